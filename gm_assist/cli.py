@@ -1,0 +1,219 @@
+"""The command line. Textual is imported only by the commands that open a screen."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gm_assist import __version__
+from gm_assist.crash import crash_message
+from gm_assist.errors import DamagedSave, GmError, SaveError
+from gm_assist.text import printable
+
+if TYPE_CHECKING:
+    from gm_assist.engine.game import Game
+    from gm_assist.journal.journal import Journal
+    from gm_assist.library import Library
+
+PLAYERS = "NAME... [OPTION=VALUE...]"
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="gm-assist", message="%(prog)s %(version)s")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """A game master's assistant for tabletop miniatures games. It keeps the secrets, the order and the score.
+
+    With no command it opens the home screen. Every game on screen is saved as it goes, in your data
+    folder, or under GM_ASSIST_HOME if that is set.
+
+    \b
+    Examples:
+      gm-assist list
+      gm-assist play SCENARIO Ann Bob Cy referee=no
+      gm-assist deal SCENARIO Ann Bob Cy Dee
+    """
+    if context.invoked_subcommand is None:
+        _need_terminal()
+        _show(_library())
+
+
+@cli.command("list")
+def list_scenarios() -> None:
+    """List the scenarios and their options."""
+    from gm_assist.engine.options import COMMON_OPTIONS
+
+    library = _library()
+    common = {}
+    for name, book in library.books.items():
+        scenario, seats = book.scenario, book.scenario.players
+        players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        click.echo(f"{name}: {scenario.title} ({scenario.game}; {players} players)")
+        for option in book.options.values():
+            line = (
+                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
+                + f" {option.question}"
+            )
+            if option.name in COMMON_OPTIONS:
+                common[option.name] = line
+            else:
+                click.echo(line)
+    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
+    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
+    for error in library.broken.values():
+        click.echo(printable(str(error)), err=True)
+
+
+@cli.command()
+@click.argument("scenario")
+@click.argument("players", nargs=-1, metavar=PLAYERS)
+def play(scenario: str, players: tuple[str, ...]) -> None:
+    """Start a game on screen.
+
+    "gm-assist list" shows the scenarios and their options. Give referee=no when everyone at the
+    keyboard is also playing, and cards=real to use your own cards and dice.
+    """
+    from gm_assist.journal.saves import save_new
+
+    library = _library()
+    game = _new_game(library, scenario, players, just_deal=False)
+    _need_terminal()
+    _show(library, save_new(game))
+
+
+@cli.command()
+@click.argument("scenario")
+@click.argument("players", nargs=-1, metavar=PLAYERS)
+def deal(scenario: str, players: tuple[str, ...]) -> None:
+    """Deal the secret roles, and track nothing else.
+
+    The laptop goes round once. Afterwards it offers another look, and can record what only the app can
+    judge. It assumes referee=no, unless you give a referee or a seed.
+    """
+    from gm_assist.engine.just_deal import begin_just_deal
+    from gm_assist.journal.saves import save_new
+
+    library = _library()
+    game = _new_game(library, scenario, players, just_deal=True)
+    _need_terminal()
+    journal = save_new(game)
+    begin_just_deal(game)
+    _show(library, journal)
+
+
+@cli.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+def resume(file: Path | None) -> None:
+    """Go on with the last game, or with the one in FILE."""
+    from gm_assist.journal.journal import Journal
+    from gm_assist.journal.saves import games_folder, saved_paths
+
+    path = file or next(iter(saved_paths()), None)
+    if path is None:
+        raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
+    try:
+        journal = Journal.open(path)
+    except DamagedSave as error:
+        if not _has_terminal():
+            raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
+        _show(_library(), damaged=path)
+    else:
+        with journal:
+            if journal.notice and not _has_terminal():
+                click.echo(journal.notice, err=True)
+            _need_terminal()
+            _show(_library(), journal)
+
+
+@cli.command()
+@click.argument("file", default="-")
+@click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    help="Print one JSON reply for each command, and go on after a refusal.",
+)
+@click.option(
+    "--journal",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Keep the game in FILE, or continue the one there. Without this, nothing is saved.",
+)
+def run(file: str, as_json: bool, journal: Path | None) -> None:
+    """Play a script of commands, with no screen.
+
+    FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
+    read from standard input. The exit status is 1 if a command is refused.
+    """
+    from gm_assist.script import Console, lines_of, run_json, run_plain
+
+    with ExitStack() as stack:
+        try:
+            stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
+        except OSError as error:
+            raise GmError(f"{file} cannot be read: {error.strerror}.") from None
+        console = stack.enter_context(closing(Console(_library(), journal)))
+        if console.journal and console.journal.notice:
+            click.echo(printable(f"{journal}: {console.journal.notice}"), err=True)
+        if as_json:
+            sys.exit(run_json(console, lines_of(stream), sys.stdout))
+        sys.exit(run_plain(console, lines_of(stream), file, sys.stdout, sys.stderr))
+
+
+def _library() -> "Library":
+    from gm_assist.library import Library
+
+    return Library()
+
+
+def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":
+    from gm_assist.engine.game import Game
+    from gm_assist.engine.just_deal import just_deal_options
+    from gm_assist.engine.opening import open_game, options_from
+
+    book = library.find(scenario)
+    options = options_from((word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word)
+    names = [word for word in words if "=" not in word]
+    return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
+
+
+def _has_terminal() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on standard error
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
+
+
+def _need_terminal() -> None:
+    if not _has_terminal():
+        raise GmError(
+            'This needs a terminal to draw in, and there is none. For scripts and pipes use "gm-assist run".'
+        )
+
+
+def _show(library: "Library", journal: "Journal | None" = None, damaged: Path | None = None) -> None:
+    from gm_assist.tui.app import GmApp
+
+    app = GmApp(library, journal, damaged)
+    try:
+        app.run()
+    finally:
+        app.close_game()
+    sys.exit(app.return_code or 0)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name in another script must not stop a legacy console
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        cli(prog_name="gm-assist")
+    except GmError as error:
+        sys.exit(printable(f"gm-assist: {error}"))
+    except OSError as error:
+        sys.exit(printable(f"gm-assist: {error.strerror or error}."))
+    except Exception as error:
+        sys.exit(crash_message(error))

@@ -1,0 +1,147 @@
+"""What an action is, and the one check that commands, menus, completion and defaults all go through."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gm_assist.engine.params import Param, Situation
+from gm_assist.engine.phrases import Wording, plain
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.usage import Slot
+from gm_assist.errors import Illegal
+from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Value
+from gm_assist.scenario.vocabulary import OVER
+
+ACTOR = "me"
+"""The argument that says whose move it is."""
+
+
+class Command(NamedTuple):
+    action: str
+    args: Args
+    """Chance that is left out is drawn by the app."""
+    forced: bool = False
+
+
+class Need(NamedTuple):
+    holds: Run
+    message: Run
+    """Gives the phrase for when it does not hold."""
+    names: frozenset[str] = frozenset()
+    """The arguments that it cannot be judged without."""
+    under_force: Run | None = None
+    """The part of it that `force` does not overrule."""
+
+
+def need(message: str, holds: Run, *names: str, forceable: bool = True) -> Need:
+    return Need(holds, lambda things, args: plain(message), frozenset(names), None if forceable else holds)
+
+
+def never(things: Things, args: Args) -> bool:
+    return False
+
+
+def always(things: Things, args: Args) -> bool:
+    return True
+
+
+@dataclass(slots=True, eq=False)
+class Action:
+    name: str
+    label: str
+    effect: Callable[[Transaction, Args], None]
+    phases: frozenset[str]
+    when: str
+    """Its phases in words, to follow "only"."""
+    help: str = ""
+    usage: str = ""
+    slots: tuple[Slot, ...] = ()
+    params: tuple[Param, ...] = ()
+    needs: tuple[Need, ...] = ()
+    key: str | None = None
+    offered: Run = always
+    """Whether the main menu lists it."""
+    private: Run = never
+    """Whether it is its player's secret move, to be made behind the curtain."""
+    warning: str | None = None
+    """What it will show, for a screen to say before it is taken."""
+    deals: bool = False
+    """It hands players secrets that they then have to look at."""
+    owed: Run | None = None
+    due: frozenset[str] = frozenset()
+    """The phases that cannot be left while it is owed."""
+    default: dict[str, Run] | None = None
+    """How `next` settles it: these arguments, and the rest at random. With None, `next` is refused."""
+    default_text: str = ""
+    has_actor: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.has_actor = bool(self.params) and self.params[0].name == ACTOR
+
+
+def objection(action: Action, things: Things, args: Args, forced: bool = False) -> Phrase | None:
+    """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
+    phase = things[GAME]["phase"]
+    if phase not in action.phases:
+        if phase == OVER:
+            return plain('The game is over. "undo" goes back into it.')
+        if not forced:
+            return (
+                '"{text}" is allowed only {text}, and the phase is {phase}.',
+                (action.name, action.when, phase),
+            )
+    # What forbids the action outright explains more than a fault in an argument, so that comes first.
+    for rule in action.needs:
+        if not rule.names and (test := rule.under_force if forced else rule.holds) and not test(things, args):
+            return _phrase(rule.message(things, args))
+    for param in action.params:
+        if param.name in args and (fault := param.fault(args[param.name], things, args)):
+            return plain(fault)
+    for rule in action.needs:
+        test = rule.under_force if forced else rule.holds
+        if test and rule.names and args.keys() >= rule.names and not test(things, args):
+            return _phrase(rule.message(things, args))
+    return None
+
+
+def _phrase(value: Value) -> Phrase:
+    words, values = value
+    return (words, values)
+
+
+def refusal(action: Action, things: Things, args: Args, forced: bool, wording: Wording) -> Illegal | None:
+    if (reason := objection(action, things, args, forced)) is None:
+        return None
+    forceable = not forced and objection(action, things, args, True) is None
+    return Illegal(wording.phrase(reason, things), forceable=forceable)
+
+
+def situation(
+    action: Action, param: Param, things: Things, args: Args, forced: bool, wording: Wording
+) -> Situation:
+    return Situation(
+        things,
+        args,
+        lambda value: objection(action, things, {**args, param.name: value}, forced) is None,
+        lambda value: refusal(action, things, {**args, param.name: value}, forced, wording),
+    )
+
+
+def completions(action: Action, things: Things, args: Args) -> Iterator[Args]:
+    """Every legal way to finish these arguments from listed options. Chance is left out."""
+    if objection(action, things, args) is not None:
+        return
+    param = next((param for param in action.params if param.name not in args and not param.chance), None)
+    if param is None:
+        yield args
+        return
+    for value in param.options(things, args):
+        yield from completions(action, things, {**args, param.name: value})
+
+
+def debtors(action: Action, things: Things) -> list[Args]:
+    """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
+    if action.owed is None:
+        return []
+    candidates = [{ACTOR: seat} for seat in things[GAME]["living"]] if action.has_actor else [{}]
+    return [args for args in candidates if action.owed(things, args)]

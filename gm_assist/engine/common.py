@@ -1,0 +1,164 @@
+"""The commands that every scenario has."""
+
+from gm_assist.engine.actions import Action, Need, need, never
+from gm_assist.engine.facts import Answers, Fact, record_facts
+from gm_assist.engine.goals import judge_end
+from gm_assist.engine.kinds import ANYONE, Kind, Member, Number
+from gm_assist.engine.names import name_fault
+from gm_assist.engine.params import One, Param
+from gm_assist.engine.perform import next_phase
+from gm_assist.engine.phases import MOST_TURNS, advance, begin_turn, conclude, current
+from gm_assist.engine.phrases import plain
+from gm_assist.engine.state import ALL_SHOWN
+from gm_assist.engine.steps import Effect
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import pass_play
+from gm_assist.engine.usage import read_usage
+from gm_assist.scenario.types import GAME, LARGEST, Args, Run, Things
+from gm_assist.scenario.vocabulary import OVER, Vocabulary
+
+META_COMMANDS = {
+    "new": ("SCENARIO NAME... [OPTION=VALUE...]", "Start a game."),
+    "force": ("COMMAND", "Overrule a rule or a phase. The log says so."),
+    "undo": ("", "Take back the last command."),
+    "redo": ("", "Put back the last command undone."),
+    "view": ("table|referee|NAME", "Choose whose view is shown."),
+}
+"""Words of the language that are not moves in a game."""
+
+
+def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Run) -> list[Action]:
+    ever, playing = vocabulary.phases_named(None), vocabulary.phases_named(["any"])
+    turn_phases = vocabulary.scenario.phases.turn
+    in_turn = frozenset(phase.id for phase in turn_phases)
+    activations = frozenset(phase.id for phase in turn_phases if phase.activations)
+    phases = vocabulary.fields["game"]["phase"].type.members
+    player = One("player", ANYONE, "Who?")
+
+    def action(
+        name: str, label: str, effect: Effect, allowed: frozenset[str], usage: str, *params: Param
+    ) -> Action:
+        when = "during a turn" if allowed == in_turn else "while players activate"
+        return Action(
+            name, label, effect, allowed, when, _HELP[name], usage, read_usage(usage), params, offered=never
+        )
+
+    def turn_exists(things: Things, args: Args) -> bool:
+        return bool(things[GAME]["turn"] <= args["turn"] <= (last_turn(things, {}) or MOST_TURNS))
+
+    target = One(
+        "phase", Member("phase", {phase: phase for phase in phases}), "To which phase?", optional=True
+    )
+    points = One("points", Number(-LARGEST, LARGEST), "How many VP? A minus sign takes them away.")
+    reason = One("reason", Kind(), "Why?", many=True, optional=True)
+    actions = [
+        action("next", "Next phase", next_phase, playing, "[PHASE]", target),
+        action("done", "End an activation", _done, activations, ""),
+        action("set", "Record a fact", record_facts, playing, "PLAYER FACTS...", player, Answers(facts)),
+        action("vp", "Give or take VP", _vp, ever, "PLAYER POINTS [REASON...]", player, points, reason),
+        action(
+            "note", "Add a note to the log", _note, ever, "TEXT...", One("text", Kind(), "Note", many=True)
+        ),
+        action(
+            "rename", "Rename a player", _rename, ever, "PLAYER NEW", player, One("new", Kind(), "New name")
+        ),
+        action(
+            "jump",
+            "Jump to a turn",
+            _jump,
+            in_turn,
+            "TURN",
+            One("turn", Number(1, MOST_TURNS), "Which turn is it?"),
+        ),
+        action("finish", "End the game now", _finish, in_turn, ""),
+        action("reveal", "Show every secret", _reveal, ever, ""),
+    ]
+    named = {action.name: action for action in actions}
+    named["set"].usage = "PLAYER FACT=VALUE..."
+    named["done"].needs = (
+        need("Nobody is active.", lambda t, a: t[GAME]["active"] is not None, forceable=False),
+    )
+    named["vp"].needs = (
+        need("Give a number of VP other than 0.", lambda t, a: a["points"], "points", forceable=False),
+    )
+    named["rename"].needs = (Need(_name_is_free, _name_fault, frozenset({"player", "new"}), _name_is_free),)
+    named["jump"].needs = (
+        need("The first turn has not begun.", lambda t, a: t[GAME]["turn"], forceable=False),
+        need("Give this turn or a later one, up to the last.", turn_exists, "turn", forceable=False),
+    )
+    named["finish"].needs = (
+        need("The turns are already over.", lambda t, a: t[GAME]["phase"] not in closing, forceable=False),
+    )
+    closing = {phase.id for phase in vocabulary.scenario.phases.closing}
+    named["finish"].warning = "The game is called here, and this turn is not scored."
+    named["reveal"].needs = (
+        need(
+            "Secrets are shown only once the game is over.",
+            lambda t, a: t[GAME]["phase"] == OVER,
+            forceable=False,
+        ),
+        need("Every secret is already shown.", lambda t, a: not t[GAME][ALL_SHOWN], forceable=False),
+    )
+    named["reveal"].warning = "Everyone at the table will see every secret."
+    return actions
+
+
+_HELP = {
+    "next": "Leave the phase, or go on until PHASE. The app settles what is still open.",
+    "done": "Pass play to the next player in the order.",
+    "set": "Record what is true on the table.",
+    "vp": "A correction, or points from outside the scenario.",
+    "note": "Add a line to the log.",
+    "rename": "Change a player's name.",
+    "jump": "Go to the start of this turn or a later one, without playing those between.",
+    "finish": "Call the game now.",
+    "reveal": "Once the game is over, show every secret to the table.",
+}
+
+
+def _done(tx: Transaction, args: Args) -> None:
+    pass_play(tx)
+
+
+def _vp(tx: Transaction, args: Args) -> None:
+    tx.score(args["player"], args["points"], plain(args["reason"] or "correction"))
+    if current(tx) is None:
+        judge_end(tx)
+
+
+def _note(tx: Transaction, args: Args) -> None:
+    tx.say("Note: {text}", args["text"])
+
+
+def _fault_in_new_name(things: Things, args: Args) -> str | None:
+    others = (things[seat]["name"] for seat in things[GAME]["players"] if seat != args["player"])
+    return name_fault(args["new"], others)
+
+
+def _name_is_free(things: Things, args: Args) -> bool:
+    return _fault_in_new_name(things, args) is None
+
+
+def _name_fault(things: Things, args: Args) -> object:
+    return plain(_fault_in_new_name(things, args) or "")
+
+
+def _rename(tx: Transaction, args: Args) -> None:
+    tx.say("{text} is now called {text}.", tx.things[args["player"]]["name"], args["new"])
+    tx.set(args["player"], "name", args["new"])
+
+
+def _jump(tx: Transaction, args: Args) -> None:
+    tx.say("The game is taken up at turn {number}.", args["turn"])
+    begin_turn(tx, args["turn"])
+    advance(tx, "turn", 0)
+
+
+def _finish(tx: Transaction, args: Args) -> None:
+    conclude(tx, "closing", ("The game was called in turn {number}", (tx.things[GAME]["turn"],)))
+
+
+def _reveal(tx: Transaction, args: Args) -> None:
+    tx.set(GAME, ALL_SHOWN, True)
+    tx.say("Every secret is shown.")
+    tx.discloses = True

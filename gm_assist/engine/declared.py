@@ -1,0 +1,165 @@
+"""Compiles the actions that a scenario file declares."""
+
+from collections.abc import Mapping, Sequence
+
+from gm_assist.engine.actions import ACTOR, Action, Need
+from gm_assist.engine.kinds import Kind, Member, Number, OrNothing, Seat, YesNo
+from gm_assist.engine.params import One, Param, Several
+from gm_assist.engine.steps import compile_steps
+from gm_assist.engine.usage import Slot, read_usage
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.schema import ActionSpec, ArgumentSpec
+from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.types import PLAYER, YESNO, Mistake, Run, Type, list_of
+from gm_assist.scenario.vocabulary import OVER, Vocabulary, bounds
+from gm_assist.text import listing, quoted
+
+_GROUPS = {
+    "setup": "during set-up",
+    "turn": "during a turn",
+    "closing": "after the last turn",
+    "any": "in play",
+}
+
+
+def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary) -> Action:
+    compile_, path = vocabulary.compile, f"actions.{name}"
+    slots = read_usage(spec.usage)
+    if sorted(slot.name for slot in slots) != sorted(spec.args):
+        raise Mistake(
+            f'"usage" must name each of "args" once, in capitals: {listing(spec.args) or "there are none"}'
+        )
+    scope, params = Scope(), []
+    for slot in slots:
+        param, kind = _param(slot, spec.args[slot.name], scope, vocabulary)
+        scope = scope.with_name(slot.name, kind)
+        params.append(param)
+    if ACTOR in scope.names and (slots[0].name != ACTOR or scope.names[ACTOR] != PLAYER):
+        raise Mistake('"me" says whose move it is, so it comes first and is one player')
+    if spec.private != "False" and ACTOR not in scope.names:
+        raise Mistake('a private action needs the argument "me"')
+    opening = Scope({ACTOR: PLAYER} if ACTOR in scope.names else {})
+    owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
+    needs, scope = compile_needs(spec.musts, spec.needs, scope, vocabulary, path)
+    phases = vocabulary.phases_named(spec.phases)
+    if OVER in phases:
+        raise Mistake("no action can be taken once the game is over")
+    return Action(
+        name,
+        spec.label,
+        compile_steps(spec.do, scope, vocabulary, f"{path}.do"),
+        phases,
+        when_allowed(spec.phases, vocabulary),
+        help=spec.help,
+        usage=spec.usage.replace("ME", "NAME", 1) if ACTOR in scope.names else spec.usage,
+        slots=slots,
+        params=tuple(params),
+        needs=needs,
+        key=spec.key,
+        private=compile_.expression(spec.private, Scope(), YESNO).run,
+        warning=spec.warning,
+        owed=owed.run if owed else None,
+        due=vocabulary.phases_named(spec.due) if spec.due else phases,
+        default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
+        default_text=spec.default_text or f"{spec.label}: left to the app",
+    )
+
+
+def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
+    phases = vocabulary.phases_named(None)
+    groups = [_GROUPS[name] for name in names if name not in phases]
+    single = [name for name in names if name in phases]
+    return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
+
+
+def compile_needs(
+    musts: Mapping[str, str], needs: Mapping[str, str], scope: Scope, vocabulary: Vocabulary, path: str
+) -> tuple[tuple[Need, ...], Scope]:
+    """The needs, and the scope in which they are known to hold."""
+    compile_ = vocabulary.compile
+    compiled: list[Need] = []
+    provers: dict[str, frozenset[str]] = {}
+    for key, rules in (("musts", musts), ("needs", needs)):
+        for words, source in rules.items():
+            with vocabulary.at(f"{path}.{key}[{quoted(words)}]"):
+                test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
+                relied_on = (
+                    provers[proven] for proven in test.relies_on | message.relies_on if proven in provers
+                )
+                names = (test.names | message.names).union(*relied_on)
+                guard = test if key == "musts" else _none_tests(test, scope, vocabulary)
+                compiled.append(Need(test.run, message.run, names, guard.run if guard else None))
+                provers |= dict.fromkeys(test.proves, names)
+                scope = scope.knowing(test.proves)
+    return tuple(compiled), scope
+
+
+def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
+    """What is left of a need under `force`: the effects still rely on these not being None."""
+    if not test.proves:
+        return None
+    return vocabulary.compile.expression(" and ".join(f"{path} != None" for path in test.proves), scope)
+
+
+def kind_of(kind: Type, vocabulary: Vocabulary, least: int, most: int, *, even_out: bool = True) -> Kind:
+    """How a single value of this type is typed and picked. The caller deals with None."""
+    if kind.members:
+        members = vocabulary.scenario.values[kind.name]
+        in_play = {
+            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
+            for key, value in members.items()
+            if value.when
+        }
+        return Member(
+            kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
+        )
+    return {
+        "player": Seat(even_out=even_out),
+        "number": Number(least, most),
+        "yesno": YesNo(),
+        "text": Kind(),
+    }[kind.name]
+
+
+def _param(slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary) -> tuple[Param, Type]:
+    declared = vocabulary.type_named(spec.type.replace("anyone", "player"))
+    if declared.item:
+        raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
+    kind = kind_of(
+        declared, vocabulary, *bounds(spec.type, spec.min, spec.max), even_out="anyone" in spec.type
+    )
+    several = slot.many and declared.name != "text"
+    if (spec.chance or several) and kind.style != "pick":
+        raise Mistake(f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated")
+    if spec.chance and (several or not slot.optional):
+        raise Mistake(
+            f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
+        )
+    optional = slot.optional and not spec.chance
+    if declared.optional or (optional and not several):
+        declared = declared.maybe()
+        word = spec.none or ("nobody" if declared.name == "player" else "none")
+        if kind.style == "pick" or not optional:
+            kind = OrNothing(kind, word, spec.none_label or word.capitalize())
+    offer = spec.offer and vocabulary.compile.expression(
+        spec.offer, scope.with_name(slot.name, declared), YESNO
+    )
+    prompt = spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?")
+    one = One(
+        slot.name, kind, prompt, slot.many, optional, spec.chance, spec.secret, offer.run if offer else None
+    )
+    return (Several(one, repeats=spec.repeats), list_of(declared)) if several else (one, declared)
+
+
+def _default(
+    spec: ActionSpec, params: Sequence[Param], scope: Scope, opening: Scope, vocabulary: Vocabulary
+) -> dict[str, Run] | None:
+    if spec.default is None:
+        return {} if all(param.chance or param.name == ACTOR for param in params) else None
+    given = {} if spec.default == "random" else spec.default
+    if unknown := [name for name in given if name not in scope.names]:
+        raise Mistake(f'"default" names {quoted(unknown[0])}, which is not an argument')
+    return {
+        name: vocabulary.compile.expression(text, opening, scope.names[name]).run
+        for name, text in given.items()
+    }

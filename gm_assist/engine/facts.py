@@ -1,0 +1,82 @@
+"""`set NAME FACT=VALUE…`: what is true on the table, which only the players can tell the app."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gm_assist.engine.declared import kind_of
+from gm_assist.engine.kinds import Kind, OrNothing
+from gm_assist.engine.params import One, Param, Situation
+from gm_assist.engine.questions import Choice, Interview, Question
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.words import Word, spell
+from gm_assist.errors import Invalid
+from gm_assist.scenario.types import Args, Things, Value
+from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.text import fold, quoted, suggestion
+
+
+class Fact(NamedTuple):
+    field: Field
+    kind: Kind
+    question: str
+
+
+def compile_facts(vocabulary: Vocabulary) -> dict[str, Fact]:
+    facts = {}
+    for name, field in vocabulary.fields["player"].items():
+        if field.spec and field.spec.ask:
+            with vocabulary.at(f"fields.player.{name}"):
+                kind = kind_of(field.type, vocabulary, field.least, field.most)
+                kind = OrNothing(kind, "none", "not answered") if field.type.optional else kind
+                facts[name] = Fact(field, kind, field.spec.ask)
+    return facts
+
+
+class Answers(Param):
+    name = "facts"
+    many = True
+
+    def __init__(self, facts: dict[str, Fact]) -> None:
+        self.facts = facts
+
+    def parse(self, words: Sequence[Word], things: Things) -> Value:
+        answers = []
+        for word in words:
+            name = fold(word.key or word.text)
+            if name not in self.facts:
+                raise Invalid(f"{quoted(name)} is not a fact of this scenario{suggestion(name, self.facts)}")
+            if word.key is None:
+                raise Invalid(f"Give {name} a value, as in {name}=VALUE.")
+            answers.append((name, self.facts[name].kind.parse(word.text, things)))
+        return tuple(answers)
+
+    def spell(self, value: Value, things: Things) -> list[str]:
+        return [f"{name}={spell(self.facts[name].kind.word(answer, things))}" for name, answer in value]
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        if len(dict(value)) < len(value):
+            return "Give each fact once."
+        for name, answer in value:
+            if fault := self.facts[name].kind.fault(answer, things):
+                return f"{self.facts[name].field.label}: {fault}"
+        return None
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        if key is None:
+            return [f"{name}=" for name in self.facts]
+        return One(key, self.facts[fold(key)].kind).hints(things, None) if fold(key) in self.facts else []
+
+    def interview(self, at: Situation) -> Interview:
+        name = yield Question(
+            "Which?", "pick", tuple(Choice(name, fact.question) for name, fact in self.facts.items())
+        )
+        anything = Situation(at.things, at.args, lambda value: True, lambda value: None)
+        answer = yield from One(name, self.facts[name].kind, self.facts[name].question).interview(anything)
+        return ((name, answer),)
+
+
+def record_facts(tx: Transaction, args: Args) -> None:
+    for name, answer in args["facts"]:
+        field = tx.book.facts[name].field
+        tx.set(args["player"], name, answer)
+        tx.say(f"{{player}}: {{text}} = {{{field.type.name}}}.", args["player"], field.label, answer)

@@ -1,0 +1,154 @@
+"""A game in progress: its state, the commands behind it, undo and redo, and what outlasts an undo."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from gm_assist.engine.actions import Command
+from gm_assist.engine.events import Event, Move, apply
+from gm_assist.engine.opening import Opening
+from gm_assist.engine.perform import perform
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.sight import REFEREE
+from gm_assist.engine.state import NEWS, REFEREED, LogLine, State
+from gm_assist.engine.transaction import Transaction
+from gm_assist.errors import Illegal
+from gm_assist.scenario.types import GAME, Phrase, Value
+
+
+class Play(NamedTuple):
+    """One step for undo."""
+
+    label: str
+    moves: tuple[Move, ...]
+
+    @property
+    def discloses(self) -> bool:
+        return any(move.discloses for move in self.moves)
+
+
+class Undo(NamedTuple):
+    notice: Phrase | None
+
+
+class Redo(NamedTuple):
+    notice: Phrase | None
+
+
+class Look(NamedTuple):
+    viewer: int
+    notice: Phrase
+
+
+class Setting(NamedTuple):
+    """Something about the sitting and not the game, such as a PIN."""
+
+    name: str
+    value: Value
+
+
+Record: TypeAlias = Play | Undo | Redo | Look | Setting
+
+
+class Past(NamedTuple):
+    serial: int
+    play: Play
+    before: State
+    after: State
+
+
+def _keep_nothing(record: Record) -> None:
+    """A game that is not saved."""
+
+
+class Game:
+    def __init__(self, book: Rulebook, opening: Opening) -> None:
+        self.book, self.opening = book, opening
+        self.seed = opening.seed
+        self.serial = 0
+        """How many records there have been."""
+        self.state = self._after(State.empty(opening.players), opening.events)
+        self.done: list[Past] = []
+        self.undone: list[Past] = []
+        self.notices: list[LogLine] = []
+        """The public lines about looks and undos, which no undo removes."""
+        self.settings: dict[str, Value] = {}
+        self.looked: dict[int, int] = {}
+        """For each seat that has had a look, how much news it had had by then."""
+        self.keep: Callable[[Record], None] = _keep_nothing
+        """Puts a record on disk, or raises. It is called before anything changes."""
+
+    def play(self, *commands: Command) -> None:
+        """Carries out all of the commands as one step, or none of them."""
+        tx = self._attempt(commands)
+        play = Play(self.book.actions[commands[-1].action].label, tuple(tx.moves))
+        self.keep(play)
+        self.serial += 1
+        self._publish(play, tx.state)
+
+    def undo(self) -> None:
+        if not self.done:
+            raise Illegal("There is nothing to undo.")
+        play = self.done[-1].play
+        notice = ("Undone, though it had dealt, shown or tested a secret: {text}.", (play.label,))
+        self._commit(Undo(notice if play.discloses else None))
+
+    def redo(self) -> None:
+        if not self.undone:
+            raise Illegal("There is nothing to redo.")
+        play = self.undone[-1].play
+        self._commit(Redo(("Redone: {text}.", (play.label,)) if play.discloses else None))
+
+    def look(self, viewer: int) -> None:
+        """Tells the table that someone is being shown secrets on screen."""
+        if viewer != REFEREE:
+            self._commit(Look(viewer, ("{player} had a private look.", (viewer,))))
+        elif self.state.things[GAME][REFEREED]:
+            self._commit(Look(viewer, ("The referee looked at every secret.", ())))
+        else:
+            raise Illegal("This game has no referee, so nobody may see every secret.")
+
+    def remember(self, name: str, value: Value) -> None:
+        self._commit(Setting(name, value))
+
+    def restore(self, record: Record) -> None:
+        """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
+        self.serial += 1
+        match record:
+            case Play():
+                events = tuple(event for move in record.moves for event in move.events)
+                self._publish(record, self._after(self.state, events))
+            case Undo():
+                self.undone.append(self.done.pop())
+                self.state = self.undone[-1].before
+                things = self.state.things
+                self.looked = {seat: min(news, things[seat][NEWS]) for seat, news in self.looked.items()}
+            case Redo():
+                self.done.append(self.undone.pop())
+                self.state = self.done[-1].after
+            case Look(viewer=viewer) if viewer != REFEREE:
+                self.looked[viewer] = self.state.things[viewer][NEWS]
+            case Setting():
+                self.settings[record.name] = record.value
+        if isinstance(record, Undo | Redo | Look) and record.notice:
+            self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
+
+    def _attempt(self, commands: tuple[Command, ...]) -> Transaction:
+        tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
+        for command in commands:
+            perform(tx, command)
+        return tx
+
+    def _commit(self, record: Record) -> None:
+        self.keep(record)
+        self.restore(record)
+
+    def _publish(self, play: Play, state: State) -> None:
+        self.done.append(Past(self.serial, play, self.state, state))
+        self.undone.clear()
+        self.state = state
+
+    def _after(self, before: State, events: tuple[Event, ...]) -> State:
+        state = before.fork()
+        for event in events:
+            apply(state, event, self.serial)
+        return state

@@ -1,0 +1,110 @@
+"""Who has won, and why each of the others has not."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gm_assist.engine.phrases import plain
+from gm_assist.engine.state import UNVEILED, VERDICT
+from gm_assist.engine.steps import end_game, stored_place
+from gm_assist.engine.transaction import Transaction
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.schema import GoalSpec
+from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things
+from gm_assist.scenario.vocabulary import ME, Field, Vocabulary
+
+Conditions: TypeAlias = tuple[tuple[Run, Run], ...]
+"""Each test, with the words for a player who fails it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    who: Expression
+    conditions: Conditions
+    at_once: bool
+    why: Run
+    reveal: tuple[Run, Field] | None
+    then: str
+
+    def shortfall(self, things: Things, me: Args) -> Phrase | None:
+        for holds, words in self.conditions:
+            if not holds(things, me):
+                phrase: Phrase = words(things, me)
+                return phrase
+        return None
+
+    def met(self, things: Things, me: Args) -> bool:
+        return bool(self.who.run(things, me)) and all(holds(things, me) for holds, _ in self.conditions)
+
+
+def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
+    if (spec.now is None) == (spec.end is None):
+        raise Mistake('a goal has either "now" or "end"')
+    compile_ = vocabulary.compile
+    who = compile_.expression(spec.who, ME, YESNO)
+    scope: Scope = ME.knowing(who.proves)
+    conditions = []
+    for words, source in (spec.now or spec.end or {}).items():
+        test = compile_.expression(source, scope, YESNO)
+        conditions.append((test.run, compile_.template(words, scope).run))
+        scope = scope.knowing(test.proves)
+    reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
+    return Goal(
+        who,
+        tuple(conditions),
+        spec.now is not None,
+        compile_.template(spec.why, scope).run,
+        reveal,
+        spec.then,
+    )
+
+
+def judge_now(tx: Transaction) -> None:
+    """Every immediate goal is judged against the same state, and a win is kept once made."""
+    things = tx.things
+    wins = [
+        (seat, goal, goal.why(things, me))
+        for seat in things[GAME]["players"]
+        if not things[seat]["won"] and (me := {"me": seat})
+        for goal in tx.book.immediate_goals
+        if goal.met(things, me)
+    ]
+    for seat, goal, why in wins:
+        tx.set(seat, "won", True)
+        tx.set(seat, VERDICT, (*things[seat][VERDICT], why))
+        if goal.reveal:
+            tx.reveal(goal.reveal[0](things, {"me": seat}), goal.reveal[1].name)
+        tx.say("{player} wins: {phrase}.", seat, why)
+        tx.discloses = True
+    for _, goal, _ in wins:
+        winners = tuple(dict.fromkeys(seat for seat, _, _ in wins))
+        end_game(tx, goal.then, ("{player} won outright", (winners,)))
+
+
+def judge_end(tx: Transaction) -> None:
+    """Names the winners. Asked again after a correction, it changes only what that changed."""
+    things = [dict(thing) for thing in tx.things]
+    unveiled: tuple[tuple[int, str], ...] = things[GAME][UNVEILED]
+    for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
+        things[thing][f"shown:{name}"] = False
+    winners = []
+    for seat in things[GAME]["players"]:
+        me = {"me": seat}
+        own = [goal for goal in tx.book.goals if goal.who.run(things, me)]
+        met = [goal for goal in own if not goal.at_once and goal.met(things, me)]
+        if met or things[seat]["won"]:
+            winners.append(seat)
+        if not things[seat]["won"]:
+            reasons = [goal.why(things, me) for goal in met] or [goal.shortfall(things, me) for goal in own]
+            tx.set(seat, VERDICT, tuple(filter(None, reasons)) or (plain("met no goal"),))
+        for holder, field in (goal.reveal for goal in met if goal.reveal):
+            if not tx.things[thing := holder(things, me)].get(f"shown:{field.name}"):
+                tx.reveal(thing, field.name)
+                unveiled += ((thing, field.name),)
+    tx.set(GAME, UNVEILED, unveiled)
+    tx.set(GAME, "winners", tuple(winners))
+    if winners:
+        tx.say("{player} {text}.", tuple(winners), "wins" if len(winners) == 1 else "win")
+    else:
+        tx.say("Nobody wins.")
+    tx.discloses = tx.discloses or tx.book.has_secrets

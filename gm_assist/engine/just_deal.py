@@ -1,0 +1,55 @@
+"""Just deal: a game that is set up with as few questions as possible, and then waits."""
+
+from collections.abc import Mapping
+
+from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.game import Game
+from gm_assist.engine.menus import Menu
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
+from gm_assist.errors import Invalid
+
+_SETTING = "just deal"
+NEXT = Command("next", {"phase": None})
+
+
+def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, str]:
+    if book.scenario.just_deal is None:
+        raise Invalid(f'{book.scenario.title} has nothing to deal by itself. Use "gm-assist play".')
+    return dict(options) if "seed" in options else {"referee": "no", **options}
+
+
+def begin_just_deal(game: Game) -> None:
+    game.remember(_SETTING, True)
+
+
+def is_just_deal(game: Game) -> bool:
+    return bool(game.settings.get(_SETTING))
+
+
+def go_on_in_full(game: Game, jump: Command) -> None:
+    game.play(jump)
+    game.remember(_SETTING, False)
+
+
+def is_waiting(game: Game) -> bool:
+    """Whether the dealing is behind it."""
+    spec, view = game.book.scenario.just_deal, View(game, TABLE)
+    assert spec is not None
+    return view.over or view.phase == spec.waits_in or game.book.phases[view.phase].stage == "closing"
+
+
+def hurry(game: Game) -> Action | list[int] | None:
+    """Plays on until people are needed: gives the action to ask about, the seats to call, or None to wait."""
+    spec = game.book.scenario.just_deal
+    assert spec is not None
+    while not is_waiting(game):
+        menu = Menu(game, TABLE)
+        owed = menu.owed()
+        if seats := menu.awaited():
+            return seats
+        if owed and (owed.name in spec.asks or (owed.deals and View(game, TABLE).real_cards)):
+            return owed
+        game.play(Command(owed.name, {}) if owed and owed.deals else NEXT)
+    return None

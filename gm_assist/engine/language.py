@@ -1,0 +1,93 @@
+"""The command language: words to a command, a command back to words, and completion."""
+
+from collections.abc import Sequence
+
+from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.common import META_COMMANDS
+from gm_assist.engine.game import Game
+from gm_assist.engine.kinds import ANYONE
+from gm_assist.engine.params import Several
+from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.usage import join, share_out
+from gm_assist.engine.words import Word, spell, split
+from gm_assist.errors import Invalid
+from gm_assist.scenario.types import GAME, Args
+from gm_assist.text import fold, quoted, suggestion
+
+
+def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
+    """The action that a line names, the words after its name, and whether it is forced."""
+    forced = words[0].says("force")
+    if not (rest := list(words[forced:])):
+        raise Invalid('"force" needs a command after it.')
+    name = fold(rest[0].whole)
+    if name in META_COMMANDS:
+        raise Invalid(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
+    if name not in game.book.actions:
+        known = [*game.book.actions, *META_COMMANDS]
+        raise Invalid(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
+    return game.book.actions[name], rest[1:], forced
+
+
+def parse(game: Game, words: Sequence[Word]) -> Command:
+    action, words, forced = action_named(game, words)
+    shares, left_over = share_out(action.slots, words)
+    form = f"{action.name} {action.usage}".strip()
+    if left_over:
+        raise Invalid(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
+    args: Args = {}
+    for param in action.params:
+        if param.name in shares:
+            args[param.name] = param.parse(shares[param.name], game.state.things)
+        elif param.optional:
+            args[param.name] = () if isinstance(param, Several) else None
+        elif not param.chance:
+            raise Invalid(f"Something is missing. The form is: {form}")
+    return Command(action.name, args, forced)
+
+
+def spell_command(game: Game, command: Command) -> str:
+    action, things = game.book.actions[command.action], game.state.things
+    spelled = {p.name: p.spell(command.args[p.name], things) for p in action.params if p.name in command.args}
+    return " ".join(["force"] * command.forced + [action.name] + join(action.slots, spelled))
+
+
+def parse_viewer(game: Game, words: Sequence[Word]) -> int:
+    if len(words) != 1:
+        raise Invalid("The form is: view table|referee|NAME")
+    text = words[0].whole
+    return {"table": TABLE, "referee": REFEREE}.get(fold(text)) or ANYONE.parse(text, game.state.things)
+
+
+def complete(game: Game, line: str) -> list[str]:
+    """The lines that add or finish one word. They are made of names and rules alone, never of a secret."""
+    cut = line.rfind(" ") + 1
+    if line.count('"') % 2:
+        cut = line.rfind(" ", 0, line.rfind('"')) + 1
+    head, stub = line[:cut], line[cut:]
+    key, equals, stub = stub.rpartition("=")
+    try:
+        hints = _hints(game, split(head), key if equals else None)
+    except Invalid:
+        return []
+    typed = fold(stub).lstrip('"')
+    return [head + key + equals + hint for hint in hints if fold(hint).lstrip('"').startswith(typed)]
+
+
+def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
+    things = game.state.things
+    if not words or (len(words) == 1 and words[0].says("force")):
+        phase = things[GAME]["phase"]
+        actions = sorted(game.book.actions.values(), key=lambda action: phase not in action.phases)
+        return [action.name for action in actions] + [
+            name for name in META_COMMANDS if name != "new" and not words
+        ]
+    if words[0].says("view"):
+        names = (things[seat]["name"] for seat in things[GAME]["players"])
+        return ["table", "referee", *(spell(name) for name in names)] if len(words) == 1 else []
+    action, words, _ = action_named(game, words)
+    probe = Word("\0")
+    shares, _ = share_out(action.slots, [*words, probe])
+    hints = [hint for p in action.params if probe in shares.get(p.name, ()) for hint in p.hints(things, key)]
+    leads = [slot.after for slot in action.slots if slot.after and slot.name not in shares]
+    return hints + (leads if words and key is None else [])

@@ -1,0 +1,80 @@
+"""A scenario's words for the screen: prompts, reminders, briefings and the tags beside a player's name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gm_assist.engine.sight import sees, sees_all
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.schema import NoteSpec
+from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.types import GAME, YESNO, Phrase, Run, Things
+from gm_assist.scenario.vocabulary import Field, Vocabulary
+
+Secrets = tuple[tuple[str, Field], ...]
+"""Hidden fields that something reads, each with its holder as the expression spells it."""
+
+
+def secrets_of(vocabulary: Vocabulary, *expressions: Expression) -> Secrets:
+    reads = vocabulary.secrets_in(*expressions)
+    return tuple((read.holder, vocabulary.fields[read.owner][read.field]) for read in reads)
+
+
+def may_read(secrets: Secrets, things: Things, viewer: int, me: int) -> bool:
+    holders = {"me": me, "game": GAME}
+    return sees_all(things, viewer) or all(
+        holder in holders and sees(things, viewer, holders[holder], field) for holder, field in secrets
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    phases: frozenset[str]
+    applies: Run
+    title: Run
+    text: Run
+    hidden: str | None
+    condition_secrets: Secrets
+    text_secrets: Secrets
+    discloses: bool
+
+    def read(self, things: Things, viewer: int, me: int) -> tuple[Phrase, Phrase] | str | None:
+        """Its title and text; or its stand-in for a viewer who may not read it; or None."""
+        if things[GAME]["phase"] not in self.phases:
+            return None
+        told = self.discloses and viewer == me
+        if not (told or may_read(self.condition_secrets, things, viewer, me)):
+            return self.hidden
+        args = {"me": me}
+        if not self.applies(things, args):
+            return None
+        if not (told or may_read(self.text_secrets, things, viewer, me)):
+            return self.hidden
+        return self.title(things, args), self.text(things, args)
+
+    @property
+    def secrets(self) -> Secrets:
+        return self.condition_secrets + self.text_secrets
+
+
+def compile_notes(
+    specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
+) -> tuple[Note, ...]:
+    notes = []
+    for index, spec in enumerate(specs):
+        with vocabulary.at(f"{path}[{index}]"):
+            condition = vocabulary.compile.expression(spec.when or "True", scope, YESNO)
+            known = scope.knowing(condition.proves)
+            title, text = (vocabulary.compile.template(words, known) for words in (spec.title, spec.text))
+            notes.append(
+                Note(
+                    vocabulary.phases_named(spec.phases),
+                    condition.run,
+                    title.run,
+                    text.run,
+                    spec.hidden,
+                    secrets_of(vocabulary, condition),
+                    secrets_of(vocabulary, title, text),
+                    spec.discloses,
+                )
+            )
+    return tuple(notes)

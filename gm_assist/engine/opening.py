@@ -1,0 +1,79 @@
+"""Starts a game: checks its names and options, and makes its first events."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from gm_assist.engine.events import Event
+from gm_assist.engine.kinds import Kind, Number
+from gm_assist.engine.names import name_fault
+from gm_assist.engine.phases import advance
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.state import State
+from gm_assist.engine.transaction import Transaction
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.scenario.types import GAME
+from gm_assist.text import fold, quoted, suggestion
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    players: int
+    seed: int
+    events: tuple[Event, ...]
+
+
+def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for name, value in pairs:
+        if fold(name) in options:
+            raise Invalid(f"The option {quoted(name)} is given twice.")
+        options[fold(name)] = value
+    return options
+
+
+def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) -> Opening:
+    names = [Kind().parse(name, []) for name in names]
+    _check_names(book, names)
+    for name in options:
+        if name not in (known := [*book.options, "seed"]):
+            raise Invalid(
+                f"{quoted(name)} is not an option of {book.scenario.title}{suggestion(name, known)}"
+            )
+    values = {name: option.parse(options.get(name, option.default)) for name, option in book.options.items()}
+    if "seed" in options and not values["referee"]:
+        raise Invalid("With referee=no there can be no seed: whoever knew it could work out every secret.")
+    seed = _seed(options["seed"]) if "seed" in options else secrets.randbits(128)
+
+    tx = Transaction(book, State.empty(len(names)), seed, 0)
+    seats = tx.things[GAME]["players"]
+    for seat, name in zip(seats, names, strict=True):
+        tx.set(seat, "name", name)
+    for name, value in values.items():
+        tx.set(GAME, f"option:{name}", value)
+    for owner, field in book.stored:
+        for thing in seats if owner == "player" else (GAME,):
+            tx.set(
+                thing, field.name, field.start.run(tx.things, {"me": thing}) if field.start else field.blank
+            )
+    tx.say("{text} begins, with {player}.", book.scenario.title, seats)
+    advance(tx, "setup", 0)
+    return Opening(len(names), seed, tuple(tx.events))
+
+
+def _check_names(book: Rulebook, names: Sequence[str]) -> None:
+    seats = book.scenario.players
+    if not seats.min <= len(names) <= seats.max:
+        wanted = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        given = "1 name was" if len(names) == 1 else f"{len(names)} names were"
+        raise Invalid(f"{book.scenario.title} is for {wanted} players, and {given} given.")
+    for index, name in enumerate(names):
+        if fault := name_fault(name, names[:index]):
+            raise Invalid(fault)
+
+
+def _seed(text: str) -> int:
+    try:
+        return Number(0, 0).parse(text, [])
+    except Refusal:
+        raise Invalid("The seed must be a whole number of at most 40 digits.") from None

@@ -1,0 +1,168 @@
+"""An action's arguments: how each is parsed, spelled, checked, asked for and drawn."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.kinds import Kind, OrNothing, Seat
+from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
+from gm_assist.engine.words import Word, spell
+from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.translator import LONGEST_LIST
+from gm_assist.scenario.types import Args, Run, Things, Value
+
+Places: TypeAlias = set[tuple[int, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    """Where a command stands when its next argument is wanted."""
+
+    things: Things
+    args: Args
+    allows: Callable[[Value], bool]
+    refusal: Callable[[Value], Illegal | None]
+
+
+class Param(ABC):
+    name: str
+    prompt = ""
+    many = False
+    """It takes any number of words."""
+    optional = False
+    chance = False
+    """Left out, it is drawn by the app."""
+    real_cards = False
+    """It stands for cards or dice, so the game's `cards` option says who usually supplies it."""
+    secret = False
+
+    @abstractmethod
+    def parse(self, words: Sequence[Word], things: Things) -> Value: ...
+
+    @abstractmethod
+    def spell(self, value: Value, things: Things) -> list[str]: ...
+
+    @abstractmethod
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        """Why the value is impossible. `force` does not overrule this."""
+
+    @abstractmethod
+    def interview(self, at: Situation) -> Interview: ...
+
+    @abstractmethod
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        """Words for completion: those that can follow `key=`, or else start a word."""
+
+    def options(self, things: Things, args: Args) -> Sequence[Value]:
+        """The values worth listing, if they can be listed."""
+        return ()
+
+    def draw(self, at: Situation, dice: Dice) -> Value:
+        if allowed := [value for value in self.options(at.things, at.args) if at.allows(value)]:
+            return dice.pick(allowed)
+        raise Illegal(f"There is no {self.name} to choose from.")
+
+    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+        """Another value, for a viewer who has never seen what the old one wrote to the `unknown` places."""
+        return self.draw(at, dice)
+
+
+BY_THE_APP_CHOICE = Choice(BY_THE_APP, "Leave it to the app")
+
+
+@dataclass(eq=False)
+class One(Param):
+    name: str
+    kind: Kind
+    prompt: str = ""
+    many: bool = False
+    optional: bool = False
+    chance: bool = False
+    secret: bool = False
+    offer: Run | None = None
+
+    def parse(self, words: Sequence[Word], things: Things) -> Value:
+        return self.kind.parse(" ".join(word.whole for word in words), things)
+
+    def spell(self, value: Value, things: Things) -> list[str]:
+        return [] if value is None and self.optional else [spell(self.kind.word(value, things))]
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        return None if value is None and self.optional else self.kind.fault(value, things)
+
+    def options(self, things: Things, args: Args) -> Sequence[Value]:
+        options = self.kind.options(things)
+        if self.offer:
+            return [value for value in options if self.offer(things, {**args, self.name: value})]
+        return options
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
+        return [spell(self.kind.word(value, things)) for value in possible]
+
+    def interview(self, at: Situation) -> Interview:
+        if self.kind.style == "pick":
+            choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
+            return (yield Question(self.prompt, "pick", (*choices, *[BY_THE_APP_CHOICE] * self.chance)))
+        text = yield Question(self.prompt, self.kind.style, optional=self.optional)
+        if text.strip():
+            return self.kind.parse(text, at.things)
+        if self.optional:
+            return None
+        raise Invalid("Type an answer first.")
+
+    def choice(self, value: Value, tried_as: Value, at: Situation) -> Choice:
+        refusal = at.refusal(tried_as)
+        kind = self.kind.kind if isinstance(self.kind, OrNothing) else self.kind
+        return Choice(
+            value,
+            self.kind.label(value, at.things),
+            str(refusal) if refusal else None,
+            bool(refusal and refusal.forceable),
+            value if isinstance(kind, Seat) else None,
+        )
+
+
+class Several(Param):
+    """One or more of a kind that can be listed."""
+
+    many = True
+
+    def __init__(self, each: One, *, repeats: bool) -> None:
+        self.each, self.repeats = each, repeats
+        self.name, self.prompt, self.optional, self.secret = (
+            each.name,
+            each.prompt,
+            each.optional,
+            each.secret,
+        )
+
+    def parse(self, words: Sequence[Word], things: Things) -> Value:
+        return tuple(self.each.parse([word], things) for word in words)
+
+    def spell(self, value: Value, things: Things) -> list[str]:
+        return [word for item in value for word in self.each.spell(item, things)]
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        if not (value or self.optional) or len(value) > LONGEST_LIST:
+            return f"Choose at least one, and at most {LONGEST_LIST}."
+        for item in value:
+            if fault := self.each.kind.fault(item, things):
+                return fault
+            if not self.repeats and value.count(item) > 1:
+                return f"{self.each.kind.label(item, things)} is named twice."
+        return None
+
+    def options(self, things: Things, args: Args) -> Sequence[Value]:
+        return [(value,) for value in self.each.options(things, args)]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        return self.each.hints(things, key)
+
+    def interview(self, at: Situation) -> Interview:
+        choices = tuple(
+            self.each.choice(value, (value,), at) for value in self.each.options(at.things, at.args)
+        )
+        return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))

@@ -1,0 +1,111 @@
+"""Carries out one command: check, draw its chance, run its effect, review the game. Also what `next` does."""
+
+from gm_assist.engine.actions import (
+    ACTOR,
+    Action,
+    Command,
+    completions,
+    debtors,
+    objection,
+    refusal,
+    situation,
+)
+from gm_assist.engine.phases import MOST_TURNS, Phase, current, leave, review
+from gm_assist.engine.transaction import Transaction
+from gm_assist.errors import Illegal, Invalid, RuleFault
+from gm_assist.scenario.types import GAME, Args, Things
+from gm_assist.scenario.vocabulary import OVER
+from gm_assist.text import listing
+
+MOST_MOVES = 10_000
+
+
+def perform(tx: Transaction, command: Command) -> None:
+    action, things, forced = tx.book.actions[command.action], tx.things, command.forced
+    args = dict(command.args)
+    if len(tx.moves) >= MOST_MOVES:
+        raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
+    _check(tx, action, args, forced)
+    for param in action.params:
+        if param.name not in args:
+            if not param.chance:
+                raise Invalid(f'"{action.name}" needs its {param.name}.')
+            at = situation(action, param, things, args, forced, tx.book.wording)
+            args[param.name] = param.draw(at, tx.dice(_purpose(action, args)))
+            _check(tx, action, args, forced)
+    moves_before, tx.forced = len(tx.moves), forced
+    if forced and action.name != "next":
+        tx.say("The rules were overruled: {text}.", action.label)
+    action.effect(tx, args)
+    if len(tx.moves) == moves_before or tx.events:  # else its work was all done by the moves within it
+        review(tx)
+        tx.close_move(action.name, args, forced)
+
+
+def _check(tx: Transaction, action: Action, args: Args, forced: bool) -> None:
+    if error := refusal(action, tx.things, args, forced, tx.book.wording):
+        raise error
+
+
+def _purpose(action: Action, args: Args) -> str:
+    return f"{action.name}/{args[ACTOR]}" if action.has_actor else action.name
+
+
+def next_phase(tx: Transaction, args: Args) -> None:
+    forced, target = tx.forced, args["phase"]
+    if target is None:
+        phase = current(tx)
+        assert phase is not None
+        return _leave_phase(tx, phase, forced)
+    last_turn = tx.things[GAME]["turn"] + MOST_TURNS
+    while tx.things[GAME]["turn"] <= last_turn:
+        perform(tx, Command("next", {"phase": None}, forced))
+        if tx.things[GAME]["phase"] in (target, OVER):
+            return None
+    raise Illegal(f'{MOST_TURNS} turns did not reach "{target}".')
+
+
+def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
+    for rule in phase.needs:
+        if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
+            message = tx.book.wording.phrase(rule.message(tx.things, {}), tx.things)
+            raise Illegal(message, forceable=not rule.under_force)
+    if missing := unanswered(phase, tx.things):
+        raise Illegal(f"Still to be answered: {'; '.join(missing)}.")
+    while command := _default(tx, phase):
+        perform(tx, command)
+        if current(tx) is not phase:
+            return
+    if forced:
+        tx.say("The rules were overruled: Next phase.")
+    elif owed := [(action, args) for action in tx.book.due[phase.id] for args in debtors(action, tx.things)]:
+        names = (f" ({tx.things[args[ACTOR]]['name']})" if args else "" for _, args in owed)
+        steps = (action.label + name for (action, _), name in zip(owed, names, strict=True))
+        raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
+    leave(tx, phase)
+
+
+def unanswered(phase: Phase, things: Things) -> list[str]:
+    open_seats = {
+        field.label: [
+            things[seat]["name"] for seat in things[GAME]["players"] if things[seat][field.name] is None
+        ]
+        for field in phase.asks
+    }
+    return [f"{label} for {listing(names)}" for label, names in open_seats.items() if names]
+
+
+def _default(tx: Transaction, phase: Phase) -> Command | None:
+    """The next open choice that has a default."""
+    things = tx.things
+    for action in tx.book.due[phase.id]:
+        if action.default is None:
+            continue
+        for args in debtors(action, things):
+            if objection(action, things, args) is not None:
+                continue
+            args |= {name: value(things, args) for name, value in action.default.items()}
+            if ways := list(completions(action, things, args)):
+                way = tx.dice(_purpose(action, args)).pick(ways) if len(ways) > 1 else ways[0]
+                return Command(action.name, way)
+    return None

@@ -1,0 +1,119 @@
+"""The state machine: a set-up list, a turn list that repeats, and a closing list."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from gm_assist.engine.actions import Need
+from gm_assist.engine.goals import judge_end, judge_now
+from gm_assist.engine.notes import Note
+from gm_assist.engine.phrases import plain
+from gm_assist.engine.state import ENDING, ORDERED
+from gm_assist.engine.steps import Effect
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import activation_order, reset
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.types import GAME, Phrase, Run
+from gm_assist.scenario.vocabulary import OVER, Field
+
+MOST_TURNS = 200
+Stage: TypeAlias = Literal["setup", "turn", "closing"]
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    id: str
+    stage: Stage
+    place: int
+    now: tuple[Note, ...]
+    wanted: Run
+    repeats: Run
+    activations: bool
+    asks: tuple[Field, ...]
+    needs: tuple[Need, ...]
+    warning: str | None
+    enter: Effect
+    leave: Effect
+
+
+def current(tx: Transaction) -> Phase | None:
+    """None once the game is over."""
+    return tx.book.phases.get(tx.things[GAME]["phase"])
+
+
+def review(tx: Transaction) -> bool:
+    """Runs the standing rules, then the immediate goals. Says whether they moved the game to its end."""
+    if (phase := current(tx)) is None:
+        return False
+    tx.book.rules(tx, {})
+    if tx.things[GAME]["turn"]:
+        judge_now(tx)
+    ending, tx.ending = tx.ending, None
+    if ending is None or phase.stage == ending[0]:
+        return False
+    conclude(tx, *ending)
+    return True
+
+
+def leave(tx: Transaction, phase: Phase) -> None:
+    phase.leave(tx, {})
+    if review(tx):
+        return
+    again = phase.repeats(tx.things, {})
+    _tidy(tx)
+    advance(tx, phase.stage, phase.place if again else phase.place + 1)
+
+
+def advance(tx: Transaction, stage: Stage, place: int) -> None:
+    """Enters the first phase that is wanted, from this place on."""
+    for _ in range(MOST_TURNS):
+        for phase in tx.book.stages[stage][place:]:
+            if phase.wanted(tx.things, {}):
+                return _enter(tx, phase)
+        if stage == "closing":
+            return _game_over(tx)
+        turn, last = tx.things[GAME]["turn"], tx.book.last_turn(tx.things, {})
+        if stage == "turn" and last is not None and turn >= last:
+            return conclude(tx, "closing", plain("The last turn was played"))
+        begin_turn(tx, turn + 1)
+        stage, place = "turn", 0
+    raise RuleFault("The scenario skips every phase of every turn.")
+
+
+def begin_turn(tx: Transaction, turn: int) -> None:
+    if tx.things[GAME]["turn"]:
+        _tidy(tx)
+        reset(tx, "turn")
+    tx.set(GAME, "turn", turn)
+    tx.say("Turn {number} begins.", turn)
+
+
+def conclude(tx: Transaction, target: str, why: Phrase) -> None:
+    """Leaves the turns behind, for the closing phases or straight for the end."""
+    _tidy(tx)
+    reset(tx, "turn")
+    tx.set(GAME, ENDING, why)
+    tx.say("{phrase}.", why)
+    if target == OVER:
+        _game_over(tx)
+    else:
+        advance(tx, "closing", 0)
+
+
+def _tidy(tx: Transaction) -> None:
+    reset(tx, "activation")
+    reset(tx, "phase")
+    for name, blank in (("active", None), (ORDERED, False)):
+        if tx.things[GAME][name] != blank:
+            tx.set(GAME, name, blank)
+
+
+def _enter(tx: Transaction, phase: Phase) -> None:
+    tx.set(GAME, "phase", phase.id)
+    if phase.activations:
+        tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
+    phase.enter(tx, {})
+
+
+def _game_over(tx: Transaction) -> None:
+    tx.set(GAME, "phase", OVER)
+    judge_end(tx)

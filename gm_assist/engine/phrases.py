@@ -1,0 +1,43 @@
+"""Puts names and labels into a phrase at the moment it is read."""
+
+import re
+
+from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.types import Phrase, Things, Value
+from gm_assist.text import listing
+
+_SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+def plain(text: str) -> Phrase:
+    return ("{text}", (text,))
+
+
+class Wording:
+    def __init__(self, scenario: Scenario) -> None:
+        self._labels = {
+            (kind, key): value.name or key
+            for kind, members in scenario.values.items()
+            for key, value in members.items()
+        }
+        for phase in (*scenario.phases.setup, *scenario.phases.turn, *scenario.phases.closing):
+            self._labels["phase", phase.id] = phase.name or phase.id.replace("-", " ")
+
+    def phrase(self, phrase: Phrase, things: Things) -> str:
+        words, values = phrase[0], iter(phrase[1])
+        return _SLOT.sub(
+            lambda slot: slot[0][0] if slot[1] is None else self.value(slot[1], next(values), things), words
+        )
+
+    def value(self, kind: str, value: Value, things: Things) -> str:
+        if value is None or value == ():
+            return "nobody" if kind == "player" else "none"
+        if kind == "phrase":
+            return self.phrase(value, things)
+        if isinstance(value, tuple):
+            return listing(self.value(kind, item, things) for item in value)
+        if kind == "player":
+            return str(things[value]["name"])
+        if kind == "yesno":
+            return "yes" if value else "no"
+        return self._labels.get((kind, value), str(value))

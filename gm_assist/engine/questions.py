@@ -1,0 +1,33 @@
+"""What a form asks, one question at a time, on the way to a command."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from gm_assist.scenario.types import Value
+
+BY_THE_APP = "~by the app"
+"""The answer that leaves a step of chance to the app."""
+
+
+class Choice(NamedTuple):
+    value: Value
+    label: str
+    closed: str | None = None
+    """Why it cannot be chosen."""
+    forceable: bool = False
+    seat: int | None = None
+    """Set when the choice is a player, whose key on screen never changes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    prompt: str
+    style: Literal["pick", "several", "text", "number"] = "pick"
+    choices: tuple[Choice, ...] = ()
+    repeats: bool = False
+    optional: bool = False
+
+
+Interview: TypeAlias = Generator[Question, Value, Value]
+"""Yields questions, is sent each answer, and returns what they add up to."""

@@ -1,0 +1,150 @@
+"""A scenario, compiled: everything that the engine needs to referee it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from gm_assist.engine.actions import Action, always, never
+from gm_assist.engine.common import META_COMMANDS, common_actions
+from gm_assist.engine.declared import compile_action, compile_needs
+from gm_assist.engine.facts import compile_facts
+from gm_assist.engine.goals import Goal, compile_goal
+from gm_assist.engine.notes import compile_notes, secrets_of
+from gm_assist.engine.options import compile_options
+from gm_assist.engine.phases import Phase, Stage
+from gm_assist.engine.phrases import Wording
+from gm_assist.engine.steps import compile_steps
+from gm_assist.errors import ScenarioError
+from gm_assist.scenario.reading import validate
+from gm_assist.scenario.schema import PhaseSpec
+from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.types import NUMBER, YESNO, Mistake, Run, Type
+from gm_assist.scenario.vocabulary import ME, OVER, Vocabulary
+from gm_assist.text import quoted, suggestion
+
+Mechanic: TypeAlias = Callable[[Vocabulary, dict[str, Action]], None]
+"""Reads its own keys of a scenario, and adds actions or completes the declared ones."""
+
+STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
+
+
+class Rulebook:
+    def __init__(self, document: Any, source: str, mechanics: Sequence[Mechanic]) -> None:
+        self.document = document
+        """The file's JSON as it was read, which each saved game keeps."""
+        self.scenario = scenario = validate(document, source)
+        self._vocabulary = vocabulary = Vocabulary(scenario)
+        self.wording = Wording(scenario)
+        self.fields = vocabulary.fields
+        self.options = compile_options(vocabulary)
+        self.facts = compile_facts(vocabulary)
+        self.last_turn = self._expression("turns", scenario.turns or "None", NUMBER.maybe())
+        self.stages = {stage: self._phases(stage) for stage in STAGES}
+        self.phases = {phase.id: phase for phases in self.stages.values() for phase in phases}
+        self.actions = self._actions(mechanics)
+        self.rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
+        self.goals = self._goals()
+        self.tags = compile_notes(scenario.screen.tags, ME, vocabulary, "screen.tags")
+        self.briefing = compile_notes(scenario.screen.briefing, ME, vocabulary, "screen.briefing")
+        self.reminders = compile_notes(scenario.screen.reminders, Scope(), vocabulary, "screen.reminders")
+        self.in_play = {
+            (name, key): self._expression(f"values.{name}.{key}.if", value.when, YESNO)
+            if value.when
+            else always
+            for name, members in scenario.values.items()
+            for key, value in members.items()
+        }
+        self._check_references()
+        if vocabulary.problems:
+            raise ScenarioError(source, vocabulary.problems)
+
+        own = [
+            (owner, field) for owner, fields in self.fields.items() for field in fields.values() if field.spec
+        ]
+        self.stored = [(owner, field) for owner, field in own if not field.derived]
+        self.resets = {
+            span: [(owner, field) for owner, field in own if field.spec and field.spec.resets == span]
+            for span in ("activation", "phase", "turn")
+        }
+        self.has_secrets = any(field.seen != "all" for _, field in own)
+        self.immediate_goals = [goal for goal in self.goals if goal.at_once]
+        self.goal_secrets = secrets_of(vocabulary, *(goal.who for goal in self.goals))
+        """What a viewer must be able to see of a loser before being told why they lost."""
+        self.due = {
+            phase: [action for action in self.actions.values() if action.owed and phase in action.due]
+            for phase in self.phases
+        }
+
+    def _expression(self, path: str, source: str, kind: Type) -> Run:
+        with self._vocabulary.at(path):
+            return self._vocabulary.compile.expression(source, Scope(), kind).run
+        return never
+
+    def _phases(self, stage: Stage) -> list[Phase]:
+        specs: list[PhaseSpec] = getattr(self.scenario.phases, stage)
+        return [self._phase(spec, stage, place) for place, spec in enumerate(specs)]
+
+    def _phase(self, spec: PhaseSpec, stage: Stage, place: int) -> Phase:
+        vocabulary, path = self._vocabulary, f"phases.{stage}[{place}]"
+        with vocabulary.at(path):
+            if spec.id in (OVER, "any") or self.fields["game"]["phase"].type.members.count(spec.id) > 1:
+                raise Mistake(f"the id {quoted(spec.id)} is taken")
+            for name in spec.asks:
+                if name not in self.facts:
+                    raise Mistake(
+                        f'{quoted(name)} is not a field with an "ask"{suggestion(name, self.facts)}'
+                    )
+        needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path)
+        return Phase(
+            spec.id,
+            stage,
+            place,
+            compile_notes(spec.now, Scope(), vocabulary, f"{path}.now"),
+            self._expression(f"{path}.if", spec.when, YESNO) if spec.when else always,
+            self._expression(f"{path}.repeat", spec.repeat, YESNO) if spec.repeat else never,
+            spec.activations,
+            tuple(self.facts[name].field for name in spec.asks if name in self.facts),
+            needs,
+            spec.warning,
+            compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter"),
+            compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
+        )
+
+    def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
+        vocabulary = self._vocabulary
+        common = {action.name: action for action in common_actions(vocabulary, self.facts, self.last_turn)}
+        actions = {}
+        for name, spec in self.scenario.actions.items():
+            with vocabulary.at(f"actions.{name}"):
+                if name in (*common, *META_COMMANDS, "order"):
+                    raise Mistake("every scenario has a command of this name; choose another")
+                actions[name] = compile_action(name, spec, vocabulary)
+        for mechanic in mechanics:
+            mechanic(vocabulary, actions)
+        # The order of play comes first: other open choices may be made in that order.
+        return dict(sorted(actions.items(), key=lambda item: item[0] != "order")) | common
+
+    def _goals(self) -> list[Goal]:
+        goals = []
+        for index, spec in enumerate(self.scenario.goals):
+            with self._vocabulary.at(f"goals[{index}]"):
+                goals.append(compile_goal(spec, self._vocabulary))
+        return goals
+
+    def _check_references(self) -> None:
+        scenario, at = self.scenario, self._vocabulary.at
+        with at("players"):
+            if scenario.players.min > scenario.players.max:
+                raise Mistake('"min" is more than "max"')
+        for index, section in enumerate(scenario.reference):
+            with at(f"reference[{index}].values"):
+                if section.values and section.values not in scenario.values:
+                    raise Mistake(
+                        f"{quoted(section.values)} is not a set{suggestion(section.values, scenario.values)}"
+                    )
+        if quick := scenario.just_deal:
+            with at("just_deal"):
+                if quick.waits_in not in [phase.id for phase in self.stages["turn"]]:
+                    raise Mistake('"waits_in" must be a phase of the turn')
+                for name in (*quick.asks, *quick.offers):
+                    if name not in scenario.actions:
+                        raise Mistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")

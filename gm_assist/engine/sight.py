@@ -1,0 +1,31 @@
+"""Who may see what. Every view, note and redraw asks here."""
+
+from gm_assist.engine.state import ALL_SHOWN, REFEREED, LogLine
+from gm_assist.scenario.types import GAME, Things
+from gm_assist.scenario.vocabulary import OVER, Field
+
+# A viewer is a seat, or one of these.
+TABLE = -1
+REFEREE = -2
+
+
+def sees_all(things: Things, viewer: int) -> bool:
+    return viewer == REFEREE or bool(things[GAME][ALL_SHOWN])
+
+
+def sees(things: Things, viewer: int, thing: int, field: Field) -> bool:
+    seen = field.seen
+    if seen == "all" or sees_all(things, viewer) or things[thing].get(f"shown:{field.name}"):
+        return True
+    if isinstance(seen, str):
+        return seen == "owner" and viewer == thing
+    return viewer != TABLE and bool(seen.run(things, {"me": thing, "viewer": viewer}))
+
+
+def reads(things: Things, viewer: int, line: LogLine) -> bool:
+    return line.audience is None or viewer in line.audience or sees_all(things, viewer)
+
+
+def trusted(things: Things) -> bool:
+    """Whether anybody may be given more than their own secrets."""
+    return bool(things[GAME][REFEREED]) or things[GAME]["phase"] == OVER

@@ -1,0 +1,80 @@
+"""Everything that is true of one game at one moment.
+
+A state is never changed once it is published. A command works on a fork, which shares whatever the
+command does not touch; so undo only has to keep the old state.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gm_assist.scenario.types import Phrase, Things, Value
+
+# The engine's private fields. No scenario can spell a name with "~".
+ALL_SHOWN = "~all_shown"
+ENDING = "~ending"
+NEWS = "~news"
+ORDERED = "~ordered"
+UNVEILED = "~unveiled"
+VERDICT = "~verdict"
+REFEREED = "option:referee"
+CARDS = "option:cards"
+
+
+class LogLine(NamedTuple):
+    serial: int
+    turn: int
+    audience: tuple[int, ...] | None
+    """The seats that may read it besides the referee; None for everyone."""
+    phrase: Phrase
+
+
+class LedgerLine(NamedTuple):
+    seat: int
+    points: int
+    turn: int
+    why: Phrase
+
+
+@dataclass(slots=True, eq=False)
+class LogLink:
+    line: LogLine
+    earlier: "LogLink | None"
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    things: Things
+    log: LogLink | None = None
+    ledger: tuple[LedgerLine, ...] = ()
+    _copied: set[int] = field(default_factory=set)
+
+    @classmethod
+    def empty(cls, players: int) -> "State":
+        seats = tuple(range(1, players + 1))
+        game: dict[str, Value] = {
+            "players": seats,
+            "living": seats,
+            "order": (),
+            "winners": (),
+            "active": None,
+            "turn": 0,
+        }
+        game |= {"phase": "", ALL_SHOWN: False, ENDING: None, ORDERED: False, UNVEILED: ()}
+        player = {"name": "", "vp": 0, "out": False, "won": False, NEWS: 0, VERDICT: ()}
+        return cls([game, *(dict(player) for _ in seats)])
+
+    def fork(self) -> "State":
+        return State(self.things.copy(), self.log, self.ledger)
+
+    def write(self, thing: int, name: str, value: Value) -> None:
+        if thing not in self._copied:
+            self._copied.add(thing)
+            self.things[thing] = self.things[thing].copy()
+        self.things[thing][name] = value
+
+    def newest_lines(self) -> Iterator[LogLine]:
+        link = self.log
+        while link:
+            yield link.line
+            link = link.earlier

@@ -1,0 +1,73 @@
+"""One command's work in progress. Nothing here is seen by anyone unless the whole command succeeds."""
+
+from typing import TYPE_CHECKING
+
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.events import Event, Move, apply
+from gm_assist.engine.state import State
+from gm_assist.scenario.types import GAME, Args, Phrase, Value
+
+if TYPE_CHECKING:
+    from gm_assist.engine.rulebook import Rulebook
+
+
+class Transaction:
+    __slots__ = (
+        "book",
+        "discloses",
+        "ending",
+        "events",
+        "forced",
+        "moves",
+        "seed",
+        "serial",
+        "state",
+        "things",
+    )
+
+    def __init__(self, book: "Rulebook", before: State, seed: int, serial: int) -> None:
+        self.book, self.seed, self.serial = book, seed, serial
+        self.state = before.fork()
+        self.things = self.state.things
+        self.moves: list[Move] = []
+        self.events: list[Event] = []
+        self.discloses = False
+        self.forced = False
+        self.ending: tuple[str, Phrase] | None = None
+        """Where a rule has sent the game (`closing` or `over`), and why."""
+
+    def emit(self, event: Event) -> None:
+        apply(self.state, event, self.serial)
+        self.events.append(event)
+
+    def set(self, thing: int, field: str, value: Value) -> None:
+        self.emit(("set", thing, field, value))
+
+    def say(self, words: str, *values: Value, audience: tuple[int, ...] | None = None) -> None:
+        self.emit(("log", audience, (words, values)))
+
+    def reveal(self, thing: int, field: str) -> None:
+        if not self.things[thing].get(f"shown:{field}"):
+            self.emit(("reveal", thing, field))
+            self.discloses = True
+
+    def score(self, seat: int, points: int, why: Phrase) -> None:
+        """Adds a ledger line. A deduction stops at 0."""
+        points = max(points, -self.things[seat]["vp"])
+        self.emit(("score", seat, points, self.things[GAME]["turn"], why))
+        self.say(
+            "{player} {text} {number} VP: {phrase}.",
+            seat,
+            "loses" if points < 0 else "gains",
+            abs(points),
+            why,
+        )
+
+    def dice(self, purpose: str) -> Dice:
+        dice = Dice(self.seed, purpose, self.things[GAME].get(f"drawn:{purpose}", 0))
+        self.emit(("chance", purpose))
+        return dice
+
+    def close_move(self, action: str, args: Args, forced: bool) -> None:
+        self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
+        self.events, self.discloses = [], False

@@ -1,0 +1,42 @@
+"""Whose go it is: passing play on, taking a player out, and the fields that reset as time passes."""
+
+from gm_assist.engine.transaction import Transaction
+from gm_assist.scenario.types import GAME, Things
+
+
+def reset(tx: Transaction, span: str) -> None:
+    """Returns to their start the fields that last for one `activation`, `phase` or `turn`."""
+    things = tx.things
+    for owner, field in tx.book.resets[span]:
+        for thing in things[GAME]["players"] if owner == "player" else (GAME,):
+            start = field.start.run(things, {"me": thing}) if field.start else field.blank
+            if field.seen != "all" or things[thing][field.name] != start:
+                tx.set(thing, field.name, start)
+
+
+def activation_order(things: Things) -> tuple[int, ...]:
+    """The order of play, then by seat any who were left out of it."""
+    order: tuple[int, ...] = things[GAME]["order"]
+    return order + tuple(seat for seat in things[GAME]["living"] if seat not in order)
+
+
+def following(things: Things) -> int:
+    """Who is active after the active player."""
+    order = activation_order(things)
+    return order[(order.index(things[GAME]["active"]) + 1) % len(order)]
+
+
+def pass_play(tx: Transaction, *, leaving: int | None = None) -> None:
+    seat = following(tx.things)
+    reset(tx, "activation")
+    tx.set(GAME, "active", None if seat == leaving else seat)
+
+
+def take_out(tx: Transaction, seat: int) -> None:
+    if tx.things[seat]["out"]:
+        return
+    if tx.things[GAME]["active"] == seat:
+        pass_play(tx, leaving=seat)
+    tx.set(seat, "out", True)
+    for name in ("living", "order"):
+        tx.set(GAME, name, tuple(other for other in tx.things[GAME][name] if other != seat))

@@ -1,0 +1,172 @@
+"""What one viewer may know of a game. It is built up from what they see, and only when asked for."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.notes import Note, may_read
+from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
+from gm_assist.engine.state import CARDS, ENDING, REFEREED, VERDICT
+from gm_assist.errors import Illegal
+from gm_assist.scenario.types import GAME, Phrase, Value
+from gm_assist.scenario.vocabulary import OVER, Field
+
+LOG_LINES = 50
+
+
+class Line(NamedTuple):
+    serial: int
+    turn: int
+    text: str
+    private: bool
+
+
+class Words(NamedTuple):
+    title: str
+    text: str
+    secret: bool = False
+    """The table cannot see this."""
+    withheld: bool = False
+    """This stands in for something that the viewer cannot see."""
+
+
+class Score(NamedTuple):
+    seat: int
+    points: int
+    turn: int
+    why: str
+
+
+class View:
+    def __init__(self, game: Game, viewer: int) -> None:
+        self._state, self._notices, self._things = game.state, game.notices, game.state.things
+        if viewer == REFEREE and not trusted(self._things):
+            raise Illegal("This game has no referee, so nobody may see every secret.")
+        self.book, self.viewer = game.book, viewer
+        table = self._things[GAME]
+        self.phase: str = table["phase"]
+        self.turn: int = table["turn"]
+        self.over = self.phase == OVER
+        self.seats: tuple[int, ...] = table["players"]
+        self.order: tuple[int, ...] = table["order"]
+        self.active: int | None = table["active"]
+        self.winners: tuple[int, ...] = table["winners"]
+        self.refereed: bool = table[REFEREED]
+        self.real_cards: bool = table[CARDS] == "real"
+
+    def name(self, seat: int) -> str:
+        return str(self._things[seat]["name"])
+
+    def value(self, seat: int, name: str) -> Value:
+        """A player's field, or None if it is hidden from this viewer."""
+        return self._value(seat, self.book.fields["player"][name])
+
+    def options(self) -> dict[str, str]:
+        table = self._things[GAME]
+        return {
+            name: option.kind.word(table[f"option:{name}"], []) for name, option in self.book.options.items()
+        }
+
+    def last_turn(self) -> int | None:
+        last: int | None = self.book.last_turn(self._things, {})
+        return last
+
+    def phase_name(self, phase: str) -> str:
+        return self.book.wording.value("phase", phase, self._things)
+
+    def in_play(self, kind: str, member: str) -> bool:
+        return bool(self.book.in_play[kind, member](self._things, {}))
+
+    def sees_everything(self) -> bool:
+        return sees_all(self._things, self.viewer)
+
+    def now(self) -> list[Words]:
+        return [] if self.over else self._notes(self.book.phases[self.phase].now, GAME)
+
+    def reminders(self) -> list[Words]:
+        return self._notes(self.book.reminders, GAME)
+
+    def tags(self, seat: int) -> list[Words]:
+        return self._notes(self.book.tags, seat)
+
+    def briefing(self, seat: int) -> list[Words]:
+        return self._notes(self.book.briefing, seat)
+
+    def ending(self) -> str | None:
+        why = self._things[GAME][ENDING]
+        return None if why is None else self._say(why)
+
+    def verdict(self, seat: int) -> list[str] | None:
+        """Why a player won or lost; None where the reason would give away a secret."""
+        if seat not in self.winners and not may_read(self.book.goal_secrets, self._things, self.viewer, seat):
+            return None
+        return [self._say(reason) for reason in self._things[seat][VERDICT]]
+
+    def ledger(self) -> list[Score]:
+        return [Score(line.seat, line.points, line.turn, self._say(line.why)) for line in self._state.ledger]
+
+    def newest_lines(self) -> Iterator[Line]:
+        lines = (line for line in self._state.newest_lines() if reads(self._things, self.viewer, line))
+        for line in heapq.merge(lines, reversed(self._notices), key=lambda line: -line.serial):
+            yield Line(line.serial, line.turn, self._say(line.phrase), line.audience is not None)
+
+    def log(self, most: int | None = LOG_LINES) -> list[Line]:
+        return list(islice(self.newest_lines(), most))[::-1]
+
+    def since(self, serial: int) -> list[Line]:
+        return list(takewhile(lambda line: line.serial > serial, self.newest_lines()))[::-1]
+
+    def as_json(self) -> dict[str, Any]:
+        fields = self.book.fields
+        table = {name: self._json(GAME, fields["game"][name]) for name in ("winners", "order", "active")}
+        own = {
+            owner: [f for f in fields[owner].values() if f.spec and not f.spec.internal] for owner in fields
+        }
+        of_players = [fields["player"]["vp"], fields["player"]["out"], *own["player"]]
+        return {
+            "scenario": self.book.scenario.id,
+            "phase": self.phase,
+            "turn": self.turn,
+            "over": self.over,
+            **table,
+            **{field.name: self._json(GAME, field) for field in own["game"]},
+            "players": {
+                self.name(seat): {field.name: self._json(seat, field) for field in of_players}
+                for seat in self.seats
+            },
+            "log": [line.text for line in self.log()],
+            "clock": None,
+        }
+
+    def _value(self, thing: int, field: Field) -> Value:
+        if not sees(self._things, self.viewer, thing, field):
+            return None
+        return (
+            field.derived.run(self._things, {"me": thing})
+            if field.derived
+            else self._things[thing][field.name]
+        )
+
+    def _json(self, thing: int, field: Field) -> Value:
+        def named(value: Value) -> Value:
+            if isinstance(value, tuple):
+                return [named(item) for item in value]
+            return self.name(value) if value and (field.type.item or field.type).name == "player" else value
+
+        return named(self._value(thing, field))
+
+    def _say(self, phrase: Phrase) -> str:
+        return self.book.wording.phrase(phrase, self._things)
+
+    def _notes(self, notes: Sequence[Note], me: int) -> list[Words]:
+        found = []
+        for note in notes:
+            match note.read(self._things, self.viewer, me):
+                case str(stand_in):
+                    found.append(Words("", stand_in, withheld=True))
+                case (title, text):
+                    secret = not may_read(note.secrets, self._things, TABLE, me)
+                    found.append(Words(self._say(title), self._say(text), secret))
+        return found

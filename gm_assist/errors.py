@@ -1,0 +1,47 @@
+"""The errors that a user is meant to read. Anything else that is raised is a bug."""
+
+from collections.abc import Sequence
+
+
+class GmError(Exception):
+    """An error whose message is for the user."""
+
+
+class Refusal(GmError):
+    """A command was not carried out, and nothing changed."""
+
+
+class Invalid(Refusal):
+    """The words do not make a command."""
+
+
+class Ambiguous(Refusal):
+    """The words could mean more than one thing."""
+
+
+class Illegal(Refusal):
+    """The command is well formed, but the rules forbid it now."""
+
+    def __init__(self, message: str, *, forceable: bool = False) -> None:
+        super().__init__(message)
+        self.forceable = forceable
+
+
+class RuleFault(Refusal):
+    """A scenario's own rule could not be worked out."""
+
+
+class ScenarioError(GmError):
+    """A scenario file cannot be used. Holds every problem that was found."""
+
+    def __init__(self, source: str, problems: Sequence[str]) -> None:
+        super().__init__("\n".join(f"{source}: {problem}" for problem in problems))
+        self.problems = tuple(problems)
+
+
+class SaveError(GmError):
+    """A saved game cannot be read or written."""
+
+
+class DamagedSave(SaveError):
+    """A saved game is sound only up to a point, and can be recovered that far."""

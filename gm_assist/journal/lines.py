@@ -1,0 +1,86 @@
+"""The journal's file format: a header, then one record to a line. `docs/saves.md` describes it."""
+
+import json
+import zlib
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gm_assist.engine.events import Move
+from gm_assist.engine.game import Look, Play, Record, Redo, Setting, Undo
+from gm_assist.scenario.schema import MOST_PLAYERS
+
+FORMAT = 1
+KIND = "gm-assist journal"
+_SEAL = len(b',"crc":"00000000"}')
+
+
+class Header(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+    kind: Literal["gm-assist journal"]
+    format: Literal[1]
+    written_by: str
+    players: int = Field(ge=2, le=MOST_PLAYERS)
+    seed: str
+    scenario: dict[str, Any]
+    events: list[list[Any]]
+
+
+def seal(content: dict[str, Any]) -> bytes:
+    """One line of JSON whose last key is the checksum of all that comes before it."""
+    body = json.dumps(content, separators=(",", ":")).encode()[:-1]
+    return b'%s,"crc":"%08x"}\n' % (body, zlib.crc32(body))
+
+
+def is_sealed(line: bytes) -> bool:
+    return line[-_SEAL:] == b',"crc":"%08x"}' % zlib.crc32(line[:-_SEAL])
+
+
+def frozen(value: Any) -> Any:
+    """JSON's lists as the tuples that a state holds."""
+    return (
+        tuple([frozen(item) if type(item) is list else item for item in value])
+        if type(value) is list
+        else value
+    )
+
+
+def encode(serial: int, record: Record) -> bytes:
+    content: dict[str, Any]
+    match record:
+        case Play():
+            content = {"play": record.label, "moves": [move._asdict() for move in record.moves]}
+        case Undo():
+            content = {"undo": record.notice}
+        case Redo():
+            content = {"redo": record.notice}
+        case Look():
+            content = {"look": record.viewer, "notice": record.notice}
+        case Setting():
+            content = {"setting": record.name, "value": record.value}
+    return seal({"n": serial, **content})
+
+
+def decode(serial: int, line: bytes) -> Record:
+    """Raises ValueError unless the line is whole and is the one that should come next."""
+    content = json.loads(line) if is_sealed(line) else None
+    match content:
+        case {"n": n} if n != serial:
+            raise ValueError("a line is missing or out of place")
+        case {"play": label, "moves": moves}:
+            return Play(label, tuple(map(_move, moves)))
+        case {"undo": notice}:
+            return Undo(frozen(notice))
+        case {"redo": notice}:
+            return Redo(frozen(notice))
+        case {"look": viewer, "notice": notice}:
+            return Look(viewer, frozen(notice))
+        case {"setting": name, "value": value}:
+            return Setting(name, frozen(value))
+    raise ValueError("not a whole record")
+
+
+def _move(move: dict[str, Any]) -> Move:
+    args = {name: frozen(value) for name, value in move["args"].items()}
+    return Move(move["action"], args, move["forced"], move["discloses"], frozen(move["events"]))

@@ -1,0 +1,81 @@
+"""Reads a journal back into a game, as far as the file is sound."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.opening import Opening
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.errors import SaveError, ScenarioError
+from gm_assist.journal.lines import FORMAT, KIND, Header, decode, frozen, is_sealed
+from gm_assist.library import compile_scenario
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    game: Game
+    sound: bytes
+    """The lines that were read, as they are in the file."""
+    rest: bytes
+    """All that follows them."""
+
+    @property
+    def damaged(self) -> bool:
+        """More is wrong than a last line, which is all that a crash can tear."""
+        return len([line for line in self.rest.splitlines() if line.strip()]) > 1
+
+
+def read_journal(path: Path) -> Reading:
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise SaveError(f"There is no saved game at {path}.") from None
+    except OSError as error:
+        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+    first, *lines = data.splitlines(keepends=True) or [b""]
+    game, size = _opening(path, first.removeprefix(b"\xef\xbb\xbf").strip()), len(first)
+    for line in lines:
+        if line.strip():
+            serial = game.serial
+            try:
+                game.restore(decode(serial + 1, line.strip()))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                game.serial = serial
+                break
+        size += len(line)
+    return Reading(game, data[:size], data[size:])
+
+
+def _opening(path: Path, line: bytes) -> Game:
+    damaged = SaveError(
+        f"{path} is damaged in its first line, which holds the scenario, so it cannot be opened."
+    )
+    try:
+        content = json.loads(line)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or content.get("kind") != KIND:
+        raise damaged if KIND.encode() in line[:40] else SaveError(f"{path} is not a gm-assist saved game.")
+    if isinstance(version := content.get("format"), int) and version > FORMAT:
+        raise SaveError(
+            f"{path} was saved by a newer gm-assist, in format {version}; "
+            f"this one reads up to format {FORMAT}. Update gm-assist to open it."
+        )
+    if not is_sealed(line):
+        raise damaged
+    try:
+        header = Header.model_validate(content)
+        book = _rulebook(json.dumps(header.scenario))
+        return Game(book, Opening(header.players, int(header.seed), frozen(header.events)))
+    except (ValidationError, ScenarioError, ValueError, LookupError, TypeError):
+        raise damaged from None
+
+
+@lru_cache(maxsize=16)
+def _rulebook(document: str) -> Rulebook:
+    """Most saves share their scenario, and a list of them should compile it once."""
+    return compile_scenario(json.loads(document), "the saved scenario")

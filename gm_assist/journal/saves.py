@@ -1,0 +1,69 @@
+"""The folder of saved games. Its file names and its list tell only what the table knows."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
+from gm_assist.errors import GmError, SaveError
+from gm_assist.journal.journal import Journal, unused
+from gm_assist.journal.reading import read_journal
+
+
+def home() -> Path:
+    override = os.environ.get("GM_ASSIST_HOME")
+    return Path(override).expanduser() if override else user_data_path("gm-assist", appauthor=False)
+
+
+def games_folder() -> Path:
+    return home() / "games"
+
+
+def save_new(game: Game) -> Journal:
+    folder = games_folder()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SaveError(
+            f"Games cannot be saved in {folder}: {error.strerror}. GM_ASSIST_HOME can name another folder."
+        ) from None
+    name = f"{game.book.scenario.id}-{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
+    return Journal.create(unused(folder / name, "", ".jsonl"), game)
+
+
+def saved_paths() -> list[Path]:
+    """The most recently played first."""
+    try:
+        return sorted(games_folder().glob("*.jsonl"), key=_played, reverse=True)
+    except OSError:
+        return []
+
+
+def _played(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    path: Path
+    played: datetime
+    view: View | None
+    """The table's view; None if the file cannot be opened at all."""
+    damaged: bool
+
+
+def summarise(path: Path) -> Summary:
+    played = datetime.fromtimestamp(_played(path))
+    try:
+        reading = read_journal(path)
+    except GmError:
+        return Summary(path, played, None, True)
+    return Summary(path, played, View(reading.game, TABLE), reading.damaged)

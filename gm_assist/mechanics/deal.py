@@ -1,0 +1,250 @@
+"""Deals one card of a pile to each of some players: by the app, by a referee, or each entering their own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from gm_assist.engine.actions import ACTOR, Action, Need, always, need
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.declared import kind_of
+from gm_assist.engine.kinds import ANYONE, Seat
+from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
+from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
+from gm_assist.engine.state import CARDS, NEWS, REFEREED
+from gm_assist.engine.steps import Effect
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.usage import Slot, read_usage
+from gm_assist.engine.words import Word, spell
+from gm_assist.errors import Invalid, RuleFault
+from gm_assist.scenario.schema import DealSpec
+from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.types import GAME, NUMBER, PLAYER, Args, Mistake, Things, Value, list_of
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import listing, quoted, suggestion
+
+Hands: TypeAlias = tuple[tuple[int, str], ...]
+
+
+class Deal(Param):
+    name = "cards"
+    many = chance = real_cards = True
+
+    def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
+        self.field = vocabulary.stored("player", spec.field)
+        members = self.field.type.members
+        if not (members and self.field.type.optional):
+            raise Mistake(f'{quoted(spec.field)} must have a set from "values" as its type, with a "?"')
+        for card in spec.pile:
+            if card not in members:
+                raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
+        expression = vocabulary.compile.expression
+        self._counts = {card: expression(count, Scope(), NUMBER).run for card, count in spec.pile.items()}
+        self._to = expression(spec.to, Scope(), list_of(PLAYER)).run
+        self._clears = [vocabulary.stored("player", name) for name in spec.clears]
+        self.kind = kind_of(self.field.type, vocabulary, 0, 0)
+        self.secret = self.field.seen != "all"
+        self.flag = f"dealt:{spec.field}"
+
+    def seats(self, things: Things) -> list[int]:
+        wanted = self._to(things, {})
+        return [seat for seat in things[GAME]["living"] if seat in wanted]
+
+    def waiting(self, things: Things) -> list[int]:
+        return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
+
+    def pile(self, things: Things) -> Counter[str]:
+        return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
+
+    def parse(self, words: Sequence[Word], things: Things) -> Hands:
+        if any(word.key is None for word in words):
+            raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
+        return tuple(
+            (ANYONE.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
+        )
+
+    def spell(self, value: Hands, things: Things) -> list[str]:
+        return [f"{spell(things[seat]['name'])}={card}" for seat, card in value]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        if key is None:
+            return [f"{spell(things[seat]['name'])}=" for seat in self.seats(things)]
+        return list(self.pile(things))
+
+    def fault(self, value: Hands, things: Things, args: Args) -> str | None:
+        if sorted(seat for seat, _ in value) != self.seats(things):
+            return f"The deal needs one card for each of these, and nobody else: {self._names(things)}."
+        pile = self.pile(things)
+        if Counter(card for _, card in value) - pile:
+            held = listing(f"{count} {self.kind.label(card, things)}" for card, count in pile.items())
+            return f"The pile cannot give those cards. It holds {held}."
+        return None
+
+    def draw(self, at: Situation, dice: Dice) -> Hands:
+        return self._fill({}, at.things, dice)
+
+    def redraw(self, old: Hands, unknown: Places, at: Situation, dice: Dice) -> Hands:
+        return self._fill(
+            {seat: card for seat, card in old if (seat, self.field.name) not in unknown}, at.things, dice
+        )
+
+    def interview(self, at: Situation) -> Interview:
+        left, hands = self.pile(at.things), list[tuple[int, str]]()
+        for seat in self.seats(at.things):
+            choices = [
+                Choice(card, self.kind.label(card, at.things), None if count else "None is left in the pile.")
+                for card, count in left.items()
+            ]
+            prompt = f"{at.things[seat]['name']}'s {self.field.label}?"
+            card = yield Question(prompt, "pick", (*choices, *([] if hands else [BY_THE_APP_CHOICE])))
+            if card == BY_THE_APP:
+                return card
+            left[card] -= 1
+            hands.append((seat, card))
+        return tuple(hands)
+
+    def hand_over(self, tx: Transaction, seat: int, card: str | None) -> None:
+        """Gives a seat its card, or with None takes it back."""
+        tx.set(seat, self.field.name, card)
+        tx.set(seat, self.flag, card is not None)
+        for field in self._clears:
+            tx.set(
+                seat, field.name, field.start.run(tx.things, {ACTOR: seat}) if field.start else field.blank
+            )
+
+    def _fill(self, kept: dict[int, str], things: Things, dice: Dice) -> Hands:
+        seats = self.seats(things)
+        left = dice.shuffled((self.pile(things) - Counter(kept.values())).elements())
+        if len(left) + len(kept) < len(seats):
+            raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
+        return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
+
+    def _names(self, things: Things) -> str:
+        return listing(things[seat]["name"] for seat in self.seats(things))
+
+
+class OwnCard(One):
+    """The card that one player says they drew. What the others said does not narrow it."""
+
+    def __init__(self, deal: Deal, prompt: str) -> None:
+        super().__init__("card", deal.kind, prompt, secret=True)
+        self.deal = deal
+
+    def options(self, things: Things, args: Args) -> Sequence[Value]:
+        return list(self.deal.pile(things))
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        return None if value in self.deal.pile(things) else "That card is not in the pile."
+
+    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+        if (at.args[ACTOR], self.deal.field.name) not in unknown:
+            return old
+        return dice.pick(list(self.deal.pile(at.things).elements()))
+
+
+def add_deals(vocabulary: Vocabulary, actions: dict[str, Action]) -> None:
+    for name, spec in vocabulary.scenario.actions.items():
+        if spec.deal and name in actions:
+            with vocabulary.at(f"actions.{name}.deal"):
+                if spec.args or spec.owed:
+                    raise Mistake('a deal brings its own "args" and "owed"')
+                deal, declared = Deal(spec.deal, vocabulary), actions[name]
+                actions[name] = _whole_deal(deal, declared)
+                if deal.secret:
+                    actions[f"{name}-own"] = _own_entry(deal, declared, spec.deal.ask)
+
+
+def _whole_deal(deal: Deal, declared: Action) -> Action:
+    field, afterwards = deal.field, declared.effect
+
+    def effect(tx: Transaction, args: Args) -> None:
+        seats = deal.seats(tx.things)
+        again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
+        tx.say("One {text} each is dealt{text} to {player}.", field.label, again, tuple(seats))
+        for seat, card in args[deal.name]:
+            deal.hand_over(tx, seat, card)
+            if deal.secret:
+                tx.set(seat, NEWS, tx.things[seat][NEWS] + 1)
+            _tell(tx, deal, seat, card)
+        tx.discloses = deal.secret
+        afterwards(tx, args)
+
+    def nothing_shown(things: Things, args: Args) -> bool:
+        return not any(things[seat].get(f"shown:{field.name}") for seat in deal.seats(things))
+
+    return replace(
+        declared,
+        effect=effect,
+        usage=f"[NAME={field.label.upper()}...]",
+        slots=(Slot(deal.name, many=True, optional=True),),
+        params=(deal,),
+        needs=(
+            *declared.needs,
+            need(f"A {field.label} has already been shown.", nothing_shown, forceable=False),
+        ),
+        deals=deal.secret,
+        owed=lambda things, args: bool(deal.waiting(things)),
+        default={},
+    )
+
+
+def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
+    words = f"{{player}}'s {{text}}: {{{deal.field.type.name}}}."
+    audience = None if not deal.secret else () if deal.field.seen == "referee" else (seat,)
+    tx.say(words, seat, deal.field.label, card, audience=audience)
+
+
+def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
+    def waits(things: Things, args: Args) -> bool:
+        return args[ACTOR] in deal.waiting(things)
+
+    def real(things: Things, args: Args) -> bool:
+        return bool(things[GAME][CARDS] == "real")
+
+    def may_enter(things: Things, args: Args) -> bool:
+        return bool(deal.waiting(things))
+
+    needs: tuple[Need, ...] = (
+        need("Every card is in. To change one, deal again.", may_enter, forceable=False),
+        need(
+            "This player is not dealt a card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
+        ),
+    )
+    return Action(
+        f"{declared.name}-own",
+        f"Enter my {deal.field.label}",
+        _enter_own(deal, declared.effect),
+        declared.phases,
+        declared.when,
+        help="With real cards and no referee: one player's own card. The pile is checked once all are in.",
+        usage=f"NAME {deal.field.label.upper()}",
+        slots=read_usage("ME CARD"),
+        params=(One(ACTOR, Seat(even_out=False), "Who?"), OwnCard(deal, prompt)),
+        needs=declared.needs + needs,
+        key="e",
+        offered=real,
+        private=always,
+        owed=lambda things, args: real(things, args) and not things[GAME][REFEREED] and waits(things, args),
+    )
+
+
+def _enter_own(deal: Deal, afterwards: Effect) -> Effect:
+    def effect(tx: Transaction, args: Args) -> None:
+        deal.hand_over(tx, args[ACTOR], args["card"])
+        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label)
+        _tell(tx, deal, args[ACTOR], args["card"])
+        if deal.waiting(tx.things):
+            return
+        tx.discloses = True
+        hands = tuple((seat, tx.things[seat][deal.field.name]) for seat in deal.seats(tx.things))
+        if deal.fault(hands, tx.things, {}):
+            tx.say(
+                "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
+            )
+            for seat, _ in hands:
+                deal.hand_over(tx, seat, None)
+        else:
+            tx.say("Every card is in, and they fit the pile.")
+            afterwards(tx, args)
+
+    return effect

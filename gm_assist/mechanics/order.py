@@ -1,0 +1,203 @@
+"""The order of play: by flips or rolls with ties going again, or simply as the table decided it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from gm_assist.engine.actions import Action, need
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.declared import when_allowed
+from gm_assist.engine.kinds import ANYONE
+from gm_assist.engine.params import BY_THE_APP_CHOICE, Param, Situation
+from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
+from gm_assist.engine.state import ORDERED
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.usage import Slot
+from gm_assist.engine.words import Word, spell
+from gm_assist.errors import Invalid
+from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.types import GAME, PLAYER, Args, Run, Things, Value, list_of
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import fold, listing, quoted
+
+Results: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
+"""Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    verb: str
+    faces: tuple[int, ...]
+    """One player's deck or die."""
+    used_up: bool
+    named: dict[int, str]
+    accepted: str
+
+    def parse(self, text: str) -> int:
+        spellings = {str(face): face for face in self.faces} | {
+            name: face for face, name in self.named.items()
+        }
+        if fold(text) not in spellings:
+            raise Invalid(f"{quoted(text)} is not possible here: {self.accepted}.")
+        return spellings[fold(text)]
+
+    def spell(self, results: Sequence[int], between: str) -> str:
+        return between.join(self.named.get(result, str(result)) for result in results)
+
+
+METHODS = {
+    "flip": Method(
+        "flip",
+        (0, *sorted([*range(1, 14)] * 4), 14),
+        True,
+        {0: "black", 14: "red"},
+        "a flip is 1 to 13, red or black",
+    ),
+    "roll": Method("roll", (1, 2, 3, 4, 5, 6), False, {}, "a roll is 1 to 6"),
+    "pick": Method("pick", (), False, {}, "give just the names, first to last"),
+}
+
+
+def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]]:
+    """The groups whose first `depth` results are the same."""
+    groups = defaultdict(list)
+    for seat, own in results.items():
+        if len(own) >= depth:
+            groups[own[:depth]].append(seat)
+    return (group for group in groups.values() if len(group) > 1)
+
+
+class Order(Param):
+    name = "results"
+    many = chance = real_cards = True
+
+    def __init__(self, by_phase: dict[str, tuple[Method, Run]]) -> None:
+        self._by_phase = by_phase
+
+    def method(self, things: Things) -> Method:
+        known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
+        return known[0] if known else METHODS["pick"]
+
+    def seats(self, things: Things) -> list[int]:
+        known = self._by_phase.get(things[GAME]["phase"])
+        wanted = known[1](things, {}) if known else things[GAME]["living"]
+        return [seat for seat in things[GAME]["living"] if seat in wanted]
+
+    def parse(self, words: Sequence[Word], things: Things) -> Results:
+        if all(word.key is None for word in words):
+            return tuple((ANYONE.parse(word.text, things), ()) for word in words)
+        if any(word.key is None for word in words):
+            raise Invalid("Give NAME=VALUE for everyone, or just the names from first to last.")
+        method = self.method(things)
+        return tuple(
+            (ANYONE.parse(word.key or "", things), tuple(map(method.parse, word.text.split(","))))
+            for word in words
+        )
+
+    def spell(self, value: Results, things: Things) -> list[str]:
+        method = self.method(things)
+        return [
+            spell(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "") for seat, own in value
+        ]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        if key is not None:
+            return list(self.method(things).named.values())
+        return [spell(things[seat]["name"]) for seat in self.seats(things)]
+
+    def fault(self, value: Results, things: Things, args: Args) -> str | None:
+        def names(seats: Sequence[int]) -> str:
+            return listing(things[seat]["name"] for seat in seats)
+
+        seats, results, method = self.seats(things), dict(value), self.method(things)
+        if sorted(seat for seat, _ in value) != seats:
+            return f"The order needs each of these once, and nobody else: {names(seats)}."
+        if not any(results.values()):
+            return None
+        for depth in range(1, max(map(len, results.values())) + 1):
+            tied = list(_ties(results, depth))
+            for group in tied:
+                if any(len(results[seat]) == depth for seat in group):
+                    return f"{names(group)} are tied and must {method.verb} again: add it after a comma."
+            for seat, own in results.items():
+                if len(own) > depth and not any(seat in group for group in tied):
+                    return f"{names([seat])} was not tied, and so does not {method.verb} again."
+        for seat, own in results.items():
+            if method.used_up and Counter(own) - Counter(method.faces):
+                return f"{names([seat])} cannot flip {method.spell(own, ', ')} from one deck."
+        return None
+
+    def draw(self, at: Situation, dice: Dice) -> Results:
+        method, seats = self.method(at.things), self.seats(at.things)
+        if not method.faces:
+            return tuple((seat, ()) for seat in dice.shuffled(seats))
+        results: dict[int, tuple[int, ...]] = dict.fromkeys(seats, ())
+        going, depth = seats, 0
+        while going:
+            for seat in going:
+                faces = list(method.faces)
+                for used in results[seat] if method.used_up else ():
+                    faces.remove(used)
+                results[seat] += (dice.pick(faces),)
+            depth += 1
+            going = [seat for group in _ties(results, depth) for seat in group]
+        return tuple(results.items())
+
+    def interview(self, at: Situation) -> Interview:
+        left, order = self.seats(at.things), list[int]()
+        while len(left) > 1:
+            choices = tuple(Choice(seat, at.things[seat]["name"], seat=seat) for seat in left)
+            seat = yield (
+                Question("Then who?", "pick", choices)
+                if order
+                else Question("Who goes first?", "pick", (*choices, BY_THE_APP_CHOICE))
+            )
+            if seat == BY_THE_APP:
+                return seat
+            order.append(left.pop(left.index(seat)))
+        return tuple((seat, ()) for seat in order + left)
+
+
+def add_order(vocabulary: Vocabulary, actions: dict[str, Action]) -> None:
+    by_phase = {}
+    for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
+        for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
+            if phase.order:
+                with vocabulary.at(f"phases.{stage}[{place}].order"):
+                    who = vocabulary.compile.expression(phase.order.who, Scope(), list_of(PLAYER))
+                    by_phase[phase.id] = (METHODS[phase.order.by], who.run)
+    order = Order(by_phase)
+
+    def open_(things: Things, args: Args) -> bool:
+        return not things[GAME][ORDERED]
+
+    def decide(tx: Transaction, args: Args) -> None:
+        method = order.method(tx.things)
+        ranked = sorted(
+            args[order.name], key=lambda entry: entry[1], reverse=True
+        )  # stable: bare names keep place
+        tx.set(GAME, "order", tuple(seat for seat, _ in ranked))
+        tx.set(GAME, ORDERED, True)
+        values: list[Value] = []
+        for seat, own in ranked:
+            values += [seat, f" ({method.spell(own, ', then ')})" if own else ""]
+        tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
+
+    actions["order"] = Action(
+        "order",
+        "Enter the order of play",
+        decide,
+        frozenset(by_phase),
+        when_allowed(list(by_phase), vocabulary) or "by force",
+        help="Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
+        usage="[NAME=VALUE...|NAME...]",
+        slots=(Slot(order.name, many=True, optional=True),),
+        params=(order,),
+        needs=(need('The order is already decided; "undo" takes it back.', open_),),
+        key="o",
+        owed=open_,
+        due=frozenset(by_phase),
+        default={},
+        default_text="The app decides the order of play",
+    )

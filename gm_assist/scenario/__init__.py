@@ -1,0 +1,1 @@
+"""Scenario files: their schema, their types and the expression compiler."""

@@ -1,0 +1,48 @@
+"""The functions that an expression can call: their types, and the Python behind them."""
+
+from collections.abc import Sequence
+
+from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Type, Value, require
+
+OF_LISTS = ("all", "any", "sum", "len", "min", "max", "first", "only")
+FIELD_TESTS = ("shown", "dealt")
+FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about")
+
+
+def result_of(function: str, item: Type, argument: str) -> Type:
+    if function in ("first", "only"):
+        return item.maybe()
+    if function == "len":
+        return NUMBER
+    kind = YESNO if function in ("all", "any") else NUMBER
+    require(item, kind, f"an item of {argument}")
+    return kind
+
+
+def _times(a: int, b: int) -> int:
+    if abs(a * b) > LARGEST * LARGEST:
+        raise OverflowError("a number grew too large")
+    return a * b
+
+
+def _first(items: Sequence[Value]) -> Value:
+    return items[0] if items else None
+
+
+def _only(items: Sequence[Value]) -> Value:
+    return items[0] if len(items) == 1 else None
+
+
+RUNTIME: dict[str, object] = {
+    "__builtins__": {},
+    "all": all,
+    "any": any,
+    "sum": sum,
+    "len": len,
+    "tuple": tuple,
+    "min": lambda items: min(items, default=0),
+    "max": lambda items: max(items, default=0),
+    "first": _first,
+    "only": _only,
+    "times": _times,
+}

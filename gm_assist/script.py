@@ -1,0 +1,162 @@
+"""Plays commands from a script or a pipe, with no screen."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.language import parse, parse_viewer
+from gm_assist.engine.opening import open_game, options_from
+from gm_assist.engine.sight import TABLE, trusted
+from gm_assist.engine.views import View
+from gm_assist.engine.words import Word, split
+from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
+from gm_assist.journal.journal import Journal, holds_something
+from gm_assist.library import Library
+from gm_assist.text import decode, listing, printable
+
+
+class Console:
+    """Whoever types here acts for every seat. Only the view is filtered."""
+
+    def __init__(self, library: Library, journal_path: Path | None = None) -> None:
+        self.library, self._path = library, journal_path
+        self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
+        self.game = self.journal.game if self.journal else None
+        self._viewer = TABLE
+
+    def run(self, words: list[Word]) -> None:
+        first, *rest = words
+        if first.says("new"):
+            return self._new(rest)
+        if self.game is None:
+            raise Illegal('There is no game yet. Start one with "new SCENARIO NAME NAME ...".')
+        if first.says("view"):
+            viewer = parse_viewer(self.game, rest)
+            if viewer != TABLE and not trusted(self.game.state.things):
+                raise Illegal(
+                    "This game has no referee, so a script gets only the table's view until it is over."
+                )
+            self._viewer = viewer
+        elif first.says("undo") or first.says("redo"):
+            if rest:
+                raise Invalid(f'"{first.text}" takes nothing after it.')
+            step = self.game.undo if first.says("undo") else self.game.redo
+            step()
+            if not trusted(self.game.state.things):
+                self._viewer = TABLE
+        else:
+            self.game.play(parse(self.game, words))
+        return None
+
+    def view(self) -> View | None:
+        return View(self.game, self._viewer) if self.game else None
+
+    def close(self) -> None:
+        if self.journal:
+            self.journal.close()
+
+    def _new(self, words: list[Word]) -> None:
+        if self.journal:
+            raise Illegal(
+                f'{self.journal.path} already holds a game, and "new" would lose it. Use another file.'
+            )
+        if not words:
+            raise Invalid("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
+        book = self.library.find(words[0].whole)
+        names = [word.text for word in words[1:] if word.key is None]
+        options = options_from((word.key, word.text) for word in words[1:] if word.key is not None)
+        game = Game(book, open_game(book, names, options))
+        if self._path:
+            self.journal = Journal.create(self._path, game)
+        self.game, self._viewer = game, TABLE
+
+
+def _continued(path: Path) -> Journal:
+    try:
+        return Journal.open(path)
+    except DamagedSave as error:
+        raise SaveError(f'{error} "gm-assist resume" on this file offers a copy of that much.') from None
+
+
+def lines_of(stream: BinaryIO) -> Iterator[str]:
+    """A script's lines, each as soon as it arrives. Only UTF-16 has to be read to its end first."""
+    for raw in stream:
+        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or raw[:2].count(0) == 1:
+            raw += stream.read()
+        yield from decode(raw).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
+def _replies(console: Console, lines: Iterable[str]) -> Iterator[tuple[int, str | None]]:
+    """Runs each command, and gives its line number and why it was refused, if it was."""
+    for number, line in enumerate(lines, 1):
+        try:
+            if not (words := split(line)):
+                continue
+            console.run(words)
+        except GmError as error:
+            yield number, str(error)
+        else:
+            yield number, None
+
+
+def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
+    status = 0
+    for _, error in _replies(console, lines):
+        view = console.view()
+        print(
+            json.dumps({"ok": not error, "error": error, "view": view and view.as_json()}),
+            file=out,
+            flush=True,
+        )
+        status = 1 if error else status
+    return status
+
+
+def run_plain(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
+    game = console.game
+    serial, depth = (game.serial, len(game.done)) if game else (0, 0)
+    for number, error in _replies(console, lines):
+        if error:
+            print(printable(f"{source}:{number}: {error}"), file=errors)
+            return 1
+        view = console.view()
+        assert view and console.game
+        if console.game is not game:
+            game, serial, depth = console.game, -1, 0
+        for text in _news(game, view, serial, depth):
+            print(text, file=out, flush=True)
+        serial, depth = game.serial, len(game.done)
+    if view := console.view():
+        print("", *standing(view), sep="\n", file=out)
+    return 0
+
+
+def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
+    """What has happened since the game had this serial number and this many commands."""
+    if lines := view.since(serial):
+        return [line.text for line in lines]
+    if len(game.done) < depth:
+        return [f"Undone: {game.undone[-1].play.label}."]
+    if len(game.done) > depth and game.done[-1].serial <= serial:
+        return [f"Redone: {game.done[-1].play.label}."]
+    return []
+
+
+def standing(view: View) -> list[str]:
+    if view.over:
+        where = f"over; won by {listing(map(view.name, view.winners)) or 'nobody'}"
+    else:
+        where = f"{f'turn {view.turn}' if view.turn else 'set-up'}, {view.phase_name(view.phase)}"
+    lines = [f"{view.book.scenario.title}: {where}."]
+    for seat in view.seats:
+        facts = [tag.text for tag in view.tags(seat)] + ["out"] * view.value(seat, "out")
+        facts += [f"{view.value(seat, 'vp')} VP"] * bool(view.ledger())
+        line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
+        if view.over:
+            reasons = "; ".join(view.verdict(seat) or ["the reason is still secret"])
+            line += f" {'won' if seat in view.winners else 'lost'}: {reasons}."
+        lines.append(line)
+    return lines

@@ -1,0 +1,52 @@
+"""A game driven by command lines, for tests."""
+
+from functools import cache
+
+import pytest
+
+from gm_assist.engine.language import parse_viewer
+from gm_assist.engine.views import View
+from gm_assist.engine.words import split
+from gm_assist.errors import Refusal
+from gm_assist.library import Library, compile_scenario
+from gm_assist.script import Console
+
+
+@cache
+def shipped():
+    return Library()
+
+
+def library_of(document):
+    """A library that holds one scenario, written by a test."""
+    library = Library.__new__(Library)
+    book = compile_scenario(document, "test.json")
+    library.books, library.broken = {book.scenario.id: book}, {}
+    return library
+
+
+class Table:
+    def __init__(self, *lines, library=None, journal=None):
+        self.console = Console(library or shipped(), journal)
+        self.do(*lines)
+
+    @property
+    def game(self):
+        return self.console.game
+
+    def do(self, *lines):
+        for line in lines:
+            self.console.run(split(line))
+        return self
+
+    def view(self, viewer="table"):
+        return View(self.game, parse_viewer(self.game, split(viewer))).as_json()
+
+    def refused(self, line):
+        """The message that the line is refused with, having checked that nothing changed."""
+        state, serial = self.game.state, self.game.serial
+        things = [dict(thing) for thing in state.things]
+        with pytest.raises(Refusal) as refusal:
+            self.do(line)
+        assert (self.game.state, self.game.state.things, self.game.serial) == (state, things, serial)
+        return str(refusal.value)
