@@ -118,8 +118,10 @@ def test_next_does_not_deal_over_real_cards_that_are_already_entered():
     assert "Dee" in table.refused("next")
 
 
-def test_an_own_card_cannot_be_swapped_once_all_are_in():
-    assert "deal again" in dealt().refused("deal-own Bob neverborn")
+def test_a_mistyped_own_card_can_be_put_right_and_the_table_is_told():
+    table = dealt().do("deal-own Bob arcanist")
+    assert table.view("Bob")["players"]["Bob"]["role"] == "arcanist"
+    assert "Bob entered their Costume." in table.view()["log"]
 
 
 @pytest.mark.parametrize(("name", "limit"), [("Ann", 8), ("Bob", 6)])

@@ -83,7 +83,7 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
     )
     named["rename"].needs = (Need(_name_is_free, _name_fault, frozenset({"player", "new"}), _name_is_free),)
     named["jump"].needs = (
-        need("The first turn has not begun.", lambda t, a: t[GAME]["turn"], forceable=False),
+        need("A jump is made during a turn.", lambda t, a: t[GAME]["phase"] in in_turn, forceable=False),
         need("Give this turn or a later one, up to the last.", turn_exists, "turn", forceable=False),
     )
     named["finish"].needs = (

@@ -40,7 +40,10 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary) -> Actio
         raise Mistake('a private action needs the argument "me"')
     opening = Scope({ACTOR: PLAYER} if ACTOR in scope.names else {})
     owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
-    needs, scope = compile_needs(spec.musts, spec.needs, scope, vocabulary, path)
+    musts = dict(spec.musts)
+    if owed and owed.proves:
+        musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
+    needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path)
     phases = vocabulary.phases_named(spec.phases)
     if OVER in phases:
         raise Mistake("no action can be taken once the game is over")
@@ -96,9 +99,11 @@ def compile_needs(
 
 def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
     """What is left of a need under `force`: the effects still rely on these not being None."""
-    if not test.proves:
-        return None
-    return vocabulary.compile.expression(" and ".join(f"{path} != None" for path in test.proves), scope)
+    return vocabulary.compile.expression(_not_none(test.proves), scope) if test.proves else None
+
+
+def _not_none(paths: Sequence[str]) -> str:
+    return " and ".join(f"{path} != None" for path in paths)
 
 
 def kind_of(kind: Type, vocabulary: Vocabulary, least: int, most: int, *, even_out: bool = True) -> Kind:

@@ -19,6 +19,7 @@ class Fact(NamedTuple):
     field: Field
     kind: Kind
     question: str
+    key: str | None
 
 
 def compile_facts(vocabulary: Vocabulary) -> dict[str, Fact]:
@@ -28,7 +29,7 @@ def compile_facts(vocabulary: Vocabulary) -> dict[str, Fact]:
             with vocabulary.at(f"fields.player.{name}"):
                 kind = kind_of(field.type, vocabulary, field.least, field.most)
                 kind = OrNothing(kind, "none", "not answered") if field.type.optional else kind
-                facts[name] = Fact(field, kind, field.spec.ask)
+                facts[name] = Fact(field, kind, field.spec.ask, field.spec.key)
     return facts
 
 

@@ -136,6 +136,7 @@ class Game:
         tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
         for command in commands:
             perform(tx, command)
+        tx.check_fields()
         return tx
 
     def _commit(self, record: Record) -> None:

@@ -7,10 +7,10 @@ from gm_assist.engine.game import Game
 from gm_assist.engine.menus import Menu
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.views import JUST_DEAL, View
 from gm_assist.errors import Invalid
+from gm_assist.scenario.types import GAME
 
-_SETTING = "just deal"
 NEXT = Command("next", {"phase": None})
 
 
@@ -21,16 +21,12 @@ def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, s
 
 
 def begin_just_deal(game: Game) -> None:
-    game.remember(_SETTING, True)
-
-
-def is_just_deal(game: Game) -> bool:
-    return bool(game.settings.get(_SETTING))
+    game.remember(JUST_DEAL, True)
 
 
 def go_on_in_full(game: Game, jump: Command) -> None:
     game.play(jump)
-    game.remember(_SETTING, False)
+    game.remember(JUST_DEAL, False)
 
 
 def is_waiting(game: Game) -> bool:
@@ -38,6 +34,14 @@ def is_waiting(game: Game) -> bool:
     spec, view = game.book.scenario.just_deal, View(game, TABLE)
     assert spec is not None
     return view.over or view.phase == spec.waits_in or game.book.phases[view.phase].stage == "closing"
+
+
+def dealt_at(game: Game) -> int:
+    """The serial number of the command that began the wait; until then, of the latest record."""
+    spec = game.book.scenario.just_deal
+    assert spec is not None
+    waits = (past.serial for past in game.done if past.after.things[GAME]["phase"] == spec.waits_in)
+    return next(waits, game.serial)
 
 
 def hurry(game: Game) -> Action | list[int] | None:

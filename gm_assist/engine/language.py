@@ -9,7 +9,7 @@ from gm_assist.engine.kinds import ANYONE
 from gm_assist.engine.params import Several
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.usage import join, share_out
-from gm_assist.engine.words import Word, spell, split
+from gm_assist.engine.words import QUOTES, Word, spell, split
 from gm_assist.errors import Invalid
 from gm_assist.scenario.types import GAME, Args
 from gm_assist.text import fold, quoted, suggestion
@@ -55,23 +55,35 @@ def spell_command(game: Game, command: Command) -> str:
 def parse_viewer(game: Game, words: Sequence[Word]) -> int:
     if len(words) != 1:
         raise Invalid("The form is: view table|referee|NAME")
-    text = words[0].whole
-    return {"table": TABLE, "referee": REFEREE}.get(fold(text)) or ANYONE.parse(text, game.state.things)
+    return {"table": TABLE, "referee": REFEREE}.get(fold(words[0].whole)) or parse_seat(game, words[0])
+
+
+def parse_seat(game: Game, word: Word) -> int:
+    return ANYONE.parse(word.whole, game.state.things)
+
+
+def stub_start(line: str) -> int:
+    """Where the word or the value that is being typed begins."""
+    start, quoting = 0, False
+    for at, letter in enumerate(line):
+        if letter in QUOTES and (quoting or at == start):
+            quoting = not quoting
+        elif letter in " =" and not quoting:
+            start = at + 1
+    return start
 
 
 def complete(game: Game, line: str) -> list[str]:
-    """The lines that add or finish one word. They are made of names and rules alone, never of a secret."""
-    cut = line.rfind(" ") + 1
-    if line.count('"') % 2:
-        cut = line.rfind(" ", 0, line.rfind('"')) + 1
-    head, stub = line[:cut], line[cut:]
-    key, equals, stub = stub.rpartition("=")
+    """The lines that add or finish one word. They come from names and rules alone, never from a secret."""
+    start = stub_start(line)
+    head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
     try:
-        hints = _hints(game, split(head), key if equals else None)
+        words = split(head)
+        key = words.pop().key if head.endswith("=") and words else None
+        hints = _hints(game, words, key)
     except Invalid:
         return []
-    typed = fold(stub).lstrip('"')
-    return [head + key + equals + hint for hint in hints if fold(hint).lstrip('"').startswith(typed)]
+    return [head + hint for hint in hints if fold(hint).lstrip(QUOTES).startswith(typed)]
 
 
 def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gm_assist.engine.actions import ACTOR, Action, debtors, objection, refusal
+from gm_assist.engine.actions import ACTOR, Action, Command, debtors, objection, refusal
 from gm_assist.engine.game import Game
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.state import NEWS
@@ -39,6 +39,11 @@ class Menu:
     def entry(self, action: Action) -> Entry:
         error = self._closed(action)
         return Entry(action, str(error), error.forceable) if error else Entry(action)
+
+    def refusal(self, command: Command) -> Illegal | None:
+        """What the check says of a command, without carrying it out."""
+        action = self.book.actions[command.action]
+        return refusal(action, self._things, command.args, command.forced, self.book.wording)
 
     def owed(self) -> Action | None:
         """The first open choice that this viewer can make now."""

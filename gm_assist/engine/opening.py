@@ -10,6 +10,7 @@ from gm_assist.engine.names import name_fault
 from gm_assist.engine.phases import advance
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.state import State
+from gm_assist.engine.steps import store
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.types import GAME
@@ -51,13 +52,12 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         tx.set(seat, "name", name)
     for name, value in values.items():
         tx.set(GAME, f"option:{name}", value)
-    for owner, field in book.stored:
+    for owner, field in sorted(book.stored, key=lambda entry: entry[1].start is not None):
         for thing in seats if owner == "player" else (GAME,):
-            tx.set(
-                thing, field.name, field.start.run(tx.things, {"me": thing}) if field.start else field.blank
-            )
+            store(tx, thing, field, field.starting(tx.things, thing))
     tx.say("{text} begins, with {player}.", book.scenario.title, seats)
     advance(tx, "setup", 0)
+    tx.check_fields()
     return Opening(len(names), seed, tuple(tx.events))
 
 

@@ -52,6 +52,8 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
                 raise Mistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
                 raise Mistake('an option has either "choices" or a "number"')
+            if spec.number is not None and not spec.min <= spec.number <= spec.max:
+                raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
             specs[name] = spec
     return {name: _option(name, spec) for name, spec in specs.items()}
 

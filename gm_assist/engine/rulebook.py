@@ -61,6 +61,9 @@ class Rulebook:
             (owner, field) for owner, fields in self.fields.items() for field in fields.values() if field.spec
         ]
         self.stored = [(owner, field) for owner, field in own if not field.derived]
+        self.fallible = [
+            (owner, field.derived.run) for owner, field in own if field.derived and field.derived.may_fail
+        ]
         self.resets = {
             span: [(owner, field) for owner, field in own if field.spec and field.spec.resets == span]
             for span in ("activation", "phase", "turn")

@@ -120,8 +120,12 @@ def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, 
 
 def store(tx: Transaction, thing: int, field: Field, value: Value) -> None:
     """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
-    if type(value) is int and field.type.name == "number" and not field.least <= value <= field.most:
-        raise RuleFault(f"That would take {field.label} outside its limits, {field.least} to {field.most}.")
+    if (field.type.item or field.type).name == "number":
+        for number in value if type(value) is tuple else (value,):
+            if number is not None and not field.least <= number <= field.most:
+                raise RuleFault(
+                    f"That would take {field.label} outside its limits, {field.least} to {field.most}."
+                )
     if type(value) is tuple and len(value) > LONGEST_LIST:
         raise RuleFault(f"That would make {field.label} longer than {LONGEST_LIST} items.")
     tx.set(thing, field.name, value)

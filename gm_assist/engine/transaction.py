@@ -53,20 +53,20 @@ class Transaction:
 
     def score(self, seat: int, points: int, why: Phrase) -> None:
         """Adds a ledger line. A deduction stops at 0."""
-        points = max(points, -self.things[seat]["vp"])
+        verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         self.emit(("score", seat, points, self.things[GAME]["turn"], why))
-        self.say(
-            "{player} {text} {number} VP: {phrase}.",
-            seat,
-            "loses" if points < 0 else "gains",
-            abs(points),
-            why,
-        )
+        self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
     def dice(self, purpose: str) -> Dice:
         dice = Dice(self.seed, purpose, self.things[GAME].get(f"drawn:{purpose}", 0))
         self.emit(("chance", purpose))
         return dice
+
+    def check_fields(self) -> None:
+        """A state in which a derived field cannot be worked out could not be viewed, so it is refused."""
+        for owner, work_out in self.book.fallible:
+            for thing in self.things[GAME]["players"] if owner == "player" else (GAME,):
+                work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))

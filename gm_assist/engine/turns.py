@@ -9,7 +9,7 @@ def reset(tx: Transaction, span: str) -> None:
     things = tx.things
     for owner, field in tx.book.resets[span]:
         for thing in things[GAME]["players"] if owner == "player" else (GAME,):
-            start = field.start.run(things, {"me": thing}) if field.start else field.blank
+            start = field.starting(things, thing)
             if field.seen != "all" or things[thing][field.name] != start:
                 tx.set(thing, field.name, start)
 

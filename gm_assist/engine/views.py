@@ -14,6 +14,7 @@ from gm_assist.scenario.types import GAME, Phrase, Value
 from gm_assist.scenario.vocabulary import OVER, Field
 
 LOG_LINES = 50
+JUST_DEAL = "just deal"
 
 
 class Line(NamedTuple):
@@ -55,6 +56,7 @@ class View:
         self.winners: tuple[int, ...] = table["winners"]
         self.refereed: bool = table[REFEREED]
         self.real_cards: bool = table[CARDS] == "real"
+        self.just_deal = bool(game.settings.get(JUST_DEAL))
 
     def name(self, seat: int) -> str:
         return str(self._things[seat]["name"])
@@ -75,6 +77,19 @@ class View:
 
     def phase_name(self, phase: str) -> str:
         return self.book.wording.value("phase", phase, self._things)
+
+    def upcoming(self) -> str:
+        """Where `next` leads, as far as can be told before it is taken."""
+        book, phase = self.book, self.book.phases[self.phase]
+        later = book.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
+        last = self.last_turn()
+        if phase.stage == "turn" and last is not None and self.turn >= last:
+            later = later + book.stages["closing"]
+        elif phase.stage != "closing" and not any(other.wanted(self._things, {}) for other in later):
+            return f"turn {self.turn + 1}"
+        return next(
+            (self.phase_name(other.id) for other in later if other.wanted(self._things, {})), "the result"
+        )
 
     def in_play(self, kind: str, member: str) -> bool:
         return bool(self.book.in_play[kind, member](self._things, {}))

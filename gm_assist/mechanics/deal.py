@@ -53,6 +53,12 @@ class Deal(Param):
     def waiting(self, things: Things) -> list[int]:
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
 
+    def nothing_shown(self) -> Need:
+        def holds(things: Things, args: Args) -> bool:
+            return not any(things[seat].get(f"shown:{self.field.name}") for seat in self.seats(things))
+
+        return need(f"A {self.field.label} has already been shown.", holds, forceable=False)
+
     def pile(self, things: Things) -> Counter[str]:
         return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
 
@@ -108,9 +114,7 @@ class Deal(Param):
         tx.set(seat, self.field.name, card)
         tx.set(seat, self.flag, card is not None)
         for field in self._clears:
-            tx.set(
-                seat, field.name, field.start.run(tx.things, {ACTOR: seat}) if field.start else field.blank
-            )
+            tx.set(seat, field.name, field.starting(tx.things, seat))
 
     def _fill(self, kept: dict[int, str], things: Things, dice: Dice) -> Hands:
         seats = self.seats(things)
@@ -169,9 +173,6 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
         tx.discloses = deal.secret
         afterwards(tx, args)
 
-    def nothing_shown(things: Things, args: Args) -> bool:
-        return not any(things[seat].get(f"shown:{field.name}") for seat in deal.seats(things))
-
     return replace(
         declared,
         effect=effect,
@@ -180,10 +181,10 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
         params=(deal,),
         needs=(
             *declared.needs,
-            need(f"A {field.label} has already been shown.", nothing_shown, forceable=False),
+            deal.nothing_shown(),
         ),
         deals=deal.secret,
-        owed=lambda things, args: bool(deal.waiting(things)),
+        owed=lambda things, args: bool(seats := deal.seats(things)) and deal.waiting(things) == seats,
         default={},
     )
 
@@ -195,20 +196,16 @@ def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
 
 
 def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
-    def waits(things: Things, args: Args) -> bool:
-        return args[ACTOR] in deal.waiting(things)
-
     def real(things: Things, args: Args) -> bool:
         return bool(things[GAME][CARDS] == "real")
 
-    def may_enter(things: Things, args: Args) -> bool:
-        return bool(deal.waiting(things))
+    def owed(things: Things, args: Args) -> bool:
+        waiting = deal.waiting(things)
+        begun = len(waiting) < len(deal.seats(things))
+        return args[ACTOR] in waiting and (begun or (real(things, args) and not things[GAME][REFEREED]))
 
-    needs: tuple[Need, ...] = (
-        need("Every card is in. To change one, deal again.", may_enter, forceable=False),
-        need(
-            "This player is not dealt a card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
-        ),
+    is_dealt = need(
+        "This player gets no card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
     )
     return Action(
         f"{declared.name}-own",
@@ -220,11 +217,12 @@ def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
         usage=f"NAME {deal.field.label.upper()}",
         slots=read_usage("ME CARD"),
         params=(One(ACTOR, Seat(even_out=False), "Who?"), OwnCard(deal, prompt)),
-        needs=declared.needs + needs,
+        needs=(*declared.needs, deal.nothing_shown(), is_dealt),
         key="e",
         offered=real,
         private=always,
-        owed=lambda things, args: real(things, args) and not things[GAME][REFEREED] and waits(things, args),
+        owed=owed,
+        due=declared.due,
     )
 
 

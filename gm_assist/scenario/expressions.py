@@ -36,6 +36,8 @@ class Expression:
     """The names from its scope that it uses."""
     relies_on: frozenset[str]
     """The paths that it takes for not None."""
+    may_fail: bool
+    """It multiplies or divides, which the types cannot show to be safe."""
     proves: tuple[str, ...] = ()
     """The paths that are not None when it holds."""
 
@@ -123,5 +125,6 @@ class Compiler:
             frozenset(translator.reads),
             frozenset(translator.names),
             frozenset(translator.relies_on),
+            translator.may_fail,
             proves,
         )

@@ -112,6 +112,7 @@ class Translator:
         self.reads: set[Read] = set()
         self.names: set[str] = set()
         self.relies_on: set[str] = set()
+        self.may_fail = False
 
     def translate(self, node: ast.expr, scope: Scope) -> Code:
         match node:
@@ -126,6 +127,7 @@ class Translator:
                 inner = self.typed(operand, kind, scope)
                 return Code(f"({sign}{inner.python})", kind, inner.cost + 1)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+                self.may_fail |= isinstance(op, ast.Mult | ast.FloorDiv)
                 a, b = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
                 return Code(_ARITHMETIC[type(op)].format(a.python, b.python), NUMBER, a.cost + b.cost)
             case ast.BoolOp():

@@ -8,7 +8,18 @@ from dataclasses import dataclass
 from gm_assist.scenario.expressions import Compiler, Expression
 from gm_assist.scenario.schema import FieldSpec, OptionSpec, Scenario
 from gm_assist.scenario.translator import Access, Read, Scope
-from gm_assist.scenario.types import LARGEST, NUMBER, PLAYER, TEXT, YESNO, Mistake, Type, Value, list_of
+from gm_assist.scenario.types import (
+    LARGEST,
+    NUMBER,
+    PLAYER,
+    TEXT,
+    YESNO,
+    Mistake,
+    Things,
+    Type,
+    Value,
+    list_of,
+)
 from gm_assist.text import quoted, suggestion
 
 OVER = "over"
@@ -36,9 +47,9 @@ class Field:
     def label(self) -> str:
         return (self.spec and self.spec.label) or self.name.replace("_", " ")
 
-    @property
-    def blank(self) -> Value:
-        """What it starts at when the file does not say."""
+    def starting(self, things: Things, thing: int) -> Value:
+        if self.start:
+            return self.start.run(things, {"me": thing})
         if self.type.optional:
             return None
         return (

@@ -1,0 +1,245 @@
+"""The app: a stack of pages, the open game, and the one path that every key and click takes."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from textual import events
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.just_deal import begin_just_deal
+from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.views import View
+from gm_assist.errors import DamagedSave, GmError
+from gm_assist.journal.journal import Journal, recover
+from gm_assist.journal.saves import save_new
+from gm_assist.library import Library
+from gm_assist.tui.board import Board
+from gm_assist.tui.curtain import Curtain
+from gm_assist.tui.dialogs import Confirm
+from gm_assist.tui.guarded import GuardedApp
+from gm_assist.tui.home import HomePage
+from gm_assist.tui.new_game import NewGamePage
+from gm_assist.tui.page import SMALLEST, Dialog, Page
+from gm_assist.tui.private import PrivatePage
+from gm_assist.tui.result import ResultPage
+from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.table import RefereePage, TablePage
+from gm_assist.tui.waiting import WaitingPage
+from gm_assist.tui.widgets import Pressed
+
+
+class GmApp(GuardedApp):
+    CSS_PATH = "app.tcss"
+    TITLE = "gm-assist"
+    AUTO_FOCUS = None
+
+    def __init__(self, library: Library, journal: Journal | None = None, damaged: Path | None = None) -> None:
+        super().__init__()
+        self.library, self.journal, self._damaged = library, journal, damaged
+        self.history: list[str] = []
+        """Lines typed in the command bar. None of them holds a secret."""
+        self.window = SMALLEST
+        self.last_input = time.time()
+        self._errands: list[Callable[[], object]] = []
+
+    # Pages
+
+    @property
+    def pages(self) -> list[Page]:
+        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    @property
+    def too_small(self) -> bool:
+        return self.window[0] < SMALLEST[0] or self.window[1] < SMALLEST[1]
+
+    @property
+    def secret_page(self) -> Page | None:
+        return next((page for page in self.pages if page.secret), None)
+
+    @property
+    def mode(self) -> str:
+        if page := self.secret_page:
+            return "REFEREE" if isinstance(page, RefereePage) else "PRIVATE"
+        return "TABLE · saved" if self.journal else ""
+
+    def open_page(self, page: Page) -> None:
+        self.push_screen(page)
+        page.set_class(self.secret_page is not None, "secret")
+
+    def close_page(self, page: Page) -> None:
+        """Closes it, and all that is above it."""
+        while page in self.screen_stack:
+            self.pop_screen()
+
+    def back_to_table(self, fresh_after: int | None = None) -> None:
+        table, *above = self.pages
+        if above:
+            self.close_page(above[0])
+        if isinstance(table, Board) and fresh_after is not None:
+            table.sitting.fresh_after = fresh_after
+
+    def show_secrets(self, viewer: int) -> Sitting:
+        """Only the curtain calls this."""
+        assert self.journal is not None
+        sitting = Sitting(self, self.journal.game, viewer)
+        self.open_page(RefereePage(sitting) if viewer == REFEREE else PrivatePage(sitting))
+        return sitting
+
+    def hide_secrets(self, *, by_itself: bool) -> None:
+        if page := self.secret_page:
+            self.close_page(page)
+            if by_itself and isinstance(self.page, Curtain):
+                self.page.hidden_by_itself()
+
+    def afterwards(self, errand: Callable[[], object]) -> None:
+        """Runs once this key is dealt with and its dialog has closed."""
+        self._errands.append(errand)
+
+    # Games
+
+    def start_game(self, game: Game, *, just_deal: bool) -> None:
+        journal = save_new(game)
+        self._take_up(journal)
+        if just_deal:
+            begin_just_deal(game)
+
+    def resume(self, path: Path) -> None:
+        try:
+            self._take_up(Journal.open(path))
+        except DamagedSave as damage:
+            words = [
+                str(damage),
+                "That much can go on as a new saved game. The damaged file is kept as it is.",
+            ]
+            self.open_page(
+                Confirm("Damaged save", words, "Yes, recover it", lambda: self.resume(recover(path)))
+            )
+
+    def rematch(self, view: View) -> None:
+        book = self.library.books.get(view.book.scenario.id, view.book)
+        options = {
+            name: word
+            for name, word in view.options().items()
+            if name in book.options and (word in book.options[name].choices or not book.options[name].choices)
+        }
+        names = [view.name(seat) for seat in view.seats]
+        self.open_page(
+            NewGamePage(
+                book, just_deal=view.just_deal and bool(book.scenario.just_deal), names=names, options=options
+            )
+        )
+
+    def go_home(self) -> None:
+        self.close_game()
+        self._replace_all(HomePage())
+
+    def close_game(self) -> None:
+        if self.journal:
+            self.journal.close()
+        self.journal = None
+        self.history.clear()
+
+    def _take_up(self, journal: Journal) -> None:
+        if journal is not self.journal:
+            self.close_game()
+        self.journal = journal
+        self.afterwards(self._greet)
+
+    def _greet(self) -> None:
+        if isinstance(page := self.page, WaitingPage):
+            page.go_on()
+        if self.journal and self.journal.notice:
+            self.page.tell(self.journal.notice)
+
+    def _replace_all(self, page: Page) -> None:
+        if self.pages:
+            self.close_page(self.pages[0])
+        self.open_page(page)
+
+    def _follow_game(self) -> None:
+        """Keeps the bottom page the one that the game now calls for."""
+        if self.journal is None:
+            return
+        game, bottom = self.journal.game, next(iter(self.pages), None)
+        view = View(game, TABLE)
+        wanted = ResultPage if view.over else WaitingPage if view.just_deal else TablePage
+        if not (type(bottom) is wanted and isinstance(bottom, Board) and bottom.sitting.game is game):
+            self._replace_all(wanted(Sitting(self, game, TABLE)))
+
+    # Input
+
+    def on_mount(self) -> None:
+        self.window = (self.size.width, self.size.height)
+        self.catch_signals()
+        self.set_interval(1, self._hide_if_idle)
+        if self.journal:
+            self._act(partial(self._take_up, self.journal))
+        else:
+            self.open_page(HomePage())
+            self._act(partial(self.resume, self._damaged) if self._damaged else None)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are dealt with here and in order, so each meets the page that the last one left."""
+        if isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp):
+            self._hide_if_idle()
+            self.last_input = time.time()
+        if isinstance(event, events.Key):
+            self._press(
+                event.character
+                if event.is_printable and event.key != "space" and event.character
+                else event.key
+            )
+        elif isinstance(event, events.Paste):
+            for letter in " ".join(event.text.split())[:500] if self.pages and self.page.typing else "":
+                self.page.typed(letter)
+            self._act(None)
+        else:
+            await super().on_event(event)
+
+    def on_pressed(self, click: Pressed) -> None:
+        if click.page is self.screen:
+            self._press(click.key)
+
+    def on_app_blur(self) -> None:
+        self._act(partial(self.hide_secrets, by_itself=True))
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.window = (event.size.width, event.size.height)
+        self._act(partial(self.hide_secrets, by_itself=True) if self.too_small else None)
+
+    def _hide_if_idle(self) -> None:
+        # The wall clock, because a monotonic one may stand still while the laptop sleeps.
+        if (page := self.secret_page) and abs(time.time() - self.last_input) > page.idle_seconds:
+            self._act(partial(self.hide_secrets, by_itself=True))
+
+    def _press(self, key: str) -> None:
+        if key == "ctrl+c" and self.secret_page:
+            self._act(partial(self.hide_secrets, by_itself=False))
+        elif key == "ctrl+c" and len(self.pages) > 1:
+            self._act(self.page.close)
+        elif key in ("ctrl+c", "ctrl+q") or (key == "q" and self.too_small):
+            self.leave()
+        elif self.pages and not self.too_small:
+            self._act(partial(self.page.press, key))
+
+    def _act(self, action: Callable[[], object] | None) -> None:
+        """Runs an action and what follows from it, and then draws. A refusal becomes a message."""
+        try:
+            self._errands[:0] = [action] if action else []
+            while self._errands:
+                self._errands.pop(0)()
+                self._follow_game()
+        except GmError as error:
+            self._errands.clear()
+            self._follow_game()
+            self.page.tell(str(error), "error")
+        for page in reversed(self.pages):
+            page.redraw()
+            if not isinstance(page, Dialog):
+                break

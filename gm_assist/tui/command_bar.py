@@ -1,0 +1,152 @@
+"""The command bar. At the table a secret is masked as it is typed, and read only behind the curtain."""
+
+import re
+from functools import partial
+
+from gm_assist.engine.actions import Action
+from gm_assist.engine.language import action_named, complete, parse, parse_seat, parse_viewer, stub_start
+from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.words import Word, split
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.tui.dialogs import Confirm
+from gm_assist.tui.page import Dialog, Key
+from gm_assist.tui.rows import Row, line
+from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.textline import TextLine
+
+_WORD = re.compile(r'\s*(?:["“][^"”]*["”]|[^\s"“]+)\s')
+_SHOWN_HINTS = 24
+
+
+class CommandBar(Dialog):
+    typing = True
+
+    def __init__(self, sitting: Sitting, history: list[str]) -> None:
+        super().__init__("Command")
+        self._sitting, self._history = sitting, history
+        self._line = TextLine()
+        self._recalled = len(history)
+        self._cycle: list[str] = []
+        self._stem = ""
+
+    def rows(self) -> list[Row]:
+        action, masked_from = self._typed_action(), self._masked_from()
+        rows = [Row(self._line.parts(masked_from), ((": ", "key"),), current=True)]
+        if action:
+            rows.append(Row(((f"{action.name} {action.usage}  ", "heading"), (action.help, "muted"))))
+        if masked_from is not None:
+            rows.append(line("The rest is secret. Enter takes it behind the curtain.", "secret"))
+        elif hints := self._cycle or self._completions():
+            shared = stub_start(self._stem if self._cycle else self._line.text)
+            rows.append(line("  ".join(hint[shared:] for hint in hints[:_SHOWN_HINTS]), "muted"))
+        return rows
+
+    def keys(self) -> list[Key]:
+        return [
+            Key("enter", "Run", self._run),
+            Key("tab", "Complete", self._complete),
+            Key("up", "Earlier" if self._history else None, partial(self._recall, -1)),
+            Key("down", None, partial(self._recall, 1)),
+            Key("escape", "Cancel", self.close),
+        ]
+
+    def typed(self, key: str) -> None:
+        was_masked, before = self._masked_from(), self._line.text
+        self._line.take(key)
+        self._cycle = []
+        if (
+            was_masked is not None and self._masked_from() is None
+        ):  # editing the command must not unmask the rest
+            self._line.replace(self._line.text[: max(0, len(self._line.text) - len(before) + was_masked)])
+
+    def _typed_action(self) -> Action | None:
+        try:
+            words = [Word(text) for text in self._line.text.split()[:2]]
+            return action_named(self._sitting.game, words)[0] if words else None
+        except Refusal:
+            return None
+
+    def _masked_from(self) -> int | None:
+        action = self._typed_action()
+        if action is None or self._sitting.viewer != TABLE or not self._holds_secrets(action):
+            return None
+        text, end = self._line.text, 0
+        for _ in range(1 + action.has_actor + text.lstrip().lower().startswith("force ")):
+            if not (word := _WORD.match(text, end)):
+                return None
+            end = word.end()
+        return end
+
+    def _holds_secrets(self, action: Action) -> bool:
+        return self._sitting.menu.is_private(action) or any(param.secret for param in action.params)
+
+    def _completions(self) -> list[str]:
+        return complete(self._sitting.game, self._line.text) if self._masked_from() is None else []
+
+    def _complete(self) -> None:
+        if self._cycle:
+            self._line.replace(self._cycle[(self._cycle.index(self._line.text) + 1) % len(self._cycle)])
+        elif len(hints := self._completions()) == 1:
+            self._line.replace(hints[0] if hints[0].endswith("=") else f"{hints[0]} ")
+        elif hints:
+            self._cycle, self._stem = hints, self._line.text
+            self._line.replace(hints[0])
+
+    def _recall(self, step: int) -> None:
+        self._recalled = min(max(self._recalled + step, 0), len(self._history))
+        self._line.replace([*self._history, ""][self._recalled])
+        self._cycle = []
+
+    def _run(self) -> None:
+        sitting, text = self._sitting, self._line.text
+        try:
+            words = split(text)
+        except Invalid:
+            if self._masked_from() is None:
+                raise
+            raise Invalid("A quote is not closed.") from None
+        if not words:
+            return self.close()
+        if words[0].says("view"):
+            viewer = parse_viewer(sitting.game, words[1:])
+            return self.gm.back_to_table() if viewer == TABLE else sitting.behind_curtain([viewer])
+        if len(words) == 1 and (words[0].says("undo") or words[0].says("redo")):
+            self.close()
+            return sitting.undo() if words[0].says("undo") else sitting.redo()
+        if words[0].says("new"):
+            raise Invalid("A new game starts from the home screen: press Esc, then x.")
+        action, rest, _ = action_named(sitting.game, words)
+        secret = sitting.menu.is_private(action) or (self._holds_secrets(action) and bool(rest))
+        if secret and sitting.viewer == TABLE:
+            return self._behind_curtain(action, words, rest)
+        command = parse(sitting.game, words)
+        if (refusal := sitting.menu.refusal(command)) and not refusal.forceable:
+            raise refusal
+        if not secret:
+            self._history.append(text)
+        self.close()
+        return sitting.send(command)
+
+    def _behind_curtain(self, action: Action, words: list[Word], rest: list[Word]) -> None:
+        sitting, text = self._sitting, self._line.text
+        if action.has_actor and not rest:
+            raise Invalid(f"Say whose move it is. The form is: {action.name} {action.usage}")
+        viewer = parse_seat(sitting.game, rest[0]) if action.has_actor else REFEREE
+        if viewer == REFEREE and not sitting.view.refereed:
+            raise Invalid(
+                "With no referee, nobody may type another's secret. Each enters their own in a private look."
+            )
+
+        def errand(private: Sitting) -> None:
+            if len(rest) == action.has_actor:
+                return private.choose(private.menu.entry(action))
+            command = parse(private.game, words)
+            confirm = Confirm(
+                action.label,
+                ["This was typed at the table:", text],
+                "Yes, do it",
+                partial(private.send, command),
+            )
+            return private.app.open_page(confirm)
+
+        sitting.behind_curtain([viewer], errand)

@@ -1,0 +1,53 @@
+"""Small boxes that ask one thing."""
+
+from collections.abc import Callable, Sequence
+
+from gm_assist.engine.questions import Question
+from gm_assist.scenario.types import Value
+from gm_assist.tui.asking import Asking
+from gm_assist.tui.page import Dialog, Key
+from gm_assist.tui.rows import GAP, Row, key_row, line, paragraphs
+
+
+class Confirm(Dialog):
+    """Enter does nothing here, so that a held Enter can never agree to anything."""
+
+    def __init__(
+        self, title: str, words: Sequence[str], yes: str, then: Callable[[], object], key: str = "y"
+    ) -> None:
+        super().__init__(title)
+        self._words, self._yes, self._then, self._key = words, yes, then, key
+
+    def rows(self) -> list[Row]:
+        return [
+            *paragraphs([line(text)] for text in self._words),
+            GAP,
+            key_row(self._key, self._yes, role="strong"),
+        ]
+
+    def keys(self) -> list[Key]:
+        return [
+            Key(self._key, self._yes, self._agree),
+            Key("escape", "Cancel", self.close),
+            Key("n", None, self.close),
+        ]
+
+    def _agree(self) -> None:
+        self.close()
+        self._then()
+
+
+class Pick(Dialog):
+    def __init__(self, title: str, question: Question, then: Callable[[Value], object]) -> None:
+        super().__init__(title)
+        self._asking, self._then = Asking(question, self._answer), then
+
+    def rows(self) -> list[Row]:
+        return self._asking.rows()
+
+    def keys(self) -> list[Key]:
+        return [*self._asking.keys(), Key("escape", "Cancel", self.close)]
+
+    def _answer(self, value: Value) -> None:
+        self.close()
+        self._then(value)

@@ -1,0 +1,113 @@
+"""The home screen: resume, saved games, a new game, a rematch."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+
+from gm_assist import __version__
+from gm_assist.engine.just_deal import just_deal_options
+from gm_assist.engine.questions import Choice, Question
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.errors import Invalid
+from gm_assist.journal.saves import Summary, saved_paths, summarise
+from gm_assist.text import listing
+from gm_assist.tui.dialogs import Pick
+from gm_assist.tui.new_game import NewGamePage
+from gm_assist.tui.page import Key, Page
+from gm_assist.tui.panels import title_of
+from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
+from gm_assist.tui.rows import Row, key_row, line, paragraphs
+from gm_assist.tui.widgets import Panel
+
+_SAVES_AT_ONCE = 20
+
+
+def describe(save: Summary) -> str:
+    if save.view is None:
+        return f"{save.path.name} · cannot be opened"
+    names = listing(map(save.view.name, save.view.seats))
+    return f"{title_of(save.view)} · {names} · {save.played:%d %b %H:%M}" + " · damaged" * save.damaged
+
+
+class HomePage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._panel = Panel("", id="home")
+        paths = saved_paths()
+        self._last = summarise(paths[0]) if paths else None
+
+    def body(self) -> ComposeResult:
+        yield self._panel
+
+    def draw(self) -> None:
+        self.banner.show("gm-assist", mode=__version__)
+        menu = []
+        for key in self._menu():
+            menu.append(key_row(key.key, key.label or "", role="strong" if key.key == "enter" else ""))
+            if key.key == "enter" and self._last:
+                menu.append(Row(((describe(self._last), "muted"),), (("    ", ""),), "enter"))
+        broken = [line(f"✗ {error}", "error") for error in self.gm.library.broken.values()]
+        motto = [
+            line("gm-assist", "heading"),
+            line("It keeps the secrets, the order and the score. You keep the dice."),
+        ]
+        self._panel.show(paragraphs([motto, menu, broken]))
+
+    def keys(self) -> list[Key]:
+        return [
+            *(key._replace(label=None) for key in self._menu()),
+            Key("n", None, self._new_game),
+            Key("?", "Help", lambda: self.gm.open_page(ReadingPage("Help", help_rows(None)))),
+            Key("q", "Quit", self.gm.leave),
+        ]
+
+    def _menu(self) -> list[Key]:
+        last = self._last
+        keys = [Key("enter", "Resume the last game", partial(self.gm.resume, last.path))] if last else []
+        keys.append(Key("n" if last else "enter", "New game", self._new_game))
+        keys.append(Key("d", "Just deal: secret roles, and no tracker", self._just_deal))
+        if last and last.view:
+            keys.append(
+                Key("m", "Rematch: the last game's players and rulings", partial(self.gm.rematch, last.view))
+            )
+        if last:
+            keys.append(Key("s", "Saved games", self._saved_games))
+        return [*keys, Key("r", "Read the rules", self._rules)]
+
+    def _new_game(self) -> None:
+        books = list(self.gm.library.books.values())
+        self._which("New game", books, lambda book: self.gm.open_page(NewGamePage(book, just_deal=False)))
+
+    def _just_deal(self) -> None:
+        def ask(book: Rulebook) -> None:
+            self.gm.open_page(NewGamePage(book, just_deal=True, options=just_deal_options(book, {})))
+
+        self._which(
+            "Just deal", [book for book in self.gm.library.books.values() if book.scenario.just_deal], ask
+        )
+
+    def _rules(self) -> None:
+        def read(book: Rulebook) -> None:
+            self.gm.open_page(ReadingPage(f"{book.scenario.title} · Rules", rules_rows(book)))
+
+        self._which("Rules", list(self.gm.library.books.values()), read)
+
+    def _which(self, title: str, books: Sequence[Rulebook], then: Callable[[Rulebook], object]) -> None:
+        if not books:
+            raise Invalid("No scenario for this could be loaded.")
+        if len(books) == 1:
+            then(books[0])
+        else:
+            choices = tuple(Choice(book, f"{book.scenario.title} ({book.scenario.game})") for book in books)
+            self.gm.open_page(Pick(title, Question("Which scenario?", "pick", choices), then))
+
+    def _saved_games(self, start: int = 0) -> None:
+        paths, end = saved_paths(), start + _SAVES_AT_ONCE
+        choices = [
+            Choice(partial(self.gm.resume, path), describe(summarise(path))) for path in paths[start:end]
+        ]
+        choices += [Choice(partial(self._saved_games, end), "Older games…")] * (len(paths) > end)
+        self.gm.open_page(
+            Pick("Saved games", Question("Which game?", "pick", tuple(choices)), lambda run: run())
+        )

@@ -1,0 +1,129 @@
+"""The new-game screen: names, rulings in plain words, a referee or none, the app's cards or real ones."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from textual.app import ComposeResult
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.names import LONGEST_NAME
+from gm_assist.engine.opening import open_game
+from gm_assist.engine.options import Option
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.tui.page import Key, Page
+from gm_assist.tui.rows import Part, Row, line, paragraphs
+from gm_assist.tui.textline import TextLine
+from gm_assist.tui.widgets import Panel
+
+
+class NewGamePage(Page):
+    typing = True
+
+    def __init__(
+        self,
+        book: Rulebook,
+        *,
+        just_deal: bool,
+        names: Sequence[str] = (),
+        options: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__()
+        self._book, self._just_deal = book, just_deal
+        seats = book.scenario.players.max
+        self._names = [TextLine(name, LONGEST_NAME) for name in [*names, *[""] * seats][:seats]]
+        self._options = list(book.options.values())
+        self._values = [
+            TextLine((options or {}).get(option.name, option.default), 9) for option in self._options
+        ]
+        self._start_row = seats + len(self._options)
+        self._at = self._start_row if names else 0
+        self._panel = Panel(book.scenario.game, id="text")
+
+    def body(self) -> ComposeResult:
+        yield self._panel
+
+    def draw(self) -> None:
+        scenario, seats = self._book.scenario, self._book.scenario.players
+        self.banner.show(f"{scenario.title} · {'Just deal' if self._just_deal else 'New game'}")
+        count = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        names = [line(f"Who is playing? {count} names.", "heading")]
+        for at, name in enumerate(self._names):
+            shown: tuple[Part, ...] = (
+                (name.text, "") if name.text or at < seats.min else ("(optional)", "muted"),
+            )
+            names.append(self._row(at, name.parts() if at == self._at else shown, f"{at + 1:>2}  "))
+        options = []
+        for at, (option, value) in enumerate(zip(self._options, self._values, strict=True), seats.max):
+            options += [
+                line(option.question, "heading"),
+                self._row(at, self._answer(option, value, at), "  "),
+            ]
+        start = self._row(
+            self._start_row, (("Deal" if self._just_deal else "Start the game", "good"),), " ⏎  "
+        )
+        self._panel.show(paragraphs([names, options, [start]]))
+
+    def keys(self) -> list[Key]:
+        keys = [
+            Key("enter", "Start" if self._at == self._start_row else "Next", self._enter),
+            Key("up", "Move", partial(self._go, self._at - 1)),
+            Key("shift+tab", None, partial(self._go, self._at - 1)),
+            *(Key(key, None, partial(self._go, self._at + 1)) for key in ("down", "tab")),
+            *(Key(f"row {at}", None, partial(self._click, at)) for at in range(self._start_row + 1)),
+        ]
+        if (option := self._option()) and option.choices:
+            keys.append(Key("left", "Change", partial(self._change, -1)))
+            keys += [Key(key, None, partial(self._change, 1)) for key in ("right", "space")]
+        return [*keys, Key("escape", "Back", self.close)]
+
+    def typed(self, key: str) -> None:
+        option = self._option()
+        if self._at < self._start_row and not (option and option.choices):
+            [*self._names, *self._values][self._at].take(key)
+
+    def _row(self, at: int, parts: tuple[Part, ...], margin: str) -> Row:
+        here = at == self._at
+        return Row(
+            parts, (("▸" if here else " ", "key"), (margin, "key" if here else "muted")), f"row {at}", here
+        )
+
+    def _answer(self, option: Option, value: TextLine, at: int) -> tuple[Part, ...]:
+        if not option.choices:
+            return value.parts() if at == self._at else (("  " + value.text, ""),)
+        text = option.choices[value.text]
+        return (("◂ ", "key"), (text, "strong"), (" ▸", "key")) if at == self._at else ((f"  {text}", ""),)
+
+    def _option(self) -> Option | None:
+        return (
+            self._options[self._at - len(self._names)]
+            if len(self._names) <= self._at < self._start_row
+            else None
+        )
+
+    def _go(self, at: int) -> None:
+        self._at = at % (self._start_row + 1)
+
+    def _click(self, at: int) -> None:
+        self._at = at
+        if at == self._start_row:
+            self._start()
+        elif (option := self._option()) and option.choices:
+            self._change(1)
+
+    def _change(self, step: int) -> None:
+        at = self._at - len(self._names)
+        words, value = list(self._options[at].choices), self._values[at]
+        value.replace(words[(words.index(value.text) + step) % len(words)])
+
+    def _enter(self) -> None:
+        if self._at == self._start_row:
+            self._start()
+        elif self._at < len(self._names) and not any(name.text.strip() for name in self._names[self._at :]):
+            self._at = len(self._names)
+        else:
+            self._at += 1
+
+    def _start(self) -> None:
+        names = [name.text for name in self._names if name.text.strip()]
+        options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
+        self.gm.start_game(Game(self._book, open_game(self._book, names, options)), just_deal=self._just_deal)

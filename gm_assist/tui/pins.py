@@ -1,0 +1,79 @@
+"""PINs. They stop a curious friend at the keyboard, not someone who reads the save file."""
+
+import hashlib
+import hmac
+import secrets
+
+from gm_assist.engine.game import Game
+from gm_assist.errors import Invalid
+from gm_assist.tui.page import Dialog, Key
+from gm_assist.tui.rows import GAP, Row, line
+from gm_assist.tui.textline import TextLine
+
+SHORTEST, LONGEST = 4, 8
+
+
+def _digest(salt: str, pin: str) -> str:
+    return hashlib.sha256(f"{salt}/{pin}".encode()).hexdigest()
+
+
+def has_pin(game: Game, viewer: int) -> bool:
+    return bool(game.settings.get(f"pin {viewer}"))
+
+
+def opens(game: Game, viewer: int, pin: str) -> bool:
+    if not has_pin(game, viewer):
+        return True
+    salt, digest = game.settings[f"pin {viewer}"]
+    return hmac.compare_digest(digest, _digest(salt, pin))
+
+
+def set_pin(game: Game, viewer: int, pin: str) -> None:
+    salt = secrets.token_hex(8)
+    game.remember(f"pin {viewer}", (salt, _digest(salt, pin)) if pin else None)
+
+
+class PinLine(TextLine):
+    def __init__(self) -> None:
+        super().__init__(most=LONGEST)
+
+    def take(self, key: str) -> bool:
+        return (key == "backspace" or (len(key) == 1 and key in "0123456789")) and super().take(key)
+
+
+class PinPage(Dialog):
+    def __init__(self, game: Game, viewer: int) -> None:
+        super().__init__("PIN")
+        self._game, self._viewer = game, viewer
+        self._line = PinLine()
+        self._first: str | None = None
+
+    def rows(self) -> list[Row]:
+        prompt = "Type it once more." if self._first else f"Type {SHORTEST} to {LONGEST} digits."
+        advice = "A forgotten PIN cannot be recovered. Do not use one that guards anything else."
+        advice += " Leave it empty to have none." * has_pin(self._game, self._viewer)
+        return [
+            line(prompt, "strong"),
+            Row(self._line.parts(0), ((" > ", "key"),)),
+            GAP,
+            line(advice, "muted"),
+        ]
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "OK", self._enter), Key("escape", "Cancel", self.close)]
+
+    def typed(self, key: str) -> None:
+        self._line.take(key)
+
+    def _enter(self) -> None:
+        pin, first = self._line.text, self._first
+        if first is None and len(pin) < SHORTEST and (pin or not has_pin(self._game, self._viewer)):
+            raise Invalid(f"A PIN has {SHORTEST} to {LONGEST} digits.")
+        self._line.replace("")
+        self._first = pin if pin and first is None else None
+        if first is not None and pin != first:
+            raise Invalid("The two did not match. Start again.")
+        if self._first is None:
+            set_pin(self._game, self._viewer, pin)
+            self.close()
+            self.gm.page.tell("The PIN is set." if pin else "There is no PIN now.")

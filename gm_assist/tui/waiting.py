@@ -1,0 +1,87 @@
+"""Just deal: hurries through set-up, then offers only what a table without a tracker needs."""
+
+from functools import partial
+
+from gm_assist.engine.actions import Action
+from gm_assist.engine.forms import Form
+from gm_assist.engine.just_deal import dealt_at, go_on_in_full, hurry, is_waiting
+from gm_assist.engine.sight import TABLE
+from gm_assist.tui.board import Board, Offer, with_keys
+from gm_assist.tui.form import FormPage
+from gm_assist.tui.page import Key
+from gm_assist.tui.panels import log_rows, note_rows, player_rows
+from gm_assist.tui.rows import line, paragraphs
+
+
+class WaitingPage(Board):
+    def draw(self) -> None:
+        view, game = self.sitting.view, self.sitting.game
+        self.banner.show(f"{view.book.scenario.title} · Just deal", mode=self.gm.mode)
+        if not is_waiting(game):
+            words = [line("The deal is not finished.", "strong")]
+        elif self._winding_up():
+            words = note_rows(view.now(), "strong")
+        else:
+            words = [
+                line(
+                    "Everyone has their secret. Play on the table, and come back when you need to.", "strong"
+                )
+            ]
+        self.now.show(paragraphs([words, self.offer_rows()]))
+        # The turn order and the rest that the app made up to get here mean nothing to this table.
+        self.recent.show(log_rows(view.since(dealt_at(game)), self.sitting.fresh_after))
+        self.players.show(player_rows(view, in_play_order=False))
+        self.remember.display = False
+
+    def offers(self) -> list[Offer]:
+        sitting, book = self.sitting, self.sitting.game.book
+        if not is_waiting(sitting.game):
+            return [Offer("enter", "Go on with the deal", self.go_on)]
+        look = Offer("p", "Look again", sitting.private_look)
+        if self._winding_up():
+            return [Offer("enter", f"On to {sitting.view.upcoming()}", sitting.next_phase), look]
+        assert book.scenario.just_deal is not None
+        end = partial(sitting.start, book.actions["finish"], then=self._ask_closing)
+        return with_keys(
+            [
+                look,
+                *(self._offer(book.actions[name]) for name in book.scenario.just_deal.offers),
+                Offer("e", "End the game", end),
+                Offer("f", "Go on as a full game", self._ask_turn),
+            ],
+            own="p",
+        )
+
+    def bar(self) -> list[Key]:
+        game = self.sitting.game
+        undo, redo = self.undo_keys()
+        mistakes = [undo] * bool(game.done and game.done[-1].serial > dealt_at(game))
+        reading = [Key("r", "Rules", self.show_rules), Key("?", "Help", self.show_help)]
+        return [*mistakes, redo, *reading, Key("h", "Home", self.gm.go_home), Key("q", "Quit", self.gm.leave)]
+
+    def go_on(self) -> None:
+        match hurry(self.sitting.game):
+            case Action() as action:
+                self.sitting.start(action, then=self.go_on)
+            case list(seats):
+                self.sitting.behind_curtain(seats, then=self.go_on)
+
+    def _winding_up(self) -> bool:
+        view = self.sitting.view
+        return not view.over and view.book.phases[view.phase].stage == "closing"
+
+    def _offer(self, action: Action) -> Offer:
+        sitting = self.sitting
+        if not sitting.menu.is_private(action):
+            return self.offer_of(sitting.menu.entry(action))
+        ask = partial(sitting.private_look, lambda private: private.choose(private.menu.entry(action)))
+        return Offer(action.key, action.label, ask)
+
+    def _ask_closing(self) -> None:
+        if self._winding_up():
+            self.sitting.next_phase()
+
+    def _ask_turn(self) -> None:
+        game = self.sitting.game
+        form = Form(game, TABLE, game.book.actions["jump"])
+        self.gm.open_page(FormPage(form, partial(go_on_in_full, game), "Go on as a full game"))
