@@ -78,7 +78,7 @@ def judge_now(tx: Transaction) -> None:
         tx.discloses = True
     for _, goal, _ in wins:
         winners = tuple(dict.fromkeys(seat for seat, _, _ in wins))
-        end_game(tx, goal.then, ("{player} won outright", (winners,)))
+        end_game(tx, goal.then, ("The game ended with an outright win for {player}", (winners,)))
 
 
 def judge_end(tx: Transaction) -> None:

@@ -45,7 +45,7 @@ def review(tx: Transaction) -> bool:
     if (phase := current(tx)) is None:
         return False
     tx.book.rules(tx, {})
-    if tx.things[GAME]["turn"]:
+    if phase.stage != "setup":
         judge_now(tx)
     ending, tx.ending = tx.ending, None
     if ending is None or phase.stage == ending[0]:

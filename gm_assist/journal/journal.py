@@ -48,7 +48,7 @@ class Journal:
             write_whole(path, data)
             return cls(path, game, lock, len(data))
         except BaseException as error:
-            lock.release()
+            _unlock(lock)
             raise _explained(error, f"The game cannot be saved in {path}") from None
 
     @classmethod
@@ -70,7 +70,7 @@ class Journal:
                 write_whole(unused(path, "original", ".bak"), reading.sound + reading.rest)
             journal = cls(path, reading.game, lock, len(reading.sound))
         except BaseException as error:
-            lock.release()
+            _unlock(lock)
             raise _explained(error, f"{path} cannot be opened for saving") from None
         if reading.rest:
             journal.notice = "The save's last line was not whole and has been dropped. All before it is safe."
@@ -86,7 +86,7 @@ class Journal:
         if self._file >= 0:
             os.close(self._file)
             self._file = -1
-            self._lock.release()
+            _unlock(self._lock)
 
     def __enter__(self) -> Self:
         return self
@@ -178,6 +178,8 @@ def _locked(path: Path) -> BaseFileLock:
     try:
         if path.exists() and not path.is_file():
             raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
+        if not path.resolve().parent.is_dir():
+            raise SaveError(f"{path} cannot be opened for saving: there is no such folder.")
         lock = FileLock(f"{path.resolve()}.lock", mode=0o600, thread_local=False)
         lock.acquire(timeout=0)
     except Timeout:
@@ -185,6 +187,12 @@ def _locked(path: Path) -> BaseFileLock:
     except OSError as error:
         raise _explained(error, f"{path} cannot be opened for saving") from None
     return lock
+
+
+def _unlock(lock: BaseFileLock) -> None:
+    with suppress(OSError):  # Windows cannot remove it while it is held; filelock does so there itself
+        Path(lock.lock_file).unlink()
+    lock.release()
 
 
 def _explained(error: BaseException, what: str) -> BaseException:

@@ -12,7 +12,7 @@ from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import Row, line
 from gm_assist.tui.sitting import Sitting
-from gm_assist.tui.textline import TextLine
+from gm_assist.tui.textline import CARET, TextLine
 
 _WORD = re.compile(r'\s*(?:["“][^"”]*["”]|[^\s"“]+)\s')
 _SHOWN_HINTS = 24
@@ -31,7 +31,10 @@ class CommandBar(Dialog):
 
     def rows(self) -> list[Row]:
         action, masked_from = self._typed_action(), self._masked_from()
-        rows = [Row(self._line.parts(masked_from), ((": ", "key"),), current=True)]
+        typed, text = self._line.parts(), self._line.text
+        if masked_from is not None:  # even the secret's length would tell something
+            typed = ((text[:masked_from] + "•••" * (len(text) > masked_from), "strong"), CARET)
+        rows = [Row(typed, ((": ", "key"),), current=True)]
         if action:
             rows.append(Row(((f"{action.name} {action.usage}  ", "heading"), (action.help, "muted"))))
         if masked_from is not None:
@@ -51,13 +54,10 @@ class CommandBar(Dialog):
         ]
 
     def typed(self, key: str) -> None:
-        was_masked, before = self._masked_from(), self._line.text
-        self._line.take(key)
+        # The cursor stays at the end of a masked line: editing the command's name would unmask the rest.
+        if self._masked_from() is None or key not in ("left", "home", "ctrl+a"):
+            self._line.take(key)
         self._cycle = []
-        if (
-            was_masked is not None and self._masked_from() is None
-        ):  # editing the command must not unmask the rest
-            self._line.replace(self._line.text[: max(0, len(self._line.text) - len(before) + was_masked)])
 
     def _typed_action(self) -> Action | None:
         try:

@@ -66,7 +66,7 @@ class Curtain(Page):
                 GAP,
             ]
             if has_pin(self._game, viewer):
-                rows += [Row((("Type your PIN: ", ""), *self._pin.parts(0))), GAP]
+                rows += [Row((("Type your PIN: ", ""), *self._pin.parts())), GAP]
             rows.append(_prompt("space", "Space", f"I am {name}: show me"))
         self._words.show(rows)
 

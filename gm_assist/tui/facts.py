@@ -10,7 +10,7 @@ from gm_assist.engine.facts import Fact
 from gm_assist.engine.views import View
 from gm_assist.scenario.types import Value
 from gm_assist.tui.page import Dialog, Key
-from gm_assist.tui.rows import Part, Row, line, paragraphs
+from gm_assist.tui.rows import Part, Row, paragraphs
 
 _NAME_CELLS = 16
 
@@ -46,7 +46,9 @@ class FactGrid(Dialog):
                     (f"[{word}]".center(width), "key") if at == self._at else (word.center(width), "")
                 )
             grid.append(Row((), tuple(lead), f"row {place}", here))
-        return paragraphs([[line(f"{self._cells[self._at][1].question}:", "strong")], grid])
+        fact = self._cells[self._at][1]
+        how = "Type each number." if fact.kind.style == "number" else "Type an answer's first letter."
+        return paragraphs([[Row(((f"{fact.question}. ", "strong"), (how, "muted")))], grid])
 
     def keys(self) -> list[Key]:
         columns = len(self._facts)
@@ -63,7 +65,9 @@ class FactGrid(Dialog):
             Key("+", "More" if counting else "Change", partial(self._step, 1)),
             Key("-", "Fewer" if counting else None, partial(self._step, -1)),
             *(Key(key, None, partial(self._step, 1)) for key in ("=", "space")),
-            Key("enter", "Done", self._finish),
+            Key("enter", "Done", self._finish)
+            if self._fresh or self._at + 1 == len(self._cells)
+            else Key("enter", "Next", partial(self._go, self._at + 1)),
             Key("escape", "Cancel", self.close),
         ]
 

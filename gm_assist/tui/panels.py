@@ -12,10 +12,20 @@ from gm_assist.tui.rows import Part, Role, Row, line, paragraphs
 _NAME_CELLS = 14
 
 
-def title_of(view: View) -> str:
+def stage_of(view: View) -> str:
+    if view.over:
+        return "Game over"
     last = view.last_turn()
-    where = f"Turn {view.turn}{f' of {last}' if last else ''}" if view.turn else "Set-up"
-    return f"{view.book.scenario.title} · {'Game over' if view.over else where}"
+    return f"Turn {view.turn}{f' of {last}' if last else ''}" if view.turn else "Set-up"
+
+
+def title_of(view: View) -> str:
+    return f"{view.book.scenario.title} · {stage_of(view)}"
+
+
+def now_rows(view: View) -> list[Row]:
+    ending = view.ending()
+    return paragraphs([[line(f"{ending}.", "good")] if ending else [], note_rows(view.now(), "strong")])
 
 
 def phase_tracks(view: View) -> list[tuple[Part, ...]]:

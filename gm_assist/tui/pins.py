@@ -7,8 +7,8 @@ import secrets
 from gm_assist.engine.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.tui.page import Dialog, Key
-from gm_assist.tui.rows import GAP, Row, line
-from gm_assist.tui.textline import TextLine
+from gm_assist.tui.rows import GAP, Part, Row, line
+from gm_assist.tui.textline import CARET, TextLine
 
 SHORTEST, LONGEST = 4, 8
 
@@ -40,6 +40,9 @@ class PinLine(TextLine):
     def take(self, key: str) -> bool:
         return (key == "backspace" or (len(key) == 1 and key in "0123456789")) and super().take(key)
 
+    def parts(self) -> tuple[Part, ...]:
+        return (("•" * len(self.text), "strong"), CARET)
+
 
 class PinPage(Dialog):
     def __init__(self, game: Game, viewer: int) -> None:
@@ -54,7 +57,7 @@ class PinPage(Dialog):
         advice += " Leave it empty to have none." * has_pin(self._game, self._viewer)
         return [
             line(prompt, "strong"),
-            Row(self._line.parts(0), ((" > ", "key"),)),
+            Row(self._line.parts(), ((" > ", "key"),)),
             GAP,
             line(advice, "muted"),
         ]

@@ -7,7 +7,15 @@ from gm_assist.engine.sight import REFEREE
 from gm_assist.text import listing
 from gm_assist.tui.board import Board, Offer, with_keys
 from gm_assist.tui.page import Key
-from gm_assist.tui.panels import log_rows, note_rows, phase_tracks, player_rows, reminder_rows, title_of
+from gm_assist.tui.panels import (
+    log_rows,
+    now_rows,
+    phase_tracks,
+    player_rows,
+    reminder_rows,
+    stage_of,
+    title_of,
+)
 from gm_assist.tui.pins import PinPage, has_pin
 from gm_assist.tui.rows import paragraphs
 
@@ -16,7 +24,7 @@ class TablePage(Board):
     def draw(self) -> None:
         view = self.sitting.view
         self.banner.show(title_of(view), phase_tracks(view), self.gm.mode)
-        self.now.show(paragraphs([note_rows(view.now(), "strong"), self.offer_rows()]))
+        self.now.show(paragraphs([now_rows(view), self.offer_rows()]))
         self.recent.show(log_rows(view.log(), self.sitting.fresh_after))
         self.players.show(player_rows(view))
         self.remember.show(reminders := reminder_rows(view))
@@ -72,11 +80,9 @@ class RefereePage(TablePage):
 
     def draw(self) -> None:
         super().draw()
-        self.banner.show(
-            "REFEREE: EVERY SECRET IS SHOWING",
-            phase_tracks(self.sitting.view)[1:],
-            title_of(self.sitting.view).rpartition(" · ")[2],
-        )
+        view = self.sitting.view
+        where = f"{stage_of(view)} · {view.phase_name(view.phase)}"
+        self.banner.show("REFEREE: EVERY SECRET IS SHOWING", mode=where)
 
     def bar(self) -> list[Key]:
         return [

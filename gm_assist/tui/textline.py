@@ -7,6 +7,8 @@ wrong question. This takes each key at once.
 from gm_assist.text import is_plain
 from gm_assist.tui.rows import Part
 
+CARET: Part = ("▏", "key")
+
 
 class TextLine:
     def __init__(self, text: str = "", most: int = 500) -> None:
@@ -43,11 +45,10 @@ class TextLine:
         self.text, self.cursor = before + after, len(before)
         return True
 
-    def parts(self, masked_from: int | None = None) -> tuple[Part, ...]:
-        text = self.text if masked_from is None else self.text[:masked_from].ljust(len(self.text), "•")
-        under = text[self.cursor : self.cursor + 1]
-        return (
-            (text[: self.cursor], "strong"),
-            (under, "cursor") if under else ("▏", "key"),
-            (text[self.cursor + 1 :], "strong"),
+    def parts(self) -> tuple[Part, ...]:
+        before, under, after = (
+            self.text[: self.cursor],
+            self.text[self.cursor :][:1],
+            self.text[self.cursor + 1 :],
         )
+        return ((before, "strong"), (under, "cursor") if under else CARET, (after, "strong"))

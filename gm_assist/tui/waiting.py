@@ -9,7 +9,7 @@ from gm_assist.engine.sight import TABLE
 from gm_assist.tui.board import Board, Offer, with_keys
 from gm_assist.tui.form import FormPage
 from gm_assist.tui.page import Key
-from gm_assist.tui.panels import log_rows, note_rows, player_rows
+from gm_assist.tui.panels import log_rows, now_rows, player_rows
 from gm_assist.tui.rows import line, paragraphs
 
 
@@ -20,7 +20,7 @@ class WaitingPage(Board):
         if not is_waiting(game):
             words = [line("The deal is not finished.", "strong")]
         elif self._winding_up():
-            words = note_rows(view.now(), "strong")
+            words = now_rows(view)
         else:
             words = [
                 line(

@@ -139,7 +139,10 @@ class Banner(Widget):
         title, middles, mode = self._shown
         left, right = content([(f" {title} ", "strong")]), content([(f" {mode} ", "strong")])
         room = self.size.width - left.cell_length - right.cell_length
-        middle = next((text for text in map(content, middles) if text.cell_length <= room), Content())
+        if middles and content(middles[0]).cell_length + 4 > room:  # the mode's first word is enough
+            right = content([(f" {mode.partition(' · ')[0]} ", "strong")])
+            room = self.size.width - left.cell_length - right.cell_length
+        middle = next((text for text in map(content, middles) if text.cell_length + 4 <= room), Content())
         if room < 0:
             return left.truncate(max(left.cell_length + room, 1), ellipsis=True) + right
         spare = room - middle.cell_length

@@ -1,0 +1,44 @@
+"""Files written by earlier releases. Never regenerate those in `formats/`: add new ones beside them."""
+
+import json
+import shutil
+from pathlib import Path
+
+from gm_assist.tui.pins import opens
+from tests.table import Table, library_of
+
+FORMATS = Path(__file__).parent / "formats"
+
+
+def reopened(name, tmp_path):
+    return Table(journal=Path(shutil.copy(FORMATS / name, tmp_path)))
+
+
+def test_a_masquerade_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
+    table = reopened("masquerade-1.jsonl", tmp_path)
+    view = table.view("referee")
+    assert {name: player["role"] for name, player in view["players"].items()} == {
+        "Ann": "host",
+        "Robert": "guild",
+        "Zoë Q": "arcanist",
+        "Dee": "resurrectionist",
+    }
+    assert (view["host"], view["players"]["Ann"]["vp"], view["players"]["Dee"]["target"]) == (
+        "Robert",
+        2,
+        "Zoë Q",
+    )
+    assert table.view()["players"]["Zoë Q"]["role"] is None
+    assert view["log"][-1] == "Zoë Q had a private look."
+    assert (opens(table.game, 3, "4711"), opens(table.game, 3, "0000")) == (True, False)
+    assert "Note: kept" in table.do("redo").view()["log"]
+    assert table.do("next over").view()["winners"] == ["Zoë Q"]
+    table.console.close()
+
+
+def test_a_scenario_written_in_format_1_loads_and_plays():
+    library = library_of(json.loads((FORMATS / "scenario-1.json").read_text(encoding="utf-8")))
+    table = Table(
+        "new masquerade Ann Bob Cy", "host Ann", "next", "deal Bob=arcanist Cy=outcast", library=library
+    )
+    assert table.do("next activation", "kill Bob by Ann", "next").view()["winners"] == ["Bob"]

@@ -1,0 +1,76 @@
+"""Runs the app under Textual's Pilot, counts the keys, and reads what is on the screen."""
+
+from contextlib import asynccontextmanager
+
+from gm_assist.engine.just_deal import begin_just_deal
+from gm_assist.journal.saves import save_new
+from gm_assist.tui.app import GmApp
+from tests.table import Table, shipped
+
+FIVE = "new masquerade Ann Bob Cy Dee Eve seed=1"
+DEALT = (FIVE, "host Ann", "next", "deal Bob=guild Cy=arcanist Dee=resurrectionist Eve=outcast")
+PLAYING = (*DEALT, "target Dee Eve", "next initiative", "order Ann Bob Cy Dee Eve", "next")
+COSTUMES = ("Arcanist", "Guild", "Neverborn", "Resurrectionist", "Outcast")
+
+
+def app_for(*lines, just_deal=False):
+    """An app on a saved game that these commands have been played in; with none, on the home screen."""
+    if not lines:
+        return GmApp(shipped())
+    table = Table(lines[0])
+    journal = save_new(table.game)
+    if just_deal:
+        begin_just_deal(table.game)
+    table.do(*lines[1:])
+    return GmApp(shipped(), journal)
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.keys = pilot, pilot.app, 0
+
+    @property
+    def game(self):
+        return self.app.journal.game
+
+    def view(self, viewer="table"):
+        table = Table()
+        table.console.game = self.game
+        return table.view(viewer)
+
+    async def press(self, *keys):
+        self.keys += len(keys)
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        await self.press(*("space" if letter == " " else letter for letter in text))
+
+    async def command(self, text):
+        await self.type(f":{text}")
+        await self.press("enter")
+
+    async def lines(self):
+        await self.pilot.pause()
+        update = self.app.screen._compositor.render_update(
+            full=True, screen_stack=self.app._background_screens
+        )
+        return ["".join(strip.text for strip in line) for line in update.strips]
+
+    async def sees(self):
+        """The screen's words, with the borders taken out."""
+        text = " ".join(await self.lines())
+        return " ".join(text.translate(dict.fromkeys(map(ord, "│║┃"), " ")).split())
+
+    async def click(self, words):
+        y, line = next((y, line) for y, line in enumerate(await self.lines()) if words in line)
+        await self.pilot.click(offset=(line.index(words), y))
+        await self.pilot.pause()
+
+
+@asynccontextmanager
+async def using(app, size=(80, 24)):
+    try:
+        async with app.run_test(size=size) as pilot:
+            yield User(pilot)
+    finally:
+        app.close_game()

@@ -1,0 +1,36 @@
+"""How the main screens look. After a change that is meant: `pytest tests/tui -n0 --snapshot-update`."""
+
+import pytest
+
+from tests.tui.driver import DEALT, FIVE, PLAYING, app_for
+
+LATER = (*PLAYING, "guess Cy arcanist", "kill Eve by Bob", "set Cy markers=2", "done")
+LONG = 'new masquerade "Wolfgang Amadeus of the Third Table" 小林さくら Зоя seed=1'
+SCREENS = {
+    "home": ((), []),
+    "rematch": ((FIVE, "next over"), ["m"]),
+    "table": (LATER, []),
+    "kill": (LATER, ["k", "4"]),
+    "curtain": (DEALT, ["enter"]),
+    "private": (DEALT, ["p", "3", "space"]),
+    "referee": (LATER, ["R", "space"]),
+    "command_bar": (LATER, [":", *"guess", "space"]),
+    "markers": ((*LATER, "finish"), ["enter"]),
+    "result": ((*PLAYING, "kill Cy by Bob", "next"), []),
+    "rules": (PLAYING, ["r"]),
+    "long_names": ((LONG, "next activation"), []),
+}
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_at_80_by_24(name, snap_compare):
+    lines, keys = SCREENS[name]
+    app = app_for(*lines)
+    assert snap_compare(app, press=keys, terminal_size=(80, 24))
+    app.close_game()
+
+
+def test_at_120_by_40(snap_compare):
+    app = app_for(*LATER)
+    assert snap_compare(app, terminal_size=(120, 40))
+    app.close_game()
