@@ -66,9 +66,7 @@ def main() -> None:
     saving, bare, opening, parsing = (
         1e6 * statistics.median(column) / len(COMMANDS) for column in zip(*rounds, strict=True)
     )
-    print(
-        f"parse, check, apply and sync: {saving:.0f} µs a command, {saving / bare:.1f}× a bare append and sync"
-    )
+    print(f"play and save: {saving:.0f} µs a command, {saving / bare:.1f}× a bare append and sync")
     print(f"reopen: {opening:.0f} µs a command, {opening / parsing:.1f}× parsing the same JSON")
 
 
