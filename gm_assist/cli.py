@@ -117,6 +117,9 @@ def resume(file: Path | None) -> None:
     if path is None:
         raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
     try:
+        if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
+            Journal.check(path)
+            _need_terminal()
         journal = Journal.open(path)
     except DamagedSave as error:
         if not _has_terminal():
@@ -124,9 +127,6 @@ def resume(file: Path | None) -> None:
         _show(_library(), damaged=path)
     else:
         with journal:
-            if journal.notice and not _has_terminal():
-                click.echo(journal.notice, err=True)
-            _need_terminal()
             _show(_library(), journal)
 
 

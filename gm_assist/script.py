@@ -2,9 +2,10 @@
 
 import codecs
 import json
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from gm_assist.engine.game import Game
 from gm_assist.engine.language import parse, parse_viewer
@@ -15,7 +16,8 @@ from gm_assist.engine.words import Word, split
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
 from gm_assist.journal.journal import Journal, holds_something
 from gm_assist.library import Library
-from gm_assist.text import decode, listing, printable
+from gm_assist.mechanics.clock import Clock
+from gm_assist.text import decode, fold, listing, printable
 
 
 class Console:
@@ -26,12 +28,13 @@ class Console:
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
         self._viewer = TABLE
+        self._clock = Clock(self.game, time.time) if self.game else None
 
     def run(self, words: list[Word]) -> None:
         first, *rest = words
         if first.says("new"):
             return self._new(rest)
-        if self.game is None:
+        if self.game is None or self._clock is None:
             raise Illegal('There is no game yet. Start one with "new SCENARIO NAME NAME ...".')
         if first.says("view"):
             viewer = parse_viewer(self.game, rest)
@@ -40,6 +43,8 @@ class Console:
                     "This game has no referee, so a script gets only the table's view until it is over."
                 )
             self._viewer = viewer
+        elif first.says("clock"):
+            self._clock.work(fold(" ".join(word.whole for word in rest)))
         elif first.says("undo") or first.says("redo"):
             if rest:
                 raise Invalid(f'"{first.text}" takes nothing after it.')
@@ -49,12 +54,19 @@ class Console:
                 self._viewer = TABLE
         else:
             self.game.play(parse(self.game, words))
+        self._clock.follow(start=False)
         return None
+
+    def as_json(self) -> dict[str, Any] | None:
+        view, reading = self.view(), self._clock.read() if self._clock else None
+        return {**view.as_json(), "clock": reading._asdict() if reading else None} if view else None
 
     def view(self) -> View | None:
         return View(self.game, self._viewer) if self.game else None
 
     def close(self) -> None:
+        if self._clock:
+            self._clock.stop()
         if self.journal:
             self.journal.close()
 
@@ -71,7 +83,7 @@ class Console:
         game = Game(book, open_game(book, names, options))
         if self._path:
             self.journal = Journal.create(self._path, game)
-        self.game, self._viewer = game, TABLE
+        self.game, self._viewer, self._clock = game, TABLE, Clock(game, time.time)
 
 
 def _continued(path: Path) -> Journal:
@@ -105,9 +117,8 @@ def _replies(console: Console, lines: Iterable[str]) -> Iterator[tuple[int, str 
 def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
     status = 0
     for _, error in _replies(console, lines):
-        view = console.view()
         print(
-            json.dumps({"ok": not error, "error": error, "view": view and view.as_json()}),
+            json.dumps({"ok": not error, "error": error, "view": console.as_json()}),
             file=out,
             flush=True,
         )
@@ -153,7 +164,7 @@ def standing(view: View) -> list[str]:
     lines = [f"{view.book.scenario.title}: {where}."]
     for seat in view.seats:
         facts = [tag.text for tag in view.tags(seat)] + ["out"] * view.value(seat, "out")
-        facts += [f"{view.value(seat, 'vp')} VP"] * bool(view.ledger())
+        facts += [f"{view.value(seat, 'vp')} VP"] * view.has_vp()
         line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
         if view.over:
             reasons = "; ".join(view.verdict(seat) or ["the reason is still secret"])

@@ -1,16 +1,19 @@
 """What an action is, and the one check that commands, menus, completion and defaults all go through."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gm_assist.engine.params import Param, Situation
 from gm_assist.engine.phrases import Wording, plain
+from gm_assist.engine.questions import BY_THE_APP, Interview
 from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.usage import Slot
-from gm_assist.errors import Illegal
+from gm_assist.engine.usage import Slot, join, share_out
+from gm_assist.engine.words import Word
+from gm_assist.errors import Illegal, Invalid
 from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Value
 from gm_assist.scenario.vocabulary import OVER
+from gm_assist.text import quoted
 
 ACTOR = "me"
 """The argument that says whose move it is."""
@@ -65,8 +68,17 @@ class Action:
     """Whether it is its player's secret move, to be made behind the curtain."""
     warning: str | None = None
     """What it will show, for a screen to say before it is taken."""
+    warning_applies: Run = always
+    overrule: str | None = None
+    """What it means, in the game's own words, to take it against its needs."""
+    menu: str = "now"
+    """Where it is listed: `now`, `more` or `ledger`. Those of the ledger are corrections."""
+    interrupt: bool = False
+    """It can be taken in the middle of anything else."""
+    slips: Run | None = None
+    """Its secret choices can be made on paper; and, when this holds, usually are."""
     deals: bool = False
-    """It hands players secrets that they then have to look at."""
+    """It gives out each player's secret for the game."""
     owed: Run | None = None
     due: frozenset[str] = frozenset()
     """The phases that cannot be left while it is owed."""
@@ -77,6 +89,34 @@ class Action:
 
     def __post_init__(self) -> None:
         self.has_actor = bool(self.params) and self.params[0].name == ACTOR
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Args:
+        """Adds what the words say to the arguments that are already known."""
+        shares, left_over = share_out(self.slots, words)
+        form = f"{self.name} {self.usage}".strip()
+        if left_over:
+            raise Invalid(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
+        args = dict(args)
+        for param in self.params:
+            if param.name in shares:
+                args[param.name] = param.parse(shares[param.name], things, args)
+            elif param.optional:
+                args[param.name] = param.absent(things, args)
+            elif not (param.chance or param.name in args):
+                raise Invalid(f"Something is missing. The form is: {form}")
+        return args
+
+    def spell(self, args: Args, things: Things) -> list[str]:
+        return join(
+            self.slots, {p.name: p.spell(args[p.name], things, args) for p in self.params if p.name in args}
+        )
+
+    def carries_secret(self, things: Things) -> bool:
+        """Whether typing its arguments in the open could give something away."""
+        return any(param.hidden(things) for param in self.params)
+
+    def warns(self, things: Things) -> str | None:
+        return self.warning if self.warning_applies(things, {}) else None
 
 
 def objection(action: Action, things: Things, args: Args, forced: bool = False) -> Phrase | None:
@@ -124,7 +164,46 @@ def situation(
         args,
         lambda value: objection(action, things, {**args, param.name: value}, forced) is None,
         lambda value: refusal(action, things, {**args, param.name: value}, forced, wording),
+        forced,
+        wording,
     )
+
+
+def closed(action: Action, things: Things, args: Args, wording: Wording) -> Illegal | None:
+    """Why the action is not worth starting: it is refused, or so is every answer to its next question."""
+    if error := refusal(action, things, args, False, wording):
+        return error
+    param = next((param for param in action.params if param.name not in args), None)
+    if param is None or param.optional:
+        return None
+    errors = []
+    for value in param.options(things, args):
+        if objection(action, things, {**args, param.name: value}) is None:
+            return None
+        errors.append(refusal(action, things, {**args, param.name: value}, False, wording))
+    if not errors:
+        return None
+    reasons = {str(error) for error in errors}
+    message = reasons.pop() if len(reasons) == 1 else param.none_open
+    return Illegal(message, forceable=any(error and error.forceable for error in errors))
+
+
+def interview(
+    action: Action, things: Things, args: Args, forced: bool, wording: Wording, *, secrets: bool
+) -> Interview:
+    """Asks for the arguments that are missing. Without `secrets`, hidden chance is left to the app."""
+    for param in action.params:
+        at = situation(action, param, things, args, forced, wording)
+        if param.name in args:
+            if error := at.refusal(args[param.name]):
+                raise error
+            continue
+        asked = secrets or not (param.chance and param.hidden(things))
+        if asked and (value := (yield from param.interview(at))) != BY_THE_APP:
+            if error := at.refusal(value):
+                raise error
+            args = {**args, param.name: value}
+    return args
 
 
 def completions(action: Action, things: Things, args: Args) -> Iterator[Args]:

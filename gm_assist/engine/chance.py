@@ -31,4 +31,9 @@ class Dice:
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         left = list(items)
-        return [left.pop(self.below(len(left))) for _ in range(len(left))]
+        return self.some(left, len(left))
+
+    def some(self, items: Iterable[Item], most: int) -> list[Item]:
+        """That many different items, or all that there are."""
+        left = list(items)
+        return [left.pop(self.below(len(left))) for _ in range(min(most, len(left)))]

@@ -1,13 +1,12 @@
 """The commands that every scenario has."""
 
-from gm_assist.engine.actions import Action, Need, need, never
+from gm_assist.engine.actions import Action, Need, always, need, never
 from gm_assist.engine.facts import Answers, Fact, record_facts
-from gm_assist.engine.goals import judge_end
 from gm_assist.engine.kinds import ANYONE, Kind, Member, Number
-from gm_assist.engine.names import name_fault
+from gm_assist.engine.names import Name, name_fault
 from gm_assist.engine.params import One, Param
 from gm_assist.engine.perform import next_phase
-from gm_assist.engine.phases import MOST_TURNS, advance, begin_turn, conclude, current
+from gm_assist.engine.phases import MOST_TURNS, advance, begin_turn, conclude
 from gm_assist.engine.phrases import plain
 from gm_assist.engine.state import ALL_SHOWN
 from gm_assist.engine.steps import Effect
@@ -22,6 +21,7 @@ META_COMMANDS = {
     "force": ("COMMAND", "Overrule a rule or a phase. The log says so."),
     "undo": ("", "Take back the last command."),
     "redo": ("", "Put back the last command undone."),
+    "clock": ("start|pause|restart", "Work the clock, where there is one."),
     "view": ("table|referee|NAME", "Choose whose view is shown."),
 }
 """Words of the language that are not moves in a game."""
@@ -60,7 +60,7 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
             "note", "Add a note to the log", _note, ever, "TEXT...", One("text", Kind(), "Note", many=True)
         ),
         action(
-            "rename", "Rename a player", _rename, ever, "PLAYER NEW", player, One("new", Kind(), "New name")
+            "rename", "Rename a player", _rename, ever, "PLAYER NEW", player, One("new", Name(), "New name")
         ),
         action(
             "jump",
@@ -74,6 +74,9 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
         action("reveal", "Show every secret", _reveal, ever, ""),
     ]
     named = {action.name: action for action in actions}
+    for name in ("note", "rename", "jump", "finish"):
+        named[name].menu, named[name].offered = "more", always
+    named["vp"].menu, named["vp"].offered, named["vp"].key = "ledger", always, "e"
     named["set"].usage = "PLAYER FACT=VALUE..."
     named["done"].needs = (
         need("Nobody is active.", lambda t, a: t[GAME]["active"] is not None, forceable=False),
@@ -90,7 +93,8 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
         need("The turns are already over.", lambda t, a: t[GAME]["phase"] not in closing, forceable=False),
     )
     closing = {phase.id for phase in vocabulary.scenario.phases.closing}
-    named["finish"].warning = "The game is called here, and this turn is not scored."
+    scored = any(phase.score for phase in turn_phases)
+    named["finish"].warning = f"The game is called here{', and this turn is not scored' * scored}."
     named["reveal"].needs = (
         need(
             "Secrets are shown only once the game is over.",
@@ -122,8 +126,6 @@ def _done(tx: Transaction, args: Args) -> None:
 
 def _vp(tx: Transaction, args: Args) -> None:
     tx.score(args["player"], args["points"], plain(args["reason"] or "correction"))
-    if current(tx) is None:
-        judge_end(tx)
 
 
 def _note(tx: Transaction, args: Args) -> None:
@@ -155,7 +157,7 @@ def _jump(tx: Transaction, args: Args) -> None:
 
 
 def _finish(tx: Transaction, args: Args) -> None:
-    conclude(tx, "closing", ("The game was called in turn {number}", (tx.things[GAME]["turn"],)))
+    conclude(tx, "closing", plain("The game was called"))
 
 
 def _reveal(tx: Transaction, args: Args) -> None:

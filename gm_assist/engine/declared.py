@@ -22,8 +22,8 @@ _GROUPS = {
 }
 
 
-def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary) -> Action:
-    compile_, path = vocabulary.compile, f"actions.{name}"
+def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
+    compile_ = vocabulary.compile
     slots = read_usage(spec.usage)
     if sorted(slot.name for slot in slots) != sorted(spec.args):
         raise Mistake(
@@ -45,8 +45,12 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary) -> Actio
         musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
     needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path)
     phases = vocabulary.phases_named(spec.phases)
-    if OVER in phases:
-        raise Mistake("no action can be taken once the game is over")
+    if OVER in phases and spec.menu != "ledger":
+        raise Mistake('once the game is over there are only corrections, which have "menu": "ledger"')
+    if spec.slips and not (
+        owed and len(params) == 2 and ACTOR in scope.names and spec.args[slots[1].name].secret
+    ):
+        raise Mistake('"slips" is for a choice that is "owed", with "me" and one secret argument')
     return Action(
         name,
         spec.label,
@@ -61,6 +65,9 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary) -> Actio
         key=spec.key,
         private=compile_.expression(spec.private, Scope(), YESNO).run,
         warning=spec.warning,
+        overrule=spec.overrule,
+        menu=spec.menu,
+        slips=compile_.expression(spec.slips, Scope(), YESNO).run if spec.slips else None,
         owed=owed.run if owed else None,
         due=vocabulary.phases_named(spec.due) if spec.due else phases,
         default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),

@@ -2,7 +2,8 @@
 
 ("set", thing, field, value)
 ("reveal", thing, field)
-("score", seat, points, turn, why)
+("move", cards or how many, from thing, from pile, to thing, to pile)
+("score", seat, points, turn, why, rule, pair, cancels)
 ("log", audience, phrase)
 ("chance", purpose)
 """
@@ -37,9 +38,27 @@ def apply(state: State, event: Event, serial: int) -> None:
     elif kind == "chance":
         counter = f"drawn:{event[1]}"
         state.write(GAME, counter, state.things[GAME].get(counter, 0) + 1)
+    elif kind == "move":
+        _move(state, *event[1:])
     elif kind == "score":
         line = LedgerLine(*event[1:])
         state.ledger += (line,)
         state.write(line.seat, "vp", state.things[line.seat]["vp"] + line.points)
     else:
         raise ValueError(f"unknown kind of event: {kind!r}")
+
+
+def _move(
+    state: State, cards: tuple[str, ...] | int, giver: int, source: str, taker: int, target: str
+) -> None:
+    """A pile is a sorted tuple with a count beside it. One of real, unseen cards is None and a count."""
+    things = state.things
+    count = cards if isinstance(cards, int) else len(cards)
+    state.write(giver, f"{source}_count", things[giver][f"{source}_count"] - count)
+    state.write(taker, f"{target}_count", things[taker][f"{target}_count"] + count)
+    if isinstance(cards, int):
+        return
+    if things[giver][source] is not None:
+        state.write(giver, source, tuple([card for card in things[giver][source] if card not in cards]))
+    if things[taker][target] is not None:
+        state.write(taker, target, tuple(sorted(things[taker][target] + cards)))

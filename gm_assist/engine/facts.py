@@ -1,6 +1,7 @@
 """`set NAME FACT=VALUE…`: what is true on the table, which only the players can tell the app."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gm_assist.engine.declared import kind_of
@@ -10,8 +11,8 @@ from gm_assist.engine.questions import Choice, Interview, Question
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
-from gm_assist.scenario.types import Args, Things, Value
-from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.scenario.types import GAME, YESNO, Args, Run, Things, Value
+from gm_assist.scenario.vocabulary import ME, Field, Vocabulary
 from gm_assist.text import fold, quoted, suggestion
 
 
@@ -20,17 +21,25 @@ class Fact(NamedTuple):
     kind: Kind
     question: str
     key: str | None
+    wanted: Run
+
+    def asked_of(self, things: Things) -> list[int]:
+        return [seat for seat in things[GAME]["players"] if self.wanted(things, {"me": seat})]
 
 
-def compile_facts(vocabulary: Vocabulary) -> dict[str, Fact]:
-    facts = {}
+def compile_facts(vocabulary: Vocabulary) -> tuple[dict[str, Fact], dict[str, Fact]]:
+    """The facts that `set` records, and those that `amend` can change afterwards, which include them."""
+    facts, amendable = {}, {}
     for name, field in vocabulary.fields["player"].items():
-        if field.spec and field.spec.ask:
+        if (spec := field.spec) and (question := spec.ask or spec.amend):
             with vocabulary.at(f"fields.player.{name}"):
                 kind = kind_of(field.type, vocabulary, field.least, field.most)
                 kind = OrNothing(kind, "none", "not answered") if field.type.optional else kind
-                facts[name] = Fact(field, kind, field.spec.ask, field.spec.key)
-    return facts
+                wanted = vocabulary.compile.expression(spec.ask_if, ME, YESNO).run
+                amendable[name] = Fact(field, kind, question, spec.key, wanted)
+                if spec.ask:
+                    facts[name] = amendable[name]
+    return facts, amendable
 
 
 class Answers(Param):
@@ -40,7 +49,7 @@ class Answers(Param):
     def __init__(self, facts: dict[str, Fact]) -> None:
         self.facts = facts
 
-    def parse(self, words: Sequence[Word], things: Things) -> Value:
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
         answers = []
         for word in words:
             name = fold(word.key or word.text)
@@ -51,7 +60,7 @@ class Answers(Param):
             answers.append((name, self.facts[name].kind.parse(word.text, things)))
         return tuple(answers)
 
-    def spell(self, value: Value, things: Things) -> list[str]:
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
         return [f"{name}={spell(self.facts[name].kind.word(answer, things))}" for name, answer in value]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
@@ -71,7 +80,7 @@ class Answers(Param):
         name = yield Question(
             "Which?", "pick", tuple(Choice(name, fact.question) for name, fact in self.facts.items())
         )
-        anything = Situation(at.things, at.args, lambda value: True, lambda value: None)
+        anything = replace(at, allows=lambda value: True, refusal=lambda value: None)
         answer = yield from One(name, self.facts[name].kind, self.facts[name].question).interview(anything)
         return ((name, answer),)
 

@@ -1,16 +1,23 @@
 """Builds a command from answers to one question at a time, asked from the action's own definition."""
 
-from gm_assist.engine.actions import ACTOR, Action, Command, refusal, situation
+from contextlib import suppress
+
+from gm_assist.engine.actions import ACTOR, Action, Command, interview, refusal
 from gm_assist.engine.game import Game
-from gm_assist.engine.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.questions import Question
+from gm_assist.engine.sight import REFEREE
+from gm_assist.errors import Refusal
 from gm_assist.scenario.types import Args, Value
 
 
 class Form:
     """It keeps only the answers and asks again from the top, so going back is forgetting the last one."""
 
-    def __init__(self, game: Game, viewer: int, action: Action, *, forced: bool = False) -> None:
+    def __init__(
+        self, game: Game, viewer: int, action: Action, *, forced: bool = False, given: Args | None = None
+    ) -> None:
         self._game, self.viewer, self.action, self.forced = game, viewer, action, forced
+        self._given = given or {}
         self._answers: list[Value] = []
         self.actor = self._obvious_actor() if action.has_actor else None
         """Whose move it is, where that needs no asking."""
@@ -33,38 +40,32 @@ class Form:
         if not self._answers:
             return False
         del self._answers[-1], self.trail[-1]
-        self.step = self._replay(self._answers)
+        try:
+            self.step = self._replay(self._answers)
+        except Refusal:  # the game has moved on under the form
+            return self.back()
         return True
 
     def overrule(self) -> None:
         self.forced = True
         self.step = self._replay(self._answers)
 
+    def refresh(self) -> None:
+        """Asks the open question again, of the game as it now is. No answer is lost."""
+        with suppress(Refusal):
+            self.step = self._replay(self._answers)
+
     def _replay(self, answers: list[Value]) -> Question | Command:
-        interview = self._interview()
+        args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
+        things, wording = self._game.state.things, self._game.book.wording
+        questions = interview(self.action, things, args, self.forced, wording, secrets=self.viewer == REFEREE)
         try:
-            question = next(interview)
+            question = next(questions)
             for answer in answers:
-                question = interview.send(answer)
+                question = questions.send(answer)
         except StopIteration as finished:
             return Command(self.action.name, finished.value, self.forced)
         return question
-
-    def _interview(self) -> Interview:
-        action, things, wording = self.action, self._game.state.things, self._game.book.wording
-        args: Args = {}
-        for param in action.params:
-            at = situation(action, param, things, args, self.forced, wording)
-            value: Value
-            if param.name == ACTOR and self.actor:
-                value = self.actor
-            else:
-                value = yield from param.interview(at)
-            if value != BY_THE_APP:
-                if error := at.refusal(value):
-                    raise error
-                args = {**args, param.name: value}
-        return args
 
     def _obvious_actor(self) -> int | None:
         """The viewer; or the one player whose go it is to make an open choice."""

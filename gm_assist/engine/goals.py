@@ -96,7 +96,8 @@ def judge_end(tx: Transaction) -> None:
             winners.append(seat)
         if not things[seat]["won"]:
             reasons = [goal.why(things, me) for goal in met] or [goal.shortfall(things, me) for goal in own]
-            tx.set(seat, VERDICT, tuple(filter(None, reasons)) or (plain("met no goal"),))
+            worded = dict.fromkeys(reason for reason in reasons if reason and reason[0])
+            tx.set(seat, VERDICT, tuple(worded) or (plain("met no goal"),))
         for holder, field in (goal.reveal for goal in met if goal.reveal):
             if not tx.things[thing := holder(things, me)].get(f"shown:{field.name}"):
                 tx.reveal(thing, field.name)

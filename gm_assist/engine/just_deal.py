@@ -7,7 +7,7 @@ from gm_assist.engine.game import Game
 from gm_assist.engine.menus import Menu
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import JUST_DEAL, View
+from gm_assist.engine.views import JUST_DEAL, Line, View
 from gm_assist.errors import Invalid
 from gm_assist.scenario.types import GAME
 
@@ -53,7 +53,19 @@ def hurry(game: Game) -> Action | list[int] | None:
         owed = menu.owed()
         if seats := menu.awaited():
             return seats
-        if owed and (owed.name in spec.asks or (owed.deals and View(game, TABLE).real_cards)):
+        if owed and (owed.name in spec.asks or (owed.deals and not menu.by_the_app(owed))):
             return owed
         game.play(Command(owed.name, {}) if owed and owed.deals else NEXT)
     return None
+
+
+def true_log(game: Game, view: View) -> list[Line]:
+    """The log, without the order, the turn and the rest that `hurry` made up on its way."""
+    end = dealt_at(game)
+    made_up = {p.serial for p in game.done if p.serial <= end and p.play.moves[-1].action == NEXT.action}
+    return [line._replace(turn=0) for line in view.log(None) if line.serial not in made_up]
+
+
+def start_again(game: Game) -> None:
+    while game.done:
+        game.undo()

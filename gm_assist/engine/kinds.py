@@ -81,7 +81,7 @@ class Member(Kind):
 
     def parse(self, text: str, things: Things) -> str:
         for key, label in self.labels.items():
-            if fold(text) in (key, fold(label)):
+            if fold(text) in (fold(key), fold(label)):
                 return key
         raise Invalid(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
 

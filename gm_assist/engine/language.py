@@ -6,12 +6,11 @@ from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.common import META_COMMANDS
 from gm_assist.engine.game import Game
 from gm_assist.engine.kinds import ANYONE
-from gm_assist.engine.params import Several
 from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.usage import join, share_out
+from gm_assist.engine.usage import share_out
 from gm_assist.engine.words import QUOTES, Word, spell, split
 from gm_assist.errors import Invalid
-from gm_assist.scenario.types import GAME, Args
+from gm_assist.scenario.types import GAME
 from gm_assist.text import fold, quoted, suggestion
 
 
@@ -31,25 +30,14 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
 
 def parse(game: Game, words: Sequence[Word]) -> Command:
     action, words, forced = action_named(game, words)
-    shares, left_over = share_out(action.slots, words)
-    form = f"{action.name} {action.usage}".strip()
-    if left_over:
-        raise Invalid(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
-    args: Args = {}
-    for param in action.params:
-        if param.name in shares:
-            args[param.name] = param.parse(shares[param.name], game.state.things)
-        elif param.optional:
-            args[param.name] = () if isinstance(param, Several) else None
-        elif not param.chance:
-            raise Invalid(f"Something is missing. The form is: {form}")
-    return Command(action.name, args, forced)
+    return Command(action.name, action.parse(words, game.state.things, {}), forced)
 
 
 def spell_command(game: Game, command: Command) -> str:
-    action, things = game.book.actions[command.action], game.state.things
-    spelled = {p.name: p.spell(command.args[p.name], things) for p in action.params if p.name in command.args}
-    return " ".join(["force"] * command.forced + [action.name] + join(action.slots, spelled))
+    action = game.book.actions[command.action]
+    return " ".join(
+        ["force"] * command.forced + [action.name, *action.spell(command.args, game.state.things)]
+    )
 
 
 def parse_viewer(game: Game, words: Sequence[Word]) -> int:

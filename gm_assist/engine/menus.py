@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from gm_assist.engine.actions import ACTOR, Action, Command, debtors, objection, refusal
+from gm_assist.engine.actions import ACTOR, Action, Command, closed, debtors, objection, refusal
 from gm_assist.engine.game import Game
 from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.state import NEWS
-from gm_assist.engine.turns import following
+from gm_assist.engine.state import NEWS, OLD_NEWS
+from gm_assist.engine.turns import activation_order, following
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Args
 from gm_assist.text import listing
@@ -28,17 +28,42 @@ class Menu:
     def is_private(self, action: Action) -> bool:
         return bool(action.private(self._things, {}))
 
-    def entries(self) -> list[Entry]:
+    def entries(self, menu: str = "now") -> list[Entry]:
         """This phase's actions: public ones for the table, secret ones for a player, all for the referee."""
         return [
             self.entry(action)
             for action in self.book.actions.values()
-            if self._phase in action.phases and self._mine(action) and action.offered(self._things, {})
+            if action.menu == menu and self._phase in action.phases and self._mine(action)
+            if action.offered(self._things, self._own(action))
         ]
 
     def entry(self, action: Action) -> Entry:
-        error = self._closed(action)
+        error = closed(action, self._things, self._own(action), self.book.wording)
         return Entry(action, str(error), error.forceable) if error else Entry(action)
+
+    def interrupts(self) -> list[Action]:
+        return [
+            action
+            for action in self.book.actions.values()
+            if action.interrupt and self._phase in action.phases
+        ]
+
+    def on_slips(self) -> tuple[Action, bool] | None:
+        """The secret choice of this phase that can be made on paper, and whether it usually is."""
+        actions = (action for action in self.book.actions.values() if self._phase in action.phases)
+        return next(((a, bool(a.slips(self._things, {}))) for a in actions if a.slips), None)
+
+    def owing(self, action: Action) -> list[int]:
+        return [args[ACTOR] for args in self._open(action)]
+
+    def carries_secret(self, action: Action) -> bool:
+        return action.carries_secret(self._things)
+
+    def by_the_app(self, action: Action) -> bool:
+        return any(param.by_the_app(self._things) for param in action.params)
+
+    def warning(self, action: Action) -> str | None:
+        return action.warns(self._things)
 
     def refusal(self, command: Command) -> Illegal | None:
         """What the check says of a command, without carrying it out."""
@@ -58,11 +83,16 @@ class Menu:
         """The seats that have a new secret to see or a secret move to make. Who they are is public."""
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
-        dealing = any(action.deals for action in actions)
+        owing.update(self.unseen())
+        return [seat for seat in self._things[GAME]["living"] if seat in owing]
+
+    def unseen(self) -> list[int]:
+        """The seats that have not looked since they got a new secret."""
+        things, looked = self._things, self._game.looked
         return [
             seat
-            for seat in self._things[GAME]["living"]
-            if seat in owing or (dealing and self._things[seat][NEWS] > self._game.looked.get(seat, 0))
+            for seat in things[GAME]["living"]
+            if things[seat][NEWS] > max(looked.get(seat, 0), things[seat][OLD_NEWS])
         ]
 
     def defaults(self) -> list[str]:
@@ -77,8 +107,20 @@ class Menu:
     def following_player(self) -> int | None:
         return None if self._things[GAME]["active"] is None else following(self._things)
 
+    def last_to_activate(self) -> bool:
+        """Whether, in a phase where each player activates once, play has reached the last of them."""
+        once = self._phase in self.book.phases and self.book.phases[self._phase].activations == "once"
+        return once and activation_order(self._things)[-1:] == (self._things[GAME]["active"],)
+
     def _mine(self, action: Action) -> bool:
-        return self.viewer == REFEREE or self.is_private(action) == (self.viewer != TABLE)
+        if self.viewer == REFEREE or self.is_private(action):
+            return self.viewer != TABLE
+        return self.viewer == TABLE and not any(
+            p.hidden(self._things) and not p.chance for p in action.params
+        )
+
+    def _own(self, action: Action) -> Args:
+        return {ACTOR: self.viewer} if self.viewer > 0 and action.has_actor else {}
 
     def _open(self, action: Action) -> list[Args]:
         if self._phase not in action.phases:
@@ -86,19 +128,3 @@ class Menu:
         return [
             args for args in debtors(action, self._things) if objection(action, self._things, args) is None
         ]
-
-    def _closed(self, action: Action) -> Illegal | None:
-        things, wording = self._things, self.book.wording
-        args: Args = {ACTOR: self.viewer} if self.viewer > 0 and action.has_actor else {}
-        if error := refusal(action, things, args, False, wording):
-            return error
-        param = next((param for param in action.params if param.name not in args), None)
-        options = param.options(things, args) if param and not param.optional else ()
-        errors = [
-            refusal(action, things, {**args, param.name: value}, False, wording) for value in options if param
-        ]
-        if not errors or not all(errors):
-            return None
-        reasons = {str(error) for error in errors}
-        message = reasons.pop() if len(reasons) == 1 else "There is nothing left to choose."
-        return Illegal(message, forceable=any(error and error.forceable for error in errors))

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterable
 
+from gm_assist.engine.kinds import Kind
 from gm_assist.engine.words import QUOTES
+from gm_assist.scenario.types import Things
 from gm_assist.text import fold, is_plain, quoted
 
 LONGEST_NAME = 40
 RESERVED = ("by", "for", "nobody", "table", "referee")
+
+
+class Name(Kind):
+    def fault(self, value: str, things: Things) -> str | None:
+        return name_fault(value, ())
 
 
 def name_fault(name: str, others: Iterable[str]) -> str | None:

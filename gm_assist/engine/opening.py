@@ -55,6 +55,8 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
     for owner, field in sorted(book.stored, key=lambda entry: entry[1].start is not None):
         for thing in seats if owner == "player" else (GAME,):
             store(tx, thing, field, field.starting(tx.things, thing))
+    for opener in book.parts.openers:
+        opener(tx, {})
     tx.say("{text} begins, with {player}.", book.scenario.title, seats)
     advance(tx, "setup", 0)
     tx.check_fields()

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.kinds import Kind, OrNothing, Seat
+from gm_assist.engine.phrases import Wording
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Illegal, Invalid
@@ -24,6 +25,8 @@ class Situation:
     args: Args
     allows: Callable[[Value], bool]
     refusal: Callable[[Value], Illegal | None]
+    forced: bool
+    wording: Wording
 
 
 class Param(ABC):
@@ -34,15 +37,26 @@ class Param(ABC):
     optional = False
     chance = False
     """Left out, it is drawn by the app."""
-    real_cards = False
-    """It stands for cards or dice, so the game's `cards` option says who usually supplies it."""
     secret = False
+    none_open = "There is nothing left to choose."
+
+    def hidden(self, things: Things) -> bool:
+        """Whether, in this game, it may be entered only behind the curtain."""
+        return self.secret
+
+    def by_the_app(self, things: Things) -> bool:
+        """Whether, in this game, it is chance that the app usually supplies."""
+        return False
+
+    def absent(self, things: Things, args: Args) -> Value:
+        """Its value when it is optional and left out."""
+        return None
 
     @abstractmethod
-    def parse(self, words: Sequence[Word], things: Things) -> Value: ...
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value: ...
 
     @abstractmethod
-    def spell(self, value: Value, things: Things) -> list[str]: ...
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]: ...
 
     @abstractmethod
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
@@ -58,6 +72,14 @@ class Param(ABC):
     def options(self, things: Things, args: Args) -> Sequence[Value]:
         """The values worth listing, if they can be listed."""
         return ()
+
+    def setting(self, things: Things, args: Args) -> str:
+        """What a secret draw is made from and for.
+
+        It salts the dice. Otherwise an undone deal, repeated for other players, would give them the very
+        cards that someone has already seen.
+        """
+        return ""
 
     def draw(self, at: Situation, dice: Dice) -> Value:
         if allowed := [value for value in self.options(at.things, at.args) if at.allows(value)]:
@@ -83,17 +105,17 @@ class One(Param):
     secret: bool = False
     offer: Run | None = None
 
-    def parse(self, words: Sequence[Word], things: Things) -> Value:
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
         return self.kind.parse(" ".join(word.whole for word in words), things)
 
-    def spell(self, value: Value, things: Things) -> list[str]:
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
         return [] if value is None and self.optional else [spell(self.kind.word(value, things))]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
         return None if value is None and self.optional else self.kind.fault(value, things)
 
     def options(self, things: Things, args: Args) -> Sequence[Value]:
-        options = self.kind.options(things)
+        options = self.kind.options(things) or [None] * self.optional
         if self.offer:
             return [value for value in options if self.offer(things, {**args, self.name: value})]
         return options
@@ -139,11 +161,11 @@ class Several(Param):
             each.secret,
         )
 
-    def parse(self, words: Sequence[Word], things: Things) -> Value:
-        return tuple(self.each.parse([word], things) for word in words)
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
+        return tuple(self.each.parse([word], things, args) for word in words)
 
-    def spell(self, value: Value, things: Things) -> list[str]:
-        return [word for item in value for word in self.each.spell(item, things)]
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
+        return [word for item in value for word in self.each.spell(item, things, args)]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
         if not (value or self.optional) or len(value) > LONGEST_LIST:
@@ -154,6 +176,9 @@ class Several(Param):
             if not self.repeats and value.count(item) > 1:
                 return f"{self.each.kind.label(item, things)} is named twice."
         return None
+
+    def absent(self, things: Things, args: Args) -> Value:
+        return ()
 
     def options(self, things: Things, args: Args) -> Sequence[Value]:
         return [(value,) for value in self.each.options(things, args)]

@@ -10,6 +10,7 @@ from gm_assist.engine.actions import (
     refusal,
     situation,
 )
+from gm_assist.engine.goals import judge_end
 from gm_assist.engine.phases import MOST_TURNS, Phase, current, leave, review
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal, Invalid, RuleFault
@@ -31,12 +32,16 @@ def perform(tx: Transaction, command: Command) -> None:
             if not param.chance:
                 raise Invalid(f'"{action.name}" needs its {param.name}.')
             at = situation(action, param, things, args, forced, tx.book.wording)
-            args[param.name] = param.draw(at, tx.dice(_purpose(action, args)))
+            args[param.name] = param.draw(at, tx.dice(_purpose(action, args), param.setting(things, args)))
             _check(tx, action, args, forced)
     moves_before, tx.forced = len(tx.moves), forced
     if forced and action.name != "next":
-        tx.say("The rules were overruled: {text}.", action.label)
+        excuse = action.overrule if things[GAME]["phase"] in action.phases else None
+        tx.say("The rules were overruled: {text}.", f"{action.label} ({excuse})" if excuse else action.label)
+    over = things[GAME]["phase"] == OVER
     action.effect(tx, args)
+    if over and action.menu == "ledger":
+        judge_end(tx)
     if len(tx.moves) == moves_before or tx.events:  # else its work was all done by the moves within it
         review(tx)
         tx.close_move(action.name, args, forced)
@@ -86,13 +91,12 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
 
 
 def unanswered(phase: Phase, things: Things) -> list[str]:
-    open_seats = {
-        field.label: [
-            things[seat]["name"] for seat in things[GAME]["players"] if things[seat][field.name] is None
-        ]
-        for field in phase.asks
-    }
-    return [f"{label} for {listing(names)}" for label, names in open_seats.items() if names]
+    missing = []
+    for fact in phase.asks:
+        seats = [seat for seat in fact.asked_of(things) if things[seat][fact.field.name] is None]
+        if seats:
+            missing.append(f"{fact.field.name} for {listing(things[seat]['name'] for seat in seats)}")
+    return missing
 
 
 def _default(tx: Transaction, phase: Phase) -> Command | None:

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from gm_assist.engine.actions import Need
-from gm_assist.engine.goals import judge_end, judge_now
+from gm_assist.engine.facts import Fact
+from gm_assist.engine.goals import judge_end
 from gm_assist.engine.notes import Note
 from gm_assist.engine.phrases import plain
-from gm_assist.engine.state import ENDING, ORDERED
+from gm_assist.engine.scoring import Scoring
+from gm_assist.engine.state import ENDING, NEWS, OLD_NEWS, ORDERED
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import activation_order, reset
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.types import GAME, Phrase, Run
-from gm_assist.scenario.vocabulary import OVER, Field
+from gm_assist.scenario.vocabulary import OVER
 
 MOST_TURNS = 200
 Stage: TypeAlias = Literal["setup", "turn", "closing"]
@@ -27,12 +29,13 @@ class Phase:
     now: tuple[Note, ...]
     wanted: Run
     repeats: Run
-    activations: bool
-    asks: tuple[Field, ...]
+    activations: bool | Literal["once"]
+    asks: tuple[Fact, ...]
     needs: tuple[Need, ...]
     warning: str | None
     enter: Effect
     leave: Effect
+    scoring: Scoring | None
 
 
 def current(tx: Transaction) -> Phase | None:
@@ -44,9 +47,7 @@ def review(tx: Transaction) -> bool:
     """Runs the standing rules, then the immediate goals. Says whether they moved the game to its end."""
     if (phase := current(tx)) is None:
         return False
-    tx.book.rules(tx, {})
-    if phase.stage != "setup":
-        judge_now(tx)
+    tx.book.judge(tx)
     ending, tx.ending = tx.ending, None
     if ending is None or phase.stage == ending[0]:
         return False
@@ -56,6 +57,8 @@ def review(tx: Transaction) -> bool:
 
 def leave(tx: Transaction, phase: Phase) -> None:
     phase.leave(tx, {})
+    if phase.scoring and tx.ending is None:
+        phase.scoring.pay(tx)
     if review(tx):
         return
     again = phase.repeats(tx.things, {})
@@ -80,10 +83,11 @@ def advance(tx: Transaction, stage: Stage, place: int) -> None:
 
 
 def begin_turn(tx: Transaction, turn: int) -> None:
-    if tx.things[GAME]["turn"]:
-        _tidy(tx)
-        reset(tx, "turn")
+    later = tx.things[GAME]["turn"] > 0
     tx.set(GAME, "turn", turn)
+    _tidy(tx)
+    if later:
+        reset(tx, "turn")
     tx.say("Turn {number} begins.", turn)
 
 
@@ -102,6 +106,10 @@ def conclude(tx: Transaction, target: str, why: Phrase) -> None:
 def _tidy(tx: Transaction) -> None:
     reset(tx, "activation")
     reset(tx, "phase")
+    tx.alert(None)
+    for seat in tx.things[GAME]["players"]:  # after set-up, a look that was skipped is not pressed on anyone
+        if tx.things[GAME]["turn"] and tx.things[seat][OLD_NEWS] != tx.things[seat][NEWS]:
+            tx.set(seat, OLD_NEWS, tx.things[seat][NEWS])
     for name, blank in (("active", None), (ORDERED, False)):
         if tx.things[GAME][name] != blank:
             tx.set(GAME, name, blank)

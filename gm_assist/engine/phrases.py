@@ -6,11 +6,16 @@ from gm_assist.scenario.schema import Scenario
 from gm_assist.scenario.types import Phrase, Things, Value
 from gm_assist.text import listing
 
+SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 
 
 def plain(text: str) -> Phrase:
     return ("{text}", (text,))
+
+
+def card_label(card: str) -> str:
+    return card[:-1] + SUIT_SIGNS.get(card[-1], card[-1])
 
 
 class Wording:
@@ -38,6 +43,8 @@ class Wording:
             return listing(self.value(kind, item, things) for item in value)
         if kind == "player":
             return str(things[value]["name"])
+        if kind == "card":
+            return card_label(value)
         if kind == "yesno":
             return "yes" if value else "no"
         return self._labels.get((kind, value), str(value))

@@ -18,6 +18,8 @@ class Choice(NamedTuple):
     forceable: bool = False
     seat: int | None = None
     """Set when the choice is a player, whose key on screen never changes."""
+    key: str | None = None
+    """The key that suits it, such as a card's rank."""
 
 
 @dataclass(frozen=True, slots=True)

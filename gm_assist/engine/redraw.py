@@ -1,7 +1,8 @@
 """Makes a game with other secrets that one viewer could not tell from the real one.
 
 The history is played again through the ordinary check, with fresh values for the secret arguments whose
-results the viewer still cannot see. An attempt stands if it is legal throughout and every disclosure
+results the viewer still cannot see; a mechanic whose secrets are too tangled for that plans its own. An
+attempt stands if it is legal throughout and every disclosure
 (a guess, a promotion or the lack of one, a win) comes out as the viewer saw it.
 
 Only the moves marked as disclosing are compared. A leak anywhere else is therefore not hidden by a
@@ -17,10 +18,11 @@ from gm_assist.engine.events import Event, Move
 from gm_assist.engine.game import Game, Past, Play
 from gm_assist.engine.opening import Opening
 from gm_assist.engine.params import Places
+from gm_assist.engine.parts import Plan
 from gm_assist.engine.perform import perform
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import sees, sees_all
-from gm_assist.engine.state import VERDICT
+from gm_assist.engine.state import SCORED, VERDICT
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import GmError, Refusal
 from gm_assist.scenario.types import GAME, Args, Things
@@ -31,11 +33,21 @@ ATTEMPTS = 20_000
 def redraw(game: Game, viewer: int, seed: int) -> Game:
     """The result has a fresh seed, no PINs and nothing to redo, and is not saved."""
     unknown = _unknown_places(game, viewer)
-    start = min((index for index, _ in unknown), default=len(game.done))
+    moves = {
+        (index, number): move
+        for index, past in enumerate(game.done)
+        for number, move in enumerate(past.play.moves)
+    }
     other = Game(game.book, Opening(game.opening.players, seed, game.opening.events))
     other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
     for attempt in range(ATTEMPTS):
-        replayed = _replay(game, viewer, start, unknown, Dice(seed, "redraw", attempt))
+        dice = Dice(seed, "redraw", attempt)
+        plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.parts.planners]
+        if None in plans:
+            continue
+        planned = {place: args for plan in plans for place, args in (plan or {}).items()}
+        start = min((index for index, _ in (*unknown, *planned)), default=len(game.done))
+        replayed = _replay(game, viewer, start, unknown, planned, dice)
         if replayed is not None:
             other.done = game.done[:start] + replayed
             other.state = other.done[-1].after if other.done else game.state
@@ -45,7 +57,7 @@ def redraw(game: Game, viewer: int, seed: int) -> Game:
 
 def _visible(book: Rulebook, things: Things, viewer: int, thing: int, name: str) -> bool:
     field = book.fields["game" if thing == GAME else "player"].get(name)
-    return sees(things, viewer, thing, field) if field else name != VERDICT
+    return sees(things, viewer, thing, field) if field else not name.startswith((VERDICT, SCORED))
 
 
 def _unknown_places(game: Game, viewer: int) -> dict[tuple[int, int], Places]:
@@ -65,7 +77,7 @@ def _unknown_places(game: Game, viewer: int) -> dict[tuple[int, int], Places]:
 
 
 def _replay(
-    game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places], dice: Dice
+    game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places], planned: Plan, dice: Dice
 ) -> list[Past] | None:
     replayed: list[Past] = []
     for index, past in enumerate(game.done[start:], start):
@@ -73,13 +85,11 @@ def _replay(
         tx = Transaction(game.book, before, 0, past.serial)
         try:
             for number, move in enumerate(past.play.moves):
-                places = unknown.get((index, number))
-                perform(
-                    tx,
-                    Command(
-                        move.action, _other_args(tx, move, places, dice) if places else move.args, move.forced
-                    ),
-                )
+                args = planned.get((index, number))
+                if args is None:
+                    places = unknown.get((index, number))
+                    args = _other_args(tx, move, places, dice) if places else move.args
+                perform(tx, Command(move.action, args, move.forced))
         except Refusal:
             return None
         play = Play(past.play.label, tuple(tx.moves))

@@ -1,28 +1,29 @@
 """A scenario, compiled: everything that the engine needs to referee it."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from typing import Any
 
 from gm_assist.engine.actions import Action, always, never
 from gm_assist.engine.common import META_COMMANDS, common_actions
+from gm_assist.engine.corrections import corrections
 from gm_assist.engine.declared import compile_action, compile_needs
 from gm_assist.engine.facts import compile_facts
-from gm_assist.engine.goals import Goal, compile_goal
+from gm_assist.engine.goals import Goal, compile_goal, judge_now
 from gm_assist.engine.notes import compile_notes, secrets_of
 from gm_assist.engine.options import compile_options
+from gm_assist.engine.parts import Mechanic, Parts
 from gm_assist.engine.phases import Phase, Stage
 from gm_assist.engine.phrases import Wording
+from gm_assist.engine.scoring import Scoring
 from gm_assist.engine.steps import compile_steps
+from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.reading import validate
 from gm_assist.scenario.schema import PhaseSpec
 from gm_assist.scenario.translator import Scope
-from gm_assist.scenario.types import NUMBER, YESNO, Mistake, Run, Type
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Type
 from gm_assist.scenario.vocabulary import ME, OVER, Vocabulary
 from gm_assist.text import quoted, suggestion
-
-Mechanic: TypeAlias = Callable[[Vocabulary, dict[str, Action]], None]
-"""Reads its own keys of a scenario, and adds actions or completes the declared ones."""
 
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 
@@ -32,20 +33,25 @@ class Rulebook:
         self.document = document
         """The file's JSON as it was read, which each saved game keeps."""
         self.scenario = scenario = validate(document, source)
-        self._vocabulary = vocabulary = Vocabulary(scenario)
+        self._vocabulary = vocabulary = Vocabulary(
+            scenario, [field for mechanic in mechanics for field in mechanic.fields(scenario)]
+        )
         self.wording = Wording(scenario)
         self.fields = vocabulary.fields
         self.options = compile_options(vocabulary)
-        self.facts = compile_facts(vocabulary)
+        self.facts, self.amendable = compile_facts(vocabulary)
         self.last_turn = self._expression("turns", scenario.turns or "None", NUMBER.maybe())
         self.stages = {stage: self._phases(stage) for stage in STAGES}
         self.phases = {phase.id: phase for phases in self.stages.values() for phase in phases}
+        self.parts = Parts()
         self.actions = self._actions(mechanics)
-        self.rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
+        self._rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
         self.goals = self._goals()
         self.tags = compile_notes(scenario.screen.tags, ME, vocabulary, "screen.tags")
         self.briefing = compile_notes(scenario.screen.briefing, ME, vocabulary, "screen.briefing")
         self.reminders = compile_notes(scenario.screen.reminders, Scope(), vocabulary, "screen.reminders")
+        panel = scenario.screen.panel
+        self.panel = compile_notes(panel.players if panel else [], ME, vocabulary, "screen.panel.players")
         self.in_play = {
             (name, key): self._expression(f"values.{name}.{key}.if", value.when, YESNO)
             if value.when
@@ -77,6 +83,13 @@ class Rulebook:
             for phase in self.phases
         }
 
+    def judge(self, tx: Transaction) -> None:
+        """Runs the standing rules and then, once set-up is over, the immediate goals."""
+        for rule in (*self.parts.rules, self._rules):
+            rule(tx, {})
+        if self.phases[tx.things[GAME]["phase"]].stage != "setup":
+            judge_now(tx)
+
     def _expression(self, path: str, source: str, kind: Type) -> Run:
         with self._vocabulary.at(path):
             return self._vocabulary.compile.expression(source, Scope(), kind).run
@@ -105,24 +118,28 @@ class Rulebook:
             self._expression(f"{path}.if", spec.when, YESNO) if spec.when else always,
             self._expression(f"{path}.repeat", spec.repeat, YESNO) if spec.repeat else never,
             spec.activations,
-            tuple(self.facts[name].field for name in spec.asks if name in self.facts),
+            tuple(self.facts[name] for name in spec.asks if name in self.facts),
             needs,
             spec.warning,
             compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter"),
             compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
+            Scoring(spec.id, spec.score, vocabulary, f"{path}.score") if spec.score else None,
         )
 
     def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
         vocabulary = self._vocabulary
-        common = {action.name: action for action in common_actions(vocabulary, self.facts, self.last_turn)}
-        actions = {}
+        scorings = {phase.id: phase.scoring for phase in self.phases.values() if phase.scoring}
+        every = common_actions(vocabulary, self.facts, self.last_turn) + corrections(
+            vocabulary, scorings, self.amendable
+        )
+        common, actions = {action.name: action for action in every}, self.parts.actions
         for name, spec in self.scenario.actions.items():
             with vocabulary.at(f"actions.{name}"):
                 if name in (*common, *META_COMMANDS, "order"):
                     raise Mistake("every scenario has a command of this name; choose another")
-                actions[name] = compile_action(name, spec, vocabulary)
+                actions[name] = compile_action(name, spec, vocabulary, f"actions.{name}")
         for mechanic in mechanics:
-            mechanic(vocabulary, actions)
+            mechanic.add(vocabulary, self.parts)
         # The order of play comes first: other open choices may be made in that order.
         return dict(sorted(actions.items(), key=lambda item: item[0] != "order")) | common
 

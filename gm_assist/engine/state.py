@@ -11,12 +11,16 @@ from typing import NamedTuple
 from gm_assist.scenario.types import Phrase, Things, Value
 
 # The engine's private fields. No scenario can spell a name with "~".
+ALERT = "~alert"
 ALL_SHOWN = "~all_shown"
 ENDING = "~ending"
+LASTING = "~lasting"
 NEWS = "~news"
-ORDERED = "~ordered"
+OLD_NEWS = "~old_news"
+SCORED = "~scored"
 UNVEILED = "~unveiled"
 VERDICT = "~verdict"
+ORDERED = "ordered"
 REFEREED = "option:referee"
 CARDS = "option:cards"
 
@@ -34,6 +38,12 @@ class LedgerLine(NamedTuple):
     points: int
     turn: int
     why: Phrase
+    rule: str | None = None
+    """Which of the scenario's score lines made it, so that an amended turn can find it again."""
+    pair: int | None = None
+    """For VP that changed hands: the number of the first line of the two."""
+    cancels: int | None = None
+    """The number of the line that it voids. Lines are numbered from 1."""
 
 
 @dataclass(slots=True, eq=False)
@@ -60,8 +70,17 @@ class State:
             "active": None,
             "turn": 0,
         }
-        game |= {"phase": "", ALL_SHOWN: False, ENDING: None, ORDERED: False, UNVEILED: ()}
-        player = {"name": "", "vp": 0, "out": False, "won": False, NEWS: 0, VERDICT: ()}
+        game |= {
+            "phase": "",
+            ALERT: None,
+            ALL_SHOWN: False,
+            ENDING: None,
+            ORDERED: False,
+            UNVEILED: (),
+            LASTING: (),
+            SCORED: (),
+        }
+        player = {"name": "", "vp": 0, "out": False, "won": False, NEWS: 0, OLD_NEWS: 0, VERDICT: ()}
         return cls([game, *(dict(player) for _ in seats)])
 
     def fork(self) -> "State":

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.phrases import plain
+from gm_assist.engine.state import LASTING
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import take_out
 from gm_assist.errors import RuleFault
+from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.schema import StepSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
-from gm_assist.scenario.types import NUMBER, PLAYER, YESNO, Args, Mistake, Run, Value, list_of, require
+from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Run, Value, list_of, require
 from gm_assist.scenario.vocabulary import Field, Vocabulary
 from gm_assist.text import quoted
 
@@ -51,10 +53,11 @@ def _written(spec: StepSpec) -> set[str]:
 
 def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool) -> _Step:
     name, items, condition = "", None, None
-    if spec.each:
-        if looping:
+    if loop := spec.each or spec.in_turn:
+        if looping or (spec.each and spec.in_turn):
             raise Mistake("loops do not nest")
-        name, items, scope = _loop(spec.each, scope, vocabulary)
+        name, source, scope = compile_loop(loop, scope, vocabulary)
+        items = source.run
     if spec.when:
         test = vocabulary.compile.expression(spec.when, scope, YESNO)
         condition, scope = test.run, scope.knowing(test.proves)
@@ -64,10 +67,8 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     if not (verbs or spec.do):
         raise Mistake("this step does nothing")
 
-    def step(tx: Transaction, rounds: list[Args]) -> None:
+    def at_once(tx: Transaction, rounds: list[Args]) -> None:
         things = tx.things
-        if items:
-            rounds = [{**args, name: item} for args in rounds for item in items(things, args)]
         if condition and not (rounds := [args for args in rounds if condition(things, args)]):
             return
         plan = [
@@ -80,15 +81,28 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         if spec.discloses and rounds:
             tx.discloses = True
 
-    return step
+    if items is None:
+        return at_once
+
+    def looped(tx: Transaction, rounds: list[Args]) -> None:
+        rounds = [{**args, name: item} for args in rounds for item in items(tx.things, args)]
+        if not spec.in_turn:
+            return at_once(tx, rounds)
+        for args in rounds:
+            if tx.ending is None:
+                at_once(tx, [args])
+                tx.book.judge(tx)
+        return None
+
+    return looped
 
 
-def _loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, Run, Scope]:
+def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, Expression, Scope]:
     name, _, source = text.strip().partition(" in ")
     items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
     if items is None or items.type.item is None or items.type.optional:
         raise Mistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
-    return name, items.run, scope.with_name(name, items.type.item)
+    return name, items, scope.with_name(name, items.type.item)
 
 
 def _verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> list[Verb]:
@@ -101,8 +115,10 @@ def _verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> list[Verb]:
     if spec.say:
         words = compile_.template(spec.say, scope).run
         verbs.append(Verb((words, _audience(spec.tell, scope, vocabulary)), _say))
-    elif spec.tell:
-        raise Mistake('"tell" needs a "say"')
+        if spec.lasts:
+            verbs.append(Verb((words,), lambda tx, phrase: _keep_on_screen(tx, phrase, spec.lasts)))
+    if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
+        raise Mistake('"tell" and "lasts" each need a "say", and what lasts is for everyone')
     if spec.out:
         verbs.append(Verb((compile_.expression(spec.out, scope, PLAYER).run,), take_out))
     if spec.vp:
@@ -161,6 +177,10 @@ def _say(tx: Transaction, phrase: Value, audience: tuple[int, ...] | None) -> No
     tx.emit(("log", audience, phrase))
 
 
+def _keep_on_screen(tx: Transaction, phrase: Value, span: str | None) -> None:
+    tx.set(GAME, LASTING, (*tx.things[GAME][LASTING], (span, phrase))[-LONGEST_LIST:])
+
+
 def _vp(spec: StepSpec, amount: str, scope: Scope, vocabulary: Vocabulary) -> Verb:
     if not (spec.to and spec.why):
         raise Mistake('"vp" needs a "to" and a "why"')
@@ -173,10 +193,11 @@ def _vp(spec: StepSpec, amount: str, scope: Scope, vocabulary: Vocabulary) -> Ve
     )
 
     def write(tx: Transaction, points: int, to: int, giver: int | None, why: Value) -> None:
+        pair = None if giver is None else len(tx.state.ledger) + 1
         if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
-            tx.score(giver, -points, why)
+            tx.score(giver, -points, why, pair=pair)
         if points:
-            tx.score(to, points, why)
+            tx.score(to, points, why, pair=pair)
 
     return Verb(tuple(part.run for part in parts), write)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.events import Event, Move, apply
-from gm_assist.engine.state import State
+from gm_assist.engine.state import ALERT, NEWS, LedgerLine, State
 from gm_assist.scenario.types import GAME, Args, Phrase, Value
 
 if TYPE_CHECKING:
@@ -46,19 +46,30 @@ class Transaction:
     def say(self, words: str, *values: Value, audience: tuple[int, ...] | None = None) -> None:
         self.emit(("log", audience, (words, values)))
 
+    def alert(self, text: str | None) -> None:
+        """Keeps words at the top of every screen, until the phase ends or None takes them down."""
+        if text != self.things[GAME][ALERT]:
+            self.set(GAME, ALERT, text)
+
     def reveal(self, thing: int, field: str) -> None:
         if not self.things[thing].get(f"shown:{field}"):
             self.emit(("reveal", thing, field))
             self.discloses = True
 
-    def score(self, seat: int, points: int, why: Phrase) -> None:
-        """Adds a ledger line. A deduction stops at 0."""
+    def score(
+        self, seat: int, points: int, why: Phrase, *, rule: str | None = None, pair: int | None = None
+    ) -> None:
+        """Adds a ledger line for this turn. A deduction stops at 0."""
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
-        self.emit(("score", seat, points, self.things[GAME]["turn"], why))
+        self.emit(("score", *LedgerLine(seat, points, self.things[GAME]["turn"], why, rule, pair)))
         self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
-    def dice(self, purpose: str) -> Dice:
-        dice = Dice(self.seed, purpose, self.things[GAME].get(f"drawn:{purpose}", 0))
+    def call_to_look(self, seat: int) -> None:
+        """The seat has a new secret, and the screen will offer it the laptop."""
+        self.set(seat, NEWS, self.things[seat][NEWS] + 1)
+
+    def dice(self, purpose: str, setting: str = "") -> Dice:
+        dice = Dice(self.seed, purpose + setting, self.things[GAME].get(f"drawn:{purpose}", 0))
         self.emit(("chance", purpose))
         return dice
 

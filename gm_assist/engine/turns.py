@@ -1,5 +1,6 @@
 """Whose go it is: passing play on, taking a player out, and the fields that reset as time passes."""
 
+from gm_assist.engine.state import LASTING
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.types import GAME, Things
 
@@ -7,6 +8,8 @@ from gm_assist.scenario.types import GAME, Things
 def reset(tx: Transaction, span: str) -> None:
     """Returns to their start the fields that last for one `activation`, `phase` or `turn`."""
     things = tx.things
+    if span == "turn" and things[GAME][LASTING]:
+        tx.set(GAME, LASTING, tuple(effect for effect in things[GAME][LASTING] if effect[0] != span))
     for owner, field in tx.book.resets[span]:
         for thing in things[GAME]["players"] if owner == "player" else (GAME,):
             start = field.starting(things, thing)

@@ -1,14 +1,18 @@
 """What one viewer may know of a game. It is built up from what they see, and only when asked for."""
 
+import copy
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
+from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import Game
 from gm_assist.engine.notes import Note, may_read
+from gm_assist.engine.parts import HeldCard
+from gm_assist.engine.scoring import as_scored, with_answers
 from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
-from gm_assist.engine.state import CARDS, ENDING, REFEREED, VERDICT
+from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Phrase, Value
 from gm_assist.scenario.vocabulary import OVER, Field
@@ -34,10 +38,12 @@ class Words(NamedTuple):
 
 
 class Score(NamedTuple):
+    number: int
     seat: int
     points: int
     turn: int
     why: str
+    void: bool
 
 
 class View:
@@ -100,6 +106,10 @@ class View:
     def now(self) -> list[Words]:
         return [] if self.over else self._notes(self.book.phases[self.phase].now, GAME)
 
+    def alert(self) -> str | None:
+        text: str | None = self._things[GAME][ALERT]
+        return text
+
     def reminders(self) -> list[Words]:
         return self._notes(self.book.reminders, GAME)
 
@@ -119,8 +129,63 @@ class View:
             return None
         return [self._say(reason) for reason in self._things[seat][VERDICT]]
 
+    def panel(self) -> list[Words]:
+        """The scenario's own panel, note by note so that like stands with like."""
+        return [
+            words for note in self.book.panel for seat in self.seats for words in self._notes([note], seat)
+        ]
+
+    def lasting(self) -> list[str]:
+        return [self._say(phrase) for _, phrase in self._things[GAME][LASTING]]
+
+    def hand(self, seat: int) -> list[HeldCard] | None:
+        """None where there are no hands in the app, or this one is hidden."""
+        describe = self.book.parts.hand
+        visible = describe and self.value(seat, "hand") is not None
+        return describe(self._things, seat, self.book.wording) if describe and visible else None
+
+    def has_vp(self) -> bool:
+        return bool(self._state.ledger) or any(phase.scoring for phase in self.book.phases.values())
+
     def ledger(self) -> list[Score]:
-        return [Score(line.seat, line.points, line.turn, self._say(line.why)) for line in self._state.ledger]
+        lines = self._state.ledger
+        voided = {line.cancels for line in lines}
+        return [
+            Score(number, line.seat, line.points, line.turn, self._say(line.why), number in voided)
+            for number, line in enumerate(lines, 1)
+        ]
+
+    def waiting(self, seat: int, phase: str | None = None) -> list[tuple[int, str]]:
+        """What a player would score as things stand, on leaving that phase or else all that are to come."""
+        if self.over or not self.turn:
+            return []
+        stage = self.book.phases[self.phase].stage
+        scorings = [
+            other.scoring
+            for other in self.book.phases.values()
+            if other.scoring and (other.id == phase if phase else other.stage in (stage, "closing"))
+        ]
+        awards = (award for scoring in scorings for award in scoring.awards(self._things, seat, self.viewer))
+        return [(award.points, self._say(award.why)) for award in awards]
+
+    def asked_of(self, fact: Fact) -> list[int]:
+        return fact.asked_of(self._things)
+
+    def supposing(self, answers: Mapping[tuple[int, str], Value]) -> "View":
+        """This view as it would be with these facts, by seat and name."""
+        other = copy.copy(self)
+        other._things = with_answers(self._things, answers)
+        return other
+
+    def scored_turns(self) -> list[tuple[int, str]]:
+        """Each time that points were scored: the turn and the phase."""
+        return list(self._things[GAME][SCORED])
+
+    def as_scored(self, turn: int, phase: str) -> "View":
+        """This view with the fields that were scored then, as they were then."""
+        other = copy.copy(self)
+        other._things, other.over, other.phase = as_scored(self._things, turn, phase), False, phase
+        return other
 
     def newest_lines(self) -> Iterator[Line]:
         lines = (line for line in self._state.newest_lines() if reads(self._things, self.viewer, line))
@@ -146,11 +211,19 @@ class View:
             "turn": self.turn,
             "over": self.over,
             **table,
-            **{field.name: self._json(GAME, field) for field in own["game"]},
-            "players": {
-                self.name(seat): {field.name: self._json(seat, field) for field in of_players}
-                for seat in self.seats
-            },
+            **self._json_of(GAME, own["game"]),
+            "players": {self.name(seat): self._json_of(seat, of_players) for seat in self.seats},
+            "ledger": [
+                {
+                    "line": s.number,
+                    "player": self.name(s.seat),
+                    "vp": s.points,
+                    "turn": s.turn,
+                    "why": s.why,
+                    "void": s.void,
+                }
+                for s in self.ledger()
+            ],
             "log": [line.text for line in self.log()],
             "clock": None,
         }
@@ -163,6 +236,14 @@ class View:
             if field.derived
             else self._things[thing][field.name]
         )
+
+    def _json_of(self, thing: int, fields: Sequence[Field]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for field in fields:
+            key = (field.spec and field.spec.view_as) or field.name
+            if found.get(key) is None:
+                found[key] = self._json(thing, field)
+        return found
 
     def _json(self, thing: int, field: Field) -> Value:
         def named(value: Value) -> Value:

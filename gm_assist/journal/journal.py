@@ -12,7 +12,7 @@ from gm_assist import __version__
 from gm_assist.engine.game import Game, Record
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.journal.lines import FORMAT, KIND, encode, seal
-from gm_assist.journal.reading import read_journal
+from gm_assist.journal.reading import Reading, read_journal
 from gm_assist.text import counted
 
 _BINARY = getattr(os, "O_BINARY", 0)  # Windows would otherwise rewrite newlines
@@ -51,21 +51,20 @@ class Journal:
             _unlock(lock)
             raise _explained(error, f"The game cannot be saved in {path}") from None
 
+    @staticmethod
+    def check(path: Path) -> None:
+        """Raises what `open` would, and mends nothing."""
+        lock = _locked(_existing(path))
+        try:
+            _sound(path)
+        finally:
+            _unlock(lock)
+
     @classmethod
     def open(cls, path: Path) -> Self:
-        if not os.path.lexists(path):
-            raise SaveError(f"There is no saved game at {path}.")
-        lock = _locked(path)
+        lock = _locked(_existing(path))
         try:
-            reading = read_journal(path)
-            if reading.damaged:
-                line, commands = (
-                    len(reading.sound.splitlines()) + 1,
-                    counted(len(reading.game.done), "command"),
-                )
-                raise DamagedSave(
-                    f"{path} is damaged at line {line}. The game is sound up to there: {commands}."
-                )
+            reading = _sound(path)
             if reading.rest.endswith(b"\n"):  # not what a crash usually leaves, so it may be worth something
                 write_whole(unused(path, "original", ".bak"), reading.sound + reading.rest)
             journal = cls(path, reading.game, lock, len(reading.sound))
@@ -118,6 +117,20 @@ class Journal:
     def _cut_back(self) -> None:
         os.ftruncate(self._file, self._size)
         self._dirty = False
+
+
+def _existing(path: Path) -> Path:
+    if not os.path.lexists(path):
+        raise SaveError(f"There is no saved game at {path}.")
+    return path
+
+
+def _sound(path: Path) -> Reading:
+    reading = read_journal(path)
+    if reading.damaged:
+        line, commands = len(reading.sound.splitlines()) + 1, counted(len(reading.game.done), "command")
+        raise DamagedSave(f"{path} is damaged at line {line}. The game is sound up to there: {commands}.")
+    return reading
 
 
 def recover(path: Path) -> Path:

@@ -1,7 +1,9 @@
 """Reusable pieces of rules. Each reads its own keys of a scenario file and supplies the procedure."""
 
-from gm_assist.engine.rulebook import Mechanic
+from gm_assist.engine.parts import Mechanic
+from gm_assist.mechanics.cards import add_cards, card_fields
+from gm_assist.mechanics.clock import add_clock
 from gm_assist.mechanics.deal import add_deals
 from gm_assist.mechanics.order import add_order
 
-MECHANICS: tuple[Mechanic, ...] = (add_order, add_deals)
+MECHANICS = (Mechanic(add_order), Mechanic(add_deals), Mechanic(add_cards, card_fields), Mechanic(add_clock))

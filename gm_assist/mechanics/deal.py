@@ -10,8 +10,9 @@ from gm_assist.engine.chance import Dice
 from gm_assist.engine.declared import kind_of
 from gm_assist.engine.kinds import ANYONE, Seat
 from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
+from gm_assist.engine.parts import Parts
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.state import CARDS, NEWS, REFEREED
+from gm_assist.engine.state import CARDS, REFEREED
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, read_usage
@@ -19,16 +20,17 @@ from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid, RuleFault
 from gm_assist.scenario.schema import DealSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
-from gm_assist.scenario.types import GAME, NUMBER, PLAYER, Args, Mistake, Things, Value, list_of
+from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Value, list_of
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
 Hands: TypeAlias = tuple[tuple[int, str], ...]
+_MISFIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
 
 
 class Deal(Param):
     name = "cards"
-    many = chance = real_cards = True
+    many = chance = True
 
     def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
         self.field = vocabulary.stored("player", spec.field)
@@ -44,7 +46,14 @@ class Deal(Param):
         self._clears = [vocabulary.stored("player", name) for name in spec.clears]
         self.kind = kind_of(self.field.type, vocabulary, 0, 0)
         self.secret = self.field.seen != "all"
+        self._curtain = expression(spec.curtain, Scope(), YESNO).run
         self.flag = f"dealt:{spec.field}"
+
+    def hidden(self, things: Things) -> bool:
+        return self.secret and bool(self._curtain(things, {}))
+
+    def by_the_app(self, things: Things) -> bool:
+        return bool(things[GAME][CARDS] == "app")
 
     def seats(self, things: Things) -> list[int]:
         wanted = self._to(things, {})
@@ -62,14 +71,14 @@ class Deal(Param):
     def pile(self, things: Things) -> Counter[str]:
         return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
 
-    def parse(self, words: Sequence[Word], things: Things) -> Hands:
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Hands:
         if any(word.key is None for word in words):
             raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
         return tuple(
             (ANYONE.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
         )
 
-    def spell(self, value: Hands, things: Things) -> list[str]:
+    def spell(self, value: Hands, things: Things, args: Args) -> list[str]:
         return [f"{spell(things[seat]['name'])}={card}" for seat, card in value]
 
     def hints(self, things: Things, key: str | None) -> list[str]:
@@ -85,6 +94,9 @@ class Deal(Param):
             held = listing(f"{count} {self.kind.label(card, things)}" for card, count in pile.items())
             return f"The pile cannot give those cards. It holds {held}."
         return None
+
+    def setting(self, things: Things, args: Args) -> str:
+        return repr((self.seats(things), sorted(self.pile(things).items())))
 
     def draw(self, at: Situation, dice: Dice) -> Hands:
         return self._fill({}, at.things, dice)
@@ -146,7 +158,8 @@ class OwnCard(One):
         return dice.pick(list(self.deal.pile(at.things).elements()))
 
 
-def add_deals(vocabulary: Vocabulary, actions: dict[str, Action]) -> None:
+def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
+    actions = parts.actions
     for name, spec in vocabulary.scenario.actions.items():
         if spec.deal and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
@@ -164,13 +177,14 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
     def effect(tx: Transaction, args: Args) -> None:
         seats = deal.seats(tx.things)
         again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
-        tx.say("One {text} each is dealt{text} to {player}.", field.label, again, tuple(seats))
+        tx.say("Dealt{text}: one {text} each to {player}.", again, field.label, tuple(seats))
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
-            if deal.secret:
-                tx.set(seat, NEWS, tx.things[seat][NEWS] + 1)
+            if deal.hidden(tx.things):
+                tx.call_to_look(seat)
             _tell(tx, deal, seat, card)
         tx.discloses = deal.secret
+        tx.alert(None)
         afterwards(tx, args)
 
     return replace(
@@ -197,7 +211,7 @@ def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
 
 def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
     def real(things: Things, args: Args) -> bool:
-        return bool(things[GAME][CARDS] == "real")
+        return deal.hidden(things) and not deal.by_the_app(things)
 
     def owed(things: Things, args: Args) -> bool:
         waiting = deal.waiting(things)
@@ -219,7 +233,7 @@ def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
         params=(One(ACTOR, Seat(even_out=False), "Who?"), OwnCard(deal, prompt)),
         needs=(*declared.needs, deal.nothing_shown(), is_dealt),
         key="e",
-        offered=real,
+        offered=lambda things, args: ACTOR in args and real(things, args),
         private=always,
         owed=owed,
         due=declared.due,
@@ -236,13 +250,13 @@ def _enter_own(deal: Deal, afterwards: Effect) -> Effect:
         tx.discloses = True
         hands = tuple((seat, tx.things[seat][deal.field.name]) for seat in deal.seats(tx.things))
         if deal.fault(hands, tx.things, {}):
-            tx.say(
-                "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
-            )
+            tx.say(_MISFIT)
+            tx.alert(_MISFIT)
             for seat, _ in hands:
                 deal.hand_over(tx, seat, None)
         else:
             tx.say("Every card is in, and they fit the pile.")
+            tx.alert(None)
             afterwards(tx, args)
 
     return effect

@@ -1,4 +1,4 @@
-"""The order of play: by flips or rolls with ties going again, or simply as the table decided it."""
+"""The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,15 @@ from gm_assist.engine.chance import Dice
 from gm_assist.engine.declared import when_allowed
 from gm_assist.engine.kinds import ANYONE
 from gm_assist.engine.params import BY_THE_APP_CHOICE, Param, Situation
+from gm_assist.engine.parts import Parts
+from gm_assist.engine.phrases import card_label
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.state import ORDERED
+from gm_assist.engine.state import CARDS, ORDERED
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
+from gm_assist.mechanics.playing_cards import RANKS, read_card
 from gm_assist.scenario.translator import Scope
 from gm_assist.scenario.types import GAME, PLAYER, Args, Run, Things, Value, list_of
 from gm_assist.scenario.vocabulary import Vocabulary
@@ -35,9 +38,9 @@ class Method:
     accepted: str
 
     def parse(self, text: str) -> int:
-        spellings = {str(face): face for face in self.faces} | {
-            name: face for face, name in self.named.items()
-        }
+        text = read_card(text) if self is DRAW else text
+        spellings = {fold(name): face for face, name in self.named.items()}
+        spellings |= {} if self is DRAW else {str(face): face for face in self.faces}
         if fold(text) not in spellings:
             raise Invalid(f"{quoted(text)} is not possible here: {self.accepted}.")
         return spellings[fold(text)]
@@ -46,7 +49,19 @@ class Method:
         return between.join(self.named.get(result, str(result)) for result in results)
 
 
+_DECK = [rank + suit for rank in RANKS for suit in "CDHS"]  # from lowest to highest
+DRAW = Method(
+    "draw",
+    tuple(range(len(_DECK))),
+    True,
+    dict(enumerate(_DECK)),
+    "a card is rank then suit, as in 10H or KS",
+)
+DRAWN = "~order_cards"
+"""The cards that have left the one deck that everyone draws from."""
+
 METHODS = {
+    "draw": DRAW,
     "flip": Method(
         "flip",
         (0, *sorted([*range(1, 14)] * 4), 14),
@@ -70,10 +85,13 @@ def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]
 
 class Order(Param):
     name = "results"
-    many = chance = real_cards = True
+    many = chance = True
 
     def __init__(self, by_phase: dict[str, tuple[Method, Run]]) -> None:
         self._by_phase = by_phase
+
+    def by_the_app(self, things: Things) -> bool:
+        return bool(things[GAME][CARDS] == "app")
 
     def method(self, things: Things) -> Method:
         known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
@@ -84,7 +102,7 @@ class Order(Param):
         wanted = known[1](things, {}) if known else things[GAME]["living"]
         return [seat for seat in things[GAME]["living"] if seat in wanted]
 
-    def parse(self, words: Sequence[Word], things: Things) -> Results:
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Results:
         if all(word.key is None for word in words):
             return tuple((ANYONE.parse(word.text, things), ()) for word in words)
         if any(word.key is None for word in words):
@@ -95,7 +113,7 @@ class Order(Param):
             for word in words
         )
 
-    def spell(self, value: Results, things: Things) -> list[str]:
+    def spell(self, value: Results, things: Things, args: Args) -> list[str]:
         method = self.method(things)
         return [
             spell(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "") for seat, own in value
@@ -115,6 +133,11 @@ class Order(Param):
             return f"The order needs each of these once, and nobody else: {names(seats)}."
         if not any(results.values()):
             return None
+        if method is DRAW:
+            apart = len(set(results.values())) == len(results) and all(
+                len(own) == 1 for own in results.values()
+            )
+            return None if apart else "Each player draws one card, and no two can draw the same."
         for depth in range(1, max(map(len, results.values())) + 1):
             tied = list(_ties(results, depth))
             for group in tied:
@@ -132,6 +155,11 @@ class Order(Param):
         method, seats = self.method(at.things), self.seats(at.things)
         if not method.faces:
             return tuple((seat, ()) for seat in dice.shuffled(seats))
+        if method is DRAW:
+            drawn = at.things[GAME].get(DRAWN, ())
+            cards = dice.some([card for card in method.faces if card not in drawn], len(seats))
+            cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
+            return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
         results: dict[int, tuple[int, ...]] = dict.fromkeys(seats, ())
         going, depth = seats, 0
         while going:
@@ -159,7 +187,7 @@ class Order(Param):
         return tuple((seat, ()) for seat in order + left)
 
 
-def add_order(vocabulary: Vocabulary, actions: dict[str, Action]) -> None:
+def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
     by_phase = {}
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
@@ -181,10 +209,14 @@ def add_order(vocabulary: Vocabulary, actions: dict[str, Action]) -> None:
         tx.set(GAME, ORDERED, True)
         values: list[Value] = []
         for seat, own in ranked:
-            values += [seat, f" ({method.spell(own, ', then ')})" if own else ""]
+            shown = method.spell(own, ", then ")
+            values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+        if method is DRAW:
+            drawn, cards = tx.things[GAME].get(DRAWN, ()), tuple(card for _, own in ranked for card in own)
+            tx.set(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
 
-    actions["order"] = Action(
+    parts.actions["order"] = Action(
         "order",
         "Enter the order of play",
         decide,

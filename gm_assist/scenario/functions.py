@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Type, Value, require
+from gm_assist.text import fold
 
 OF_LISTS = ("all", "any", "sum", "len", "min", "max", "first", "only")
 FIELD_TESTS = ("shown", "dealt")
-FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about")
+FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower")
 
 
 def result_of(function: str, item: Type, argument: str) -> Type:
@@ -45,4 +46,5 @@ RUNTIME: dict[str, object] = {
     "first": _first,
     "only": _only,
     "times": _times,
+    "lower": fold,
 }

@@ -32,6 +32,7 @@ Text = Annotated[str, StringConstraints(max_length=2000), AfterValidator(_plain)
 Source = Annotated[Text, BeforeValidator(_as_source)]
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9-]*$", max_length=40)]
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
+Member = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9-]*$", max_length=40)]
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z]$")]
 Ids = Annotated[list[Id], BeforeValidator(_as_list)]
 Conditions = Annotated[dict[Text, Source], BeforeValidator(_as_conditions)]
@@ -77,6 +78,9 @@ class FieldSpec(Part):
     resets: Literal["activation", "phase", "turn"] | None = None
     label: Text | None = None
     ask: Text | None = None
+    ask_if: Source = "True"
+    amend: Text | None = None
+    view_as: Name | None = None
     key: Key | None = None
     min: int | None = None
     max: int | None = None
@@ -91,6 +95,7 @@ class FieldsSpec(Part):
 class StepSpec(Part):
     when: Source | None = Field(None, alias="if")
     each: Text | None = Field(None, alias="for")
+    in_turn: Text | None = None
     do: list["StepSpec"] = []
     set: dict[Text, Source] = {}
     add: dict[Text, Source] = {}
@@ -102,6 +107,7 @@ class StepSpec(Part):
     why: Text | None = None
     say: Text | None = None
     tell: Source | None = None
+    lasts: Literal["turn", "game"] | None = None
     end: Literal["closing", "over"] | None = None
     discloses: bool = False
 
@@ -126,32 +132,75 @@ def _as_argument(value: object) -> object:
 class DealSpec(Part):
     field: Name
     to: Source = "players"
-    pile: dict[Id, Source]
+    pile: dict[Member, Source]
+    curtain: Source = "True"
     clears: list[Name] = []
     ask: Text = "Which card did you draw?"
 
 
-class ActionSpec(Part):
-    label: Text
-    help: Text = ""
-    key: Key | None = None
+class MoveSpec(Part):
+    """What an action and a card's face have in common."""
+
     usage: Text = ""
     phases: Ids = Field(alias="in")
     args: dict[Name, Annotated[ArgumentSpec, BeforeValidator(_as_argument)]] = {}
     musts: dict[Text, Source] = {}
     needs: dict[Text, Source] = {}
+    do: list[StepSpec] = []
+
+
+class ActionSpec(MoveSpec):
+    label: Text
+    help: Text = ""
+    key: Key | None = None
+    menu: Literal["now", "more", "ledger"] = "now"
     private: Source = "False"
+    slips: Source | None = None
     warning: Text | None = None
+    overrule: Text | None = None
     owed: Source | None = None
     due: Ids | None = None
     default: Literal["random"] | dict[Name, Source] | None = None
     default_text: Text | None = None
     deal: DealSpec | None = None
-    do: list[StepSpec] = []
+    draw: Source | None = None
+
+
+class FaceSpec(MoveSpec):
+    ranks: Annotated[list[Member], BeforeValidator(_as_list)]
+    side: Text
+    name: Text
+    text: Text
+
+
+class CardsSpec(Part):
+    name: Text = "card"
+    ranks: list[Member] = Field(min_length=1, max_length=25)
+    suits: Name
+    real: Source = "False"
+    sides: dict[Text, Source]
+    faces: list[FaceSpec]
+    traded: Ids = []
+
+
+class ClockSpec(Part):
+    label: Text
+    seconds: Source
+    phases: Ids = Field(alias="in")
+    resets: Literal["turn"] | None = None
+
+
+class ScoreSpec(Part):
+    when: Source | None = Field(None, alias="if")
+    each: Text | None = Field(None, alias="for")
+    times: Source = "1"
+    vp: Source | None = None
+    why: Text | None = None
+    first: list["ScoreSpec"] = []
 
 
 class OrderSpec(Part):
-    by: Literal["flip", "roll", "pick"]
+    by: Literal["flip", "roll", "draw", "pick"]
     who: Source = "living"
 
 
@@ -180,12 +229,13 @@ class PhaseSpec(Part):
     when: Source | None = Field(None, alias="if")
     repeat: Source | None = None
     order: OrderSpec | None = None
-    activations: bool = False
+    activations: bool | Literal["once"] = False
     asks: list[Name] = []
     needs: dict[Text, Source] = {}
     warning: Text | None = None
     enter: list[StepSpec] = []
     leave: list[StepSpec] = []
+    score: list[ScoreSpec] = []
 
 
 class PhasesSpec(Part):
@@ -209,7 +259,13 @@ class SectionSpec(Part):
     values: Name | None = None
 
 
+class PanelSpec(Part):
+    title: Text
+    players: Notes
+
+
 class ScreenSpec(Part):
+    panel: PanelSpec | None = None
     tags: Notes = []
     briefing: Notes = []
     reminders: Notes = []
@@ -231,10 +287,12 @@ class Scenario(Part):
     turns: Source | None = None
     options: dict[Name, OptionSpec] = {}
     rulings: list[RulingSpec] = []
-    values: dict[Name, dict[Id, ValueSpec]] = {}
+    values: dict[Name, dict[Member, ValueSpec]] = {}
     fields: FieldsSpec = Field(default_factory=FieldsSpec)
     phases: PhasesSpec
     actions: dict[Id, ActionSpec] = {}
+    cards: CardsSpec | None = None
+    clock: ClockSpec | None = None
     rules: list[StepSpec] = []
     goals: list[GoalSpec] = []
     screen: ScreenSpec = Field(default_factory=ScreenSpec)

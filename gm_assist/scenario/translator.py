@@ -28,7 +28,7 @@ from gm_assist.scenario.types import (
 from gm_assist.text import quoted, suggestion
 
 LONGEST_LIST = 200
-GLOBALS = ("players", "living", "order", "active", "turn", "phase")
+GLOBALS = ("players", "living", "order", "ordered", "active", "turn", "phase")
 
 _ARITHMETIC = {
     ast.Add: "({} + {})",
@@ -248,6 +248,9 @@ class Translator:
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
             return Code(f"T[{holder.python}].get({f'{name}:{args[0].attr}'!r}, False)", YESNO, holder.cost)
+        if name == "lower":
+            text = self.typed(args[0], TEXT, scope)
+            return Code(f"lower({text.python})", TEXT, text.cost + 1)
         given = self.translate(args[0], scope)
         if name in OF_LISTS:
             result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))

@@ -1,7 +1,7 @@
 """The names that one scenario declares (sets, options and fields), and the problems found in using them."""
 
 import keyword
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -25,8 +25,8 @@ from gm_assist.text import quoted, suggestion
 OVER = "over"
 ME = Scope({"me": PLAYER})
 _BASIC = {"number": NUMBER, "count": NUMBER, "yesno": YESNO, "text": TEXT, "player": PLAYER}
-_KEPT_SET_NAMES = (*_BASIC, "anyone", "phase", "phrase", "list", "game", "options", "nothing")
-_VIEW_KEYS = ("scenario", "over", "log", "clock")
+_KEPT_SET_NAMES = (*_BASIC, "anyone", "card", "phase", "phrase", "list", "game", "options", "nothing")
+_VIEW_KEYS = ("scenario", "over", "log", "ledger", "clock")
 _LONGEST_CHAIN = 12
 
 
@@ -37,7 +37,9 @@ class Field:
     seen: str | Expression = "all"
     """`all`, `owner`, `referee`, or a condition on `viewer`."""
     spec: FieldSpec | None = None
-    """None for the engine's own fields, which a scenario can read and not write."""
+    """None for the engine's own fields."""
+    locked: bool = False
+    """It is a mechanic's: like the engine's own, a scenario can read it and not write it."""
     derived: Expression | None = None
     start: Expression | None = None
     least: int = -LARGEST
@@ -60,7 +62,7 @@ class Field:
 
 
 class Vocabulary:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, supplied: Iterable[tuple[str, Field]] = ()) -> None:
         self.scenario = scenario
         self.problems: list[str] = []
         about = {
@@ -76,6 +78,8 @@ class Vocabulary:
                     raise Mistake("a set needs at least one member, and a name that is not a built-in type")
                 self._types[name] = Type(name, members=tuple(members))
         self.fields = self._engine_fields()
+        for owner, field in supplied:
+            self.fields[owner][field.name] = field
         self._waiting: dict[tuple[str, str], FieldSpec] = {}
         self._deriving: list[tuple[str, str]] = []
         self._declare_fields()
@@ -122,7 +126,7 @@ class Vocabulary:
     def stored(self, owner: str, name: str) -> Field:
         """A field that the scenario may write to."""
         field = self.field(owner, name)
-        if field.spec is None or field.derived:
+        if field.spec is None or field.derived or field.locked:
             raise Mistake(f"{quoted(name)} is worked out by the game; name a stored field of your own")
         return field
 
@@ -132,6 +136,14 @@ class Vocabulary:
             return Access(f"{owner}_{name}(T, {{{{'me': {{}}}}}})", field.type, field.derived.cost + 1)
         key = f"option:{name}" if owner == "options" else name
         return Access(f"T[{{}}][{key!r}]", field.type, 1)
+
+    def stored_behind(self, reads: Iterable[Read]) -> set[tuple[str, str]]:
+        """The stored fields, by owner and name, that these reads come down to."""
+        found: set[tuple[str, str]] = set()
+        for read in reads:
+            derived = self.fields[read.owner][read.field].derived
+            found |= self.stored_behind(derived.reads) if derived else {(read.owner, read.field)}
+        return found
 
     def secrets_in(self, *expressions: Expression) -> frozenset[Read]:
         reads = (read for expression in expressions for read in expression.reads)
@@ -146,6 +158,7 @@ class Vocabulary:
                 **dict.fromkeys(("players", "living", "order", "winners"), seats),
                 "active": PLAYER.maybe(),
                 "turn": NUMBER,
+                "ordered": YESNO,
                 "phase": Type("phase", members=(*phases, OVER)),
             },
             "player": {"name": TEXT, "vp": NUMBER, "out": YESNO, "won": YESNO},
@@ -200,10 +213,10 @@ class Vocabulary:
         self.fields[owner][name] = Field(name, expression.type, spec.seen, spec, derived=expression)
 
     def _complete(self, owner: str, field: Field, spec: FieldSpec) -> None:
-        if field.derived and (spec.start or spec.resets or spec.ask):
+        if field.derived and (spec.start or spec.resets or spec.ask or spec.amend):
             raise Mistake('a field with "is" cannot have "start", "resets" or "ask"')
-        if spec.ask and (owner != "player" or spec.seen != "all" or field.type.item):
-            raise Mistake('"ask" is for a single value of a player that is "seen" by "all"')
+        if (spec.ask or spec.amend) and (owner != "player" or spec.seen != "all" or field.type.item):
+            raise Mistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
         if spec.start is not None:
             field.start = self.compile.expression(spec.start, scope_of(owner), field.type)
         if spec.seen not in ("all", "owner", "referee"):

@@ -105,7 +105,7 @@ class Sitting:
                 self.play(*changes)
             self.app.afterwards(partial(self.send, NEXT))
 
-        facts = [book.facts[field.name] for field in asks]
+        facts = asks
         return self.app.open_page(FactGrid(view, facts, f"Before {view.upcoming()}", answered))
 
     def edit_fact(self, name: str) -> None:

@@ -57,7 +57,7 @@ class TablePage(Board):
             label = f"Pass the laptop to {listing(map(view.name, seats))}"
             return Offer("enter", label, partial(sitting.behind_curtain, seats)), None
         if action := menu.owed():
-            if any(param.real_cards for param in action.params) and not view.real_cards:
+            if menu.by_the_app(action):
                 by_the_app = Offer(
                     "enter", action.default_text, partial(sitting.send, Command(action.name, {}))
                 )

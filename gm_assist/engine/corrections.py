@@ -1,0 +1,172 @@
+"""Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gm_assist.engine.actions import Action, need, never
+from gm_assist.engine.facts import Answers, Fact
+from gm_assist.engine.kinds import ANYONE, Kind, Number
+from gm_assist.engine.params import One, Param
+from gm_assist.engine.phrases import plain
+from gm_assist.engine.scoring import Scoring, as_scored, snapshot_key, with_answers
+from gm_assist.engine.state import SCORED, LedgerLine
+from gm_assist.engine.steps import Effect
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.usage import read_usage
+from gm_assist.errors import Illegal
+from gm_assist.scenario.types import GAME, LARGEST, Args, Phrase
+from gm_assist.scenario.vocabulary import Vocabulary
+
+
+def corrections(
+    vocabulary: Vocabulary, scorings: Mapping[str, Scoring], amendable: dict[str, Fact]
+) -> list[Action]:
+    def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
+        ever, slots = vocabulary.phases_named(None), read_usage(usage)
+        return Action(name, label, effect, ever, "", text, usage, slots, params, offered=never, menu="ledger")
+
+    def amend(tx: Transaction, args: Args) -> None:
+        _amend(tx, args, scorings, amendable)
+
+    line, player = (
+        One("line", Number(1, LARGEST), "Which line of the ledger?"),
+        One("player", ANYONE, "To whom?"),
+    )
+    reason = One("reason", Kind(), "Why? (optional)", many=True, optional=True)
+    actions = [
+        action(
+            "void", "Void a line", "Cancel a line of the ledger.", _void, "LINE [REASON...]", line, reason
+        ),
+        action(
+            "reassign",
+            "Give a line to someone else",
+            "Move a line of the ledger.",
+            _reassign,
+            "LINE PLAYER",
+            line,
+            player,
+        ),
+    ]
+    scored = {
+        name: fact
+        for name, fact in amendable.items()
+        if any(("player", name) in s.fields for s in scorings.values())
+    }
+    if scored:
+        turn = One("turn", Number(1, LARGEST), "Which turn?")
+        text = "Change what an earlier turn was scored on, and score it again."
+        amending = action(
+            "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, Answers(scored)
+        )
+        was_scored = need(
+            "That turn has not been scored.",
+            lambda things, args: any(turn == args["turn"] for turn, _ in things[GAME][SCORED]),
+            "turn",
+            forceable=False,
+        )
+        actions.append(replace(amending, usage="TURN PLAYER FACT=VALUE...", needs=(was_scored,)))
+    return actions
+
+
+def _standing(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
+    cancelled = {line.cancels for line in ledger}
+    return {
+        number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
+    }
+
+
+def _line(tx: Transaction, number: int) -> LedgerLine:
+    ledger = tx.state.ledger
+    if number > len(ledger):
+        raise Illegal(
+            f"The ledger has no line {number}; "
+            + (f"its last is {len(ledger)}." if ledger else "it is empty.")
+        )
+    if number not in _standing(ledger):
+        raise Illegal(
+            f"Line {number} "
+            + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
+        )
+    return ledger[number - 1]
+
+
+def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
+    line = tx.state.ledger[number - 1]
+    why = ("cancels line {number}: {phrase}", (number, reason))
+    tx.emit(("score", *LedgerLine(line.seat, -line.points, line.turn, why, cancels=number)))
+    words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
+    tx.say(words, line.seat, line.points, line.turn, line.why, reason)
+
+
+def _post(tx: Transaction, line: LedgerLine) -> None:
+    tx.emit(("score", *line))
+    tx.say(
+        "Correction: {player} has {number} VP in turn {number}: {phrase}.",
+        line.seat,
+        line.points,
+        line.turn,
+        line.why,
+    )
+
+
+def _balance(tx: Transaction) -> None:
+    for seat in tx.things[GAME]["players"]:
+        if tx.things[seat]["vp"] < 0:
+            tx.score(seat, -tx.things[seat]["vp"], plain("balances a correction, since VP stop at 0"))
+
+
+def _void(tx: Transaction, args: Args) -> None:
+    """VP that changed hands are two lines, and go back together."""
+    pair = _line(tx, args["line"]).pair
+    for number, line in _standing(tx.state.ledger).items():
+        if number == args["line"] or (pair and line.pair == pair):
+            _cancel(tx, number, plain(args["reason"] or "a mistake"))
+    _balance(tx)
+
+
+def _reassign(tx: Transaction, args: Args) -> None:
+    line = _line(tx, args["line"])
+    if line.seat == args["player"]:
+        raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
+    _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
+    _post(tx, line._replace(seat=args["player"], rule=None))
+    _balance(tx)
+
+
+def _amend(
+    tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
+) -> None:
+    turn, seat = args["turn"], args["player"]
+    phases = [phase for scored, phase in tx.things[GAME][SCORED] if scored == turn]
+    for name, value in args["facts"]:
+        field = amendable[name].field
+        if not any(("player", name) in scorings[phase].fields for phase in phases):
+            raise Illegal(f"Nothing was scored on {name} in turn {turn}.")
+        if value is None:
+            raise Illegal(f"{name} needs an answer, since it was scored on.")
+        tx.say(
+            f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}.",
+            turn,
+            seat,
+            field.label,
+            value,
+        )
+    for phase in phases:
+        scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
+        after = with_answers(before, {(seat, name): value for name, value in args["facts"]})
+        tx.set(GAME, snapshot_key(turn, phase), scoring.snapshot(after))
+        for player in before[GAME]["living"]:
+            old, new = (
+                {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
+            )
+            changed = {
+                rule
+                for rule in (*old, *new)
+                if rule not in old or rule not in new or old[rule].points != new[rule].points
+            }
+            for number, line in _standing(tx.state.ledger).items():
+                if (line.seat, line.turn) == (player, turn) and line.rule in changed:
+                    _cancel(tx, number, plain("the turn was amended"))
+            for award in (award for award in new.values() if award.rule in changed):
+                _post(tx, LedgerLine(player, award.points, turn, award.why, award.rule))
+    _balance(tx)

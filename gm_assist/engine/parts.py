@@ -1,0 +1,60 @@
+"""How a mechanic plugs in: the fields that it needs, and the parts that it adds to a rulebook."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from gm_assist.engine.actions import Action
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.events import Move
+from gm_assist.engine.phrases import Wording
+from gm_assist.engine.steps import Effect
+from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.types import Args, Run, Things
+from gm_assist.scenario.vocabulary import Field, Vocabulary
+
+History: TypeAlias = Mapping[tuple[int, int], Move]
+"""Every move so far, in order, by the number of its command and its number within that."""
+Plan: TypeAlias = dict[tuple[int, int], Args]
+Planner: TypeAlias = Callable[[Things, History, int, Dice], Plan | None]
+"""For a redraw: other arguments for the moves that a viewer did not wholly see. None asks for other dice."""
+
+
+class HeldCard(NamedTuple):
+    card: str
+    label: str
+    side: str
+    name: str
+    text: str
+    closed: str | None
+    """Why it cannot be played now."""
+
+
+class Countdown(NamedTuple):
+    label: str
+    seconds: Run
+    phases: frozenset[str]
+    each_turn: bool
+
+
+@dataclass(slots=True)
+class Parts:
+    actions: dict[str, Action] = field(default_factory=dict)
+    openers: list[Effect] = field(default_factory=list)
+    rules: list[Effect] = field(default_factory=list)
+    """They run after every command, before the scenario's own."""
+    planners: list[Planner] = field(default_factory=list)
+    reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+    """Sections for the rules page: headings and texts under each title."""
+    hand: Callable[[Things, int, Wording], list[HeldCard]] | None = None
+    countdown: Countdown | None = None
+
+
+def _no_fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
+    return ()
+
+
+class Mechanic(NamedTuple):
+    add: Callable[[Vocabulary, Parts], None]
+    """Reads its own keys of the scenario, and adds actions or completes the declared ones."""
+    fields: Callable[[Scenario], Iterable[tuple[str, Field]]] = _no_fields

@@ -1,0 +1,39 @@
+"""A deck of cards with hands, discards, faces to play, gifts and trades."""
+
+from collections.abc import Iterator
+
+from gm_assist.engine.parts import Parts
+from gm_assist.mechanics.cards.deck import Deck, deck_fields
+from gm_assist.mechanics.cards.drawing import add_draws
+from gm_assist.mechanics.cards.playing import add_playing
+from gm_assist.mechanics.cards.redealing import redeal
+from gm_assist.mechanics.cards.trading import add_trading
+from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.types import Mistake
+from gm_assist.scenario.vocabulary import Field, Vocabulary
+
+
+def card_fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
+    if scenario.cards:
+        yield from deck_fields()
+
+
+def add_cards(vocabulary: Vocabulary, parts: Parts) -> None:
+    scenario = vocabulary.scenario
+    with vocabulary.at("cards"):
+        if scenario.cards is None:
+            if any(action.draw for action in scenario.actions.values()):
+                raise Mistake('an action has a "draw", but there is no deck to draw from')
+            return
+        if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(parts.actions):
+            raise Mistake(f'cards bring their own "{min(taken)}", so no action can have that name')
+        deck = Deck(scenario.cards, vocabulary)
+        parts.openers.append(deck.open)
+        parts.rules.append(deck.clear_hands_of_those_out)
+        parts.planners.append(
+            lambda things, history, viewer, dice: redeal(deck, things, history, viewer, dice)
+        )
+        add_draws(deck, vocabulary, parts)
+        add_playing(deck, scenario.cards, vocabulary, parts)
+        if scenario.cards.traded:
+            add_trading(deck, scenario.cards.traded, vocabulary, parts)

@@ -1,0 +1,129 @@
+"""The piles and the ways that cards move between them.
+
+The deck has no order: each card is drawn when it is needed. With real cards the app knows only the counts
+and the discards, and the other piles are None.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from gm_assist.engine.transaction import Transaction
+from gm_assist.errors import Invalid
+from gm_assist.mechanics.playing_cards import read_card
+from gm_assist.scenario.schema import CardsSpec, FieldSpec
+from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Type, list_of
+from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.text import counted, quoted
+
+Cards: TypeAlias = tuple[str, ...] | int
+"""Which cards; or, of real ones that the app cannot see, how many."""
+
+DRAWN = "~drawn"
+OFFERED_TO = "~offered_to"
+OFFER = "~offer"
+
+
+def deck_fields() -> Iterator[tuple[str, Field]]:
+    def field(name: str, kind: Type, seen: str, **spec: object) -> Field:
+        return Field(name, kind, seen, FieldSpec.model_validate(spec), locked=True)
+
+    pile = list_of(Type("card")).maybe()
+    for name, seen in (("deck", "referee"), ("discard", "all"), ("aside", "referee")):
+        yield "game", field(name, pile, seen, internal=True)
+        yield "game", field(f"{name}_count", NUMBER, "all", internal=name == "aside")
+    yield "game", field(DRAWN, YESNO, "all", internal=True, resets="phase")
+    yield "player", field("hand", pile, "owner")
+    yield "player", field("hand_count", NUMBER, "all")
+    yield "player", field(OFFERED_TO, PLAYER.maybe(), "all", internal=True, resets="turn")
+    yield "player", field(OFFER, Type("offer").maybe(), "owner", internal=True, resets="turn")
+
+
+def how_many(cards: Cards) -> int:
+    return cards if isinstance(cards, int) else len(cards)
+
+
+class Deck:
+    def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+        self.suit_type = vocabulary.type_named(spec.suits)
+        self.noun, self.ranks, self.suits = spec.name, tuple(spec.ranks), self.suit_type.members
+        if not self.suits or not all(len(suit) == 1 and suit.isupper() for suit in self.suits):
+            raise Mistake('"suits" must name a set whose members are single capitals, such as S, H, D and C')
+        self.cards = tuple(rank + suit for rank in self.ranks for suit in self.suits)
+        if len({read_card(card) for card in self.cards} & set(self.cards)) < len(self.cards):
+            raise Mistake('"ranks" must be different, and in capitals')
+        if len(self.cards) > LONGEST_LIST:
+            raise Mistake(f"a deck has at most {LONGEST_LIST} cards")
+        self._real = vocabulary.compile.expression(spec.real, Scope(), YESNO).run
+
+    def real(self, things: Things) -> bool:
+        return things[GAME]["deck"] is None
+
+    def in_the_app(self, things: Things, args: Args) -> bool:
+        return not self.real(things)
+
+    def parse(self, text: str) -> str:
+        if (card := read_card(text)) not in self.cards:
+            span = f"{self.cards[0]} to {self.cards[-1]}"
+            raise Invalid(f"{quoted(text)} is not a {self.noun}. They are rank then suit, {span}.")
+        return card
+
+    def in_rank_order(self, cards: Sequence[str]) -> list[str]:
+        return sorted(cards, key=self.cards.index)
+
+    def open(self, tx: Transaction, args: Args) -> None:
+        tx.set(GAME, "deck_count", len(self.cards))
+        tx.set(GAME, "discard", ())
+        if not self._real(tx.things, {}):
+            tx.set(GAME, "deck", tuple(sorted(self.cards)))
+            for seat in tx.things[GAME]["players"]:
+                tx.set(seat, "hand", ())
+
+    def move(self, tx: Transaction, cards: Cards, source: tuple[int, str], target: tuple[int, str]) -> None:
+        """An offer stands only while the hand that it came from is as it was."""
+        for seat in (source[0], target[0]):
+            if seat != GAME and (other := tx.things[seat][OFFERED_TO]):
+                withdraw(tx, seat)
+                tx.say("{player}'s offer to {player} lapses.", seat, other)
+        tx.emit(("move", cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
+
+    def draw(self, tx: Transaction, seat: int, wanted: int, cards: tuple[str, ...] | None) -> None:
+        """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
+        left, got = list(cards or ()), 0
+        while got < wanted and (tx.things[GAME]["deck_count"] or tx.things[GAME]["discard_count"]):
+            if not tx.things[GAME]["deck_count"]:
+                self.move(tx, tx.things[GAME]["discard"], (GAME, "discard"), (GAME, "deck"))
+                tx.say("The deck is empty: the discards are shuffled into a new one.")
+            taken: Cards = min(wanted - got, tx.things[GAME]["deck_count"])
+            if cards is not None:
+                taken = tuple(card for card in left if card in tx.things[GAME]["deck"])
+            self.move(tx, taken, (GAME, "deck"), (seat, "hand"))
+            got += how_many(taken)
+        short = f", not {wanted}: there are no more" * (got < wanted)
+        tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
+        if cards:
+            tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
+            tx.call_to_look(seat)
+            tx.discloses = True
+
+    def clear_hands_of_those_out(self, tx: Transaction, args: Args) -> None:
+        things = tx.things
+        if len(things[GAME]["living"]) == len(things[GAME]["players"]):
+            return
+        for seat in things[GAME]["players"]:
+            if (other := things[seat][OFFERED_TO]) and things[other]["out"]:
+                withdraw(tx, seat)
+            if not (things[seat]["out"] and things[seat]["hand_count"]):
+                continue
+            if self.real(things):
+                tx.say("{player} sets {text} aside.", seat, counted(things[seat]["hand_count"], "card"))
+                self.move(tx, things[seat]["hand_count"], (seat, "hand"), (GAME, "aside"))
+            else:
+                tx.say("{player} discards {card}.", seat, tuple(self.in_rank_order(things[seat]["hand"])))
+                self.move(tx, things[seat]["hand"], (seat, "hand"), (GAME, "discard"))
+                tx.discloses = True
+
+
+def withdraw(tx: Transaction, seat: int) -> None:
+    tx.set(seat, OFFERED_TO, None)
+    tx.set(seat, OFFER, None)

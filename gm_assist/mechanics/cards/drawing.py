@@ -1,0 +1,158 @@
+"""Drawing cards: everyone at once, in the order of play, or one player alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from gm_assist.engine.actions import ACTOR, Action, need
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.kinds import ANYONE
+from gm_assist.engine.params import Param, Places, Situation
+from gm_assist.engine.parts import Parts
+from gm_assist.engine.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import activation_order
+from gm_assist.engine.usage import Slot
+from gm_assist.engine.words import Word, spell
+from gm_assist.errors import Invalid
+from gm_assist.mechanics.cards.deck import DRAWN, Deck
+from gm_assist.scenario.types import GAME, NUMBER, Args, Mistake, Run, Things, Value
+from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.text import counted, listing
+
+Drawn: TypeAlias = tuple[tuple[int, tuple[str, ...]], ...]
+"""Each seat with its cards. It is empty when the cards are real."""
+
+
+class Draw(Param):
+    name = "cards"
+    many = chance = secret = True
+
+    def __init__(self, deck: Deck, count: Run) -> None:
+        self.deck, self._count = deck, count
+
+    def hidden(self, things: Things) -> bool:
+        return not self.deck.real(things)
+
+    def by_the_app(self, things: Things) -> bool:
+        return True
+
+    def due(self, things: Things, args: Args) -> dict[int, int]:
+        seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
+        return {seat: count for seat in seats if (count := self._count(things, {ACTOR: seat})) > 0}
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Drawn:
+        if self.deck.real(things):
+            raise Invalid("The players hold real cards, so none are named when they draw.")
+        if ACTOR in args:
+            return ((args[ACTOR], self._cards(",".join(word.whole for word in words))),)
+        if any(word.key is None for word in words):
+            raise Invalid("Give NAME=CARD,CARD for everyone who is owed cards.")
+        return tuple((ANYONE.parse(word.key or "", things), self._cards(word.text)) for word in words)
+
+    def spell(self, value: Drawn, things: Things, args: Args) -> list[str]:
+        names = {seat: "" if ACTOR in args else f"{spell(things[seat]['name'])}=" for seat, _ in value}
+        return [names[seat] + ",".join(cards) for seat, cards in value if cards]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        return []
+
+    def fault(self, value: Drawn, things: Things, args: Args) -> str | None:
+        """The messages name no card, and no place where one might be."""
+        if self.deck.real(things):
+            return "Real cards are not named." if value else None
+        due, given = self.due(things, args), dict(value)
+        left, owed = things[GAME]["deck_count"] + things[GAME]["discard_count"], {}
+        for seat, count in due.items():
+            owed[seat] = min(count, left)
+            left -= owed[seat]
+        counts = {seat: len(cards) for seat, cards in value if cards}
+        if len(given) < len(value) or counts != {seat: count for seat, count in owed.items() if count}:
+            shares = listing(
+                f"{things[seat]['name']} {counted(count, 'card')}" for seat, count in owed.items()
+            )
+            return f"The draw is: {shares or 'nobody draws'}."
+        deck, discards = set(things[GAME]["deck"]), set(things[GAME]["discard"])
+        for cards in (given.get(seat, ()) for seat in due):
+            if len(cards) > len(deck) and deck <= set(cards):  # the deck ran out, and was made anew
+                deck, discards = deck | discards, set()
+            if len(set(cards)) < len(cards) or not deck >= set(cards):
+                return "That draw is impossible: each card must come from the deck, and only once."
+            deck -= set(cards)
+        return None
+
+    def setting(self, things: Things, args: Args) -> str:
+        return repr((self.due(things, args), things[GAME]["deck"]))
+
+    def draw(self, at: Situation, dice: Dice) -> Drawn:
+        if self.deck.real(at.things):
+            return ()
+        due, table = self.due(at.things, at.args), at.things[GAME]
+        cards = dice.some(table["deck"], sum(due.values()))
+        cards += dice.some(table["discard"], sum(due.values()) - len(cards))
+        drawn = []
+        for seat, count in due.items():
+            drawn.append((seat, tuple(cards[:count])))
+            del cards[:count]
+        return tuple(drawn)
+
+    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+        return old  # `redealing` plans all of the cards together
+
+    def interview(self, at: Situation) -> Interview:
+        if self.deck.real(at.things):
+            return BY_THE_APP
+        drawn: list[tuple[int, tuple[str, ...]]] = []
+        for seat, count in self.due(at.things, at.args).items():
+            prompt = f"Type {at.things[seat]['name']}'s {counted(count, 'card')}, as in {self.deck.cards[0]}."
+            text = yield Question(
+                prompt + " Empty leaves the draw to the app." * (not drawn), "text", optional=True
+            )
+            if not (text.strip() or drawn):
+                break
+            drawn.append((seat, self._cards(text)))
+        return tuple(drawn) or BY_THE_APP
+
+    def _cards(self, text: str) -> tuple[str, ...]:
+        return tuple(map(self.deck.parse, text.replace(",", " ").split()))
+
+
+def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> None:
+    for name, spec in vocabulary.scenario.actions.items():
+        if spec.draw and name in parts.actions:
+            with vocabulary.at(f"actions.{name}.draw"):
+                if set(spec.args) - {ACTOR} or spec.owed:
+                    raise Mistake('a draw has no "owed", and no argument but "me"')
+                count = vocabulary.compile.expression(spec.draw, ME, NUMBER).run
+                parts.actions[name] = _drawing(Draw(deck, count), parts.actions[name])
+
+
+def _drawing(draw: Draw, declared: Action) -> Action:
+    def effect(tx: Transaction, args: Args) -> None:
+        due, drawn = draw.due(tx.things, args), dict(args[draw.name])
+        for seat, count in due.items():
+            draw.deck.draw(tx, seat, count, None if draw.deck.real(tx.things) else drawn.get(seat, ()))
+        if not due:
+            tx.say("Nobody draws.")
+        if not declared.has_actor:
+            tx.set(GAME, DRAWN, True)
+        declared.effect(tx, args)
+
+    action = replace(
+        declared,
+        effect=effect,
+        usage="NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
+        slots=(*declared.slots, Slot(draw.name, many=True, optional=True)),
+        params=(*declared.params, draw),
+    )
+    if declared.has_actor:
+        return action
+    once = need(
+        'The cards are already drawn; "undo" takes that back.', lambda things, args: not things[GAME][DRAWN]
+    )
+    return replace(
+        action,
+        needs=(*action.needs, once),
+        owed=lambda things, args: not things[GAME][DRAWN] and bool(draw.due(things, args)),
+        default={},
+    )

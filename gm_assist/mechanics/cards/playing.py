@@ -1,0 +1,298 @@
+"""Playing a card. Which face it shows depends on who holds it, and each face is an action of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from gm_assist.engine.actions import (
+    ACTOR,
+    Action,
+    Need,
+    closed,
+    completions,
+    interview,
+    need,
+    objection,
+)
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.declared import compile_action
+from gm_assist.engine.kinds import ANYONE, Seat
+from gm_assist.engine.params import One, Param, Places, Situation
+from gm_assist.engine.parts import HeldCard, Parts
+from gm_assist.engine.phrases import Wording, card_label
+from gm_assist.engine.questions import Choice, Interview, Question
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.usage import read_usage
+from gm_assist.engine.words import Word
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.scenario.schema import ActionSpec, ArgumentSpec, CardsSpec, FaceSpec
+from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Things, Value
+from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.text import listing, quoted, suggestion
+
+
+class Face(NamedTuple):
+    side: str
+    text: str
+    action: Action
+
+    @property
+    def name(self) -> str:
+        return self.action.label
+
+
+class Faces:
+    def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+        self.deck = deck
+        scope = ME.with_name("suit", deck.suit_type)
+        self._sides = {
+            side: vocabulary.compile.expression(test, scope, YESNO).run for side, test in spec.sides.items()
+        }
+        self.faces: dict[tuple[str, str], Face] = {}
+        for index, face in enumerate(spec.faces):
+            with vocabulary.at(path := f"cards.faces[{index}]"):
+                self._add(face, vocabulary, path)
+        declared = {(rank, face.side) for face in spec.faces for rank in face.ranks}
+        missing = [
+            f"{rank} {side}" for rank in deck.ranks for side in spec.sides if (rank, side) not in declared
+        ]
+        if missing or not spec.sides:
+            raise Mistake(
+                f"every rank needs a face for each side; there is none for {listing(missing) or 'any'}"
+            )
+
+    def _add(self, spec: FaceSpec, vocabulary: Vocabulary, path: str) -> None:
+        for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
+            if word not in known:
+                raise Mistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
+        fields = {name: getattr(spec, name) for name in ("phases", "musts", "needs", "do")}
+        as_action = ActionSpec.model_construct(
+            label=spec.name,
+            usage=f"ME {spec.usage}",
+            args={ACTOR: ArgumentSpec(type="player"), **spec.args},
+            **fields,
+        )
+        action = compile_action(spec.name, as_action, vocabulary, path)
+        if any(param.chance or param.secret for param in action.params):
+            raise Mistake("a card is played face up, so its arguments are neither chance nor secret")
+        action = replace(action, slots=action.slots[1:], usage=spec.usage and f"{spec.usage}, after the card")
+        for rank in spec.ranks:
+            self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
+
+    def of(self, things: Things, args: Args) -> Face:
+        """The face that the card shows in this player's hand: the first side that holds, or the last."""
+        card = args["card"]
+        holder = {ACTOR: args[ACTOR], "suit": card[-1]}
+        side = next(
+            (side for side, holds in self._sides.items() if holds(things, holder)), [*self._sides][-1]
+        )
+        return self.faces[card[:-1], side]
+
+    def objection(self, things: Things, args: Args, forced: bool) -> Phrase | None:
+        return objection(self.of(things, args).action, things, _face_args(args), forced)
+
+    def closed(self, things: Things, seat: int, card: str, wording: Wording) -> Illegal | None:
+        return closed(self.of(things, {ACTOR: seat, "card": card}).action, things, {ACTOR: seat}, wording)
+
+    def hand(self, things: Things, seat: int, wording: Wording) -> list[HeldCard]:
+        held = []
+        for card in self.deck.in_rank_order(things[seat]["hand"]):
+            face, error = (
+                self.of(things, {ACTOR: seat, "card": card}),
+                self.closed(things, seat, card, wording),
+            )
+            held.append(
+                HeldCard(
+                    card, card_label(card), face.side, face.name, face.text, str(error) if error else None
+                )
+            )
+        return held
+
+
+def _face_args(args: Args) -> Args:
+    return {ACTOR: args[ACTOR], **dict(args.get("details", ()))}
+
+
+class PlayedCard(Param):
+    name = "card"
+    secret = True
+    none_open = "No card in the hand can be played now."
+
+    def __init__(self, faces: Faces) -> None:
+        self.faces, self.deck = faces, faces.deck
+
+    def hidden(self, things: Things) -> bool:
+        return not self.deck.real(things)
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> str:
+        return self.deck.parse(words[0].whole)
+
+    def spell(self, value: str, things: Things, args: Args) -> list[str]:
+        return [value]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        return []
+
+    def fault(self, value: str, things: Things, args: Args) -> str | None:
+        return None if value in self.deck.cards else f"There is no such {self.deck.noun}."
+
+    def options(self, things: Things, args: Args) -> Sequence[str]:
+        if self.deck.real(things):
+            return [card for card in self.deck.cards if card not in things[GAME]["discard"]]
+        return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
+
+    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+        return old
+
+    def interview(self, at: Situation) -> Interview:
+        if not self.deck.real(at.things):
+            return (
+                yield Question(
+                    "Which card?",
+                    "pick",
+                    tuple(self._choice(card, at) for card in self.options(at.things, at.args)),
+                )
+            )
+        ranks = []
+        for rank in self.deck.ranks:
+            names = dict.fromkeys(face.name for (own, _), face in self.faces.faces.items() if own == rank)
+            ranks.append(Choice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
+        rank = yield Question("Which rank?", "pick", tuple(ranks))
+        suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
+        return (yield Question("Which suit?", "pick", suits))
+
+    def _choice(self, card: str, at: Situation) -> Choice:
+        face, error = self.faces.of(at.things, {**at.args, "card": card}), at.refusal(card)
+        if not (error or at.forced):
+            error = self.faces.closed(at.things, at.args[ACTOR], card, at.wording)
+        label = f"{card_label(card):<3} {face.name} ({face.side})"
+        return Choice(card, label, str(error) if error else None, bool(error and error.forceable))
+
+
+class Details(Param):
+    """Whatever the card's face asks for, as pairs of name and value. The face's own check judges them."""
+
+    name = "details"
+    many = optional = True
+
+    def __init__(self, faces: Faces) -> None:
+        self.faces = faces
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
+        return _pairs(self.faces.of(things, args).action.parse(words, things, {ACTOR: args[ACTOR]}))
+
+    def absent(self, things: Things, args: Args) -> Value:
+        return self.parse([], things, args)
+
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
+        return self.faces.of(things, args).action.spell(dict(value), things)
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        return One("player", ANYONE).hints(things, key)
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        wanted = [param.name for param in self.faces.of(things, args).action.params[1:]]
+        return (
+            None
+            if sorted(dict(value)) == sorted(wanted)
+            else f"This card needs: {listing(wanted) or 'nothing more'}."
+        )
+
+    def options(self, things: Things, args: Args) -> Sequence[Value]:
+        return [
+            _pairs(way)
+            for way in completions(self.faces.of(things, args).action, things, {ACTOR: args[ACTOR]})
+        ]
+
+    def interview(self, at: Situation) -> Interview:
+        face = self.faces.of(at.things, at.args).action
+        return _pairs(
+            (
+                yield from interview(
+                    face, at.things, {ACTOR: at.args[ACTOR]}, at.forced, at.wording, secrets=False
+                )
+            )
+        )
+
+
+def _pairs(args: Args) -> tuple[tuple[str, Value], ...]:
+    return tuple((name, value) for name, value in args.items() if name != ACTOR)
+
+
+def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Parts) -> None:
+    faces = Faces(deck, spec, vocabulary)
+
+    def play(tx: Transaction, args: Args) -> None:
+        face = faces.of(tx.things, args)
+        deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (GAME, "discard"))
+        tx.say(
+            "{player} plays {card}, {text} ({text}): {text}",
+            args[ACTOR],
+            args["card"],
+            face.name,
+            face.side,
+            face.text,
+        )
+        tx.discloses = not deck.real(tx.things)
+        face.action.effect(tx, _face_args(args))
+
+    def holds(things: Things, args: Args) -> bool:
+        return deck.real(things) or args["card"] in things[args[ACTOR]]["hand"]
+
+    of_the_face = Need(
+        lambda things, args: faces.objection(things, args, False) is None,
+        lambda things, args: faces.objection(things, args, True) or faces.objection(things, args, False),
+        frozenset({ACTOR, "card"}),
+        lambda things, args: faces.objection(things, args, True) is None,
+    )
+    parts.hand = faces.hand
+    parts.reference[f"The {deck.noun}s"] = [
+        (f"{rank} {side}: {face.name}.", f"{face.text} Played {face.action.when}.")
+        for rank in deck.ranks
+        for side in spec.sides
+        if (face := faces.faces.get((rank, side)))
+    ]
+    parts.actions["play"] = Action(
+        "play",
+        "Play a card",
+        play,
+        vocabulary.phases_named(["turn"]),
+        "during a turn",
+        help="Plays a card face up, with whatever it needs: a player, a model.",
+        usage="NAME CARD [PLAYER] [MODEL]",
+        slots=read_usage("ME CARD [DETAILS...]"),
+        params=(One(ACTOR, Seat(even_out=False), "Who plays a card?"), PlayedCard(faces), Details(faces)),
+        # Whether the card is held is asked last, so that no other refusal can imply that it is.
+        needs=(
+            need(
+                "No card is played before the first turn.", lambda t, a: t[GAME]["turn"] > 0, forceable=False
+            ),
+            need(
+                "A player with no cards has none to play.",
+                lambda t, a: t[a[ACTOR]]["hand_count"] > 0,
+                ACTOR,
+                forceable=False,
+            ),
+            need(
+                "That card is among the discards.",
+                lambda t, a: a["card"] not in t[GAME]["discard"],
+                "card",
+                forceable=False,
+            ),
+            of_the_face,
+            need(
+                "A card is played only from its player's own hand.",
+                holds,
+                ACTOR,
+                "card",
+                "details",
+                forceable=False,
+            ),
+        ),
+        key="c",
+        private=deck.in_the_app,
+        warning="The card is shown to everyone.",
+        warning_applies=deck.in_the_app,
+        interrupt=True,
+    )

@@ -1,0 +1,149 @@
+"""For a redraw: other journeys for the cards, which agree with every card that one viewer has seen move.
+
+Guessing whole deals would almost never fit. So the history is followed forward with unseen moves made at
+random, and whenever a card is seen somewhere else than it was put, it changes places with a card that
+is there, from the last time that the two could have been mistaken for each other. Of an unseen move only
+the number of cards is read, so the result owes nothing to the real hands.
+"""
+
+from bisect import bisect_right
+from typing import TypeAlias
+
+from gm_assist.engine.actions import ACTOR
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.events import Move
+from gm_assist.engine.parts import History, Plan
+from gm_assist.engine.sight import sees_all
+from gm_assist.mechanics.cards.deck import Deck, how_many
+from gm_assist.scenario.types import GAME, Things, Value
+
+Place: TypeAlias = tuple[int, str]
+_DECK, _DISCARD = (GAME, "deck"), (GAME, "discard")
+
+
+class Journeys:
+    """Where each card has been. Time is counted in moves of cards."""
+
+    def __init__(self, cards: tuple[str, ...], dice: Dice) -> None:
+        self._dice = dice
+        self.now = 0
+        self.stops: dict[str, list[tuple[int, Place]]] = {card: [(0, _DECK)] for card in cards}
+        self._last_seen = dict.fromkeys(cards, 0)
+
+    def at(self, place: Place, time: int) -> list[str]:
+        return [card for card in self.stops if self._where(card, time) == place]
+
+    def moved_at(self, time: int) -> list[str]:
+        return [card for card, stops in self.stops.items() if any(when == time for when, _ in stops)]
+
+    def unseen(self, count: int, source: Place, target: Place) -> None:
+        cards = self._dice.some([card for card, stops in self.stops.items() if stops[-1][1] == source], count)
+        self.now += 1
+        for card in cards:
+            self.stops[card].append((self.now, target))
+
+    def seen(self, cards: tuple[str, ...], source: Place, target: Place) -> bool:
+        for card in sorted(cards):
+            if not self._bring(card, source):
+                return False
+            self._last_seen[card] = self.now + 1
+        self.now += 1
+        for card in cards:
+            self.stops[card].append((self.now, target))
+        return True
+
+    def _where(self, card: str, time: int) -> Place:
+        stops = self.stops[card]
+        return stops[bisect_right(stops, time, key=lambda stop: stop[0]) - 1][1]
+
+    def _bring(self, card: str, place: Place) -> bool:
+        """Finds a chain of meetings, each later than the last, that ends with a card at the place."""
+        if self.stops[card][-1][1] == place:
+            return True
+        others = self._dice.shuffled(
+            other for other in self.stops if other != card and self._last_seen[other] <= self.now
+        )
+        frontier: list[tuple[str, int, list[tuple[str, int]]]] = [(card, self._last_seen[card], [])]
+        while frontier:
+            carrier, since, chain = frontier.pop(0)
+            for other in list(others):
+                if (time := self._meeting(carrier, other, max(since, self._last_seen[other]))) is None:
+                    continue
+                others.remove(other)
+                frontier.append((other, time, [*chain, (other, time)]))
+                if self.stops[other][-1][1] == place:
+                    for partner, when in frontier[-1][2]:
+                        self._swap(card, partner, when)
+                    return True
+        return False
+
+    def _meeting(self, one: str, other: str, since: int) -> int | None:
+        times = sorted(
+            {since, *(when for card in (one, other) for when, _ in self.stops[card] if when > since)}
+        )
+        return next((time for time in times if self._where(one, time) == self._where(other, time)), None)
+
+    def _swap(self, one: str, other: str, time: int) -> None:
+        def cut(card: str) -> int:
+            return bisect_right(self.stops[card], time, key=lambda stop: stop[0])
+
+        a, b, i, j = self.stops[one], self.stops[other], cut(one), cut(other)
+        self.stops[one], self.stops[other] = a[:i] + b[j:], b[:j] + a[i:]
+
+
+def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice) -> Plan | None:
+    if deck.real(things) or sees_all(things, viewer):
+        return {}
+    journeys = Journeys(deck.cards, dice)
+    unseen: dict[tuple[int, int], list[tuple[int, tuple[str, ...]]]] = {}
+    offers: dict[tuple[int, int], int] = {}
+    for key, move in history.items():
+        if move.action == "offer":
+            hand = (move.args[ACTOR], "hand")
+            if viewer not in (move.args[ACTOR], move.args["other"]):
+                offers[key] = journeys.now
+            elif not journeys.seen(move.args["cards"], hand, hand):
+                return None
+        for _, cards, *ends in (event for event in move.events if event[0] == "move"):
+            source, target = (ends[0], ends[1]), (ends[2], ends[3])
+            if not {source, target} & {(viewer, "hand"), _DISCARD}:
+                journeys.unseen(len(cards), source, target)
+                unseen.setdefault(key, []).append((journeys.now, cards))
+            elif not journeys.seen(cards, source, target):
+                return None
+
+    swaps = {
+        key: {
+            old: new for time, cards in moves for old, new in zip(cards, journeys.moved_at(time), strict=True)
+        }
+        for key, moves in unseen.items()
+    }
+    plan = {
+        key: {name: _swapped(value, swap) for name, value in history[key].args.items()}
+        for key, swap in swaps.items()
+    }
+    for key, time in offers.items():
+        args = history[key].args
+        if taken := _acceptance(history, key):
+            cards = _swapped(args["cards"], swaps[taken])
+        else:
+            cards = tuple(dice.some(journeys.at((args[ACTOR], "hand"), time), len(args["cards"])))
+        plan[key] = {**args, "cards": cards, "back": how_many(args["back"])}
+    return plan
+
+
+def _swapped(value: Value, swap: dict[str, str]) -> Value:
+    if isinstance(value, tuple):
+        return tuple(_swapped(item, swap) for item in value)
+    return swap.get(value, value)
+
+
+def _acceptance(history: History, offer: tuple[int, int]) -> tuple[int, int] | None:
+    """The move that took up this offer, unless the same player made another first."""
+    offerer = history[offer].args[ACTOR]
+
+    def follows(move: Move) -> bool:
+        return bool(move.args.get({"offer": ACTOR, "accept": "other"}.get(move.action, "")) == offerer)
+
+    later = next((key for key, move in history.items() if key > offer and follows(move)), None)
+    return later if later and history[later].action == "accept" else None
