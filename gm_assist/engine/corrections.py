@@ -129,7 +129,7 @@ def _reassign(tx: Transaction, args: Args) -> None:
     if line.seat == args["player"]:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
-    _post(tx, line._replace(seat=args["player"], rule=None))
+    _post(tx, line._replace(seat=args["player"]))
     _balance(tx)
 
 
@@ -138,6 +138,8 @@ def _amend(
 ) -> None:
     turn, seat = args["turn"], args["player"]
     phases = [phase for scored, phase in tx.things[GAME][SCORED] if scored == turn]
+    if not any(seat in as_scored(tx.things, turn, phase)[GAME]["living"] for phase in phases):
+        raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
         field = amendable[name].field
         if not any(("player", name) in scorings[phase].fields for phase in phases):
@@ -164,6 +166,7 @@ def _amend(
                 for rule in (*old, *new)
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
+            # A new award's line may be there already, reassigned. It is replaced, and so not paid twice.
             for number, line in _standing(tx.state.ledger).items():
                 if (line.seat, line.turn) == (player, turn) and line.rule in changed:
                     _cancel(tx, number, plain("the turn was amended"))

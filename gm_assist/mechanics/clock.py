@@ -65,7 +65,7 @@ class Clock:
             return False
         if reading.left == 0:
             self.stop()
-        elif self._now() - self._since >= SAVE_EVERY:
+        elif not 0 <= self._now() - self._since < SAVE_EVERY:  # below 0, the wall clock was set back
             with suppress(SaveError):
                 self._save(self._used(), running=True)
         return reading.left == 0

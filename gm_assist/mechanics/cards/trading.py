@@ -76,6 +76,8 @@ class Trading:
     def offer(self, tx: Transaction, args: Args) -> None:
         me, other, wanted = args[ACTOR], args["other"], args["back"]
         cards = tuple(self.deck.in_rank_order(args["cards"]))
+        if (earlier := tx.things[me][OFFERED_TO]) not in (None, other):
+            tx.say("{player}'s offer to {player} lapses.", me, earlier)
         tx.set(me, OFFERED_TO, other)
         tx.set(me, OFFER, (cards, wanted))
         tx.say("{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted))
