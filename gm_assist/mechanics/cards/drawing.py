@@ -94,7 +94,7 @@ class Draw(Param):
         for seat, count in due.items():
             drawn.append((seat, tuple(cards[:count])))
             del cards[:count]
-        return tuple(drawn)
+        return _without_blanks(drawn)
 
     def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
         return old  # `redealing` plans all of the cards together
@@ -111,10 +111,15 @@ class Draw(Param):
             if not (text.strip() or drawn):
                 break
             drawn.append((seat, self._cards(text)))
-        return tuple(drawn) or BY_THE_APP
+        return _without_blanks(drawn) or BY_THE_APP
 
     def _cards(self, text: str) -> tuple[str, ...]:
         return tuple(map(self.deck.parse, text.replace(",", " ").split()))
+
+
+def _without_blanks(drawn: Sequence[tuple[int, tuple[str, ...]]]) -> Drawn:
+    """Those for whom no card was left are not named, just as in a typed draw."""
+    return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
 def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> None:

@@ -33,13 +33,13 @@ class Journeys:
     def at(self, place: Place, time: int) -> list[str]:
         return [card for card in self.stops if self._where(card, time) == place]
 
-    def moved_at(self, time: int) -> list[str]:
-        return [card for card, stops in self.stops.items() if any(when == time for when, _ in stops)]
+    def arrivals(self, place: Place, time: int) -> list[str]:
+        return [card for card, stops in self.stops.items() if (time, place) in stops]
 
-    def unseen(self, count: int, source: Place, target: Place) -> None:
-        cards = self._dice.some([card for card, stops in self.stops.items() if stops[-1][1] == source], count)
-        self.now += 1
-        for card in cards:
+    def unseen(self, count: int, source: Place, target: Place, *, together: bool) -> None:
+        """`together` makes it one with the move before, so that no card goes there and back in a trade."""
+        self.now += not together
+        for card in self._dice.some(self.at(source, self.now - 1), count):
             self.stops[card].append((self.now, target))
 
     def seen(self, cards: tuple[str, ...], source: Place, target: Place) -> bool:
@@ -95,7 +95,7 @@ def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice
     if deck.real(things) or sees_all(things, viewer):
         return {}
     journeys = Journeys(deck.cards, dice)
-    unseen: dict[tuple[int, int], list[tuple[int, tuple[str, ...]]]] = {}
+    unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():
         if move.action == "offer":
@@ -107,16 +107,20 @@ def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice
         for _, cards, *ends in (event for event in move.events if event[0] == "move"):
             source, target = (ends[0], ends[1]), (ends[2], ends[3])
             if not {source, target} & {(viewer, "hand"), _DISCARD}:
-                journeys.unseen(len(cards), source, target)
-                unseen.setdefault(key, []).append((journeys.now, cards))
+                legs = unseen.setdefault(key, [])
+                in_return = bool(legs) and legs[-1][1:] == (source, journeys.now)
+                journeys.unseen(len(cards), source, target, together=in_return)
+                legs.append((cards, target, journeys.now))
             elif not journeys.seen(cards, source, target):
                 return None
 
     swaps = {
         key: {
-            old: new for time, cards in moves for old, new in zip(cards, journeys.moved_at(time), strict=True)
+            old: new
+            for cards, target, time in legs
+            for old, new in zip(cards, journeys.arrivals(target, time), strict=True)
         }
-        for key, moves in unseen.items()
+        for key, legs in unseen.items()
     }
     plan = {
         key: {name: _swapped(value, swap) for name, value in history[key].args.items()}
@@ -133,9 +137,12 @@ def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice
 
 
 def _swapped(value: Value, swap: dict[str, str]) -> Value:
-    if isinstance(value, tuple):
-        return tuple(_swapped(item, swap) for item in value)
-    return swap.get(value, value)
+    """Cards come out sorted, since their order would tell something of the real ones."""
+    if not isinstance(value, tuple):
+        return value
+    if all(item in swap for item in value):
+        return tuple(sorted(swap[item] for item in value))
+    return tuple(_swapped(item, swap) for item in value)
 
 
 def _acceptance(history: History, offer: tuple[int, int]) -> tuple[int, int] | None:
