@@ -5,9 +5,10 @@ import random
 from collections import deque
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
-from gm_assist.engine.actions import Command, completions
+from gm_assist.engine.actions import ACTOR, Command, completions
 from gm_assist.engine.forms import Form
 from gm_assist.engine.game import Game
 from gm_assist.engine.menus import Menu
@@ -16,9 +17,11 @@ from gm_assist.engine.questions import Question
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import Refusal
+from gm_assist.scenario.types import GAME
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]
 TEXTS = ["Rusty", "{player}", "[bold]x[/b]", '6" away', "Ünal", "100%", "a\\b"]
+CARDS = [rank + suit for rank in [*"A23456789JQK", "10"] for suit in "SHDC"]
 NEXT = Command("next", {"phase": None})
 
 
@@ -34,21 +37,27 @@ class RandomGame:
         self.game = Game(book, replace(open_game(book, names, options), seed=seed))
         self._weights = {
             self._listed: rng.choice([5, 15, 30]),
-            self._owed: 12,
-            self._next: 10,
+            self._owed: 10,
+            self._called: 4,
+            self._next: 12,
             self._unlisted: 5,
-            self._forced: rng.choice([0, 1, 4]),
-            self._skip_ahead: rng.choice([0, 1]),
+            self._novel: 4,
+            self._forced: rng.choice([0, 0, 1, 4]),
+            self._skip_ahead: rng.choice([0, 0, 1]),
             self._undo: 3,
             self._redo: 4,
             self._look: 2,
             self._remember: 0.5,
         }
+        # Each game has its own habits, so that some go far with one action and hardly touch another.
+        self._liking = {name: rng.choice([0.1, 1, 1, 4]) for name in book.actions}
+        self._untried = set(book.actions)
+        self._patient = rng.random() < 0.6
 
-    def steps(self, most=120):
+    def steps(self, most=None):
         """Yields the game after each step that was accepted, until a little after it is over."""
         encores = 8
-        for _ in range(most):
+        for _ in range(most or 25 * len(self.game.book.phases)):
             [step] = self.rng.choices(list(self._weights), list(self._weights.values()))
             serial = self.game.serial
             try:
@@ -61,14 +70,21 @@ class RandomGame:
             if not encores:
                 return
 
-    def played(self, most=120):
+    def played(self, most=None):
         deque(self.steps(most), 0)
         return self.game
 
     def _listed(self):
-        viewer = self.rng.choice([TABLE, TABLE, self.rng.choice(viewers(self.game))])
-        if entries := Menu(self.game, viewer).entries():
-            self._take(self.rng.choice(entries).action, viewer)
+        self._from_the_menu(self.rng.choice([TABLE, self.rng.choice(everyone(self.game))]))
+
+    def _called(self):
+        """A player with something new to see takes the laptop, and may answer it."""
+        if unseen := Menu(self.game, TABLE).unseen():
+            self._from_the_menu(self.rng.choice(unseen))
+
+    def _from_the_menu(self, viewer):
+        entries = Menu(self.game, viewer).entries()
+        self._take_one([e.action for e in entries if not e.closed or self.rng.random() < 0.1], viewer)
 
     def _owed(self):
         menu = Menu(self.game, TABLE)
@@ -78,20 +94,40 @@ class RandomGame:
 
     def _unlisted(self):
         """Notes, facts, renames, corrections, and whatever else no main menu offers."""
-        phase = View(self.game, TABLE).phase
-        action = self.rng.choice([one for one in self.game.book.actions.values() if phase in one.phases])
-        if action.name != "finish" or self.rng.random() < 0.5:
+        listed = {entry.action for entry in Menu(self.game, TABLE).entries()}
+        self._take_one([action for action in self._in_phase() if action not in listed], TABLE)
+
+    def _novel(self):
+        """Something that this game has not had yet, and sooner if it has few phases to be had in."""
+        menu = Menu(self.game, TABLE)
+        if fresh := [
+            one for one in self._in_phase() if one.name in self._untried and not menu.entry(one).closed
+        ]:
+            [action] = self.rng.choices(fresh, [1 / len(action.phases) for action in fresh])
             self._take(action, TABLE)
 
+    def _in_phase(self):
+        phase = View(self.game, TABLE).phase
+        return [action for action in self.game.book.actions.values() if phase in action.phases]
+
     def _forced(self):
-        self._take(self.rng.choice(list(self.game.book.actions.values())), TABLE, forced=True)
+        self._take_one(list(self.game.book.actions.values()), TABLE, forced=True)
+
+    def _take_one(self, actions, viewer, forced=False):
+        if actions:
+            [action] = self.rng.choices(actions, [self._liking[action.name] for action in actions])
+            self._take(action, viewer, forced)
 
     def _take(self, action, viewer, forced=False):
         listed = self.rng.random() < 0.3 and not forced
-        if listed and (ways := list(islice(completions(action, self.game.state.things, {}), 40))):
-            self.game.play(Command(action.name, self.rng.choice(ways)))
-        elif command := fill_in(Form(self.game, viewer, action, forced=forced), self.rng):
+        own = {ACTOR: viewer} if viewer > 0 and action.has_actor else {}
+        if listed and (ways := list(islice(completions(action, self.game.state.things, own), 40))):
+            command = Command(action.name, self.rng.choice(ways))
+        elif not (command := fill_in(Form(self.game, viewer, action, forced=forced), self.rng)):
+            return
+        if not (self._patient and self.rng.random() < 0.9 and cuts_short(self.game, command)):
             self.game.play(command)
+            self._untried.discard(action.name)
 
     def _next(self):
         move_on(self.game, self.rng)
@@ -117,6 +153,10 @@ def viewers(game):
     return [TABLE, *View(game, TABLE).seats]
 
 
+def everyone(game):
+    return viewers(game) + [REFEREE] * View(game, TABLE).refereed
+
+
 def twin(game):
     """A copy to try things on, which is not saved."""
     other = copy.copy(game)
@@ -126,12 +166,21 @@ def twin(game):
     return other
 
 
+def cuts_short(game, command):
+    """Whether it would put a player out, skip part of the game or end it."""
+    (tried := twin(game)).play(command)
+    return any(
+        tried.state.things[GAME][name] != game.state.things[GAME][name]
+        for name in ("living", "turn", "phase")
+    )
+
+
 def random_answer(question, rng, forced=False):
     """An answer that is open, as a one-item list; an empty list if there is none."""
     if question.style == "text":
-        return [rng.choice(TEXTS)]
+        return [rng.choice([rng.choice(TEXTS), rng.choice(CARDS), *[""] * question.optional])]
     if question.style == "number":
-        return [str(rng.choice([-2, 0, 1, 1, 2, 3, 3, 6, 7]))]
+        return [str(rng.choice([-2, 0, 1, 1, 2, 3, 3, 6, 7, rng.randint(4, 20)]))]
     values = [choice.value for choice in question.choices if not choice.closed or forced]
     if not values:
         return []
@@ -154,10 +203,29 @@ def move_on(game, rng):
     try:
         game.play(NEXT)
     except Refusal:
-        viewer = rng.choice(viewers(game))
-        action = Menu(game, viewer).owed() or game.book.actions["set"]
+        if commands := answers_to_open_facts(game, rng):
+            game.play(*commands)
+            return
+        viewer = rng.choice([TABLE, *Menu(game, TABLE).awaited()])
+        menu = Menu(game, viewer)
+        wanted = [entry.action for entry in menu.entries() if not entry.closed]
+        action = menu.owed() or rng.choice([game.book.actions["set"], *wanted])
         if command := fill_in(Form(game, viewer, action), rng):
             game.play(command)
+
+
+def answers_to_open_facts(game, rng):
+    """A command for each fact that the phase cannot be left without, as a screen's grid would send them."""
+    things, commands = game.state.things, []
+    phase = game.book.phases.get(things[GAME]["phase"])
+    for fact in phase.asks if phase else ():
+        for seat in fact.asked_of(things):
+            if things[seat][fact.field.name] is None:
+                with suppress(Refusal):
+                    form = Form(game, TABLE, game.book.actions["set"], given={"player": seat})
+                    form.answer(fact.field.name)
+                    commands.append(fill_in(form, rng))
+    return [command for command in commands if command]
 
 
 def play_to_the_end(game, rng, most=2000):
@@ -190,7 +258,6 @@ def _plain(state):
 
 def everything_in(game):
     """All that a save has to bring back."""
-    every_viewer = viewers(game) + [REFEREE] * View(game, TABLE).refereed
     return {
         **state_of(game),
         "done": [(past.serial, past.play) for past in game.done],
@@ -200,5 +267,11 @@ def everything_in(game):
         "notices": list(game.notices),
         "settings": dict(game.settings),
         "looked": dict(game.looked),
-        "views": [(View(game, v).as_json(), View(game, v).log(None)) for v in every_viewer],
+        "views": [(View(game, v).as_json(), View(game, v).log(None)) for v in everyone(game)],
     }
+
+
+@cache
+def history(book, seed):
+    """One random game as it stood after each step. Tests share these, so play only on a `twin`."""
+    return [twin(game) for game in RandomGame(book, seed).steps()]

@@ -6,6 +6,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -58,7 +59,8 @@ def test_a_worked_game_plays_as_written(example):
 
 
 def test_every_scenario_has_a_worked_game():
-    assert [name for name in shipped().books if not any(e.stem.startswith(name) for e in EXAMPLES)] == []
+    text = "\n".join(example.read_text(encoding="utf-8") for example in EXAMPLES)
+    assert set(shipped().books) - set(re.findall(r"^new (\S+)", text, re.MULTILINE)) == set()
 
 
 @pytest.mark.parametrize("line", ["#= turn 1", "#= over 0", "#= players.Zed null", "#! host Ann", "host Zed"])

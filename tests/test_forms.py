@@ -96,11 +96,17 @@ def test_a_closed_choice_says_what_the_command_would_and_can_be_overruled():
 
 def test_a_deal_offers_only_what_is_left_in_the_pile():
     table = costumes()
-    assert open_choices(form(table, "deal", "guild", "arcanist")) == [
+    assert open_choices(form(table, "deal", "guild", "arcanist", viewer=REFEREE)) == [
         *("Arcanist", "Neverborn", "Resurrectionist", "Outcast")
     ]
-    assert "Arcanist" not in open_choices(form(table, "deal", "arcanist", "arcanist"))
-    assert spell_command(table.game, form(table, "deal", BY_THE_APP).step) == "deal"
+    assert "Arcanist" not in open_choices(form(table, "deal", "arcanist", "arcanist", viewer=REFEREE))
+    assert spell_command(table.game, form(table, "deal", BY_THE_APP, viewer=REFEREE).step) == "deal"
+
+
+@pytest.mark.parametrize("viewer", [TABLE, BOB])
+def test_hidden_chance_is_left_to_the_app_unless_the_referee_is_asked(viewer):
+    table = costumes()
+    assert spell_command(table.game, form(table, "deal", viewer=viewer).step) == "deal"
 
 
 def test_an_own_card_is_picked_from_the_whole_pile_whatever_others_entered():

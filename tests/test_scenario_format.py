@@ -151,7 +151,8 @@ def test_a_step_reads_every_value_before_it_writes_any():
 def test_vp_from_a_player_takes_no_more_than_they_have(held, after):
     table = game(actions=act({"vp": 2, "to": "me", "from": "other", "why": "robbed {other}"}, **PAIR))
     assert column(table.do(f"vp Bob {held}", "act Ann Bob"), "vp") == after
-    assert table.console.view().ledger()[-1] == (1, after[0], 1, "robbed Bob")
+    line = table.console.view().ledger()[-1]
+    assert (line.seat, line.points, line.turn, line.why) == (1, after[0], 1, "robbed Bob")
 
 
 @pytest.mark.parametrize(("repeats", "coins"), [(True, [0, 2, 1]), (False, None)])

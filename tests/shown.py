@@ -1,0 +1,109 @@
+"""All that one viewer can be shown of a game, and all that is kept from someone, in forms that compare."""
+
+import random
+
+from gm_assist.engine.actions import ACTOR, Command, objection
+from gm_assist.engine.forms import Form
+from gm_assist.engine.language import complete
+from gm_assist.engine.menus import Menu
+from gm_assist.engine.questions import Question
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
+from gm_assist.errors import Refusal
+from tests.random_games import random_answer, twin
+
+MENUS = ("now", "more", "ledger")
+
+
+def secrets_in(game):
+    hidden = [field.name for _, field in game.book.stored if field.seen != "all"]
+    return [thing[name] for name in hidden for thing in game.state.things if name in thing]
+
+
+def shown_to(game, viewer):
+    """All that screens and scripts can show this viewer."""
+    view, menu, actions = View(game, viewer), Menu(game, viewer), game.book.actions.values()
+    entries = [menu.entries(name) for name in MENUS]
+    listed = {entry.action for some in entries for entry in some}
+    mine = [action for action in actions if action in listed or has_a_form(game, viewer, action)]
+    stubs = ["", *(f"{action.name} {rest}" for action in actions for rest in ("", "x ", "x="))]
+    scored = [(view.as_scored(turn, phase), phase) for turn, phase in view.scored_turns()]
+    return {
+        "view": view.as_json(),
+        "log": view.log(None),
+        "ledger": view.ledger(),
+        "notes": [view.now(), view.reminders(), view.ending(), view.panel(), view.lasting(), view.alert()],
+        "turns": [view.last_turn(), view.over or view.upcoming()],
+        "seats": [(view.tags(seat), view.briefing(seat), view.verdict(seat)) for seat in view.seats],
+        "hands": [view.hand(seat) for seat in view.seats],
+        "points waiting": [(view.waiting(seat), view.waiting(seat, view.phase)) for seat in view.seats],
+        "as scored": [then.waiting(seat, phase) for then, phase in scored for seat in view.seats],
+        "facts": [view.asked_of(fact) for fact in game.book.facts.values()],
+        "help": [view.in_play(*member) for member in game.book.in_play],
+        "undo labels": [past.play.label for past in game.done],
+        "entries": [entries, menu.interrupts(), menu.on_slips()],
+        "owed": [menu.owed(), menu.awaited(), menu.unseen(), menu.defaults()],
+        "owing": [menu.owing(action) for action in actions if action.has_actor],
+        "activations": [menu.following_player(), menu.last_to_activate()],
+        "curtains": [(menu.is_private(one), menu.carries_secret(one), menu.warning(one)) for one in actions],
+        "forms": [questions(game, viewer, action) for action in mine],
+        "completions": [complete(game, stub) for stub in stubs] if viewer == TABLE else None,
+        "refusals": [(command, refusal_of(game, command)) for command in candidates(game, viewer)],
+    }
+
+
+def names_a_secret(game, action):
+    return any(param.hidden(game.state.things) and not param.chance for param in action.params)
+
+
+def has_a_form(game, viewer, action):
+    """A public action that names secrets, as a whole trade does, is for the referee alone."""
+    if Menu(game, viewer).is_private(action):
+        return viewer != TABLE
+    return viewer == TABLE and not names_a_secret(game, action)
+
+
+def questions(game, viewer, action):
+    """What a form asks along one path, and what comes of the command at its end."""
+    rng, asked = random.Random(game.serial), []
+    try:
+        form = Form(game, viewer, action)
+        while isinstance(form.step, Question):
+            asked.append(form.step)
+            if not (answer := random_answer(form.step, rng)):
+                return asked
+            form.answer(*answer)
+        asked.append(refusal_of(game, form.step))
+    except Refusal as refusal:
+        asked.append(str(refusal))
+    return asked
+
+
+def candidates(game, viewer):
+    """Commands, legal or not, that carry no secret but the viewer's own. Each viewer tries different ones."""
+    rng, things = random.Random(f"{game.serial}/{viewer}"), game.state.things
+    for action in game.book.actions.values():
+        own = names_a_secret(game, action)
+        if own and not has_a_form(game, viewer, action):
+            continue
+        tried = []
+        for forced in (False, False, False, True):
+            args = {ACTOR: viewer} if own else {}
+            for param in action.params:
+                if param.name in args or (param.secret and param.chance):
+                    continue
+                if param.secret and objection(action, things, args, forced):
+                    break  # no screen gets as far as listing these
+                if options := param.options(things, args):
+                    args[param.name] = rng.choice(options)
+            if (command := Command(action.name, args, forced)) not in tried:
+                tried.append(command)
+        yield from tried
+
+
+def refusal_of(game, command):
+    try:
+        twin(game).play(command)
+    except Refusal as refusal:
+        return type(refusal), str(refusal), getattr(refusal, "forceable", None)
+    return None
