@@ -58,6 +58,8 @@ class Console:
         return None
 
     def as_json(self) -> dict[str, Any] | None:
+        if self._clock:
+            self._clock.tick()
         view, reading = self.view(), self._clock.read() if self._clock else None
         return {**view.as_json(), "clock": reading._asdict() if reading else None} if view else None
 

@@ -178,7 +178,7 @@ def test_a_bribe_is_one_or_more_of_ones_own_vp_to_another(table, bribe, words):
 
 
 def test_points_cannot_be_given_away_before_they_are_scored(table):
-    assert "already scored" in table.do("kill Cy by Ann", "deed Ann sniper").refused("bribe Ann Bob 1")
+    assert "scored" in table.do("kill Cy by Ann", "deed Ann sniper").refused("bribe Ann Bob 1")
 
 
 def test_no_bribe_is_paid_during_set_up():

@@ -296,3 +296,9 @@ def test_corrections_survive_a_reopened_journal_and_can_be_built_on(tmp_path):
         assert again.view("referee") == before
         assert "already void" in again.refused("void 5")
         assert again.do(*later).view("referee") == second_turn().do(*earlier, *later).view("referee")
+
+
+def test_a_balancing_line_goes_back_when_a_later_correction_makes_it_needless():
+    table = Table("new alliance-and-betrayal Ann Bob Cy", "next end-of-turn", "set Cy within3=1", "next")
+    table.do("bribe Cy Ann 5", "amend 1 Cy within3=0", "amend 1 Cy within3=1")
+    assert [player["vp"] for player in table.view()["players"].values()] == [5, 0, 0]

@@ -36,6 +36,18 @@ def test_a_masquerade_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
     table.console.close()
 
 
+def test_an_alliance_and_betrayal_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
+    table = reopened("alliance-and-betrayal-1.jsonl", tmp_path)
+    view = table.view("Ann")
+    assert [player["vp"] for player in view["players"].values()] == [6, 0, 1, 2]
+    assert (view["players"]["Ann"]["hand_count"], view["players"]["Cy"]["hand"]) == (3, None)
+    assert [line["line"] for line in view["ledger"] if line["void"]] == [5]
+    table.do("accept Cy Ann QD", "amend 1 Dee within3=2")
+    assert "10S" in table.view("Cy")["players"]["Cy"]["hand"]
+    assert table.do("next over").view()["winners"] == ["Dee"]
+    table.console.close()
+
+
 def test_a_scenario_written_in_format_1_loads_and_plays():
     library = library_of(json.loads((FORMATS / "scenario-1.json").read_text(encoding="utf-8")))
     table = Table(

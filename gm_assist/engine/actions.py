@@ -61,6 +61,8 @@ class Action:
     slots: tuple[Slot, ...] = ()
     params: tuple[Param, ...] = ()
     needs: tuple[Need, ...] = ()
+    form: str = ""
+    """The whole command, where that is not its name and its usage."""
     key: str | None = None
     offered: Run = always
     """Whether the main menu lists it."""
@@ -93,7 +95,7 @@ class Action:
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Args:
         """Adds what the words say to the arguments that are already known."""
         shares, left_over = share_out(self.slots, words)
-        form = f"{self.name} {self.usage}".strip()
+        form = (self.form or f"{self.name} {self.usage}").strip()
         if left_over:
             raise Invalid(f"{quoted(left_over[0].whole)} is not expected there. The form is: {form}")
         args = dict(args)
@@ -123,6 +125,8 @@ def objection(action: Action, things: Things, args: Args, forced: bool = False) 
     """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
     phase = things[GAME]["phase"]
     if phase not in action.phases:
+        if phase == OVER and action.menu == "ledger":
+            return plain('The game is over and all is scored, so "reassign" or "void" the line instead.')
         if phase == OVER:
             return plain('The game is over. "undo" goes back into it.')
         if not forced:

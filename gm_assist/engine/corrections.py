@@ -17,13 +17,22 @@ from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, LARGEST, Args, Phrase
 from gm_assist.scenario.vocabulary import Vocabulary
 
+_BALANCE = "balance"
+
 
 def corrections(
     vocabulary: Vocabulary, scorings: Mapping[str, Scoring], amendable: dict[str, Fact]
 ) -> list[Action]:
     def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
+        def balanced(tx: Transaction, args: Args) -> None:
+            since = len(tx.state.ledger)
+            effect(tx, args)
+            _balance(tx, since)
+
         ever, slots = vocabulary.phases_named(None), read_usage(usage)
-        return Action(name, label, effect, ever, "", text, usage, slots, params, offered=never, menu="ledger")
+        return Action(
+            name, label, balanced, ever, "", text, usage, slots, params, offered=never, menu="ledger"
+        )
 
     def amend(tx: Transaction, args: Args) -> None:
         _amend(tx, args, scorings, amendable)
@@ -109,10 +118,18 @@ def _post(tx: Transaction, line: LedgerLine) -> None:
     )
 
 
-def _balance(tx: Transaction) -> None:
+def _balance(tx: Transaction, since: int) -> None:
+    """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
+    ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
-        if tx.things[seat]["vp"] < 0:
-            tx.score(seat, -tx.things[seat]["vp"], plain("balances a correction, since VP stop at 0"))
+        lent = sum(
+            line.points for line in _standing(ledger).values() if (line.seat, line.rule) == (seat, _BALANCE)
+        )
+        gained = sum(line.points for line in ledger[since:] if line.seat == seat)
+        if (vp := tx.things[seat]["vp"]) < 0:
+            tx.score(seat, -vp, plain("balances a correction, since VP stop at 0"), rule=_BALANCE)
+        elif min(lent, gained, vp) > 0:
+            tx.score(seat, -min(lent, gained), plain("an earlier balance is no longer needed"), rule=_BALANCE)
 
 
 def _void(tx: Transaction, args: Args) -> None:
@@ -121,7 +138,6 @@ def _void(tx: Transaction, args: Args) -> None:
     for number, line in _standing(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
             _cancel(tx, number, plain(args["reason"] or "a mistake"))
-    _balance(tx)
 
 
 def _reassign(tx: Transaction, args: Args) -> None:
@@ -130,7 +146,6 @@ def _reassign(tx: Transaction, args: Args) -> None:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
     _post(tx, line._replace(seat=args["player"]))
-    _balance(tx)
 
 
 def _amend(
@@ -172,4 +187,3 @@ def _amend(
                     _cancel(tx, number, plain("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
                 _post(tx, LedgerLine(player, award.points, turn, award.why, award.rule))
-    _balance(tx)

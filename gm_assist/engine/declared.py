@@ -78,7 +78,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
 def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
     phases = vocabulary.phases_named(None)
     groups = [_GROUPS[name] for name in names if name not in phases]
-    single = [name for name in names if name in phases]
+    single = [vocabulary.phase_name(name) for name in names if name in phases]
     return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
 
 

@@ -19,6 +19,7 @@ class Form:
         self._game, self.viewer, self.action, self.forced = game, viewer, action, forced
         self._given = given or {}
         self._answers: list[Value] = []
+        self._asked_of = game.state
         self.actor = self._obvious_actor() if action.has_actor else None
         """Whose move it is, where that needs no asking."""
         self.trail: list[tuple[str, str]] = []
@@ -50,12 +51,16 @@ class Form:
         self.forced = True
         self.step = self._replay(self._answers)
 
-    def refresh(self) -> None:
-        """Asks the open question again, of the game as it now is. No answer is lost."""
+    def refresh(self) -> bool:
+        """Asks the open question again if the game has moved on, and says whether. No answer is lost."""
+        if self._asked_of is self._game.state:
+            return False
         with suppress(Refusal):
             self.step = self._replay(self._answers)
+        return True
 
     def _replay(self, answers: list[Value]) -> Question | Command:
+        self._asked_of = self._game.state
         args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
         things, wording = self._game.state.things, self._game.book.wording
         questions = interview(self.action, things, args, self.forced, wording, secrets=self.viewer == REFEREE)

@@ -28,6 +28,7 @@ class HeldCard(NamedTuple):
     text: str
     closed: str | None
     """Why it cannot be played now."""
+    forceable: bool
 
 
 class Countdown(NamedTuple):

@@ -13,6 +13,7 @@ from gm_assist.engine.parts import HeldCard
 from gm_assist.engine.scoring import as_scored, with_answers
 from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
 from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT
+from gm_assist.engine.view_json import view_as_json
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Phrase, Value
 from gm_assist.scenario.vocabulary import OVER, Field
@@ -44,6 +45,12 @@ class Score(NamedTuple):
     turn: int
     why: str
     void: bool
+    cancels: bool
+
+
+class Points(NamedTuple):
+    points: int
+    why: str
 
 
 class View:
@@ -69,7 +76,7 @@ class View:
 
     def value(self, seat: int, name: str) -> Value:
         """A player's field, or None if it is hidden from this viewer."""
-        return self._value(seat, self.book.fields["player"][name])
+        return self.read(seat, self.book.fields["player"][name])
 
     def options(self) -> dict[str, str]:
         table = self._things[GAME]
@@ -151,11 +158,19 @@ class View:
         lines = self._state.ledger
         voided = {line.cancels for line in lines}
         return [
-            Score(number, line.seat, line.points, line.turn, self._say(line.why), number in voided)
+            Score(
+                number,
+                line.seat,
+                line.points,
+                line.turn,
+                self._say(line.why),
+                number in voided,
+                bool(line.cancels),
+            )
             for number, line in enumerate(lines, 1)
         ]
 
-    def waiting(self, seat: int, phase: str | None = None) -> list[tuple[int, str]]:
+    def waiting(self, seat: int, phase: str | None = None) -> list[Points]:
         """What a player would score as things stand, on leaving that phase or else all that are to come."""
         if self.over or not self.turn:
             return []
@@ -166,7 +181,7 @@ class View:
             if other.scoring and (other.id == phase if phase else other.stage in (stage, "closing"))
         ]
         awards = (award for scoring in scorings for award in scoring.awards(self._things, seat, self.viewer))
-        return [(award.points, self._say(award.why)) for award in awards]
+        return [Points(award.points, self._say(award.why)) for award in awards]
 
     def asked_of(self, fact: Fact) -> list[int]:
         return fact.asked_of(self._things)
@@ -185,7 +200,17 @@ class View:
         """This view with the fields that were scored then, as they were then."""
         other = copy.copy(self)
         other._things, other.over, other.phase = as_scored(self._things, turn, phase), False, phase
+        for seat in self.seats:
+            other._things[seat]["out"] = seat not in other._things[GAME]["living"]
         return other
+
+    def amendable(self) -> list[Fact]:
+        """The facts that this phase scores on."""
+        scoring = self.book.phases[self.phase].scoring
+        fields = scoring.fields if scoring else []
+        return [
+            f for name, f in self.book.amendable.items() if ("player", name) in fields and self.asked_of(f)
+        ]
 
     def newest_lines(self) -> Iterator[Line]:
         lines = (line for line in self._state.newest_lines() if reads(self._things, self.viewer, line))
@@ -199,36 +224,10 @@ class View:
         return list(takewhile(lambda line: line.serial > serial, self.newest_lines()))[::-1]
 
     def as_json(self) -> dict[str, Any]:
-        fields = self.book.fields
-        table = {name: self._json(GAME, fields["game"][name]) for name in ("winners", "order", "active")}
-        own = {
-            owner: [f for f in fields[owner].values() if f.spec and not f.spec.internal] for owner in fields
-        }
-        of_players = [fields["player"]["vp"], fields["player"]["out"], *own["player"]]
-        return {
-            "scenario": self.book.scenario.id,
-            "phase": self.phase,
-            "turn": self.turn,
-            "over": self.over,
-            **table,
-            **self._json_of(GAME, own["game"]),
-            "players": {self.name(seat): self._json_of(seat, of_players) for seat in self.seats},
-            "ledger": [
-                {
-                    "line": s.number,
-                    "player": self.name(s.seat),
-                    "vp": s.points,
-                    "turn": s.turn,
-                    "why": s.why,
-                    "void": s.void,
-                }
-                for s in self.ledger()
-            ],
-            "log": [line.text for line in self.log()],
-            "clock": None,
-        }
+        return view_as_json(self)
 
-    def _value(self, thing: int, field: Field) -> Value:
+    def read(self, thing: int, field: Field) -> Value:
+        """Any field, or None if it is hidden from this viewer."""
         if not sees(self._things, self.viewer, thing, field):
             return None
         return (
@@ -236,22 +235,6 @@ class View:
             if field.derived
             else self._things[thing][field.name]
         )
-
-    def _json_of(self, thing: int, fields: Sequence[Field]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for field in fields:
-            key = (field.spec and field.spec.view_as) or field.name
-            if found.get(key) is None:
-                found[key] = self._json(thing, field)
-        return found
-
-    def _json(self, thing: int, field: Field) -> Value:
-        def named(value: Value) -> Value:
-            if isinstance(value, tuple):
-                return [named(item) for item in value]
-            return self.name(value) if value and (field.type.item or field.type).name == "player" else value
-
-        return named(self._value(thing, field))
 
     def _say(self, phrase: Phrase) -> str:
         return self.book.wording.phrase(phrase, self._things)

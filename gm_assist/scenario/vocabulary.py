@@ -115,6 +115,11 @@ class Vocabulary:
                 raise Mistake(f"{quoted(name)} is not a phase{suggestion(name, groups)}")
         return frozenset(phase for name in names for phase in groups[name])
 
+    def phase_name(self, phase: str) -> str:
+        lists = self.scenario.phases
+        names = {spec.id: spec.name for spec in (*lists.setup, *lists.turn, *lists.closing)}
+        return names.get(phase) or phase.replace("-", " ")
+
     def field(self, owner: str, name: str) -> Field:
         if (owner, name) in self._waiting:
             self._derive(owner, name)

@@ -15,13 +15,14 @@ from gm_assist.errors import DamagedSave, GmError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import save_new
 from gm_assist.library import Library
+from gm_assist.mechanics.clock import Clock
 from gm_assist.tui.board import Board
 from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.guarded import GuardedApp
 from gm_assist.tui.home import HomePage
 from gm_assist.tui.new_game import NewGamePage
-from gm_assist.tui.page import SMALLEST, Dialog, Page
+from gm_assist.tui.page import SMALLEST, Dialog, Key, Page
 from gm_assist.tui.private import PrivatePage
 from gm_assist.tui.result import ResultPage
 from gm_assist.tui.sitting import Sitting
@@ -40,6 +41,7 @@ class GmApp(GuardedApp):
         self.library, self.journal, self._damaged = library, journal, damaged
         self.history: list[str] = []
         """Lines typed in the command bar. None of them holds a secret."""
+        self.clock: Clock | None = None
         self.window = SMALLEST
         self.last_input = time.time()
         self._errands: list[Callable[[], object]] = []
@@ -77,12 +79,31 @@ class GmApp(GuardedApp):
         while page in self.screen_stack:
             self.pop_screen()
 
-    def back_to_table(self, fresh_after: int | None = None) -> None:
-        table, *above = self.pages
-        if above:
-            self.close_page(above[0])
-        if isinstance(table, Board) and fresh_after is not None:
+    def back_to_table(self) -> None:
+        if len(self.pages) > 1:
+            self.close_page(self.pages[1])
+
+    def lower_curtain(self, fresh_after: int) -> None:
+        if curtain := next((page for page in self.pages if isinstance(page, Curtain)), None):
+            self.close_page(curtain)
+        if isinstance(table := self.pages[0], Board):
             table.sitting.fresh_after = fresh_after
+
+    def interrupt_keys(self, page: Page) -> list[Key]:
+        """The keys for what can be done in the middle of anything, as the viewer whose page this is over."""
+        under = self.pages[: self.pages.index(page) + 1] if page in self.pages else []
+        board = next((one for one in reversed(under) if isinstance(one, Board)), None)
+        if board is None or not all(one.interruptible for one in under[under.index(board) :]):
+            return []
+        sitting = board.sitting
+        return [
+            Key(
+                "ctrl+p" if page.typing else action.key or "",
+                None if page is board else action.label,
+                partial(sitting.interrupt, action),
+            )
+            for action in sitting.menu.interrupts()
+        ]
 
     def show_secrets(self, viewer: int) -> Sitting:
         """Only the curtain calls this."""
@@ -140,15 +161,17 @@ class GmApp(GuardedApp):
         self._replace_all(HomePage())
 
     def close_game(self) -> None:
+        if self.clock:
+            self.clock.stop()
         if self.journal:
             self.journal.close()
-        self.journal = None
+        self.journal = self.clock = None
         self.history.clear()
 
     def _take_up(self, journal: Journal) -> None:
         if journal is not self.journal:
             self.close_game()
-        self.journal = journal
+        self.journal, self.clock = journal, Clock(journal.game, lambda: time.time())
         self.afterwards(self._greet)
 
     def _greet(self) -> None:
@@ -168,6 +191,8 @@ class GmApp(GuardedApp):
             return
         game, bottom = self.journal.game, next(iter(self.pages), None)
         view = View(game, TABLE)
+        if self.clock:
+            self.clock.follow(start=True)
         wanted = ResultPage if view.over else WaitingPage if view.just_deal else TablePage
         if not (type(bottom) is wanted and isinstance(bottom, Board) and bottom.sitting.game is game):
             self._replace_all(wanted(Sitting(self, game, TABLE)))
@@ -178,6 +203,7 @@ class GmApp(GuardedApp):
         self.window = (self.size.width, self.size.height)
         self.catch_signals()
         self.set_interval(1, self._hide_if_idle)
+        self.set_interval(0.2, self.tick)
         if self.journal:
             self._act(partial(self._take_up, self.journal))
         else:
@@ -212,6 +238,18 @@ class GmApp(GuardedApp):
     def on_resize(self, event: events.Resize) -> None:
         self.window = (event.size.width, event.size.height)
         self._act(partial(self.hide_secrets, by_itself=True) if self.too_small else None)
+
+    def tick(self) -> None:
+        if not (self.clock and (reading := self.clock.read()) and reading.running):
+            return
+        if self.clock.tick():
+            self.bell()
+            for delay in (0.4, 0.8):
+                self.set_timer(delay, self.bell)
+            self._act(partial(self.page.tell, f"{reading.label}: time is up."))
+        for page in self.pages:
+            if isinstance(page, TablePage):
+                page.draw_clock()
 
     def _hide_if_idle(self) -> None:
         # The wall clock, because a monotonic one may stand still while the laptop sleeps.

@@ -1,6 +1,6 @@
 """One open question on screen: its rows, its keys, and what has been picked or typed so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from gm_assist.engine.questions import BY_THE_APP, Choice, Question
@@ -10,24 +10,28 @@ from gm_assist.tui.page import Key
 from gm_assist.tui.rows import Part, Row, line
 from gm_assist.tui.textline import TextLine
 
-# Never y, which confirms, nor o, which overrules.
-_KEYS = "123456789abcdefghijkmnqstvwxz"
+# Never y, which confirms, nor o, which overrules, nor c, which plays a card.
+_KEYS = "123456789abdefghijkmnqstvwxz"
 
 
 def seat_key(seat: int) -> str:
     return _KEYS[seat - 1]
 
 
-def _keys_of(choices: tuple[Choice, ...]) -> list[str]:
+def keys_of(choices: Sequence[Choice]) -> list[str]:
     """A player always has their seat's number, and "none of these" is 0. Past the keys, clicks work."""
-    free = (key for key in _KEYS if key not in {seat_key(choice.seat) for choice in choices if choice.seat})
-    return [
+    own = [
         seat_key(choice.seat)
         if choice.seat
         else "0"
         if choice.value in (None, BY_THE_APP) and choice is choices[-1]
-        else next(free, f"choice {index}")
-        for index, choice in enumerate(choices)
+        else choice.key
+        for choice in choices
+    ]
+    free = (key for key in _KEYS if key not in own)
+    return [
+        key if key and key not in own[:index] else next(free, f"choice {index}")
+        for index, key in enumerate(own)
     ]
 
 
@@ -39,7 +43,7 @@ class Asking:
         self.cursor = next((at for at, choice in enumerate(question.choices) if not choice.closed), 0)
         self.overrulable: Choice | None = None
         """The closed choice that was last tried, if overruling would open it."""
-        self._keys = _keys_of(question.choices)
+        self._keys = keys_of(question.choices)
 
     @property
     def typing(self) -> bool:

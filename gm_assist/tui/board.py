@@ -1,48 +1,26 @@
 """What the pages of a game share: their panels, their menu and the keys that are always there."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from functools import partial
-from string import ascii_lowercase
-from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from gm_assist.engine.just_deal import true_log
 from gm_assist.engine.menus import Entry
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import REFEREE
+from gm_assist.engine.views import LOG_LINES, Line
 from gm_assist.tui.command_bar import CommandBar
 from gm_assist.tui.dialogs import Pick
+from gm_assist.tui.ledger import LedgerPage
+from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key, Page, scroll_keys
-from gm_assist.tui.panels import log_rows
+from gm_assist.tui.panels import log_rows, player_rows, points_waiting
 from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
 from gm_assist.tui.rows import Row, key_row
 from gm_assist.tui.sitting import Sitting
 from gm_assist.tui.widgets import Panel
-
-_TAKEN = "nlpqruxy"
-_MORE = ("vp", "note", "rename", "jump", "finish")
-
-
-class Offer(NamedTuple):
-    """One line of the Now panel."""
-
-    key: str | None
-    """The key that it would like."""
-    label: str
-    run: Callable[[], object]
-    closed: str | None = None
-
-
-def with_keys(offers: Iterable[Offer], own: str = "") -> list[Offer]:
-    """Gives each offer its key, or a free letter if that is taken. It may use the reserved keys in `own`."""
-    taken, keyed = set(_TAKEN) - set(own), list[Offer]()
-    for offer in offers:
-        letters = (letter for letter in offer.label.lower() + ascii_lowercase if letter in ascii_lowercase)
-        key = next((key for key in (offer.key, *letters) if key and key not in taken), f"offer {len(keyed)}")
-        taken.add(key)
-        keyed.append(offer._replace(key=key))
-    return keyed
 
 
 class Board(Page):
@@ -53,9 +31,24 @@ class Board(Page):
         self.players, self.remember = Panel("Players", id="players"), Panel("Remember", id="remember")
 
     def body(self) -> ComposeResult:
-        yield Horizontal(
-            Vertical(self.now, self.recent, id="left"), Vertical(self.players, self.remember, id="right")
-        )
+        yield Horizontal(Vertical(self.now, self.recent, id="left"), Vertical(*self.side(), id="right"))
+
+    def side(self) -> list[Panel]:
+        return [self.players]
+
+    @property
+    def side_width(self) -> int:
+        return self.gm.window[0] * 9 // 20 - 4
+
+    def draw_players_and_log(self) -> None:
+        view = self.sitting.view
+        self.players.retitle("Players", "+ is not scored yet" * any(points_waiting(view).values()))
+        self.players.show(player_rows(view, self.side_width))
+        self.recent.show(log_rows(self._log(LOG_LINES), self.sitting.fresh_after))
+
+    def _log(self, most: int | None) -> list[Line]:
+        view = self.sitting.view
+        return true_log(self.sitting.game, view) if view.just_deal else view.log(most)
 
     def offers(self) -> list[Offer]:
         raise NotImplementedError
@@ -65,12 +58,12 @@ class Board(Page):
 
     def keys(self) -> list[Key]:
         offered = [Key(offer.key or "", None, offer.run) for offer in self.offers()]
-        return [*offered, *self.bar(), *scroll_keys(self.now)]
+        return [*offered, *self.bar(), *scroll_keys(self.now, *self.side())]
 
-    def offer_rows(self) -> list[Row]:
+    def offer_rows(self, offers: Sequence[Offer] | None = None) -> list[Row]:
         return [
             key_row(offer.key or "", offer.label, offer.closed, role="strong" if offer.key == "enter" else "")
-            for offer in self.offers()
+            for offer in (self.offers() if offers is None else offers)
         ]
 
     def offer_of(self, entry: Entry) -> Offer:
@@ -89,10 +82,8 @@ class Board(Page):
         return [
             *self.undo_keys(),
             Key("p", "Look", sitting.private_look),
-            *(
-                [Key("R", "Referee" if sitting.view.refereed else None, referee)]
-                * (sitting.viewer != REFEREE)
-            ),
+            *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
+            Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
             Key("r", "Rules", self.show_rules),
             Key("l", "Log", self.show_log),
             Key("x", "More", self.show_more),
@@ -104,23 +95,27 @@ class Board(Page):
         view = self.sitting.view
         self.gm.open_page(ReadingPage(f"{view.book.scenario.title} · Rules", rules_rows(view.book, view)))
 
+    def show_ledger(self) -> None:
+        self.gm.open_page(LedgerPage(self.sitting))
+
     def show_help(self) -> None:
         self.gm.open_page(ReadingPage("Help", help_rows(self.sitting.game.book)))
 
     def show_log(self) -> None:
         view = self.sitting.view
         self.gm.open_page(
-            ReadingPage(f"{view.book.scenario.title} · Log", log_rows(view.log(None)), from_the_end=True)
+            ReadingPage(f"{view.book.scenario.title} · Log", log_rows(self._log(None)), from_the_end=True)
         )
 
     def show_more(self) -> None:
         sitting = self.sitting
-        entries = [sitting.menu.entry(sitting.game.book.actions[name]) for name in _MORE]
+        entries = sitting.menu.entries("more")
         choices = [
             Choice(
                 partial(sitting.choose, entry), entry.action.label, None if entry.forceable else entry.closed
             )
             for entry in entries
         ]
+        choices.append(Choice(self.show_ledger, "The ledger: give, take or correct VP"))
         choices.append(Choice(self.gm.go_home, "Home screen (this game stays saved)"))
         self.gm.open_page(Pick("More", Question("What else?", "pick", tuple(choices)), lambda run: run()))

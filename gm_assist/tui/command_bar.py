@@ -1,6 +1,7 @@
 """The command bar. At the table a secret is masked as it is typed, and read only behind the curtain."""
 
-import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from gm_assist.engine.actions import Action
@@ -8,13 +9,13 @@ from gm_assist.engine.language import action_named, complete, parse, parse_seat,
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.words import Word, split
 from gm_assist.errors import Invalid, Refusal
+from gm_assist.text import fold
 from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import Row, line
 from gm_assist.tui.sitting import Sitting
 from gm_assist.tui.textline import CARET, TextLine
 
-_WORD = re.compile(r'\s*(?:["“][^"”]*["”]|[^\s"“]+)\s')
 _SHOWN_HINTS = 24
 
 
@@ -59,26 +60,28 @@ class CommandBar(Dialog):
             self._line.take(key)
         self._cycle = []
 
+    def _beginnings(self) -> Iterator[tuple[int, Action, list[Word]]]:
+        """Each place after a word at which the line so far names an action, with the words after its name."""
+        text = self._line.text
+        for end in range(1, len(text) + 1):
+            if text[end - 1].isspace() or end == len(text):
+                with suppress(Refusal):
+                    if words := split(text[:end]):
+                        yield end, *action_named(self._sitting.game, words)[:2]
+
     def _typed_action(self) -> Action | None:
-        try:
-            words = [Word(text) for text in self._line.text.split()[:2]]
-            return action_named(self._sitting.game, words)[0] if words else None
-        except Refusal:
-            return None
+        return next((action for _, action, _ in self._beginnings()), None)
 
     def _masked_from(self) -> int | None:
-        action = self._typed_action()
-        if action is None or self._sitting.viewer != TABLE or not self._holds_secrets(action):
-            return None
-        text, end = self._line.text, 0
-        for _ in range(1 + action.has_actor + text.lstrip().lower().startswith("force ")):
-            if not (word := _WORD.match(text, end)):
+        for end, action, rest in self._beginnings():
+            if self._sitting.viewer != TABLE or not self._holds_secrets(action):
                 return None
-            end = word.end()
-        return end
+            if len(rest) >= action.has_actor:
+                return end if self._line.text[end - 1].isspace() else None
+        return None
 
     def _holds_secrets(self, action: Action) -> bool:
-        return self._sitting.menu.is_private(action) or any(param.secret for param in action.params)
+        return self._sitting.menu.is_private(action) or self._sitting.menu.carries_secret(action)
 
     def _completions(self) -> list[str]:
         return complete(self._sitting.game, self._line.text) if self._masked_from() is None else []
@@ -113,10 +116,15 @@ class CommandBar(Dialog):
         if len(words) == 1 and (words[0].says("undo") or words[0].says("redo")):
             self.close()
             return sitting.undo() if words[0].says("undo") else sitting.redo()
+        if words[0].says("clock") and self.gm.clock:
+            self.gm.clock.work(fold(" ".join(word.whole for word in words[1:])))
+            return self.close()
         if words[0].says("new"):
             raise Invalid("A new game starts from the home screen: press Esc, then x.")
         action, rest, _ = action_named(sitting.game, words)
-        secret = sitting.menu.is_private(action) or (self._holds_secrets(action) and bool(rest))
+        secret = sitting.menu.is_private(action) or (
+            self._holds_secrets(action) and len(rest) > action.has_actor
+        )
         if secret and sitting.viewer == TABLE:
             return self._behind_curtain(action, words, rest)
         command = parse(sitting.game, words)

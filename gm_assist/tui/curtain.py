@@ -19,6 +19,8 @@ from gm_assist.tui.widgets import Rows
 
 
 class Curtain(Page):
+    interruptible = False
+
     def __init__(
         self,
         game: Game,

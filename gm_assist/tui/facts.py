@@ -1,115 +1,198 @@
-"""One grid for the facts that only the table knows: a row for each player, a column for each question."""
+"""One grid for the facts that only the table knows, with the points that the answers would score."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeAlias
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
-from gm_assist.engine.actions import Command
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.views import View
 from gm_assist.scenario.types import Value
 from gm_assist.tui.page import Dialog, Key
-from gm_assist.tui.rows import Part, Row, paragraphs
+from gm_assist.tui.panels import award_parts, name_column, short_name
+from gm_assist.tui.rows import Part, Row, key_row, paragraphs
 
-_NAME_CELLS = 16
+Answers: TypeAlias = dict[tuple[int, str], Value]
+"""By seat and the name of the fact."""
 
 
 class FactGrid(Dialog):
+    """A row for each player; or, with two players and many questions, a row for each question."""
+
     def __init__(
-        self, view: View, facts: Sequence[Fact], title: str, then: Callable[[list[Command]], None]
+        self,
+        view: Callable[[], View],
+        facts: Sequence[Fact],
+        title: str,
+        then: Callable[[Answers], None],
+        *,
+        done: str = "Done",
+        scoring: str | None = None,
+        earlier: View | None = None,
     ) -> None:
+        """`scoring` is the phase to preview, and `earlier` has last turn's answers."""
         super().__init__(title)
-        self._view, self._facts, self._then = view, facts, then
-        self._cells = [(seat, fact) for seat in view.seats for fact in facts]
-        self._given = [view.value(seat, fact.field.name) for seat, fact in self._cells]
-        self._values = list(self._given)
+        self.box.add_class("wide")
+        self._view, self._then, self._done, self._scoring, self._earlier = view, then, done, scoring, earlier
+        asked = {fact.field.name: seats for fact in facts if (seats := view().asked_of(fact))}
+        self._facts = [fact for fact in facts if fact.field.name in asked]
+        self._seats = [seat for seat in view().seats if any(seat in seats for seats in asked.values())]
+        self._by_fact = len(view().seats) == 2 and len(self._facts) > 1
+        grid = [[(seat, fact) for fact in self._facts] for seat in self._seats]
+        self._grid = [list(row) for row in zip(*grid, strict=True)] if self._by_fact else grid
+        self._cells = [cell for row in self._grid for cell in row if cell[0] in asked[cell[1].field.name]]
+        self._answers: Answers = {}
         self._at, self._fresh = 0, True
 
     def rows(self) -> list[Row]:
-        view, columns = self._view, len(self._facts)
-        names = min(max(cell_len(view.name(seat)) for seat in view.seats), _NAME_CELLS) + 2
-        widths = [max(len(fact.field.label), 7) + 2 for fact in self._facts]
-        heads = "".join(
-            fact.field.label.center(width) for fact, width in zip(self._facts, widths, strict=True)
-        )
-        grid = [Row(((heads.rstrip(), "muted"),), ((" " * (names + 1), ""),))]
-        for place, seat in enumerate(view.seats):
-            here = self._at // columns == place
-            lead: list[Part] = [
-                ("▸" if here else " ", "key"),
-                (set_cell_size(view.name(seat), names - 2) + "  ", ""),
-            ]
-            for at, width in enumerate(widths, place * columns):
-                word = self._word(at)
-                lead.append(
-                    (f"[{word}]".center(width), "key") if at == self._at else (word.center(width), "")
-                )
-            grid.append(Row((), tuple(lead), f"row {place}", here))
-        fact = self._cells[self._at][1]
-        how = "Type each number." if fact.kind.style == "number" else "Type an answer's first letter."
-        return paragraphs([[Row(((f"{fact.question}. ", "strong"), (how, "muted")))], grid])
+        view = self._view().supposing(self._answers)
+        seat, fact = self._cells[self._at]
+        firsts = dict.fromkeys(label[0].lower() for label in self._labels(fact))
+        how = "Type the number." if fact.kind.style == "number" else f"Press {' / '.join(firsts)}."
+        question = Row(((f"{view.name(seat)}: {fact.question}. ", "strong"), (how, "muted")))
+        ends = [key_row(self._letter("d"), self._done, role="strong")]
+        ends += [key_row(self._letter("l"), "Same answers as last turn")] * bool(self._earlier)
+        return paragraphs([[question], self._grid_rows(view), self._preview(view), ends])
 
     def keys(self) -> list[Key]:
-        columns = len(self._facts)
         counting = self._cells[self._at][1].kind.style == "number"
+        last = self._at + 1 == len(self._cells)
         return [
-            Key("up", "Player", partial(self._go, self._at - columns)),
-            Key("down", None, partial(self._go, self._at + columns)),
-            Key("left", "Question" if columns > 1 else None, partial(self._go, self._at - 1)),
+            Key("enter", self._done, self._finish)
+            if last
+            else Key("enter", "Next", partial(self._go, self._at + 1)),
+            Key("up", "Move", partial(self._climb, -1)),
+            Key("down", None, partial(self._climb, 1)),
+            *(Key(key, None, partial(self._go, self._at - 1)) for key in ("left", "shift+tab")),
             *(Key(key, None, partial(self._go, self._at + 1)) for key in ("right", "tab")),
-            *(
-                Key(f"row {place}", None, partial(self._go, place * columns))
-                for place in range(len(self._view.seats))
-            ),
+            *(Key(f"row {place}", None, partial(self._click, place)) for place in range(len(self._grid))),
             Key("+", "More" if counting else "Change", partial(self._step, 1)),
             Key("-", "Fewer" if counting else None, partial(self._step, -1)),
             *(Key(key, None, partial(self._step, 1)) for key in ("=", "space")),
-            Key("enter", "Done", self._finish)
-            if self._fresh or self._at + 1 == len(self._cells)
-            else Key("enter", "Next", partial(self._go, self._at + 1)),
+            Key(self._letter("d"), None, self._finish),
+            *[Key(self._letter("l"), None, self._copy_earlier)] * bool(self._earlier),
             Key("escape", "Cancel", self.close),
         ]
 
     def typed(self, key: str) -> None:
-        kind, value = self._cells[self._at][1].kind, self._values[self._at]
-        if kind.style == "number" and len(key) == 1 and key in "0123456789":
-            self._put(int(key) if self._fresh or value is None else int(f"{value}{key}"))
-            self._fresh = False
-        elif kind.style == "number" and key == "backspace":
-            self._put(int((value or 0) / 10))
-        elif kind.style == "pick":
-            for option in kind.options([]):
-                if kind.label(option, []).lower().startswith(key):
-                    return self._put(option)
-        return None
+        """After an answer, a key that can only be for the next cell goes there: y2n0 is four answers."""
+        following = self._at + 1
+        if not self._take(key) and not self._fresh and following < len(self._cells):
+            self._go(following)
+            if not self._take(key):
+                self._at, self._fresh = following - 1, False
 
-    def _word(self, at: int) -> str:
-        return "?" if self._values[at] is None else self._cells[at][1].kind.label(self._values[at], [])
+    def _take(self, key: str) -> bool:
+        fact = self._cells[self._at][1]
+        value = self._value(self._cells[self._at])
+        if fact.kind.style == "number" and len(key) == 1 and key in "0123456789":
+            self._put(int(key) if self._fresh or value is None else int(f"{value}{key}"))
+        elif fact.kind.style == "number" and key == "backspace":
+            self._put(int((value or 0) / 10))
+        elif fitting := [answer for label, answer in self._labels(fact).items() if label[0].lower() == key]:
+            self._put(fitting[(fitting.index(value) + 1) % len(fitting) if value in fitting else 0])
+        else:
+            return False
+        return True
+
+    def _grid_rows(self, view: View) -> list[Row]:
+        names = name_column(view)
+        heads = [
+            short_name(view.name(s), 20).strip() if self._by_fact else f.field.label for s, f in self._grid[0]
+        ]
+        margins = [row[0][1].field.label if self._by_fact else names[row[0][0]] for row in self._grid]
+        margin = max(map(cell_len, margins))
+        widths = [max(cell_len(head), 9) + 2 for head in heads]
+        headings = "".join(_centred(head, width) for head, width in zip(heads, widths, strict=True))
+        rows = [Row(lead=((" " * (margin + 3) + headings, "muted"),))]
+        for place, row in enumerate(self._grid):
+            here = self._cells[self._at] in row
+            lead: list[Part] = [
+                ("▸" if here else " ", "key"),
+                (short_name(margins[place], margin) + "  ", ""),
+            ]
+            for cell, width in zip(row, widths, strict=True):
+                value = self._value(cell)
+                word = (
+                    "·"
+                    if cell not in self._cells
+                    else "?"
+                    if value is None
+                    else cell[1].kind.label(value, [])
+                )
+                chosen = cell == self._cells[self._at]
+                lead.append((_centred(f"[{word}]", width), "key") if chosen else (_centred(word, width), ""))
+            rows.append(Row((), tuple(lead), f"row {place}", here))
+        return rows
+
+    def _preview(self, view: View) -> list[Row]:
+        names = name_column(view)
+        seats = [seat for seat in view.seats if self._scoring and not view.value(seat, "out")]
+        return [
+            Row(
+                award_parts(awards),
+                ((f" {names[seat]}  ", ""), (f"{sum(a.points for a in awards):+} VP  ", "good")),
+            )
+            for seat in seats
+            for awards in [view.waiting(seat, self._scoring)]
+        ]
+
+    def _labels(self, fact: Fact) -> dict[str, Value]:
+        return {fact.kind.label(value, []): value for value in fact.kind.options([]) if value is not None}
+
+    def _letter(self, letter: str) -> str:
+        """In capitals where an answer begins with it."""
+        taken = any(label[0].lower() == letter for fact in self._facts for label in self._labels(fact))
+        return letter.upper() if taken else letter
+
+    def _value(self, cell: tuple[int, Fact]) -> Value:
+        seat, name = cell[0], cell[1].field.name
+        return self._answers.get((seat, name), self._view().value(seat, name))
 
     def _go(self, at: int) -> None:
         self._at, self._fresh = at % len(self._cells), True
 
+    def _climb(self, step: int) -> None:
+        cell = self._cells[self._at]
+        place = next(place for place, row in enumerate(self._grid) if cell in row)
+        row = self._grid[(place + step) % len(self._grid)]
+        below = row[self._grid[place].index(cell)]
+        self._go(self._cells.index(next(one for one in (below, *row) if one in self._cells)))
+
+    def _click(self, place: int) -> None:
+        """A second click on a row moves along it."""
+        own = [at for at, cell in enumerate(self._cells) if cell in self._grid[place]]
+        self._go(own[(own.index(self._at) + 1) % len(own)] if self._at in own else own[0])
+
     def _step(self, step: int) -> None:
-        kind, value = self._cells[self._at][1].kind, self._values[self._at]
-        if kind.style == "number":
-            self._put(0 if value is None else value + step)
-        elif options := list(kind.options([])):
+        fact, value = self._cells[self._at][1], self._value(self._cells[self._at])
+        if fact.kind.style == "number":
+            self._put(max(fact.field.least, 0) if value is None else value + step)
+        elif options := list(self._labels(fact).values()):
             self._put(
                 options[(options.index(value) + step) % len(options)] if value in options else options[0]
             )
 
     def _put(self, value: Value) -> None:
-        if fault := self._cells[self._at][1].kind.fault(value, []):
+        seat, fact = self._cells[self._at]
+        if fault := fact.kind.fault(value, []):
             self.tell(fault, "error")
         else:
-            self._values[self._at] = value
+            self._answers[seat, fact.field.name], self._fresh = value, False
+
+    def _copy_earlier(self) -> None:
+        assert self._earlier is not None
+        self._answers = {
+            (seat, f.field.name): self._earlier.value(seat, f.field.name) for seat, f in self._cells
+        }
 
     def _finish(self) -> None:
-        changes = [
-            Command("set", {"player": seat, "facts": ((fact.field.name, new),)})
-            for (seat, fact), old, new in zip(self._cells, self._given, self._values, strict=True)
-            if new != old
-        ]
-        self._then(changes)
+        view = self._view()
+        self._then({cell: value for cell, value in self._answers.items() if value != view.value(*cell)})
         self.close()
+
+
+def _centred(text: str, width: int) -> str:
+    spare = max(width - cell_len(text), 0)
+    return " " * (spare // 2) + text + " " * (spare - spare // 2)

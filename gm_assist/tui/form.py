@@ -13,31 +13,50 @@ from gm_assist.tui.rows import Row, key_row, line, paragraphs
 
 
 class FormPage(Dialog):
-    def __init__(self, form: Form, play: Callable[[Command], None], title: str) -> None:
+    def __init__(
+        self, form: Form, play: Callable[[Command], None], title: str, warning: str | None = None
+    ) -> None:
         super().__init__(title)
-        self._form, self._play = form, play
+        self._form, self._play, self._warning = form, play, warning
         self._overrule_with: tuple[Value] | None = None
+        self._asking: Asking | None = None
+        self.interruptible = not form.action.interrupt
         self._ask()
 
     def rows(self) -> list[Row]:
-        form = self._form
+        self._catch_up()
+        form, excuse = self._form, self._form.action.overrule
         trail = [Row(((f"{prompt} ", "muted"), (answer, "strong"))) for prompt, answer in form.trail]
-        trail += [line("Overruling the rules. The log will say so.", "secret")] * form.forced
+        trail += [
+            line(f"Overruling the rules{f', for {excuse}' * bool(excuse)}. The log will say so.", "secret")
+        ] * form.forced
         if self._asking:
-            return paragraphs([trail, self._asking.rows()])
+            excuses = [key_row("o", f"It was {excuse}")] * self._excusable()
+            return paragraphs([trail, self._asking.rows(), excuses])
         return paragraphs(
-            [trail, [line(form.action.warning or "")], [key_row("y", "Yes, go ahead", role="strong")]]
+            [trail, [line(self._warning or "")], [key_row("y", "Yes, go ahead", role="strong")]]
         )
 
     def keys(self) -> list[Key]:
         keys = self._asking.keys() if self._asking else [Key("y", "Yes", self._send)]
-        if self._overrule_with or (self._asking and self._asking.overrulable):
+        if self._overrule_with or self._excusable() or (self._asking and self._asking.overrulable):
             keys.append(Key("ctrl+o" if self.typing else "o", "Overrule", self._overrule))
         return [*keys, Key("escape", "Back" if self._form.trail else "Cancel", self._back)]
 
     def typed(self, key: str) -> None:
         if self._asking and self.typing and self._asking.text.take(key):
             self._overrule_with = None
+
+    def _excusable(self) -> bool:
+        choices = self._asking.question.choices if self._asking else ()
+        return bool(self._form.action.overrule) and any(choice.forceable for choice in choices)
+
+    def _catch_up(self) -> None:
+        """A card played over the form may have opened or closed its choices. What was marked stays."""
+        if self._form.refresh() and self._asking and isinstance(self._form.step, Question):
+            before, self._asking = self._asking, Asking(self._form.step, self._answer)
+            self._asking.text, self._asking.picked = before.text, before.picked
+            self._asking.cursor = min(before.cursor, max(len(self._form.step.choices) - 1, 0))
 
     def _ask(self) -> None:
         step = self._form.step
@@ -51,7 +70,7 @@ class FormPage(Dialog):
         except Illegal as refusal:
             self._overrule_with = (value,) if refusal.forceable else None
             raise
-        if isinstance(self._form.step, Question) or self._form.action.warning:
+        if isinstance(self._form.step, Question) or self._warning:
             return self._ask()
         try:
             return self._send()

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
 
-from gm_assist.tui.rows import Role, Row, line
+from gm_assist.tui.rows import Role, Row, in_keys, line
 from gm_assist.tui.widgets import Banner, KeyBar, Panel, Rows
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ class Page(Screen[None]):
     idle_seconds = 45
     typing = False
     """Pasted text is taken as typed."""
+    interruptible = True
+    """A card can be played over it, and it will be there afterwards."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,17 +66,17 @@ class Page(Screen[None]):
 
     def press(self, key: str) -> None:
         self.message.show([])
-        if bound := next((bound for bound in self.keys() if bound.key == key), None):
+        if bound := next((bound for bound in self._all_keys() if bound.key == key), None):
             bound.run()
         else:
             self.typed(key)
 
     def tell(self, text: str, role: Role = "strong") -> None:
-        self.message.show([line(f"✗ {text}" if role == "error" else text, role)])
+        self.message.show([line(f"✗ {in_keys(text)}" if role == "error" else text, role)])
 
     def redraw(self) -> None:
         self.draw()
-        self.key_bar.show([(bound.key, bound.label) for bound in self.keys() if bound.label])
+        self.key_bar.show([(bound.key, bound.label) for bound in self._all_keys() if bound.label])
         small = self.gm.too_small
         self.cover.display = small
         if small:
@@ -86,6 +88,10 @@ class Page(Screen[None]):
 
     def close(self) -> None:
         self.gm.close_page(self)
+
+    def _all_keys(self) -> list[Key]:
+        own = self.keys()
+        return own + [key for key in self.gm.interrupt_keys(self) if all(key.key != one.key for one in own)]
 
 
 class Dialog(Page):
@@ -105,13 +111,13 @@ class Dialog(Page):
         self.box.show(self.rows())
 
 
-def scroll_keys(panel: Panel, label: str | None = None) -> list[Key]:
-    moves = {
-        "down": panel.scroll_down,
-        "pageup": panel.scroll_page_up,
-        "pagedown": panel.scroll_page_down,
-        "home": panel.scroll_home,
-        "end": panel.scroll_end,
-    }
-    others = [Key(key, None, partial(move, animate=False)) for key, move in moves.items()]
-    return [Key("up", label, partial(panel.scroll_up, animate=False)), *others]
+def scroll_keys(*panels: Panel, label: str | None = None) -> list[Key]:
+    def scroll(how: str) -> None:
+        for panel in panels:
+            getattr(panel, f"scroll_{how}")(animate=False)
+
+    ways = {"down": "down", "pageup": "page_up", "pagedown": "page_down", "home": "home", "end": "end"}
+    return [
+        Key("up", label, partial(scroll, "up")),
+        *(Key(key, None, partial(scroll, how)) for key, how in ways.items()),
+    ]

@@ -1,13 +1,14 @@
 """Turns a view into the rows of the game's panels."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from gm_assist.engine.views import Line, View, Words
+from gm_assist.engine.views import Line, Points, View, Words
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
-from gm_assist.tui.rows import Part, Role, Row, line, paragraphs
+from gm_assist.tui.rows import Part, Role, Row, content, line, paragraphs
 
 _NAME_CELLS = 14
 
@@ -15,6 +16,8 @@ _NAME_CELLS = 14
 def stage_of(view: View) -> str:
     if view.over:
         return "Game over"
+    if view.just_deal:
+        return "Just deal"
     last = view.last_turn()
     return f"Turn {view.turn}{f' of {last}' if last else ''}" if view.turn else "Set-up"
 
@@ -23,9 +26,15 @@ def title_of(view: View) -> str:
     return f"{view.book.scenario.title} · {stage_of(view)}"
 
 
+def alert_rows(view: View) -> list[Row]:
+    return [line(f"! {alert}", "error")] if (alert := view.alert()) else []
+
+
 def now_rows(view: View) -> list[Row]:
     ending = view.ending()
-    return paragraphs([[line(f"{ending}.", "good")] if ending else [], note_rows(view.now(), "strong")])
+    return paragraphs(
+        [alert_rows(view), [line(f"{ending}.", "good")] if ending else [], note_rows(view.now(), "strong")]
+    )
 
 
 def phase_tracks(view: View) -> list[tuple[Part, ...]]:
@@ -55,28 +64,64 @@ def tag_parts(tags: Sequence[Words]) -> list[Part]:
     return parts[1:]
 
 
-def player_rows(view: View, *, in_play_order: bool = True) -> list[Row]:
-    order = view.order if in_play_order else ()
+def name_column(view: View) -> dict[int, str]:
+    """The names, all of one width."""
+    cells = min(max(cell_len(view.name(seat)) for seat in view.seats), _NAME_CELLS)
+    return {seat: short_name(view.name(seat), cells) for seat in view.seats}
+
+
+def award_parts(awards: Sequence[Points]) -> tuple[Part, ...]:
+    reasons = (
+        f"{award.points * times} for {award.why}" + f" ×{times}" * (times > 1)
+        for award, times in Counter(awards).items()
+    )
+    return ((" · ".join(reasons), "muted"),)
+
+
+def player_rows(view: View, width: int) -> list[Row]:
+    order = () if view.just_deal else view.order
     seats = sorted(
         view.seats,
         key=lambda seat: order.index(seat) if seat in order else len(order) + view.value(seat, "out"),
     )
-    cells = min(max(cell_len(view.name(seat)) for seat in seats), _NAME_CELLS)
-    scored = bool(view.ledger())
-    rows = []
+    names, scores, rows = name_column(view), _score_column(view), []
     for seat in seats:
-        out, active = view.value(seat, "out"), in_play_order and seat == view.active
+        out, active = view.value(seat, "out"), seat == view.active and not view.just_deal
         lead: tuple[Part, ...] = (
-            (
-                "★" if view.value(seat, "won") else "✝" if out else "▶" if active else " ",
-                "muted" if out else "key",
-            ),
-            (f" {seat_key(seat)} ", "muted"),
-            (short_name(view.name(seat), cells) + "  ", "muted" if out else "strong" if active else ""),
-            (f"{view.value(seat, 'vp'):>2} VP  " * scored, "strong"),
+            ("✝" if out else "▶" if active else " ", "muted" if out else "key"),
+            ("★", "good") if view.value(seat, "won") else (" ", ""),
+            (f"{seat_key(seat)} ", "muted"),
+            (names[seat] + "  ", "muted" if out else "strong" if active else ""),
+            *scores.get(seat, ()),
         )
-        rows.append(Row(tuple(tag_parts(view.tags(seat))), lead))
+        tags = tag_parts(view.tags(seat))
+        room = width - content(lead).cell_length
+        if tags and room < min(content(tags).cell_length, _NAME_CELLS + 4):
+            rows += [Row(lead=lead), Row(tuple(tags), (("    ", ""),))]
+        else:
+            rows.append(Row(tuple(tags), lead))
     return rows
+
+
+def points_waiting(view: View) -> dict[int, int]:
+    return {seat: sum(award.points for award in view.waiting(seat)) for seat in view.seats}
+
+
+def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
+    if not (view.has_vp() and (view.turn or view.ledger())):
+        return {}
+    waiting = {seat: f"{points:+} " * bool(points) for seat, points in points_waiting(view).items()}
+    cells = max(map(len, waiting.values()))
+    return {
+        seat: ((f"{view.value(seat, 'vp'):>2} VP ", "strong"), (waiting[seat].ljust(cells), "good"))
+        for seat in view.seats
+    }
+
+
+def standing_rows(view: View) -> list[Row]:
+    """The scenario's own panel, and the effects that last."""
+    rows = [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in view.panel()]
+    return rows + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
 
 
 def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]:
@@ -119,8 +164,8 @@ def result_rows(view: View) -> list[Row]:
     groups = [[Row(((headline, "good" if names else "strong"), (f"  {view.ending()}.", "muted")))]]
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
-        score = [Words("", f"{view.value(seat, 'vp')} VP")] * bool(view.ledger())
-        tags = tag_parts(view.tags(seat) + score)
+        score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
+        tags = tag_parts(score + view.tags(seat))
         outcome = "Won: " if won else "Lost: "
         why: Part = (
             (f"{'; '.join(reasons)}.", "")

@@ -45,6 +45,8 @@ class PinLine(TextLine):
 
 
 class PinPage(Dialog):
+    interruptible = False
+
     def __init__(self, game: Game, viewer: int) -> None:
         super().__init__("PIN")
         self._game, self._viewer = game, viewer

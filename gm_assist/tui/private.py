@@ -1,20 +1,31 @@
 """One player's secrets and secret moves. It takes the same keys whatever those secrets are."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from gm_assist.engine.actions import Command
 from gm_assist.engine.forms import Form
+from gm_assist.engine.parts import HeldCard
 from gm_assist.engine.questions import Question
+from gm_assist.engine.views import View
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import Value
+from gm_assist.text import counted
 from gm_assist.tui.asking import Asking
-from gm_assist.tui.board import Board, Offer, with_keys
+from gm_assist.tui.board import Board
+from gm_assist.tui.hand import hand_rows
+from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.page import Key, scroll_keys
-from gm_assist.tui.panels import log_rows, note_rows, player_rows, title_of
+from gm_assist.tui.panels import alert_rows, log_rows, note_rows, title_of
 from gm_assist.tui.pins import PinPage, has_pin
 from gm_assist.tui.rows import key_row, paragraphs
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.widgets import Panel
+
+_ROOMY = 34
+_IN_SIGHT = 5
 
 
 class PrivatePage(Board):
@@ -22,34 +33,66 @@ class PrivatePage(Board):
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        self.now.retitle(f"For {sitting.view.name(sitting.viewer)} alone")
+        self.hand = Panel("", id="hand")
+        self._columns = Horizontal(
+            Vertical(self.now, id="left"), Vertical(self.players, self.recent, id="right")
+        )
         self._form: Form | None = None
         self._asking: Asking | None = None
-        self._asked_at = -1
+        self._asked_at: object = None
 
     def body(self) -> ComposeResult:
-        yield Horizontal(Vertical(self.now, id="left"), Vertical(self.players, self.recent, id="right"))
+        yield self.hand
+        yield self._columns
 
     def draw(self) -> None:
-        view, asking = self.sitting.view, self._open_question()
+        view = self.sitting.view
         self.banner.show(f"PRIVATE: {view.name(view.viewer)}", mode=title_of(view))
-        moves = asking.rows() if asking else self.offer_rows()
+        self.hand.show_or_hide(hand_rows(self._held(), self._card_keys()))
+        self.draw_players_and_log()
+        if self._held():
+            self._draw_under_the_hand(view)
+        else:
+            self._draw_alone(view)
+
+    def _draw_alone(self, view: View) -> None:
+        asking = self._open_question()
         pin = (
             []
             if has_pin(self.sitting.game, view.viewer)
             else [key_row("P", "Set a PIN for my looks (optional)")]
         )
-        self.now.show(paragraphs([note_rows(view.briefing(view.viewer)), moves, pin]))
-        self.players.show(player_rows(view))
-        self.recent.show(log_rows(view.log(), self.sitting.fresh_after))
+        moves = asking.rows() if asking else self.offer_rows()
+        self.now.retitle(f"For {view.name(view.viewer)} alone")
+        self.now.show(paragraphs([alert_rows(view), note_rows(view.briefing(view.viewer)), moves, pin]))
+        self.players.display, self._columns.styles.height = True, "1fr"
+
+    def _draw_under_the_hand(self, view: View) -> None:
+        """The hand gets all the room that the moves can spare."""
+        asking, roomy = self._open_question(), self.gm.window[1] >= _ROOMY
+        titles = (note.title for note in view.briefing(view.viewer))
+        self.hand.retitle(
+            " · ".join([f"{view.name(view.viewer)}'s {counted(len(self._held()), 'card')}", *titles])
+        )
+        self.now.retitle("Now")
+        self.now.show(rows := asking.rows() if asking else self.offer_rows())
+        self.players.display, self._columns.styles.height = roomy, 14 if roomy else max(len(rows) + 2, 5)
+        if not roomy:
+            self.recent.show(log_rows(line for line in view.log() if line.private))
 
     def offers(self) -> list[Offer]:
-        if self._open_question():
+        asking, held = self._open_question(), self._held()
+        if asking and (asking.typing or not held):
             return []
+        asked = self._form.action if asking and self._form else None
+        entries = (e for e in self.sitting.menu.entries() if e.action is not asked and not e.action.interrupt)
         return [
-            Offer("enter", "Hide", self.close),
-            *with_keys(map(self.offer_of, self.sitting.menu.entries())),
+            *[Offer("enter", "Hide", self.close)] * (not asking),
+            *with_keys(map(self.offer_of, entries), taken="c"),
         ]
+
+    def _held(self) -> list[HeldCard]:
+        return self.sitting.view.hand(self.sitting.viewer) or []
 
     def bar(self) -> list[Key]:
         return [
@@ -61,11 +104,31 @@ class PrivatePage(Board):
         ]
 
     def keys(self) -> list[Key]:
+        scrolling = scroll_keys(
+            self.hand, self.now, label="Scroll" if len(self._held()) > _IN_SIGHT else None
+        )
         if not (asking := self._open_question()):
-            return super().keys()
+            pairs = zip(self._card_keys(), self._held(), strict=True)
+            cards = [Key(key or "", None, partial(self._play, held)) for key, held in pairs]
+            return [*cards, *scrolling, *super().keys()]
         if asking.typing:
             return [*asking.keys(), Key("escape", "Hide", self.close)]
-        return [*asking.keys(), Key("enter", None, self._insist), *self.bar(), *scroll_keys(self.now)]
+        moves = [Key(offer.key or "", offer.label, offer.run) for offer in self.offers()]
+        return [*asking.keys(), Key("enter", None, self._insist), *moves, *scrolling, *super().keys()]
+
+    def _card_keys(self) -> list[str | None]:
+        """The numbers play cards, unless a question has them."""
+        count = len(self._held())
+        keys = [str(number) if number < 10 else f"card {number}" for number in range(1, count + 1)]
+        return [None if self._open_question() else key for key in keys]
+
+    def _play(self, held: HeldCard) -> None:
+        sitting = self.sitting
+        action = sitting.game.book.actions["play"]
+        refusal = Illegal(held.closed, forceable=held.forceable) if held.closed else None
+        sitting.start_unless(
+            refusal, action, given={"card": held.card}, title=f"Play {held.label} {held.name}"
+        )
 
     def typed(self, key: str) -> None:
         if (asking := self._open_question()) and asking.typing:
@@ -74,8 +137,8 @@ class PrivatePage(Board):
     def _open_question(self) -> Asking | None:
         """A choice that this player owes is asked right here, under the secret that it depends on."""
         sitting = self.sitting
-        if self._asked_at != sitting.game.serial:
-            self._asked_at, action = sitting.game.serial, sitting.menu.owed()
+        if self._asked_at is not sitting.game.state:
+            self._asked_at, action = sitting.game.state, sitting.menu.owed()
             self._form = Form(sitting.game, sitting.viewer, action) if action else None
             self._ask()
         return self._asking
@@ -92,7 +155,7 @@ class PrivatePage(Board):
         try:
             self.sitting.send(command)
         finally:
-            self._asked_at = -1
+            self._asked_at = None
         return None
 
     def _insist(self) -> None:

@@ -31,7 +31,7 @@ class ReadingPage(Page):
 
     def keys(self) -> list[Key]:
         return [
-            *scroll_keys(self.text, "Scroll"),
+            *scroll_keys(self.text, label="Scroll"),
             Key("space", "Page down", lambda: self.text.scroll_page_down(animate=False)),
             Key("escape", "Back", self.close),
             Key("q", None, self.close),
@@ -51,6 +51,8 @@ def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
             if view is None or view.in_play(section.values or "", key):
                 rows.append(_bullet(value.text, f"{value.name or key}."))
         sections.append(rows)
+    for title, entries in book.parts.reference.items():
+        sections.append([line(title, "heading"), *(_bullet(text, heading) for heading, text in entries)])
     rulings = []
     for name in scenario.options:
         option = book.options[name]
@@ -74,7 +76,10 @@ _KEYS = {
     "p": "One player's private look, behind the curtain.",
     "R": "Referee mode, which shows everything. Only in a game that has a referee.",
     "r, l": "The rules, and the full log.",
-    "x": "More: VP, a note, a new name, jump to a turn, end the game, the home screen.",
+    "v": "The ledger: every VP with its reason, the race, and corrections.",
+    "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
+    "t, T": "Pause or start the clock, and restart it, in a game that has one.",
+    "x": "More: a note, a new name, jump to a turn, end the game, the home screen.",
     ":": "Type a command. Tab completes it.",
     "Esc": "Back out of anything. It never shows a secret.",
     "Ctrl+C": "Hide a secret at once.",

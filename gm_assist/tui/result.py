@@ -5,7 +5,8 @@ from functools import partial
 from textual.app import ComposeResult
 
 from gm_assist.engine.actions import Command
-from gm_assist.tui.board import Board, Offer
+from gm_assist.tui.board import Board
+from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key
 from gm_assist.tui.panels import reminder_rows, result_rows, title_of
 from gm_assist.tui.rows import paragraphs

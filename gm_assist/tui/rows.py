@@ -34,6 +34,8 @@ _KEY_NAMES = {
     "backspace": "⌫",
     "up": "↑↓",
     "left": "←→",
+    "ctrl+o": "Ctrl+O",
+    "ctrl+p": "Ctrl+P",
 }
 
 
@@ -58,8 +60,13 @@ def key_name(key: str) -> str:
     return _KEY_NAMES.get(key, key)
 
 
+def in_keys(refusal: str) -> str:
+    """A refusal names commands, and on screen there is a key."""
+    return refusal.replace('"undo"', "Undo (u)")
+
+
 def key_row(key: str, label: str, closed: str | None = None, *, role: Role = "") -> Row:
-    parts: tuple[Part, ...] = ((f"{label} ✗ {closed}", "muted"),) if closed else ((label, role),)
+    parts: tuple[Part, ...] = ((f"{label} ✗ {in_keys(closed)}", "muted"),) if closed else ((label, role),)
     return Row(parts, ((f" {key_name(key)}  ", "muted" if closed else "key"),), key)
 
 

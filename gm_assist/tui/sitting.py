@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.facts import Fact
 from gm_assist.engine.forms import Form
 from gm_assist.engine.game import Game
 from gm_assist.engine.just_deal import NEXT
@@ -13,10 +14,13 @@ from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import Illegal
+from gm_assist.scenario.types import Args
+from gm_assist.text import listing
 from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm, Pick
-from gm_assist.tui.facts import FactGrid
+from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.form import FormPage
+from gm_assist.tui.slips import SlipGrid
 
 if TYPE_CHECKING:
     from gm_assist.tui.app import GmApp
@@ -43,39 +47,75 @@ class Sitting:
         before = self.game.serial
         self.game.play(*commands)
         self.fresh_after = before
-        if self.viewer > 0 and self.game.book.actions[commands[-1].action].warning:
-            self.app.back_to_table(fresh_after=before)  # it was for the table to see
+        action = self.game.book.actions[commands[-1].action]
+        if self.viewer > 0 and action.warning:
+            self.app.lower_curtain(fresh_after=before)  # it was for the table to see
+        if action.interrupt:
+            self.app.afterwards(partial(self._announce, before))
 
     def choose(self, entry: Entry) -> None:
-        if entry.closed is None:
-            self.start(entry.action)
+        self.start_unless(
+            Illegal(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
+        )
+
+    def start_unless(
+        self, refusal: Illegal | None, action: Action, given: Args | None = None, title: str = ""
+    ) -> None:
+        start = partial(self.start, action, given=given, title=title)
+        if refusal:
+            self._offer_override(action, refusal, partial(start, forced=True))
         else:
-            refusal = Illegal(entry.closed, forceable=entry.forceable)
-            self._offer_override(entry.action, refusal, partial(self.start, entry.action, forced=True))
+            start()
 
     def start(
-        self, action: Action, *, forced: bool = False, then: Callable[[], object] | None = None
+        self,
+        action: Action,
+        *,
+        forced: bool = False,
+        given: Args | None = None,
+        title: str = "",
+        then: Callable[[], object] | None = None,
     ) -> None:
         """Asks for whatever the action needs, and takes it."""
-        if self.viewer == TABLE and any(param.secret for param in action.params):
-            if self.view.real_cards and self.view.refereed:
-                return self.behind_curtain(
-                    [REFEREE], lambda referee: referee.start(action, forced=forced), then
-                )
-            return self.send(Command(action.name, {}, forced), then)
+        menu = self.menu
+        if (
+            self.viewer == TABLE
+            and self.view.refereed
+            and menu.carries_secret(action)
+            and not menu.by_the_app(action)
+        ):
+            return self.behind_curtain([REFEREE], lambda referee: referee.start(action, forced=forced), then)
 
         def play(command: Command) -> None:
             self.play(command)
             if then:
                 self.app.afterwards(then)
 
-        form = Form(self.game, self.viewer, action, forced=forced)
+        form = Form(self.game, self.viewer, action, forced=forced, given=given)
         if isinstance(form.step, Command):
-            return self.send(form.step, then)
+            return self.send(form.step, then, title)
         whose = f": {self.view.name(form.actor)}" if form.actor and self.viewer < 0 else ""
-        return self.app.open_page(FormPage(form, play, action.label + whose))
+        return self.app.open_page(FormPage(form, play, title or action.label + whose, menu.warning(action)))
 
-    def send(self, command: Command, then: Callable[[], object] | None = None) -> None:
+    def asks_anything(self, action: Action) -> bool:
+        return isinstance(Form(self.game, self.viewer, action).step, Question)
+
+    def interrupt(self, action: Action) -> None:
+        """Takes the action over whatever is on screen, which is still there afterwards."""
+        if self.viewer != TABLE or not self.menu.is_private(action):
+            return self.choose(self.menu.entry(action))
+
+        def errand(private: Sitting) -> None:
+            if private.menu.owed():  # its question has the number keys, so the hand cannot
+                private.choose(private.menu.entry(action))
+
+        who = Form(self.game, TABLE, action).step
+        assert isinstance(who, Question)
+        pick = Pick(action.label, who, lambda seat: self.behind_curtain([seat], errand, over_it=True))
+        pick.interruptible = False
+        return self.app.open_page(pick)
+
+    def send(self, command: Command, then: Callable[[], object] | None = None, title: str = "") -> None:
         """Takes a finished command, asking first if it would show a secret or settle something."""
         action = self.game.book.actions[command.action]
 
@@ -84,37 +124,55 @@ class Sitting:
                 self.play(command)
             except Illegal as refusal:
                 return self._offer_override(
-                    action, refusal, partial(self.send, command._replace(forced=True), then)
+                    action, refusal, partial(self.send, command._replace(forced=True), then, title)
                 )
             if then:
                 self.app.afterwards(then)
             return None
 
         if self.menu.refusal(command) is None and (warnings := self._warnings(action, command)):
-            self.app.open_page(Confirm(action.label, warnings, "Yes, go ahead", go))
+            onward = f"On to {self.view.upcoming()}" if command == NEXT else ""
+            confirm = Confirm(title or onward or action.label, warnings, "Yes, go ahead", go)
+            confirm.interruptible = not action.interrupt
+            self.app.open_page(confirm)
         else:
             go()
 
     def next_phase(self) -> None:
-        book, view = self.game.book, self.view
-        if not (asks := book.phases[view.phase].asks):
+        view = self.view
+        phase = view.book.phases[view.phase]
+        if not any(map(view.asked_of, phase.asks)):
             return self.send(NEXT)
 
-        def answered(changes: list[Command]) -> None:
-            if changes:
-                self.play(*changes)
+        def answered(answers: Answers) -> None:
+            self._record(answers)
             self.app.afterwards(partial(self.send, NEXT))
 
-        facts = asks
-        return self.app.open_page(FactGrid(view, facts, f"Before {view.upcoming()}", answered))
-
-    def edit_fact(self, name: str) -> None:
-        fact = self.game.book.facts[name]
-        self.app.open_page(
+        repeated = phase.stage == "turn" and (view.turn - 1, phase.id) in view.scored_turns()
+        return self.app.open_page(
             FactGrid(
-                self.view, [fact], fact.field.label, lambda changes: self.play(*changes) if changes else None
+                lambda: self.view,
+                phase.asks,
+                f"Before {view.upcoming()}",
+                answered,
+                done="Score it" if phase.scoring else "Done",
+                scoring=phase.id if phase.scoring else None,
+                earlier=view.as_scored(view.turn - 1, phase.id) if repeated else None,
             )
         )
+
+    def edit_fact(self, fact: Fact) -> None:
+        self.app.open_page(FactGrid(lambda: self.view, [fact], fact.field.label, self._record))
+
+    def enter_slips(self, action: Action) -> None:
+        def turned_over(choices: list[Command]) -> None:
+            if len(choices) == sum(not self.view.value(seat, "out") for seat in self.view.seats):
+                return self.play(*choices, NEXT)
+            if choices:
+                self.play(*choices)
+            return self.app.afterwards(partial(self.send, NEXT))  # some were sealed in the app, so it asks
+
+        self.app.open_page(SlipGrid(self.game, action, turned_over))
 
     def undo(self) -> None:
         if self.game.done and (play := self.game.done[-1].play).discloses:
@@ -132,13 +190,21 @@ class Sitting:
 
     def private_look(self, errand: Errand | None = None) -> None:
         view = self.view
-        choices = tuple(Choice(seat, view.name(seat), seat=seat) for seat in view.seats)
-        question = Question("Who is looking?", "pick", choices)
+        choices = [Choice(seat, view.name(seat), seat=seat) for seat in view.seats]
+        if view.refereed and self.viewer == TABLE and errand is None:
+            choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
+        question = Question("Who is looking?", "pick", tuple(choices))
         self.app.open_page(Pick("Private look", question, lambda seat: self.behind_curtain([seat], errand)))
 
     def behind_curtain(
-        self, viewers: Sequence[int], errand: Errand | None = None, then: Callable[[], object] | None = None
+        self,
+        viewers: Sequence[int],
+        errand: Errand | None = None,
+        then: Callable[[], object] | None = None,
+        *,
+        over_it: bool = False,
     ) -> None:
+        """With `over_it`, the public pages that are open stay open underneath."""
         if REFEREE in viewers and not self.view.refereed:
             raise Illegal("This game has no referee, so nobody may see every secret.")
         errands = [errand] if errand else []
@@ -148,8 +214,23 @@ class Sitting:
             while errands:
                 errands.pop()(sitting)
 
-        self.app.back_to_table()
+        if not over_it:
+            self.app.back_to_table()
         self.app.open_page(Curtain(self.game, viewers, show, then))
+
+    def _record(self, answers: Answers) -> None:
+        if answers:
+            self.play(
+                *(
+                    Command("set", {"player": seat, "facts": ((name, new),)})
+                    for (seat, name), new in answers.items()
+                )
+            )
+
+    def _announce(self, since: int) -> None:
+        """For when a form hides the log."""
+        if self.app.page is not self.app.pages[0]:
+            self.app.page.tell(" ".join(line.text for line in View(self.game, TABLE).since(since)))
 
     def _undo(self) -> None:
         self.game.undo()
@@ -161,6 +242,12 @@ class Sitting:
         if action.name == "next":
             phase = self.game.book.phases[self.view.phase]
             warnings = [*self.menu.defaults(), *filter(None, [phase.warning])]
+            if unseen := [self.view.name(seat) for seat in self.menu.unseen()]:
+                have = "has" if len(unseen) == 1 else "have"
+                warnings.insert(
+                    0,
+                    f"{listing(unseen)} {have} not seen what they were given. p gives a look later.",
+                )
             if target := command.args["phase"]:
                 warnings.append(
                     f'The app plays on to "{target}" and settles all that is open on the way. '
@@ -169,10 +256,11 @@ class Sitting:
             return warnings
         if action.deals and not command.args and (self.menu.owed() is not action or self.view.real_cards):
             return ["The app deals afresh, and whatever was dealt before is gone. The log will say so."]
-        return [action.warning] if action.warning else []
+        return [warning] if (warning := self.menu.warning(action)) else []
 
     def _offer_override(self, action: Action, refusal: Illegal, overrule: Callable[[], object]) -> None:
         if not refusal.forceable:
             raise refusal
-        words = [str(refusal), "The table can overrule this. The log will say so."]
+        excuse = f", for {action.overrule}" if action.overrule else ""
+        words = [str(refusal), f"The table can overrule this{excuse}. The log will say so."]
         self.app.open_page(Confirm(action.label, words, "Overrule", overrule, key="o"))

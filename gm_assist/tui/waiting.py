@@ -2,21 +2,24 @@
 
 from functools import partial
 
-from gm_assist.engine.actions import Action
+from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.forms import Form
-from gm_assist.engine.just_deal import dealt_at, go_on_in_full, hurry, is_waiting
+from gm_assist.engine.just_deal import dealt_at, go_on_in_full, hurry, is_waiting, start_again
 from gm_assist.engine.sight import TABLE
-from gm_assist.tui.board import Board, Offer, with_keys
+from gm_assist.text import listing
+from gm_assist.tui.board import Board
+from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.form import FormPage
+from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.page import Key
-from gm_assist.tui.panels import log_rows, now_rows, player_rows
+from gm_assist.tui.panels import alert_rows, now_rows, title_of
 from gm_assist.tui.rows import line, paragraphs
 
 
 class WaitingPage(Board):
     def draw(self) -> None:
         view, game = self.sitting.view, self.sitting.game
-        self.banner.show(f"{view.book.scenario.title} · Just deal", mode=self.gm.mode)
+        self.banner.show(title_of(view), mode=self.gm.mode)
         if not is_waiting(game):
             words = [line("The deal is not finished.", "strong")]
         elif self._winding_up():
@@ -27,16 +30,17 @@ class WaitingPage(Board):
                     "Everyone has their secret. Play on the table, and come back when you need to.", "strong"
                 )
             ]
-        self.now.show(paragraphs([words, self.offer_rows()]))
-        # The turn order and the rest that the app made up to get here mean nothing to this table.
-        self.recent.show(log_rows(view.since(dealt_at(game)), self.sitting.fresh_after))
-        self.players.show(player_rows(view, in_play_order=False))
-        self.remember.display = False
+        self.now.show(paragraphs([alert_rows(view), words, self.offer_rows()]))
+        self.draw_players_and_log()
 
     def offers(self) -> list[Offer]:
         sitting, book = self.sitting, self.sitting.game.book
         if not is_waiting(sitting.game):
-            return [Offer("enter", "Go on with the deal", self.go_on)]
+            skip = [Offer("n", "Go on without those who have not looked", self._skip)] * bool(
+                sitting.menu.awaited()
+            )
+            again = [Offer("a", "Start the deal again", self._start_again)] * bool(sitting.game.done)
+            return [Offer("enter", "Go on with the deal", self.go_on), *again, *skip]
         look = Offer("p", "Look again", sitting.private_look)
         if self._winding_up():
             return [Offer("enter", f"On to {sitting.view.upcoming()}", sitting.next_phase), look]
@@ -55,9 +59,14 @@ class WaitingPage(Board):
     def bar(self) -> list[Key]:
         game = self.sitting.game
         undo, redo = self.undo_keys()
-        mistakes = [undo] * bool(game.done and game.done[-1].serial > dealt_at(game))
-        reading = [Key("r", "Rules", self.show_rules), Key("?", "Help", self.show_help)]
-        return [*mistakes, redo, *reading, Key("h", "Home", self.gm.go_home), Key("q", "Quit", self.gm.leave)]
+        if not (game.done and game.done[-1].serial > dealt_at(game)):
+            undo = Key("u", "Undo the deal" if game.done else None, self._start_again)
+        reading = [
+            Key("r", "Rules", self.show_rules),
+            Key("l", "Log", self.show_log),
+            Key("?", "Help", self.show_help),
+        ]
+        return [undo, redo, *reading, Key("h", "Home", self.gm.go_home), Key("q", "Quit", self.gm.leave)]
 
     def go_on(self) -> None:
         match hurry(self.sitting.game):
@@ -65,6 +74,25 @@ class WaitingPage(Board):
                 self.sitting.start(action, then=self.go_on)
             case list(seats):
                 self.sitting.behind_curtain(seats, then=self.go_on)
+
+    def _start_again(self) -> None:
+        def again() -> None:
+            start_again(self.sitting.game)
+            self.go_on()
+
+        words = [
+            "The whole deal is taken back, and the log will say so.",
+            "If nothing is changed, the app deals the same cards again.",
+        ]
+        self.gm.open_page(Confirm("Start the deal again", words, "Yes, start again", again))
+
+    def _skip(self) -> None:
+        sitting, spec = self.sitting, self.sitting.game.book.scenario.just_deal
+        assert spec is not None
+        names = listing(map(sitting.view.name, sitting.menu.awaited()))
+        words = [f"The app makes any secret choice that is still open for {names}. They can look later."]
+        go_on = partial(sitting.play, Command("next", {"phase": spec.waits_in}))
+        self.gm.open_page(Confirm("Go on without them", words, "Yes, go on", go_on))
 
     def _winding_up(self) -> bool:
         view = self.sitting.view

@@ -11,6 +11,8 @@ from textual.widget import Widget
 
 from gm_assist.tui.rows import Part, Row, content, key_name
 
+_SPARE = ("l", ":", "r", "U", "P", "?", "up")
+
 
 class Pressed(Message):
     """A click that stands for a key."""
@@ -67,10 +69,18 @@ class Panel(VerticalScroll, can_focus=False):
         super().__init__(id=id, classes="tail" if tail else "")
         self.body = Rows(tail=tail)
         self.compose_add_child(self.body)
+        self._titles = ("", "")
         self.retitle(title)
 
-    def retitle(self, title: str) -> None:
-        self.border_title = content([(title, "")])
+    def retitle(self, title: str, footnote: str = "") -> None:
+        if (title, footnote) != self._titles:
+            self._titles = (title, footnote)
+            self.border_title = content([(title, "")])
+            self.border_subtitle = content([(footnote, "")]) if footnote else None
+
+    def show_or_hide(self, rows: Sequence[Row]) -> None:
+        self.show(rows)
+        self.display = bool(rows)
 
     def show(self, rows: Sequence[Row]) -> None:
         self.body.show(rows)
@@ -94,33 +104,29 @@ class KeyBar(Widget):
     def show(self, keys: Sequence[tuple[str, str]]) -> None:
         if (keys := list(keys)) != self._keys:
             self._keys = keys
-            self.refresh(layout=True)
+            self.refresh()
 
-    def _placed(self, width: int) -> list[list[tuple[int, str, Content]]]:
-        lines: list[list[tuple[int, str, Content]]] = [[]]
-        x = 0
-        for key, label in self._keys:
-            text = content([(f" {key_name(key)} ", "key"), (f"{label} ", "")])
-            if x and x + text.cell_length > width + 1:
-                lines.append([])
-                x = 0
-            x += text.cell_length
-            lines[-1].append((x, key, text))
-        return lines
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._placed(width))
+    def _placed(self) -> list[tuple[str, Content]]:
+        """On one line: closer together if need be, and then without the keys that Help can stand in for."""
+        keys = self._keys
+        for gap, spare in ((" ", ""), ("", ""), *(("", key) for key in _SPARE)):
+            keys = [(key, label) for key, label in keys if key != spare]
+            placed = [
+                (key, content([(f" {key_name(key)} ", "key"), (label + gap, "")])) for key, label in keys
+            ]
+            if sum(text.cell_length for _, text in placed) <= self.size.width + len(gap):
+                break
+        return placed
 
     def render(self) -> Content:
-        return Content("\n").join(
-            Content().join(text for *_, text in line) for line in self._placed(self.size.width)
-        )
+        return Content().join(text for _, text in self._placed())
 
     def on_click(self, event: events.Click) -> None:
-        lines = self._placed(self.size.width)
-        key = next((key for end, key, _ in lines[min(event.y, len(lines) - 1)] if event.x < end), None)
-        if key and event.chain == 1:
-            self.post_message(Pressed(key, self))
+        end = 0
+        for key, text in self._placed():
+            start, end = end, end + text.cell_length
+            if start <= event.x < end and event.chain == 1:
+                self.post_message(Pressed(key, self))
 
 
 class Banner(Widget):

@@ -10,6 +10,16 @@ from tests.table import Table, shipped
 FIVE = "new masquerade Ann Bob Cy Dee Eve seed=1"
 DEALT = (FIVE, "host Ann", "next", "deal Bob=guild Cy=arcanist Dee=resurrectionist Eve=outcast")
 PLAYING = (*DEALT, "target Dee Eve", "next initiative", "order Ann Bob Cy Dee Eve", "next")
+REAL_HANDS = "new alliance-and-betrayal Ann Bob Cy Dee hands=table seed=1"
+DRAWN = (
+    "new alliance-and-betrayal Ann Bob Cy Dee seed=1",
+    "suits Ann=S Bob=H Cy=D Dee=C",
+    "next initiative",
+    "order Ann Bob Cy Dee",
+    "next",
+    "draw Ann=2H,10S Bob=8H,KS Cy=4S,QD Dee=3C,9H",
+)
+ALLIED = (*DRAWN, "next", "ally Ann Bob", "ally Bob Ann", "ally Cy Dee", "next activation")
 COSTUMES = ("Arcanist", "Guild", "Neverborn", "Resurrectionist", "Outcast")
 
 

@@ -1,6 +1,6 @@
 """Whole games by keys alone, and how many keys the common steps take."""
 
-from tests.tui.driver import COSTUMES, PLAYING, app_for, using
+from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, using
 
 
 async def new_game(user, names, *, options=()):
@@ -41,7 +41,7 @@ async def test_five_friends_with_no_referee_play_from_the_deal_to_the_winner():
             await user.press("g", str(seat), str(COSTUMES.index(role) + 1), "y", "enter")
         await user.press("enter", "enter", "n", "enter")
         assert user.view()["phase"] == "final"
-        await user.press("enter", "enter", "y")
+        await user.press("enter", "d", "y")
 
         loyal = [name for name, role in roles.items() if role == "Guild"]
         assert user.view()["winners"] == ["Ann", *loyal]
@@ -74,7 +74,7 @@ async def test_real_cards_without_a_referee_are_checked_only_when_all_are_in():
         await user.press("1", "space", "4", "3", "enter", "enter", "space")
         assert "✗" not in await user.sees()  # Bob's Outcast is not ruled out for Cy
         await user.press("4")
-        assert "cannot all have come from the pile" in await user.sees()
+        assert "! Those cards cannot all have come" in await user.sees()
         await user.press("1", "2", "enter", "enter")
         assert "Pass the laptop to Bob" in await user.sees()
         await user.press("space", "4", "3", "enter", "enter")
@@ -109,13 +109,13 @@ async def test_just_deal_judges_a_secret_kill_and_ends():
         assert user.view()["players"]["Eve"]["role"] == "outcast"
         await user.press("k", "3", "enter", "2", "y")
         assert "outright win for Cy" in await user.sees()
-        await user.press("enter", "enter", "y")
+        await user.press("enter", "d", "y")
         assert user.view()["winners"] == ["Cy"]
 
 
 async def test_just_deal_can_be_ended_or_go_on_as_a_full_game():
     async with using(app_for(*PLAYING, just_deal=True)) as user:
-        await user.press("e", "y", "down", "down", "3", "enter", "enter", "y")
+        await user.press("e", "y", "down", "down", "3", "d", "y")
         assert user.view()["winners"] == ["Cy"]
         await user.press("u", "y", "u", "u", "f", "9", "enter")
         assert "up to the last" in await user.sees()
@@ -144,3 +144,37 @@ async def test_the_end_screen_keeps_a_losers_secret_until_it_is_asked_for():
         await user.press("y")
         assert "Eve Outcast" in await user.sees()
         assert "Lost: was not the only model alive." in await user.sees()
+
+
+async def test_enter_alone_goes_through_a_turn():
+    async with using(app_for(*PLAYING)) as user:
+        await user.press(*["enter"] * 4)
+        assert "⏎ On to end phase" in await user.sees()
+        await user.press("enter")
+        assert user.view()["phase"] == "end-phase"
+
+
+async def test_the_first_turn_does_not_begin_in_silence_while_a_costume_is_unseen():
+    async with using(app_for(*DEALT, "next targets")) as user:
+        await user.press("p", "2", "space", "3", "enter", "enter", "n")
+        assert "Cy, Dee and Eve have not seen what they were given" in await user.sees()
+
+
+async def test_just_deal_takes_back_a_wrong_host_and_says_so():
+    async with using(app_for("new masquerade Ann Bob Cy referee=no", just_deal=True)) as user:
+        await user.press("1", "space", "3", "enter", "escape", "a", "y", "2", "escape")
+        assert user.view()["host"] == "Bob"
+        await user.press("l")
+        screen = await user.sees()
+        assert "Bob had a private look." in screen
+        assert "Undone, though it had dealt" in screen
+
+
+async def test_just_deal_goes_on_without_a_guest_who_cannot_look_and_shows_nothing_made_up():
+    async with using(app_for("new masquerade Ann Bob Cy referee=no", just_deal=True)) as user:
+        await user.press("1", "space", "3", "enter", "escape", "n")
+        assert "still open for Cy" in await user.sees()
+        await user.press("y", "p", "3", "space")
+        screen = await user.sees()
+        assert "Your target is Bob" in screen
+        assert not any(word in screen for word in ("Turn 1", "Order", "quarter", "▶"))

@@ -158,3 +158,17 @@ async def test_names_and_notes_stay_text():
         assert "Note: [/b] [red]$error" in await user.sees()
         await user.press("escape", "x", "6")
         assert names[0] in await user.sees()
+
+
+@pytest.mark.parametrize(
+    "start", ['force "target" Bob ', '"TARGET"   "Bob" ', "target\N{NO-BREAK SPACE}Bob "]
+)
+async def test_a_secret_is_masked_however_the_command_is_spelled(start):
+    async with using(app_for(*DEALT)) as user:
+        await user.press(":")
+        for letter in f"{start}Zzz":
+            user.app.page.typed(letter)
+        await user.press("z")
+        screen = await user.sees()
+        assert "•••" in screen
+        assert "Zzz" not in screen

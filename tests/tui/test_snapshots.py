@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.tui.driver import DEALT, FIVE, PLAYING, app_for
+from tests.tui.driver import ALLIED, DEALT, DRAWN, FIVE, PLAYING, REAL_HANDS, app_for
 
 LATER = (*PLAYING, "guess Cy arcanist", "kill Eve by Bob", "set Cy markers=2", "done")
 LONG = 'new masquerade "Wolfgang Amadeus of the Third Table" 小林さくら Зоя seed=1'
+SCORED = (*ALLIED, "kill Cy by Ann", "next end-of-turn", "set Ann within3=1", "set Dee within6=y", "next")
 SCREENS = {
     "home": ((), []),
     "rematch": ((FIVE, "next over"), ["m"]),
@@ -18,6 +19,12 @@ SCREENS = {
     "markers": ((*LATER, "finish"), ["enter"]),
     "result": ((*PLAYING, "kill Cy by Bob", "next"), []),
     "rules": (PLAYING, ["r"]),
+    "clock": ((*DRAWN, "next"), []),
+    "slips": ((REAL_HANDS, "next alliances"), ["enter", "2", "1"]),
+    "alliances": ((*ALLIED, "play Bob KS Cy Brother Amos", "kill Cy by Ann"), []),
+    "hand": (ALLIED, ["p", "1", "space"]),
+    "scoring": ((*ALLIED, "kill Cy by Ann", "next end-of-turn"), ["enter", *"y2y1"]),
+    "ledger": ((*SCORED, "bribe Ann Cy 2", "void 1", "deed Dee sniper"), ["v"]),
     "long_names": ((LONG, "next activation"), []),
 }
 

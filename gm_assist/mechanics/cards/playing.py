@@ -76,7 +76,7 @@ class Faces:
         action = compile_action(spec.name, as_action, vocabulary, path)
         if any(param.chance or param.secret for param in action.params):
             raise Mistake("a card is played face up, so its arguments are neither chance nor secret")
-        action = replace(action, slots=action.slots[1:], usage=spec.usage and f"{spec.usage}, after the card")
+        action = replace(action, slots=action.slots[1:], form=f"play NAME CARD {spec.usage}")
         for rank in spec.ranks:
             self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
 
@@ -98,15 +98,12 @@ class Faces:
     def hand(self, things: Things, seat: int, wording: Wording) -> list[HeldCard]:
         held = []
         for card in self.deck.in_rank_order(things[seat]["hand"]):
-            face, error = (
-                self.of(things, {ACTOR: seat, "card": card}),
-                self.closed(things, seat, card, wording),
-            )
-            held.append(
-                HeldCard(
-                    card, card_label(card), face.side, face.name, face.text, str(error) if error else None
-                )
-            )
+            face = self.of(things, {ACTOR: seat, "card": card})
+            error = self.closed(things, seat, card, wording)
+            early = things[GAME]["phase"] not in face.action.phases
+            reason = f"Only {face.action.when}." if early else str(error) if error else None
+            forceable = bool(error and error.forceable)
+            held.append(HeldCard(card, card_label(card), face.side, face.name, face.text, reason, forceable))
         return held
 
 

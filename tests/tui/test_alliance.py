@@ -1,0 +1,188 @@
+"""Alliance & Betrayal by keys alone, at 80 by 24."""
+
+import time
+
+from tests.tui.driver import ALLIED, DRAWN, REAL_HANDS, app_for, using
+
+
+def vp(user):
+    return [player["vp"] for player in user.view()["players"].values()]
+
+
+async def lap(user, *choices):
+    """Passes the laptop round. Each player makes their choice, if there is one, and hides the screen."""
+    await user.press("enter")
+    for choice in choices:
+        await user.press("space", *choice, "enter", "enter")
+
+
+async def table_turn(user):
+    """Real hands and paper slips: two kills, one card, and answers for every player."""
+    await user.press("enter", "enter", "enter", "enter")
+    await user.press("enter", "2", "1", "1", "0", "enter")
+    await user.press("enter", "enter", "enter")
+    await user.press("k", "3", "enter", "1", "k", "4", "enter", "2")
+    await user.press("c", "3", "257j5"[user.view()["turn"] - 1], "hhhhs"[user.view()["turn"] - 1])
+    await user.press("n", "enter", "enter", *"y2y1n0y0", "enter")
+
+
+async def test_a_whole_game_with_real_hands_and_paper_slips():
+    async with using(app_for()) as user:
+        await user.press("n")
+        await user.click("Alliance & Betrayal")
+        for name in ("Ann", "Bob", "Cy", "Dee"):
+            await user.type(name)
+            await user.press("enter")
+        await user.press("enter", "enter", "right")
+        assert "In real hands" in await user.sees()
+        await user.press(*["enter"] * 5)
+        await user.press("s", "1", "2", "3", "4", "enter", "enter", "enter", "enter")
+        for corner in "1234":
+            await user.press("enter", corner, "y")
+        await user.press("enter")
+        for turn in range(1, 6):
+            assert (user.view()["turn"], user.view()["phase"]) == (turn, "initiative")
+            await table_turn(user)
+        await user.press("d", "4", "7", "enter", "enter")
+        assert vp(user) == [35, 20, 0, 11]
+        assert "Ann wins." in await user.sees()
+        assert not user.game.notices  # nobody needed the curtain
+
+
+async def test_a_turn_with_real_hands_two_kills_and_a_card_takes_at_most_45_keys():
+    async with using(app_for(REAL_HANDS, "next initiative")) as user:
+        await table_turn(user)
+        assert (user.view()["turn"], vp(user), user.view()["discard_count"]) == (2, [7, 4, 0, 2], 1)
+        assert user.keys == 37
+
+
+async def test_a_whole_game_with_the_hands_in_the_app():
+    async with using(app_for("new alliance-and-betrayal Ann Bob Cy referee=no")) as user:
+        await user.press("enter")
+        await lap(user, "", "", "")
+        await user.press("enter", "enter", "enter", "n", "y")
+        for turn in range(1, 6):
+            assert (user.view()["turn"], user.view()["phase"]) == (turn, "initiative")
+            await user.press("enter", "enter", "enter")
+            await lap(user, "", "", "")
+            await user.press("enter")
+            await lap(user, "2", "1", "0")
+            await user.press("enter", "y")
+            assert "Ann ⇄ Bob joint" in await user.sees()
+            await user.press("enter", "enter")
+            await lap(user, "")
+            await user.press("enter", "k", "3", "enter", "2", "n", "m", "3", "1", "enter", "enter", "d")
+        await user.press("enter")
+        assert (vp(user), user.view()["winners"]) == ([5, 10, 0], ["Bob"])
+        assert "Lost: has fewer VP than Bob." in await user.sees()
+
+
+async def test_a_hand_says_what_each_card_is_and_why_it_cannot_be_played():
+    async with using(app_for(*ALLIED)) as user:
+        assert "Con" not in await user.sees()
+        await user.press("p", "1", "space")
+        screen = await user.sees()
+        assert "2♥ Misdirection (ruse) ✓ Can be played now. Choose a new target" in screen
+        assert "10♠ Con (coup) ✗ You need a joint ally who has VP." in screen
+
+
+async def test_a_card_is_played_over_a_half_filled_form_which_then_follows_the_game():
+    async with using(app_for(*ALLIED)) as user:
+        await user.press("k", "1", "1", "enter")
+        assert "Bob cannot attack an ally." in await user.sees()
+        await user.press("c", "2", "space", "1", "y")
+        screen = await user.sees()
+        assert "Bob plays 8♥, Double-Cross" in screen
+        assert "Bob cannot attack" not in screen
+        assert user.app.secret_page is None
+        await user.press("2")
+        assert "Bob takes out 2 of Ann's models." in user.view()["log"]
+
+
+async def test_a_card_is_played_over_typing_and_over_the_grid():
+    async with using(app_for(REAL_HANDS, "suits Ann=S Bob=H Cy=D Dee=C", "next alliances")) as user:
+        await user.press("enter", "2", "1", "0", "0", "enter", "d", "1", "1", *"Ric")
+        await user.press("ctrl+p", "3", "8", "s", "4", "k", "enter")
+        assert "Ann's Rick does the deed Backstabber." in user.view()["log"]
+        await user.command("next end-of-turn")
+        await user.press("y", "enter", "y", "c", "1", "k", "s")
+        assert "Ann +4 VP 2 for Greedy Bastard" in await user.sees()
+        await user.press("d")
+        assert vp(user) == [4, 0, 0, 1]
+
+
+async def test_a_trade_is_offered_in_one_private_screen_and_accepted_in_the_other():
+    async with using(app_for(*ALLIED)) as user:
+        await user.press("p", "1", "space", "o", "3", "2", "enter", "1", "enter", "enter")
+        screen = await user.sees()
+        assert "Ann offers Cy 1 card for 1." in screen
+        assert "10♠" not in screen
+        await user.press("p", "3", "space", "a", "1")
+        assert "You get 10♠." in await user.sees()
+        await user.press("1", "enter")
+        assert "10♠ Large Bribe (ruse)" in await user.sees()
+        assert sorted(user.view("Ann")["players"]["Ann"]["hand"]) == ["2H", "4S"]
+
+
+async def test_the_kill_form_offers_a_blast_when_the_victim_is_an_ally():
+    async with using(app_for(*ALLIED)) as user:
+        await user.press("k", "2", "enter")
+        assert "o It was a blast or Misdirection" in await user.sees()
+        await user.press("o", "1")
+        assert "Record a kill (a blast or Misdirection)" in user.view()["log"][-2]
+        assert "Ann 0 VP +2" in await user.sees()
+
+
+async def test_slips_are_all_needed_and_a_sealed_name_is_not_shown_among_them():
+    async with using(app_for(*DRAWN, "next", "ally Ann Dee")) as user:
+        await user.press("e", "enter")
+        screen = await user.sees()
+        assert "Ann → (sealed in the app)" in screen
+        assert "Still to be entered: Bob, Cy and Dee." in screen
+        await user.press("3", "0", "1", "enter")
+        assert user.view()["phase"] == "alliances"
+        await user.press("y")
+        screen = await user.sees()
+        assert "Ann ⇄ Dee joint" in screen
+        assert "Bob → Cy one-way" in screen
+
+
+async def test_the_clock_starts_pauses_outlasts_a_sleep_and_rings_once(monkeypatch):
+    now, rings = [time.time()], []
+    monkeypatch.setattr(time, "time", lambda: now[0])
+    async with using(app_for(REAL_HANDS, "next draw", "draw")) as user:
+        monkeypatch.setattr(user.app, "bell", lambda: rings.append(now[0]))
+        await user.press("enter")
+        now[0] += 60
+        await user.press("t")
+        now[0] += 600
+        assert "Time to talk · PAUSED" in await user.sees()
+        assert user.app.clock.read().left == 120
+        await user.press("t")
+        now[0] += 121
+        user.app.tick()
+        assert len(rings) == 1
+        assert "TIME IS UP" in await user.sees()
+        assert user.view()["phase"] == "alliances"
+        await user.press("T")
+        assert user.app.clock.read()[2:] == (180, True)
+
+
+async def test_the_ledger_voids_gives_and_amends_and_the_winner_is_judged_again():
+    scored = (*ALLIED, "kill Cy by Ann", "deed Dee sniper", "next end-of-turn", "set Cy within3=1", "next")
+    async with using(app_for(*scored)) as user:
+        await user.press("v")
+        assert "Cy +3 most models within 3" in await user.sees()
+        await user.press("a", "down", "down", "down", "1", "tab", "tab", "2", "d")
+        assert vp(user) == [2, 1, 2, 6]
+        await user.press("d", "1", "2", "home", "x", "enter")
+        assert vp(user) == [1, 1, 2, 6]
+        assert "VOID" in await user.sees()
+        await user.press("escape")
+        await user.command("next over")
+        await user.press("y")
+        assert user.view()["winners"] == ["Dee"]
+        await user.press("v")
+        await user.click("Dee  +3")
+        await user.press("g", "3", "escape")
+        assert "Cy wins." in await user.sees()
