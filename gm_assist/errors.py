@@ -27,6 +27,13 @@ class Illegal(Refusal):
         self.forceable = forceable
 
 
+class Unanswered(Illegal):
+    """Scoring needs facts that the table has not given."""
+
+    def __init__(self, facts: str) -> None:
+        super().__init__(f"Still to be answered: {facts}.")
+
+
 class RuleFault(Refusal):
     """A scenario's own rule could not be worked out."""
 

@@ -1,7 +1,7 @@
 """What an action is, and the one check that commands, menus, completion and defaults all go through."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gm_assist.engine.params import Param, Situation
@@ -11,8 +11,8 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, join, share_out
 from gm_assist.engine.words import Word
 from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Value
-from gm_assist.scenario.vocabulary import OVER
 from gm_assist.text import quoted
 
 ACTOR = "me"
@@ -87,10 +87,19 @@ class Action:
     default: dict[str, Run] | None = None
     """How `next` settles it: these arguments, and the rest at random. With None, `next` is refused."""
     default_text: str = ""
+    terms: str = ""
+    """Its cost and conditions, which the table judges."""
+    also: tuple[str, ...] = ()
+    """Other words for it."""
+    only_if: tuple[Need, ...] = ()
+    """Without these it is no part of the game at all."""
     has_actor: bool = field(init=False)
 
     def __post_init__(self) -> None:
         self.has_actor = bool(self.params) and self.params[0].name == ACTOR
+
+    def in_play(self, things: Things) -> bool:
+        return all(rule.holds(things, {}) for rule in self.only_if)
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Args:
         """Adds what the words say to the arguments that are already known."""
@@ -121,9 +130,16 @@ class Action:
         return self.warning if self.warning_applies(things, {}) else None
 
 
+def restricted(action: Action, rules: Sequence[Need]) -> Action:
+    return replace(action, only_if=(*action.only_if, *rules))
+
+
 def objection(action: Action, things: Things, args: Args, forced: bool = False) -> Phrase | None:
     """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
     phase = things[GAME]["phase"]
+    for rule in action.only_if:
+        if not rule.holds(things, {}):
+            return _phrase(rule.message(things, {}))
     if phase not in action.phases:
         if phase == OVER and action.menu == "ledger":
             return plain('The game is over and all is scored, so "reassign" or "void" the line instead.')
@@ -224,7 +240,7 @@ def completions(action: Action, things: Things, args: Args) -> Iterator[Args]:
 
 def debtors(action: Action, things: Things) -> list[Args]:
     """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
-    if action.owed is None:
+    if action.owed is None or not action.in_play(things):
         return []
     candidates = [{ACTOR: seat} for seat in things[GAME]["living"]] if action.has_actor else [{}]
     return [args for args in candidates if action.owed(things, args)]

@@ -13,8 +13,9 @@ from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import pass_play
 from gm_assist.engine.usage import read_usage
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, LARGEST, Args, Run, Things
-from gm_assist.scenario.vocabulary import OVER, Vocabulary
+from gm_assist.scenario.vocabulary import Vocabulary
 
 META_COMMANDS = {
     "new": ("SCENARIO NAME... [OPTION=VALUE...]", "Start a game."),

@@ -1,15 +1,16 @@
 """Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gm_assist.engine.actions import Action, need, never
+from gm_assist.engine.caps import apply_caps
 from gm_assist.engine.facts import Answers, Fact
 from gm_assist.engine.kinds import ANYONE, Kind, Number
 from gm_assist.engine.params import One, Param
 from gm_assist.engine.phrases import plain
 from gm_assist.engine.scoring import Scoring, as_scored, snapshot_key, with_answers
-from gm_assist.engine.state import SCORED, LedgerLine
+from gm_assist.engine.state import SCORED, LedgerLine, standing_lines
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import read_usage
@@ -27,6 +28,7 @@ def corrections(
         def balanced(tx: Transaction, args: Args) -> None:
             since = len(tx.state.ledger)
             effect(tx, args)
+            apply_caps(tx)
             _balance(tx, since)
 
         ever, slots = vocabulary.phases_named(None), read_usage(usage)
@@ -77,13 +79,6 @@ def corrections(
     return actions
 
 
-def _standing(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
-    cancelled = {line.cancels for line in ledger}
-    return {
-        number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
-    }
-
-
 def _line(tx: Transaction, number: int) -> LedgerLine:
     ledger = tx.state.ledger
     if number > len(ledger):
@@ -91,7 +86,7 @@ def _line(tx: Transaction, number: int) -> LedgerLine:
             f"The ledger has no line {number}; "
             + (f"its last is {len(ledger)}." if ledger else "it is empty.")
         )
-    if number not in _standing(ledger):
+    if number not in standing_lines(ledger):
         raise Illegal(
             f"Line {number} "
             + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
@@ -102,7 +97,12 @@ def _line(tx: Transaction, number: int) -> LedgerLine:
 def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
     line = tx.state.ledger[number - 1]
     why = ("cancels line {number}: {phrase}", (number, reason))
-    tx.emit(("score", *LedgerLine(line.seat, -line.points, line.turn, why, cancels=number)))
+    tx.emit(
+        (
+            "score",
+            *LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category),
+        )
+    )
     words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
     tx.say(words, line.seat, line.points, line.turn, line.why, reason)
 
@@ -123,7 +123,9 @@ def _balance(tx: Transaction, since: int) -> None:
     ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
         lent = sum(
-            line.points for line in _standing(ledger).values() if (line.seat, line.rule) == (seat, _BALANCE)
+            line.points
+            for line in standing_lines(ledger).values()
+            if (line.seat, line.rule) == (seat, _BALANCE)
         )
         gained = sum(line.points for line in ledger[since:] if line.seat == seat)
         if (vp := tx.things[seat]["vp"]) < 0:
@@ -135,7 +137,7 @@ def _balance(tx: Transaction, since: int) -> None:
 def _void(tx: Transaction, args: Args) -> None:
     """VP that changed hands are two lines, and go back together."""
     pair = _line(tx, args["line"]).pair
-    for number, line in _standing(tx.state.ledger).items():
+    for number, line in standing_lines(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
             _cancel(tx, number, plain(args["reason"] or "a mistake"))
 
@@ -171,7 +173,7 @@ def _amend(
     for phase in phases:
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
         after = with_answers(before, {(seat, name): value for name, value in args["facts"]})
-        tx.set(GAME, snapshot_key(turn, phase), scoring.snapshot(after))
+        tx.set(GAME, snapshot_key(turn, phase), scoring.snapshot(tx.book, after))
         for player in before[GAME]["living"]:
             old, new = (
                 {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
@@ -182,8 +184,10 @@ def _amend(
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
             # A new award's line may be there already, reassigned. It is replaced, and so not paid twice.
-            for number, line in _standing(tx.state.ledger).items():
+            for number, line in standing_lines(tx.state.ledger).items():
                 if (line.seat, line.turn) == (player, turn) and line.rule in changed:
                     _cancel(tx, number, plain("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
-                _post(tx, LedgerLine(player, award.points, turn, award.why, award.rule))
+                _post(
+                    tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
+                )

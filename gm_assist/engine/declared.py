@@ -1,17 +1,19 @@
 """Compiles the actions that a scenario file declares."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from gm_assist.engine.actions import ACTOR, Action, Need
-from gm_assist.engine.kinds import Kind, Member, Number, OrNothing, Seat, YesNo
-from gm_assist.engine.params import One, Param, Several
+from gm_assist.engine.actions import ACTOR, Action, Need, debtors, need
+from gm_assist.engine.arguments import compile_argument
+from gm_assist.engine.params import Param
 from gm_assist.engine.steps import compile_steps
-from gm_assist.engine.usage import Slot, read_usage
+from gm_assist.engine.usage import read_usage
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.schema import ActionSpec, ArgumentSpec
+from gm_assist.scenario.fields import OVER
+from gm_assist.scenario.schema.moves import ActionSpec
 from gm_assist.scenario.translator import Scope
-from gm_assist.scenario.types import PLAYER, YESNO, Mistake, Run, Type, list_of
-from gm_assist.scenario.vocabulary import OVER, Vocabulary, bounds
+from gm_assist.scenario.types import PLAYER, YESNO, Mistake, Run
+from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted
 
 _GROUPS = {
@@ -31,7 +33,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         )
     scope, params = Scope(), []
     for slot in slots:
-        param, kind = _param(slot, spec.args[slot.name], scope, vocabulary)
+        param, kind = compile_argument(slot, spec.args[slot.name], scope, vocabulary)
         scope = scope.with_name(slot.name, kind)
         params.append(param)
     if ACTOR in scope.names and (slots[0].name != ACTOR or scope.names[ACTOR] != PLAYER):
@@ -47,6 +49,8 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
     phases = vocabulary.phases_named(spec.phases)
     if OVER in phases and spec.menu != "ledger":
         raise Mistake('once the game is over there are only corrections, which have "menu": "ledger"')
+    if spec.blocks and not owed:
+        raise Mistake('"blocks" is for a choice that is "owed"')
     if spec.slips and not (
         owed and len(params) == 2 and ACTOR in scope.names and spec.args[slots[1].name].secret
     ):
@@ -72,6 +76,19 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         due=vocabulary.phases_named(spec.due) if spec.due else phases,
         default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
         default_text=spec.default_text or f"{spec.label}: left to the app",
+        terms=spec.terms,
+        also=tuple(spec.also),
+        only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
+        offered=compile_.expression(spec.offer, Scope(), YESNO).run,
+    )
+
+
+def blocked_by(action: Action, choice: Action, message: str) -> Action:
+    """The action, refused while the other is an open choice in the same phase."""
+    if action.name == choice.name or action.menu == "ledger" or action.phases.isdisjoint(choice.phases):
+        return action
+    return replace(
+        action, needs=(need(message, lambda things, args: not debtors(choice, things)), *action.needs)
     )
 
 
@@ -83,13 +100,18 @@ def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
 
 
 def compile_needs(
-    musts: Mapping[str, str], needs: Mapping[str, str], scope: Scope, vocabulary: Vocabulary, path: str
+    musts: Mapping[str, str],
+    needs: Mapping[str, str],
+    scope: Scope,
+    vocabulary: Vocabulary,
+    path: str,
+    needs_key: str = "needs",
 ) -> tuple[tuple[Need, ...], Scope]:
     """The needs, and the scope in which they are known to hold."""
     compile_ = vocabulary.compile
     compiled: list[Need] = []
     provers: dict[str, frozenset[str]] = {}
-    for key, rules in (("musts", musts), ("needs", needs)):
+    for key, rules in (("musts", musts), (needs_key, needs)):
         for words, source in rules.items():
             with vocabulary.at(f"{path}.{key}[{quoted(words)}]"):
                 test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
@@ -111,56 +133,6 @@ def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expre
 
 def _not_none(paths: Sequence[str]) -> str:
     return " and ".join(f"{path} != None" for path in paths)
-
-
-def kind_of(kind: Type, vocabulary: Vocabulary, least: int, most: int, *, even_out: bool = True) -> Kind:
-    """How a single value of this type is typed and picked. The caller deals with None."""
-    if kind.members:
-        members = vocabulary.scenario.values[kind.name]
-        in_play = {
-            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
-            for key, value in members.items()
-            if value.when
-        }
-        return Member(
-            kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
-        )
-    return {
-        "player": Seat(even_out=even_out),
-        "number": Number(least, most),
-        "yesno": YesNo(),
-        "text": Kind(),
-    }[kind.name]
-
-
-def _param(slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary) -> tuple[Param, Type]:
-    declared = vocabulary.type_named(spec.type.replace("anyone", "player"))
-    if declared.item:
-        raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
-    kind = kind_of(
-        declared, vocabulary, *bounds(spec.type, spec.min, spec.max), even_out="anyone" in spec.type
-    )
-    several = slot.many and declared.name != "text"
-    if (spec.chance or several) and kind.style != "pick":
-        raise Mistake(f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated")
-    if spec.chance and (several or not slot.optional):
-        raise Mistake(
-            f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
-        )
-    optional = slot.optional and not spec.chance
-    if declared.optional or (optional and not several):
-        declared = declared.maybe()
-        word = spec.none or ("nobody" if declared.name == "player" else "none")
-        if kind.style == "pick" or not optional:
-            kind = OrNothing(kind, word, spec.none_label or word.capitalize())
-    offer = spec.offer and vocabulary.compile.expression(
-        spec.offer, scope.with_name(slot.name, declared), YESNO
-    )
-    prompt = spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?")
-    one = One(
-        slot.name, kind, prompt, slot.many, optional, spec.chance, spec.secret, offer.run if offer else None
-    )
-    return (Several(one, repeats=spec.repeats), list_of(declared)) if several else (one, declared)
 
 
 def _default(

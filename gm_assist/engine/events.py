@@ -1,9 +1,10 @@
 """The facts that change a state. They are what the journal keeps, so their shapes are a file format.
 
 ("set", thing, field, value)
+("create", kind of piece)
 ("reveal", thing, field)
 ("move", cards or how many, from thing, from pile, to thing, to pile)
-("score", seat, points, turn, why, rule, pair, cancels)
+("score", seat, points, turn, why, rule, pair, cancels, category)
 ("log", audience, phrase)
 ("chance", purpose)
 """
@@ -44,6 +45,10 @@ def apply(state: State, event: Event, serial: int) -> None:
         line = LedgerLine(*event[1:])
         state.ledger += (line,)
         state.write(line.seat, "vp", state.things[line.seat]["vp"] + line.points)
+        if line.category:
+            state.write(line.seat, line.category, state.things[line.seat][line.category] + line.points)
+    elif kind == "create":
+        state.create(event[1])
     else:
         raise ValueError(f"unknown kind of event: {kind!r}")
 

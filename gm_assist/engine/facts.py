@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gm_assist.engine.declared import kind_of
+from gm_assist.engine.arguments import kind_of
 from gm_assist.engine.kinds import Kind, OrNothing
 from gm_assist.engine.params import One, Param, Situation
 from gm_assist.engine.questions import Choice, Interview, Question
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
+from gm_assist.scenario.fields import Field
 from gm_assist.scenario.types import GAME, YESNO, Args, Run, Things, Value
-from gm_assist.scenario.vocabulary import ME, Field, Vocabulary
+from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import fold, quoted, suggestion
 
 

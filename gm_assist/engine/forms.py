@@ -20,7 +20,7 @@ class Form:
         self._given = given or {}
         self._answers: list[Value] = []
         self._asked_of = game.state
-        self.actor = self._obvious_actor() if action.has_actor else None
+        self.actor = (self._given.get(ACTOR) or self._obvious_actor()) if action.has_actor else None
         """Whose move it is, where that needs no asking."""
         self.trail: list[tuple[str, str]] = []
         """Each question so far, with its answer in words."""

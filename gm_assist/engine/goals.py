@@ -4,14 +4,16 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gm_assist.engine.phrases import plain
+from gm_assist.engine.places import stored_place
 from gm_assist.engine.state import UNVEILED, VERDICT
-from gm_assist.engine.steps import end_game, stored_place
+from gm_assist.engine.steps import end_game
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.schema import GoalSpec
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.schema.whole import GoalSpec
 from gm_assist.scenario.translator import Scope
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things
-from gm_assist.scenario.vocabulary import ME, Field, Vocabulary
+from gm_assist.scenario.vocabulary import ME, Vocabulary
 
 Conditions: TypeAlias = tuple[tuple[Run, Run], ...]
 """Each test, with the words for a player who fails it."""

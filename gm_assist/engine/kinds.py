@@ -1,4 +1,4 @@
-"""The simple things that a command can name: a player, a member of a set, a number, yes or no, some text."""
+"""The simple things that a command can name: a player, a piece, a member of a set, a number, some text."""
 
 import re
 import unicodedata
@@ -37,6 +37,17 @@ class Kind:
         return None if 0 < len(value) <= LONGEST_TEXT else f"Give between 1 and {LONGEST_TEXT} characters."
 
 
+def _named(text: str, among: Sequence[int], things: Things) -> int | None:
+    """By a whole name, or else by the start of one. Of two with one name, the later counts."""
+    names, wanted = {fold(things[thing]["name"]): thing for thing in among}, fold(text)
+    if wanted in names:
+        return names[wanted]
+    matches = [thing for name, thing in names.items() if wanted and name.startswith(wanted)]
+    if len(matches) > 1:
+        raise Ambiguous(f"{quoted(text)} could be {listing((things[one]['name'] for one in matches), 'or')}.")
+    return next(iter(matches), None)
+
+
 class Seat(Kind):
     style = "pick"
 
@@ -44,17 +55,10 @@ class Seat(Kind):
         self.even_out = even_out
 
     def parse(self, text: str, things: Things) -> int:
-        names = {seat: things[seat]["name"] for seat in things[GAME]["players"]}
-        wanted = fold(text)
-        matches = [seat for seat, name in names.items() if fold(name) == wanted]
-        matches = matches or [
-            seat for seat, name in names.items() if wanted and fold(name).startswith(wanted)
-        ]
-        if len(matches) > 1:
-            raise Ambiguous(f"{quoted(text)} could be {listing((names[seat] for seat in matches), 'or')}.")
-        if not matches:
-            raise Invalid(f"{quoted(text)} is not a player. The players are {listing(names.values())}.")
-        return int(matches[0])
+        if found := _named(text, things[GAME]["players"], things):
+            return found
+        names = listing(things[seat]["name"] for seat in things[GAME]["players"])
+        raise Invalid(f"{quoted(text)} is not a player. The players are {names}.")
 
     def word(self, value: int, things: Things) -> str:
         return str(things[value]["name"])
@@ -71,6 +75,31 @@ class Seat(Kind):
 
 
 ANYONE = Seat(even_out=True)
+
+
+class Piece(Kind):
+    style = "pick"
+
+    def __init__(self, name: str, noun: str, plural: str) -> None:
+        self.name, self.noun, self.plural = name, noun, plural
+
+    def parse(self, text: str, things: Things, owner: int = GAME) -> int:
+        if found := _named(text, things[owner][self.plural], things):
+            return found
+        known = [things[piece]["name"] for piece in self.options(things, owner)]
+        whose = f"{things[owner]['name']} has no" if owner else "There is no"
+        raise Invalid(f"{whose} {self.noun} {quoted(text)}{suggestion(text, known)}")
+
+    def word(self, value: int, things: Things) -> str:
+        return str(things[value]["name"])
+
+    def options(self, things: Things, owner: int = GAME) -> Sequence[int]:
+        return [piece for piece in things[owner][self.plural] if not things[piece]["out"]]
+
+    def fault(self, value: int, things: Things, owner: int = GAME) -> str | None:
+        if value not in things[owner][self.plural]:
+            return f"There is no such {self.noun}."
+        return f"{things[value]['name']} is out of play." if things[value]["out"] else None
 
 
 class Member(Kind):
@@ -96,7 +125,7 @@ class Member(Kind):
 
 
 class Number(Kind):
-    style = "number"
+    style: Literal["pick", "text", "number"] = "number"
 
     def __init__(self, least: int, most: int) -> None:
         self.least, self.most = least, most
@@ -111,6 +140,15 @@ class Number(Kind):
         if value < self.least:
             return f"{value} is too few: the least is {self.least}."
         return f"{value} is too many: the most is {self.most}." if value > self.most else None
+
+
+class Digit(Number):
+    """A number whose whole range has keys of its own, so it is picked from a list."""
+
+    style = "pick"
+
+    def options(self, things: Things) -> Sequence[int]:
+        return range(self.least, self.most + 1)
 
 
 class YesNo(Kind):

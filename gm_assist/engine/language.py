@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.actions import Action, Command, refusal
 from gm_assist.engine.common import META_COMMANDS
 from gm_assist.engine.game import Game
 from gm_assist.engine.kinds import ANYONE
@@ -22,15 +22,19 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
     name = fold(rest[0].whole)
     if name in META_COMMANDS:
         raise Invalid(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
-    if name not in game.book.actions:
-        known = [*game.book.actions, *META_COMMANDS]
+    if name not in game.book.commands:
+        known = [*game.book.commands, *META_COMMANDS]
         raise Invalid(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
-    return game.book.actions[name], rest[1:], forced
+    meanings = game.book.commands[name]
+    return next((one for one in meanings if one.in_play(game.state.things)), meanings[0]), rest[1:], forced
 
 
 def parse(game: Game, words: Sequence[Word]) -> Command:
     action, words, forced = action_named(game, words)
-    return Command(action.name, action.parse(words, game.state.things, {}), forced)
+    things = game.state.things
+    if not action.in_play(things) and (error := refusal(action, things, {}, forced, game.book.wording)):
+        raise error
+    return Command(action.name, action.parse(words, things, {}), forced)
 
 
 def spell_command(game: Game, command: Command) -> str:
@@ -79,7 +83,7 @@ def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
     if not words or (len(words) == 1 and words[0].says("force")):
         phase = things[GAME]["phase"]
         actions = sorted(game.book.actions.values(), key=lambda action: phase not in action.phases)
-        return [action.name for action in actions] + [
+        return [game.book.word_for(action) for action in actions if action.in_play(things)] + [
             name for name in META_COMMANDS if name != "new" and not words
         ]
     if words[0].says("view"):

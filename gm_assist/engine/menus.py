@@ -3,9 +3,12 @@
 from typing import NamedTuple
 
 from gm_assist.engine.actions import ACTOR, Action, Command, closed, debtors, objection, refusal
+from gm_assist.engine.arguments import OwnPiece
 from gm_assist.engine.game import Game
+from gm_assist.engine.kinds import Piece
+from gm_assist.engine.params import One
 from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.state import NEWS, OLD_NEWS
+from gm_assist.engine.state import NEWS, OLD_NEWS, kind_of_thing
 from gm_assist.engine.turns import activation_order, following
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Args
@@ -17,6 +20,18 @@ class Entry(NamedTuple):
     closed: str | None = None
     """Why it cannot be taken now."""
     forceable: bool = False
+
+
+class PieceMove(NamedTuple):
+    action: Action
+    args: Args
+    target: int | None
+    refusal: Illegal | None
+
+
+def piece_param(action: Action) -> OwnPiece | None:
+    """For an action that one of its player's pieces takes."""
+    return next((param for param in action.params[1:2] if isinstance(param, OwnPiece)), None)
 
 
 class Menu:
@@ -34,12 +49,30 @@ class Menu:
             self.entry(action)
             for action in self.book.actions.values()
             if action.menu == menu and self._phase in action.phases and self._mine(action)
-            if action.offered(self._things, self._own(action))
+            if action.in_play(self._things) and action.offered(self._things, self._own(action))
         ]
 
     def entry(self, action: Action) -> Entry:
         error = closed(action, self._things, self._own(action), self.book.wording)
         return Entry(action, str(error), error.forceable) if error else Entry(action)
+
+    def moves_of(self, piece: int) -> list[PieceMove]:
+        """What one of a player's pieces can do, and to which other piece."""
+        things, wording, moves = self._things, self.book.wording, []
+        for action in (entry.action for entry in self.entries()):
+            if (own := piece_param(action)) and own.piece.name == kind_of_thing(things, piece):
+                args = {ACTOR: things[piece]["owner"], own.name: piece}
+                error, target = closed(action, things, args, wording), next(iter(action.params[2:]), None)
+                if error or not (isinstance(target, One) and isinstance(target.kind, Piece)):
+                    moves.append(PieceMove(action, args, None, error))
+                    continue
+                ways = ((other, {**args, target.name: other}) for other in target.options(things, args))
+                moves += [
+                    PieceMove(action, way, other, None)
+                    for other, way in ways
+                    if not objection(action, things, way)
+                ]
+        return moves
 
     def interrupts(self) -> list[Action]:
         return [

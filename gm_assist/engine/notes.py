@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gm_assist.engine.sight import sees, sees_all
+from gm_assist.engine.state import KIND
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.schema import NoteSpec
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.loops import Loop, optional_loop, rounds_of
+from gm_assist.scenario.schema.basics import NoteSpec
 from gm_assist.scenario.translator import Scope
 from gm_assist.scenario.types import GAME, YESNO, Phrase, Run, Things
-from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.scenario.vocabulary import Vocabulary
 
 Secrets = tuple[tuple[str, Field], ...]
 """Hidden fields that something reads, each with its holder as the expression spells it."""
@@ -20,7 +23,7 @@ def secrets_of(vocabulary: Vocabulary, *expressions: Expression) -> Secrets:
 
 
 def may_read(secrets: Secrets, things: Things, viewer: int, me: int) -> bool:
-    holders = {"me": me, "game": GAME}
+    holders = {things[me].get(KIND, "me"): me, "game": GAME}
     return sees_all(things, viewer) or all(
         holder in holders and sees(things, viewer, holders[holder], field) for holder, field in secrets
     )
@@ -36,20 +39,19 @@ class Note:
     condition_secrets: Secrets
     text_secrets: Secrets
     discloses: bool
+    loop: Loop | None
 
-    def read(self, things: Things, viewer: int, me: int) -> tuple[Phrase, Phrase] | str | None:
-        """Its title and text; or its stand-in for a viewer who may not read it; or None."""
+    def read(self, things: Things, viewer: int, me: int) -> list[tuple[Phrase, Phrase]] | str:
+        """Its title and text for each time that it applies; or, to one who may not read it, its stand-in."""
         if things[GAME]["phase"] not in self.phases:
-            return None
+            return []
         told = self.discloses and viewer == me
         if not (told or may_read(self.condition_secrets, things, viewer, me)):
-            return self.hidden
-        args = {"me": me}
-        if not self.applies(things, args):
-            return None
-        if not (told or may_read(self.text_secrets, things, viewer, me)):
-            return self.hidden
-        return self.title(things, args), self.text(things, args)
+            return self.hidden or []
+        rounds = [args for args in rounds_of(self.loop, things, {"me": me}) if self.applies(things, args)]
+        if rounds and not (told or may_read(self.text_secrets, things, viewer, me)):
+            return self.hidden or []
+        return [(self.title(things, args), self.text(things, args)) for args in rounds]
 
     @property
     def secrets(self) -> Secrets:
@@ -62,8 +64,9 @@ def compile_notes(
     notes = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
-            condition = vocabulary.compile.expression(spec.when or "True", scope, YESNO)
-            known = scope.knowing(condition.proves)
+            loop, items, within = optional_loop(spec.each, scope, vocabulary)
+            condition = vocabulary.compile.expression(spec.when or "True", within, YESNO)
+            known = within.knowing(condition.proves)
             title, text = (vocabulary.compile.template(words, known) for words in (spec.title, spec.text))
             notes.append(
                 Note(
@@ -72,9 +75,10 @@ def compile_notes(
                     title.run,
                     text.run,
                     spec.hidden,
-                    secrets_of(vocabulary, condition),
+                    secrets_of(vocabulary, condition, *items),
                     secrets_of(vocabulary, title, text),
                     spec.discloses,
+                    loop,
                 )
             )
     return tuple(notes)

@@ -8,9 +8,10 @@ from gm_assist.engine.events import Event
 from gm_assist.engine.kinds import Kind, Number
 from gm_assist.engine.names import name_fault
 from gm_assist.engine.phases import advance
+from gm_assist.engine.pieces import create_named
+from gm_assist.engine.places import store
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.state import State
-from gm_assist.engine.steps import store
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.types import GAME
@@ -52,8 +53,14 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         tx.set(seat, "name", name)
     for name, value in values.items():
         tx.set(GAME, f"option:{name}", value)
-    for owner, field in sorted(book.stored, key=lambda entry: entry[1].start is not None):
-        for thing in seats if owner == "player" else (GAME,):
+    for seat in seats:
+        for category in book.scenario.categories:
+            tx.set(seat, category, 0)
+        if book.scenario.players.max == 2:
+            tx.set(seat, "opp", next(other for other in seats if other != seat))
+    create_named(tx)
+    for owner, field in book.stored:
+        for thing in book.holders(tx.things, owner):
             store(tx, thing, field, field.starting(tx.things, thing))
     for opener in book.parts.openers:
         opener(tx, {})

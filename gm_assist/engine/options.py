@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from gm_assist.engine.kinds import Kind, Member, Number, YesNo
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.schema import OptionSpec
+from gm_assist.scenario.fields import option_type
+from gm_assist.scenario.schema.whole import OptionSpec
 from gm_assist.scenario.types import YESNO, Mistake, Value
-from gm_assist.scenario.vocabulary import Vocabulary, option_type
+from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted
 
 _COMMON = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.kinds import Kind, OrNothing, Seat
+from gm_assist.engine.kinds import Digit, Kind, OrNothing, Seat
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.words import Word, spell
@@ -104,6 +104,15 @@ class One(Param):
     chance: bool = False
     secret: bool = False
     offer: Run | None = None
+    otherwise: Run | None = None
+    """Its value when it is left out."""
+    ask_if: Run | None = None
+
+    def absent(self, things: Things, args: Args) -> Value:
+        return self.otherwise(things, args) if self.otherwise else None
+
+    def listed(self, things: Things, args: Args) -> Sequence[Value]:
+        return self.kind.options(things)
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
         return self.kind.parse(" ".join(word.whole for word in words), things)
@@ -115,7 +124,10 @@ class One(Param):
         return None if value is None and self.optional else self.kind.fault(value, things)
 
     def options(self, things: Things, args: Args) -> Sequence[Value]:
-        options = self.kind.options(things) or [None] * self.optional
+        if self.ask_if and not self.ask_if(things, args):
+            return [self.absent(things, args)]
+        if not (options := self.listed(things, args)):
+            return [self.absent(things, args)] if self.optional else []
         if self.offer:
             return [value for value in options if self.offer(things, {**args, self.name: value})]
         return options
@@ -125,6 +137,8 @@ class One(Param):
         return [spell(self.kind.word(value, things)) for value in possible]
 
     def interview(self, at: Situation) -> Interview:
+        if self.ask_if and not self.ask_if(at.things, at.args):
+            return self.absent(at.things, at.args)
         if self.kind.style == "pick":
             choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
             return (yield Question(self.prompt, "pick", (*choices, *[BY_THE_APP_CHOICE] * self.chance)))
@@ -132,7 +146,7 @@ class One(Param):
         if text.strip():
             return self.kind.parse(text, at.things)
         if self.optional:
-            return None
+            return self.absent(at.things, at.args)
         raise Invalid("Type an answer first.")
 
     def choice(self, value: Value, tried_as: Value, at: Situation) -> Choice:
@@ -144,6 +158,7 @@ class One(Param):
             str(refusal) if refusal else None,
             bool(refusal and refusal.forceable),
             value if isinstance(kind, Seat) else None,
+            str(value) if isinstance(kind, Digit) and value is not None else None,
         )
 
 

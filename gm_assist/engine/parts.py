@@ -8,15 +8,17 @@ from gm_assist.engine.actions import Action
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.events import Move
 from gm_assist.engine.phrases import Wording
+from gm_assist.engine.plan import Plan
 from gm_assist.engine.steps import Effect
-from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.types import Args, Run, Things
-from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.scenario.vocabulary import Vocabulary
 
 History: TypeAlias = Mapping[tuple[int, int], Move]
 """Every move so far, in order, by the number of its command and its number within that."""
-Plan: TypeAlias = dict[tuple[int, int], Args]
-Planner: TypeAlias = Callable[[Things, History, int, Dice], Plan | None]
+Replan: TypeAlias = dict[tuple[int, int], Args]
+Planner: TypeAlias = Callable[[Things, History, int, Dice], Replan | None]
 """For a redraw: other arguments for the moves that a viewer did not wholly see. None asks for other dice."""
 
 
@@ -49,6 +51,9 @@ class Parts:
     """Sections for the rules page: headings and texts under each title."""
     hand: Callable[[Things, int, Wording], list[HeldCard]] | None = None
     countdown: Countdown | None = None
+    battlefield: Callable[[Things, int, Wording], Plan] | None = None
+    map_phases: frozenset[str] = frozenset()
+    """Where the map stands on the game screen."""
 
 
 def _no_fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:

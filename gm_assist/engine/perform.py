@@ -13,9 +13,9 @@ from gm_assist.engine.actions import (
 from gm_assist.engine.goals import judge_end
 from gm_assist.engine.phases import MOST_TURNS, Phase, current, leave, review
 from gm_assist.engine.transaction import Transaction
-from gm_assist.errors import Illegal, Invalid, RuleFault
+from gm_assist.errors import Illegal, Invalid, RuleFault, Unanswered
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, Args, Things
-from gm_assist.scenario.vocabulary import OVER
 from gm_assist.text import listing
 
 MOST_MOVES = 10_000
@@ -76,7 +76,7 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
             message = tx.book.wording.phrase(rule.message(tx.things, {}), tx.things)
             raise Illegal(message, forceable=not rule.under_force)
     if missing := unanswered(phase, tx.things):
-        raise Illegal(f"Still to be answered: {'; '.join(missing)}.")
+        raise Unanswered("; ".join(missing))
     while command := _default(tx, phase):
         perform(tx, command)
         if current(tx) is not phase:

@@ -14,8 +14,8 @@ from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import activation_order, reset
 from gm_assist.errors import RuleFault
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, Phrase, Run
-from gm_assist.scenario.vocabulary import OVER
 
 MOST_TURNS = 200
 Stage: TypeAlias = Literal["setup", "turn", "closing"]
@@ -36,6 +36,7 @@ class Phase:
     enter: Effect
     leave: Effect
     scoring: Scoring | None
+    after: Effect
 
 
 def current(tx: Transaction) -> Phase | None:
@@ -59,6 +60,8 @@ def leave(tx: Transaction, phase: Phase) -> None:
     phase.leave(tx, {})
     if phase.scoring and tx.ending is None:
         phase.scoring.pay(tx)
+    if tx.ending is None:
+        phase.after(tx, {})
     if review(tx):
         return
     again = phase.repeats(tx.things, {})

@@ -2,7 +2,7 @@
 
 import re
 
-from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.types import Phrase, Things, Value
 from gm_assist.text import listing
 
@@ -20,6 +20,7 @@ def card_label(card: str) -> str:
 
 class Wording:
     def __init__(self, scenario: Scenario) -> None:
+        self._named = {"player", *scenario.pieces}
         self._labels = {
             (kind, key): value.name or key
             for kind, members in scenario.values.items()
@@ -41,7 +42,7 @@ class Wording:
             return self.phrase(value, things)
         if isinstance(value, tuple):
             return listing(self.value(kind, item, things) for item in value)
-        if kind == "player":
+        if kind in self._named:
             return str(things[value]["name"])
         if kind == "card":
             return card_label(value)

@@ -18,14 +18,14 @@ from gm_assist.engine.events import Event, Move
 from gm_assist.engine.game import Game, Past, Play
 from gm_assist.engine.opening import Opening
 from gm_assist.engine.params import Places
-from gm_assist.engine.parts import Plan
+from gm_assist.engine.parts import Replan
 from gm_assist.engine.perform import perform
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import sees, sees_all
-from gm_assist.engine.state import SCORED, VERDICT
+from gm_assist.engine.state import SCORED, VERDICT, kind_of_thing
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import GmError, Refusal
-from gm_assist.scenario.types import GAME, Args, Things
+from gm_assist.scenario.types import Args, Things
 
 ATTEMPTS = 20_000
 
@@ -56,7 +56,7 @@ def redraw(game: Game, viewer: int, seed: int) -> Game:
 
 
 def _visible(book: Rulebook, things: Things, viewer: int, thing: int, name: str) -> bool:
-    field = book.fields["game" if thing == GAME else "player"].get(name)
+    field = book.fields[kind_of_thing(things, thing)].get(name)
     return sees(things, viewer, thing, field) if field else not name.startswith((VERDICT, SCORED))
 
 
@@ -77,7 +77,7 @@ def _unknown_places(game: Game, viewer: int) -> dict[tuple[int, int], Places]:
 
 
 def _replay(
-    game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places], planned: Plan, dice: Dice
+    game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places], planned: Replan, dice: Dice
 ) -> list[Past] | None:
     replayed: list[Past] = []
     for index, past in enumerate(game.done[start:], start):

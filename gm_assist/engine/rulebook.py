@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from gm_assist.engine.actions import Action, always, never
+from gm_assist.engine.caps import compile_caps
 from gm_assist.engine.common import META_COMMANDS, common_actions
 from gm_assist.engine.corrections import corrections
-from gm_assist.engine.declared import compile_action, compile_needs
+from gm_assist.engine.declared import blocked_by, compile_action, compile_needs
 from gm_assist.engine.facts import compile_facts
 from gm_assist.engine.goals import Goal, compile_goal, judge_now
 from gm_assist.engine.notes import compile_notes, secrets_of
@@ -14,15 +15,18 @@ from gm_assist.engine.options import compile_options
 from gm_assist.engine.parts import Mechanic, Parts
 from gm_assist.engine.phases import Phase, Stage
 from gm_assist.engine.phrases import Wording
+from gm_assist.engine.score_lines import compile_groups
 from gm_assist.engine.scoring import Scoring
 from gm_assist.engine.steps import compile_steps
 from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.variants import compile_variants, limited_to_its_cards, narrowed_facts
 from gm_assist.errors import ScenarioError
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.reading import validate
-from gm_assist.scenario.schema import PhaseSpec
+from gm_assist.scenario.schema.whole import PhaseSpec
 from gm_assist.scenario.translator import Scope
-from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Type
-from gm_assist.scenario.vocabulary import ME, OVER, Vocabulary
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Things, Type
+from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import quoted, suggestion
 
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
@@ -40,11 +44,21 @@ class Rulebook:
         self.fields = vocabulary.fields
         self.options = compile_options(vocabulary)
         self.facts, self.amendable = compile_facts(vocabulary)
+        self.caps = compile_caps(vocabulary)
+        self.variants = compile_variants(vocabulary)
+        self._card_facts = narrowed_facts(self.facts, self.variants)
+        self.facts |= self._card_facts
+        self.amendable |= self._card_facts
         self.last_turn = self._expression("turns", scenario.turns or "None", NUMBER.maybe())
         self.stages = {stage: self._phases(stage) for stage in STAGES}
         self.phases = {phase.id: phase for phases in self.stages.values() for phase in phases}
         self.parts = Parts()
         self.actions = self._actions(mechanics)
+        self.commands = {name: [action] for name, action in self.actions.items()}
+        """The actions that each word can mean. The first that is in play counts."""
+        for action in self.actions.values():
+            for word in action.also:
+                self.commands.setdefault(word, []).append(action)
         self._rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
         self.goals = self._goals()
         self.tags = compile_notes(scenario.screen.tags, ME, vocabulary, "screen.tags")
@@ -52,6 +66,10 @@ class Rulebook:
         self.reminders = compile_notes(scenario.screen.reminders, Scope(), vocabulary, "screen.reminders")
         panel = scenario.screen.panel
         self.panel = compile_notes(panel.players if panel else [], ME, vocabulary, "screen.panel.players")
+        self.piece_tags = {
+            kind: compile_notes(spec.tags, vocabulary.scope_of(kind), vocabulary, f"pieces.{kind}.tags")
+            for kind, spec in vocabulary.pieces.items()
+        }
         self.in_play = {
             (name, key): self._expression(f"values.{name}.{key}.if", value.when, YESNO)
             if value.when
@@ -67,6 +85,7 @@ class Rulebook:
             (owner, field) for owner, fields in self.fields.items() for field in fields.values() if field.spec
         ]
         self.stored = [(owner, field) for owner, field in own if not field.derived]
+        self.stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
         self.fallible = [
             (owner, field.derived.run) for owner, field in own if field.derived and field.derived.may_fail
         ]
@@ -82,6 +101,16 @@ class Rulebook:
             phase: [action for action in self.actions.values() if action.owed and phase in action.due]
             for phase in self.phases
         }
+
+    def holders(self, things: Things, owner: str) -> Sequence[int]:
+        """The things that have the fields of this owner."""
+        if piece := self.scenario.pieces.get(owner):
+            return tuple(things[GAME][piece.plural])
+        return things[GAME]["players"] if owner == "player" else (GAME,) if owner == "game" else ()
+
+    def word_for(self, action: Action) -> str:
+        """An action that shares another's name goes by that."""
+        return next((word for word in action.also if word in self.actions), action.name)
 
     def judge(self, tx: Transaction) -> None:
         """Runs the standing rules and then, once set-up is over, the immediate goals."""
@@ -104,12 +133,18 @@ class Rulebook:
         with vocabulary.at(path):
             if spec.id in (OVER, "any") or self.fields["game"]["phase"].type.members.count(spec.id) > 1:
                 raise Mistake(f"the id {quoted(spec.id)} is taken")
+            if spec.kept and (stage, place) != ("setup", 0):
+                raise Mistake('only the first phase of set-up can be "kept"')
             for name in spec.asks:
                 if name not in self.facts:
                     raise Mistake(
                         f'{quoted(name)} is not a field with an "ask"{suggestion(name, self.facts)}'
                     )
         needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path)
+        groups, asks = compile_groups(spec.score, spec.id, vocabulary, f"{path}.score"), list(spec.asks)
+        if (deck := self.scenario.variants) and deck.scored_in == spec.id:
+            groups += [group for variant in self.variants for group in variant.groups]
+            asks += [name for name in self._card_facts if name not in asks]
         return Phase(
             spec.id,
             stage,
@@ -118,12 +153,13 @@ class Rulebook:
             self._expression(f"{path}.if", spec.when, YESNO) if spec.when else always,
             self._expression(f"{path}.repeat", spec.repeat, YESNO) if spec.repeat else never,
             spec.activations,
-            tuple(self.facts[name] for name in spec.asks if name in self.facts),
+            tuple(self.facts[name] for name in asks if name in self.facts),
             needs,
             spec.warning,
             compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter"),
             compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
-            Scoring(spec.id, spec.score, vocabulary, f"{path}.score") if spec.score else None,
+            Scoring(spec.id, groups, vocabulary) if groups else None,
+            compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
         )
 
     def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
@@ -135,11 +171,18 @@ class Rulebook:
         common, actions = {action.name: action for action in every}, self.parts.actions
         for name, spec in self.scenario.actions.items():
             with vocabulary.at(f"actions.{name}"):
-                if name in (*common, *META_COMMANDS, "order"):
+                if not {name, *spec.also}.isdisjoint((*common, *META_COMMANDS, "order")):
                     raise Mistake("every scenario has a command of this name; choose another")
                 actions[name] = compile_action(name, spec, vocabulary, f"actions.{name}")
         for mechanic in mechanics:
             mechanic.add(vocabulary, self.parts)
+        declared = [name for name in self.scenario.actions if name in actions]
+        for name in declared:
+            if deck := self.scenario.variants:
+                actions[name] = limited_to_its_cards(actions[name], self.variants, deck.name)
+        for name in declared:
+            if message := self.scenario.actions[name].blocks:
+                actions |= {other: blocked_by(actions[other], actions[name], message) for other in declared}
         # The order of play comes first: other open choices may be made in that order.
         return dict(sorted(actions.items(), key=lambda item: item[0] != "order")) | common
 

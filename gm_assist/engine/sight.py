@@ -1,8 +1,8 @@
 """Who may see what. Every view, note and redraw asks here."""
 
-from gm_assist.engine.state import ALL_SHOWN, REFEREED, LogLine
+from gm_assist.engine.state import ALL_SHOWN, KIND, REFEREED, LogLine
+from gm_assist.scenario.fields import OVER, Field
 from gm_assist.scenario.types import GAME, Things
-from gm_assist.scenario.vocabulary import OVER, Field
 
 # A viewer is a seat, or one of these.
 TABLE = -1
@@ -18,7 +18,8 @@ def sees(things: Things, viewer: int, thing: int, field: Field) -> bool:
     if seen == "all" or sees_all(things, viewer) or things[thing].get(f"shown:{field.name}"):
         return True
     if isinstance(seen, str):
-        return seen == "owner" and viewer == thing
+        owner = things[thing].get("owner") if KIND in things[thing] else thing
+        return seen == "owner" and viewer == owner
     return viewer != TABLE and bool(seen.run(things, {"me": thing, "viewer": viewer}))
 
 

@@ -4,16 +4,17 @@ A state is never changed once it is published. A command works on a fork, which 
 command does not touch; so undo only has to keep the old state.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gm_assist.scenario.types import Phrase, Things, Value
+from gm_assist.scenario.types import GAME, Phrase, Things, Value
 
 # The engine's private fields. No scenario can spell a name with "~".
 ALERT = "~alert"
 ALL_SHOWN = "~all_shown"
 ENDING = "~ending"
+KIND = "~kind"
 LASTING = "~lasting"
 NEWS = "~news"
 OLD_NEWS = "~old_news"
@@ -44,6 +45,20 @@ class LedgerLine(NamedTuple):
     """For VP that changed hands: the number of the first line of the two."""
     cancels: int | None = None
     """The number of the line that it voids. Lines are numbered from 1."""
+    category: str | None = None
+
+
+def kind_of_thing(things: Things, thing: int) -> str:
+    """`game`, `player`, or a kind of piece."""
+    return "game" if thing == GAME else str(things[thing].get(KIND, "player"))
+
+
+def standing_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
+    """By their numbers, the lines that neither cancel another nor are cancelled."""
+    cancelled = {line.cancels for line in ledger}
+    return {
+        number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
+    }
 
 
 @dataclass(slots=True, eq=False)
@@ -91,6 +106,10 @@ class State:
             self._copied.add(thing)
             self.things[thing] = self.things[thing].copy()
         self.things[thing][name] = value
+
+    def create(self, kind: str) -> None:
+        self._copied.add(len(self.things))
+        self.things.append({KIND: kind})
 
     def newest_lines(self) -> Iterator[LogLine]:
         link = self.log

@@ -3,17 +3,33 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
+from gm_assist.engine.caps import apply_caps
 from gm_assist.engine.phrases import plain
+from gm_assist.engine.pieces import create_alike
+from gm_assist.engine.places import chosen_place, store, stored_place
 from gm_assist.engine.state import LASTING
 from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.turns import take_out
-from gm_assist.errors import RuleFault
-from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.schema import StepSpec
+from gm_assist.engine.turns import put_in_order, take_out
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.loops import compile_loop
+from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
-from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Run, Value, list_of, require
-from gm_assist.scenario.vocabulary import Field, Vocabulary
-from gm_assist.text import quoted
+from gm_assist.scenario.types import (
+    GAME,
+    NONE,
+    NUMBER,
+    PLAYER,
+    TEXT,
+    YESNO,
+    Args,
+    Mistake,
+    Run,
+    Value,
+    list_of,
+    require,
+)
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import quoted, suggestion
 
 Effect: TypeAlias = Callable[[Transaction, Args], None]
 _Step: TypeAlias = Callable[[Transaction, list[Args]], None]
@@ -42,13 +58,16 @@ def _sequence(
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             steps.append(_step(spec, scope, vocabulary, f"{path}[{index}]", looping))
-        scope = scope.after_writing(_written(spec))
+        scope = scope.after_writing(_written(spec, vocabulary))
     return steps
 
 
-def _written(spec: StepSpec) -> set[str]:
+def _written(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
+    """The names of the fields that it may make None."""
     own = {place.rpartition(".")[2].strip() for place in spec.set} | ({"active"} if spec.out else set())
-    return own.union(*map(_written, spec.do))
+    if any(place.rstrip().endswith("]") for place in spec.set):
+        own.update(vocabulary.indexable)
+    return own.union(*(_written(inner, vocabulary) for inner in spec.do))
 
 
 def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool) -> _Step:
@@ -62,7 +81,7 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         test = vocabulary.compile.expression(spec.when, scope, YESNO)
         condition, scope = test.run, scope.knowing(test.proves)
     verbs = _verbs(spec, scope, vocabulary)
-    scope = scope.after_writing(_written(spec.model_copy(update={"do": []})))
+    scope = scope.after_writing(_written(spec.model_copy(update={"do": []}), vocabulary))
     inner = _sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items))
     if not (verbs or spec.do):
         raise Mistake("this step does nothing")
@@ -97,14 +116,6 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     return looped
 
 
-def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, Expression, Scope]:
-    name, _, source = text.strip().partition(" in ")
-    items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
-    if items is None or items.type.item is None or items.type.optional:
-        raise Mistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
-    return name, items, scope.with_name(name, items.type.item)
-
-
 def _verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> list[Verb]:
     compile_ = vocabulary.compile
     verbs = [_set(place, value, scope, vocabulary) for place, value in spec.set.items()]
@@ -120,7 +131,11 @@ def _verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> list[Verb]:
     if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
         raise Mistake('"tell" and "lasts" each need a "say", and what lasts is for everyone')
     if spec.out:
-        verbs.append(Verb((compile_.expression(spec.out, scope, PLAYER).run,), take_out))
+        verbs.append(_out(spec.out, scope, vocabulary))
+    if spec.create:
+        verbs.append(_create(spec.create, scope, vocabulary))
+    if spec.order:
+        verbs.append(Verb((compile_.expression(spec.order, scope, list_of(PLAYER)).run,), put_in_order))
     if spec.vp:
         verbs.append(_vp(spec, spec.vp, scope, vocabulary))
     if target := spec.end:
@@ -129,40 +144,46 @@ def _verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> list[Verb]:
     return verbs
 
 
-def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, Field]:
-    holder, name = vocabulary.compile.place(text, scope)
-    return holder.run, vocabulary.stored(holder.type.name, name)
-
-
-def store(tx: Transaction, thing: int, field: Field, value: Value) -> None:
-    """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
-    if (field.type.item or field.type).name == "number":
-        for number in value if type(value) is tuple else (value,):
-            if number is not None and not field.least <= number <= field.most:
-                raise RuleFault(
-                    f"That would take {field.label} outside its limits, {field.least} to {field.most}."
-                )
-    if type(value) is tuple and len(value) > LONGEST_LIST:
-        raise RuleFault(f"That would make {field.label} longer than {LONGEST_LIST} items.")
-    tx.set(thing, field.name, value)
-
-
 def _set(place: str, source: str, scope: Scope, vocabulary: Vocabulary) -> Verb:
-    holder, field = stored_place(place, scope, vocabulary)
-    value = vocabulary.compile.expression(source, scope, field.type)
-    return Verb((holder, value.run), lambda tx, thing, new: store(tx, thing, field, new))
+    holder, field, kind = chosen_place(place, scope, vocabulary)
+    return Verb((holder, field, vocabulary.compile.expression(source, scope, kind).run), store)
 
 
 def _add(place: str, source: str, scope: Scope, vocabulary: Vocabulary) -> Verb:
-    holder, field = stored_place(place, scope, vocabulary)
-    if not field.type.item:
-        require(field.type, NUMBER, place)
-    amount = vocabulary.compile.expression(source, scope, field.type.item or NUMBER)
+    holder, which, kind = chosen_place(place, scope, vocabulary)
+    if not kind.item:
+        require(kind, NUMBER, place)
+    amount = vocabulary.compile.expression(source, scope, kind.item or NUMBER)
 
-    def write(tx: Transaction, thing: int, more: Value) -> None:
-        store(tx, thing, field, tx.things[thing][field.name] + ((more,) if field.type.item else more))
+    def write(tx: Transaction, thing: int, field: Field, more: Value) -> None:
+        store(tx, thing, field, tx.things[thing][field.name] + ((more,) if kind.item else more))
 
-    return Verb((holder, amount.run), write)
+    return Verb((holder, which, amount.run), write)
+
+
+def _create(spec: CreateSpec, scope: Scope, vocabulary: Vocabulary) -> Verb:
+    piece = vocabulary.pieces.get(spec.piece)
+    if piece is None:
+        raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
+    if piece.names or piece.owned != bool(spec.owner):
+        raise Mistake('a piece with "names" is never created, and only one that is "owned" takes an "owner"')
+    fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
+    wanted = [(spec.name, TEXT), (spec.owner or "None", PLAYER if spec.owner else NONE), (spec.count, NUMBER)]
+    wanted += [(spec.fields[field.name], field.type) for field in fields]
+
+    def write(tx: Transaction, name: str, owner: int | None, count: int, *values: Value) -> None:
+        for thing in create_alike(tx, spec.piece, name, owner, count):
+            for field, value in zip(fields, values, strict=True):
+                store(tx, thing, field, value)
+
+    return Verb(tuple(vocabulary.compile.expression(text, scope, kind).run for text, kind in wanted), write)
+
+
+def _out(source: str, scope: Scope, vocabulary: Vocabulary) -> Verb:
+    who = vocabulary.compile.expression(source, scope)
+    piece = who.type.name in vocabulary.pieces
+    require(who.type, who.type.surely() if piece else PLAYER, source)
+    return Verb((who.run,), (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out)
 
 
 def _audience(source: str | None, scope: Scope, vocabulary: Vocabulary) -> Run:
@@ -192,12 +213,16 @@ def _vp(spec: StepSpec, amount: str, scope: Scope, vocabulary: Vocabulary) -> Ve
         compile_.template(spec.why, scope),
     )
 
+    category = vocabulary.category(spec.category)
+
     def write(tx: Transaction, points: int, to: int, giver: int | None, why: Value) -> None:
         pair = None if giver is None else len(tx.state.ledger) + 1
         if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
             tx.score(giver, -points, why, pair=pair)
         if points:
-            tx.score(to, points, why, pair=pair)
+            tx.score(to, points, why, pair=pair, category=category)
+        if category:
+            apply_caps(tx)
 
     return Verb(tuple(part.run for part in parts), write)
 

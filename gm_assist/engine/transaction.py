@@ -57,11 +57,20 @@ class Transaction:
             self.discloses = True
 
     def score(
-        self, seat: int, points: int, why: Phrase, *, rule: str | None = None, pair: int | None = None
+        self,
+        seat: int,
+        points: int,
+        why: Phrase,
+        *,
+        rule: str | None = None,
+        pair: int | None = None,
+        category: str | None = None,
     ) -> None:
         """Adds a ledger line for this turn. A deduction stops at 0."""
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
-        self.emit(("score", *LedgerLine(seat, points, self.things[GAME]["turn"], why, rule, pair)))
+        self.emit(
+            ("score", *LedgerLine(seat, points, self.things[GAME]["turn"], why, rule, pair, None, category))
+        )
         self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
     def call_to_look(self, seat: int) -> None:
@@ -76,7 +85,7 @@ class Transaction:
     def check_fields(self) -> None:
         """A state in which a derived field cannot be worked out could not be viewed, so it is refused."""
         for owner, work_out in self.book.fallible:
-            for thing in self.things[GAME]["players"] if owner == "player" else (GAME,):
+            for thing in self.book.holders(self.things, owner):
                 work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:

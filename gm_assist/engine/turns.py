@@ -1,6 +1,8 @@
 """Whose go it is: passing play on, taking a player out, and the fields that reset as time passes."""
 
-from gm_assist.engine.state import LASTING
+from collections.abc import Sequence
+
+from gm_assist.engine.state import LASTING, ORDERED
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.types import GAME, Things
 
@@ -11,7 +13,7 @@ def reset(tx: Transaction, span: str) -> None:
     if span == "turn" and things[GAME][LASTING]:
         tx.set(GAME, LASTING, tuple(effect for effect in things[GAME][LASTING] if effect[0] != span))
     for owner, field in tx.book.resets[span]:
-        for thing in things[GAME]["players"] if owner == "player" else (GAME,):
+        for thing in tx.book.holders(things, owner):
             start = field.starting(things, thing)
             if field.seen != "all" or things[thing][field.name] != start:
                 tx.set(thing, field.name, start)
@@ -33,6 +35,15 @@ def pass_play(tx: Transaction, *, leaving: int | None = None) -> None:
     seat = following(tx.things)
     reset(tx, "activation")
     tx.set(GAME, "active", None if seat == leaving else seat)
+
+
+def put_in_order(tx: Transaction, seats: Sequence[int]) -> None:
+    living = tx.things[GAME]["living"]
+    order = tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living)
+    tx.set(GAME, "order", order)
+    tx.set(GAME, ORDERED, True)
+    if tx.things[GAME]["active"] is not None:
+        tx.set(GAME, "active", order[0])
 
 
 def take_out(tx: Transaction, seat: int) -> None:

@@ -3,25 +3,28 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from gm_assist.scenario.fields import Field
 from gm_assist.scenario.types import GAME, Value
-from gm_assist.scenario.vocabulary import Field
 
 if TYPE_CHECKING:
     from gm_assist.engine.views import View
 
 
 def view_as_json(view: "View") -> dict[str, Any]:
-    fields = view.book.fields
-    own = {owner: [f for f in fields[owner].values() if f.spec and not f.spec.internal] for owner in fields}
-    of_the_game = [*(fields["game"][name] for name in ("winners", "order", "active")), *own["game"]]
-    of_players = [fields["player"]["vp"], fields["player"]["out"], *own["player"]]
+    game, player = view.book.fields["game"], view.book.fields["player"]
+    of_the_game = [game["winners"], game["order"], game["active"], *_own(view, "game")]
+    categories = (player[name] for name in view.book.scenario.categories)
+    of_players = [player["vp"], player["out"], *categories, *_own(view, "player")]
     return {
         "scenario": view.book.scenario.id,
         "phase": view.phase,
         "turn": view.turn,
         "over": view.over,
         **_fields(view, GAME, of_the_game),
-        "players": {view.name(seat): _fields(view, seat, of_players) for seat in view.seats},
+        **_pieces(view, GAME),
+        "players": {
+            view.name(seat): _fields(view, seat, of_players) | _pieces(view, seat) for seat in view.seats
+        },
         "ledger": [
             {
                 "line": s.number,
@@ -38,6 +41,20 @@ def view_as_json(view: "View") -> dict[str, Any]:
     }
 
 
+def _own(view: "View", owner: str) -> list[Field]:
+    return [field for field in view.book.fields[owner].values() if field.spec and not field.spec.internal]
+
+
+def _pieces(view: "View", holder: int) -> dict[str, Any]:
+    return {
+        spec.plural: {
+            view.name(piece): _fields(view, piece, _own(view, kind)) for piece in view.pieces(kind, holder)
+        }
+        for kind, spec in view.book.scenario.pieces.items()
+        if spec.owned == (holder != GAME)
+    }
+
+
 def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for field in fields:
@@ -50,4 +67,5 @@ def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]
 def _named(view: "View", field: Field, value: Value) -> Value:
     if isinstance(value, tuple):
         return [_named(view, field, item) for item in value]
-    return view.name(value) if value and (field.type.item or field.type).name == "player" else value
+    named = (field.type.item or field.type).name in ("player", *view.book.scenario.pieces)
+    return view.name(value) if value and named else value

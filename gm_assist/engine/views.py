@@ -3,20 +3,25 @@
 import copy
 import heapq
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
+from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import Game
 from gm_assist.engine.notes import Note, may_read
 from gm_assist.engine.parts import HeldCard
+from gm_assist.engine.plan import Plan
+from gm_assist.engine.rematch import kept_commands
+from gm_assist.engine.score_lines import Award
 from gm_assist.engine.scoring import as_scored, with_answers
 from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
-from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT
+from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT, kind_of_thing
+from gm_assist.engine.variants import Tier, Variant
 from gm_assist.engine.view_json import view_as_json
 from gm_assist.errors import Illegal
+from gm_assist.scenario.fields import OVER, Field
 from gm_assist.scenario.types import GAME, Phrase, Value
-from gm_assist.scenario.vocabulary import OVER, Field
 
 LOG_LINES = 50
 JUST_DEAL = "just deal"
@@ -58,7 +63,7 @@ class View:
         self._state, self._notices, self._things = game.state, game.notices, game.state.things
         if viewer == REFEREE and not trusted(self._things):
             raise Illegal("This game has no referee, so nobody may see every secret.")
-        self.book, self.viewer = game.book, viewer
+        self.book, self.viewer, self._done = game.book, viewer, game.done
         table = self._things[GAME]
         self.phase: str = table["phase"]
         self.turn: int = table["turn"]
@@ -118,10 +123,14 @@ class View:
         return text
 
     def reminders(self) -> list[Words]:
-        return self._notes(self.book.reminders, GAME)
+        of_cards = (self._notes(card.reminders, seat) for seat in self.seats for card in self.cards(seat))
+        return list(dict.fromkeys(chain(self._notes(self.book.reminders, GAME), *of_cards)))
 
-    def tags(self, seat: int) -> list[Words]:
-        return self._notes(self.book.tags, seat)
+    def tags(self, thing: int) -> list[Words]:
+        """Of a player or a piece."""
+        return self._notes(
+            self.book.piece_tags.get(kind_of_thing(self._things, thing), self.book.tags), thing
+        )
 
     def briefing(self, seat: int) -> list[Words]:
         return self._notes(self.book.briefing, seat)
@@ -172,16 +181,73 @@ class View:
 
     def waiting(self, seat: int, phase: str | None = None) -> list[Points]:
         """What a player would score as things stand, on leaving that phase or else all that are to come."""
+        awards = [award for found, _ in self._previews(seat, phase) for award in found]
+        points = [Points(award.points, self._say(award.why)) for award in awards]
+        for cap in self.book.caps if awards else ():
+            most, more = (
+                cap.most(self._things, {"me": seat}),
+                sum(a.points for a in awards if a.category == cap.category),
+            )
+            if most is not None and (excess := self._things[seat][cap.category] + more - most) > 0:
+                points.append(Points(-excess, self._say(cap.why(most))))
+        return points
+
+    def undecided(self, seat: int, phase: str | None = None) -> bool:
+        """Whether more than that hangs on a question which is not answered yet."""
+        return any(undecided for _, undecided in self._previews(seat, phase))
+
+    def _previews(self, seat: int, phase: str | None) -> list[tuple[list[Award], bool]]:
         if self.over or not self.turn:
             return []
         stage = self.book.phases[self.phase].stage
-        scorings = [
-            other.scoring
+        return [
+            other.scoring.preview(self._things, seat, self.viewer)
             for other in self.book.phases.values()
             if other.scoring and (other.id == phase if phase else other.stage in (stage, "closing"))
         ]
-        awards = (award for scoring in scorings for award in scoring.awards(self._things, seat, self.viewer))
-        return [Points(award.points, self._say(award.why)) for award in awards]
+
+    def pieces(self, kind: str, holder: int = GAME) -> tuple[int, ...]:
+        return tuple(self._things[holder][self.book.scenario.pieces[kind].plural])
+
+    def is_out(self, thing: int) -> bool:
+        return bool(self._things[thing]["out"])
+
+    def cards(self, seat: int) -> list[Variant]:
+        """The variants that apply to a player, as far as this viewer may know."""
+        things, me = self._things, {"me": seat}
+        return [
+            variant
+            for variant in self.book.variants
+            if (not variant.secrets or may_read(variant.secrets, things, self.viewer, seat))
+            and variant.applies(things, me)
+        ]
+
+    def status(self, variant: Variant, seat: int) -> list[Words]:
+        return self._notes(variant.status, seat)
+
+    def standing(self, variant: Variant, seat: int) -> list[Tier]:
+        """A card's lines, judged now; or, once the game is over, as they were scored."""
+        deck, things = self.book.scenario.variants, self._things
+        if not all(may_read(group.secrets, things, self.viewer, seat) for group in variant.groups):
+            return variant.tiers()
+        if self.over:
+            turns = [turn for turn, phase in self.scored_turns() if deck and phase == deck.scored_in]
+            if not (turns and deck):
+                return variant.tiers()
+            things = as_scored(things, turns[-1], deck.scored_in)
+        return variant.standing(things, seat)
+
+    def plan(self) -> Plan | None:
+        """The battlefield, where the scenario has a map."""
+        draw = self.book.parts.battlefield
+        return draw(self._things, self.viewer, self.book.wording) if draw else None
+
+    def in_use(self, action: Action) -> bool:
+        return action.in_play(self._things)
+
+    def kept(self) -> list[Command]:
+        """What was entered in a phase that the scenario keeps for a rematch."""
+        return kept_commands(self.book, self._done)
 
     def asked_of(self, fact: Fact) -> list[int]:
         return fact.asked_of(self._things)
@@ -242,10 +308,10 @@ class View:
     def _notes(self, notes: Sequence[Note], me: int) -> list[Words]:
         found = []
         for note in notes:
-            match note.read(self._things, self.viewer, me):
-                case str(stand_in):
-                    found.append(Words("", stand_in, withheld=True))
-                case (title, text):
-                    secret = not may_read(note.secrets, self._things, TABLE, me)
-                    found.append(Words(self._say(title), self._say(text), secret))
+            read = note.read(self._things, self.viewer, me)
+            if isinstance(read, str):
+                found.append(Words("", read, withheld=True))
+            elif read:
+                secret = not may_read(note.secrets, self._things, TABLE, me)
+                found += [Words(self._say(title), self._say(text), secret) for title, text in read]
         return found

@@ -1,4 +1,4 @@
-"""Deals one card of a pile to each of some players: by the app, by a referee, or each entering their own."""
+"""Deals one card of a pile to each of some players or pieces: by the app, or with real cards."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from gm_assist.engine.actions import ACTOR, Action, Need, always, need
+from gm_assist.engine.arguments import kind_of
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.declared import kind_of
-from gm_assist.engine.kinds import ANYONE, Seat
+from gm_assist.engine.kinds import Seat
 from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
 from gm_assist.engine.parts import Parts
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
@@ -18,9 +18,20 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, read_usage
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid, RuleFault
-from gm_assist.scenario.schema import DealSpec
+from gm_assist.scenario.schema.moves import DealSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
-from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Value, list_of
+from gm_assist.scenario.types import (
+    GAME,
+    NUMBER,
+    PLAYER,
+    YESNO,
+    Args,
+    Mistake,
+    Things,
+    Value,
+    list_of,
+    require,
+)
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
@@ -33,17 +44,22 @@ class Deal(Param):
     many = chance = True
 
     def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
-        self.field = vocabulary.stored("player", spec.field)
+        expression = vocabulary.compile.expression
+        to = expression(spec.to, Scope())
+        taker = to.type.item if to.type.item and to.type.item.name in vocabulary.pieces else PLAYER
+        require(to.type, list_of(taker.surely()), spec.to)
+        self._to, self.to_players = to.run, taker == PLAYER
+        self._taker = kind_of(taker, vocabulary, 0, 0)
+        self.field = vocabulary.stored(taker.name, spec.field)
+        self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
         if not (members and self.field.type.optional):
             raise Mistake(f'{quoted(spec.field)} must have a set from "values" as its type, with a "?"')
         for card in spec.pile:
             if card not in members:
                 raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
-        expression = vocabulary.compile.expression
         self._counts = {card: expression(count, Scope(), NUMBER).run for card, count in spec.pile.items()}
-        self._to = expression(spec.to, Scope(), list_of(PLAYER)).run
-        self._clears = [vocabulary.stored("player", name) for name in spec.clears]
+        self._clears = [vocabulary.stored(taker.name, name) for name in spec.clears]
         self.kind = kind_of(self.field.type, vocabulary, 0, 0)
         self.secret = self.field.seen != "all"
         self._curtain = expression(spec.curtain, Scope(), YESNO).run
@@ -57,7 +73,7 @@ class Deal(Param):
 
     def seats(self, things: Things) -> list[int]:
         wanted = self._to(things, {})
-        return [seat for seat in things[GAME]["living"] if seat in wanted]
+        return sorted({seat for seat in wanted if not things[seat]["out"]})
 
     def waiting(self, things: Things) -> list[int]:
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
@@ -75,7 +91,7 @@ class Deal(Param):
         if any(word.key is None for word in words):
             raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
         return tuple(
-            (ANYONE.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
+            (self._taker.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
         )
 
     def spell(self, value: Hands, things: Things, args: Args) -> list[str]:
@@ -167,7 +183,7 @@ def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
                     raise Mistake('a deal brings its own "args" and "owed"')
                 deal, declared = Deal(spec.deal, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
-                if deal.secret:
+                if deal.secret and deal.to_players:
                     actions[f"{name}-own"] = _own_entry(deal, declared, spec.deal.ask)
 
 
@@ -177,10 +193,10 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
     def effect(tx: Transaction, args: Args) -> None:
         seats = deal.seats(tx.things)
         again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
-        tx.say("Dealt{text}: one {text} each to {player}.", again, field.label, tuple(seats))
+        tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
-            if deal.hidden(tx.things):
+            if deal.hidden(tx.things) and deal.to_players:
                 tx.call_to_look(seat)
             _tell(tx, deal, seat, card)
         tx.discloses = deal.secret
@@ -204,8 +220,10 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
 
 
 def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
-    words = f"{{player}}'s {{text}}: {{{deal.field.type.name}}}."
-    audience = None if not deal.secret else () if deal.field.seen == "referee" else (seat,)
+    words = f"{deal.slot}'s {{text}}: {{{deal.field.type.name}}}."
+    audience = (
+        None if not deal.secret else (seat,) if deal.to_players and deal.field.seen != "referee" else ()
+    )
     tx.say(words, seat, deal.field.label, card, audience=audience)
 
 

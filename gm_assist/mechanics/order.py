@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from gm_assist.engine.actions import Action, need
@@ -18,60 +17,18 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.playing_cards import RANKS, read_card
+from gm_assist.mechanics.methods import DRAW, METHODS, Method
 from gm_assist.scenario.translator import Scope
 from gm_assist.scenario.types import GAME, PLAYER, Args, Run, Things, Value, list_of
 from gm_assist.scenario.vocabulary import Vocabulary
-from gm_assist.text import fold, listing, quoted
+from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
 """Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
 
 
-@dataclass(frozen=True, slots=True)
-class Method:
-    verb: str
-    faces: tuple[int, ...]
-    """One player's deck or die."""
-    used_up: bool
-    named: dict[int, str]
-    accepted: str
-
-    def parse(self, text: str) -> int:
-        text = read_card(text) if self is DRAW else text
-        spellings = {fold(name): face for face, name in self.named.items()}
-        spellings |= {} if self is DRAW else {str(face): face for face in self.faces}
-        if fold(text) not in spellings:
-            raise Invalid(f"{quoted(text)} is not possible here: {self.accepted}.")
-        return spellings[fold(text)]
-
-    def spell(self, results: Sequence[int], between: str) -> str:
-        return between.join(self.named.get(result, str(result)) for result in results)
-
-
-_DECK = [rank + suit for rank in RANKS for suit in "CDHS"]  # from lowest to highest
-DRAW = Method(
-    "draw",
-    tuple(range(len(_DECK))),
-    True,
-    dict(enumerate(_DECK)),
-    "a card is rank then suit, as in 10H or KS",
-)
 DRAWN = "~order_cards"
 """The cards that have left the one deck that everyone draws from."""
-
-METHODS = {
-    "draw": DRAW,
-    "flip": Method(
-        "flip",
-        (0, *sorted([*range(1, 14)] * 4), 14),
-        True,
-        {0: "black", 14: "red"},
-        "a flip is 1 to 13, red or black",
-    ),
-    "roll": Method("roll", (1, 2, 3, 4, 5, 6), False, {}, "a roll is 1 to 6"),
-    "pick": Method("pick", (), False, {}, "give just the names, first to last"),
-}
 
 
 def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]]:
@@ -87,11 +44,11 @@ class Order(Param):
     name = "results"
     many = chance = True
 
-    def __init__(self, by_phase: dict[str, tuple[Method, Run]]) -> None:
-        self._by_phase = by_phase
+    def __init__(self, by_phase: dict[str, tuple[Method, Run]], on_the_table: set[str]) -> None:
+        self._by_phase, self._on_the_table = by_phase, on_the_table
 
     def by_the_app(self, things: Things) -> bool:
-        return bool(things[GAME][CARDS] == "app")
+        return bool(things[GAME][CARDS] == "app" and things[GAME]["phase"] not in self._on_the_table)
 
     def method(self, things: Things) -> Method:
         known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
@@ -188,14 +145,15 @@ class Order(Param):
 
 
 def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
-    by_phase = {}
+    by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
             if phase.order:
                 with vocabulary.at(f"phases.{stage}[{place}].order"):
                     who = vocabulary.compile.expression(phase.order.who, Scope(), list_of(PLAYER))
                     by_phase[phase.id] = (METHODS[phase.order.by], who.run)
-    order = Order(by_phase)
+                    on_the_table |= {phase.id} if phase.order.on_the_table else set()
+    order = Order(by_phase, on_the_table)
 
     def open_(things: Things, args: Args) -> bool:
         return not things[GAME][ORDERED]

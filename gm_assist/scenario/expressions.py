@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.functions import RUNTIME
@@ -40,6 +40,16 @@ class Expression:
     """It multiplies or divides, which the types cannot show to be safe."""
     proves: tuple[str, ...] = ()
     """The paths that are not None when it holds."""
+
+
+class Place(NamedTuple):
+    """A field to write to, such as `me.ally.vp` or `me[colour]`."""
+
+    holder: Expression
+    names: tuple[str, ...]
+    """The fields that it can be."""
+    chooser: Expression | None
+    """Gives the field's name, where that is in brackets."""
 
 
 def _fault(source: str, error: Exception) -> NoReturn:
@@ -102,12 +112,21 @@ class Compiler:
 
         return self._compile(source, translate)
 
-    def place(self, source: str, scope: Scope) -> tuple[Expression, str]:
-        """For `me.ally.vp`: an expression for the holder, `me.ally`, and the field's name."""
+    def place(self, source: str, scope: Scope) -> Place:
         tree = _parse(source)
-        if not isinstance(tree, ast.Attribute):
+        if not isinstance(tree, ast.Attribute | ast.Subscript):
             raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
-        return self._compile(source, lambda t: t.holder(tree.value, scope)), tree.attr
+        holder = self._compile(source, lambda t: t.holder(tree.value, scope))
+        if isinstance(tree, ast.Attribute):
+            return Place(holder, (tree.attr,), None)
+        chooser, names = self.name(ast.unparse(tree.slice), scope)
+        return Place(holder, names, chooser)
+
+    def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
+        """An expression that gives one of a fixed list of names, and that list."""
+        tree = _parse(source)
+        names = Translator(self._fields).index(tree, scope)[1]
+        return self._compile(source, lambda t: t.index(tree, scope)[0]), names
 
     def _compile(
         self, source: str, translate: Callable[[Translator], Code], proves: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gm_assist.errors import Unanswered
 from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Type, Value, require
 from gm_assist.text import fold
 
@@ -34,6 +35,12 @@ def _only(items: Sequence[Value]) -> Value:
     return items[0] if len(items) == 1 else None
 
 
+def _answered(player: dict[str, Value], fact: str) -> Value:
+    if player[fact] is None:
+        raise Unanswered(f"{fact} for {player['name']}")
+    return player[fact]
+
+
 RUNTIME: dict[str, object] = {
     "__builtins__": {},
     "all": all,
@@ -46,5 +53,6 @@ RUNTIME: dict[str, object] = {
     "first": _first,
     "only": _only,
     "times": _times,
+    "answered": _answered,
     "lower": fold,
 }

@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from gm_assist.errors import ScenarioError
-from gm_assist.scenario.schema import FORMAT, Scenario
+from gm_assist.scenario.schema.basics import FORMAT
+from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.text import decode
 
 

@@ -5,12 +5,13 @@ No text from a file reaches that Python except through `repr`, and it runs witho
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import NamedTuple, Protocol
 
 from gm_assist.scenario.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
-from gm_assist.scenario.schema import MOST_PLAYERS
+from gm_assist.scenario.schema.basics import MOST_PLAYERS
+from gm_assist.scenario.schema.whole import PieceSpec
 from gm_assist.scenario.types import (
     EMPTY,
     LARGEST,
@@ -54,9 +55,13 @@ class Access(NamedTuple):
     code: str
     type: Type
     cost: int
+    asked: bool = False
+    """It is a fact, and None until the table has answered it."""
 
 
 class Fields(Protocol):
+    pieces: dict[str, PieceSpec]
+
     def access(self, owner: str, name: str) -> Access: ...
     def stored(self, owner: str, name: str) -> object: ...
 
@@ -67,18 +72,24 @@ class Scope:
     proven: frozenset[str] = frozenset()
     """Paths such as `me.ally` that are known not to be None here."""
     loops: frozenset[str] = frozenset()
+    holder: str = "me"
+    """What the thing whose field this is goes by. It is always passed as `me`."""
+    answered: bool = False
+    """Facts are taken as answered, and reading one that is not raises `Unanswered`."""
 
     def with_name(self, name: str, kind: Type, *, loop: bool = False) -> "Scope":
         if name in self.names or name in (*GLOBALS, "game", "options") or not name.isascii():
             raise Mistake(f"the name {quoted(name)} cannot be used here; choose another")
-        return Scope({**self.names, name: kind}, self.proven, self.loops | {name} if loop else self.loops)
+        return replace(
+            self, names={**self.names, name: kind}, loops=self.loops | {name} if loop else self.loops
+        )
 
     def knowing(self, paths: tuple[str, ...]) -> "Scope":
-        return Scope(self.names, self.proven.union(paths), self.loops) if paths else self
+        return replace(self, proven=self.proven.union(paths)) if paths else self
 
     def after_writing(self, fields: set[str]) -> "Scope":
         kept = (path for path in self.proven if fields.isdisjoint(path.split(".")))
-        return Scope(self.names, frozenset(kept), self.loops)
+        return replace(self, proven=frozenset(kept))
 
 
 class Code(NamedTuple):
@@ -122,6 +133,8 @@ class Translator:
                 return self._narrowed(node, self._name(name, scope), scope)
             case ast.Attribute(value=holder, attr=name):
                 return self._narrowed(node, self._field(holder, name, scope), scope)
+            case ast.Subscript(value=holder, slice=index):
+                return self._indexed(holder, index, scope)
             case ast.UnaryOp(op=ast.Not() | ast.USub() as op, operand=operand):
                 sign, kind = ("not ", YESNO) if isinstance(op, ast.Not) else ("-", NUMBER)
                 inner = self.typed(operand, kind, scope)
@@ -158,7 +171,20 @@ class Translator:
         """Something that has fields."""
         if isinstance(node, ast.Name) and node.id in ("game", "options"):
             return Code("0", Type(node.id))
-        return self.typed(node, PLAYER, scope)
+        code = self.translate(node, scope)
+        wanted = code.type.surely() if code.type.name in self.fields.pieces else PLAYER
+        require(code.type, wanted, ast.unparse(node))
+        return code
+
+    def index(self, node: ast.expr, scope: Scope) -> tuple[Code, tuple[str, ...]]:
+        """For the brackets of `x[name]`: the Python that gives a field's name, and all that it can give."""
+        code = self.translate(node, scope)
+        require(code.type, code.type.surely(), ast.unparse(node))
+        if (piece := self.fields.pieces.get(code.type.name)) and piece.names:
+            return code._replace(python=f"T[{code.python}]['name']"), tuple(piece.names)
+        if not code.type.members:
+            raise Mistake(f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece")
+        return code, code.type.members
 
     def _narrowed(self, node: ast.expr, code: Code, scope: Scope) -> Code:
         if code.type.optional and (path := path_of(node)) in scope.proven:
@@ -171,17 +197,32 @@ class Translator:
             return Code(f"each_{name}", scope.names[name])
         if name in scope.names:
             self.names.add(name)
-            return Code(f"A[{name!r}]", scope.names[name])
-        if name in GLOBALS:
+            return Code(f"A[{'me' if name == scope.holder else name!r}]", scope.names[name])
+        if name == "opp":
+            return self._field(ast.Name("me"), name, scope)
+        if name in (lists := [*GLOBALS, *(piece.plural for piece in self.fields.pieces.values())]):
             return self._field(ast.Name("game"), name, scope)
-        known = [*scope.names, *GLOBALS, "game", "options"]
+        known = [*scope.names, *lists, "game", "options"]
         raise Mistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
 
     def _field(self, node: ast.expr, name: str, scope: Scope) -> Code:
         holder = self.holder(node, scope)
         access = self.fields.access(holder.type.name, name)
         self.reads.add(Read(path_of(node), holder.type.name, name))
+        if scope.answered and access.asked:
+            return Code(f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1)
         return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
+
+    def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
+        holder, (key, names) = self.holder(node, scope), self.index(index, scope)
+        for name in names:
+            self.fields.stored(holder.type.name, name)
+        kind = reduce(either, (self._field(node, name, scope).type for name in names))
+        asked = scope.answered and all(self.fields.access(holder.type.name, name).asked for name in names)
+        if scope.answered and not asked:
+            kind = reduce(either, (self.fields.access(holder.type.name, name).type for name in names))
+        python = "answered(T[{}], {})" if asked else "T[{}][{}]"
+        return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 
     def _logic(self, node: ast.BoolOp, scope: Scope) -> Code:
         needs_all = isinstance(node.op, ast.And)
@@ -194,6 +235,8 @@ class Translator:
 
     def _comparison(self, node: ast.Compare, scope: Scope) -> Code:
         operands = [node.left, *node.comparators]
+        if any(isinstance(operand, ast.Constant) and operand.value is None for operand in operands):
+            scope = replace(scope, answered=False)
         codes = [self.translate(operand, scope) for operand in operands]
         python = codes[0].python
         for index, op in enumerate(node.ops):
@@ -231,9 +274,15 @@ class Translator:
             python, cost = f"{python} if {condition.python}", cost + condition.cost
             scope = scope.knowing(proofs(test, True))
         value = self.translate(node.elt, scope)
-        rounds = MOST_PLAYERS if path_of(clause.iter) in GLOBALS else LONGEST_LIST
-        cost = source.cost + rounds * (cost + value.cost)
+        cost = source.cost + self._longest(clause.iter, item) * (cost + value.cost)
         return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
+
+    def _longest(self, items: ast.expr, item: Type) -> int:
+        if isinstance(items, ast.Tuple | ast.List):
+            return len(items.elts)
+        if (piece := self.fields.pieces.get(item.name)) and path_of(items).split(".")[-1] == piece.plural:
+            return len(piece.names) * (MOST_PLAYERS if piece.owned else 1) or piece.most
+        return MOST_PLAYERS if path_of(items) in GLOBALS else LONGEST_LIST
 
     def _call(self, name: str, args: list[ast.expr], scope: Scope) -> Code:
         if name not in FUNCTIONS:

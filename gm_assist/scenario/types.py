@@ -1,7 +1,8 @@
 """The types of the values that a game holds, and how those values are stored.
 
-A game is a list of *things*, each a dict of fields: the game itself, then the players in seating order.
-A player is stored as their place in that list (their *seat*), and a list as a tuple.
+A game is a list of *things*, each a dict of fields: the game itself, the players in seating order, and then
+the pieces. A player or a piece is stored as its place in that list (a player's *seat*), and a list as a
+tuple.
 """
 
 from collections.abc import Callable

@@ -3,62 +3,27 @@
 import keyword
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from gm_assist.scenario.expressions import Compiler, Expression
-from gm_assist.scenario.schema import FieldSpec, OptionSpec, Scenario
-from gm_assist.scenario.translator import Access, Read, Scope
+from gm_assist.scenario.fields import OVER, Field, bounds, engine_fields
+from gm_assist.scenario.schema.whole import FieldSpec, PieceSpec, Scenario
+from gm_assist.scenario.translator import GLOBALS, Access, Read, Scope
 from gm_assist.scenario.types import (
-    LARGEST,
     NUMBER,
     PLAYER,
     TEXT,
     YESNO,
     Mistake,
-    Things,
     Type,
-    Value,
     list_of,
 )
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import fold, quoted, suggestion
 
-OVER = "over"
 ME = Scope({"me": PLAYER})
 _BASIC = {"number": NUMBER, "count": NUMBER, "yesno": YESNO, "text": TEXT, "player": PLAYER}
 _KEPT_SET_NAMES = (*_BASIC, "anyone", "card", "phase", "phrase", "list", "game", "options", "nothing")
 _VIEW_KEYS = ("scenario", "over", "log", "ledger", "clock")
 _LONGEST_CHAIN = 12
-
-
-@dataclass(slots=True)
-class Field:
-    name: str
-    type: Type
-    seen: str | Expression = "all"
-    """`all`, `owner`, `referee`, or a condition on `viewer`."""
-    spec: FieldSpec | None = None
-    """None for the engine's own fields."""
-    locked: bool = False
-    """It is a mechanic's: like the engine's own, a scenario can read it and not write it."""
-    derived: Expression | None = None
-    start: Expression | None = None
-    least: int = -LARGEST
-    most: int = LARGEST
-
-    @property
-    def label(self) -> str:
-        return (self.spec and self.spec.label) or self.name.replace("_", " ")
-
-    def starting(self, things: Things, thing: int) -> Value:
-        if self.start:
-            return self.start.run(things, {"me": thing})
-        if self.type.optional:
-            return None
-        return (
-            ()
-            if self.type.item
-            else {"number": max(0, self.least), "yesno": False, "text": ""}[self.type.name]
-        )
 
 
 class Vocabulary:
@@ -77,7 +42,14 @@ class Vocabulary:
                 if name in _KEPT_SET_NAMES or not members:
                     raise Mistake("a set needs at least one member, and a name that is not a built-in type")
                 self._types[name] = Type(name, members=tuple(members))
-        self.fields = self._engine_fields()
+        self.pieces: dict[str, PieceSpec] = {}
+        self.fields = engine_fields(scenario)
+        for name, piece in scenario.pieces.items():
+            with self.at(f"pieces.{name}"):
+                self._declare_piece(name, piece)
+        for name in scenario.categories:
+            with self.at(f"categories.{name}"):
+                self._add_field("player", Field(name, NUMBER))
         for owner, field in supplied:
             self.fields[owner][field.name] = field
         self._waiting: dict[tuple[str, str], FieldSpec] = {}
@@ -138,9 +110,12 @@ class Vocabulary:
     def access(self, owner: str, name: str) -> Access:
         field = self.field(owner, name)
         if field.derived:
-            return Access(f"{owner}_{name}(T, {{{{'me': {{}}}}}})", field.type, field.derived.cost + 1)
+            return Access(
+                f"{_function(owner, name)}(T, {{{{'me': {{}}}}}})", field.type, field.derived.cost + 1
+            )
         key = f"option:{name}" if owner == "options" else name
-        return Access(f"T[{{}}][{key!r}]", field.type, 1)
+        asked = bool(field.spec and field.spec.ask and field.type.optional)
+        return Access(f"T[{{}}][{key!r}]", field.type, 1, asked)
 
     def stored_behind(self, reads: Iterable[Read]) -> set[tuple[str, str]]:
         """The stored fields, by owner and name, that these reads come down to."""
@@ -154,36 +129,54 @@ class Vocabulary:
         reads = (read for expression in expressions for read in expression.reads)
         return frozenset(read for read in reads if self.fields[read.owner][read.field].seen != "all")
 
-    def _engine_fields(self) -> dict[str, dict[str, Field]]:
-        lists = self.scenario.phases
-        phases = tuple(phase.id for phase in (*lists.setup, *lists.turn, *lists.closing))
-        seats = list_of(PLAYER)
-        types = {
-            "game": {
-                **dict.fromkeys(("players", "living", "order", "winners"), seats),
-                "active": PLAYER.maybe(),
-                "turn": NUMBER,
-                "ordered": YESNO,
-                "phase": Type("phase", members=(*phases, OVER)),
-            },
-            "player": {"name": TEXT, "vp": NUMBER, "out": YESNO, "won": YESNO},
-            "options": {
-                "referee": YESNO,
-                "cards": Type("choice of cards", members=("app", "real")),
-                **{name: option_type(name, spec) for name, spec in self.scenario.options.items()},
-            },
-        }
-        return {
-            owner: {name: Field(name, kind) for name, kind in own.items()} for owner, own in types.items()
-        }
+    def scope_of(self, owner: str) -> Scope:
+        if owner in self.pieces:
+            return Scope({owner: Type(owner)}, holder=owner)
+        return ME if owner == "player" else Scope()
+
+    @property
+    def indexable(self) -> set[str]:
+        """The fields that brackets can choose by a value: those named like a member or a piece."""
+        names = {name for piece in self.pieces.values() for name in piece.names}
+        return names.union(*self.scenario.values.values())
+
+    def category(self, name: str | None) -> str | None:
+        if name and name not in (known := self.scenario.categories):
+            raise Mistake(f'{quoted(name)} is not one of the "categories"{suggestion(name, known)}')
+        return name
+
+    def noun(self, kind: str) -> str:
+        return (kind in self.pieces and self.pieces[kind].label) or kind.replace("_", " ")
+
+    def _add_field(self, owner: str, field: Field) -> None:
+        self._check_free(owner, field.name)
+        self.fields[owner][field.name] = field
+
+    def _check_free(self, owner: str, name: str) -> None:
+        if name in self.fields[owner] or name in _VIEW_KEYS or keyword.iskeyword(name):
+            raise Mistake(f"the name {quoted(name)} is reserved; choose another")
+
+    def _declare_piece(self, name: str, spec: PieceSpec) -> None:
+        if name in (*self._types, *_KEPT_SET_NAMES, *GLOBALS, "me", "viewer") or keyword.iskeyword(name):
+            raise Mistake(f"the name {quoted(name)} is taken; choose another")
+        if len(set(map(fold, spec.names))) < len(spec.names):
+            raise Mistake('two of its "names" are the same')
+        for owner in ("game", "player")[: 1 + spec.owned]:
+            self._add_field(owner, Field(spec.plural, list_of(Type(name))))
+        own = {"name": TEXT, "out": YESNO} | ({"owner": PLAYER} if spec.owned else {})
+        self.pieces[name], self._types[name] = spec, Type(name)
+        self.fields[name] = {field: Field(field, kind) for field, kind in own.items()}
+
+    def path_of(self, owner: str, name: str) -> str:
+        return f"pieces.{owner}.fields.{name}" if owner in self.pieces else f"fields.{owner}.{name}"
 
     def _declare_fields(self) -> None:
         declared = {"game": self.scenario.fields.game, "player": self.scenario.fields.player}
+        declared |= {name: piece.fields for name, piece in self.pieces.items()}
         specs = [(owner, name, spec) for owner, own in declared.items() for name, spec in own.items()]
         for owner, name, spec in specs:
-            with self.at(f"fields.{owner}.{name}"):
-                if name in self.fields[owner] or name in _VIEW_KEYS or keyword.iskeyword(name):
-                    raise Mistake("this name is reserved; choose another")
+            with self.at(self.path_of(owner, name)):
+                self._check_free(owner, name)
                 if (spec.type is None) == (spec.derived is None):
                     raise Mistake('a field has either a "type" or an "is"')
                 if spec.type is None:
@@ -191,7 +184,7 @@ class Vocabulary:
                 else:
                     self.fields[owner][name] = self._stored_field(name, spec.type, spec)
         for owner, name, spec in specs:
-            with self.at(f"fields.{owner}.{name}"):
+            with self.at(self.path_of(owner, name)):
                 if (owner, name) in self._waiting or name in self.fields[owner]:
                     self._complete(owner, self.field(owner, name), spec)
 
@@ -210,11 +203,11 @@ class Vocabulary:
         spec = self._waiting[owner, name]
         self._deriving.append((owner, name))
         try:
-            expression = self.compile.expression(spec.derived or "", scope_of(owner))
+            expression = self.compile.expression(spec.derived or "", self.scope_of(owner))
         finally:
             self._deriving.pop()
         del self._waiting[owner, name]
-        self.compile.publish(f"{owner}_{name}", expression)
+        self.compile.publish(_function(owner, name), expression)
         self.fields[owner][name] = Field(name, expression.type, spec.seen, spec, derived=expression)
 
     def _complete(self, owner: str, field: Field, spec: FieldSpec) -> None:
@@ -223,27 +216,12 @@ class Vocabulary:
         if (spec.ask or spec.amend) and (owner != "player" or spec.seen != "all" or field.type.item):
             raise Mistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
         if spec.start is not None:
-            field.start = self.compile.expression(spec.start, scope_of(owner), field.type)
+            field.start = self.compile.expression(spec.start, self.scope_of(owner), field.type)
         if spec.seen not in ("all", "owner", "referee"):
             field.seen = self.compile.expression(
-                spec.seen, scope_of(owner).with_name("viewer", PLAYER), YESNO
+                spec.seen, self.scope_of(owner).with_name("viewer", PLAYER), YESNO
             )
 
 
-def scope_of(owner: str) -> Scope:
-    return ME if owner == "player" else Scope()
-
-
-def bounds(kind: str, least: int | None, most: int | None) -> tuple[int, int]:
-    floor = 0 if "count" in kind.removesuffix("?").split() else -LARGEST
-    return (floor if least is None else max(least, -LARGEST), LARGEST if most is None else min(most, LARGEST))
-
-
-def option_type(name: str, spec: OptionSpec) -> Type:
-    if not spec.choices:
-        return NUMBER
-    return (
-        YESNO
-        if set(spec.choices) == {"yes", "no"}
-        else Type(f"choice of {name}", members=tuple(spec.choices))
-    )
+def _function(owner: str, name: str) -> str:
+    return f"{owner}_OF_{name}"

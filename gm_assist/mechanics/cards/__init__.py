@@ -8,9 +8,10 @@ from gm_assist.mechanics.cards.drawing import add_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
 from gm_assist.mechanics.cards.trading import add_trading
-from gm_assist.scenario.schema import Scenario
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.types import Mistake
-from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.scenario.vocabulary import Vocabulary
 
 
 def card_fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:

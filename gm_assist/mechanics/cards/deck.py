@@ -10,10 +10,12 @@ from typing import TypeAlias
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.playing_cards import read_card
-from gm_assist.scenario.schema import CardsSpec, FieldSpec
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.schema.moves import CardsSpec
+from gm_assist.scenario.schema.whole import FieldSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
 from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Type, list_of
-from gm_assist.scenario.vocabulary import Field, Vocabulary
+from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import counted, quoted
 
 Cards: TypeAlias = tuple[str, ...] | int

@@ -26,7 +26,7 @@ from gm_assist.engine.usage import read_usage
 from gm_assist.engine.words import Word
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
-from gm_assist.scenario.schema import ActionSpec, ArgumentSpec, CardsSpec, FaceSpec
+from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec, CardsSpec, FaceSpec
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Things, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import listing, quoted, suggestion
@@ -70,7 +70,7 @@ class Faces:
         as_action = ActionSpec.model_construct(
             label=spec.name,
             usage=f"ME {spec.usage}",
-            args={ACTOR: ArgumentSpec(type="player"), **spec.args},
+            args={ACTOR: ArgumentSpec.model_construct(type="player"), **spec.args},
             **fields,
         )
         action = compile_action(spec.name, as_action, vocabulary, path)

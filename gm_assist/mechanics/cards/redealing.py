@@ -12,7 +12,7 @@ from typing import TypeAlias
 from gm_assist.engine.actions import ACTOR
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.events import Move
-from gm_assist.engine.parts import History, Plan
+from gm_assist.engine.parts import History, Replan
 from gm_assist.engine.sight import sees_all
 from gm_assist.mechanics.cards.deck import Deck, how_many
 from gm_assist.scenario.types import GAME, Things, Value
@@ -91,7 +91,7 @@ class Journeys:
         self.stops[one], self.stops[other] = a[:i] + b[j:], b[:j] + a[i:]
 
 
-def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice) -> Plan | None:
+def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice) -> Replan | None:
     if deck.real(things) or sees_all(things, viewer):
         return {}
     journeys = Journeys(deck.cards, dice)

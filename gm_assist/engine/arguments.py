@@ -1,0 +1,174 @@
+"""Compiles the arguments that a scenario's actions declare."""
+
+from collections.abc import Sequence
+
+from gm_assist.engine.actions import ACTOR
+from gm_assist.engine.chance import Dice
+from gm_assist.engine.kinds import Digit, Kind, Member, Number, OrNothing, Piece, Seat, YesNo
+from gm_assist.engine.params import One, Param, Several, Situation
+from gm_assist.engine.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.state import CARDS
+from gm_assist.engine.usage import Slot
+from gm_assist.engine.words import Word
+from gm_assist.scenario.fields import bounds
+from gm_assist.scenario.schema.moves import ArgumentSpec
+from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Args, Mistake, Run, Things, Type, Value, list_of
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import quoted
+
+
+class OwnPiece(One):
+    """A piece of the player whose move it is."""
+
+    @property
+    def piece(self) -> Piece:
+        assert isinstance(self.kind, Piece)
+        return self.kind
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
+        return self.piece.parse(" ".join(word.whole for word in words), things, args[ACTOR])
+
+    def listed(self, things: Things, args: Args) -> Sequence[Value]:
+        return self.piece.options(things, args[ACTOR])
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        return self.piece.fault(value, things, args[ACTOR])
+
+
+class Roll(Param):
+    """One die, or with a count a list of them."""
+
+    chance = True
+
+    def __init__(self, name: str, sides: int, count: Run | None) -> None:
+        self.name, self.many, self._count = name, count is not None, count
+        self._die = Number(1, sides)
+
+    def by_the_app(self, things: Things) -> bool:
+        return bool(things[GAME][CARDS] == "app")
+
+    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
+        rolls = tuple(self._die.parse(word.whole, things) for word in words)
+        return rolls if self.many else rolls[0]
+
+    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
+        return [str(roll) for roll in (value if self.many else [value])]
+
+    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+        rolls = value if self.many else [value]
+        if len(rolls) != (wanted := self._wanted(things, args)):
+            return f"This takes {_dice(wanted)}, not {len(rolls)}."
+        wrong = next((roll for roll in rolls if self._die.fault(roll, things)), None)
+        return None if wrong is None else f"A die shows 1 to {self._die.most}, not {wrong}."
+
+    def draw(self, at: Situation, dice: Dice) -> Value:
+        rolls = tuple(1 + dice.below(self._die.most) for _ in range(self._wanted(at.things, at.args)))
+        return rolls if self.many else rolls[0]
+
+    def hints(self, things: Things, key: str | None) -> list[str]:
+        return []
+
+    def interview(self, at: Situation) -> Interview:
+        prompt = f"Roll {_dice(self._wanted(at.things, at.args))} and type them. With nothing, the app rolls."
+        text = (yield Question(prompt, "number", optional=True)).replace(",", " ")
+        if not text.strip():
+            return BY_THE_APP
+        typed = list("".join(text.split())) if self._die.most < 10 else text.split()
+        return self.parse([Word(word) for word in (typed if self.many else [text])], at.things, at.args)
+
+    def _wanted(self, things: Things, args: Args) -> int:
+        return max(0, min(self._count(things, args), LONGEST_LIST)) if self._count else 1
+
+
+def _dice(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"
+
+
+def kind_of(kind: Type, vocabulary: Vocabulary, least: int, most: int, *, even_out: bool = True) -> Kind:
+    """How a single value of this type is typed and picked. The caller deals with None."""
+    if piece := vocabulary.pieces.get(kind.name):
+        return Piece(kind.name, vocabulary.noun(kind.name), piece.plural)
+    if kind.members:
+        members = vocabulary.scenario.values[kind.name]
+        in_play = {
+            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
+            for key, value in members.items()
+            if value.when
+        }
+        return Member(
+            kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
+        )
+    return {
+        "player": Seat(even_out=even_out),
+        "number": Number(least, most),
+        "yesno": YesNo(),
+        "text": Kind(),
+    }[kind.name]
+
+
+def compile_argument(
+    slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary
+) -> tuple[Param, Type]:
+    def compiled(source: str | None, wanted: Type, within: Scope = scope) -> Run | None:
+        return vocabulary.compile.expression(source, within, wanted).run if source else None
+
+    if spec.roll:
+        if not slot.optional or slot.many != bool(spec.count):
+            name = slot.name.upper()
+            raise Mistake(f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them')
+        return Roll(slot.name, spec.roll, compiled(spec.count, NUMBER)), list_of(
+            NUMBER
+        ) if slot.many else NUMBER
+    declared, kind = _declared_kind(slot, spec, vocabulary)
+    several = slot.many and declared.name != "text"
+    if (spec.chance or several) and kind.style != "pick":
+        raise Mistake(f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated")
+    if spec.chance and (several or not slot.optional):
+        raise Mistake(
+            f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
+        )
+    optional, listed_as = slot.optional and not spec.chance, declared
+    if spec.ask_if and (several or not (optional or spec.otherwise)):
+        raise Mistake('"ask_if" is for one value that can be left out, or that has an "else"')
+    if spec.otherwise:
+        otherwise = vocabulary.compile.expression(
+            spec.otherwise, scope, declared.maybe() if optional else declared
+        )
+        declared = declared.maybe() if otherwise.type.optional else declared
+    elif declared.optional or (optional and not several):
+        listed_as = declared = declared.maybe()
+        word = spec.none or ("nobody" if declared.name == "player" else "none")
+        if kind.style == "pick" or not optional:
+            kind = OrNothing(kind, word, spec.none_label or word.capitalize())
+    own = spec.type.startswith("my ")
+    if own and not (
+        ACTOR in scope.names
+        and isinstance(kind, Piece)
+        and vocabulary.pieces[kind.name].owned
+        and not (several or optional)
+    ):
+        raise Mistake('"my" is for one piece of a kind that is "owned", in an action that has "me"')
+    one = (OwnPiece if own else One)(
+        slot.name,
+        kind,
+        spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?"),
+        slot.many,
+        optional,
+        spec.chance,
+        spec.secret,
+        compiled(spec.offer, YESNO, scope.with_name(slot.name, listed_as)),
+        compiled(spec.otherwise, declared),
+        compiled(spec.ask_if, YESNO),
+    )
+    return (Several(one, repeats=spec.repeats), list_of(declared)) if several else (one, declared)
+
+
+def _declared_kind(slot: Slot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, Kind]:
+    declared = vocabulary.type_named(spec.type.removeprefix("my ").replace("anyone", "player"))
+    if declared.item:
+        raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
+    least, most = bounds(spec.type, spec.min, spec.max)
+    if declared.name == "number" and 0 <= least <= most <= 9:
+        return declared, Digit(least, most)
+    return declared, kind_of(declared, vocabulary, least, most, even_out="anyone" in spec.type)

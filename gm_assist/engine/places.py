@@ -1,0 +1,45 @@
+"""Where a step writes: a field of the game, a player or a piece, kept within its limits."""
+
+from gm_assist.engine.transaction import Transaction
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.types import Mistake, Run, Type, Value
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import quoted
+
+
+def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, Field]:
+    """For `me.ally.role`: what gives the holder, and the field."""
+    place = vocabulary.compile.place(text, scope)
+    if place.chooser:
+        raise Mistake(f"{quoted(text)} must name its field with a dot here")
+    return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
+
+
+def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, Run, Type]:
+    """Where brackets may choose the field: what gives the holder, what gives the field, and its type."""
+    place = vocabulary.compile.place(text, scope)
+    fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
+    first = fields[place.names[0]]
+    if any(field.type != first.type for field in fields.values()):
+        raise Mistake(f"the fields that {quoted(text)} can be must all have one type")
+    if place.chooser and first.type.optional and not vocabulary.indexable.issuperset(fields):
+        raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
+    if place.chooser is None:
+        return place.holder.run, lambda things, args: first, first.type
+    choose = place.chooser.run
+    return place.holder.run, lambda things, args: fields[choose(things, args)], first.type
+
+
+def store(tx: Transaction, thing: int, field: Field, value: Value) -> None:
+    """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
+    if (field.type.item or field.type).name == "number":
+        for number in value if type(value) is tuple else (value,):
+            if number is not None and not field.least <= number <= field.most:
+                raise RuleFault(
+                    f"That would take {field.label} outside its limits, {field.least} to {field.most}."
+                )
+    if type(value) is tuple and len(value) > LONGEST_LIST:
+        raise RuleFault(f"That would make {field.label} longer than {LONGEST_LIST} items.")
+    tx.set(thing, field.name, value)

@@ -1,0 +1,121 @@
+"""Compiles score lines. Of the lines in one group, only the first that pays counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from gm_assist.engine.notes import Secrets, secrets_of
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.loops import Loop, optional_loop, rounds_of
+from gm_assist.scenario.schema.whole import ScoreSpec
+from gm_assist.scenario.translator import LONGEST_LIST, Read
+from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Args, Mistake, Phrase, Run, Things
+from gm_assist.scenario.vocabulary import ME, Vocabulary
+
+
+class Award(NamedTuple):
+    rule: str
+    points: int
+    why: Phrase
+    category: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    rule: str
+    spec: ScoreSpec
+    who: Run | None
+    loop: Loop | None
+    holds: Run
+    times: Run
+    points: Run
+    why: Run
+    category: str | None
+
+    def is_for(self, things: Things, me: Args) -> bool:
+        return self.who is None or bool(self.who(things, me))
+
+    def awards(self, things: Things, me: Args) -> list[Award]:
+        if not self.is_for(things, me):
+            return []
+        rounds = rounds_of(self.loop, things, me)
+        awards = []
+        for number, args in enumerate(rounds):
+            if self.holds(things, args) and (
+                points := max(-LARGEST, min(self.points(things, args), LARGEST))
+            ):
+                for time in range(min(self.times(things, args), LONGEST_LIST // len(rounds))):
+                    awards.append(
+                        Award(f"{self.rule}/{number}/{time}", points, self.why(things, args), self.category)
+                    )
+        return awards[: self.spec.most]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    lines: tuple[Line, ...]
+    reads: frozenset[Read]
+    secrets: Secrets
+    applies: Run | None = None
+    heading: str = ""
+    """Goes before each reason in the ledger."""
+
+    def awards(self, things: Things, seat: int) -> list[Award]:
+        me = {"me": seat}
+        for line in self.lines:
+            if awards := line.awards(things, me):
+                if self.heading:
+                    return [one._replace(why=("{text}: {phrase}", (self.heading, one.why))) for one in awards]
+                return awards
+        return []
+
+    def only_while(self, condition: Expression, heading: str, vocabulary: Vocabulary) -> "Group":
+        return replace(
+            self,
+            reads=self.reads | condition.reads,
+            secrets=self.secrets + secrets_of(vocabulary, condition),
+            applies=condition.run,
+            heading=heading,
+        )
+
+
+def compile_groups(
+    specs: Sequence[ScoreSpec], rule: str, vocabulary: Vocabulary, path: str, category: str | None = None
+) -> list[Group]:
+    groups = []
+    for index, spec in enumerate(specs):
+        with vocabulary.at(f"{path}[{index}]"):
+            if spec.first and (spec.vp or spec.when or spec.each or spec.times or spec.why):
+                raise Mistake('"first" holds score lines, and has only "who" and "as" beside it')
+            used: list[Expression] = []
+            shared = {"who": spec.who, "category": spec.category or category}
+            lines = tuple(
+                _line(
+                    tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
+                    f"{rule}/{index}/{place}",
+                    vocabulary,
+                    used,
+                )
+                for place, tier in enumerate(spec.first or [spec])
+            )
+            reads = frozenset(read for expression in used for read in expression.reads)
+            groups.append(Group(lines, reads, secrets_of(vocabulary, *used)))
+    return groups
+
+
+def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> Line:
+    if spec.vp is None or spec.why is None or spec.first:
+        raise Mistake('a score line has a "vp" and a "why"')
+    compile_ = vocabulary.compile
+    who = compile_.expression(spec.who, ME, YESNO) if spec.who else None
+    scope = replace(ME.knowing(who.proves if who else ()), answered=True)
+    loop, items, scope = optional_loop(spec.each, scope, vocabulary)
+    holds = compile_.expression(spec.when or "True", scope, YESNO)
+    scope = scope.knowing(holds.proves)
+    times, points = (compile_.expression(source, scope, NUMBER) for source in (spec.times or "1", spec.vp))
+    why = compile_.template(spec.why, scope)
+    used += [*items, holds, times, points, why, *([who] if who else [])]
+    category = vocabulary.category(spec.category)
+    return Line(
+        rule, spec, who.run if who else None, loop, holds.run, times.run, points.run, why.run, category
+    )

@@ -1,0 +1,150 @@
+"""Variants: cards that each bring a player their own set-up, actions, questions, reminders and scoring."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from gm_assist.engine.actions import Action, need, restricted
+from gm_assist.engine.facts import Fact
+from gm_assist.engine.notes import Note, Secrets, compile_notes, secrets_of
+from gm_assist.engine.score_lines import Group, Line, compile_groups
+from gm_assist.errors import Unanswered
+from gm_assist.scenario.schema.whole import VariantSpec, VariantsSpec
+from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Run, Things
+from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.text import quoted, suggestion
+
+Outcome = Literal["met", "missed", "undecided", "surpassed"]
+
+
+class Tier(NamedTuple):
+    """One score line of a card, and how a player stands against it."""
+
+    points: int
+    why: str
+    manner: Literal["first", "else", "plus", "each"]
+    outcome: Outcome | None = None
+    times: int = 0
+    is_next: bool = False
+    """It is the next step up from what the player has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    spec: VariantSpec
+    applies: Run
+    secrets: Secrets
+    groups: tuple[Group, ...]
+    reminders: tuple[Note, ...]
+    status: tuple[Note, ...]
+
+    @property
+    def title(self) -> str:
+        return self.spec.name + f" ({self.spec.form})" * bool(self.spec.form)
+
+    def tiers(self) -> list[Tier]:
+        return [_tier(group, line) for group in self.groups for line in group.lines]
+
+    def standing(self, things: Things, seat: int) -> list[Tier]:
+        return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
+
+
+def _tier(group: Group, line: Line) -> Tier:
+    points, why = int(line.spec.vp or 0), line.spec.why or ""
+    if line.spec.times or line.loop:
+        return Tier(points, why, "each")
+    return Tier(
+        points, why, "plus" if len(group.lines) == 1 else "first" if line is group.lines[0] else "else"
+    )
+
+
+def _judged(group: Group, things: Things, me: Args) -> list[Tier]:
+    tiers: list[Tier] = []
+    for line in (line for line in group.lines if line.is_for(things, me)):
+        tier = _tier(group, line)
+        if any(above.outcome == "met" for above in tiers):
+            tiers.append(tier._replace(outcome="surpassed"))
+            continue
+        try:
+            times = len(line.awards(things, me))
+        except Unanswered:
+            tiers.append(tier._replace(outcome="undecided"))
+        else:
+            more = tier.manner == "each" and 0 < times != line.spec.most
+            tiers.append(tier._replace(outcome="met" if times else "missed", times=times, is_next=more))
+    missed = [place for place, tier in enumerate(tiers) if tier.outcome == "missed"]
+    return [
+        tier._replace(is_next=True) if [place] == missed[-1:] else tier for place, tier in enumerate(tiers)
+    ]
+
+
+def compile_variants(vocabulary: Vocabulary) -> list[Variant]:
+    variants, deck = [], vocabulary.scenario.variants
+    if deck is None:
+        return []
+    for key, phase in (("scored_in", deck.scored_in), ("set_up_in", deck.set_up_in)):
+        with vocabulary.at(f"variants.{key}"):
+            if phase and vocabulary.phases_named([phase]) != {phase}:
+                raise Mistake("name one phase")
+    for index, spec in enumerate(deck.cards):
+        with vocabulary.at(path := f"variants.cards[{index}]"):
+            variants.append(_variant(spec, deck, f"card {index}", vocabulary, path))
+    return variants
+
+
+def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocabulary, path: str) -> Variant:
+    applies = vocabulary.compile.expression(spec.when, ME, YESNO)
+    secrets = secrets_of(vocabulary, applies)
+    for name in spec.actions:
+        if name not in (known := vocabulary.scenario.actions):
+            raise Mistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
+    if secrets and spec.actions:
+        raise Mistake('its "if" is a secret, which its "actions" would give away by being listed')
+    groups = compile_groups(spec.score, rule, vocabulary, f"{path}.score", deck.category)
+    for line in (line for group in groups for line in group.lines):
+        if not (line.spec.vp or "").removeprefix("-").isdecimal() or "{" in (line.spec.why or ""):
+            raise Mistake('a card is printed, so each "vp" is a plain number and each "why" has no braces')
+    return Variant(
+        spec,
+        applies.run,
+        secrets,
+        tuple(group.only_while(applies, spec.name, vocabulary) for group in groups),
+        compile_notes(spec.reminders, ME, vocabulary, f"{path}.reminders"),
+        compile_notes(spec.status, ME, vocabulary, f"{path}.status"),
+    )
+
+
+def narrowed_facts(facts: dict[str, Fact], variants: Sequence[Variant]) -> dict[str, Fact]:
+    """The facts that cards score on, each asked only of those for whom a card in play needs it."""
+    found = {}
+    for name, fact in facts.items():
+        readers = [(variant, holders) for variant in variants if (holders := _holders(variant, name))]
+        if readers:
+            found[name] = fact._replace(wanted=_wanted(fact.wanted, readers))
+    return found
+
+
+def _holders(variant: Variant, fact: str) -> set[str]:
+    reads = (read for group in variant.groups for read in group.reads)
+    return {read.holder for read in reads if (read.owner, read.field) == ("player", fact)}
+
+
+def _wanted(asked: Run, readers: list[tuple[Variant, set[str]]]) -> Run:
+    def needing(things: Things, seat: int) -> Iterator[bool]:
+        for variant, holders in readers:
+            yield bool(variant.secrets)  # everyone is asked, so that the question gives nothing away
+            for player in things[GAME]["living"]:
+                if holders - {"opp" if player == seat else "me"}:
+                    yield variant.applies(things, {"me": player})
+
+    return lambda things, args: asked(things, args) and any(needing(things, args["me"]))
+
+
+def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str) -> Action:
+    if not (users := [variant.applies for variant in variants if action.name in variant.spec.actions]):
+        return action
+
+    def in_play(things: Things, args: Args) -> bool:
+        return any(applies(things, {"me": seat}) for applies in users for seat in things[GAME]["players"])
+
+    return restricted(action, [need(f'No {noun} in play uses "{action.name}".', in_play, forceable=False)])

@@ -1,0 +1,1 @@
+"""The shape of a scenario file. `docs/scenario-format.md` explains every key."""
