@@ -170,6 +170,6 @@ def standing(view: View) -> list[str]:
         line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
         if view.over:
             reasons = "; ".join(view.verdict(seat) or ["the reason is still secret"])
-            line += f" {'won' if seat in view.winners else 'lost'}: {reasons}."
+            line += f"{' won' if seat in view.winners else ' lost' if view.winners else ''}: {reasons}."
         lines.append(line)
     return lines

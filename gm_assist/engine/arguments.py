@@ -13,7 +13,19 @@ from gm_assist.engine.words import Word
 from gm_assist.scenario.fields import bounds
 from gm_assist.scenario.schema.moves import ArgumentSpec
 from gm_assist.scenario.translator import LONGEST_LIST, Scope
-from gm_assist.scenario.types import GAME, NUMBER, YESNO, Args, Mistake, Run, Things, Type, Value, list_of
+from gm_assist.scenario.types import (
+    GAME,
+    NUMBER,
+    PLAYER,
+    YESNO,
+    Args,
+    Mistake,
+    Run,
+    Things,
+    Type,
+    Value,
+    list_of,
+)
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import quoted
 
@@ -160,6 +172,9 @@ def compile_argument(
         compiled(spec.offer, YESNO, scope.with_name(slot.name, listed_as)),
         compiled(spec.otherwise, declared),
         compiled(spec.ask_if, YESNO),
+        compiled(
+            spec.likely or ("active" if slot.name == ACTOR and declared == PLAYER else None), declared.maybe()
+        ),
     )
     return (Several(one, repeats=spec.repeats), list_of(declared)) if several else (one, declared)
 

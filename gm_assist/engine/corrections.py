@@ -15,10 +15,12 @@ from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import read_usage
 from gm_assist.errors import Illegal
-from gm_assist.scenario.types import GAME, LARGEST, Args, Phrase
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.types import GAME, LARGEST, Args, Phrase, Things, Value
 from gm_assist.scenario.vocabulary import Vocabulary
 
 _BALANCE = "balance"
+_FOR = " for seat "
 
 
 def corrections(
@@ -37,7 +39,15 @@ def corrections(
         )
 
     def amend(tx: Transaction, args: Args) -> None:
-        _amend(tx, args, scorings, amendable)
+        if is_under_way(tx.things, args["turn"]):
+            return _amend_this_turn(tx, args, amendable)
+        return _amend(tx, args, scorings, amendable)
+
+    def is_under_way(things: Things, turn: int) -> bool:
+        table = things[GAME]
+        return turn == table["turn"] and table["phase"] in in_turn and not _scored(things, turn)
+
+    in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
 
     line, player = (
         One("line", Number(1, LARGEST), "Which line of the ledger?"),
@@ -65,13 +75,13 @@ def corrections(
     }
     if scored:
         turn = One("turn", Number(1, LARGEST), "Which turn?")
-        text = "Change what an earlier turn was scored on, and score it again."
+        text = "Change what a turn is scored on. An earlier one is scored again."
         amending = action(
             "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, Answers(scored)
         )
         was_scored = need(
             "That turn has not been scored.",
-            lambda things, args: any(turn == args["turn"] for turn, _ in things[GAME][SCORED]),
+            lambda things, args: _scored(things, args["turn"]) or is_under_way(things, args["turn"]),
             "turn",
             forceable=False,
         )
@@ -146,15 +156,41 @@ def _reassign(tx: Transaction, args: Args) -> None:
     line = _line(tx, args["line"])
     if line.seat == args["player"]:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
+    halves = (
+        other for other in standing_lines(tx.state.ledger).values() if line.pair and other.pair == line.pair
+    )
+    if any(other.seat == args["player"] for other in halves):
+        raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
-    _post(tx, line._replace(seat=args["player"]))
+    rule = line.rule if line.rule in (None, _BALANCE) else _earned(line)
+    _post(tx, line._replace(seat=args["player"], rule=rule))
+
+
+def _earned(line: LedgerLine) -> str:
+    """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
+    return line.rule if line.rule and _FOR in line.rule else f"{line.rule}{_FOR}{line.seat}"
+
+
+def _scored(things: Things, turn: int) -> list[str]:
+    return [phase for scored, phase in things[GAME][SCORED] if scored == turn]
+
+
+def _say_amended(tx: Transaction, args: Args, field: Field, value: Value) -> None:
+    words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
+    tx.say(words, args["turn"], args["player"], field.label, value)
+
+
+def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:
+    for name, value in args["facts"]:
+        tx.set(args["player"], name, value)
+        _say_amended(tx, args, amendable[name].field, value)
 
 
 def _amend(
     tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
 ) -> None:
     turn, seat = args["turn"], args["player"]
-    phases = [phase for scored, phase in tx.things[GAME][SCORED] if scored == turn]
+    phases = _scored(tx.things, turn)
     if not any(seat in as_scored(tx.things, turn, phase)[GAME]["living"] for phase in phases):
         raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
@@ -163,13 +199,7 @@ def _amend(
             raise Illegal(f"Nothing was scored on {name} in turn {turn}.")
         if value is None:
             raise Illegal(f"{name} needs an answer, since it was scored on.")
-        tx.say(
-            f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}.",
-            turn,
-            seat,
-            field.label,
-            value,
-        )
+        _say_amended(tx, args, field, value)
     for phase in phases:
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
         after = with_answers(before, {(seat, name): value for name, value in args["facts"]})
@@ -183,9 +213,9 @@ def _amend(
                 for rule in (*old, *new)
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
-            # A new award's line may be there already, reassigned. It is replaced, and so not paid twice.
+            earned = {f"{rule}{_FOR}{player}" for rule in changed}
             for number, line in standing_lines(tx.state.ledger).items():
-                if (line.seat, line.turn) == (player, turn) and line.rule in changed:
+                if line.turn == turn and _earned(line) in earned:
                     _cancel(tx, number, plain("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
                 _post(

@@ -109,5 +109,5 @@ def judge_end(tx: Transaction) -> None:
     if winners:
         tx.say("{player} {text}.", tuple(winners), "wins" if len(winners) == 1 else "win")
     else:
-        tx.say("Nobody wins.")
+        tx.say("{text}", tx.book.scenario.no_winner)
     tx.discloses = tx.discloses or tx.book.has_secrets

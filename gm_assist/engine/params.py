@@ -107,6 +107,7 @@ class One(Param):
     otherwise: Run | None = None
     """Its value when it is left out."""
     ask_if: Run | None = None
+    likely: Run | None = None
 
     def absent(self, things: Things, args: Args) -> Value:
         return self.otherwise(things, args) if self.otherwise else None
@@ -141,7 +142,9 @@ class One(Param):
             return self.absent(at.things, at.args)
         if self.kind.style == "pick":
             choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
-            return (yield Question(self.prompt, "pick", (*choices, *[BY_THE_APP_CHOICE] * self.chance)))
+            choices += [BY_THE_APP_CHOICE] * self.chance
+            likely = self.likely and self.likely(at.things, at.args)
+            return (yield Question(self.prompt, "pick", tuple(choices), likely=likely))
         text = yield Question(self.prompt, self.kind.style, optional=self.optional)
         if text.strip():
             return self.kind.parse(text, at.things)

@@ -41,7 +41,7 @@ class Limit(NamedTuple):
     def allows(self, point: Point, radius: float) -> bool:
         match self.how:
             case "on":
-                return self.area.distance(point) == 0
+                return self.area.distance(point) < 0.001
             case "wholly_within":
                 return self.area.distance(point) + radius <= self.inches
             case "away_from":

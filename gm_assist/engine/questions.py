@@ -29,6 +29,8 @@ class Question:
     choices: tuple[Choice, ...] = ()
     repeats: bool = False
     optional: bool = False
+    likely: Value = None
+    """The choice that the cursor starts on, if that is open."""
 
 
 Interview: TypeAlias = Generator[Question, Value, Value]

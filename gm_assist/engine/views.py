@@ -262,10 +262,21 @@ class View:
         """Each time that points were scored: the turn and the phase."""
         return list(self._things[GAME][SCORED])
 
+    def amendable_turns(self) -> list[tuple[int, str]]:
+        turns, stages = self.scored_turns(), self.book.stages
+        if self.phase in (phase.id for phase in stages["turn"]) and all(
+            turn != self.turn for turn, _ in turns
+        ):
+            turns += [(self.turn, phase.id) for phase in stages["turn"] if phase.scoring]
+        return [(turn, phase) for turn, phase in turns if self.as_scored(turn, phase).amendable()]
+
     def as_scored(self, turn: int, phase: str) -> "View":
-        """This view with the fields that were scored then, as they were then."""
+        """This view with the fields that were scored then, as they were then, if that has happened yet."""
         other = copy.copy(self)
-        other._things, other.over, other.phase = as_scored(self._things, turn, phase), False, phase
+        other.over, other.phase = False, phase
+        if (turn, phase) not in self.scored_turns():
+            return other
+        other._things = as_scored(self._things, turn, phase)
         for seat in self.seats:
             other._things[seat]["out"] = seat not in other._things[GAME]["living"]
         return other

@@ -92,11 +92,13 @@ class _Drawn:
         )
         radius = spec.base / MILLIMETRES / 2 if spec.marker else spec.ring or 0
         where = areas[self._at(things, args)]
+        second = spec.place and args["me"] == 2  # so that two players' markers can be told apart
+        sign = (spec.marker or "").lower() if second else spec.marker or ""
         return Feature(
             self._shape,
             text,
             where,
-            spec.marker or "",
+            sign,
             radius,
             Caption(*caption),
             limits,

@@ -1,10 +1,11 @@
 """Suggests legal places for the markers that players place. Distances run from base edge to base edge."""
 
+from collections.abc import Callable
 from math import dist
 from typing import TypeAlias
 
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.plan import Feature, Plan, Point
+from gm_assist.engine.plan import Area, Feature, Plan, Point
 
 Layout: TypeAlias = list[tuple[Feature, Point]]
 
@@ -36,16 +37,21 @@ def _gap(one: Feature, other: Feature) -> float:
     return one.radius + other.radius + max(apart, one.clear_of_markers if other.shape == "marker" else 0)
 
 
-def _places(plan: Plan, marker: Feature, step: float) -> list[Point]:
-    def line(length: float) -> list[float]:
-        ticks = (tick * step for tick in range(int(length / step) + 1))
-        return [at for at in ticks if marker.radius <= at <= length - marker.radius]
-
+def open_to(plan: Plan, marker: Feature) -> Callable[[Point], bool]:
+    """Whether its centre may be at a point, before any other marker is placed."""
     fixed = [(other.area.middle, _gap(marker, other)) for other in plan.features if other.shape == "marker"]
-    points = ((x, y) for x in line(plan.width) for y in line(plan.depth))
-    return [
-        point for point in points if marker.allows(point) and all(dist(point, at) >= gap for at, gap in fixed)
-    ]
+    table = Area("", 0, 0, plan.width, plan.depth)
+
+    def allowed(point: Point) -> bool:
+        free = marker.allows(point) and all(dist(point, at) >= gap for at, gap in fixed)
+        return free and table.margin(point) >= marker.radius
+
+    return allowed
+
+
+def _places(plan: Plan, marker: Feature, step: float) -> list[Point]:
+    across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
+    return list(filter(open_to(plan, marker), ((x * step, y * step) for x in across for y in down)))
 
 
 class _Search:

@@ -98,7 +98,7 @@ class GmApp(GuardedApp):
         sitting = board.sitting
         return [
             Key(
-                "ctrl+p" if page.typing else action.key or "",
+                "ctrl+p" if page.typing and not page.digits_only else action.key or "",
                 None if page is board else action.label,
                 partial(sitting.interrupt, action),
             )
@@ -152,7 +152,11 @@ class GmApp(GuardedApp):
         names = [view.name(seat) for seat in view.seats]
         self.open_page(
             NewGamePage(
-                book, just_deal=view.just_deal and bool(book.scenario.just_deal), names=names, options=options
+                book,
+                just_deal=view.just_deal and bool(book.scenario.just_deal),
+                names=names,
+                options=options,
+                kept=view.kept() if book.document == view.book.document else [],
             )
         )
 

@@ -40,7 +40,9 @@ class Asking:
         self.question, self._answer, self._arrows = question, answer, arrows
         self.text = TextLine()
         self.picked: list[Value] = []
-        self.cursor = next((at for at, choice in enumerate(question.choices) if not choice.closed), 0)
+        open_ = {at: choice.value for at, choice in enumerate(question.choices) if not choice.closed}
+        likely = [at for at, value in open_.items() if value is not None and value == question.likely]
+        self.cursor = next(iter(likely or open_), 0)
         self.overrulable: Choice | None = None
         """The closed choice that was last tried, if overruling would open it."""
         self._keys = keys_of(question.choices)

@@ -14,12 +14,14 @@ from gm_assist.engine.views import LOG_LINES, Line
 from gm_assist.tui.command_bar import CommandBar
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.ledger import LedgerPage
+from gm_assist.tui.map_page import MapPage
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key, Page, scroll_keys
-from gm_assist.tui.panels import log_rows, player_rows, points_waiting
+from gm_assist.tui.panels import log_rows, player_rows, title_of, waiting_note
 from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
 from gm_assist.tui.rows import Row, key_row
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.variant_cards import cards_in_play
 from gm_assist.tui.widgets import Panel
 
 
@@ -42,7 +44,7 @@ class Board(Page):
 
     def draw_players_and_log(self) -> None:
         view = self.sitting.view
-        self.players.retitle("Players", "+ is not scored yet" * any(points_waiting(view).values()))
+        self.players.retitle("Players", waiting_note(view))
         self.players.show(player_rows(view, self.side_width))
         self.recent.show(log_rows(self._log(LOG_LINES), self.sitting.fresh_after))
 
@@ -77,11 +79,12 @@ class Board(Page):
         ]
 
     def table_keys(self) -> list[Key]:
-        sitting = self.sitting
+        sitting, book = self.sitting, self.sitting.game.book
         referee = partial(sitting.behind_curtain, [REFEREE])
         return [
             *self.undo_keys(),
-            Key("p", "Look", sitting.private_look),
+            Key("p", "Look" if book.has_secrets else None, sitting.private_look),
+            *[Key("M", "Map", self.show_map)] * bool(book.parts.battlefield),
             *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
             Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
             Key("r", "Rules", self.show_rules),
@@ -95,11 +98,25 @@ class Board(Page):
         view = self.sitting.view
         self.gm.open_page(ReadingPage(f"{view.book.scenario.title} · Rules", rules_rows(view.book, view)))
 
+    def show_map(self) -> None:
+        view = self.sitting.view
+        if plan := view.plan():
+            self.gm.open_page(MapPage(f"{view.book.scenario.title} · Map", plan))
+
+    def show_cards(self) -> None:
+        view = self.sitting.view
+        self.gm.open_page(ReadingPage(title_of(view), cards_in_play(view)))
+
+    def card_offers(self) -> list[Offer]:
+        view, deck = self.sitting.view, self.sitting.game.book.scenario.variants
+        held = deck and any(map(view.cards, view.seats))
+        return [Offer("s", f"Read the {deck.name} cards", self.show_cards)] if deck and held else []
+
     def show_ledger(self) -> None:
         self.gm.open_page(LedgerPage(self.sitting))
 
     def show_help(self) -> None:
-        self.gm.open_page(ReadingPage("Help", help_rows(self.sitting.game.book)))
+        self.gm.open_page(ReadingPage("Help", help_rows(self.sitting.view)))
 
     def show_log(self) -> None:
         view = self.sitting.view

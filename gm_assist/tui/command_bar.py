@@ -142,7 +142,8 @@ class CommandBar(Dialog):
         viewer = parse_seat(sitting.game, rest[0]) if action.has_actor else REFEREE
         if viewer == REFEREE and not sitting.view.refereed:
             raise Invalid(
-                "With no referee, nobody may type another's secret. Each enters their own in a private look."
+                "With no referee, nobody may type another's secret. Leave it to the app; "
+                "or, if a private look offers it, each enters their own there."
             )
 
         def errand(private: Sitting) -> None:

@@ -38,15 +38,23 @@ class Confirm(Dialog):
 
 
 class Pick(Dialog):
-    def __init__(self, title: str, question: Question, then: Callable[[Value], object]) -> None:
+    def __init__(
+        self, title: str, question: Question, then: Callable[[Value], object], *, overrules: bool = False
+    ) -> None:
+        """With `overrules`, a closed choice that could be forced can be handed on all the same."""
         super().__init__(title)
+        self._overrules = overrules
         self._asking, self._then = Asking(question, self._answer), then
 
     def rows(self) -> list[Row]:
         return self._asking.rows()
 
     def keys(self) -> list[Key]:
-        return [*self._asking.keys(), Key("escape", "Cancel", self.close)]
+        tried = self._asking.overrulable
+        overrule = (
+            [Key("o", "Overrule", lambda: self._answer(tried.value))] if tried and self._overrules else []
+        )
+        return [*self._asking.keys(), *overrule, Key("escape", "Cancel", self.close)]
 
     def _answer(self, value: Value) -> None:
         self.close()

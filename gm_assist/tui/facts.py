@@ -43,7 +43,8 @@ class FactGrid(Dialog):
         self._grid = [list(row) for row in zip(*grid, strict=True)] if self._by_fact else grid
         self._cells = [cell for row in self._grid for cell in row if cell[0] in asked[cell[1].field.name]]
         self._answers: Answers = {}
-        self._at, self._fresh = 0, True
+        blank = (at for at, cell in enumerate(self._cells) if self._value(cell) is None)
+        self._at, self._fresh = next(blank, 0), True
 
     def rows(self) -> list[Row]:
         view = self._view().supposing(self._answers)
@@ -59,7 +60,7 @@ class FactGrid(Dialog):
         counting = self._cells[self._at][1].kind.style == "number"
         last = self._at + 1 == len(self._cells)
         return [
-            Key("enter", self._done, self._finish)
+            Key("enter", self._done.partition(";")[0], self._finish)
             if last
             else Key("enter", "Next", partial(self._go, self._at + 1)),
             Key("up", "Move", partial(self._climb, -1)),
@@ -131,8 +132,21 @@ class FactGrid(Dialog):
         seats = [seat for seat in view.seats if self._scoring and not view.value(seat, "out")]
         return [
             Row(
-                award_parts(awards),
-                ((f" {names[seat]}  ", ""), (f"{sum(a.points for a in awards):+} VP  ", "good")),
+                (
+                    *award_parts(awards),
+                    (" · " * bool(awards) + "waits on a ?", "key")
+                    if view.undecided(seat, self._scoring)
+                    else ("", ""),
+                ),
+                (
+                    (f" {names[seat]}  ", ""),
+                    (
+                        f"{sum(a.points for a in awards):+} VP  "
+                        if awards or not view.undecided(seat, self._scoring)
+                        else "",
+                        "good",
+                    ),
+                ),
             )
             for seat in seats
             for awards in [view.waiting(seat, self._scoring)]

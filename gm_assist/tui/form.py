@@ -30,6 +30,7 @@ class FormPage(Dialog):
         trail += [
             line(f"Overruling the rules{f', for {excuse}' * bool(excuse)}. The log will say so.", "secret")
         ] * form.forced
+        trail = [line(f"{form.action.terms}.", "muted")] * bool(form.action.terms) + trail
         if self._asking:
             excuses = [key_row("o", f"It was {excuse}")] * self._excusable()
             return paragraphs([trail, self._asking.rows(), excuses])
@@ -62,6 +63,7 @@ class FormPage(Dialog):
         step = self._form.step
         self._asking = Asking(step, self._answer) if isinstance(step, Question) else None
         self.typing = bool(self._asking and self._asking.typing)
+        self.digits_only = isinstance(step, Question) and step.style == "number"
         self._overrule_with = None
 
     def _answer(self, value: Value) -> None:

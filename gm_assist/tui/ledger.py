@@ -79,7 +79,7 @@ class LedgerPage(Page):
             here = score == chosen
             role: Role = "muted" if score.void or score.cancels else "strong" if here else ""
             lead: tuple[Part, ...] = (
-                (f"{f'T{score.turn}' * (score.turn != turn):<4}", "heading"),
+                (f"T{score.turn:<3}", "muted" if score.turn == turn else "heading"),
                 ("▸" if here else " ", "key"),
                 (f"{score.number:>3}  ", "muted"),
                 (f"{names[score.seat]} {score.points:+3}  ", role),
@@ -95,8 +95,8 @@ class LedgerPage(Page):
             for key, name, label in (("x", "void", "Void {}"), ("g", "reassign", "Give {} to someone else")):
                 start = partial(sitting.start, sitting.game.book.actions[name], given={"line": score.number})
                 offers.append(Offer(key, label.format(what), start))
-        if self._amendable():
-            offers.append(Offer("a", "Amend an earlier turn, and score it again", self._pick_turn))
+        if sitting.view.amendable_turns():
+            offers.append(Offer("a", "Amend what a turn is scored on", self._pick_turn))
         entries = (entry for entry in sitting.menu.entries("ledger") if not entry.closed)
         offers += [Offer(e.action.key, e.action.label, partial(sitting.choose, e)) for e in entries]
         return with_keys(offers, own="x")
@@ -104,18 +104,17 @@ class LedgerPage(Page):
     def _go(self, at: int) -> None:
         self._at = max(min(at, len(self._scores()) - 1), 0)
 
-    def _amendable(self) -> list[tuple[int, str]]:
-        view = self._sitting.view
-        return [
-            (turn, phase) for turn, phase in view.scored_turns() if view.as_scored(turn, phase).amendable()
-        ]
-
     def _pick_turn(self) -> None:
-        view, turns = self._sitting.view, self._amendable()
+        view, turns = self._sitting.view, self._sitting.view.amendable_turns()
         if len(turns) == 1:
             return self._amend(turns[0])
         choices = tuple(
-            Choice((turn, phase), f"Turn {turn}: {view.phase_name(phase)}") for turn, phase in turns
+            Choice(
+                (turn, phase),
+                f"Turn {turn}: {view.phase_name(phase)}"
+                + " (to come)" * ((turn, phase) not in view.scored_turns()),
+            )
+            for turn, phase in turns
         )
         return self.gm.open_page(Pick("Amend a turn", Question("Which turn?", "pick", choices), self._amend))
 
@@ -138,8 +137,8 @@ class LedgerPage(Page):
         def view() -> View:
             return sitting.view.as_scored(turn, phase)
 
+        again = scored in sitting.view.scored_turns()
+        done = "Score it again; lines that were voided or given away stay so" if again else "Done"
         self.gm.open_page(
-            FactGrid(
-                view, view().amendable(), f"Amend turn {turn}", amend, done="Score it again", scoring=phase
-            )
+            FactGrid(view, view().amendable(), f"Amend turn {turn}", amend, done=done, scoring=phase)
         )

@@ -5,6 +5,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
+from gm_assist.engine.actions import Command
 from gm_assist.engine.game import Game
 from gm_assist.engine.names import LONGEST_NAME
 from gm_assist.engine.opening import open_game
@@ -26,12 +27,15 @@ class NewGamePage(Page):
         just_deal: bool,
         names: Sequence[str] = (),
         options: Mapping[str, str] | None = None,
+        kept: Sequence[Command] = (),
     ) -> None:
+        """`kept` is what a rematch brings from the last game's set-up."""
         super().__init__()
+        self._kept = kept
         self._book, self._just_deal = book, just_deal
         seats = book.scenario.players.max
         self._names = [TextLine(name, LONGEST_NAME) for name in [*names, *[""] * seats][:seats]]
-        self._options = list(book.options.values())
+        self._options = [one for one in book.options.values() if one.name != "referee" or book.has_secrets]
         self._values = [
             TextLine((options or {}).get(option.name, option.default), 9) for option in self._options
         ]
@@ -126,4 +130,13 @@ class NewGamePage(Page):
     def _start(self) -> None:
         names = [name.text for name in self._names if name.text.strip()]
         options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
-        self.gm.start_game(Game(self._book, open_game(self._book, names, options)), just_deal=self._just_deal)
+        game = Game(self._book, open_game(self._book, names, options))
+        app, kept = self.gm, self._kept
+
+        def bring_back() -> None:
+            game.play(*kept)
+            app.page.tell("The last game's set-up is kept. u clears it.")
+
+        app.start_game(game, just_deal=self._just_deal)
+        if kept:
+            app.afterwards(bring_back)

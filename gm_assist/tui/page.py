@@ -32,6 +32,8 @@ class Page(Screen[None]):
     idle_seconds = 45
     typing = False
     """Pasted text is taken as typed."""
+    digits_only = False
+    """Though it is typing, letters are free to be keys."""
     interruptible = True
     """A card can be played over it, and it will be there afterwards."""
 

@@ -8,7 +8,8 @@ from rich.cells import cell_len, set_cell_size
 from gm_assist.engine.views import Line, Points, View, Words
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
-from gm_assist.tui.rows import Part, Role, Row, content, line, paragraphs
+from gm_assist.tui.rows import GAP, Part, Role, Row, content, line, paragraphs
+from gm_assist.tui.variant_cards import reached_rows, set_up_rows, summary_rows
 
 _NAME_CELLS = 14
 
@@ -31,10 +32,10 @@ def alert_rows(view: View) -> list[Row]:
 
 
 def now_rows(view: View) -> list[Row]:
-    ending = view.ending()
-    return paragraphs(
-        [alert_rows(view), [line(f"{ending}.", "good")] if ending else [], note_rows(view.now(), "strong")]
-    )
+    ending, deck = view.ending(), view.book.scenario.variants
+    notes = [row for row in note_rows(view.now(), "strong") if row != GAP]
+    notes += set_up_rows(view) if deck and deck.set_up_in == view.phase else []
+    return paragraphs([alert_rows(view), [line(f"{ending}.", "good")] if ending else [], notes])
 
 
 def phase_tracks(view: View) -> list[tuple[Part, ...]]:
@@ -65,9 +66,14 @@ def tag_parts(tags: Sequence[Words]) -> list[Part]:
 
 
 def name_column(view: View) -> dict[int, str]:
-    """The names, all of one width."""
+    """The names, all of one width. Two that are cut to look alike end with their seats' keys."""
     cells = min(max(cell_len(view.name(seat)) for seat in view.seats), _NAME_CELLS)
-    return {seat: short_name(view.name(seat), cells) for seat in view.seats}
+    names = {seat: short_name(view.name(seat), cells) for seat in view.seats}
+    twins = {name for name, times in Counter(names.values()).items() if times > 1}
+    return {
+        seat: short_name(view.name(seat), cells - 1) + seat_key(seat) if name in twins else name
+        for seat, name in names.items()
+    }
 
 
 def award_parts(awards: Sequence[Points]) -> tuple[Part, ...]:
@@ -103,14 +109,20 @@ def player_rows(view: View, width: int) -> list[Row]:
     return rows
 
 
-def points_waiting(view: View) -> dict[int, int]:
-    return {seat: sum(award.points for award in view.waiting(seat)) for seat in view.seats}
+def _waiting(view: View, seat: int) -> str:
+    points = sum(award.points for award in view.waiting(seat))
+    return (f"{points:+}" * bool(points) or "+" * view.undecided(seat)) + "?" * view.undecided(seat)
+
+
+def waiting_note(view: View) -> str:
+    waiting = "".join(_waiting(view, seat) for seat in view.seats)
+    return "+ to come · ? needs answers" if "?" in waiting else "+ is not scored yet" * bool(waiting)
 
 
 def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
     if not (view.has_vp() and (view.turn or view.ledger())):
         return {}
-    waiting = {seat: f"{points:+} " * bool(points) for seat, points in points_waiting(view).items()}
+    waiting = {seat: f"{_waiting(view, seat)} ".lstrip() for seat in view.seats}
     cells = max(map(len, waiting.values()))
     return {
         seat: ((f"{view.value(seat, 'vp'):>2} VP ", "strong"), (waiting[seat].ljust(cells), "good"))
@@ -121,7 +133,7 @@ def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
 def standing_rows(view: View) -> list[Row]:
     """The scenario's own panel, and the effects that last."""
     rows = [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in view.panel()]
-    return rows + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
+    return summary_rows(view) + rows + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
 
 
 def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]:
@@ -160,13 +172,15 @@ def reminder_rows(view: View) -> list[Row]:
 
 def result_rows(view: View) -> list[Row]:
     names = listing(map(view.name, view.winners))
-    headline = f"{names} {'wins' if len(view.winners) == 1 else 'win'}." if names else "Nobody wins."
+    headline = (
+        f"{names} {'wins' if len(view.winners) == 1 else 'win'}." if names else view.book.scenario.no_winner
+    )
     groups = [[Row(((headline, "good" if names else "strong"), (f"  {view.ending()}.", "muted")))]]
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
         score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
         tags = tag_parts(score + view.tags(seat))
-        outcome = "Won: " if won else "Lost: "
+        outcome = "Won: " if won else "Lost: " if names else "No win: "
         why: Part = (
             (f"{'; '.join(reasons)}.", "")
             if reasons
@@ -176,6 +190,7 @@ def result_rows(view: View) -> list[Row]:
             [
                 Row(((f"{view.name(seat)}  ", "strong"), *tags), (("★ " if won else "  ", "good"),)),
                 Row((why,), ((f"    {outcome}", "good" if won else "muted"),)),
+                *reached_rows(view, seat),
             ]
         )
     return paragraphs([groups[0], [row for group in groups[1:] for row in group]])

@@ -119,7 +119,7 @@ class PrivatePage(Board):
     def _card_keys(self) -> list[str | None]:
         """The numbers play cards, unless a question has them."""
         count = len(self._held())
-        keys = [str(number) if number < 10 else f"card {number}" for number in range(1, count + 1)]
+        keys = [str(number % 10) if number <= 10 else f"card {number}" for number in range(1, count + 1)]
         return [None if self._open_question() else key for key in keys]
 
     def _play(self, held: HeldCard) -> None:

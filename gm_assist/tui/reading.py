@@ -9,6 +9,7 @@ from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.views import View
 from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.rows import Row, line, paragraphs
+from gm_assist.tui.variant_cards import card_rows
 from gm_assist.tui.widgets import Panel
 
 
@@ -53,6 +54,7 @@ def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
         sections.append(rows)
     for title, entries in book.parts.reference.items():
         sections.append([line(title, "heading"), *(_bullet(text, heading) for heading, text in entries)])
+    sections += [card_rows(variant, variant.tiers()) for variant in book.variants]
     rulings = []
     for name in scenario.options:
         option = book.options[name]
@@ -76,6 +78,7 @@ _KEYS = {
     "p": "One player's private look, behind the curtain.",
     "R": "Referee mode, which shows everything. Only in a game that has a referee.",
     "r, l": "The rules, and the full log.",
+    "M": "The map, with its measurements, each marker's limits and a suggested layout.",
     "v": "The ledger: every VP with its reason, the race, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
@@ -94,7 +97,7 @@ _SECRETS = (
 )
 
 
-def help_rows(book: Rulebook | None) -> list[Row]:
+def help_rows(view: View | None) -> list[Row]:
     keys = [Row(((text, ""),), ((f" {key:<8}", "key"),)) for key, text in _KEYS.items()]
     sections = [
         [
@@ -104,9 +107,17 @@ def help_rows(book: Rulebook | None) -> list[Row]:
         ],
         [line("Secrets", "heading"), *map(_bullet, _SECRETS)],
     ]
-    if book:
+    if view:
+        book = view.book
         commands = {
-            name: (action.usage, action.help or action.label) for name, action in book.actions.items()
+            book.word_for(action): (
+                action.usage,
+                " ".join(
+                    filter(None, [action.help or f"{action.label}.", action.terms and f"{action.terms}."])
+                ),
+            )
+            for action in book.actions.values()
+            if view.in_use(action)
         }
         commands |= {name: entry for name, entry in META_COMMANDS.items() if name != "new"}
         rows = [_bullet(text, f"{name} {usage}".strip() + " ") for name, (usage, text) in commands.items()]

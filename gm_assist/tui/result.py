@@ -27,6 +27,7 @@ class ResultPage(Board):
         reveal = Offer("s", "Show every secret", partial(sitting.send, Command("reveal", {})))
         return [
             *[reveal] * (view.book.has_secrets and not view.sees_everything()),
+            *(offer._replace(key="c") for offer in self.card_offers()),
             Offer("m", "Rematch: same players, same rulings", partial(self.gm.rematch, view)),
             Offer("h", "Home screen", self.gm.go_home),
         ]

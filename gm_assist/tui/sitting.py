@@ -138,10 +138,20 @@ class Sitting:
         else:
             go()
 
+    def asks_first(self) -> bool:
+        """Whether leaving the phase begins with its questions. Set-up does not ask twice."""
+        view = self.view
+        phase = view.book.phases[view.phase]
+        answers = [view.value(seat, fact.field.name) for fact in phase.asks for seat in view.asked_of(fact)]
+        return None in answers or (
+            bool(answers)
+            and (phase.stage != "setup" or not any(fact.field.type.optional for fact in phase.asks))
+        )
+
     def next_phase(self) -> None:
         view = self.view
         phase = view.book.phases[view.phase]
-        if not any(map(view.asked_of, phase.asks)):
+        if not self.asks_first():
             return self.send(NEXT)
 
         def answered(answers: Answers) -> None:
@@ -161,8 +171,8 @@ class Sitting:
             )
         )
 
-    def edit_fact(self, fact: Fact) -> None:
-        self.app.open_page(FactGrid(lambda: self.view, [fact], fact.field.label, self._record))
+    def edit_facts(self, facts: Sequence[Fact], title: str, scoring: str | None = None) -> None:
+        self.app.open_page(FactGrid(lambda: self.view, facts, title, self._record, scoring=scoring))
 
     def enter_slips(self, action: Action) -> None:
         def turned_over(choices: list[Command]) -> None:

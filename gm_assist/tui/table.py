@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.sight import REFEREE
-from gm_assist.text import listing
+from gm_assist.engine.views import View
 from gm_assist.tui.board import Board
 from gm_assist.tui.clock_face import clock_rows, clock_title
-from gm_assist.tui.offers import Offer, with_keys
+from gm_assist.tui.map_drawing import Canvas
+from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key
 from gm_assist.tui.panels import (
     now_rows,
@@ -18,37 +18,58 @@ from gm_assist.tui.panels import (
     title_of,
 )
 from gm_assist.tui.pins import PinPage, has_pin
-from gm_assist.tui.rows import paragraphs
+from gm_assist.tui.rows import Part, Row, paragraphs
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.table_menu import TableMenu
 from gm_assist.tui.widgets import Panel
+
+_ROOMY = 34
+"""With fewer lines than this, the map has the side of the screen to itself."""
+_LEAST_MAP = 9
 
 
 class TablePage(Board):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        panel = sitting.game.book.scenario.screen.panel
+        scenario = sitting.game.book.scenario
+        panel, deck = scenario.screen.panel, scenario.variants
         self.clock, self.standing = (
             Panel("", id="clock"),
-            Panel(panel.title if panel else "In play", id="standing"),
+            Panel(panel.title if panel else deck.name if deck else "In play", id="standing"),
         )
 
+        self.map = Panel("", id="map")
+
     def side(self) -> list[Panel]:
-        return [self.clock, self.players, self.standing, self.remember]
+        return [self.clock, self.players, self.map, self.standing, self.remember]
 
     def draw(self) -> None:
         view = self.sitting.view
         self.banner.show(title_of(view), phase_tracks(view), self.gm.mode)
-        self.now.show(paragraphs([now_rows(view), *map(self.offer_rows, self._groups())]))
+        self.now.show(paragraphs([now_rows(view), *map(self.offer_rows, TableMenu(self).groups())]))
         self.draw_players_and_log()
-        self.standing.show_or_hide(standing_rows(view))
-        self.remember.show_or_hide(reminder_rows(view))
         self.draw_clock()
+        mapped = view.phase in view.book.parts.map_phases
+        beside = not mapped or self.gm.window[1] >= _ROOMY
+        self.standing.show_or_hide(standing_rows(view) if beside else [])
+        self.remember.show_or_hide(reminder_rows(view) if beside else [])
+        self.map.show_or_hide(self._map_rows(view) if mapped else [])
+
+    def _map_rows(self, view: View) -> list[Row]:
+        """The map has the room that the other panels leave, and a click on it opens the whole."""
+        others = [panel for panel in self.side() if panel.display and panel is not self.map]
+        room = self.gm.window[1] - 2 - sum(len(panel.body.lines(self.side_width)) + 2 for panel in others)
+        if (plan := view.plan()) is None:
+            return []
+        canvas = Canvas(plan, self.side_width + 4, max(room, _LEAST_MAP))
+        margin: Part = (" " * ((self.side_width + 2 - canvas.columns) // 2), "")
+        return [Row(lead=(margin, *row.lead), key="M") for row in canvas.rows()]
 
     def draw_clock(self) -> None:
         reading = self.gm.clock and self.gm.clock.read()
-        self.clock.show_or_hide(
-            clock_rows(reading, self.side_width, self.gm.window[1] // 4) if reading else []
-        )
+        view = self.sitting.view
+        height = 0 if view.phase in view.book.parts.map_phases else self.gm.window[1] // 4
+        self.clock.show_or_hide(clock_rows(reading, self.side_width, height) if reading else [])
         if reading:
             self.clock.retitle(
                 clock_title(reading), f"t {'Pause' if reading.running else 'Start'} · T Restart"
@@ -69,76 +90,7 @@ class TablePage(Board):
         ]
 
     def offers(self) -> list[Offer]:
-        return [offer for group in self._groups() for offer in group]
-
-    def _groups(self) -> tuple[list[Offer], list[Offer]]:
-        """What belongs to this phase, and what can be done at any time in a turn."""
-        sitting, view, menu = self.sitting, self.sitting.view, self.sitting.menu
-        if view.over:
-            return [], []
-        step, its_action = self._natural_step()
-        turn = {phase.id for phase in view.book.stages["turn"]}
-        entries = [e for e in menu.entries() if e.action is not its_action and not e.action.interrupt]
-        standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
-        any_time = [Offer(a.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()]
-        any_time += map(self.offer_of, standing)
-        own = [self.offer_of(entry) for entry in entries if entry not in standing] + self._other_ways(step)
-        if view.book.phases[view.phase].stage == "turn":
-            facts = (fact for fact in view.book.facts.values() if fact.key and view.asked_of(fact))
-            own += [Offer(fact.key, fact.field.label, partial(sitting.edit_fact, fact)) for fact in facts]
-        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.parts.countdown))
-        any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
-        onward = Offer("n", self._onward(), sitting.next_phase)
-        return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
-
-    def _onward(self) -> str:
-        view = self.sitting.view
-        phase = view.book.phases[view.phase]
-        if any(map(view.asked_of, phase.asks)):
-            return "Answer the questions" + " and score" * bool(phase.scoring)
-        return f"{'Score, and on' if phase.scoring else 'On'} to {view.upcoming()}"
-
-    def _other_ways(self, step: Offer | None) -> list[Offer]:
-        """Whichever way to do this phase's business is not the natural one."""
-        menu = self.sitting.menu
-        ways = [self._slips("e"), self._lap("a")] if menu.on_slips() else []
-        if menu.last_to_activate():
-            ways.append(self._done("d"))
-        return [way for way in ways if way and not (step and way.label == step.label)]
-
-    def _natural_step(self) -> tuple[Offer | None, Action | None]:
-        """What Enter does, if not to leave the phase; and the action that then needs no line of its own."""
-        sitting, menu = self.sitting, self.sitting.menu
-        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]):
-            return self._slips("enter"), None
-        if lap := self._lap("enter"):
-            return lap, None
-        if action := menu.owed():
-            if not menu.by_the_app(action):
-                return Offer("enter", action.label, partial(sitting.start, action)), action
-            by_the_app = Offer("enter", action.default_text, partial(sitting.send, Command(action.name, {})))
-            return by_the_app, None if sitting.asks_anything(action) else action
-        return None if menu.last_to_activate() else self._done("enter"), None
-
-    def _slips(self, key: str) -> Offer | None:
-        slips = self.sitting.menu.on_slips()
-        return slips and Offer(key, "Type in the paper slips", partial(self.sitting.enter_slips, slips[0]))
-
-    def _lap(self, key: str) -> Offer | None:
-        view, seats = self.sitting.view, self.sitting.menu.awaited()
-        everyone = len(seats) > 2 and len(seats) == sum(not view.value(seat, "out") for seat in view.seats)
-        label = (
-            "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
-        )
-        return Offer(key, label, partial(self.sitting.behind_curtain, seats)) if seats else None
-
-    def _done(self, key: str) -> Offer | None:
-        sitting, following = self.sitting, self.sitting.menu.following_player()
-        if following is None:
-            return None
-        return Offer(
-            key, f"Done, on to {sitting.view.name(following)}", partial(sitting.send, Command("done", {}))
-        )
+        return [offer for group in TableMenu(self).groups() for offer in group]
 
 
 class RefereePage(TablePage):

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from gm_assist.tui.rows import Part, Row, content, key_name
 
-_SPARE = ("l", ":", "r", "U", "P", "?", "up")
+_SPARE = ("l", ":", "r", "M", "U", "P", "?", "up")
 
 
 class Pressed(Message):

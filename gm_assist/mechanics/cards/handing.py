@@ -10,6 +10,7 @@ from gm_assist.engine.params import Param, Places, Situation
 from gm_assist.engine.parts import Parts
 from gm_assist.engine.phrases import card_label
 from gm_assist.engine.questions import Choice, Interview, Question
+from gm_assist.engine.scoring import with_answers
 from gm_assist.engine.words import Word
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import OFFER, Cards, Deck, how_many
@@ -65,7 +66,7 @@ class FromHand(Param):
 
     def interview(self, at: Situation) -> Interview:
         seat = at.args[self.holder]
-        prompt = self.prompt.format(at.things[seat]["name"])
+        prompt = self.prompt.replace("{}", at.things[seat]["name"], 1)
         if self.deck.real(at.things):
             counts = tuple(Choice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args))
             return (yield Question(prompt, "pick", counts))
@@ -89,13 +90,12 @@ class InReturn(FromHand):
     def interview(self, at: Situation) -> Interview:
         offered, wanted = at.things[at.args["other"]][OFFER]
         asked = counted(wanted, "card") if isinstance(wanted, int) else " ".join(map(card_label, wanted))
-        asking = FromHand(
-            self.name,
-            self.holder,
-            self.deck,
-            f"You get {' '.join(map(card_label, offered))}. Mark {asked} to give in return.",
-            self._parts,
-        )
+        assert self._parts.hand is not None
+        seat = at.args[ACTOR]
+        theirs = self._parts.hand(with_answers(at.things, {(seat, "hand"): offered}), seat, at.wording)
+        gains = " ".join(f"{held.label} is {held.name} ({held.side}) for you: {held.text}" for held in theirs)
+        prompt = f"You get {' '.join(map(card_label, offered))}. {gains} Mark {asked} to give in return."
+        asking = FromHand(self.name, self.holder, self.deck, prompt, self._parts)
         return (yield from asking.interview(at))
 
 

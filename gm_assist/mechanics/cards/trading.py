@@ -30,7 +30,7 @@ def _must(message: str, holds: Run, *names: str) -> Need:
 
 def _has_cards(name: str) -> Need:
     return _must(
-        "This player holds no cards.", lambda things, args: things[args[name]]["hand_count"] > 0, name
+        "It takes a player who holds cards.", lambda things, args: things[args[name]]["hand_count"] > 0, name
     )
 
 
@@ -82,7 +82,7 @@ class Trading:
         tx.set(me, OFFER, (cards, wanted))
         tx.say("{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted))
         terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
-        tx.say("{player} offers {card} for {phrase}.", me, cards, terms, audience=(me, other))
+        tx.say("{player} offers {player} {card} for {phrase}.", me, other, cards, terms, audience=(me, other))
         tx.call_to_look(other)
         tx.discloses = True
 
@@ -171,7 +171,7 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             "accept",
             "Accept a trade",
             trading.accept,
-            key="a",
+            key="k",
             private=always,
             offered=_with_anyone(_offered_me),
             usage="NAME OTHER CARD...",

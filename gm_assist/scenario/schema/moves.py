@@ -55,6 +55,7 @@ class ArgumentSpec(Part):
     ask: Text | None = None
     ask_if: Source | None = None
     otherwise: Source | None = Field(None, alias="else")
+    likely: Source | None = None
     none: Id | None = None
     none_label: Text | None = None
     offer: Source | None = None

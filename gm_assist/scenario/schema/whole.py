@@ -214,6 +214,7 @@ class Scenario(Part):
     variants: VariantsSpec | None = None
     rules: list[StepSpec] = []
     goals: list[GoalSpec] = []
+    no_winner: Text = "Nobody wins."
     screen: ScreenSpec = Field(default_factory=ScreenSpec)
     just_deal: JustDealSpec | None = None
     reference: list[SectionSpec] = []

@@ -1,0 +1,117 @@
+"""What the Now panel offers the table or the referee, and which of it is Enter."""
+
+from functools import partial
+
+from gm_assist.engine.actions import ACTOR, Action, Command
+from gm_assist.engine.menus import piece_param
+from gm_assist.text import listing
+from gm_assist.tui.board import Board
+from gm_assist.tui.offers import Offer, with_keys
+from gm_assist.tui.sides import side_offers
+
+
+class TableMenu:
+    def __init__(self, board: Board) -> None:
+        self._board, self.sitting = board, board.sitting
+
+    def groups(self) -> tuple[list[Offer], list[Offer]]:
+        """What belongs to this phase, and what can be done at any time in a turn."""
+        sitting, view, menu = self.sitting, self.sitting.view, self.sitting.menu
+        if view.over:
+            return [], []
+        step, its_action = self._natural_step()
+        turn = {phase.id for phase in view.book.stages["turn"]}
+        listed = (e for e in menu.entries() if not (e.action.interrupt or piece_param(e.action)))
+        entries = [entry for entry in listed if entry.action is not its_action]
+        standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
+        any_time = [Offer(a.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()]
+        any_time += map(self._board.offer_of, standing)
+        own = side_offers(sitting) + [
+            self._board.offer_of(entry) for entry in entries if entry not in standing
+        ]
+        own += self._other_ways(step) + self._questions() + self._board.card_offers() + self._placing()
+        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.parts.countdown))
+        any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
+        onward = Offer("n", self._onward(), sitting.next_phase)
+        return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
+
+    def _onward(self) -> str:
+        view = self.sitting.view
+        phase = view.book.phases[view.phase]
+        if self.sitting.asks_first():
+            return "Answer the questions" + " and score" * bool(phase.scoring)
+        return f"{'Score, and on' if phase.scoring else 'On'} to {view.upcoming()}"
+
+    def _questions(self) -> list[Offer]:
+        """The facts that can be given or changed without leaving the phase."""
+        sitting, view = self.sitting, self.sitting.view
+        phase, deck = view.book.phases[view.phase], view.book.scenario.variants
+        if phase.stage == "setup" and any(map(view.asked_of, phase.asks)) and not sitting.asks_first():
+            return [Offer("a", "Change the answers", partial(sitting.edit_facts, phase.asks, "Answers"))]
+        if phase.stage == "closing" and deck:
+            return [Offer("e", "Enter other VP", partial(sitting.start, view.book.actions["vp"]))]
+        if phase.stage != "turn":
+            return []
+        facts = (fact for fact in view.book.facts.values() if fact.key and view.asked_of(fact))
+        offers = [Offer(f.key, f.field.label, partial(sitting.edit_facts, [f], f.field.label)) for f in facts]
+        if deck and any(map(view.asked_of, asks := view.book.phases[deck.scored_in].asks)):
+            title = "Answer as things stand"
+            offers.append(Offer("f", title, partial(sitting.edit_facts, asks, title, deck.scored_in)))
+        return offers
+
+    def _placing(self) -> list[Offer]:
+        view = self.sitting.view
+        plan = view.plan() if not view.turn and view.phase in view.book.parts.map_phases else None
+        if plan is None:
+            return []
+        placing = any(feature.shape == "placed" for feature in plan.features)
+        return [Offer("M", "Measurements" + ", and a legal layout" * placing, self._board.show_map)]
+
+    def _other_ways(self, step: Offer | None) -> list[Offer]:
+        """Whichever way to do this phase's business is not the natural one."""
+        menu = self.sitting.menu
+        ways = [self._slips("e"), self._lap("a")] if menu.on_slips() else []
+        if menu.last_to_activate():
+            ways.append(self._done("d"))
+        return [way for way in ways if way and not (step and way.label == step.label)]
+
+    def _natural_step(self) -> tuple[Offer | None, Action | None]:
+        """What Enter does, if not to leave the phase; and the action that then needs no line of its own."""
+        sitting, menu = self.sitting, self.sitting.menu
+        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]):
+            return self._slips("enter"), None
+        if lap := self._lap("enter"):
+            return lap, None
+        if action := menu.owed():
+            given = {ACTOR: menu.owing(action)[0]} if action.has_actor else {}
+            whose = f": {sitting.view.name(given[ACTOR])}" if given else ""
+            if not menu.by_the_app(action):
+                start = partial(sitting.start, action, given=given)
+                return Offer(
+                    "enter", action.label + whose, start
+                ), action if action.default is not None else None
+            by_the_app = Offer(
+                "enter", action.default_text + whose, partial(sitting.send, Command(action.name, given))
+            )
+            return by_the_app, None if sitting.asks_anything(action) else action
+        return None if menu.last_to_activate() else self._done("enter"), None
+
+    def _slips(self, key: str) -> Offer | None:
+        slips = self.sitting.menu.on_slips()
+        return slips and Offer(key, "Type in the paper slips", partial(self.sitting.enter_slips, slips[0]))
+
+    def _lap(self, key: str) -> Offer | None:
+        view, seats = self.sitting.view, self.sitting.menu.awaited()
+        everyone = len(seats) > 2 and len(seats) == sum(not view.value(seat, "out") for seat in view.seats)
+        label = (
+            "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
+        )
+        return Offer(key, label, partial(self.sitting.behind_curtain, seats)) if seats else None
+
+    def _done(self, key: str) -> Offer | None:
+        sitting, following = self.sitting, self.sitting.menu.following_player()
+        if following is None:
+            return None
+        return Offer(
+            key, f"Done, on to {sitting.view.name(following)}", partial(sitting.send, Command("done", {}))
+        )
