@@ -22,7 +22,7 @@ from gm_assist.scenario.types import GAME
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]
 TEXTS = ["Rusty", "{player}", "[bold]x[/b]", '6" away', "Ünal", "100%", "a\\b"]
 CARDS = [rank + suit for rank in [*"A23456789JQK", "10"] for suit in "SHDC"]
-NEXT = Command("next", {"phase": None})
+NEXT, FINISH = Command("next", {"phase": None}), Command("finish", {})
 
 
 class RandomGame:
@@ -232,10 +232,13 @@ def play_to_the_end(game, rng, most=2000):
     """Says whether the end was reached. Only a game that was forced off the rules may be forced on."""
     overruled = any(move.forced for past in game.done for move in past.play.moves)
     for _ in range(most):
-        if View(game, TABLE).over:
+        if (view := View(game, TABLE)).over:
             return True
         try:
-            move_on(game, rng)
+            if view.last_turn() is None and view.turn > 10 and not Menu(game, TABLE).refusal(FINISH):
+                game.play(FINISH)
+            else:
+                move_on(game, rng)
         except Refusal:
             if overruled:
                 with suppress(Refusal):

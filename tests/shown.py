@@ -36,11 +36,17 @@ def shown_to(game, viewer):
         "turns": [view.last_turn(), view.over or view.upcoming()],
         "seats": [(view.tags(seat), view.briefing(seat), view.verdict(seat)) for seat in view.seats],
         "hands": [view.hand(seat) for seat in view.seats],
-        "points waiting": [(view.waiting(seat), view.waiting(seat, view.phase), view.undecided(seat)) for seat in view.seats],
+        "points waiting": [
+            (view.waiting(seat), view.waiting(seat, view.phase), view.undecided(seat)) for seat in view.seats
+        ],
         "as scored": [then.waiting(seat, phase) for then, phase in scored for seat in view.seats],
         "amendable": view.amendable_turns(),
         "map": view.plan(),
-        "cards": [(card.title, view.status(card, seat), view.standing(card, seat)) for seat in view.seats for card in view.cards(seat)],
+        "cards": [
+            (card.title, view.status(card, seat), view.standing(card, seat))
+            for seat in view.seats
+            for card in view.cards(seat)
+        ],
         "facts": [view.asked_of(fact) for fact in game.book.facts.values()],
         "help": [view.in_play(*member) for member in game.book.in_play],
         "undo labels": [past.play.label for past in game.done],
@@ -99,14 +105,17 @@ def candidates(game, viewer):
                     break  # no screen gets as far as listing these
                 if options := param.options(things, args):
                     args[param.name] = rng.choice(options)
+                elif not (param.chance or param.optional):
+                    break  # later arguments may depend on this one
             if (command := Command(action.name, args, forced)) not in tried:
                 tried.append(command)
         yield from tried
 
 
 def refusal_of(game, command):
+    (tried := twin(game)).seed = 0  # a redraw has a seed of its own, and chance is not what is compared
     try:
-        twin(game).play(command)
+        tried.play(command)
     except Refusal as refusal:
         return type(refusal), str(refusal), getattr(refusal, "forceable", None)
     return None

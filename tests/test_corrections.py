@@ -150,7 +150,7 @@ def test_amend_keeps_a_greedy_bastard():
 @pytest.mark.parametrize(
     ("amendment", "words"),
     [
-        ("2 Ann attacks=1", "not been scored"),
+        ("3 Ann attacks=1", "not been scored"),
         ("9 Ann attacks=1", "not been scored"),
         ("0 Ann attacks=1", "1"),
         ("1 Ann attacks=-1", "0"),
@@ -302,3 +302,21 @@ def test_a_balancing_line_goes_back_when_a_later_correction_makes_it_needless():
     table = Table("new alliance-and-betrayal Ann Bob Cy", "next end-of-turn", "set Cy within3=1", "next")
     table.do("bribe Cy Ann 5", "amend 1 Cy within3=0", "amend 1 Cy within3=1")
     assert [player["vp"] for player in table.view()["players"].values()] == [5, 0, 0]
+
+
+def test_the_turn_under_way_can_be_amended_before_it_is_scored(table):
+    assert vp(table.do("amend 2 Dee attacks=2")) == [2, 1, 5, 0]
+    assert vp(table.do("next initiative"))[3] == 2
+
+
+def test_a_reassigned_kill_stays_when_its_new_owner_is_given_a_kill_of_their_own(table):
+    assert vp(table.do("reassign 2 Cy", "amend 1 Cy attacks=1")) == [1, 1, 7, 0]
+    assert vp(table.do("amend 1 Cy attacks=0")) == [1, 1, 6, 0]
+
+
+def test_a_reassigned_line_goes_when_what_earned_it_is_amended_away(table):
+    assert vp(table.do("reassign 5 Dee", "amend 1 Dee within3=2")) == [2, 1, 2, 5]
+
+
+def test_half_of_a_bribe_cannot_go_to_the_other_half(table):
+    assert "pays themselves" in table.do("bribe Cy Dee 2").refused("reassign 7 Cy")

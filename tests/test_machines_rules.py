@@ -57,7 +57,7 @@ def test_the_apps_dice_are_read_as_real_ones_are():
     table, faces = game(), set()
     for _ in range(12):
         before = stones(table, "Ann Sage").get("fire", 0)
-        rolled = re.search("rolls (.*):", last_line(table.do("gather Ann Sage")))[1]
+        rolled = re.search("rolls ([^:]*):", " ".join(table.do("gather Ann Sage").view()["log"][-2:]))[1]
         dice = [int(face) for face in re.findall(r"\d+", rolled)]
         table.do(*("choose Ann air" for face in dice if face > 4))
         assert len(dice) == 3
@@ -168,7 +168,7 @@ def test_a_removed_miniature_does_nothing_even_by_force(line):
 @pytest.mark.parametrize("phase", ["initiative", "end-of-turn"])
 def test_miniatures_act_only_in_activation(phase):
     table = game(f"next {phase}", store=3)
-    for line in [*COMMANDS, "choose Ann air"]:
+    for line in COMMANDS:
         assert "only in activation" in table.refused(line)
 
 
@@ -251,6 +251,8 @@ def test_force_overrules_a_rule_and_is_marked_in_the_log():
     [
         ("spend Ann Sage 5", {}),
         ("awaken Ann Sage east", {"fire": 1}),
+        ("activate Ann Sage east air", {"fire": 1}),
+        ("awaken Ann Grunt east", {"fire": 1}),
         ("neutralise Ann Sage north", {"fire": 1}),
     ],
 )
@@ -263,8 +265,6 @@ def test_a_forced_payment_never_goes_below_no_stones(line, left):
     [
         ("drop Ann Grunt", "holds no stone"),
         ("drop Ann Sage air", "no stone of air"),
-        ("activate Ann Grunt north", "takes a stone"),
-        ("activate Ann Sage north air", "no stone of air"),
         ("choose Ann air", "no such choice"),
         ("gather Ann Grunt 7", "1 to 6"),
         ("spend Ann Sage -1", "least is 1"),
@@ -273,3 +273,8 @@ def test_a_forced_payment_never_goes_below_no_stones(line, left):
 )
 def test_force_cannot_use_what_does_not_exist(line, rule):
     assert rule in game(store=1).refused(f"force {line}")
+
+
+def test_a_free_choice_from_a_forced_gather_is_settled_by_next():
+    table = game("next", "force gather Ann Grunt 6", "next")
+    assert stones(table, "Ann Grunt") == {"fire": 1}

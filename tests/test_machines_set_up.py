@@ -114,15 +114,15 @@ def test_the_two_sides_may_use_the_same_name():
 
 def test_several_alike_are_numbered_on_from_the_last():
     table = new().do("mini Ann Guard count=2", "mini Ann Guard count=2")
-    assert list(minis(table, "Ann")) == ["Guard 1", "Guard 2", "Guard 3", "Guard 4"]
-    assert "already has" in table.refused('mini Ann "Guard 2"')
+    assert list(minis(table, "Ann")) == ["Guard-1", "Guard-2", "Guard-3", "Guard-4"]
+    assert "already has" in table.refused('mini Ann "Guard-2"')
 
 
 def test_several_alike_each_have_their_own_store():
     table = mustered().do(
-        "mini Ann Adept focus=0 stones=2 count=2", "next activation", 'spend Ann "Adept 1" 1'
+        "mini Ann Adept focus=0 stones=2 count=2", "next activation", 'spend Ann "Adept-1" 1'
     )
-    assert [minis(table, "Ann")[name]["fire"] for name in ("Adept 1", "Adept 2")] == [1, 2]
+    assert [minis(table, "Ann")[name]["fire"] for name in ("Adept-1", "Adept-2")] == [1, 2]
 
 
 def test_a_dismissed_miniature_is_out_of_play_and_frees_its_name():

@@ -69,7 +69,7 @@ class Answers(Param):
             return "Give each fact once."
         for name, answer in value:
             if fault := self.facts[name].kind.fault(answer, things):
-                return f"{self.facts[name].field.label}: {fault}"
+                return f"For {name}, {fault}"
         return None
 
     def hints(self, things: Things, key: str | None) -> list[str]:

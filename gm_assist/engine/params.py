@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.kinds import Digit, Kind, OrNothing, Seat
+from gm_assist.engine.kinds import Digit, Kind, Number, OrNothing, Seat
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.words import Word, spell
@@ -122,7 +122,8 @@ class One(Param):
         return [] if value is None and self.optional else [spell(self.kind.word(value, things))]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
-        return None if value is None and self.optional else self.kind.fault(value, things)
+        fault = None if value is None and self.optional else self.kind.fault(value, things)
+        return f"For {self.name.upper()}, {fault}" if fault and isinstance(self.kind, Number) else fault
 
     def options(self, things: Things, args: Args) -> Sequence[Value]:
         if self.ask_if and not self.ask_if(things, args):

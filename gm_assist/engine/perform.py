@@ -84,8 +84,10 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
     if forced:
         tx.say("The rules were overruled: Next phase.")
     elif owed := [(action, args) for action in tx.book.due[phase.id] for args in debtors(action, tx.things)]:
-        names = (f" ({tx.things[args[ACTOR]]['name']})" if args else "" for _, args in owed)
-        steps = (action.label + name for (action, _), name in zip(owed, names, strict=True))
+        steps = []
+        for action in dict.fromkeys(action for action, _ in owed):
+            names = listing(tx.things[args[ACTOR]]["name"] for one, args in owed if one is action and args)
+            steps.append(action.label + f" ({names})" * bool(names))
         raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave(tx, phase)
 

@@ -22,7 +22,7 @@ def create_named(tx: Transaction) -> None:
 
 
 def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count: int) -> list[int]:
-    """Several are numbered: Guard 1, Guard 2."""
+    """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
     spec, things = tx.book.scenario.pieces[kind], tx.things
     noun = spec.label or kind
     if len(things[GAME][spec.plural]) + count > spec.most:
@@ -34,7 +34,7 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count
     }
     if count == 1 and fold(name) in taken:
         raise Illegal(f"There is already a {noun} called {name}.")
-    free = (numbered for number in numbers(1) if fold(numbered := f"{name} {number}") not in taken)
+    free = (numbered for number in numbers(1) if fold(numbered := f"{name}-{number}") not in taken)
     made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
     for whose, field in tx.book.stored:
         for thing in made if whose == kind else ():

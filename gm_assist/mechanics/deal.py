@@ -104,11 +104,11 @@ class Deal(Param):
 
     def fault(self, value: Hands, things: Things, args: Args) -> str | None:
         if sorted(seat for seat, _ in value) != self.seats(things):
-            return f"The deal needs one card for each of these, and nobody else: {self._names(things)}."
+            return f"Give one {self.field.label} for each of these, and no other: {self._names(things)}."
         pile = self.pile(things)
         if Counter(card for _, card in value) - pile:
             held = listing(f"{count} {self.kind.label(card, things)}" for card, count in pile.items())
-            return f"The pile cannot give those cards. It holds {held}."
+            return f"The pile cannot give those. It holds {held}."
         return None
 
     def setting(self, things: Things, args: Args) -> str:

@@ -20,6 +20,16 @@ DRAWN = (
     "draw Ann=2H,10S Bob=8H,KS Cy=4S,QD Dee=3C,9H",
 )
 ALLIED = (*DRAWN, "next", "ally Ann Bob", "ally Bob Ann", "ally Cy Dee", "next activation")
+MUSTERED = (
+    "new alchemical-machines Ann Bob seed=1",
+    *("set Ann affinity=fire", "mini Ann Sage focus=2 stones=2", "mini Ann Guard count=2"),
+    *("set Bob affinity=water", "mini Bob Seer focus=1", "mini Bob Scout"),
+)
+GATHERING = (*MUSTERED, "next binding", "bind north=water east=earth south=air west=fire", "next activation")
+PLACING = (
+    *("new malifaux-encounter Ann Bob seed=1", "encounter individual", "next"),
+    *("strategy Ann line-in-the-sand", "strategy Bob claim-jump", "next"),
+)
 COSTUMES = ("Arcanist", "Guild", "Neverborn", "Resurrectionist", "Outcast")
 
 

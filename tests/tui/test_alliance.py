@@ -117,7 +117,7 @@ async def test_a_trade_is_offered_in_one_private_screen_and_accepted_in_the_othe
         screen = await user.sees()
         assert "Ann offers Cy 1 card for 1." in screen
         assert "10♠" not in screen
-        await user.press("p", "3", "space", "a", "1")
+        await user.press("p", "3", "space", "k", "1")
         assert "You get 10♠." in await user.sees()
         await user.press("1", "enter")
         assert "10♠ Large Bribe (ruse)" in await user.sees()
@@ -173,7 +173,7 @@ async def test_the_ledger_voids_gives_and_amends_and_the_winner_is_judged_again(
     async with using(app_for(*scored)) as user:
         await user.press("v")
         assert "Cy +3 most models within 3" in await user.sees()
-        await user.press("a", "down", "down", "down", "1", "tab", "tab", "2", "d")
+        await user.press("a", "1", "down", "down", "down", "1", "tab", "tab", "2", "d")
         assert vp(user) == [2, 1, 2, 6]
         await user.press("d", "1", "2", "home", "x", "enter")
         assert vp(user) == [1, 1, 2, 6]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tui.driver import ALLIED, DEALT, DRAWN, FIVE, PLAYING, REAL_HANDS, app_for
+from tests.tui.driver import ALLIED, DEALT, DRAWN, FIVE, GATHERING, PLACING, PLAYING, REAL_HANDS, app_for
 
 LATER = (*PLAYING, "guess Cy arcanist", "kill Eve by Bob", "set Cy markers=2", "done")
 LONG = 'new masquerade "Wolfgang Amadeus of the Third Table" 小林さくら Зоя seed=1'
@@ -25,6 +25,10 @@ SCREENS = {
     "hand": (ALLIED, ["p", "1", "space"]),
     "scoring": ((*ALLIED, "kill Cy by Ann", "next end-of-turn"), ["enter", *"y2y1"]),
     "ledger": ((*SCORED, "bribe Ann Cy 2", "void 1", "deed Dee sniper"), ["v"]),
+    "machines": ((*GATHERING, "awaken Ann Sage west", "control Bob Scout north"), []),
+    "miniature": (GATHERING, ["1", "1"]),
+    "layout": (PLACING, ["M", "s"]),
+    "tiers": ((*PLACING, "next final", "set Bob at_claim=3", "set Ann at_enemy_claim=2", "next"), []),
     "long_names": ((LONG, "next activation"), []),
 }
 
