@@ -12,8 +12,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gm_assist.engine.words import split
+from gm_assist.folders import shipped_folder
 from gm_assist.journal.reading import read_journal
-from gm_assist.library import Library
+from gm_assist.library.shelf import Library
 from gm_assist.script import Console
 
 ROUNDS = 7
@@ -59,7 +60,7 @@ def one_round(library: Library, folder: Path) -> tuple[float, float, float, floa
 
 
 def main() -> None:
-    library, rounds = Library(), []
+    library, rounds = Library(shipped_folder()), []
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as folder:
             rounds.append(one_round(library, Path(folder)))

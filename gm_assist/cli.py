@@ -18,13 +18,29 @@ from gm_assist.text import printable
 if TYPE_CHECKING:
     from gm_assist.engine.game import Game
     from gm_assist.journal.journal import Journal
-    from gm_assist.library import Library
+    from gm_assist.library.shelf import Library
 
 PLAYERS = "NAME... [OPTION=VALUE...]"
 
 
+def _add_folders(context: click.Context, option: click.Parameter, folders: tuple[Path, ...]) -> None:
+    context.meta.setdefault("folders", []).extend(folders)
+
+
+with_scenarios = click.option(
+    "--scenarios",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    callback=_add_folders,
+    expose_value=False,
+    help="Also load the scenarios in DIR.",
+)
+
+
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="gm-assist", message="%(prog)s %(version)s")
+@with_scenarios
 @click.pass_context
 def cli(context: click.Context) -> None:
     """A game master's assistant for tabletop miniatures games. It keeps the secrets, the order and the score.
@@ -44,16 +60,20 @@ def cli(context: click.Context) -> None:
 
 
 @cli.command("list")
+@with_scenarios
 def list_scenarios() -> None:
     """List the scenarios and their options."""
     from gm_assist.engine.options import COMMON_OPTIONS
+    from gm_assist.folders import scenarios_folder
+    from gm_assist.library.shelf import in_brief
 
     library = _library()
     common = {}
     for name, book in library.books.items():
         scenario, seats = book.scenario, book.scenario.players
         players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
-        click.echo(f"{name}: {scenario.title} ({scenario.game}; {players} players)")
+        about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
+        click.echo(f"{name}: {scenario.title} ({about})")
         for option in book.options.values():
             line = (
                 f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
@@ -65,17 +85,19 @@ def list_scenarios() -> None:
                 click.echo(line)
     click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
     click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
-    for error in library.broken.values():
-        click.echo(printable(str(error)), err=True)
+    click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
+    for error in library.broken:
+        click.echo(printable(f"Not loaded: {in_brief(error)}"))
 
 
 @cli.command()
 @click.argument("scenario")
 @click.argument("players", nargs=-1, metavar=PLAYERS)
+@with_scenarios
 def play(scenario: str, players: tuple[str, ...]) -> None:
     """Start a game on screen.
 
-    "gm-assist list" shows the scenarios and their options. Give referee=no when everyone at the
+    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no when everyone at the
     keyboard is also playing, and cards=real to use your own cards and dice.
     """
     from gm_assist.journal.saves import save_new
@@ -89,6 +111,7 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
 @cli.command()
 @click.argument("scenario")
 @click.argument("players", nargs=-1, metavar=PLAYERS)
+@with_scenarios
 def deal(scenario: str, players: tuple[str, ...]) -> None:
     """Deal the secret roles, and track nothing else.
 
@@ -108,10 +131,12 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
 
 @cli.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@with_scenarios
 def resume(file: Path | None) -> None:
     """Go on with the last game, or with the one in FILE."""
+    from gm_assist.folders import games_folder
     from gm_assist.journal.journal import Journal
-    from gm_assist.journal.saves import games_folder, saved_paths
+    from gm_assist.journal.saves import saved_paths
 
     path = file or next(iter(saved_paths()), None)
     if path is None:
@@ -144,6 +169,7 @@ def resume(file: Path | None) -> None:
     metavar="FILE",
     help="Keep the game in FILE, or continue the one there. Without this, nothing is saved.",
 )
+@with_scenarios
 def run(file: str, as_json: bool, journal: Path | None) -> None:
     """Play a script of commands, with no screen.
 
@@ -157,7 +183,7 @@ def run(file: str, as_json: bool, journal: Path | None) -> None:
             stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
         except OSError as error:
             raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = stack.enter_context(closing(Console(_library(), journal)))
+        console = stack.enter_context(closing(Console(_library(), journal, Path(file).parent)))
         if console.journal and console.journal.notice:
             click.echo(printable(f"{journal}: {console.journal.notice}"), err=True)
         if as_json:
@@ -165,10 +191,58 @@ def run(file: str, as_json: bool, journal: Path | None) -> None:
         sys.exit(run_plain(console, lines_of(stream), file, sys.stdout, sys.stderr))
 
 
-def _library() -> "Library":
-    from gm_assist.library import Library
+@cli.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@with_scenarios
+def check(files: tuple[str, ...]) -> None:
+    """Report every fault in scenario files.
 
-    return Library()
+    Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
+    are any. FILE may also be a scenario's id, or a folder.
+    """
+    from gm_assist.library.checking import check_files
+
+    sound = True
+    for report, fine in check_files(files, _library):
+        click.echo(printable(report))
+        sound &= fine
+    sys.exit(0 if sound else 1)
+
+
+@cli.command()
+@click.argument("scenario")
+@click.argument("new_id", metavar="NEW-ID")
+@click.option("--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead.")
+@with_scenarios
+def copy(scenario: str, new_id: str, to: Path | None) -> None:
+    """Start a variant: copy a scenario into your own folder, with a new id."""
+    from gm_assist.library.copying import copy_scenario
+
+    click.echo(printable(str(copy_scenario(_library(), scenario, new_id, to))))
+
+
+@cli.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
+    from gm_assist.scenario.json_schema import schema_text
+
+    click.echo(schema_text(), nl=False)
+
+
+@cli.command()
+@click.argument("scenario")
+@with_scenarios
+def show(scenario: str) -> None:
+    """Print a scenario's rules as the app understands them."""
+    from gm_assist.library.outline import outline
+
+    click.echo(printable("\n".join(outline(_library().find(scenario)))))
+
+
+def _library() -> "Library":
+    from gm_assist.library.shelf import Library
+
+    return Library.standard(click.get_current_context().meta.get("folders", []))
 
 
 def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":

@@ -39,10 +39,11 @@ class RuleFault(Refusal):
 
 
 class ScenarioError(GmError):
-    """A scenario file cannot be used. Holds every problem that was found."""
+    """A scenario file cannot be used. Holds every problem that was found, each as `path: what is wrong`."""
 
-    def __init__(self, source: str, problems: Sequence[str]) -> None:
-        super().__init__("\n".join(f"{source}: {problem}" for problem in problems))
+    def __init__(self, source: str, problems: Sequence[str], lines: Sequence[int] = ()) -> None:
+        places = [f"{source}:{line}" for line in lines] or [source] * len(problems)
+        super().__init__("\n".join(f"{at}: {problem}" for at, problem in zip(places, problems, strict=True)))
         self.problems = tuple(problems)
 
 

@@ -15,7 +15,7 @@ from gm_assist.engine.views import View
 from gm_assist.engine.words import Word, split
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
 from gm_assist.journal.journal import Journal, holds_something
-from gm_assist.library import Library
+from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
 from gm_assist.text import decode, fold, listing, printable
 
@@ -23,7 +23,11 @@ from gm_assist.text import decode, fold, listing, printable
 class Console:
     """Whoever types here acts for every seat. Only the view is filtered."""
 
-    def __init__(self, library: Library, journal_path: Path | None = None) -> None:
+    def __init__(
+        self, library: Library, journal_path: Path | None = None, folder: Path | None = None
+    ) -> None:
+        """A scenario's file is also looked for in `folder`, which is the script's own."""
+        self._folder = folder
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
@@ -79,7 +83,7 @@ class Console:
             )
         if not words:
             raise Invalid("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
-        book = self.library.find(words[0].whole)
+        book = self.library.find(words[0].whole, self._folder)
         names = [word.text for word in words[1:] if word.key is None]
         options = options_from((word.key, word.text) for word in words[1:] if word.key is not None)
         game = Game(book, open_game(book, names, options))

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 # Control codes, line separators, direction overrides, and the halves that undecodable bytes leave behind.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_MOST_LISTED = 40
 
 
 def is_plain(text: str) -> bool:
@@ -21,7 +22,7 @@ def printable(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which two spellings of one word are equal."""
-    return unicodedata.normalize("NFC", text).casefold()
+    return unicodedata.normalize("NFC", text).casefold().replace("’", "'")
 
 
 def quoted(text: str) -> str:
@@ -41,9 +42,10 @@ def counted(number: int, noun: str) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a sentence about an unknown word: the nearest known one, or else all of them."""
     known = list(known)
-    if near := difflib.get_close_matches(fold(word), known, n=1, cutoff=0.7):
+    if near := difflib.get_close_matches(fold(word)[:60], known, n=1, cutoff=0.7):
         return f'; did you mean "{near[0]}"?'
-    return f"; use {listing(known, 'or')}." if known else "."
+    shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "one of the others"]
+    return f"; use {listing(shown, 'or')}." if known else "."
 
 
 def decode(data: bytes) -> str:

@@ -8,20 +8,21 @@ from gm_assist.engine.language import parse_viewer
 from gm_assist.engine.views import View
 from gm_assist.engine.words import split
 from gm_assist.errors import Refusal
-from gm_assist.library import Library, compile_scenario
+from gm_assist.folders import shipped_folder
+from gm_assist.library.loading import compile_scenario
+from gm_assist.library.shelf import Library
 from gm_assist.script import Console
 
 
 @cache
 def shipped():
-    return Library()
+    return Library(shipped_folder())
 
 
-def library_of(document):
+def library_of(document, proven=False):
     """A library that holds one scenario, written by a test."""
-    library = Library.__new__(Library)
-    book = compile_scenario(document, "test.json")
-    library.books, library.broken = {book.scenario.id: book}, {}
+    library, book = Library(), compile_scenario(document, "test.json", proven=proven)
+    library.books[book.scenario.id] = book
     return library
 
 

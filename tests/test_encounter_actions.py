@@ -198,7 +198,7 @@ def test_of_two_treasures_ones_own_is_meant_unless_an_owner_is_given():
     assert "after its owner has held it" in table.refused("pickup Ann of=Bob")
     assert column(table.do("pickup Bob", "drop Bob", "pickup Ann of=Bob"), "carrier") == ["Ann", "Ann"]
     assert column(table.do("drop Ann"), "carrier") == [None, "Ann"]
-    assert "does not hold Ann's" in table.refused("drop Ann")
+    assert "does not hold that Treasure" in table.refused("drop Ann")
     assert column(table.do("drop Ann of=Bob"), "carrier") == [None, None]
 
 

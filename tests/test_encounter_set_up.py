@@ -166,7 +166,7 @@ def test_a_strategy_is_settled_once(form, command, again):
 
 def test_only_an_individual_strategy_is_given_with_a_name():
     assert "player" in choosing("individual").refused("strategy 3")
-    assert "[FLIP|" in choosing("shared").refused("strategy Ann 3")
+    assert "name no player" in choosing("shared").refused("strategy Ann 3")
 
 
 @pytest.mark.parametrize("flip", [None, "red", "black"])

@@ -10,9 +10,9 @@ from gm_assist.script import Console, run_json
 from tests.table import Table, library_of
 
 FIELDS = {
-    "ally": {"type": "player?"},
-    "coins": {"type": "count", "start": 3},
-    "team": {"type": "team", "start": "'red'"},
+    "ally": {"type": "player?", "seen": "all"},
+    "coins": {"type": "count", "start": 3, "seen": "all"},
+    "team": {"type": "team", "start": "'red'", "seen": "all"},
     "marks": {"type": "list of number"},
 }
 
@@ -50,7 +50,7 @@ def problem(fields=None, **action):
 
 def fault_in(source):
     message = problem({"x": {"is": source}})
-    assert message.startswith("test.json: fields.player.x: ")
+    assert message.startswith("test.json: fields.player.x.is: ")
     return message
 
 
@@ -83,7 +83,7 @@ def test_an_expression_comes_to_its_value(source, expected):
 @pytest.mark.parametrize(
     "source",
     [
-        *("2 ** 3", "1 / 2", "5 % 2", "1 << 2", "~1", "1.5", "b'a'", "...", "1000001"),
+        *("2 ** 3", "1 / 2", "5 @ 2", "1 << 2", "~1", "1.5", "b'a'", "...", "1000001"),
         *("lambda: 1", "(y := 1)", "f'{me}'", "{1: 2}", "{1}", "[*players]", "players[0:1]"),
         *("me.name.upper()", "me.__class__", "print(1)", "len", "max(players, key=1)", "len()"),
         *("[1 for p in players for q in players]", "[1 for a, b in players]", "[1 for me in players]"),
@@ -102,13 +102,13 @@ def test_anything_off_the_whitelist_is_refused_at_load(source):
         ("me.team == 'blu'", 'did you mean "blue"'),
         ("me.team in ('red', 'green')", '"green" is not a team'),
         ("phase == 'plays'", 'did you mean "play"'),
-        ("me.coins + me.out", "where a number is needed"),
-        ("me.name * 2", "where a number is needed"),
-        ("me < me", "where a number is needed"),
-        ("sum(players)", "where a number is needed"),
-        ("me.coins and True", "where a yesno is needed"),
-        ("me.coins.vp", "where a player is needed"),
-        ("len(me)", "where a list is needed"),
+        ("me.coins + me.out", "a number is needed"),
+        ("me.name * 2", "a number is needed"),
+        ("me < me", "a number is needed"),
+        ("sum(players)", "a number is needed"),
+        ("me.coins and True", "a yesno is needed"),
+        ("me.coins.vp", "a player is needed"),
+        ("len(me)", "a list is needed"),
         ("me == 1", "do not go together"),
         ("1 if me.out else 'a'", "do not go together"),
         ("[players]", "cannot hold lists"),
@@ -203,8 +203,12 @@ def test_a_rule_that_cannot_be_worked_out_refuses_the_whole_command(source, word
 
 def test_a_script_gets_its_reply_though_a_visible_field_cannot_be_worked_out():
     out = io.StringIO()
-    run_json(Console(library({"x": {"is": "1 // me.vp", "seen": "all"}})), ["new test Ann Bob seed=1"], out)
-    assert "divides by zero" in json.loads(out.getvalue())["error"]
+    run_json(
+        Console(library({"x": {"is": "1 // (me.vp - 1)", "seen": "all"}})),
+        ["new test Ann Bob", "vp Ann 1"],
+        out,
+    )
+    assert "divides by zero" in json.loads(out.getvalue().splitlines()[1])["error"]
 
 
 def test_a_template_words_its_values():
@@ -214,4 +218,4 @@ def test_a_template_words_its_values():
 
 @pytest.mark.parametrize("words", ["{me", "me}", "{}", "{me.nam}", "{me.ally.vp}"])
 def test_a_template_is_checked_like_an_expression(words):
-    assert "actions.act.do[0]: " in problem(do=[{"say": words}])
+    assert "actions.act.do[0].say: " in problem(do=[{"say": words}])

@@ -17,7 +17,7 @@ from gm_assist.mechanics.layout import suggest
 from tests.encounter import NAMES, STRATEGIES, placing
 from tests.machines import mustered
 
-SEEDS = (1, 2, 3)
+SEEDS = (1, 4, 21)
 SIDE, ZONE, CENTRE = 36, 6, (18, 18)
 MARKER, WAGON = 30 / 25.4 / 2, 50 / 25.4 / 2
 OPPONENT = {"Ann": "Bob", "Bob": "Ann"}

@@ -50,7 +50,7 @@ def test_the_installed_command_finds_its_own_scenarios(site, tmp_path):
     [info] = site.glob("*.dist-info")
     command = Distribution.at(info).entry_points["gm-assist"]
     code = (
-        f"from gm_assist.library import shipped_folder; from {command.module} import {command.attr};"
+        f"from gm_assist.folders import shipped_folder; from {command.module} import {command.attr};"
         f"print(shipped_folder()); {command.attr}()"
     )
     folder, listed = python(site, tmp_path, "-c", code, "list").split("\n", 1)

@@ -12,11 +12,14 @@ from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
+from gm_assist.library.shelf import Library
 from tests.random_games import RandomGame, everything_in, history, play_to_the_end, state_of, viewers
 from tests.shown import secrets_in, shown_to
 from tests.table import library_of, shipped
+from tests.test_docs import DOCS
 
-every_scenario = pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
+BOOKS = shipped().books | Library(DOCS / "examples").books
+every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS))
 
 
 def moments(book, seed):
@@ -171,4 +174,4 @@ def test_the_secrecy_check_notices(scenario, leak):
     document = copy.deepcopy(shipped().find(scenario).document)
     leak(document)
     with pytest.raises(AssertionError, match="viewer"):
-        check_secrecy(library_of(document).find(scenario), range(45))
+        check_secrecy(library_of(document, proven=True).find(scenario), range(45))

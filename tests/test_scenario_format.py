@@ -9,7 +9,7 @@ import pytest
 import gm_assist
 from gm_assist.engine.views import View
 from gm_assist.errors import GmError, Invalid, ScenarioError
-from gm_assist.library import Library
+from gm_assist.library.shelf import Library
 from tests.table import Table, library_of, shipped
 
 COINS = {"player": {"coins": {"type": "count", "seen": "all", "max": 9}}}
@@ -49,30 +49,30 @@ def at(table):
         ({"title": "Two\nlines"}, "title: "),
         ({"players": {"min": 1, "max": 4}}, "players.min: "),
         ({"players": {"min": 2, "max": 13}}, "players.max: "),
-        ({"players": {"min": 4, "max": 3}}, "players: "),
+        ({"players": {"min": 4, "max": 3}}, "players.min: "),
         ({"turns": "'five'"}, "turns: "),
         ({"options": {"seed": {"question": "?", "number": 1}}}, "options.seed: "),
         ({"options": {"size": {"question": "?"}}}, "options.size: "),
-        ({"options": {"size": {"question": "?", "number": 9, "max": 5}}}, "options.size: "),
+        ({"options": {"size": {"question": "?", "number": 9, "max": 5}}}, "options.size.number: "),
         ({"values": {"team": {}}}, "values.team: "),
         ({"fields": {"player": {"vp": {"type": "count"}}}}, "fields.player.vp: "),
-        ({"fields": {"game": {"x": {"type": "cuont"}}}}, 'fields.game.x: "cuont" is not a type; did you'),
+        ({"fields": {"game": {"x": {"type": "cuont"}}}}, 'game.x.type: "cuont" is not a type; did you'),
         ({"fields": {"game": {"x": {"type": "player"}}}}, "fields.game.x: "),
-        ({"fields": {"game": {"x": {"type": "count", "seen": "everyone"}}}}, "fields.game.x: "),
+        ({"fields": {"game": {"x": {"type": "count", "seen": "everyone"}}}}, "game.x.seen: "),
         ({"phases": {"turn": []}}, "phases.turn: "),
-        ({"phases": {"turn": [{"id": "a"}, {"id": "a"}]}}, "phases.turn[1]: "),
+        ({"phases": {"turn": [{"id": "a"}, {"id": "a"}]}}, "phases.turn[1].id: "),
         ({"phases": {"turn": [{"id": "a", "if": "1"}]}}, "phases.turn[0].if: "),
-        ({"phases": {"turn": [{"id": "a", "asks": ["coins"]}]}}, "phases.turn[0]: "),
+        ({"phases": {"turn": [{"id": "a", "asks": ["coins"]}]}}, "phases.turn[0].asks[0]: "),
         ({"phases": {"turn": [{"id": "a", "order": {"by": "vote"}}]}}, "phases.turn[0].order.by: "),
         ({"actions": {"undo": {"label": "Undo", "in": "play"}}}, "actions.undo: "),
-        ({"actions": act(**{"in": "plya"})}, 'actions.act: "plya" is not a phase; did you mean "play"?'),
-        ({"actions": act(usage="ME OTHER")}, "actions.act: "),
-        ({"actions": act(default={"other": "me"})}, "actions.act: "),
+        ({"actions": act(**{"in": "plya"})}, 'act.in: "plya" is not a phase; did you mean "play"?'),
+        ({"actions": act(usage="ME OTHER")}, "actions.act.usage: "),
+        ({"actions": act(default={"other": "me"})}, "actions.act.default.other: "),
         ({"actions": act(needs={"No.": "me.coins"})}, 'actions.act.needs["No."]: '),
         ({"actions": act({})}, "actions.act.do[0]: "),
-        ({"actions": act({"set": {"me.vp": 1}})}, "actions.act.do[0]: "),
-        ({"actions": act({"set": {"me.coins": True}})}, "actions.act.do[0]: "),
-        ({"actions": act({"vp": 1})}, "actions.act.do[0]: "),
+        ({"actions": act({"set": {"me.vp": 1}})}, "actions.act.do[0].set: "),
+        ({"actions": act({"set": {"me.coins": True}})}, 'do[0].set["me.coins"]: '),
+        ({"actions": act({"vp": 1})}, "actions.act.do[0].vp: "),
         ({"rules": [{"for": "p in living", "do": [{"for": "q in living", "out": "q"}]}]}, "rules[0].do[0]: "),
         ({"goals": [{"why": "won"}]}, "goals[0]: "),
         ({"screen": {"tags": ["{me.gold}"]}}, "screen.tags[0]: "),
@@ -88,7 +88,11 @@ def test_a_mistake_is_reported_with_its_file_and_path(keys, words):
 def test_one_reading_finds_every_mistake():
     with pytest.raises(ScenarioError) as error:
         library_of(document(turns="x", rules=[{"say": "{y}"}], goals=[{"why": "won", "now": "z"}]))
-    assert [problem.split(":")[0] for problem in error.value.problems] == ["turns", "rules[0]", "goals[0]"]
+    assert [problem.split(":")[0] for problem in error.value.problems] == [
+        "turns",
+        "rules[0].say",
+        "goals[0].now",
+    ]
 
 
 def test_a_broken_file_names_its_line_and_stops_no_other(tmp_path):
@@ -96,7 +100,7 @@ def test_a_broken_file_names_its_line_and_stops_no_other(tmp_path):
     (tmp_path / "good.json").write_text(json.dumps(document()))
     library = Library(tmp_path)
     assert list(library.books) == ["test"]
-    with pytest.raises(Invalid, match=r"bad\.json: line 2"):
+    with pytest.raises(Invalid, match=r"bad\.json:2: "):
         library.find("bad")
 
 

@@ -1,6 +1,7 @@
 """What an action is, and the one check that commands, menus, completion and defaults all go through."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from gm_assist.engine.questions import BY_THE_APP, Interview
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, join, share_out
 from gm_assist.engine.words import Word
-from gm_assist.errors import Illegal, Invalid
+from gm_assist.errors import Illegal, Invalid, RuleFault
 from gm_assist.scenario.fields import OVER
+from gm_assist.scenario.limits import COSTLIEST_COMMAND
 from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Value
 from gm_assist.text import quoted
 
 ACTOR = "me"
 """The argument that says whose move it is."""
+_MOST_TRIES = 3000
 
 
 class Command(NamedTuple):
@@ -93,6 +96,12 @@ class Action:
     """Other words for it."""
     only_if: tuple[Need, ...] = ()
     """Without these it is no part of the game at all."""
+    cost: int = 0
+    """Of its check and its effect, in steps."""
+    check_cost: int = 0
+    """Of checking one choice."""
+    discloses: bool = False
+    """Its menu or its refusals test a secret."""
     has_actor: bool = field(init=False)
 
     def __post_init__(self) -> None:
@@ -136,6 +145,13 @@ def restricted(action: Action, rules: Sequence[Need]) -> Action:
 
 def objection(action: Action, things: Things, args: Args, forced: bool = False) -> Phrase | None:
     """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
+    try:
+        return _objection(action, things, args, forced)
+    except RuleFault as fault:
+        return plain(str(fault))
+
+
+def _objection(action: Action, things: Things, args: Args, forced: bool) -> Phrase | None:
     phase = things[GAME]["phase"]
     for rule in action.only_if:
         if not rule.holds(things, {}):
@@ -196,16 +212,31 @@ def closed(action: Action, things: Things, args: Args, wording: Wording) -> Ille
     param = next((param for param in action.params if param.name not in args), None)
     if param is None or param.optional:
         return None
-    errors = []
-    for value in param.options(things, args):
-        if objection(action, things, {**args, param.name: value}) is None:
-            return None
-        errors.append(refusal(action, things, {**args, param.name: value}, False, wording))
-    if not errors:
+    try:
+        ways = [{**args, param.name: value} for value in param.options(things, args)]
+    except RuleFault as fault:
+        return Illegal(str(fault))
+    if not ways or any(objection(action, things, way) is None for way in ways):
         return None
-    reasons = {str(error) for error in errors}
-    message = reasons.pop() if len(reasons) == 1 else param.none_open
+    errors = [refusal(action, things, way, False, wording) for way in ways]
+    reasons = list(dict.fromkeys(map(str, errors)))
+    if len(reasons) > 1 and not param.secret:
+        reasons = [str(errors[ways.index(max(ways, key=lambda way: _needs_met(action, things, way)))])]
+    message = reasons[0] if len(reasons) == 1 else param.none_open
     return Illegal(message, forceable=any(error and error.forceable for error in errors))
+
+
+def _needs_met(action: Action, things: Things, args: Args) -> int:
+    """How far the check gets. The choice that comes nearest to being allowed has the most useful reason."""
+    if any(param.name in args and param.fault(args[param.name], things, args) for param in action.params):
+        return -1
+    met = 0
+    with suppress(RuleFault):
+        for rule in action.needs:
+            if args.keys() >= rule.names and not rule.holds(things, args):
+                break
+            met += 1
+    return met
 
 
 def interview(
@@ -227,15 +258,18 @@ def interview(
 
 
 def completions(action: Action, things: Things, args: Args) -> Iterator[Args]:
-    """Every legal way to finish these arguments from listed options. Chance is left out."""
-    if objection(action, things, args) is not None:
-        return
-    param = next((param for param in action.params if param.name not in args and not param.chance), None)
-    if param is None:
-        yield args
-        return
-    for value in param.options(things, args):
-        yield from completions(action, things, {**args, param.name: value})
+    """The legal ways to finish these arguments, as far as a bounded search finds them. Chance is left out."""
+    untried = [args]
+    for _ in range(min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.check_cost + 1) + 1)):
+        if not untried:
+            return
+        if objection(action, things, args := untried.pop()) is not None:
+            continue
+        param = next((param for param in action.params if param.name not in args and not param.chance), None)
+        if param is None:
+            yield args
+        else:
+            untried += [{**args, param.name: value} for value in reversed(param.options(things, args))]
 
 
 def debtors(action: Action, things: Things) -> list[Args]:

@@ -10,9 +10,12 @@ from gm_assist.engine.questions import BY_THE_APP, Interview, Question
 from gm_assist.engine.state import CARDS
 from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word
+from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import bounds
+from gm_assist.scenario.leaks import check_told
+from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.schema.moves import ArgumentSpec
-from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import (
     GAME,
     NUMBER,
@@ -53,7 +56,8 @@ class Roll(Param):
 
     chance = True
 
-    def __init__(self, name: str, sides: int, count: Run | None) -> None:
+    def __init__(self, name: str, sides: int, count: Run | None, *, secret: bool) -> None:
+        self.secret = secret
         self.name, self.many, self._count = name, count is not None, count
         self._die = Number(1, sides)
 
@@ -120,18 +124,24 @@ def kind_of(kind: Type, vocabulary: Vocabulary, least: int, most: int, *, even_o
 
 
 def compile_argument(
-    slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary
+    slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
 ) -> tuple[Param, Type]:
+    """`reader` is who fills it in: `me` behind the curtain, or everyone."""
+
+    def checked(source: str, wanted: Type, within: Scope = scope) -> Expression:
+        expression = vocabulary.compile.expression(source, within, wanted)
+        check_told(vocabulary, within, "this menu", expression, to=reader, on="action")
+        return expression
+
     def compiled(source: str | None, wanted: Type, within: Scope = scope) -> Run | None:
-        return vocabulary.compile.expression(source, within, wanted).run if source else None
+        return checked(source, wanted, within).run if source else None
 
     if spec.roll:
         if not slot.optional or slot.many != bool(spec.count):
             name = slot.name.upper()
             raise Mistake(f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them')
-        return Roll(slot.name, spec.roll, compiled(spec.count, NUMBER)), list_of(
-            NUMBER
-        ) if slot.many else NUMBER
+        roll = Roll(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
+        return roll, list_of(NUMBER) if slot.many else NUMBER
     declared, kind = _declared_kind(slot, spec, vocabulary)
     several = slot.many and declared.name != "text"
     if (spec.chance or several) and kind.style != "pick":
@@ -144,9 +154,7 @@ def compile_argument(
     if spec.ask_if and (several or not (optional or spec.otherwise)):
         raise Mistake('"ask_if" is for one value that can be left out, or that has an "else"')
     if spec.otherwise:
-        otherwise = vocabulary.compile.expression(
-            spec.otherwise, scope, declared.maybe() if optional else declared
-        )
+        otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
         declared = declared.maybe() if otherwise.type.optional else declared
     elif declared.optional or (optional and not several):
         listed_as = declared = declared.maybe()
@@ -169,7 +177,9 @@ def compile_argument(
         optional,
         spec.chance,
         spec.secret,
-        compiled(spec.offer, YESNO, scope.with_name(slot.name, listed_as)),
+        compiled(
+            spec.offer, YESNO, scope.with_name(slot.name, listed_as).repeated(vocabulary.most_of(declared))
+        ),
         compiled(spec.otherwise, declared),
         compiled(spec.ask_if, YESNO),
         compiled(

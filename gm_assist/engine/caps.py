@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from gm_assist.engine.state import standing_lines
 from gm_assist.engine.transaction import Transaction
+from gm_assist.scenario.leaks import public
 from gm_assist.scenario.types import GAME, NUMBER, Phrase, Run
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 
-_RULE = "cap"
+CAP_RULE = "cap"
 
 
 class Cap(NamedTuple):
@@ -24,20 +25,22 @@ def compile_caps(vocabulary: Vocabulary) -> list[Cap]:
     caps = []
     for name, spec in vocabulary.scenario.categories.items():
         with vocabulary.at(f"categories.{name}.cap"):
-            caps.append(
-                Cap(name, spec.label, vocabulary.compile.expression(spec.cap, ME, NUMBER.maybe()).run)
-            )
+            caps.append(Cap(name, spec.label, public(vocabulary, spec.cap, ME, NUMBER.maybe(), "the cap")))
     return caps
 
 
 def apply_caps(tx: Transaction) -> None:
-    """Also gives back what a cap once took, if a correction has made room for it."""
+    """A team shares one cap. Also gives back what a cap once took, if a correction has made room for it."""
     for cap in tx.book.caps:
+        tx.spend(10 * len(tx.state.ledger))
         lines = [line for line in standing_lines(tx.state.ledger).values() if line.category == cap.category]
-        for seat in tx.things[GAME]["players"]:
-            if (most := cap.most(tx.things, {"me": seat})) is None:
+        things = tx.things
+        for team in dict.fromkeys(tx.book.team_of(things, seat) for seat in things[GAME]["players"]):
+            if (most := cap.most(things, {"me": team[0]})) is None:
                 continue
-            earned = sum(line.points for line in lines if line.seat == seat and line.rule != _RULE)
-            change = min(earned, max(most, 0)) - tx.things[seat][cap.category]
-            if change > 0 or (change and tx.things[seat]["vp"] > 0):
-                tx.score(seat, change, cap.why(most), rule=_RULE, category=cap.category)
+            earned = sum(line.points for line in lines if line.seat in team and line.rule != CAP_RULE)
+            change = min(earned, max(most, 0)) - sum(things[seat][cap.category] for seat in team)
+            for seat in sorted(team, key=lambda seat: things[seat][cap.category] * (1 if change > 0 else -1)):
+                if share := max(change, -things[seat]["vp"]):
+                    tx.score(seat, share, cap.why(most), rule=CAP_RULE, category=cap.category)
+                    change -= share

@@ -14,7 +14,8 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import pass_play
 from gm_assist.engine.usage import read_usage
 from gm_assist.scenario.fields import OVER
-from gm_assist.scenario.types import GAME, LARGEST, Args, Run, Things
+from gm_assist.scenario.limits import LARGEST
+from gm_assist.scenario.types import GAME, Args, Run, Things
 from gm_assist.scenario.vocabulary import Vocabulary
 
 META_COMMANDS = {

@@ -16,7 +16,8 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import read_usage
 from gm_assist.errors import Illegal
 from gm_assist.scenario.fields import Field
-from gm_assist.scenario.types import GAME, LARGEST, Args, Phrase, Things, Value
+from gm_assist.scenario.limits import LARGEST
+from gm_assist.scenario.types import GAME, Args, Phrase, Things, Value
 from gm_assist.scenario.vocabulary import Vocabulary
 
 _BALANCE = "balance"

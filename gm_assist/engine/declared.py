@@ -1,5 +1,6 @@
 """Compiles the actions that a scenario file declares."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -7,14 +8,16 @@ from gm_assist.engine.actions import ACTOR, Action, Need, debtors, need
 from gm_assist.engine.arguments import compile_argument
 from gm_assist.engine.params import Param
 from gm_assist.engine.steps import compile_steps
-from gm_assist.engine.usage import read_usage
+from gm_assist.engine.usage import Slot, read_usage
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import OVER
+from gm_assist.scenario.leaks import EVERYONE, check_told, public, secrets_behind
+from gm_assist.scenario.paths import inside
 from gm_assist.scenario.schema.moves import ActionSpec
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import PLAYER, YESNO, Mistake, Run
 from gm_assist.scenario.vocabulary import Vocabulary
-from gm_assist.text import listing, quoted
+from gm_assist.text import listing, quoted, suggestion
 
 _GROUPS = {
     "setup": "during set-up",
@@ -25,62 +28,103 @@ _GROUPS = {
 
 
 def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
-    compile_ = vocabulary.compile
-    slots = read_usage(spec.usage)
-    if sorted(slot.name for slot in slots) != sorted(spec.args):
-        raise Mistake(
-            f'"usage" must name each of "args" once, in capitals: {listing(spec.args) or "there are none"}'
-        )
-    scope, params = Scope(), []
-    for slot in slots:
-        param, kind = compile_argument(slot, spec.args[slot.name], scope, vocabulary)
-        scope = scope.with_name(slot.name, kind)
-        params.append(param)
-    if ACTOR in scope.names and (slots[0].name != ACTOR or scope.names[ACTOR] != PLAYER):
-        raise Mistake('"me" says whose move it is, so it comes first and is one player')
-    if spec.private != "False" and ACTOR not in scope.names:
-        raise Mistake('a private action needs the argument "me"')
-    opening = Scope({ACTOR: PLAYER} if ACTOR in scope.names else {})
+    compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
+    reader = EVERYONE if spec.private == "False" else ACTOR
+    slots, params, scope = _arguments(spec, vocabulary, path, reader)
+    has_actor = ACTOR in scope.names
+    opening = Scope({ACTOR: PLAYER} if has_actor else {})
     owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
     musts = dict(spec.musts)
-    if owed and owed.proves:
-        musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
-    needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path)
-    phases = vocabulary.phases_named(spec.phases)
+    if owed:
+        check_told(vocabulary, opening, "who is waited for", owed, on=None)
+        vocabulary.fallible += [("player" if has_actor else "game", owed.run)] * owed.may_fail
+        if owed.proves:
+            musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
+    needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path, reader=reader)
+    check_cost = (compile_.cost - cost_before) // scope.rounds
+    effect = compile_steps(spec.do, replace(scope, discloses=False, rounds=1), vocabulary, f"{path}.do")
+    phases = due = frozenset[str]()
+    with vocabulary.at(f"{path}.in"):
+        phases = due = vocabulary.phases_named(spec.phases)
+    with vocabulary.at(f"{path}.due"):
+        due = vocabulary.phases_named(spec.due) if spec.due else due
     if OVER in phases and spec.menu != "ledger":
-        raise Mistake('once the game is over there are only corrections, which have "menu": "ledger"')
+        raise Mistake('once the game is over there are only corrections; give it "menu": "ledger"')
     if spec.blocks and not owed:
-        raise Mistake('"blocks" is for a choice that is "owed"')
-    if spec.slips and not (
-        owed and len(params) == 2 and ACTOR in scope.names and spec.args[slots[1].name].secret
-    ):
-        raise Mistake('"slips" is for a choice that is "owed", with "me" and one secret argument')
+        raise Mistake('"blocks" is for an open choice; add "owed"')
+    if spec.slips and not (owed and len(params) == 2 and has_actor and params[1].secret):
+        raise Mistake('"slips" is for an open choice; it needs "owed", "me" and one secret argument')
+
+    def shown(source: str) -> Run:
+        return public(vocabulary, source, Scope(), YESNO, "this menu")
+
     return Action(
         name,
         spec.label,
-        compile_steps(spec.do, scope, vocabulary, f"{path}.do"),
+        effect,
         phases,
-        when_allowed(spec.phases, vocabulary),
+        when_allowed(spec.phases, vocabulary) if phases else "",
         help=spec.help,
-        usage=spec.usage.replace("ME", "NAME", 1) if ACTOR in scope.names else spec.usage,
+        usage=re.sub(r"^ME\b", "NAME", _usage(spec)),
         slots=slots,
         params=tuple(params),
         needs=needs,
         key=spec.key,
-        private=compile_.expression(spec.private, Scope(), YESNO).run,
+        private=shown(spec.private),
         warning=spec.warning,
         overrule=spec.overrule,
         menu=spec.menu,
-        slips=compile_.expression(spec.slips, Scope(), YESNO).run if spec.slips else None,
+        slips=shown(spec.slips) if spec.slips else None,
         owed=owed.run if owed else None,
-        due=vocabulary.phases_named(spec.due) if spec.due else phases,
+        due=due,
         default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
         default_text=spec.default_text or f"{spec.label}: left to the app",
         terms=spec.terms,
         also=tuple(spec.also),
         only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
-        offered=compile_.expression(spec.offer, Scope(), YESNO).run,
+        offered=shown(spec.offer),
+        discloses=spec.discloses,
+        cost=compile_.cost - cost_before,
+        check_cost=check_cost,
     )
+
+
+def _usage(spec: ActionSpec) -> str:
+    """Without a usage line, the arguments come in the order of `args`."""
+    return spec.usage or " ".join(
+        f"[{name.upper()}{'...' * bool(arg.count)}]" if arg.roll or arg.chance else name.upper()
+        for name, arg in spec.args.items()
+    )
+
+
+def _arguments(
+    spec: ActionSpec, vocabulary: Vocabulary, path: str, reader: str
+) -> tuple[tuple[Slot, ...], list[Param], Scope]:
+    slots = read_usage(_usage(spec))
+    if sorted(slot.name for slot in slots) != sorted(spec.args):
+        names = listing(map(str.upper, spec.args)) or "there are none"
+        raise Mistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
+    scope, params = Scope(discloses=spec.discloses), list[Param]()
+    for slot in slots:
+        with vocabulary.at(f"{path}.args.{slot.name}", slot.name):
+            declared = spec.args[slot.name]
+            param, kind = compile_argument(slot, declared, scope, vocabulary, reader)
+            if slot.name == ACTOR and (params or kind != PLAYER or param.secret or param.chance):
+                raise Mistake('"me" says whose move it is; put it first, as one plain player')
+            if param.secret and not param.chance and reader == EVERYONE and ACTOR in spec.args:
+                vocabulary.problems.caution(
+                    'a secret would be typed in the open; give the action "private": true'
+                )
+            scope = replace(
+                scope.with_name(slot.name, kind),
+                rounds=max(scope.rounds, vocabulary.most_of(kind)),
+                secret_names=scope.secret_names | ({slot.name} if param.secret else set()),
+                own_pieces=scope.own_pieces | ({slot.name} if declared.type.startswith("my ") else set()),
+            )
+            params.append(param)
+    if reader == ACTOR and ACTOR not in spec.args:
+        raise Mistake('"private" makes it one player\'s move; give it the argument "me"')
+    return slots, params, scope
 
 
 def blocked_by(action: Action, choice: Action, message: str) -> Action:
@@ -106,6 +150,8 @@ def compile_needs(
     vocabulary: Vocabulary,
     path: str,
     needs_key: str = "needs",
+    *,
+    reader: str = EVERYONE,
 ) -> tuple[tuple[Need, ...], Scope]:
     """The needs, and the scope in which they are known to hold."""
     compile_ = vocabulary.compile
@@ -113,8 +159,21 @@ def compile_needs(
     provers: dict[str, frozenset[str]] = {}
     for key, rules in (("musts", musts), (needs_key, needs)):
         for words, source in rules.items():
-            with vocabulary.at(f"{path}.{key}[{quoted(words)}]"):
+            with vocabulary.at(inside(f"{path}.{key}", words)):
                 test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
+                on = "action" if key != "only_if" and not path.startswith("phases") else None
+                check_told(
+                    vocabulary,
+                    replace(scope, depends_on=frozenset()),
+                    "this refusal",
+                    test,
+                    message,
+                    to=reader,
+                    on=on,
+                )
+                vocabulary.fallible += [("game", test.run)] * (
+                    key == "only_if" and test.may_fail and not test.relies_on
+                )
                 relied_on = (
                     provers[proven] for proven in test.relies_on | message.relies_on if proven in provers
                 )
@@ -123,6 +182,9 @@ def compile_needs(
                 compiled.append(Need(test.run, message.run, names, guard.run if guard else None))
                 provers |= dict.fromkeys(test.proves, names)
                 scope = scope.knowing(test.proves)
+                if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
+                    own = {one for one in secrets_behind(vocabulary, scope, test) if "." in one.spelled}
+                    scope = replace(scope, depends_on=scope.depends_on | own)
     return tuple(compiled), scope
 
 
@@ -142,8 +204,12 @@ def _default(
         return {} if all(param.chance or param.name == ACTOR for param in params) else None
     given = {} if spec.default == "random" else spec.default
     if unknown := [name for name in given if name not in scope.names]:
-        raise Mistake(f'"default" names {quoted(unknown[0])}, which is not an argument')
-    return {
-        name: vocabulary.compile.expression(text, opening, scope.names[name]).run
-        for name, text in given.items()
+        raise Mistake(
+            f'{quoted(unknown[0])} in "default" is not an argument{suggestion(unknown[0], spec.args)}'
+        )
+    values = {
+        name: vocabulary.compile.expression(text, opening, scope.names[name]) for name, text in given.items()
     }
+    for name in values.keys() - scope.secret_names:
+        check_told(vocabulary, opening, "this default", values[name], on=None)
+    return {name: value.run for name, value in values.items()}

@@ -12,6 +12,7 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
 from gm_assist.scenario.fields import Field
+from gm_assist.scenario.leaks import public
 from gm_assist.scenario.types import GAME, YESNO, Args, Run, Things, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import fold, quoted, suggestion
@@ -33,10 +34,11 @@ def compile_facts(vocabulary: Vocabulary) -> tuple[dict[str, Fact], dict[str, Fa
     facts, amendable = {}, {}
     for name, field in vocabulary.fields["player"].items():
         if (spec := field.spec) and (question := spec.ask or spec.amend):
-            with vocabulary.at(f"fields.player.{name}"):
+            with vocabulary.at(vocabulary.path_of("player", name)):
                 kind = kind_of(field.type, vocabulary, field.least, field.most)
                 kind = OrNothing(kind, "none", "not answered") if field.type.optional else kind
-                wanted = vocabulary.compile.expression(spec.ask_if, ME, YESNO).run
+                wanted = public(vocabulary, spec.ask_if, ME, YESNO, "who is asked")
+                vocabulary.touched.add(("player", name))
                 amendable[name] = Fact(field, kind, question, spec.key, wanted)
                 if spec.ask:
                     facts[name] = amendable[name]

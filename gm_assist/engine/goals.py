@@ -6,12 +6,11 @@ from typing import TypeAlias
 from gm_assist.engine.phrases import plain
 from gm_assist.engine.places import stored_place
 from gm_assist.engine.state import UNVEILED, VERDICT
-from gm_assist.engine.steps import end_game
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.schema.whole import GoalSpec
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 
@@ -41,7 +40,7 @@ class Goal:
 
 def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     if (spec.now is None) == (spec.end is None):
-        raise Mistake('a goal has either "now" or "end"')
+        raise Mistake('it does not say when it is judged; give it either "now" or "end"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, ME, YESNO)
     scope: Scope = ME.knowing(who.proves)
@@ -71,6 +70,12 @@ def judge_now(tx: Transaction) -> None:
         for goal in tx.book.immediate_goals
         if goal.met(things, me)
     ]
+    wins += [
+        (mate, goal, ("is on the winning team, with {player}", (seat,)))
+        for mate in things[GAME]["players"]
+        if wins and not things[mate]["won"] and all(mate != seat for seat, _, _ in wins)
+        for seat, goal, _ in [win for win in wins if win[0] in tx.book.team_of(things, mate)][:1]
+    ]
     for seat, goal, why in wins:
         tx.set(seat, "won", True)
         tx.set(seat, VERDICT, (*things[seat][VERDICT], why))
@@ -80,7 +85,7 @@ def judge_now(tx: Transaction) -> None:
         tx.discloses = True
     for _, goal, _ in wins:
         winners = tuple(dict.fromkeys(seat for seat, _, _ in wins))
-        end_game(tx, goal.then, ("The game ended with an outright win for {player}", (winners,)))
+        tx.end_game(goal.then, ("The game ended with an outright win for {player}", (winners,)))
 
 
 def judge_end(tx: Transaction) -> None:
@@ -104,6 +109,9 @@ def judge_end(tx: Transaction) -> None:
             if not tx.things[thing := holder(things, me)].get(f"shown:{field.name}"):
                 tx.reveal(thing, field.name)
                 unveiled += ((thing, field.name),)
+    for seat in sorted({mate for one in winners for mate in tx.book.team_of(things, one)} - {*winners}):
+        tx.set(seat, VERDICT, (plain("is on the winning team"),))
+        winners = sorted([*winners, seat])
     tx.set(GAME, UNVEILED, unveiled)
     tx.set(GAME, "winners", tuple(winners))
     if winners:

@@ -3,20 +3,42 @@
 from collections.abc import Mapping
 
 from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import Game
 from gm_assist.engine.menus import Menu
+from gm_assist.engine.perform import unanswered
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import JUST_DEAL, Line, View
-from gm_assist.errors import Invalid
-from gm_assist.scenario.types import GAME
+from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.types import GAME, Things
 
 NEXT = Command("next", {"phase": None})
+_MOST_STEPS = 100
+
+
+def can_be_dealt(book: Rulebook) -> bool:
+    return bool(book.scenario.just_deal) or any(pile.secret for pile in book.parts.piles)
+
+
+def _all_dealt(book: Rulebook, things: Things) -> bool:
+    """For a scenario that does not say where to wait: each secret deal is made, or its time has passed."""
+    phases = list(book.phases)
+    if things[GAME]["phase"] not in phases or things[GAME]["turn"] > 1:
+        return True
+    to_come = phases[phases.index(things[GAME]["phase"]) :]
+    return all(
+        pile.dealt(things) or book.actions[pile.action].due.isdisjoint(to_come)
+        for pile in book.parts.piles
+        if pile.secret
+    )
 
 
 def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, str]:
-    if book.scenario.just_deal is None:
-        raise Invalid(f'{book.scenario.title} has nothing to deal by itself. Use "gm-assist play".')
+    if not can_be_dealt(book):
+        raise Invalid(
+            f'{book.scenario.title} has nothing to deal: it gives out no secrets. Use "gm-assist play".'
+        )
     return dict(options) if "seed" in options else {"referee": "no", **options}
 
 
@@ -24,39 +46,52 @@ def begin_just_deal(game: Game) -> None:
     game.remember(JUST_DEAL, True)
 
 
-def go_on_in_full(game: Game, jump: Command) -> None:
-    game.play(jump)
+def go_on_in_full(game: Game, jump: Command | None = None) -> None:
+    if jump:
+        game.play(jump)
     game.remember(JUST_DEAL, False)
 
 
 def is_waiting(game: Game) -> bool:
     """Whether the dealing is behind it."""
     spec, view = game.book.scenario.just_deal, View(game, TABLE)
-    assert spec is not None
+    if spec is None:
+        return _all_dealt(game.book, game.state.things) and not Menu(game, TABLE).unseen()
     return view.over or view.phase == spec.waits_in or game.book.phases[view.phase].stage == "closing"
 
 
 def dealt_at(game: Game) -> int:
     """The serial number of the command that began the wait; until then, of the latest record."""
     spec = game.book.scenario.just_deal
-    assert spec is not None
-    waits = (past.serial for past in game.done if past.after.things[GAME]["phase"] == spec.waits_in)
+    waits = (
+        past.serial
+        for past in game.done
+        if (
+            past.after.things[GAME]["phase"] == spec.waits_in
+            if spec
+            else _all_dealt(game.book, past.after.things)
+        )
+    )
     return next(waits, game.serial)
 
 
-def hurry(game: Game) -> Action | list[int] | None:
-    """Plays on until people are needed: gives the action to ask about, the seats to call, or None to wait."""
+def hurry(game: Game) -> Action | list[int] | tuple[Fact, ...] | None:
+    """Plays on until people are needed: for an action, a look or facts. None is to wait."""
     spec = game.book.scenario.just_deal
-    assert spec is not None
-    while not is_waiting(game):
-        menu = Menu(game, TABLE)
+    for _ in range(_MOST_STEPS):
+        if is_waiting(game):
+            return None
+        menu, phase = Menu(game, TABLE), game.book.phases[game.state.things[GAME]["phase"]]
         owed = menu.owed()
         if seats := menu.awaited():
             return seats
-        if owed and (owed.name in spec.asks or (owed.deals and not menu.by_the_app(owed))):
+        asked = owed and (owed.name in spec.asks if spec else owed.name != "order" and not owed.deals)
+        if owed and (asked or owed.default is None or (owed.deals and not menu.by_the_app(owed))):
             return owed
+        if unanswered(phase, game.state.things):
+            return phase.asks
         game.play(Command(owed.name, {}) if owed and owed.deals else NEXT)
-    return None
+    raise Illegal("The deal has not come to an end. Go on as a full game.")
 
 
 def true_log(game: Game, view: View) -> list[Line]:

@@ -131,7 +131,7 @@ class Number(Kind):
         self.least, self.most = least, most
 
     def parse(self, text: str, things: Things) -> int:
-        text = text.strip().replace("−", "-")
+        text = text.strip().replace("−", "-").replace("–", "-")
         if not re.fullmatch(r"[+-]?[0-9]{1,40}", text):
             raise Invalid(f"{quoted(text)} is not a whole number.")
         return int(text)

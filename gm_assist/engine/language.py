@@ -1,6 +1,7 @@
 """The command language: words to a command, a command back to words, and completion."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from gm_assist.engine.actions import Action, Command, refusal
 from gm_assist.engine.common import META_COMMANDS
@@ -9,7 +10,7 @@ from gm_assist.engine.kinds import ANYONE
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.usage import share_out
 from gm_assist.engine.words import QUOTES, Word, spell, split
-from gm_assist.errors import Invalid
+from gm_assist.errors import Ambiguous, Invalid
 from gm_assist.scenario.types import GAME
 from gm_assist.text import fold, quoted, suggestion
 
@@ -34,7 +35,16 @@ def parse(game: Game, words: Sequence[Word]) -> Command:
     things = game.state.things
     if not action.in_play(things) and (error := refusal(action, things, {}, forced, game.book.wording)):
         raise error
-    return Command(action.name, action.parse(words, things, {}), forced)
+    try:
+        return Command(action.name, action.parse(words, things, {}), forced)
+    except Invalid:
+        # The words may be right for another meaning of the command, which this game does not have.
+        for other in game.book.commands[game.book.word_for(action)]:
+            with suppress(Invalid, Ambiguous):
+                other.parse(words, things, {})
+                if not other.in_play(things):
+                    raise refusal(other, things, {}, forced, game.book.wording) or Invalid() from None
+        raise
 
 
 def spell_command(game: Game, command: Command) -> str:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from gm_assist.engine.sight import sees, sees_all
 from gm_assist.engine.state import KIND
+from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.loops import Loop, optional_loop, rounds_of
 from gm_assist.scenario.schema.basics import NoteSpec
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, YESNO, Phrase, Run, Things
 from gm_assist.scenario.vocabulary import Vocabulary
 
@@ -43,8 +44,12 @@ class Note:
 
     def read(self, things: Things, viewer: int, me: int) -> list[tuple[Phrase, Phrase]] | str:
         """Its title and text for each time that it applies; or, to one who may not read it, its stand-in."""
-        if things[GAME]["phase"] not in self.phases:
-            return []
+        try:
+            return self._read(things, viewer, me) if things[GAME]["phase"] in self.phases else []
+        except RuleFault as fault:
+            return str(fault)
+
+    def _read(self, things: Things, viewer: int, me: int) -> list[tuple[Phrase, Phrase]] | str:
         told = self.discloses and viewer == me
         if not (told or may_read(self.condition_secrets, things, viewer, me)):
             return self.hidden or []

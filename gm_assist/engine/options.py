@@ -1,5 +1,6 @@
 """The choices made when a game is started: the scenario's rulings, and those that every game has."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gm_assist.engine.kinds import Kind, Member, Number, YesNo
@@ -32,6 +33,10 @@ class Option:
     default: str
     kind: Kind
 
+    def every_value(self) -> Sequence[Value]:
+        kind = self.kind
+        return range(kind.least, kind.most + 1) if isinstance(kind, Number) else kind.options([])
+
     def parse(self, text: str) -> Value:
         try:
             value = self.kind.parse(text, [])
@@ -52,7 +57,7 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
             if name in (*_COMMON, "seed"):
                 raise Mistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
-                raise Mistake('an option has either "choices" or a "number"')
+                raise Mistake('the option has no values; give it either "choices" or a "number"')
             if spec.number is not None and not spec.min <= spec.number <= spec.max:
                 raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
             specs[name] = spec

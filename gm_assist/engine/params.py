@@ -11,7 +11,7 @@ from gm_assist.engine.phrases import Wording
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.translator import LONGEST_LIST
+from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.types import Args, Run, Things, Value
 
 Places: TypeAlias = set[tuple[int, str]]

@@ -10,7 +10,9 @@ from gm_assist.engine.events import Move
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.plan import Plan
 from gm_assist.engine.steps import Effect
+from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
+from gm_assist.scenario.schema.moves import ActionSpec
 from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.types import Args, Run, Things
 from gm_assist.scenario.vocabulary import Vocabulary
@@ -33,6 +35,16 @@ class HeldCard(NamedTuple):
     forceable: bool
 
 
+class Pile(NamedTuple):
+    """A deal, as far as others need to know it."""
+
+    action: str
+    secret: bool
+    takers: Expression
+    size: Callable[[Things], int]
+    dealt: Callable[[Things], bool]
+
+
 class Countdown(NamedTuple):
     label: str
     seconds: Run
@@ -46,6 +58,10 @@ class Parts:
     openers: list[Effect] = field(default_factory=list)
     rules: list[Effect] = field(default_factory=list)
     """They run after every command, before the scenario's own."""
+    entering: dict[str, list[Effect]] = field(default_factory=dict)
+    leaving: dict[str, list[Effect]] = field(default_factory=dict)
+    """For each phase. They run before the scenario's own steps."""
+    piles: list[Pile] = field(default_factory=list)
     planners: list[Planner] = field(default_factory=list)
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Sections for the rules page: headings and texts under each title."""
@@ -60,7 +76,13 @@ def _no_fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
     return ()
 
 
+def _as_it_is(spec: ActionSpec) -> ActionSpec:
+    return spec
+
+
 class Mechanic(NamedTuple):
     add: Callable[[Vocabulary, Parts], None]
     """Reads its own keys of the scenario, and adds actions or completes the declared ones."""
     fields: Callable[[Scenario], Iterable[tuple[str, Field]]] = _no_fields
+    prepare: Callable[[ActionSpec], ActionSpec] = _as_it_is
+    """Fills in the keys of an action that its own key implies."""

@@ -26,6 +26,7 @@ def perform(tx: Transaction, command: Command) -> None:
     args = dict(command.args)
     if len(tx.moves) >= MOST_MOVES:
         raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
+    tx.spend(action.cost)
     _check(tx, action, args, forced)
     for param in action.params:
         if param.name not in args:
@@ -40,6 +41,7 @@ def perform(tx: Transaction, command: Command) -> None:
         tx.say("The rules were overruled: {text}.", f"{action.label} ({excuse})" if excuse else action.label)
     over = things[GAME]["phase"] == OVER
     action.effect(tx, args)
+    tx.discloses |= action.discloses
     if over and action.menu == "ledger":
         judge_end(tx)
     if len(tx.moves) == moves_before or tx.events:  # else its work was all done by the moves within it
@@ -111,7 +113,9 @@ def _default(tx: Transaction, phase: Phase) -> Command | None:
             if objection(action, things, args) is not None:
                 continue
             args |= {name: value(things, args) for name, value in action.default.items()}
-            if ways := list(completions(action, things, args)):
+            ways = list(completions(action, things, args))
+            tx.spend(len(ways) * (action.check_cost + 100))
+            if ways:
                 way = tx.dice(_purpose(action, args)).pick(ways) if len(ways) > 1 else ways[0]
                 return Command(action.name, way)
     return None

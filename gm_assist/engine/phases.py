@@ -37,6 +37,7 @@ class Phase:
     leave: Effect
     scoring: Scoring | None
     after: Effect
+    cost: int
 
 
 def current(tx: Transaction) -> Phase | None:
@@ -57,6 +58,9 @@ def review(tx: Transaction) -> bool:
 
 
 def leave(tx: Transaction, phase: Phase) -> None:
+    tx.spend(phase.cost)
+    for closing in tx.book.parts.leaving.get(phase.id, ()):
+        closing(tx, {})
     phase.leave(tx, {})
     if phase.scoring and tx.ending is None:
         phase.scoring.pay(tx)
@@ -73,6 +77,7 @@ def advance(tx: Transaction, stage: Stage, place: int) -> None:
     """Enters the first phase that is wanted, from this place on."""
     for _ in range(MOST_TURNS):
         for phase in tx.book.stages[stage][place:]:
+            tx.spend(phase.cost)
             if phase.wanted(tx.things, {}):
                 return _enter(tx, phase)
         if stage == "closing":
@@ -91,6 +96,7 @@ def begin_turn(tx: Transaction, turn: int) -> None:
     _tidy(tx)
     if later:
         reset(tx, "turn")
+    tx.spend(tx.book.reset_cost)
     tx.say("Turn {number} begins.", turn)
 
 
@@ -122,6 +128,8 @@ def _enter(tx: Transaction, phase: Phase) -> None:
     tx.set(GAME, "phase", phase.id)
     if phase.activations:
         tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
+    for opening in tx.book.parts.entering.get(phase.id, ()):
+        opening(tx, {})
     phase.enter(tx, {})
 
 

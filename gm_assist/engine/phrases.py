@@ -2,6 +2,7 @@
 
 import re
 
+from gm_assist.scenario.limits import LONGEST_WORDING
 from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.types import Phrase, Things, Value
 from gm_assist.text import listing
@@ -30,10 +31,15 @@ class Wording:
             self._labels["phase", phase.id] = phase.name or phase.id.replace("-", " ")
 
     def phrase(self, phrase: Phrase, things: Things) -> str:
-        words, values = phrase[0], iter(phrase[1])
-        return _SLOT.sub(
-            lambda slot: slot[0][0] if slot[1] is None else self.value(slot[1], next(values), things), words
-        )
+        values, room = iter(phrase[1]), LONGEST_WORDING
+
+        def filled(slot: re.Match[str]) -> str:
+            nonlocal room
+            text = slot[0][0] if slot[1] is None else self.value(slot[1], next(values), things)[:room]
+            room -= len(text)
+            return text
+
+        return _SLOT.sub(filled, phrase[0])
 
     def value(self, kind: str, value: Value, things: Things) -> str:
         if value is None or value == ():

@@ -1,9 +1,13 @@
 """Where a step writes: a field of the game, a player or a piece, kept within its limits."""
 
+from typing import NamedTuple
+
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import RuleFault
+from gm_assist.scenario.expressions import Place
 from gm_assist.scenario.fields import Field
-from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import Mistake, Run, Type, Value
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import quoted
@@ -17,8 +21,16 @@ def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, 
     return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
 
 
-def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, Run, Type]:
-    """Where brackets may choose the field: what gives the holder, what gives the field, and its type."""
+class Target(NamedTuple):
+    """A place whose brackets may choose the field."""
+
+    place: Place
+    fields: list[Field]
+    field: Run
+    type: Type
+
+
+def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
     first = fields[place.names[0]]
@@ -27,9 +39,9 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Run, 
     if place.chooser and first.type.optional and not vocabulary.indexable.issuperset(fields):
         raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
     if place.chooser is None:
-        return place.holder.run, lambda things, args: first, first.type
+        return Target(place, [first], lambda things, args: first, first.type)
     choose = place.chooser.run
-    return place.holder.run, lambda things, args: fields[choose(things, args)], first.type
+    return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
 
 
 def store(tx: Transaction, thing: int, field: Field, value: Value) -> None:

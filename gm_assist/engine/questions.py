@@ -31,6 +31,8 @@ class Question:
     optional: bool = False
     likely: Value = None
     """The choice that the cursor starts on, if that is open."""
+    lettered: bool = False
+    """A digit could be taken for a flip or a roll, so no choice has one as its key."""
 
 
 Interview: TypeAlias = Generator[Question, Value, Value]

@@ -8,15 +8,16 @@ from gm_assist.engine.rulebook import Rulebook
 
 
 def kept_commands(book: Rulebook, done: Sequence[Past]) -> list[Command]:
-    """The facts and the scenario's own open moves from the first phase, if that is `kept`."""
-    commands: list[Command] = []
+    """The facts and open moves of the first phase, if that is `kept`, with what was put right later."""
     if not any(phase.kept for phase in book.scenario.phases.setup):
-        return commands
+        return []
+    first, commands, later = book.stages["setup"][0], [], False
+    asked = {fact.field.name for fact in first.asks}
     for move in (move for past in done for move in past.play.moves):
-        if move.action == "next":
-            break
-        action = book.actions[move.action]
+        action, later = book.actions[move.action], later or move.action == "next"
         by_hand = not any(param.chance or param.secret for param in action.params)
-        if (move.action == "set" or move.action in book.scenario.actions) and by_hand and not move.forced:
-            commands.append(Command(move.action, move.args))
+        if move.action == "set" and (facts := tuple(one for one in move.args["facts"] if one[0] in asked)):
+            commands.append(Command("set", {**move.args, "facts": facts}))
+        elif move.action in book.scenario.actions and action.phases == {first.id} and by_hand:
+            commands.append(Command(move.action, move.args, move.forced and not later))
     return commands

@@ -7,50 +7,58 @@ from gm_assist.engine.actions import Action, always, never
 from gm_assist.engine.caps import compile_caps
 from gm_assist.engine.common import META_COMMANDS, common_actions
 from gm_assist.engine.corrections import corrections
-from gm_assist.engine.declared import blocked_by, compile_action, compile_needs
+from gm_assist.engine.declared import blocked_by, compile_action
 from gm_assist.engine.facts import compile_facts
 from gm_assist.engine.goals import Goal, compile_goal, judge_now
 from gm_assist.engine.notes import compile_notes, secrets_of
 from gm_assist.engine.options import compile_options
 from gm_assist.engine.parts import Mechanic, Parts
-from gm_assist.engine.phases import Phase, Stage
 from gm_assist.engine.phrases import Wording
-from gm_assist.engine.score_lines import compile_groups
-from gm_assist.engine.scoring import Scoring
+from gm_assist.engine.stages import compile_phases
 from gm_assist.engine.steps import compile_steps
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.variants import compile_variants, limited_to_its_cards, narrowed_facts
-from gm_assist.errors import ScenarioError
-from gm_assist.scenario.fields import OVER
-from gm_assist.scenario.reading import validate
-from gm_assist.scenario.schema.whole import PhaseSpec
-from gm_assist.scenario.translator import Scope
-from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Things, Type
-from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.scenario.leaks import check_fields, public
+from gm_assist.scenario.problems import Problems
+from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.scope import Scope
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Things
+from gm_assist.scenario.vocabulary import ME, TEAM_VP, Vocabulary
 from gm_assist.text import quoted, suggestion
-
-STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 
 
 class Rulebook:
-    def __init__(self, document: Any, source: str, mechanics: Sequence[Mechanic]) -> None:
-        self.document = document
+    """Raises `Enough` if there are too many problems. With any in `problems`, it is not to be played."""
+
+    def __init__(
+        self, document: Any, scenario: Scenario, mechanics: Sequence[Mechanic], problems: Problems
+    ) -> None:
+        self.document, self.scenario = document, scenario
         """The file's JSON as it was read, which each saved game keeps."""
-        self.scenario = scenario = validate(document, source)
-        self._vocabulary = vocabulary = Vocabulary(
-            scenario, [field for mechanic in mechanics for field in mechanic.fields(scenario)]
+        self.vocabulary = vocabulary = Vocabulary(
+            scenario, [field for mechanic in mechanics for field in mechanic.fields(scenario)], problems
         )
+        self.reset_cost = vocabulary.compile.cost
+        check_fields(vocabulary)
         self.wording = Wording(scenario)
         self.fields = vocabulary.fields
         self.options = compile_options(vocabulary)
         self.facts, self.amendable = compile_facts(vocabulary)
         self.caps = compile_caps(vocabulary)
+        before = vocabulary.compile.cost
         self.variants = compile_variants(vocabulary)
+        cards_cost = vocabulary.compile.cost - before
         self._card_facts = narrowed_facts(self.facts, self.variants)
         self.facts |= self._card_facts
         self.amendable |= self._card_facts
-        self.last_turn = self._expression("turns", scenario.turns or "None", NUMBER.maybe())
-        self.stages = {stage: self._phases(stage) for stage in STAGES}
+        self.last_turn: Run = never
+        with vocabulary.at("turns"):
+            self.last_turn = public(
+                vocabulary, scenario.turns or "None", Scope(), NUMBER.maybe(), "the last turn"
+            )
+        self.stages = compile_phases(
+            vocabulary, self.facts, self.variants, list(self._card_facts), cards_cost
+        )
         self.phases = {phase.id: phase for phases in self.stages.values() for phase in phases}
         self.parts = Parts()
         self.actions = self._actions(mechanics)
@@ -59,8 +67,12 @@ class Rulebook:
         for action in self.actions.values():
             for word in action.also:
                 self.commands.setdefault(word, []).append(action)
+        before = vocabulary.compile.cost
         self._rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
-        self.goals = self._goals()
+        rules_cost, self.goals = vocabulary.compile.cost - before, self._goals()
+        self._judging_cost = (
+            rules_cost + (vocabulary.compile.cost - before - rules_cost) * scenario.players.max
+        )
         self.tags = compile_notes(scenario.screen.tags, ME, vocabulary, "screen.tags")
         self.briefing = compile_notes(scenario.screen.briefing, ME, vocabulary, "screen.briefing")
         self.reminders = compile_notes(scenario.screen.reminders, Scope(), vocabulary, "screen.reminders")
@@ -70,25 +82,21 @@ class Rulebook:
             kind: compile_notes(spec.tags, vocabulary.scope_of(kind), vocabulary, f"pieces.{kind}.tags")
             for kind, spec in vocabulary.pieces.items()
         }
-        self.in_play = {
-            (name, key): self._expression(f"values.{name}.{key}.if", value.when, YESNO)
-            if value.when
-            else always
-            for name, members in scenario.values.items()
-            for key, value in members.items()
-        }
+        self.in_play: dict[tuple[str, str], Run] = {}
+        for name, members in scenario.values.items():
+            for key, value in members.items():
+                with vocabulary.at(f"values.{name}.{key}"):
+                    shown = (
+                        public(vocabulary, value.when, Scope(), YESNO, "this menu") if value.when else always
+                    )
+                    self.in_play[name, key] = shown
         self._check_references()
-        if vocabulary.problems:
-            raise ScenarioError(source, vocabulary.problems)
-
         own = [
             (owner, field) for owner, fields in self.fields.items() for field in fields.values() if field.spec
         ]
         self.stored = [(owner, field) for owner, field in own if not field.derived]
         self.stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
-        self.fallible = [
-            (owner, field.derived.run) for owner, field in own if field.derived and field.derived.may_fail
-        ]
+        self.fallible = vocabulary.fallible
         self.resets = {
             span: [(owner, field) for owner, field in own if field.spec and field.spec.resets == span]
             for span in ("activation", "phase", "turn")
@@ -108,62 +116,27 @@ class Rulebook:
             return tuple(things[GAME][piece.plural])
         return things[GAME]["players"] if owner == "player" else (GAME,) if owner == "game" else ()
 
+    def team_of(self, things: Things, seat: int) -> tuple[int, ...]:
+        """Those who win with this seat, itself included."""
+        name = self.scenario.teams
+        if name is None or (team := things[seat][name]) is None:
+            return (seat,)
+        return tuple(other for other in things[GAME]["players"] if things[other][name] == team)
+
     def word_for(self, action: Action) -> str:
         """An action that shares another's name goes by that."""
         return next((word for word in action.also if word in self.actions), action.name)
 
     def judge(self, tx: Transaction) -> None:
         """Runs the standing rules and then, once set-up is over, the immediate goals."""
+        tx.spend(self._judging_cost)
         for rule in (*self.parts.rules, self._rules):
             rule(tx, {})
         if self.phases[tx.things[GAME]["phase"]].stage != "setup":
             judge_now(tx)
 
-    def _expression(self, path: str, source: str, kind: Type) -> Run:
-        with self._vocabulary.at(path):
-            return self._vocabulary.compile.expression(source, Scope(), kind).run
-        return never
-
-    def _phases(self, stage: Stage) -> list[Phase]:
-        specs: list[PhaseSpec] = getattr(self.scenario.phases, stage)
-        return [self._phase(spec, stage, place) for place, spec in enumerate(specs)]
-
-    def _phase(self, spec: PhaseSpec, stage: Stage, place: int) -> Phase:
-        vocabulary, path = self._vocabulary, f"phases.{stage}[{place}]"
-        with vocabulary.at(path):
-            if spec.id in (OVER, "any") or self.fields["game"]["phase"].type.members.count(spec.id) > 1:
-                raise Mistake(f"the id {quoted(spec.id)} is taken")
-            if spec.kept and (stage, place) != ("setup", 0):
-                raise Mistake('only the first phase of set-up can be "kept"')
-            for name in spec.asks:
-                if name not in self.facts:
-                    raise Mistake(
-                        f'{quoted(name)} is not a field with an "ask"{suggestion(name, self.facts)}'
-                    )
-        needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path)
-        groups, asks = compile_groups(spec.score, spec.id, vocabulary, f"{path}.score"), list(spec.asks)
-        if (deck := self.scenario.variants) and deck.scored_in == spec.id:
-            groups += [group for variant in self.variants for group in variant.groups]
-            asks += [name for name in self._card_facts if name not in asks]
-        return Phase(
-            spec.id,
-            stage,
-            place,
-            compile_notes(spec.now, Scope(), vocabulary, f"{path}.now"),
-            self._expression(f"{path}.if", spec.when, YESNO) if spec.when else always,
-            self._expression(f"{path}.repeat", spec.repeat, YESNO) if spec.repeat else never,
-            spec.activations,
-            tuple(self.facts[name] for name in asks if name in self.facts),
-            needs,
-            spec.warning,
-            compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter"),
-            compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
-            Scoring(spec.id, groups, vocabulary) if groups else None,
-            compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
-        )
-
     def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
-        vocabulary = self._vocabulary
+        vocabulary = self.vocabulary
         scorings = {phase.id: phase.scoring for phase in self.phases.values() if phase.scoring}
         every = common_actions(vocabulary, self.facts, self.last_turn) + corrections(
             vocabulary, scorings, self.amendable
@@ -173,6 +146,8 @@ class Rulebook:
             with vocabulary.at(f"actions.{name}"):
                 if not {name, *spec.also}.isdisjoint((*common, *META_COMMANDS, "order")):
                     raise Mistake("every scenario has a command of this name; choose another")
+                for mechanic in mechanics:
+                    spec = mechanic.prepare(spec)
                 actions[name] = compile_action(name, spec, vocabulary, f"actions.{name}")
         for mechanic in mechanics:
             mechanic.add(vocabulary, self.parts)
@@ -189,15 +164,22 @@ class Rulebook:
     def _goals(self) -> list[Goal]:
         goals = []
         for index, spec in enumerate(self.scenario.goals):
-            with self._vocabulary.at(f"goals[{index}]"):
-                goals.append(compile_goal(spec, self._vocabulary))
+            with self.vocabulary.at(f"goals[{index}]"):
+                goals.append(compile_goal(spec, self.vocabulary))
         return goals
 
     def _check_references(self) -> None:
-        scenario, at = self.scenario, self._vocabulary.at
+        scenario, at = self.scenario, self.vocabulary.at
         with at("players"):
             if scenario.players.min > scenario.players.max:
-                raise Mistake('"min" is more than "max"')
+                raise Mistake('"min" is more than "max"; make it the smaller')
+        with at("teams"):
+            if scenario.teams and not self.vocabulary.stored("player", scenario.teams).type.members:
+                raise Mistake(
+                    f'{quoted(scenario.teams)} cannot name a team; its type must be a set from "values"'
+                )
+            if scenario.teams and scenario.categories and TEAM_VP not in self.fields["player"]:
+                raise Mistake('a shared cap would show who is on a team; make the field "seen" by "all"')
         for index, section in enumerate(scenario.reference):
             with at(f"reference[{index}].values"):
                 if section.values and section.values not in scenario.values:
@@ -207,7 +189,10 @@ class Rulebook:
         if quick := scenario.just_deal:
             with at("just_deal"):
                 if quick.waits_in not in [phase.id for phase in self.stages["turn"]]:
-                    raise Mistake('"waits_in" must be a phase of the turn')
+                    known = [phase.id for phase in self.stages["turn"]]
+                    raise Mistake(
+                        f"{quoted(quick.waits_in)} is not in the turn{suggestion(quick.waits_in, known)}"
+                    )
                 for name in (*quick.asks, *quick.offers):
                     if name not in scenario.actions:
                         raise Mistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from gm_assist.engine.notes import Secrets, secrets_of
 from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.leaks import check_told
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.loops import Loop, optional_loop, rounds_of
 from gm_assist.scenario.schema.whole import ScoreSpec
-from gm_assist.scenario.translator import LONGEST_LIST, Read
-from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Args, Mistake, Phrase, Run, Things
-from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.scenario.scope import Read
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Args, Mistake, Phrase, Run, Things
+from gm_assist.scenario.vocabulary import ME, TEAM_VP, Vocabulary
 
 
 class Award(NamedTuple):
@@ -31,8 +33,14 @@ class Line:
     points: Run
     why: Run
     category: str | None
+    team: str | None
+    """For a line that pays once a team: the field that names it."""
 
     def is_for(self, things: Things, me: Args) -> bool:
+        if self.team and (team := things[me["me"]][self.team]) is not None:
+            mates = (seat for seat in things[GAME]["living"] if things[seat][self.team] == team)
+            if next(mates, None) != me["me"]:
+                return False
         return self.who is None or bool(self.who(things, me))
 
     def awards(self, things: Things, me: Args) -> list[Award]:
@@ -80,15 +88,23 @@ class Group:
 
 
 def compile_groups(
-    specs: Sequence[ScoreSpec], rule: str, vocabulary: Vocabulary, path: str, category: str | None = None
+    specs: Sequence[ScoreSpec],
+    rule: str,
+    vocabulary: Vocabulary,
+    path: str,
+    category: str | None = None,
+    *,
+    discloses: bool = False,
 ) -> list[Group]:
     groups = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             if spec.first and (spec.vp or spec.when or spec.each or spec.times or spec.why):
-                raise Mistake('"first" holds score lines, and has only "who" and "as" beside it')
+                raise Mistake(
+                    '"first" holds score lines; move "vp", "why", "if", "for" and "times" into them'
+                )
             used: list[Expression] = []
-            shared = {"who": spec.who, "category": spec.category or category}
+            shared = {"who": spec.who, "category": spec.category or category, "once_a_team": spec.once_a_team}
             lines = tuple(
                 _line(
                     tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
@@ -98,6 +114,8 @@ def compile_groups(
                 )
                 for place, tier in enumerate(spec.first or [spec])
             )
+            told = replace(ME, discloses=discloses or any(one.discloses for one in (spec, *spec.first)))
+            check_told(vocabulary, told, "this line of the public ledger", *used, on="score line")
             reads = frozenset(read for expression in used for read in expression.reads)
             groups.append(Group(lines, reads, secrets_of(vocabulary, *used)))
     return groups
@@ -105,7 +123,10 @@ def compile_groups(
 
 def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> Line:
     if spec.vp is None or spec.why is None or spec.first:
-        raise Mistake('a score line has a "vp" and a "why"')
+        raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
+    team = vocabulary.scenario.teams if spec.once_a_team else None
+    if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
+        raise Mistake('"once_a_team" has no teams to go by; name a public field in "teams"')
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, ME, YESNO) if spec.who else None
     scope = replace(ME.knowing(who.proves if who else ()), answered=True)
@@ -117,5 +138,5 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
     used += [*items, holds, times, points, why, *([who] if who else [])]
     category = vocabulary.category(spec.category)
     return Line(
-        rule, spec, who.run if who else None, loop, holds.run, times.run, points.run, why.run, category
+        rule, spec, who.run if who else None, loop, holds.run, times.run, points.run, why.run, category, team
     )

@@ -8,7 +8,7 @@ from gm_assist.engine.notes import may_read
 from gm_assist.engine.score_lines import Award, Group
 from gm_assist.engine.state import SCORED
 from gm_assist.engine.transaction import Transaction
-from gm_assist.errors import Unanswered
+from gm_assist.errors import RuleFault, Unanswered
 from gm_assist.scenario.types import GAME, Things, Value
 from gm_assist.scenario.vocabulary import Vocabulary
 
@@ -34,7 +34,7 @@ class Scoring:
             if not group.secrets or may_read(group.secrets, things, viewer, seat):
                 try:
                     awards += group.awards(things, seat)
-                except Unanswered:
+                except (Unanswered, RuleFault):
                     undecided = True
         return awards, undecided
 

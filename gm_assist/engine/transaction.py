@@ -5,10 +5,15 @@ from typing import TYPE_CHECKING
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.events import Event, Move, apply
 from gm_assist.engine.state import ALERT, NEWS, LedgerLine, State
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 from gm_assist.scenario.types import GAME, Args, Phrase, Value
 
 if TYPE_CHECKING:
     from gm_assist.engine.rulebook import Rulebook
+
+_EVENT = 100
+"""What an event costs to apply and to keep, in steps."""
 
 
 class Transaction:
@@ -23,6 +28,7 @@ class Transaction:
         "serial",
         "state",
         "things",
+        "work",
     )
 
     def __init__(self, book: "Rulebook", before: State, seed: int, serial: int) -> None:
@@ -33,6 +39,7 @@ class Transaction:
         self.events: list[Event] = []
         self.discloses = False
         self.forced = False
+        self.work = 0
         self.ending: tuple[str, Phrase] | None = None
         """Where a rule has sent the game (`closing` or `over`), and why."""
 
@@ -45,6 +52,16 @@ class Transaction:
 
     def say(self, words: str, *values: Value, audience: tuple[int, ...] | None = None) -> None:
         self.emit(("log", audience, (words, values)))
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > COSTLIEST_COMMAND:
+            raise RuleFault("That would take too many steps of the scenario's rules. Go a phase at a time.")
+
+    def end_game(self, target: str, why: Phrase) -> None:
+        """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""
+        if self.ending is None or (target == "over" and self.ending[0] != "over"):
+            self.ending = (target, why)
 
     def alert(self, text: str | None) -> None:
         """Keeps words at the top of every screen, until the phase ends or None takes them down."""
@@ -67,6 +84,9 @@ class Transaction:
         category: str | None = None,
     ) -> None:
         """Adds a ledger line for this turn. A deduction stops at 0."""
+        self.spend(len(self.state.ledger) // 4)
+        if abs(points) > LARGEST or len(self.state.ledger) >= LONGEST_LEDGER:
+            raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         self.emit(
             ("score", *LedgerLine(seat, points, self.things[GAME]["turn"], why, rule, pair, None, category))
@@ -83,11 +103,12 @@ class Transaction:
         return dice
 
     def check_fields(self) -> None:
-        """A state in which a derived field cannot be worked out could not be viewed, so it is refused."""
+        """A state in which a derived field or the like cannot be worked out could not be viewed."""
         for owner, work_out in self.book.fallible:
             for thing in self.book.holders(self.things, owner):
                 work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
+        self.spend(_EVENT * len(self.events))
         self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
         self.events, self.discloses = [], False

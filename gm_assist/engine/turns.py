@@ -17,6 +17,14 @@ def reset(tx: Transaction, span: str) -> None:
             start = field.starting(things, thing)
             if field.seen != "all" or things[thing][field.name] != start:
                 tx.set(thing, field.name, start)
+            forget(tx, thing, field.name)
+
+
+def forget(tx: Transaction, thing: int, name: str) -> None:
+    """The field's next value is a new one: not yet dealt, and not shown though the last one was."""
+    for flag in (f"shown:{name}", f"dealt:{name}"):
+        if tx.things[thing].get(flag):
+            tx.set(thing, flag, False)
 
 
 def activation_order(things: Things) -> tuple[int, ...]:

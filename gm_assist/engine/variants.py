@@ -1,19 +1,22 @@
 """Variants: cards that each bring a player their own set-up, actions, questions, reminders and scoring."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.actions import Action, need, restricted
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.notes import Note, Secrets, compile_notes, secrets_of
 from gm_assist.engine.score_lines import Group, Line, compile_groups
-from gm_assist.errors import Unanswered
+from gm_assist.errors import RuleFault, Unanswered
+from gm_assist.scenario.leaks import check_told
 from gm_assist.scenario.schema.whole import VariantSpec, VariantsSpec
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Run, Things
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import quoted, suggestion
 
+CARD_RULE = "card "
 Outcome = Literal["met", "missed", "undecided", "surpassed"]
 
 
@@ -67,7 +70,7 @@ def _judged(group: Group, things: Things, me: Args) -> list[Tier]:
             continue
         try:
             times = len(line.awards(things, me))
-        except Unanswered:
+        except (Unanswered, RuleFault):
             tiers.append(tier._replace(outcome="undecided"))
         else:
             more = tier.manner == "each" and 0 < times != line.spec.most
@@ -85,24 +88,29 @@ def compile_variants(vocabulary: Vocabulary) -> list[Variant]:
     for key, phase in (("scored_in", deck.scored_in), ("set_up_in", deck.set_up_in)):
         with vocabulary.at(f"variants.{key}"):
             if phase and vocabulary.phases_named([phase]) != {phase}:
-                raise Mistake("name one phase")
+                raise Mistake(f"{quoted(phase)} stands for many phases; name one")
     for index, spec in enumerate(deck.cards):
         with vocabulary.at(path := f"variants.cards[{index}]"):
-            variants.append(_variant(spec, deck, f"card {index}", vocabulary, path))
+            variants.append(_variant(spec, deck, f"{CARD_RULE}{index}", vocabulary, path))
     return variants
 
 
 def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocabulary, path: str) -> Variant:
     applies = vocabulary.compile.expression(spec.when, ME, YESNO)
     secrets = secrets_of(vocabulary, applies)
+    vocabulary.fallible += [("player", applies.run)] * applies.may_fail
+    if spec.score:
+        check_told(vocabulary, replace(ME, discloses=deck.discloses), "its scoring", applies, on='"variants"')
     for name in spec.actions:
         if name not in (known := vocabulary.scenario.actions):
             raise Mistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
     if secrets and spec.actions:
         raise Mistake('its "if" is a secret, which its "actions" would give away by being listed')
-    groups = compile_groups(spec.score, rule, vocabulary, f"{path}.score", deck.category)
+    groups = compile_groups(
+        spec.score, rule, vocabulary, f"{path}.score", deck.category, discloses=deck.discloses
+    )
     for line in (line for group in groups for line in group.lines):
-        if not (line.spec.vp or "").removeprefix("-").isdecimal() or "{" in (line.spec.why or ""):
+        if not re.fullmatch("-?[0-9]{1,7}", line.spec.vp or "") or "{" in (line.spec.why or ""):
             raise Mistake('a card is printed, so each "vp" is a plain number and each "why" has no braces')
     return Variant(
         spec,

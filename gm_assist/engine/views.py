@@ -7,6 +7,7 @@ from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.caps import CAP_RULE
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import Game
 from gm_assist.engine.notes import Note, may_read
@@ -17,9 +18,9 @@ from gm_assist.engine.score_lines import Award
 from gm_assist.engine.scoring import as_scored, with_answers
 from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
 from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT, kind_of_thing
-from gm_assist.engine.variants import Tier, Variant
+from gm_assist.engine.variants import CARD_RULE, Tier, Variant
 from gm_assist.engine.view_json import view_as_json
-from gm_assist.errors import Illegal
+from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.fields import OVER, Field
 from gm_assist.scenario.types import GAME, Phrase, Value
 
@@ -51,6 +52,8 @@ class Score(NamedTuple):
     why: str
     void: bool
     cancels: bool
+    of_a_card: bool
+    of_a_cap: bool
 
 
 class Points(NamedTuple):
@@ -98,6 +101,12 @@ class View:
 
     def upcoming(self) -> str:
         """Where `next` leads, as far as can be told before it is taken."""
+        try:
+            return self._upcoming()
+        except RuleFault:
+            return "the next phase"
+
+    def _upcoming(self) -> str:
         book, phase = self.book, self.book.phases[self.phase]
         later = book.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
         last = self.last_turn()
@@ -135,6 +144,18 @@ class View:
     def briefing(self, seat: int) -> list[Words]:
         return self._notes(self.book.briefing, seat)
 
+    def own_secrets(self) -> list[Words]:
+        """The viewer's own hidden fields, each with the text of its value if that has one."""
+        found = []
+        for field in self.book.fields["player"].values():
+            hidden = field.spec and not (field.spec.internal or field.locked) and field.seen != "all"
+            if hidden and (value := self.read(self.viewer, field)) not in (None, ()):
+                kind = (field.type.item or field.type).name
+                member = self.book.scenario.values.get(kind, {}).get(value)
+                title = f"Your {field.label}: {self.book.wording.value(kind, value, self._things)}"
+                found.append(Words(title, member.text if member else "", secret=True))
+        return found
+
     def ending(self) -> str | None:
         why = self._things[GAME][ENDING]
         return None if why is None else self._say(why)
@@ -161,7 +182,29 @@ class View:
         return describe(self._things, seat, self.book.wording) if describe and visible else None
 
     def has_vp(self) -> bool:
-        return bool(self._state.ledger) or any(phase.scoring for phase in self.book.phases.values())
+        scores = self.book.vocabulary.scores or any(phase.scoring for phase in self.book.phases.values())
+        return scores or bool(self._state.ledger)
+
+    def teams(self) -> dict[str, tuple[int, ...]]:
+        """Each open team's seats, by its name."""
+        name = self.book.scenario.teams
+        if name is None or (field := self.book.fields["player"][name]).seen != "all":
+            return {}
+        return {
+            self.book.wording.value(field.type.name, team, self._things): self.book.team_of(
+                self._things, seat
+            )
+            for seat in self.seats
+            if (team := self._things[seat][name]) is not None
+        }
+
+    def answers_to(self, fact: Fact) -> dict[str, Value]:
+        """Those that can be listed, by their labels."""
+        listed = (value for value in fact.kind.options(self._things) if value is not None)
+        return {self.label(fact, value): value for value in listed}
+
+    def label(self, fact: Fact, value: Value) -> str:
+        return fact.kind.label(value, self._things)
 
     def ledger(self) -> list[Score]:
         lines = self._state.ledger
@@ -175,6 +218,8 @@ class View:
                 self._say(line.why),
                 number in voided,
                 bool(line.cancels),
+                (line.rule or "").startswith(CARD_RULE),
+                line.rule == CAP_RULE,
             )
             for number, line in enumerate(lines, 1)
         ]
@@ -183,12 +228,23 @@ class View:
         """What a player would score as things stand, on leaving that phase or else all that are to come."""
         awards = [award for found, _ in self._previews(seat, phase) for award in found]
         points = [Points(award.points, self._say(award.why)) for award in awards]
+        team = self.book.team_of(self._things, seat)
         for cap in self.book.caps if awards else ():
-            most, more = (
-                cap.most(self._things, {"me": seat}),
-                sum(a.points for a in awards if a.category == cap.category),
+            due = [
+                sum(
+                    a.points
+                    for found, _ in self._previews(one, phase)
+                    for a in found
+                    if a.category == cap.category
+                )
+                for one in team
+            ]
+            most, held = (
+                cap.most(self._things, {"me": team[0]}),
+                sum(self._things[one][cap.category] for one in team),
             )
-            if most is not None and (excess := self._things[seat][cap.category] + more - most) > 0:
+            mine = team.index(seat)
+            if most is not None and (excess := min(held + sum(due[: mine + 1]) - most, due[mine])) > 0:
                 points.append(Points(-excess, self._say(cap.why(most))))
         return points
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gm_assist.engine.events import Move
 from gm_assist.engine.game import Look, Play, Record, Redo, Setting, Undo
-from gm_assist.scenario.schema.basics import MOST_PLAYERS
+from gm_assist.scenario.limits import MOST_PLAYERS
 
 FORMAT = 1
 KIND = "gm-assist journal"

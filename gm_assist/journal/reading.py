@@ -12,7 +12,7 @@ from gm_assist.engine.opening import Opening
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import SaveError, ScenarioError
 from gm_assist.journal.lines import FORMAT, KIND, Header, decode, frozen, is_sealed
-from gm_assist.library import compile_scenario
+from gm_assist.library.loading import compile_scenario
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +78,4 @@ def _opening(path: Path, line: bytes) -> Game:
 @lru_cache(maxsize=16)
 def _rulebook(document: str) -> Rulebook:
     """Most saves share their scenario, and a list of them should compile it once."""
-    return compile_scenario(json.loads(document), "the saved scenario")
+    return compile_scenario(json.loads(document), "the saved scenario", proven=True)

@@ -1,27 +1,16 @@
 """The folder of saved games. Its file names and its list tell only what the table knows."""
 
-import os
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-
-from platformdirs import user_data_path
 
 from gm_assist.engine.game import Game
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import GmError, SaveError
+from gm_assist.folders import games_folder
 from gm_assist.journal.journal import Journal, unused
 from gm_assist.journal.reading import read_journal
-
-
-def home() -> Path:
-    override = os.environ.get("GM_ASSIST_HOME")
-    return Path(override).expanduser() if override else user_data_path("gm-assist", appauthor=False)
-
-
-def games_folder() -> Path:
-    return home() / "games"
 
 
 def save_new(game: Game) -> Journal:

@@ -6,11 +6,12 @@ from gm_assist.engine.notes import may_read, secrets_of
 from gm_assist.engine.parts import Parts
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.plan import Area, Caption, Feature, Limit, Plan
+from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.loops import optional_loop, rounds_of
 from gm_assist.scenario.references import compile_reference
 from gm_assist.scenario.schema.battlefield import BattlefieldSpec, FeatureSpec
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Run, Things
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 
@@ -130,7 +131,12 @@ def add_battlefield(vocabulary: Vocabulary, parts: Parts) -> None:
 
         def plan(things: Things, viewer: int, wording: Wording) -> Plan:
             """What two players' cards both put on the table is there once."""
-            found = dict.fromkeys(one for entry in entries for one in entry.features(things, viewer, wording))
+            try:
+                found = dict.fromkeys(
+                    one for entry in entries for one in entry.features(things, viewer, wording)
+                )
+            except RuleFault as fault:
+                found = {Feature("quarters", str(fault), areas[EDGES]): None}
             return Plan(spec.width, spec.depth, tuple(found)[:MOST_FEATURES])
 
         parts.battlefield, parts.map_phases = plan, vocabulary.phases_named(spec.on_screen)

@@ -18,9 +18,10 @@ from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.mechanics.methods import METHODS, Method
+from gm_assist.scenario.leaks import check_told
 from gm_assist.scenario.references import compile_reference
 from gm_assist.scenario.schema.moves import ChartSpec, LookUpSpec
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, Args, Mistake, Things, Type, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import listing, quoted, suggestion
@@ -47,10 +48,10 @@ class Chart:
                 raise Mistake(str(error).removesuffix(".")) from None
             for face in range(ends[0], ends[-1] + 1):
                 if face in self.rows:
-                    raise Mistake(f"two rows have {self.spell(face)}")
+                    raise Mistake(f"two rows have {self.spell(face)}; give it to one")
                 self.rows[face] = Row(tuple(choice.one_of) or kind.members, choice.text)
         if missing := sorted(set(self.method.faces) - set(self.rows)):
-            raise Mistake(f"there is no row for {listing(map(self.spell, missing))}")
+            raise Mistake(f"there is no row for {listing(map(self.spell, missing[:20]))}; add one")
 
     def spell(self, face: int) -> str:
         return self.method.spell([face], "")
@@ -83,6 +84,8 @@ class LookUp(Param):
             raise Mistake(f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"')
         specs = vocabulary.scenario.charts
         self._which = compile_reference(spec.use, specs, "chart", Scope(), vocabulary)
+        check_told(vocabulary, Scope(), "which chart is used", self._which.expression, on=None)
+        vocabulary.fallible += [("game", self._which.run)] * self._which.expression.may_fail
         self.charts = {}
         for name in self._which.names:
             with vocabulary.at(f"charts.{name}"):
@@ -139,9 +142,12 @@ class LookUp(Param):
         choices = [Choice(member, self.kind.label(member, at.things)) for member in members]
         if row:
             return (yield Question(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE)))
-        real = Choice(_REAL, f"Type in a real {method.verb}")
+        real = Choice(_REAL, f"Type in a real {method.verb}", key="r")
         answer = yield Question(
-            f"{method.verb.capitalize()}, or pick outright?", "pick", (real, *choices, BY_THE_APP_CHOICE)
+            f"{method.verb.capitalize()}, or pick outright?",
+            "pick",
+            (real, *choices, BY_THE_APP_CHOICE),
+            lettered=True,
         )
         if answer != _REAL:
             return answer
@@ -202,12 +208,13 @@ def _consulting(look_up: LookUp, declared: Action) -> Action:
         settled = len(row.members) == 1
         tx.set(holder, field.name, row.members[0] if settled else None)
         tx.set(holder, look_up.flag, None if settled else (tx.things[GAME]["turn"], *row))
-        how = "chosen" if isinstance(result, str) else f"{chart.method.verb}: {chart.spell(result)}"
+        how = "picked" if isinstance(result, str) else f"{chart.method.verb}: {chart.spell(result)}"
         subject = (
             ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))
         )
         outcome = look_up.kind.label(row.members[0], tx.things) if settled else row.text
         tx.say("{phrase} ({text}): {text}.", subject, how, outcome)
+        tx.alert(None if settled else f"The {chart.method.verb} has left a choice: {row.text}.")
         if settled:
             afterwards(tx, args)
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from gm_assist.engine.game import Game
 from gm_assist.engine.parts import Countdown, Parts
 from gm_assist.errors import Illegal, Invalid, SaveError
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.leaks import public
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, NUMBER
 from gm_assist.scenario.vocabulary import Vocabulary
 
@@ -23,7 +24,7 @@ SAVE_EVERY = 10
 def add_clock(vocabulary: Vocabulary, parts: Parts) -> None:
     if spec := vocabulary.scenario.clock:
         with vocabulary.at("clock"):
-            seconds = vocabulary.compile.expression(spec.seconds, Scope(), NUMBER).run
+            seconds = public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")
             parts.countdown = Countdown(
                 spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn"
             )

@@ -10,7 +10,7 @@ from gm_assist.engine.arguments import kind_of
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.kinds import Seat
 from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
-from gm_assist.engine.parts import Parts
+from gm_assist.engine.parts import Parts, Pile
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.state import CARDS, REFEREED
 from gm_assist.engine.steps import Effect
@@ -18,8 +18,10 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, read_usage
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid, RuleFault
+from gm_assist.scenario.leaks import check_told, owner_sees, public
+from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.schema.moves import DealSpec
-from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import (
     GAME,
     NUMBER,
@@ -48,21 +50,27 @@ class Deal(Param):
         to = expression(spec.to, Scope())
         taker = to.type.item if to.type.item and to.type.item.name in vocabulary.pieces else PLAYER
         require(to.type, list_of(taker.surely()), spec.to)
-        self._to, self.to_players = to.run, taker == PLAYER
+        check_told(vocabulary, Scope(), "who is dealt to", to, on=None)
+        vocabulary.fallible += [("game", to.run)] * to.may_fail
+        self.to, self.to_players = to, taker == PLAYER
         self._taker = kind_of(taker, vocabulary, 0, 0)
         self.field = vocabulary.stored(taker.name, spec.field)
         self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
         if not (members and self.field.type.optional):
-            raise Mistake(f'{quoted(spec.field)} must have a set from "values" as its type, with a "?"')
+            raise Mistake(
+                f'{quoted(spec.field)} cannot be dealt; its type must be a set from "values", with a "?"'
+            )
         for card in spec.pile:
             if card not in members:
                 raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
-        self._counts = {card: expression(count, Scope(), NUMBER).run for card, count in spec.pile.items()}
+        self._counts = {
+            card: public(vocabulary, count, Scope(), NUMBER, "the pile") for card, count in spec.pile.items()
+        }
         self._clears = [vocabulary.stored(taker.name, name) for name in spec.clears]
         self.kind = kind_of(self.field.type, vocabulary, 0, 0)
         self.secret = self.field.seen != "all"
-        self._curtain = expression(spec.curtain, Scope(), YESNO).run
+        self._curtain = public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
         self.flag = f"dealt:{spec.field}"
 
     def hidden(self, things: Things) -> bool:
@@ -72,7 +80,7 @@ class Deal(Param):
         return bool(things[GAME][CARDS] == "app")
 
     def seats(self, things: Things) -> list[int]:
-        wanted = self._to(things, {})
+        wanted = self.to.run(things, {})
         return sorted({seat for seat in wanted if not things[seat]["out"]})
 
     def waiting(self, things: Things) -> list[int]:
@@ -86,6 +94,12 @@ class Deal(Param):
 
     def pile(self, things: Things) -> Counter[str]:
         return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
+
+    def size(self, things: Things) -> int:
+        return self.pile(things).total()
+
+    def is_done(self, things: Things) -> bool:
+        return not self.waiting(things)
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Hands:
         if any(word.key is None for word in words):
@@ -180,9 +194,12 @@ def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
         if spec.deal and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
                 if spec.args or spec.owed:
-                    raise Mistake('a deal brings its own "args" and "owed"')
+                    raise Mistake('a deal brings its own "args" and "owed"; take them out')
                 deal, declared = Deal(spec.deal, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
+                parts.piles.append(
+                    Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done)
+                )
                 if deal.secret and deal.to_players:
                     actions[f"{name}-own"] = _own_entry(deal, declared, spec.deal.ask)
 
@@ -221,9 +238,7 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
 
 def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
     words = f"{deal.slot}'s {{text}}: {{{deal.field.type.name}}}."
-    audience = (
-        None if not deal.secret else (seat,) if deal.to_players and deal.field.seen != "referee" else ()
-    )
+    audience = None if not deal.secret else (seat,) if deal.to_players and owner_sees(deal.field) else ()
     tx.say(words, seat, deal.field.label, card, audience=audience)
 
 

@@ -11,24 +11,25 @@ Layout: TypeAlias = list[tuple[Feature, Point]]
 
 _STEPS = (1, 0.5)
 """Whole inches are easiest to measure, so halves are used only where nothing else fits."""
-_EFFORT = 400_000
-"""How many places one search may try."""
+_EFFORT = 100_000
+"""How many places one search may try. A bad early choice is cheaper to start over from than to undo."""
+_ATTEMPTS = 10
 _MOST_MARKERS = 100
 
 
 def suggest(plan: Plan, seed: int) -> Layout | None:
-    """The centre of each base, or None if no layout was found. Another seed gives another layout."""
+    """The centre of each base, or None if no layout was found. Another seed may give another layout."""
     markers = [
         feature for feature in plan.features if feature.shape == "placed" for _ in range(feature.copies)
     ]
-    for step in _STEPS if len(markers) <= _MOST_MARKERS else ():
+    for step in _STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
         places = {marker: _places(plan, marker, step) for marker in dict.fromkeys(markers)}
         markers.sort(key=lambda marker: (len(places[marker]), plan.features.index(marker)))
-        search = _Search(markers, Dice(seed, "layout", 0))
-        if (points := search.fill(0, places)) is not None:
+        searches = (_Search(markers, places, Dice(seed, "layout", attempt)) for attempt in range(_ATTEMPTS))
+        if (points := next(filter(None, (search.fill([]) for search in searches)), None)) is not None:
             layout = list(zip(markers, points, strict=True))
-            return sorted(layout, key=lambda entry: (plan.features.index(entry[0]), entry[1]))
-    return None
+            return sorted(layout, key=lambda entry: (entry[0].sign, plan.features.index(entry[0]), entry[1]))
+    return None if markers else []
 
 
 def _gap(one: Feature, other: Feature) -> float:
@@ -55,25 +56,21 @@ def _places(plan: Plan, marker: Feature, step: float) -> list[Point]:
 
 
 class _Search:
-    def __init__(self, markers: list[Feature], dice: Dice) -> None:
-        self._markers, self._dice, self._effort = markers, dice, _EFFORT
+    def __init__(self, markers: list[Feature], places: dict[Feature, list[Point]], dice: Dice) -> None:
+        self._markers, self._places, self._dice, self._effort = markers, places, dice, _EFFORT
 
-    def fill(self, done: int, places: dict[Feature, list[Point]]) -> list[Point] | None:
+    def fill(self, points: list[Point]) -> list[Point] | None:
         """Markers that are alike go down from west to east, so that no layout is tried twice."""
-        if done == len(self._markers):
-            return []
-        marker, later = self._markers[done], self._markers[done + 1 :]
-        untried = list(places[marker])
+        if len(points) == len(self._markers):
+            return points
+        marker, later = self._markers[len(points)], self._markers[len(points) + 1 :]
+        untried = list(self._places[marker])
+        for other, point in zip(self._markers, points, strict=False):
+            gap, alike = _gap(marker, other), other == marker
+            self._effort -= len(untried) + 1
+            untried = [at for at in untried if dist(at, point) >= gap and not (alike and at < point)]
         while untried and self._effort > 0:
             point = untried.pop(self._dice.below(len(untried) // (1 + later.count(marker)) or 1))
-            left = {}
-            for other in dict.fromkeys(later):
-                gap, alike = _gap(marker, other), other == marker
-                self._effort -= len(places[other])
-                left[other] = [
-                    at for at in places[other] if dist(at, point) >= gap and not (alike and at < point)
-                ]
-            self._effort -= 1
-            if all(left.values()) and (rest := self.fill(done + 1, left)) is not None:
-                return [point, *rest]
+            if found := self.fill([*points, point]):
+                return found
         return None

@@ -14,11 +14,14 @@ from gm_assist.engine.phrases import card_label
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.state import CARDS, ORDERED
 from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import put_in_order
 from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.methods import DRAW, METHODS, Method
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.functions import after
+from gm_assist.scenario.leaks import public
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, PLAYER, Args, Run, Things, Value, list_of
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing
@@ -29,6 +32,7 @@ Results: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
 
 DRAWN = "~order_cards"
 """The cards that have left the one deck that everyone draws from."""
+_LEADER = "~leader"
 
 
 def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]]:
@@ -144,14 +148,26 @@ class Order(Param):
         return tuple((seat, ()) for seat in order + left)
 
 
+def _rotate(tx: Transaction, args: Args) -> None:
+    """The lead passes round the table from whoever last had it, even if they have since gone out."""
+    table = tx.things[GAME]
+    if living := table["living"]:
+        leader = after(living, table[_LEADER]) if _LEADER in table else (table["order"] or living)[0]
+        tx.set(GAME, _LEADER, leader)
+        put_in_order(tx, living[living.index(leader) :])
+        tx.say("{player} leads.", leader)
+
+
 def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
     by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
-            if phase.order:
+            if phase.order and phase.order.by == "rotate":
+                parts.entering.setdefault(phase.id, []).append(_rotate)
+            elif phase.order:
                 with vocabulary.at(f"phases.{stage}[{place}].order"):
-                    who = vocabulary.compile.expression(phase.order.who, Scope(), list_of(PLAYER))
-                    by_phase[phase.id] = (METHODS[phase.order.by], who.run)
+                    who = public(vocabulary, phase.order.who, Scope(), list_of(PLAYER), "the order of play")
+                    by_phase[phase.id] = (METHODS[phase.order.by], who)
                     on_the_table |= {phase.id} if phase.order.on_the_table else set()
     order = Order(by_phase, on_the_table)
 

@@ -9,20 +9,29 @@ from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.functions import RUNTIME
-from gm_assist.scenario.translator import Code, Fields, Read, Scope, Translator, proofs
-from gm_assist.scenario.types import Mistake, Run, Type
+from gm_assist.scenario.limits import (
+    COSTLIEST_EXPRESSION,
+    COSTLIEST_FILE,
+    DEEPEST_EXPRESSION,
+    MOST_EXPRESSIONS,
+)
+from gm_assist.scenario.problems import Enough, Problems
+from gm_assist.scenario.scope import Fields, Read, Scope, path_of, proofs
+from gm_assist.scenario.translator import Code, Translator
+from gm_assist.scenario.types import TEXT, Args, Mistake, Run, Things, Type
 from gm_assist.text import quoted
 
-DEEPEST = 40
-COSTLIEST = 200_000
+_LIST_OF_TEXT = 20_000
+"""What one costs to keep, since it can be a hundred thousand characters long."""
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+_REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has no such row"}
 _FUNCTION = """\
 def run(T, A):
     try:
         return {python}
     except FAULTS as error:
-        fault({source!r}, error)
+        fault({source!r}, {path!r}, error)
 """
 
 
@@ -40,6 +49,7 @@ class Expression:
     """It multiplies or divides, which the types cannot show to be safe."""
     proves: tuple[str, ...] = ()
     """The paths that are not None when it holds."""
+    source: str = ""
 
 
 class Place(NamedTuple):
@@ -50,13 +60,18 @@ class Place(NamedTuple):
     """The fields that it can be."""
     chooser: Expression | None
     """Gives the field's name, where that is in brackets."""
+    whose: str
+    """The holder as it is spelled, if that is a chain of names."""
 
 
-def _fault(source: str, error: Exception) -> NoReturn:
-    reason = (
-        "it divides by zero" if isinstance(error, ZeroDivisionError) else "a value is missing or too large"
-    )
-    raise RuleFault(f"The scenario's rule {quoted(source)} cannot be worked out: {reason}.") from None
+def _fault(source: str, path: str, error: Exception) -> NoReturn:
+    reason = _REASONS.get(type(error), "a value is missing or too large")
+    where = f" (at {path})" if path else ""
+    raise RuleFault(f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}.") from None
+
+
+def _unusable(things: Things, args: Args) -> NoReturn:
+    raise RuleFault("The scenario has a fault here.")
 
 
 def _parse(source: str) -> ast.expr:
@@ -64,31 +79,52 @@ def _parse(source: str) -> ast.expr:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise Mistake(f"{quoted(source)} is not an expression") from None
+        slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
+        raise Mistake(f"{quoted(source)} is not an expression; {slip}") from None
     level: list[ast.AST] = [tree]
-    for _ in range(DEEPEST):
+    for _ in range(DEEPEST_EXPRESSION):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return tree
-    raise Mistake(f"an expression nests at most {DEEPEST} deep")
+    raise Mistake(f"the expression is too deep; it nests at most {DEEPEST_EXPRESSION} deep")
 
 
 class Compiler:
-    def __init__(self, fields: Fields, about: dict[tuple[str, str], str]) -> None:
-        self._fields = fields
-        faults = (TypeError, KeyError, ArithmeticError)
-        self._namespace = {**RUNTIME, "ABOUT": about, "FAULTS": faults, "fault": _fault}
+    def __init__(self, fields: Fields, about: dict[tuple[str, str], str], problems: Problems) -> None:
+        self._fields, self._problems = fields, problems
+        faults = (TypeError, LookupError, ArithmeticError)
+        self._namespace = {
+            **RUNTIME,
+            "ABOUT": about,
+            "TABLES": fields.tables,
+            "FAULTS": faults,
+            "fault": _fault,
+        }
+        self.cost = 0
+        """Of working out everything that has been compiled so far."""
+        self._count = 0
 
     def publish(self, name: str, expression: Expression) -> None:
         """Lets later expressions call this one."""
         self._namespace[name] = expression.run
 
     def expression(self, source: str, scope: Scope, wanted: Type | None = None) -> Expression:
-        tree = _parse(source)
-        return self._compile(
-            source,
-            lambda t: t.typed(tree, wanted, scope) if wanted else t.translate(tree, scope),
-            proofs(tree, True),
-        )
+        """Where the type is known, a mistake is noted and a stand-in given, so that the reading goes on."""
+        proves: tuple[str, ...] = ()
+        try:
+            tree = _parse(source)
+            proves = proofs(tree, True)
+            return self._compile(
+                source,
+                scope,
+                lambda t: t.typed(tree, wanted, scope) if wanted else t.translate(tree, scope),
+                proves,
+            )
+        except Mistake as mistake:
+            return self._stand_in(source, mistake, wanted, proves)
+
+    def longest(self, items: Expression) -> int:
+        assert items.type.item is not None
+        return Translator(self._fields).longest(_parse(items.source), items.type.item)
 
     def template(self, source: str, scope: Scope) -> Expression:
         """Words with `{expressions}` in them. The result gives a `Phrase`."""
@@ -108,35 +144,66 @@ class Compiler:
 
             words = _BRACES.sub(slot, source)
             values = "".join(f"{code.python}, " for code in codes)
-            return Code(f"({words!r}, ({values}))", Type("phrase"), sum(code.cost for code in codes))
+            cost = sum(code.cost + _weight(code.type) for code in codes) + len(words) // 20
+            return Code(f"({words!r}, ({values}))", Type("phrase"), cost)
 
-        return self._compile(source, translate)
+        try:
+            return self._compile(source, scope, translate)
+        except Mistake as mistake:
+            return self._stand_in(source, mistake, Type("phrase"))
 
     def place(self, source: str, scope: Scope) -> Place:
         tree = _parse(source)
         if not isinstance(tree, ast.Attribute | ast.Subscript):
             raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
-        holder = self._compile(source, lambda t: t.holder(tree.value, scope))
         if isinstance(tree, ast.Attribute):
-            return Place(holder, (tree.attr,), None)
-        chooser, names = self.name(ast.unparse(tree.slice), scope)
-        return Place(holder, names, chooser)
+            return Place(
+                self._compile(source, scope, lambda t: t.holder(tree.value, scope)),
+                (tree.attr,),
+                None,
+                path_of(tree.value),
+            )
+        holder, _, names = Translator(self._fields).chosen(tree.value, tree.slice, scope)
+        return Place(
+            self._compile(source, scope, lambda t: t.holder(holder, scope)),
+            names,
+            self._compile(source, scope, lambda t: t.chosen(tree.value, tree.slice, scope)[1]),
+            path_of(holder),
+        )
 
     def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
         """An expression that gives one of a fixed list of names, and that list."""
         tree = _parse(source)
         names = Translator(self._fields).index(tree, scope)[1]
-        return self._compile(source, lambda t: t.index(tree, scope)[0]), names
+        return self._compile(source, scope, lambda t: t.index(tree, scope)[0]), names
+
+    def _stand_in(
+        self, source: str, mistake: Mistake, kind: Type | None, proves: tuple[str, ...] = ()
+    ) -> Expression:
+        mistake.about = source
+        if kind is None or not self._problems.path:
+            raise mistake
+        self._problems.note(mistake)
+        return Expression(_unusable, kind, 1, frozenset(), frozenset(), frozenset(), False, proves, source)
 
     def _compile(
-        self, source: str, translate: Callable[[Translator], Code], proves: tuple[str, ...] = ()
+        self, source: str, scope: Scope, translate: Callable[[Translator], Code], proves: tuple[str, ...] = ()
     ) -> Expression:
         translator = Translator(self._fields)
         code = translate(translator)
-        if code.cost > COSTLIEST:
+        cost = (code.cost + _weight(code.type) + 2) * scope.rounds
+        if code.cost > COSTLIEST_EXPRESSION or cost > COSTLIEST_FILE // 2:
             raise Mistake(f"{quoted(source)} could take too long to work out; use fewer loops within loops")
+        self.cost, self._count = self.cost + cost, self._count + 1
+        if self.cost > COSTLIEST_FILE or self._count > MOST_EXPRESSIONS:
+            self._problems.note(
+                Mistake("the rules up to here could take too long; use fewer rules and loops")
+            )
+            raise Enough
         made: dict[str, Run] = {}
-        exec(_FUNCTION.format(python=code.python, source=source), self._namespace, made)
+        python = _FUNCTION.format(python=code.python, source=source, path=self._problems.path)
+        with warnings.catch_warnings(action="ignore"):
+            exec(python, self._namespace, made)
         return Expression(
             made["run"],
             code.type,
@@ -146,4 +213,9 @@ class Compiler:
             frozenset(translator.relies_on),
             translator.may_fail,
             proves,
+            source,
         )
+
+
+def _weight(kind: Type) -> int:
+    return 0 if kind.item is None else _LIST_OF_TEXT if kind.item == TEXT else 20

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.limits import LARGEST
 from gm_assist.scenario.schema.whole import FieldSpec, OptionSpec, Scenario
-from gm_assist.scenario.types import LARGEST, NUMBER, PLAYER, TEXT, YESNO, Things, Type, Value, list_of
+from gm_assist.scenario.types import NUMBER, PLAYER, TEXT, YESNO, Things, Type, Value, list_of
 
 OVER = "over"
 
@@ -23,6 +24,8 @@ class Field:
     start: Expression | None = None
     least: int = -LARGEST
     most: int = LARGEST
+    depth: int = 0
+    """How many derived fields deep it goes."""
 
     @property
     def label(self) -> str:
@@ -51,7 +54,7 @@ def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
             "ordered": YESNO,
             "phase": Type("phase", members=(*phases, OVER)),
         },
-        "player": {"name": TEXT, "vp": NUMBER, "out": YESNO, "won": YESNO},
+        "player": {"name": TEXT, "seat": NUMBER, "vp": NUMBER, "out": YESNO, "won": YESNO},
         "options": {
             "referee": YESNO,
             "cards": Type("choice of cards", members=("app", "real")),

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from gm_assist.errors import Unanswered
-from gm_assist.scenario.types import LARGEST, NUMBER, YESNO, Type, Value, require
+from gm_assist.scenario.limits import LARGEST
+from gm_assist.scenario.types import NUMBER, YESNO, Type, Value, require
 from gm_assist.text import fold
 
 OF_LISTS = ("all", "any", "sum", "len", "min", "max", "first", "only")
 FIELD_TESTS = ("shown", "dealt")
-FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower")
+FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower", "most", "after")
 
 
 def result_of(function: str, item: Type, argument: str) -> Type:
@@ -35,6 +36,16 @@ def _only(items: Sequence[Value]) -> Value:
     return items[0] if len(items) == 1 else None
 
 
+def _most(scores: Sequence[tuple[int, Value]]) -> Value:
+    best = max((score for score, _ in scores), default=0)
+    return _only([item for score, item in scores if score == best and best > 0])
+
+
+def after(living: Sequence[int], seat: int) -> int:
+    """The next player round the table who is still in the game."""
+    return next((other for other in living if other > seat), living[0] if living else seat)
+
+
 def _answered(player: dict[str, Value], fact: str) -> Value:
     if player[fact] is None:
         raise Unanswered(f"{fact} for {player['name']}")
@@ -52,6 +63,8 @@ RUNTIME: dict[str, object] = {
     "max": lambda items: max(items, default=0),
     "first": _first,
     "only": _only,
+    "most": _most,
+    "after": after,
     "times": _times,
     "answered": _answered,
     "lower": fold,

@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import Args, Mistake, Run, Things
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import quoted
@@ -16,7 +16,7 @@ def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, 
     items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
     if items is None or items.type.item is None or items.type.optional:
         raise Mistake(f'{quoted(text)} is not a loop; write "NAME in LIST", as in "p in living"')
-    return name, items, scope.with_name(name, items.type.item)
+    return name, items, scope.with_name(name, items.type.item).repeated(vocabulary.compile.longest(items))
 
 
 def optional_loop(

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.translator import Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import Mistake, Run
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import quoted, suggestion

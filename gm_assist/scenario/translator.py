@@ -4,17 +4,15 @@ No text from a file reaches that Python except through `repr`, and it runs witho
 """
 
 import ast
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import reduce
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from gm_assist.scenario.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
-from gm_assist.scenario.schema.basics import MOST_PLAYERS
-from gm_assist.scenario.schema.whole import PieceSpec
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
+from gm_assist.scenario.scope import GLOBALS, Fields, Read, Scope, path_of, proofs
 from gm_assist.scenario.types import (
     EMPTY,
-    LARGEST,
     NONE,
     NUMBER,
     PLAYER,
@@ -26,95 +24,24 @@ from gm_assist.scenario.types import (
     list_of,
     require,
 )
-from gm_assist.text import quoted, suggestion
-
-LONGEST_LIST = 200
-GLOBALS = ("players", "living", "order", "ordered", "active", "turn", "phase")
+from gm_assist.text import fold, quoted, suggestion
 
 _ARITHMETIC = {
     ast.Add: "({} + {})",
     ast.Sub: "({} - {})",
     ast.Mult: "times({}, {})",
     ast.FloorDiv: "({} // {})",
+    ast.Mod: "({} % {})",
 }
 _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
 _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
-
-
-class Read(NamedTuple):
-    """A field that an expression looks at, and whose it is as the expression spells that."""
-
-    holder: str
-    owner: str
-    field: str
-
-
-class Access(NamedTuple):
-    """How to get at a field: Python with `{}` for its holder."""
-
-    code: str
-    type: Type
-    cost: int
-    asked: bool = False
-    """It is a fact, and None until the table has answered it."""
-
-
-class Fields(Protocol):
-    pieces: dict[str, PieceSpec]
-
-    def access(self, owner: str, name: str) -> Access: ...
-    def stored(self, owner: str, name: str) -> object: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Scope:
-    names: Mapping[str, Type] = field(default_factory=dict)
-    proven: frozenset[str] = frozenset()
-    """Paths such as `me.ally` that are known not to be None here."""
-    loops: frozenset[str] = frozenset()
-    holder: str = "me"
-    """What the thing whose field this is goes by. It is always passed as `me`."""
-    answered: bool = False
-    """Facts are taken as answered, and reading one that is not raises `Unanswered`."""
-
-    def with_name(self, name: str, kind: Type, *, loop: bool = False) -> "Scope":
-        if name in self.names or name in (*GLOBALS, "game", "options") or not name.isascii():
-            raise Mistake(f"the name {quoted(name)} cannot be used here; choose another")
-        return replace(
-            self, names={**self.names, name: kind}, loops=self.loops | {name} if loop else self.loops
-        )
-
-    def knowing(self, paths: tuple[str, ...]) -> "Scope":
-        return replace(self, proven=self.proven.union(paths)) if paths else self
-
-    def after_writing(self, fields: set[str]) -> "Scope":
-        kept = (path for path in self.proven if fields.isdisjoint(path.split(".")))
-        return replace(self, proven=frozenset(kept))
 
 
 class Code(NamedTuple):
     python: str
     type: Type
     cost: int = 1
-
-
-def path_of(node: ast.expr) -> str:
-    """`me.ally` for a chain of names, and an empty string for anything else."""
-    if isinstance(node, ast.Attribute) and (holder := path_of(node.value)):
-        return f"{holder}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-def proofs(node: ast.expr, outcome: bool) -> tuple[str, ...]:
-    """The paths that cannot be None if the condition comes out this way, in the order of their tests."""
-    match node:
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            return proofs(operand, not outcome)
-        case ast.BoolOp(op=op, values=values) if isinstance(op, ast.And) == outcome:
-            return tuple(path for value in values for path in proofs(value, outcome))
-        case ast.Compare(left=left, ops=[op], comparators=[ast.Constant(value=None)]) if path_of(left):
-            return (path_of(left),) if isinstance(op, ast.NotEq | ast.IsNot) == outcome else ()
-    return ()
 
 
 class Translator:
@@ -131,6 +58,10 @@ class Translator:
                 return _constant(value)
             case ast.Name(id=name):
                 return self._narrowed(node, self._name(name, scope), scope)
+            case ast.Attribute(value=ast.Name(id="values"), attr=name):
+                return self._members(name)
+            case ast.Subscript() if path_of(_root(node)).startswith("tables."):
+                return self._looked_up(node, scope)
             case ast.Attribute(value=holder, attr=name):
                 return self._narrowed(node, self._field(holder, name, scope), scope)
             case ast.Subscript(value=holder, slice=index):
@@ -140,7 +71,8 @@ class Translator:
                 inner = self.typed(operand, kind, scope)
                 return Code(f"({sign}{inner.python})", kind, inner.cost + 1)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
-                self.may_fail |= isinstance(op, ast.Mult | ast.FloorDiv)
+                sure = isinstance(right, ast.Constant) and bool(right.value)
+                self.may_fail |= isinstance(op, ast.Mult) or not (sure or isinstance(op, ast.Add | ast.Sub))
                 a, b = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
                 return Code(_ARITHMETIC[type(op)].format(a.python, b.python), NUMBER, a.cost + b.cost)
             case ast.BoolOp():
@@ -159,7 +91,7 @@ class Translator:
                 return self._loop(node, scope)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(name, args, scope)
-        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression")
+        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_instead(node)}")
 
     def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> Code:
         code = self.translate(node, scope)
@@ -186,6 +118,46 @@ class Translator:
             raise Mistake(f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece")
         return code, code.type.members
 
+    def chosen(self, node: ast.expr, index: ast.expr, scope: Scope) -> tuple[ast.expr, Code, tuple[str, ...]]:
+        """For `x[name]` and `x.family[name]`: the holder, what gives the field's name, and all that can."""
+        key, names = self.index(index, scope)
+        if isinstance(node, ast.Attribute) and (
+            per := self.fields.family(self.holder(node.value, scope).type.name, node.attr)
+        ):
+            require(key.type, per, ast.unparse(index))
+            python = f"({node.attr + '_'!r} + lower({key.python}))"
+            return node.value, key._replace(python=python), tuple(f"{node.attr}_{fold(one)}" for one in names)
+        return node, key, names
+
+    def _members(self, name: str) -> Code:
+        if not (kind := self.fields.type_named(name)).members:
+            raise Mistake(f'{quoted(name)} is not a set; name one of those under "values"')
+        return Code(repr(kind.members), list_of(kind))
+
+    def _looked_up(self, node: ast.expr, scope: Scope) -> Code:
+        keys: list[ast.expr] = []
+        while isinstance(node, ast.Subscript):
+            keys.insert(0, node.slice)
+            node = node.value
+        name, tables = path_of(node).removeprefix("tables."), self.fields.tables
+        if name not in tables:
+            raise Mistake(f"{quoted(name)} is not a table{suggestion(name, tables)}")
+        if len(keys) != len(tables[name].keys):
+            raise Mistake(
+                f"{quoted(name)} has other rows; write tables.{name}{'[…]' * len(tables[name].keys)}"
+            )
+        codes = []
+        for key, words in zip(keys, tables[name].keys, strict=True):
+            code, names = (self.typed(key, NUMBER, scope), ()) if words is None else self.index(key, scope)
+            if missing := [one for one in names if not {one, "else"} & (words or set())]:
+                raise Mistake(
+                    f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
+                )
+            codes.append(code)
+        self.may_fail = True
+        python = f"TABLES[{name!r}].look_up({', '.join(code.python for code in codes)})"
+        return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
+
     def _narrowed(self, node: ast.expr, code: Code, scope: Scope) -> Code:
         if code.type.optional and (path := path_of(node)) in scope.proven:
             self.relies_on.add(path)
@@ -203,6 +175,12 @@ class Translator:
         if name in (lists := [*GLOBALS, *(piece.plural for piece in self.fields.pieces.values())]):
             return self._field(ast.Name("game"), name, scope)
         known = [*scope.names, *lists, "game", "options"]
+        if name in _JSON_WORDS:
+            raise Mistake(f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?')
+        if name in self.fields.quotable:
+            raise Mistake(
+                f"{quoted(name)} is not a name here; write a member of a set in quotes, as '{name}'"
+            )
         raise Mistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
 
     def _field(self, node: ast.expr, name: str, scope: Scope) -> Code:
@@ -211,16 +189,18 @@ class Translator:
         self.reads.add(Read(path_of(node), holder.type.name, name))
         if scope.answered and access.asked:
             return Code(f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1)
+        self.may_fail |= access.may_fail
         return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
 
     def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
-        holder, (key, names) = self.holder(node, scope), self.index(index, scope)
+        node, key, names = self.chosen(node, index, scope)
+        holder = self.holder(node, scope)
         for name in names:
             self.fields.stored(holder.type.name, name)
-        kind = reduce(either, (self._field(node, name, scope).type for name in names))
-        asked = scope.answered and all(self.fields.access(holder.type.name, name).asked for name in names)
-        if scope.answered and not asked:
-            kind = reduce(either, (self.fields.access(holder.type.name, name).type for name in names))
+        fields = [self.fields.access(holder.type.name, name) for name in names]
+        self.reads.update(Read(path_of(node), holder.type.name, name) for name in names)
+        asked = scope.answered and all(field.asked for field in fields)
+        kind = reduce(either, (field.type.surely() if asked else field.type for field in fields))
         python = "answered(T[{}], {})" if asked else "T[{}][{}]"
         return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 
@@ -250,7 +230,7 @@ class Translator:
                 sign = "in" if isinstance(op, ast.In) else "not in"
                 either(left, _item(right, operands[index + 1]))
             python += f" {sign} {codes[index + 1].python}"
-        return Code(f"({python})", YESNO, sum(code.cost for code in codes))
+        return Code(f"({python})", YESNO, sum(code.cost + 10 * bool(code.type.item) for code in codes))
 
     def _list(self, items: list[Code]) -> Code:
         if not items:
@@ -261,7 +241,7 @@ class Translator:
         kind = list_of(reduce(either, (item.type for item in items)))
         return Code(f"({python})", kind, sum(item.cost for item in items))
 
-    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope) -> Code:
+    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, *, most: bool = False) -> Code:
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
             raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
@@ -274,12 +254,22 @@ class Translator:
             python, cost = f"{python} if {condition.python}", cost + condition.cost
             scope = scope.knowing(proofs(test, True))
         value = self.translate(node.elt, scope)
-        cost = source.cost + self._longest(clause.iter, item) * (cost + value.cost)
+        cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
+        if most:
+            require(value.type, NUMBER, ast.unparse(node.elt))
+            return Code(f"most([({value.python}, each_{clause.target.id}) {python}])", item.maybe(), cost)
         return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
-    def _longest(self, items: ast.expr, item: Type) -> int:
+    def longest(self, items: ast.expr, item: Type) -> int:
+        """How long a list can be."""
         if isinstance(items, ast.Tuple | ast.List):
             return len(items.elts)
+        if isinstance(items, ast.ListComp | ast.GeneratorExp) and path_of(items.elt) == path_of(
+            items.generators[0].target
+        ):
+            return self.longest(items.generators[0].iter, item)
+        if path_of(items).startswith("values."):
+            return len(item.members)
         if (piece := self.fields.pieces.get(item.name)) and path_of(items).split(".")[-1] == piece.plural:
             return len(piece.names) * (MOST_PLAYERS if piece.owned else 1) or piece.most
         return MOST_PLAYERS if path_of(items) in GLOBALS else LONGEST_LIST
@@ -296,7 +286,16 @@ class Translator:
                 raise Mistake(f'{name}() takes a field, as in "{name}(me.role)"')
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
+            self.reads.add(Read("game", "game", "phase"))  # like the phase, it is public and it changes
             return Code(f"T[{holder.python}].get({f'{name}:{args[0].attr}'!r}, False)", YESNO, holder.cost)
+        if name == "most":
+            if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
+                raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
+            return self._loop(args[0], scope, most=True)
+        if name == "after":
+            player = self.typed(args[0], PLAYER, scope)
+            self.reads.add(Read("game", "game", "living"))
+            return Code(f"after(T[0]['living'], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
         if name == "lower":
             text = self.typed(args[0], TEXT, scope)
             return Code(f"lower({text.python})", TEXT, text.cost + 1)
@@ -314,12 +313,25 @@ def _constant(value: object) -> Code:
         return Code(repr(value), NONE if value is None else YESNO)
     if isinstance(value, int) and value <= LARGEST:
         return Code(repr(value), NUMBER)
-    if isinstance(value, str) and value.isprintable():
+    if isinstance(value, str) and value.isprintable() and len(value) <= LONGEST_QUOTE:
         return Code(repr(value), Type("text", members=(value,)))
-    raise Mistake(f"{quoted(repr(value))} is not allowed; use plain text, or a whole number up to {LARGEST}")
+    raise Mistake(
+        f"{quoted(repr(value))} is not allowed; use plain text of up to {LONGEST_QUOTE} characters, "
+        f"or a whole number up to {LARGEST}"
+    )
 
 
 def _item(kind: Type, node: ast.expr) -> Type:
     if kind.item is None or kind.optional:
-        raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}, where a list is needed")
+        raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
     return kind.item
+
+
+def _root(node: ast.expr) -> ast.expr:
+    return _root(node.value) if isinstance(node, ast.Subscript) else node
+
+
+def _instead(node: ast.expr) -> str:
+    if isinstance(node, ast.BinOp):
+        return "the arithmetic is + - * // and %, and the logic is and, or and not"
+    return "use fields, arithmetic, comparisons, loops and the functions of the format"

@@ -19,11 +19,13 @@ Phrase: TypeAlias = tuple[str, tuple[Value, ...]]
 """Words with their values still apart, such as `("{player} flees.", (2,))`, because players get renamed."""
 
 GAME = 0
-LARGEST = 1_000_000
 
 
 class Mistake(Exception):
     """Something is wrong at one place in a scenario file."""
+
+    about: str | None = None
+    """The file's own words that are at fault, by which their line is found."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ def either(one: Type, other: Type) -> Type:
                 if word not in named.members:
                     raise Mistake(f"{quoted(word)} is not a {named.name}{suggestion(word, named.members)}")
             return replace(named, optional=optional)
-    raise Mistake(f"a {one} and a {other} do not go together")
+    raise Mistake(f"a {one} and a {other} do not go together; use two of one type")
 
 
 def require(got: Type, wanted: Type, what: str) -> None:
@@ -85,6 +87,6 @@ def require(got: Type, wanted: Type, what: str) -> None:
         return require(got.item, wanted.item, f"an item of {what}")
     quotes = got.name == "text" and got.members and wanted.members
     if got.name not in (wanted.name, "None", "nothing") and not quotes:
-        raise Mistake(f"{quoted(what)} is a {got}, where a {wanted} is needed")
+        raise Mistake(f"{quoted(what)} is a {got}; a {wanted} is needed")
     either(wanted, got)
     return None

@@ -1,19 +1,22 @@
 """The names that one scenario declares (sets, options and fields), and the problems found in using them."""
 
 import keyword
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from gm_assist.scenario.expressions import Compiler, Expression
 from gm_assist.scenario.fields import OVER, Field, bounds, engine_fields
+from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES, MOST_PLAYERS
+from gm_assist.scenario.problems import Enough, Problems
 from gm_assist.scenario.schema.whole import FieldSpec, PieceSpec, Scenario
-from gm_assist.scenario.translator import GLOBALS, Access, Read, Scope
+from gm_assist.scenario.scope import GLOBALS, Access, Read, Scope
+from gm_assist.scenario.tables import Table
 from gm_assist.scenario.types import (
     NUMBER,
     PLAYER,
     TEXT,
     YESNO,
     Mistake,
+    Run,
     Type,
     list_of,
 )
@@ -22,47 +25,61 @@ from gm_assist.text import fold, quoted, suggestion
 ME = Scope({"me": PLAYER})
 _BASIC = {"number": NUMBER, "count": NUMBER, "yesno": YESNO, "text": TEXT, "player": PLAYER}
 _KEPT_SET_NAMES = (*_BASIC, "anyone", "card", "phase", "phrase", "list", "game", "options", "nothing")
+_AUDIENCES = ("all", "owner", "referee")
+TEAM_VP = "team_vp"
 _VIEW_KEYS = ("scenario", "over", "log", "ledger", "clock")
-_LONGEST_CHAIN = 12
 
 
 class Vocabulary:
-    def __init__(self, scenario: Scenario, supplied: Iterable[tuple[str, Field]] = ()) -> None:
+    def __init__(
+        self, scenario: Scenario, supplied: Iterable[tuple[str, Field]] = (), problems: Problems | None = None
+    ) -> None:
         self.scenario = scenario
-        self.problems: list[str] = []
+        self.problems = problems or Problems()
+        self.at = self.problems.at
+        self.fallible: list[tuple[str, Run]] = []
+        """What screens must always be able to work out, each with the owner that it is worked out for."""
+        self.touched: set[tuple[str, str]] = set()
+        """The stored fields that something may write to, by owner and name."""
+        self.scores = False
+        """Whether any step gives VP."""
+        self.quotable = {member for members in scenario.values.values() for member in members}
+        self.families: dict[tuple[str, str], tuple[Type, list[str]]] = {}
+        """For a field that is `per` something: what, and the fields that it stands for."""
+        self.tables: dict[str, Table] = {}
+        for name, rows in scenario.tables.items():
+            with self.at(f"tables.{name}", name):
+                self.tables[name] = Table(rows)
         about = {
             (kind, key): value.text
             for kind, members in scenario.values.items()
             for key, value in members.items()
         }
-        self.compile = Compiler(self, about)
+        self.compile = Compiler(self, about, self.problems)
         self._types = dict(_BASIC)
         for name, members in scenario.values.items():
-            with self.at(f"values.{name}"):
-                if name in _KEPT_SET_NAMES or not members:
-                    raise Mistake("a set needs at least one member, and a name that is not a built-in type")
+            with self.at(f"values.{name}", name):
+                if name in _KEPT_SET_NAMES:
+                    raise Mistake(f"{quoted(name)} is a type of the format's own; choose another name")
+                if not 0 < len(set(map(fold, members))) == len(members) <= LONGEST_LIST:
+                    raise Mistake(
+                        f"the members will not do; give 1 to {LONGEST_LIST} that differ by more than capitals"
+                    )
                 self._types[name] = Type(name, members=tuple(members))
         self.pieces: dict[str, PieceSpec] = {}
+        self._waiting: dict[tuple[str, str], FieldSpec] = {}
+        self._deriving: list[tuple[str, str]] = []
         self.fields = engine_fields(scenario)
         for name, piece in scenario.pieces.items():
-            with self.at(f"pieces.{name}"):
+            with self.at(f"pieces.{name}", name):
                 self._declare_piece(name, piece)
         for name in scenario.categories:
             with self.at(f"categories.{name}"):
                 self._add_field("player", Field(name, NUMBER))
         for owner, field in supplied:
-            self.fields[owner][field.name] = field
-        self._waiting: dict[tuple[str, str], FieldSpec] = {}
-        self._deriving: list[tuple[str, str]] = []
+            with self.at("cards"):
+                self._add_field(owner, field)
         self._declare_fields()
-
-    @contextmanager
-    def at(self, path: str) -> Iterator[None]:
-        """Notes a mistake with its place and carries on, so that one reading finds them all."""
-        try:
-            yield
-        except Mistake as mistake:
-            self.problems.append(f"{path}: {mistake}")
 
     def type_named(self, text: str) -> Type:
         if text.startswith("list of "):
@@ -95,24 +112,35 @@ class Vocabulary:
     def field(self, owner: str, name: str) -> Field:
         if (owner, name) in self._waiting:
             self._derive(owner, name)
+        if self.family(owner, name):
+            raise Mistake(f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]")
         if name not in self.fields[owner]:
             known = [*self.fields[owner], *(other for whose, other in self._waiting if whose == owner)]
             raise Mistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
         return self.fields[owner][name]
+
+    def family(self, owner: str, name: str) -> Type | None:
+        return self.families[owner, name][0] if (owner, name) in self.families else None
 
     def stored(self, owner: str, name: str) -> Field:
         """A field that the scenario may write to."""
         field = self.field(owner, name)
         if field.spec is None or field.derived or field.locked:
             raise Mistake(f"{quoted(name)} is worked out by the game; name a stored field of your own")
+        self.touched.add((owner, name))
         return field
 
     def access(self, owner: str, name: str) -> Access:
         field = self.field(owner, name)
         if field.derived:
             return Access(
-                f"{_function(owner, name)}(T, {{{{'me': {{}}}}}})", field.type, field.derived.cost + 1
+                f"{_function(owner, name)}(T, {{{{'me': {{}}}}}})",
+                field.type,
+                field.derived.cost + 1,
+                may_fail=field.derived.may_fail,
             )
+        if (owner, name) == ("player", "seat"):
+            return Access("{}", NUMBER, 1)
         key = f"option:{name}" if owner == "options" else name
         asked = bool(field.spec and field.spec.ask and field.type.optional)
         return Access(f"T[{{}}][{key!r}]", field.type, 1, asked)
@@ -131,14 +159,20 @@ class Vocabulary:
 
     def scope_of(self, owner: str) -> Scope:
         if owner in self.pieces:
-            return Scope({owner: Type(owner)}, holder=owner)
+            return Scope({owner: Type(owner)}, holder=owner, rounds=self.most_of(Type(owner)))
         return ME if owner == "player" else Scope()
+
+    def most_of(self, kind: Type) -> int:
+        """How many values of a type a menu can list."""
+        if piece := self.pieces.get(kind.name):
+            return len(piece.names) * (self.scenario.players.max if piece.owned else 1) or piece.most
+        return len(kind.members) or MOST_PLAYERS
 
     @property
     def indexable(self) -> set[str]:
         """The fields that brackets can choose by a value: those named like a member or a piece."""
         names = {name for piece in self.pieces.values() for name in piece.names}
-        return names.union(*self.scenario.values.values())
+        return names.union(self.quotable, *(fields for _, fields in self.families.values()))
 
     def category(self, name: str | None) -> str | None:
         if name and name not in (known := self.scenario.categories):
@@ -153,14 +187,29 @@ class Vocabulary:
         self.fields[owner][field.name] = field
 
     def _check_free(self, owner: str, name: str) -> None:
-        if name in self.fields[owner] or name in _VIEW_KEYS or keyword.iskeyword(name):
+        if (
+            name in self.fields[owner]
+            or (owner, name) in self._waiting
+            or name in _VIEW_KEYS
+            or keyword.iskeyword(name)
+        ):
             raise Mistake(f"the name {quoted(name)} is reserved; choose another")
 
     def _declare_piece(self, name: str, spec: PieceSpec) -> None:
-        if name in (*self._types, *_KEPT_SET_NAMES, *GLOBALS, "me", "viewer") or keyword.iskeyword(name):
+        if name in (
+            *self._types,
+            *_KEPT_SET_NAMES,
+            *GLOBALS,
+            "me",
+            "viewer",
+            "tables",
+            "values",
+        ) or keyword.iskeyword(name):
             raise Mistake(f"the name {quoted(name)} is taken; choose another")
         if len(set(map(fold, spec.names))) < len(spec.names):
             raise Mistake('two of its "names" are the same')
+        if len(spec.names) * (self.scenario.players.max if spec.owned else 1) > MOST_PIECES:
+            raise Mistake(f"there would be too many; a game has at most {MOST_PIECES} of one kind of piece")
         for owner in ("game", "player")[: 1 + spec.owned]:
             self._add_field(owner, Field(spec.plural, list_of(Type(name))))
         own = {"name": TEXT, "out": YESNO} | ({"owner": PLAYER} if spec.owned else {})
@@ -168,29 +217,67 @@ class Vocabulary:
         self.fields[name] = {field: Field(field, kind) for field, kind in own.items()}
 
     def path_of(self, owner: str, name: str) -> str:
+        name = next(
+            (key[1] for key, (_, own) in self.families.items() if key[0] == owner and name in own), name
+        )
         return f"pieces.{owner}.fields.{name}" if owner in self.pieces else f"fields.{owner}.{name}"
 
     def _declare_fields(self) -> None:
         declared = {"game": self.scenario.fields.game, "player": self.scenario.fields.player}
         declared |= {name: piece.fields for name, piece in self.pieces.items()}
-        specs = [(owner, name, spec) for owner, own in declared.items() for name, spec in own.items()]
+        specs = []
+        for owner, own in declared.items():
+            for name, spec in (own | self._team_total(owner)).items():
+                with self.at(self.path_of(owner, name), name):
+                    specs += [(owner, *one) for one in self._spread(owner, name, spec)]
+                    if sum(whose == owner for whose, _, _ in specs) > MOST_FIELDS:
+                        self.problems.note(Mistake(f"there are too many fields; the most is {MOST_FIELDS}"))
+                        raise Enough
         for owner, name, spec in specs:
-            with self.at(self.path_of(owner, name)):
+            with self.at(self.path_of(owner, name), name):
                 self._check_free(owner, name)
                 if (spec.type is None) == (spec.derived is None):
-                    raise Mistake('a field has either a "type" or an "is"')
+                    raise Mistake('it is neither stored nor worked out; give it either a "type" or an "is"')
                 if spec.type is None:
                     self._waiting[owner, name] = spec
                 else:
                     self.fields[owner][name] = self._stored_field(name, spec.type, spec)
         for owner, name, spec in specs:
             with self.at(self.path_of(owner, name)):
-                if (owner, name) in self._waiting or name in self.fields[owner]:
+                if name not in self.problems.broken_names:
                     self._complete(owner, self.field(owner, name), spec)
+
+    def _team_total(self, owner: str) -> dict[str, FieldSpec]:
+        """Open teams bring the field `team_vp`."""
+        name = self.scenario.teams
+        spec = self.scenario.fields.player.get(name or "")
+        if owner != "player" or spec is None or spec.seen != "all":
+            return {}
+        total = f"sum(p.vp for p in players if p == me or (p.{name} != None and p.{name} == me.{name}))"
+        return {TEAM_VP: FieldSpec.model_validate({"is": total, "seen": "all"})}
+
+    def _spread(self, owner: str, name: str, spec: FieldSpec) -> list[tuple[str, FieldSpec]]:
+        """A field that is `per` a set or a named piece stands for one field each: `models_north`."""
+        if spec.per is None:
+            return [(name, spec)]
+        self._check_free(owner, name)
+        kind = self.type_named(spec.per)
+        members = self.pieces[kind.name].names if kind.name in self.pieces else kind.members
+        if not members or spec.derived or spec.view_as:
+            raise Mistake('"per" will not do here; it takes a set or a piece with "names", on a stored field')
+        spread = []
+        for member in members:
+            words = {key: f"{text} ({member})" for key in ("ask", "amend") if (text := getattr(spec, key))}
+            label = f"{spec.label} {member}" if spec.label else member
+            spread.append((f"{name}_{fold(member)}", spec.model_copy(update={"label": label, **words})))
+        self.families[owner, name] = (kind, [one for one, _ in spread])
+        return spread
 
     def _stored_field(self, name: str, kind: str, spec: FieldSpec) -> Field:
         field = Field(name, self.type_named(kind), spec.seen, spec)
         field.least, field.most = bounds(kind, spec.min, spec.max)
+        if field.least > field.most:
+            raise Mistake('"min" is more than "max"; make it the smaller')
         if spec.start is None and not (
             field.type.optional or field.type.item or field.type in (NUMBER, YESNO, TEXT)
         ):
@@ -198,29 +285,45 @@ class Vocabulary:
         return field
 
     def _derive(self, owner: str, name: str) -> None:
-        if (owner, name) in self._deriving or len(self._deriving) > _LONGEST_CHAIN:
-            raise Mistake(f"{quoted(name)} is worked out from itself, or through too many other fields")
-        spec = self._waiting[owner, name]
+        """Compiles a derived field when it is first named, so that fields can come in any order."""
+        if (owner, name) in self._deriving:
+            raise Mistake(f"{quoted(name)} is worked out from itself; store one field of the circle instead")
+        spec, too_deep = self._waiting[owner, name], len(self._deriving) > LONGEST_CHAIN
         self._deriving.append((owner, name))
-        try:
-            expression = self.compile.expression(spec.derived or "", self.scope_of(owner))
-        finally:
-            self._deriving.pop()
+        with self.at(self.path_of(owner, name), name):
+            expression = self.compile.expression(
+                "0" if too_deep else spec.derived or "", self.scope_of(owner)
+            )
+            depth = 1 + max(
+                (self.fields[read.owner][read.field].depth for read in expression.reads), default=0
+            )
+            if too_deep or depth > LONGEST_CHAIN:
+                raise Mistake(f"it is worked out through too many other fields; the most is {LONGEST_CHAIN}")
+            self.compile.publish(_function(owner, name), expression)
+            self.fields[owner][name] = Field(
+                name, expression.type, spec.seen, spec, derived=expression, depth=depth
+            )
+            self.fallible += [(owner, expression.run)] * expression.may_fail
+        self._deriving.pop()
         del self._waiting[owner, name]
-        self.compile.publish(_function(owner, name), expression)
-        self.fields[owner][name] = Field(name, expression.type, spec.seen, spec, derived=expression)
 
     def _complete(self, owner: str, field: Field, spec: FieldSpec) -> None:
         if field.derived and (spec.start or spec.resets or spec.ask or spec.amend):
             raise Mistake('a field with "is" cannot have "start", "resets" or "ask"')
         if (spec.ask or spec.amend) and (owner != "player" or spec.seen != "all" or field.type.item):
             raise Mistake('"ask" and "amend" are for a single value of a player that is "seen" by "all"')
+        if (spec.ask or spec.amend) and field.type.name == "text":
+            raise Mistake('text cannot be asked for in the grid; use a set from "values", or an action')
         if spec.start is not None:
             field.start = self.compile.expression(spec.start, self.scope_of(owner), field.type)
-        if spec.seen not in ("all", "owner", "referee"):
+        if spec.seen not in _AUDIENCES:
+            if spec.seen.isidentifier() and spec.seen not in ("True", "False"):
+                raise Mistake(f"{quoted(spec.seen)} is not an audience{suggestion(spec.seen, _AUDIENCES)}")
             field.seen = self.compile.expression(
                 spec.seen, self.scope_of(owner).with_name("viewer", PLAYER), YESNO
             )
+            if field.seen.may_fail:
+                raise Mistake('"seen" must never fail; leave out tables, multiplying and dividing')
 
 
 def _function(owner: str, name: str) -> str:

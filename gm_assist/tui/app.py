@@ -8,13 +8,13 @@ from pathlib import Path
 from textual import events
 
 from gm_assist.engine.game import Game
-from gm_assist.engine.just_deal import begin_just_deal
+from gm_assist.engine.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
-from gm_assist.errors import DamagedSave, GmError
+from gm_assist.errors import DamagedSave, GmError, RuleFault
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import save_new
-from gm_assist.library import Library
+from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
 from gm_assist.tui.board import Board
 from gm_assist.tui.curtain import Curtain
@@ -153,7 +153,7 @@ class GmApp(GuardedApp):
         self.open_page(
             NewGamePage(
                 book,
-                just_deal=view.just_deal and bool(book.scenario.just_deal),
+                just_deal=view.just_deal and can_be_dealt(book),
                 names=names,
                 options=options,
                 kept=view.kept() if book.document == view.book.document else [],
@@ -282,6 +282,9 @@ class GmApp(GuardedApp):
             self._follow_game()
             self.page.tell(str(error), "error")
         for page in reversed(self.pages):
-            page.redraw()
+            try:
+                page.redraw()
+            except RuleFault as fault:
+                page.tell(str(fault), "error")
             if not isinstance(page, Dialog):
                 break

@@ -35,6 +35,11 @@ def keys_of(choices: Sequence[Choice]) -> list[str]:
     ]
 
 
+def _letters(choices: Sequence[Choice]) -> list[str]:
+    free = (key for key in _KEYS if key.isalpha())
+    return [choice.key or next(free, f"choice {index}") for index, choice in enumerate(choices)]
+
+
 class Asking:
     def __init__(self, question: Question, answer: Callable[[Value], None], *, arrows: bool = True) -> None:
         self.question, self._answer, self._arrows = question, answer, arrows
@@ -45,7 +50,7 @@ class Asking:
         self.cursor = next(iter(likely or open_), 0)
         self.overrulable: Choice | None = None
         """The closed choice that was last tried, if overruling would open it."""
-        self._keys = keys_of(question.choices)
+        self._keys = _letters(question.choices) if question.lettered else keys_of(question.choices)
 
     @property
     def typing(self) -> bool:

@@ -18,7 +18,7 @@ Answers: TypeAlias = dict[tuple[int, str], Value]
 
 
 class FactGrid(Dialog):
-    """A row for each player; or, with two players and many questions, a row for each question."""
+    """A row for each player; or, with few players and many questions, a row for each question."""
 
     def __init__(
         self,
@@ -38,7 +38,9 @@ class FactGrid(Dialog):
         asked = {fact.field.name: seats for fact in facts if (seats := view().asked_of(fact))}
         self._facts = [fact for fact in facts if fact.field.name in asked]
         self._seats = [seat for seat in view().seats if any(seat in seats for seats in asked.values())]
-        self._by_fact = len(view().seats) == 2 and len(self._facts) > 1
+        self._by_fact = (len(view().seats) == 2 and len(self._facts) > 1) or len(self._facts) > max(
+            len(self._seats), 4
+        )
         grid = [[(seat, fact) for fact in self._facts] for seat in self._seats]
         self._grid = [list(row) for row in zip(*grid, strict=True)] if self._by_fact else grid
         self._cells = [cell for row in self._grid for cell in row if cell[0] in asked[cell[1].field.name]]
@@ -49,8 +51,8 @@ class FactGrid(Dialog):
     def rows(self) -> list[Row]:
         view = self._view().supposing(self._answers)
         seat, fact = self._cells[self._at]
-        firsts = dict.fromkeys(label[0].lower() for label in self._labels(fact))
-        how = "Type the number." if fact.kind.style == "number" else f"Press {' / '.join(firsts)}."
+        labels = " / ".join(list(self._labels(fact))[:12])
+        how = "Type the number." if fact.kind.style == "number" else f"Press a first letter: {labels}."
         question = Row(((f"{view.name(seat)}: {fact.question}. ", "strong"), (how, "muted")))
         ends = [key_row(self._letter("d"), self._done, role="strong")]
         ends += [key_row(self._letter("l"), "Same answers as last turn")] * bool(self._earlier)
@@ -120,7 +122,7 @@ class FactGrid(Dialog):
                     if cell not in self._cells
                     else "?"
                     if value is None
-                    else cell[1].kind.label(value, [])
+                    else short_name(view.label(cell[1], value), width - 2).strip()
                 )
                 chosen = cell == self._cells[self._at]
                 lead.append((_centred(f"[{word}]", width), "key") if chosen else (_centred(word, width), ""))
@@ -153,7 +155,7 @@ class FactGrid(Dialog):
         ]
 
     def _labels(self, fact: Fact) -> dict[str, Value]:
-        return {fact.kind.label(value, []): value for value in fact.kind.options([]) if value is not None}
+        return self._view().answers_to(fact)
 
     def _letter(self, letter: str) -> str:
         """In capitals where an answer begins with it."""
@@ -190,7 +192,7 @@ class FactGrid(Dialog):
 
     def _put(self, value: Value) -> None:
         seat, fact = self._cells[self._at]
-        if fault := fact.kind.fault(value, []):
+        if fact.kind.style == "number" and (fault := fact.kind.fault(value, [])):
             self.tell(fault, "error")
         else:
             self._answers[seat, fact.field.name], self._fresh = value, False

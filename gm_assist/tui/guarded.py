@@ -1,7 +1,9 @@
 """Closes the ways in which Textual itself could let a secret out."""
 
 import asyncio
+import os
 import signal
+import threading
 from contextlib import suppress
 
 from rich.text import Text
@@ -9,6 +11,8 @@ from textual.app import App
 
 from gm_assist.crash import crash_message
 
+_PATIENCE = 2
+"""Seconds. Nothing is lost by not waiting: every command is already on disk."""
 _WIPE = "\x1b[2J"
 
 
@@ -23,9 +27,17 @@ class GuardedApp(App[None], inherit_bindings=False):
     def catch_signals(self) -> None:
         """Left alone, these end the process with its last frame still on the terminal."""
         loop = asyncio.get_running_loop()
+
+        def leave(*_: object) -> None:
+            # Textual never finishes if its terminal has gone, and would keep the save locked.
+            deadline = threading.Timer(_PATIENCE, os._exit, [1])
+            deadline.daemon = True
+            deadline.start()
+            loop.call_soon_threadsafe(self.leave)
+
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT"):
             if not self.is_headless and (number := getattr(signal, name, None)):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(self.leave))
+                signal.signal(number, leave)
 
     def save_screenshot(
         self, filename: str | None = None, path: str | None = None, time_format: str | None = None

@@ -6,15 +6,16 @@ from functools import partial
 from textual.app import ComposeResult
 
 from gm_assist import __version__
-from gm_assist.engine.just_deal import just_deal_options
+from gm_assist.engine.just_deal import can_be_dealt, just_deal_options
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import Invalid
 from gm_assist.journal.saves import Summary, saved_paths, summarise
+from gm_assist.library.shelf import in_brief
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.new_game import NewGamePage
-from gm_assist.tui.page import Key, Page
+from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.panels import title_of
 from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
 from gm_assist.tui.rows import Row, key_row, line, paragraphs
@@ -47,7 +48,7 @@ class HomePage(Page):
             menu.append(key_row(key.key, key.label or "", role="strong" if key.key == "enter" else ""))
             if key.key == "enter" and self._last:
                 menu.append(Row(((describe(self._last), "muted"),), (("    ", ""),), "enter"))
-        broken = [line(f"✗ {error}", "error") for error in self.gm.library.broken.values()]
+        broken = [line(f"✗ {in_brief(error)}", "error") for error in self.gm.library.broken]
         motto = [
             line("gm-assist", "heading"),
             line("It keeps the secrets, the order and the score. You keep the dice."),
@@ -60,6 +61,7 @@ class HomePage(Page):
             Key("n", None, self._new_game),
             Key("?", "Help", lambda: self.gm.open_page(ReadingPage("Help", help_rows(None)))),
             Key("q", "Quit", self.gm.leave),
+            *scroll_keys(self._panel),
         ]
 
     def _menu(self) -> list[Key]:
@@ -83,9 +85,7 @@ class HomePage(Page):
         def ask(book: Rulebook) -> None:
             self.gm.open_page(NewGamePage(book, just_deal=True, options=just_deal_options(book, {})))
 
-        self._which(
-            "Just deal", [book for book in self.gm.library.books.values() if book.scenario.just_deal], ask
-        )
+        self._which("Just deal", [book for book in self.gm.library.books.values() if can_be_dealt(book)], ask)
 
     def _rules(self) -> None:
         def read(book: Rulebook) -> None:
@@ -99,7 +99,10 @@ class HomePage(Page):
         if len(books) == 1:
             then(books[0])
         else:
-            choices = tuple(Choice(book, f"{book.scenario.title} ({book.scenario.game})") for book in books)
+            choices = tuple(
+                Choice(book, book.scenario.title + f" ({book.scenario.game})" * bool(book.scenario.game))
+                for book in books
+            )
             self.gm.open_page(Pick(title, Question("Which scenario?", "pick", choices), then))
 
     def _saved_games(self, start: int = 0) -> None:

@@ -12,7 +12,8 @@ from gm_assist.mechanics.layout import Layout, open_to
 from gm_assist.tui.panels import short_name
 from gm_assist.tui.rows import Part, Role, Row
 
-SIGNS = {"zone": "░", "line": "╌", "quarters": "╎", "ring": "•", "allowed": "▒"}
+SIGNS = {"zone": "░", "line": "╌", "quarters": "╎", "ring": "•", "small ring": "∘", "allowed": "▒"}
+_SMALL_RING = 3
 
 
 def inches(length: float) -> str:
@@ -21,7 +22,8 @@ def inches(length: float) -> str:
 
 def sign_of(feature: Feature) -> str:
     thin = feature.shape == "zone" and not feature.area.depth
-    return feature.sign or SIGNS["line" if thin else feature.shape]
+    small = feature.shape == "ring" and feature.radius <= _SMALL_RING
+    return feature.sign or SIGNS["line" if thin else "small ring" if small else feature.shape]
 
 
 def labelled(layout: Layout) -> Iterator[tuple[str, Feature, Point]]:
@@ -102,21 +104,26 @@ class Canvas:
         (x, y), steps = ring.area.middle, 4 * max(int(ring.radius * self.columns / self.plan.width), 2)
         for angle in (tau * step / steps for step in range(steps)):
             self._cells[self._cell((x + ring.radius * cos(angle), y + ring.radius * sin(angle)))] = (
-                SIGNS["ring"],
+                sign_of(ring),
                 "heading",
             )
 
     def _caption(self, feature: Feature) -> None:
-        (x, y), caption, room = self._cell(feature.area.middle), feature.caption, self.columns // 3 + 1
+        (x, y), caption, room = (
+            self._cell(feature.area.middle),
+            feature.caption,
+            max(self.columns // 3 + 1, 10),
+        )
         if feature.shape == "zone" and any(caption) and (cells := self._covered(feature)):
             x, y = (round(sum(along) / len(cells)) for along in zip(*cells, strict=True))
         for down, text in enumerate(caption, -1):
             if text:
                 text = short_name(text, min(cell_len(text), room))
                 after = feature.shape == "marker" and not down
+                start = x + 2 if x + 3 + cell_len(text) <= self.columns else x - 1 - cell_len(text)
                 self._write(
-                    f" {text}" if after else text,
-                    x + 1 if after else x - cell_len(text) // 2,
+                    f" {text} " if after else text,
+                    start - 1 if after else x - cell_len(text) // 2,
                     y + down,
                     "strong",
                 )

@@ -38,7 +38,9 @@ def _terms(plan: Plan, alike: Sequence[Feature]) -> str:
     """Where the markers with one text stand, or may be placed."""
     first = alike[0]
     if first.shape == "marker":
-        return " · ".join(position(plan, one.area.middle) for one in alike)
+        return "\n".join(
+            f"{one.area.name}: " * (len(alike) > 1) + position(plan, one.area.middle) for one in alike
+        )
     if first.shape != "placed":
         return ""
     shared = [limit for limit in first.limits if all(limit in one.limits for one in alike)]
@@ -92,7 +94,7 @@ class MapPage(Page):
     def _entry(self, alike: Sequence[Feature], shaded: bool) -> list[Row]:
         first = alike[0]
         rows = [Row(((first.text, ""),), ((f"{sign_of(first)} ", "key" if first.sign else "muted"),))]
-        if terms := _terms(self._plan, alike):
+        for terms in _terms(self._plan, alike).splitlines():
             margin: Part = (f"{SIGNS['allowed']} ", "good") if shaded else ("  ", "")
             rows.append(Row(((terms, "strong"),), (margin,), current=shaded))
         return rows

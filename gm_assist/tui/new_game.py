@@ -1,6 +1,7 @@
 """The new-game screen: names, rulings in plain words, a referee or none, the app's cards or real ones."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
@@ -11,6 +12,7 @@ from gm_assist.engine.names import LONGEST_NAME
 from gm_assist.engine.opening import open_game
 from gm_assist.engine.options import Option
 from gm_assist.engine.rulebook import Rulebook
+from gm_assist.errors import Refusal
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 from gm_assist.tui.textline import TextLine
@@ -134,8 +136,14 @@ class NewGamePage(Page):
         app, kept = self.gm, self._kept
 
         def bring_back() -> None:
-            game.play(*kept)
-            app.page.tell("The last game's set-up is kept. u clears it.")
+            for count in range(len(kept), 0, -1):  # a late change may not fit a game that has just begun
+                with suppress(Refusal):
+                    game.play(*kept[:count])
+                    whole = (
+                        "The last game's set-up" if count == len(kept) else "Only a part of the last set-up"
+                    )
+                    return app.page.tell(f"{whole} is kept. u clears it.")
+            return None
 
         app.start_game(game, just_deal=self._just_deal)
         if kept:

@@ -130,10 +130,36 @@ def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
     }
 
 
+def _team_rows(view: View) -> list[Row]:
+    rows = []
+    for team, seats in view.teams().items():
+        total = f" {sum(view.value(seat, 'vp') for seat in seats)} VP" * view.has_vp()
+        rows.append(Row(((f"{team}{total}  ", "strong"), (listing(map(view.name, seats)), ""))))
+    return rows
+
+
+def _piece_rows(view: View) -> list[Row]:
+    """The pieces that are nobody's, where no map shows them."""
+    scenario = view.book.scenario
+    kinds = [kind for kind, spec in scenario.pieces.items() if not spec.owned and not scenario.battlefield]
+    return [
+        Row(((f"{view.name(piece)}  ", "strong"), *tag_parts(tags)))
+        for kind in kinds
+        for piece in view.pieces(kind)
+        if not view.is_out(piece) and (tags := view.tags(piece))
+    ]
+
+
 def standing_rows(view: View) -> list[Row]:
     """The scenario's own panel, and the effects that last."""
     rows = [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in view.panel()]
-    return summary_rows(view) + rows + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
+    return (
+        _team_rows(view)
+        + summary_rows(view)
+        + rows
+        + _piece_rows(view)
+        + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
+    )
 
 
 def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]:
@@ -176,6 +202,7 @@ def result_rows(view: View) -> list[Row]:
         f"{names} {'wins' if len(view.winners) == 1 else 'win'}." if names else view.book.scenario.no_winner
     )
     groups = [[Row(((headline, "good" if names else "strong"), (f"  {view.ending()}.", "muted")))]]
+    groups[0] += _team_rows(view)
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
         score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()

@@ -20,8 +20,9 @@ from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.page import Key, scroll_keys
 from gm_assist.tui.panels import alert_rows, log_rows, note_rows, title_of
 from gm_assist.tui.pins import PinPage, has_pin
-from gm_assist.tui.rows import key_row, paragraphs
+from gm_assist.tui.rows import Row, key_row, paragraphs
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.variant_cards import card_rows
 from gm_assist.tui.widgets import Panel
 
 _ROOMY = 34
@@ -63,8 +64,19 @@ class PrivatePage(Board):
             else [key_row("P", "Set a PIN for my looks (optional)")]
         )
         moves = asking.rows() if asking else self.offer_rows()
+        cards = [card_rows(card, card.tiers()) for card in view.cards(view.viewer) if card.secrets]
         self.now.retitle(f"For {view.name(view.viewer)} alone")
-        self.now.show(paragraphs([alert_rows(view), note_rows(view.briefing(view.viewer)), moves, pin]))
+        self.now.show(
+            paragraphs(
+                [
+                    alert_rows(view),
+                    note_rows(view.briefing(view.viewer)) or _secret_rows(view),
+                    *cards,
+                    moves,
+                    pin,
+                ]
+            )
+        )
         self.players.display, self._columns.styles.height = True, "1fr"
 
     def _draw_under_the_hand(self, view: View) -> None:
@@ -160,3 +172,8 @@ class PrivatePage(Board):
 
     def _insist(self) -> None:
         raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+
+
+def _secret_rows(view: View) -> list[Row]:
+    """For a scenario that has written no briefing."""
+    return [] if view.book.briefing else note_rows(view.own_secrets())

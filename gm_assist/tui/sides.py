@@ -1,5 +1,6 @@
 """Each player's pieces: listed in the menu, picked from a list, and then what the one picked can do."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,6 +19,17 @@ def described(view: View, piece: int) -> str:
     return view.name(piece) + f" ({tags})" * bool(tags)
 
 
+def _in_short(view: View, pieces: list[int]) -> Iterator[str]:
+    """Numbered pieces that are alike in all else are counted, not listed."""
+    alike: dict[tuple[str, ...], list[int]] = {}
+    for piece in pieces:
+        stem = re.sub(r"-[0-9]+$", "", view.name(piece))
+        alike.setdefault((stem, *(tag.text for tag in view.tags(piece))), []).append(piece)
+    for (stem, *tags), group in alike.items():
+        counted = f"{stem} ×{len(group)}" + f" ({', '.join(tags)})" * bool(tags)
+        yield counted if len(group) > 1 else described(view, group[0])
+
+
 def side_offers(sitting: Sitting) -> list[Offer]:
     """One line for each player with a piece that has something to do in this phase."""
     view, offers = sitting.view, []
@@ -26,7 +38,7 @@ def side_offers(sitting: Sitting) -> list[Offer]:
     )
     for seat in view.seats:
         if pieces := [one for kind in kinds for one in view.pieces(kind, seat) if not view.is_out(one)]:
-            label = f"{view.name(seat)}: {' · '.join(described(view, piece) for piece in pieces)}"
+            label = f"{view.name(seat)}: {' · '.join(_in_short(view, pieces))}"
             offers.append(Offer(seat_key(seat), label, partial(_pick_piece, sitting, seat, pieces)))
     return offers
 

@@ -171,8 +171,19 @@ class Sitting:
             )
         )
 
-    def edit_facts(self, facts: Sequence[Fact], title: str, scoring: str | None = None) -> None:
-        self.app.open_page(FactGrid(lambda: self.view, facts, title, self._record, scoring=scoring))
+    def edit_facts(
+        self,
+        facts: Sequence[Fact],
+        title: str,
+        scoring: str | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        def answered(answers: Answers) -> None:
+            self._record(answers)
+            if then:
+                self.app.afterwards(then)
+
+        self.app.open_page(FactGrid(lambda: self.view, facts, title, answered, scoring=scoring))
 
     def enter_slips(self, action: Action) -> None:
         def turned_over(choices: list[Command]) -> None:
@@ -260,8 +271,9 @@ class Sitting:
                 )
             if target := command.args["phase"]:
                 warnings.append(
-                    f'The app plays on to "{target}" and settles all that is open on the way. '
-                    "If the game ends there, it is judged, which can show secrets."
+                    f'The app plays on to "{target}" and settles all that is open on the way.'
+                    + " If the game ends there, it is judged, which can show secrets."
+                    * self.game.book.has_secrets
                 )
             return warnings
         if action.deals and not command.args and (self.menu.owed() is not action or self.view.real_cards):

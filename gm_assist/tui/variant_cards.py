@@ -65,6 +65,10 @@ def summary_rows(view: View) -> list[Row]:
 def reached_rows(view: View, seat: int) -> list[Row]:
     """For the end screen: the tiers that a player reached, and what the next one needed."""
     rows = []
+    others = [
+        one for one in view.ledger() if one.seat == seat and not (one.of_a_card or one.void or one.cancels)
+    ]
+    capped = any(one.of_a_cap for one in others)
     for card in view.cards(seat):
         tiers = view.standing(card, seat)
         if not any(tier.outcome for tier in tiers):
@@ -74,10 +78,10 @@ def reached_rows(view: View, seat: int) -> list[Row]:
         for tier in (tier for tier in tiers if tier.outcome == "met"):
             times = f" (×{tier.times})" * (tier.manner == "each")
             rows.append(Row(((tier.why + times, ""),), ((f"    ✓ {tier.points * tier.times} VP: ", "good"),)))
-        for tier in (tier for tier in tiers if tier.is_next):
+        for tier in (tier for tier in tiers if tier.is_next and not capped):
             worth = f"{tier.points} VP" if tier.manner in ("first", "else") else f"{tier.points} more"
-            rows.append(Row(((tier.why, "muted"),), ((f"    ✗ {worth} needed: ", "muted"),)))
-    return rows
+            rows.append(Row(((tier.why, "muted"),), ((f"    ✗ {worth} would need: ", "muted"),)))
+    return rows + [Row(((one.why, ""),), ((f"    {one.points:+} VP: ", "good"),)) for one in others if rows]
 
 
 def _status(view: View, card: Variant, seat: int, margin: str) -> list[Row]:

@@ -37,14 +37,16 @@ class WaitingPage(Board):
         sitting, book = self.sitting, self.sitting.game.book
         if not is_waiting(sitting.game):
             skip = [Offer("n", "Go on without those who have not looked", self._skip)] * bool(
-                sitting.menu.awaited()
+                sitting.menu.awaited() and book.scenario.just_deal
             )
             again = [Offer("a", "Start the deal again", self._start_again)] * bool(sitting.game.done)
-            return [Offer("enter", "Go on with the deal", self.go_on), *again, *skip]
+            full = [Offer("f", "Go on as a full game", partial(go_on_in_full, sitting.game))]
+            return [Offer("enter", "Go on with the deal", self.go_on), *again, *skip, *full]
         look = Offer("p", "Look again", sitting.private_look)
         if self._winding_up():
             return [Offer("enter", f"On to {sitting.view.upcoming()}", sitting.next_phase), look]
-        assert book.scenario.just_deal is not None
+        if book.scenario.just_deal is None:
+            return [look, Offer("f", "Go on as a full game", partial(go_on_in_full, sitting.game))]
         end = partial(sitting.start, book.actions["finish"], then=self._ask_closing)
         return with_keys(
             [
@@ -72,6 +74,8 @@ class WaitingPage(Board):
         match hurry(self.sitting.game):
             case Action() as action:
                 self.sitting.start(action, then=self.go_on)
+            case tuple(facts):
+                self.sitting.edit_facts(facts, "Before the deal", then=self.go_on)
             case list(seats):
                 self.sitting.behind_curtain(seats, then=self.go_on)
 
@@ -88,10 +92,9 @@ class WaitingPage(Board):
 
     def _skip(self) -> None:
         sitting, spec = self.sitting, self.sitting.game.book.scenario.just_deal
-        assert spec is not None
         names = listing(map(sitting.view.name, sitting.menu.awaited()))
         words = [f"The app makes any secret choice that is still open for {names}. They can look later."]
-        go_on = partial(sitting.play, Command("next", {"phase": spec.waits_in}))
+        go_on = partial(sitting.play, Command("next", {"phase": spec and spec.waits_in}))
         self.gm.open_page(Confirm("Go on without them", words, "Yes, go on", go_on))
 
     def _winding_up(self) -> bool:

@@ -8,8 +8,8 @@ from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING, app_for, using
 
 async def test_a_whole_game_with_real_flips():
     async with using(app_for("new malifaux-encounter Ann Bob turns=2 seed=1")) as user:
-        await user.press("e", "1", "5", "enter", "enter")
-        await user.press("e", "1", "1", "1", "enter", "e", "1", *"red", "enter")
+        await user.press("e", "5", "r", "5", "enter", "enter")
+        await user.press("e", "1", "r", "1", "enter", "e", "r", *"red", "enter")
         assert "the player who flipped chooses" in await user.sees()
         await user.press("enter", "2", "enter")
         assert "They start disarmed." in await user.sees()
@@ -20,12 +20,14 @@ async def test_a_whole_game_with_real_flips():
         for marker in "135":
             await user.press("a", "1", marker)
         assert "Ann 0 VP +2" in await user.sees()
-        await user.press("n", "enter", "enter", "enter", "n", "enter", "enter", "2", "enter")
+        await user.press("n", "enter", "enter", "enter", "n", "enter", "enter", "4", "enter")
         assert "waits on a ?" in await user.sees()
-        await user.press("4", "d")
+        await user.press("2", "d")
         screen = await user.sees()
         assert "Bob wins." in screen
-        assert "✓ 2 VP: three or more markers are armed ✗ 4 VP needed: all five markers are armed" in screen
+        assert (
+            "✓ 2 VP: three or more markers are armed ✗ 4 VP would need: all five markers are armed" in screen
+        )
 
 
 async def test_scoring_with_a_question_open_names_it_and_scores_nothing():
@@ -68,3 +70,17 @@ async def test_a_suggested_layout_is_given_in_inches_from_the_edges():
         assert first.count('N 18"') >= 5
         await user.press("s")
         assert await user.sees() != first
+
+
+async def test_the_end_screen_accounts_for_the_cap_and_for_other_vp():
+    opening = [
+        "new malifaux-encounter Ann Bob cap=4",
+        "encounter shared",
+        "next",
+        "strategy 8",
+        "next activation",
+    ]
+    plants = [f"plant Ann {feature} half" for feature in "ABCDE"]
+    async with using(app_for(*opening, *plants, "vp Ann 2 Schemes", "next over")) as user:
+        screen = await user.sees()
+        assert "(×5) +2 VP: Schemes -1 VP: A Strategy is capped at 4 VP Bob" in screen

@@ -1,6 +1,6 @@
 """The Alchemical Machines, by keys."""
 
-from tests.tui.driver import GATHERING, app_for, using
+from tests.tui.driver import GATHERING, MUSTERED, app_for, using
 
 
 async def enter_a_side(user, seat, *minis):
@@ -58,3 +58,19 @@ async def test_real_dice_are_typed_and_a_free_choice_is_asked_for():
         await user.press("enter", "1")
         sage = user.view()["players"]["Ann"]["minis"]["Sage"]
         assert (sage["fire"], sage["water"]) == (4, 1)
+
+
+async def test_a_rematch_keeps_what_was_put_right_after_set_up_and_dismisses_the_right_one():
+    early = ["force mini Ann Chief", "mini Ann Oops", "mini Ann Keep", "dismiss Ann Oops", "next activation"]
+    late = ["set Bob affinity=air", "force mini Bob Late", "finish"]
+    async with using(app_for(*MUSTERED, *early, *late)) as user:
+        sides = user.view()["players"]
+        await user.press("m", "enter")
+        for name, side in user.view()["players"].items():
+            assert (side["affinity"], side["minis"]) == (sides[name]["affinity"], sides[name]["minis"])
+
+
+async def test_a_closed_move_gives_the_reason_that_comes_nearest():
+    async with using(app_for(*GATHERING, "control Ann Sage north")) as user:
+        await user.press("2", "2")
+        assert "Neutralise ✗ It takes a stone of the machine's element" in await user.sees()

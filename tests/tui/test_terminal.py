@@ -70,3 +70,10 @@ def test_ctrl_c_hides_a_secret_and_does_not_quit(at_a_secret):
     os.write(at_a_secret.master, b"\x03")
     at_a_secret.read_until(b"Hidden.")
     assert at_a_secret.process.poll() is None
+
+
+def test_closing_the_terminal_ends_the_program_so_that_its_save_is_free(at_a_secret):
+    os.close(at_a_secret.master)
+    at_a_secret.master = os.open(os.devnull, os.O_RDONLY)
+    at_a_secret.process.send_signal(signal.SIGHUP)
+    assert at_a_secret.process.wait(30) in (0, 1)

@@ -11,9 +11,11 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.playing_cards import read_card
 from gm_assist.scenario.fields import Field
+from gm_assist.scenario.leaks import public
+from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.schema.moves import CardsSpec
 from gm_assist.scenario.schema.whole import FieldSpec
-from gm_assist.scenario.translator import LONGEST_LIST, Scope
+from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Type, list_of
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import counted, quoted
@@ -56,7 +58,7 @@ class Deck:
             raise Mistake('"ranks" must be different, and in capitals')
         if len(self.cards) > LONGEST_LIST:
             raise Mistake(f"a deck has at most {LONGEST_LIST} cards")
-        self._real = vocabulary.compile.expression(spec.real, Scope(), YESNO).run
+        self._real = public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
 
     def real(self, things: Things) -> bool:
         return things[GAME]["deck"] is None

@@ -16,6 +16,7 @@ from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import DRAWN, Deck
+from gm_assist.scenario.leaks import public
 from gm_assist.scenario.types import GAME, NUMBER, Args, Mistake, Run, Things, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import counted, listing
@@ -128,7 +129,7 @@ def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> None:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
-                count = vocabulary.compile.expression(spec.draw, ME, NUMBER).run
+                count = public(vocabulary, spec.draw, ME, NUMBER, "how many cards are drawn")
                 parts.actions[name] = _drawing(Draw(deck, count), parts.actions[name])
 
 

@@ -66,10 +66,10 @@ class Faces:
         for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
             if word not in known:
                 raise Mistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
-        fields = {name: getattr(spec, name) for name in ("phases", "musts", "needs", "do")}
+        fields = {name: getattr(spec, name) for name in ("phases", "musts", "needs", "do", "discloses")}
         as_action = ActionSpec.model_construct(
             label=spec.name,
-            usage=f"ME {spec.usage}",
+            usage=f"ME {spec.usage}" if spec.usage else "",
             args={ACTOR: ArgumentSpec.model_construct(type="player"), **spec.args},
             **fields,
         )
@@ -232,6 +232,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
             face.text,
         )
         tx.discloses = not deck.real(tx.things)
+        tx.spend(face.action.cost)
         face.action.effect(tx, _face_args(args))
 
     def holds(things: Things, args: Args) -> bool:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from gm_assist.scenario.limits import MOST_ARGUMENTS
 from gm_assist.scenario.schema.basics import (
     Id,
     Ids,
@@ -70,6 +71,15 @@ def _as_argument(value: object) -> object:
     return {"type": value} if isinstance(value, str) else value
 
 
+Argument = Annotated[ArgumentSpec, BeforeValidator(_as_argument, json_schema_input_type=str | ArgumentSpec)]
+
+
+class BallotSpec(Part):
+    field: Name
+    who: Source = "True"
+    shown: Literal["names", "tally", "never"]
+
+
 class DealSpec(Part):
     field: Name
     to: Source = "players"
@@ -90,7 +100,10 @@ def _as_row(value: object) -> object:
 
 class ChartSpec(Part):
     by: Text
-    rows: dict[Text, Annotated[ChoiceSpec, BeforeValidator(_as_row)]]
+    rows: dict[
+        Text,
+        Annotated[ChoiceSpec, BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChoiceSpec)],
+    ]
 
 
 class LookUpSpec(Part):
@@ -103,10 +116,11 @@ class MoveSpec(Part):
 
     usage: Text = ""
     phases: Ids = Field(alias="in")
-    args: dict[Name, Annotated[ArgumentSpec, BeforeValidator(_as_argument)]] = {}
+    args: dict[Name, Argument] = Field({}, max_length=MOST_ARGUMENTS)
     musts: dict[Text, Source] = {}
     needs: dict[Text, Source] = {}
     do: list[StepSpec] = []
+    discloses: bool = False
 
 
 class ActionSpec(MoveSpec):
@@ -128,6 +142,7 @@ class ActionSpec(MoveSpec):
     default: Literal["random"] | dict[Name, Source] | None = None
     default_text: Text | None = None
     deal: DealSpec | None = None
+    ballot: BallotSpec | None = None
     draw: Source | None = None
     chart: LookUpSpec | None = None
 

@@ -1,18 +1,18 @@
 """The shape of a scenario file as a whole: its options, fields, phases, scoring and goals."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
+from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PIECES, MOST_PLAYERS
 from gm_assist.scenario.schema.basics import (
-    MOST_PIECES,
-    MOST_PLAYERS,
     Conditions,
     Id,
     Ids,
     Key,
     Member,
     Name,
+    Names,
     Notes,
     Part,
     Source,
@@ -34,8 +34,8 @@ class OptionSpec(Part):
     question: Text
     choices: dict[Id, Text] = {}
     number: int | None = None
-    min: int = 1
-    max: int = 999
+    min: int = Field(default=1, ge=-LARGEST)
+    max: int = Field(default=999, le=LARGEST)
 
 
 class RulingSpec(Part):
@@ -66,6 +66,8 @@ class FieldSpec(Part):
     min: int | None = None
     max: int | None = None
     internal: bool = False
+    per: Name | None = None
+    discloses: bool = False
 
 
 class FieldsSpec(Part):
@@ -105,6 +107,8 @@ class ScoreSpec(Part):
     why: Text | None = None
     category: Name | None = Field(None, alias="as")
     first: list["ScoreSpec"] = []
+    once_a_team: bool = False
+    discloses: bool = False
 
 
 class VariantSpec(Part):
@@ -126,10 +130,11 @@ class VariantsSpec(Part):
     scored_in: Id
     category: Name | None = Field(None, alias="as")
     cards: list[VariantSpec]
+    discloses: bool = False
 
 
 class OrderSpec(Part):
-    by: Literal["flip", "roll", "draw", "pick"]
+    by: Literal["flip", "roll", "draw", "pick", "rotate"]
     who: Source = "living"
     on_the_table: bool = False
 
@@ -142,7 +147,7 @@ class PhaseSpec(Part):
     repeat: Source | None = None
     order: OrderSpec | None = None
     activations: bool | Literal["once"] = False
-    asks: list[Name] = []
+    asks: Names = []
     needs: dict[Text, Source] = {}
     warning: Text | None = None
     enter: list[StepSpec] = []
@@ -150,6 +155,7 @@ class PhaseSpec(Part):
     score: list[ScoreSpec] = []
     after: list[StepSpec] = []
     kept: bool = False
+    looks: bool = False
 
 
 class PhasesSpec(Part):
@@ -192,6 +198,7 @@ class JustDealSpec(Part):
 
 
 class Scenario(Part):
+    json_schema: Text = Field("", alias="$schema")
     format: Literal[1]
     id: Id
     title: Text
@@ -203,7 +210,9 @@ class Scenario(Part):
     rulings: list[RulingSpec] = []
     values: dict[Name, dict[Member, ValueSpec]] = {}
     fields: FieldsSpec = Field(default_factory=FieldsSpec)
-    pieces: dict[Name, PieceSpec] = {}
+    pieces: dict[Name, PieceSpec] = Field({}, max_length=MOST_KINDS)
+    teams: Name | None = None
+    tables: dict[Name, dict[Text, Any] | list[Any]] = {}
     phases: PhasesSpec
     actions: dict[Id, ActionSpec] = {}
     cards: CardsSpec | None = None

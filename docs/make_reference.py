@@ -1,0 +1,43 @@
+"""Writes scenario.schema.json and scenario-keys.md, from gm_assist/scenario/meanings.toml."""
+
+import json
+from pathlib import Path
+
+from gm_assist.scenario.json_schema import json_schema, meanings, schema_text
+
+HEAD = """\
+# Scenario keys
+
+Every key and verb of [the scenario format](scenario-format.md). Those in bold are required. This page is
+made by `python docs/make_reference.py`.
+"""
+
+
+def keys_page() -> str:
+    schema, words = json_schema(), meanings()
+    parts, lines = {"Scenario": schema, **schema["$defs"]}, [HEAD]
+    for name, own in words.items():
+        lines += [f"## {own['_title']}", "", own["_"], "", "| Key | Default | Meaning |", "|---|---|---|"]
+        for key in (key for key in own if not key.startswith("_")):
+            entry = parts[name]["properties"][key]
+            label = f"**`{key}`**" if key in parts[name].get("required", ()) else f"`{key}`"
+            default = f"`{json.dumps(entry['default'])}`" if entry.get("default") else ""
+            inner = (words[other]["_title"] for other in words if f'/{other}"' in json.dumps(entry))
+            links = "".join(f" See [{title.lower()}](#{anchor(title)})." for title in inner)
+            lines.append(f"| {label} | {default} | {own[key]}{links} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
+def anchor(title: str) -> str:
+    return title.lower().replace(" ", "-").replace("'", "")
+
+
+def pages() -> dict[Path, str]:
+    here = Path(__file__).parent
+    return {here / "scenario.schema.json": schema_text(), here / "scenario-keys.md": keys_page()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")

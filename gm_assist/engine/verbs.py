@@ -1,0 +1,171 @@
+"""The verbs of a step. Each is compiled to what it reads and how it writes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gm_assist.engine.caps import apply_caps
+from gm_assist.engine.phrases import plain
+from gm_assist.engine.pieces import create_alike
+from gm_assist.engine.places import Target, chosen_place, store, stored_place
+from gm_assist.engine.state import LASTING
+from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import put_in_order, take_out
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.leaks import EVERYONE, check_told, knower_of
+from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
+from gm_assist.scenario.scope import Scope
+from gm_assist.scenario.types import GAME, NONE, NUMBER, PLAYER, TEXT, Mistake, Run, Value, list_of, require
+from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.text import quoted, suggestion
+
+VERBS = ("set", "add", "reveal", "say", "out", "create", "order", "vp", "end")
+
+
+class Verb(NamedTuple):
+    reads: tuple[Run, ...]
+    write: Callable[..., None]
+    """Called with the transaction and the values read."""
+
+
+def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
+    compiler, verbs = _Verbs(spec, scope, vocabulary), []
+    for name in VERBS:
+        given = getattr(spec, name)
+        for one in given.items() if isinstance(given, dict) else [given] if given else ():
+            with vocabulary.at(f"{path}.{name}"):
+                verbs.append(getattr(compiler, name)(one))
+    if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
+        raise Mistake('"tell" or "lasts" will not do here; each needs a "say", and only one can go with it')
+    if (spec.to or spec.giver or spec.category) and not spec.vp:
+        raise Mistake('"to", "from" and "as" belong to "vp"; add it, or for who reads a line use "tell"')
+    return verbs
+
+
+class _Verbs:
+    """One method for each of `VERBS`."""
+
+    def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+        self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
+        self._compile = vocabulary.compile
+
+    def set(self, entry: tuple[str, str]) -> Verb:
+        target = chosen_place(entry[0], self._scope, self._vocabulary)
+        value = self._compile.expression(entry[1], self._scope, target.type)
+        return self._writing(target, value, store)
+
+    def add(self, entry: tuple[str, str]) -> Verb:
+        target = chosen_place(entry[0], self._scope, self._vocabulary)
+        if not (item := target.type.item) or target.type.optional:
+            require(target.type, NUMBER, entry[0])
+
+        def write(tx: Transaction, thing: int, field: Field, more: Value) -> None:
+            store(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
+
+        return self._writing(target, self._compile.expression(entry[1], self._scope, item or NUMBER), write)
+
+    def reveal(self, place: str) -> Verb:
+        holder, field = stored_place(place, self._scope, self._vocabulary)
+        return Verb((holder,), lambda tx, thing: tx.reveal(thing, field.name))
+
+    def say(self, text: str) -> Verb:
+        spec, words = self._spec, self._compile.template(text, self._scope)
+
+        def say_aloud(tx: Transaction, phrase: Value) -> None:
+            tx.emit(("log", None, phrase))
+            if spec.lasts:
+                tx.set(GAME, LASTING, (*tx.things[GAME][LASTING], (spec.lasts, phrase))[-LONGEST_LIST:])
+
+        def tell(tx: Transaction, phrase: Value, listeners: Value) -> None:
+            tx.emit(("log", listeners if isinstance(listeners, tuple) else (listeners,), phrase))
+
+        if spec.tell is None:
+            return self._told("this public log line", [words], say_aloud)
+        listeners = self._compile.expression(spec.tell, self._scope)
+        require(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
+        return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)
+
+    def out(self, source: str) -> Verb:
+        who = self._compile.expression(source, self._scope)
+        piece = who.type.name in self._vocabulary.pieces
+        require(who.type, who.type.surely() if piece else PLAYER, source)
+        self._vocabulary.touched.add((who.type.name, "out"))
+        return self._told(
+            "who goes out", [who], (lambda tx, one: tx.set(one, "out", True)) if piece else take_out
+        )
+
+    def create(self, spec: CreateSpec) -> Verb:
+        vocabulary, scope = self._vocabulary, self._scope
+        if (piece := vocabulary.pieces.get(spec.piece)) is None:
+            raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
+        if piece.names or piece.owned != bool(spec.owner):
+            raise Mistake('it cannot be created so; use a piece with no "names", and "owner" if "owned"')
+        fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
+        wanted = [
+            (spec.name, TEXT),
+            (spec.owner or "None", PLAYER if spec.owner else NONE),
+            (spec.count, NUMBER),
+        ]
+        parts = [self._compile.expression(text, scope, kind) for text, kind in wanted]
+        values = [self._compile.expression(spec.fields[field.name], scope, field.type) for field in fields]
+        seen = (value for field, value in zip(fields, values, strict=True) if field.seen != "referee")
+        check_told(vocabulary, scope, "the new piece", *parts, *seen, on="step")
+
+        def write(tx: Transaction, name: str, owner: int | None, count: int, *values: Value) -> None:
+            for thing in create_alike(tx, spec.piece, name, owner, count):
+                for field, value in zip(fields, values, strict=True):
+                    store(tx, thing, field, value)
+
+        return Verb(tuple(part.run for part in (*parts, *values)), write)
+
+    def order(self, source: str) -> Verb:
+        seats = self._compile.expression(source, self._scope, list_of(PLAYER))
+        return self._told("the order of play", [seats], put_in_order)
+
+    def vp(self, amount: str) -> Verb:
+        spec, scope, compile_ = self._spec, self._scope, self._compile
+        if not (spec.to and spec.why):
+            raise Mistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
+        parts = [
+            compile_.expression(amount, scope, NUMBER),
+            compile_.expression(spec.to, scope, PLAYER),
+            compile_.expression(spec.giver or "None", scope, PLAYER.maybe()),
+            compile_.template(spec.why, scope),
+        ]
+        category, self._vocabulary.scores = self._vocabulary.category(spec.category), True
+
+        def write(tx: Transaction, points: int, to: int, giver: int | None, why: Value) -> None:
+            pair = None if giver is None else len(tx.state.ledger) + 1
+            if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
+                tx.score(giver, -points, why, pair=pair)
+            if points:
+                tx.score(to, points, why, pair=pair, category=category)
+            if category:
+                apply_caps(tx)
+
+        return self._told("this line of the public ledger", parts, write)
+
+    def end(self, target: str) -> Verb:
+        def write(tx: Transaction, *why: Value) -> None:
+            tx.end_game(target, why[0] if why else plain("The game ended early"))
+
+        why = [self._compile.template(self._spec.why, self._scope)] if self._spec.why else []
+        return self._told("the end of the game", why, write)
+
+    def _told(
+        self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
+    ) -> Verb:
+        check_told(self._vocabulary, self._scope, what, *parts, to=to, on="step")
+        return Verb(tuple(part.run for part in parts), write)
+
+    def _writing(self, target: Target, value: Expression, write: Callable[..., None]) -> Verb:
+        place = target.place
+        for field in (field for field in target.fields if field.seen != "referee"):
+            owner = field.seen == "owner" and knower_of(
+                field, place.holder.type.name, place.whose, self._scope
+            )
+            what = f"the {'public' if field.seen == 'all' else 'visible'} field {field.name}"
+            parts = (value, place.holder, *([place.chooser] if place.chooser else []))
+            check_told(self._vocabulary, self._scope, what, *parts, to=owner or EVERYONE, on="step")
+        return Verb((place.holder.run, target.field, value.run), write)

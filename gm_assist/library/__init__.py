@@ -1,0 +1,1 @@
+"""Finds scenario files, reads them and says what is wrong with them."""

@@ -1,0 +1,61 @@
+"""From a file's bytes to a rulebook, or to every problem with its line."""
+
+import stat
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.errors import ScenarioError
+from gm_assist.library.trials import try_out
+from gm_assist.mechanics import MECHANICS
+from gm_assist.scenario.limits import LARGEST_FILE, MOST_PROBLEMS
+from gm_assist.scenario.paths import WHOLE_FILE, inside, pinpointed
+from gm_assist.scenario.problems import Enough, Problems
+from gm_assist.scenario.reading import ScenarioText
+from gm_assist.scenario.validating import validate
+
+
+def compile_scenario(document: Any, source: str, *, proven: bool = False) -> Rulebook:
+    """A `proven` scenario is one of ours or has been played, and is not refused for what would still run."""
+    scenario, faults, doubtful = validate(document)
+    problems, book = Problems(), None
+    problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
+    problems.broken_paths += [reduce(inside, place, "") for place in doubtful]
+    with suppress(Enough):
+        book = Rulebook(document, scenario, MECHANICS, problems) if scenario else None
+        if book and not proven:
+            try_out(book, problems, playable=not (problems.found or doubtful))
+    found = problems.found + ([] if proven else problems.cautions)
+    if book is None or faults or found:
+        faults += pinpointed(found[:MOST_PROBLEMS], document)
+        if len(faults) >= MOST_PROBLEMS:
+            faults[MOST_PROBLEMS:] = [f"{WHOLE_FILE}: there may be more; mend these {MOST_PROBLEMS} first"]
+        raise ScenarioError(source, faults)
+    return book
+
+
+def read_text(path: Path) -> ScenarioText:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise ScenarioError(str(path), ["it is not an ordinary file; name a scenario's JSON file"])
+        with path.open("rb") as file:
+            return ScenarioText(file.read(LARGEST_FILE + 1), str(path))
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or "no file can have that name"
+        raise ScenarioError(str(path), [f"it cannot be read: {reason}"]) from None
+
+
+def load(path: Path, *, proven: bool = False) -> Rulebook:
+    return compile_text(read_text(path), proven=proven)
+
+
+def compile_text(text: ScenarioText, *, proven: bool = False) -> Rulebook:
+    try:
+        book = compile_scenario(text.document, text.source, proven=proven)
+    except ScenarioError as error:
+        raise text.error(error.problems) from None
+    if text.twins:
+        raise text.error([])
+    return book
