@@ -42,7 +42,8 @@ def counted(number: int, noun: str) -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of a sentence about an unknown word: the nearest known one, or else all of them."""
     known = list(known)
-    if near := difflib.get_close_matches(fold(word)[:60], known, n=1, cutoff=0.7):
+    shuffled = [one for one in known if len(word) < 60 and sorted(one) == sorted(word)]
+    if near := difflib.get_close_matches(fold(word[:60]), known, n=1, cutoff=0.7) or shuffled:
         return f'; did you mean "{near[0]}"?'
     shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "one of the others"]
     return f"; use {listing(shown, 'or')}." if known else "."

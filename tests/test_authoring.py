@@ -6,7 +6,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from gm_assist.cli import cli
+from gm_assist.cli.main import cli
 from gm_assist.errors import GmError
 from gm_assist.folders import scenarios_folder
 from tests.test_docs import DOCS, FILES
@@ -93,4 +93,4 @@ def test_a_saved_game_plays_on_whatever_becomes_of_its_scenario(tmp_path, fate):
 
 def test_deal_says_so_when_there_are_no_secrets():
     status, message = run("deal", "alchemical-machines", "Ann", "Bob")
-    assert (status, "gives out no secrets" in message) == (1, True)
+    assert (status, "nothing to deal" in message) == (1, True)

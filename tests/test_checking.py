@@ -91,6 +91,16 @@ def test_every_fault_is_reported_at_once_with_its_line_and_none_is_an_echo():
         ({"actions": act(needs={"A {me.role}.": "me.vp > 0"})}, "refusal"),
         ({"actions": act(needs={"No.": "other.role == None"}, private=True, **PAIR)}, "refusal"),
         ({"actions": act(args={"me": {"type": "player", "offer": SPY}})}, "menu"),
+        (
+            {
+                "actions": act(
+                    {"for": "p in [me]", "reveal": "p.role"}, {"for": "p in living", "say": "{p.role}"}
+                )
+            },
+            "log",
+        ),
+        ({"actions": act({"if": SPY, "reveal": "me.hunch"})}, "whose hunch"),
+        ({"more": {"gold": {"type": "count"}}, "actions": act({"add": {"me.gold": -1}})}, "limit"),
         ({"actions": act(owed=SPY, private=True)}, "waited for"),
         (
             {
@@ -122,7 +132,7 @@ def test_what_depends_on_a_secret_is_refused(keys, what):
         {"actions": act({"set": {"me.truth": "other.role"}}, **PAIR)},
         {"actions": act({"set": {"me.hunch": "me.role"}}, needs={"No.": SPY}, private=True)},
         {"actions": act(needs={"No.": SPY}, discloses=True)},
-        {"actions": act({"if": "shown(me.role)", "say": "Known."})},
+        {"actions": act({"if": "shown(me.role)", "say": "{me.role}"})},
     ],
 )
 def test_a_secret_may_go_to_who_knows_it_or_where_the_file_says(keys):
@@ -135,6 +145,7 @@ def test_a_secret_may_go_to_who_knows_it_or_where_the_file_says(keys):
         ([{"id": "a"}, {"id": "b", "if": False}], "never true"),
         ([{"id": "a"}, {"id": "b", "if": "turn > 3"}], "never true"),
         ([{"id": "a"}, {"id": "b", "if": "any(p.coins > 0 for p in players)"}], "never true"),
+        ([{"id": "a", "needs": {"No.": False}}, {"id": "b"}], "never be left"),
         ([{"id": "a", "repeat": True}, {"id": "b"}], "repeats for ever"),
         ([{"id": "a", "leave": [{"end": "over"}]}, {"id": "b"}], "always ends"),
     ],
@@ -204,8 +215,9 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
         ("[" + ("[" + "1," * 400 + "],") * 400 + "]", 1, "30,000"),
         (" " * 2_000_001, 1, "2 MB"),
         ('{"turns": ' + "9" * 5000 + "}", 1, "plain number"),
+        ('{"title": "a' + "\u0301\u0316" * 400_000 + '"}', 1, "too long"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_text_that_is_not_json_or_is_past_a_limit_names_the_cause_and_the_line(text, line, words):
     [fault] = faults(text)

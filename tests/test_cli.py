@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 
 from gm_assist import __version__
-from gm_assist.cli import main
+from gm_assist.cli.main import main
 from gm_assist.journal.journal import Journal
 from tests.table import Table, shipped
 

@@ -201,7 +201,7 @@ def test_a_command_that_would_take_too_long_is_refused_and_keeps_the_game():
         "if": "sum(sum(sum(sum(1 for d in players) for c in players) for b in players) for a in players) < 0",
         "say": "x",
     }
-    table = game({"id": "a", "repeat": "len(living) > 0"}, rules=[heavy] * 50, new="Ann Bob")
+    table = game({"id": "a", "repeat": "len(living) > 0", "leave": [heavy] * 50}, new="Ann Bob")
     assert "too many steps" in table.refused("next over")
 
 

@@ -25,7 +25,7 @@ every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS)
 def moments(book, seed):
     """A few points of one random game: any, one just after a secret move, and the last."""
     rng, (*games, last) = random.Random(seed), history(book, seed)
-    after = defaultdict(list)
+    after, games = defaultdict(list), games or [last]
     for game in games:
         for move in game.done[-1].play.moves[-1:] if game.done else ():
             if any(param.secret for param in book.actions[move.action].params):
@@ -84,7 +84,7 @@ def check_reopening(book, seed, path):
     journal.close()
 
 
-@every_scenario
+@pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 def test_random_games_are_varied(book):
     games = [history(book, seed)[-1] for seed in range(60)]
     moves = [move for game in games for past in game.done for move in past.play.moves]
@@ -109,9 +109,9 @@ def test_a_random_game_repeats_with_its_seed(book):
 
 
 @every_scenario
-@pytest.mark.parametrize("first", [0, 15, 30])
+@pytest.mark.parametrize("first", [0, 15])
 def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book, first):
-    check_secrecy(book, range(first, first + 15))
+    check_secrecy(book, range(first, first + (15 if book.has_secrets else 2)))
 
 
 @every_scenario

@@ -291,3 +291,25 @@ def test_the_program_names_no_scenario_and_no_role():
         if path.suffix in (".py", ".tcss")
         for found in names.findall(path.read_text(encoding="utf-8"))
     ] == []
+
+
+def test_a_revealed_field_that_is_set_from_a_secret_is_hidden_again():
+    fields = {"player": {"a": {"type": "count", "start": 1}, "b": {"type": "count", "start": 2}}}
+    table = game(fields=fields, actions=act({"reveal": "me.a"}, {"if": "turn == 2", "set": {"me.a": "me.b"}}))
+    assert column(table.do("act Ann"), "a")[0] == 1
+    assert column(table.do("next", "act Ann"), "a")[0] is None
+
+
+def test_a_piece_can_be_named_in_an_expression_and_its_name_is_checked():
+    def saying(words):
+        fields = {"player": {"n": {"type": "count", "per": "site", "start": 4, "seen": "all"}}}
+        return game(
+            fields=fields,
+            pieces={"site": {"plural": "sites", "names": ["1", "far"]}},
+            actions=act({"say": words}),
+        )
+
+    said = saying("{sites[1]} {sites['far']} {first(sites) == 'far'} {me.n['far']}").do("act Ann")
+    assert said.view()["log"][-1] == "1 far no 4"
+    with pytest.raises(ScenarioError, match='did you mean "far"'):
+        saying("{first(sites) == 'fra'}")

@@ -14,7 +14,7 @@ from gm_assist.engine.words import Word
 from gm_assist.errors import Illegal, Invalid, RuleFault
 from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
-from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Value
+from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Type, Value
 from gm_assist.text import quoted
 
 ACTOR = "me"
@@ -102,10 +102,22 @@ class Action:
     """Of checking one choice."""
     discloses: bool = False
     """Its menu or its refusals test a secret."""
+    types: dict[str, Type] = field(default_factory=dict)
+    """Of the arguments that expressions can name."""
+    kinds: tuple[str, ...] = ()
+    """The things that it can be, where reports tell them apart: a card's faces."""
+    kind_of: Callable[[Things, Args], str] | None = None
     has_actor: bool = field(init=False)
+    has_secret: bool = field(init=False)
+    outright: tuple[Need, ...] = field(init=False)
+    """The needs that take no argument."""
+    conditional: tuple[Need, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         self.has_actor = bool(self.params) and self.params[0].name == ACTOR
+        self.has_secret = any(param.secret for param in self.params)
+        self.outright = tuple(rule for rule in self.needs if not rule.names)
+        self.conditional = tuple(rule for rule in self.needs if rule.names)
 
     def in_play(self, things: Things) -> bool:
         return all(rule.holds(things, {}) for rule in self.only_if)
@@ -146,43 +158,47 @@ def restricted(action: Action, rules: Sequence[Need]) -> Action:
 def objection(action: Action, things: Things, args: Args, forced: bool = False) -> Phrase | None:
     """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
     try:
-        return _objection(action, things, args, forced)
+        found = obstacle(action, things, args, forced)
+        if not isinstance(found, Need):
+            return found
+        words, values = found.message(things, args)
     except RuleFault as fault:
         return plain(str(fault))
+    return words, values
 
 
-def _objection(action: Action, things: Things, args: Args, forced: bool) -> Phrase | None:
-    phase = things[GAME]["phase"]
+def obstacle(action: Action, things: Things, args: Args, forced: bool = False) -> Need | Phrase | None:
+    """The check itself. Bots ask it often, and have no use for a need's words."""
     for rule in action.only_if:
-        if not rule.holds(things, {}):
-            return _phrase(rule.message(things, {}))
-    if phase not in action.phases:
+        if not rule.holds(things, args):
+            return rule
+    if (phase := things[GAME]["phase"]) not in action.phases:
         if phase == OVER and action.menu == "ledger":
             return plain('The game is over and all is scored, so "reassign" or "void" the line instead.')
         if phase == OVER:
             return plain('The game is over. "undo" goes back into it.')
         if not forced:
-            return (
-                '"{text}" is allowed only {text}, and the phase is {phase}.',
-                (action.name, action.when, phase),
+            return '"{text}" is allowed only {text}, and the phase is {phase}.', (
+                action.name,
+                action.when,
+                phase,
             )
     # What forbids the action outright explains more than a fault in an argument, so that comes first.
-    for rule in action.needs:
-        if not rule.names and (test := rule.under_force if forced else rule.holds) and not test(things, args):
-            return _phrase(rule.message(things, args))
+    for rule in action.outright:
+        if (test := rule.under_force if forced else rule.holds) and not test(things, args):
+            return rule
     for param in action.params:
         if param.name in args and (fault := param.fault(args[param.name], things, args)):
             return plain(fault)
-    for rule in action.needs:
-        test = rule.under_force if forced else rule.holds
-        if test and rule.names and args.keys() >= rule.names and not test(things, args):
-            return _phrase(rule.message(things, args))
+    given = args.keys()
+    for rule in action.conditional:
+        if (
+            (test := rule.under_force if forced else rule.holds)
+            and given >= rule.names
+            and not test(things, args)
+        ):
+            return rule
     return None
-
-
-def _phrase(value: Value) -> Phrase:
-    words, values = value
-    return (words, values)
 
 
 def refusal(action: Action, things: Things, args: Args, forced: bool, wording: Wording) -> Illegal | None:
@@ -213,7 +229,7 @@ def closed(action: Action, things: Things, args: Args, wording: Wording) -> Ille
     if param is None or param.optional:
         return None
     try:
-        ways = [{**args, param.name: value} for value in param.options(things, args)]
+        ways = _ways(action, param, things, args, param.options(things, args))
     except RuleFault as fault:
         return Illegal(str(fault))
     if not ways or any(objection(action, things, way) is None for way in ways):
@@ -224,6 +240,18 @@ def closed(action: Action, things: Things, args: Args, wording: Wording) -> Ille
         reasons = [str(errors[ways.index(max(ways, key=lambda way: _needs_met(action, things, way)))])]
     message = reasons[0] if len(reasons) == 1 else param.none_open
     return Illegal(message, forceable=any(error and error.forceable for error in errors))
+
+
+def _ways(action: Action, param: Param, things: Things, args: Args, values: Sequence[Value]) -> list[Args]:
+    """These values; or, if none is allowed, the first wider ones of which any is."""
+    ways = [{**args, param.name: value} for value in values]
+    if param.many and all(obstacle(action, things, way) for way in ways):
+        for wider in param.wider(things, args):
+            if allowed := [
+                way for value in wider if not obstacle(action, things, way := {**args, param.name: value})
+            ]:
+                return allowed
+    return ways
 
 
 def _needs_met(action: Action, things: Things, args: Args) -> int:
@@ -257,24 +285,26 @@ def interview(
     return args
 
 
-def completions(action: Action, things: Things, args: Args) -> Iterator[Args]:
+def completions(action: Action, things: Things, args: Args, *, made_up: bool = False) -> Iterator[Args]:
     """The legal ways to finish these arguments, as far as a bounded search finds them. Chance is left out."""
     untried = [args]
     for _ in range(min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.check_cost + 1) + 1)):
         if not untried:
             return
-        if objection(action, things, args := untried.pop()) is not None:
+        if obstacle(action, things, args := untried.pop()):
             continue
         param = next((param for param in action.params if param.name not in args and not param.chance), None)
         if param is None:
             yield args
         else:
-            untried += [{**args, param.name: value} for value in reversed(param.options(things, args))]
+            values = param.samples(things, args) if made_up else param.options(things, args)
+            untried += reversed(_ways(action, param, things, args, values))
 
 
 def debtors(action: Action, things: Things) -> list[Args]:
     """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
-    if action.owed is None or not action.in_play(things):
+    if (owed := action.owed) is None or (action.only_if and not action.in_play(things)):
         return []
-    candidates = [{ACTOR: seat} for seat in things[GAME]["living"]] if action.has_actor else [{}]
-    return [args for args in candidates if action.owed(things, args)]
+    if not action.has_actor:
+        return [{}] if owed(things, {}) else []
+    return [args for seat in things[GAME]["living"] if owed(things, args := {ACTOR: seat})]

@@ -36,19 +36,18 @@ from gm_assist.text import quoted
 class OwnPiece(One):
     """A piece of the player whose move it is."""
 
-    @property
-    def piece(self) -> Piece:
-        assert isinstance(self.kind, Piece)
-        return self.kind
+    kind: Piece
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
-        return self.piece.parse(" ".join(word.whole for word in words), things, args[ACTOR])
+        return self.kind.parse(" ".join(word.whole for word in words), things, args[ACTOR])
 
     def listed(self, things: Things, args: Args) -> Sequence[Value]:
-        return self.piece.options(things, args[ACTOR])
+        return self.kind.options(things, args[ACTOR])
+
+    possible = listed
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
-        return self.piece.fault(value, things, args[ACTOR])
+        return self.kind.fault(value, things, args[ACTOR])
 
 
 class Roll(Param):

@@ -1,5 +1,7 @@
 """The commands that every scenario has."""
 
+from dataclasses import replace
+
 from gm_assist.engine.actions import Action, Need, always, need, never
 from gm_assist.engine.facts import Answers, Fact, record_facts
 from gm_assist.engine.kinds import ANYONE, Kind, Member, Number
@@ -106,7 +108,7 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
         need("Every secret is already shown.", lambda t, a: not t[GAME][ALL_SHOWN], forceable=False),
     )
     named["reveal"].warning = "Everyone at the table will see every secret."
-    return actions
+    return [replace(action) for action in actions]  # which sorts the needs that they have just been given
 
 
 _HELP = {

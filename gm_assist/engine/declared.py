@@ -86,6 +86,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         discloses=spec.discloses,
         cost=compile_.cost - cost_before,
         check_cost=check_cost,
+        types=dict(scope.names),
     )
 
 
@@ -104,7 +105,7 @@ def _arguments(
     if sorted(slot.name for slot in slots) != sorted(spec.args):
         names = listing(map(str.upper, spec.args)) or "there are none"
         raise Mistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
-    scope, params = Scope(discloses=spec.discloses), list[Param]()
+    scope, params = Scope(discloses=spec.discloses, reader=reader), list[Param]()
     for slot in slots:
         with vocabulary.at(f"{path}.args.{slot.name}", slot.name):
             declared = spec.args[slot.name]

@@ -11,7 +11,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.state import LedgerLine, LogLine, LogLink, State
+from gm_assist.engine.state import LedgerLine, State
 from gm_assist.scenario.types import GAME, Args, Value
 
 Event: TypeAlias = tuple[Value, ...]
@@ -33,7 +33,7 @@ def apply(state: State, event: Event, serial: int) -> None:
     if kind == "set":
         state.write(event[1], event[2], event[3])
     elif kind == "log":
-        state.log = LogLink(LogLine(serial, state.things[GAME]["turn"], event[1], event[2]), state.log)
+        state.log = (serial, state.things[GAME]["turn"], event[1], event[2], state.log)
     elif kind == "reveal":
         state.write(event[1], f"shown:{event[2]}", True)
     elif kind == "chance":
@@ -51,6 +51,20 @@ def apply(state: State, event: Event, serial: int) -> None:
         state.create(event[1])
     else:
         raise ValueError(f"unknown kind of event: {kind!r}")
+
+
+def changed_by(event: Event) -> tuple[str, ...]:
+    """The names of the fields that it writes to, as far as a rule can read them."""
+    match event[0]:
+        case "set":
+            return (event[2],)
+        case "reveal":
+            return (f"shown:{event[2]}",)
+        case "move":
+            return (event[3], event[5], f"{event[3]}_count", f"{event[5]}_count")
+        case "score":
+            return ("vp", event[-1])
+    return ()
 
 
 def _move(

@@ -1,7 +1,6 @@
 """`set NAME FACT=VALUE…`: what is true on the table, which only the players can tell the app."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from gm_assist.engine.arguments import kind_of
@@ -83,7 +82,7 @@ class Answers(Param):
         name = yield Question(
             "Which?", "pick", tuple(Choice(name, fact.question) for name, fact in self.facts.items())
         )
-        anything = replace(at, allows=lambda value: True, refusal=lambda value: None)
+        anything = at._replace(allows=lambda value: True, refusal=lambda value: None)
         answer = yield from One(name, self.facts[name].kind, self.facts[name].question).interview(anything)
         return ((name, answer),)
 

@@ -14,6 +14,9 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Phrase, Value
 
+BOTS, SOLO = "bots", "solo"
+_new = tuple.__new__  # a named tuple's own constructor takes twice as long
+
 
 class Play(NamedTuple):
     """One step for undo."""
@@ -36,7 +39,7 @@ class Redo(NamedTuple):
 
 class Look(NamedTuple):
     viewer: int
-    notice: Phrase
+    notice: Phrase | None
 
 
 class Setting(NamedTuple):
@@ -44,6 +47,7 @@ class Setting(NamedTuple):
 
     name: str
     value: Value
+    notice: Phrase | None = None
 
 
 Record: TypeAlias = Play | Undo | Redo | Look | Setting
@@ -66,7 +70,7 @@ class Game:
         self.seed = opening.seed
         self.serial = 0
         """How many records there have been."""
-        self.state = self._after(State.empty(opening.players), opening.events)
+        self.state = self._first = self._after(State.empty(opening.players), opening.events)
         self.done: list[Past] = []
         self.undone: list[Past] = []
         self.notices: list[LogLine] = []
@@ -77,10 +81,47 @@ class Game:
         self.keep: Callable[[Record], None] = _keep_nothing
         """Puts a record on disk, or raises. It is called before anything changes."""
 
+    @property
+    def bots(self) -> dict[int, str]:
+        """The seats that bots play, each with its kind of bot."""
+        return dict(self.settings.get(BOTS, ()))
+
+    @property
+    def alone(self) -> bool:
+        """Whether one person has, from the start, played every seat that is not a bot's."""
+        return bool(self.settings.get(SOLO))
+
+    def afresh(self, seed: int) -> "Game":
+        """This game at its start, with other chance to come. It is not saved."""
+        other = self.branch(seed)
+        other.state, other.serial = self._first, 0
+        return other
+
+    def branch(self, seed: int) -> "Game":
+        """This game as it stands, with no history and other chance to come. It is not saved."""
+        other = Game.__new__(Game)
+        other.book, other.opening, other.seed = (
+            self.book,
+            Opening(self.opening.players, seed, self.opening.events),
+            seed,
+        )
+        other.serial, other.state, other._first, other.keep = (
+            self.serial,
+            self.state,
+            self._first,
+            _keep_nothing,
+        )
+        other.done, other.undone, other.notices, other.settings, other.looked = [], [], [], {}, {}
+        return other
+
     def play(self, *commands: Command) -> None:
         """Carries out all of the commands as one step, or none of them."""
-        tx = self._attempt(commands)
-        play = Play(self.book.actions[commands[-1].action].label, tuple(tx.moves))
+        tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
+        for command in commands:
+            perform(tx, command)
+        if self.book.fallible:
+            tx.check_fields()
+        play = _new(Play, (self.book.actions[commands[-1].action].label, tuple(tx.moves)))
         self.keep(play)
         self.serial += 1
         self._publish(play, tx.state)
@@ -100,15 +141,18 @@ class Game:
 
     def look(self, viewer: int) -> None:
         """Tells the table that someone is being shown secrets on screen."""
+        if viewer in self.bots:
+            name = self.state.things[viewer]["name"]
+            raise Illegal(f"{name} is a bot, and keeps its secrets. Take over the seat to see them.")
         if viewer != REFEREE:
-            self._commit(Look(viewer, ("{player} had a private look.", (viewer,))))
+            self._commit(Look(viewer, None if self.alone else ("{player} had a private look.", (viewer,))))
         elif self.state.things[GAME][REFEREED]:
             self._commit(Look(viewer, ("The referee looked at every secret.", ())))
         else:
             raise Illegal("This game has no referee, so nobody may see every secret.")
 
-    def remember(self, name: str, value: Value) -> None:
-        self._commit(Setting(name, value))
+    def remember(self, name: str, value: Value, notice: Phrase | None = None) -> None:
+        self._commit(Setting(name, value, notice))
 
     def restore(self, record: Record) -> None:
         """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
@@ -129,27 +173,21 @@ class Game:
                 self.looked[viewer] = self.state.things[viewer][NEWS]
             case Setting():
                 self.settings[record.name] = record.value
-        if isinstance(record, Undo | Redo | Look) and record.notice:
+        if not isinstance(record, Play) and record.notice:
             self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
-
-    def _attempt(self, commands: tuple[Command, ...]) -> Transaction:
-        tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
-        for command in commands:
-            perform(tx, command)
-        tx.check_fields()
-        return tx
 
     def _commit(self, record: Record) -> None:
         self.keep(record)
         self.restore(record)
 
     def _publish(self, play: Play, state: State) -> None:
-        self.done.append(Past(self.serial, play, self.state, state))
+        self.done.append(_new(Past, (self.serial, play, self.state, state)))
         self.undone.clear()
         self.state = state
 
     def _after(self, before: State, events: tuple[Event, ...]) -> State:
         state = before.fork()
+        state.at_rest = None
         for event in events:
             apply(state, event, self.serial)
         return state

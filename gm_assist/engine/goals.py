@@ -35,7 +35,13 @@ class Goal:
         return None
 
     def met(self, things: Things, me: Args) -> bool:
-        return bool(self.who.run(things, me)) and all(holds(things, me) for holds, _ in self.conditions)
+        return bool(self.who.run(things, me)) and self.holds(things, me)
+
+    def holds(self, things: Things, me: Args) -> bool:
+        for holds, _ in self.conditions:  # noqa: SIM110 - a generator would double the cost
+            if not holds(things, me):
+                return False
+        return True
 
 
 def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
@@ -68,12 +74,14 @@ def judge_now(tx: Transaction) -> None:
         for seat in things[GAME]["players"]
         if not things[seat]["won"] and (me := {"me": seat})
         for goal in tx.book.immediate_goals
-        if goal.met(things, me)
+        if goal.who.run(things, me) and goal.holds(things, me)
     ]
+    if not wins:
+        return
     wins += [
         (mate, goal, ("is on the winning team, with {player}", (seat,)))
         for mate in things[GAME]["players"]
-        if wins and not things[mate]["won"] and all(mate != seat for seat, _, _ in wins)
+        if not things[mate]["won"] and all(mate != seat for seat, _, _ in wins)
         for seat, goal, _ in [win for win in wins if win[0] in tx.book.team_of(things, mate)][:1]
     ]
     for seat, goal, why in wins:
@@ -90,7 +98,7 @@ def judge_now(tx: Transaction) -> None:
 
 def judge_end(tx: Transaction) -> None:
     """Names the winners. Asked again after a correction, it changes only what that changed."""
-    things = [dict(thing) for thing in tx.things]
+    things = [thing.copy() for thing in tx.things]
     unveiled: tuple[tuple[int, str], ...] = things[GAME][UNVEILED]
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
         things[thing][f"shown:{name}"] = False

@@ -37,7 +37,7 @@ def _all_dealt(book: Rulebook, things: Things) -> bool:
 def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, str]:
     if not can_be_dealt(book):
         raise Invalid(
-            f'{book.scenario.title} has nothing to deal: it gives out no secrets. Use "gm-assist play".'
+            f'{book.scenario.title} has nothing to deal: no action deals a secret. Use "gm-assist play".'
         )
     return dict(options) if "seed" in options else {"referee": "no", **options}
 

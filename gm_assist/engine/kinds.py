@@ -30,6 +30,10 @@ class Kind:
         """What a menu lists."""
         return ()
 
+    def possible(self, things: Things) -> Sequence[Value]:
+        """Those of the options that have no fault."""
+        return self.options(things)
+
     def fault(self, value: Value, things: Things) -> str | None:
         """Why the value is impossible, whatever the rules say."""
         if not is_plain(value):
@@ -64,7 +68,10 @@ class Seat(Kind):
         return str(things[value]["name"])
 
     def options(self, things: Things) -> Sequence[int]:
-        return tuple(things[GAME]["players"])
+        return things[GAME]["players"]  # type: ignore[no-any-return]
+
+    def possible(self, things: Things) -> Sequence[int]:
+        return things[GAME]["players" if self.even_out else "living"]  # type: ignore[no-any-return]
 
     def fault(self, value: int, things: Things) -> str | None:
         if value not in things[GAME]["players"]:
@@ -118,6 +125,8 @@ class Member(Kind):
         return self.labels[value]
 
     def options(self, things: Things) -> Sequence[str]:
+        if not self.in_play:
+            return list(self.labels)
         return [key for key in self.labels if key not in self.in_play or self.in_play[key](things, {})]
 
     def fault(self, value: str, things: Things) -> str | None:
@@ -186,6 +195,9 @@ class OrNothing(Kind):
 
     def options(self, things: Things) -> Sequence[Value]:
         return (*self.kind.options(things), None) if self.style == "pick" else ()
+
+    def possible(self, things: Things) -> Sequence[Value]:
+        return (*self.kind.possible(things), None) if self.style == "pick" else ()
 
     def fault(self, value: Value, things: Things) -> str | None:
         return None if value is None else self.kind.fault(value, things)

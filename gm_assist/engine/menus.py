@@ -60,7 +60,7 @@ class Menu:
         """What one of a player's pieces can do, and to which other piece."""
         things, wording, moves = self._things, self.book.wording, []
         for action in (entry.action for entry in self.entries()):
-            if (own := piece_param(action)) and own.piece.name == kind_of_thing(things, piece):
+            if (own := piece_param(action)) and own.kind.name == kind_of_thing(things, piece):
                 args = {ACTOR: things[piece]["owner"], own.name: piece}
                 error, target = closed(action, things, args, wording), next(iter(action.params[2:]), None)
                 if error or not (isinstance(target, One) and isinstance(target.kind, Piece)):
@@ -117,7 +117,9 @@ class Menu:
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
         owing.update(self.unseen())
-        return [seat for seat in self._things[GAME]["living"] if seat in owing]
+        return [
+            seat for seat in self._things[GAME]["living"] if seat in owing and seat not in self._game.bots
+        ]
 
     def unseen(self) -> list[int]:
         """The seats that have not looked since they got a new secret."""
@@ -126,6 +128,7 @@ class Menu:
             seat
             for seat in things[GAME]["living"]
             if things[seat][NEWS] > max(looked.get(seat, 0), things[seat][OLD_NEWS])
+            and seat not in self._game.bots
         ]
 
     def defaults(self) -> list[str]:

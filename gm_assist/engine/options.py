@@ -54,7 +54,7 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
     }
     for name, spec in vocabulary.scenario.options.items():
         with vocabulary.at(f"options.{name}"):
-            if name in (*_COMMON, "seed"):
+            if name in (*_COMMON, "seed", "bots", "solo"):
                 raise Mistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
                 raise Mistake('the option has no values; give it either "choices" or a "number"')

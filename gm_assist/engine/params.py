@@ -1,9 +1,10 @@
 """An action's arguments: how each is parsed, spelled, checked, asked for and drawn."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import combinations, islice
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.kinds import Digit, Kind, Number, OrNothing, Seat
@@ -11,14 +12,14 @@ from gm_assist.engine.phrases import Wording
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
 from gm_assist.scenario.types import Args, Run, Things, Value
 
+_MOST_GROUPS = 60
 Places: TypeAlias = set[tuple[int, str]]
 
 
-@dataclass(frozen=True, slots=True)
-class Situation:
+class Situation(NamedTuple):
     """Where a command stands when its next argument is wanted."""
 
     things: Things
@@ -73,6 +74,18 @@ class Param(ABC):
         """The values worth listing, if they can be listed."""
         return ()
 
+    def samples(self, things: Things, args: Args) -> Sequence[Value]:
+        """What a bot chooses from: the options, or else something made up."""
+        return self.options(things, args)
+
+    def wider(self, things: Things, args: Args) -> Iterator[list[Value]]:
+        """Further lists of values, to try in turn while none of the options will do."""
+        return iter(())
+
+    def sampler(self) -> tuple[Run, Run | None]:
+        """For a search: what lists the samples, and a test that each must then pass."""
+        return self.samples, lambda things, args: not self.fault(args[self.name], things, args)
+
     def setting(self, things: Things, args: Args) -> str:
         """What a secret draw is made from and for.
 
@@ -122,8 +135,9 @@ class One(Param):
         return [] if value is None and self.optional else [spell(self.kind.word(value, things))]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
-        fault = None if value is None and self.optional else self.kind.fault(value, things)
-        return f"For {self.name.upper()}, {fault}" if fault and isinstance(self.kind, Number) else fault
+        if (value is None and self.optional) or not (fault := self.kind.fault(value, things)):
+            return None
+        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, Number) else fault
 
     def options(self, things: Things, args: Args) -> Sequence[Value]:
         if self.ask_if and not self.ask_if(things, args):
@@ -133,6 +147,24 @@ class One(Param):
         if self.offer:
             return [value for value in options if self.offer(things, {**args, self.name: value})]
         return options
+
+    def samples(self, things: Things, args: Args) -> Sequence[Value]:
+        if self.kind.style == "pick" or self.optional or self.ask_if:
+            return self.options(things, args)
+        kind = self.kind
+        return (
+            range(max(kind.least, 0), min(kind.most, max(kind.least, 0) + 10) + 1)
+            if isinstance(kind, Number)
+            else [self.name]
+        )
+
+    def sampler(self) -> tuple[Run, Run | None]:
+        if self.kind.style != "pick" or self.ask_if:
+            return super().sampler()
+        return self.possible, self.offer
+
+    def possible(self, things: Things, args: Args) -> Sequence[Value]:
+        return self.kind.possible(things)
 
     def hints(self, things: Things, key: str | None) -> list[str]:
         possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
@@ -202,6 +234,13 @@ class Several(Param):
     def options(self, things: Things, args: Args) -> Sequence[Value]:
         return [(value,) for value in self.each.options(things, args)]
 
+    def sampler(self) -> tuple[Run, Run | None]:
+        possible, offer, name = self.each.possible, self.each.offer, self.name
+        return (
+            lambda things, args: [(value,) for value in possible(things, args)],
+            offer and (lambda things, args: all(offer(things, {**args, name: one}) for one in args[name])),
+        )
+
     def hints(self, things: Things, key: str | None) -> list[str]:
         return self.each.hints(things, key)
 
@@ -209,4 +248,15 @@ class Several(Param):
         choices = tuple(
             self.each.choice(value, (value,), at) for value in self.each.options(at.things, at.args)
         )
+        groups = (group for sized in self.wider(at.things, at.args) for group in sized)
+        if all(choice.closed for choice in choices) and any(map(at.allows, groups)):
+            choices = tuple(
+                choice._replace(closed=None) for choice in choices
+            )  # only the whole can be judged
         return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))
+
+    def wider(self, things: Things, args: Args) -> Iterator[list[Value]]:
+        """As for a party of three: the pairs, then the threes, and so on."""
+        items = [item for item in self.each.options(things, args) if not self.each.fault(item, things, args)]
+        for size in range(2, min(len(items), MOST_PLAYERS) + 1):
+            yield list(islice(combinations(items, size), _MOST_GROUPS))

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from gm_assist.engine.actions import Action
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.events import Move
+from gm_assist.engine.model import Model
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.plan import Plan
 from gm_assist.engine.steps import Effect
@@ -57,7 +58,7 @@ class Parts:
     actions: dict[str, Action] = field(default_factory=dict)
     openers: list[Effect] = field(default_factory=list)
     rules: list[Effect] = field(default_factory=list)
-    """They run after every command, before the scenario's own."""
+    """They run before the scenario's own, after any command that puts a player out."""
     entering: dict[str, list[Effect]] = field(default_factory=dict)
     leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """For each phase. They run before the scenario's own steps."""
@@ -68,6 +69,7 @@ class Parts:
     hand: Callable[[Things, int, Wording], list[HeldCard]] | None = None
     countdown: Countdown | None = None
     battlefield: Callable[[Things, int, Wording], Plan] | None = None
+    model: Model | None = None
     map_phases: frozenset[str] = frozenset()
     """Where the map stands on the game screen."""
 

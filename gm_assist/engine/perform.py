@@ -7,6 +7,7 @@ from gm_assist.engine.actions import (
     completions,
     debtors,
     objection,
+    obstacle,
     refusal,
     situation,
 )
@@ -28,13 +29,14 @@ def perform(tx: Transaction, command: Command) -> None:
         raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
     tx.spend(action.cost)
     _check(tx, action, args, forced)
-    for param in action.params:
+    for param in action.params if len(args) < len(action.params) else ():
         if param.name not in args:
             if not param.chance:
                 raise Invalid(f'"{action.name}" needs its {param.name}.')
             at = situation(action, param, things, args, forced, tx.book.wording)
             args[param.name] = param.draw(at, tx.dice(_purpose(action, args), param.setting(things, args)))
-            _check(tx, action, args, forced)
+            if action.conditional:  # what is drawn is possible, but a need may still refuse it
+                _check(tx, action, args, forced)
     moves_before, tx.forced = len(tx.moves), forced
     if forced and action.name != "next":
         excuse = action.overrule if things[GAME]["phase"] in action.phases else None
@@ -50,7 +52,9 @@ def perform(tx: Transaction, command: Command) -> None:
 
 
 def _check(tx: Transaction, action: Action, args: Args, forced: bool) -> None:
-    if error := refusal(action, tx.things, args, forced, tx.book.wording):
+    if obstacle(action, tx.things, args, forced) and (
+        error := refusal(action, tx.things, args, forced, tx.book.wording)
+    ):
         raise error
 
 
@@ -77,15 +81,19 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
             message = tx.book.wording.phrase(rule.message(tx.things, {}), tx.things)
             raise Illegal(message, forceable=not rule.under_force)
-    if missing := unanswered(phase, tx.things):
+    if phase.asks and (missing := unanswered(phase, tx.things)):
         raise Unanswered("; ".join(missing))
-    while command := _default(tx, phase):
+    due = tx.book.due[phase.id]
+    while (owing := due and any(debtors(action, tx.things) for action in due)) and (
+        command := _default(tx, phase)
+    ):
         perform(tx, command)
         if current(tx) is not phase:
             return
     if forced:
         tx.say("The rules were overruled: Next phase.")
-    elif owed := [(action, args) for action in tx.book.due[phase.id] for args in debtors(action, tx.things)]:
+    elif owing:
+        owed = [(action, args) for action in due for args in debtors(action, tx.things)]
         steps = []
         for action in dict.fromkeys(action for action, _ in owed):
             names = listing(tx.things[args[ACTOR]]["name"] for one, args in owed if one is action and args)
@@ -97,7 +105,8 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
 def unanswered(phase: Phase, things: Things) -> list[str]:
     missing = []
     for fact in phase.asks:
-        seats = [seat for seat in fact.asked_of(things) if things[seat][fact.field.name] is None]
+        blank = (seat for seat in things[GAME]["players"] if things[seat][fact.field.name] is None)
+        seats = [seat for seat in blank if fact.wanted(things, {"me": seat})]
         if seats:
             missing.append(f"{fact.field.name} for {listing(things[seat]['name'] for seat in seats)}")
     return missing

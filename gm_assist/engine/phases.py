@@ -9,7 +9,7 @@ from gm_assist.engine.goals import judge_end
 from gm_assist.engine.notes import Note
 from gm_assist.engine.phrases import plain
 from gm_assist.engine.scoring import Scoring
-from gm_assist.engine.state import ENDING, NEWS, OLD_NEWS, ORDERED
+from gm_assist.engine.state import ALERT, ENDING, NEWS, OLD_NEWS, ORDERED
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import activation_order, reset
@@ -38,6 +38,8 @@ class Phase:
     scoring: Scoring | None
     after: Effect
     cost: int
+    has_steps: bool
+    """Leaving it can change the game."""
 
 
 def current(tx: Transaction) -> Phase | None:
@@ -47,9 +49,10 @@ def current(tx: Transaction) -> Phase | None:
 
 def review(tx: Transaction) -> bool:
     """Runs the standing rules, then the immediate goals. Says whether they moved the game to its end."""
-    if (phase := current(tx)) is None:
+    if (phase := tx.book.phases.get(tx.things[GAME]["phase"])) is None:
         return False
-    tx.book.judge(tx)
+    if tx.state.at_rest is not (phase.stage != "setup"):
+        tx.book.judge(tx)
     ending, tx.ending = tx.ending, None
     if ending is None or phase.stage == ending[0]:
         return False
@@ -58,7 +61,7 @@ def review(tx: Transaction) -> bool:
 
 
 def leave(tx: Transaction, phase: Phase) -> None:
-    tx.spend(phase.cost)
+    tx.work += phase.cost
     for closing in tx.book.parts.leaving.get(phase.id, ()):
         closing(tx, {})
     phase.leave(tx, {})
@@ -113,15 +116,20 @@ def conclude(tx: Transaction, target: str, why: Phrase) -> None:
 
 
 def _tidy(tx: Transaction) -> None:
-    reset(tx, "activation")
-    reset(tx, "phase")
-    tx.alert(None)
-    for seat in tx.things[GAME]["players"]:  # after set-up, a look that was skipped is not pressed on anyone
-        if tx.things[GAME]["turn"] and tx.things[seat][OLD_NEWS] != tx.things[seat][NEWS]:
-            tx.set(seat, OLD_NEWS, tx.things[seat][NEWS])
-    for name, blank in (("active", None), (ORDERED, False)):
-        if tx.things[GAME][name] != blank:
-            tx.set(GAME, name, blank)
+    things, resets = tx.things, tx.book.resets
+    for span in ("activation", "phase"):
+        if resets[span]:
+            reset(tx, span)
+    table = things[GAME]
+    if table[ALERT]:
+        tx.alert(None)
+    for seat in table["players"] if table["turn"] else ():  # after set-up, a skipped look is not pressed
+        if (player := things[seat])[OLD_NEWS] != player[NEWS]:
+            tx.set(seat, OLD_NEWS, player[NEWS])
+    if table["active"] is not None:
+        tx.set(GAME, "active", None)
+    if table[ORDERED]:
+        tx.set(GAME, ORDERED, False)
 
 
 def _enter(tx: Transaction, phase: Phase) -> None:

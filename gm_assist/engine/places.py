@@ -36,7 +36,12 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     first = fields[place.names[0]]
     if any(field.type != first.type for field in fields.values()):
         raise Mistake(f"the fields that {quoted(text)} can be must all have one type")
-    if place.chooser and first.type.optional and not vocabulary.indexable.issuperset(fields):
+    if (
+        place.chooser
+        and first.type.optional
+        and not scope.answered
+        and not vocabulary.indexable.issuperset(fields)
+    ):
         raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
     if place.chooser is None:
         return Target(place, [first], lambda things, args: first, first.type)
@@ -46,12 +51,13 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
 
 def store(tx: Transaction, thing: int, field: Field, value: Value) -> None:
     """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
-    if (field.type.item or field.type).name == "number":
-        for number in value if type(value) is tuple else (value,):
+    listed = type(value) is tuple
+    if listed and len(value) > LONGEST_LIST:
+        raise RuleFault(f"That would make the field {field.label} longer than {LONGEST_LIST} items.")
+    if (listed or type(value) is int) and (field.type.item or field.type).name == "number":
+        for number in value if listed else (value,):
             if number is not None and not field.least <= number <= field.most:
                 raise RuleFault(
                     f"That would take {field.label} outside its limits, {field.least} to {field.most}."
                 )
-    if type(value) is tuple and len(value) > LONGEST_LIST:
-        raise RuleFault(f"That would make {field.label} longer than {LONGEST_LIST} items.")
     tx.set(thing, field.name, value)

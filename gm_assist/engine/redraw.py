@@ -12,43 +12,50 @@ redraw, but shown up by it: the secrecy tests rely on that.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from gm_assist.engine.actions import Command, situation
+from gm_assist.engine.actions import ACTOR, Command, situation
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.events import Event, Move
+from gm_assist.engine.events import Event, Move, apply
 from gm_assist.engine.game import Game, Past, Play
-from gm_assist.engine.opening import Opening
 from gm_assist.engine.params import Places
 from gm_assist.engine.parts import Replan
 from gm_assist.engine.perform import perform
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import sees, sees_all
-from gm_assist.engine.state import SCORED, VERDICT, kind_of_thing
+from gm_assist.engine.state import SCORED, VERDICT, State, kind_of_thing
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import GmError, Refusal
-from gm_assist.scenario.types import Args, Things
+from gm_assist.scenario.types import Args, Things, Value
 
 ATTEMPTS = 20_000
+_LOCAL_TRIES = 30
 
 
-def redraw(game: Game, viewer: int, seed: int) -> Game:
+def redraw(game: Game, viewer: int, seed: int, attempts: int = ATTEMPTS) -> Game:
     """The result has a fresh seed, no PINs and nothing to redo, and is not saved."""
-    unknown = _unknown_places(game, viewer)
+    unknown = {} if sees_all(game.state.things, viewer) else _unknown_places(game, viewer)
     moves = {
         (index, number): move
         for index, past in enumerate(game.done)
         for number, move in enumerate(past.play.moves)
     }
-    other = Game(game.book, Opening(game.opening.players, seed, game.opening.events))
+    other = game.afresh(seed)
     other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
-    for attempt in range(ATTEMPTS):
+    known = _knowledge(game.book, game.state.things, viewer)
+    replays: dict[int, _Replay] = {}
+    for attempt in range(attempts):
         dice = Dice(seed, "redraw", attempt)
         plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.parts.planners]
         if None in plans:
             continue
         planned = {place: args for plan in plans for place, args in (plan or {}).items()}
         start = min((index for index, _ in (*unknown, *planned)), default=len(game.done))
-        replayed = _replay(game, viewer, start, unknown, planned, dice)
-        if replayed is not None:
+        replay = replays.get(start) or replays.setdefault(start, _Replay(game, viewer, start, unknown))
+        replayed = replay.attempt(
+            planned, dice, _LOCAL_TRIES * (attempt % 4 == 3)
+        )  # the fault may lie earlier
+        if replayed is not None and (
+            not replayed or _knowledge(game.book, replayed[-1].after.things, viewer) == known
+        ):
             other.done = game.done[:start] + replayed
             other.state = other.done[-1].after if other.done else game.state
             return other
@@ -60,45 +67,124 @@ def _visible(book: Rulebook, things: Things, viewer: int, thing: int, name: str)
     return sees(things, viewer, thing, field) if field else not name.startswith((VERDICT, SCORED))
 
 
+def _knowledge(book: Rulebook, things: Things, viewer: int) -> list[object]:
+    """What a viewer is told without any event: fields whose audience is worked out, and their briefing."""
+    found: list[object] = [
+        note.read(things, viewer, viewer) for note in book.briefing if note.discloses and viewer > 0
+    ]
+    for owner, fields in book.fields.items():
+        for field in fields.values():
+            if not isinstance(field.seen, str) or (field.spec and field.spec.discloses):
+                found += [
+                    (
+                        thing,
+                        field.derived.run(things, {"me": thing})
+                        if field.derived
+                        else things[thing][field.name],
+                    )
+                    for thing in book.holders(things, owner)
+                    if sees(things, viewer, thing, field)
+                ]
+    return found
+
+
 def _unknown_places(game: Game, viewer: int) -> dict[tuple[int, int], Places]:
-    """For each move with a secret argument, the places where its writes still stand, unseen by the viewer."""
-    writers: dict[tuple[int, str], tuple[int, int]] = {}
+    """For each move with a secret argument, the places where it wrote something that the viewer never saw."""
+    book, unknown = game.book, defaultdict[tuple[int, int], Places](set)
+    standing: dict[tuple[int, str], tuple[tuple[int, int], Value]] = {}
     for index, past in enumerate(game.done):
         for number, move in enumerate(past.play.moves):
-            writers |= {(event[1], event[2]): (index, number) for event in move.events if event[0] == "set"}
-    unknown: dict[tuple[int, int], Places] = defaultdict(set)
-    for place, (index, number) in writers.items():
-        action = game.book.actions[game.done[index].play.moves[number].action]
-        if any(param.secret for param in action.params) and not _visible(
-            game.book, game.state.things, viewer, *place
-        ):
-            unknown[index, number].add(place)
+            secret = book.actions[move.action].has_secret and move.args.get(ACTOR) != viewer
+            for _, thing, name, value in (
+                (event for event in move.events if event[0] == "set") if secret or standing else ()
+            ):
+                writer, old = standing.pop((thing, name), (None, None))
+                if (
+                    writer
+                    and writer != (index, number)
+                    and not _came_out(book, past, viewer, thing, name, old)
+                ):
+                    unknown[writer].add((thing, name))
+                if secret and name in book.fields[kind_of_thing(past.after.things, thing)]:
+                    standing[thing, name] = ((index, number), value)
+    for place, (writer, _) in standing.items():
+        if not _visible(book, game.state.things, viewer, *place):
+            unknown[writer].add(place)
     return dict(unknown)
 
 
-def _replay(
-    game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places], planned: Replan, dice: Dice
-) -> list[Past] | None:
-    replayed: list[Past] = []
-    for index, past in enumerate(game.done[start:], start):
-        before = replayed[-1].after if replayed else past.before
-        tx = Transaction(game.book, before, 0, past.serial)
+def _came_out(book: Rulebook, past: Past, viewer: int, thing: int, name: str, value: Value) -> bool:
+    """Whether the viewer knew a value by the time that this command wrote over it: seen, shown or copied."""
+    if thing >= len(past.before.things) or _visible(book, past.before.things, viewer, thing, name):
+        return True
+    fields = book.fields[kind_of_thing(past.after.things, thing)]
+    for event in (event for move in past.play.moves if move.discloses for event in move.events):
+        match event:
+            case ("reveal", holder, shown) if (holder, shown) == (thing, name):
+                return True
+            case ("set", holder, other, copy) if holder == thing and copy == value and other in fields:
+                if fields[other].seen == "all" and fields[other].type == fields[name].type:
+                    return True
+    return False
+
+
+class _Replay:
+    """The history from one command on, a move at a time."""
+
+    def __init__(self, game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places]) -> None:
+        self._book, self._viewer, self._unknown = game.book, viewer, unknown
+        self._done = game.done[start:]
+        self._moves = [
+            ((index, number), past, move)
+            for index, past in enumerate(self._done, start)
+            for number, move in enumerate(past.play.moves)
+        ]
+        self._seen: dict[tuple[int, int], list[Event]] = {}
+
+    def attempt(self, planned: Replan, dice: Dice, patience: int) -> list[Past] | None:
+        """A disclosure that comes out wrong is first tried again from the choices made since the last one."""
+        made: list[tuple[Move, State]] = []
+        back, tries = None, 0
+        while (at := len(made)) < len(self._moves):
+            key, past, move = self._moves[at]
+            back = at if back is None and key in self._unknown else back
+            if again := self._again(key, past, move, made[-1][1] if made else past.before, planned, dice):
+                made.append(again)
+                back, tries = (None, 0) if move.discloses else (back, tries)
+            elif back is None or (tries := tries + 1) > patience:
+                return None
+            else:
+                del made[back:]
+        replayed, at = list[Past](), 0
+        for past in self._done:
+            own, at = made[at : at + len(past.play.moves)], at + len(past.play.moves)
+            play = Play(past.play.label, tuple(move for move, _ in own))
+            replayed.append(
+                Past(past.serial, play, replayed[-1].after if replayed else past.before, own[-1][1])
+            )
+        return replayed
+
+    def _again(
+        self, key: tuple[int, int], past: Past, move: Move, before: State, planned: Replan, dice: Dice
+    ) -> tuple[Move, State] | None:
+        tx = Transaction(self._book, before, 0, past.serial)
         try:
-            for number, move in enumerate(past.play.moves):
-                args = planned.get((index, number))
-                if args is None:
-                    places = unknown.get((index, number))
-                    args = _other_args(tx, move, places, dice) if places else move.args
-                perform(tx, Command(move.action, args, move.forced))
+            if (args := planned.get(key)) is None:
+                args = _other_args(tx, move, self._unknown[key], dice) if key in self._unknown else move.args
+            perform(tx, Command(move.action, args, move.forced))
         except Refusal:
             return None
-        play = Play(past.play.label, tuple(tx.moves))
-        if play.discloses or past.play.discloses:
-            seen = _observed(game.book, past.after.things, viewer, past.play.moves)
-            if seen != _observed(game.book, tx.things, viewer, play.moves):
+        if len(tx.moves) != 1:  # a choice was left open that the real game had made
+            return None
+        if move.discloses or tx.moves[0].discloses:
+            if key not in self._seen:
+                then = past.before.fork()
+                for event in (event for one in past.play.moves[: key[1] + 1] for event in one.events):
+                    apply(then, event, past.serial)
+                self._seen[key] = _observed(self._book, then.things, self._viewer, [move])
+            if self._seen[key] != _observed(self._book, tx.things, self._viewer, tx.moves):
                 return None
-        replayed.append(Past(past.serial, play, before, tx.state))
-    return replayed
+        return tx.moves[0], tx.state
 
 
 def _other_args(tx: Transaction, move: Move, places: Places, dice: Dice) -> Args:

@@ -1,6 +1,8 @@
 """A scenario, compiled: everything that the engine needs to referee it."""
 
+import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from gm_assist.engine.actions import Action, always, never
@@ -17,11 +19,13 @@ from gm_assist.engine.phrases import Wording
 from gm_assist.engine.stages import compile_phases
 from gm_assist.engine.steps import compile_steps
 from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.turns import compile_resets
 from gm_assist.engine.variants import compile_variants, limited_to_its_cards, narrowed_facts
 from gm_assist.scenario.leaks import check_fields, public
+from gm_assist.scenario.paths import walk
 from gm_assist.scenario.problems import Problems
 from gm_assist.scenario.schema.whole import Scenario
-from gm_assist.scenario.scope import Scope
+from gm_assist.scenario.scope import FLAGS, Read, Scope
 from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Things
 from gm_assist.scenario.vocabulary import ME, TEAM_VP, Vocabulary
 from gm_assist.text import quoted, suggestion
@@ -67,12 +71,19 @@ class Rulebook:
         for action in self.actions.values():
             for word in action.also:
                 self.commands.setdefault(word, []).append(action)
-        before = vocabulary.compile.cost
+        before, read_before = vocabulary.compile.cost, len(vocabulary.compile.reads)
         self._rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
-        rules_cost, self.goals = vocabulary.compile.cost - before, self._goals()
+        rules_cost, judged_reads = vocabulary.compile.cost - before, vocabulary.compile.reads[read_before:]
+        self.goals = self._goals(judged_reads)
         self._judging_cost = (
             rules_cost + (vocabulary.compile.cost - before - rules_cost) * scenario.players.max
         )
+        watched = {name for _, name in vocabulary.stored_behind(judged_reads)}
+        flags = (
+            f"{flag}:{name}" for own in self.fields.values() for name in own for flag in ("shown", "dealt")
+        )
+        self.watched = frozenset({"out", "won", *watched, *(flags if FLAGS.field in watched else ())})
+        """The names of the fields whose change could make a rule fire or an immediate goal be met."""
         self.tags = compile_notes(scenario.screen.tags, ME, vocabulary, "screen.tags")
         self.briefing = compile_notes(scenario.screen.briefing, ME, vocabulary, "screen.briefing")
         self.reminders = compile_notes(scenario.screen.reminders, Scope(), vocabulary, "screen.reminders")
@@ -97,10 +108,7 @@ class Rulebook:
         self.stored = [(owner, field) for owner, field in own if not field.derived]
         self.stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
         self.fallible = vocabulary.fallible
-        self.resets = {
-            span: [(owner, field) for owner, field in own if field.spec and field.spec.resets == span]
-            for span in ("activation", "phase", "turn")
-        }
+        self.resets = {span: compile_resets(own, span) for span in ("activation", "phase", "turn")}
         self.has_secrets = any(field.seen != "all" for _, field in own)
         self.immediate_goals = [goal for goal in self.goals if goal.at_once]
         self.goal_secrets = secrets_of(vocabulary, *(goal.who for goal in self.goals))
@@ -110,11 +118,24 @@ class Rulebook:
             for phase in self.phases
         }
 
+    @cached_property
+    def turns_on_goes(self) -> bool:
+        """Whether anything but words and a form's cursor may depend on whose go it is."""
+        words = ("now", "screen", "likely", "reference", "rulings", "text", "help", "say")
+        return any(
+            isinstance(value, str)
+            and re.search(r"\bactive\b", value)
+            and not re.search(rf"\b({'|'.join(words)})\b", path)
+            for path, _, value in walk(self.document)
+        )
+
     def holders(self, things: Things, owner: str) -> Sequence[int]:
         """The things that have the fields of this owner."""
+        if owner == "player":
+            return things[GAME]["players"]  # type: ignore[no-any-return]
         if piece := self.scenario.pieces.get(owner):
             return tuple(things[GAME][piece.plural])
-        return things[GAME]["players"] if owner == "player" else (GAME,) if owner == "game" else ()
+        return (GAME,) if owner == "game" else ()
 
     def team_of(self, things: Things, seat: int) -> tuple[int, ...]:
         """Those who win with this seat, itself included."""
@@ -129,11 +150,17 @@ class Rulebook:
 
     def judge(self, tx: Transaction) -> None:
         """Runs the standing rules and then, once set-up is over, the immediate goals."""
+        state, playing = tx.state, self.phases[tx.things[GAME]["phase"]].stage != "setup"
+        if state.at_rest is playing:
+            return
         tx.spend(self._judging_cost)
+        events, disclosed, tx.discloses = len(tx.events), tx.discloses, False
         for rule in (*self.parts.rules, self._rules):
             rule(tx, {})
-        if self.phases[tx.things[GAME]["phase"]].stage != "setup":
+        if playing and self.immediate_goals:
             judge_now(tx)
+        state.at_rest = None if len(tx.events) > events or tx.discloses or tx.ending else playing
+        tx.discloses |= disclosed
 
     def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
         vocabulary = self.vocabulary
@@ -161,11 +188,14 @@ class Rulebook:
         # The order of play comes first: other open choices may be made in that order.
         return dict(sorted(actions.items(), key=lambda item: item[0] != "order")) | common
 
-    def _goals(self) -> list[Goal]:
+    def _goals(self, reads: list[Read]) -> list[Goal]:
+        """Adds to `reads` what the immediate ones read."""
         goals = []
         for index, spec in enumerate(self.scenario.goals):
             with self.vocabulary.at(f"goals[{index}]"):
+                before = len(self.vocabulary.compile.reads)
                 goals.append(compile_goal(spec, self.vocabulary))
+                reads += self.vocabulary.compile.reads[before:] if spec.now else ()
         return goals
 
     def _check_references(self) -> None:

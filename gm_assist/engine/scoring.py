@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Scoring:
     def __init__(self, phase: str, groups: Sequence[Group], vocabulary: Vocabulary) -> None:
-        self.phase, self._groups = phase, groups
+        self.phase, self.groups = phase, groups
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """All that the lines depend on, by owner and name."""
@@ -49,7 +49,7 @@ class Scoring:
         apply_caps(tx)
         if not due:
             tx.say("Nobody scores.")
-        tx.discloses |= any(group.secrets for group in self._groups)
+        tx.discloses |= any(group.secrets for group in self.groups)
 
     def snapshot(self, book: "Rulebook", things: Things) -> tuple[tuple[int, str, Value], ...]:
         """Kept so that the turn can be scored again when someone remembers a kill."""
@@ -63,7 +63,7 @@ class Scoring:
         me = {"me": seat}
         playing = seat in things[GAME]["living"]
         return [
-            group for group in self._groups if playing and (not group.applies or group.applies(things, me))
+            group for group in self.groups if playing and (not group.applies or group.applies(things, me))
         ]
 
 

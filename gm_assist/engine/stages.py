@@ -65,6 +65,7 @@ def compile_phases(
             Scoring(spec.id, groups, vocabulary) if groups else None,
             compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
             vocabulary.compile.cost - before + scoring_cost * scenario.players.max,
+            bool(spec.leave or spec.after or groups),
         )
 
     return {

@@ -6,7 +6,7 @@ command does not touch; so undo only has to keep the old state.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.scenario.types import GAME, Phrase, Things, Value
 
@@ -61,10 +61,8 @@ def standing_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
     }
 
 
-@dataclass(slots=True, eq=False)
-class LogLink:
-    line: LogLine
-    earlier: "LogLink | None"
+LogLink: TypeAlias = tuple[int, int, tuple[int, ...] | None, Phrase, "LogLink | None"]
+"""A `LogLine` and then the link before it, so that states share their past."""
 
 
 @dataclass(slots=True, eq=False)
@@ -72,6 +70,8 @@ class State:
     things: Things
     log: LogLink | None = None
     ledger: tuple[LedgerLine, ...] = ()
+    at_rest: bool | None = None
+    """Set while the rules are known to have nothing to do: to whether the goals were judged with them."""
     _copied: set[int] = field(default_factory=set)
 
     @classmethod
@@ -99,7 +99,7 @@ class State:
         return cls([game, *(dict(player) for _ in seats)])
 
     def fork(self) -> "State":
-        return State(self.things.copy(), self.log, self.ledger)
+        return State(self.things.copy(), self.log, self.ledger, self.at_rest, set())
 
     def write(self, thing: int, name: str, value: Value) -> None:
         if thing not in self._copied:
@@ -114,5 +114,5 @@ class State:
     def newest_lines(self) -> Iterator[LogLine]:
         link = self.log
         while link:
-            yield link.line
-            link = link.earlier
+            yield LogLine(*link[:4])
+            link = link[4]

@@ -1,5 +1,6 @@
 """Compiles a scenario's effects. A step reads all its values first and only then writes any."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
@@ -26,8 +27,9 @@ def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabular
     steps = _sequence(specs, scope, vocabulary, path, looping=False)
 
     def effect(tx: Transaction, args: Args) -> None:
+        rounds = [args]
         for step in steps:
-            step(tx, [args])
+            step(tx, rounds)
 
     return effect
 
@@ -40,7 +42,7 @@ def _sequence(
         with vocabulary.at(f"{path}[{index}]"):
             steps.append(_step(spec, scope, vocabulary, f"{path}[{index}]", looping))
         scope = scope.after_writing(_written(spec, vocabulary))
-        if spec.reveal and not spec.when:
+        if spec.reveal and not (spec.when or spec.each or spec.in_turn):
             scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     return steps
 
@@ -67,6 +69,9 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         items, scope = source.run, depending(vocabulary, scope, source)
     if spec.when:
         test = vocabulary.compile.expression(spec.when, scope, YESNO)
+        parts = vocabulary.compile.conjuncts(spec.when) if test.reads else []
+        shown = {found[1] for part in parts if (found := re.fullmatch(r"shown\((.*)\)", part))}
+        scope = replace(scope, revealed=scope.revealed | shown)
         condition, scope = test.run, depending(vocabulary, scope.knowing(test.proves), test)
     # Otherwise the notice that an undo leaves would itself tell how a secret condition came out.
     regardless = bool(spec.discloses and scope.depends_on) and (
@@ -80,19 +85,29 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
+    discloses = spec.discloses
+
     def at_once(tx: Transaction, rounds: list[Args]) -> None:
         things = tx.things
-        tx.discloses |= regardless
-        if condition and not (rounds := [args for args in rounds if condition(things, args)]):
+        if regardless:
+            tx.discloses = True
+        if condition and len(rounds) == 1:
+            if not condition(things, rounds[0]):
+                return
+        elif condition and not (rounds := [args for args in rounds if condition(things, args)]):
             return
-        plan = [
-            (verb.write, [read(things, args) for read in verb.reads]) for args in rounds for verb in verbs
-        ]
+        plan = []
+        for args in rounds:
+            for reads, write in verbs:
+                values = [tx]
+                for read in reads:
+                    values.append(read(things, args))
+                plan.append((write, values))
         for write, values in plan:
-            write(tx, *values)
+            write(*values)
         for later in inner:
             later(tx, rounds)
-        if spec.discloses and rounds:
+        if discloses and rounds:
             tx.discloses = True
 
     if items is None:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.events import Event, Move, apply
-from gm_assist.engine.state import ALERT, NEWS, LedgerLine, State
+from gm_assist.engine.events import Event, Move, apply, changed_by
+from gm_assist.engine.state import ALERT, NEWS, State
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 from gm_assist.scenario.types import GAME, Args, Phrase, Value
@@ -12,6 +12,7 @@ from gm_assist.scenario.types import GAME, Args, Phrase, Value
 if TYPE_CHECKING:
     from gm_assist.engine.rulebook import Rulebook
 
+_new = tuple.__new__
 _EVENT = 100
 """What an event costs to apply and to keep, in steps."""
 
@@ -46,12 +47,24 @@ class Transaction:
     def emit(self, event: Event) -> None:
         apply(self.state, event, self.serial)
         self.events.append(event)
+        if not self.book.watched.isdisjoint(changed_by(event)):
+            self.state.at_rest = None
+
+    # These two are most of all events, and so take a shorter way than `emit`.
 
     def set(self, thing: int, field: str, value: Value) -> None:
-        self.emit(("set", thing, field, value))
+        self.state.write(thing, field, value)
+        self.events.append(("set", thing, field, value))
+        if field in self.book.watched:
+            self.state.at_rest = None
 
     def say(self, words: str, *values: Value, audience: tuple[int, ...] | None = None) -> None:
-        self.emit(("log", audience, (words, values)))
+        self.log((words, values), audience)
+
+    def log(self, phrase: Phrase, audience: tuple[int, ...] | None = None) -> None:
+        state = self.state
+        state.log = (self.serial, self.things[GAME]["turn"], audience, phrase, state.log)
+        self.events.append(("log", audience, phrase))
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -88,9 +101,7 @@ class Transaction:
         if abs(points) > LARGEST or len(self.state.ledger) >= LONGEST_LEDGER:
             raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
-        self.emit(
-            ("score", *LedgerLine(seat, points, self.things[GAME]["turn"], why, rule, pair, None, category))
-        )
+        self.emit(("score", seat, points, self.things[GAME]["turn"], why, rule, pair, None, category))
         self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
     def call_to_look(self, seat: int) -> None:
@@ -109,6 +120,6 @@ class Transaction:
                 work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
-        self.spend(_EVENT * len(self.events))
-        self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
+        self.work += _EVENT * len(self.events)
+        self.moves.append(_new(Move, (action, args, forced, self.discloses, tuple(self.events))))
         self.events, self.discloses = [], False

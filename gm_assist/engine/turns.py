@@ -1,23 +1,51 @@
 """Whose go it is: passing play on, taking a player out, and the fields that reset as time passes."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gm_assist.engine.state import LASTING, ORDERED
 from gm_assist.engine.transaction import Transaction
-from gm_assist.scenario.types import GAME, Things
+from gm_assist.scenario.fields import Field
+from gm_assist.scenario.types import GAME, Things, Value
+
+
+class Reset(NamedTuple):
+    owner: str
+    field: Field
+    steady: bool
+    """Its start is always the same, and is `start`."""
+    start: Value
+    flags: tuple[str, str]
+
+
+def compile_resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
+    return [
+        Reset(
+            owner,
+            field,
+            steady,
+            field.starting([], GAME) if steady else None,
+            (f"shown:{field.name}", f"dealt:{field.name}"),
+        )
+        for owner, field in fields
+        if field.spec and field.spec.resets == span
+        for steady in [field.start is None]
+    ]
 
 
 def reset(tx: Transaction, span: str) -> None:
     """Returns to their start the fields that last for one `activation`, `phase` or `turn`."""
-    things = tx.things
+    things, book = tx.things, tx.book
     if span == "turn" and things[GAME][LASTING]:
         tx.set(GAME, LASTING, tuple(effect for effect in things[GAME][LASTING] if effect[0] != span))
-    for owner, field in tx.book.resets[span]:
-        for thing in tx.book.holders(things, owner):
-            start = field.starting(things, thing)
-            if field.seen != "all" or things[thing][field.name] != start:
-                tx.set(thing, field.name, start)
-            forget(tx, thing, field.name)
+    for owner, field, steady, start, (shown, dealt) in book.resets[span]:
+        name, hidden = field.name, field.seen != "all"
+        for thing in book.holders(things, owner):
+            value, own = start if steady else field.starting(things, thing), things[thing]
+            if hidden or own[name] != value:  # whether a secret has changed must not show
+                tx.set(thing, name, value)
+            if shown in own or dealt in own:
+                forget(tx, thing, name)
 
 
 def forget(tx: Transaction, thing: int, name: str) -> None:
@@ -30,7 +58,8 @@ def forget(tx: Transaction, thing: int, name: str) -> None:
 def activation_order(things: Things) -> tuple[int, ...]:
     """The order of play, then by seat any who were left out of it."""
     order: tuple[int, ...] = things[GAME]["order"]
-    return order + tuple(seat for seat in things[GAME]["living"] if seat not in order)
+    living = things[GAME]["living"]
+    return order if len(order) == len(living) else order + tuple(seat for seat in living if seat not in order)
 
 
 def following(things: Things) -> int:

@@ -153,6 +153,10 @@ def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str)
         return action
 
     def in_play(things: Things, args: Args) -> bool:
-        return any(applies(things, {"me": seat}) for applies in users for seat in things[GAME]["players"])
+        for seat in things[GAME]["players"]:
+            for applies in users:
+                if applies(things, {"me": seat}):
+                    return True
+        return False
 
     return restricted(action, [need(f'No {noun} in play uses "{action.name}".', in_play, forceable=False)])

@@ -10,10 +10,11 @@ from gm_assist.engine.places import Target, chosen_place, store, stored_place
 from gm_assist.engine.state import LASTING
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import put_in_order, take_out
+from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
-from gm_assist.scenario.leaks import EVERYONE, check_told, knower_of
-from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.leaks import EVERYONE, check_told, knower_of, secrets_behind
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
 from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, NONE, NUMBER, PLAYER, TEXT, Mistake, Run, Value, list_of, require
@@ -60,25 +61,39 @@ class _Verbs:
         if not (item := target.type.item) or target.type.optional:
             require(target.type, NUMBER, entry[0])
 
+        field, scope = target.fields[0], self._scope
+        bounded = field.least > -LARGEST if entry[1].startswith("-") else field.most < LARGEST
+        knower = knower_of(field, target.place.holder.type.name, target.place.whose, scope)
+        if bounded and not (
+            item or field.seen == "all" or scope.discloses or (knower and knower == scope.reader)
+        ):
+            self._vocabulary.problems.caution(
+                f"the refusal at this field's limit depends on the secret {quoted(entry[0])}; "
+                'use "set" with min() or max(), or give the step "discloses": true'
+            )
+
         def write(tx: Transaction, thing: int, field: Field, more: Value) -> None:
             store(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         return self._writing(target, self._compile.expression(entry[1], self._scope, item or NUMBER), write)
 
     def reveal(self, place: str) -> Verb:
-        holder, field = stored_place(place, self._scope, self._vocabulary)
-        return Verb((holder,), lambda tx, thing: tx.reveal(thing, field.name))
+        _, field = stored_place(place, self._scope, self._vocabulary)
+        holder = self._compile.place(place, self._scope).holder
+        return self._told(
+            f"whose {field.name} is revealed", [holder], lambda tx, one: tx.reveal(one, field.name)
+        )
 
     def say(self, text: str) -> Verb:
         spec, words = self._spec, self._compile.template(text, self._scope)
 
         def say_aloud(tx: Transaction, phrase: Value) -> None:
-            tx.emit(("log", None, phrase))
+            tx.log(phrase)
             if spec.lasts:
                 tx.set(GAME, LASTING, (*tx.things[GAME][LASTING], (spec.lasts, phrase))[-LONGEST_LIST:])
 
         def tell(tx: Transaction, phrase: Value, listeners: Value) -> None:
-            tx.emit(("log", listeners if isinstance(listeners, tuple) else (listeners,), phrase))
+            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
 
         if spec.tell is None:
             return self._told("this public log line", [words], say_aloud)
@@ -168,4 +183,15 @@ class _Verbs:
             what = f"the {'public' if field.seen == 'all' else 'visible'} field {field.name}"
             parts = (value, place.holder, *([place.chooser] if place.chooser else []))
             check_told(self._vocabulary, self._scope, what, *parts, to=owner or EVERYONE, on="step")
-        return Verb((place.holder.run, target.field, value.run), write)
+        scope, path = self._scope, self._vocabulary.problems.path
+        veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
+
+        def write_here(tx: Transaction, thing: int, field: Field, new: Value) -> None:
+            if veiled and tx.things[thing].get(f"shown:{field.name}"):  # what was revealed was its old value
+                tx.set(thing, f"shown:{field.name}", False)
+            try:
+                write(tx, thing, field, new)
+            except RuleFault as fault:
+                raise RuleFault(f"{fault} (The scenario's rule at {path}.)") from None
+
+        return Verb((place.holder.run, target.field, value.run), write_here)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
-from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.actions import Action, Command, always, never
 from gm_assist.engine.caps import CAP_RULE
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import Game
@@ -77,6 +77,7 @@ class View:
         self.winners: tuple[int, ...] = table["winners"]
         self.refereed: bool = table[REFEREED]
         self.real_cards: bool = table[CARDS] == "real"
+        self.bots, self.alone = game.bots, game.alone
         self.just_deal = bool(game.settings.get(JUST_DEAL))
 
     def name(self, seat: int) -> str:
@@ -110,6 +111,8 @@ class View:
         book, phase = self.book, self.book.phases[self.phase]
         later = book.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
         last = self.last_turn()
+        if phase.has_steps and (phase.repeats is not never or (later and later[0].wanted is not always)):
+            return "the next phase"  # it may hang on what leaving this one does
         if phase.stage == "turn" and last is not None and self.turn >= last:
             later = later + book.stages["closing"]
         elif phase.stage != "closing" and not any(other.wanted(self._things, {}) for other in later):
@@ -149,11 +152,18 @@ class View:
         found = []
         for field in self.book.fields["player"].values():
             hidden = field.spec and not (field.spec.internal or field.locked) and field.seen != "all"
-            if hidden and (value := self.read(self.viewer, field)) not in (None, ()):
+            if hidden and (value := self.read(self.viewer, field)):
                 kind = (field.type.item or field.type).name
                 member = self.book.scenario.values.get(kind, {}).get(value)
                 title = f"Your {field.label}: {self.book.wording.value(kind, value, self._things)}"
-                found.append(Words(title, member.text if member else "", secret=True))
+                known = [
+                    f"{self.name(seat)}: {self.book.wording.value(kind, theirs, self._things)}."
+                    for seat in self.seats
+                    if seat != self.viewer and (theirs := self.read(seat, field))
+                ]
+                found.append(
+                    Words(title, " ".join([member.text if member else "", *known]).strip(), secret=True)
+                )
         return found
 
     def ending(self) -> str | None:
@@ -247,6 +257,9 @@ class View:
             if most is not None and (excess := min(held + sum(due[: mine + 1]) - most, due[mine])) > 0:
                 points.append(Points(-excess, self._say(cap.why(most))))
         return points
+
+    def waiting_at_the_end(self, seat: int) -> list[Points]:
+        return [points for phase in self.book.stages["closing"] for points in self.waiting(seat, phase.id)]
 
     def undecided(self, seat: int, phase: str | None = None) -> bool:
         """Whether more than that hangs on a question which is not answered yet."""

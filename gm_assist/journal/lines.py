@@ -59,6 +59,7 @@ def encode(serial: int, record: Record) -> bytes:
             content = {"look": record.viewer, "notice": record.notice}
         case Setting():
             content = {"setting": record.name, "value": record.value}
+            content |= {"notice": record.notice} if record.notice else {}
     return seal({"n": serial, **content})
 
 
@@ -76,8 +77,8 @@ def decode(serial: int, line: bytes) -> Record:
             return Redo(frozen(notice))
         case {"look": viewer, "notice": notice}:
             return Look(viewer, frozen(notice))
-        case {"setting": name, "value": value}:
-            return Setting(name, frozen(value))
+        case {"setting": name, "value": value, **rest}:
+            return Setting(name, frozen(value), frozen(rest.get("notice")))
     raise ValueError("not a whole record")
 
 

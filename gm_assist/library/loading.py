@@ -22,6 +22,7 @@ def compile_scenario(document: Any, source: str, *, proven: bool = False) -> Rul
     scenario, faults, doubtful = validate(document)
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
+    problems.broken_names.update(["opp"] * any(place[:1] == ("players",) for place in doubtful))
     problems.broken_paths += [reduce(inside, place, "") for place in doubtful]
     with suppress(Enough):
         book = Rulebook(document, scenario, MECHANICS, problems) if scenario else None

@@ -1,5 +1,6 @@
 """`gm-assist show`: a scenario's rules as the app understands them, in plain lines."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from gm_assist.engine.rulebook import Rulebook
@@ -25,12 +26,17 @@ def outline(book: Rulebook) -> Iterator[str]:
     sections: dict[str, Iterable[str]] = {
         "Options": (f"{one.name}={'|'.join(one.choices) or one.default}: {one.question}" for one in options),
         "Sets": _sets(book),
-        "Tables": (f"{name}: {rows}" for name, rows in scenario.tables.items()),
+        "Tables": (
+            f"{name}: {json.dumps(rows, ensure_ascii=False)}" for name, rows in scenario.tables.items()
+        ),
         "What is kept, and who sees it": _fields(book),
         **{_STAGES[stage]: _phases(book, getattr(scenario.phases, stage)) for stage in STAGES},
         "Actions": (line for name, spec in scenario.actions.items() for line in _action(book, name, spec)),
         **{title: [" ".join(entry) for entry in entries] for title, entries in book.parts.reference.items()},
         scenario.variants.name if scenario.variants else "": _variants(book),
+        "Map": [feature.text for feature in scenario.battlefield.map if feature.text]
+        if scenario.battlefield
+        else [],
         "Caps": (f"{spec.label}: at most {spec.cap}" for spec in scenario.categories.values()),
         "After every command": _steps(scenario.rules),
         "Winning": [
@@ -76,7 +82,8 @@ def _fields(book: Rulebook) -> Iterator[str]:
                     seen_by=seen,
                     asked_as=spec.ask,
                 )
-                yield f"{owner}.{field.name}: {'; '.join([str(field.type), *parts])}"
+                parts += ["discloses a secret"] * spec.discloses
+                yield f"{owner}.{field.name}: {'; '.join([spec.type or str(field.type), *parts])}"
 
 
 def _phases(book: Rulebook, specs: Sequence[PhaseSpec]) -> Iterator[str]:
@@ -110,10 +117,14 @@ def _action(book: Rulebook, name: str, spec: ActionSpec) -> Iterator[str]:
         pile = listing(f"{card} × {count}" for card, count in deal.pile.items())
         yield f"  deals one {deal.field} to each of {deal.to}, from {pile}"
     if ballot := spec.ballot:
-        yield f"  a secret choice of {ballot.field}, by each for whom {ballot.who}; shown: {ballot.shown}"
+        yield f"  a secret choice of {ballot.field}, by {_each(ballot.who)}; shown: {ballot.shown}"
     chart = spec.chart and f"{spec.chart.use} for {spec.chart.field}"
     yield from _under(_said(owed_while=spec.owed, draws=spec.draw, looks_up=chart))
     yield from _under(_move(spec, spec.only_if))
+
+
+def _each(test: str) -> str:
+    return "each player" + f" for whom {test}" * (test != "True")
 
 
 def _move(spec: MoveSpec, only_if: Mapping[str, str]) -> Iterator[str]:

@@ -28,8 +28,12 @@ _FIXED = {("game", "players"), ("player", "seat"), ("player", "opp"), ("game", "
 def try_out(book: Rulebook, problems: Problems, *, playable: bool) -> None:
     """A book with other faults is tried only as far as its rules need not run."""
     _check_piles(book, problems, playable)
+    if book.scenario.turns and _is_always(book, f"({book.scenario.turns}) in (0, -1)", "setup", True):
+        with problems.at("turns"):
+            problems.caution("there would be no turn; make the last turn 1 or more")
+    barrier = None
     for stage in STAGES:
-        barrier = None
+        barrier = None if stage == "closing" else barrier  # "finish" always leads there
         for place, spec in enumerate(getattr(book.scenario.phases, stage)):
             with problems.at(f"phases.{stage}[{place}]"):
                 skipped = spec.when is not None and _is_always(book, spec.when, stage, False)
@@ -48,6 +52,8 @@ def _barrier(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
     """Why nothing after this phase, in its list, is ever come to."""
     if spec.repeat and _is_always(book, spec.repeat, stage, True):
         return f'{quoted(spec.id)} repeats for ever; give it a "repeat" that can be false'
+    if any(_is_always(book, test, stage, False) for test in spec.needs.values()):
+        return f'{quoted(spec.id)} can never be left; give it "needs" that can be met'
     for step in (*spec.enter, *spec.leave, *spec.after):
         if step.end and step.end != stage and not (step.when or step.each or step.in_turn):
             return f'the game always ends in {quoted(spec.id)}; give that step an "if"'

@@ -7,6 +7,7 @@ from gm_assist.mechanics.cards import add_cards, card_fields
 from gm_assist.mechanics.charts import add_charts
 from gm_assist.mechanics.clock import add_clock
 from gm_assist.mechanics.deal import add_deals
+from gm_assist.mechanics.model import add_model
 from gm_assist.mechanics.order import add_order
 
 MECHANICS = (
@@ -17,4 +18,5 @@ MECHANICS = (
     Mechanic(add_charts),
     Mechanic(add_clock),
     Mechanic(add_battlefield),
+    Mechanic(add_model),
 )

@@ -98,6 +98,10 @@ class Deal(Param):
     def size(self, things: Things) -> int:
         return self.pile(things).total()
 
+    def is_owed(self, things: Things, args: Args) -> bool:
+        seats = self.seats(things)
+        return bool(seats) and not any(things[seat].get(self.flag) for seat in seats)
+
     def is_done(self, things: Things) -> bool:
         return not self.waiting(things)
 
@@ -231,7 +235,7 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
             deal.nothing_shown(),
         ),
         deals=deal.secret,
-        owed=lambda things, args: bool(seats := deal.seats(things)) and deal.waiting(things) == seats,
+        owed=deal.is_owed,
         default={},
     )
 
@@ -247,6 +251,8 @@ def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
         return deal.hidden(things) and not deal.by_the_app(things)
 
     def owed(things: Things, args: Args) -> bool:
+        if things[args[ACTOR]].get(deal.flag):
+            return False
         waiting = deal.waiting(things)
         begun = len(waiting) < len(deal.seats(things))
         return args[ACTOR] in waiting and (begun or (real(things, args) and not things[GAME][REFEREED]))

@@ -121,16 +121,15 @@ class Order(Param):
             cards = dice.some([card for card in method.faces if card not in drawn], len(seats))
             cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
             return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
-        results: dict[int, tuple[int, ...]] = dict.fromkeys(seats, ())
-        going, depth = seats, 0
-        while going:
-            for seat in going:
+        results: dict[int, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
+        depth = 1
+        while len(set(results.values())) < len(seats):
+            for seat in [seat for group in _ties(results, depth) for seat in group]:
                 faces = list(method.faces)
                 for used in results[seat] if method.used_up else ():
                     faces.remove(used)
                 results[seat] += (dice.pick(faces),)
             depth += 1
-            going = [seat for group in _ties(results, depth) for seat in group]
         return tuple(results.items())
 
     def interview(self, at: Situation) -> Interview:

@@ -26,6 +26,8 @@ _LIST_OF_TEXT = 20_000
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has no such row"}
+_TYPESET = str.maketrans("\u00a0‘’−", " ''-")
+"""What a word processor makes of an expression."""
 _FUNCTION = """\
 def run(T, A):
     try:
@@ -77,7 +79,7 @@ def _unusable(things: Things, args: Args) -> NoReturn:
 def _parse(source: str) -> ast.expr:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.strip(), mode="eval").body
+            tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
         raise Mistake(f"{quoted(source)} is not an expression; {slip}") from None
@@ -85,7 +87,7 @@ def _parse(source: str) -> ast.expr:
     for _ in range(DEEPEST_EXPRESSION):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return tree
-    raise Mistake(f"the expression is too deep; it nests at most {DEEPEST_EXPRESSION} deep")
+    raise Mistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
 
 
 class Compiler:
@@ -101,6 +103,8 @@ class Compiler:
         }
         self.cost = 0
         """Of working out everything that has been compiled so far."""
+        self.reads: list[Read] = []
+        """Of everything that has been compiled so far, in order."""
         self._count = 0
 
     def publish(self, name: str, expression: Expression) -> None:
@@ -121,6 +125,16 @@ class Compiler:
             )
         except Mistake as mistake:
             return self._stand_in(source, mistake, wanted, proves)
+
+    def conjuncts(self, source: str) -> list[str]:
+        """The parts of a condition that `and` joins."""
+        tree = _parse(source)
+        joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
+        return (
+            [ast.unparse(part) for part in tree.values]
+            if isinstance(tree, ast.BoolOp) and joined
+            else [source]
+        )
 
     def longest(self, items: Expression) -> int:
         assert items.type.item is not None
@@ -200,6 +214,7 @@ class Compiler:
                 Mistake("the rules up to here could take too long; use fewer rules and loops")
             )
             raise Enough
+        self.reads += translator.reads
         made: dict[str, Run] = {}
         python = _FUNCTION.format(python=code.python, source=source, path=self._problems.path)
         with warnings.catch_warnings(action="ignore"):

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
 from gm_assist.errors import ScenarioError
-from gm_assist.scenario.limits import DEEPEST_FILE, LARGEST_FILE, MOST_ENTRIES, MOST_VALUES
+from gm_assist.scenario.limits import DEEPEST_FILE, LARGEST_FILE, LONGEST_SOURCE, MOST_ENTRIES, MOST_VALUES
 from gm_assist.scenario.paths import WHOLE_FILE, inside, nearest
 from gm_assist.text import decode, quoted
 
@@ -41,7 +41,7 @@ class ScenarioText:
         if len(data) > LARGEST_FILE:
             problem = f"{WHOLE_FILE}: it is too large; a scenario has at most {LARGEST_FILE // 10**6} MB"
             raise ScenarioError(source, [problem], [1])
-        self.text = unicodedata.normalize("NFC", decode(data)).replace("\r\n", "\n").replace("\r", "\n")
+        self.text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
         self.twins: list[tuple[int, str]] = []
         """The line of each key that is given again, with the problem."""
         self._starts: list[tuple[tuple[str | int, ...], int, int]] = []
@@ -110,13 +110,17 @@ class ScenarioText:
         text = self._token[1:-1]
         if "\\" in text:
             try:
-                text = unicodedata.normalize("NFC", json.loads(self._token, strict=False))
+                text = json.loads(self._token, strict=False)
             except ValueError:
                 self._refuse(
                     steps, "not valid JSON: a \\ in this text begins no escape; write \\\\ for a real one"
                 )
+        if len(text := text.strip()) > LONGEST_SOURCE + 100:  # it may yet be shorter, composed
+            self._refuse(steps, f"the text is too long; the most is {LONGEST_SOURCE:,} characters")
+        if not text.isascii() and "m" * 30 in "".join("m" if unicodedata.combining(c) else " " for c in text):
+            self._refuse(steps, "a letter has a heap of accents; take them out")
         self._advance()
-        return text.strip()
+        return unicodedata.normalize("NFC", text)
 
     def _entries(self, steps: tuple[str | int, ...]) -> Any:
         if len(steps) >= DEEPEST_FILE:

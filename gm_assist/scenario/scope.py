@@ -23,6 +23,10 @@ class Read(NamedTuple):
     field: str
 
 
+FLAGS = Read("game", "game", "winners")
+"""Stands for `shown()` and `dealt()`, which read no field but are, like this one, public and changing."""
+
+
 class Access(NamedTuple):
     """How to get at a field: Python with `{}` for its holder."""
 
@@ -71,6 +75,8 @@ class Scope:
     """The secrets that decide whether this place is reached at all."""
     revealed: frozenset[str] = frozenset()
     """Paths such as `me.role` that have just been shown to the table."""
+    reader: str = ""
+    """Who would be shown a refusal here: `me`, or with nothing everyone."""
     discloses: bool = False
     """The file says that secrets may come out here."""
 
@@ -89,7 +95,8 @@ class Scope:
 
     def after_writing(self, fields: set[str]) -> "Scope":
         kept = (path for path in self.proven if fields.isdisjoint(path.split(".")))
-        return replace(self, proven=frozenset(kept))
+        shown = (path for path in self.revealed if fields.isdisjoint(path.split(".")))
+        return replace(self, proven=frozenset(kept), revealed=frozenset(shown))
 
 
 def path_of(node: ast.expr) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gm_assist.scenario.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
-from gm_assist.scenario.scope import GLOBALS, Fields, Read, Scope, path_of, proofs
+from gm_assist.scenario.scope import FLAGS, GLOBALS, Fields, Read, Scope, path_of, proofs
 from gm_assist.scenario.types import (
     EMPTY,
     NONE,
@@ -62,6 +62,10 @@ class Translator:
                 return self._members(name)
             case ast.Subscript() if path_of(_root(node)).startswith("tables."):
                 return self._looked_up(node, scope)
+            case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str() | int() as key)) if (
+                piece := self._named_pieces().get(name)
+            ):
+                return self._piece(piece, str(key))
             case ast.Attribute(value=holder, attr=name):
                 return self._narrowed(node, self._field(holder, name, scope), scope)
             case ast.Subscript(value=holder, slice=index):
@@ -124,10 +128,25 @@ class Translator:
         if isinstance(node, ast.Attribute) and (
             per := self.fields.family(self.holder(node.value, scope).type.name, node.attr)
         ):
-            require(key.type, per, ast.unparse(index))
+            if isinstance(index, ast.Constant) and per.name in self._named_pieces().values():
+                self._piece(per.name, str(index.value))
+            else:
+                require(key.type, per, ast.unparse(index))
             python = f"({node.attr + '_'!r} + lower({key.python}))"
             return node.value, key._replace(python=python), tuple(f"{node.attr}_{fold(one)}" for one in names)
         return node, key, names
+
+    def _named_pieces(self) -> dict[str, str]:
+        """The kinds that are on the table from the start and nobody's, by their plurals."""
+        return {
+            spec.plural: kind for kind, spec in self.fields.pieces.items() if spec.names and not spec.owned
+        }
+
+    def _piece(self, kind: str, name: str) -> Code:
+        spec = self.fields.pieces[kind]
+        if name not in spec.names:
+            raise Mistake(f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}")
+        return Code(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", Type(kind))
 
     def _members(self, name: str) -> Code:
         if not (kind := self.fields.type_named(name)).members:
@@ -218,6 +237,13 @@ class Translator:
         if any(isinstance(operand, ast.Constant) and operand.value is None for operand in operands):
             scope = replace(scope, answered=False)
         codes = [self.translate(operand, scope) for operand in operands]
+        for kind in {code.type.name for code in codes}.intersection(self._named_pieces().values()):
+            codes = [  # beside a piece, a quoted word is a piece's name
+                self._piece(kind, node.value)
+                if isinstance(node, ast.Constant) and isinstance(node.value, str)
+                else code
+                for node, code in zip(operands, codes, strict=True)
+            ]
         python = codes[0].python
         for index, op in enumerate(node.ops):
             left, right = codes[index].type, codes[index + 1].type
@@ -286,7 +312,7 @@ class Translator:
                 raise Mistake(f'{name}() takes a field, as in "{name}(me.role)"')
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
-            self.reads.add(Read("game", "game", "phase"))  # like the phase, it is public and it changes
+            self.reads.add(FLAGS)
             return Code(f"T[{holder.python}].get({f'{name}:{args[0].attr}'!r}, False)", YESNO, holder.cost)
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
@@ -302,7 +328,8 @@ class Translator:
         given = self.translate(args[0], scope)
         if name in OF_LISTS:
             result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))
-            return Code(f"{name}({given.python})", result, given.cost + 1)
+            looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
+            return Code(f"{name}({given.python.removeprefix('tuple' * looped)})", result, given.cost + 1)
         if not given.type.members or given.type.name == "text":
             raise Mistake("about() takes a member of one of the sets under values")
         return Code(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)

@@ -6,6 +6,7 @@ The mended copy is never played. It lets the faults that lie deeper be found in 
 import copy
 import difflib
 import json
+import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any, NamedTuple, get_args
@@ -39,6 +40,7 @@ _BOUNDS = {
 }
 _STAND_INS: dict[str, Any] = {
     **dict.fromkeys(("title", "label", "why", "text", "question", "answer", "name"), "?"),
+    **{"by": "pick", "shown": "never", "side": "?", "percent": 50, "width": 36, "depth": 36},
     **{"format": FORMAT, "id": "unnamed", "in": "any", "players": {"min": 2, "max": 12}, "min": 2, "max": 12},
 }
 
@@ -79,7 +81,8 @@ def validate(document: Any) -> Validated:
                 problems.append(f"{path}: {_worded(place, own)}")
             if not _mend(document, place, own[0]):
                 doubtful.append(place[:-1] or place)
-    return Validated(None, problems, doubtful)
+    later = [f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first"]
+    return Validated(None, problems + later * isinstance(document, dict), doubtful)
 
 
 def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
@@ -157,6 +160,16 @@ def _worded(place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
     if (meant := _unquoted(faults[0])) is not None:
         noun = "a yes/no" if isinstance(meant, bool) else "a number"
         return f"{given} is {noun} written as text; write {json.dumps(meant)}, with no quotes"
+    if kind == "string_unicode":
+        return "the text holds a character that cannot be shown; take it out"
+    if kind == "string_type" and isinstance(value, float):
+        return f"{given} will not do here; write a whole number, with no point"
+    if (
+        kind == "literal_error"
+        and isinstance(value, str)
+        and (words := re.findall("'(.*?)'", context["expected"]))
+    ):
+        return f"{given} will not do here{suggestion(value, words)}"
     if kind in _BOUNDS:
         return _BOUNDS[kind].format(given=given, **context).replace("^", "").replace("]$", "]")
     wanted = (_WANTED.get(one["type"]) or one.get("ctx", {}).get("expected") or one["msg"] for one in faults)

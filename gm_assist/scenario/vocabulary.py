@@ -193,7 +193,9 @@ class Vocabulary:
             or name in _VIEW_KEYS
             or keyword.iskeyword(name)
         ):
-            raise Mistake(f"the name {quoted(name)} is reserved; choose another")
+            raise Mistake(
+                f"the name {quoted(name)} is reserved, or is a category's or a plural; choose another"
+            )
 
     def _declare_piece(self, name: str, spec: PieceSpec) -> None:
         if name in (
@@ -268,7 +270,7 @@ class Vocabulary:
         spread = []
         for member in members:
             words = {key: f"{text} ({member})" for key in ("ask", "amend") if (text := getattr(spec, key))}
-            label = f"{spec.label} {member}" if spec.label else member
+            label = f"{spec.label or name} {member}"
             spread.append((f"{name}_{fold(member)}", spec.model_copy(update={"label": label, **words})))
         self.families[owner, name] = (kind, [one for one, _ in spread])
         return spread

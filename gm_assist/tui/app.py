@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual import events
 
@@ -30,6 +31,9 @@ from gm_assist.tui.table import RefereePage, TablePage
 from gm_assist.tui.waiting import WaitingPage
 from gm_assist.tui.widgets import Pressed
 
+if TYPE_CHECKING:
+    from gm_assist.tui.bots import BotTable
+
 
 class GmApp(GuardedApp):
     CSS_PATH = "app.tcss"
@@ -42,6 +46,7 @@ class GmApp(GuardedApp):
         self.history: list[str] = []
         """Lines typed in the command bar. None of them holds a secret."""
         self.clock: Clock | None = None
+        self._bots: BotTable | None = None
         self.window = SMALLEST
         self.last_input = time.time()
         self._errands: list[Callable[[], object]] = []
@@ -86,8 +91,8 @@ class GmApp(GuardedApp):
     def lower_curtain(self, fresh_after: int) -> None:
         if curtain := next((page for page in self.pages if isinstance(page, Curtain)), None):
             self.close_page(curtain)
-        if isinstance(table := self.pages[0], Board):
-            table.sitting.fresh_after = fresh_after
+        self.hide_secrets(by_itself=False)  # one who plays alone has no curtain
+        self.mark_fresh(fresh_after)
 
     def interrupt_keys(self, page: Page) -> list[Key]:
         """The keys for what can be done in the middle of anything, as the viewer whose page this is over."""
@@ -122,7 +127,27 @@ class GmApp(GuardedApp):
         """Runs once this key is dealt with and its dialog has closed."""
         self._errands.append(errand)
 
+    def later(self, seconds: float, errand: Callable[[], object]) -> None:
+        self.set_timer(seconds, partial(self._act, errand))
+
+    def mark_fresh(self, after: int) -> None:
+        """The table's log picks out the lines since this serial number."""
+        if isinstance(table := self.pages[0], Board):
+            table.sitting.fresh_after = after
+
     # Games
+
+    @property
+    def bots(self) -> "BotTable | None":
+        """There is one for a game that has bots or is played alone, if its scenario has a model."""
+        game = self.journal.game if self.journal else None
+        if not (game and game.book.parts.model and (game.bots or game.alone)):
+            return None
+        if self._bots is None or self._bots.game is not game:
+            from gm_assist.tui.bots import BotTable
+
+            self._bots = BotTable(self, game)
+        return self._bots
 
     def start_game(self, game: Game, *, just_deal: bool) -> None:
         journal = save_new(game)
@@ -156,6 +181,7 @@ class GmApp(GuardedApp):
                 just_deal=view.just_deal and can_be_dealt(book),
                 names=names,
                 options=options,
+                company=(view.bots, view.alone),
                 kept=view.kept() if book.document == view.book.document else [],
             )
         )
@@ -165,6 +191,8 @@ class GmApp(GuardedApp):
         self._replace_all(HomePage())
 
     def close_game(self) -> None:
+        if self._bots:
+            self._bots.stop()
         if self.clock:
             self.clock.stop()
         if self.journal:
@@ -267,6 +295,9 @@ class GmApp(GuardedApp):
             self._act(self.page.close)
         elif key in ("ctrl+c", "ctrl+q") or (key == "q" and self.too_small):
             self.leave()
+        elif self._bots and self._bots.running:
+            if self._bots.watching or key != "enter":  # an eager Enter does not stop what it asked for
+                self._act(self._bots.stop)
         elif self.pages and not self.too_small:
             self._act(partial(self.page.press, key))
 

@@ -84,6 +84,8 @@ class Board(Page):
         return [
             *self.undo_keys(),
             Key("p", "Look" if book.has_secrets else None, sitting.private_look),
+            *self.seat_keys(),
+            Key("B", None, self.show_seats),
             *[Key("M", "Map", self.show_map)] * bool(book.parts.battlefield),
             *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
             Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
@@ -93,6 +95,16 @@ class Board(Page):
             Key(":", "Command", lambda: self.gm.open_page(CommandBar(sitting, self.gm.history))),
             Key("?", "Help", self.show_help),
         ]
+
+    def seat_keys(self) -> list[Key]:
+        game = self.sitting.game
+        several = game.alone and game.book.has_secrets and game.opening.players - len(game.bots) > 1
+        return [Key("tab", "Next seat", self.sitting.switch_seat)] * several
+
+    def show_seats(self) -> None:
+        from gm_assist.tui.bots import show_seats
+
+        show_seats(self.gm, self.sitting.game)
 
     def show_rules(self) -> None:
         view = self.sitting.view
@@ -134,5 +146,6 @@ class Board(Page):
             for entry in entries
         ]
         choices.append(Choice(self.show_ledger, "The ledger: give, take or correct VP"))
+        choices.append(Choice(self.show_seats, "Seats: give one to a bot, or take one over"))
         choices.append(Choice(self.gm.go_home, "Home screen (this game stays saved)"))
         self.gm.open_page(Pick("More", Question("What else?", "pick", tuple(choices)), lambda run: run()))

@@ -75,7 +75,15 @@ class HomePage(Page):
             )
         if last:
             keys.append(Key("s", "Saved games", self._saved_games))
+        keys.append(Key("p", "Playtest: many games by bots, or a comparison", self._playtest))
         return [*keys, Key("r", "Read the rules", self._rules)]
+
+    def _playtest(self) -> None:
+        from gm_assist.tui.study import StudyPage
+
+        self._which(
+            "Playtest", list(self.gm.library.books.values()), lambda book: self.gm.open_page(StudyPage(book))
+        )
 
     def _new_game(self) -> None:
         books = list(self.gm.library.books.values())

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 
 from gm_assist.engine.actions import Command
 from gm_assist.engine.game import Game
+from gm_assist.engine.kinds import YesNo
 from gm_assist.engine.names import LONGEST_NAME
 from gm_assist.engine.opening import open_game
 from gm_assist.engine.options import Option
@@ -17,6 +18,15 @@ from gm_assist.tui.page import Key, Page
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 from gm_assist.tui.textline import TextLine
 from gm_assist.tui.widgets import Panel
+
+_ALONE = Option(
+    "solo",
+    "Does one person play every seat?",
+    {"no": "No: secrets are kept behind the curtain.", "yes": "Yes: Tab switches seats, with no curtain."},
+    "no",
+    YesNo(),
+)
+_KINDS = (None, "planner", "random")
 
 
 class NewGamePage(Page):
@@ -30,6 +40,7 @@ class NewGamePage(Page):
         names: Sequence[str] = (),
         options: Mapping[str, str] | None = None,
         kept: Sequence[Command] = (),
+        company: tuple[Mapping[int, str], bool] = ({}, False),
     ) -> None:
         """`kept` is what a rematch brings from the last game's set-up."""
         super().__init__()
@@ -38,9 +49,10 @@ class NewGamePage(Page):
         seats = book.scenario.players.max
         self._names = [TextLine(name, LONGEST_NAME) for name in [*names, *[""] * seats][:seats]]
         self._options = [one for one in book.options.values() if one.name != "referee" or book.has_secrets]
-        self._values = [
-            TextLine((options or {}).get(option.name, option.default), 9) for option in self._options
-        ]
+        self._bots = dict(company[0])
+        self._options += [_ALONE] * (book.has_secrets and not just_deal)
+        options = {"solo": "yes" if company[1] and not company[0] else "no", **(options or {})}
+        self._values = [TextLine(options.get(option.name, option.default), 9) for option in self._options]
         self._start_row = seats + len(self._options)
         self._at = self._start_row if names else 0
         self._panel = Panel(book.scenario.game, id="text")
@@ -57,7 +69,8 @@ class NewGamePage(Page):
             shown: tuple[Part, ...] = (
                 (name.text, "") if name.text or at < seats.min else ("(optional)", "muted"),
             )
-            names.append(self._row(at, name.parts() if at == self._at else shown, f"{at + 1:>2}  "))
+            bot: Part = (f"  bot: {self._bots[at + 1]}" if at + 1 in self._bots else "", "key")
+            names.append(self._row(at, (*(name.parts() if at == self._at else shown), bot), f"{at + 1:>2}  "))
         options = []
         for at, (option, value) in enumerate(zip(self._options, self._values, strict=True), seats.max):
             options += [
@@ -80,6 +93,8 @@ class NewGamePage(Page):
         if (option := self._option()) and option.choices:
             keys.append(Key("left", "Change", partial(self._change, -1)))
             keys += [Key(key, None, partial(self._change, 1)) for key in ("right", "space")]
+        if self._at < len(self._names) and not self._just_deal:
+            keys.append(Key("ctrl+b", "Bot or person", self._change_player))
         return [*keys, Key("escape", "Back", self.close)]
 
     def typed(self, key: str) -> None:
@@ -121,6 +136,15 @@ class NewGamePage(Page):
         words, value = list(self._options[at].choices), self._values[at]
         value.replace(words[(words.index(value.text) + step) % len(words)])
 
+    def _change_player(self) -> None:
+        from gm_assist.playtest.table import model_of
+
+        model_of(self._book)
+        seat, name = self._at + 1, self._names[self._at]
+        if kind := _KINDS[(_KINDS.index(self._bots.pop(seat, None)) + 1) % len(_KINDS)]:
+            self._bots[seat] = kind
+            name.replace(name.text.strip() or f"Bot{seat}")
+
     def _enter(self) -> None:
         if self._at == self._start_row:
             self._start()
@@ -132,7 +156,13 @@ class NewGamePage(Page):
     def _start(self) -> None:
         names = [name.text for name in self._names if name.text.strip()]
         options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
+        from gm_assist.playtest.company import check_seating, seat_at_the_start
+
+        filled = [place for place, name in enumerate(self._names, 1) if name.text.strip()]
+        bots = {seat: self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
+        alone = options.pop("solo", "no") == "yes" if _ALONE in self._options else False
         game = Game(self._book, open_game(self._book, names, options))
+        check_seating(game, bots)
         app, kept = self.gm, self._kept
 
         def bring_back() -> None:
@@ -146,5 +176,6 @@ class NewGamePage(Page):
             return None
 
         app.start_game(game, just_deal=self._just_deal)
+        seat_at_the_start(game, bots, alone=alone)
         if kept:
             app.afterwards(bring_back)

@@ -100,7 +100,7 @@ def player_rows(view: View, width: int) -> list[Row]:
             (names[seat] + "  ", "muted" if out else "strong" if active else ""),
             *scores.get(seat, ()),
         )
-        tags = tag_parts(view.tags(seat))
+        tags = tag_parts([Words("", "bot", withheld=True)] * (seat in view.bots) + view.tags(seat))
         room = width - content(lead).cell_length
         if tags and room < min(content(tags).cell_length, _NAME_CELLS + 4):
             rows += [Row(lead=lead), Row(tuple(tags), (("    ", ""),))]

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from collections.abc import Callable
 
 from gm_assist.engine.game import Game
 from gm_assist.errors import Invalid
@@ -82,3 +83,28 @@ class PinPage(Dialog):
             set_pin(self._game, self._viewer, pin)
             self.close()
             self.gm.page.tell("The PIN is set." if pin else "There is no PIN now.")
+
+
+class PinCheck(Dialog):
+    interruptible = False
+
+    def __init__(self, game: Game, viewer: int, name: str, then: Callable[[], object]) -> None:
+        super().__init__(f"{name}'s PIN")
+        self._game, self._viewer, self._then, self._line = game, viewer, then, PinLine()
+
+    def rows(self) -> list[Row]:
+        return [line("This seat has a PIN. Type it.", "strong"), Row(self._line.parts(), ((" > ", "key"),))]
+
+    def keys(self) -> list[Key]:
+        return [Key("enter", "OK", self._enter), Key("escape", "Cancel", self.close)]
+
+    def typed(self, key: str) -> None:
+        self._line.take(key)
+
+    def _enter(self) -> None:
+        pin = self._line.text
+        self._line.replace("")
+        if not opens(self._game, self._viewer, pin):
+            raise Invalid("That is not the PIN.")
+        self.close()
+        self._then()

@@ -60,7 +60,7 @@ class PrivatePage(Board):
         asking = self._open_question()
         pin = (
             []
-            if has_pin(self.sitting.game, view.viewer)
+            if has_pin(self.sitting.game, view.viewer) or view.alone
             else [key_row("P", "Set a PIN for my looks (optional)")]
         )
         moves = asking.rows() if asking else self.offer_rows()
@@ -109,6 +109,7 @@ class PrivatePage(Board):
     def bar(self) -> list[Key]:
         return [
             Key("escape", "Hide", self.close),
+            *self.seat_keys(),
             Key("P", "PIN", lambda: self.gm.open_page(PinPage(self.sitting.game, self.sitting.viewer))),
             Key("r", "Rules", self.show_rules),
             Key("l", "Log", self.show_log),

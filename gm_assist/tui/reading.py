@@ -1,5 +1,6 @@
 """Pages that are only read: the rules, the help and the full log."""
 
+import re
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -7,6 +8,7 @@ from textual.app import ComposeResult
 from gm_assist.engine.common import META_COMMANDS
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.views import View
+from gm_assist.scenario.schema.whole import SectionSpec
 from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.rows import Row, line, paragraphs
 from gm_assist.tui.variant_cards import card_rows
@@ -43,10 +45,43 @@ def _bullet(text: str, title: str = "") -> Row:
     return Row(((f"{title} " if title else "", "strong"), (text, "")), ((" • ", "muted"),))
 
 
+def _plain_reference(book: Rulebook) -> list[SectionSpec]:
+    """For a scenario that has written none: its own words, from wherever they stand."""
+    scenario = book.scenario
+    phases = (*scenario.phases.setup, *scenario.phases.turn, *scenario.phases.closing)
+    parts = {
+        scenario.title: [scenario.summary],
+        "Phases": [
+            f"{spec.name or spec.id}: {' '.join(n.text for n in spec.now if not n.when)}" for spec in phases
+        ],
+        "Actions": [
+            " ".join([f"{spec.label}.", spec.help, *spec.needs]) for spec in scenario.actions.values()
+        ],
+        "Scoring": [
+            f"{one.vp} VP: {one.why}"
+            for spec in phases
+            for line in spec.score
+            for one in line.first or [line]
+        ],
+        "Winning": [goal.why for goal in scenario.goals],
+    }
+    sections = [
+        SectionSpec.model_construct(title=title, text=[re.sub("{.*?}", "…", text) for text in texts])
+        for title, texts in parts.items()
+        if any(texts)
+    ]
+    described = (
+        name for name, members in scenario.values.items() if any(one.text for one in members.values())
+    )
+    return sections + [
+        SectionSpec.model_construct(title=name.capitalize(), values=name) for name in described
+    ]
+
+
 def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
     """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
     scenario, sections = book.scenario, []
-    for section in scenario.reference:
+    for section in scenario.reference or _plain_reference(book):
         rows = [line(section.title, "heading"), *map(_bullet, section.text)]
         for key, value in scenario.values.get(section.values or "", {}).items():
             if view is None or view.in_play(section.values or "", key):
@@ -82,6 +117,7 @@ _KEYS = {
     "v": "The ledger: every VP with its reason, the race, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
+    "B": "Seats: give one to a bot, or take one over. W watches the bots play.",
     "x": "More: a note, a new name, jump to a turn, end the game, the home screen.",
     ":": "Type a command. Tab completes it.",
     "Esc": "Back out of anything. It never shows a secret.",

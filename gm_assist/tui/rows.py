@@ -34,6 +34,7 @@ _KEY_NAMES = {
     "backspace": "⌫",
     "up": "↑↓",
     "left": "←→",
+    "ctrl+b": "Ctrl+B",
     "ctrl+o": "Ctrl+O",
     "ctrl+p": "Ctrl+P",
 }

@@ -34,7 +34,7 @@ def side_offers(sitting: Sitting) -> list[Offer]:
     """One line for each player with a piece that has something to do in this phase."""
     view, offers = sitting.view, []
     kinds = dict.fromkeys(
-        own.piece.name for entry in sitting.menu.entries() if (own := piece_param(entry.action))
+        own.kind.name for entry in sitting.menu.entries() if (own := piece_param(entry.action))
     )
     for seat in view.seats:
         if pieces := [one for kind in kinds for one in view.pieces(kind, seat) if not view.is_out(one)]:

@@ -20,6 +20,7 @@ from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm, Pick
 from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.form import FormPage
+from gm_assist.tui.pins import has_pin
 from gm_assist.tui.slips import SlipGrid
 
 if TYPE_CHECKING:
@@ -109,6 +110,9 @@ class Sitting:
             if private.menu.owed():  # its question has the number keys, so the hand cannot
                 private.choose(private.menu.entry(action))
 
+        people = [seat for seat in self.view.seats if seat not in self.game.bots]
+        if len(people) == 1:
+            return self.behind_curtain(people, errand, over_it=True)
         who = Form(self.game, TABLE, action).step
         assert isinstance(who, Question)
         pick = Pick(action.label, who, lambda seat: self.behind_curtain([seat], errand, over_it=True))
@@ -149,6 +153,21 @@ class Sitting:
         )
 
     def next_phase(self) -> None:
+        if not ((bots := self.app.bots) and bots.company.has_more()):
+            return self._leave_phase()
+        phase = self.view.phase
+
+        def hurry() -> None:
+            bots.company.wind_up()
+            if self.view.phase == phase and len(self.game.bots) < len(self.view.seats):
+                self.app.afterwards(self._leave_phase)
+
+        words = [
+            "The bots have not finished this phase. They make the choices that it needs, and skip the rest."
+        ]
+        return self.app.open_page(Confirm("Next phase", words, "Yes, go on", hurry))
+
+    def _leave_phase(self) -> None:
         view = self.view
         phase = view.book.phases[view.phase]
         if not self.asks_first():
@@ -211,11 +230,19 @@ class Sitting:
 
     def private_look(self, errand: Errand | None = None) -> None:
         view = self.view
-        choices = [Choice(seat, view.name(seat), seat=seat) for seat in view.seats]
+        people = [seat for seat in view.seats if seat not in view.bots]
+        if view.alone and len(people) == 1:
+            return self.behind_curtain(people, errand)
+        choices = [
+            Choice(seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat)
+            for seat in view.seats
+        ]
         if view.refereed and self.viewer == TABLE and errand is None:
             choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
         question = Question("Who is looking?", "pick", tuple(choices))
-        self.app.open_page(Pick("Private look", question, lambda seat: self.behind_curtain([seat], errand)))
+        return self.app.open_page(
+            Pick("Private look", question, lambda seat: self.behind_curtain([seat], errand))
+        )
 
     def behind_curtain(
         self,
@@ -237,7 +264,18 @@ class Sitting:
 
         if not over_it:
             self.app.back_to_table()
-        self.app.open_page(Curtain(self.game, viewers, show, then))
+        if viewers[0] in self.game.bots or (
+            self.game.alone and viewers[0] > 0 and not (then or has_pin(self.game, viewers[0]))
+        ):
+            self.game.look(viewers[0])
+            return show(viewers[0])
+        return self.app.open_page(Curtain(self.game, viewers, show, then))
+
+    def switch_seat(self) -> None:
+        """For one person playing every seat: the next one's private screen."""
+        people = [seat for seat in self.view.seats if seat not in self.game.bots]
+        if people:
+            self.behind_curtain([next((seat for seat in people if seat > self.viewer), people[0])])
 
     def _record(self, answers: Answers) -> None:
         if answers:

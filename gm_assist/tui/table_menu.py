@@ -1,13 +1,18 @@
 """What the Now panel offers the table or the referee, and which of it is Enter."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gm_assist.engine.actions import ACTOR, Action, Command
 from gm_assist.engine.menus import piece_param
+from gm_assist.engine.sight import TABLE
 from gm_assist.text import listing
 from gm_assist.tui.board import Board
 from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.sides import side_offers
+
+if TYPE_CHECKING:
+    from gm_assist.tui.bots import BotTable
 
 
 class TableMenu:
@@ -29,11 +34,15 @@ class TableMenu:
         own = side_offers(sitting) + [
             self._board.offer_of(entry) for entry in entries if entry not in standing
         ]
+        own += bots.offers() if (bots := self._bots()) else []
         own += self._other_ways(step) + self._questions() + self._board.card_offers() + self._placing()
         keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.parts.countdown))
         any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
         onward = Offer("n", self._onward(), sitting.next_phase)
         return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
+
+    def _bots(self) -> "BotTable | None":
+        return self.sitting.app.bots if self.sitting.viewer == TABLE else None
 
     def _onward(self) -> str:
         view = self.sitting.view
@@ -78,7 +87,9 @@ class TableMenu:
     def _natural_step(self) -> tuple[Offer | None, Action | None]:
         """What Enter does, if not to leave the phase; and the action that then needs no line of its own."""
         sitting, menu = self.sitting, self.sitting.menu
-        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]):
+        if (bots := self._bots()) and not menu.unseen() and (step := bots.natural_step()):
+            return step, None
+        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not sitting.game.bots:
             return self._slips("enter"), None
         if lap := self._lap("enter"):
             return lap, None
@@ -97,7 +108,7 @@ class TableMenu:
         return None if menu.last_to_activate() else self._done("enter"), None
 
     def _slips(self, key: str) -> Offer | None:
-        slips = self.sitting.menu.on_slips()
+        slips = None if self.sitting.game.bots else self.sitting.menu.on_slips()
         return slips and Offer(key, "Type in the paper slips", partial(self.sitting.enter_slips, slips[0]))
 
     def _lap(self, key: str) -> Offer | None:
@@ -106,6 +117,7 @@ class TableMenu:
         label = (
             "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
         )
+        label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
         return Offer(key, label, partial(self.sitting.behind_curtain, seats)) if seats else None
 
     def _done(self, key: str) -> Offer | None:

@@ -35,7 +35,7 @@ async def test_a_whole_game_with_real_hands_and_paper_slips():
             await user.press("enter")
         await user.press("enter", "enter", "right")
         assert "In real hands" in await user.sees()
-        await user.press(*["enter"] * 5)
+        await user.press(*["enter"] * 6)
         await user.press("s", "1", "2", "3", "4", "enter", "enter", "enter", "enter")
         for corner in "1234":
             await user.press("enter", corner, "y")

@@ -1,5 +1,7 @@
 """Scenarios that are not the app's own, by keys."""
 
+import json
+
 from gm_assist.engine.game import Game
 from gm_assist.engine.just_deal import begin_just_deal
 from gm_assist.engine.opening import open_game
@@ -7,7 +9,7 @@ from gm_assist.journal.saves import save_new
 from gm_assist.library.shelf import Library
 from gm_assist.tui.app import GmApp
 from tests.table import library_of
-from tests.test_docs import DOCS
+from tests.test_docs import BASE, DOCS, blocks
 from tests.test_scenario_format import document
 from tests.tui.driver import using
 
@@ -69,3 +71,13 @@ async def test_a_broken_file_is_listed_on_the_home_screen(tmp_path):
         assert "close every" in await user.sees()
         await user.press("n")
         assert "The Lighthouse" in await user.sees()
+
+
+async def test_a_party_of_a_set_size_is_marked_freely_and_judged_as_a_whole():
+    [recipe] = [text for text in blocks("scenario-format.md", "json") if "MEMBERS" in text]
+    async with using(app_of("test", "A B C D E F G", library_of(BASE | json.loads(recipe)))) as user:
+        await user.press("enter", "1", "enter")
+        assert "✗ The party is of 2." in await user.sees()
+        await user.press("3", "enter", "r")
+        assert user.view()["party"] == ["A", "C"]
+        assert "Pick the party." in await user.sees()

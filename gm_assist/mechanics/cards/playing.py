@@ -13,6 +13,7 @@ from gm_assist.engine.actions import (
     interview,
     need,
     objection,
+    obstacle,
 )
 from gm_assist.engine.chance import Dice
 from gm_assist.engine.declared import compile_action
@@ -27,7 +28,7 @@ from gm_assist.engine.words import Word
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
 from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec, CardsSpec, FaceSpec
-from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Things, Value
+from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
@@ -84,10 +85,20 @@ class Faces:
         """The face that the card shows in this player's hand: the first side that holds, or the last."""
         card = args["card"]
         holder = {ACTOR: args[ACTOR], "suit": card[-1]}
-        side = next(
-            (side for side, holds in self._sides.items() if holds(things, holder)), [*self._sides][-1]
-        )
-        return self.faces[card[:-1], side]
+        for side, holds in self._sides.items():
+            if holds(things, holder):
+                return self.faces[card[:-1], side]
+        return self.faces[card[:-1], next(reversed(self._sides))]
+
+    def title(self, things: Things, args: Args) -> str:
+        face = self.of(things, args)
+        return f"{args['card'][:-1]} {face.side}: {face.name}"
+
+    def allows(self, things: Things, args: Args) -> bool:
+        face = self.of(things, args).action
+        if things[GAME]["phase"] not in face.phases:
+            return False
+        return not (face.needs or args.get("details")) or not obstacle(face, things, _face_args(args))
 
     def objection(self, things: Things, args: Args, forced: bool) -> Phrase | None:
         return objection(self.of(things, args).action, things, _face_args(args), forced)
@@ -138,6 +149,9 @@ class PlayedCard(Param):
         if self.deck.real(things):
             return [card for card in self.deck.cards if card not in things[GAME]["discard"]]
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
+
+    def sampler(self) -> tuple[Run, Run | None]:
+        return lambda things, args: things[args[ACTOR]]["hand"] or self.options(things, args), None
 
     def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
         return old
@@ -190,6 +204,8 @@ class Details(Param):
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
         wanted = [param.name for param in self.faces.of(things, args).action.params[1:]]
+        if not (value or wanted):
+            return None
         return (
             None
             if sorted(dict(value)) == sorted(wanted)
@@ -201,6 +217,15 @@ class Details(Param):
             _pairs(way)
             for way in completions(self.faces.of(things, args).action, things, {ACTOR: args[ACTOR]})
         ]
+
+    def samples(self, things: Things, args: Args) -> Sequence[Value]:
+        face = self.faces.of(things, args).action
+        if len(face.params) == 1:
+            return [()]
+        return [_pairs(way) for way in completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
+
+    def sampler(self) -> tuple[Run, Run | None]:
+        return self.samples, None
 
     def interview(self, at: Situation) -> Interview:
         face = self.faces.of(at.things, at.args).action
@@ -239,7 +264,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
         return deck.real(things) or args["card"] in things[args[ACTOR]]["hand"]
 
     of_the_face = Need(
-        lambda things, args: faces.objection(things, args, False) is None,
+        faces.allows,
         lambda things, args: faces.objection(things, args, True) or faces.objection(things, args, False),
         frozenset({ACTOR, "card"}),
         lambda things, args: faces.objection(things, args, True) is None,
@@ -293,4 +318,6 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
         warning="The card is shown to everyone.",
         warning_applies=deck.in_the_app,
         interrupt=True,
+        kinds=tuple(f"{rank} {side}: {face.name}" for (rank, side), face in faces.faces.items()),
+        kind_of=faces.title,
     )

@@ -21,6 +21,7 @@ from gm_assist.scenario.schema.basics import (
 )
 from gm_assist.scenario.schema.battlefield import BattlefieldSpec, FeatureSpec
 from gm_assist.scenario.schema.moves import ActionSpec, CardsSpec, ChartSpec, StepSpec
+from gm_assist.scenario.schema.playtest import PlaytestSpec
 
 
 class Seats(Part):
@@ -227,3 +228,4 @@ class Scenario(Part):
     screen: ScreenSpec = Field(default_factory=ScreenSpec)
     just_deal: JustDealSpec | None = None
     reference: list[SectionSpec] = []
+    playtest: PlaytestSpec | None = None

@@ -1,4 +1,4 @@
-"""The command line. Textual is imported only by the commands that open a screen."""
+"""The program's entry, and the commands that play games."""
 
 import io
 import os
@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 from gm_assist import __version__
+from gm_assist.cli.authoring import check, copy, schema, show
+from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.crash import crash_message
 from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable
@@ -21,21 +24,6 @@ if TYPE_CHECKING:
     from gm_assist.library.shelf import Library
 
 PLAYERS = "NAME... [OPTION=VALUE...]"
-
-
-def _add_folders(context: click.Context, option: click.Parameter, folders: tuple[Path, ...]) -> None:
-    context.meta.setdefault("folders", []).extend(folders)
-
-
-with_scenarios = click.option(
-    "--scenarios",
-    metavar="DIR",
-    multiple=True,
-    type=click.Path(path_type=Path, exists=True, file_okay=False),
-    callback=_add_folders,
-    expose_value=False,
-    help="Also load the scenarios in DIR.",
-)
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -56,7 +44,7 @@ def cli(context: click.Context) -> None:
     """
     if context.invoked_subcommand is None:
         _need_terminal()
-        _show(_library())
+        _show(load_library())
 
 
 @cli.command("list")
@@ -67,7 +55,7 @@ def list_scenarios() -> None:
     from gm_assist.folders import scenarios_folder
     from gm_assist.library.shelf import in_brief
 
-    library = _library()
+    library = load_library()
     common = {}
     for name, book in library.books.items():
         scenario, seats = book.scenario, book.scenario.players
@@ -97,15 +85,27 @@ def list_scenarios() -> None:
 def play(scenario: str, players: tuple[str, ...]) -> None:
     """Start a game on screen.
 
-    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no when everyone at the
-    keyboard is also playing, and cards=real to use your own cards and dice.
+    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no
+    when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
+    bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
     """
     from gm_assist.journal.saves import save_new
+    from gm_assist.playtest.company import seat_at_the_start, seating_from
 
-    library = _library()
-    game = _new_game(library, scenario, players, just_deal=False)
+    library = load_library()
+    seating = {
+        key: value
+        for key, _, value in (word.partition("=") for word in players)
+        if value and key in ("bots", "solo")
+    }
+    words = [word for word in players if word.partition("=")[0] not in seating or "=" not in word]
+    neutral = any(word.startswith(("referee=", "seed=")) for word in words) or "bots" not in seating
+    game = _new_game(library, scenario, words + ["referee=no"] * (not neutral), just_deal=False)
+    bots, alone = seating_from(game, seating.get("bots", ""), seating.get("solo", "no"))
     _need_terminal()
-    _show(library, save_new(game))
+    journal = save_new(game)
+    seat_at_the_start(game, bots, alone=alone)
+    _show(library, journal)
 
 
 @cli.command()
@@ -121,7 +121,7 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
     from gm_assist.engine.just_deal import begin_just_deal
     from gm_assist.journal.saves import save_new
 
-    library = _library()
+    library = load_library()
     game = _new_game(library, scenario, players, just_deal=True)
     _need_terminal()
     journal = save_new(game)
@@ -149,10 +149,10 @@ def resume(file: Path | None) -> None:
     except DamagedSave as error:
         if not _has_terminal():
             raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
-        _show(_library(), damaged=path)
+        _show(load_library(), damaged=path)
     else:
         with journal:
-            _show(_library(), journal)
+            _show(load_library(), journal)
 
 
 @cli.command()
@@ -183,7 +183,7 @@ def run(file: str, as_json: bool, journal: Path | None) -> None:
             stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
         except OSError as error:
             raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = stack.enter_context(closing(Console(_library(), journal, Path(file).parent)))
+        console = stack.enter_context(closing(Console(load_library(), journal, Path(file).parent)))
         if console.journal and console.journal.notice:
             click.echo(printable(f"{journal}: {console.journal.notice}"), err=True)
         if as_json:
@@ -191,58 +191,8 @@ def run(file: str, as_json: bool, journal: Path | None) -> None:
         sys.exit(run_plain(console, lines_of(stream), file, sys.stdout, sys.stderr))
 
 
-@cli.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@with_scenarios
-def check(files: tuple[str, ...]) -> None:
-    """Report every fault in scenario files.
-
-    Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
-    are any. FILE may also be a scenario's id, or a folder.
-    """
-    from gm_assist.library.checking import check_files
-
-    sound = True
-    for report, fine in check_files(files, _library):
-        click.echo(printable(report))
-        sound &= fine
-    sys.exit(0 if sound else 1)
-
-
-@cli.command()
-@click.argument("scenario")
-@click.argument("new_id", metavar="NEW-ID")
-@click.option("--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead.")
-@with_scenarios
-def copy(scenario: str, new_id: str, to: Path | None) -> None:
-    """Start a variant: copy a scenario into your own folder, with a new id."""
-    from gm_assist.library.copying import copy_scenario
-
-    click.echo(printable(str(copy_scenario(_library(), scenario, new_id, to))))
-
-
-@cli.command()
-def schema() -> None:
-    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
-    from gm_assist.scenario.json_schema import schema_text
-
-    click.echo(schema_text(), nl=False)
-
-
-@cli.command()
-@click.argument("scenario")
-@with_scenarios
-def show(scenario: str) -> None:
-    """Print a scenario's rules as the app understands them."""
-    from gm_assist.library.outline import outline
-
-    click.echo(printable("\n".join(outline(_library().find(scenario)))))
-
-
-def _library() -> "Library":
-    from gm_assist.library.shelf import Library
-
-    return Library.standard(click.get_current_context().meta.get("folders", []))
+for _command in (check, show, copy, schema, simulate, compare):
+    cli.add_command(_command)
 
 
 def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":

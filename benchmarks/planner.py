@@ -1,0 +1,53 @@
+"""How often one planner wins among random bots, beside a random bot in its seat; and how long it thinks.
+
+Run with `python benchmarks/planner.py`.
+"""
+
+import time
+
+from gm_assist.folders import shipped_folder
+from gm_assist.library.shelf import Library
+from gm_assist.playtest import bots
+from gm_assist.playtest.batches import all_cores
+from gm_assist.playtest.runs import Runner, set_up
+from gm_assist.playtest.studies import Study
+
+GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 40, "malifaux-encounter": 40}
+
+
+def first_seat(book, names: list[str], games: int) -> str:
+    study = Study([book], [set_up(book, None, 1, names, [])], games, all_cores())
+    for _ in study.run():
+        pass
+    share = study.findings()["shares"]["seats"][0]
+    return f"{share['value']:.1%} ({share['low']:.1%} to {share['high']:.1%}) of {games}"
+
+
+def slowest_choice(book) -> float:
+    times = []
+
+    def timed(table, prompt):
+        start = time.perf_counter()
+        decision = bots.planner(table, prompt)
+        times.append(time.perf_counter() - start)
+        return decision
+
+    bots.BOTS["timed"] = timed
+    Runner(book, set_up(book, None, 1, ["timed", "random"], [])).outcome(1)
+    return max(times)
+
+
+def main() -> None:
+    for name, book in Library(shipped_folder()).books.items():
+        planning, plain = (
+            first_seat(book, ["planner", "random"], GAMES[name]),
+            first_seat(book, ["random"], 2000),
+        )
+        print(
+            f"{name}: planner {planning}; random {plain}; slowest choice {slowest_choice(book):.2f} s",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

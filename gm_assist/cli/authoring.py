@@ -1,0 +1,57 @@
+"""The commands for writing scenarios."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.text import printable
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@with_scenarios
+def check(files: tuple[str, ...]) -> None:
+    """Report every fault in scenario files.
+
+    Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
+    are any. FILE may also be a scenario's id, or a folder.
+    """
+    from gm_assist.library.checking import check_files
+
+    sound = True
+    for report, fine in check_files(files, load_library):
+        click.echo(printable(report))
+        sound &= fine
+    sys.exit(0 if sound else 1)
+
+
+@click.command()
+@click.argument("scenario")
+@click.argument("new_id", metavar="NEW-ID")
+@click.option("--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead.")
+@with_scenarios
+def copy(scenario: str, new_id: str, to: Path | None) -> None:
+    """Start a variant: copy a scenario into your own folder, with a new id."""
+    from gm_assist.library.copying import copy_scenario
+
+    click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to))))
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
+    from gm_assist.scenario.json_schema import schema_text
+
+    click.echo(schema_text(), nl=False)
+
+
+@click.command()
+@click.argument("scenario")
+@with_scenarios
+def show(scenario: str) -> None:
+    """Print a scenario's rules as the app understands them."""
+    from gm_assist.library.outline import outline
+
+    click.echo(printable("\n".join(outline(load_library().find(scenario)))))

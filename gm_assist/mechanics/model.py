@@ -1,0 +1,129 @@
+"""Compiles a scenario's `playtest` block. What a bot reads is checked as a player's own screen is."""
+
+from dataclasses import replace
+
+from gm_assist.engine.actions import ACTOR
+from gm_assist.engine.model import BotMove, Change, Model
+from gm_assist.engine.parts import Parts
+from gm_assist.engine.places import chosen_place
+from gm_assist.scenario.expressions import Expression
+from gm_assist.scenario.leaks import EVERYONE, secrets_behind
+from gm_assist.scenario.loops import optional_loop
+from gm_assist.scenario.schema.playtest import BotMoveSpec, PlaytestSpec
+from gm_assist.scenario.scope import Scope
+from gm_assist.scenario.types import NUMBER, YESNO, Mistake, Run, Type
+from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.text import quoted, suggestion
+
+
+def add_model(vocabulary: Vocabulary, parts: Parts) -> None:
+    if (spec := vocabulary.scenario.playtest) is None:
+        return
+    moves, facts = [], {}
+    for index, move in enumerate(spec.moves):
+        with vocabulary.at(f"playtest.moves[{index}]"):
+            moves.append(_move(move, spec, vocabulary, parts))
+    for name, source in spec.facts.items():
+        with vocabulary.at(f"playtest.facts.{name}"):
+            for one in vocabulary.families.get(("player", name), (None, [name]))[1]:
+                field = vocabulary.field("player", one)
+                if not (field.spec and field.spec.ask):
+                    raise Mistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
+                if source != "random":
+                    facts[one] = _known(vocabulary, source, ME, field.type, EVERYONE).run
+    with vocabulary.at("playtest"):
+        if spec.roles and not vocabulary.field("player", spec.roles).type.members:
+            raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')
+        goes, actions = (
+            _known(vocabulary, one, ME, NUMBER, EVERYONE).run for one in (spec.activations, spec.actions)
+        )
+        parts.model = Model(spec, tuple(moves), facts, goes, actions)
+
+
+def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:
+    for secret in secrets_behind(vocabulary, scope, expression):
+        if not reader or secret.knower != reader:
+            problem = f"this depends on the secret {quoted(secret.spelled)}; read only what "
+            vocabulary.problems.caution(
+                problem + ("the bot sees" if reader else "everyone sees"), expression.source
+            )
+    return expression
+
+
+def _known(vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, reader: str = ACTOR) -> Expression:
+    return _checked(vocabulary, vocabulary.compile.expression(source, scope, kind), scope, reader)
+
+
+def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, parts: Parts) -> BotMove:
+    if bool(spec.action) == bool(spec.sets):
+        raise Mistake('it is not clear what the move does; give it either an "action" or "sets"')
+    if spec.action and spec.action not in parts.actions:
+        raise Mistake(f"{quoted(spec.action)} is not an action{suggestion(spec.action, parts.actions)}")
+    if spec.odds and spec.odds not in model.odds:
+        raise Mistake(f'{quoted(spec.odds)} is not one of the "odds"{suggestion(spec.odds, model.odds)}')
+    action = parts.actions[spec.action] if spec.action else None
+    if spec.odds and action and action.has_secret and not all(p.chance for p in action.params if p.secret):
+        raise Mistake('an attempt is made in the open, and this action has a secret; take out "odds"')
+    types = {name: kind for name, kind in (action.types if action else {}).items() if name != ACTOR}
+    for name in (*spec.given, *spec.otherwise):
+        if name not in (known := action.types if action else {}):
+            raise Mistake(f"{quoted(name)} is not an argument that can be given{suggestion(name, known)}")
+    loop, items, scope = optional_loop(spec.each, replace(ME, answered=True), vocabulary)
+    for expression in items:
+        _checked(vocabulary, expression, scope, ACTOR)
+    given: dict[str, Run] = {}
+    worded = {name for name in spec.given if name in types and types[name].name == "text"}
+    for name, kind in types.items():
+        if name in worded:
+            given[name] = _checked(
+                vocabulary, vocabulary.compile.template(spec.given[name], scope), scope, ACTOR
+            ).run
+        elif name in spec.given:
+            given[name] = _known(vocabulary, spec.given[name], scope, kind).run
+        if not (action and any(param.chance for param in action.params if param.name == name)):
+            scope = scope.with_name(name, kind)
+    if ACTOR in spec.given:
+        raise Mistake('"me" is always the bot; take it out of "with"')
+    tests: list[tuple[frozenset[str], Run]] = []
+    for source in vocabulary.compile.conjuncts(spec.when) if spec.when else ():
+        test = _known(vocabulary, source, scope, YESNO)
+        guards = (names for names, _ in tests if test.relies_on or test.may_fail)
+        tests.append((test.names.union(*guards), test.run))
+        scope = scope.knowing(test.proves)
+    activations = [phase.id for phase in vocabulary.scenario.phases.turn if phase.activations]
+    phases = (
+        vocabulary.phases_named(spec.phases or activations) if spec.phases or not action else action.phases
+    )
+    if not phases:
+        raise Mistake('the move has no phase; give it an "in"')
+    otherwise = {
+        name: _known(vocabulary, text, scope, types[name]).run
+        for name, text in spec.otherwise.items()
+        if name in types
+    }
+    return BotMove(
+        spec.action,
+        phases,
+        given,
+        frozenset(worded),
+        tuple(_change(place, source, scope, vocabulary) for place, source in spec.sets.items()),
+        loop,
+        tuple(tests),
+        spec.odds,
+        otherwise or None,
+        _checked(vocabulary, vocabulary.compile.template(spec.say, scope), scope, EVERYONE).run
+        if spec.say
+        else None,
+        spec.must,
+        spec.reply,
+        _known(vocabulary, spec.prefers, scope, YESNO).run if spec.prefers else None,
+    )
+
+
+def _change(place: str, source: str, scope: Scope, vocabulary: Vocabulary) -> Change:
+    target = chosen_place(place, scope, vocabulary)
+    if not all(field.spec and field.spec.ask for field in target.fields):
+        raise Mistake(f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"')
+    return Change(
+        target.place.holder.run, target.field, _known(vocabulary, source, scope, target.type, EVERYONE).run
+    )

@@ -1,0 +1,1 @@
+"""Bots, and many games played by them. The ordinary engine referees every move."""

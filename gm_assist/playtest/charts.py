@@ -1,0 +1,142 @@
+"""Findings as lines of plain text, with bars. A line that starts in the margin is a heading."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gm_assist.playtest.runs import LEVELS
+from gm_assist.text import listing
+
+_BAR = 16
+_FIGURES = 24
+_TITLES = {"goals": "Ways to win", "actions": "Actions", "cards": "Cards played", "tiers": "Tiers scored"}
+_MEASURES = {
+    "no_winner": "no winner",
+    "shared_wins": "shared win",
+    "turns": "last turn",
+    "total_vp": "VP in all",
+}
+
+Figure = Mapping[str, float]
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, width, initial_indent="  ", subsequent_indent="    ")
+
+
+def _chart(title: str, rows: Mapping[str, Figure], width: int, *, percent: bool = True) -> Iterator[str]:
+    """█ reaches the low end of the interval, and ▒ the high end."""
+    if not rows:
+        return
+    top = max(max(abs(row["high"]), abs(row["low"])) for row in rows.values()) or 1
+    room = min(max(map(len, rows)), max(width - _BAR - _FIGURES - 4, 10))
+    yield from ("", title)
+    for name, row in rows.items():
+        near, far = sorted(
+            round(_BAR * max(end * (1 if row["value"] >= 0 else -1), 0) / top)
+            for end in (row["low"], row["high"])
+        )
+        value, low, high = (
+            f"{100 * row[key]:.1f}" if percent else f"{row[key]:.2f}" for key in ("value", "low", "high")
+        )
+        *above, last = textwrap.wrap(name, room) or [""]
+        yield from (f"  {text}" for text in above)
+        bar = "█" * near + "▒" * (far - near)
+        yield f"  {last:<{room}}  {bar:<{_BAR}} {value:>6}{'%' * percent} ({low} to {high})"
+
+
+def _table(found: Mapping[str, Any]) -> str:
+    return f"{found['players']} players, seed {found['seed']}"
+
+
+def _model(found: Mapping[str, Any], width: int) -> Iterator[str]:
+    yield from _wrapped(f"Bots, by seat: {', '.join(found['bots'])}.", width)
+    if options := " ".join(f"{name}={value}" for name, value in found["options"].items()):
+        yield from _wrapped(f"Options: {options}", width)
+    for name, odds in found["odds"].items():
+        ends = found.get("odds_at")
+        spread = f" (low {ends['low'][name]:g}%, high {ends['high'][name]:g}%)" if ends else ""
+        yield from _wrapped(f"odds.{name}={odds['percent']:g}%{spread}: {odds['text']}.", width)
+
+
+def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
+    shares, stopped = found["shares"], " (stopped early)" * found.get("interrupted", False)
+    yield f"{found['title']}: {found['games']:,} games{stopped}, {_table(found)}"
+    yield from _model(found, width)
+    yield from _wrapped("Each figure has its 95% interval in brackets, which is the ▒ of its bar.", width)
+    seats = {f"seat {seat}": row for seat, row in enumerate(shares["seats"], 1)}
+    yield from _chart(
+        "Wins",
+        {**seats, "shared win": shares["shared_wins"], "draw or no winner": shares["no_winner"]},
+        width,
+    )
+    roles = {
+        f"{name} ({one['games_dealt']:,})": one["share"]
+        for name, one in found.get("roles", {}).items()
+        if one["dealt"]
+    }
+    yield from _chart("Wins by role, of the games in which it was dealt", roles, width)
+    yield from _chart(
+        "How games ended", {name: one["share"] for name, one in found["endings"].items()}, width
+    )
+    yield from _chart(
+        "When games ended", {f"turn {n}": one["share"] for n, one in found["last_turn"].items()}, width
+    )
+    for title, rows in (
+        ("VP by seat", {f"seat {seat}": row for seat, row in found["vp_by_seat"].items()}),
+        (
+            "VP by turn, of all players together",
+            {f"turn {turn}": row for turn, row in found["vp_by_turn"].items()},
+        ),
+        (
+            "VP by rule, in a game",
+            {name: row for name, row in found["vp_by_rule"].items() if name not in found["tiers"]},
+        ),
+    ):
+        yield from _chart(title, rows, width, percent=False)
+    for kind, title in _TITLES.items():
+        rows = {
+            f"{name} (×{one['times']:,})": one["share"] for name, one in found[kind].items() if one["games"]
+        }
+        yield from _chart(f"{title}: the share of games with each", rows, width)
+        if never := found["never"][kind]:
+            yield from ("", title) if not rows else ()
+            yield from _wrapped(f"Never: {'; '.join(never)}.", width)
+    yield from ("", *_wrapped(found["caveat"], width))
+
+
+def _label(measure: str) -> str:
+    return _MEASURES.get(measure) or measure.replace("seats.", "seat ").removeprefix("roles.") + " wins"
+
+
+def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
+    base, variant, stopped = (
+        found["base"],
+        found["variant"],
+        " (stopped early)" * found.get("interrupted", False),
+    )
+    yield f"{found['games']:,} pairs of games{stopped} at each level of the odds, {_table(base)}"
+    yield from ("", f"Base: {base['title']}", *_model(base, width), "", f"Variant: {variant['title']}")
+    yield from (line for line in _model(variant, width) if line not in list(_model(base, width)))
+    yield from ("", "The variant less the base, with 95% intervals")
+    yield f"  {'':<20}{'base':>7}{'variant':>8}" + "".join(f"{level:>13}" for level in LEVELS)
+    for name, measure in found["measures"].items():
+        scale, unit, digits = (1, " ", 2) if name in ("turns", "total_vp") else (100, "%", 1)
+        label = _label(name)
+        means = "".join(
+            f"{scale * measure['usual'][side]:>6.{digits}f}{unit} " for side in ("base", "variant")
+        )
+        changes = (measure[level]["difference"] for level in LEVELS)
+        cells = (
+            f"{scale * one['value']:+.{digits}f}±{scale * (one['high'] - one['value']):.{digits}f}"
+            for one in changes
+        )
+        yield from ([f"  {label}"] if len(label) > 19 else [])
+        yield f"  {label * (len(label) <= 19):<20}{means[:-1]}" + "".join(f"{cell:>13}" for cell in cells)
+    yield from ("", "Verdict")
+    for verdict in ("higher", "lower", "depends on the odds", "cannot tell"):
+        names = (name for name, measure in found["measures"].items() if measure["verdict"] == verdict)
+        if labels := list(map(_label, names)):
+            yield from _wrapped(f"{verdict}: {listing(labels)}.", width)
+    rule = "A change is called only if its interval leaves out 0 at low, usual and high odds."
+    yield from ("", *_wrapped(f"{rule} {found['caveat']}", width))

@@ -1,0 +1,135 @@
+"""What a simulation or a comparison found, as the plain data that `--json` prints."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.playtest.runs import LEVELS, Setup, in_general, role_field, score_rules
+from gm_assist.playtest.table import model_of
+from gm_assist.playtest.tally import Estimate, Tally, share
+
+CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
+
+
+def _rounded(estimate: Estimate) -> dict[str, float]:
+    return {name: round(number, 5) for name, number in estimate._asdict().items()}
+
+
+def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
+    odds = model_of(book).spec.odds
+    return {
+        "scenario": book.scenario.id,
+        "title": book.scenario.title,
+        "players": setup.players,
+        "seed": setup.seed,
+        "bots": list(setup.bots),
+        "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
+        "odds": {name: {"percent": percent, "text": odds[name].text} for name, percent in setup.odds.items()},
+    }
+
+
+def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
+    games, seats = tally.games, range(1, setup.players + 1)
+
+    def occurring(section: str, names: Iterable[Any]) -> dict[str, Any]:
+        return {
+            str(name): {
+                "times": tally.sums[section, name],
+                "games": tally.seen[section, name],
+                "share": _rounded(share(tally.seen[section, name], games)),
+            }
+            for name in dict.fromkeys(names)
+        }
+
+    def averaged(section: str, names: Iterable[Any]) -> dict[str, Any]:
+        return {str(name): _rounded(tally.average(section, name)) for name in names}
+
+    usable = (name for name in book.parts.actions if name in book.scenario.actions or book.scenario.cards)
+    happenings = {
+        "goals": occurring("goals", (in_general(goal.why) for goal in book.scenario.goals if goal.why)),
+        "actions": occurring("actions", (name for name in usable if not name.endswith("-own"))),
+        "cards": occurring("cards", (kind for action in book.actions.values() for kind in action.kinds)),
+        "tiers": occurring("tiers", (name for section, name in score_rules(book).values() if section)),
+    }
+    role = role_field(book)
+    roles = {
+        name: {
+            "dealt": tally.sums["dealt", name],
+            "won": tally.sums["won", name],
+            "games_dealt": tally.seen["dealt", name],
+            "games_won": tally.seen["won", name],
+            "share": _rounded(share(tally.seen["won", name], tally.seen["dealt", name])),
+        }
+        for name in (book.fields["player"][role].type.members if role else ())
+    }
+    return {
+        **described(book, setup),
+        "games": games,
+        "decisions": tally.sums["total", "decisions"],
+        "commands": tally.sums["total", "commands"],
+        "wins_by_seat": [tally.seen["seats", seat] for seat in seats],
+        "no_winner": tally.seen["winners", 0],
+        "shared_wins": tally.seen["winners", 2],
+        "shares": {
+            "seats": [_rounded(share(tally.seen["seats", seat], games)) for seat in seats],
+            "no_winner": _rounded(share(tally.seen["winners", 0], games)),
+            "shared_wins": _rounded(share(tally.seen["winners", 2], games)),
+        },
+        **({"roles": roles} if roles else {}),
+        "endings": occurring("endings", tally.names("endings")),
+        "last_turn": occurring("last_turn", tally.names("last_turn")),
+        "vp_by_seat": averaged("vp_by_seat", seats if tally.names("vp_by_turn") else ()),
+        "vp_by_turn": averaged("vp_by_turn", tally.names("vp_by_turn")),
+        "vp_by_rule": averaged("vp_by_rule", tally.names("vp_by_rule")),
+        **happenings,
+        "never": {
+            kind: [name for name, one in own.items() if not one["games"]] for kind, own in happenings.items()
+        },
+        "caveat": CAVEAT,
+    }
+
+
+def comparison(
+    books: Sequence[Rulebook], setups: Sequence[Setup], tallies: Sequence[Tally]
+) -> dict[str, Any]:
+    """The setups are the base's and the variant's at each of `LEVELS`, and the tallies those of each pair."""
+    usual, measures = tallies[LEVELS.index("usual")], {}
+    for kind, name in sorted(
+        usual.names("difference"),
+        key=lambda one: ("seats roles shares means".index(one[0]), len(one[1]) * (one[0] == "seats"), one),
+    ):
+        key = (kind, name)
+        levels = {
+            level: {
+                "pairs": (pairs := tally.seen["difference", key]),
+                **{side: round(tally.sums[side, key] / max(pairs, 1), 5) for side in ("base", "variant")},
+                "difference": _rounded(tally.average("difference", key, pairs)),
+            }
+            for level, tally in zip(LEVELS, tallies, strict=True)
+        }
+        if name != "total_vp" or any(
+            tally.sums["base", key] or tally.sums["variant", key] for tally in tallies
+        ):
+            verdict = _verdict(
+                [tally.average("difference", key, tally.seen["difference", key]) for tally in tallies]
+            )
+            measures[name if kind in ("shares", "means") else f"{kind}.{name}"] = {
+                **levels,
+                "verdict": verdict,
+            }
+    sides = {
+        side: {
+            **described(book, setups[2 + place]),
+            "odds_at": {level: dict(setups[2 * n + place].odds) for n, level in enumerate(LEVELS)},
+        }
+        for place, (side, book) in enumerate(zip(("base", "variant"), books, strict=True))
+    }
+    return {**sides, "games": usual.games, "measures": measures, "caveat": CAVEAT}
+
+
+def _verdict(differences: Sequence[Estimate]) -> str:
+    """A change is called only where its interval is on one side of 0 at every level of the odds."""
+    signs = {(one.low > 0) - (one.high < 0) for one in differences}
+    if {1, -1} <= signs:
+        return "depends on the odds"
+    return "higher" if signs == {1} else "lower" if signs == {-1} else "cannot tell"

@@ -1,0 +1,206 @@
+"""Plays one numbered game of a simulation, and says what happened in it."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from random import Random
+from typing import Any, NamedTuple
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.opening import open_game
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.state import ENDING, VERDICT
+from gm_assist.errors import GmError, Invalid
+from gm_assist.playtest.bots import BOTS, play_out
+from gm_assist.playtest.table import Table, check_bots_can_play, model_of
+from gm_assist.scenario.schema.playtest import OddsSpec
+from gm_assist.scenario.types import GAME, Phrase
+from gm_assist.text import fold, quoted, suggestion
+
+LEVELS = ("low", "usual", "high")
+_SLOT = re.compile(r"\{[^{}]*\}")
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """All that decides a simulation's games. It is sent to other processes."""
+
+    document: Any
+    players: int
+    seed: int
+    bots: tuple[str, ...]
+    options: Mapping[str, str]
+    odds: Mapping[str, float]
+    """In percent."""
+
+
+def set_up(
+    book: Rulebook,
+    players: int | None,
+    seed: int,
+    bots: Sequence[str],
+    settings: Sequence[str],
+    level: str = "usual",
+) -> Setup:
+    """The last bot named takes the remaining seats. Each setting is an option's or odds', as NAME=VALUE."""
+    specs, players = model_of(book).spec.odds, book.scenario.players.max if players is None else players
+    bots = [fold(name.strip()) for names in bots for name in names.split(",")] or ["random"]
+    for name in bots:
+        if name not in BOTS:
+            raise Invalid(f"There is no bot {quoted(name)}{suggestion(name, BOTS)}")
+    options, odds = {}, {name: _at_level(spec, spec.percent, level) for name, spec in specs.items()}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        chance = fold(name).removeprefix("odds.")
+        if not equals:
+            raise Invalid(f"{quoted(setting)} is not a setting; write OPTION=VALUE.")
+        if fold(name) in book.options:
+            options[fold(name)] = value
+        elif chance in specs:
+            odds[chance] = _at_level(specs[chance], _percent(name, value), level)
+        else:
+            known = [*book.scenario.options, *(f"odds.{one}" for one in specs)]
+            raise Invalid(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
+    seats = book.scenario.players
+    if not seats.min <= players <= seats.max:
+        raise Invalid(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
+    if len(bots) > players:
+        raise Invalid(f"There are {len(bots)} bots for {players} seats.")
+    setup = Setup(book.document, players, seed, (*bots, *[bots[-1]] * (players - len(bots))), options, odds)
+    Runner(book, setup)  # refuses a wrong option before any process is started
+    return setup
+
+
+def _percent(name: str, text: str) -> float:
+    found = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
+    if not found or float(found[1]) > 100:
+        raise Invalid(f"{name} takes a percentage from 0 to 100, not {quoted(text)}.")
+    if 0 < float(found[1]) < 1 and not found[2]:
+        raise Invalid(f"{name}={text} could be {float(text) * 100:g}% or {text}%; write it with a % sign.")
+    return float(found[1])
+
+
+def _at_level(spec: OddsSpec, percent: float, level: str) -> float:
+    given = {"low": spec.low, "high": spec.high}.get(level) if percent == spec.percent else None
+    if level == "usual" or given is not None:
+        return percent if given is None else given
+    scaled = percent * (2 / 3 if level == "low" else 3 / 2)
+    return round(100 * scaled / (scaled + 100 - percent), 1)
+
+
+def role_field(book: Rulebook) -> str | None:
+    name = model_of(book).spec.roles or "role"
+    field = book.fields["player"].get(name)
+    return name if field and field.type.members else None
+
+
+def in_general(words: str) -> str:
+    return _SLOT.sub("…", words)
+
+
+class Outcome(NamedTuple):
+    number: int
+    winners: tuple[int, ...]
+    roles: tuple[str | None, ...]
+    vp: tuple[int, ...]
+    turn: int
+    ending: str
+    decisions: int
+    commands: int
+    counts: Counter[tuple[str, Any]]
+    """By section and name: how often each action, card, tier and goal came up; VP by turn and by rule."""
+
+
+class Runner:
+    def __init__(self, book: Rulebook, setup: Setup) -> None:
+        names = [f"P{seat}" for seat in range(1, setup.players + 1)]
+        self.book, self._seed, self._role = book, setup.seed, role_field(book)
+        self._first = Game(book, open_game(book, names, setup.options))
+        check_bots_can_play(self._first)
+        self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
+        self._bots = {seat: BOTS[name] for seat, name in enumerate(setup.bots, 1) if name != "random"}
+        self._rng = Random(0)
+        self._rules = score_rules(book)
+        self._words: dict[Phrase, str] = {}
+
+    def game(self, number: int) -> Game:
+        """A game's chance depends on the seed and its number alone."""
+        return self._first.afresh(
+            int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
+        )
+
+    def play(self, game: Game, number: int) -> int:
+        """Gives the number of decisions."""
+        self._rng.seed(game.seed)
+        try:
+            return play_out(Table(game, self._odds, self._rng), self._bots).decisions
+        except GmError as error:
+            table = game.state.things[GAME]
+            where = f"turn {table['turn']}, {table['phase']}"
+            raise GmError(
+                f"Game {number} stopped in {where}: {error} --save {number} keeps it that far."
+            ) from None
+
+    def outcome(self, number: int) -> Outcome:
+        game = self.game(number)
+        decisions = self.play(game, number)
+        things, actions = game.state.things, self.book.actions
+        table, counts = things[GAME], Counter[tuple[str, Any]]()
+        counts.update([("actions", move.action) for past in game.done for move in past.play.moves])
+        for past in game.done if self.book.scenario.cards else ():
+            if kind_of := actions[(move := past.play.moves[0]).action].kind_of:
+                counts["cards", kind_of(past.before.things, move.args)] += 1
+        for line in game.state.ledger:
+            section, rule = self._rules.get((line.rule or "").rsplit("/", 2)[0]) or (
+                "",
+                self._worded(line.why),
+            )
+            counts["vp_by_turn", line.turn] += line.points
+            counts["vp_by_rule", rule] += max(line.points, 0) if line.pair else line.points
+            if section:
+                counts[section, rule] += 1
+        for seat in table["winners"]:
+            for words, _ in things[seat][VERDICT]:
+                counts["goals", in_general(words)] += words != "{text}"
+        role = self.book.fields["player"].get(self._role or "")
+        roles = (
+            (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
+            if role
+            else None
+            for seat in table["players"]
+        )
+        points = tuple([things[seat]["vp"] for seat in table["players"]])
+        ending = self._worded(table[ENDING])
+        return Outcome(
+            number,
+            table["winners"],
+            tuple(roles),
+            points,
+            table["turn"],
+            ending,
+            decisions,
+            game.serial,
+            counts,
+        )
+
+    def _worded(self, phrase: Phrase) -> str:
+        """With nobody's name in it."""
+        if phrase not in self._words:
+            self._words[phrase] = phrase[1][0] if phrase[0] == "{text}" else in_general(phrase[0])
+            if phrase[0].startswith("{text} "):
+                self._words[phrase] = phrase[1][0] + in_general(phrase[0].removeprefix("{text}"))
+        return self._words[phrase]
+
+
+def score_rules(book: Rulebook) -> dict[str, tuple[str, str]]:
+    """Each score line's section and name in a report, by its name in the ledger."""
+    found = {}
+    for phase in book.phases.values():
+        for line in (line for group in phase.scoring.groups for line in group.lines) if phase.scoring else ():
+            found[line.rule] = ("", in_general(line.spec.why or ""))
+    for variant in book.variants:
+        for line in (line for group in variant.groups for line in group.lines):
+            found[line.rule] = ("tiers", f"{variant.title}, {line.spec.vp} VP: {line.spec.why}")
+    return found

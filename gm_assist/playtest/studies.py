@@ -1,0 +1,80 @@
+"""A simulation or a comparison from start to findings. It can be stopped, and then has the results so far."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from typing import Any
+
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.errors import Invalid
+from gm_assist.library.shelf import Library
+from gm_assist.playtest.batches import batches
+from gm_assist.playtest.charts import comparison_lines, simulation_lines
+from gm_assist.playtest.findings import comparison, simulation
+from gm_assist.playtest.runs import LEVELS, Outcome, Setup, set_up
+from gm_assist.playtest.tally import Tally
+
+
+class Study:
+    def __init__(self, books: Sequence[Rulebook], setups: Sequence[Setup], games: int, jobs: int) -> None:
+        self.books, self.setups, self.games, self._jobs = books, setups, games, jobs
+        self._tallies = [Tally() for _ in range(max(len(setups) // 2, 1))]
+        self._seconds = 0.0
+        self.stop = False
+        """Set this, from a signal or another thread, to end after the batch in hand."""
+
+    @property
+    def done(self) -> int:
+        return self._tallies[-1].games
+
+    def run(self, each: Callable[[Outcome], object] | None = None, *, apart: bool = False) -> Iterator[int]:
+        """Yields the number of games that are done."""
+        start = time.perf_counter()
+        with closing(
+            batches(self.setups, self.games, self._jobs, outcomes=bool(each), apart=apart)
+        ) as played:
+            for batch in played:
+                for tally, more in zip(self._tallies, batch.tallies, strict=True):
+                    tally.merge(more)
+                for outcome in batch.outcomes if each else ():
+                    each(outcome)  # type: ignore[misc]
+                self._seconds = time.perf_counter() - start
+                yield self.done
+                if self.stop:
+                    return
+
+    def findings(self) -> dict[str, Any]:
+        timing = {"seconds": round(self._seconds, 3), "jobs": self._jobs}
+        if len(self.books) == 2:
+            found = comparison(self.books, self.setups, self._tallies)
+        else:
+            found = simulation(self.books[0], self.setups[0], self._tallies[0])
+            timing["decisions_per_second"] = round(found["decisions"] / (self._seconds or 1))
+        return {**found, "interrupted": self.done < self.games, "timing": timing}
+
+    def lines(self, width: int) -> Iterator[str]:
+        return (comparison_lines if len(self.books) == 2 else simulation_lines)(self.findings(), width)
+
+
+def compared(library: Library, base: Rulebook, words: Sequence[str]) -> tuple[list[Rulebook], list[str]]:
+    """The two scenarios, and the variant's settings, from a scenario's name or settings or both."""
+    names = [word for word in words if "=" not in word or word.lower().endswith(".json")]
+    if len(names) > 1 or not words:
+        raise Invalid("Give one variant to compare with: a second scenario, OPTION=VALUE, or both.")
+    return [base, library.find(names[0]) if names else base], [word for word in words if word not in names]
+
+
+def paired_setups(
+    books: Sequence[Rulebook],
+    players: int | None,
+    seed: int,
+    bots: Sequence[str],
+    both: Sequence[str],
+    changes: Sequence[str],
+) -> list[Setup]:
+    players = min(book.scenario.players.max for book in books) if players is None else players
+    return [
+        set_up(book, players, seed, bots, settings, level)
+        for level in LEVELS
+        for book, settings in zip(books, (both, [*both, *changes]), strict=True)
+    ]

@@ -1,0 +1,331 @@
+"""The table as the model has it: who is asked next, and what the app does by itself in between."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from gm_assist.engine.actions import ACTOR, Action, Command, debtors, obstacle
+from gm_assist.engine.facts import Fact
+from gm_assist.engine.game import Game
+from gm_assist.engine.model import BotMove, Model
+from gm_assist.engine.phases import Phase
+from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.state import CARDS, NEWS
+from gm_assist.engine.turns import activation_order
+from gm_assist.errors import Invalid, RuleFault
+from gm_assist.playtest.choices import Choice, Finder, Prompt, Way
+from gm_assist.scenario.types import GAME, Things, Value
+
+NEXT, DONE, FINISH = Command("next", {"phase": None}), Command("done", {}), Command("finish", {})
+MOST_STEPS = 20_000
+_MOST_GOES = 50
+
+Step: TypeAlias = Command | Choice | Prompt
+"""What the app does; what a seat must do; or a seat's choice."""
+
+# The kinds of task in a phase. Each task also has a seat, and whatever else it needs.
+CHANCE, FACTS, MUST, GOES, MOVE, PASS, WINDOW, OWED, LEAVE = range(9)
+Task: TypeAlias = tuple[int, int, Value]
+
+
+def model_of(book: Rulebook) -> Model:
+    if book.parts.model is None:
+        raise Invalid(
+            f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
+            'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
+            'with the chances under "odds". docs/playtesting.md has an example.'
+        )
+    return book.parts.model
+
+
+def check_bots_can_play(game: Game) -> None:
+    things = game.state.things
+    model_of(game.book)
+    if things[GAME].get("deck", ()) is None or (things[GAME][CARDS] == "real" and game.book.has_secrets):
+        raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
+
+
+class PhaseWays(NamedTuple):
+    phase: Phase
+    musts: tuple[Way, ...]
+    in_a_go: tuple[Way, ...]
+    in_a_window: tuple[Way, ...]
+    replies: tuple[Way, ...]
+    owed: tuple[tuple[Action, tuple[Way, ...]], ...]
+    """Each with the ways to settle it, which are none if it is all chance."""
+
+
+@lru_cache(maxsize=8)
+def ways_by_phase(book: Rulebook) -> dict[str, PhaseWays]:
+    ways, found = [Way(move, book) for move in model_of(book).moves], {}
+    for phase in book.phases.values():
+        here = [
+            way
+            for way in ways
+            if phase.id in way.move.phases and (not way.action or phase.id in way.action.phases)
+        ]
+        owed = []
+        for action in book.due[phase.id]:
+            own = tuple(way for way in here if way.action is action)
+            plain = Way(BotMove(action.name, action.phases, {}), book)
+            owed.append((action, own or (plain,) * bool(plain.levels)))
+        free = [
+            way for way in here if not (way.move.must or way.move.reply or way.action in book.due[phase.id])
+        ]
+        found[phase.id] = PhaseWays(
+            phase,
+            tuple(way for way in here if way.move.must),
+            tuple(free) if phase.activations else (),
+            tuple(way for way in free if not (phase.activations and way.move.odds)),
+            tuple(way for way in here if way.move.reply),
+            tuple(owed),
+        )
+    return found
+
+
+class Table:
+    """With `people`, it leaves their choices, the app's chance and the end of each phase to them."""
+
+    def __init__(
+        self,
+        game: Game,
+        odds: Mapping[str, float],
+        rng: Random,
+        people: Collection[int] = (),
+        *,
+        stepping: bool = False,
+    ) -> None:
+        """`stepping` passes play on after every go, which the rules may have no need of."""
+        self.game, self.odds, self.rng, self.people = game, odds, rng, people
+        book = game.book
+        self.model, self.finder, self._phases = model_of(book), Finder(book, rng), ways_by_phase(book)
+        self._stepping = stepping or bool(people) or book.turns_on_goes
+        self._at: tuple[int, str] | None = None
+        self._todo: list[Task] = []
+        self._goes: dict[int, int] = {}
+        self._news: dict[int, int] = {}
+        self._settled: object = None
+        self._asked: dict[tuple[str, int], Things] = {}
+
+    def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Table":
+        """The same place in the same phase of another game. Nothing in that is secret."""
+        other = Table(game, self.odds, rng, () if bots_only else self.people, stepping=self._stepping)
+        other._at, other._todo, other._goes, other._news = (
+            self._at,
+            [*self._todo],
+            {**self._goes},
+            {**self._news},
+        )
+        return other
+
+    def carry_out(self, choice: Choice, success: bool | None = None) -> None:
+        odds = choice.way.move.odds
+        if success is None:
+            success = odds is None or self.rng.random() < self.odds[odds]
+        if success or choice.way.move.otherwise:
+            self.game.play(*choice.commands(self.game.state.things, success=success))
+
+    @property
+    def in_a_go(self) -> bool:
+        return bool(self._goes)
+
+    def attempts(self) -> list[Way]:
+        ways = self._phases.get(self.game.state.things[GAME]["phase"])
+        return (
+            [way for way in dict.fromkeys((*ways.in_a_go, *ways.in_a_window, *ways.musts)) if way.move.odds]
+            if ways
+            else []
+        )
+
+    def skip_to_the_end_of_the_phase(self) -> None:
+        self.follow()
+        self._todo = [
+            task
+            for task in self._todo
+            if task[0] in (FACTS, OWED, LEAVE) or (task[0] == MUST and not self._goes)
+        ]
+
+    def follow(self) -> PhaseWays | None:
+        """Begins the phase's tasks if the game has moved to another."""
+        things = self.game.state.things
+        table = things[GAME]
+        if (ways := self._phases.get(table["phase"])) and self._at != (table["turn"], table["phase"]):
+            self._at, self._goes = (table["turn"], table["phase"]), {}
+            self._todo = self._tasks(ways, things)
+        return ways
+
+    def step(self) -> Step | None:
+        """None if the game is over, or waits for people."""
+        state = self.game.state
+        things, todo = state.things, self._todo
+        table = things[GAME]
+        if self._at != (table["turn"], table["phase"]):
+            self.follow()
+            todo = self._todo
+        if (ways := self._phases.get(table["phase"])) is None:
+            return None
+        if self._settled is not state:
+            if urgent := self._urgent(ways, things):
+                return urgent
+            self._settled = state
+        while True:
+            kind, seat, more = todo.pop()
+            if kind == MOVE:
+                if not things[seat]["out"]:
+                    return more  # type: ignore[no-any-return]
+            elif kind == GOES:
+                if not self._begin_go(ways, things, seat):
+                    return None
+            elif kind == PASS:
+                last = ways.phase.activations == "once" and activation_order(things)[-1:] == (seat,)
+                if table["active"] == seat and (not last if self._stepping else self._is_spent(things)):
+                    return DONE
+            elif kind == WINDOW:
+                if not (things[seat]["out"] or seat in self.people):
+                    return Prompt(seat, ways.in_a_window, True)
+            elif kind == MUST:
+                if not (things[seat]["out"] or seat in self.people) and (
+                    choice := self.finder.any(more, things, seat)
+                ):
+                    return choice
+            elif kind == LEAVE:
+                return self._leave(ways, table)
+            elif (
+                found := self._answers(more, things)
+                if kind == FACTS
+                else self._owed(ways, things, kind == CHANCE)
+            ):
+                todo.append((kind, seat, more))
+                return None if self.people and kind == CHANCE else found
+
+    def _tasks(self, ways: PhaseWays, things: Things) -> list[Task]:
+        """The last is the first to be done."""
+        book, phase, tasks = self.game.book, ways.phase, list[Task]()
+        tasks.append((LEAVE, 0, None))
+        if phase.asks:
+            tasks.append((FACTS, 0, phase.asks))
+        if ways.owed:
+            tasks.append((OWED, 0, None))
+        if ways.in_a_window or ways.musts:
+            backwards = activation_order(things)[::-1]
+            tasks += [(WINDOW, seat, None) for seat in backwards] if ways.in_a_window else ()
+            musts = () if phase.activations else ways.musts[::-1]
+            tasks += [(MUST, seat, way) for seat in backwards for way in musts]
+        if phase.activations:
+            tasks.append((GOES, 0, None))
+        if ways.owed and (phase.activations or ways.in_a_window or ways.musts):
+            tasks.append((CHANCE, 0, None))
+        if things[GAME]["turn"] == 1 and phase.activations and self.model.facts:
+            tasks.append((FACTS, 0, [book.facts[name] for name in self.model.facts]))
+        return tasks
+
+    def _leave(self, ways: PhaseWays, table: dict[str, Value]) -> Command | None:
+        if self.people:
+            self._todo += [(LEAVE, 0, None), (OWED, 0, None)]
+            return None
+        self._at = None  # the phase may repeat
+        timed_out = ways.phase.stage == "turn" and table["turn"] > self.model.spec.turns
+        return FINISH if timed_out and self.game.book.last_turn(self.game.state.things, {}) is None else NEXT
+
+    def _begin_go(self, ways: PhaseWays, things: Things, last: int) -> bool:
+        """Lines up the next go, if anyone has one left. It is False while that is a person's."""
+        order, goes, active = activation_order(things), self._goes, things[GAME]["active"]
+        if not goes:
+            goes |= {seat: min(self.model.activations(things, {ACTOR: seat}), _MOST_GOES) for seat in order}
+        people, todo = self.people, self._todo
+        start = (
+            order.index(last) + 1
+            if last in order and not self._stepping
+            else order.index(active)
+            if active
+            else 0
+        )
+        for seat in order[start:] + order[:start]:
+            if goes.get(seat, 0) > 0 and seat not in people:
+                break
+        else:
+            return True
+        seat = active or seat if self._stepping else seat
+        todo.append((GOES, seat, None))
+        if seat in people:
+            return False
+        if self._stepping or self.game.book.resets["activation"]:
+            todo.append((PASS, active, None))
+        if goes.get(seat, 0) <= 0 and ways.phase.activations == "once" and order[-1] == seat:
+            del todo[-2:]  # play is not passed on from the last, so those who were skipped have lost their go
+        elif goes.get(seat, 0) > 0:
+            goes[seat] -= 1
+            for way in ways.musts:
+                todo.append((MUST, seat, way))
+            if ways.in_a_go:
+                moves = min(self.model.actions(things, {ACTOR: seat}), _MOST_GOES)
+                todo += [(MOVE, seat, Prompt(seat, ways.in_a_go, True))] * moves
+        return True
+
+    def _is_spent(self, things: Things) -> bool:
+        """Whether passing play on would reset anything."""
+        book = self.game.book
+        for owner, field, steady, start, _ in book.resets["activation"]:
+            for thing in book.holders(things, owner):
+                if field.seen != "all" or not steady or things[thing][field.name] != start:
+                    return True
+        return False
+
+    def _urgent(self, ways: PhaseWays, things: Things) -> Step | None:
+        """A choice that a go has opened, or a reply to something that a seat has just been shown."""
+        if ways.owed and self._goes and (step := self._owed(ways, things, False)):
+            return step
+        for seat in things[GAME]["living"] if ways.replies else ():
+            if things[seat][NEWS] != self._news.get(seat, 0) and seat not in self.people:
+                self._news[seat] = things[seat][NEWS]
+                return Prompt(seat, ways.replies, False)
+        return None
+
+    def _owed(self, ways: PhaseWays, things: Things, chance_only: bool) -> Step | None:
+        for action, own in ways.owed:
+            if own and chance_only:
+                continue
+            for args in debtors(action, things):
+                if obstacle(action, things, args):
+                    continue
+                seat = args.get(ACTOR) or next(iter(activation_order(things)), 1)
+                if not own:
+                    if chance_only or not self.people:
+                        return Command(action.name, args)
+                elif (
+                    seat not in self.people
+                    and (args or not self.people or things[GAME]["order"])
+                    and self._asked.get((action.name, seat)) is not things  # or else it found no way
+                ):
+                    self._asked[action.name, seat] = things
+                    return Prompt(seat, own, False)
+        return None
+
+    def _answers(self, facts: Collection[Fact], things: Things) -> Command | None:
+        """One player's open facts. In set-up, people give their own."""
+        for seat in things[GAME]["players"]:
+            if seat in self.people and not (things[GAME]["turn"] == 1 and not self._goes):
+                continue
+            me = {ACTOR: seat}
+            open_ = [
+                fact for fact in facts if things[seat][fact.field.name] is None and fact.wanted(things, me)
+            ]
+            if open_:
+                answers = tuple((fact.field.name, self._answer(fact, things, seat)) for fact in open_)
+                return Command("set", {"player": seat, "facts": answers})
+        return None
+
+    def _answer(self, fact: Fact, things: Things, seat: int) -> Value:
+        field, modelled = fact.field, self.model.facts.get(fact.field.name)
+        if modelled and (value := modelled(things, {ACTOR: seat})) is not None:
+            return value
+        at_random = self.model.spec.facts.get(field.name) == "random"
+        if field.type.name == "number":
+            least = min(max(field.least, 0), field.most)
+            return self.rng.randint(least, min(field.most, least + 5)) if at_random else least
+        if options := [value for value in fact.kind.options(things) if value is not None]:
+            return False if field.type.name == "yesno" and not at_random else self.rng.choice(options)
+        raise RuleFault(
+            f'There is no answer for the fact {field.name}. Give one under the playtest\'s "facts".'
+        )
