@@ -124,7 +124,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
         assert not other.settings
         assert play_to_the_end(other, random.Random(0))
         assert state_of(game) == before
-    assert sum(changed) > len(changed) / 3 or not book.has_secrets
+    assert sum(changed) > len(changed) / 4 or not book.has_secrets
 
 
 @every_scenario

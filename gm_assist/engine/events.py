@@ -78,6 +78,9 @@ def _move(
     if isinstance(cards, int):
         return
     if things[giver][source] is not None:
-        state.write(giver, source, tuple([card for card in things[giver][source] if card not in cards]))
+        left = list(things[giver][source])
+        for card in cards:
+            left.remove(card)
+        state.write(giver, source, tuple(left))
     if things[taker][target] is not None:
         state.write(taker, target, tuple(sorted(things[taker][target] + cards)))

@@ -28,7 +28,8 @@ def perform(tx: Transaction, command: Command) -> None:
     if len(tx.moves) >= MOST_MOVES:
         raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
     tx.spend(action.cost)
-    _check(tx, action, args, forced)
+    if obstacle(action, things, args, forced):
+        _check(tx, action, args, forced)
     for param in action.params if len(args) < len(action.params) else ():
         if param.name not in args:
             if not param.chance:
@@ -52,9 +53,7 @@ def perform(tx: Transaction, command: Command) -> None:
 
 
 def _check(tx: Transaction, action: Action, args: Args, forced: bool) -> None:
-    if obstacle(action, tx.things, args, forced) and (
-        error := refusal(action, tx.things, args, forced, tx.book.wording)
-    ):
+    if error := refusal(action, tx.things, args, forced, tx.book.wording):
         raise error
 
 

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 from gm_assist.engine.actions import ACTOR, Command, situation
 from gm_assist.engine.chance import Dice
-from gm_assist.engine.events import Event, Move, apply
+from gm_assist.engine.events import Move, apply
 from gm_assist.engine.game import Game, Past, Play
 from gm_assist.engine.params import Places
 from gm_assist.engine.parts import Replan
@@ -72,19 +72,12 @@ def _knowledge(book: Rulebook, things: Things, viewer: int) -> list[object]:
     found: list[object] = [
         note.read(things, viewer, viewer) for note in book.briefing if note.discloses and viewer > 0
     ]
-    for owner, fields in book.fields.items():
-        for field in fields.values():
-            if not isinstance(field.seen, str) or (field.spec and field.spec.discloses):
-                found += [
-                    (
-                        thing,
-                        field.derived.run(things, {"me": thing})
-                        if field.derived
-                        else things[thing][field.name],
-                    )
-                    for thing in book.holders(things, owner)
-                    if sees(things, viewer, thing, field)
-                ]
+    for owner, field in book.shifting:
+        found += [
+            (thing, field.derived.run(things, {"me": thing}) if field.derived else things[thing][field.name])
+            for thing in book.holders(things, owner)
+            if sees(things, viewer, thing, field)
+        ]
     return found
 
 
@@ -139,7 +132,7 @@ class _Replay:
             for index, past in enumerate(self._done, start)
             for number, move in enumerate(past.play.moves)
         ]
-        self._seen: dict[tuple[int, int], list[Event]] = {}
+        self._seen: dict[tuple[int, int], list[object]] = {}
 
     def attempt(self, planned: Replan, dice: Dice, patience: int) -> list[Past] | None:
         """A disclosure that comes out wrong is first tried again from the choices made since the last one."""
@@ -200,8 +193,8 @@ def _other_args(tx: Transaction, move: Move, places: Places, dice: Dice) -> Args
     return args
 
 
-def _observed(book: Rulebook, things: Things, viewer: int, moves: Sequence[Move]) -> list[Event]:
-    observed = []
+def _observed(book: Rulebook, things: Things, viewer: int, moves: Sequence[Move]) -> list[object]:
+    observed = _knowledge(book, things, viewer)
     for event in (event for move in moves for event in move.events):
         match event:
             case ("set", thing, name, _) if _visible(book, things, viewer, thing, name):

@@ -109,6 +109,12 @@ class Rulebook:
         self.stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
         self.fallible = vocabulary.fallible
         self.resets = {span: compile_resets(own, span) for span in ("activation", "phase", "turn")}
+        self.shifting = [
+            (owner, field)
+            for owner, field in own
+            if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
+        ]
+        """The fields that can tell a viewer something with no event of their own."""
         self.has_secrets = any(field.seen != "all" for _, field in own)
         self.immediate_goals = [goal for goal in self.goals if goal.at_once]
         self.goal_secrets = secrets_of(vocabulary, *(goal.who for goal in self.goals))

@@ -26,12 +26,19 @@ _Step: TypeAlias = Callable[[Transaction, list[Args]], None]
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
     steps = _sequence(specs, scope, vocabulary, path, looping=False)
 
+    if not steps:
+        return _nothing
+
     def effect(tx: Transaction, args: Args) -> None:
         rounds = [args]
         for step in steps:
             step(tx, rounds)
 
     return effect
+
+
+def _nothing(tx: Transaction, args: Args) -> None:
+    """The effect of no steps."""
 
 
 def _sequence(

@@ -26,7 +26,7 @@ class Method:
         return spellings[fold(text)]
 
     def spell(self, results: Sequence[int], between: str) -> str:
-        return between.join(self.named.get(result, str(result)) for result in results)
+        return between.join([self.named.get(result) or str(result) for result in results])
 
 
 _DECK = [rank + suit for rank in RANKS for suit in "CDHS"]  # from lowest to highest

@@ -33,14 +33,14 @@ def all_cores() -> int:
 
 
 def batches(
-    setups: Sequence[Setup], games: int, jobs: int, *, outcomes: bool = False, apart: bool = False
+    runners: Sequence[Runner], games: int, jobs: int, *, outcomes: bool = False, apart: bool = False
 ) -> Generator[Batch, None, None]:
     """In the order of their games, which are numbered from 1. `apart` keeps the work out of this process."""
+    setups = [runner.setup for runner in runners]
     planning = any(name != "random" for setup in setups for name in setup.bots)
     size = 1 if planning else max(_BATCH // len(setups), 1)
     spans = (range(start, min(start + size, games + 1)) for start in range(1, games + 1, size))
     if not apart and (jobs == 1 or (games * len(setups) <= _ALONE and not planning)):
-        runners = _runners_for(setups)
         yield from (_play(runners, span, outcomes) for span in spans)
         return
     forks = sys.platform == "linux" and not apart  # a fork starts at once, but is not safe beside threads

@@ -95,7 +95,7 @@ class Finder:
 
     def any(self, way: Way, things: Things, seat: int) -> Choice | None:
         found = self.some(way, things, seat, 1)
-        return Choice(way, found[0]) if found else None
+        return tuple.__new__(Choice, (way, found[0])) if found else None
 
     def some(self, way: Way, things: Things, seat: int, most: int) -> list[Args]:
         """The seat is still in the game, and the phase is one of the move's."""

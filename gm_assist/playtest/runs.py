@@ -116,7 +116,7 @@ class Outcome(NamedTuple):
 class Runner:
     def __init__(self, book: Rulebook, setup: Setup) -> None:
         names = [f"P{seat}" for seat in range(1, setup.players + 1)]
-        self.book, self._seed, self._role = book, setup.seed, role_field(book)
+        self.book, self.setup, self._seed, self._role = book, setup, setup.seed, role_field(book)
         self._first = Game(book, open_game(book, names, setup.options))
         check_bots_can_play(self._first)
         self._odds = {name: percent / 100 for name, percent in setup.odds.items()}

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from itertools import cycle
 from typing import Any
 
 from gm_assist.engine.rulebook import Rulebook
@@ -11,7 +12,7 @@ from gm_assist.library.shelf import Library
 from gm_assist.playtest.batches import batches
 from gm_assist.playtest.charts import comparison_lines, simulation_lines
 from gm_assist.playtest.findings import comparison, simulation
-from gm_assist.playtest.runs import LEVELS, Outcome, Setup, set_up
+from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, set_up
 from gm_assist.playtest.tally import Tally
 
 
@@ -30,9 +31,8 @@ class Study:
     def run(self, each: Callable[[Outcome], object] | None = None, *, apart: bool = False) -> Iterator[int]:
         """Yields the number of games that are done."""
         start = time.perf_counter()
-        with closing(
-            batches(self.setups, self.games, self._jobs, outcomes=bool(each), apart=apart)
-        ) as played:
+        runners = [Runner(book, setup) for book, setup in zip(cycle(self.books), self.setups)]
+        with closing(batches(runners, self.games, self._jobs, outcomes=bool(each), apart=apart)) as played:
             for batch in played:
                 for tally, more in zip(self._tallies, batch.tallies, strict=True):
                     tally.merge(more)

@@ -106,6 +106,8 @@ class Table:
         self._goes: dict[int, int] = {}
         self._news: dict[int, int] = {}
         self._settled: object = None
+        """The state in which nothing was last found to be urgent."""
+        self._ways: PhaseWays | None = None
         self._asked: dict[tuple[str, int], Things] = {}
 
     def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Table":
@@ -160,13 +162,14 @@ class Table:
         state = self.game.state
         things, todo = state.things, self._todo
         table = things[GAME]
-        if self._at != (table["turn"], table["phase"]):
-            self.follow()
-            todo = self._todo
-        if (ways := self._phases.get(table["phase"])) is None:
-            return None
-        if self._settled is not state:
-            if urgent := self._urgent(ways, things):
+        if (ways := self._ways) is None or self._settled is not state:
+            if self._at != (table["turn"], table["phase"]):
+                self.follow()
+                todo = self._todo
+            self._ways = ways = self._phases.get(table["phase"])
+            if ways is None:
+                return None
+            if (ways.replies or (ways.owed and self._goes)) and (urgent := self._urgent(ways, things)):
                 return urgent
             self._settled = state
         while True:
@@ -224,7 +227,7 @@ class Table:
         if self.people:
             self._todo += [(LEAVE, 0, None), (OWED, 0, None)]
             return None
-        self._at = None  # the phase may repeat
+        self._at = self._ways = None  # the phase may repeat
         timed_out = ways.phase.stage == "turn" and table["turn"] > self.model.spec.turns
         return FINISH if timed_out and self.game.book.last_turn(self.game.state.things, {}) is None else NEXT
 
@@ -260,7 +263,7 @@ class Table:
                 todo.append((MUST, seat, way))
             if ways.in_a_go:
                 moves = min(self.model.actions(things, {ACTOR: seat}), _MOST_GOES)
-                todo += [(MOVE, seat, Prompt(seat, ways.in_a_go, True))] * moves
+                todo += [(MOVE, seat, tuple.__new__(Prompt, (seat, ways.in_a_go, True)))] * moves
         return True
 
     def _is_spent(self, things: Things) -> bool:

@@ -222,6 +222,10 @@ class Details(Param):
         face = self.faces.of(things, args).action
         if len(face.params) == 1:
             return [()]
+        if len(face.params) == 2:  # the usual case, which needs no search
+            me, name = args[ACTOR], face.params[1].name
+            values = face.params[1].samples(things, {ACTOR: me})
+            return [((name, one),) for one in values if not obstacle(face, things, {ACTOR: me, name: one})]
         return [_pairs(way) for way in completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
     def sampler(self) -> tuple[Run, Run | None]:
