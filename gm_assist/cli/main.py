@@ -3,10 +3,10 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -22,6 +22,32 @@ if TYPE_CHECKING:
     from gm_assist.engine.game import Game
     from gm_assist.journal.journal import Journal
     from gm_assist.library.shelf import Library
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.meta[f"phones {option.name}"] = value
+
+
+def with_phones(command: Callable[..., None]) -> Callable[..., None]:
+    kept: dict[str, Any] = {"callback": _remember, "expose_value": False}
+    for option in (
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            metavar="N",
+            help="For phones. The default is 8642.",
+            **kept,
+        ),
+        click.option(
+            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **kept
+        ),
+        click.option(
+            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **kept
+        ),
+    ):
+        command = option(command)
+    return command
+
 
 PLAYERS = "NAME... [OPTION=VALUE...]"
 
@@ -82,6 +108,7 @@ def list_scenarios() -> None:
 @click.argument("scenario")
 @click.argument("players", nargs=-1, metavar=PLAYERS)
 @with_scenarios
+@with_phones
 def play(scenario: str, players: tuple[str, ...]) -> None:
     """Start a game on screen.
 
@@ -112,6 +139,7 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
 @click.argument("scenario")
 @click.argument("players", nargs=-1, metavar=PLAYERS)
 @with_scenarios
+@with_phones
 def deal(scenario: str, players: tuple[str, ...]) -> None:
     """Deal the secret roles, and track nothing else.
 
@@ -132,6 +160,7 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
 @cli.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @with_scenarios
+@with_phones
 def resume(file: Path | None) -> None:
     """Go on with the last game, or with the one in FILE."""
     from gm_assist.folders import games_folder
@@ -219,9 +248,13 @@ def _need_terminal() -> None:
 
 
 def _show(library: "Library", journal: "Journal | None" = None, damaged: Path | None = None) -> None:
-    from gm_assist.tui.app import GmApp
+    from gm_assist.tui.app import GmApp, Listening
 
-    app = GmApp(library, journal, damaged)
+    given = click.get_current_context().meta
+    listening = Listening(
+        bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
+    )
+    app = GmApp(library, journal, damaged, listening)
     try:
         app.run()
     finally:

@@ -229,7 +229,10 @@ def closed(action: Action, things: Things, args: Args, wording: Wording) -> Ille
     if param is None or param.optional:
         return None
     try:
-        ways = _ways(action, param, things, args, param.options(things, args))
+        options = param.options(things, args)
+        if not all(obstacle(action, things, {**args, param.name: value}) for value in options):
+            return None
+        ways = _ways(action, param, things, args, options)
     except RuleFault as fault:
         return Illegal(str(fault))
     if not ways or any(objection(action, things, way) is None for way in ways):

@@ -33,7 +33,7 @@ def apply(state: State, event: Event, serial: int) -> None:
     if kind == "set":
         state.write(event[1], event[2], event[3])
     elif kind == "log":
-        state.log = (serial, state.things[GAME]["turn"], event[1], event[2], state.log)
+        state.write_line(serial, event[1], event[2])
     elif kind == "reveal":
         state.write(event[1], f"shown:{event[2]}", True)
     elif kind == "chance":

@@ -78,6 +78,8 @@ class Game:
         self.settings: dict[str, Value] = {}
         self.looked: dict[int, int] = {}
         """For each seat that has had a look, how much news it had had by then."""
+        self.phones: frozenset[int] = frozenset()
+        """The seats whose phones are connected just now. They are not called to the laptop."""
         self.keep: Callable[[Record], None] = _keep_nothing
         """Puts a record on disk, or raises. It is called before anything changes."""
 
@@ -112,6 +114,7 @@ class Game:
             _keep_nothing,
         )
         other.done, other.undone, other.notices, other.settings, other.looked = [], [], [], {}, {}
+        other.phones = frozenset()
         return other
 
     def play(self, *commands: Command) -> None:
@@ -150,6 +153,10 @@ class Game:
             self._commit(Look(viewer, ("The referee looked at every secret.", ())))
         else:
             raise Illegal("This game has no referee, so nobody may see every secret.")
+
+    def glance(self, seat: int) -> None:
+        """A seat has seen its news on its own phone, which is nothing to tell the table."""
+        self._commit(Look(seat, None))
 
     def remember(self, name: str, value: Value, notice: Phrase | None = None) -> None:
         self._commit(Setting(name, value, notice))

@@ -56,7 +56,9 @@ def is_waiting(game: Game) -> bool:
     """Whether the dealing is behind it."""
     spec, view = game.book.scenario.just_deal, View(game, TABLE)
     if spec is None:
-        return _all_dealt(game.book, game.state.things) and not Menu(game, TABLE).unseen()
+        return _all_dealt(game.book, game.state.things) and not any(
+            map(Menu(game, TABLE).has_news, view.seats)
+        )
     return view.over or view.phase == spec.waits_in or game.book.phases[view.phase].stage == "closing"
 
 
@@ -85,6 +87,8 @@ def hurry(game: Game) -> Action | list[int] | tuple[Fact, ...] | None:
         owed = menu.owed()
         if seats := menu.awaited():
             return seats
+        if menu.awaited(on_phones=True):
+            return None
         asked = owed and (owed.name in spec.asks if spec else owed.name != "order" and not owed.deals)
         if owed and (asked or owed.default is None or (owed.deals and not menu.by_the_app(owed))):
             return owed

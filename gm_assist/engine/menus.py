@@ -48,9 +48,16 @@ class Menu:
         return [
             self.entry(action)
             for action in self.book.actions.values()
-            if action.menu == menu and self._phase in action.phases and self._mine(action)
-            if action.in_play(self._things) and action.offered(self._things, self._own(action))
+            if action.menu == menu and self.lists(action) and self._mine(action)
         ]
+
+    def lists(self, action: Action) -> bool:
+        things = self._things
+        return (
+            self._phase in action.phases
+            and action.in_play(things)
+            and bool(action.offered(things, self._own(action)))
+        )
 
     def entry(self, action: Action) -> Entry:
         error = closed(action, self._things, self._own(action), self.book.wording)
@@ -112,23 +119,29 @@ class Menu:
                 return action
         return None
 
-    def awaited(self) -> list[int]:
+    def owes(self, action: Action, seat: int) -> bool:
+        return bool(action.owed and self._phase in action.phases and action.owed(self._things, {ACTOR: seat}))
+
+    def awaited(self, *, on_phones: bool = False) -> list[int]:
         """The seats that have a new secret to see or a secret move to make. Who they are is public."""
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
-        owing.update(self.unseen())
-        return [
-            seat for seat in self._things[GAME]["living"] if seat in owing and seat not in self._game.bots
-        ]
+        return [seat for seat in self._people(on_phones) if seat in owing or self.has_news(seat)]
 
     def unseen(self) -> list[int]:
-        """The seats that have not looked since they got a new secret."""
-        things, looked = self._things, self._game.looked
+        """The seats at the laptop that have not looked since they got a new secret."""
+        return [seat for seat in self._people(False) if self.has_news(seat)]
+
+    def has_news(self, seat: int) -> bool:
+        player = self._things[seat]
+        return bool(player[NEWS] > max(self._game.looked.get(seat, 0), player[OLD_NEWS]))
+
+    def _people(self, on_phones: bool) -> list[int]:
+        bots, phones = self._game.bots, self._game.phones
         return [
             seat
-            for seat in things[GAME]["living"]
-            if things[seat][NEWS] > max(looked.get(seat, 0), things[seat][OLD_NEWS])
-            and seat not in self._game.bots
+            for seat in self._things[GAME]["living"]
+            if seat not in bots and (seat in phones) == on_phones
         ]
 
     def defaults(self) -> list[str]:

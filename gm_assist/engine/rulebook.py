@@ -115,6 +115,7 @@ class Rulebook:
             if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
         ]
         """The fields that can tell a viewer something with no event of their own."""
+        self.is_scored = any(phase.scoring for phase in self.phases.values())
         self.has_secrets = any(field.seen != "all" for _, field in own)
         self.immediate_goals = [goal for goal in self.goals if goal.at_once]
         self.goal_secrets = secrets_of(vocabulary, *(goal.who for goal in self.goals))

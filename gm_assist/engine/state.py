@@ -70,6 +70,8 @@ class State:
     things: Things
     log: LogLink | None = None
     ledger: tuple[LedgerLine, ...] = ()
+    told: LogLink | None = None
+    """Those lines of the log that are not for everyone."""
     at_rest: bool | None = None
     """Set while the rules are known to have nothing to do: to whether the goals were judged with them."""
     _copied: set[int] = field(default_factory=set)
@@ -99,7 +101,7 @@ class State:
         return cls([game, *(dict(player) for _ in seats)])
 
     def fork(self) -> "State":
-        return State(self.things.copy(), self.log, self.ledger, self.at_rest, set())
+        return State(self.things.copy(), self.log, self.ledger, self.told, self.at_rest, set())
 
     def write(self, thing: int, name: str, value: Value) -> None:
         if thing not in self._copied:
@@ -107,9 +109,21 @@ class State:
             self.things[thing] = self.things[thing].copy()
         self.things[thing][name] = value
 
+    def write_line(self, serial: int, audience: tuple[int, ...] | None, phrase: Phrase) -> None:
+        self.log = (serial, self.things[GAME]["turn"], audience, phrase, self.log)
+        if audience:
+            self.told = (serial, 0, audience, phrase, self.told)
+
     def create(self, kind: str) -> None:
         self._copied.add(len(self.things))
         self.things.append({KIND: kind})
+
+    def told_to(self, seat: int) -> Iterator[Phrase]:
+        link = self.told
+        while link:
+            if seat in (link[2] or ()):
+                yield link[3]
+            link = link[4]
 
     def newest_lines(self) -> Iterator[LogLine]:
         link = self.log

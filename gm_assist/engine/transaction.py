@@ -62,8 +62,7 @@ class Transaction:
         self.log((words, values), audience)
 
     def log(self, phrase: Phrase, audience: tuple[int, ...] | None = None) -> None:
-        state = self.state
-        state.log = (self.serial, self.things[GAME]["turn"], audience, phrase, state.log)
+        self.state.write_line(self.serial, audience, phrase)
         self.events.append(("log", audience, phrase))
 
     def spend(self, work: int) -> None:

@@ -23,6 +23,7 @@ from gm_assist.engine.view_json import view_as_json
 from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.fields import OVER, Field
 from gm_assist.scenario.types import GAME, Phrase, Value
+from gm_assist.text import listing
 
 LOG_LINES = 50
 JUST_DEAL = "just deal"
@@ -77,7 +78,7 @@ class View:
         self.winners: tuple[int, ...] = table["winners"]
         self.refereed: bool = table[REFEREED]
         self.real_cards: bool = table[CARDS] == "real"
-        self.bots, self.alone = game.bots, game.alone
+        self.bots, self.alone, self.phones = game.bots, game.alone, game.phones
         self.just_deal = bool(game.settings.get(JUST_DEAL))
 
     def name(self, seat: int) -> str:
@@ -96,6 +97,14 @@ class View:
     def last_turn(self) -> int | None:
         last: int | None = self.book.last_turn(self._things, {})
         return last
+
+    def stage(self) -> str:
+        if self.over:
+            return "Game over"
+        if self.just_deal:
+            return "Just deal"
+        last = self.last_turn()
+        return f"Turn {self.turn}{f' of {last}' if last else ''}" if self.turn else "Set-up"
 
     def phase_name(self, phase: str) -> str:
         return self.book.wording.value("phase", phase, self._things)
@@ -182,6 +191,29 @@ class View:
             words for note in self.book.panel for seat in self.seats for words in self._notes([note], seat)
         ]
 
+    def standing_title(self) -> str:
+        panel, deck = self.book.scenario.screen.panel, self.book.scenario.variants
+        return panel.title if panel else deck.name if deck else "In play"
+
+    def team_totals(self) -> list[Words]:
+        return [
+            Words(
+                team + f" {sum(self.value(seat, 'vp') for seat in seats)} VP" * self.has_vp(),
+                listing(map(self.name, seats)),
+            )
+            for team, seats in self.teams().items()
+        ]
+
+    def loose_pieces(self) -> list[Words]:
+        """Those that are nobody's, with their tags."""
+        kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not spec.owned)
+        return [
+            Words(self.name(piece), " · ".join(tag.text for tag in tags))
+            for kind in kinds
+            for piece in self.pieces(kind)
+            if not self.is_out(piece) and (tags := self.tags(piece))
+        ]
+
     def lasting(self) -> list[str]:
         return [self._say(phrase) for _, phrase in self._things[GAME][LASTING]]
 
@@ -192,8 +224,7 @@ class View:
         return describe(self._things, seat, self.book.wording) if describe and visible else None
 
     def has_vp(self) -> bool:
-        scores = self.book.vocabulary.scores or any(phase.scoring for phase in self.book.phases.values())
-        return scores or bool(self._state.ledger)
+        return self.book.vocabulary.scores or self.book.is_scored or bool(self._state.ledger)
 
     def teams(self) -> dict[str, tuple[int, ...]]:
         """Each open team's seats, by its name."""
@@ -266,7 +297,7 @@ class View:
         return any(undecided for _, undecided in self._previews(seat, phase))
 
     def _previews(self, seat: int, phase: str | None) -> list[tuple[list[Award], bool]]:
-        if self.over or not self.turn:
+        if self.over or not (self.turn and self.book.is_scored):
             return []
         stage = self.book.phases[self.phase].stage
         return [
@@ -362,6 +393,10 @@ class View:
         lines = (line for line in self._state.newest_lines() if reads(self._things, self.viewer, line))
         for line in heapq.merge(lines, reversed(self._notices), key=lambda line: -line.serial):
             yield Line(line.serial, line.turn, self._say(line.phrase), line.audience is not None)
+
+    def own_lines(self) -> Iterator[str]:
+        """The lines that were told to this seat and not to the table, the newest first."""
+        return map(self._say, self._state.told_to(self.viewer))
 
     def log(self, most: int | None = LOG_LINES) -> list[Line]:
         return list(islice(self.newest_lines(), most))[::-1]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual import events
 
@@ -32,7 +32,16 @@ from gm_assist.tui.waiting import WaitingPage
 from gm_assist.tui.widgets import Pressed
 
 if TYPE_CHECKING:
+    from gm_assist.phones.server import PhoneServer
     from gm_assist.tui.bots import BotTable
+
+
+class Listening(NamedTuple):
+    """Where to listen for phones, and whether from the start."""
+
+    on: bool = False
+    host: str | None = None
+    port: int | None = None
 
 
 class GmApp(GuardedApp):
@@ -40,8 +49,16 @@ class GmApp(GuardedApp):
     TITLE = "gm-assist"
     AUTO_FOCUS = None
 
-    def __init__(self, library: Library, journal: Journal | None = None, damaged: Path | None = None) -> None:
+    def __init__(
+        self,
+        library: Library,
+        journal: Journal | None = None,
+        damaged: Path | None = None,
+        listening: Listening | None = None,
+    ) -> None:
         super().__init__()
+        self._listening = listening or Listening()
+        self.phones: PhoneServer | None = None
         self.library, self.journal, self._damaged = library, journal, damaged
         self.history: list[str] = []
         """Lines typed in the command bar. None of them holds a secret."""
@@ -207,7 +224,10 @@ class GmApp(GuardedApp):
         self.afterwards(self._greet)
 
     def _greet(self) -> None:
-        if isinstance(page := self.page, WaitingPage):
+        if self._listening.on and isinstance(self.page, Board):
+            self._listening = self._listening._replace(on=False)
+            self.page.show_phones()
+        elif isinstance(page := self.page, WaitingPage):
             page.go_on()
         if self.journal and self.journal.notice:
             self.page.tell(self.journal.notice)
@@ -228,6 +248,35 @@ class GmApp(GuardedApp):
         wanted = ResultPage if view.over else WaitingPage if view.just_deal else TablePage
         if not (type(bottom) is wanted and isinstance(bottom, Board) and bottom.sitting.game is game):
             self._replace_all(wanted(Sitting(self, game, TABLE)))
+
+    # Phones
+
+    def start_phones(self) -> "PhoneServer":
+        from gm_assist.phones.hub import Hub
+        from gm_assist.phones.server import PhoneServer
+
+        if self.phones is None:
+            hub = Hub(lambda since: self.call_later(self._act, partial(self._after_a_phone, since)))
+            self.phones = PhoneServer(hub, self._listening.host, self._listening.port)
+        return self.phones
+
+    def stop_phones(self) -> None:
+        if self.phones:
+            self.phones.stop()
+            self.phones.hub.show(self.journal.game if self.journal else None)
+            self.phones = None
+
+    def on_unmount(self) -> None:
+        self.stop_phones()
+
+    def _after_a_phone(self, since: int | None) -> None:
+        if not (self.journal and isinstance(table := self.pages[0], Board)):
+            return
+        if since is not None:
+            self.mark_fresh(since)
+            table.sitting.announce(since)
+        if isinstance(table, WaitingPage) and self.page is table:
+            table.go_on_if_all_are_ready()
 
     # Input
 
@@ -312,6 +361,8 @@ class GmApp(GuardedApp):
             self._errands.clear()
             self._follow_game()
             self.page.tell(str(error), "error")
+        if self.phones:
+            self.phones.hub.show(self.journal.game if self.journal else None, self.clock)
         for page in reversed(self.pages):
             try:
                 page.redraw()

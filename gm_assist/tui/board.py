@@ -86,6 +86,7 @@ class Board(Page):
             Key("p", "Look" if book.has_secrets else None, sitting.private_look),
             *self.seat_keys(),
             Key("B", None, self.show_seats),
+            Key("J", "Phones" if self.gm.phones else None, self.show_phones),
             *[Key("M", "Map", self.show_map)] * bool(book.parts.battlefield),
             *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
             Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
@@ -100,6 +101,11 @@ class Board(Page):
         game = self.sitting.game
         several = game.alone and game.book.has_secrets and game.opening.players - len(game.bots) > 1
         return [Key("tab", "Next seat", self.sitting.switch_seat)] * several
+
+    def show_phones(self) -> None:
+        from gm_assist.tui.phones import PhonesPage
+
+        self.gm.open_page(PhonesPage(self.sitting, self.gm.start_phones()))
 
     def show_seats(self) -> None:
         from gm_assist.tui.bots import show_seats
@@ -147,5 +153,6 @@ class Board(Page):
         ]
         choices.append(Choice(self.show_ledger, "The ledger: give, take or correct VP"))
         choices.append(Choice(self.show_seats, "Seats: give one to a bot, or take one over"))
+        choices.append(Choice(self.show_phones, "Phones: each player's secrets on their own"))
         choices.append(Choice(self.gm.go_home, "Home screen (this game stays saved)"))
         self.gm.open_page(Pick("More", Question("What else?", "pick", tuple(choices)), lambda run: run()))

@@ -27,8 +27,12 @@ class Curtain(Page):
         viewers: Sequence[int],
         show: Callable[[int], None],
         then: Callable[[], object] | None = None,
+        *,
+        looking: bool = True,
     ) -> None:
+        """Without `looking`, what is shown is not the seat's secrets, so they still count as unseen."""
         super().__init__()
+        self._looking = looking
         self._game, self._viewers, self._show, self._then = game, viewers, show, then
         self._place, self._looked = 0, False
         self._pin = PinLine()
@@ -86,7 +90,12 @@ class Curtain(Page):
         self._pin.replace("")
         if not opens(self._game, viewer, pin):
             raise Invalid("That is not the PIN." if pin else "Type the PIN first, then press Space.")
-        self._game.look(viewer)  # on disk before anything is shown
+        if self._looking:
+            self._game.look(viewer)  # on disk before anything is shown
+        else:
+            self._game.remember(
+                "link shown", viewer, ("{player} was shown their link for a phone.", (viewer,))
+            )
         self._looked = True
         self._show(viewer)
 

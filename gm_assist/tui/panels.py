@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from gm_assist.engine.menus import Menu
 from gm_assist.engine.views import Line, Points, View, Words
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
@@ -14,21 +15,17 @@ from gm_assist.tui.variant_cards import reached_rows, set_up_rows, summary_rows
 _NAME_CELLS = 14
 
 
-def stage_of(view: View) -> str:
-    if view.over:
-        return "Game over"
-    if view.just_deal:
-        return "Just deal"
-    last = view.last_turn()
-    return f"Turn {view.turn}{f' of {last}' if last else ''}" if view.turn else "Set-up"
-
-
 def title_of(view: View) -> str:
-    return f"{view.book.scenario.title} · {stage_of(view)}"
+    return f"{view.book.scenario.title} · {view.stage()}"
 
 
 def alert_rows(view: View) -> list[Row]:
     return [line(f"! {alert}", "error")] if (alert := view.alert()) else []
+
+
+def phone_rows(view: View, menu: Menu) -> list[Row]:
+    seats = menu.awaited(on_phones=True) if view.phones else []
+    return [line(f"Waiting for {listing(map(view.name, seats))}, by phone.", "key")] if seats else []
 
 
 def now_rows(view: View) -> list[Row]:
@@ -100,7 +97,11 @@ def player_rows(view: View, width: int) -> list[Row]:
             (names[seat] + "  ", "muted" if out else "strong" if active else ""),
             *scores.get(seat, ()),
         )
-        tags = tag_parts([Words("", "bot", withheld=True)] * (seat in view.bots) + view.tags(seat))
+        tags = tag_parts(
+            [Words("", "bot", withheld=True)] * (seat in view.bots)
+            + [Words("", "phone")] * (seat in view.phones)
+            + view.tags(seat)
+        )
         room = width - content(lead).cell_length
         if tags and room < min(content(tags).cell_length, _NAME_CELLS + 4):
             rows += [Row(lead=lead), Row(tuple(tags), (("    ", ""),))]
@@ -130,36 +131,15 @@ def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
     }
 
 
-def _team_rows(view: View) -> list[Row]:
-    rows = []
-    for team, seats in view.teams().items():
-        total = f" {sum(view.value(seat, 'vp') for seat in seats)} VP" * view.has_vp()
-        rows.append(Row(((f"{team}{total}  ", "strong"), (listing(map(view.name, seats)), ""))))
-    return rows
-
-
-def _piece_rows(view: View) -> list[Row]:
-    """The pieces that are nobody's, where no map shows them."""
-    scenario = view.book.scenario
-    kinds = [kind for kind, spec in scenario.pieces.items() if not spec.owned and not scenario.battlefield]
-    return [
-        Row(((f"{view.name(piece)}  ", "strong"), *tag_parts(tags)))
-        for kind in kinds
-        for piece in view.pieces(kind)
-        if not view.is_out(piece) and (tags := view.tags(piece))
-    ]
+def _titled(notes: Iterable[Words]) -> list[Row]:
+    return [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in notes]
 
 
 def standing_rows(view: View) -> list[Row]:
     """The scenario's own panel, and the effects that last."""
-    rows = [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in view.panel()]
-    return (
-        _team_rows(view)
-        + summary_rows(view)
-        + rows
-        + _piece_rows(view)
-        + [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
-    )
+    pieces = [] if view.book.scenario.battlefield else view.loose_pieces()
+    lasting = [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
+    return _titled(view.team_totals()) + summary_rows(view) + _titled(view.panel() + pieces) + lasting
 
 
 def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]:
@@ -202,7 +182,7 @@ def result_rows(view: View) -> list[Row]:
         f"{names} {'wins' if len(view.winners) == 1 else 'win'}." if names else view.book.scenario.no_winner
     )
     groups = [[Row(((headline, "good" if names else "strong"), (f"  {view.ending()}.", "muted")))]]
-    groups[0] += _team_rows(view)
+    groups[0] += _titled(view.team_totals())
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
         score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()

@@ -118,6 +118,7 @@ _KEYS = {
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
     "B": "Seats: give one to a bot, or take one over. W watches the bots play.",
+    "J": "Phones: each player keeps their secrets on their own, over the local network.",
     "x": "More: a note, a new name, jump to a turn, end the game, the home screen.",
     ":": "Type a command. Tab completes it.",
     "Esc": "Back out of anything. It never shows a secret.",

@@ -20,6 +20,7 @@ from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm, Pick
 from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.form import FormPage
+from gm_assist.tui.page import Page
 from gm_assist.tui.pins import has_pin
 from gm_assist.tui.slips import SlipGrid
 
@@ -52,7 +53,7 @@ class Sitting:
         if self.viewer > 0 and action.warning:
             self.app.lower_curtain(fresh_after=before)  # it was for the table to see
         if action.interrupt:
-            self.app.afterwards(partial(self._announce, before))
+            self.app.afterwards(partial(self.announce, before))
 
     def choose(self, entry: Entry) -> None:
         self.start_unless(
@@ -251,25 +252,29 @@ class Sitting:
         then: Callable[[], object] | None = None,
         *,
         over_it: bool = False,
+        instead: Callable[[int], Page] | None = None,
     ) -> None:
-        """With `over_it`, the public pages that are open stay open underneath."""
+        """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page."""
         if REFEREE in viewers and not self.view.refereed:
             raise Illegal("This game has no referee, so nobody may see every secret.")
         errands = [errand] if errand else []
 
         def show(viewer: int) -> None:
+            if instead:
+                return self.app.open_page(instead(viewer))
             sitting = self.app.show_secrets(viewer)
             while errands:
                 errands.pop()(sitting)
+            return None
 
         if not over_it:
             self.app.back_to_table()
         if viewers[0] in self.game.bots or (
-            self.game.alone and viewers[0] > 0 and not (then or has_pin(self.game, viewers[0]))
+            self.game.alone and viewers[0] > 0 and not (then or instead or has_pin(self.game, viewers[0]))
         ):
             self.game.look(viewers[0])
             return show(viewers[0])
-        return self.app.open_page(Curtain(self.game, viewers, show, then))
+        return self.app.open_page(Curtain(self.game, viewers, show, then, looking=instead is None))
 
     def switch_seat(self) -> None:
         """For one person playing every seat: the next one's private screen."""
@@ -286,10 +291,10 @@ class Sitting:
                 )
             )
 
-    def _announce(self, since: int) -> None:
+    def announce(self, since: int) -> None:
         """For when a form hides the log."""
-        if self.app.page is not self.app.pages[0]:
-            self.app.page.tell(" ".join(line.text for line in View(self.game, TABLE).since(since)))
+        if self.app.page is not self.app.pages[0] and (lines := View(self.game, TABLE).since(since)):
+            self.app.page.tell(" ".join(line.text for line in lines))
 
     def _undo(self) -> None:
         self.game.undo()

@@ -12,8 +12,8 @@ from gm_assist.tui.page import Key
 from gm_assist.tui.panels import (
     now_rows,
     phase_tracks,
+    phone_rows,
     reminder_rows,
-    stage_of,
     standing_rows,
     title_of,
 )
@@ -31,13 +31,7 @@ _LEAST_MAP = 9
 class TablePage(Board):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        scenario = sitting.game.book.scenario
-        panel, deck = scenario.screen.panel, scenario.variants
-        self.clock, self.standing = (
-            Panel("", id="clock"),
-            Panel(panel.title if panel else deck.name if deck else "In play", id="standing"),
-        )
-
+        self.clock, self.standing = Panel("", id="clock"), Panel(sitting.view.standing_title(), id="standing")
         self.map = Panel("", id="map")
 
     def side(self) -> list[Panel]:
@@ -46,7 +40,14 @@ class TablePage(Board):
     def draw(self) -> None:
         view = self.sitting.view
         self.banner.show(title_of(view), phase_tracks(view), self.gm.mode)
-        self.now.show(paragraphs([now_rows(view), *map(self.offer_rows, TableMenu(self).groups())]))
+        self.now.show(
+            paragraphs(
+                [
+                    now_rows(view) + phone_rows(view, self.sitting.menu),
+                    *map(self.offer_rows, TableMenu(self).groups()),
+                ]
+            )
+        )
         self.draw_players_and_log()
         self.draw_clock()
         mapped = view.phase in view.book.parts.map_phases
@@ -100,7 +101,7 @@ class RefereePage(TablePage):
     def draw(self) -> None:
         super().draw()
         view = self.sitting.view
-        where = f"{stage_of(view)} · {view.phase_name(view.phase)}"
+        where = f"{view.stage()} · {view.phase_name(view.phase)}"
         self.banner.show("REFEREE: EVERY SECRET IS SHOWING", mode=where)
         self.recent.retitle(
             "Log", "" if has_pin(self.sitting.game, REFEREE) else "No PIN guards this screen: P sets one"

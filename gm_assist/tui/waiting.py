@@ -12,16 +12,18 @@ from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.form import FormPage
 from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.page import Key
-from gm_assist.tui.panels import alert_rows, now_rows, title_of
+from gm_assist.tui.panels import alert_rows, now_rows, phone_rows, title_of
 from gm_assist.tui.rows import line, paragraphs
 
 
 class WaitingPage(Board):
+    _awaiting_phones = False
+
     def draw(self) -> None:
         view, game = self.sitting.view, self.sitting.game
         self.banner.show(title_of(view), mode=self.gm.mode)
         if not is_waiting(game):
-            words = [line("The deal is not finished.", "strong")]
+            words = [line("The deal is not finished.", "strong"), *phone_rows(view, self.sitting.menu)]
         elif self._winding_up():
             words = now_rows(view)
         else:
@@ -37,7 +39,7 @@ class WaitingPage(Board):
         sitting, book = self.sitting, self.sitting.game.book
         if not is_waiting(sitting.game):
             skip = [Offer("n", "Go on without those who have not looked", self._skip)] * bool(
-                sitting.menu.awaited() and book.scenario.just_deal
+                self._awaited() and book.scenario.just_deal
             )
             again = [Offer("a", "Start the deal again", self._start_again)] * bool(sitting.game.done)
             full = [Offer("f", "Go on as a full game", partial(go_on_in_full, sitting.game))]
@@ -64,6 +66,7 @@ class WaitingPage(Board):
         if not (game.done and game.done[-1].serial > dealt_at(game)):
             undo = Key("u", "Undo the deal" if game.done else None, self._start_again)
         reading = [
+            Key("J", "Phones", self.show_phones),
             Key("r", "Rules", self.show_rules),
             Key("l", "Log", self.show_log),
             Key("?", "Help", self.show_help),
@@ -71,13 +74,21 @@ class WaitingPage(Board):
         return [undo, redo, *reading, Key("h", "Home", self.gm.go_home), Key("q", "Quit", self.gm.leave)]
 
     def go_on(self) -> None:
-        match hurry(self.sitting.game):
+        step = hurry(self.sitting.game)
+        self._awaiting_phones = step is None and not is_waiting(self.sitting.game)
+        match step:
             case Action() as action:
                 self.sitting.start(action, then=self.go_on)
             case tuple(facts):
                 self.sitting.edit_facts(facts, "Before the deal", then=self.go_on)
             case list(seats):
                 self.sitting.behind_curtain(seats, then=self.go_on)
+
+    def go_on_if_all_are_ready(self) -> None:
+        """After a phone's move. Someone at the laptop is never called to it unasked."""
+        menu = self.sitting.menu
+        if self._awaiting_phones and not (menu.awaited() or menu.awaited(on_phones=True)):
+            self.go_on()
 
     def _start_again(self) -> None:
         def again() -> None:
@@ -92,10 +103,13 @@ class WaitingPage(Board):
 
     def _skip(self) -> None:
         sitting, spec = self.sitting, self.sitting.game.book.scenario.just_deal
-        names = listing(map(sitting.view.name, sitting.menu.awaited()))
+        names = listing(map(sitting.view.name, self._awaited()))
         words = [f"The app makes any secret choice that is still open for {names}. They can look later."]
         go_on = partial(sitting.play, Command("next", {"phase": spec and spec.waits_in}))
         self.gm.open_page(Confirm("Go on without them", words, "Yes, go on", go_on))
+
+    def _awaited(self) -> list[int]:
+        return self.sitting.menu.awaited() + self.sitting.menu.awaited(on_phones=True)
 
     def _winding_up(self) -> bool:
         view = self.sitting.view

@@ -1,0 +1,84 @@
+"""What every request passes first: its origin, its rate and its size. It also sets each reply's policy."""
+
+import ipaddress
+import time
+from collections import OrderedDict
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_BODY = 4096
+BURST = 60
+"""Requests that one address can make at once."""
+RATE = 15
+"""And then in each second."""
+_ADDRESSES = 512
+_POLICY = {
+    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-store",
+}
+_HEADERS = [(name.encode(), value.encode()) for name, value in _POLICY.items()]
+
+
+def refusal(status: int, reason: str) -> JSONResponse:
+    return JSONResponse({"error": reason}, status)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, name: str) -> None:
+        """`name` is what the server was told to listen on."""
+        self._app, self._name = app, name.lower()
+        self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        await (self._objection(scope) or self._app)(scope, receive, with_policy)
+
+    def _objection(self, scope: Scope) -> JSONResponse | None:
+        headers = Headers(scope=scope)
+        host, length = headers.get("host", ""), headers.get("content-length", "0")
+        if not self._within_rate(scope["client"][0] if scope.get("client") else ""):
+            return refusal(429, "That is too many requests at once. Wait a moment.")
+        # A page of another site may link to ours, as a camera's does, and may do nothing else.
+        foreign = (
+            headers.get("sec-fetch-site") in ("cross-site", "same-site")
+            and headers.get("sec-fetch-mode") != "navigate"
+        )
+        if foreign or headers.get("origin", f"http://{host}") != f"http://{host}" or not self._is_ours(host):
+            return refusal(
+                403, "Requests from another origin are refused. Use the address that the app shows."
+            )
+        if "transfer-encoding" in headers or len(length) > 9 or int(length) > LARGEST_BODY:
+            return refusal(413, f"A request states its length, which is at most {LARGEST_BODY} bytes.")
+        return None
+
+    def _is_ours(self, host: str) -> bool:
+        """Another site's name that has been pointed at this machine would otherwise be its own origin."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            return (
+                name in ("localhost", self._name)
+                or name.endswith(".local")
+                or bool(ipaddress.ip_address(name))
+            )
+        except ValueError:
+            return False
+
+    def _within_rate(self, address: str) -> bool:
+        now = time.monotonic()
+        left, then = self._allowances.pop(address, (BURST, now))
+        left = min(left + (now - then) * RATE, BURST)
+        self._allowances[address] = (left - (left >= 1), now)
+        if len(self._allowances) > _ADDRESSES:
+            self._allowances.popitem(last=False)
+        return left >= 1

@@ -1,0 +1,124 @@
+"""The pages that are open, and what each was last sent. Nothing here ever waits for a phone."""
+
+import asyncio
+import json
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.menus import Menu
+from gm_assist.errors import RuleFault
+from gm_assist.mechanics.clock import Clock
+from gm_assist.phones.moves import Request, take
+from gm_assist.phones.pictures import seat_picture, table_picture
+from gm_assist.phones.tokens import seat_of
+
+PULSE = 5
+"""Seconds between signs of life, by which each end notices that the other has gone."""
+MOST_FOR_A_SEAT = 3
+MOST_PUBLIC = 24
+_REMEMBERED = 64
+
+
+@dataclass(eq=False)
+class Stream:
+    token: str | None
+    seat: int | None
+    wake: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: bool = False
+
+
+class Hub:
+    def __init__(self, changed: Callable[[int | None], object] = lambda since: None) -> None:
+        """`changed` hears of each phone that comes or goes, and of each move with the serial before it."""
+        self.game: Game | None = None
+        self._clock: Clock | None = None
+        self._changed = changed
+        self._streams: list[Stream] = []
+        self._shown: object = None
+        self._table: str | None = None
+        self._replies: dict[int, OrderedDict[str, dict[str, Any]]] = {}
+
+    def show(self, game: Game | None, clock: Clock | None = None) -> None:
+        """Call it whenever anything may have changed."""
+        if game is not self.game:
+            self.game, self._replies = game, {}
+        self._clock, reading = clock, clock.read() if clock else None
+        for stream in self._streams:
+            stream.ended |= stream.token is not None and self.seat_of(stream.token) != stream.seat
+        connected = frozenset(one.seat for one in self._streams if one.seat and not one.ended)
+        if game:
+            game.phones = connected
+        if (shown := (game, game and game.serial, connected, reading and reading.running)) != self._shown:
+            self._shown, self._table = shown, None
+            for stream in self._streams:
+                stream.wake.set()
+
+    def seat_of(self, token: str) -> int | None:
+        return seat_of(self.game, token) if self.game else None
+
+    def move(self, seat: int, request: Request) -> dict[str, Any]:
+        """A move that was made is answered alike however often it is sent."""
+        assert self.game is not None
+        replies, since = self._replies.setdefault(seat, OrderedDict()), self.game.serial
+        if request.id in replies:
+            return replies[request.id]
+        if "done" in (reply := take(self.game, seat, request)):
+            replies[request.id] = reply
+            if len(replies) > _REMEMBERED:
+                replies.popitem(last=False)
+            self._announce(since)
+        return reply
+
+    def seen(self, seat: int) -> None:
+        if self.game and Menu(self.game, seat).has_news(seat):
+            self.game.glance(seat)
+            self._announce(None)
+
+    def close(self) -> None:
+        for stream in self._streams:
+            stream.ended = True
+            stream.wake.set()
+
+    async def events(self, token: str | None) -> AsyncGenerator[str, None]:
+        """Always the present state, and only when it differs, so a slow phone has nothing to catch up on."""
+        stream = Stream(token, self.seat_of(token) if token else None)
+        alike = [one for one in self._streams if one.seat == stream.seat and not one.ended]
+        for oldest in alike[: max(len(alike) + 1 - (MOST_FOR_A_SEAT if stream.seat else MOST_PUBLIC), 0)]:
+            oldest.ended = True
+            oldest.wake.set()
+        self._streams.append(stream)
+        loop, sent = asyncio.get_running_loop(), None
+        pulse = loop.call_later(PULSE, stream.wake.set)
+        try:
+            self._table = None  # a running clock has moved
+            self._announce(None)
+            while not stream.ended:
+                stream.wake.clear()
+                if (picture := self._picture(stream.seat)) != sent:
+                    yield f"data: {(sent := picture)}\n\n"
+                if pulse.when() <= loop.time() + 0.1:
+                    pulse = loop.call_later(PULSE, stream.wake.set)
+                    yield ":\n\n"
+                await stream.wake.wait()
+        finally:
+            pulse.cancel()
+            self._streams.remove(stream)
+            self._announce(None)
+
+    def _announce(self, since: int | None) -> None:
+        self.show(self.game, self._clock)
+        self._changed(since)
+
+    def _picture(self, seat: int | None) -> str:
+        game = self.game
+        if game is not None:
+            with suppress(RuleFault):
+                reading = self._clock.read() if self._clock else None
+                self._table = self._table or json.dumps(table_picture(game, reading, game.phones))
+                own = json.dumps(seat_picture(game, seat) if seat else None)
+                return f'{{"table": {self._table}, "seat": {own}}}'
+        return '{"table": null, "seat": null}'

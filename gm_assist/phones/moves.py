@@ -1,0 +1,118 @@
+"""A move from a phone: the seat's own actions, asked through the same forms as at the laptop."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from gm_assist.engine.actions import ACTOR, Action, Command
+from gm_assist.engine.events import Move
+from gm_assist.engine.forms import Form
+from gm_assist.engine.game import Game
+from gm_assist.engine.menus import Entry, Menu
+from gm_assist.engine.questions import Question
+from gm_assist.engine.sight import TABLE, sees
+from gm_assist.engine.state import NEWS
+from gm_assist.engine.views import View
+from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.types import GAME, Value
+
+
+class Stale(Illegal):
+    """The screen that the move was made on is no longer true."""
+
+
+class Request(BaseModel):
+    """It holds every answer so far, so the server keeps nothing for a form."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+    id: str = Field(min_length=1, max_length=64)
+    stamp: str = Field(max_length=64)
+    action: str = Field(max_length=64)
+    answers: list[str | list[str]] = Field(default=[], max_length=20)
+    sure: bool = False
+
+
+def own_entries(game: Game, seat: int) -> list[Entry]:
+    """Those that name their player, and are not corrections."""
+    view, menu = View(game, seat), Menu(game, seat)
+    if view.over or view.is_out(seat):
+        return []
+    spec = game.book.scenario.just_deal
+    waiting = view.just_deal and spec and view.phase == spec.waits_in
+    return [
+        menu.entry(action)
+        for action in game.book.actions.values()
+        if action.has_actor
+        and action.menu != "ledger"
+        and menu.lists(action)
+        and not (waiting and spec and action.name not in spec.offers)
+    ]
+
+
+def stamp(game: Game, seat: int) -> str:
+    """It changes with the phase, the seat's own moves and its secrets, and not with what others choose.
+
+    Otherwise the first of four sealed choices would make the other three stale. The seed is its key, so that
+    nothing can be worked back from it.
+    """
+    things = game.state.things
+    last = next((past.serial for past in reversed(game.done) if _matters(past.play.moves, seat)), 0)
+    own = [
+        things[seat][field.name]
+        for owner, field in game.book.stored
+        if owner == "player" and field.seen != "all" and sees(things, seat, seat, field)
+    ]
+    told = (seat, things[GAME]["turn"], things[GAME]["phase"], things[seat][NEWS], last, own)
+    return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
+
+
+def _matters(moves: Sequence[Move], seat: int) -> bool:
+    return moves[-1].action in ("next", "jump") or moves[-1].args.get(ACTOR) == seat
+
+
+def take(game: Game, seat: int, request: Request) -> dict[str, Any]:
+    """Gives the next question, or the move to be confirmed; or makes it."""
+    if request.stamp != stamp(game, seat):
+        view = View(game, TABLE)
+        now = view.stage() + f", {view.phase_name(view.phase)}" * (not view.over)
+        raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")
+    entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)
+    if entry is None or entry.closed:
+        raise Illegal((entry and entry.closed) or "That is not one of your moves now.")
+    form = Form(game, seat, entry.action)
+    for answer in request.answers:
+        if not isinstance(form.step, Question):
+            raise Invalid("That is one answer too many.")
+        form.answer(_value(form.step, answer))
+    reply: dict[str, Any] = {"title": entry.action.label, "trail": form.trail}
+    if isinstance(form.step, Question):
+        return reply | {"question": _asked(form.step)}
+    if not request.sure:
+        return reply | {"confirm": _warning(game, entry.action)}
+    game.play(Command(form.step.action, {**form.step.args, ACTOR: seat}))
+    return {"done": entry.action.label}
+
+
+def _warning(game: Game, action: Action) -> str:
+    return action.warns(game.state.things) or action.terms
+
+
+def _asked(question: Question) -> dict[str, Any]:
+    choices = [{"key": repr(one.value), "label": one.label, "closed": one.closed} for one in question.choices]
+    kinds = {"style": question.style, "repeats": question.repeats, "optional": question.optional}
+    return {"prompt": question.prompt, "choices": choices, **kinds}
+
+
+def _value(question: Question, answer: str | list[str]) -> Value:
+    if isinstance(answer, list) != (question.style == "several"):
+        raise Invalid("That does not answer the question.")
+    if question.style in ("text", "number"):
+        return answer
+    choices, values = {repr(one.value): one for one in question.choices}, []
+    for key in answer if isinstance(answer, list) else [answer]:
+        if (choice := choices.get(key)) is None or choice.closed:
+            raise Illegal((choice and choice.closed) or "That is not one of the choices now.")
+        values.append(choice.value)
+    return tuple(values) if isinstance(answer, list) else values[0]

@@ -1,0 +1,100 @@
+"""What the public page and each seat's page are sent. Each is made from that viewer's view alone."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import Any
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.just_deal import true_log
+from gm_assist.engine.menus import Menu
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View, Words
+from gm_assist.mechanics.clock import Reading
+from gm_assist.phones.moves import own_entries, stamp
+from gm_assist.text import listing
+
+_LOG_LINES = 25
+_OWN_LINES = 8
+
+
+def _notes(notes: Iterable[Words]) -> list[dict[str, str]]:
+    return [{"title": note.title, "text": note.text} for note in notes]
+
+
+def table_picture(game: Game, clock: Reading | None, connected: Collection[int]) -> dict[str, Any]:
+    view = View(game, TABLE)
+    order, scored = () if view.just_deal else view.order, view.has_vp() and not view.just_deal
+    seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
+    winners = listing(map(view.name, view.winners))
+    result = (
+        f"{winners} {'wins' if len(view.winners) == 1 else 'win'}."
+        if winners
+        else view.book.scenario.no_winner
+    )
+    now = [Words("", text) for text in (view.alert(), result if view.over else None) if text]
+    lines = true_log(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
+    held = [Words(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
+    lasting = [Words("", text) for text in view.lasting()]
+    return {
+        "title": view.book.scenario.title,
+        "stage": view.stage() + f" · {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
+        "now": _notes(now if view.just_deal else now + view.now()),
+        "clock": clock._asdict() if clock else None,
+        "players": [
+            {
+                "name": view.name(seat),
+                "vp": view.value(seat, "vp") if scored else None,
+                "waiting": sum(award.points for award in view.waiting(seat)) if scored else 0,
+                "active": seat == view.active and not view.just_deal,
+                "out": view.is_out(seat),
+                "won": seat in view.winners,
+                "phone": seat in connected,
+                "tags": [tag.text for tag in view.tags(seat)]
+                + ((view.verdict(seat) or []) if view.over else []),
+            }
+            for seat in seats
+        ],
+        "panel": {
+            "title": view.standing_title(),
+            "notes": _notes([*view.team_totals(), *held, *view.panel(), *view.loose_pieces(), *lasting]),
+        },
+        "log": [line.text for line in reversed(lines)],
+    }
+
+
+def seat_picture(game: Game, seat: int) -> dict[str, Any]:
+    view, menu = View(game, seat), Menu(game, seat)
+    known = (
+        Words(view.name(other), " · ".join(tags))
+        for other in view.seats
+        if other != seat
+        and view.book.shifting
+        and (tags := [tag.text for tag in view.tags(other) if tag.secret])
+    )
+    cards = (
+        Words(
+            card.title,
+            " ".join([*card.spec.special, *(f"{tier.points} VP: {tier.why}." for tier in card.tiers())]),
+        )
+        for card in view.cards(seat)
+    )
+    return {
+        "name": view.name(seat),
+        "stamp": stamp(game, seat),
+        "news": menu.has_news(seat),
+        "briefing": _notes(
+            [*(view.briefing(seat) if view.book.briefing else view.own_secrets()), *known, *cards]
+        ),
+        "hand": [held._asdict() for held in view.hand(seat) or ()],
+        "log": list(islice(view.own_lines(), _OWN_LINES)),
+        "moves": [
+            {
+                "action": entry.action.name,
+                "label": entry.action.label,
+                "closed": entry.closed,
+                "secret": menu.is_private(entry.action),
+                "owed": not entry.closed and menu.owes(entry.action, seat),
+            }
+            for entry in own_entries(game, seat)
+        ],
+    }

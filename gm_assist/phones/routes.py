@@ -1,0 +1,84 @@
+"""The server's routes. `docs/phones.md` lists them."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from pydantic import ValidationError
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as Http
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from gm_assist.errors import GmError
+from gm_assist.phones.guard import refusal
+from gm_assist.phones.hub import Hub
+from gm_assist.phones.moves import Request, Stale
+
+_FILES = {
+    "/": ("page.html", "text/html"),
+    "/s": ("page.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+    "/seat.js": ("seat.js", "text/javascript"),
+    "/dom.js": ("dom.js", "text/javascript"),
+    "/icon.svg": ("icon.svg", "image/svg+xml"),
+}
+_BODY_SECONDS = 5
+_NO_SEAT = "This link is not a seat in the game that is open. Get a new one at the laptop."
+
+
+def _token(http: Http) -> str:
+    """Only ever from this header: an address would end up in histories and logs."""
+    return http.headers.get("authorization", "").removeprefix("Bearer ")
+
+
+def _file(name: str, kind: str) -> Callable[[Http], Awaitable[Response]]:
+    content = (Path(__file__).parent / "page" / name).read_bytes()
+
+    async def serve(http: Http) -> Response:
+        return Response(content, media_type=kind)
+
+    return serve
+
+
+def routes(hub: Hub) -> Starlette:
+    """Every handler is a coroutine, so that the game is only ever touched from the app's own loop."""
+
+    async def events(http: Http) -> Response:
+        if (token := _token(http)) and not hub.seat_of(token):
+            return refusal(401, _NO_SEAT)
+        return StreamingResponse(hub.events(token or None), media_type="text/event-stream")
+
+    async def move(http: Http) -> Response:
+        try:
+            body = await asyncio.wait_for(http.body(), _BODY_SECONDS) if hub.seat_of(_token(http)) else b""
+            if not (
+                seat := hub.seat_of(_token(http))
+            ):  # again, since the link may have been revoked meanwhile
+                return refusal(401, _NO_SEAT)
+            return JSONResponse(hub.move(seat, Request.model_validate_json(body)))
+        except (ValidationError, TimeoutError, ClientDisconnect):
+            return refusal(400, "That is not a move.")
+        except GmError as error:
+            return JSONResponse({"error": str(error), "stale": isinstance(error, Stale)}, 409)
+
+    async def seen(http: Http) -> Response:
+        if not (seat := hub.seat_of(_token(http))):
+            return refusal(401, _NO_SEAT)
+        hub.seen(seat)
+        return JSONResponse({})
+
+    async def fault(http: Http, error: Exception) -> Response:
+        return refusal(500, "The app could not do that, and nothing was changed.")
+
+    return Starlette(
+        routes=[
+            *(Route(path, _file(*file)) for path, file in _FILES.items()),
+            Route("/events", events),
+            Route("/move", move, methods=["POST"]),
+            Route("/seen", seen, methods=["POST"]),
+        ],
+        exception_handlers={Exception: fault},
+    )

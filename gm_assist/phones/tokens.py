@@ -1,0 +1,35 @@
+"""A seat's token: the one thing that a phone shows to be given that seat."""
+
+import hmac
+import secrets
+
+from gm_assist.engine.game import Game
+
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+"""None that looks like another."""
+_LENGTH = 20
+
+
+def token_of(game: Game, seat: int) -> str | None:
+    token: str | None = game.settings.get(f"token {seat}")
+    return token
+
+
+def issue(game: Game, seat: int) -> str:
+    """The seat's token, which is made if it has none."""
+    if (token := token_of(game, seat)) is None:
+        token = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+        game.remember(f"token {seat}", token)
+    return token
+
+
+def revoke(game: Game, seat: int) -> None:
+    game.remember(f"token {seat}", None, ("{player}'s link for a phone is revoked.", (seat,)))
+
+
+def seat_of(game: Game, token: str) -> int | None:
+    """A seat that a bot has is nobody's."""
+    for seat in range(1, game.opening.players + 1):
+        if (own := token_of(game, seat)) and hmac.compare_digest(own.encode(), token.encode()):
+            return None if seat in game.bots else seat
+    return None

@@ -1,0 +1,195 @@
+"""What the server gives and refuses, over loopback."""
+
+import asyncio
+import json
+import random
+import socket
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+
+import httpx
+import pytest
+import segno
+
+from gm_assist.engine.redraw import redraw
+from gm_assist.engine.sight import TABLE
+from gm_assist.errors import Refusal
+from gm_assist.journal.journal import Journal
+from gm_assist.phones import guard
+from gm_assist.phones.moves import Request, stamp, take
+from gm_assist.phones.pictures import seat_picture, table_picture
+from gm_assist.phones.tokens import issue, seat_of
+from tests.phones.club import club, link_from_the_screen, until
+from tests.random_games import twin, viewers
+from tests.test_properties import every_scenario, moments
+from tests.tui.driver import DRAWN
+
+TALKING = (*DRAWN, "next", "vp Ann 9")
+BRIBE = {"action": "bribe", "answers": ["2", "1"]}
+
+
+@asynccontextmanager
+async def served():
+    async with (
+        club(*TALKING) as user,
+        httpx.AsyncClient(base_url=user.app.phones.url, trust_env=False) as client,
+    ):
+        client.headers["authorization"] = f"Bearer {issue(user.game, 1)}"
+        yield user, client
+
+
+def move(user, seat=1, **keys):
+    return {"id": "1", "stamp": stamp(user.game, seat), "sure": True, **keys}
+
+
+async def first_event(client, **more):
+    async with client.stream("GET", "/events", **more) as response:
+        return json.loads((await anext(response.aiter_lines())).removeprefix("data: "))
+
+
+@every_scenario
+def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
+    for game in (game for seed in range(6 if book.has_secrets else 1) for game in moments(book, seed)):
+        for viewer in viewers(game):
+            other = redraw(game, viewer, game.seed)  # the stamp's key is the seed
+            assert table_picture(other, None, ()) == table_picture(game, None, ())
+            assert viewer == TABLE or seat_picture(other, viewer) == seat_picture(game, viewer)
+
+
+@every_scenario
+def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_move(book):
+    rng, made = random.Random(1), 0
+    for game in map(twin, (game for seed in range(12) for game in moments(book, seed))):
+        seat = rng.choice(viewers(game)[1:])
+        for offered in seat_picture(game, seat)["moves"]:
+            request = Request(id="1", stamp=stamp(game, seat), action=offered["action"], sure=True)
+            try:
+                while question := take(game, seat, request).get("question"):
+                    key = rng.choice([choice["key"] for choice in question["choices"]] or ["1"])
+                    request.answers.append([key] if question["style"] == "several" else key)
+            except Refusal:
+                continue
+            assert game.done[-1].play.moves[0].args["me"] == seat
+            made += 1
+    assert made
+
+
+async def test_a_seat_can_send_nothing_but_its_own_moves():
+    async with served() as (user, client):
+        serial = user.game.serial
+        for action in (
+            "next",
+            "undo",
+            "force",
+            "view",
+            "vp",
+            "set",
+            "trade",
+            "kill",
+            "reveal",
+            "finish",
+            "move-deed",
+        ):
+            assert (await client.post("/move", json=move(user, action=action))).status_code == 409
+        for more in ({"forced": True}, {"me": 2}, {"answers": [{"me": 2}]}):
+            assert (await client.post("/move", json=move(user, **BRIBE | more))).status_code == 400
+        assert (await client.post("/move", json=move(user, 2, **BRIBE))).json()["stale"]
+        stolen = await client.post("/move", json=move(user, action="give", answers=["3", ["'8H'"]]))
+        unheld = await client.post("/move", json=move(user, action="give", answers=["3", ["'7H'"]]))
+        assert stolen.json() == unheld.json()
+        assert user.game.serial == serial
+
+
+async def test_without_a_token_there_is_only_the_public_page():
+    async with served() as (user, client):
+        assert (await first_event(client))["seat"]["name"] == "Ann"
+        token = client.headers.pop("authorization").split()[1]
+        assert (await first_event(client, params={"token": token}))["seat"] is None
+        assert (await client.post("/move", json=move(user, **BRIBE))).status_code == 401
+        assert (await client.get("/events", headers={"authorization": "Bearer wrong"})).status_code == 401
+        page = await client.get("/")
+        assert "default-src 'none'" in page.headers["content-security-policy"]
+        assert page.headers["referrer-policy"] == "no-referrer"
+
+
+async def test_a_retry_acts_once_and_so_does_a_second_tap_on_the_same_screen():
+    async with served() as (user, client):
+        request = move(user, **BRIBE)
+        replies = await asyncio.gather(*(client.post("/move", json=request) for _ in range(3)))
+        assert [reply.json() for reply in replies] == [{"done": "Bribe"}] * 3
+        assert "moved on" in (await client.post("/move", json=request | {"id": "2"})).json()["error"]
+        assert user.view()["players"]["Bob"]["vp"] == 1
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"origin": "http://other.test"},
+        {"origin": "null"},
+        {"host": "other.test"},
+        {"sec-fetch-site": "cross-site"},
+    ],
+)
+async def test_another_origin_is_refused(headers):
+    async with served() as (user, client):
+        assert (await client.post("/move", json=move(user, **BRIBE), headers=headers)).status_code == 403
+        assert user.view()["players"]["Bob"]["vp"] == 0
+
+
+async def test_size_and_rate_are_limited(monkeypatch):
+    monkeypatch.setattr(guard, "RATE", 0)
+    async with served() as (_, client):
+        assert (await client.post("/move", content="x" * 5000)).status_code == 413
+        codes = [(await client.post("/seen")).status_code for _ in range(guard.BURST)]
+        assert codes == [200] * (guard.BURST - 1) + [429]
+
+
+async def test_a_phone_that_never_reads_holds_up_nobody():
+    async with served() as (user, client):
+        with socket.socket() as deaf:
+            deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            deaf.connect(("127.0.0.1", user.app.phones.port))
+            headers = f"Host: 127.0.0.1\r\nAuthorization: Bearer {issue(user.game, 2)}"
+            deaf.sendall(f"GET /events HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+            await until(lambda: user.game.phones == {2})
+            for number in range(400):
+                user.game.remember("filler", 0, ("{text}", (f"{number} {'x' * 900}",)))
+                user.app.phones.hub.show(user.game)
+                await asyncio.sleep(0)
+            assert (await first_event(client))["table"]["log"][0].startswith("399")
+        await until(lambda: not user.game.phones)
+
+
+async def test_a_busy_port_is_a_message_and_the_game_goes_on():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        async with club(*TALKING, port=taken.getsockname()[1]) as user:
+            assert "is in use" in await user.sees()
+            await user.press("n", "y")
+            assert user.view()["phase"] == "announce"
+
+
+async def test_the_code_on_screen_is_the_links_and_its_token_survives_a_resume_and_is_in_no_log():
+    async with club(*TALKING) as user:
+        token, path = (await link_from_the_screen(user, 3)).replace("-", ""), user.app.journal.path
+        user.app.phones.address, user.app.phones.port = "192.168.100.100", 65535
+        await user.press("J", "3", "space")
+        code = [
+            list(row)
+            for row in segno.make(user.app.phones.link(token), error="l", micro=False).matrix_iter(border=2)
+        ]
+        lines = [line[: len(code)] for line in (await user.lines())[1:-1]]
+        drawn = [[int(cell not in inked) for cell in line] for line in lines for inked in ("█▀", "█▄")]
+        assert drawn[: len(code)] == code
+        assert token not in json.dumps(user.view("referee"))
+    with Journal.open(path) as journal:
+        assert seat_of(journal.game, token) == 3
+
+
+def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
+    code = "import sys, gm_assist.cli.main, gm_assist.tui.app; print(*sys.modules)"
+    modules = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "gm_assist.tui.board" in modules
+    assert not {"starlette", "uvicorn", "segno", "gm_assist.phones"} & set(modules)
