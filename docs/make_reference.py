@@ -1,8 +1,11 @@
-"""Writes scenario.schema.json and scenario-keys.md, from gm_assist/scenario/meanings.toml."""
+"""Writes the files that are made from others: the JSON Schema, the page of keys, our checksums."""
 
 import json
 from pathlib import Path
 
+from gm_assist.folders import shipped_folder
+from gm_assist.library.loading import CHECKED, fingerprint
+from gm_assist.library.shelf import scenario_files
 from gm_assist.scenario.json_schema import json_schema, meanings, schema_text
 
 HEAD = """\
@@ -35,7 +38,12 @@ def anchor(title: str) -> str:
 
 def pages() -> dict[Path, str]:
     here = Path(__file__).parent
-    return {here / "scenario.schema.json": schema_text(), here / "scenario-keys.md": keys_page()}
+    sums = (f"{fingerprint(path.read_bytes())}  {path.name}\n" for path in scenario_files(shipped_folder()))
+    return {
+        here / "scenario.schema.json": schema_text(),
+        here / "scenario-keys.md": keys_page(),
+        shipped_folder() / CHECKED: "".join(sums),
+    }
 
 
 if __name__ == "__main__":

@@ -19,6 +19,10 @@ def scenarios_folder() -> Path:
     return home() / "scenarios"
 
 
+def reports_folder() -> Path:
+    return home() / "reports"
+
+
 def shipped_folder() -> Path:
     """A wheel carries the scenarios inside the package; a checkout has them beside it."""
     inside = Path(__file__).parent / "scenario_data"

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO, TextIO
 from gm_assist.engine.game import Game
 from gm_assist.engine.language import parse, parse_viewer
 from gm_assist.engine.opening import open_game, options_from
+from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE, trusted
 from gm_assist.engine.views import View
 from gm_assist.engine.words import Word, split
@@ -28,6 +29,8 @@ class Console:
     ) -> None:
         """A scenario's file is also looked for in `folder`, which is the script's own."""
         self._folder = folder
+        self.under: Rulebook | None = None
+        """The scenario that is played, whichever `new` names."""
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
@@ -83,7 +86,7 @@ class Console:
             )
         if not words:
             raise Invalid("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
-        book = self.library.find(words[0].whole, self._folder)
+        book = self.under or self.library.find(words[0].whole, self._folder)
         names = [word.text for word in words[1:] if word.key is None]
         options = options_from((word.key, word.text) for word in words[1:] if word.key is not None)
         game = Game(book, open_game(book, names, options))

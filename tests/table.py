@@ -22,7 +22,7 @@ def shipped():
 def library_of(document, proven=False):
     """A library that holds one scenario, written by a test."""
     library, book = Library(), compile_scenario(document, "test.json", proven=proven)
-    library.books[book.scenario.id] = book
+    library.books.add(book.scenario, lambda: book)
     return library
 
 

@@ -18,7 +18,7 @@ from tests.shown import secrets_in, shown_to
 from tests.table import library_of, shipped
 from tests.test_docs import DOCS
 
-BOOKS = shipped().books | Library(DOCS / "examples").books
+BOOKS = {**shipped().books, **Library(DOCS / "examples").books}
 every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS))
 
 

@@ -1,10 +1,10 @@
 """The program's entry, and the commands that play games."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, schema, show
 from gm_assist.cli.common import load_library, with_scenarios
 from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.scripts import report, run
 from gm_assist.crash import crash_message
 from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable
@@ -64,6 +65,7 @@ def cli(context: click.Context) -> None:
 
     \b
     Examples:
+      gm-assist demo
       gm-assist list
       gm-assist play SCENARIO Ann Bob Cy referee=no
       gm-assist deal SCENARIO Ann Bob Cy Dee
@@ -185,42 +187,16 @@ def resume(file: Path | None) -> None:
 
 
 @cli.command()
-@click.argument("file", default="-")
-@click.option(
-    "--json",
-    "as_json",
-    is_flag=True,
-    help="Print one JSON reply for each command, and go on after a refusal.",
-)
-@click.option(
-    "--journal",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="Keep the game in FILE, or continue the one there. Without this, nothing is saved.",
-)
-@with_scenarios
-def run(file: str, as_json: bool, journal: Path | None) -> None:
-    """Play a script of commands, with no screen.
+def demo() -> None:
+    """Open a game in progress against bots. It is kept apart from your saved games."""
+    from gm_assist.playtest.demo import open_demo
 
-    FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
-    read from standard input. The exit status is 1 if a command is refused.
-    """
-    from gm_assist.script import Console, lines_of, run_json, run_plain
-
-    with ExitStack() as stack:
-        try:
-            stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
-        except OSError as error:
-            raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = stack.enter_context(closing(Console(load_library(), journal, Path(file).parent)))
-        if console.journal and console.journal.notice:
-            click.echo(printable(f"{journal}: {console.journal.notice}"), err=True)
-        if as_json:
-            sys.exit(run_json(console, lines_of(stream), sys.stdout))
-        sys.exit(run_plain(console, lines_of(stream), file, sys.stdout, sys.stderr))
+    library = load_library()
+    _need_terminal()
+    _show(library, open_demo(library), welcome=True)
 
 
-for _command in (check, show, copy, schema, simulate, compare):
+for _command in (run, report, check, show, copy, schema, simulate, compare):
     cli.add_command(_command)
 
 
@@ -247,7 +223,13 @@ def _need_terminal() -> None:
         )
 
 
-def _show(library: "Library", journal: "Journal | None" = None, damaged: Path | None = None) -> None:
+def _show(
+    library: "Library",
+    journal: "Journal | None" = None,
+    damaged: Path | None = None,
+    *,
+    welcome: bool = False,
+) -> None:
     from gm_assist.tui.app import GmApp, Listening
 
     given = click.get_current_context().meta
@@ -255,6 +237,7 @@ def _show(library: "Library", journal: "Journal | None" = None, damaged: Path | 
         bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
     )
     app = GmApp(library, journal, damaged, listening)
+    app.welcome = welcome
     try:
         app.run()
     finally:
@@ -263,6 +246,7 @@ def _show(library: "Library", journal: "Journal | None" = None, damaged: Path | 
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # starting makes many objects and little rubbish, and was a fifth collecting
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name in another script must not stop a legacy console
             stream.reconfigure(errors="backslashreplace")

@@ -14,7 +14,7 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Phrase, Value
 
-BOTS, SOLO = "bots", "solo"
+BOTS, SOLO, JUST_DEAL = "bots", "solo", "just deal"
 _new = tuple.__new__  # a named tuple's own constructor takes twice as long
 
 
@@ -128,6 +128,10 @@ class Game:
         self.keep(play)
         self.serial += 1
         self._publish(play, tx.state)
+
+    def adopt(self, play: Play) -> None:
+        """Takes over a step that another game made from this same state."""
+        self._commit(play)
 
     def undo(self) -> None:
         if not self.done:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.facts import Fact
-from gm_assist.engine.game import Game
+from gm_assist.engine.game import JUST_DEAL, Game
 from gm_assist.engine.menus import Menu
 from gm_assist.engine.perform import unanswered
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import JUST_DEAL, Line, View
+from gm_assist.engine.views import Line, View
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.scenario.types import GAME, Things
 

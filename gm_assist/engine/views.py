@@ -1,32 +1,25 @@
 """What one viewer may know of a game. It is built up from what they see, and only when asked for."""
 
-import copy
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from gm_assist.engine.actions import Action, Command, always, never
-from gm_assist.engine.caps import CAP_RULE
-from gm_assist.engine.facts import Fact
-from gm_assist.engine.game import Game
-from gm_assist.engine.notes import Note, may_read
+from gm_assist.engine.notes import may_read
 from gm_assist.engine.parts import HeldCard
 from gm_assist.engine.plan import Plan
 from gm_assist.engine.rematch import kept_commands
-from gm_assist.engine.score_lines import Award
-from gm_assist.engine.scoring import as_scored, with_answers
-from gm_assist.engine.sight import REFEREE, TABLE, reads, sees, sees_all, trusted
-from gm_assist.engine.state import ALERT, CARDS, ENDING, LASTING, REFEREED, SCORED, VERDICT, kind_of_thing
-from gm_assist.engine.variants import CARD_RULE, Tier, Variant
+from gm_assist.engine.sight import reads, sees_all
+from gm_assist.engine.state import ALERT, ENDING, LASTING, VERDICT, kind_of_thing
+from gm_assist.engine.view_basics import Words
 from gm_assist.engine.view_json import view_as_json
-from gm_assist.errors import Illegal, RuleFault
-from gm_assist.scenario.fields import OVER, Field
-from gm_assist.scenario.types import GAME, Phrase, Value
+from gm_assist.engine.view_scores import ScoreView
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.types import GAME
 from gm_assist.text import listing
 
 LOG_LINES = 50
-JUST_DEAL = "just deal"
 
 
 class Line(NamedTuple):
@@ -36,58 +29,7 @@ class Line(NamedTuple):
     private: bool
 
 
-class Words(NamedTuple):
-    title: str
-    text: str
-    secret: bool = False
-    """The table cannot see this."""
-    withheld: bool = False
-    """This stands in for something that the viewer cannot see."""
-
-
-class Score(NamedTuple):
-    number: int
-    seat: int
-    points: int
-    turn: int
-    why: str
-    void: bool
-    cancels: bool
-    of_a_card: bool
-    of_a_cap: bool
-
-
-class Points(NamedTuple):
-    points: int
-    why: str
-
-
-class View:
-    def __init__(self, game: Game, viewer: int) -> None:
-        self._state, self._notices, self._things = game.state, game.notices, game.state.things
-        if viewer == REFEREE and not trusted(self._things):
-            raise Illegal("This game has no referee, so nobody may see every secret.")
-        self.book, self.viewer, self._done = game.book, viewer, game.done
-        table = self._things[GAME]
-        self.phase: str = table["phase"]
-        self.turn: int = table["turn"]
-        self.over = self.phase == OVER
-        self.seats: tuple[int, ...] = table["players"]
-        self.order: tuple[int, ...] = table["order"]
-        self.active: int | None = table["active"]
-        self.winners: tuple[int, ...] = table["winners"]
-        self.refereed: bool = table[REFEREED]
-        self.real_cards: bool = table[CARDS] == "real"
-        self.bots, self.alone, self.phones = game.bots, game.alone, game.phones
-        self.just_deal = bool(game.settings.get(JUST_DEAL))
-
-    def name(self, seat: int) -> str:
-        return str(self._things[seat]["name"])
-
-    def value(self, seat: int, name: str) -> Value:
-        """A player's field, or None if it is hidden from this viewer."""
-        return self.read(seat, self.book.fields["player"][name])
-
+class View(ScoreView):
     def options(self) -> dict[str, str]:
         table = self._things[GAME]
         return {
@@ -179,6 +121,12 @@ class View:
         why = self._things[GAME][ENDING]
         return None if why is None else self._say(why)
 
+    def result(self) -> str | None:
+        """Who won, once the game is over."""
+        if not self.winners:
+            return self.book.scenario.no_winner if self.over else None
+        return f"{listing(map(self.name, self.winners))} {'wins' if len(self.winners) == 1 else 'win'}."
+
     def verdict(self, seat: int) -> list[str] | None:
         """Why a player won or lost; None where the reason would give away a secret."""
         if seat not in self.winners and not may_read(self.book.goal_secrets, self._things, self.viewer, seat):
@@ -194,15 +142,6 @@ class View:
     def standing_title(self) -> str:
         panel, deck = self.book.scenario.screen.panel, self.book.scenario.variants
         return panel.title if panel else deck.name if deck else "In play"
-
-    def team_totals(self) -> list[Words]:
-        return [
-            Words(
-                team + f" {sum(self.value(seat, 'vp') for seat in seats)} VP" * self.has_vp(),
-                listing(map(self.name, seats)),
-            )
-            for team, seats in self.teams().items()
-        ]
 
     def loose_pieces(self) -> list[Words]:
         """Those that are nobody's, with their tags."""
@@ -223,119 +162,8 @@ class View:
         visible = describe and self.value(seat, "hand") is not None
         return describe(self._things, seat, self.book.wording) if describe and visible else None
 
-    def has_vp(self) -> bool:
-        return self.book.vocabulary.scores or self.book.is_scored or bool(self._state.ledger)
-
-    def teams(self) -> dict[str, tuple[int, ...]]:
-        """Each open team's seats, by its name."""
-        name = self.book.scenario.teams
-        if name is None or (field := self.book.fields["player"][name]).seen != "all":
-            return {}
-        return {
-            self.book.wording.value(field.type.name, team, self._things): self.book.team_of(
-                self._things, seat
-            )
-            for seat in self.seats
-            if (team := self._things[seat][name]) is not None
-        }
-
-    def answers_to(self, fact: Fact) -> dict[str, Value]:
-        """Those that can be listed, by their labels."""
-        listed = (value for value in fact.kind.options(self._things) if value is not None)
-        return {self.label(fact, value): value for value in listed}
-
-    def label(self, fact: Fact, value: Value) -> str:
-        return fact.kind.label(value, self._things)
-
-    def ledger(self) -> list[Score]:
-        lines = self._state.ledger
-        voided = {line.cancels for line in lines}
-        return [
-            Score(
-                number,
-                line.seat,
-                line.points,
-                line.turn,
-                self._say(line.why),
-                number in voided,
-                bool(line.cancels),
-                (line.rule or "").startswith(CARD_RULE),
-                line.rule == CAP_RULE,
-            )
-            for number, line in enumerate(lines, 1)
-        ]
-
-    def waiting(self, seat: int, phase: str | None = None) -> list[Points]:
-        """What a player would score as things stand, on leaving that phase or else all that are to come."""
-        awards = [award for found, _ in self._previews(seat, phase) for award in found]
-        points = [Points(award.points, self._say(award.why)) for award in awards]
-        team = self.book.team_of(self._things, seat)
-        for cap in self.book.caps if awards else ():
-            due = [
-                sum(
-                    a.points
-                    for found, _ in self._previews(one, phase)
-                    for a in found
-                    if a.category == cap.category
-                )
-                for one in team
-            ]
-            most, held = (
-                cap.most(self._things, {"me": team[0]}),
-                sum(self._things[one][cap.category] for one in team),
-            )
-            mine = team.index(seat)
-            if most is not None and (excess := min(held + sum(due[: mine + 1]) - most, due[mine])) > 0:
-                points.append(Points(-excess, self._say(cap.why(most))))
-        return points
-
-    def waiting_at_the_end(self, seat: int) -> list[Points]:
-        return [points for phase in self.book.stages["closing"] for points in self.waiting(seat, phase.id)]
-
-    def undecided(self, seat: int, phase: str | None = None) -> bool:
-        """Whether more than that hangs on a question which is not answered yet."""
-        return any(undecided for _, undecided in self._previews(seat, phase))
-
-    def _previews(self, seat: int, phase: str | None) -> list[tuple[list[Award], bool]]:
-        if self.over or not (self.turn and self.book.is_scored):
-            return []
-        stage = self.book.phases[self.phase].stage
-        return [
-            other.scoring.preview(self._things, seat, self.viewer)
-            for other in self.book.phases.values()
-            if other.scoring and (other.id == phase if phase else other.stage in (stage, "closing"))
-        ]
-
     def pieces(self, kind: str, holder: int = GAME) -> tuple[int, ...]:
         return tuple(self._things[holder][self.book.scenario.pieces[kind].plural])
-
-    def is_out(self, thing: int) -> bool:
-        return bool(self._things[thing]["out"])
-
-    def cards(self, seat: int) -> list[Variant]:
-        """The variants that apply to a player, as far as this viewer may know."""
-        things, me = self._things, {"me": seat}
-        return [
-            variant
-            for variant in self.book.variants
-            if (not variant.secrets or may_read(variant.secrets, things, self.viewer, seat))
-            and variant.applies(things, me)
-        ]
-
-    def status(self, variant: Variant, seat: int) -> list[Words]:
-        return self._notes(variant.status, seat)
-
-    def standing(self, variant: Variant, seat: int) -> list[Tier]:
-        """A card's lines, judged now; or, once the game is over, as they were scored."""
-        deck, things = self.book.scenario.variants, self._things
-        if not all(may_read(group.secrets, things, self.viewer, seat) for group in variant.groups):
-            return variant.tiers()
-        if self.over:
-            turns = [turn for turn, phase in self.scored_turns() if deck and phase == deck.scored_in]
-            if not (turns and deck):
-                return variant.tiers()
-            things = as_scored(things, turns[-1], deck.scored_in)
-        return variant.standing(things, seat)
 
     def plan(self) -> Plan | None:
         """The battlefield, where the scenario has a map."""
@@ -348,46 +176,6 @@ class View:
     def kept(self) -> list[Command]:
         """What was entered in a phase that the scenario keeps for a rematch."""
         return kept_commands(self.book, self._done)
-
-    def asked_of(self, fact: Fact) -> list[int]:
-        return fact.asked_of(self._things)
-
-    def supposing(self, answers: Mapping[tuple[int, str], Value]) -> "View":
-        """This view as it would be with these facts, by seat and name."""
-        other = copy.copy(self)
-        other._things = with_answers(self._things, answers)
-        return other
-
-    def scored_turns(self) -> list[tuple[int, str]]:
-        """Each time that points were scored: the turn and the phase."""
-        return list(self._things[GAME][SCORED])
-
-    def amendable_turns(self) -> list[tuple[int, str]]:
-        turns, stages = self.scored_turns(), self.book.stages
-        if self.phase in (phase.id for phase in stages["turn"]) and all(
-            turn != self.turn for turn, _ in turns
-        ):
-            turns += [(self.turn, phase.id) for phase in stages["turn"] if phase.scoring]
-        return [(turn, phase) for turn, phase in turns if self.as_scored(turn, phase).amendable()]
-
-    def as_scored(self, turn: int, phase: str) -> "View":
-        """This view with the fields that were scored then, as they were then, if that has happened yet."""
-        other = copy.copy(self)
-        other.over, other.phase = False, phase
-        if (turn, phase) not in self.scored_turns():
-            return other
-        other._things = as_scored(self._things, turn, phase)
-        for seat in self.seats:
-            other._things[seat]["out"] = seat not in other._things[GAME]["living"]
-        return other
-
-    def amendable(self) -> list[Fact]:
-        """The facts that this phase scores on."""
-        scoring = self.book.phases[self.phase].scoring
-        fields = scoring.fields if scoring else []
-        return [
-            f for name, f in self.book.amendable.items() if ("player", name) in fields and self.asked_of(f)
-        ]
 
     def newest_lines(self) -> Iterator[Line]:
         lines = (line for line in self._state.newest_lines() if reads(self._things, self.viewer, line))
@@ -406,27 +194,3 @@ class View:
 
     def as_json(self) -> dict[str, Any]:
         return view_as_json(self)
-
-    def read(self, thing: int, field: Field) -> Value:
-        """Any field, or None if it is hidden from this viewer."""
-        if not sees(self._things, self.viewer, thing, field):
-            return None
-        return (
-            field.derived.run(self._things, {"me": thing})
-            if field.derived
-            else self._things[thing][field.name]
-        )
-
-    def _say(self, phrase: Phrase) -> str:
-        return self.book.wording.phrase(phrase, self._things)
-
-    def _notes(self, notes: Sequence[Note], me: int) -> list[Words]:
-        found = []
-        for note in notes:
-            read = note.read(self._things, self.viewer, me)
-            if isinstance(read, str):
-                found.append(Words("", read, withheld=True))
-            elif read:
-                secret = not may_read(note.secrets, self._things, TABLE, me)
-                found += [Words(self._say(title), self._say(text), secret) for title, text in read]
-        return found

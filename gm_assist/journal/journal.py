@@ -31,7 +31,7 @@ class Journal:
         game.keep = self._append
 
     @classmethod
-    def create(cls, path: Path, game: Game) -> Self:
+    def create(cls, path: Path, game: Game, *, replacing: bool = False) -> Self:
         header = {
             "kind": KIND,
             "format": FORMAT,
@@ -43,7 +43,7 @@ class Journal:
         }
         data, lock = seal(header), _locked(path)
         try:
-            if holds_something(path):
+            if holds_something(path) and not replacing:
                 raise SaveError(f"{path} already holds a game.")
             write_whole(path, data)
             return cls(path, game, lock, len(data))

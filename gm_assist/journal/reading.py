@@ -2,17 +2,15 @@
 
 import json
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from gm_assist.engine.game import Game
 from gm_assist.engine.opening import Opening
-from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import SaveError, ScenarioError
 from gm_assist.journal.lines import FORMAT, KIND, Header, decode, frozen, is_sealed
-from gm_assist.library.loading import compile_scenario
+from gm_assist.library.loading import proven_book
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +67,7 @@ def _opening(path: Path, line: bytes) -> Game:
         raise damaged
     try:
         header = Header.model_validate(content)
-        book = _rulebook(json.dumps(header.scenario))
+        book = proven_book(header.scenario)
         return Game(book, Opening(header.players, int(header.seed), frozen(header.events)))
     except (ValidationError, ScenarioError, ValueError, LookupError, TypeError):
         raise damaged from None
-
-
-@lru_cache(maxsize=16)
-def _rulebook(document: str) -> Rulebook:
-    """Most saves share their scenario, and a list of them should compile it once."""
-    return compile_scenario(json.loads(document), "the saved scenario", proven=True)

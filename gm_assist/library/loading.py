@@ -1,13 +1,16 @@
 """From a file's bytes to a rulebook, or to every problem with its line."""
 
+import hashlib
+import json
 import stat
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
+from gm_assist.folders import shipped_folder
 from gm_assist.library.trials import try_out
 from gm_assist.mechanics import MECHANICS
 from gm_assist.scenario.limits import LARGEST_FILE, MOST_PROBLEMS
@@ -15,6 +18,8 @@ from gm_assist.scenario.paths import WHOLE_FILE, inside, pinpointed
 from gm_assist.scenario.problems import Enough, Problems
 from gm_assist.scenario.reading import ScenarioText
 from gm_assist.scenario.validating import validate
+
+CHECKED = "checked.sha256"
 
 
 def compile_scenario(document: Any, source: str, *, proven: bool = False) -> Rulebook:
@@ -48,13 +53,37 @@ def read_text(path: Path) -> ScenarioText:
         raise ScenarioError(str(path), [f"it cannot be read: {reason}"]) from None
 
 
-def load(path: Path, *, proven: bool = False) -> Rulebook:
-    return compile_text(read_text(path), proven=proven)
+def load(path: Path) -> Rulebook:
+    return compile_text(read_text(path))
 
 
-def compile_text(text: ScenarioText, *, proven: bool = False) -> Rulebook:
+def fingerprint(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def checked_document(path: Path) -> Any:
+    """A file of the package, if it is just as the tests checked it. Any other gives None."""
+    with suppress(OSError):
+        if path.parent == shipped_folder() and path.stat().st_size <= LARGEST_FILE:
+            data = path.read_bytes()
+            if fingerprint(data) in (path.parent / CHECKED).read_text(encoding="utf-8"):
+                return json.loads(data)
+    return None
+
+
+def proven_book(document: Any) -> Rulebook:
+    """Most saves hold a scenario that is already loaded, so each is compiled once."""
+    return _proven(json.dumps(document))
+
+
+@lru_cache(maxsize=16)
+def _proven(document: str) -> Rulebook:
+    return compile_scenario(json.loads(document), "the saved scenario", proven=True)
+
+
+def compile_text(text: ScenarioText) -> Rulebook:
     try:
-        book = compile_scenario(text.document, text.source, proven=proven)
+        book = compile_scenario(text.document, text.source)
     except ScenarioError as error:
         raise text.error(error.problems) from None
     if text.twins:

@@ -8,10 +8,10 @@ from gm_assist.engine.game import Game
 from gm_assist.engine.just_deal import true_log
 from gm_assist.engine.menus import Menu
 from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View, Words
+from gm_assist.engine.view_basics import Words
+from gm_assist.engine.views import View
 from gm_assist.mechanics.clock import Reading
 from gm_assist.phones.moves import own_entries, stamp
-from gm_assist.text import listing
 
 _LOG_LINES = 25
 _OWN_LINES = 8
@@ -25,13 +25,7 @@ def table_picture(game: Game, clock: Reading | None, connected: Collection[int])
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
-    winners = listing(map(view.name, view.winners))
-    result = (
-        f"{winners} {'wins' if len(view.winners) == 1 else 'win'}."
-        if winners
-        else view.book.scenario.no_winner
-    )
-    now = [Words("", text) for text in (view.alert(), result if view.over else None) if text]
+    now = [Words("", text) for text in (view.alert(), view.result()) if text]
     lines = true_log(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
     held = [Words(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
     lasting = [Words("", text) for text in view.lasting()]

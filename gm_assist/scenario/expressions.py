@@ -5,6 +5,8 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType, FunctionType
 from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault
@@ -15,10 +17,11 @@ from gm_assist.scenario.limits import (
     DEEPEST_EXPRESSION,
     MOST_EXPRESSIONS,
 )
+from gm_assist.scenario.lookups import Code
 from gm_assist.scenario.problems import Enough, Problems
 from gm_assist.scenario.scope import Fields, Read, Scope, path_of, proofs
-from gm_assist.scenario.translator import Code, Translator
-from gm_assist.scenario.types import TEXT, Args, Mistake, Run, Things, Type
+from gm_assist.scenario.translator import Translator
+from gm_assist.scenario.types import TEXT, Args, Mistake, Run, Things, Type, Value
 from gm_assist.text import quoted
 
 _LIST_OF_TEXT = 20_000
@@ -29,7 +32,7 @@ _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has 
 _TYPESET = str.maketrans("\u00a0‘’−", " ''-")
 """What a word processor makes of an expression."""
 _FUNCTION = """\
-def run(T, A):
+def run(T, A, deferred=None):
     try:
         return {python}
     except FAULTS as error:
@@ -76,6 +79,7 @@ def _unusable(things: Things, args: Args) -> NoReturn:
     raise RuleFault("The scenario has a fault here.")
 
 
+@lru_cache(maxsize=4096)
 def _parse(source: str) -> ast.expr:
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -83,11 +87,34 @@ def _parse(source: str) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
         raise Mistake(f"{quoted(source)} is not an expression; {slip}") from None
+    if len(source) < DEEPEST_EXPRESSION - 5:  # each level takes a character at least
+        return tree
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST_EXPRESSION):
         if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
             return tree
     raise Mistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
+
+
+def _first_call(things: Things, args: Args, deferred: "_Deferred") -> Value:
+    return deferred.compiled()(things, args)
+
+
+class _Deferred:
+    """Python's own compiling is half the cost of loading, and most expressions are never run in one sitting.
+
+    So `run` begins as a stub, and on its first call is given its real code in place.
+    """
+
+    def __init__(self, namespace: dict[str, object], python: str, source: str, path: str) -> None:
+        self._parts = {"python": python, "source": source, "path": path}
+        self.run = FunctionType(_first_call.__code__, namespace, "run", (self,))
+
+    def compiled(self) -> Run:
+        with warnings.catch_warnings(action="ignore"):
+            module = compile(_FUNCTION.format(**self._parts), "<scenario>", "exec")
+        self.run.__code__ = next(one for one in module.co_consts if isinstance(one, CodeType))
+        return self.run
 
 
 class Compiler:
@@ -215,12 +242,9 @@ class Compiler:
             )
             raise Enough
         self.reads += translator.reads
-        made: dict[str, Run] = {}
-        python = _FUNCTION.format(python=code.python, source=source, path=self._problems.path)
-        with warnings.catch_warnings(action="ignore"):
-            exec(python, self._namespace, made)
+        run = _Deferred(self._namespace, code.python, source, self._problems.path).run
         return Expression(
-            made["run"],
+            run,
             code.type,
             code.cost,
             frozenset(translator.reads),

@@ -18,16 +18,16 @@ from gm_assist.journal.saves import save_new
 from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
 from gm_assist.tui.board import Board
-from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm
-from gm_assist.tui.guarded import GuardedApp
 from gm_assist.tui.home import HomePage
 from gm_assist.tui.new_game import NewGamePage
-from gm_assist.tui.page import SMALLEST, Dialog, Key, Page
+from gm_assist.tui.page import Dialog
 from gm_assist.tui.private import PrivatePage
 from gm_assist.tui.result import ResultPage
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.stack import PagedApp
 from gm_assist.tui.table import RefereePage, TablePage
+from gm_assist.tui.themes import chosen_theme
 from gm_assist.tui.waiting import WaitingPage
 from gm_assist.tui.widgets import Pressed
 
@@ -44,7 +44,7 @@ class Listening(NamedTuple):
     port: int | None = None
 
 
-class GmApp(GuardedApp):
+class GmApp(PagedApp):
     CSS_PATH = "app.tcss"
     TITLE = "gm-assist"
     AUTO_FOCUS = None
@@ -58,74 +58,23 @@ class GmApp(GuardedApp):
     ) -> None:
         super().__init__()
         self._listening = listening or Listening()
+        self.welcome = False
+        """The game is a demo, and opens on the newcomer's own secret."""
+        self.theme = chosen_theme() or self.theme
         self.phones: PhoneServer | None = None
         self.library, self.journal, self._damaged = library, journal, damaged
         self.history: list[str] = []
         """Lines typed in the command bar. None of them holds a secret."""
         self.clock: Clock | None = None
         self._bots: BotTable | None = None
-        self.window = SMALLEST
         self.last_input = time.time()
         self._errands: list[Callable[[], object]] = []
-
-    # Pages
-
-    @property
-    def pages(self) -> list[Page]:
-        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
-
-    @property
-    def page(self) -> Page:
-        return self.pages[-1]
-
-    @property
-    def too_small(self) -> bool:
-        return self.window[0] < SMALLEST[0] or self.window[1] < SMALLEST[1]
-
-    @property
-    def secret_page(self) -> Page | None:
-        return next((page for page in self.pages if page.secret), None)
 
     @property
     def mode(self) -> str:
         if page := self.secret_page:
             return "REFEREE" if isinstance(page, RefereePage) else "PRIVATE"
         return "TABLE · saved" if self.journal else ""
-
-    def open_page(self, page: Page) -> None:
-        self.push_screen(page)
-        page.set_class(self.secret_page is not None, "secret")
-
-    def close_page(self, page: Page) -> None:
-        """Closes it, and all that is above it."""
-        while page in self.screen_stack:
-            self.pop_screen()
-
-    def back_to_table(self) -> None:
-        if len(self.pages) > 1:
-            self.close_page(self.pages[1])
-
-    def lower_curtain(self, fresh_after: int) -> None:
-        if curtain := next((page for page in self.pages if isinstance(page, Curtain)), None):
-            self.close_page(curtain)
-        self.hide_secrets(by_itself=False)  # one who plays alone has no curtain
-        self.mark_fresh(fresh_after)
-
-    def interrupt_keys(self, page: Page) -> list[Key]:
-        """The keys for what can be done in the middle of anything, as the viewer whose page this is over."""
-        under = self.pages[: self.pages.index(page) + 1] if page in self.pages else []
-        board = next((one for one in reversed(under) if isinstance(one, Board)), None)
-        if board is None or not all(one.interruptible for one in under[under.index(board) :]):
-            return []
-        sitting = board.sitting
-        return [
-            Key(
-                "ctrl+p" if page.typing and not page.digits_only else action.key or "",
-                None if page is board else action.label,
-                partial(sitting.interrupt, action),
-            )
-            for action in sitting.menu.interrupts()
-        ]
 
     def show_secrets(self, viewer: int) -> Sitting:
         """Only the curtain calls this."""
@@ -134,23 +83,12 @@ class GmApp(GuardedApp):
         self.open_page(RefereePage(sitting) if viewer == REFEREE else PrivatePage(sitting))
         return sitting
 
-    def hide_secrets(self, *, by_itself: bool) -> None:
-        if page := self.secret_page:
-            self.close_page(page)
-            if by_itself and isinstance(self.page, Curtain):
-                self.page.hidden_by_itself()
-
     def afterwards(self, errand: Callable[[], object]) -> None:
         """Runs once this key is dealt with and its dialog has closed."""
         self._errands.append(errand)
 
     def later(self, seconds: float, errand: Callable[[], object]) -> None:
         self.set_timer(seconds, partial(self._act, errand))
-
-    def mark_fresh(self, after: int) -> None:
-        """The table's log picks out the lines since this serial number."""
-        if isinstance(table := self.pages[0], Board):
-            table.sitting.fresh_after = after
 
     # Games
 
@@ -229,13 +167,15 @@ class GmApp(GuardedApp):
             self.page.show_phones()
         elif isinstance(page := self.page, WaitingPage):
             page.go_on()
+        elif self.welcome and isinstance(page, Board):
+            self.welcome = False
+            page.tell("It is your go. A attempts something, Enter goes on, and p shows your secret again.")
+            page.sitting.private_look()
+            self.page.tell(
+                "This is a demo against bots. Only you know this secret; each of them has one too."
+            )
         if self.journal and self.journal.notice:
             self.page.tell(self.journal.notice)
-
-    def _replace_all(self, page: Page) -> None:
-        if self.pages:
-            self.close_page(self.pages[0])
-        self.open_page(page)
 
     def _follow_game(self) -> None:
         """Keeps the bottom page the one that the game now calls for."""

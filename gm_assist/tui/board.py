@@ -21,6 +21,7 @@ from gm_assist.tui.panels import log_rows, player_rows, title_of, waiting_note
 from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
 from gm_assist.tui.rows import Row, key_row
 from gm_assist.tui.sitting import Sitting
+from gm_assist.tui.themes import switch_theme
 from gm_assist.tui.variant_cards import cards_in_play
 from gm_assist.tui.widgets import Panel
 
@@ -154,5 +155,6 @@ class Board(Page):
         choices.append(Choice(self.show_ledger, "The ledger: give, take or correct VP"))
         choices.append(Choice(self.show_seats, "Seats: give one to a bot, or take one over"))
         choices.append(Choice(self.show_phones, "Phones: each player's secrets on their own"))
+        choices.append(Choice(partial(switch_theme, self.gm), "Dark or light"))
         choices.append(Choice(self.gm.go_home, "Home screen (this game stays saved)"))
         self.gm.open_page(Pick("More", Question("What else?", "pick", tuple(choices)), lambda run: run()))

@@ -1,6 +1,6 @@
 """The home screen: resume, saved games, a new game, a rematch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from textual.app import ComposeResult
@@ -19,6 +19,7 @@ from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.panels import title_of
 from gm_assist.tui.reading import ReadingPage, help_rows, rules_rows
 from gm_assist.tui.rows import Row, key_row, line, paragraphs
+from gm_assist.tui.themes import switch_theme
 from gm_assist.tui.widgets import Panel
 
 _SAVES_AT_ONCE = 20
@@ -60,6 +61,7 @@ class HomePage(Page):
             *(key._replace(label=None) for key in self._menu()),
             Key("n", None, self._new_game),
             Key("?", "Help", lambda: self.gm.open_page(ReadingPage("Help", help_rows(None)))),
+            Key("t", "Dark or light", partial(switch_theme, self.gm)),
             Key("q", "Quit", self.gm.leave),
             *scroll_keys(self._panel),
         ]
@@ -81,13 +83,10 @@ class HomePage(Page):
     def _playtest(self) -> None:
         from gm_assist.tui.study import StudyPage
 
-        self._which(
-            "Playtest", list(self.gm.library.books.values()), lambda book: self.gm.open_page(StudyPage(book))
-        )
+        self._which("Playtest", lambda book: self.gm.open_page(StudyPage(book)))
 
     def _new_game(self) -> None:
-        books = list(self.gm.library.books.values())
-        self._which("New game", books, lambda book: self.gm.open_page(NewGamePage(book, just_deal=False)))
+        self._which("New game", lambda book: self.gm.open_page(NewGamePage(book, just_deal=False)))
 
     def _just_deal(self) -> None:
         def ask(book: Rulebook) -> None:
@@ -99,19 +98,22 @@ class HomePage(Page):
         def read(book: Rulebook) -> None:
             self.gm.open_page(ReadingPage(f"{book.scenario.title} · Rules", rules_rows(book)))
 
-        self._which("Rules", list(self.gm.library.books.values()), read)
+        self._which("Rules", read)
 
-    def _which(self, title: str, books: Sequence[Rulebook], then: Callable[[Rulebook], object]) -> None:
-        if not books:
+    def _which(
+        self, title: str, then: Callable[[Rulebook], object], fits: Callable[[Rulebook], bool] | None = None
+    ) -> None:
+        books = self.gm.library.books
+        choices = tuple(
+            Choice(name, scenario.title + f" ({scenario.game})" * bool(scenario.game))
+            for name, scenario in books.scenarios.items()
+            if fits is None or fits(books[name])
+        )
+        if not choices:
             raise Invalid("No scenario for this could be loaded.")
-        if len(books) == 1:
-            then(books[0])
-        else:
-            choices = tuple(
-                Choice(book, book.scenario.title + f" ({book.scenario.game})" * bool(book.scenario.game))
-                for book in books
-            )
-            self.gm.open_page(Pick(title, Question("Which scenario?", "pick", choices), then))
+        self.gm.open_page(
+            Pick(title, Question("Which scenario?", "pick", choices), lambda name: then(books[name]))
+        )
 
     def _saved_games(self, start: int = 0) -> None:
         paths, end = saved_paths(), start + _SAVES_AT_ONCE

@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 
 from gm_assist.engine.actions import Command
 from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.views import Score, View
+from gm_assist.engine.view_scores import Score
+from gm_assist.engine.views import View
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.offers import Offer, with_keys

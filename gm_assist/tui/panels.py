@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 
 from gm_assist.engine.menus import Menu
-from gm_assist.engine.views import Line, Points, View, Words
+from gm_assist.engine.view_basics import Words
+from gm_assist.engine.view_scores import Points
+from gm_assist.engine.views import Line, View
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.rows import GAP, Part, Role, Row, content, line, paragraphs
@@ -177,17 +179,14 @@ def reminder_rows(view: View) -> list[Row]:
 
 
 def result_rows(view: View) -> list[Row]:
-    names = listing(map(view.name, view.winners))
-    headline = (
-        f"{names} {'wins' if len(view.winners) == 1 else 'win'}." if names else view.book.scenario.no_winner
-    )
-    groups = [[Row(((headline, "good" if names else "strong"), (f"  {view.ending()}.", "muted")))]]
+    anyone, headline = bool(view.winners), view.result() or ""
+    groups = [[Row(((headline, "good" if anyone else "strong"), (f"  {view.ending()}.", "muted")))]]
     groups[0] += _titled(view.team_totals())
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
         score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
         tags = tag_parts(score + view.tags(seat))
-        outcome = "Won: " if won else "Lost: " if names else "No win: "
+        outcome = "Won: " if won else "Lost: " if anyone else "No win: "
         why: Part = (
             (f"{'; '.join(reasons)}.", "")
             if reasons

@@ -28,9 +28,16 @@ class ResultPage(Board):
         return [
             *[reveal] * (view.book.has_secrets and not view.sees_everything()),
             *(offer._replace(key="c") for offer in self.card_offers()),
+            Offer("b", "Write a battle report", self._report),
             Offer("m", "Rematch: same players, same rulings", partial(self.gm.rematch, view)),
             Offer("h", "Home screen", self.gm.go_home),
         ]
+
+    def _report(self) -> None:
+        from gm_assist.reports.writing import save_report
+
+        assert self.gm.journal is not None
+        self.tell(f"The report is in {save_report(self.sitting.game, self.gm.journal.path.stem)}")
 
     def bar(self) -> list[Key]:
         return [*(key for key in self.table_keys() if key.key != "R"), Key("q", "Quit", self.gm.leave)]

@@ -59,7 +59,9 @@ async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secre
             known = hands.get(name, set()) | traded.get(name, set()) | {"8H"}
             cards = user.game.book.scenario.cards
             every = [rank + suit for rank in cards.ranks for suit in "SHDC"]
-            assert {card for card in every if re.search(rf"[\"' ]({card}|{card_label(card)})", text)} == known
+            assert {
+                card for card in every if re.search(rf"[\"' ]({card}|{card_label(card)})(?!\w)", text)
+            } == known
             assert not any(one.replace("-", "") in text for one in tokens)
             lines = b"".join(phone.sent).decode().splitlines()
             assert all(

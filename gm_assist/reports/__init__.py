@@ -1,0 +1,1 @@
+"""Battle reports: a game told as one viewer may know it."""

@@ -1,0 +1,41 @@
+"""A game as a script, with every result of chance written in."""
+
+from gm_assist.engine.events import apply
+from gm_assist.engine.game import Game
+from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.views import View
+from gm_assist.engine.words import spell
+from gm_assist.scenario.types import GAME
+
+
+def script(game: Game) -> str:
+    """Undone commands are left out. So is an option at its default, so that a variant's own counts."""
+    end, start, book = View(game, REFEREE), View(game.afresh(0), TABLE), game.book
+    options = (
+        f"{name}={word}" for name, word in start.options().items() if word != book.options[name].default
+    )
+    lines = [
+        f"# {book.scenario.title}. This script holds every secret.",
+        " ".join(["new", book.scenario.id, *(spell(start.name(seat)) for seat in start.seats), *options]),
+    ]
+    turn = 0
+    for past in game.done:
+        state = past.before.fork()
+        for move in past.play.moves:
+            if (now := state.things[GAME]["turn"]) != turn:
+                lines += ["", f"# Turn {(turn := now)}"]
+            words = book.actions[move.action].spell(move.args, state.things)
+            lines.append(" ".join([*["force"] * move.forced, move.action, *words]))
+            for event in move.events:
+                apply(state, event, past.serial)
+    points = (f"{end.name(seat)} {end.value(seat, 'vp')} VP" for seat in end.seats if end.has_vp())
+    return (
+        "\n".join(
+            [
+                *lines,
+                "",
+                " ".join([f"# As played: {end.result() or end.stage() + '.'}", ", ".join(points)]).strip(),
+            ]
+        )
+        + "\n"
+    )

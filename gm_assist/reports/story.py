@@ -1,0 +1,51 @@
+"""A game as plain data, which the JSON report is and the Markdown one is made from."""
+
+from itertools import groupby
+from typing import Any
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.just_deal import true_log
+from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.views import View
+
+
+def story(game: Game, viewer: int) -> dict[str, Any]:
+    """The lines about looks and undos are left out: they are of the sitting, not of the battle."""
+    view, shown = View(game, viewer), View(game, viewer).as_json()
+    notices = {line.serial for line in game.notices}
+    lines = (
+        line
+        for line in (true_log(game, view) if view.just_deal else view.log(None))
+        if line.serial not in notices
+    )
+    return {
+        "scenario": view.book.scenario.id,
+        "title": view.book.scenario.title,
+        "game": view.book.scenario.game,
+        "viewer": {TABLE: "table", REFEREE: "referee"}.get(viewer) or view.name(viewer),
+        "options": {
+            name: word for name, word in view.options().items() if name in view.book.scenario.options
+        },
+        "over": view.over,
+        "stage": view.stage() + f", {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
+        "ending": view.ending(),
+        "result": view.result(),
+        "winners": shown["winners"],
+        "players": [
+            {
+                "name": view.name(seat),
+                "won": seat in view.winners,
+                "out": view.is_out(seat),
+                "vp": view.value(seat, "vp") if view.has_vp() else None,
+                "tags": [tag.text for tag in view.tags(seat)] + [card.title for card in view.cards(seat)],
+                "why": view.verdict(seat) if view.over else None,
+            }
+            for seat in view.seats
+        ],
+        "turns": [
+            {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
+            for turn, own in groupby(lines, key=lambda line: line.turn)
+        ],
+        "ledger": shown["ledger"],
+        "view": shown,
+    }

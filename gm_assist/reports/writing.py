@@ -1,0 +1,36 @@
+"""A report in any of its formats."""
+
+import json
+from itertools import count
+from pathlib import Path
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.sight import REFEREE, TABLE, trusted
+from gm_assist.errors import GmError, Illegal
+from gm_assist.folders import reports_folder
+from gm_assist.reports.markdown import markdown
+from gm_assist.reports.replay import script
+from gm_assist.reports.story import story
+
+
+def report(game: Game, viewer: int, form: str) -> str:
+    if viewer != TABLE and not trusted(game.state.things):
+        raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
+    if form == "gm" and viewer != REFEREE:
+        raise Illegal("A script holds every secret, so it needs --as referee.")
+    if form == "gm":
+        return script(game)
+    return markdown(story(game, viewer)) if form == "md" else json.dumps(story(game, viewer), indent=1) + "\n"
+
+
+def save_report(game: Game, name: str) -> Path:
+    """The table's, in Markdown. A report that has been edited since is left as it is."""
+    text, folder = report(game, TABLE, "md"), reports_folder()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = (folder / f"{name}{f'-{number}' * (number > 1)}.md" for number in count(1))
+        path = next(one for one in paths if not one.exists() or one.read_bytes() == text.encode())
+        path.write_bytes(text.encode())
+    except OSError as error:
+        raise GmError(f"The report cannot be written in {folder}: {error.strerror}.") from None
+    return path
