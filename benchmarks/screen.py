@@ -1,6 +1,6 @@
 """Start-up, key to screen, memory and resuming, in a pseudo-terminal, beside a bare one-widget Textual app.
 
-Run with `python benchmarks/screen.py`, on Linux.
+Run with `python benchmarks/screen.py [ROUNDS]`, on Linux.
 """
 
 import fcntl
@@ -22,7 +22,7 @@ from gm_assist.folders import shipped_folder
 from gm_assist.library.shelf import Library
 from gm_assist.script import Console
 
-ROUNDS, KEYS = 9, 24
+ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 24
 BARE = """
 from textual.app import App
 from textual.widgets import Static
@@ -87,9 +87,13 @@ def save_game(path: Path, commands: int) -> int:
         for number in range(commands // 5 - 5):
             one, other = NAMES[number % 2], NAMES[2 + number // 8 % 2]
             lines.append(
-                [f"kill {other} by {one}", "done", "done", f"set {one} within3={number % 3}", "done"][
-                    number % 5
-                ]
+                [
+                    f"kill {other}" + f" by {one}" * (number % 15 == 0),
+                    "done",
+                    "done",
+                    f"set {one} within3={number % 3}",
+                    "done",
+                ][number % 5]
             )
     for line in lines:
         console.run(split(line))

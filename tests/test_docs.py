@@ -7,15 +7,19 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from click.testing import CliRunner
 
+from gm_assist.cli import main
 from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
+from gm_assist.journal.saves import save_new
 from gm_assist.library.loading import compile_scenario, compile_text, load, read_text
 from gm_assist.library.shelf import Library
 from gm_assist.scenario.functions import FUNCTIONS
 from gm_assist.scenario.json_schema import json_schema, meanings
 from gm_assist.scenario.reading import ScenarioText
 from gm_assist.script import Console
+from tests.table import Table
 
 DOCS = Path(__file__).parent.parent / "docs"
 FILES = [*sorted(shipped_folder().glob("*.json")), *sorted((DOCS / "examples").glob("*.json"))]
@@ -118,3 +122,42 @@ def test_links_lead_somewhere(path):
             for one in re.findall("^#+ (.*)", text, re.M)
         ]
         assert not anchor or anchor in headings, f"{target}#{anchor}"
+
+
+def shown_commands():
+    texts = [
+        path.read_text(encoding="utf-8") for path in (DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")))
+    ]
+    in_blocks = (
+        line
+        for text in texts
+        for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+        for line in block.splitlines()
+    )
+    inline = (line for text in texts for line in re.findall(r"`(gm-assist [^`]*)`", text))
+    lines = (line.partition(" #")[0].partition(" >")[0].strip() for line in (*in_blocks, *inline))
+    return sorted(
+        {line for line in lines if line.startswith("gm-assist") and not re.search(r"[A-Z]{3}|\[", line)}
+    )
+
+
+@pytest.mark.parametrize("line", shown_commands())
+def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
+    """Beside the tutorial's files and a saved game. One that opens a screen is run as far as that."""
+    monkeypatch.chdir(tmp_path)
+    for name, kind in (("well.json", "json"), ("well.gm", "gm")):
+        Path(name).write_text(blocks("writing-scenarios.md", kind)[-1], encoding="utf-8")
+    save_new(Table("new masquerade Ann Bob Cy").game).close()
+    CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
+    monkeypatch.setattr(main, "_has_terminal", lambda: True)
+    monkeypatch.setattr(main, "_show", lambda library, journal=None, **more: journal and journal.close())
+    words = line.split()[1:]
+    result = CliRunner().invoke(
+        main.cli, words + ["--games", "3"] * (words[:1] in (["simulate"], ["compare"]))
+    )
+    assert result.exit_code == 0, result.output + repr(result.exception)
+
+
+async def test_the_readmes_screenshot_can_be_made_again(tmp_path):
+    picture = await runpy.run_path(str(DOCS / "make_screenshot.py"))["screenshot"](tmp_path)
+    assert all("⇄" in text for text in (picture, page("screenshot.svg")))

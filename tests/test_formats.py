@@ -4,6 +4,10 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
+from gm_assist.library.loading import load
+from gm_assist.playtest.runs import Runner, set_up
 from gm_assist.tui.pins import opens
 from tests.table import Table, library_of
 
@@ -54,3 +58,28 @@ def test_a_scenario_written_in_format_1_loads_and_plays():
         "new masquerade Ann Bob Cy", "host Ann", "next", "deal Bob=arcanist Cy=outcast", library=library
     )
     assert table.do("next activation", "kill Bob by Ann", "next").view()["winners"] == ["Bob"]
+
+
+def test_a_game_of_the_machines_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
+    table = reopened("alchemical-machines-1.jsonl", tmp_path)
+    view = table.view()
+    assert view["machines"]["west"] == {"element": "fire", "state": "awakened", "owner": "Ann"}
+    assert list(view["players"]["Ann"]["minis"]) == ["Sage", "Guard-1", "Guard-2"]
+    assert (view["players"]["Ann"]["vp"], table.game.bots) == (4, {2: "planner"})
+    assert table.do("choose Bob air", "next over").view()["winners"] == ["Ann"]
+    table.console.close()
+
+
+def test_an_encounter_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
+    table = reopened("malifaux-encounter-1.jsonl", tmp_path)
+    assert table.view()["players"]["Ann"]["armed"] == [1, 3, 5]
+    assert table.game.settings["token 1"] == "a" * 20
+    view = table.do("next final", "set Ann at_enemy_claim=1", "next").view()
+    assert [player["vp"] for player in view["players"].values()] == [2, 4]
+    table.console.close()
+
+
+@pytest.mark.parametrize("path", sorted((FORMATS / "scenarios-1").glob("*.json")), ids=lambda path: path.stem)
+def test_scenarios_with_the_rest_of_format_1_load_and_are_played_by_bots(path):
+    book = load(path)
+    assert Runner(book, set_up(book, None, 1, [], [])).outcome(1).decisions

@@ -137,7 +137,11 @@ def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, 
     for count, line in enumerate(saved[1:]):
         whole, expected = b"".join(saved[: count + 1]), after(count)
         cuts = range(len(line) - 1)
-        for cut in cuts if len(line) < 250 else [0, 1, cuts[-1], *rng.sample(cuts, 20)]:
+        for cut in (
+            cuts
+            if len(line) < 250 or os.environ.get("GM_ASSIST_KILLS")
+            else [0, 1, cuts[-1], *rng.sample(cuts, 20)]
+        ):
             path.write_bytes(whole + line[:cut])
             with Journal.open(path) as journal:
                 assert everything_in(journal.game) == expected
@@ -289,7 +293,7 @@ def test_killing_the_process_loses_no_acknowledged_command(path):
     rng, kept = random.Random(0), 0
     Table(NEW, journal=path).console.close()
     command = [sys.executable, "-m", "gm_assist", "run", "-", "--json", "--journal", str(path)]
-    for _ in range(12):
+    for _ in range(int(os.environ.get("GM_ASSIST_KILLS", 5))):
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             try:
                 process.stdin.write("".join(f"note {n}\n" for n in range(kept, kept + 200)).encode())

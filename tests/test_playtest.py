@@ -228,3 +228,19 @@ def test_the_model_in_the_docs_plays_the_tutorials_scenario(tmp_path):
     result = simulated(tmp_path / "well.json", 20)
     assert len(result["vp_by_rule"]) == 2
     assert sum(simulated(DOCS / "examples" / "bridgehead.json", 20)["wins_by_seat"]) % 2 == 0
+
+
+@pytest.mark.parametrize(("source", "shares"), [(True, (1, 1)), ("random", (0.3, 0.7))])
+def test_the_model_gives_a_fact_that_has_a_start_of_its_own(source, shares):
+    fields = {"player": {"neat": {"type": "yesno", "seen": "all", "ask": "?"}}}
+    phase = {"id": "a", "asks": "neat", "score": [{"if": "me.neat", "vp": 1, "why": "neat"}]}
+    book = library_of(document(phase, fields=fields, turns=1, playtest={"facts": {"neat": source}})).find(
+        "test"
+    )
+    assert shares[0] <= sum(sum(game.vp) for game in outcomes(book, 20)) / 240 <= shares[1]
+
+
+def test_the_csv_is_not_written_over_a_scenario(tmp_path):
+    (tmp_path / "mine.json").write_text("mine")
+    assert run("simulate", "masquerade", "--csv", tmp_path / "mine.json")[0] == 1
+    assert (tmp_path / "mine.json").read_text() == "mine"

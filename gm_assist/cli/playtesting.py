@@ -74,6 +74,14 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
 
     book = load_library().find(scenario)
     setup = set_up(book, given["players"], given["seed"], given["bots"], given["settings"])
+    if save and (rows or given["as_json"]):
+        raise click.UsageError(
+            "--save plays one game and reports nothing, so it takes neither --csv nor --json."
+        )
+    if rows and rows.suffix.lower() in (".json", ".jsonc", ".jsonl", ".gm"):
+        raise GmError(
+            f"{rows} is named like a scenario, a save or a script. Give --csv a name that ends in .csv."
+        )
     if save:
         return _save(Runner(book, setup), save)
     with ExitStack() as stack:

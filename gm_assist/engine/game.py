@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.actions import Command
-from gm_assist.engine.events import Event, Move, apply
+from gm_assist.engine.events import Move, apply
 from gm_assist.engine.opening import Opening
 from gm_assist.engine.perform import perform
 from gm_assist.engine.rulebook import Rulebook
@@ -70,7 +70,9 @@ class Game:
         self.seed = opening.seed
         self.serial = 0
         """How many records there have been."""
-        self.state = self._first = self._after(State.empty(opening.players), opening.events)
+        self.state = self._first = State.empty(opening.players)
+        for event in opening.events:
+            apply(self.state, event, 0)
         self.done: list[Past] = []
         self.undone: list[Past] = []
         self.notices: list[LogLine] = []
@@ -117,14 +119,14 @@ class Game:
         other.phones = frozenset()
         return other
 
-    def play(self, *commands: Command) -> None:
+    def play(self, *commands: Command, label: str = "") -> None:
         """Carries out all of the commands as one step, or none of them."""
         tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
         for command in commands:
             perform(tx, command)
         if self.book.fallible:
             tx.check_fields()
-        play = _new(Play, (self.book.actions[commands[-1].action].label, tuple(tx.moves)))
+        play = _new(Play, (label or self.book.actions[commands[-1].action].label, tuple(tx.moves)))
         self.keep(play)
         self.serial += 1
         self._publish(play, tx.state)
@@ -168,10 +170,14 @@ class Game:
     def restore(self, record: Record) -> None:
         """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
         self.serial += 1
+        if isinstance(record, Play):
+            state, serial = self.state.fork(), self.serial
+            state.at_rest = None
+            for move in record.moves:
+                for event in move.events:
+                    apply(state, event, serial)
+            return self._publish(record, state)
         match record:
-            case Play():
-                events = tuple(event for move in record.moves for event in move.events)
-                self._publish(record, self._after(self.state, events))
             case Undo():
                 self.undone.append(self.done.pop())
                 self.state = self.undone[-1].before
@@ -184,8 +190,9 @@ class Game:
                 self.looked[viewer] = self.state.things[viewer][NEWS]
             case Setting():
                 self.settings[record.name] = record.value
-        if not isinstance(record, Play) and record.notice:
+        if record.notice:
             self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
+        return None
 
     def _commit(self, record: Record) -> None:
         self.keep(record)
@@ -195,10 +202,3 @@ class Game:
         self.done.append(_new(Past, (self.serial, play, self.state, state)))
         self.undone.clear()
         self.state = state
-
-    def _after(self, before: State, events: tuple[Event, ...]) -> State:
-        state = before.fork()
-        state.at_rest = None
-        for event in events:
-            apply(state, event, self.serial)
-        return state

@@ -36,6 +36,7 @@ class BotMove:
 class Model(NamedTuple):
     spec: PlaytestSpec
     moves: tuple[BotMove, ...]
-    facts: dict[str, Run]
+    facts: dict[str, Run | None]
+    """None is at random."""
     activations: Run
     actions: Run

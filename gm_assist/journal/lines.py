@@ -13,6 +13,8 @@ from gm_assist.scenario.limits import MOST_PLAYERS
 FORMAT = 1
 KIND = "gm-assist journal"
 _SEAL = len(b',"crc":"00000000"}')
+_read = json.JSONDecoder().raw_decode
+_new = tuple.__new__
 
 
 class Header(BaseModel):
@@ -65,12 +67,12 @@ def encode(serial: int, record: Record) -> bytes:
 
 def decode(serial: int, line: bytes) -> Record:
     """Raises ValueError unless the line is whole and is the one that should come next."""
-    content = json.loads(line) if is_sealed(line) else None
+    content = _read(line.decode())[0] if is_sealed(line) else {}
+    if content.get("n") != serial:
+        raise ValueError("a line is torn, missing or out of place")
+    if "play" in content:
+        return _new(Play, (content["play"], tuple([_move(move) for move in content["moves"]])))
     match content:
-        case {"n": n} if n != serial:
-            raise ValueError("a line is missing or out of place")
-        case {"play": label, "moves": moves}:
-            return Play(label, tuple(map(_move, moves)))
         case {"undo": notice}:
             return Undo(frozen(notice))
         case {"redo": notice}:
@@ -83,5 +85,16 @@ def decode(serial: int, line: bytes) -> Record:
 
 
 def _move(move: dict[str, Any]) -> Move:
-    args = {name: frozen(value) for name, value in move["args"].items()}
-    return Move(move["action"], args, move["forced"], move["discloses"], frozen(move["events"]))
+    """Most of a long save is these, so only the values that can be lists are looked into."""
+    args, events = move["args"], []
+    for name, value in args.items():
+        if type(value) is list:
+            args[name] = frozen(value)
+    for event in move["events"]:
+        if event[0] == "set" and type(event[3]) is not list:
+            events.append(tuple(event))
+        elif event[0] == "log" and event[1] is None and list not in map(type, event[2][1]):
+            events.append(("log", None, (event[2][0], tuple(event[2][1]))))
+        else:
+            events.append(frozen(event))
+    return _new(Move, (move["action"], args, move["forced"], move["discloses"], tuple(events)))

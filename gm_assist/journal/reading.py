@@ -37,10 +37,10 @@ def read_journal(path: Path) -> Reading:
     first, *lines = data.splitlines(keepends=True) or [b""]
     game, size = _opening(path, first.removeprefix(b"\xef\xbb\xbf").strip()), len(first)
     for line in lines:
-        if line.strip():
+        if whole := line.strip():
             serial = game.serial
             try:
-                game.restore(decode(serial + 1, line.strip()))
+                game.restore(decode(serial + 1, whole))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 game.serial = serial
                 break

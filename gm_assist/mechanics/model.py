@@ -29,8 +29,9 @@ def add_model(vocabulary: Vocabulary, parts: Parts) -> None:
                 field = vocabulary.field("player", one)
                 if not (field.spec and field.spec.ask):
                     raise Mistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
-                if source != "random":
-                    facts[one] = _known(vocabulary, source, ME, field.type, EVERYONE).run
+                facts[one] = (
+                    None if source == "random" else _known(vocabulary, source, ME, field.type, EVERYONE).run
+                )
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
             raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')

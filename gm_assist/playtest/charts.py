@@ -94,6 +94,8 @@ def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
         ),
     ):
         yield from _chart(title, rows, width, percent=False)
+    if never := found["never"]["rules"]:
+        yield from _wrapped(f"Never scored: {'; '.join(never)}.", width)
     for kind, title in _TITLES.items():
         rows = {
             f"{name} (×{one['times']:,})": one["share"] for name, one in found[kind].items() if one["games"]
@@ -119,7 +121,7 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield from ("", f"Base: {base['title']}", *_model(base, width), "", f"Variant: {variant['title']}")
     yield from (line for line in _model(variant, width) if line not in list(_model(base, width)))
     yield from ("", "The variant less the base, with 95% intervals")
-    yield f"  {'':<20}{'base':>7}{'variant':>8}" + "".join(f"{level:>13}" for level in LEVELS)
+    yield f"  {'':<19}{'base':>7}{'variant':>8}" + "".join(f"{level:>12}" for level in LEVELS)
     for name, measure in found["measures"].items():
         scale, unit, digits = (1, " ", 2) if name in ("turns", "total_vp") else (100, "%", 1)
         label = _label(name)
@@ -131,8 +133,8 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
             f"{scale * one['value']:+.{digits}f}±{scale * (one['high'] - one['value']):.{digits}f}"
             for one in changes
         )
-        yield from ([f"  {label}"] if len(label) > 19 else [])
-        yield f"  {label * (len(label) <= 19):<20}{means[:-1]}" + "".join(f"{cell:>13}" for cell in cells)
+        yield from ([f"  {label}"] if len(label) > 18 else [])
+        yield f"  {label * (len(label) <= 18):<19}{means[:-1]}" + "".join(f"{cell:>12}" for cell in cells)
     yield from ("", "Verdict")
     for verdict in ("higher", "lower", "depends on the odds", "cannot tell"):
         names = (name for name, measure in found["measures"].items() if measure["verdict"] == verdict)

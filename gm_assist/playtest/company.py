@@ -12,7 +12,8 @@ from gm_assist.engine.state import State
 from gm_assist.errors import Invalid
 from gm_assist.playtest.bots import BOTS
 from gm_assist.playtest.choices import Choice, Prompt
-from gm_assist.playtest.table import MOST_STEPS, Table, check_bots_can_play, model_of
+from gm_assist.playtest.table import MOST_STEPS, Table
+from gm_assist.playtest.ways import check_bots_can_play, model_of
 from gm_assist.scenario.types import GAME
 from gm_assist.text import quoted, suggestion
 
@@ -105,7 +106,9 @@ class Company:
         note = Command(
             "note", {"text": f"{attempt.words[:400]}: {'it comes off' if success else 'it fails'}."}
         )
-        self.game.play(note, *attempt.choice.commands(self.game.state.things, success=success))
+        self.game.play(
+            note, *attempt.choice.commands(self.game.state.things, success=success), label="An attempt"
+        )
 
     def wind_up(self) -> None:
         """Makes only the choices that the phase cannot do without."""

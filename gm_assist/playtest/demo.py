@@ -18,10 +18,8 @@ _TRIES = 200
 
 def open_demo(library: Library) -> Journal:
     """Each demo replaces the last."""
-    book = next(
-        (book for book in library.books.values() if book.parts.model and book.parts.model.spec.demo), None
-    )
-    if book is None:
+    offered = (name for name, one in library.books.scenarios.items() if one.playtest and one.playtest.demo)
+    if (book := library.books.get(next(offered, ""))) is None:
         raise GmError('No scenario that is loaded has a demo. "gm-assist list" shows what is wrong.')
     first = Game(book, open_game(book, NAMES[: book.scenario.players.max], {"referee": "no"}))
     games = (first.afresh(secrets.randbits(128)) for _ in range(_TRIES))

@@ -5,8 +5,8 @@ from typing import Any
 
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.playtest.runs import LEVELS, Setup, in_general, role_field, score_rules
-from gm_assist.playtest.table import model_of
 from gm_assist.playtest.tally import Estimate, Tally, share
+from gm_assist.playtest.ways import model_of
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 
@@ -51,6 +51,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
         "cards": occurring("cards", (kind for action in book.actions.values() for kind in action.kinds)),
         "tiers": occurring("tiers", (name for section, name in score_rules(book).values() if section)),
     }
+    rules = dict.fromkeys(name for section, name in score_rules(book).values() if not section)
     role = role_field(book)
     roles = {
         name: {
@@ -83,7 +84,11 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
         "vp_by_rule": averaged("vp_by_rule", tally.names("vp_by_rule")),
         **happenings,
         "never": {
-            kind: [name for name, one in own.items() if not one["games"]] for kind, own in happenings.items()
+            **{
+                kind: [name for name, one in own.items() if not one["games"]]
+                for kind, own in happenings.items()
+            },
+            "rules": [name for name in rules if not tally.seen["vp_by_rule", name]],
         },
         "caveat": CAVEAT,
     }

@@ -14,7 +14,8 @@ from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.state import ENDING, VERDICT
 from gm_assist.errors import GmError, Invalid
 from gm_assist.playtest.bots import BOTS, play_out
-from gm_assist.playtest.table import Table, check_bots_can_play, model_of
+from gm_assist.playtest.table import Table
+from gm_assist.playtest.ways import check_bots_can_play, model_of
 from gm_assist.scenario.schema.playtest import OddsSpec
 from gm_assist.scenario.types import GAME, Phrase
 from gm_assist.text import fold, quoted, suggestion
@@ -199,7 +200,8 @@ def score_rules(book: Rulebook) -> dict[str, tuple[str, str]]:
     found = {}
     for phase in book.phases.values():
         for line in (line for group in phase.scoring.groups for line in group.lines) if phase.scoring else ():
-            found[line.rule] = ("", in_general(line.spec.why or ""))
+            why = line.spec.why or ""
+            found[line.rule] = ("", in_general(why) if any(map(str.isalpha, in_general(why))) else why)
     for variant in book.variants:
         for line in (line for group in variant.groups for line in group.lines):
             found[line.rule] = ("tiers", f"{variant.title}, {line.spec.vp} VP: {line.spec.why}")

@@ -72,7 +72,10 @@ def paired_setups(
     both: Sequence[str],
     changes: Sequence[str],
 ) -> list[Setup]:
-    players = min(book.scenario.players.max for book in books) if players is None else players
+    most = min(book.scenario.players.max for book in books)
+    if most < max(book.scenario.players.min for book in books):
+        raise Invalid("The two scenarios have no number of players in common.")
+    players = most if players is None else players
     return [
         set_up(book, players, seed, bots, settings, level)
         for level in LEVELS

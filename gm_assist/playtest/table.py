@@ -1,20 +1,16 @@
 """The table as the model has it: who is asked next, and what the app does by itself in between."""
 
 from collections.abc import Collection, Mapping
-from functools import lru_cache
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from gm_assist.engine.actions import ACTOR, Action, Command, debtors, obstacle
-from gm_assist.engine.facts import Fact
+from gm_assist.engine.actions import ACTOR, Command, debtors, obstacle
 from gm_assist.engine.game import Game
-from gm_assist.engine.model import BotMove, Model
-from gm_assist.engine.phases import Phase
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.state import CARDS, NEWS
+from gm_assist.engine.state import NEWS
 from gm_assist.engine.turns import activation_order
-from gm_assist.errors import Invalid, RuleFault
+from gm_assist.playtest.answers import Asked, answers
 from gm_assist.playtest.choices import Choice, Finder, Prompt, Way
+from gm_assist.playtest.ways import PhaseWays, model_of, ways_by_phase
 from gm_assist.scenario.types import GAME, Things, Value
 
 NEXT, DONE, FINISH = Command("next", {"phase": None}), Command("done", {}), Command("finish", {})
@@ -27,61 +23,6 @@ Step: TypeAlias = Command | Choice | Prompt
 # The kinds of task in a phase. Each task also has a seat, and whatever else it needs.
 CHANCE, FACTS, MUST, GOES, MOVE, PASS, WINDOW, OWED, LEAVE = range(9)
 Task: TypeAlias = tuple[int, int, Value]
-
-
-def model_of(book: Rulebook) -> Model:
-    if book.parts.model is None:
-        raise Invalid(
-            f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
-            'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
-            'with the chances under "odds". docs/playtesting.md has an example.'
-        )
-    return book.parts.model
-
-
-def check_bots_can_play(game: Game) -> None:
-    things = game.state.things
-    model_of(game.book)
-    if things[GAME].get("deck", ()) is None or (things[GAME][CARDS] == "real" and game.book.has_secrets):
-        raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
-
-
-class PhaseWays(NamedTuple):
-    phase: Phase
-    musts: tuple[Way, ...]
-    in_a_go: tuple[Way, ...]
-    in_a_window: tuple[Way, ...]
-    replies: tuple[Way, ...]
-    owed: tuple[tuple[Action, tuple[Way, ...]], ...]
-    """Each with the ways to settle it, which are none if it is all chance."""
-
-
-@lru_cache(maxsize=8)
-def ways_by_phase(book: Rulebook) -> dict[str, PhaseWays]:
-    ways, found = [Way(move, book) for move in model_of(book).moves], {}
-    for phase in book.phases.values():
-        here = [
-            way
-            for way in ways
-            if phase.id in way.move.phases and (not way.action or phase.id in way.action.phases)
-        ]
-        owed = []
-        for action in book.due[phase.id]:
-            own = tuple(way for way in here if way.action is action)
-            plain = Way(BotMove(action.name, action.phases, {}), book)
-            owed.append((action, own or (plain,) * bool(plain.levels)))
-        free = [
-            way for way in here if not (way.move.must or way.move.reply or way.action in book.due[phase.id])
-        ]
-        found[phase.id] = PhaseWays(
-            phase,
-            tuple(way for way in here if way.move.must),
-            tuple(free) if phase.activations else (),
-            tuple(way for way in free if not (phase.activations and way.move.odds)),
-            tuple(way for way in here if way.move.reply),
-            tuple(owed),
-        )
-    return found
 
 
 class Table:
@@ -194,20 +135,21 @@ class Table:
                     return choice
             elif kind == LEAVE:
                 return self._leave(ways, table)
-            elif (
-                found := self._answers(more, things)
-                if kind == FACTS
-                else self._owed(ways, things, kind == CHANCE)
-            ):
+            elif kind == FACTS:
+                if command := answers(
+                    self.model, things, seat, more, self.rng, by_a_bot=seat not in self.people
+                ):
+                    return command
+            elif found := self._owed(ways, things, kind == CHANCE):
                 todo.append((kind, seat, more))
                 return None if self.people and kind == CHANCE else found
 
     def _tasks(self, ways: PhaseWays, things: Things) -> list[Task]:
         """The last is the first to be done."""
-        book, phase, tasks = self.game.book, ways.phase, list[Task]()
+        phase, tasks = ways.phase, list[Task]()
         tasks.append((LEAVE, 0, None))
-        if phase.asks:
-            tasks.append((FACTS, 0, phase.asks))
+        bots = [seat for seat in things[GAME]["players"] if seat not in self.people] if phase.asks else ()
+        tasks += [(FACTS, seat, Asked(phase.asks, phase.stage == "setup")) for seat in bots]
         if ways.owed:
             tasks.append((OWED, 0, None))
         if ways.in_a_window or ways.musts:
@@ -219,8 +161,8 @@ class Table:
             tasks.append((GOES, 0, None))
         if ways.owed and (phase.activations or ways.in_a_window or ways.musts):
             tasks.append((CHANCE, 0, None))
-        if things[GAME]["turn"] == 1 and phase.activations and self.model.facts:
-            tasks.append((FACTS, 0, [book.facts[name] for name in self.model.facts]))
+        if opening := ways.opening[things[GAME]["turn"] > 1]:
+            tasks += [(FACTS, seat, Asked(opening, True)) for seat in things[GAME]["living"]]
         return tasks
 
     def _leave(self, ways: PhaseWays, table: dict[str, Value]) -> Command | None:
@@ -235,7 +177,8 @@ class Table:
         """Lines up the next go, if anyone has one left. It is False while that is a person's."""
         order, goes, active = activation_order(things), self._goes, things[GAME]["active"]
         if not goes:
-            goes |= {seat: min(self.model.activations(things, {ACTOR: seat}), _MOST_GOES) for seat in order}
+            most = 1 if ways.phase.activations == "once" else _MOST_GOES
+            goes |= {seat: min(self.model.activations(things, {ACTOR: seat}), most) for seat in order}
         people, todo = self.people, self._todo
         start = (
             order.index(last) + 1
@@ -304,31 +247,3 @@ class Table:
                     self._asked[action.name, seat] = things
                     return Prompt(seat, own, False)
         return None
-
-    def _answers(self, facts: Collection[Fact], things: Things) -> Command | None:
-        """One player's open facts. In set-up, people give their own."""
-        for seat in things[GAME]["players"]:
-            if seat in self.people and not (things[GAME]["turn"] == 1 and not self._goes):
-                continue
-            me = {ACTOR: seat}
-            open_ = [
-                fact for fact in facts if things[seat][fact.field.name] is None and fact.wanted(things, me)
-            ]
-            if open_:
-                answers = tuple((fact.field.name, self._answer(fact, things, seat)) for fact in open_)
-                return Command("set", {"player": seat, "facts": answers})
-        return None
-
-    def _answer(self, fact: Fact, things: Things, seat: int) -> Value:
-        field, modelled = fact.field, self.model.facts.get(fact.field.name)
-        if modelled and (value := modelled(things, {ACTOR: seat})) is not None:
-            return value
-        at_random = self.model.spec.facts.get(field.name) == "random"
-        if field.type.name == "number":
-            least = min(max(field.least, 0), field.most)
-            return self.rng.randint(least, min(field.most, least + 5)) if at_random else least
-        if options := [value for value in fact.kind.options(things) if value is not None]:
-            return False if field.type.name == "yesno" and not at_random else self.rng.choice(options)
-        raise RuleFault(
-            f'There is no answer for the fact {field.name}. Give one under the playtest\'s "facts".'
-        )

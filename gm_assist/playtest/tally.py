@@ -32,7 +32,8 @@ def mean(total: int, squares: int, count: int) -> Estimate:
     if not count:
         return Estimate(0, -1, 1)
     value = total / count
-    quantile = _Z + 2.4 / max(count - 1, 0.24) + 3 / max(count - 1, 1) ** 2  # near enough to Student's
+    freedom = count + 1
+    quantile = _Z + 2.4 / freedom + 3 / freedom**2  # near enough to Student's
     reach = quantile * sqrt((squares - total * value + 2) / (count + 1) / count)
     return Estimate(value, value - reach, value + reach)
 

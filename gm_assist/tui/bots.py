@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from gm_assist.engine.game import Game
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.views import Line, View
 from gm_assist.playtest.bots import BOTS
 from gm_assist.playtest.company import Attempt, Company, give_seat
 from gm_assist.tui.dialogs import Pick
@@ -68,7 +68,9 @@ class BotTable:
         before = game.serial
         company.step()
         if (attempt := company.attempt) and not self.watching:
-            return self._app.open_page(AttemptPage(attempt, self._resolve))
+            return self._app.open_page(
+                AttemptPage(attempt, self._resolve_and_go_on, View(game, TABLE).log(2))
+            )
         if attempt:
             company.resolve(attempt, None)
         self._app.mark_fresh(since)
@@ -87,6 +89,13 @@ class BotTable:
         self.company.resolve(attempt, success)
         self._app.mark_fresh(before)
 
+    def _resolve_and_go_on(self, attempt: Attempt, success: bool | None) -> None:
+        before = self.game.serial
+        self._resolve(attempt, success)
+        if len(self.game.bots) < self.game.opening.players and self.company.has_more():
+            self._run = run = object()
+            self._app.later(0.01, partial(self._step, run, before))
+
     def _pick_attempt(self, attempts: list[Attempt]) -> None:
         choices = tuple(Choice(one, f"{one.words} ({one.percent:g}%)") for one in attempts)
         question = Question("It is rolled from the scenario's model.", "pick", choices)
@@ -94,12 +103,17 @@ class BotTable:
 
 
 class AttemptPage(Dialog):
-    def __init__(self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None]) -> None:
+    def __init__(
+        self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None], lately: list[Line]
+    ) -> None:
         super().__init__("A bot's attempt")
+        self._lately = lately
         self._attempt, self._resolve = attempt, resolve
 
     def rows(self) -> list[Row]:
         return [
+            *(line(entry.text, "muted") for entry in self._lately),
+            GAP,
             line(f"{self._attempt.words}.", "strong"),
             GAP,
             key_row("y", "Resolved on the table: it came off"),

@@ -92,7 +92,7 @@ class HomePage(Page):
         def ask(book: Rulebook) -> None:
             self.gm.open_page(NewGamePage(book, just_deal=True, options=just_deal_options(book, {})))
 
-        self._which("Just deal", [book for book in self.gm.library.books.values() if can_be_dealt(book)], ask)
+        self._which("Just deal", ask, can_be_dealt)
 
     def _rules(self) -> None:
         def read(book: Rulebook) -> None:

@@ -137,7 +137,7 @@ class NewGamePage(Page):
         value.replace(words[(words.index(value.text) + step) % len(words)])
 
     def _change_player(self) -> None:
-        from gm_assist.playtest.table import model_of
+        from gm_assist.playtest.ways import model_of
 
         model_of(self._book)
         seat, name = self._at + 1, self._names[self._at]

@@ -112,8 +112,8 @@ class Sitting:
                 private.choose(private.menu.entry(action))
 
         people = [seat for seat in self.view.seats if seat not in self.game.bots]
-        if len(people) == 1:
-            return self.behind_curtain(people, errand, over_it=True)
+        if len(people) <= 1:
+            return self.behind_curtain(people or self.view.seats, errand, over_it=True)
         who = Form(self.game, TABLE, action).step
         assert isinstance(who, Question)
         pick = Pick(action.label, who, lambda seat: self.behind_curtain([seat], errand, over_it=True))

@@ -1,5 +1,6 @@
 """Runs a simulation or a comparison from the app, and shows what it found."""
 
+import re
 import threading
 from functools import partial
 
@@ -13,7 +14,7 @@ from gm_assist.playtest.batches import all_cores
 from gm_assist.playtest.runs import Runner, set_up
 from gm_assist.playtest.saving import save_played
 from gm_assist.playtest.studies import Study, compared, paired_setups
-from gm_assist.playtest.table import model_of
+from gm_assist.playtest.ways import model_of
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.reading import ReadingPage
 from gm_assist.tui.rows import GAP, Row, line
@@ -78,8 +79,8 @@ class StudyPage(Page):
         count, seats, number = (Number(0, 0).parse(text, []) for text in (games, players, seed))
         if count < 1:
             raise Invalid("Play at least one game.")
-        given = (seats, number, bots.replace(",", " ").split(), settings.split())
-        if words := [word.whole for word in split(variant)]:
+        given = (seats, number, bots.replace(",", " ").split(), re.sub(" *= *", "=", settings).split())
+        if words := [word.whole for word in split(re.sub(" *= *", "=", variant))]:
             books, changes = compared(self.gm.library, self._book, words)
             setups = paired_setups(books, *given, changes)
         else:

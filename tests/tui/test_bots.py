@@ -59,7 +59,7 @@ async def test_an_attempt_is_resolved_on_the_table_and_comes_again_after_an_undo
         await press(user, "enter")
         first = user.app.bots.company.attempt.words
         assert f"{first}." in await user.sees()
-        await press(user, "n")
+        await press(user, "n", "escape")
         assert f"Note: {first}: it fails." in user.view()["log"]
         await press(user, "u", *["y"] * user.game.done[-1].play.discloses, "enter")
         assert user.app.bots.company.attempt.words == first

@@ -2,8 +2,12 @@
 
 import os
 
+from gm_assist.folders import reports_folder
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_paths
+from gm_assist.playtest.demo import open_demo
+from gm_assist.tui.app import GmApp
+from tests.table import shipped
 from tests.tui.driver import FIVE, PLAYING, app_for, using
 
 
@@ -123,3 +127,29 @@ async def test_the_mouse_alone_records_a_kill_and_undoes_it():
         await user.click("Undo")
         await user.click("Yes, undo it")
         assert not user.view()["players"]["Eve"]["out"]
+
+
+async def test_the_end_screen_writes_a_report_of_the_tables_view():
+    async with using(app_for(*PLAYING, "kill Cy by Bob", "next")) as user:
+        await user.press("b", "b")
+        [path] = reports_folder().iterdir()
+        assert "**Cy wins.**" in path.read_text(encoding="utf-8")
+        assert "Outcast" not in path.read_text(encoding="utf-8")
+
+
+async def test_the_demo_opens_on_the_newcomers_secret_and_then_on_their_go():
+    app = GmApp(shipped(), open_demo(shipped()))
+    app.welcome = True
+    async with using(app) as user:
+        assert "You are the" in await user.sees()
+        await user.press("enter")
+        assert "Newcomer activates" in await user.sees()
+        await user.press("A", "1")
+        assert any(line.startswith("Note: Newcomer") for line in user.view()["log"][-5:])
+    assert saved_paths() == []
+
+
+async def test_the_theme_is_remembered():
+    async with using(app_for()) as user:
+        await user.press("t")
+    assert not app_for().current_theme.dark

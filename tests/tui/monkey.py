@@ -1,0 +1,174 @@
+"""Random keys, clicks and resizes. `python -m tests.tui.monkey STEPS [FIRST_SEED]` runs it for longer."""
+
+import asyncio
+import os
+import random
+import re
+import sys
+import tempfile
+import traceback
+from collections import Counter
+
+from textual import events
+
+from gm_assist.engine.game import Game
+from gm_assist.engine.just_deal import begin_just_deal, can_be_dealt
+from gm_assist.engine.opening import open_game
+from gm_assist.engine.phrases import card_label
+from gm_assist.engine.redraw import redraw
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
+from gm_assist.errors import GmError
+from gm_assist.journal.saves import save_new
+from gm_assist.playtest import bots
+from gm_assist.playtest.company import seat_at_the_start
+from gm_assist.tui.app import GmApp, Listening
+from gm_assist.tui.board import Board
+from gm_assist.tui.widgets import Banner, KeyBar, Rows
+from tests.random_games import NAMES
+from tests.table import shipped
+from tests.tui.driver import using
+
+MODES = ("referee", "no referee", "real cards", "just deal", "bots", "alone", "phones")
+STRAY = [
+    *'0123456789abcdefyY?: é李["',
+    "enter",
+    "space",
+    "escape",
+    "tab",
+    "up",
+    "down",
+    "left",
+    "backspace",
+    "ctrl+p",
+]
+LINES = [
+    "next",
+    "undo",
+    "force next",
+    "finish",
+    "reveal",
+    "note [/b]",
+    "vp 1 x",
+    "view referee",
+    "order",
+    "jump 3",
+]
+SIZES = [(80, 24), (80, 24), (120, 40), (72, 20), (40, 10), (200, 60)]
+STEPS_IN_A_SITTING = 400
+
+
+def app_of(seed):
+    """Consecutive seeds go through every scenario in every mode."""
+    books, rng = list(shipped().books.values()), random.Random(seed)
+    book, mode = books[seed % len(books)], MODES[seed // len(books) % len(MODES)]
+    options = {"referee": "no"} if mode in ("no referee", "just deal") else {}
+    if mode == "real cards":
+        options = {
+            name: list(one.choices)[-1] for name, one in book.options.items() if name in ("cards", "hands")
+        }
+    names = rng.sample(NAMES, rng.randint(book.scenario.players.min, book.scenario.players.max))
+    journal = save_new(Game(book, open_game(book, names, options)).afresh(seed))
+    if mode == "just deal" and can_be_dealt(book):
+        begin_just_deal(journal.game)
+    seats = {seat: rng.choice(["random", "planner"]) for seat in range(2, len(names) + 1) if mode == "bots"}
+    seat_at_the_start(journal.game, seats, alone=mode == "alone")
+    return GmApp(shipped(), journal, listening=Listening(mode == "phones", "127.0.0.1", 0))
+
+
+def shown_by(page):
+    """Every word that the page holds, scrolled into sight or not."""
+    texts = [str(widget.render()) for widget in page.query(Banner)] + [
+        label for bar in page.query(KeyBar) for _, label in bar._keys
+    ]
+    rows = (row for widget in page.query(Rows) for row in widget.rows)
+    return texts + ["".join(text for text, _ in (*row.lead, *row.parts)) for row in rows]
+
+
+def check_secrecy(app, thorough):
+    if (
+        app.secret_page
+        or not app.journal
+        or (view := View(game := app.journal.game, TABLE)).sees_everything()
+    ):
+        return
+    screen = "\n".join(text for page in app.pages for text in shown_by(page))
+    assert not re.search(
+        r"\(secret\)|You are the|Your suit|PRIVATE|REFEREE|\w{5}-\w{5}-\w{5}-\w{5}", screen
+    ), screen
+    assert all(page.sitting.viewer == TABLE for page in app.pages if isinstance(page, Board))
+    told = " ".join(line.text for line in view.log(None))
+    for seat in view.seats:
+        for label in map(card_label, game.state.things[seat].get("hand") or ()):
+            assert label in told or label not in screen, screen
+    if thorough and game.book.has_secrets and isinstance(table := app.pages[0], Board):
+        try:
+            other = redraw(game, TABLE, 1, 100)
+        except GmError:
+            return
+        other.settings, other.undone, other.phones = game.settings, game.undone, game.phones
+        seen = []
+        for table.sitting.game in (other, game):
+            table.redraw()
+            seen.append(shown_by(table))
+        assert seen[0] == seen[1]
+
+
+async def take_a_step(user, rng):
+    app, dice = user.app, rng.random()
+    if dice < 0.01:
+        await user.pilot.resize_terminal(*rng.choice(SIZES))
+    elif app.too_small and dice < 0.3:
+        await user.pilot.resize_terminal(80, 24)
+    elif dice < 0.04:
+        await user.pilot.click(offset=(rng.randrange(app.size.width), rng.randrange(app.size.height)))
+    elif dice < 0.045:
+        app.post_message(events.AppBlur())
+    else:
+        bound = [key.key for key in app.page._all_keys() if key.key]
+        keys = [
+            rng.choice(
+                STRAY
+                if dice < 0.2
+                else bound
+                if dice < 0.7
+                else ["enter", "enter", "y", "space", "escape", "n"]
+            )
+        ]
+        for key in [":", *rng.choice(LINES), "enter"] if dice < 0.06 and ":" in bound else keys:
+            await app.on_event(events.Key(key, key if len(key) == 1 else None))
+    for _ in range(3):
+        await asyncio.sleep(0)
+
+
+async def sit(seed, steps, visits):
+    """It may neither quit, nor start other processes."""
+    app, rng = app_of(seed), random.Random(seed)
+    app.leave = lambda: None
+    async with using(app) as user:
+        for step in range(steps):
+            if type(app.page).__name__ == "StudyPage":
+                await user.press("escape")
+            await take_a_step(user, rng)
+            if step % 5 == 0:
+                await asyncio.sleep(0.002)  # lets a frame be drawn
+            assert app._exception is None, (seed, step)
+            check_secrecy(app, step % 20 == 0)
+            visits[type(app.page).__name__] += 1
+
+
+async def main(steps, first):
+    visits, bots.PLANNING_STEPS = Counter(), 100
+    for seed in range(first, first + steps // STEPS_IN_A_SITTING):
+        with tempfile.TemporaryDirectory() as os.environ["GM_ASSIST_HOME"]:
+            try:
+                await sit(seed, STEPS_IN_A_SITTING, visits)
+            except Exception:
+                print(f"seed {seed} failed:", traceback.format_exc()[-2500:], flush=True)
+                visits["FAILED"] += 1
+    print(f"{visits.total():,} steps:", dict(visits.most_common()))
+    return visits["FAILED"]
+
+
+if __name__ == "__main__":
+    sys.exit(bool(asyncio.run(main(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0))))

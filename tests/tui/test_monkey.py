@@ -1,0 +1,28 @@
+"""A short run of the monkey in every scenario and mode."""
+
+from collections import Counter
+
+import pytest
+
+from gm_assist.engine.sight import REFEREE
+from gm_assist.engine.views import View
+from gm_assist.playtest import bots
+from tests.tui.driver import PLAYING, app_for, using
+from tests.tui.monkey import MODES, check_secrecy, sit
+
+
+@pytest.mark.parametrize("seed", range(4 * len(MODES)))
+async def test_random_keys_clicks_and_resizes_crash_nothing_and_show_no_secret(seed, monkeypatch):
+    monkeypatch.setattr(bots, "PLANNING_STEPS", 50)
+    visits = Counter()
+    await sit(seed, 40, visits)
+    assert len(visits) > 1
+
+
+async def test_the_monkey_notices_a_secret_on_the_table(monkeypatch):
+    monkeypatch.setattr(
+        View, "tags", lambda view, seat, tags=View.tags: tags(View(app.pages[0].sitting.game, REFEREE), seat)
+    )
+    async with using(app := app_for(*PLAYING)):
+        with pytest.raises(AssertionError):
+            check_secrecy(app, thorough=True)
