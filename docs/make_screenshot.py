@@ -40,10 +40,8 @@ async def screenshot(folder: Path) -> str:
         await pilot.pause()
         picture = app.export_screenshot()
     console.close()
-    # It should fetch no font from elsewhere, and keep its spaces in any viewer.
-    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL).replace(
-        "<svg ", '<svg xml:space="preserve" ', 1
-    )
+    # It should fetch no font from elsewhere.
+    return re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL)
 
 
 if __name__ == "__main__":

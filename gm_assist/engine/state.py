@@ -118,11 +118,11 @@ class State:
         self._copied.add(len(self.things))
         self.things.append({KIND: kind})
 
-    def told_to(self, seat: int) -> Iterator[Phrase]:
+    def told_to(self, seat: int) -> Iterator[LogLine]:
         link = self.told
         while link:
             if seat in (link[2] or ()):
-                yield link[3]
+                yield LogLine(*link[:4])
             link = link[4]
 
     def newest_lines(self) -> Iterator[LogLine]:

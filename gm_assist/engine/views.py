@@ -184,7 +184,7 @@ class View(ScoreView):
 
     def own_lines(self) -> Iterator[str]:
         """The lines that were told to this seat and not to the table, the newest first."""
-        return map(self._say, self._state.told_to(self.viewer))
+        return (self._say(line.phrase) for line in self._state.told_to(self.viewer))
 
     def log(self, most: int | None = LOG_LINES) -> list[Line]:
         return list(islice(self.newest_lines(), most))[::-1]

@@ -29,6 +29,7 @@ class Stream:
     seat: int | None
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
+    replaced: bool = False
 
 
 class Hub:
@@ -88,7 +89,7 @@ class Hub:
         stream = Stream(token, self.seat_of(token) if token else None)
         alike = [one for one in self._streams if one.seat == stream.seat and not one.ended]
         for oldest in alike[: max(len(alike) + 1 - (MOST_FOR_A_SEAT if stream.seat else MOST_PUBLIC), 0)]:
-            oldest.ended = True
+            oldest.ended = oldest.replaced = True
             oldest.wake.set()
         self._streams.append(stream)
         loop, sent = asyncio.get_running_loop(), None
@@ -104,6 +105,8 @@ class Hub:
                     pulse = loop.call_later(PULSE, stream.wake.set)
                     yield ":\n\n"
                 await stream.wake.wait()
+            if stream.replaced:
+                yield ": replaced\n\n"
         finally:
             pulse.cancel()
             self._streams.remove(stream)

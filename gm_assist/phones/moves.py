@@ -59,12 +59,13 @@ def stamp(game: Game, seat: int) -> str:
     """
     things = game.state.things
     last = next((past.serial for past in reversed(game.done) if _matters(past.play.moves, seat)), 0)
+    whispered = next(game.state.told_to(seat), None)  # its serial never comes again, even after an undo
     own = [
         things[seat][field.name]
         for owner, field in game.book.stored
         if owner == "player" and field.seen != "all" and sees(things, seat, seat, field)
     ]
-    told = (seat, things[GAME]["turn"], things[GAME]["phase"], things[seat][NEWS], last, own)
+    told = (seat, things[GAME]["turn"], things[GAME]["phase"], things[seat][NEWS], last, whispered, own)
     return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
 
 
@@ -91,8 +92,12 @@ def take(game: Game, seat: int, request: Request) -> dict[str, Any]:
         return reply | {"question": _asked(form.step)}
     if not request.sure:
         return reply | {"confirm": _warning(game, entry.action)}
+    before = game.serial
     game.play(Command(form.step.action, {**form.step.args, ACTOR: seat}))
-    return {"done": entry.action.label}
+    return {
+        "done": entry.action.label,
+        "told": " ".join(line.text for line in View(game, TABLE).since(before)[:3]),
+    }
 
 
 def _warning(game: Game, action: Action) -> str:

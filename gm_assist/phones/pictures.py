@@ -12,6 +12,7 @@ from gm_assist.engine.view_basics import Words
 from gm_assist.engine.views import View
 from gm_assist.mechanics.clock import Reading
 from gm_assist.phones.moves import own_entries, stamp
+from gm_assist.text import listing
 
 _LOG_LINES = 25
 _OWN_LINES = 8
@@ -28,11 +29,22 @@ def table_picture(game: Game, clock: Reading | None, connected: Collection[int])
     now = [Words("", text) for text in (view.alert(), view.result()) if text]
     lines = true_log(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
     held = [Words(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
+    sides = [
+        Words(f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.tags(piece)))
+        for kind, spec in view.book.scenario.pieces.items()
+        for seat in view.seats
+        for piece in (view.pieces(kind, seat) if spec.owned else ())
+        if not view.is_out(piece)
+    ]
     lasting = [Words("", text) for text in view.lasting()]
+    menu = Menu(game, TABLE)
+    if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True)):
+        now.append(Words("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
         "stage": view.stage() + f" · {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
-        "now": _notes(now if view.just_deal else now + view.now()),
+        "now": _notes(now if view.just_deal else view.now() + now),
+        "reminders": _notes([] if view.just_deal else view.reminders()),
         "clock": clock._asdict() if clock else None,
         "players": [
             {
@@ -50,7 +62,9 @@ def table_picture(game: Game, clock: Reading | None, connected: Collection[int])
         ],
         "panel": {
             "title": view.standing_title(),
-            "notes": _notes([*view.team_totals(), *held, *view.panel(), *view.loose_pieces(), *lasting]),
+            "notes": _notes(
+                [*view.team_totals(), *held, *view.panel(), *view.loose_pieces(), *sides, *lasting]
+            ),
         },
         "log": [line.text for line in reversed(lines)],
     }
@@ -75,6 +89,7 @@ def seat_picture(game: Game, seat: int) -> dict[str, Any]:
     return {
         "name": view.name(seat),
         "stamp": stamp(game, seat),
+        "has_secrets": view.book.has_secrets,
         "news": menu.has_news(seat),
         "briefing": _notes(
             [*(view.briefing(seat) if view.book.briefing else view.own_secrets()), *known, *cards]

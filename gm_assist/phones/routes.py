@@ -70,6 +70,11 @@ def routes(hub: Hub) -> Starlette:
         hub.seen(seat)
         return JSONResponse({})
 
+    async def lost(http: Http, error: Exception) -> Response:
+        return refusal(
+            404, "There is no such page. A seat's link has /s# and then its code, in small letters."
+        )
+
     async def fault(http: Http, error: Exception) -> Response:
         return refusal(500, "The app could not do that, and nothing was changed.")
 
@@ -80,5 +85,5 @@ def routes(hub: Hub) -> Starlette:
             Route("/move", move, methods=["POST"]),
             Route("/seen", seen, methods=["POST"]),
         ],
-        exception_handlers={Exception: fault},
+        exception_handlers={404: lost, Exception: fault},
     )

@@ -4,6 +4,8 @@ import hmac
 import secrets
 
 from gm_assist.engine.game import Game
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 """None that looks like another."""
@@ -33,3 +35,12 @@ def seat_of(game: Game, token: str) -> int | None:
         if (own := token_of(game, seat)) and hmac.compare_digest(own.encode(), token.encode()):
             return None if seat in game.bots else seat
     return None
+
+
+def carry_over(old: Game, new: Game) -> None:
+    """For a rematch: whoever has the same name keeps their link."""
+    before, now = View(old, TABLE), View(new, TABLE)
+    tokens = {before.name(seat): token_of(old, seat) for seat in before.seats}
+    for seat in now.seats:
+        if token := tokens.get(now.name(seat)):
+            new.remember(f"token {seat}", token, ("{player} keeps their link for a phone.", (seat,)))

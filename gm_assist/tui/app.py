@@ -106,6 +106,10 @@ class GmApp(PagedApp):
 
     def start_game(self, game: Game, *, just_deal: bool) -> None:
         journal = save_new(game)
+        if self.phones and self.journal:
+            from gm_assist.phones.tokens import carry_over
+
+            carry_over(self.journal.game, game)
         self._take_up(journal)
         if just_deal:
             begin_just_deal(game)
@@ -215,8 +219,6 @@ class GmApp(PagedApp):
         if since is not None:
             self.mark_fresh(since)
             table.sitting.announce(since)
-        if isinstance(table, WaitingPage) and self.page is table:
-            table.go_on_if_all_are_ready()
 
     # Input
 
@@ -297,6 +299,8 @@ class GmApp(PagedApp):
             while self._errands:
                 self._errands.pop(0)()
                 self._follow_game()
+                if self.phones and isinstance(self.page, WaitingPage):
+                    self.page.go_on_if_all_are_ready()
         except GmError as error:
             self._errands.clear()
             self._follow_game()

@@ -13,14 +13,20 @@ class Confirm(Dialog):
     """Enter does nothing here, so that a held Enter can never agree to anything."""
 
     def __init__(
-        self, title: str, words: Sequence[str], yes: str, then: Callable[[], object], key: str = "y"
+        self,
+        title: str,
+        words: Sequence[str] | Callable[[], Sequence[str]],
+        yes: str,
+        then: Callable[[], object],
+        key: str = "y",
     ) -> None:
+        """Words that a phone's move could make untrue are given as what works them out."""
         super().__init__(title)
         self._words, self._yes, self._then, self._key = words, yes, then, key
 
     def rows(self) -> list[Row]:
         return [
-            *paragraphs([line(text)] for text in self._words),
+            *paragraphs([line(text)] for text in (self._words() if callable(self._words) else self._words)),
             GAP,
             key_row(self._key, self._yes, role="strong"),
         ]

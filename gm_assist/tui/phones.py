@@ -83,7 +83,9 @@ class PhonesPage(Dialog):
         return [seat for seat in view.seats if seat not in view.bots]
 
     def _join(self, seats: list[int]) -> None:
-        self._sitting.behind_curtain(seats, instead=lambda seat: JoinPage(self._sitting, seat, self._server))
+        self._sitting.behind_curtain(
+            seats, over_it=len(seats) == 1, instead=lambda seat: JoinPage(self._sitting, seat, self._server)
+        )
 
     def _pick_to_revoke(self, seats: list[int]) -> None:
         view = self._sitting.view

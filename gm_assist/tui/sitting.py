@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from gm_assist.engine.actions import Action, Command
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.forms import Form
-from gm_assist.engine.game import Game
+from gm_assist.engine.game import Game, Play
 from gm_assist.engine.just_deal import NEXT
 from gm_assist.engine.menus import Entry, Menu
 from gm_assist.engine.questions import Choice, Question
@@ -135,9 +135,13 @@ class Sitting:
                 self.app.afterwards(then)
             return None
 
-        if self.menu.refusal(command) is None and (warnings := self._warnings(action, command)):
+        def words() -> list[str]:
+            still_open = self.menu.refusal(command) is None
+            return (self._warnings(action, command) if still_open else []) or ["Nothing is left to settle."]
+
+        if self.menu.refusal(command) is None and self._warnings(action, command):
             onward = f"On to {self.view.upcoming()}" if command == NEXT else ""
-            confirm = Confirm(title or onward or action.label, warnings, "Yes, go ahead", go)
+            confirm = Confirm(title or onward or action.label, words, "Yes, go ahead", go)
             confirm.interruptible = not action.interrupt
             self.app.open_page(confirm)
         else:
@@ -221,7 +225,7 @@ class Sitting:
                 f"The last step was: {play.label}.",
                 "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
             ]
-            self.app.open_page(Confirm("Undo", words, "Yes, undo it", self._undo))
+            self.app.open_page(Confirm("Undo", words, "Yes, undo it", partial(self._undo, play)))
         else:
             self._undo()
 
@@ -296,7 +300,9 @@ class Sitting:
         if self.app.page is not self.app.pages[0] and (lines := View(self.game, TABLE).since(since)):
             self.app.page.tell(" ".join(line.text for line in lines))
 
-    def _undo(self) -> None:
+    def _undo(self, expected: Play | None = None) -> None:
+        if expected and self.game.done[-1].play is not expected:
+            raise Illegal("A phone has made a move since then, so nothing was undone.")
         self.game.undo()
         self.app.afterwards(
             lambda: self.app.page.tell(f"Undone: {self.game.undone[-1].play.label}. U puts it back.")

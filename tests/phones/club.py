@@ -28,7 +28,7 @@ async def until(holds):
 async def link_from_the_screen(user, seat):
     await user.press(*["J"] * (type(user.app.page).__name__ != "PhonesPage"), str(seat), "space")
     token = re.search(r"\w{5}-\w{5}-\w{5}-\w{5}", await user.sees())[0]
-    await user.press("enter", "enter")
+    await user.press("enter", "enter", "escape")
     return token
 
 

@@ -122,7 +122,9 @@ async def test_a_double_tap_acts_once_a_stale_one_says_why_and_a_revoked_phone_g
             await ann.tap("Go on")
             if last == "stale":
                 await user.press("n", "y")
-            await ann.page.get_by_role("button", name="Yes").evaluate("yes => { yes.click(); yes.click(); }")
+            await ann.page.get_by_role("button", name="Yes", disabled=False).evaluate(
+                "yes => { yes.click(); yes.click(); }"
+            )
             await ann.sees("Ann loses 2 VP" if last == "double" else "The game moved on")
         assert user.view()["players"]["Ann"]["vp"] == 3
         await ann.tap("Show")

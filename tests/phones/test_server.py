@@ -12,8 +12,10 @@ import httpx
 import pytest
 import segno
 
+from gm_assist.engine.language import parse
 from gm_assist.engine.redraw import redraw
 from gm_assist.engine.sight import TABLE
+from gm_assist.engine.words import split
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
@@ -117,7 +119,7 @@ async def test_a_retry_acts_once_and_so_does_a_second_tap_on_the_same_screen():
     async with served() as (user, client):
         request = move(user, **BRIBE)
         replies = await asyncio.gather(*(client.post("/move", json=request) for _ in range(3)))
-        assert [reply.json() for reply in replies] == [{"done": "Bribe"}] * 3
+        assert [reply.json()["done"] for reply in replies] == ["Bribe"] * 3
         assert "moved on" in (await client.post("/move", json=request | {"id": "2"})).json()["error"]
         assert user.view()["players"]["Bob"]["vp"] == 1
 
@@ -193,3 +195,35 @@ def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
     ).stdout.split()
     assert "gm_assist.tui.board" in modules
     assert not {"starlette", "uvicorn", "segno", "gm_assist.phones"} & set(modules)
+
+
+async def test_an_offer_that_is_undone_and_made_anew_makes_a_screen_stale():
+    async with served() as (user, client):
+        user.game.play(parse(user.game, split("offer Bob Ann 8H for 1")))
+        request = move(user, action="accept", answers=["2", ["'2H'"]])
+        user.game.undo()
+        user.game.play(parse(user.game, split("offer Bob Ann KS for 1")))
+        assert (await client.post("/move", json=request)).json()["stale"]
+
+
+async def test_a_question_at_the_laptop_keeps_up_with_a_phones_move():
+    async with served() as (user, client):
+        await user.press("escape", "n")
+        assert "named for Ann, Bob" in await user.sees()
+        await client.post("/move", json=move(user, action="ally", answers=["2"]))
+        assert "named for Bob, Cy" in await user.sees()
+        await user.press("escape")
+        await client.post("/move", json=move(user, id="2", action="give", answers=["2", ["'2H'"]]))
+        await user.press("u")
+        await client.post("/move", json=move(user, id="3", **BRIBE))
+        await user.press("y")
+        assert user.game.undone == []
+
+
+async def test_a_rematch_keeps_each_players_link():
+    async with served() as (user, client):
+        await user.press("escape")
+        await user.command("next over")
+        await user.press("y", "m", "enter")
+        picture = await first_event(client)
+        assert (picture["seat"]["name"], picture["table"]["stage"]) == ("Ann", "Set-up · suits")

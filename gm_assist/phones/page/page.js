@@ -11,7 +11,9 @@ function drawClock() {
   byId("clock").hidden = !clock;
   if (!clock) return;
   const left = Math.max(0, clock.left - (clock.running ? Math.floor((Date.now() - clock.at) / 1000) : 0));
-  byId("time").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  const two = (number) => String(number).padStart(2, "0");
+  const minutes = Math.floor(left / 60);
+  byId("time").textContent = `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`}:${two(left % 60)}`;
   byId("clock-label").textContent = !left ? "Time is up" : clock.running ? clock.label : "Paused";
   byId("clock").classList.toggle("late", left <= 30);
 }
@@ -37,6 +39,7 @@ function draw({ table, seat }) {
   fill(byId("now"), table.now, (notes) => notes.map(note));
   fill(byId("players"), table.players, (players) => players.map(playerRow));
   fill(byId("panel"), table.panel, ({ title, notes }) => (notes.length ? [make("h2", "", title), ...notes.map(note)] : []));
+  fill(byId("reminders"), table.reminders, (notes) => (notes.length ? [make("h2", "", "Remember"), ...notes.map(note)] : []));
   fill(byId("log"), table.log, (lines) => lines.map((line) => make("li", "", line)));
 }
 
@@ -64,13 +67,17 @@ async function listen() {
       const events = (buffer + decoder.decode(chunk.value, { stream: true })).split("\n\n");
       buffer = events.pop();
       const latest = events.filter((event) => event.startsWith("data: ")).pop();
-      if (latest) draw(JSON.parse(latest.slice(6)));
+      if (events.includes(": replaced")) {
+        pause = null; // or the pages would close one another for ever
+        draw({ table: null, seat: null });
+        byId("stage").textContent = "Too many pages are open. Reload to use this one.";
+      } else if (latest) draw(JSON.parse(latest.slice(6)));
     }
   } catch {
     if (listening === own) status("The laptop cannot be reached. Trying again…");
   } finally {
     clearTimeout(watchdog);
-    setTimeout(() => listening === own && listen(), pause);
+    if (pause) setTimeout(() => listening === own && listen(), pause);
   }
 }
 

@@ -50,7 +50,7 @@ function show(wanted) {
 
 function touched() {
   clearTimeout(idle);
-  idle = setTimeout(() => show(false), IDLE);
+  idle = setTimeout(() => show(false), form ? 6 * IDLE : IDLE); // people haggle with a trade half made
 }
 
 const moveButton = (move) =>
@@ -81,10 +81,15 @@ export function drawSeat(latest) {
   if (!seat) return;
   const called = seat.news || moves.some((move) => move.owed && move.secret);
   const hint = showing ? "" : seat.news ? "Something new. Tap or hold." : called ? "You have a choice to make." : "Tap, or hold.";
+  byId("veil").hidden = !seat.has_secrets;
   byId("veil").className = called && !showing ? "main" : "";
   byId("veil").setAttribute("aria-expanded", showing);
   fill(byId("veil"), [showing, seat.name, hint], () => [`${showing ? "Hide" : "Show"} ${seat.name}'s secrets`, make("small", "", hint)]);
-  fill(byId("moves"), moves.filter((move) => !move.secret), (open) => open.map(moveButton));
+  fill(byId("moves"), moves.filter((move) => !move.secret), (open) => {
+    const closed = open.filter((move) => move.closed);
+    const reasons = closed.length && make("details", "", make("summary", "", "Not now"), ...closed.map(moveButton));
+    return [...open.filter((move) => !move.closed).map(moveButton), reasons];
+  });
   if (showing && seat.news) post("/seen", {});
 }
 
@@ -109,7 +114,7 @@ async function send(answers, sure = false) {
   if (form !== own) return;
   if (reply.done || reply.stale || (reply.error && !own.reply)) {
     closeForm();
-    status(reply.done ? "Done." : reply.error, reply.done ? 2 : 8);
+    status(reply.done ? reply.told || "Done." : reply.error, reply.done ? 4 : 8);
   } else if (reply.error) {
     byId("form").querySelector(".error").textContent = reply.error;
   } else {
@@ -165,6 +170,11 @@ function drawForm({ title, trail, question, confirm }, answers) {
     make("p", "error"),
     make("div", "pair", back, onward),
   ].filter(Boolean));
+  if (!question) {
+    onward.disabled = true; // or a double tap on the last answer would confirm it too
+    setTimeout(() => (onward.disabled = false), HOLD);
+  }
+  touched();
   if (!byId("form").open) byId("form").showModal();
   byId("form").querySelector("input")?.focus();
 }
