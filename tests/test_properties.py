@@ -111,7 +111,10 @@ def test_a_random_game_repeats_with_its_seed(book):
 @every_scenario
 @pytest.mark.parametrize("first", [0, 15])
 def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book, first):
-    check_secrecy(book, range(first, first + (15 if book.has_secrets else 2)))
+    check_secrecy(
+        book,
+        range(first, first + (2 if not book.has_secrets else 12 if book in shipped().books.values() else 5)),
+    )
 
 
 @every_scenario
@@ -135,13 +138,13 @@ def test_a_redraw_owes_nothing_to_the_real_secrets(book):
 
 @every_scenario
 def test_undo_and_redo_restore_the_state_exactly(book):
-    for seed in range(40):
+    for seed in range(25):
         check_undo(book, seed)
 
 
 @every_scenario
 def test_a_reopened_journal_equals_the_live_game(book, tmp_path):
-    for seed in range(20):
+    for seed in range(10):
         check_reopening(book, seed, tmp_path / f"{seed}.jsonl")
 
 

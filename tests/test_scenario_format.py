@@ -281,8 +281,9 @@ def test_a_briefing_tells_its_player_anothers_secret_only_if_it_discloses(disclo
 
 
 def test_the_program_names_no_scenario_and_no_role():
+    """A network has a host too."""
     scenarios = [book.scenario for book in shipped().books.values()]
-    roles = {role for scenario in scenarios for role in scenario.values.get("role", ())}
+    roles = {role for scenario in scenarios for role in scenario.values.get("role", ())} - {"host"}
     names = re.compile(rf"\b({'|'.join(roles | {scenario.id for scenario in scenarios})})\b", re.IGNORECASE)
     assert roles
     assert [

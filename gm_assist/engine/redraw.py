@@ -132,7 +132,7 @@ class _Replay:
             for index, past in enumerate(self._done, start)
             for number, move in enumerate(past.play.moves)
         ]
-        self._seen: dict[tuple[int, int], list[object]] = {}
+        self._seen: dict[tuple[tuple[int, int], bool], list[object]] = {}
 
     def attempt(self, planned: Replan, dice: Dice, patience: int) -> list[Past] | None:
         """A disclosure that comes out wrong is first tried again from the choices made since the last one."""
@@ -169,13 +169,14 @@ class _Replay:
             return None
         if len(tx.moves) != 1:  # a choice was left open that the real game had made
             return None
-        if move.discloses or tx.moves[0].discloses:
-            if key not in self._seen:
+        told = move.discloses or tx.moves[0].discloses
+        if told or (self._book.shifting and key in self._unknown):
+            if (key, told) not in self._seen:
                 then = past.before.fork()
                 for event in (event for one in past.play.moves[: key[1] + 1] for event in one.events):
                     apply(then, event, past.serial)
-                self._seen[key] = _observed(self._book, then.things, self._viewer, [move])
-            if self._seen[key] != _observed(self._book, tx.things, self._viewer, tx.moves):
+                self._seen[key, told] = _observed(self._book, then.things, self._viewer, [move] * told)
+            if self._seen[key, told] != _observed(self._book, tx.things, self._viewer, tx.moves * told):
                 return None
         return tx.moves[0], tx.state
 

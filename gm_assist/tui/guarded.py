@@ -7,6 +7,7 @@ import threading
 from contextlib import suppress
 
 from rich.text import Text
+from textual import constants
 from textual.app import App
 
 from gm_assist.crash import crash_message
@@ -14,6 +15,7 @@ from gm_assist.crash import crash_message
 _PATIENCE = 2
 """Seconds. Nothing is lost by not waiting: every command is already on disk."""
 _WIPE = "\x1b[2J"
+constants.SCREENSHOT_DELAY = -1  # type: ignore[misc]  # TEXTUAL_SCREENSHOT would also end the app
 
 
 class GuardedApp(App[None], inherit_bindings=False):
