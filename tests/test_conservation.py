@@ -51,7 +51,7 @@ def check_printing(game):
     other.seed += 1
     for move in (move for past in game.done for move in past.play.moves):
         command = Command(move.action, move.args, move.forced)
-        line = spell_command(other, command)
+        line = spell_command(other.book, other.state.things, command)
         parsed = parse(other, split(line))
         # Chance that gave nothing to name, as with real cards, prints as no words and is left out.
         empty = {p.name: () for p in game.book.actions[move.action].params if p.chance}

@@ -54,7 +54,7 @@ def entries(table, viewer=TABLE):
 def test_a_form_makes_the_command_that_would_be_typed(phase, action, answers, line):
     table = reach(phase)
     command = form(table, action, *answers).step
-    assert spell_command(table.game, command) == line
+    assert spell_command(table.game.book, table.game.state.things, command) == line
     table.game.play(command)
     assert table.view("referee") == reach(phase).do(line).view("referee")
 
@@ -91,7 +91,7 @@ def test_a_closed_choice_says_what_the_command_would_and_can_be_overruled():
     assert open_choices(made) == ["Bob", "Dee"]
     made.answer(BOB)
     made.answer("guild")
-    assert spell_command(table.game, made.step) == "force guess Bob guild"
+    assert spell_command(table.game.book, table.game.state.things, made.step) == "force guess Bob guild"
 
 
 def test_a_deal_offers_only_what_is_left_in_the_pile():
@@ -100,13 +100,21 @@ def test_a_deal_offers_only_what_is_left_in_the_pile():
         *("Arcanist", "Neverborn", "Resurrectionist", "Outcast")
     ]
     assert "Arcanist" not in open_choices(form(table, "deal", "arcanist", "arcanist", viewer=REFEREE))
-    assert spell_command(table.game, form(table, "deal", BY_THE_APP, viewer=REFEREE).step) == "deal"
+    assert (
+        spell_command(
+            table.game.book, table.game.state.things, form(table, "deal", BY_THE_APP, viewer=REFEREE).step
+        )
+        == "deal"
+    )
 
 
 @pytest.mark.parametrize("viewer", [TABLE, BOB])
 def test_hidden_chance_is_left_to_the_app_unless_the_referee_is_asked(viewer):
     table = costumes()
-    assert spell_command(table.game, form(table, "deal", viewer=viewer).step) == "deal"
+    assert (
+        spell_command(table.game.book, table.game.state.things, form(table, "deal", viewer=viewer).step)
+        == "deal"
+    )
 
 
 def test_an_own_card_is_picked_from_the_whole_pile_whatever_others_entered():

@@ -277,13 +277,17 @@ def test_a_printed_command_parses_back_to_itself(name):
         *(f"hire {name} {name} minion 4", f"vp {name} -2 late again", 'note 6" from "#2" x=1'),
     ]:
         command = parse(game, split(line))
-        assert parse(game, split(spell_command(game, command))) == command, line
+        assert parse(game, split(spell_command(game.book, game.state.things, command))) == command, line
 
 
 def test_the_apps_own_chance_prints_as_commands_that_replay_the_game():
     played, replayed = new("seed=3").do("next over"), new("seed=4")
     for move in played.game.done[0].play.moves:
-        replayed.do(spell_command(replayed.game, Command(move.action, move.args, move.forced)))
+        replayed.do(
+            spell_command(
+                replayed.game.book, replayed.game.state.things, Command(move.action, move.args, move.forced)
+            )
+        )
     assert replayed.view("referee") == played.view("referee")
 
 

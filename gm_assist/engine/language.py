@@ -7,11 +7,12 @@ from gm_assist.engine.actions import Action, Command, refusal
 from gm_assist.engine.common import META_COMMANDS
 from gm_assist.engine.game import Game
 from gm_assist.engine.kinds import ANYONE
+from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.usage import share_out
 from gm_assist.engine.words import QUOTES, Word, spell, split
 from gm_assist.errors import Ambiguous, Invalid
-from gm_assist.scenario.types import GAME
+from gm_assist.scenario.types import GAME, Things
 from gm_assist.text import fold, quoted, suggestion
 
 
@@ -47,11 +48,9 @@ def parse(game: Game, words: Sequence[Word]) -> Command:
         raise
 
 
-def spell_command(game: Game, command: Command) -> str:
-    action = game.book.actions[command.action]
-    return " ".join(
-        ["force"] * command.forced + [action.name, *action.spell(command.args, game.state.things)]
-    )
+def spell_command(book: Rulebook, things: Things, command: Command) -> str:
+    words = book.actions[command.action].spell(command.args, things)
+    return " ".join([*["force"] * command.forced, command.action, *words])
 
 
 def parse_viewer(game: Game, words: Sequence[Word]) -> int:

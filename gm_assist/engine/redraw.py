@@ -170,7 +170,7 @@ class _Replay:
         if len(tx.moves) != 1:  # a choice was left open that the real game had made
             return None
         told = move.discloses or tx.moves[0].discloses
-        if told or (self._book.shifting and key in self._unknown):
+        if told or (self._book.shifting and self._book.actions[move.action].has_secret):
             if (key, told) not in self._seen:
                 then = past.before.fork()
                 for event in (event for one in past.play.moves[: key[1] + 1] for event in one.events):

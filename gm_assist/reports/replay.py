@@ -1,7 +1,9 @@
 """A game as a script, with every result of chance written in."""
 
+from gm_assist.engine.actions import Command
 from gm_assist.engine.events import apply
 from gm_assist.engine.game import Game
+from gm_assist.engine.language import spell_command
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
 from gm_assist.engine.words import spell
@@ -24,8 +26,7 @@ def script(game: Game) -> str:
         for move in past.play.moves:
             if (now := state.things[GAME]["turn"]) != turn:
                 lines += ["", f"# Turn {(turn := now)}"]
-            words = book.actions[move.action].spell(move.args, state.things)
-            lines.append(" ".join([*["force"] * move.forced, move.action, *words]))
+            lines.append(spell_command(book, state.things, Command(move.action, move.args, move.forced)))
             for event in move.events:
                 apply(state, event, past.serial)
     points = (f"{end.name(seat)} {end.value(seat, 'vp')} VP" for seat in end.seats if end.has_vp())
