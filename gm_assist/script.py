@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from gm_assist.engine.game import Game
 from gm_assist.engine.language import parse, parse_viewer
@@ -18,6 +18,7 @@ from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
 from gm_assist.journal.journal import Journal, holds_something
 from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
+from gm_assist.reports.replay import REPLAY
 from gm_assist.text import decode, fold, listing, printable
 
 
@@ -29,6 +30,8 @@ class Console:
     ) -> None:
         """A scenario's file is also looked for in `folder`, which is the script's own."""
         self._folder = folder
+        self.replaying = False
+        """The script is a report of a game that was played."""
         self.under: Rulebook | None = None
         """The scenario that is played, whichever `new` names."""
         self.library, self._path = library, journal_path
@@ -110,22 +113,33 @@ def lines_of(stream: BinaryIO) -> Iterator[str]:
         yield from decode(raw).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
 
 
-def _replies(console: Console, lines: Iterable[str]) -> Iterator[tuple[int, str | None]]:
-    """Runs each command, and gives its line number and why it was refused, if it was."""
+class Reply(NamedTuple):
+    number: int
+    line: str
+    error: str | None
+
+
+def _replies(console: Console, lines: Iterable[str]) -> Iterator[Reply]:
+    """Runs each command, and says why it was refused, if it was."""
     for number, line in enumerate(lines, 1):
         try:
+            if line.startswith('{"kind":'):
+                raise Invalid(
+                    'This is a saved game, not a script. "gm-assist report --format gm" makes one of it.'
+                )
+            console.replaying |= line.rstrip().endswith(REPLAY)
             if not (words := split(line)):
                 continue
             console.run(words)
         except GmError as error:
-            yield number, str(error)
+            yield Reply(number, line, str(error))
         else:
-            yield number, None
+            yield Reply(number, line, None)
 
 
 def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
     status = 0
-    for _, error in _replies(console, lines):
+    for _, _, error in _replies(console, lines):
         print(
             json.dumps({"ok": not error, "error": error, "view": console.as_json()}),
             file=out,
@@ -138,9 +152,16 @@ def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
 def run_plain(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     game = console.game
     serial, depth = (game.serial, len(game.done)) if game else (0, 0)
-    for number, error in _replies(console, lines):
+    for number, line, error in _replies(console, lines):
         if error:
             print(printable(f"{source}:{number}: {error}"), file=errors)
+            if (console.replaying or console.under) and (view := console.view()):
+                why = (
+                    "The game is over sooner, before"
+                    if view.over
+                    else "This is the first command that is refused"
+                )
+                print("", printable(f"{why}: {line.strip()}"), *standing(view), sep="\n", file=out)
             return 1
         view = console.view()
         assert view and console.game

@@ -9,7 +9,7 @@ import jsonschema
 import pytest
 from click.testing import CliRunner
 
-from gm_assist.cli import main
+from gm_assist.cli import main, screens
 from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
@@ -149,8 +149,11 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
         Path(name).write_text(blocks("writing-scenarios.md", kind)[-1], encoding="utf-8")
     save_new(Table("new masquerade Ann Bob Cy").game).close()
     CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
-    monkeypatch.setattr(main, "_has_terminal", lambda: True)
-    monkeypatch.setattr(main, "_show", lambda library, journal=None, **more: journal and journal.close())
+    monkeypatch.setattr(screens, "_has_terminal", lambda: True)
+    for module in (main, screens):
+        monkeypatch.setattr(
+            module, "open_app", lambda library, journal=None, **more: journal and journal.close()
+        )
     words = line.split()[1:]
     result = CliRunner().invoke(
         main.cli, words + ["--games", "3"] * (words[:1] in (["simulate"], ["compare"]))

@@ -90,7 +90,7 @@ def test_under_a_variant_the_script_gives_the_new_score_or_the_first_refusal(sav
         run("report", path, "--as", "referee", "--format", "gm")[1], encoding="utf-8"
     )
     document = Table(ALLIED[0]).game.book.document
-    for points, outcome in ((5, "4 VP)"), (0, "Ann has 1.")):
+    for points, outcome in ((5, "4 VP)"), (0, "first command that is refused: bribe Ann Dee 2")):
         changed = json.dumps(document).replace('"vp": 1, "why": "a kill"', f'"vp": {points}, "why": "a kill"')
         (tmp_path / "variant.json").write_text(changed)
         status, text = run("run", script, "--under", tmp_path / "variant.json")

@@ -1,4 +1,4 @@
-"""The commands for writing scenarios."""
+"""The commands about scenarios themselves."""
 
 import sys
 from pathlib import Path
@@ -55,3 +55,34 @@ def show(scenario: str) -> None:
     from gm_assist.library.outline import outline
 
     click.echo(printable("\n".join(outline(load_library().find(scenario)))))
+
+
+@click.command("list")
+@with_scenarios
+def list_scenarios() -> None:
+    """List the scenarios and their options."""
+    from gm_assist.engine.options import COMMON_OPTIONS
+    from gm_assist.folders import scenarios_folder
+    from gm_assist.library.shelf import in_brief
+
+    library = load_library()
+    common = {}
+    for name, book in library.books.items():
+        scenario, seats = book.scenario, book.scenario.players
+        players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
+        click.echo(f"{name}: {scenario.title} ({about})")
+        for option in book.options.values():
+            line = (
+                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
+                + f" {option.question}"
+            )
+            if option.name in COMMON_OPTIONS:
+                common[option.name] = line
+            else:
+                click.echo(line)
+    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
+    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
+    click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
+    for error in library.broken:
+        click.echo(printable(f"Not loaded: {in_brief(error)}"))

@@ -1,56 +1,20 @@
-"""The program's entry, and the commands that play games."""
+"""The program's entry, and the last word on any error."""
 
 import gc
 import io
-import os
 import sys
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
 from gm_assist import __version__
-from gm_assist.cli.authoring import check, copy, schema, show
+from gm_assist.cli.authoring import check, copy, list_scenarios, schema, show
 from gm_assist.cli.common import load_library, with_scenarios
 from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run
 from gm_assist.crash import crash_message
-from gm_assist.errors import DamagedSave, GmError, SaveError
+from gm_assist.errors import GmError
 from gm_assist.text import printable
-
-if TYPE_CHECKING:
-    from gm_assist.engine.game import Game
-    from gm_assist.journal.journal import Journal
-    from gm_assist.library.shelf import Library
-
-
-def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
-    context.meta[f"phones {option.name}"] = value
-
-
-def with_phones(command: Callable[..., None]) -> Callable[..., None]:
-    kept: dict[str, Any] = {"callback": _remember, "expose_value": False}
-    for option in (
-        click.option(
-            "--port",
-            type=click.IntRange(0, 65535),
-            metavar="N",
-            help="For phones. The default is 8642.",
-            **kept,
-        ),
-        click.option(
-            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **kept
-        ),
-        click.option(
-            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **kept
-        ),
-    ):
-        command = option(command)
-    return command
-
-
-PLAYERS = "NAME... [OPTION=VALUE...]"
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -71,178 +35,26 @@ def cli(context: click.Context) -> None:
       gm-assist deal SCENARIO Ann Bob Cy Dee
     """
     if context.invoked_subcommand is None:
-        _need_terminal()
-        _show(load_library())
+        need_terminal()
+        open_app(load_library())
 
 
-@cli.command("list")
-@with_scenarios
-def list_scenarios() -> None:
-    """List the scenarios and their options."""
-    from gm_assist.engine.options import COMMON_OPTIONS
-    from gm_assist.folders import scenarios_folder
-    from gm_assist.library.shelf import in_brief
-
-    library = load_library()
-    common = {}
-    for name, book in library.books.items():
-        scenario, seats = book.scenario, book.scenario.players
-        players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
-        about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
-        click.echo(f"{name}: {scenario.title} ({about})")
-        for option in book.options.values():
-            line = (
-                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
-                + f" {option.question}"
-            )
-            if option.name in COMMON_OPTIONS:
-                common[option.name] = line
-            else:
-                click.echo(line)
-    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
-    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
-    click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
-    for error in library.broken:
-        click.echo(printable(f"Not loaded: {in_brief(error)}"))
-
-
-@cli.command()
-@click.argument("scenario")
-@click.argument("players", nargs=-1, metavar=PLAYERS)
-@with_scenarios
-@with_phones
-def play(scenario: str, players: tuple[str, ...]) -> None:
-    """Start a game on screen.
-
-    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no
-    when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
-    bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
-    """
-    from gm_assist.journal.saves import save_new
-    from gm_assist.playtest.company import seat_at_the_start, seating_from
-
-    library = load_library()
-    seating = {
-        key: value
-        for key, _, value in (word.partition("=") for word in players)
-        if value and key in ("bots", "solo")
-    }
-    words = [word for word in players if word.partition("=")[0] not in seating or "=" not in word]
-    neutral = any(word.startswith(("referee=", "seed=")) for word in words) or "bots" not in seating
-    game = _new_game(library, scenario, words + ["referee=no"] * (not neutral), just_deal=False)
-    bots, alone = seating_from(game, seating.get("bots", ""), seating.get("solo", "no"))
-    _need_terminal()
-    journal = save_new(game)
-    seat_at_the_start(game, bots, alone=alone)
-    _show(library, journal)
-
-
-@cli.command()
-@click.argument("scenario")
-@click.argument("players", nargs=-1, metavar=PLAYERS)
-@with_scenarios
-@with_phones
-def deal(scenario: str, players: tuple[str, ...]) -> None:
-    """Deal the secret roles, and track nothing else.
-
-    The laptop goes round once. Afterwards it offers another look, and can record what only the app can
-    judge. It assumes referee=no, unless you give a referee or a seed.
-    """
-    from gm_assist.engine.just_deal import begin_just_deal
-    from gm_assist.journal.saves import save_new
-
-    library = load_library()
-    game = _new_game(library, scenario, players, just_deal=True)
-    _need_terminal()
-    journal = save_new(game)
-    begin_just_deal(game)
-    _show(library, journal)
-
-
-@cli.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
-@with_scenarios
-@with_phones
-def resume(file: Path | None) -> None:
-    """Go on with the last game, or with the one in FILE."""
-    from gm_assist.folders import games_folder
-    from gm_assist.journal.journal import Journal
-    from gm_assist.journal.saves import saved_paths
-
-    path = file or next(iter(saved_paths()), None)
-    if path is None:
-        raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
-    try:
-        if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
-            Journal.check(path)
-            _need_terminal()
-        journal = Journal.open(path)
-    except DamagedSave as error:
-        if not _has_terminal():
-            raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
-        _show(load_library(), damaged=path)
-    else:
-        with journal:
-            _show(load_library(), journal)
-
-
-@cli.command()
-def demo() -> None:
-    """Open a game in progress against bots. It is kept apart from your saved games."""
-    from gm_assist.playtest.demo import open_demo
-
-    library = load_library()
-    _need_terminal()
-    _show(library, open_demo(library), welcome=True)
-
-
-for _command in (run, report, check, show, copy, schema, simulate, compare):
+for _command in (
+    play,
+    deal,
+    resume,
+    demo,
+    list_scenarios,
+    run,
+    report,
+    check,
+    show,
+    copy,
+    schema,
+    simulate,
+    compare,
+):
     cli.add_command(_command)
-
-
-def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":
-    from gm_assist.engine.game import Game
-    from gm_assist.engine.just_deal import just_deal_options
-    from gm_assist.engine.opening import open_game, options_from
-
-    book = library.find(scenario)
-    options = options_from((word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word)
-    names = [word for word in words if "=" not in word]
-    return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
-
-
-def _has_terminal() -> bool:
-    streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on standard error
-    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
-
-
-def _need_terminal() -> None:
-    if not _has_terminal():
-        raise GmError(
-            'This needs a terminal to draw in, and there is none. For scripts and pipes use "gm-assist run".'
-        )
-
-
-def _show(
-    library: "Library",
-    journal: "Journal | None" = None,
-    damaged: Path | None = None,
-    *,
-    welcome: bool = False,
-) -> None:
-    from gm_assist.tui.app import GmApp, Listening
-
-    given = click.get_current_context().meta
-    listening = Listening(
-        bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
-    )
-    app = GmApp(library, journal, damaged, listening)
-    app.welcome = welcome
-    try:
-        app.run()
-    finally:
-        app.close_game()
-    sys.exit(app.return_code or 0)
 
 
 def main() -> None:

@@ -51,7 +51,7 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option(
     "--as",
     "viewer",
@@ -62,8 +62,8 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
 @click.option(
     "--format", "form", type=click.Choice(["md", "json", "gm"]), default="md", help="The default is md."
 )
-def report(file: Path, viewer: str, form: str) -> None:
-    """Tell a saved game, turn by turn.
+def report(file: Path | None, viewer: str, form: str) -> None:
+    """Tell the last game, or the one in FILE, turn by turn.
 
     md is Markdown for a forum. gm is a script that replays the game, which "run --under" can do under a
     variant; it holds every secret, so it needs --as referee.
@@ -71,9 +71,10 @@ def report(file: Path, viewer: str, form: str) -> None:
     from gm_assist.engine.language import parse_viewer
     from gm_assist.engine.words import Word
     from gm_assist.journal.reading import read_journal
+    from gm_assist.journal.saves import saved_path
     from gm_assist.reports import writing
 
-    reading = read_journal(file)
+    reading = read_journal(file := saved_path(file))
     text = writing.report(reading.game, parse_viewer(reading.game, [Word(viewer)]), form)
     if reading.rest.strip():
         click.echo(

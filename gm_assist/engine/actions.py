@@ -29,6 +29,9 @@ class Command(NamedTuple):
     forced: bool = False
 
 
+NEXT = Command("next", {"phase": None})
+
+
 class Need(NamedTuple):
     holds: Run
     message: Run

@@ -94,7 +94,7 @@ def _usage(spec: ActionSpec) -> str:
     """Without a usage line, the arguments come in the order of `args`."""
     return spec.usage or " ".join(
         f"[{name.upper()}{'...' * bool(arg.count)}]" if arg.roll or arg.chance else name.upper()
-        for name, arg in spec.args.items()
+        for name, arg in sorted(spec.args.items(), key=lambda entry: entry[0] != ACTOR)
     )
 
 

@@ -8,12 +8,14 @@ from gm_assist.engine.events import Move, apply
 from gm_assist.engine.opening import Opening
 from gm_assist.engine.perform import perform
 from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.sight import REFEREE
+from gm_assist.engine.sight import NO_REFEREE, REFEREE
 from gm_assist.engine.state import NEWS, REFEREED, LogLine, State
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Phrase, Value
 
+ATTEMPT = "An attempt"
+"""The label of a step that resolves one."""
 BOTS, SOLO, JUST_DEAL = "bots", "solo", "just deal"
 _new = tuple.__new__  # a named tuple's own constructor takes twice as long
 
@@ -158,7 +160,7 @@ class Game:
         elif self.state.things[GAME][REFEREED]:
             self._commit(Look(viewer, ("The referee looked at every secret.", ())))
         else:
-            raise Illegal("This game has no referee, so nobody may see every secret.")
+            raise Illegal(NO_REFEREE)
 
     def glance(self, seat: int) -> None:
         """A seat has seen its news on its own phone, which is nothing to tell the table."""

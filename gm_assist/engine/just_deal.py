@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.actions import NEXT, Action, Command
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.game import JUST_DEAL, Game
 from gm_assist.engine.menus import Menu
@@ -13,7 +13,6 @@ from gm_assist.engine.views import Line, View
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.scenario.types import GAME, Things
 
-NEXT = Command("next", {"phase": None})
 _MOST_STEPS = 100
 
 

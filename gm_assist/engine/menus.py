@@ -63,6 +63,12 @@ class Menu:
         error = closed(action, self._things, self._own(action), self.book.wording)
         return Entry(action, str(error), error.forceable) if error else Entry(action)
 
+    def is_done(self, entry: Entry) -> bool:
+        """A step that the phase was owed has been taken, and cannot be taken again."""
+        return bool(entry.closed and entry.action.default is not None and entry.action.owed) and not debtors(
+            entry.action, self._things
+        )
+
     def moves_of(self, piece: int) -> list[PieceMove]:
         """What one of a player's pieces can do, and to which other piece."""
         things, wording, moves = self._things, self.book.wording, []

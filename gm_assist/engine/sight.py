@@ -9,6 +9,9 @@ TABLE = -1
 REFEREE = -2
 
 
+NO_REFEREE = "This game has no referee, so nobody may see every secret."
+
+
 def sees_all(things: Things, viewer: int) -> bool:
     return viewer == REFEREE or bool(things[GAME][ALL_SHOWN])
 

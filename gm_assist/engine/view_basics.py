@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gm_assist.engine.game import JUST_DEAL, Game
 from gm_assist.engine.notes import Note, may_read
-from gm_assist.engine.sight import REFEREE, TABLE, sees, trusted
+from gm_assist.engine.sight import NO_REFEREE, REFEREE, TABLE, sees, trusted
 from gm_assist.engine.state import CARDS, REFEREED
 from gm_assist.errors import Illegal
 from gm_assist.scenario.fields import OVER, Field
@@ -25,7 +25,7 @@ class BasicView:
     def __init__(self, game: Game, viewer: int) -> None:
         self._state, self._notices, self._things = game.state, game.notices, game.state.things
         if viewer == REFEREE and not trusted(self._things):
-            raise Illegal("This game has no referee, so nobody may see every secret.")
+            raise Illegal(NO_REFEREE)
         self.book, self.viewer, self._done = game.book, viewer, game.done
         table = self._things[GAME]
         self.phase: str = table["phase"]
@@ -38,6 +38,7 @@ class BasicView:
         self.refereed: bool = table[REFEREED]
         self.real_cards: bool = table[CARDS] == "real"
         self.bots, self.alone, self.phones = game.bots, game.alone, game.phones
+        self.people = [seat for seat in self.seats if seat not in self.bots]
         self.just_deal = bool(game.settings.get(JUST_DEAL))
 
     def name(self, seat: int) -> str:

@@ -1,5 +1,6 @@
 """The folder of saved games. Its file names and its list tell only what the table knows."""
 
+import os
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -31,6 +32,16 @@ def saved_paths() -> list[Path]:
         return sorted(games_folder().glob("*.jsonl"), key=_played, reverse=True)
     except OSError:
         return []
+
+
+def saved_path(given: Path | None) -> Path:
+    """The last game, if none is given. A bare name is also looked for among the saved games."""
+    if given is not None:
+        among = games_folder() / given
+        return among if not os.path.lexists(given) and os.path.lexists(among) else given
+    if paths := saved_paths():
+        return paths[0]
+    raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
 
 
 def _played(path: Path) -> float:

@@ -5,8 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from gm_assist.engine.actions import ACTOR, Command
+from gm_assist.engine.game import ATTEMPT, SOLO, Game
 from gm_assist.engine.game import BOTS as SEATS
-from gm_assist.engine.game import SOLO, Game
 from gm_assist.engine.kinds import ANYONE, YesNo
 from gm_assist.engine.state import State
 from gm_assist.errors import Invalid
@@ -17,6 +17,8 @@ from gm_assist.playtest.ways import check_bots_can_play, model_of
 from gm_assist.scenario.types import GAME
 from gm_assist.text import quoted, suggestion
 
+ALL_ROLLED = "all rolled"
+"""The setting of a game that has no miniatures at all."""
 _MOST_LISTED = 12
 
 
@@ -47,7 +49,10 @@ def seating_from(game: Game, bots: str, solo: str) -> tuple[dict[int, str], bool
 def seat_at_the_start(game: Game, bots: Mapping[int, str], *, alone: bool) -> None:
     """One person among bots has nobody to hide from either."""
     if alone or (bots and len(bots) + 1 >= game.opening.players):
-        game.remember(SOLO, True, ("One person plays every seat that is not a bot's, with no curtain.", ()))
+        several = len(bots) + 1 < game.opening.players
+        game.remember(
+            SOLO, True, ("One person plays several seats, with no curtain.", ()) if several else None
+        )
     for seat, kind in bots.items():
         give_seat(game, seat, kind)
 
@@ -106,9 +111,7 @@ class Company:
         note = Command(
             "note", {"text": f"{attempt.words[:400]}: {'it comes off' if success else 'it fails'}."}
         )
-        self.game.play(
-            note, *attempt.choice.commands(self.game.state.things, success=success), label="An attempt"
-        )
+        self.game.play(note, *attempt.choice.commands(self.game.state.things, success=success), label=ATTEMPT)
 
     def wind_up(self) -> None:
         """Makes only the choices that the phase cannot do without."""

@@ -2,7 +2,7 @@
 
 import secrets
 
-from gm_assist.engine.game import BOTS, SOLO, Game
+from gm_assist.engine.game import ATTEMPT, BOTS, SOLO, Game
 from gm_assist.engine.opening import open_game
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import View
@@ -10,7 +10,7 @@ from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
 from gm_assist.journal.journal import Journal
 from gm_assist.library.shelf import Library
-from gm_assist.playtest.company import Company
+from gm_assist.playtest.company import ALL_ROLLED, Company
 
 NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")
 _TRIES = 200
@@ -32,7 +32,9 @@ def open_demo(library: Library) -> Journal:
         raise SaveError(f"The demo cannot be kept in {path.parent}: {error.strerror}.") from None
     journal = Journal.create(path, game, replacing=True)
     for past in played.done:
-        game.adopt(past.play)
+        if past.play.label != ATTEMPT or len(past.play.moves) > 1:  # a failed one changed nothing
+            game.adopt(past.play)
+    game.remember(ALL_ROLLED, True)
     game.remember(SOLO, True)
     game.remember(BOTS, tuple((seat, "planner") for seat in range(2, game.opening.players + 1)))
     return journal

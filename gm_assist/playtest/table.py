@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from random import Random
 from typing import TypeAlias
 
-from gm_assist.engine.actions import ACTOR, Command, debtors, obstacle
+from gm_assist.engine.actions import ACTOR, NEXT, Command, debtors, obstacle
 from gm_assist.engine.game import Game
 from gm_assist.engine.state import NEWS
 from gm_assist.engine.turns import activation_order
@@ -13,7 +13,7 @@ from gm_assist.playtest.choices import Choice, Finder, Prompt, Way
 from gm_assist.playtest.ways import PhaseWays, model_of, ways_by_phase
 from gm_assist.scenario.types import GAME, Things, Value
 
-NEXT, DONE, FINISH = Command("next", {"phase": None}), Command("done", {}), Command("finish", {})
+DONE, FINISH = Command("done", {}), Command("finish", {})
 MOST_STEPS = 20_000
 _MOST_GOES = 50
 

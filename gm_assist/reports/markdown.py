@@ -13,7 +13,8 @@ _NUMBERING = re.compile(r"^([0-9]+)([.)])")
 
 def escaped(text: str) -> str:
     """Also against what forums add: links, mentions, emoji and mathematics."""
-    return html.escape(_NUMBERING.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", printable(text))), quote=False)
+    safe = html.escape(_NUMBERING.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", printable(text))), quote=False)
+    return safe.replace("&amp; ", "& ")
 
 
 def markdown(story: Mapping[str, Any]) -> str:
@@ -29,7 +30,7 @@ def _lines(story: Mapping[str, Any]) -> Iterator[str]:
     players = story["players"]
     yield f"# {escaped(story['title'])}"
     about = [story["game"], listing(player["name"] for player in players)]
-    about.append(", ".join(f"{name}={word}" for name, word in story["options"].items()))
+    about += story["rulings"]
     yield from ("", escaped(" · ".join(filter(None, about))), "")
     if story["over"]:
         yield f"**{escaped(story['result'])}** {escaped(story['ending'] or '')}."
@@ -38,7 +39,10 @@ def _lines(story: Mapping[str, Any]) -> Iterator[str]:
     if story["viewer"] != "table":
         yield from ("", f"*This report has secrets, as seen by: {escaped(story['viewer'])}.*")
     yield from ("", "## Players", "")
-    yield from (_player(player, story) for player in sorted(players, key=lambda player: not player["won"]))
+    for player in sorted(players, key=lambda player: not player["won"]):
+        yield _player(player, story)
+        for tier in player["tiers"]:
+            yield f"  - {'Scored' if tier['met'] else 'Missed'} {tier['vp']} VP: {escaped(tier['why'])}."
     for turn in story["turns"]:
         yield from ("", f"## Turn {turn['turn']}" if turn["turn"] else "## Set-up", "")
         told = (line for line in turn["lines"] if line["text"] != f"Turn {turn['turn']} begins.")
@@ -50,11 +54,13 @@ def _lines(story: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _player(player: Mapping[str, Any], story: Mapping[str, Any]) -> str:
-    facts = [f"{player['vp']} VP"] * (player["vp"] is not None) + player["tags"]
+    facts = (
+        [f"{player['vp']} VP"] * (player["vp"] is not None) + player["tags"] + ["a bot"] * bool(player["bot"])
+    )
     text = f"- **{escaped(player['name'])}**" + f" ({escaped(', '.join(facts))})" * bool(facts)
     if not story["over"]:
         return text
-    outcome = "won" if player["won"] else "lost" if story["winners"] else "did not win"
+    outcome = "won" if player["won"] else "lost" if story["winners"] else "has no win"
     return f"{text} {outcome}: {escaped('; '.join(player['why'] or ['the reason is still secret']))}."
 
 

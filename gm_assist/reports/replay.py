@@ -9,6 +9,8 @@ from gm_assist.engine.views import View
 from gm_assist.engine.words import spell
 from gm_assist.scenario.types import GAME
 
+REPLAY = "This script replays a game, and holds every secret."
+
 
 def script(game: Game) -> str:
     """Undone commands are left out. So is an option at its default, so that a variant's own counts."""
@@ -17,7 +19,7 @@ def script(game: Game) -> str:
         f"{name}={word}" for name, word in start.options().items() if word != book.options[name].default
     )
     lines = [
-        f"# {book.scenario.title}. This script holds every secret.",
+        f"# {book.scenario.title}. {REPLAY}",
         " ".join(["new", book.scenario.id, *(spell(start.name(seat)) for seat in start.seats), *options]),
     ]
     turn = 0

@@ -3,20 +3,22 @@
 from itertools import groupby
 from typing import Any
 
-from gm_assist.engine.game import Game
+from gm_assist.engine.game import ATTEMPT, Game
 from gm_assist.engine.just_deal import true_log
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
 
 
 def story(game: Game, viewer: int) -> dict[str, Any]:
-    """The lines about looks and undos are left out: they are of the sitting, not of the battle."""
-    view, shown = View(game, viewer), View(game, viewer).as_json()
-    notices = {line.serial for line in game.notices}
+    """Looks, undos and attempts that came to nothing are left out: they are not of the battle."""
+    view = View(game, viewer)
+    shown, options = view.as_json(), view.book.options
+    idle = {past.serial for past in game.done if past.play.label == ATTEMPT and len(past.play.moves) == 1}
+    left_out = idle | {line.serial for line in game.notices}
     lines = (
         line
         for line in (true_log(game, view) if view.just_deal else view.log(None))
-        if line.serial not in notices
+        if line.serial not in left_out
     )
     return {
         "scenario": view.book.scenario.id,
@@ -26,6 +28,11 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
         "options": {
             name: word for name, word in view.options().items() if name in view.book.scenario.options
         },
+        "rulings": [
+            f"{options[name].question} {options[name].choices.get(word, word)}"
+            for name, word in view.options().items()
+            if name in view.book.scenario.options and word != options[name].default
+        ],
         "over": view.over,
         "stage": view.stage() + f", {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
         "ending": view.ending(),
@@ -34,10 +41,17 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
         "players": [
             {
                 "name": view.name(seat),
+                "bot": view.bots.get(seat),
                 "won": seat in view.winners,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.has_vp() else None,
                 "tags": [tag.text for tag in view.tags(seat)] + [card.title for card in view.cards(seat)],
+                "tiers": [
+                    {"vp": tier.points * max(tier.times, 1), "why": tier.why, "met": tier.outcome == "met"}
+                    for card in (view.cards(seat) if view.over else ())
+                    for tier in view.standing(card, seat)
+                    if tier.outcome == "met" or (tier.is_next and tier.outcome == "missed")
+                ],
                 "why": view.verdict(seat) if view.over else None,
             }
             for seat in view.seats

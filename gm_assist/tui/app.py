@@ -173,7 +173,9 @@ class GmApp(PagedApp):
             page.go_on()
         elif self.welcome and isinstance(page, Board):
             self.welcome = False
-            page.tell("It is your go. A attempts something, Enter goes on, and p shows your secret again.")
+            page.tell(
+                "Your go. A attacks someone; Enter lets the bots answer; x ends it, to see who wins and why."
+            )
             page.sitting.private_look()
             self.page.tell(
                 "This is a demo against bots. Only you know this secret; each of them has one too."

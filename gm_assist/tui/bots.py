@@ -9,7 +9,7 @@ from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import Line, View
 from gm_assist.playtest.bots import BOTS
-from gm_assist.playtest.company import Attempt, Company, give_seat
+from gm_assist.playtest.company import ALL_ROLLED, Attempt, Company, give_seat
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Dialog, Key
@@ -67,7 +67,7 @@ class BotTable:
         company, game, self._run = self.company, self.game, None  # an error leaves them stopped
         before = game.serial
         company.step()
-        if (attempt := company.attempt) and not self.watching:
+        if (attempt := company.attempt) and not (self.watching or game.settings.get(ALL_ROLLED)):
             return self._app.open_page(
                 AttemptPage(attempt, self._resolve_and_go_on, View(game, TABLE).log(2))
             )

@@ -79,12 +79,17 @@ class FactGrid(Dialog):
         ]
 
     def typed(self, key: str) -> None:
-        """After an answer, a key that can only be for the next cell goes there: y2n0 is four answers."""
-        following = self._at + 1
-        if not self._take(key) and not self._fresh and following < len(self._cells):
+        """After an answer, a key goes to the next cell unless it adds to this one: yy2n is four answers."""
+        following, fact = self._at + 1, self._cells[self._at][1]
+        alike = [answer for label, answer in self._labels(fact).items() if label[0].lower() == key]
+        cycling = len(alike) > 1 and self._value(self._cells[self._at]) in alike
+        goes_on = cycling or (fact.kind.style == "number" and (key.isdigit() or key == "backspace"))
+        if not (self._fresh or goes_on) and following < len(self._cells):
             self._go(following)
-            if not self._take(key):
-                self._at, self._fresh = following - 1, False
+            if self._take(key):
+                return
+            self._at, self._fresh = following - 1, False
+        self._take(key)
 
     def _take(self, key: str) -> bool:
         fact = self._cells[self._at][1]
@@ -136,7 +141,7 @@ class FactGrid(Dialog):
             Row(
                 (
                     *award_parts(awards),
-                    (" · " * bool(awards) + "waits on a ?", "key")
+                    (" · " * bool(awards) + "waits on an answer", "key")
                     if view.undecided(seat, self._scoring)
                     else ("", ""),
                 ),

@@ -68,7 +68,10 @@ class HomePage(Page):
 
     def _menu(self) -> list[Key]:
         last = self._last
-        keys = [Key("enter", "Resume the last game", partial(self.gm.resume, last.path))] if last else []
+        resume = (
+            "See how the last game ended" if last and last.view and last.view.over else "Resume the last game"
+        )
+        keys = [Key("enter", resume, partial(self.gm.resume, last.path))] if last else []
         keys.append(Key("n" if last else "enter", "New game", self._new_game))
         keys.append(Key("d", "Just deal: secret roles, and no tracker", self._just_deal))
         if last and last.view:

@@ -78,7 +78,9 @@ class NewGamePage(Page):
                 self._row(at, self._answer(option, value, at), "  "),
             ]
         start = self._row(
-            self._start_row, (("Deal" if self._just_deal else "Start the game", "good"),), " ⏎  "
+            self._start_row,
+            (("Deal" if self._just_deal else "Start the game", "good"),),
+            " ⏎  " if self._at == self._start_row else "    ",
         )
         self._panel.show(paragraphs([names, options, [start]]))
 
@@ -95,6 +97,7 @@ class NewGamePage(Page):
             keys += [Key(key, None, partial(self._change, 1)) for key in ("right", "space")]
         if self._at < len(self._names) and not self._just_deal:
             keys.append(Key("ctrl+b", "Bot or person", self._change_player))
+        keys += [Key("ctrl+s", "Start now", self._start)] * (self._at != self._start_row)
         return [*keys, Key("escape", "Back", self.close)]
 
     def typed(self, key: str) -> None:

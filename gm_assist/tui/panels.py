@@ -158,7 +158,7 @@ def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]
         rows.append(
             Row(
                 ((("(secret) " if entry.private else "") + entry.text, role),),
-                ((f"{margin or '·':<3}", "muted"),),
+                ((f"{margin or '·':<2} ", "muted"),),
             )
         )
         turn = entry.turn

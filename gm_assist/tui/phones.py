@@ -80,7 +80,7 @@ class PhonesPage(Dialog):
 
     def _people(self) -> list[int]:
         view = self._sitting.view
-        return [seat for seat in view.seats if seat not in view.bots]
+        return view.people
 
     def _join(self, seats: list[int]) -> None:
         self._sitting.behind_curtain(

@@ -37,7 +37,9 @@ class ResultPage(Board):
         from gm_assist.reports.writing import save_report
 
         assert self.gm.journal is not None
-        self.tell(f"The report is in {save_report(self.sitting.game, self.gm.journal.path.stem)}")
+        path, view = save_report(self.sitting.game, self.gm.journal.path.stem), self.sitting.view
+        kept = view.book.has_secrets and not view.sees_everything()
+        self.tell(f"The report is in {path}" + " (with no secrets; s shows them first)" * kept)
 
     def bar(self) -> list[Key]:
         return [*(key for key in self.table_keys() if key.key != "R"), Key("q", "Quit", self.gm.leave)]

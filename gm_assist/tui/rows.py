@@ -35,6 +35,7 @@ _KEY_NAMES = {
     "up": "↑↓",
     "left": "←→",
     "ctrl+b": "Ctrl+B",
+    "ctrl+s": "Ctrl+S",
     "ctrl+o": "Ctrl+O",
     "ctrl+p": "Ctrl+P",
 }

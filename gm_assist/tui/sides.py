@@ -44,11 +44,13 @@ def side_offers(sitting: Sitting) -> list[Offer]:
 
 
 def _pick_piece(sitting: Sitting, seat: int, pieces: list[int]) -> None:
+    if len(pieces) == 1:
+        return _pick_move(sitting, pieces[0])
     view = sitting.view
     question = Question(
         "Which one?", "pick", tuple(Choice(piece, described(view, piece)) for piece in pieces)
     )
-    sitting.app.open_page(Pick(view.name(seat), question, partial(_pick_move, sitting)))
+    return sitting.app.open_page(Pick(view.name(seat), question, partial(_pick_move, sitting)))
 
 
 def _pick_move(sitting: Sitting, piece: int) -> None:

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.actions import Action, Command
+from gm_assist.engine.actions import NEXT, Action, Command
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.forms import Form
 from gm_assist.engine.game import Game, Play
-from gm_assist.engine.just_deal import NEXT
 from gm_assist.engine.menus import Entry, Menu
 from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.sight import NO_REFEREE, REFEREE, TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import Args
@@ -111,7 +110,7 @@ class Sitting:
             if private.menu.owed():  # its question has the number keys, so the hand cannot
                 private.choose(private.menu.entry(action))
 
-        people = [seat for seat in self.view.seats if seat not in self.game.bots]
+        people = self.view.people
         if len(people) <= 1:
             return self.behind_curtain(people or self.view.seats, errand, over_it=True)
         who = Form(self.game, TABLE, action).step
@@ -235,7 +234,7 @@ class Sitting:
 
     def private_look(self, errand: Errand | None = None) -> None:
         view = self.view
-        people = [seat for seat in view.seats if seat not in view.bots]
+        people = view.people
         if view.alone and len(people) == 1:
             return self.behind_curtain(people, errand)
         choices = [
@@ -260,7 +259,7 @@ class Sitting:
     ) -> None:
         """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page."""
         if REFEREE in viewers and not self.view.refereed:
-            raise Illegal("This game has no referee, so nobody may see every secret.")
+            raise Illegal(NO_REFEREE)
         errands = [errand] if errand else []
 
         def show(viewer: int) -> None:
@@ -282,7 +281,7 @@ class Sitting:
 
     def switch_seat(self) -> None:
         """For one person playing every seat: the next one's private screen."""
-        people = [seat for seat in self.view.seats if seat not in self.game.bots]
+        people = self.view.people
         if people:
             self.behind_curtain([next((seat for seat in people if seat > self.viewer), people[0])])
 

@@ -27,7 +27,7 @@ class TableMenu:
         step, its_action = self._natural_step()
         turn = {phase.id for phase in view.book.stages["turn"]}
         listed = (e for e in menu.entries() if not (e.action.interrupt or piece_param(e.action)))
-        entries = [entry for entry in listed if entry.action is not its_action]
+        entries = [entry for entry in listed if entry.action is not its_action and not menu.is_done(entry)]
         standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
         any_time = [Offer(a.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()]
         any_time += map(self._board.offer_of, standing)

@@ -79,7 +79,7 @@ def reached_rows(view: View, seat: int) -> list[Row]:
             times = f" (×{tier.times})" * (tier.manner == "each")
             rows.append(Row(((tier.why + times, ""),), ((f"    ✓ {tier.points * tier.times} VP: ", "good"),)))
         for tier in (tier for tier in tiers if tier.is_next and not capped):
-            worth = f"{tier.points} VP" if tier.manner in ("first", "else") else f"{tier.points} more"
+            worth = f"{tier.points} VP" if tier.manner in ("first", "else") else f"{tier.points} VP more"
             rows.append(Row(((tier.why, "muted"),), ((f"    ✗ {worth} would need: ", "muted"),)))
     return rows + [Row(((one.why, ""),), ((f"    {one.points:+} VP: ", "good"),)) for one in others if rows]
 

@@ -21,7 +21,7 @@ async def test_a_whole_game_with_real_flips():
             await user.press("a", "1", marker)
         assert "Ann 0 VP +2" in await user.sees()
         await user.press("n", "enter", "enter", "enter", "n", "enter", "enter", "4", "enter")
-        assert "waits on a ?" in await user.sees()
+        assert "waits on an answer" in await user.sees()
         await user.press("2", "d")
         screen = await user.sees()
         assert "Bob wins." in screen

@@ -25,7 +25,7 @@ async def test_a_whole_game_and_a_rematch_that_keeps_the_sides():
         await user.press("1", "1")
         fire = next(name for name, one in user.view()["machines"].items() if one["element"] == "fire")
         await user.click(f"Awaken {fire}")
-        await user.press("2", "1")
+        await user.press("2")
         await user.click("Control")
         screen = await user.sees()
         assert "0 VP +4" in screen
@@ -74,3 +74,9 @@ async def test_a_closed_move_gives_the_reason_that_comes_nearest():
     async with using(app_for(*GATHERING, "control Ann Sage north")) as user:
         await user.press("2", "2")
         assert "Neutralise ✗ It takes a stone of the machine's element" in await user.sees()
+
+
+async def test_one_letter_after_another_answers_one_cell_after_another():
+    async with using(app_for("new alchemical-machines Ann Bob", "mini Ann A", "mini Bob B")) as user:
+        await user.press("enter", "w", "f", "d")
+        assert [player["affinity"] for player in user.view()["players"].values()] == ["water", "fire"]

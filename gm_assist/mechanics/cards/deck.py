@@ -72,6 +72,9 @@ class Deck:
             raise Invalid(f"{quoted(text)} is not a {self.noun}. They are rank then suit, {span}.")
         return card
 
+    def parse_some(self, text: str) -> tuple[str, ...]:
+        return tuple(map(self.parse, text.replace(",", " ").split()))
+
     def in_rank_order(self, cards: Sequence[str]) -> list[str]:
         return sorted(cards, key=self.cards.index)
 

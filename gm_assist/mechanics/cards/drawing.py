@@ -46,10 +46,12 @@ class Draw(Param):
         if self.deck.real(things):
             raise Invalid("The players hold real cards, so none are named when they draw.")
         if ACTOR in args:
-            return ((args[ACTOR], self._cards(",".join(word.whole for word in words))),)
+            return ((args[ACTOR], self.deck.parse_some(",".join(word.whole for word in words))),)
         if any(word.key is None for word in words):
             raise Invalid("Give NAME=CARD,CARD for everyone who is owed cards.")
-        return tuple((ANYONE.parse(word.key or "", things), self._cards(word.text)) for word in words)
+        return tuple(
+            (ANYONE.parse(word.key or "", things), self.deck.parse_some(word.text)) for word in words
+        )
 
     def spell(self, value: Drawn, things: Things, args: Args) -> list[str]:
         names = {seat: "" if ACTOR in args else f"{spell(things[seat]['name'])}=" for seat, _ in value}
@@ -111,11 +113,8 @@ class Draw(Param):
             )
             if not (text.strip() or drawn):
                 break
-            drawn.append((seat, self._cards(text)))
+            drawn.append((seat, self.deck.parse_some(text)))
         return _without_blanks(drawn) or BY_THE_APP
-
-    def _cards(self, text: str) -> tuple[str, ...]:
-        return tuple(map(self.deck.parse, text.replace(",", " ").split()))
 
 
 def _without_blanks(drawn: Sequence[tuple[int, tuple[str, ...]]]) -> Drawn:

@@ -123,4 +123,4 @@ class Wanted(FromHand):
     def _read(self, text: str) -> Cards:
         if text.strip().isdecimal():
             return Number(0, 0).parse(text, [])
-        return tuple(map(self.deck.parse, text.replace(",", " ").split()))
+        return self.deck.parse_some(text)

@@ -1,0 +1,177 @@
+"""The commands that open a screen."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.errors import DamagedSave, GmError, SaveError
+
+if TYPE_CHECKING:
+    from gm_assist.engine.game import Game
+    from gm_assist.journal.journal import Journal
+    from gm_assist.library.shelf import Library
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.meta[f"phones {option.name}"] = value
+
+
+def with_phones(command: Callable[..., None]) -> Callable[..., None]:
+    kept: dict[str, Any] = {"callback": _remember, "expose_value": False}
+    for option in (
+        click.option(
+            "--port",
+            type=click.IntRange(0, 65535),
+            metavar="N",
+            help="For phones. The default is 8642.",
+            **kept,
+        ),
+        click.option(
+            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **kept
+        ),
+        click.option(
+            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **kept
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+PLAYERS = "NAME... [OPTION=VALUE...]"
+
+
+@click.command()
+@click.argument("scenario")
+@click.argument("players", nargs=-1, metavar=PLAYERS)
+@with_scenarios
+@with_phones
+def play(scenario: str, players: tuple[str, ...]) -> None:
+    """Start a game on screen.
+
+    SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no
+    when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
+    bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
+    """
+    from gm_assist.journal.saves import save_new
+    from gm_assist.playtest.company import seat_at_the_start, seating_from
+
+    library = load_library()
+    seating = {
+        key: value
+        for key, _, value in (word.partition("=") for word in players)
+        if value and key in ("bots", "solo")
+    }
+    words = [word for word in players if word.partition("=")[0] not in seating or "=" not in word]
+    neutral = any(word.startswith(("referee=", "seed=")) for word in words) or "bots" not in seating
+    game = _new_game(library, scenario, words + ["referee=no"] * (not neutral), just_deal=False)
+    bots, alone = seating_from(game, seating.get("bots", ""), seating.get("solo", "no"))
+    need_terminal()
+    journal = save_new(game)
+    seat_at_the_start(game, bots, alone=alone)
+    open_app(library, journal)
+
+
+@click.command()
+@click.argument("scenario")
+@click.argument("players", nargs=-1, metavar=PLAYERS)
+@with_scenarios
+@with_phones
+def deal(scenario: str, players: tuple[str, ...]) -> None:
+    """Deal the secret roles, and track nothing else.
+
+    The laptop goes round once. Afterwards it offers another look, and can record what only the app can
+    judge. It assumes referee=no, unless you give a referee or a seed.
+    """
+    from gm_assist.engine.just_deal import begin_just_deal
+    from gm_assist.journal.saves import save_new
+
+    library = load_library()
+    game = _new_game(library, scenario, players, just_deal=True)
+    need_terminal()
+    journal = save_new(game)
+    begin_just_deal(game)
+    open_app(library, journal)
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@with_scenarios
+@with_phones
+def resume(file: Path | None) -> None:
+    """Go on with the last game, or with the one in FILE."""
+    from gm_assist.journal.journal import Journal
+    from gm_assist.journal.saves import saved_path
+
+    path = saved_path(file)
+    try:
+        if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
+            Journal.check(path)
+            need_terminal()
+        journal = Journal.open(path)
+    except DamagedSave as error:
+        if not _has_terminal():
+            raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
+        open_app(load_library(), damaged=path)
+    else:
+        with journal:
+            open_app(load_library(), journal)
+
+
+@click.command()
+def demo() -> None:
+    """Open a game in progress against bots. It is kept apart from your saved games."""
+    from gm_assist.playtest.demo import open_demo
+
+    library = load_library()
+    need_terminal()
+    open_app(library, open_demo(library), welcome=True)
+
+
+def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":
+    from gm_assist.engine.game import Game
+    from gm_assist.engine.just_deal import just_deal_options
+    from gm_assist.engine.opening import open_game, options_from
+
+    book = library.find(scenario)
+    options = options_from((word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word)
+    names = [word for word in words if "=" not in word]
+    return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
+
+
+def _has_terminal() -> bool:
+    streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on standard error
+    return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
+
+
+def need_terminal() -> None:
+    if not _has_terminal():
+        raise GmError(
+            'This needs a terminal to draw in, and there is none. For scripts and pipes use "gm-assist run".'
+        )
+
+
+def open_app(
+    library: "Library",
+    journal: "Journal | None" = None,
+    damaged: Path | None = None,
+    *,
+    welcome: bool = False,
+) -> None:
+    from gm_assist.tui.app import GmApp, Listening
+
+    given = click.get_current_context().meta
+    listening = Listening(
+        bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
+    )
+    app = GmApp(library, journal, damaged, listening)
+    app.welcome = welcome
+    try:
+        app.run()
+    finally:
+        app.close_game()
+    sys.exit(app.return_code or 0)
