@@ -1,8 +1,10 @@
 """The commands that open a screen."""
 
+import gc
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -112,7 +114,8 @@ def resume(file: Path | None) -> None:
         if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
             Journal.check(path)
             need_terminal()
-        journal = Journal.open(path)
+        with _lasting():
+            journal = Journal.open(path)
     except DamagedSave as error:
         if not _has_terminal():
             raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
@@ -143,6 +146,17 @@ def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_d
     return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
 
 
+@contextmanager
+def _lasting() -> Iterator[None]:
+    """What is made in here stays until the app closes, so no time goes on searching it for rubbish."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _has_terminal() -> bool:
     streams = (sys.stdin, sys.stdout, sys.stderr)  # Textual draws on standard error
     return all(stream and stream.isatty() for stream in streams) and os.environ.get("TERM") != "dumb"
@@ -162,7 +176,8 @@ def open_app(
     *,
     welcome: bool = False,
 ) -> None:
-    from gm_assist.tui.app import GmApp, Listening
+    with _lasting():
+        from gm_assist.tui.app import GmApp, Listening
 
     given = click.get_current_context().meta
     listening = Listening(
