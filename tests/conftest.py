@@ -1,4 +1,8 @@
+import gc
+
 import pytest
+
+gc.set_threshold(100_000)  # as the program does
 
 
 @pytest.fixture(autouse=True)

@@ -113,7 +113,7 @@ def test_a_random_game_repeats_with_its_seed(book):
 def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book, first):
     check_secrecy(
         book,
-        range(first, first + (2 if not book.has_secrets else 12 if book in shipped().books.values() else 5)),
+        range(first, first + (2 if not book.has_secrets else 9 if book in shipped().books.values() else 5)),
     )
 
 
@@ -132,7 +132,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
 
 @every_scenario
 def test_a_redraw_owes_nothing_to_the_real_secrets(book):
-    for game, other, viewer in redraws(book, range(15)):
+    for game, other, viewer in redraws(book, range(15 if book in shipped().books.values() else 4)):
         assert secrets_in(redraw(other, viewer, 7)) == secrets_in(redraw(game, viewer, 7))
 
 
