@@ -46,6 +46,16 @@ def test_the_wheel_holds_every_module_style_sheet_and_scenario(site):
     assert {path.name for path in site.iterdir()} == {"gm_assist", f"gm_assist-{__version__}.dist-info"}
 
 
+def test_the_wheel_says_what_it_is_and_claims_no_licence(site):
+    [info] = site.glob("*.dist-info")
+    metadata = Distribution.at(info).metadata
+    classifiers = metadata.get_all("Classifier")
+    assert {"tabletop", "miniatures", "game master"} <= set(metadata["Keywords"].split(","))
+    assert {"Environment :: Console", "Topic :: Games/Entertainment :: Board Games"} <= set(classifiers)
+    assert f"Programming Language :: Python :: {metadata['Requires-Python'].lstrip('>=')}" in classifiers
+    assert not [one for one in classifiers if one.startswith("License")]
+
+
 def test_the_installed_command_finds_its_own_scenarios(site, tmp_path):
     [info] = site.glob("*.dist-info")
     command = Distribution.at(info).entry_points["gm-assist"]
