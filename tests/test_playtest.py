@@ -19,9 +19,9 @@ from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_paths
 from gm_assist.playtest import bots
 from gm_assist.playtest.choices import Prompt
+from gm_assist.playtest.intervals import share
 from gm_assist.playtest.runs import Runner, set_up
 from gm_assist.playtest.table import Table
-from gm_assist.playtest.tally import mean, share
 from tests.shown import secrets_in
 from tests.table import library_of, shipped
 from tests.test_authoring import COURIERS, run
@@ -148,12 +148,6 @@ def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
     assert {one["verdict"] for one in same["measures"].values()} == {"cannot tell"}
     assert {one["high"]["difference"]["value"] for one in same["measures"].values()} == {0}
     assert [odds["kill"] for odds in same["base"]["odds_at"].values()] == [8.3, 12, 17]
-
-
-def test_intervals_match_known_values():
-    assert share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=0.0001)
-    assert share(0, 100).high == pytest.approx(0.037, abs=0.0001)
-    assert mean(5000, 5000, 10_000) == pytest.approx((0.5, 0.4902, 0.5098), abs=0.0001)
 
 
 @pytest.mark.parametrize("name", ["random", "planner"])

@@ -121,20 +121,20 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield from ("", f"Base: {base['title']}", *_model(base, width), "", f"Variant: {variant['title']}")
     yield from (line for line in _model(variant, width) if line not in list(_model(base, width)))
     yield from ("", "The variant less the base, with 95% intervals")
-    yield f"  {'':<19}{'base':>7}{'variant':>8}" + "".join(f"{level:>12}" for level in LEVELS)
+    yield f"    {'base → variant':<17}" + "".join(f"{level + ' odds':>17}" for level in LEVELS)
     for name, measure in found["measures"].items():
-        scale, unit, digits = (1, " ", 2) if name in ("turns", "total_vp") else (100, "%", 1)
+        scale, unit, digits = (1, "", 2) if name in ("turns", "total_vp") else (100, "%", 1)
         label = _label(name)
-        means = "".join(
-            f"{scale * measure['usual'][side]:>6.{digits}f}{unit} " for side in ("base", "variant")
+        means = " → ".join(
+            f"{scale * measure['usual'][side]:.{digits}f}{unit}" for side in ("base", "variant")
         )
-        changes = (measure[level]["difference"] for level in LEVELS)
-        cells = (
-            f"{scale * one['value']:+.{digits}f}±{scale * (one['high'] - one['value']):.{digits}f}"
-            for one in changes
-        )
-        yield from ([f"  {label}"] if len(label) > 18 else [])
-        yield f"  {label * (len(label) <= 18):<19}{means[:-1]}" + "".join(f"{cell:>12}" for cell in cells)
+        changes = [
+            {key: f"{scale * number:+.{digits}f}" for key, number in measure[level]["difference"].items()}
+            for level in LEVELS
+        ]
+        yield from ([f"  {label}"] if len(label) > 20 else [])
+        yield f"  {label * (len(label) <= 20):<21}" + "".join(f"{one['value']:>15}  " for one in changes)[:-2]
+        yield f"    {means:<17}" + "".join(f" {one['low'] + ' to ' + one['high']:>16}" for one in changes)
     yield from ("", "Verdict")
     for verdict in ("higher", "lower", "depends on the odds", "cannot tell"):
         names = (name for name, measure in found["measures"].items() if measure["verdict"] == verdict)

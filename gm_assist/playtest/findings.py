@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from gm_assist.engine.rulebook import Rulebook
+from gm_assist.playtest.intervals import Estimate, share
 from gm_assist.playtest.runs import LEVELS, Setup, in_general, role_field, score_rules
-from gm_assist.playtest.tally import Estimate, Tally, share
+from gm_assist.playtest.tally import Tally
 from gm_assist.playtest.ways import model_of
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
@@ -103,21 +104,19 @@ def comparison(
         usual.names("difference"),
         key=lambda one: ("seats roles shares means".index(one[0]), len(one[1]) * (one[0] == "seats"), one),
     ):
-        key = (kind, name)
+        key, of_shares = (kind, name), kind != "means"
         levels = {
             level: {
                 "pairs": (pairs := tally.seen["difference", key]),
                 **{side: round(tally.sums[side, key] / max(pairs, 1), 5) for side in ("base", "variant")},
-                "difference": _rounded(tally.average("difference", key, pairs)),
+                "difference": _rounded(tally.difference(key, of_shares=of_shares)),
             }
             for level, tally in zip(LEVELS, tallies, strict=True)
         }
         if name != "total_vp" or any(
             tally.sums["base", key] or tally.sums["variant", key] for tally in tallies
         ):
-            verdict = _verdict(
-                [tally.average("difference", key, tally.seen["difference", key]) for tally in tallies]
-            )
+            verdict = _verdict([tally.difference(key, of_shares=of_shares) for tally in tallies])
             measures[name if kind in ("shares", "means") else f"{kind}.{name}"] = {
                 **levels,
                 "verdict": verdict,

@@ -2,72 +2,54 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from math import sqrt
-from typing import Any, NamedTuple
+from math import inf
+from typing import Any
 
+from gm_assist.playtest.intervals import Estimate, mean
 from gm_assist.playtest.runs import Outcome
-
-_Z = 1.959964
-
-
-class Estimate(NamedTuple):
-    """A figure with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-def share(count: int, out_of: int) -> Estimate:
-    """Wilson's interval, which holds near 0 and 1 too."""
-    if not out_of:
-        return Estimate(0, 0, 1)
-    middle = (count + _Z**2 / 2) / (out_of + _Z**2)
-    reach = _Z * sqrt(count * (out_of - count) / out_of + _Z**2 / 4) / (out_of + _Z**2)
-    return Estimate(count / out_of, max(middle - reach, 0), min(middle + reach, 1))
-
-
-def mean(total: int, squares: int, count: int) -> Estimate:
-    """The interval is as if two more games had come out 1 either side, so it is never of no width."""
-    if not count:
-        return Estimate(0, -1, 1)
-    value = total / count
-    freedom = count + 1
-    quantile = _Z + 2.4 / freedom + 3 / freedom**2  # near enough to Student's
-    reach = quantile * sqrt((squares - total * value + 2) / (count + 1) / count)
-    return Estimate(value, value - reach, value + reach)
 
 
 @dataclass(slots=True)
 class Tally:
-    """For each key, of a section and a name: the games that had it, and its sum and sum of squares."""
+    """For each key, of a section and a name: the games that had it, its sum, and its games by number."""
 
     games: int = 0
     seen: Counter[tuple[str, Any]] = field(default_factory=Counter)
     sums: Counter[tuple[str, Any]] = field(default_factory=Counter)
-    squares: Counter[tuple[str, Any]] = field(default_factory=Counter)
+    results: Counter[tuple[tuple[str, Any], int]] = field(default_factory=Counter)
 
     def add(self, numbers: dict[tuple[str, Any], int]) -> None:
-        seen, sums, squares = self.seen, self.sums, self.squares
+        sums = self.sums
         self.games += 1
-        seen.update(numbers.keys())
+        self.seen.update(numbers.keys())
+        self.results.update(numbers.items())
         for key, number in numbers.items():
             sums[key] = sums.get(key, 0) + number
-            squares[key] = squares.get(key, 0) + number * number
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games
         self.seen.update(other.seen)
         self.sums.update(other.sums)
-        self.squares.update(other.squares)
+        self.results.update(other.results)
 
     def names(self, section: str) -> list[Any]:
         return sorted(name for own, name in self.seen if own == section)
 
-    def average(self, section: str, name: Any, games: int | None = None) -> Estimate:
-        return mean(
-            self.sums[section, name], self.squares[section, name], self.games if games is None else games
-        )
+    def average(self, section: str, name: Any) -> Estimate:
+        """A game without the key counts as 0. So does the least possible, unless the section has less."""
+        results = self._results(section, name)
+        results[0] += self.games - self.seen[section, name]
+        negative = any(own == section and number < 0 for (own, _), number in self.results)
+        return mean(results, least=-inf if negative else 0)
+
+    def difference(self, name: Any, *, of_shares: bool) -> Estimate:
+        """The mean over the pairs that had the measure. One of shares is -1, 0 or 1 in each pair."""
+        most = 1 if of_shares else inf
+        return mean(self._results("difference", name), -most, most)
+
+    def _results(self, section: str, name: Any) -> Counter[int]:
+        wanted = section, name
+        return Counter({number: games for (key, number), games in self.results.items() if key == wanted})
 
 
 def numbers_of(outcome: Outcome) -> dict[tuple[str, Any], int]:
