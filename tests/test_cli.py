@@ -187,7 +187,7 @@ def test_an_unknown_command_or_flag_points_to_the_help(gm, args):
     status, out, err = gm(*args)
     assert (status, out) == (2, "")
     assert "dance" in err
-    assert "--help" in err
+    assert "for help" in err
 
 
 @pytest.mark.parametrize("words", ["", "play masquerade Ann Bob Cy", "deal masquerade Ann Bob Cy"])

@@ -1,0 +1,127 @@
+"""A quick use of each runtime dependency. `.ci/run` repeats these with the lowest versions allowed."""
+
+import json
+import subprocess
+import sys
+
+import httpx
+import pytest
+import segno
+from charset_normalizer import from_bytes
+
+from gm_assist.errors import GmError
+from gm_assist.folders import home, shipped_folder
+from gm_assist.journal.journal import Journal
+from gm_assist.phones.moves import stamp
+from gm_assist.phones.tokens import issue
+from tests.phones.club import club, link_from_the_screen, until
+from tests.table import Table, shipped
+from tests.tui.driver import DEALT, DRAWN, PLAYING, app_for, using
+
+pytestmark = pytest.mark.dependencies
+
+TALKING = (*DRAWN, "next", "vp Ann 9")
+
+
+def gm(*arguments, typed="", status=0):
+    """All that the program prints, run as a process of its own."""
+    command = [sys.executable, "-X", "utf8", "-m", "gm_assist", *map(str, arguments)]
+    done = subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_a_scenario_is_copied_and_the_copy_is_played():
+    gm("copy", "masquerade", "mine")
+    assert json.loads(gm("run", "--json", typed="new mine Ann Bob Cy"))["view"]["players"]
+
+
+def test_the_schema_is_printed():
+    published = shipped_folder().parent / "docs" / "scenario.schema.json"
+    assert json.loads(gm("schema")) == json.loads(published.read_text(encoding="utf-8"))
+
+
+def test_the_shipped_scenarios_pass_their_check():
+    gm("check", *shipped().books)
+
+
+def test_a_fault_in_a_scenario_is_named(tmp_path):
+    text = (shipped_folder() / "masquerade.json").read_text(encoding="utf-8")
+    (tmp_path / "bad.json").write_text(text.replace('"players"', '"playres"', 1), encoding="utf-8")
+    assert "playres" in gm("check", tmp_path / "bad.json", status=1)
+
+
+def test_a_wrong_flag_points_to_the_help():
+    assert "for help" in gm("list", "--nonsense", status=2)
+
+
+def test_a_script_is_saved_and_continued(tmp_path):
+    gm("run", "--journal", tmp_path / "game.jsonl", typed="\n".join(DEALT))
+    reply = gm("run", "--json", "--journal", tmp_path / "game.jsonl", typed="vp Ann 2")
+    assert json.loads(reply)["view"]["players"]["Ann"]["vp"] == 2
+
+
+def test_a_journal_is_open_in_one_place_at_a_time(tmp_path):
+    path = tmp_path / "game.jsonl"
+    Table(*DEALT, journal=path).console.close()
+    with Journal.open(path), pytest.raises(GmError):
+        Journal.open(path)
+    with Journal.open(path) as journal:
+        assert journal.game.serial
+
+
+def test_the_usual_folder_is_the_platforms(monkeypatch):
+    monkeypatch.delenv("GM_ASSIST_HOME")
+    assert home().name == "gm-assist"
+
+
+def test_an_encoding_is_told_from_its_bytes():
+    text = "Zoë déplace son chef vers le château, où Bénédicte a été repérée."
+    assert str(from_bytes(text.encode("cp1252"), cp_isolation=["utf_8", "cp1252"]).best()) == text
+
+
+def test_a_simulation_has_intervals():
+    found = json.loads(gm("simulate", "alliance-and-betrayal", "--games", 5, "--jobs", 1, "--json"))
+    seat = found["vp_by_seat"]["1"]
+    assert seat["low"] < seat["value"] < seat["high"]
+
+
+async def test_the_home_screen_leads_to_a_new_game():
+    async with using(app_for()) as user:
+        await user.press("n")
+        await user.click("The Masquerade")
+        await user.type("Zoë")
+        assert "Zoë" in await user.sees()
+
+
+async def test_a_command_is_typed_at_the_board():
+    async with using(app_for(*PLAYING)) as user:
+        await user.command("kill Cy by Ann")
+        assert "Ann" in await user.sees()
+        assert "Cy" in user.view()["log"][-1]
+
+
+async def test_a_phone_gets_the_page_and_its_seat_is_seen_to_leave_and_makes_a_move():
+    async with (
+        club(*TALKING) as user,
+        httpx.AsyncClient(base_url=user.app.phones.url, trust_env=False) as client,
+    ):
+        assert "default-src 'none'" in (await client.get("/")).headers["content-security-policy"]
+        client.headers["authorization"] = f"Bearer {issue(user.game, 1)}"
+        async with client.stream("GET", "/events") as events:
+            first = await anext(events.aiter_lines())
+        await until(lambda: not user.game.phones)
+        assert json.loads(first.removeprefix("data: "))["seat"]["name"] == "Ann"
+        move = {"id": "1", "stamp": stamp(user.game, 1), "sure": True, "action": "bribe"}
+        assert (await client.post("/move", json=move | {"answers": ["2", "1"]})).json()["done"] == "Bribe"
+
+
+async def test_a_seats_link_is_drawn_as_a_qr_code():
+    async with club(*TALKING) as user:
+        token = (await link_from_the_screen(user, 3)).replace("-", "")
+        await user.press("J", "3", "space")
+        code = segno.make(user.app.phones.link(token), error="l", micro=False)
+        rows = [list(row) for row in code.matrix_iter(border=2)]
+        lines = [line[: len(rows)] for line in (await user.lines())[1:-1]]
+        drawn = [[int(cell not in inked) for cell in line] for line in lines for inked in ("█▀", "█▄")]
+        assert drawn[: len(rows)] == rows
