@@ -261,9 +261,10 @@ def test_the_masquerade_has_a_ledger_once_vp_are_given():
     table = Table("new masquerade Ann Bob Cy seed=1", "vp Ann +3 best costume", "vp Ann +1")
     assert vp(table.do("reassign 1 Bob", "void 2")) == [0, 3, 0]
     assert "amend" in table.refused("amend 1 Ann attacks=1")
-    winners = table.do("next over").view()["winners"]
+    table.do("host Ann", "next", "deal Bob=arcanist Cy=outcast", "next activation", "kill Bob by Ann")
+    assert table.do("next").view()["winners"] == ["Bob"]
     assert vp(table.do("reassign 4 Cy")) == [0, 0, 3]
-    assert table.view()["winners"] == winners
+    assert table.view()["winners"] == ["Bob"]
 
 
 CORRECTIONS = [

@@ -48,8 +48,11 @@ def test_why_a_player_lost_does_not_give_away_who_killed_them():
         opening = ["new masquerade Ann Bob Cy Dee seed=1", "host Ann", "next", f"deal Bob=arcanist {deal}"]
         return View(Table(*opening, "force kill Bob by Cy", "force finish", "next").game, TABLE)
 
-    one, two = ended("Cy=guild Dee=outcast"), ended("Cy=outcast Dee=guild")
-    assert 2 in one.winners or one.verdict(2) == two.verdict(2)  # only a win may disclose it
+    # Bob would win if the Guild had killed him, and a win may disclose it.
+    one, two = ended("Cy=neverborn Dee=outcast"), ended("Cy=outcast Dee=neverborn")
+    assert one.winners == two.winners == ()
+    assert one.verdict(2)
+    assert [one.verdict(seat) for seat in one.seats] == [two.verdict(seat) for seat in two.seats]
 
 
 ANN, BOB, CY, DEE = 1, 2, 3, 4

@@ -61,20 +61,24 @@ def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
 
 @every_scenario
 def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_move(book):
-    rng, made = random.Random(1), 0
-    for game in map(twin, (game for seed in range(12) for game in moments(book, seed))):
-        seat = rng.choice(viewers(game)[1:])
-        for offered in seat_picture(game, seat)["moves"]:
+    rng, made = random.Random(1), set()
+    for moment in (game for seed in range(12) for game in moments(book, seed)):
+        seat = rng.choice(viewers(moment)[1:])
+        for offered in seat_picture(moment, seat)["moves"]:
+            game = twin(moment)  # one move, such as fleeing, can take the others away
             request = Request(id="1", stamp=stamp(game, seat), action=offered["action"], sure=True)
             try:
                 while question := take(game, seat, request).get("question"):
-                    key = rng.choice([choice["key"] for choice in question["choices"]] or ["1"])
+                    keys = [choice["key"] for choice in question["choices"] if not choice["closed"]]
+                    key = rng.choice(keys or ["1"])
                     request.answers.append([key] if question["style"] == "several" else key)
             except Refusal:
                 continue
             assert game.done[-1].play.moves[0].args["me"] == seat
-            made += 1
+            made.add(offered["action"])
     assert made
+    if book.scenario.id == "alliance-and-betrayal":
+        assert made >= {"play", "give", "offer", "accept"}  # the forms that pick from a secret hand
 
 
 async def test_a_seat_can_send_nothing_but_its_own_moves():

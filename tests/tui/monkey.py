@@ -141,9 +141,9 @@ async def take_a_step(user, rng):
         await asyncio.sleep(0)
 
 
-async def sit(seed, steps, visits):
+async def sit(seed, steps, visits, app=None):
     """It may neither quit, nor start other processes."""
-    app, rng = app_of(seed), random.Random(seed)
+    app, rng = app or app_of(seed), random.Random(seed)
     app.leave = lambda: None
     async with using(app) as user:
         for step in range(steps):

@@ -8,7 +8,8 @@ from gm_assist.playtest import bots
 from gm_assist.playtest.company import give_seat, seat_at_the_start
 from gm_assist.tui import bots as on_screen
 from gm_assist.tui.pins import set_pin
-from tests.tui.driver import COSTUMES, DRAWN, FIVE, PLAYING, app_for, using
+from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
+from tests.tui.test_secrecy import costumes_in
 
 
 @pytest.fixture(autouse=True)
@@ -36,10 +37,11 @@ async def test_one_person_plays_bots_to_the_end_and_is_shown_no_bots_costume():
             screen = await user.sees()
             if not user.app.secret_page:
                 known = {player["role"] for player in view["players"].values()}
-                named = " ".join(view["log"]) + (screen if "Guess Who on" in screen else "")
+                guesses = (line for line in view["log"] if "Guess Who" in line or " took " in line)
+                named = " ".join(guesses) + (screen if "Guess Who on" in screen else "")
                 assert [
-                    one for one in COSTUMES if one in screen and one.lower() not in known and one not in named
-                ] in ([], ["Resurrectionist"])
+                    one for one in costumes_in(screen) if one.lower() not in known and one not in named
+                ] == []
             key = "y" if "Yes, go ahead" in screen else "d" if "Type the number" in screen else "enter"
             await press(
                 user,

@@ -7,7 +7,7 @@ import pytest
 from gm_assist.engine.sight import REFEREE
 from gm_assist.engine.views import View
 from gm_assist.playtest import bots
-from tests.tui.driver import PLAYING, app_for, using
+from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
 
 
@@ -17,6 +17,12 @@ async def test_random_keys_clicks_and_resizes_crash_nothing_and_show_no_secret(s
     visits = Counter()
     await sit(seed, 40, visits)
     assert len(visits) > 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_random_keys_show_no_card_of_a_hand(seed):
+    """A short run from a new game never gets as far as the first draw."""
+    await sit(seed, 40, Counter(), app_for(*ALLIED))
 
 
 async def test_the_monkey_notices_a_secret_on_the_table(monkeypatch):

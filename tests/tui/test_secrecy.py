@@ -136,7 +136,9 @@ async def test_no_screenshot_can_be_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with using(app_for(*PLAYING)) as user:
         await user.press("R", "space", "ctrl+p")
+        user.app.action_command_palette()
         assert "Screenshot" not in await user.sees()
+        assert user.app.screen is user.app.page  # the palette opens before it lists its commands
         user.app.save_screenshot(path=str(tmp_path))
         user.app.action_screenshot(path=str(tmp_path))
         await user.pilot.pause(0.1)

@@ -46,7 +46,8 @@ class Terminal:
 
 @pytest.fixture
 def at_a_secret(tmp_path):
-    shots = {"TEXTUAL_SCREENSHOT": "0", "TEXTUAL_SCREENSHOT_LOCATION": str(tmp_path)}
+    # The delay is in seconds. Textual's timer never fires after one of 0.
+    shots = {"TEXTUAL_SCREENSHOT": "1", "TEXTUAL_SCREENSHOT_LOCATION": str(tmp_path)}
     terminal = Terminal("deal", "masquerade", "Ann", "Bob", "Cy", **shots)
     terminal.read_until(b"Who is the Host?")
     os.write(terminal.master, b"1 ")  # one burst: the second key is for a page that does not exist yet
@@ -70,6 +71,12 @@ def test_ctrl_c_hides_a_secret_and_does_not_quit(at_a_secret):
     os.write(at_a_secret.master, b"\x03")
     at_a_secret.read_until(b"Hidden.")
     assert at_a_secret.process.poll() is None
+
+
+def test_the_environment_can_neither_take_a_screenshot_nor_end_the_program(at_a_secret):
+    time.sleep(2)
+    os.write(at_a_secret.master, b"\x03")
+    at_a_secret.read_until(b"Hidden.")
 
 
 def test_closing_the_terminal_ends_the_program_so_that_its_save_is_free(at_a_secret):
