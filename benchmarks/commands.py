@@ -11,7 +11,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.reading import read_journal
 from gm_assist.library.shelf import Library
@@ -30,7 +29,7 @@ def seconds(job: Callable[..., object], *arguments: object) -> float:
 
 def play(console: Console, lines: list[str]) -> None:
     for line in lines:
-        console.run(split(line))
+        console.run(line)
 
 
 def append_and_sync(path: Path, lines: list[bytes]) -> None:

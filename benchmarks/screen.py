@@ -17,7 +17,6 @@ import termios
 import time
 from pathlib import Path
 
-from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
 from gm_assist.library.shelf import Library
 from gm_assist.script import Console
@@ -96,7 +95,7 @@ def save_game(path: Path, commands: int) -> int:
                 ][number % 5]
             )
     for line in lines:
-        console.run(split(line))
+        console.run(line)
     console.close()
     return len(console.game.done)
 

@@ -6,7 +6,6 @@ import re
 import tempfile
 from pathlib import Path
 
-from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
 from gm_assist.library.shelf import Library
 from gm_assist.script import Console
@@ -34,7 +33,7 @@ async def screenshot(folder: Path) -> str:
     library = Library(shipped_folder())
     console = Console(library, folder / "game.jsonl")
     for line in GAME.strip().splitlines():
-        console.run(split(line))
+        console.run(line)
     app = GmApp(library, console.journal)
     async with app.run_test(size=(90, 21)) as pilot:
         await pilot.pause()

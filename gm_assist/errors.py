@@ -38,6 +38,16 @@ class RuleFault(Refusal):
     """A scenario's own rule could not be worked out."""
 
 
+class SecretFault(RuleFault):
+    """A rule could not be worked out, and the cause would tell a secret."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "One of the scenario's rules cannot be worked out just now, for a reason that is not shown. "
+            '"gm-assist check" names the rules that can do this.'
+        )
+
+
 class ScenarioError(GmError):
     """A scenario file cannot be used. Holds every problem that was found, each as `path: what is wrong`."""
 
@@ -49,6 +59,10 @@ class ScenarioError(GmError):
 
 class SaveError(GmError):
     """A saved game cannot be read or written."""
+
+
+class SaveInUse(SaveError):
+    """A saved game is open in another process."""
 
 
 class DamagedSave(SaveError):

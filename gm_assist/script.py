@@ -1,25 +1,28 @@
 """Plays commands from a script or a pipe, with no screen."""
 
-import codecs
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
+from gm_assist.encodings import EIGHT_BIT, NOT_TEXT, PROMISED, READ_AS_WINDOWS, decode
 from gm_assist.engine.game import Game
-from gm_assist.engine.language import parse, parse_viewer
+from gm_assist.engine.language import parse, parse_viewer, read_line
 from gm_assist.engine.opening import open_game, options_from
+from gm_assist.engine.roster import roster_from_words
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import TABLE, trusted
 from gm_assist.engine.views import View
-from gm_assist.engine.words import Word, split
+from gm_assist.engine.words import Word
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
-from gm_assist.journal.journal import Journal, holds_something
+from gm_assist.journal.disk import holds_something
+from gm_assist.journal.journal import Journal
+from gm_assist.journal.saves import open_saved
 from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
 from gm_assist.reports.replay import REPLAY
-from gm_assist.text import decode, fold, listing, printable
+from gm_assist.text import fold, listing, printable
 
 
 class Console:
@@ -38,9 +41,21 @@ class Console:
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
         self._viewer = TABLE
+        self._notices: list[str] = []
         self._clock = Clock(self.game, time.time) if self.game else None
 
-    def run(self, words: list[Word]) -> None:
+    def run(self, line: str) -> bool:
+        """Says whether the line held a command."""
+        if words := read_line(self.game, line):
+            self._run(words)
+        return bool(words)
+
+    def take_notices(self) -> list[str]:
+        """What the user should know of their files, each said once."""
+        notices, self._notices = [*self._notices, self.journal and self.journal.take_notice()], []
+        return [notice for notice in notices if notice]
+
+    def _run(self, words: list[Word]) -> None:
         first, *rest = words
         if first.says("new"):
             return self._new(rest)
@@ -90,7 +105,8 @@ class Console:
         if not words:
             raise Invalid("The form is: new SCENARIO NAME... [OPTION=VALUE...]")
         book = self.under or self.library.find(words[0].whole, self._folder)
-        names = [word.text for word in words[1:] if word.key is None]
+        self._notices += book.notices
+        names = roster_from_words([word for word in words[1:] if word.key is None])
         options = options_from((word.key, word.text) for word in words[1:] if word.key is not None)
         game = Game(book, open_game(book, names, options))
         if self._path:
@@ -100,17 +116,23 @@ class Console:
 
 def _continued(path: Path) -> Journal:
     try:
-        return Journal.open(path)
+        return open_saved(path)
     except DamagedSave as error:
         raise SaveError(f'{error} "gm-assist resume" on this file offers a copy of that much.') from None
 
 
-def lines_of(stream: BinaryIO) -> Iterator[str]:
-    """A script's lines, each as soon as it arrives. Only UTF-16 has to be read to its end first."""
-    for raw in stream:
-        if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or raw[:2].count(0) == 1:
-            raw += stream.read()
-        yield from decode(raw).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+def lines_of(stream: BinaryIO, source: str, tell: Callable[[str], None]) -> Iterator[str]:
+    """A script's lines. From a pipe each comes as soon as it arrives, unless it is UTF-16."""
+    told = False
+    for data in stream:
+        whole = stream.seekable() or b"\0" in data
+        decoded = decode(data + stream.read(), PROMISED) if whole else decode(data, EIGHT_BIT)
+        if decoded is None:
+            raise GmError(f"{source}: {NOT_TEXT}.")
+        if decoded.as_windows and not told:
+            told = True
+            tell(f"{source}: {READ_AS_WINDOWS}.")
+        yield from decoded.text.removesuffix("\n").split("\n")
 
 
 class Reply(NamedTuple):
@@ -119,27 +141,37 @@ class Reply(NamedTuple):
     error: str | None
 
 
-def _replies(console: Console, lines: Iterable[str]) -> Iterator[Reply]:
+def _replies(console: Console, lines: Iterable[str], source: str, errors: TextIO) -> Iterator[Reply]:
     """Runs each command, and says why it was refused, if it was."""
+    empty = True
     for number, line in enumerate(lines, 1):
+        error = None
         try:
             if line.startswith('{"kind":'):
                 raise Invalid(
                     'This is a saved game, not a script. "gm-assist report --format gm" makes one of it.'
                 )
             console.replaying |= line.rstrip().endswith(REPLAY)
-            if not (words := split(line)):
+            if not console.run(line):
                 continue
-            console.run(words)
-        except GmError as error:
-            yield Reply(number, line, str(error))
-        else:
-            yield Reply(number, line, None)
+        except GmError as refusal:
+            error = str(refusal)
+        empty = False
+        tell_notices(console, errors)
+        yield Reply(number, line, error)
+    if empty and console.game is None:
+        advice = 'A script begins with "new SCENARIO NAME NAME ...".'
+        print(printable(f"{source}: there is no command in it, so nothing was played. {advice}"), file=errors)
 
 
-def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
+def tell_notices(console: Console, errors: TextIO) -> None:
+    for notice in console.take_notices():
+        print(printable(notice), file=errors, flush=True)
+
+
+def run_json(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     status = 0
-    for _, _, error in _replies(console, lines):
+    for _, _, error in _replies(console, lines, source, errors):
         print(
             json.dumps({"ok": not error, "error": error, "view": console.as_json()}),
             file=out,
@@ -152,7 +184,7 @@ def run_json(console: Console, lines: Iterable[str], out: TextIO) -> int:
 def run_plain(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     game = console.game
     serial, depth = (game.serial, len(game.done)) if game else (0, 0)
-    for number, line, error in _replies(console, lines):
+    for number, line, error in _replies(console, lines, source, errors):
         if error:
             print(printable(f"{source}:{number}: {error}"), file=errors)
             if (console.replaying or console.under) and (view := console.view()):

@@ -1,6 +1,5 @@
-"""Plain text: decoding it, matching it, listing it and keeping terminal escapes out of it."""
+"""Plain text: matching it, listing it and keeping terminal escapes out of it."""
 
-import codecs
 import difflib
 import re
 import unicodedata
@@ -9,6 +8,18 @@ from collections.abc import Iterable
 # Control codes, line separators, direction overrides, and the halves that undecodable bytes leave behind.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MOST_LISTED = 40
+
+# Characters that take no room or look like a space. Joiners are apart: emoji and some scripts need them.
+_INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u2800"
+    "\u3164\ufeff\uffa0\ufff9-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+)
+_JOINERS = "\u180b-\u180d\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e0fff"
+_UNSEEN = re.compile(f"[{_INVISIBLE}]")
+_UNSEEN_AT_AN_END = re.compile(f"(?:^|(?<=[,;]))[{_INVISIBLE}]+|[{_INVISIBLE}]+(?=[,;]|$)")
+_UNSEEN_OR_JOINER = re.compile(f"[{_INVISIBLE}{_JOINERS}]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_STRUCK_THROUGH = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def is_plain(text: str) -> bool:
@@ -25,6 +36,28 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold().replace("’", "'")
 
 
+def as_seen(text: str) -> str:
+    """The form in which two names that look alike are equal."""
+    if text.isascii():
+        return text.lower()
+    return " ".join(fold(unicodedata.normalize("NFKC", _UNSEEN_OR_JOINER.sub("", text))).split())
+
+
+def unaccented(text: str) -> str:
+    """A name as it is typed on a keyboard without accents."""
+    return _ACCENT.sub("", unicodedata.normalize("NFD", as_seen(text))).translate(_STRUCK_THROUGH)
+
+
+def visible(text: str) -> str:
+    """Without the invisible marks that chat programs put in and around names."""
+    return _UNSEEN.sub("", text)
+
+
+def trimmed(word: str) -> str:
+    """Without such marks at either end, or beside a comma."""
+    return word if word.isascii() else _UNSEEN_AT_AN_END.sub("", word)
+
+
 def quoted(text: str) -> str:
     """A user's word, safe and short enough to repeat in a message."""
     return f'"{printable(text if len(text) <= 50 else text[:49] + "…")}"'
@@ -36,7 +69,7 @@ def listing(items: Iterable[str], last: str = "and") -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -47,15 +80,3 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return f'; did you mean "{near[0]}"?'
     shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "one of the others"]
     return f"; use {listing(shown, 'or')}." if known else "."
-
-
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8 or UTF-16, with a byte-order mark or without, or else Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if data[:2].count(0) == 1:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

@@ -1,6 +1,12 @@
 import gc
+import io
+import json
+import sys
+from typing import NamedTuple
 
 import pytest
+
+from gm_assist.cli.main import main
 
 gc.set_threshold(100_000)  # as the program does
 
@@ -11,3 +17,29 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GM_ASSIST_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("NO_COLOR", raising=False)
     return tmp_path / "home"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def replies(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def gm(monkeypatch, capsys, tmp_path):
+    """Runs `gm-assist` in this process, with no terminal, and ends as the interpreter would."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, lines=()):
+        monkeypatch.setattr(sys, "argv", ["gm-assist", *args])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
+        with pytest.raises(SystemExit) as end:
+            main()
+        (out, err), code = capsys.readouterr(), end.value.code
+        return Result(1, out, f"{err}{code}\n") if isinstance(code, str) else Result(code or 0, out, err)
+
+    return run

@@ -90,7 +90,7 @@ def unanswered(table):
 
 def answer(table, wanted):
     """Gives some possible answer to each (player, fact)."""
-    words = {"treasure": "loose"} | dict.fromkeys(
+    words = {"treasure": "elsewhere"} | dict.fromkeys(
         ["killed_totems", "master_across", "others_across", "wagon_centre", "in_enemy_zone"], "yes"
     )
     return table.do(*(f"set {name} {fact}={words.get(fact, 1)}" for name, fact in sorted(wanted)))

@@ -37,7 +37,7 @@ class Table:
 
     def do(self, *lines):
         for line in lines:
-            self.console.run(split(line))
+            self.console.run(line)
         return self
 
     def view(self, viewer="table"):

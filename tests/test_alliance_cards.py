@@ -119,7 +119,16 @@ def test_a_card_that_is_not_held_is_refused_even_by_force(face):
 def test_a_card_among_the_discards_cannot_be_played(face, hands):
     table = face.table(hands=hands).do(face.line())
     assert "discards" in table.refused(face.line())
-    assert "discards" in table.refused(f"force {face.line()}")
+    if hands == "app":
+        assert "discards" in table.refused(f"force {face.line()}")
+
+
+def test_a_real_card_wins_over_a_slip_that_put_it_among_the_discards():
+    table = FACES[0].table(hands="table").do(FACES[0].line())
+    assert '"force"' in table.refused(FACES[0].line())
+    view = table.do(f"force {FACES[0].line()}").view()
+    assert [line for line in view["log"] if "The real card wins" in line]
+    assert (view["discard_count"], view["players"]["Ann"]["hand_count"]) == (2, 0)
 
 
 @each(FACES)

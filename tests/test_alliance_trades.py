@@ -92,7 +92,23 @@ def test_after_the_turns_only_vp_change_hands(table):
 def test_real_cards_change_hands_by_number(real):
     assert column(real.do("trade Ann Bob 1 for 2"), "hand_count") == [3, 1, 2, 2]
     assert column(real.do("give Ann Cy 3"), "hand_count") == [0, 1, 5, 2]
-    assert "0 cards" in real.refused("give Ann Bob 1")
+    assert "holds cards" in real.refused("give Ann Bob 1")
+    assert "Bob holds 1 card." in real.refused("give Bob Ann 2")
+
+
+@pytest.mark.parametrize(
+    ("line", "hands"),
+    [
+        ("give Ann Bob 3", [0, 5, 2, 2]),
+        ("trade Ann Bob 1 for 3", [4, 1, 2, 2]),
+        ("trade Ann Bob 3 for 1", [1, 4, 2, 2]),
+    ],
+)
+def test_a_real_hand_wins_over_the_apps_count_of_it(real, line, hands):
+    deck = real.view()["deck_count"]
+    assert column(real.do(f"force {line}"), "hand_count") == hands
+    assert real.view()["deck_count"] == deck - 1
+    assert [line for line in real.view()["log"] if "The real hand wins" in line]
 
 
 @pytest.mark.parametrize(

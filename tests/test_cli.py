@@ -1,52 +1,24 @@
 """The command line: what it prints, how it exits, and what it does with bad input."""
 
 import errno
-import io
 import json
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from gm_assist import __version__
-from gm_assist.cli.main import main
 from gm_assist.journal.journal import Journal
+from tests.conftest import Result
 from tests.table import Table, shipped
 
 MODULE = [sys.executable, "-m", "gm_assist"]
 NEW = "new masquerade Ann Bob Zoë seed=1"
 DEALT = [NEW, "host Ann", "next", "deal Bob=outcast Zoë=neverborn"]
 GAME = [*DEALT, "next activation", "kill Ann by Bob", "next"]
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def replies(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
-@pytest.fixture
-def gm(monkeypatch, capsys, tmp_path):
-    """Runs `gm-assist` in this process, with no terminal, and ends as the interpreter would."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*args, lines=()):
-        monkeypatch.setattr(sys, "argv", ["gm-assist", *args])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
-        with pytest.raises(SystemExit) as end:
-            main()
-        (out, err), code = capsys.readouterr(), end.value.code
-        return Result(1, out, f"{err}{code}\n") if isinstance(code, str) else Result(code or 0, out, err)
-
-    return run
 
 
 @pytest.fixture
@@ -116,7 +88,7 @@ def test_json_gives_one_reply_for_each_command_and_none_for_blanks_and_comments(
 
 
 def test_json_carries_on_after_a_refusal_and_exits_with_1(gm):
-    result = gm("run", "--json", lines=["next", NEW, "dance", 'note "open', "host Ann"])
+    result = gm("run", "--json", lines=["next", NEW, "dance", 'host "open', "host Ann"])
     early, new, unknown, unclosed, host = result.replies
     assert result.status == 1
     assert [reply["ok"] for reply in result.replies] == [False, True, False, False, True]
@@ -157,7 +129,8 @@ def test_a_journal_is_continued_from_the_tables_view_and_refuses_new(gm):
 def test_scripts_are_read_as_editors_save_them(gm, mark, encoding, newline):
     Path("game.txt").write_bytes((mark + newline.join([*GAME, "", "dance", ""])).encode(encoding))
     assert gm("run", "game.txt", "--json").replies[-2]["view"] == Table(*GAME).view()
-    assert gm("run", "game.txt").err.startswith(f"game.txt:{len(GAME) + 2}: ")
+    assert gm("run", "game.txt").err.splitlines()[-1].startswith(f"game.txt:{len(GAME) + 2}: ")
+    assert ("Windows-1252" in gm("run", "game.txt").err) == (encoding == "cp1252")
 
 
 BAD_GAMES = [

@@ -4,6 +4,8 @@ from contextlib import closing
 
 import pytest
 
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
 from tests.alliance import JOINT, NAMES, column, game, log, scored
 from tests.table import Table
 
@@ -321,3 +323,36 @@ def test_a_reassigned_line_goes_when_what_earned_it_is_amended_away(table):
 
 def test_half_of_a_bribe_cannot_go_to_the_other_half(table):
     assert "pays themselves" in table.do("bribe Cy Dee 2").refused("reassign 7 Cy")
+
+
+def level_until_turn_3(hands):
+    table = Table(f"new alliance-and-betrayal Ann Bob Cy hands={hands} seed=1", "next activation")
+    return table.do("next activation", "next activation")
+
+
+def hindsight(table, line):
+    serial = table.game.serial
+    lines = View(table.do(line).game, TABLE).since(serial)
+    return [line.text.removeprefix("With this correction, ") for line in lines if "draw" in line.text]
+
+
+@pytest.mark.parametrize("hands", ["app", "table"])
+def test_an_amendment_says_which_draws_it_would_have_changed_and_that_they_stand(hands):
+    table = level_until_turn_3(hands)
+    held = [player["hand_count"] for player in table.view()["players"].values()]
+    assert hindsight(table, "amend 1 Ann within6=yes") == [
+        "Ann would have drawn 1 card in turn 2, not 2.",
+        "Ann would have drawn 1 card in turn 3, not 2.",
+        "The draws stand as they were made.",
+    ]
+    assert [player["hand_count"] for player in table.view()["players"].values()] == held
+    assert hindsight(table, "amend 1 Ann within3=1") == []
+    assert hindsight(table, "amend 1 Ann within6=no within3=0") == []
+
+
+def test_other_corrections_say_so_too_and_only_of_the_draws_after_their_turn():
+    table = level_until_turn_3("app")
+    assert hindsight(table, "amend 2 Bob within6=yes")[:-1] == [
+        "Bob would have drawn 1 card in turn 3, not 2."
+    ]
+    assert hindsight(table, "reassign 1 Cy")[:-1] == ["Cy would have drawn 1 card in turn 3, not 2."]

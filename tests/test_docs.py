@@ -10,7 +10,6 @@ import pytest
 from click.testing import CliRunner
 
 from gm_assist.cli import main, screens
-from gm_assist.engine.words import split
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
 from gm_assist.library.loading import compile_scenario, compile_text, load, read_text
@@ -48,8 +47,8 @@ def play(script, folder):
                 found = found[key]
             assert found == json.loads(expected), line
             checked += 1
-        elif words := split(line):
-            console.run(words)
+        else:
+            console.run(line)
     assert checked
     assert console.view().over
 

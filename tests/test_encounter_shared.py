@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.encounter import NAMES, QUARTERS, STRATEGIES, check_final_asks, facts, game, scored, to_turn
+from gm_assist.engine.sight import TABLE
+from gm_assist.engine.views import View
+from gm_assist.reports.story import story
+from tests.encounter import (
+    NAMES,
+    QUARTERS,
+    STRATEGIES,
+    check_final_asks,
+    column,
+    facts,
+    game,
+    scored,
+    to_turn,
+)
 
 # The facts that a Strategy needs of each player at the end.
 NEEDS = {
@@ -269,3 +282,18 @@ def test_the_cap_can_turn_a_win_into_a_draw():
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_final_asks_what_the_strategy_needs_and_waits_for_every_answer(strategy):
     check_final_asks(game(strategy), {(name, fact) for name in NAMES for fact in NEEDS.get(strategy, [])})
+
+
+def test_correcting_the_attacker_keeps_the_armed_markers():
+    table = game("line-in-the-sand").do("arm Ann 1", "arm Ann 4", "force attacker Bob")
+    assert column(table, "armed") == [[], [1, 4]]
+    assert column(table.do("force attacker Bob"), "armed") == [[], [1, 4]]
+
+
+@pytest.mark.parametrize(("armed", "worth"), [(0, 2), (1, 2), (2, 1), (4, 1), (5, None)])
+def test_the_attackers_next_step_is_worth_what_it_would_score(armed, worth):
+    table = game("line-in-the-sand").do(*(f"arm Ann {n}" for n in range(1, armed + 1)), "finish", "next")
+    tiers = story(table.game, TABLE)["players"][0]["tiers"]
+    [tier] = (view := View(table.game, TABLE)).standing(view.cards(1)[0], 1)
+    assert (tier.next_points if tier.is_next else None) == worth
+    assert [(one["vp"], one["met"]) for one in tiers] == [(max(armed, 2), armed >= 2)]

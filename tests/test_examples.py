@@ -19,7 +19,7 @@ EXAMPLES = sorted((Path(__file__).parent / "examples").glob("*.gm"))
 
 def reply_to(console, command):
     out = io.StringIO()
-    run_json(console, [command], out)
+    run_json(console, [command], "-", out, io.StringIO())
     reply = json.loads(out.getvalue())
     if reply["view"]:
         del reply["view"]["clock"]

@@ -206,7 +206,9 @@ def test_a_script_gets_its_reply_though_a_visible_field_cannot_be_worked_out():
     run_json(
         Console(library({"x": {"is": "1 // (me.vp - 1)", "seen": "all"}})),
         ["new test Ann Bob", "vp Ann 1"],
+        "-",
         out,
+        io.StringIO(),
     )
     assert "divides by zero" in json.loads(out.getvalue().splitlines()[1])["error"]
 

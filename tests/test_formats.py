@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from gm_assist.engine.pins import opens
 from gm_assist.library.loading import load
 from gm_assist.playtest.runs import Runner, set_up
-from gm_assist.tui.pins import opens
 from tests.table import Table, library_of
 
 FORMATS = Path(__file__).parent / "formats"

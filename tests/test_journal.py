@@ -17,7 +17,7 @@ from gm_assist.engine.views import View
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.lines import seal
-from gm_assist.journal.saves import save_new, saved_paths
+from gm_assist.journal.saves import save_new, saved_games
 from tests.random_games import everything_in
 from tests.table import Table, library_of, shipped
 
@@ -64,7 +64,7 @@ def resealed(line, change):
 def test_each_game_has_its_own_file_in_the_data_folder(home):
     with save_new(Table(NEW).game) as one, save_new(Table(NEW).game) as two:
         assert one.path != two.path
-        assert set(saved_paths()) == {one.path, two.path}
+        assert {save.path for save in saved_games()} == {one.path, two.path}
         assert one.path.is_relative_to(home)
 
 
@@ -145,7 +145,7 @@ def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, 
             path.write_bytes(whole + line[:cut])
             with Journal.open(path) as journal:
                 assert everything_in(journal.game) == expected
-                assert bool(journal.notice) == (cut > 0)
+                assert bool(journal.take_notice()) == (cut > 0)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_play_goes_on_after_a_torn_last_line(saved, path, tail, kept):
     path.write_bytes(b"".join(saved[:-1]) + tail(saved[-1]))
     Table("note on", journal=path).console.close()
     with Journal.open(path) as journal:
-        assert journal.notice is None
+        assert journal.take_notice() is None
         expected = Table(NEW, *LINES[: len(LINES) + kept], "note on").game
         assert everything_in(journal.game) == everything_in(expected)
 
@@ -188,7 +188,7 @@ def test_damage_that_joins_the_last_two_lines_destroys_neither(saved, path):
     data = b"".join([*saved[:-2], saved[-2][:-1], b"?", saved[-1]])
     path.write_bytes(data)
     with Journal.open(path) as journal:
-        assert journal.notice
+        assert journal.take_notice()
     assert data in [file.read_bytes() for file in path.parent.iterdir() if file.is_file()]
 
 
@@ -247,7 +247,7 @@ def test_a_command_that_cannot_be_saved_did_not_happen(table, path, how, line):
     assert path.read_bytes() == data or how == "half, not cut back"
     table.do("done").console.close()
     with Journal.open(path) as journal:
-        assert journal.notice is None
+        assert journal.take_notice() is None
         assert everything_in(journal.game) == everything_in(Table(NEW, *LINES, "done").game)
 
 

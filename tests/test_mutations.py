@@ -8,7 +8,6 @@ from contextlib import suppress
 
 import pytest
 
-from gm_assist.engine.words import split
 from gm_assist.errors import GmError, Refusal, RuleFault, ScenarioError
 from gm_assist.library.loading import compile_text, read_text
 from gm_assist.library.outline import outline
@@ -183,7 +182,7 @@ def test_a_mutated_command_is_carried_out_or_refused(book):
                 ]
             )
             with suppress(Refusal):
-                table.console.run(split(line.replace("= ", "=")))
+                table.console.run(line.replace("= ", "="))
                 accepted += 1
     assert accepted
 

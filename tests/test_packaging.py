@@ -36,9 +36,7 @@ def python(site, folder, *args, script=""):
 def test_the_wheel_holds_every_module_style_sheet_and_scenario(site):
     def files(folder):
         return {
-            file.relative_to(folder)
-            for file in folder.rglob("*")
-            if file.suffix in (".py", ".tcss", ".json", ".typed")
+            file.relative_to(folder) for file in folder.rglob("*") if file.is_file() and file.suffix != ".pyc"
         }
 
     scenarios = {"scenario_data" / file for file in files(CHECKOUT / "scenario_data")}

@@ -16,7 +16,7 @@ from gm_assist.engine.redraw import redraw
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import View
 from gm_assist.journal.journal import Journal
-from gm_assist.journal.saves import saved_paths
+from gm_assist.journal.saves import saved_games
 from gm_assist.playtest import bots
 from gm_assist.playtest.choices import Prompt
 from gm_assist.playtest.intervals import share
@@ -52,7 +52,7 @@ def test_every_player_count_plays_to_the_end_and_each_game_is_counted_once(book)
         result = simulated(book.scenario.id, 40, "--players", players)
         assert len(result["wins_by_seat"]) == players
         assert sum(one["games"] for one in result["endings"].values()) == result["games"] == 40
-        assert sum(result["wins_by_seat"]) >= 40 - result["no_winner"] > 0
+        assert sum(result["wins_by_seat"]) >= 40 - result["no_winner"] - sum(result["left_out"].values()) > 0
         assert result["decisions"] > 40 * players
 
 
@@ -92,9 +92,9 @@ def test_vp_by_turn_and_by_seat_add_up_alike_and_every_card_face_is_listed():
 
 def test_any_row_of_the_csv_can_be_saved_and_opened(tmp_path):
     run("simulate", "alliance-and-betrayal", "--games", 5, "--csv", tmp_path / "games.csv")
-    row = list(csv.DictReader((tmp_path / "games.csv").read_text().splitlines()))[3]
+    row = list(csv.DictReader((tmp_path / "games.csv").read_text(encoding="utf-8-sig").splitlines()))[3]
     run("simulate", "alliance-and-betrayal", "--save", row["game"])
-    with Journal.open(saved_paths()[0]) as journal:
+    with Journal.open(saved_games()[0].path) as journal:
         view = View(journal.game, TABLE)
         assert view.over
         assert [str(view.value(seat, "vp")) for seat in view.seats] == [row[f"vp_{n}"] for n in (1, 2, 3, 4)]

@@ -77,7 +77,7 @@ def check_reopening(book, seed, path):
         with journal:
             live = playing.played(most)
         journal = Journal.open(path)
-        assert journal.notice is None
+        assert journal.take_notice() is None
         expected, found = everything_in(live), everything_in(journal.game)
         assert found == expected
         playing.game = journal.game

@@ -137,7 +137,7 @@ def test_add_counts_within_the_fields_limits():
 
 
 def test_a_list_of_counts_keeps_each_item_within_the_limits():
-    fields = {"player": {"rolls": {"type": "list of count", "max": 6}}}
+    fields = {"player": {"rolls": {"type": "list of count", "max": 6, "seen": "all"}}}
     assert "0 to 6" in game(fields=fields, actions=act({"add": {"me.rolls": 7}})).refused("act Ann")
 
 

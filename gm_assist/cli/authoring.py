@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.cli.common import find_scenario, load_library, with_scenarios
+from gm_assist.cli.output import with_output, write_output
 from gm_assist.text import printable
 
 
@@ -16,7 +17,8 @@ def check(files: tuple[str, ...]) -> None:
     """Report every fault in scenario files.
 
     Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
-    are any. FILE may also be a scenario's id, or a folder.
+    are any. Warnings are printed too, and do not stop a file from loading.
+    FILE may also be a scenario's id, or a folder.
     """
     from gm_assist.library.checking import check_files
 
@@ -40,21 +42,25 @@ def copy(scenario: str, new_id: str, to: Path | None) -> None:
 
 
 @click.command()
-def schema() -> None:
+@with_output
+def schema(output: Path | None) -> None:
     """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
     from gm_assist.scenario.json_schema import schema_text
 
-    click.echo(schema_text(), nl=False)
+    write_output(schema_text(), output)
 
 
 @click.command()
 @click.argument("scenario")
+@with_output
 @with_scenarios
-def show(scenario: str) -> None:
+def show(scenario: str, output: Path | None) -> None:
     """Print a scenario's rules as the app understands them."""
     from gm_assist.library.outline import outline
 
-    click.echo(printable("\n".join(outline(load_library().find(scenario)))))
+    library = load_library()
+    text = printable("\n".join(outline(find_scenario(library, scenario))))
+    write_output(f"{text}\n", output, library.path_of(scenario))
 
 
 @click.command("list")

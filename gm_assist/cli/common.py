@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gm_assist.text import printable
+
 if TYPE_CHECKING:
+    from gm_assist.engine.rulebook import Rulebook
     from gm_assist.library.shelf import Library
 
 
@@ -28,3 +31,11 @@ def load_library() -> "Library":
     from gm_assist.library.shelf import Library
 
     return Library.standard(click.get_current_context().meta.get("folders", []))
+
+
+def find_scenario(library: "Library", name: str) -> "Rulebook":
+    """Also says what the user should know of how its file was read."""
+    book = library.find(name)
+    for notice in book.notices:
+        click.echo(printable(notice), err=True)
+    return book

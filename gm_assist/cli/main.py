@@ -60,8 +60,9 @@ for _command in (
 def main() -> None:
     gc.set_threshold(100_000)  # starting makes many objects and little rubbish, and was a fifth collecting
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a name in another script must not stop a legacy console
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe or a file keeps every name, whatever the locale. A legacy console spells them out.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         cli(prog_name="gm-assist")
     except GmError as error:

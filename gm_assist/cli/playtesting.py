@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.cli.common import find_scenario, load_library, with_scenarios
+from gm_assist.cli.output import check_harmless
 from gm_assist.errors import GmError
 from gm_assist.text import printable
 
@@ -72,7 +73,7 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     from gm_assist.playtest.runs import Runner, set_up
     from gm_assist.playtest.studies import Study
 
-    book = load_library().find(scenario)
+    book = find_scenario(load_library(), scenario)
     setup = set_up(book, given["players"], given["seed"], given["bots"], given["settings"])
     if save and (rows or given["as_json"]):
         raise click.UsageError(
@@ -86,7 +87,10 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
         return _save(Runner(book, setup), save)
     with ExitStack() as stack:
         try:
-            file = stack.enter_context(rows.open("w", newline="", encoding="utf-8")) if rows else None
+            if rows:
+                check_harmless(rows)
+            # Without the byte-order mark, Excel reads it in the local code page.
+            file = stack.enter_context(rows.open("w", newline="", encoding="utf-8-sig")) if rows else None
         except OSError as error:
             raise GmError(f"{rows} cannot be written: {error.strerror}.") from None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
@@ -112,7 +116,7 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
     from gm_assist.playtest.studies import Study, compared, paired_setups
 
     library = load_library()
-    books, changes = compared(library, library.find(base), variant)
+    books, changes = compared(library, find_scenario(library, base), variant)
     setups = paired_setups(books, given["players"], given["seed"], given["bots"], given["settings"], changes)
     _carry_out(Study(books, setups, given["games"], given["jobs"] or all_cores()), given["as_json"], None)
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.cli.common import find_scenario, load_library, with_scenarios
 from gm_assist.errors import DamagedSave, GmError, SaveError
+from gm_assist.text import printable
 
 if TYPE_CHECKING:
     from gm_assist.engine.game import Game
@@ -63,15 +64,12 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
     from gm_assist.playtest.company import seat_at_the_start, seating_from
 
     library = load_library()
-    seating = {
-        key: value
-        for key, _, value in (word.partition("=") for word in players)
-        if value and key in ("bots", "solo")
-    }
-    words = [word for word in players if word.partition("=")[0] not in seating or "=" not in word]
-    neutral = any(word.startswith(("referee=", "seed=")) for word in words) or "bots" not in seating
-    game = _new_game(library, scenario, words + ["referee=no"] * (not neutral), just_deal=False)
-    bots, alone = seating_from(game, seating.get("bots", ""), seating.get("solo", "no"))
+    names, options = _names_and_options(players)
+    seating = {key: options.pop(key) for key in ("bots", "solo") if key in options}
+    if "bots" in seating and not options.keys() & {"referee", "seed"}:
+        options["referee"] = "no"
+    game = _new_game(library, scenario, names, options, just_deal=False)
+    bots, alone = seating_from(game, seating.get("bots"), seating.get("solo", "no"))
     need_terminal()
     journal = save_new(game)
     seat_at_the_start(game, bots, alone=alone)
@@ -93,7 +91,7 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
     from gm_assist.journal.saves import save_new
 
     library = load_library()
-    game = _new_game(library, scenario, players, just_deal=True)
+    game = _new_game(library, scenario, *_names_and_options(players), just_deal=True)
     need_terminal()
     journal = save_new(game)
     begin_just_deal(game)
@@ -107,7 +105,7 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
 def resume(file: Path | None) -> None:
     """Go on with the last game, or with the one in FILE."""
     from gm_assist.journal.journal import Journal
-    from gm_assist.journal.saves import saved_path
+    from gm_assist.journal.saves import open_saved, saved_path
 
     path = saved_path(file)
     try:
@@ -115,7 +113,7 @@ def resume(file: Path | None) -> None:
             Journal.check(path)
             need_terminal()
         with _lasting():
-            journal = Journal.open(path)
+            journal = open_saved(path)
     except DamagedSave as error:
         if not _has_terminal():
             raise SaveError(f"{error} In a terminal, this command offers a copy of that much.") from None
@@ -135,14 +133,23 @@ def demo() -> None:
     open_app(library, open_demo(library), welcome=True)
 
 
-def _new_game(library: "Library", scenario: str, words: Sequence[str], *, just_deal: bool) -> "Game":
+def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    from gm_assist.engine.opening import options_from
+    from gm_assist.engine.roster import roster_from_arguments
+
+    pairs = (word.partition("=") for word in words if "=" in word)
+    options = options_from((name, value) for name, _, value in pairs)
+    return roster_from_arguments([word for word in words if "=" not in word]), options
+
+
+def _new_game(
+    library: "Library", scenario: str, names: Sequence[str], options: dict[str, str], *, just_deal: bool
+) -> "Game":
     from gm_assist.engine.game import Game
     from gm_assist.engine.just_deal import just_deal_options
-    from gm_assist.engine.opening import open_game, options_from
+    from gm_assist.engine.opening import open_game
 
-    book = library.find(scenario)
-    options = options_from((word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word)
-    names = [word for word in words if "=" not in word]
+    book = find_scenario(library, scenario)
     return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
 
 
@@ -189,4 +196,6 @@ def open_app(
         app.run()
     finally:
         app.close_game()
+        if app.parting_notice:
+            click.echo(printable(app.parting_notice), err=True)
     sys.exit(app.return_code or 0)

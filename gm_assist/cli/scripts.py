@@ -1,15 +1,15 @@
 """The commands that turn a script into a game, and a game into a report or a script."""
 
-import io
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
 
 from gm_assist.cli.common import load_library, with_scenarios
+from gm_assist.cli.output import with_output, write_output
 from gm_assist.errors import GmError
-from gm_assist.text import printable
+from gm_assist.text import counted, printable
 
 
 @click.command()
@@ -34,20 +34,26 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
     FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
     read from standard input. The exit status is 1 if a command is refused.
     """
-    from gm_assist.script import Console, lines_of, run_json, run_plain
+    from gm_assist.script import Console, lines_of, run_json, run_plain, tell_notices
 
+    if file == "-" and sys.stdin is None:
+        raise GmError("Standard input is closed, so there is no script to read. Name a file, or pipe one in.")
     with ExitStack() as stack:
         try:
             stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
         except OSError as error:
             raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = stack.enter_context(closing(Console(load_library(), journal, Path(file).parent)))
+        console = Console(load_library(), journal, Path(file).parent)
+        stack.callback(tell_notices, console, sys.stderr)
+        stack.callback(console.close)
         console.under = console.library.find(under) if under else None
-        if console.journal and console.journal.notice:
-            click.echo(printable(f"{journal}: {console.journal.notice}"), err=True)
-        if as_json:
-            sys.exit(run_json(console, lines_of(stream), sys.stdout))
-        sys.exit(run_plain(console, lines_of(stream), file, sys.stdout, sys.stderr))
+        tell_notices(console, sys.stderr)
+        play = run_json if as_json else run_plain
+        sys.exit(play(console, lines_of(stream, file, _tell), file, sys.stdout, sys.stderr))
+
+
+def _tell(notice: str) -> None:
+    click.echo(printable(notice), err=True)
 
 
 @click.command()
@@ -62,24 +68,33 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
 @click.option(
     "--format", "form", type=click.Choice(["md", "json", "gm"]), default="md", help="The default is md."
 )
-def report(file: Path | None, viewer: str, form: str) -> None:
+@with_output
+def report(file: Path | None, viewer: str, form: str, output: Path | None) -> None:
     """Tell the last game, or the one in FILE, turn by turn.
 
     md is Markdown for a forum. gm is a script that replays the game, which "run --under" can do under a
-    variant; it holds every secret, so it needs --as referee.
+    variant; it holds every secret, so it needs --as referee. A report that shows secrets leaves a line in the
+    game's log, and at a terminal asks for the viewer's PIN.
     """
     from gm_assist.engine.language import parse_viewer
     from gm_assist.engine.words import Word
     from gm_assist.journal.reading import read_journal
-    from gm_assist.journal.saves import saved_path
+    from gm_assist.journal.saves import saved_path, versions_notice
     from gm_assist.reports import writing
+    from gm_assist.reports.disclosure import log_report
 
     reading = read_journal(file := saved_path(file))
-    text = writing.report(reading.game, parse_viewer(reading.game, [Word(viewer)]), form)
+    seat = parse_viewer(reading.game, [Word(viewer)])
+    writing.check_allowed(reading.game, seat, form)
+    if notice := versions_notice(file):
+        _tell(notice)
     if reading.rest.strip():
-        click.echo(
-            printable(f"{file} is damaged or cut short; this is the game as far as it is sound."), err=True
-        )
-    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # a file must keep every name, whatever the locale
-    click.echo(text, nl=False)
+        lost = counted(len(reading.rest), "byte")
+        _tell(f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound.")
+    at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+    game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, _tell)
+    write_output(writing.report(game, seat, form), output)
+
+
+def _ask_pin(whose: str) -> str:
+    return str(click.prompt(printable(f"{whose}'s PIN"), hide_input=True, err=True)).strip()

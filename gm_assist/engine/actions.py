@@ -11,7 +11,7 @@ from gm_assist.engine.questions import BY_THE_APP, Interview
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import Slot, join, share_out
 from gm_assist.engine.words import Word
-from gm_assist.errors import Illegal, Invalid, RuleFault
+from gm_assist.errors import Illegal, Invalid, Refusal, RuleFault
 from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
 from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things, Type, Value
@@ -20,6 +20,7 @@ from gm_assist.text import quoted
 ACTOR = "me"
 """The argument that says whose move it is."""
 _MOST_TRIES = 3000
+_PROBE, _FILLER = Word("\0"), Word("\1")
 
 
 class Command(NamedTuple):
@@ -105,8 +106,12 @@ class Action:
     """Of checking one choice."""
     discloses: bool = False
     """Its menu or its refusals test a secret."""
+    checks_secrets: bool = False
+    """Whether it can be taken, or with what, depends on a secret."""
     types: dict[str, Type] = field(default_factory=dict)
     """Of the arguments that expressions can name."""
+    in_findings: bool = True
+    """Simulations say how often it came up."""
     kinds: tuple[str, ...] = ()
     """The things that it can be, where reports tell them apart: a card's faces."""
     kind_of: Callable[[Things, Args], str] | None = None
@@ -135,11 +140,36 @@ class Action:
         for param in self.params:
             if param.name in shares:
                 args[param.name] = param.parse(shares[param.name], things, args)
-            elif param.optional:
+            elif param.optional or (not param.chance and self._may_omit(param)):
                 args[param.name] = param.absent(things, args)
             elif not (param.chance or param.name in args):
                 raise Invalid(f"Something is missing. The form is: {form}")
         return args
+
+    def _may_omit(self, param: Param) -> bool:
+        return any(slot.optional for slot in self.slots if slot.name == param.name)
+
+    def reader_of(self, words: Sequence[Word], things: Things, args: Args) -> Param | None:
+        """The argument that takes the word after these, in a line that goes on for long enough."""
+        shares, _ = share_out(self.slots, [*words, _PROBE, *[_FILLER] * len(self.slots)])
+        args = dict(args)
+        for param in self.params:
+            own = shares.get(param.name, [])
+            if _PROBE in own:
+                return param.reader_of(own[: own.index(_PROBE)], things, args)
+            if own:
+                with suppress(Refusal, KeyError):  # a fault is told when the whole line is parsed
+                    args[param.name] = param.parse(own, things, args)
+        return None
+
+    def takes_rest_as_text(self, param: Param) -> bool:
+        """Whether it is free text with nothing that could come after it."""
+        return (
+            param.is_text
+            and param.many
+            and not any(slot.key for slot in self.slots)
+            and (param not in self.params or param is self.params[-1])
+        )
 
     def spell(self, args: Args, things: Things) -> list[str]:
         return join(

@@ -1,5 +1,6 @@
 """Compiles the arguments that a scenario's actions declare."""
 
+import re
 from collections.abc import Sequence
 
 from gm_assist.engine.actions import ACTOR
@@ -34,20 +35,22 @@ from gm_assist.text import quoted
 
 
 class OwnPiece(One):
-    """A piece of the player whose move it is."""
+    """A piece of the player whose move it is; or, where its type allows, none."""
 
-    kind: Piece
+    def __post_init__(self) -> None:
+        self._kinds: dict[int, Kind] = {}
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
-        return self.kind.parse(" ".join(word.whole for word in words), things, args[ACTOR])
+    def kind_for(self, args: Args) -> Kind:
+        if (seat := args[ACTOR]) not in self._kinds:
+            self._kinds[seat] = _narrowed(self.kind, seat)
+        return self._kinds[seat]
 
-    def listed(self, things: Things, args: Args) -> Sequence[Value]:
-        return self.kind.options(things, args[ACTOR])
 
-    possible = listed
-
-    def fault(self, value: Value, things: Things, args: Args) -> str | None:
-        return self.kind.fault(value, things, args[ACTOR])
+def _narrowed(kind: Kind, owner: int) -> Kind:
+    if isinstance(kind, OrNothing):
+        return OrNothing(_narrowed(kind.kind, owner), kind.none_word, kind.none_label)
+    assert isinstance(kind, Piece)
+    return kind.of(owner)
 
 
 class Roll(Param):
@@ -152,22 +155,22 @@ def compile_argument(
     optional, listed_as = slot.optional and not spec.chance, declared
     if spec.ask_if and (several or not (optional or spec.otherwise)):
         raise Mistake('"ask_if" is for one value that can be left out, or that has an "else"')
-    if spec.otherwise:
-        otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
-        declared = declared.maybe() if otherwise.type.optional else declared
-    elif declared.optional or (optional and not several):
+    own = spec.type.startswith("my ")
+    if own and not (ACTOR in scope.names and isinstance(kind, Piece) and vocabulary.pieces[kind.name].owned):
+        raise Mistake('"my" is for a kind of piece that is "owned", in an action that has "me"')
+    if own and several:
+        raise Mistake('"my" is for one piece; for several, leave it out and test each one\'s "owner"')
+    if declared.optional or (optional and not several and not spec.otherwise):
         listed_as = declared = declared.maybe()
         word = spec.none or ("nobody" if declared.name == "player" else "none")
         if kind.style == "pick" or not optional:
             kind = OrNothing(kind, word, spec.none_label or word.capitalize())
-    own = spec.type.startswith("my ")
-    if own and not (
-        ACTOR in scope.names
-        and isinstance(kind, Piece)
-        and vocabulary.pieces[kind.name].owned
-        and not (several or optional)
-    ):
-        raise Mistake('"my" is for one piece of a kind that is "owned", in an action that has "me"')
+    if spec.otherwise:
+        otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
+        declared = declared.maybe() if otherwise.type.optional else declared
+    with vocabulary.compile.only_for_show():
+        usual = "active" if slot.name == ACTOR and declared == PLAYER else None
+        likely = compiled(spec.likely or usual, declared.maybe())
     one = (OwnPiece if own else One)(
         slot.name,
         kind,
@@ -181,18 +184,23 @@ def compile_argument(
         ),
         compiled(spec.otherwise, declared),
         compiled(spec.ask_if, YESNO),
-        compiled(
-            spec.likely or ("active" if slot.name == ACTOR and declared == PLAYER else None), declared.maybe()
-        ),
+        likely,
     )
     return (Several(one, repeats=spec.repeats), list_of(declared)) if several else (one, declared)
 
 
+def argument_type(spec: ArgumentSpec, vocabulary: Vocabulary) -> Type:
+    """`anyone` is a player who may be out, and `my model` is a model."""
+    return vocabulary.type_named(re.sub(r"^anyone(?=\??$)", "player", spec.type.removeprefix("my ")))
+
+
 def _declared_kind(slot: Slot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, Kind]:
-    declared = vocabulary.type_named(spec.type.removeprefix("my ").replace("anyone", "player"))
+    declared = argument_type(spec, vocabulary)
     if declared.item:
         raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
     least, most = bounds(spec.type, spec.min, spec.max)
     if declared.name == "number" and 0 <= least <= most <= 9:
         return declared, Digit(least, most)
-    return declared, kind_of(declared, vocabulary, least, most, even_out="anyone" in spec.type)
+    return declared, kind_of(
+        declared, vocabulary, least, most, even_out=spec.type.removesuffix("?") == "anyone"
+    )

@@ -1,8 +1,11 @@
 """The commands that every scenario has."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.engine.actions import Action, Need, always, need, never
+from gm_assist.engine.consistency import AnswerRule, consistent_answers
+from gm_assist.engine.declared import free_name
 from gm_assist.engine.facts import Answers, Fact, record_facts
 from gm_assist.engine.kinds import ANYONE, Kind, Member, Number
 from gm_assist.engine.names import Name, name_fault
@@ -10,7 +13,7 @@ from gm_assist.engine.params import One, Param
 from gm_assist.engine.perform import next_phase
 from gm_assist.engine.phases import MOST_TURNS, advance, begin_turn, conclude
 from gm_assist.engine.phrases import plain
-from gm_assist.engine.state import ALL_SHOWN
+from gm_assist.engine.state import ALL_SHOWN, LAST_TURN
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import pass_play
@@ -31,7 +34,9 @@ META_COMMANDS = {
 """Words of the language that are not moves in a game."""
 
 
-def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Run) -> list[Action]:
+def common_actions(
+    vocabulary: Vocabulary, facts: dict[str, Fact], rules: Sequence[AnswerRule], last_turn: Run
+) -> list[Action]:
     ever, playing = vocabulary.phases_named(None), vocabulary.phases_named(["any"])
     turn_phases = vocabulary.scenario.phases.turn
     in_turn = frozenset(phase.id for phase in turn_phases)
@@ -75,6 +80,7 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
             One("turn", Number(1, MOST_TURNS), "Which turn is it?"),
         ),
         action("finish", "End the game now", _finish, in_turn, ""),
+        action("last-turn", "Make this the last turn", _last_turn, in_turn, ""),
         action("reveal", "Show every secret", _reveal, ever, ""),
     ]
     named = {action.name: action for action in actions}
@@ -99,6 +105,18 @@ def common_actions(vocabulary: Vocabulary, facts: dict[str, Fact], last_turn: Ru
     closing = {phase.id for phase in vocabulary.scenario.phases.closing}
     scored = any(phase.score for phase in turn_phases)
     named["finish"].warning = f"The game is called here{', and this turn is not scored' * scored}."
+    named["last-turn"].name = free_name("last-turn", vocabulary.scenario)
+    named["last-turn"].needs = (
+        need(
+            "The last turn is called during a turn.",
+            lambda t, a: t[GAME]["phase"] in in_turn,
+            forceable=False,
+        ),
+        need(
+            "This is the last turn already.", lambda t, a: last_turn(t, a) != t[GAME]["turn"], forceable=False
+        ),
+    )
+    named["set"].needs = (consistent_answers(rules, lambda things, args: [things]),)
     named["reveal"].needs = (
         need(
             "Secrets are shown only once the game is over.",
@@ -120,6 +138,7 @@ _HELP = {
     "rename": "Change a player's name.",
     "jump": "Go to the start of this turn or a later one, without playing those between.",
     "finish": "Call the game now.",
+    "last-turn": "Call time: the game ends when this turn has been played and scored.",
     "reveal": "Once the game is over, show every secret to the table.",
 }
 
@@ -162,6 +181,11 @@ def _jump(tx: Transaction, args: Args) -> None:
 
 def _finish(tx: Transaction, args: Args) -> None:
     conclude(tx, "closing", plain("The game was called"))
+
+
+def _last_turn(tx: Transaction, args: Args) -> None:
+    tx.set(GAME, LAST_TURN, tx.things[GAME]["turn"])
+    tx.say("Time is called: turn {number} is the last.", tx.things[GAME]["turn"])
 
 
 def _reveal(tx: Transaction, args: Args) -> None:

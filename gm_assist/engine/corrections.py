@@ -1,10 +1,11 @@
 """Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.actions import Action, need, never
 from gm_assist.engine.caps import apply_caps
+from gm_assist.engine.consistency import AnswerRule, consistent_answers
 from gm_assist.engine.facts import Answers, Fact
 from gm_assist.engine.kinds import ANYONE, Kind, Number
 from gm_assist.engine.params import One, Param
@@ -25,7 +26,10 @@ _FOR = " for seat "
 
 
 def corrections(
-    vocabulary: Vocabulary, scorings: Mapping[str, Scoring], amendable: dict[str, Fact]
+    vocabulary: Vocabulary,
+    scorings: Mapping[str, Scoring],
+    amendable: dict[str, Fact],
+    rules: Sequence[AnswerRule],
 ) -> list[Action]:
     def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
         def balanced(tx: Transaction, args: Args) -> None:
@@ -33,6 +37,8 @@ def corrections(
             effect(tx, args)
             apply_caps(tx)
             _balance(tx, since)
+            for explain in tx.book.parts.after_corrections:
+                explain(tx, since)
 
         ever, slots = vocabulary.phases_named(None), read_usage(usage)
         return Action(
@@ -47,6 +53,10 @@ def corrections(
     def is_under_way(things: Things, turn: int) -> bool:
         table = things[GAME]
         return turn == table["turn"] and table["phase"] in in_turn and not _scored(things, turn)
+
+    def moments(things: Things, args: Args) -> list[Things]:
+        """The game as it was each time that the turn was scored; or else as it is."""
+        return [as_scored(things, args["turn"], phase) for phase in _scored(things, args["turn"])] or [things]
 
     in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
 
@@ -86,7 +96,13 @@ def corrections(
             "turn",
             forceable=False,
         )
-        actions.append(replace(amending, usage="TURN PLAYER FACT=VALUE...", needs=(was_scored,)))
+        actions.append(
+            replace(
+                amending,
+                usage="TURN PLAYER FACT=VALUE...",
+                needs=(was_scored, consistent_answers(rules, moments)),
+            )
+        )
     return actions
 
 

@@ -10,12 +10,15 @@ from gm_assist.engine.params import Param
 from gm_assist.engine.steps import compile_steps
 from gm_assist.engine.usage import Slot, read_usage
 from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.fields import OVER
+from gm_assist.scenario.fields import OVER, bounds
 from gm_assist.scenario.leaks import EVERYONE, check_told, public, secrets_behind
+from gm_assist.scenario.limits import LARGEST
 from gm_assist.scenario.paths import inside
-from gm_assist.scenario.schema.moves import ActionSpec
+from gm_assist.scenario.refusals import check_failure
+from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec
+from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import PLAYER, YESNO, Mistake, Run
+from gm_assist.scenario.types import NUMBER, PLAYER, YESNO, Mistake, Run
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
@@ -30,6 +33,7 @@ _GROUPS = {
 def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
     compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
     reader = EVERYONE if spec.private == "False" else ACTOR
+    reads_before = len(compile_.reads)
     slots, params, scope = _arguments(spec, vocabulary, path, reader)
     has_actor = ACTOR in scope.names
     opening = Scope({ACTOR: PLAYER} if has_actor else {})
@@ -41,6 +45,9 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         if owed.proves:
             musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
     needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path, reader=reader)
+    checks_secrets = any(
+        vocabulary.fields[read.owner][read.field].seen != "all" for read in compile_.reads[reads_before:]
+    )
     check_cost = (compile_.cost - cost_before) // scope.rounds
     effect = compile_steps(spec.do, replace(scope, discloses=False, rounds=1), vocabulary, f"{path}.do")
     phases = due = frozenset[str]()
@@ -84,6 +91,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
         offered=shown(spec.offer),
         discloses=spec.discloses,
+        checks_secrets=checks_secrets,
         cost=compile_.cost - cost_before,
         check_cost=check_cost,
         types=dict(scope.names),
@@ -93,9 +101,14 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
 def _usage(spec: ActionSpec) -> str:
     """Without a usage line, the arguments come in the order of `args`."""
     return spec.usage or " ".join(
-        f"[{name.upper()}{'...' * bool(arg.count)}]" if arg.roll or arg.chance else name.upper()
-        for name, arg in sorted(spec.args.items(), key=lambda entry: entry[0] != ACTOR)
+        _in_usage(name, arg) for name, arg in sorted(spec.args.items(), key=lambda entry: entry[0] != ACTOR)
     )
+
+
+def _in_usage(name: str, arg: ArgumentSpec) -> str:
+    if arg.roll or arg.chance:
+        return f"[{name.upper()}...]" if arg.count else f"[{name.upper()}]"
+    return name.upper()
 
 
 def _arguments(
@@ -122,10 +135,28 @@ def _arguments(
                 secret_names=scope.secret_names | ({slot.name} if param.secret else set()),
                 own_pieces=scope.own_pieces | ({slot.name} if declared.type.startswith("my ") else set()),
             )
+            if kind.surely() == NUMBER:
+                least, most = (
+                    (1, declared.roll) if declared.roll else bounds(declared.type, declared.min, declared.max)
+                )
+                scope = scope.given(f"{slot.name} >= {least}") if least > -LARGEST else scope
+                scope = scope.given(f"{slot.name} <= {most}") if most < LARGEST else scope
             params.append(param)
     if reader == ACTOR and ACTOR not in spec.args:
         raise Mistake('"private" makes it one player\'s move; give it the argument "me"')
+    if not spec.usage:  # an argument with an "else" can be left out, though it is offered like any other
+        slots = tuple(
+            replace(slot, optional=True) if spec.args[slot.name].otherwise else slot for slot in slots
+        )
     return slots, params, scope
+
+
+def free_name(name: str, scenario: Scenario) -> str:
+    """The name for a built-in action. A file's own action keeps the name if it has it."""
+    taken = {word for own, spec in scenario.actions.items() for word in (own, *spec.also)}
+    while name in taken:
+        name = f"app-{name}"
+    return name
 
 
 def blocked_by(action: Action, choice: Action, message: str) -> Action:
@@ -182,7 +213,7 @@ def compile_needs(
                 guard = test if key == "musts" else _none_tests(test, scope, vocabulary)
                 compiled.append(Need(test.run, message.run, names, guard.run if guard else None))
                 provers |= dict.fromkeys(test.proves, names)
-                scope = scope.knowing(test.proves)
+                scope = scope.knowing(test.proves).given(source)
                 if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
                     own = {one for one in secrets_behind(vocabulary, scope, test) if "." in one.spelled}
                     scope = replace(scope, depends_on=scope.depends_on | own)
@@ -213,4 +244,6 @@ def _default(
     }
     for name in values.keys() - scope.secret_names:
         check_told(vocabulary, opening, "this default", values[name], on=None)
+    for value in values.values():
+        check_failure(vocabulary, opening, value, None)
     return {name: value.run for name, value in values.items()}

@@ -12,6 +12,7 @@ from gm_assist.engine.sight import NO_REFEREE, REFEREE
 from gm_assist.engine.state import NEWS, REFEREED, LogLine, State
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal
+from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, Phrase, Value
 
 ATTEMPT = "An attempt"
@@ -29,6 +30,11 @@ class Play(NamedTuple):
     @property
     def discloses(self) -> bool:
         return any(move.discloses for move in self.moves)
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether the app flipped, rolled or chose anything in it."""
+        return any(event[0] == "chance" for move in self.moves for event in move.events)
 
 
 class Undo(NamedTuple):
@@ -94,7 +100,7 @@ class Game:
 
     @property
     def alone(self) -> bool:
-        """Whether one person has, from the start, played every seat that is not a bot's."""
+        """Whether one person plays every seat that is not a bot's."""
         return bool(self.settings.get(SOLO))
 
     def afresh(self, seed: int) -> "Game":
@@ -121,9 +127,11 @@ class Game:
         other.phones = frozenset()
         return other
 
-    def play(self, *commands: Command, label: str = "") -> None:
-        """Carries out all of the commands as one step, or none of them."""
-        tx = Transaction(self.book, self.state, self.seed, self.serial + 1)
+    def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
+        """Carries out all of the commands as one step, or none. `by_chance` says that the app chose them."""
+        tx = Transaction(self.book, self.state, self.seed, self.serial + 1, self.done)
+        if by_chance:
+            tx.emit(("chance", "~bots"))
         for command in commands:
             perform(tx, command)
         if self.book.fallible:
@@ -140,15 +148,28 @@ class Game:
     def undo(self) -> None:
         if not self.done:
             raise Illegal("There is nothing to undo.")
-        play = self.done[-1].play
-        notice = ("Undone, though it had dealt, shown or tested a secret: {text}.", (play.label,))
-        self._commit(Undo(notice if play.discloses else None))
+        self._commit(Undo(self._undo_notice(self.done[-1])))
+
+    def _undo_notice(self, past: Past) -> Phrase | None:
+        """What the table is told, where someone may have learned something from the step."""
+        ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
+        if ended and self.book.has_secrets:
+            words = (
+                "Undone, though it had ended the game, after which a report can show every secret: {text}."
+            )
+        elif past.play.discloses:
+            words = "Undone, though it had dealt, shown or tested a secret: {text}."
+        elif past.play.by_chance:
+            words = "Undone, though it had shown how the app's chance falls: {text}."
+        else:
+            return None
+        return words, (past.play.label,)
 
     def redo(self) -> None:
         if not self.undone:
             raise Illegal("There is nothing to redo.")
-        play = self.undone[-1].play
-        self._commit(Redo(("Redone: {text}.", (play.label,)) if play.discloses else None))
+        past = self.undone[-1]
+        self._commit(Redo(("Redone: {text}.", (past.play.label,)) if self._undo_notice(past) else None))
 
     def look(self, viewer: int) -> None:
         """Tells the table that someone is being shown secrets on screen."""
@@ -191,10 +212,15 @@ class Game:
             case Look(viewer=viewer) if viewer != REFEREE:
                 self.looked[viewer] = self.state.things[viewer][NEWS]
             case Setting():
+                if record.name == BOTS and self._seats_another_person(record.value):
+                    self.settings[SOLO] = False
                 self.settings[record.name] = record.value
         if record.notice:
             self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
         return None
+
+    def _seats_another_person(self, bots: tuple[tuple[int, str], ...]) -> bool:
+        return len(bots) < len(self.bots) and self.opening.players - len(bots) > 1
 
     def _commit(self, record: Record) -> None:
         self.keep(record)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gm_assist.engine.phrases import plain
+from gm_assist.engine.phrases import in_general, plain
 from gm_assist.engine.places import stored_place
 from gm_assist.engine.state import UNVEILED, VERDICT
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
+from gm_assist.scenario.refusals import check_failure
 from gm_assist.scenario.schema.whole import GoalSpec
 from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things
@@ -26,6 +27,8 @@ class Goal:
     why: Run
     reveal: tuple[Run, Field] | None
     then: str
+    label: str
+    """Why it is won, with no names or numbers in it, for findings."""
 
     def shortfall(self, things: Things, me: Args) -> Phrase | None:
         for holds, words in self.conditions:
@@ -51,18 +54,25 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     who = compile_.expression(spec.who, ME, YESNO)
     scope: Scope = ME.knowing(who.proves)
     conditions = []
+    check_failure(vocabulary, ME, who, None)
     for words, source in (spec.now or spec.end or {}).items():
         test = compile_.expression(source, scope, YESNO)
-        conditions.append((test.run, compile_.template(words, scope).run))
-        scope = scope.knowing(test.proves)
+        shortfall = compile_.template(words, scope)
+        for expression in (test, shortfall):
+            check_failure(vocabulary, scope, expression, None)
+        conditions.append((test.run, shortfall.run))
+        scope = scope.knowing(test.proves).given(source)
+    why = compile_.template(spec.why, scope)
+    check_failure(vocabulary, scope, why, None)
     reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
     return Goal(
         who,
         tuple(conditions),
         spec.now is not None,
-        compile_.template(spec.why, scope).run,
+        why.run,
         reveal,
         spec.then,
+        in_general(why.words),
     )
 
 

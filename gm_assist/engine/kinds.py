@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
+from gm_assist.engine.roster import SEPARATORS
 from gm_assist.errors import Ambiguous, Invalid
 from gm_assist.scenario.types import GAME, Run, Things, Value
-from gm_assist.text import fold, is_plain, listing, quoted, suggestion
+from gm_assist.text import as_seen, fold, is_plain, listing, quoted, suggestion, unaccented
 
 LONGEST_TEXT = 500
 
@@ -16,6 +18,7 @@ class Kind:
     """As it stands, the kind of free text."""
 
     style: Literal["pick", "text", "number"] = "text"
+    names_players = False
 
     def parse(self, text: str, things: Things) -> Value:
         return " ".join(unicodedata.normalize("NFC", text).split())
@@ -41,28 +44,50 @@ class Kind:
         return None if 0 < len(value) <= LONGEST_TEXT else f"Give between 1 and {LONGEST_TEXT} characters."
 
 
-def _named(text: str, among: Sequence[int], things: Things) -> int | None:
-    """By a whole name, or else by the start of one. Of two with one name, the later counts."""
-    names, wanted = {fold(things[thing]["name"]): thing for thing in among}, fold(text)
-    if wanted in names:
-        return names[wanted]
-    matches = [thing for name, thing in names.items() if wanted and name.startswith(wanted)]
-    if len(matches) > 1:
-        raise Ambiguous(f"{quoted(text)} could be {listing((things[one]['name'] for one in matches), 'or')}.")
-    return next(iter(matches), None)
+def _called(text: str, among: Sequence[int], things: Things) -> list[int]:
+    """Those whose whole name this is."""
+    for form in (fold, as_seen):
+        if found := [thing for thing in among if form(things[thing]["name"]) == form(text)]:
+            return found
+    return []
+
+
+def _meant(text: str, among: Sequence[int], things: Things) -> list[int]:
+    """Those that it could be short for. Accents can be left out, but then it may fit more."""
+    if not (start := as_seen(text)):
+        return []
+    names, bare = {thing: things[thing]["name"] for thing in among}, unaccented(text)
+    begun = [thing for thing, name in names.items() if as_seen(name).startswith(start)]
+    whole = [thing for thing, name in names.items() if unaccented(name) == bare]
+    return sorted({*begun, *whole}) or [
+        thing for thing, name in names.items() if unaccented(name).startswith(bare)
+    ]
 
 
 class Seat(Kind):
     style = "pick"
 
+    names_players = True
+
     def __init__(self, *, even_out: bool) -> None:
         self.even_out = even_out
 
     def parse(self, text: str, things: Things) -> int:
-        if found := _named(text, things[GAME]["players"], things):
-            return found
-        names = listing(things[seat]["name"] for seat in things[GAME]["players"])
-        raise Invalid(f"{quoted(text)} is not a player. The players are {names}.")
+        """A whole name wins, then a seat's number as `2` or `#2`, then the start of a name."""
+        seats, word = things[GAME]["players"], text.rstrip(SEPARATORS)
+        found = _called(text, seats, things) or _called(word, seats, things)
+        found = (
+            found
+            or [seat for seat in seats if word in (f"{seat}", f"#{seat}")]
+            or _meant(word, seats, things)
+        )
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = listing((things[seat]["name"] for seat in found), "or")
+            raise Ambiguous(f"{quoted(text)} could be {names}.")
+        names = listing(things[seat]["name"] for seat in seats)
+        raise Invalid(f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}.")
 
     def word(self, value: int, things: Things) -> str:
         return str(things[value]["name"])
@@ -85,26 +110,51 @@ ANYONE = Seat(even_out=True)
 
 
 class Piece(Kind):
+    """A piece of one kind: any in the game, or one of an owner's. Twins are told apart as `Ann:leader`."""
+
     style = "pick"
 
-    def __init__(self, name: str, noun: str, plural: str) -> None:
-        self.name, self.noun, self.plural = name, noun, plural
+    def __init__(self, name: str, noun: str, plural: str, owner: int = GAME) -> None:
+        self.name, self.noun, self.plural, self.owner = name, noun, plural, owner
 
-    def parse(self, text: str, things: Things, owner: int = GAME) -> int:
-        if found := _named(text, things[owner][self.plural], things):
-            return found
-        known = [things[piece]["name"] for piece in self.options(things, owner)]
-        whose = f"{things[owner]['name']} has no" if owner else "There is no"
+    def of(self, owner: int) -> "Piece":
+        return Piece(self.name, self.noun, self.plural, owner)
+
+    def parse(self, text: str, things: Things) -> int:
+        pieces = things[self.owner][self.plural]
+        found = _called(text, pieces, things)
+        found = found or self._with_its_owner(text, things) or _meant(text, pieces, things)
+        found = [piece for piece in found if not things[piece]["out"]] or found[-1:]
+        if len(found) > 1:
+            raise Ambiguous(
+                f"{quoted(text)} could be {listing((self.word(one, things) for one in found), 'or')}."
+            )
+        if found:
+            return found[0]
+        known = [self.word(piece, things) for piece in self.options(things)]
+        whose = f"{things[self.owner]['name']} has no" if self.owner else "There is no"
         raise Invalid(f"{whose} {self.noun} {quoted(text)}{suggestion(text, known)}")
 
     def word(self, value: int, things: Things) -> str:
-        return str(things[value]["name"])
+        name = str(things[value]["name"])
+        if len(_called(name, self.options(things), things)) < 2:
+            return name
+        return f"{things[things[value]['owner']]['name']}:{name}"
 
-    def options(self, things: Things, owner: int = GAME) -> Sequence[int]:
-        return [piece for piece in things[owner][self.plural] if not things[piece]["out"]]
+    def _with_its_owner(self, text: str, things: Things) -> list[int]:
+        """For `Ann:leader`. Either name may hold a colon of its own."""
+        for at in (at for at, letter in enumerate(text) if letter == ":"):
+            with suppress(Invalid):
+                pieces, name = things[ANYONE.parse(text[:at], things)].get(self.plural, ()), text[at + 1 :]
+                if found := _called(name, pieces, things) or _meant(name, pieces, things):
+                    return found
+        return []
 
-    def fault(self, value: int, things: Things, owner: int = GAME) -> str | None:
-        if value not in things[owner][self.plural]:
+    def options(self, things: Things) -> Sequence[int]:
+        return [piece for piece in things[self.owner][self.plural] if not things[piece]["out"]]
+
+    def fault(self, value: int, things: Things) -> str | None:
+        if value not in things[self.owner][self.plural]:
             return f"There is no such {self.noun}."
         return f"{things[value]['name']} is out of play." if things[value]["out"] else None
 
@@ -116,9 +166,11 @@ class Member(Kind):
         self.noun, self.labels, self.in_play = noun, labels, in_play or {}
 
     def parse(self, text: str, things: Things) -> str:
-        for key, label in self.labels.items():
-            if fold(text) in (fold(key), fold(label)):
-                return key
+        for form in (fold, unaccented):
+            found = [key for key in self.labels if form(key) == form(text)]
+            found = found or [key for key, label in self.labels.items() if form(label) == form(text)]
+            if len(found) == 1 or (found and form is fold):
+                return found[0]
         raise Invalid(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
 
     def label(self, value: str, things: Things) -> str:
@@ -163,8 +215,10 @@ class Digit(Number):
 class YesNo(Kind):
     style = "pick"
 
+    WORDS = ("yes", "y", "true", "no", "n", "false")
+
     def parse(self, text: str, things: Things) -> bool:
-        if fold(text) not in ("yes", "y", "true", "no", "n", "false"):
+        if fold(text) not in self.WORDS:
             raise Invalid(f"{quoted(text)} is neither yes nor no.")
         return fold(text) in ("yes", "y", "true")
 
@@ -182,7 +236,10 @@ class OrNothing(Kind):
     """Another kind, with a word for None."""
 
     def __init__(self, kind: Kind, word: str, label: str) -> None:
+        while isinstance(kind, Member) and word in map(fold, kind.labels):  # the file's own member wins
+            word = f"-{word}"
         self.kind, self.none_word, self.none_label, self.style = kind, word, label, kind.style
+        self.names_players = kind.names_players
 
     def parse(self, text: str, things: Things) -> Value:
         return None if fold(text) == self.none_word else self.kind.parse(text, things)

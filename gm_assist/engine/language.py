@@ -7,13 +7,41 @@ from gm_assist.engine.actions import Action, Command, refusal
 from gm_assist.engine.common import META_COMMANDS
 from gm_assist.engine.game import Game
 from gm_assist.engine.kinds import ANYONE
+from gm_assist.engine.params import Param
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.usage import share_out
-from gm_assist.engine.words import QUOTES, Word, spell, split
+from gm_assist.engine.words import QUOTES, SEAT_NUMBER, Word, first_word, free_text, spell, tidied
 from gm_assist.errors import Ambiguous, Invalid
 from gm_assist.scenario.types import GAME, Things
 from gm_assist.text import fold, quoted, suggestion
+
+
+def read_line(game: Game | None, line: str) -> list[Word]:
+    """Splits a line by what its command expects: `#2` can be a seat, and free text is one word, as typed."""
+    rest, words = tidied(line), list[Word]()
+    while rest:
+        action, param = _expected(game, words) if game and words else (None, None)
+        if action and param and action.takes_rest_as_text(param):
+            text = free_text(rest)
+            return [*words, Word(text, in_quotes=True)] if text or rest[0] in QUOTES else words
+        wanted = (param and (param.names_players or param.is_text)) or (
+            len(words) == 1 and words[0].says("view")
+        )
+        if rest.startswith("#") and not (wanted and SEAT_NUMBER.match(rest)):
+            break
+        word, rest = first_word(rest)
+        words.append(word)
+    return words
+
+
+def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param | None]:
+    """The action that these words begin, and its argument that takes the next word."""
+    try:
+        action, given, _ = action_named(game, words)
+    except Invalid:
+        return None, None
+    return action, action.reader_of(given, game.state.things, {})
 
 
 def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
@@ -79,7 +107,7 @@ def complete(game: Game, line: str) -> list[str]:
     start = stub_start(line)
     head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
     try:
-        words = split(head)
+        words = read_line(game, head)
         key = words.pop().key if head.endswith("=") and words else None
         hints = _hints(game, words, key)
     except Invalid:

@@ -9,7 +9,7 @@ from gm_assist.engine.kinds import Piece
 from gm_assist.engine.params import One
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.state import NEWS, OLD_NEWS, kind_of_thing
-from gm_assist.engine.turns import activation_order, following
+from gm_assist.engine.turns import following, still_to_go
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME, Args
 from gm_assist.text import listing
@@ -29,9 +29,12 @@ class PieceMove(NamedTuple):
     refusal: Illegal | None
 
 
-def piece_param(action: Action) -> OwnPiece | None:
-    """For an action that one of its player's pieces takes."""
-    return next((param for param in action.params[1:2] if isinstance(param, OwnPiece)), None)
+def acting_piece(action: Action) -> tuple[str, str] | None:
+    """For an action that one of its player's pieces takes: that argument's name, and the kind of piece."""
+    param = next(iter(action.params[1:2]), None)
+    if isinstance(param, OwnPiece) and isinstance(param.kind, Piece) and not param.optional:
+        return param.name, param.kind.name
+    return None
 
 
 class Menu:
@@ -73,8 +76,8 @@ class Menu:
         """What one of a player's pieces can do, and to which other piece."""
         things, wording, moves = self._things, self.book.wording, []
         for action in (entry.action for entry in self.entries()):
-            if (own := piece_param(action)) and own.kind.name == kind_of_thing(things, piece):
-                args = {ACTOR: things[piece]["owner"], own.name: piece}
+            if (own := acting_piece(action)) and own[1] == kind_of_thing(things, piece):
+                args = {ACTOR: things[piece]["owner"], own[0]: piece}
                 error, target = closed(action, things, args, wording), next(iter(action.params[2:]), None)
                 if error or not (isinstance(target, One) and isinstance(target.kind, Piece)):
                     moves.append(PieceMove(action, args, None, error))
@@ -165,7 +168,7 @@ class Menu:
     def last_to_activate(self) -> bool:
         """Whether, in a phase where each player activates once, play has reached the last of them."""
         once = self._phase in self.book.phases and self.book.phases[self._phase].activations == "once"
-        return once and activation_order(self._things)[-1:] == (self._things[GAME]["active"],)
+        return once and self._things[GAME]["active"] is not None and not still_to_go(self._things)
 
     def _mine(self, action: Action) -> bool:
         if self.viewer == REFEREE or self.is_private(action):

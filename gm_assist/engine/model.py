@@ -1,6 +1,6 @@
 """A scenario's model of the table, compiled: what a bot may attempt, and how likely it is to come off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gm_assist.scenario.loops import Loop
@@ -31,6 +31,13 @@ class BotMove:
     must: bool = False
     reply: bool = False
     prefers: Run | None = None
+    secret_tests: frozenset[Run] = frozenset()
+    """Those of the tests that read a secret."""
+    is_open: bool = True
+    """Nothing else about it depends on a secret, so a public menu can list it without those tests."""
+
+    def without_secrets(self) -> "BotMove":
+        return replace(self, tests=tuple(test for test in self.tests if test[1] not in self.secret_tests))
 
 
 class Model(NamedTuple):
@@ -40,3 +47,5 @@ class Model(NamedTuple):
     """None is at random."""
     activations: Run
     actions: Run
+    left_out: dict[str, Run]
+    """The kinds of game that it cannot decide, each with its condition."""

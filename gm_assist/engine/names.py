@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from gm_assist.engine.kinds import Kind
 from gm_assist.engine.words import QUOTES
 from gm_assist.scenario.types import Things
-from gm_assist.text import fold, is_plain, quoted
+from gm_assist.text import as_seen, is_plain, quoted, visible
 
 LONGEST_NAME = 40
 RESERVED = ("by", "for", "nobody", "table", "referee")
 
 
 class Name(Kind):
+    def parse(self, text: str, things: Things) -> str:
+        return str(super().parse(visible(text), things))
+
     def fault(self, value: str, things: Things) -> str | None:
         return name_fault(value, ())
 
@@ -19,12 +22,12 @@ class Name(Kind):
 def name_fault(name: str, others: Iterable[str]) -> str | None:
     if not 0 < len(name) <= LONGEST_NAME:
         return f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}."
-    if not is_plain(name) or not any(letter.isprintable() for letter in name):
+    if not is_plain(name) or not any(letter.isprintable() for letter in as_seen(name)):
         return f"The name {quoted(name)} holds a character that cannot be shown."
     if any(quote in name for quote in QUOTES):
         return f"A name cannot hold a double quote, as {name} does; an apostrophe is fine."
-    if fold(name) in RESERVED:
+    if as_seen(name) in RESERVED:
         return f"{quoted(name)} is a word of the command language, so it cannot be a name."
-    if twin := next((other for other in others if fold(other) == fold(name)), None):
-        return f"There is already a player called {twin}; names must differ by more than capitals."
+    if twin := next((other for other in others if as_seen(other) == as_seen(name)), None):
+        return f"There is already a player called {twin}; names must look different, by more than capitals."
     return None

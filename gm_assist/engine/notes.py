@@ -68,7 +68,7 @@ def compile_notes(
 ) -> tuple[Note, ...]:
     notes = []
     for index, spec in enumerate(specs):
-        with vocabulary.at(f"{path}[{index}]"):
+        with vocabulary.at(f"{path}[{index}]"), vocabulary.compile.only_for_show():
             loop, items, within = optional_loop(spec.each, scope, vocabulary)
             condition = vocabulary.compile.expression(spec.when or "True", within, YESNO)
             known = within.knowing(condition.proves)

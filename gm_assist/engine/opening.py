@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gm_assist.engine.events import Event
-from gm_assist.engine.kinds import Kind, Number
-from gm_assist.engine.names import name_fault
+from gm_assist.engine.kinds import Number
+from gm_assist.engine.names import Name, name_fault
 from gm_assist.engine.phases import advance
 from gm_assist.engine.pieces import create_named
 from gm_assist.engine.places import store
@@ -35,7 +35,7 @@ def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 
 def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) -> Opening:
-    names = [Kind().parse(name, []) for name in names]
+    names = [Name().parse(name, []) for name in names]
     _check_names(book, names)
     for name in options:
         if name not in (known := [*book.options, "seed"]):

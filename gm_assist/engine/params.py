@@ -40,6 +40,14 @@ class Param(ABC):
     """Left out, it is drawn by the app."""
     secret = False
     none_open = "There is nothing left to choose."
+    names_players = False
+    """Its words can be players, so `#2` is a seat and not a comment."""
+    is_text = False
+    """It is free text, in which quotes and `#` are just characters."""
+
+    def reader_of(self, words: Sequence[Word], things: Things, args: Args) -> "Param | None":
+        """The argument that takes the word after these words of its own."""
+        return self
 
     def hidden(self, things: Things) -> bool:
         """Whether, in this game, it may be entered only behind the curtain."""
@@ -122,20 +130,27 @@ class One(Param):
     ask_if: Run | None = None
     likely: Run | None = None
 
+    def __post_init__(self) -> None:
+        self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
+
+    def kind_for(self, args: Args) -> Kind:
+        """Its kind, where that depends on the arguments before it."""
+        return self.kind
+
     def absent(self, things: Things, args: Args) -> Value:
         return self.otherwise(things, args) if self.otherwise else None
 
     def listed(self, things: Things, args: Args) -> Sequence[Value]:
-        return self.kind.options(things)
+        return self.kind_for(args).options(things)
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
-        return self.kind.parse(" ".join(word.whole for word in words), things)
+        return self.kind_for(args).parse(" ".join(word.whole for word in words), things)
 
     def spell(self, value: Value, things: Things, args: Args) -> list[str]:
-        return [] if value is None and self.optional else [spell(self.kind.word(value, things))]
+        return [] if value is None and self.optional else [spell(self.kind_for(args).word(value, things))]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
-        if (value is None and self.optional) or not (fault := self.kind.fault(value, things)):
+        if (value is None and self.optional) or not (fault := self.kind_for(args).fault(value, things)):
             return None
         return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, Number) else fault
 
@@ -164,7 +179,7 @@ class One(Param):
         return self.possible, self.offer
 
     def possible(self, things: Things, args: Args) -> Sequence[Value]:
-        return self.kind.possible(things)
+        return self.kind_for(args).possible(things)
 
     def hints(self, things: Things, key: str | None) -> list[str]:
         possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
@@ -190,7 +205,7 @@ class One(Param):
         kind = self.kind.kind if isinstance(self.kind, OrNothing) else self.kind
         return Choice(
             value,
-            self.kind.label(value, at.things),
+            self.kind_for(at.args).label(value, at.things),
             str(refusal) if refusal else None,
             bool(refusal and refusal.forceable),
             value if isinstance(kind, Seat) else None,
@@ -204,7 +219,7 @@ class Several(Param):
     many = True
 
     def __init__(self, each: One, *, repeats: bool) -> None:
-        self.each, self.repeats = each, repeats
+        self.each, self.repeats, self.names_players = each, repeats, each.names_players
         self.name, self.prompt, self.optional, self.secret = (
             each.name,
             each.prompt,

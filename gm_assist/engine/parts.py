@@ -11,6 +11,7 @@ from gm_assist.engine.model import Model
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.plan import Plan
 from gm_assist.engine.steps import Effect
+from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.schema.moves import ActionSpec
@@ -62,6 +63,8 @@ class Parts:
     entering: dict[str, list[Effect]] = field(default_factory=dict)
     leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """For each phase. They run before the scenario's own steps."""
+    after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
+    """They are given how long the ledger was before the correction."""
     piles: list[Pile] = field(default_factory=list)
     planners: list[Planner] = field(default_factory=list)
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)

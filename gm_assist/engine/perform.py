@@ -14,7 +14,7 @@ from gm_assist.engine.actions import (
 from gm_assist.engine.goals import judge_end
 from gm_assist.engine.phases import MOST_TURNS, Phase, current, leave, review
 from gm_assist.engine.transaction import Transaction
-from gm_assist.errors import Illegal, Invalid, RuleFault, Unanswered
+from gm_assist.errors import Illegal, Invalid, RuleFault, SecretFault, Unanswered
 from gm_assist.scenario.fields import OVER
 from gm_assist.scenario.types import GAME, Args, Things
 from gm_assist.text import listing
@@ -86,7 +86,7 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
     while (owing := due and any(debtors(action, tx.things) for action in due)) and (
         command := _default(tx, phase)
     ):
-        perform(tx, command)
+        _settle(tx, command)
         if current(tx) is not phase:
             return
     if forced:
@@ -99,6 +99,17 @@ def _leave_phase(tx: Transaction, phase: Phase, forced: bool) -> None:
             steps.append(action.label + f" ({names})" * bool(names))
         raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave(tx, phase)
+
+
+def _settle(tx: Transaction, command: Command) -> None:
+    """The table asked for this, so it must not be told why a player's secret move failed."""
+    private = tx.book.actions[command.action].private(tx.things, {})
+    try:
+        perform(tx, command)
+    except RuleFault:
+        if private:
+            raise SecretFault from None
+        raise
 
 
 def unanswered(phase: Phase, things: Things) -> list[str]:
@@ -124,6 +135,8 @@ def _default(tx: Transaction, phase: Phase) -> Command | None:
             ways = list(completions(action, things, args))
             tx.spend(len(ways) * (action.check_cost + 100))
             if ways:
-                way = tx.dice(_purpose(action, args)).pick(ways) if len(ways) > 1 else ways[0]
+                # How many ways there are can be a secret, and an undo tells whether chance was used.
+                by_chance = len(ways) > 1 or any(p.secret and not p.chance for p in action.params)
+                way = tx.dice(_purpose(action, args)).pick(ways) if by_chance else ways[0]
                 return Command(action.name, way)
     return None

@@ -9,7 +9,7 @@ from gm_assist.engine.goals import judge_end
 from gm_assist.engine.notes import Note
 from gm_assist.engine.phrases import plain
 from gm_assist.engine.scoring import Scoring
-from gm_assist.engine.state import ALERT, ENDING, NEWS, OLD_NEWS, ORDERED
+from gm_assist.engine.state import ALERT, ENDING, LAST_TURN, NEWS, OLD_NEWS, ORDERED, ROUND
 from gm_assist.engine.steps import Effect
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import activation_order, reset
@@ -87,7 +87,10 @@ def advance(tx: Transaction, stage: Stage, place: int) -> None:
             return _game_over(tx)
         turn, last = tx.things[GAME]["turn"], tx.book.last_turn(tx.things, {})
         if stage == "turn" and last is not None and turn >= last:
-            return conclude(tx, "closing", plain("The last turn was played"))
+            called = tx.things[GAME].get(LAST_TURN)
+            return conclude(
+                tx, "closing", plain("The game was called" if called else "The last turn was played")
+            )
         begin_turn(tx, turn + 1)
         stage, place = "turn", 0
     raise RuleFault("The scenario skips every phase of every turn.")
@@ -128,6 +131,8 @@ def _tidy(tx: Transaction) -> None:
             tx.set(seat, OLD_NEWS, player[NEWS])
     if table["active"] is not None:
         tx.set(GAME, "active", None)
+    if table.get(ROUND) is not None:
+        tx.set(GAME, ROUND, None)
     if table[ORDERED]:
         tx.set(GAME, ORDERED, False)
 

@@ -9,10 +9,23 @@ from gm_assist.text import listing
 
 SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
 
 
 def plain(text: str) -> Phrase:
     return ("{text}", (text,))
+
+
+def in_general(words: str) -> str:
+    """A phrase's words for every game at once: "{player} has {number}" is "a player has N"."""
+
+    def stand_in(slot: re.Match[str]) -> str:
+        if slot[1] is None:
+            return slot[0][0]
+        noun = slot[1].replace("_", " ")
+        return _STAND_INS.get(noun) or f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+    return _SLOT.sub(stand_in, words)
 
 
 def card_label(card: str) -> str:

@@ -7,7 +7,7 @@ from gm_assist.engine.places import store
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Illegal
 from gm_assist.scenario.types import GAME
-from gm_assist.text import fold, quoted
+from gm_assist.text import as_seen, quoted
 
 
 def create_named(tx: Transaction) -> None:
@@ -30,11 +30,11 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count
     if not 0 < len(name) <= LONGEST_NAME:
         raise Illegal(f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}.")
     taken = {
-        fold(things[one]["name"]) for one in things[owner or GAME][spec.plural] if not things[one]["out"]
+        as_seen(things[one]["name"]) for one in things[owner or GAME][spec.plural] if not things[one]["out"]
     }
-    if count == 1 and fold(name) in taken:
+    if count == 1 and as_seen(name) in taken:
         raise Illegal(f"There is already a {noun} called {name}.")
-    free = (numbered for number in numbers(1) if fold(numbered := f"{name}-{number}") not in taken)
+    free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
     made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
     for whose, field in tx.book.stored:
         for thing in made if whose == kind else ():

@@ -126,7 +126,7 @@ class _Replay:
 
     def __init__(self, game: Game, viewer: int, start: int, unknown: dict[tuple[int, int], Places]) -> None:
         self._book, self._viewer, self._unknown = game.book, viewer, unknown
-        self._done = game.done[start:]
+        self._history, self._done = game.done, game.done[start:]
         self._moves = [
             ((index, number), past, move)
             for index, past in enumerate(self._done, start)
@@ -160,7 +160,7 @@ class _Replay:
     def _again(
         self, key: tuple[int, int], past: Past, move: Move, before: State, planned: Replan, dice: Dice
     ) -> tuple[Move, State] | None:
-        tx = Transaction(self._book, before, 0, past.serial)
+        tx = Transaction(self._book, before, 0, past.serial, self._history[: key[0]])
         try:
             if (args := planned.get(key)) is None:
                 args = _other_args(tx, move, self._unknown[key], dice) if key in self._unknown else move.args

@@ -1,13 +1,12 @@
 """A scenario, compiled: everything that the engine needs to referee it."""
 
-import re
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from gm_assist.engine.actions import Action, always, never
 from gm_assist.engine.caps import compile_caps
 from gm_assist.engine.common import META_COMMANDS, common_actions
+from gm_assist.engine.consistency import compile_answer_rules
 from gm_assist.engine.corrections import corrections
 from gm_assist.engine.declared import blocked_by, compile_action
 from gm_assist.engine.facts import compile_facts
@@ -17,16 +16,17 @@ from gm_assist.engine.options import compile_options
 from gm_assist.engine.parts import Mechanic, Parts
 from gm_assist.engine.phrases import Wording
 from gm_assist.engine.stages import compile_phases
+from gm_assist.engine.state import LAST_TURN
 from gm_assist.engine.steps import compile_steps
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import compile_resets
 from gm_assist.engine.variants import compile_variants, limited_to_its_cards, narrowed_facts
 from gm_assist.scenario.leaks import check_fields, public
-from gm_assist.scenario.paths import walk
 from gm_assist.scenario.problems import Problems
+from gm_assist.scenario.refusals import check_field_failures
 from gm_assist.scenario.schema.whole import Scenario
 from gm_assist.scenario.scope import FLAGS, Read, Scope
-from gm_assist.scenario.types import GAME, NUMBER, YESNO, Mistake, Run, Things
+from gm_assist.scenario.types import GAME, NUMBER, YESNO, Args, Mistake, Run, Things
 from gm_assist.scenario.vocabulary import ME, TEAM_VP, Vocabulary
 from gm_assist.text import quoted, suggestion
 
@@ -43,11 +43,15 @@ class Rulebook:
             scenario, [field for mechanic in mechanics for field in mechanic.fields(scenario)], problems
         )
         self.reset_cost = vocabulary.compile.cost
+        self.notices: list[str] = []
+        """What a user should be told of how its file was read."""
         check_fields(vocabulary)
+        check_field_failures(vocabulary)
         self.wording = Wording(scenario)
         self.fields = vocabulary.fields
         self.options = compile_options(vocabulary)
         self.facts, self.amendable = compile_facts(vocabulary)
+        self.answer_rules = compile_answer_rules(vocabulary, self.amendable)
         self.caps = compile_caps(vocabulary)
         before = vocabulary.compile.cost
         self.variants = compile_variants(vocabulary)
@@ -55,9 +59,9 @@ class Rulebook:
         self._card_facts = narrowed_facts(self.facts, self.variants)
         self.facts |= self._card_facts
         self.amendable |= self._card_facts
-        self.last_turn: Run = never
+        self._turn_limit: Run = never
         with vocabulary.at("turns"):
-            self.last_turn = public(
+            self._turn_limit = public(
                 vocabulary, scenario.turns or "None", Scope(), NUMBER.maybe(), "the last turn"
             )
         self.stages = compile_phases(
@@ -75,7 +79,7 @@ class Rulebook:
         self._rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
         rules_cost, judged_reads = vocabulary.compile.cost - before, vocabulary.compile.reads[read_before:]
         self.goals = self._goals(judged_reads)
-        self._judging_cost = (
+        self.judging_cost = (
             rules_cost + (vocabulary.compile.cost - before - rules_cost) * scenario.players.max
         )
         watched = {name for _, name in vocabulary.stored_behind(judged_reads)}
@@ -124,17 +128,15 @@ class Rulebook:
             phase: [action for action in self.actions.values() if action.owed and phase in action.due]
             for phase in self.phases
         }
-
-    @cached_property
-    def turns_on_goes(self) -> bool:
-        """Whether anything but words and a form's cursor may depend on whose go it is."""
-        words = ("now", "screen", "likely", "reference", "rulings", "text", "help", "say")
-        return any(
-            isinstance(value, str)
-            and re.search(r"\bactive\b", value)
-            and not re.search(rf"\b({'|'.join(words)})\b", path)
-            for path, _, value in walk(self.document)
+        self.turns_on_goes = any(
+            (read.owner, read.field) == ("game", "active") for read in vocabulary.compile.reads
         )
+        """Whether anything but words and a form's cursor may depend on whose go it is."""
+
+    def last_turn(self, things: Things, args: Args) -> int | None:
+        """The turn in which time was called; or else the scenario's last, if it has one."""
+        last: int | None = things[GAME].get(LAST_TURN) or self._turn_limit(things, args)
+        return last
 
     def holders(self, things: Things, owner: str) -> Sequence[int]:
         """The things that have the fields of this owner."""
@@ -160,7 +162,7 @@ class Rulebook:
         state, playing = tx.state, self.phases[tx.things[GAME]["phase"]].stage != "setup"
         if state.at_rest is playing:
             return
-        tx.spend(self._judging_cost)
+        tx.spend(self.judging_cost)
         events, disclosed, tx.discloses = len(tx.events), tx.discloses, False
         for rule in (*self.parts.rules, self._rules):
             rule(tx, {})
@@ -172,8 +174,8 @@ class Rulebook:
     def _actions(self, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
         vocabulary = self.vocabulary
         scorings = {phase.id: phase.scoring for phase in self.phases.values() if phase.scoring}
-        every = common_actions(vocabulary, self.facts, self.last_turn) + corrections(
-            vocabulary, scorings, self.amendable
+        every = common_actions(vocabulary, self.facts, self.answer_rules, self.last_turn) + corrections(
+            vocabulary, scorings, self.amendable, self.answer_rules
         )
         common, actions = {action.name: action for action in every}, self.parts.actions
         for name, spec in self.scenario.actions.items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gm_assist.engine.notes import Secrets, secrets_of
+from gm_assist.engine.phrases import in_general
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.leaks import check_told
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
@@ -33,6 +34,8 @@ class Line:
     points: Run
     why: Run
     category: str | None
+    label: str
+    """Its reason with no names or numbers in it, for findings."""
     team: str | None
     """For a line that pays once a team: the field that names it."""
 
@@ -56,7 +59,7 @@ class Line:
                     awards.append(
                         Award(f"{self.rule}/{number}/{time}", points, self.why(things, args), self.category)
                     )
-        return awards[: self.spec.most]
+        return awards[: self.spec.most] if len(awards) >= self.spec.least else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,5 +141,15 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
     used += [*items, holds, times, points, why, *([who] if who else [])]
     category = vocabulary.category(spec.category)
     return Line(
-        rule, spec, who.run if who else None, loop, holds.run, times.run, points.run, why.run, category, team
+        rule,
+        spec,
+        who.run if who else None,
+        loop,
+        holds.run,
+        times.run,
+        points.run,
+        why.run,
+        category,
+        in_general(why.words),
+        team,
     )

@@ -9,6 +9,7 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.verbs import VERBS, compile_verbs
 from gm_assist.scenario.leaks import depending
 from gm_assist.scenario.loops import compile_loop
+from gm_assist.scenario.refusals import check_failure
 from gm_assist.scenario.schema.moves import StepSpec
 from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import (
@@ -48,10 +49,23 @@ def _sequence(
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
             steps.append(_step(spec, scope, vocabulary, f"{path}[{index}]", looping))
-        scope = scope.after_writing(_written(spec, vocabulary))
+        scope = _after(spec, scope, vocabulary)
         if spec.reveal and not (spec.when or spec.each or spec.in_turn):
             scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     return steps
+
+
+def _after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
+    """What is still known once the step has been taken."""
+    changed = _changed(spec)
+    holding = (one for one in scope.conditions if changed.isdisjoint(re.findall(r"\.(\w+)", one)))
+    return replace(scope.after_writing(_written(spec, vocabulary)), conditions=tuple(holding))
+
+
+def _changed(spec: StepSpec) -> set[str]:
+    """The names of the fields that it sets or adds to."""
+    own = {place.rpartition(".")[2].strip() for place in (*spec.set, *spec.add)}
+    return own.union(*map(_changed, spec.do))
 
 
 def _written(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
@@ -73,13 +87,15 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         if spec.in_turn and path.startswith("rules"):
             raise Mistake('"in_turn" runs the rules, so it cannot be one of them; use "for"')
         name, source, scope = compile_loop(loop, scope, vocabulary)
+        check_failure(vocabulary, scope, source, "step")
         items, scope = source.run, depending(vocabulary, scope, source)
     if spec.when:
         test = vocabulary.compile.expression(spec.when, scope, YESNO)
+        check_failure(vocabulary, scope, test, "step")
         parts = vocabulary.compile.conjuncts(spec.when) if test.reads else []
         shown = {found[1] for part in parts if (found := re.fullmatch(r"shown\((.*)\)", part))}
         scope = replace(scope, revealed=scope.revealed | shown)
-        condition, scope = test.run, depending(vocabulary, scope.knowing(test.proves), test)
+        condition, scope = test.run, depending(vocabulary, scope.knowing(test.proves).given(spec.when), test)
     # Otherwise the notice that an undo leaves would itself tell how a secret condition came out.
     regardless = bool(spec.discloses and scope.depends_on) and (
         not path.startswith("rules") or _whispers(spec)
@@ -87,7 +103,7 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     verbs = compile_verbs(spec, scope, vocabulary, path)
-    scope = scope.after_writing(_written(spec.model_copy(update={"do": []}), vocabulary))
+    scope = _after(spec.model_copy(update={"do": []}), scope, vocabulary)
     inner = _sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")

@@ -1,5 +1,6 @@
 """One command's work in progress. Nothing here is seen by anyone unless the whole command succeeds."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.chance import Dice
@@ -10,6 +11,7 @@ from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 from gm_assist.scenario.types import GAME, Args, Phrase, Value
 
 if TYPE_CHECKING:
+    from gm_assist.engine.game import Past
     from gm_assist.engine.rulebook import Rulebook
 
 _new = tuple.__new__
@@ -24,6 +26,7 @@ class Transaction:
         "ending",
         "events",
         "forced",
+        "history",
         "moves",
         "seed",
         "serial",
@@ -32,7 +35,10 @@ class Transaction:
         "work",
     )
 
-    def __init__(self, book: "Rulebook", before: State, seed: int, serial: int) -> None:
+    def __init__(
+        self, book: "Rulebook", before: State, seed: int, serial: int, history: "Sequence[Past]" = ()
+    ) -> None:
+        self.history = history
         self.book, self.seed, self.serial = book, seed, serial
         self.state = before.fork()
         self.things = self.state.things

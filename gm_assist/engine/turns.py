@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gm_assist.engine.state import LASTING, ORDERED
+from gm_assist.engine.state import LASTING, ORDERED, ROUND
 from gm_assist.engine.transaction import Transaction
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.types import GAME, Things, Value
@@ -62,25 +62,47 @@ def activation_order(things: Things) -> tuple[int, ...]:
     return order if len(order) == len(living) else order + tuple(seat for seat in living if seat not in order)
 
 
+def still_to_go(things: Things) -> tuple[int, ...]:
+    """Those who come after the active player in this round."""
+    if (waiting := things[GAME].get(ROUND)) is not None:
+        return tuple(seat for seat in waiting if not things[seat]["out"])
+    order = activation_order(things)
+    return order[order.index(things[GAME]["active"]) + 1 :]
+
+
 def following(things: Things) -> int:
     """Who is active after the active player."""
-    order = activation_order(things)
-    return order[(order.index(things[GAME]["active"]) + 1) % len(order)]
+    return (still_to_go(things) or activation_order(things))[0]
 
 
 def pass_play(tx: Transaction, *, leaving: int | None = None) -> None:
-    seat = following(tx.things)
+    waiting = still_to_go(tx.things)
+    seat = next((seat for seat in waiting or activation_order(tx.things) if seat != leaving), None)
     reset(tx, "activation")
-    tx.set(GAME, "active", None if seat == leaving else seat)
+    tx.set(GAME, "active", seat)
+    if tx.things[GAME].get(ROUND) is not None:
+        tx.set(GAME, ROUND, waiting[1:] if waiting else None)
+
+
+def set_order(tx: Transaction, order: tuple[int, ...], *, keep_active: bool = False) -> None:
+    """In the middle of a round, whoever has not gone yet still goes, once, in the new order."""
+    active = tx.things[GAME]["active"]
+    waiting = () if active is None else (active, *still_to_go(tx.things))
+    tx.set(GAME, "order", order)
+    tx.set(GAME, ORDERED, True)
+    if active is None:
+        return
+    whole = activation_order(tx.things)
+    queue = [seat for seat in whole if seat in waiting]
+    first = active if keep_active else queue[0]
+    rest = tuple(seat for seat in queue if seat != first)
+    tx.set(GAME, "active", first)
+    tx.set(GAME, ROUND, None if rest == whole[whole.index(first) + 1 :] else rest)
 
 
 def put_in_order(tx: Transaction, seats: Sequence[int]) -> None:
     living = tx.things[GAME]["living"]
-    order = tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living)
-    tx.set(GAME, "order", order)
-    tx.set(GAME, ORDERED, True)
-    if tx.things[GAME]["active"] is not None:
-        tx.set(GAME, "active", order[0])
+    set_order(tx, tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living))
 
 
 def take_out(tx: Transaction, seat: int) -> None:

@@ -30,6 +30,17 @@ class Tier(NamedTuple):
     times: int = 0
     is_next: bool = False
     """It is the next step up from what the player has."""
+    least: int = 1
+    """It pays nothing until it would pay this many times."""
+
+    @property
+    def next_points(self) -> int:
+        """What the next step that it offers is worth."""
+        return self.points if self.times else self.points * self.least
+
+    @property
+    def next_step(self) -> str:
+        return f"{self.why} (×{self.least})" if self.least > 1 and not self.times else self.why
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +66,7 @@ class Variant:
 def _tier(group: Group, line: Line) -> Tier:
     points, why = int(line.spec.vp or 0), line.spec.why or ""
     if line.spec.times or line.loop:
-        return Tier(points, why, "each")
+        return Tier(points, why, "each", least=line.spec.least)
     return Tier(
         points, why, "plus" if len(group.lines) == 1 else "first" if line is group.lines[0] else "else"
     )

@@ -10,11 +10,12 @@ from gm_assist.engine.places import Target, chosen_place, store, stored_place
 from gm_assist.engine.state import LASTING
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.turns import put_in_order, take_out
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.expressions import Expression
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.leaks import EVERYONE, check_told, knower_of, secrets_behind
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
+from gm_assist.scenario.refusals import check_failure, check_limits
 from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
 from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, NONE, NUMBER, PLAYER, TEXT, Mistake, Run, Value, list_of, require
@@ -54,7 +55,7 @@ class _Verbs:
     def set(self, entry: tuple[str, str]) -> Verb:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         value = self._compile.expression(entry[1], self._scope, target.type)
-        return self._writing(target, value, store)
+        return self._writing(target, value, store, None)
 
     def add(self, entry: tuple[str, str]) -> Verb:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
@@ -75,7 +76,8 @@ class _Verbs:
         def write(tx: Transaction, thing: int, field: Field, more: Value) -> None:
             store(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
-        return self._writing(target, self._compile.expression(entry[1], self._scope, item or NUMBER), write)
+        more = self._compile.expression(entry[1], self._scope, item or NUMBER)
+        return self._writing(target, more, write, self._compile.unused(entry[0], self._scope))
 
     def reveal(self, place: str) -> Verb:
         _, field = stored_place(place, self._scope, self._vocabulary)
@@ -85,7 +87,9 @@ class _Verbs:
         )
 
     def say(self, text: str) -> Verb:
-        spec, words = self._spec, self._compile.template(text, self._scope)
+        spec = self._spec
+        with self._compile.only_for_show():
+            words = self._compile.template(text, self._scope)
 
         def say_aloud(tx: Transaction, phrase: Value) -> None:
             tx.log(phrase)
@@ -126,11 +130,19 @@ class _Verbs:
         values = [self._compile.expression(spec.fields[field.name], scope, field.type) for field in fields]
         seen = (value for field, value in zip(fields, values, strict=True) if field.seen != "referee")
         check_told(vocabulary, scope, "the new piece", *parts, *seen, on="step")
+        for value in values:
+            check_failure(vocabulary, scope, value, "step")
+        hides_cause = [
+            check_limits(vocabulary, scope, field, value) for field, value in zip(fields, values, strict=True)
+        ]
 
         def write(tx: Transaction, name: str, owner: int | None, count: int, *values: Value) -> None:
             for thing in create_alike(tx, spec.piece, name, owner, count):
-                for field, value in zip(fields, values, strict=True):
-                    store(tx, thing, field, value)
+                for field, value, hidden in zip(fields, values, hides_cause, strict=True):
+                    try:
+                        store(tx, thing, field, value)
+                    except RuleFault as fault:
+                        raise (SecretFault() if hidden else fault) from None
 
         return Verb(tuple(part.run for part in (*parts, *values)), write)
 
@@ -172,9 +184,14 @@ class _Verbs:
         self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
     ) -> Verb:
         check_told(self._vocabulary, self._scope, what, *parts, to=to, on="step")
+        for part in parts:
+            check_failure(self._vocabulary, self._scope, part, "step")
         return Verb(tuple(part.run for part in parts), write)
 
-    def _writing(self, target: Target, value: Expression, write: Callable[..., None]) -> Verb:
+    def _writing(
+        self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
+    ) -> Verb:
+        """`old` reads the field, where the value is added to it."""
         place = target.place
         for field in (field for field in target.fields if field.seen != "referee"):
             owner = field.seen == "owner" and knower_of(
@@ -184,6 +201,9 @@ class _Verbs:
             parts = (value, place.holder, *([place.chooser] if place.chooser else []))
             check_told(self._vocabulary, self._scope, what, *parts, to=owner or EVERYONE, on="step")
         scope, path = self._scope, self._vocabulary.problems.path
+        for part in filter(None, (value, place.holder, place.chooser)):
+            check_failure(self._vocabulary, scope, part, "step")
+        concealed = [check_limits(self._vocabulary, scope, field, value, old) for field in target.fields]
         veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
         def write_here(tx: Transaction, thing: int, field: Field, new: Value) -> None:
@@ -192,6 +212,8 @@ class _Verbs:
             try:
                 write(tx, thing, field, new)
             except RuleFault as fault:
+                if any(concealed):
+                    raise SecretFault from None
                 raise RuleFault(f"{fault} (The scenario's rule at {path}.)") from None
 
         return Verb((place.holder.run, target.field, value.run), write_here)

@@ -65,7 +65,9 @@ def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]
 
 
 def _named(view: "View", field: Field, value: Value) -> Value:
+    kind = (field.type.item or field.type).name
+    if kind != "player" and kind not in view.book.scenario.pieces:
+        return list(value) if isinstance(value, tuple) else value
     if isinstance(value, tuple):
-        return [_named(view, field, item) for item in value]
-    named = (field.type.item or field.type).name in ("player", *view.book.scenario.pieces)
-    return view.name(value) if value and named else value
+        return [item and view.name(item) for item in value]
+    return value and view.name(value)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 from gm_assist.engine.caps import CAP_RULE
+from gm_assist.engine.consistency import GivenFacts, in_a_workable_order
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.notes import may_read
 from gm_assist.engine.score_lines import Award
@@ -150,6 +151,9 @@ class ScoreView(BasicView):
                 return variant.tiers()
             things = as_scored(things, turns[-1], deck.scored_in)
         return variant.standing(things, seat)
+
+    def in_a_workable_order(self, answers: Mapping[tuple[int, str], Value]) -> list[tuple[int, GivenFacts]]:
+        return in_a_workable_order(self.book.answer_rules, self._things, answers)
 
     def asked_of(self, fact: Fact) -> list[int]:
         return fact.asked_of(self._things)

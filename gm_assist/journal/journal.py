@@ -1,91 +1,101 @@
-"""An open journal: locked, private to its owner, and synced before any command counts."""
+"""An open saved game. Each record is on disk before it counts, whatever other programs do to the file."""
 
 import os
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from filelock import BaseFileLock, FileLock, Timeout
-
-from gm_assist import __version__
 from gm_assist.engine.game import Game, Record
 from gm_assist.errors import DamagedSave, SaveError
-from gm_assist.journal.lines import FORMAT, KIND, encode, seal
-from gm_assist.journal.reading import Reading, read_journal
+from gm_assist.folders import games_folder
+from gm_assist.journal.disk import LockedFile, write_beside
+from gm_assist.journal.lines import encode, encode_header
+from gm_assist.journal.reading import Reading, read_journal, read_lines
 from gm_assist.text import counted
-
-_BINARY = getattr(os, "O_BINARY", 0)  # Windows would otherwise rewrite newlines
 
 
 class Journal:
     """Keeps its game: from now on each record is on disk before the game takes it."""
 
-    def __init__(self, path: Path, game: Game, lock: BaseFileLock, size: int) -> None:
-        self.path, self.game = path, game
-        self.notice: str | None = None
-        """Something that was put right on opening, for the user to be told."""
-        self._lock, self._size = lock, size
-        self._file = os.open(path, os.O_WRONLY | _BINARY)
-        self._dirty = False
+    def __init__(self, file: LockedFile, game: Game, played: float) -> None:
+        self.game = game
+        self.playing = True
+        """Whether what is saved now counts as play, which makes this the last game."""
+        self._file, self._played, self._closed = file, played, False
+        self._notices: list[str] = []
         game.keep = self._append
+
+    @property
+    def path(self) -> Path:
+        return self._file.path
 
     @classmethod
     def create(cls, path: Path, game: Game, *, replacing: bool = False) -> Self:
-        header = {
-            "kind": KIND,
-            "format": FORMAT,
-            "written_by": __version__,
-            "players": game.opening.players,
-            "seed": str(game.opening.seed),  # as text: it is too long for many JSON readers
-            "scenario": game.book.document,
-            "events": game.opening.events,
-        }
-        data, lock = seal(header), _locked(path)
-        try:
-            if holds_something(path) and not replacing:
+        now = time.time()
+        with _explained(f"The game cannot be saved in {path}"), ExitStack() as unless_done:
+            file = unless_done.enter_context(closing(LockedFile(path, create=True)))
+            if file.content and not replacing:
                 raise SaveError(f"{path} already holds a game.")
-            write_whole(path, data)
-            return cls(path, game, lock, len(data))
-        except BaseException as error:
-            _unlock(lock)
-            raise _explained(error, f"The game cannot be saved in {path}") from None
+            file.replace(encode_header(game, now))
+            unless_done.pop_all()
+        return cls(file, game, now)
 
     @staticmethod
     def check(path: Path) -> None:
         """Raises what `open` would, and mends nothing."""
-        lock = _locked(_existing(path))
-        try:
-            _sound(path)
-        finally:
-            _unlock(lock)
+        with _explained(f"{path} cannot be opened for saving"), closing(_existing(path)) as file:
+            _sound(file)
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        lock = _locked(_existing(path))
-        try:
-            reading = _sound(path)
-            if reading.rest.endswith(b"\n"):  # not what a crash usually leaves, so it may be worth something
-                write_whole(unused(path, "original", ".bak"), reading.sound + reading.rest)
-            journal = cls(path, reading.game, lock, len(reading.sound))
-        except BaseException as error:
-            _unlock(lock)
-            raise _explained(error, f"{path} cannot be opened for saving") from None
-        if reading.rest:
-            journal.notice = "The save's last line was not whole and has been dropped. All before it is safe."
-            journal._dirty = True
-        try:
-            journal._write(b"" if reading.sound.endswith(b"\n") else b"\n")
-        except SaveError:
-            journal.close()
-            raise
+        with _explained(f"{path} cannot be opened for saving"), ExitStack() as unless_done:
+            file = unless_done.enter_context(closing(_existing(path)))
+            reading = _sound(file)
+            journal = cls(file, reading.game, reading.played or path.stat().st_mtime)
+            if reading.rest:
+                journal._drop_the_end(reading)
+            if not reading.sound.endswith(b"\n"):
+                file.append(b"\n")
+            unless_done.pop_all()
         return journal
 
+    def tell(self, notice: str) -> None:
+        self._notices.append(notice)
+
+    def take_notice(self) -> str | None:
+        """What has been put right since this was last asked, for the user to be told."""
+        notices, self._notices = self._notices, []
+        return " ".join(notices) or None
+
+    def keep_safe(self, *, thorough: bool = False) -> None:
+        """If another program has changed the file or taken it away, the whole game goes into a new one."""
+        old = self._file
+        with _explained("The game's file has been changed by another program, and no other can be written"):
+            path = old.present_path()
+            if path and old.is_unchanged(thorough=thorough):
+                if path != old.path:
+                    old.path = path
+                    self.tell(f"The save has been renamed, and the game goes on in {path}.")
+                return
+            self._file = _rewritten(old)
+        old.close()
+        what = "changed" if path else "replaced, moved or deleted"
+        self.tell(
+            f"Another program has {what} {old.path.name}. Nothing is lost: the game is now in {self.path}."
+        )
+
     def close(self) -> None:
-        if self._file >= 0:
-            os.close(self._file)
-            self._file = -1
-            _unlock(self._lock)
+        if self._closed:
+            return
+        try:
+            self.keep_safe(thorough=True)
+        except SaveError as error:
+            self.tell(str(error))
+        self._closed = True
+        self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -94,119 +104,73 @@ class Journal:
         self.close()
 
     def _append(self, record: Record) -> None:
-        self._write(encode(self.game.serial + 1, record))
-
-    def _write(self, data: bytes) -> None:
+        if self._closed:
+            raise SaveError("The game has been closed, so that did not happen.")
+        self.keep_safe()
+        if self.playing:
+            self._played = max(self._played, time.time())
         try:
-            if self._dirty:
-                self._cut_back()
-            self._dirty = True
-            os.lseek(self._file, self._size, os.SEEK_SET)
-            _write_and_sync(self._file, data)
-            if os.fstat(self._file).st_nlink == 0:
-                raise FileNotFoundError(0, "its file has been deleted or replaced")
+            self._file.append(encode(self.game.serial + 1, record, self._played))
         except OSError as error:
-            with suppress(OSError):
-                self._cut_back()
             raise SaveError(
                 f"The game could not be saved ({error.strerror}), so that did not happen."
             ) from None
-        self._size += len(data)
-        self._dirty = False
+        with suppress(SaveError):  # the record is in memory, and the next one tries again
+            self.keep_safe()
 
-    def _cut_back(self) -> None:
-        os.ftruncate(self._file, self._size)
-        self._dirty = False
-
-
-def _existing(path: Path) -> Path:
-    if not os.path.lexists(path):
-        raise SaveError(f"There is no saved game at {path}.")
-    return path
-
-
-def _sound(path: Path) -> Reading:
-    reading = read_journal(path)
-    if reading.damaged:
-        line, commands = len(reading.sound.splitlines()) + 1, counted(len(reading.game.done), "command")
-        raise DamagedSave(f"{path} is damaged at line {line}. The game is sound up to there: {commands}.")
-    return reading
+    def _drop_the_end(self, reading: Reading) -> None:
+        with closing(write_beside(self.path, "original", ".bak", reading.sound + reading.rest)) as original:
+            self._file.cut_to(len(reading.sound))
+        self.tell(
+            f"The save ended in {counted(len(reading.rest), 'byte')} that could not be read, now dropped "
+            f"with any commands in them. The game goes on after {reading.last_step()}. "
+            f"The file as it was is kept as {original.path.name}."
+        )
 
 
 def recover(path: Path) -> Path:
     """Copies the sound part of a damaged journal to a new file. The original is left as it is."""
-    copy = unused(path, "recovered", path.suffix)
+    sound = read_journal(path).sound
+    with (
+        _explained(f"The recovered game cannot be saved beside {path}"),
+        closing(write_beside(path, "recovered", path.suffix, sound)) as copy,
+    ):
+        return copy.path
+
+
+def _existing(path: Path) -> LockedFile:
+    if not os.path.lexists(path):
+        raise SaveError(f"There is no saved game at {path}.")
+    return LockedFile(path)
+
+
+def _sound(file: LockedFile) -> Reading:
+    reading = read_lines(file.path, bytes(file.content))
+    if reading.damaged:
+        raise DamagedSave(
+            f"{file.path} is damaged at line {len(reading.sound.splitlines()) + 1}, "
+            f"{counted(len(reading.rest), 'byte')} from its end. "
+            f"The game is sound up to there: {counted(len(reading.game.done), 'command')}."
+        )
+    return reading
+
+
+def _rewritten(old: LockedFile) -> LockedFile:
+    """Beside the old file; or, if its drive has gone, among the saved games."""
+
+    def write_in(folder: Path) -> LockedFile:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return write_beside(folder / old.path.name, "continued", old.path.suffix, bytes(old.content))
+
+    if old.path.parent.is_dir():
+        with suppress(OSError):
+            return write_in(old.path.parent)
+    return write_in(games_folder())
+
+
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
     try:
-        write_whole(copy, read_journal(path).sound)
+        yield
     except OSError as error:
-        raise _explained(error, f"The recovered game cannot be saved in {copy}") from None
-    return copy
-
-
-def holds_something(path: Path) -> bool:
-    try:
-        return path.is_dir() or path.stat().st_size > 0
-    except OSError:
-        return False
-
-
-def unused(path: Path, tag: str, suffix: str) -> Path:
-    stem, number = f"{path.stem}-{tag}".rstrip("-"), 1
-    while (free := path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")).exists():
-        number += 1
-    return free
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """The file appears with all of its data or not at all, and only its owner can read it."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():
-        raise OSError(0, "it is not an ordinary file")
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.unlink(missing_ok=True)
-        file = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o600)
-        try:
-            _write_and_sync(file, data)
-        finally:
-            os.close(file)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    with suppress(OSError):  # Windows cannot open a folder, and does not need to
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
-def _write_and_sync(file: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(file, data) :]
-    os.fsync(file)
-
-
-def _locked(path: Path) -> BaseFileLock:
-    try:
-        if path.exists() and not path.is_file():
-            raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
-        if not path.resolve().parent.is_dir():
-            raise SaveError(f"{path} cannot be opened for saving: there is no such folder.")
-        lock = FileLock(f"{path.resolve()}.lock", mode=0o600, thread_local=False)
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise SaveError(f"{path} is open in another gm-assist. Close it there first.") from None
-    except OSError as error:
-        raise _explained(error, f"{path} cannot be opened for saving") from None
-    return lock
-
-
-def _unlock(lock: BaseFileLock) -> None:
-    with suppress(OSError):  # Windows cannot remove it while it is held; filelock does so there itself
-        Path(lock.lock_file).unlink()
-    lock.release()
-
-
-def _explained(error: BaseException, what: str) -> BaseException:
-    return SaveError(f"{what}: {error.strerror}.") if isinstance(error, OSError) else error
+        raise SaveError(f"{what}: {error.strerror}.") from None

@@ -1,18 +1,21 @@
 """The journal's file format: a header, then one record to a line. `docs/saves.md` describes it."""
 
 import json
+import re
 import zlib
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gm_assist import __version__
 from gm_assist.engine.events import Move
-from gm_assist.engine.game import Look, Play, Record, Redo, Setting, Undo
+from gm_assist.engine.game import Game, Look, Play, Record, Redo, Setting, Undo
 from gm_assist.scenario.limits import MOST_PLAYERS
 
 FORMAT = 1
 KIND = "gm-assist journal"
 _SEAL = len(b',"crc":"00000000"}')
+_TIME = re.compile(rb',"at":([0-9]{1,11}(?:\.[0-9]+)?),"crc":"[0-9a-f]{8}"}$')
 _read = json.JSONDecoder().raw_decode
 _new = tuple.__new__
 
@@ -48,7 +51,28 @@ def frozen(value: Any) -> Any:
     )
 
 
-def encode(serial: int, record: Record) -> bytes:
+def time_of(line: bytes) -> float | None:
+    """When a line was written. Saves from version 0.1.0 do not say."""
+    found = _TIME.search(line[-60:].strip())
+    return float(found[1]) if found else None
+
+
+def encode_header(game: Game, now: float) -> bytes:
+    return seal(
+        {
+            "kind": KIND,
+            "format": FORMAT,
+            "written_by": __version__,
+            "players": game.opening.players,
+            "seed": str(game.opening.seed),  # as text: it is too long for many JSON readers
+            "scenario": game.book.document,
+            "events": game.opening.events,
+            "at": round(now, 6),
+        }
+    )
+
+
+def encode(serial: int, record: Record, now: float) -> bytes:
     content: dict[str, Any]
     match record:
         case Play():
@@ -62,7 +86,7 @@ def encode(serial: int, record: Record) -> bytes:
         case Setting():
             content = {"setting": record.name, "value": record.value}
             content |= {"notice": record.notice} if record.notice else {}
-    return seal({"n": serial, **content})
+    return seal({"n": serial, **content, "at": round(now, 6)})
 
 
 def decode(serial: int, line: bytes) -> Record:

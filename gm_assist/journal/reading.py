@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from gm_assist.engine.game import Game
 from gm_assist.engine.opening import Opening
 from gm_assist.errors import SaveError, ScenarioError
-from gm_assist.journal.lines import FORMAT, KIND, Header, decode, frozen, is_sealed
+from gm_assist.journal.lines import FORMAT, KIND, Header, decode, frozen, is_sealed, time_of
 from gm_assist.library.loading import proven_book
+from gm_assist.text import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,19 @@ class Reading:
     """The lines that were read, as they are in the file."""
     rest: bytes
     """All that follows them."""
+
+    @property
+    def played(self) -> float | None:
+        """When the last sound line was written, if it says."""
+        return time_of(self.sound)
+
+    def last_step(self) -> str:
+        done = self.game.done
+        return (
+            f"{counted(len(done), 'command')}, the last of them: {done[-1].play.label}"
+            if done
+            else "its start"
+        )
 
     @property
     def damaged(self) -> bool:
@@ -34,6 +48,10 @@ def read_journal(path: Path) -> Reading:
         raise SaveError(f"There is no saved game at {path}.") from None
     except OSError as error:
         raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+    return read_lines(path, data)
+
+
+def read_lines(path: Path, data: bytes) -> Reading:
     first, *lines = data.splitlines(keepends=True) or [b""]
     game, size = _opening(path, first.removeprefix(b"\xef\xbb\xbf").strip()), len(first)
     for line in lines:

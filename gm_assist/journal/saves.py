@@ -10,8 +10,10 @@ from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
-from gm_assist.journal.journal import Journal, unused
+from gm_assist.journal.disk import unused
+from gm_assist.journal.journal import Journal
 from gm_assist.journal.reading import read_journal
+from gm_assist.journal.versions import Version, by_game, versions_beside
 
 
 def save_new(game: Game) -> Journal:
@@ -26,10 +28,10 @@ def save_new(game: Game) -> Journal:
     return Journal.create(unused(folder / name, "", ".jsonl"), game)
 
 
-def saved_paths() -> list[Path]:
-    """The most recently played first."""
+def saved_games() -> list[Version]:
+    """The most recently played first, with the versions of one game together."""
     try:
-        return sorted(games_folder().glob("*.jsonl"), key=_played, reverse=True)
+        return [version for versions in by_game(games_folder().glob("*.jsonl")) for version in versions]
     except OSError:
         return []
 
@@ -39,16 +41,27 @@ def saved_path(given: Path | None) -> Path:
     if given is not None:
         among = games_folder() / given
         return among if not os.path.lexists(given) and os.path.lexists(among) else given
-    if paths := saved_paths():
-        return paths[0]
+    if saves := saved_games():
+        return saves[0].path
     raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
 
 
-def _played(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0
+def open_saved(path: Path) -> Journal:
+    """Opens it, with a notice if other files hold the same game."""
+    journal = Journal.open(path)
+    if notice := versions_notice(path):
+        journal.tell(notice)
+    return journal
+
+
+def versions_notice(path: Path) -> str | None:
+    versions = versions_beside(path)
+    own = next((version for version in versions if version.path.name == path.name), None)
+    if own is None or own.relation is None:
+        return None
+    if own is versions[0]:
+        return f"{path.name} is {own.relation}; {versions[1].path.name} is {versions[1].relation}."
+    return f"{path.name} is {own.relation}. The latest is {versions[0].path.name}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +71,13 @@ class Summary:
     view: View | None
     """The table's view; None if the file cannot be opened at all."""
     damaged: bool
+    relation: str | None
 
 
-def summarise(path: Path) -> Summary:
-    played = datetime.fromtimestamp(_played(path))
+def summarise(save: Version) -> Summary:
+    played = datetime.fromtimestamp(save.played)
     try:
-        reading = read_journal(path)
+        reading = read_journal(save.path)
     except GmError:
-        return Summary(path, played, None, True)
-    return Summary(path, played, View(reading.game, TABLE), reading.damaged)
+        return Summary(save.path, played, None, True, None)
+    return Summary(save.path, played, View(reading.game, TABLE), reading.damaged, save.relation)

@@ -4,10 +4,16 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from gm_assist.encodings import READ_AS_WINDOWS
+from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import GmError
 from gm_assist.folders import shipped_folder
-from gm_assist.library.loading import load
+from gm_assist.library.costs import warn_of_costs
+from gm_assist.library.loading import compile_text, read_text
 from gm_assist.library.shelf import Library, scenario_files
+from gm_assist.scenario.paths import WHOLE_FILE, pinpointed
+from gm_assist.scenario.reading import ScenarioText
+from gm_assist.text import counted
 
 
 def check_files(names: Sequence[str], library: Callable[[], Library]) -> Iterator[tuple[str, bool]]:
@@ -25,14 +31,21 @@ def check_files(names: Sequence[str], library: Callable[[], Library]) -> Iterato
             yield str(error), False
         for path in paths:
             try:
-                scenario = load(path).scenario
+                book = compile_text(text := read_text(path))
             except GmError as error:
                 yield str(error), False
                 continue
-            other = owners.setdefault(scenario.id, path)
-            twin = f" Note: {other} has the same id, so the two cannot be loaded together."
-            yield (
-                f"{path}: {scenario.title} ({scenario.id}) has no faults."
-                + twin * (not other.samefile(path)),
-                True,
-            )
+            scenario, warnings = book.scenario, _warnings(book, text)
+            verdict = f"loads, with {counted(len(warnings), 'warning')}" if warnings else "has no faults"
+            summary = f"{path}: {scenario.title} ({scenario.id}) {verdict}."
+            if not (other := owners.setdefault(scenario.id, path)).samefile(path):
+                summary += f" Note: {other} has the same id, so the two cannot be loaded together."
+            yield "\n".join([*warnings, summary]), True
+
+
+def _warnings(book: Rulebook, text: ScenarioText) -> list[str]:
+    warn_of_costs(book)
+    found = pinpointed(book.vocabulary.problems.warnings, text.document)
+    if text.as_windows:
+        found.append(f"{WHOLE_FILE}: {READ_AS_WINDOWS}")
+    return [f"{text.source}:{text.line_of(one)}: warning: {one}" for one in sorted(found, key=text.line_of)]

@@ -8,6 +8,7 @@ from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
+from gm_assist.encodings import READ_AS_WINDOWS
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
@@ -85,7 +86,10 @@ def compile_text(text: ScenarioText) -> Rulebook:
     try:
         book = compile_scenario(text.document, text.source)
     except ScenarioError as error:
-        raise text.error(error.problems) from None
+        encoding = [f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []
+        raise text.error([*encoding, *error.problems]) from None
     if text.twins:
         raise text.error([])
+    if text.as_windows:
+        book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
     return book

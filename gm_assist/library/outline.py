@@ -38,6 +38,7 @@ def outline(book: Rulebook) -> Iterator[str]:
         if scenario.battlefield
         else [],
         "Caps": (f"{spec.label}: at most {spec.cap}" for spec in scenario.categories.values()),
+        "The answers must agree": _needs(scenario.answers_must),
         "After every command": _steps(scenario.rules),
         "Winning": [
             *(line for goal in scenario.goals for line in _goal(goal)),
@@ -155,6 +156,7 @@ def _scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
             for_=line.each,
             if_=line.when,
             times=line.times,
+            at_least=line.least > 1 and line.least,
             at_most=line.most,
             as_=line.category,
         )

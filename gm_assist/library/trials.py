@@ -22,7 +22,7 @@ from gm_assist.text import counted, listing, quoted
 
 _EFFORT = 10_000_000
 """The steps that one trial may take. What it has not found by then is left for play to find."""
-_FIXED = {("game", "players"), ("player", "seat"), ("player", "opp"), ("game", "turn")}
+_FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
 
 
 def try_out(book: Rulebook, problems: Problems, *, playable: bool) -> None:

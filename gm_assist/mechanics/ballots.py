@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from gm_assist.engine.actions import ACTOR, Action
+from gm_assist.engine.arguments import argument_type
 from gm_assist.engine.parts import Parts
 from gm_assist.engine.places import store
 from gm_assist.engine.transaction import Transaction
@@ -43,12 +44,8 @@ def add_ballots(vocabulary: Vocabulary, parts: Parts) -> None:
                     raise Mistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
                 if len(declared.params) != 2 or declared.params[1].many or declared.params[1].chance:
                     raise Mistake("the choice will not do; make it one argument that the player gives")
-                choice = spec.args[declared.params[1].name].type
-                require(
-                    vocabulary.type_named(choice.removeprefix("my ").replace("anyone", "player")),
-                    field.type,
-                    choice,
-                )
+                choice = spec.args[declared.params[1].name]
+                require(argument_type(choice, vocabulary), field.type, choice.type)
                 ballot = _Ballot(spec.ballot, field, declared)
                 parts.actions[name] = ballot.action()
                 for phase in declared.phases:

@@ -24,9 +24,11 @@ from gm_assist.scenario.schema.moves import ChartSpec, LookUpSpec
 from gm_assist.scenario.scope import Scope
 from gm_assist.scenario.types import GAME, Args, Mistake, Things, Type, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
-from gm_assist.text import listing, quoted, suggestion
+from gm_assist.text import fold, listing, quoted, suggestion
 
 _REAL = "~real"
+_PICK = "pick"
+"""`pick=red` names a member that would otherwise be read as a flip or a roll."""
 
 
 class Row(NamedTuple):
@@ -107,6 +109,8 @@ class LookUp(Param):
 
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
         text, method = words[0].whole, self.chart(things).method
+        if fold(words[0].key or "") == _PICK:
+            return self.kind.parse(words[0].text, things)
         try:
             return method.parse(text)
         except Invalid:
@@ -118,7 +122,11 @@ class LookUp(Param):
             raise Invalid(f"{error} Or give what came up: {method.accepted}.") from None
 
     def spell(self, value: Value, things: Things, args: Args) -> list[str]:
-        return [value if isinstance(value, str) else self.chart(things).spell(value)]
+        chart = self.chart(things)
+        if not isinstance(value, str):
+            return [chart.spell(value)]
+        like_a_face = value.isdigit() or fold(value) in chart.method.named.values()
+        return [f"{_PICK}={value}" if like_a_face else value]
 
     def fault(self, value: Value, things: Things, args: Args) -> str | None:
         if isinstance(value, str):

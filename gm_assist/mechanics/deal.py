@@ -8,6 +8,7 @@ from typing import TypeAlias
 from gm_assist.engine.actions import ACTOR, Action, Need, always, need
 from gm_assist.engine.arguments import kind_of
 from gm_assist.engine.chance import Dice
+from gm_assist.engine.declared import free_name
 from gm_assist.engine.kinds import Seat
 from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
 from gm_assist.engine.parts import Parts, Pile
@@ -43,7 +44,7 @@ _MISFIT = "Those cards cannot all have come from the pile. Check it, then everyo
 
 class Deal(Param):
     name = "cards"
-    many = chance = True
+    many = chance = names_players = True
 
     def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
         expression = vocabulary.compile.expression
@@ -113,11 +114,11 @@ class Deal(Param):
         )
 
     def spell(self, value: Hands, things: Things, args: Args) -> list[str]:
-        return [f"{spell(things[seat]['name'])}={card}" for seat, card in value]
+        return [f"{spell(self._taker.word(seat, things))}={card}" for seat, card in value]
 
     def hints(self, things: Things, key: str | None) -> list[str]:
         if key is None:
-            return [f"{spell(things[seat]['name'])}=" for seat in self.seats(things)]
+            return [f"{spell(self._taker.word(seat, things))}=" for seat in self.seats(things)]
         return list(self.pile(things))
 
     def fault(self, value: Hands, things: Things, args: Args) -> str | None:
@@ -147,7 +148,7 @@ class Deal(Param):
                 Choice(card, self.kind.label(card, at.things), None if count else "None is left in the pile.")
                 for card, count in left.items()
             ]
-            prompt = f"{at.things[seat]['name']}'s {self.field.label}?"
+            prompt = f"{self.word_for(seat, at.things)}'s {self.field.label}?"
             card = yield Question(prompt, "pick", (*choices, *([] if hands else [BY_THE_APP_CHOICE])))
             if card == BY_THE_APP:
                 return card
@@ -169,8 +170,11 @@ class Deal(Param):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
         return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
 
+    def word_for(self, taker: int, things: Things) -> str:
+        return self._taker.word(taker, things)
+
     def _names(self, things: Things) -> str:
-        return listing(things[seat]["name"] for seat in self.seats(things))
+        return listing(self._taker.word(seat, things) for seat in self.seats(things))
 
 
 class OwnCard(One):
@@ -205,7 +209,8 @@ def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
                     Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done)
                 )
                 if deal.secret and deal.to_players:
-                    actions[f"{name}-own"] = _own_entry(deal, declared, spec.deal.ask)
+                    own = free_name(f"{name}-own", vocabulary.scenario)
+                    actions[own] = _own_entry(own, deal, declared, spec.deal.ask)
 
 
 def _whole_deal(deal: Deal, declared: Action) -> Action:
@@ -246,7 +251,7 @@ def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
     tx.say(words, seat, deal.field.label, card, audience=audience)
 
 
-def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
+def _own_entry(name: str, deal: Deal, declared: Action, prompt: str) -> Action:
     def real(things: Things, args: Args) -> bool:
         return deal.hidden(things) and not deal.by_the_app(things)
 
@@ -261,7 +266,7 @@ def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
         "This player gets no card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
     )
     return Action(
-        f"{declared.name}-own",
+        name,
         f"Enter my {deal.field.label}",
         _enter_own(deal, declared.effect),
         declared.phases,
@@ -276,6 +281,7 @@ def _own_entry(deal: Deal, declared: Action, prompt: str) -> Action:
         private=always,
         owed=owed,
         due=declared.due,
+        in_findings=False,
     )
 
 

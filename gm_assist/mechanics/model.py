@@ -38,7 +38,11 @@ def add_model(vocabulary: Vocabulary, parts: Parts) -> None:
         goes, actions = (
             _known(vocabulary, one, ME, NUMBER, EVERYONE).run for one in (spec.activations, spec.actions)
         )
-        parts.model = Model(spec, tuple(moves), facts, goes, actions)
+        left_out = {
+            name: vocabulary.compile.expression(test, Scope(), YESNO).run
+            for name, test in spec.left_out.items()
+        }
+        parts.model = Model(spec, tuple(moves), facts, goes, actions, left_out)
 
 
 def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:
@@ -70,26 +74,33 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, parts:
         if name not in (known := action.types if action else {}):
             raise Mistake(f"{quoted(name)} is not an argument that can be given{suggestion(name, known)}")
     loop, items, scope = optional_loop(spec.each, replace(ME, answered=True), vocabulary)
+    used = list(items)
     for expression in items:
         _checked(vocabulary, expression, scope, ACTOR)
     given: dict[str, Run] = {}
     worded = {name for name in spec.given if name in types and types[name].name == "text"}
     for name, kind in types.items():
-        if name in worded:
-            given[name] = _checked(
-                vocabulary, vocabulary.compile.template(spec.given[name], scope), scope, ACTOR
-            ).run
-        elif name in spec.given:
-            given[name] = _known(vocabulary, spec.given[name], scope, kind).run
+        if name in spec.given:
+            source, compiler = spec.given[name], vocabulary.compile
+            value = (
+                compiler.template(source, scope)
+                if name in worded
+                else compiler.expression(source, scope, kind)
+            )
+            given[name] = _checked(vocabulary, value, scope, ACTOR).run
+            used.append(value)
         if not (action and any(param.chance for param in action.params if param.name == name)):
             scope = scope.with_name(name, kind)
     if ACTOR in spec.given:
         raise Mistake('"me" is always the bot; take it out of "with"')
     tests: list[tuple[frozenset[str], Run]] = []
+    secret_tests: set[Run] = set()
     for source in vocabulary.compile.conjuncts(spec.when) if spec.when else ():
         test = _known(vocabulary, source, scope, YESNO)
         guards = (names for names, _ in tests if test.relies_on or test.may_fail)
         tests.append((test.names.union(*guards), test.run))
+        if secrets_behind(vocabulary, scope, test) or (secret_tests and (test.relies_on or test.may_fail)):
+            secret_tests.add(test.run)
         scope = scope.knowing(test.proves)
     activations = [phase.id for phase in vocabulary.scenario.phases.turn if phase.activations]
     phases = (
@@ -98,33 +109,43 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, parts:
     if not phases:
         raise Mistake('the move has no phase; give it an "in"')
     otherwise = {
-        name: _known(vocabulary, text, scope, types[name]).run
+        name: _known(vocabulary, text, scope, types[name])
         for name, text in spec.otherwise.items()
         if name in types
     }
+    changes = [_change(place, source, scope, vocabulary, used) for place, source in spec.sets.items()]
+    with vocabulary.compile.only_for_show():
+        say = (
+            _checked(vocabulary, vocabulary.compile.template(spec.say, scope), scope, EVERYONE)
+            if spec.say
+            else None
+        )
+    used += [*otherwise.values(), *([say] if say else [])]
+    unguarded = secret_tests and any(one.relies_on or one.may_fail for one in used)
     return BotMove(
         spec.action,
         phases,
         given,
         frozenset(worded),
-        tuple(_change(place, source, scope, vocabulary) for place, source in spec.sets.items()),
+        tuple(changes),
         loop,
         tuple(tests),
         spec.odds,
-        otherwise or None,
-        _checked(vocabulary, vocabulary.compile.template(spec.say, scope), scope, EVERYONE).run
-        if spec.say
-        else None,
+        {name: value.run for name, value in otherwise.items()} or None,
+        say.run if say else None,
         spec.must,
         spec.reply,
         _known(vocabulary, spec.prefers, scope, YESNO).run if spec.prefers else None,
+        frozenset(secret_tests),
+        not (unguarded or secrets_behind(vocabulary, scope, *used)),
     )
 
 
-def _change(place: str, source: str, scope: Scope, vocabulary: Vocabulary) -> Change:
+def _change(place: str, source: str, scope: Scope, vocabulary: Vocabulary, used: list[Expression]) -> Change:
+    """Adds its expressions to `used`."""
     target = chosen_place(place, scope, vocabulary)
     if not all(field.spec and field.spec.ask for field in target.fields):
         raise Mistake(f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"')
-    return Change(
-        target.place.holder.run, target.field, _known(vocabulary, source, scope, target.type, EVERYONE).run
-    )
+    value = _known(vocabulary, source, scope, target.type, EVERYONE)
+    used += filter(None, (value, target.place.holder, target.place.chooser))
+    return Change(target.place.holder.run, target.field, value.run)

@@ -14,7 +14,7 @@ from gm_assist.engine.phrases import card_label
 from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
 from gm_assist.engine.state import CARDS, ORDERED
 from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.turns import put_in_order
+from gm_assist.engine.turns import put_in_order, set_order
 from gm_assist.engine.usage import Slot
 from gm_assist.engine.words import Word, spell
 from gm_assist.errors import Invalid
@@ -46,7 +46,7 @@ def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]
 
 class Order(Param):
     name = "results"
-    many = chance = True
+    many = chance = names_players = True
 
     def __init__(self, by_phase: dict[str, tuple[Method, Run]], on_the_table: set[str]) -> None:
         self._by_phase, self._on_the_table = by_phase, on_the_table
@@ -178,8 +178,7 @@ def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
         ranked = sorted(
             args[order.name], key=lambda entry: entry[1], reverse=True
         )  # stable: bare names keep place
-        tx.set(GAME, "order", tuple(seat for seat, _ in ranked))
-        tx.set(GAME, ORDERED, True)
+        set_order(tx, tuple(seat for seat, _ in ranked), keep_active=tx.forced)
         values: list[Value] = []
         for seat, own in ranked:
             shown = method.spell(own, ", then ")

@@ -82,7 +82,9 @@ def seat_picture(game: Game, seat: int) -> dict[str, Any]:
     cards = (
         Words(
             card.title,
-            " ".join([*card.spec.special, *(f"{tier.points} VP: {tier.why}." for tier in card.tiers())]),
+            " ".join(
+                [*card.spec.special, *(f"{tier.next_points} VP: {tier.next_step}." for tier in card.tiers())]
+            ),
         )
         for card in view.cards(seat)
     )

@@ -5,10 +5,16 @@ from random import Random
 from typing import NamedTuple
 
 from gm_assist.engine.actions import ACTOR, Command
+from gm_assist.engine.consistency import contradiction
 from gm_assist.engine.facts import Fact
 from gm_assist.engine.model import Model
+from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import RuleFault
+from gm_assist.playtest.ways import model_of
 from gm_assist.scenario.types import Things, Value
+
+_TRIES = 50
+"""At drawing an answer that agrees with the others."""
 
 
 class Asked(NamedTuple):
@@ -18,19 +24,29 @@ class Asked(NamedTuple):
 
 
 def answers(
-    model: Model, things: Things, seat: int, asked: Asked, rng: Random, *, by_a_bot: bool
+    book: Rulebook,
+    things: Things,
+    seat: int,
+    asked: Asked,
+    rng: Random,
+    met: set[tuple[int, str]],
+    *,
+    by_a_bot: bool,
 ) -> Command | None:
-    given = []
+    """`met` holds the facts, by seat and name, that have been asked for before. It is added to."""
+    model, given = model_of(book), list[tuple[str, Value]]()
     for fact in asked.facts:
         name, now = fact.field.name, things[seat][fact.field.name]
-        untouched = (
-            asked.afresh and by_a_bot and name in model.facts and now == fact.field.starting(things, seat)
-        )
-        if (
-            (now is None or untouched)
-            and fact.wanted(things, {ACTOR: seat})
-            and (value := _answer(model, fact, things, seat, rng)) != now
-        ):
+        fresh = asked.afresh or (seat, name) not in met
+        untouched = fresh and by_a_bot and name in model.facts and now == fact.field.starting(things, seat)
+        if not ((now is None or untouched) and fact.wanted(things, {ACTOR: seat})):
+            continue
+        met.add((seat, name))
+        for _ in range(_TRIES):
+            value = _answer(model, fact, things, seat, rng)
+            if not contradiction(book.answer_rules, things, seat, (*given, (name, value))):
+                break
+        if value != now:
             given.append((name, value))
     return Command("set", {"player": seat, "facts": tuple(given)}) if given else None
 

@@ -70,12 +70,16 @@ def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
         {**seats, "shared win": shares["shared_wins"], "draw or no winner": shares["no_winner"]},
         width,
     )
+    for name, games in found["left_out"].items():
+        yield from _wrapped(
+            f"Left out of these, since the model cannot decide them: {name} ({games:,}).", width
+        )
     roles = {
         f"{name} ({one['games_dealt']:,})": one["share"]
         for name, one in found.get("roles", {}).items()
         if one["dealt"]
     }
-    yield from _chart("Wins by role, of the games in which it was dealt", roles, width)
+    yield from _chart("Wins by role, of the games in which it was dealt against other roles", roles, width)
     yield from _chart(
         "How games ended", {name: one["share"] for name, one in found["endings"].items()}, width
     )

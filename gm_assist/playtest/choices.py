@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from gm_assist.engine.actions import ACTOR, Action, Command
+from gm_assist.engine.consistency import contradiction, with_facts
 from gm_assist.engine.model import BotMove
 from gm_assist.engine.params import Param
 from gm_assist.engine.rulebook import Rulebook
@@ -152,11 +153,15 @@ class Finder:
         return len(self._found) >= self._most
 
     def _changes_fit(self, move: BotMove, things: Things, args: Args) -> bool:
-        """Each value is possible, and at least one is new."""
-        new = False
+        """Each value is possible beside the other answers, and at least one is new."""
+        new, rules, after = False, self._book.answer_rules, things
         for player, fact, value in move.changes:
-            name, answer = fact(things, args).name, value(things, args)
+            seat, name, answer = player(things, args), fact(things, args).name, value(things, args)
             if self._book.facts[name].kind.fault(answer, things):
                 return False
-            new = new or things[player(things, args)][name] != answer
+            if rules:
+                if contradiction(rules, after, seat, ((name, answer),)):
+                    return False
+                after = with_facts(after, seat, ((name, answer),))
+            new = new or things[seat][name] != answer
         return new

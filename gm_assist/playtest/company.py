@@ -8,6 +8,7 @@ from gm_assist.engine.actions import ACTOR, Command
 from gm_assist.engine.game import ATTEMPT, SOLO, Game
 from gm_assist.engine.game import BOTS as SEATS
 from gm_assist.engine.kinds import ANYONE, YesNo
+from gm_assist.engine.roster import split_roster
 from gm_assist.engine.state import State
 from gm_assist.errors import Invalid
 from gm_assist.playtest.bots import BOTS
@@ -15,11 +16,12 @@ from gm_assist.playtest.choices import Choice, Prompt
 from gm_assist.playtest.table import MOST_STEPS, Table
 from gm_assist.playtest.ways import check_bots_can_play, model_of
 from gm_assist.scenario.types import GAME
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import fold, quoted, suggestion
 
 ALL_ROLLED = "all rolled"
 """The setting of a game that has no miniatures at all."""
 _MOST_LISTED = 12
+_SEVERAL_SEATS = ("One person plays several seats, with no curtain.", ())
 
 
 class Attempt(NamedTuple):
@@ -35,13 +37,18 @@ def check_seating(game: Game, bots: Mapping[int, str]) -> None:
             raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, BOTS)}")
 
 
-def seating_from(game: Game, bots: str, solo: str) -> tuple[dict[int, str], bool]:
+def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[int, str], bool]:
     """From `all`, or names such as `Bob,Cy:random`; and from a yes or a no."""
     things, seats = game.state.things, dict[int, str]()
-    for entry in filter(None, map(str.strip, bots.split(","))):
-        name, _, kind = entry.partition(":")
-        named = things[GAME]["players"] if name == "all" else [ANYONE.parse(name, things)]
-        seats |= dict.fromkeys(named, kind or "planner")
+    entries = split_roster(bots or "")
+    if bots is not None and not entries:
+        raise Invalid("The option bots names nobody. Write bots=all, or bots=NAME,NAME.")
+    for entry in entries:
+        name, colon, kind = entry.partition(":")
+        named = things[GAME]["players"] if fold(name) == "all" else [ANYONE.parse(name, things)]
+        seats |= dict.fromkeys(named, fold(kind.strip()) if colon else "planner")
+    if fold(solo) not in YesNo.WORDS:
+        raise Invalid(f"The option solo takes yes or no, not {quoted(solo)}.")
     check_seating(game, seats)
     return seats, YesNo().parse(solo, things)
 
@@ -50,19 +57,22 @@ def seat_at_the_start(game: Game, bots: Mapping[int, str], *, alone: bool) -> No
     """One person among bots has nobody to hide from either."""
     if alone or (bots and len(bots) + 1 >= game.opening.players):
         several = len(bots) + 1 < game.opening.players
-        game.remember(
-            SOLO, True, ("One person plays several seats, with no curtain.", ()) if several else None
-        )
+        game.remember(SOLO, True, _SEVERAL_SEATS if several else None)
     for seat, kind in bots.items():
         give_seat(game, seat, kind)
 
 
-def give_seat(game: Game, seat: int, kind: str | None) -> None:
-    """To a kind of bot, or with None to a person. The table is told, and no undo takes that back."""
+def give_seat(game: Game, seat: int, kind: str | None, *, same_person: bool = False) -> None:
+    """To a kind of bot, or with None to a person. The table is told, and no undo takes that back.
+
+    A further person brings the curtain into a game that was played alone, unless it is the `same_person`.
+    """
     check_seating(game, {seat: kind} if kind else {})
     bots = sorted((one, own) for one, own in {**game.bots, seat: kind}.items() if own)
     words = "{player}'s seat goes to a bot ({text})." if kind else "A person takes over {player}'s seat."
     game.remember(SEATS, tuple(bots), (words, (seat, kind) if kind else (seat,)))
+    if same_person:
+        game.remember(SOLO, True, _SEVERAL_SEATS)
 
 
 class Company:
@@ -93,25 +103,27 @@ class Company:
         if self.attempt or (step := self._table.step()) is None:
             return None
         if isinstance(step, Command):
-            return self.game.play(step)
+            return self.game.play(step, by_chance=step.action == "set")  # the model's answers can be random
         choice = (
             BOTS[self.game.bots[step.seat]](self._table, step).choice if isinstance(step, Prompt) else step
         )
         if choice and choice.way.move.odds and not (choice.way.move.must and self._table.in_a_go):
             self._attempt = self._announced(choice)
         elif choice and (self.rolling or not choice.way.move.odds):
-            self._table.carry_out(choice)
+            self._table.carry_out(choice, live=True)
         return None
 
     def resolve(self, attempt: Attempt, success: bool | None) -> None:
         """With None, it is rolled from the model."""
-        self._attempt, self.rolling = None if attempt is self._attempt else self._attempt, success is None
+        by_a_bot = attempt is self._attempt
+        self._attempt, self.rolling = None if by_a_bot else self._attempt, success is None
         if success is None:
             success = 100 * self._table.rng.random() < attempt.percent
         note = Command(
             "note", {"text": f"{attempt.words[:400]}: {'it comes off' if success else 'it fails'}."}
         )
-        self.game.play(note, *attempt.choice.commands(self.game.state.things, success=success), label=ATTEMPT)
+        commands = attempt.choice.commands(self.game.state.things, success=success)
+        self.game.play(note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
 
     def wind_up(self) -> None:
         """Makes only the choices that the phase cannot do without."""
@@ -128,7 +140,7 @@ class Company:
                 return
 
     def attempts_of(self, seat: int) -> list[Attempt]:
-        """For a person who has no miniatures either."""
+        """For a person who has no miniatures either. The list is public, so no secret shapes it."""
         things, finder = self.game.state.things, self._copy().finder
         found = (
             Choice(way, args)

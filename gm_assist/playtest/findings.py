@@ -5,7 +5,7 @@ from typing import Any
 
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
-from gm_assist.playtest.runs import LEVELS, Setup, in_general, role_field, score_rules
+from gm_assist.playtest.runs import LEVELS, Setup, role_field, score_rules
 from gm_assist.playtest.tally import Tally
 from gm_assist.playtest.ways import model_of
 
@@ -45,10 +45,16 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
     def averaged(section: str, names: Iterable[Any]) -> dict[str, Any]:
         return {str(name): _rounded(tally.average(section, name)) for name in names}
 
-    usable = (name for name in book.parts.actions if name in book.scenario.actions or book.scenario.cards)
+    usable = (
+        name
+        for name, action in book.parts.actions.items()
+        if action.in_findings and (name in book.scenario.actions or book.scenario.cards)
+    )
+    left_out = {name: tally.seen["left_out", name] for name in model_of(book).left_out}
+    decided = games - sum(left_out.values())
     happenings = {
-        "goals": occurring("goals", (in_general(goal.why) for goal in book.scenario.goals if goal.why)),
-        "actions": occurring("actions", (name for name in usable if not name.endswith("-own"))),
+        "goals": occurring("goals", (goal.label for goal in book.goals if goal.label)),
+        "actions": occurring("actions", usable),
         "cards": occurring("cards", (kind for action in book.actions.values() for kind in action.kinds)),
         "tiers": occurring("tiers", (name for section, name in score_rules(book).values() if section)),
     }
@@ -60,6 +66,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
             "won": tally.sums["won", name],
             "games_dealt": tally.seen["dealt", name],
             "games_won": tally.seen["won", name],
+            "games_held_by_all": tally.seen["alike", name],
             "share": _rounded(share(tally.seen["won", name], tally.seen["dealt", name])),
         }
         for name in (book.fields["player"][role].type.members if role else ())
@@ -69,13 +76,14 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
         "games": games,
         "decisions": tally.sums["total", "decisions"],
         "commands": tally.sums["total", "commands"],
+        "left_out": left_out,
         "wins_by_seat": [tally.seen["seats", seat] for seat in seats],
         "no_winner": tally.seen["winners", 0],
         "shared_wins": tally.seen["winners", 2],
         "shares": {
-            "seats": [_rounded(share(tally.seen["seats", seat], games)) for seat in seats],
-            "no_winner": _rounded(share(tally.seen["winners", 0], games)),
-            "shared_wins": _rounded(share(tally.seen["winners", 2], games)),
+            "seats": [_rounded(share(tally.seen["seats", seat], decided)) for seat in seats],
+            "no_winner": _rounded(share(tally.seen["winners", 0], decided)),
+            "shared_wins": _rounded(share(tally.seen["winners", 2], decided)),
         },
         **({"roles": roles} if roles else {}),
         "endings": occurring("endings", tally.names("endings")),
@@ -113,7 +121,7 @@ def comparison(
             }
             for level, tally in zip(LEVELS, tallies, strict=True)
         }
-        if name != "total_vp" or any(
+        if key != ("means", "total_vp") or any(
             tally.sums["base", key] or tally.sums["variant", key] for tally in tallies
         ):
             verdict = _verdict([tally.difference(key, of_shares=of_shares) for tally in tallies])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from gm_assist.engine.game import Game
 from gm_assist.engine.opening import open_game
+from gm_assist.engine.phrases import in_general
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.state import ENDING, VERDICT
 from gm_assist.errors import GmError, Invalid
@@ -21,7 +22,6 @@ from gm_assist.scenario.types import GAME, Phrase
 from gm_assist.text import fold, quoted, suggestion
 
 LEVELS = ("low", "usual", "high")
-_SLOT = re.compile(r"\{[^{}]*\}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,10 +97,6 @@ def role_field(book: Rulebook) -> str | None:
     return name if field and field.type.members else None
 
 
-def in_general(words: str) -> str:
-    return _SLOT.sub("…", words)
-
-
 class Outcome(NamedTuple):
     number: int
     winners: tuple[int, ...]
@@ -112,6 +108,13 @@ class Outcome(NamedTuple):
     commands: int
     counts: Counter[tuple[str, Any]]
     """By section and name: how often each action, card, tier and goal came up; VP by turn and by rule."""
+    left_out: str | None
+    """The kind of game that it was, if the model cannot decide those."""
+
+    @property
+    def contested_roles(self) -> tuple[str | None, ...]:
+        """Each seat's role; but a role wins only against other roles, so none where all have the same."""
+        return self.roles if len(set(self.roles)) > 1 and not self.left_out else (None,) * len(self.roles)
 
 
 class Runner:
@@ -184,6 +187,7 @@ class Runner:
             decisions,
             game.serial,
             counts,
+            next((name for name, holds in model_of(self.book).left_out.items() if holds(things, {})), None),
         )
 
     def _worded(self, phrase: Phrase) -> str:
@@ -200,8 +204,7 @@ def score_rules(book: Rulebook) -> dict[str, tuple[str, str]]:
     found = {}
     for phase in book.phases.values():
         for line in (line for group in phase.scoring.groups for line in group.lines) if phase.scoring else ():
-            why = line.spec.why or ""
-            found[line.rule] = ("", in_general(why) if any(map(str.isalpha, in_general(why))) else why)
+            found[line.rule] = ("", line.label)
     for variant in book.variants:
         for line in (line for group in variant.groups for line in group.lines):
             found[line.rule] = ("tiers", f"{variant.title}, {line.spec.vp} VP: {line.spec.why}")

@@ -5,15 +5,16 @@ from random import Random
 from typing import TypeAlias
 
 from gm_assist.engine.actions import ACTOR, NEXT, Command, debtors, obstacle
+from gm_assist.engine.declared import free_name
 from gm_assist.engine.game import Game
 from gm_assist.engine.state import NEWS
-from gm_assist.engine.turns import activation_order
+from gm_assist.engine.turns import activation_order, still_to_go
 from gm_assist.playtest.answers import Asked, answers
 from gm_assist.playtest.choices import Choice, Finder, Prompt, Way
 from gm_assist.playtest.ways import PhaseWays, model_of, ways_by_phase
 from gm_assist.scenario.types import GAME, Things, Value
 
-DONE, FINISH = Command("done", {}), Command("finish", {})
+DONE = Command("done", {})
 MOST_STEPS = 20_000
 _MOST_GOES = 50
 
@@ -49,6 +50,8 @@ class Table:
         self._settled: object = None
         """The state in which nothing was last found to be urgent."""
         self._ways: PhaseWays | None = None
+        self._modelled: set[tuple[int, str]] = set()
+        """The facts, by seat and name, that have been asked for since the first turn began."""
         self._asked: dict[tuple[str, int], Things] = {}
 
     def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Table":
@@ -60,26 +63,31 @@ class Table:
             {**self._goes},
             {**self._news},
         )
+        other._modelled = set(self._modelled)
         return other
 
-    def carry_out(self, choice: Choice, success: bool | None = None) -> None:
+    def carry_out(self, choice: Choice, success: bool | None = None, *, live: bool = False) -> None:
+        """In a `live` game, undoing a bot's choice is undoing the app's chance."""
         odds = choice.way.move.odds
         if success is None:
             success = odds is None or self.rng.random() < self.odds[odds]
         if success or choice.way.move.otherwise:
-            self.game.play(*choice.commands(self.game.state.things, success=success))
+            self.game.play(*choice.commands(self.game.state.things, success=success), by_chance=live)
 
     @property
     def in_a_go(self) -> bool:
         return bool(self._goes)
 
     def attempts(self) -> list[Way]:
-        ways = self._phases.get(self.game.state.things[GAME]["phase"])
-        return (
-            [way for way in dict.fromkeys((*ways.in_a_go, *ways.in_a_window, *ways.musts)) if way.move.odds]
-            if ways
-            else []
-        )
+        """The moves with odds, as a public menu may list them: without what would tell a secret."""
+        things = self.game.state.things
+        if (ways := self._phases.get(things[GAME]["phase"])) is None:
+            return []
+        return [
+            Way(way.move.without_secrets(), self.game.book)
+            for way in dict.fromkeys((*ways.in_a_go, *ways.in_a_window, *ways.musts))
+            if way.move.odds and way.move.is_open and not (way.action and way.action.checks_secrets)
+        ]
 
     def skip_to_the_end_of_the_phase(self) -> None:
         self.follow()
@@ -122,7 +130,7 @@ class Table:
                 if not self._begin_go(ways, things, seat):
                     return None
             elif kind == PASS:
-                last = ways.phase.activations == "once" and activation_order(things)[-1:] == (seat,)
+                last = ways.phase.activations == "once" and table["active"] and not still_to_go(things)
                 if table["active"] == seat and (not last if self._stepping else self._is_spent(things)):
                     return DONE
             elif kind == WINDOW:
@@ -137,7 +145,13 @@ class Table:
                 return self._leave(ways, table)
             elif kind == FACTS:
                 if command := answers(
-                    self.model, things, seat, more, self.rng, by_a_bot=seat not in self.people
+                    self.game.book,
+                    things,
+                    seat,
+                    more,
+                    self.rng,
+                    self._modelled,
+                    by_a_bot=seat not in self.people,
                 ):
                     return command
             elif found := self._owed(ways, things, kind == CHANCE):
@@ -163,15 +177,21 @@ class Table:
             tasks.append((CHANCE, 0, None))
         if opening := ways.opening[things[GAME]["turn"] > 1]:
             tasks += [(FACTS, seat, Asked(opening, True)) for seat in things[GAME]["living"]]
+        if ways.late and things[GAME]["turn"] > 1:
+            tasks += [(FACTS, seat, Asked(ways.late, False)) for seat in things[GAME]["living"]]
         return tasks
 
     def _leave(self, ways: PhaseWays, table: dict[str, Value]) -> Command | None:
         if self.people:
             self._todo += [(LEAVE, 0, None), (OWED, 0, None)]
             return None
+        book = self.game.book
+        timed_out = ways.phase.stage == "turn" and table["turn"] >= self.model.spec.turns
+        if timed_out and book.last_turn(self.game.state.things, {}) is None:
+            self._todo.append((LEAVE, 0, None))
+            return Command(free_name("last-turn", book.scenario), {})
         self._at = self._ways = None  # the phase may repeat
-        timed_out = ways.phase.stage == "turn" and table["turn"] > self.model.spec.turns
-        return FINISH if timed_out and self.game.book.last_turn(self.game.state.things, {}) is None else NEXT
+        return NEXT
 
     def _begin_go(self, ways: PhaseWays, things: Things, last: int) -> bool:
         """Lines up the next go, if anyone has one left. It is False while that is a person's."""
@@ -193,12 +213,13 @@ class Table:
         else:
             return True
         seat = active or seat if self._stepping else seat
+        is_last = not still_to_go(things) if seat == active else order[-1] == seat
         todo.append((GOES, seat, None))
         if seat in people:
             return False
         if self._stepping or self.game.book.resets["activation"]:
             todo.append((PASS, active, None))
-        if goes.get(seat, 0) <= 0 and ways.phase.activations == "once" and order[-1] == seat:
+        if goes.get(seat, 0) <= 0 and ways.phase.activations == "once" and is_last:
             del todo[-2:]  # play is not passed on from the last, so those who were skipped have lost their go
         elif goes.get(seat, 0) > 0:
             goes[seat] -= 1

@@ -56,10 +56,15 @@ def numbers_of(outcome: Outcome) -> dict[tuple[str, Any], int]:
     """All that a simulation counts of one game."""
     numbers, winners = dict(outcome.counts), outcome.winners
     numbers["endings", outcome.ending] = numbers["last_turn", outcome.turn] = 1
-    numbers["winners", min(len(winners), 2)] = 1
+    if outcome.left_out:
+        numbers["left_out", outcome.left_out], winners = 1, ()
+    else:
+        numbers["winners", min(len(winners), 2)] = 1
+    if outcome.roles[0] and len(set(outcome.roles)) == 1:
+        numbers["alike", outcome.roles[0]] = 1
     numbers["total", "decisions"], numbers["total", "commands"] = outcome.decisions, outcome.commands
     numbers["total", "turns"] = outcome.turn
-    for seat, role in enumerate(outcome.roles, 1):
+    for seat, role in enumerate(outcome.contested_roles, 1):
         if outcome.vp[seat - 1]:
             numbers["vp_by_seat", seat] = outcome.vp[seat - 1]
         if seat in winners:
@@ -82,9 +87,12 @@ def differences(base: Outcome, variant: Outcome) -> dict[tuple[str, Any], int]:
 
 
 def _measures(outcome: Outcome) -> dict[tuple[str, str], int]:
-    winners = outcome.winners
+    winners, roles = outcome.winners, outcome.contested_roles
+    means = {("means", "turns"): outcome.turn, ("means", "total_vp"): sum(outcome.vp)}
+    if outcome.left_out:
+        return means
     found = {("seats", str(seat)): int(seat in winners) for seat in range(1, len(outcome.vp) + 1)}
-    found |= {("roles", role): 0 for role in outcome.roles if role}
-    found |= {("roles", role): 1 for seat in winners if (role := outcome.roles[seat - 1])}
+    found |= {("roles", role): 0 for role in roles if role}
+    found |= {("roles", role): 1 for seat in winners if (role := roles[seat - 1])}
     found |= {("shares", "no_winner"): int(not winners), ("shares", "shared_wins"): int(len(winners) > 1)}
-    return found | {("means", "turns"): outcome.turn, ("means", "total_vp"): sum(outcome.vp)}
+    return found | means

@@ -28,7 +28,8 @@ def model_of(book: Rulebook) -> Model:
 def check_bots_can_play(game: Game) -> None:
     things = game.state.things
     model_of(game.book)
-    if things[GAME].get("deck", ()) is None or (things[GAME][CARDS] == "real" and game.book.has_secrets):
+    real_hands = game.book.scenario.cards and things[GAME]["deck"] is None
+    if real_hands or (things[GAME][CARDS] == "real" and game.book.has_secrets):
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
@@ -42,6 +43,8 @@ class PhaseWays(NamedTuple):
     """Each with the ways to settle it, which are none if it is all chance."""
     opening: tuple[tuple[Fact, ...], tuple[Fact, ...]]
     """The facts that the model sets as this phase begins: in the first turn, and in a later one."""
+    late: tuple[Fact, ...]
+    """Those that it sets in a later turn, if that is when they are first asked for."""
 
 
 @lru_cache(maxsize=8)
@@ -49,6 +52,14 @@ def ways_by_phase(book: Rulebook) -> dict[str, PhaseWays]:
     ways, found = [Way(move, book) for move in model_of(book).moves], {}
     modelled = tuple(book.facts[name] for name in model_of(book).facts)
     renewed = tuple(fact for fact in modelled if fact.field.spec and fact.field.spec.resets)
+    late = tuple(
+        fact
+        for fact in modelled
+        if fact.field.spec
+        and fact.field.spec.ask_if != "True"
+        and fact not in renewed
+        and not fact.field.type.optional
+    )
     first = next((phase for phase in book.stages["turn"] if phase.activations), book.stages["turn"][0])
     for phase in book.phases.values():
         here = [
@@ -72,5 +83,6 @@ def ways_by_phase(book: Rulebook) -> dict[str, PhaseWays]:
             tuple(way for way in here if way.move.reply),
             tuple(owed),
             (modelled, renewed) if phase is first else ((), ()),
+            late if phase is first else (),
         )
     return found

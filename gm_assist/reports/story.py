@@ -47,7 +47,11 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
                 "vp": view.value(seat, "vp") if view.has_vp() else None,
                 "tags": [tag.text for tag in view.tags(seat)] + [card.title for card in view.cards(seat)],
                 "tiers": [
-                    {"vp": tier.points * max(tier.times, 1), "why": tier.why, "met": tier.outcome == "met"}
+                    {
+                        "vp": tier.points * tier.times or tier.next_points,
+                        "why": tier.next_step,
+                        "met": tier.outcome == "met",
+                    }
                     for card in (view.cards(seat) if view.over else ())
                     for tier in view.standing(card, seat)
                     if tier.outcome == "met" or (tier.is_next and tier.outcome == "missed")

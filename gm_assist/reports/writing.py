@@ -13,11 +13,15 @@ from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
 
 
-def report(game: Game, viewer: int, form: str) -> str:
+def check_allowed(game: Game, viewer: int, form: str) -> None:
     if viewer != TABLE and not trusted(game.state.things):
         raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
     if form == "gm" and viewer != REFEREE:
         raise Illegal("A script holds every secret, so it needs --as referee.")
+
+
+def report(game: Game, viewer: int, form: str) -> str:
+    check_allowed(game, viewer, form)
     if form == "gm":
         return script(game)
     return markdown(story(game, viewer)) if form == "md" else json.dumps(story(game, viewer), indent=1) + "\n"

@@ -3,13 +3,15 @@
 import ast
 import re
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import NamedTuple, NoReturn
 
-from gm_assist.errors import RuleFault
+from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.functions import RUNTIME
 from gm_assist.scenario.limits import (
     COSTLIEST_EXPRESSION,
@@ -26,6 +28,10 @@ from gm_assist.text import quoted
 
 _LIST_OF_TEXT = 20_000
 """What one costs to keep, since it can be a hundred thousand characters long."""
+
+_CALL = 3
+"""How much slower a step is in an expression that calls Python functions."""
+_SLOW_CALLS = ("times", "look_up", "lower", "after", "answered")
 
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has no such row"}
@@ -55,6 +61,10 @@ class Expression:
     proves: tuple[str, ...] = ()
     """The paths that are not None when it holds."""
     source: str = ""
+    path: str = ""
+    """Where it stands in the file."""
+    words: str = ""
+    """Of a template: its words, with the type of each value in its place, as in `{player} flees`."""
 
 
 class Place(NamedTuple):
@@ -69,18 +79,12 @@ class Place(NamedTuple):
     """The holder as it is spelled, if that is a chain of names."""
 
 
-def _fault(source: str, path: str, error: Exception) -> NoReturn:
-    reason = _REASONS.get(type(error), "a value is missing or too large")
-    where = f" (at {path})" if path else ""
-    raise RuleFault(f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}.") from None
-
-
 def _unusable(things: Things, args: Args) -> NoReturn:
     raise RuleFault("The scenario has a fault here.")
 
 
 @lru_cache(maxsize=4096)
-def _parse(source: str) -> ast.expr:
+def parse(source: str) -> ast.expr:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
@@ -126,13 +130,38 @@ class Compiler:
             "ABOUT": about,
             "TABLES": fields.tables,
             "FAULTS": faults,
-            "fault": _fault,
+            "fault": self._fault,
         }
         self.cost = 0
         """Of working out everything that has been compiled so far."""
         self.reads: list[Read] = []
         """Of everything that has been compiled so far, in order."""
+        self.costs: Counter[str] = Counter()
+        """By path: the steps that it takes to work out what is there, for each player if it is a player's."""
         self._count = 0
+        self._concealed: set[tuple[str, str]] = set()
+
+    def conceal(self, expression: Expression) -> None:
+        """If it cannot be worked out, the refusal does not say why."""
+        self._concealed.add((expression.source, expression.path))
+
+    @contextmanager
+    def only_for_show(self) -> Iterator[None]:
+        """For words, or a cursor's place. They decide nothing, so they are left out of `reads`."""
+        before = len(self.reads)
+        try:
+            yield
+        finally:
+            del self.reads[before:]
+
+    def _fault(self, source: str, path: str, error: Exception) -> NoReturn:
+        if (source, path) in self._concealed:
+            raise SecretFault from None
+        reason = _REASONS.get(type(error), "a value is missing or too large")
+        where = f" (at {path})" if path else ""
+        raise RuleFault(
+            f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
+        ) from None
 
     def publish(self, name: str, expression: Expression) -> None:
         """Lets later expressions call this one."""
@@ -142,7 +171,7 @@ class Compiler:
         """Where the type is known, a mistake is noted and a stand-in given, so that the reading goes on."""
         proves: tuple[str, ...] = ()
         try:
-            tree = _parse(source)
+            tree = parse(source)
             proves = proofs(tree, True)
             return self._compile(
                 source,
@@ -153,9 +182,16 @@ class Compiler:
         except Mistake as mistake:
             return self._stand_in(source, mistake, wanted, proves)
 
+    def unused(self, source: str, scope: Scope) -> Expression:
+        """An expression that is only examined. It is never run, and costs the file nothing."""
+        translator = Translator(self._fields)
+        kind = translator.translate(parse(source), scope).type
+        reads, names = frozenset(translator.reads), frozenset(translator.names)
+        return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
+
     def conjuncts(self, source: str) -> list[str]:
         """The parts of a condition that `and` joins."""
-        tree = _parse(source)
+        tree = parse(source)
         joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
         return (
             [ast.unparse(part) for part in tree.values]
@@ -165,12 +201,15 @@ class Compiler:
 
     def longest(self, items: Expression) -> int:
         assert items.type.item is not None
-        return Translator(self._fields).longest(_parse(items.source), items.type.item)
+        return Translator(self._fields).longest(parse(items.source), items.type.item)
 
     def template(self, source: str, scope: Scope) -> Expression:
         """Words with `{expressions}` in them. The result gives a `Phrase`."""
 
+        words = source
+
         def translate(translator: Translator) -> Code:
+            nonlocal words
             codes: list[Code] = []
 
             def slot(found: re.Match[str]) -> str:
@@ -180,7 +219,7 @@ class Compiler:
                     raise Mistake(
                         f'{quoted(source)} has a stray brace; write "{found[0] * 2}" for a real one'
                     )
-                codes.append(translator.translate(_parse(found[1]), scope))
+                codes.append(translator.translate(parse(found[1]), scope))
                 return "{" + (codes[-1].type.item or codes[-1].type).name + "}"
 
             words = _BRACES.sub(slot, source)
@@ -189,12 +228,13 @@ class Compiler:
             return Code(f"({words!r}, ({values}))", Type("phrase"), cost)
 
         try:
-            return self._compile(source, scope, translate)
+            compiled = self._compile(source, scope, translate)
+            return replace(compiled, words=words)
         except Mistake as mistake:
             return self._stand_in(source, mistake, Type("phrase"))
 
     def place(self, source: str, scope: Scope) -> Place:
-        tree = _parse(source)
+        tree = parse(source)
         if not isinstance(tree, ast.Attribute | ast.Subscript):
             raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
         if isinstance(tree, ast.Attribute):
@@ -214,7 +254,7 @@ class Compiler:
 
     def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
         """An expression that gives one of a fixed list of names, and that list."""
-        tree = _parse(source)
+        tree = parse(source)
         names = Translator(self._fields).index(tree, scope)[1]
         return self._compile(source, scope, lambda t: t.index(tree, scope)[0]), names
 
@@ -242,6 +282,9 @@ class Compiler:
             )
             raise Enough
         self.reads += translator.reads
+        players = self._fields.scenario.players.max if scope.each_player else 1
+        calls = any(f"{name}(" in code.python for name in _SLOW_CALLS) or "_OF_" in code.python
+        self.costs[self._problems.path] += cost * players * (_CALL if calls else 1)
         run = _Deferred(self._namespace, code.python, source, self._problems.path).run
         return Expression(
             run,
@@ -253,6 +296,7 @@ class Compiler:
             translator.may_fail,
             proves,
             source,
+            self._problems.path,
         )
 
 

@@ -18,6 +18,8 @@ class Problems:
         self.found: list[Problem] = []
         self.cautions: list[Problem] = []
         """Leaks and the like: a new game must have none, and a saved one plays on regardless."""
+        self.warnings: list[Problem] = []
+        """What `check` points out, though the file loads."""
         self.path = ""
         self.broken_names: set[str] = set()
         """What could not be declared. Each use of it would only repeat that."""
@@ -45,6 +47,10 @@ class Problems:
     def caution(self, message: str, about: str | None = None) -> None:
         if len(self.cautions) < MOST_PROBLEMS:
             self._add(self.cautions, Problem(self.path, message, about))
+
+    def warn(self, message: str, about: str | None = None) -> None:
+        if len(self.warnings) < MOST_PROBLEMS:
+            self.warnings.append(Problem(self.path, message, about))
 
     def _add(self, problems: list[Problem], problem: Problem) -> None:
         subject = re.search(r'"(?:[^"]*\.)?([^".]*)"', problem.message)

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
+from gm_assist.encodings import NOT_TEXT, decode
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.limits import DEEPEST_FILE, LARGEST_FILE, LONGEST_SOURCE, MOST_ENTRIES, MOST_VALUES
 from gm_assist.scenario.paths import WHOLE_FILE, inside, nearest
-from gm_assist.text import decode, quoted
+from gm_assist.text import quoted
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _BLANK = r"(?:[\s\ufeff\u200b]++|//[^\n]*+|/\*(?s:.*?)\*/)*+"
@@ -41,7 +42,9 @@ class ScenarioText:
         if len(data) > LARGEST_FILE:
             problem = f"{WHOLE_FILE}: it is too large; a scenario has at most {LARGEST_FILE // 10**6} MB"
             raise ScenarioError(source, [problem], [1])
-        self.text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        if (decoded := decode(data)) is None:
+            raise ScenarioError(source, [f"{WHOLE_FILE}: {NOT_TEXT}"], [1])
+        self.text, self.as_windows = decoded
         self.twins: list[tuple[int, str]] = []
         """The line of each key that is given again, with the problem."""
         self._starts: list[tuple[tuple[str | int, ...], int, int]] = []
@@ -58,12 +61,13 @@ class ScenarioText:
 
     def error(self, problems: Sequence[str]) -> ScenarioError:
         """For problems that each begin with their path. They come out in the order of the file."""
-        lined = [
-            (self._line(self.spans[nearest(problem.partition(": ")[0], self.spans)].start), problem)
-            for problem in problems
-        ]
+        lined = [(self.line_of(problem), problem) for problem in problems]
         lined = sorted(self.twins + lined, key=lambda entry: entry[0])
         return ScenarioError(self.source, [problem for _, problem in lined], [line for line, _ in lined])
+
+    def line_of(self, problem: str) -> int:
+        """For a problem that begins with its path."""
+        return self._line(self.spans[nearest(problem.partition(": ")[0], self.spans)].start)
 
     def with_text(self, **values: str) -> str:
         """The file's text, comments and all, with other words for these keys of its top level."""

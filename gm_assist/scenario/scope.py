@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
-from gm_assist.scenario.schema.whole import PieceSpec
+from gm_assist.scenario.schema.whole import PieceSpec, Scenario
 from gm_assist.scenario.tables import Table
 from gm_assist.scenario.types import Mistake, Type
 from gm_assist.text import quoted
@@ -39,6 +39,7 @@ class Access(NamedTuple):
 
 
 class Fields(Protocol):
+    scenario: Scenario
     pieces: dict[str, PieceSpec]
     tables: dict[str, Table]
     quotable: set[str]
@@ -79,6 +80,10 @@ class Scope:
     """Who would be shown a refusal here: `me`, or with nothing everyone."""
     discloses: bool = False
     """The file says that secrets may come out here."""
+    each_player: bool = False
+    """What is compiled here is worked out for every player in turn."""
+    conditions: tuple[str, ...] = ()
+    """Expressions that are known to hold here, which can keep a number within bounds."""
 
     def with_name(self, name: str, kind: Type, *, loop: bool = False) -> "Scope":
         if name in self.names or name in _KEPT or not name.isascii() or keyword.iskeyword(name):
@@ -92,6 +97,9 @@ class Scope:
 
     def knowing(self, paths: tuple[str, ...]) -> "Scope":
         return replace(self, proven=self.proven.union(paths)) if paths else self
+
+    def given(self, condition: str) -> "Scope":
+        return replace(self, conditions=(*self.conditions, condition))
 
     def after_writing(self, fields: set[str]) -> "Scope":
         kept = (path for path in self.proven if fields.isdisjoint(path.split(".")))

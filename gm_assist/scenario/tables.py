@@ -1,6 +1,7 @@
 """Look-up tables: a number or a word for each number, range or member, in up to three dimensions."""
 
 import re
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -38,6 +39,22 @@ class Table:
             *(inner[0].keys if inner else ()),
         ]
         """For each pair of brackets: the words that have rows, or None if it takes a number."""
+
+    def numbers(self) -> list[int]:
+        """Every number that it can give."""
+        rows = (row.numbers() if isinstance(row, Table) else [row] for row in self._rows.values())
+        return [value for row in rows for value in row if isinstance(value, int)]
+
+    def has_rows(self, spans: Sequence[tuple[float, float]]) -> bool:
+        """Whether every key within these bounds, one for each pair of brackets, has a row."""
+        if not spans:
+            return True
+        missing, high = spans[0]
+        for start, end, _ in self._ranges:
+            if start <= missing <= end:
+                missing = end + 1
+        whole = not self._ranges or "else" in self._rows or missing > min(high, LARGEST)
+        return whole and all(row.has_rows(spans[1:]) for row in self._rows.values() if isinstance(row, Table))
 
     def look_up(self, key: int | str, *further: int | str) -> Value:
         if isinstance(key, int):

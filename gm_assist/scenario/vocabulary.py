@@ -22,7 +22,7 @@ from gm_assist.scenario.types import (
 )
 from gm_assist.text import fold, quoted, suggestion
 
-ME = Scope({"me": PLAYER})
+ME = Scope({"me": PLAYER}, each_player=True)
 _BASIC = {"number": NUMBER, "count": NUMBER, "yesno": YESNO, "text": TEXT, "player": PLAYER}
 _KEPT_SET_NAMES = (*_BASIC, "anyone", "card", "phase", "phrase", "list", "game", "options", "nothing")
 _AUDIENCES = ("all", "owner", "referee")
@@ -151,7 +151,7 @@ class Vocabulary:
         for read in reads:
             derived = self.fields[read.owner][read.field].derived
             found |= self.stored_behind(derived.reads) if derived else {(read.owner, read.field)}
-        return found
+        return found - {("player", "seat")}  # a seat is the player's place, and is not stored
 
     def secrets_in(self, *expressions: Expression) -> frozenset[Read]:
         reads = (read for expression in expressions for read in expression.reads)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,9 +13,9 @@ from gm_assist.engine.game import Game
 from gm_assist.engine.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
-from gm_assist.errors import DamagedSave, GmError, RuleFault
+from gm_assist.errors import DamagedSave, GmError, RuleFault, SaveError
 from gm_assist.journal.journal import Journal, recover
-from gm_assist.journal.saves import save_new
+from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.shelf import Library
 from gm_assist.mechanics.clock import Clock
 from gm_assist.tui.board import Board
@@ -68,6 +69,8 @@ class GmApp(PagedApp):
         self.clock: Clock | None = None
         self._bots: BotTable | None = None
         self.last_input = time.time()
+        self.parting_notice: str | None = None
+        """What closing a save had to put right, until the user has been told."""
         self._errands: list[Callable[[], object]] = []
 
     @property
@@ -116,7 +119,7 @@ class GmApp(PagedApp):
 
     def resume(self, path: Path) -> None:
         try:
-            self._take_up(Journal.open(path))
+            self._take_up(open_saved(path))
         except DamagedSave as damage:
             words = [
                 str(damage),
@@ -156,6 +159,7 @@ class GmApp(PagedApp):
             self.clock.stop()
         if self.journal:
             self.journal.close()
+            self.parting_notice = self.journal.take_notice()
         self.journal = self.clock = None
         self.history.clear()
 
@@ -180,8 +184,19 @@ class GmApp(PagedApp):
             self.page.tell(
                 "This is a demo against bots. Only you know this secret; each of them has one too."
             )
-        if self.journal and self.journal.notice:
-            self.page.tell(self.journal.notice)
+
+    def _watch_the_save(self) -> None:
+        if self.journal:
+            with suppress(SaveError):  # the next command will say so
+                self.journal.keep_safe()
+            if notice := self.journal.take_notice():
+                self._act(partial(self.page.tell, notice))
+
+    def _tell_of_the_save(self) -> None:
+        notice = self.parting_notice or (self.journal and self.journal.take_notice())
+        if notice and self.pages:
+            self.parting_notice = None
+            self.page.tell(notice)
 
     def _follow_game(self) -> None:
         """Keeps the bottom page the one that the game now calls for."""
@@ -228,6 +243,7 @@ class GmApp(PagedApp):
         self.window = (self.size.width, self.size.height)
         self.catch_signals()
         self.set_interval(1, self._hide_if_idle)
+        self.set_interval(1, self._watch_the_save)
         self.set_interval(0.2, self.tick)
         if self.journal:
             self._act(partial(self._take_up, self.journal))
@@ -247,9 +263,7 @@ class GmApp(PagedApp):
                 else event.key
             )
         elif isinstance(event, events.Paste):
-            for letter in " ".join(event.text.split())[:500] if self.pages and self.page.typing else "":
-                self.page.typed(letter)
-            self._act(None)
+            self._act(partial(self.page.pasted, event.text) if self.pages and self.page.typing else None)
         else:
             await super().on_event(event)
 
@@ -307,6 +321,7 @@ class GmApp(PagedApp):
             self._errands.clear()
             self._follow_game()
             self.page.tell(str(error), "error")
+        self._tell_of_the_save()
         if self.phones:
             self.phones.hub.show(self.journal.game if self.journal else None, self.clock)
         for page in reversed(self.pages):

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.game import Game
+from gm_assist.engine.pins import has_pin
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import TABLE
 from gm_assist.engine.views import Line, View
@@ -13,12 +14,13 @@ from gm_assist.playtest.company import ALL_ROLLED, Attempt, Company, give_seat
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Dialog, Key
-from gm_assist.tui.pins import PinCheck, has_pin
+from gm_assist.tui.pins import PinCheck
 from gm_assist.tui.rows import GAP, Row, key_row, line
 
 if TYPE_CHECKING:
     from gm_assist.tui.app import GmApp
 
+_SAME_PERSON = "the same person"
 _PACE = 0.5
 """Seconds between moves while a game is watched."""
 
@@ -137,7 +139,8 @@ def show_seats(app: "GmApp", game: Game) -> None:
     view = View(game, TABLE)
 
     def hand_over(seat: int, kind: str | None) -> None:
-        change = partial(give_seat, game, seat, kind)
+        same = kind == _SAME_PERSON
+        change = partial(give_seat, game, seat, None if same else kind, same_person=same)
         return (
             app.open_page(PinCheck(game, seat, view.name(seat), change)) if has_pin(game, seat) else change()
         )
@@ -145,6 +148,9 @@ def show_seats(app: "GmApp", game: Game) -> None:
     def ask_who(seat: int) -> None:
         kinds: dict[str | None, str] = {kind: f"A bot: {kind}" for kind in reversed(BOTS)}
         kinds[None] = "A person, who then sees its secrets"
+        if game.alone and view.people and seat in game.bots:
+            kinds[None] = "Another person: secrets go behind the curtain"
+            kinds[_SAME_PERSON] = "The person who is playing already, with no curtain"
         choices = (
             Choice(kind, label, "As now." if kind == game.bots.get(seat) else None)
             for kind, label in kinds.items()

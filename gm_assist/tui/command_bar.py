@@ -5,9 +5,17 @@ from contextlib import suppress
 from functools import partial
 
 from gm_assist.engine.actions import Action
-from gm_assist.engine.language import action_named, complete, parse, parse_seat, parse_viewer, stub_start
+from gm_assist.engine.language import (
+    action_named,
+    complete,
+    parse,
+    parse_seat,
+    parse_viewer,
+    read_line,
+    stub_start,
+)
 from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.words import Word, split
+from gm_assist.engine.words import Word
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.text import fold
 from gm_assist.tui.dialogs import Confirm
@@ -66,7 +74,7 @@ class CommandBar(Dialog):
         for end in range(1, len(text) + 1):
             if text[end - 1].isspace() or end == len(text):
                 with suppress(Refusal):
-                    if words := split(text[:end]):
+                    if words := read_line(self._sitting.game, text[:end]):
                         yield end, *action_named(self._sitting.game, words)[:2]
 
     def _typed_action(self) -> Action | None:
@@ -103,7 +111,7 @@ class CommandBar(Dialog):
     def _run(self) -> None:
         sitting, text = self._sitting, self._line.text
         try:
-            words = split(text)
+            words = read_line(sitting.game, text)
         except Invalid:
             if self._masked_from() is None:
                 raise

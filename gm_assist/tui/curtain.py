@@ -9,11 +9,12 @@ from collections.abc import Callable, Sequence
 from textual.app import ComposeResult
 
 from gm_assist.engine.game import Game
+from gm_assist.engine.pins import has_pin, opens
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.views import View
 from gm_assist.errors import Invalid
 from gm_assist.tui.page import Key, Page
-from gm_assist.tui.pins import PinLine, has_pin, opens
+from gm_assist.tui.pins import PinLine
 from gm_assist.tui.rows import GAP, Row, line
 from gm_assist.tui.widgets import Rows
 

@@ -37,7 +37,7 @@ class GuardedApp(App[None], inherit_bindings=False):
             deadline.start()
             loop.call_soon_threadsafe(self.leave)
 
-        for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT"):
+        for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGINT", "SIGBREAK"):
             if not self.is_headless and (number := getattr(signal, name, None)):
                 signal.signal(number, leave)
 

@@ -10,7 +10,7 @@ from gm_assist.engine.just_deal import can_be_dealt, just_deal_options
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.errors import Invalid
-from gm_assist.journal.saves import Summary, saved_paths, summarise
+from gm_assist.journal.saves import Summary, saved_games, summarise
 from gm_assist.library.shelf import in_brief
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import Pick
@@ -29,15 +29,22 @@ def describe(save: Summary) -> str:
     if save.view is None:
         return f"{save.path.name} · cannot be opened"
     names = listing(map(save.view.name, save.view.seats))
-    return f"{title_of(save.view)} · {names} · {save.played:%d %b %H:%M}" + " · damaged" * save.damaged
+    parts = [
+        title_of(save.view),
+        names,
+        f"{save.played:%d %b %H:%M}",
+        save.relation,
+        save.damaged and "damaged",
+    ]
+    return " · ".join(part for part in parts if part)
 
 
 class HomePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._panel = Panel("", id="home")
-        paths = saved_paths()
-        self._last = summarise(paths[0]) if paths else None
+        saves = saved_games()
+        self._last = summarise(saves[0]) if saves else None
 
     def body(self) -> ComposeResult:
         yield self._panel
@@ -119,11 +126,11 @@ class HomePage(Page):
         )
 
     def _saved_games(self, start: int = 0) -> None:
-        paths, end = saved_paths(), start + _SAVES_AT_ONCE
+        saves, end = saved_games(), start + _SAVES_AT_ONCE
         choices = [
-            Choice(partial(self.gm.resume, path), describe(summarise(path))) for path in paths[start:end]
+            Choice(partial(self.gm.resume, save.path), describe(summarise(save))) for save in saves[start:end]
         ]
-        choices += [Choice(partial(self._saved_games, end), "Older games…")] * (len(paths) > end)
+        choices += [Choice(partial(self._saved_games, end), "Older games…")] * (len(saves) > end)
         self.gm.open_page(
             Pick("Saved games", Question("Which game?", "pick", tuple(choices)), lambda run: run())
         )

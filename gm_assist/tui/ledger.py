@@ -123,15 +123,11 @@ class LedgerPage(Page):
         sitting, (turn, phase) = self._sitting, scored
 
         def amend(answers: Answers) -> None:
-            by_seat = {
-                seat: tuple((name, new) for (at, name), new in answers.items() if at == seat)
-                for seat, _ in answers
-            }
-            if by_seat:
+            if by_seat := view().in_a_workable_order(answers):
                 sitting.play(
                     *(
                         Command("amend", {"turn": turn, "player": seat, "facts": facts})
-                        for seat, facts in by_seat.items()
+                        for seat, facts in by_seat
                     )
                 )
 

@@ -12,8 +12,9 @@ from gm_assist.engine.kinds import YesNo
 from gm_assist.engine.names import LONGEST_NAME
 from gm_assist.engine.opening import open_game
 from gm_assist.engine.options import Option
+from gm_assist.engine.roster import SEPARATORS, split_roster
 from gm_assist.engine.rulebook import Rulebook
-from gm_assist.errors import Refusal
+from gm_assist.errors import Invalid, Refusal
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 from gm_assist.tui.textline import TextLine
@@ -56,6 +57,8 @@ class NewGamePage(Page):
         self._start_row = seats + len(self._options)
         self._at = self._start_row if names else 0
         self._panel = Panel(book.scenario.game, id="text")
+        if book.notices:
+            self.tell(" ".join(book.notices))
 
     def body(self) -> ComposeResult:
         yield self._panel
@@ -102,8 +105,25 @@ class NewGamePage(Page):
 
     def typed(self, key: str) -> None:
         option = self._option()
-        if self._at < self._start_row and not (option and option.choices):
+        naming = self._at < len(self._names)
+        if naming and key in tuple(SEPARATORS):
+            self._at += bool(self._names[self._at].text)
+        elif naming and key == "space" and not self._names[self._at].text:
+            return
+        elif self._at < self._start_row and not (option and option.choices):
             [*self._names, *self._values][self._at].take(key)
+
+    def pasted(self, text: str) -> None:
+        """A roster fills the seats from this one on."""
+        names, room = split_roster(text), len(self._names) - self._at
+        if room <= 0 or len(names) < 2:
+            return super().pasted(names[0] if room > 0 and names else text)
+        if len(names) > room:
+            raise Invalid(f"That is {len(names)} names, and there is room for {room} from here.")
+        for field, name in zip(self._names[self._at :], names, strict=False):
+            field.replace(name)
+        self._at += len(names)
+        return None
 
     def _row(self, at: int, parts: tuple[Part, ...], margin: str) -> Row:
         here = at == self._at

@@ -66,6 +66,10 @@ class Page(Screen[None]):
     def typed(self, key: str) -> None:
         """Gets the keys that are not in the table."""
 
+    def pasted(self, text: str) -> None:
+        for letter in " ".join(text.split())[:500]:
+            self.typed(letter)
+
     def press(self, key: str) -> None:
         self.message.show([])
         if bound := next((bound for bound in self._all_keys() if bound.key == key), None):

@@ -1,37 +1,15 @@
-"""PINs. They stop a curious friend at the keyboard, not someone who reads the save file."""
+"""Typing a PIN, to set it or to be let in."""
 
-import hashlib
-import hmac
-import secrets
 from collections.abc import Callable
 
 from gm_assist.engine.game import Game
+from gm_assist.engine.pins import has_pin, opens, set_pin
 from gm_assist.errors import Invalid
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import GAP, Part, Row, line
 from gm_assist.tui.textline import CARET, TextLine
 
 SHORTEST, LONGEST = 4, 8
-
-
-def _digest(salt: str, pin: str) -> str:
-    return hashlib.sha256(f"{salt}/{pin}".encode()).hexdigest()
-
-
-def has_pin(game: Game, viewer: int) -> bool:
-    return bool(game.settings.get(f"pin {viewer}"))
-
-
-def opens(game: Game, viewer: int, pin: str) -> bool:
-    if not has_pin(game, viewer):
-        return True
-    salt, digest = game.settings[f"pin {viewer}"]
-    return hmac.compare_digest(digest, _digest(salt, pin))
-
-
-def set_pin(game: Game, viewer: int, pin: str) -> None:
-    salt = secrets.token_hex(8)
-    game.remember(f"pin {viewer}", (salt, _digest(salt, pin)) if pin else None)
 
 
 class PinLine(TextLine):

@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 from gm_assist.engine.actions import Command
 from gm_assist.engine.forms import Form
 from gm_assist.engine.parts import HeldCard
+from gm_assist.engine.pins import has_pin
 from gm_assist.engine.questions import Question
 from gm_assist.engine.views import View
 from gm_assist.errors import Illegal
@@ -19,7 +20,7 @@ from gm_assist.tui.hand import hand_rows
 from gm_assist.tui.offers import Offer, with_keys
 from gm_assist.tui.page import Key, scroll_keys
 from gm_assist.tui.panels import alert_rows, log_rows, note_rows, title_of
-from gm_assist.tui.pins import PinPage, has_pin
+from gm_assist.tui.pins import PinPage
 from gm_assist.tui.rows import Row, key_row, paragraphs
 from gm_assist.tui.sitting import Sitting
 from gm_assist.tui.variant_cards import card_rows

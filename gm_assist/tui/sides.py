@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from gm_assist.engine.actions import Command
-from gm_assist.engine.menus import PieceMove, piece_param
+from gm_assist.engine.menus import PieceMove, acting_piece
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.views import View
 from gm_assist.tui.asking import seat_key
@@ -33,9 +33,7 @@ def _in_short(view: View, pieces: list[int]) -> Iterator[str]:
 def side_offers(sitting: Sitting) -> list[Offer]:
     """One line for each player with a piece that has something to do in this phase."""
     view, offers = sitting.view, []
-    kinds = dict.fromkeys(
-        own.kind.name for entry in sitting.menu.entries() if (own := piece_param(entry.action))
-    )
+    kinds = dict.fromkeys(own[1] for entry in sitting.menu.entries() if (own := acting_piece(entry.action)))
     for seat in view.seats:
         if pieces := [one for kind in kinds for one in view.pieces(kind, seat) if not view.is_out(one)]:
             label = f"{view.name(seat)}: {' · '.join(_in_short(view, pieces))}"

@@ -9,6 +9,7 @@ from gm_assist.engine.facts import Fact
 from gm_assist.engine.forms import Form
 from gm_assist.engine.game import Game, Play
 from gm_assist.engine.menus import Entry, Menu
+from gm_assist.engine.pins import has_pin
 from gm_assist.engine.questions import Choice, Question
 from gm_assist.engine.sight import NO_REFEREE, REFEREE, TABLE
 from gm_assist.engine.views import View
@@ -20,7 +21,6 @@ from gm_assist.tui.dialogs import Confirm, Pick
 from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.form import FormPage
 from gm_assist.tui.page import Page
-from gm_assist.tui.pins import has_pin
 from gm_assist.tui.slips import SlipGrid
 
 if TYPE_CHECKING:
@@ -287,12 +287,8 @@ class Sitting:
 
     def _record(self, answers: Answers) -> None:
         if answers:
-            self.play(
-                *(
-                    Command("set", {"player": seat, "facts": ((name, new),)})
-                    for (seat, name), new in answers.items()
-                )
-            )
+            ordered = self.view.in_a_workable_order(answers)
+            self.play(*(Command("set", {"player": seat, "facts": facts}) for seat, facts in ordered))
 
     def announce(self, since: int) -> None:
         """For when a form hides the log."""

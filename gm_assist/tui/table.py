@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from gm_assist.engine.pins import has_pin
 from gm_assist.engine.sight import REFEREE
 from gm_assist.engine.views import View
 from gm_assist.tui.board import Board
@@ -17,7 +18,7 @@ from gm_assist.tui.panels import (
     standing_rows,
     title_of,
 )
-from gm_assist.tui.pins import PinPage, has_pin
+from gm_assist.tui.pins import PinPage
 from gm_assist.tui.rows import Part, Row, paragraphs
 from gm_assist.tui.sitting import Sitting
 from gm_assist.tui.table_menu import TableMenu

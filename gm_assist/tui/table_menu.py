@@ -4,7 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.actions import ACTOR, Action, Command
-from gm_assist.engine.menus import piece_param
+from gm_assist.engine.menus import acting_piece
 from gm_assist.engine.sight import TABLE
 from gm_assist.text import listing
 from gm_assist.tui.board import Board
@@ -26,7 +26,7 @@ class TableMenu:
             return [], []
         step, its_action = self._natural_step()
         turn = {phase.id for phase in view.book.stages["turn"]}
-        listed = (e for e in menu.entries() if not (e.action.interrupt or piece_param(e.action)))
+        listed = (e for e in menu.entries() if not (e.action.interrupt or acting_piece(e.action)))
         entries = [entry for entry in listed if entry.action is not its_action and not menu.is_done(entry)]
         standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
         any_time = [Offer(a.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()]

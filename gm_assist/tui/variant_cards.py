@@ -18,7 +18,8 @@ _WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:
 
 def _tier_row(tier: Tier) -> Row:
     times = f" (×{tier.times})" * (tier.manner == "each" and tier.times > 0)
-    worth: Part = (_WORTH[tier.manner].format(tier.points) + ": ", "strong")
+    least = f", for {tier.least} or more" if tier.least > 1 else ""
+    worth: Part = (_WORTH[tier.manner].format(tier.points) + f"{least}: ", "strong")
     return Row((worth, (tier.why + times, "")), (_MARKS[tier.outcome],))
 
 
@@ -79,8 +80,12 @@ def reached_rows(view: View, seat: int) -> list[Row]:
             times = f" (×{tier.times})" * (tier.manner == "each")
             rows.append(Row(((tier.why + times, ""),), ((f"    ✓ {tier.points * tier.times} VP: ", "good"),)))
         for tier in (tier for tier in tiers if tier.is_next and not capped):
-            worth = f"{tier.points} VP" if tier.manner in ("first", "else") else f"{tier.points} VP more"
-            rows.append(Row(((tier.why, "muted"),), ((f"    ✗ {worth} would need: ", "muted"),)))
+            worth = (
+                f"{tier.next_points} VP"
+                if tier.manner in ("first", "else")
+                else f"{tier.next_points} VP more"
+            )
+            rows.append(Row(((tier.next_step, "muted"),), ((f"    ✗ {worth} would need: ", "muted"),)))
     return rows + [Row(((one.why, ""),), ((f"    {one.points:+} VP: ", "good"),)) for one in others if rows]
 
 

@@ -2,9 +2,12 @@
 
 import os
 
+import pytest
+from textual import events
+
 from gm_assist.folders import reports_folder
 from gm_assist.journal.journal import Journal
-from gm_assist.journal.saves import saved_paths
+from gm_assist.journal.saves import saved_games
 from gm_assist.playtest.demo import open_demo
 from gm_assist.tui.app import GmApp
 from tests.table import shipped
@@ -32,7 +35,7 @@ async def test_a_rematch_keeps_the_names_and_rulings_but_not_the_seed():
         )
         assert user.game.state.things[0]["option:host_wins_early"] is True
         assert user.game.seed != 1
-    assert len(saved_paths()) == 2
+    assert len(saved_games()) == 2
 
 
 async def test_a_bad_name_in_a_new_game_is_explained_and_the_form_is_kept():
@@ -40,12 +43,12 @@ async def test_a_bad_name_in_a_new_game_is_explained_and_the_form_is_kept():
         await user.press("m", "down", "ctrl+u", *"bob", "up", "enter")
         assert "already a player called bob" in await user.sees()
         assert "5 Eve" in await user.sees()
-    assert len(saved_paths()) == 1
+    assert len(saved_games()) == 1
 
 
 async def test_a_damaged_save_is_offered_as_far_as_it_is_sound():
     app_for(*PLAYING).close_game()
-    path = saved_paths()[0]
+    path = saved_games()[0].path
     damaged = path.read_bytes().replace(b'"n":4,', b'"n":4;')
     path.write_bytes(damaged)
     async with using(app_for()) as user:
@@ -58,7 +61,7 @@ async def test_a_damaged_save_is_offered_as_far_as_it_is_sound():
 
 async def test_a_save_that_is_open_elsewhere_says_so():
     app_for(*PLAYING).close_game()
-    with Journal.open(saved_paths()[0]):
+    with Journal.open(saved_games()[0].path):
         async with using(app_for()) as user:
             await user.press("enter")
             assert "is open in another gm-assist" in await user.sees()
@@ -146,10 +149,40 @@ async def test_the_demo_opens_on_the_newcomers_secret_and_then_on_their_go():
         assert "Newcomer activates" in await user.sees()
         await user.press("A", "1")
         assert any(line.startswith("Note: Newcomer") for line in user.view()["log"][-5:])
-    assert saved_paths() == []
+    assert saved_games() == []
 
 
 async def test_the_theme_is_remembered():
     async with using(app_for()) as user:
         await user.press("t")
     assert not app_for().current_theme.dark
+
+
+@pytest.mark.parametrize(
+    "roster", ["Pia Lee, Quin; Rui", "Pia Lee\r\nQuin\r\nRui\r\n", "• Pia Lee\n• Quin\n• Rui"]
+)
+async def test_a_pasted_roster_fills_the_seats(roster):
+    async with using(app_for()) as user:
+        await user.press("enter", "4")
+        user.app.post_message(events.Paste("A, B, C, D, E, F"))
+        assert "room for 5" in await user.sees()
+        user.app.post_message(events.Paste(roster))
+        await user.pilot.pause()
+        await user.press("ctrl+s")
+        assert list(user.view()["players"]) == ["Pia Lee", "Quin", "Rui"]
+
+
+async def test_a_typed_comma_moves_on_to_the_next_seat():
+    async with using(app_for()) as user:
+        await user.press("enter", "4")
+        await user.type("Pia, Quin; Rui")
+        await user.press("ctrl+s")
+        assert list(user.view()["players"]) == ["Pia", "Quin", "Rui"]
+
+
+async def test_the_screen_says_where_a_game_goes_on_when_its_file_is_taken_away():
+    async with using(app_for("new masquerade Ann Bob Cy")) as user:
+        user.app.journal.path.unlink()
+        await user.command("host Bob")
+        assert "Nothing is lost" in await user.sees()
+        assert [save.path for save in saved_games()] == [user.app.journal.path]

@@ -1,10 +1,12 @@
 """A deck of cards with hands, discards, faces to play, gifts and trades."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from gm_assist.engine.parts import Parts
 from gm_assist.mechanics.cards.deck import Deck, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws
+from gm_assist.mechanics.cards.hindsight import tell_of_changed_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
 from gm_assist.mechanics.cards.trading import add_trading
@@ -34,7 +36,7 @@ def add_cards(vocabulary: Vocabulary, parts: Parts) -> None:
         parts.planners.append(
             lambda things, history, viewer, dice: redeal(deck, things, history, viewer, dice)
         )
-        add_draws(deck, vocabulary, parts)
+        parts.after_corrections.append(partial(tell_of_changed_draws, add_draws(deck, vocabulary, parts)))
         add_playing(deck, scenario.cards, vocabulary, parts)
         if scenario.cards.traded:
             add_trading(deck, scenario.cards.traded, vocabulary, parts)

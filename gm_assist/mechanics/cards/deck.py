@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from gm_assist.engine.transaction import Transaction
-from gm_assist.errors import Invalid
+from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.playing_cards import read_card
 from gm_assist.scenario.fields import Field
 from gm_assist.scenario.leaks import public
@@ -93,6 +93,24 @@ class Deck:
                 withdraw(tx, seat)
                 tx.say("{player}'s offer to {player} lapses.", seat, other)
         tx.emit(("move", cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
+
+    def could_hold(self, things: Things, seat: int, count: int) -> bool:
+        """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
+        return bool(
+            count <= things[seat]["hand_count"] + (things[GAME]["deck_count"] if self.real(things) else 0)
+        )
+
+    def catch_up(self, tx: Transaction, seat: int, count: int) -> None:
+        """A player has more real cards than the app had counted, so they must have drawn them."""
+        if (missing := count - tx.things[seat]["hand_count"]) > 0:
+            if missing > tx.things[GAME]["deck_count"]:
+                raise Illegal("The deck does not hold enough cards for that.")
+            self.move(tx, missing, (GAME, "deck"), (seat, "hand"))
+            tx.say(
+                "{player} holds {text} that the app had not counted. The real hand wins.",
+                seat,
+                counted(missing, "card"),
+            )
 
     def draw(self, tx: Transaction, seat: int, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""

@@ -27,7 +27,7 @@ Drawn: TypeAlias = tuple[tuple[int, tuple[str, ...]], ...]
 
 class Draw(Param):
     name = "cards"
-    many = chance = secret = True
+    many = chance = secret = names_players = True
 
     def __init__(self, deck: Deck, count: Run) -> None:
         self.deck, self._count = deck, count
@@ -122,14 +122,18 @@ def _without_blanks(drawn: Sequence[tuple[int, tuple[str, ...]]]) -> Drawn:
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
-def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> None:
+def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> dict[str, Draw]:
+    """Gives the draws, by the names of their actions."""
+    draws = {}
     for name, spec in vocabulary.scenario.actions.items():
         if spec.draw and name in parts.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
                 count = public(vocabulary, spec.draw, ME, NUMBER, "how many cards are drawn")
-                parts.actions[name] = _drawing(Draw(deck, count), parts.actions[name])
+                draws[name] = Draw(deck, count)
+                parts.actions[name] = _drawing(draws[name], parts.actions[name])
+    return draws
 
 
 def _drawing(draw: Draw, declared: Action) -> Action:

@@ -49,7 +49,7 @@ class FromHand(Param):
         holder = things[args[self.holder]]
         if how_many(value) < 1 or isinstance(value, int) != self.deck.real(things):
             return "At least one card has to change hands."
-        if how_many(value) > holder["hand_count"]:
+        if not self.deck.could_hold(things, args[self.holder], how_many(value)):
             return f"{holder['name']} holds {counted(holder['hand_count'], 'card')}."
         if not isinstance(value, int) and len(set(value) & set(holder["hand"])) < len(value):
             return "A player can hand over only cards from their own hand, each once."

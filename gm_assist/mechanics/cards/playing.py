@@ -20,7 +20,7 @@ from gm_assist.engine.declared import compile_action
 from gm_assist.engine.kinds import ANYONE, Seat
 from gm_assist.engine.params import One, Param, Places, Situation
 from gm_assist.engine.parts import HeldCard, Parts
-from gm_assist.engine.phrases import Wording, card_label
+from gm_assist.engine.phrases import Wording, card_label, plain
 from gm_assist.engine.questions import Choice, Interview, Question
 from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import read_usage
@@ -31,6 +31,9 @@ from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec, CardsSpec,
 from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things, Value
 from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import listing, quoted, suggestion
+
+_DISCARDED = "That card is among the discards."
+_REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
 
 
 class Face(NamedTuple):
@@ -193,6 +196,11 @@ class Details(Param):
     def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
         return _pairs(self.faces.of(things, args).action.parse(words, things, {ACTOR: args[ACTOR]}))
 
+    def reader_of(self, words: Sequence[Word], things: Things, args: Args) -> Param | None:
+        if not args.keys() >= {ACTOR, "card"}:
+            return None
+        return self.faces.of(things, args).action.reader_of(words, things, {ACTOR: args[ACTOR]})
+
     def absent(self, things: Things, args: Args) -> Value:
         return self.parse([], things, args)
 
@@ -251,6 +259,9 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
 
     def play(tx: Transaction, args: Args) -> None:
         face = faces.of(tx.things, args)
+        deck.catch_up(tx, args[ACTOR], 1)
+        if args["card"] in tx.things[GAME]["discard"]:  # it stays there too, for the card that was meant then
+            tx.say("{card} was recorded among the discards, by a slip. The real card wins.", args["card"])
         deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (GAME, "discard"))
         tx.say(
             "{player} plays {card}, {text} ({text}): {text}",
@@ -284,7 +295,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
         "play",
         "Play a card",
         play,
-        vocabulary.phases_named(["turn"]),
+        frozenset(phase.id for phase in vocabulary.scenario.phases.turn),
         "during a turn",
         help="Plays a card face up, with whatever it needs: a player, a model.",
         usage="NAME CARD [PLAYER] [MODEL]",
@@ -296,16 +307,13 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
                 "No card is played before the first turn.", lambda t, a: t[GAME]["turn"] > 0, forceable=False
             ),
             need(
-                "A player with no cards has none to play.",
-                lambda t, a: t[a[ACTOR]]["hand_count"] > 0,
-                ACTOR,
-                forceable=False,
-            ),
-            need(
-                "That card is among the discards.",
+                "A player with no cards has none to play.", lambda t, a: t[a[ACTOR]]["hand_count"] > 0, ACTOR
+            )._replace(under_force=lambda t, a: deck.could_hold(t, a[ACTOR], 1)),
+            Need(
                 lambda t, a: a["card"] not in t[GAME]["discard"],
-                "card",
-                forceable=False,
+                lambda t, a: plain(_REALLY_HELD if deck.real(t) else _DISCARDED),
+                frozenset({"card"}),
+                lambda t, a: deck.real(t) or a["card"] not in t[GAME]["discard"],
             ),
             of_the_face,
             need(

@@ -14,7 +14,7 @@ from gm_assist.engine.transaction import Transaction
 from gm_assist.engine.usage import read_usage
 from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Cards, Deck, how_many, withdraw
 from gm_assist.mechanics.cards.handing import FromHand, InReturn, Wanted
-from gm_assist.scenario.types import GAME, Args, Run, Things
+from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things
 from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import counted
 
@@ -28,9 +28,23 @@ def _must(message: str, holds: Run, *names: str) -> Need:
     return need(message, holds, *names, forceable=False)
 
 
-def _has_cards(name: str) -> Need:
-    return _must(
+def _has_cards(deck: Deck, name: str) -> Need:
+    rule = need(
         "It takes a player who holds cards.", lambda things, args: things[args[name]]["hand_count"] > 0, name
+    )
+    return rule._replace(under_force=lambda things, args: deck.could_hold(things, args[name], 1))
+
+
+def _has_enough(holder: str, cards: str) -> Need:
+    """Only real cards get this far, and `force` lets a real hand win over the app's count."""
+
+    def message(things: Things, args: Args) -> Phrase:
+        return "{player} holds {text}.", (args[holder], _cards(things[args[holder]]["hand_count"]))
+
+    return Need(
+        lambda things, args: how_many(args[cards]) <= things[args[holder]]["hand_count"],
+        message,
+        frozenset({holder, cards}),
     )
 
 
@@ -101,10 +115,12 @@ class Trading:
         tx.say(
             "{player} trades {text} with {player} for {number}.", one, _cards(cards), other, how_many(back)
         )
+        self.deck.catch_up(tx, other, how_many(back))
         self._hand_over(tx, one, other, cards)
         self._hand_over(tx, other, one, back)
 
     def _hand_over(self, tx: Transaction, giver: int, taker: int, cards: Cards) -> None:
+        self.deck.catch_up(tx, giver, how_many(cards))
         self.deck.move(tx, cards, (giver, "hand"), (taker, "hand"))
         if not isinstance(cards, int):
             named = tuple(self.deck.in_rank_order(cards))
@@ -136,7 +152,7 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             help="Of real cards, say how many.",
             slots=read_usage("ME OTHER CARDS..."),
             params=(me, to_whom, cards("cards", ACTOR)),
-            needs=(_has_cards(ACTOR), _two(ACTOR)),
+            needs=(_has_cards(deck, ACTOR), _two(ACTOR), _has_enough(ACTOR, "cards")),
         ),
         action(
             "trade",
@@ -152,7 +168,13 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
                 cards("cards", "player"),
                 cards("back", "other"),
             ),
-            needs=(_has_cards("player"), _two("player"), _has_cards("other")),
+            needs=(
+                _has_cards(deck, "player"),
+                _two("player"),
+                _has_cards(deck, "other"),
+                _has_enough("player", "cards"),
+                _has_enough("other", "back"),
+            ),
         ),
         action(
             "offer",
@@ -165,7 +187,7 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             help="Shows OTHER the cards, and asks for so many or for certain ones.",
             slots=read_usage("ME OTHER CARDS... for BACK..."),
             params=(me, to_whom, cards("cards", ACTOR), Wanted("back", "other", deck, "For what?", parts)),
-            needs=(in_the_app, _has_cards(ACTOR), _two(ACTOR), _has_cards("other")),
+            needs=(in_the_app, _has_cards(deck, ACTOR), _two(ACTOR), _has_cards(deck, "other")),
         ),
         action(
             "accept",

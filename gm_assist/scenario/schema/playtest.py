@@ -36,4 +36,5 @@ class PlaytestSpec(Part):
     turns: int = Field(30, ge=1, le=200)
     look_ahead: int | None = Field(None, ge=1, le=200)
     roles: Name | None = None
+    left_out: dict[Text, Source] = {}
     demo: bool = False

@@ -103,6 +103,7 @@ class ScoreSpec(Part):
     when: Source | None = Field(None, alias="if")
     each: Text | None = Field(None, alias="for")
     times: Source | None = None
+    least: int = Field(1, ge=1)
     most: int | None = Field(None, ge=1)
     vp: Source | None = None
     why: Text | None = None
@@ -222,6 +223,7 @@ class Scenario(Part):
     battlefield: BattlefieldSpec | None = None
     categories: dict[Name, CategorySpec] = {}
     variants: VariantsSpec | None = None
+    answers_must: dict[Text, Source] = {}
     rules: list[StepSpec] = []
     goals: list[GoalSpec] = []
     no_winner: Text = "Nobody wins."

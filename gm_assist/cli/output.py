@@ -1,0 +1,39 @@
+"""Where a command's text goes: to standard output, or with `--output` to a file."""
+
+import os
+from pathlib import Path
+
+import click
+
+from gm_assist.errors import GmError
+
+with_output = click.option(
+    "--output",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Write it to FILE, in UTF-8.",
+)
+
+
+def check_harmless(path: Path, *inputs: Path) -> None:
+    """Refuses to write over a saved game, or over a file that the command itself reads."""
+    from gm_assist.journal.lines import KIND
+
+    if not os.path.isfile(path):  # noqa: PTH113 - pathlib's raises for a name that is too long
+        return
+    with path.open("rb") as file:
+        is_save = KIND.encode() in file.read(40)
+    if is_save or any(path.samefile(one) for one in inputs):
+        what = "a saved game" if is_save else "the file that is being read"
+        raise GmError(f"{path} is {what}, and would be lost. Name another file.")
+
+
+def write_output(text: str, path: Path | None, *inputs: Path) -> None:
+    if path is None or str(path) == "-":
+        return click.echo(text, nl=False)
+    try:
+        check_harmless(path, *inputs)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise GmError(f"{path} cannot be written: {error.strerror}.") from None
+    return None

@@ -1,0 +1,161 @@
+"""A save's file on disk: private to its owner, locked while open, and watched for other programs' changes."""
+
+import os
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout, lock_descriptor
+
+from gm_assist.errors import SaveError, SaveInUse
+
+if sys.platform == "darwin":
+    import fcntl
+
+_BINARY = getattr(os, "O_BINARY", 0)  # Windows would otherwise rewrite newlines
+
+
+class LockedFile:
+    """An open save, with a copy in memory of all that it should hold. Disk trouble raises `OSError`."""
+
+    def __init__(self, path: Path, *, create: bool = False) -> None:
+        if path.exists() and not path.is_file():
+            raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
+        if not path.resolve().parent.is_dir():
+            raise SaveError(f"{path} cannot be opened for saving: there is no such folder.")
+        self.path = path
+        with ExitStack() as held:
+            self._file = os.open(path, os.O_RDWR | _BINARY | (os.O_CREAT if create else 0), 0o600)
+            held.callback(os.close, self._file)
+            if not _lock(self._file, path, held):
+                raise SaveInUse(f"{path} is open in another gm-assist. Close it there first.")
+            self._stamp = self._size_and_time()
+            self.content = bytearray(self._read())
+            self._held = held.pop_all()
+        self._torn = False
+        """A write failed and could not be taken back, so there are bytes of our own after `content`."""
+
+    def close(self) -> None:
+        self._held.close()
+
+    def replace(self, data: bytes) -> None:
+        """Makes this all that the file holds. If that fails, the file is removed."""
+        try:
+            self.path.chmod(0o600)
+            self.cut_to(0)
+            self.append(data)
+        except OSError:
+            self.close()
+            self.path.unlink(missing_ok=True)
+            raise
+        _sync_folder(self.path.resolve().parent)
+
+    def cut_to(self, size: int) -> None:
+        os.ftruncate(self._file, size)
+        del self.content[size:]
+        self._torn, self._stamp = False, self._size_and_time()
+
+    def append(self, data: bytes) -> None:
+        """All of it is on disk when this returns. After a failure none of it counts."""
+        try:
+            if self._torn:
+                self.cut_to(len(self.content))
+            self._torn, rest = True, data
+            os.lseek(self._file, len(self.content), os.SEEK_SET)
+            while rest:
+                rest = rest[os.write(self._file, rest) :]
+            # Taken before the slow sync, so that a change made meanwhile is not mistaken for our own.
+            written = (len(self.content) + len(data), os.fstat(self._file).st_mtime_ns)
+            _sync(self._file)
+        except OSError:
+            with suppress(OSError):
+                self.cut_to(len(self.content))
+            raise
+        self.content += data
+        self._torn, self._stamp = False, written
+
+    def is_unchanged(self, *, thorough: bool = False) -> bool:
+        """Whether it holds what was written. Unless `thorough`, the same size and time are proof enough."""
+        if thorough or self._size_and_time() != self._stamp:
+            stamp, found = self._size_and_time(), self._read()
+            if (found[: len(self.content)] if self._torn else found) != self.content:
+                return False
+            self._stamp = stamp
+        return True
+
+    def present_path(self) -> Path | None:
+        """Where it is now: under its own name, or renamed in its folder. None if it has gone from there."""
+        if self._is_at(self.path):
+            return self.path
+        with suppress(OSError):
+            alike = (one for one in self.path.parent.iterdir() if one.suffix == self.path.suffix)
+            return next(filter(self._is_at, alike), None)
+        return None
+
+    def _is_at(self, path: Path) -> bool:
+        try:
+            return os.path.samestat(path.stat(), os.fstat(self._file))
+        except OSError:
+            return False
+
+    def _size_and_time(self) -> tuple[int, int]:
+        status = os.fstat(self._file)
+        return status.st_size, status.st_mtime_ns
+
+    def _read(self) -> bytes:
+        with os.fdopen(self._file, "rb", buffering=0, closefd=False) as file:
+            file.seek(0)
+            return file.readall()
+
+
+def _lock(file: int, path: Path, held: ExitStack) -> bool:
+    """Locks the file itself, so that it stays locked under any name.
+
+    On Windows that would shut out readers too, and an open file cannot be renamed, so its name is locked.
+    """
+    if sys.platform != "win32":
+        return lock_descriptor(file, blocking=False)
+    try:
+        held.enter_context(FileLock(f"{path.resolve()}.lock", timeout=0, thread_local=False))
+    except Timeout:
+        return False
+    return True
+
+
+def _sync(file: int) -> None:
+    if sys.platform == "darwin":  # fsync stops at the drive's cache there
+        with suppress(OSError):  # network drives do not offer it
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder, and does not need to
+        opened = os.open(folder, os.O_RDONLY)
+        try:
+            _sync(opened)
+        finally:
+            os.close(opened)
+
+
+def unused(path: Path, tag: str, suffix: str) -> Path:
+    """A free name beside the path, such as `game-recovered-2.jsonl`."""
+    stem, number = f"{path.stem}-{tag}" if tag else path.stem, 1
+    while os.path.lexists(free := path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")):
+        number += 1
+    return free
+
+
+def write_beside(path: Path, tag: str, suffix: str, data: bytes) -> LockedFile:
+    """A new file beside the path, which holds the data and is left open."""
+    file = LockedFile(unused(path, tag, suffix), create=True)
+    file.replace(data)
+    return file
+
+
+def holds_something(path: Path) -> bool:
+    try:
+        return path.is_dir() or path.stat().st_size > 0
+    except OSError:
+        return False
