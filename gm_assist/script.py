@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
-from gm_assist.encodings import EIGHT_BIT, NOT_TEXT, PROMISED, READ_AS_WINDOWS, decode
+from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.engine.game import Game
 from gm_assist.engine.language import parse, parse_viewer, read_line
 from gm_assist.engine.opening import open_game, options_from
@@ -126,7 +126,7 @@ def lines_of(stream: BinaryIO, source: str, tell: Callable[[str], None]) -> Iter
     told = False
     for data in stream:
         whole = stream.seekable() or b"\0" in data
-        decoded = decode(data + stream.read(), PROMISED) if whole else decode(data, EIGHT_BIT)
+        decoded = decode(data + stream.read() if whole else data)
         if decoded is None:
             raise GmError(f"{source}: {NOT_TEXT}.")
         if decoded.as_windows and not told:

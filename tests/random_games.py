@@ -133,7 +133,9 @@ class RandomGame:
         move_on(self.game, self.rng)
 
     def _skip_ahead(self):
-        self.game.play(Command("next", {"phase": self.rng.choice(list(self.game.book.phases))}))
+        to_phase = Command("next", {"phase": self.rng.choice(list(self.game.book.phases))})
+        to_turn = Command("jump", {"turn": View(self.game, TABLE).turn + 1})
+        self.game.play(self.rng.choice([to_phase, to_phase, to_turn]))
 
     def _undo(self):
         self.game.undo()

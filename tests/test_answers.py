@@ -14,6 +14,7 @@ CLASHES = [
     (["treasure-hunt"], "Ann treasure=carried", "Bob treasure=carried"),
     (["treasure-hunt"], "Ann treasure=loose", "Bob treasure=carried"),
     (["treasure-hunt"], "Ann treasure=loose", "Bob treasure=loose"),
+    (["slaughter"], "Ann masters=1", "Ann left_value=0"),
     (["turf-war"], "Ann across=0", "Ann in_enemy_zone=yes"),
     (["escape-and-survive"], "Ann hired=8", "Ann escaped=9"),
     (["turf-war", "distract"], "Ann across=0", "Ann master_across=yes"),

@@ -150,3 +150,17 @@ def test_no_label_has_a_gap_where_a_name_was(gm, name):
         encoding="utf-8"
     )
     assert not set("…{}") & set(text)
+
+
+def test_an_argument_with_an_else_keeps_its_word_from_dice_that_are_left_out():
+    args = {"me": "player", "die": {"roll": 6}, "bonus": {"type": "count", "else": 0}}
+    action = {"label": "Shoot", "in": "count", "args": args, "do": [{"say": "{bonus}"}]}
+    library = library_of(case("seat-in-score") | {"actions": {"shoot": action}})
+    assert Table("new seat-in-score Ann Bob", "shoot Ann 2", library=library).view()["log"][-1] == "2"
+
+
+def test_long_names_count_towards_the_size_of_a_view(gm):
+    document = many_pieces(1, 200, 30)
+    document["pieces"]["kind0"]["names"] = [f"p{n}{'é' * 36}" for n in range(200)]
+    Path("long.json").write_text(json.dumps(document))
+    assert "warning: pieces.kind0.fields.f0" in gm("check", "long.json").out

@@ -11,7 +11,7 @@ from gm_assist.scenario.types import GAME
 from tests.random_games import history
 from tests.table import Table, shipped
 
-SEEDS = range(10, 70)
+SEEDS = range(60)
 PACK = {rank + suit for rank in [*"23456789JQK", "10"] for suit in "SHDC"}
 
 every_scenario = pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))

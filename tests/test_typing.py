@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from gm_assist.encodings import decode
 from gm_assist.engine.roster import roster_from_arguments
 from gm_assist.errors import Invalid
 from gm_assist.reports.replay import script
@@ -30,7 +32,7 @@ def host(names, word):
     [
         *(
             ("Ann Bob Cy", word, "Bob")
-            for word in ("#2", "2", "#2 # the tall one", "Bob #1 again", "Bob,", "\u200bBob")
+            for word in ("#2", "2", "# 2", "#2.", "#2 # the tall one", "Bob #1 again", "Bob,", "\u200bBob")
         ),
         ("Ann Bob 2", "2", "2"),
         ("Ann Bob 2", "#2", "Bob"),
@@ -84,6 +86,7 @@ def test_seat_numbers_work_wherever_a_player_does_and_are_comments_elsewhere():
     [
         "Pia, Quin, Rui",
         "Pia,Quin,Rui",
+        "@Pia, @Quin and Rui.",
         "Pia; Quin; Rui;",
         "Pia , Quin and Rui",
         "Pia, Quin, & Rui",
@@ -138,6 +141,7 @@ def test_two_names_cannot_look_alike(twin):
         "#3 is free",
         "a=b “c” #tag",
         "table # 3",
+        "the # of markers",
     ],
 )
 def test_free_text_is_kept_as_typed_and_survives_a_replay(text):
@@ -147,9 +151,9 @@ def test_free_text_is_kept_as_typed_and_survives_a_replay(text):
     assert Table(*script(table.game).splitlines()).view() == table.view()
 
 
-@pytest.mark.parametrize("line", ['note "a ""b"" # c"', 'note "a ""b"" # c" # a comment', 'note a "b" # c'])
-def test_quotes_around_all_of_it_and_a_comment_are_still_taken_off(line):
-    assert Table(NEW, line).view()["log"][-1] == ('Note: a "b"' if line[5] == "a" else 'Note: a "b" # c')
+@pytest.mark.parametrize("line", ['note "a ""b"" # c"', 'note "a ""b"" # c" # a comment'])
+def test_quotes_around_all_of_it_and_a_comment_after_them_are_taken_off(line):
+    assert Table(NEW, line).view()["log"][-1] == 'Note: a "b" # c'
 
 
 def scenario_bytes(encoding):
@@ -204,3 +208,23 @@ def test_an_empty_script_says_so(gm, flags, lines):
 )
 def test_a_seating_option_with_no_value_is_refused(gm, option, cause):
     assert cause in gm("play", "masquerade", "Ann", "Bob", "Cy", *option.split()).err
+
+
+def test_short_lines_of_any_letters_and_signs_are_read_in_their_own_encoding():
+    rng = random.Random(0)
+    for _ in range(300):
+        line = (
+            rng.choice(["note ", "host ", "# ", "{"])
+            + "".join(rng.choices("Müller ÖéÍ½€“”3♠✓→美", k=rng.randint(1, 9)))
+            + "\n"
+        )
+        for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+            assert decode(line.encode(encoding)) == (line, False), encoding
+        western = line.encode("cp1252", errors="ignore")
+        if western.decode(errors="ignore").encode() != western:
+            assert decode(western) == (western.decode("cp1252"), True)
+
+
+def test_a_count_of_names_shows_how_commas_parted_them():
+    with pytest.raises(Invalid, match='"Ann Bob Cy" and "Dee"'):
+        Table("new masquerade Ann Bob Cy, Dee")

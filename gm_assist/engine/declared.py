@@ -144,7 +144,8 @@ def _arguments(
             params.append(param)
     if reader == ACTOR and ACTOR not in spec.args:
         raise Mistake('"private" makes it one player\'s move; give it the argument "me"')
-    if not spec.usage:  # an argument with an "else" can be left out, though it is offered like any other
+    # An argument with an "else" can be left out, unless dice that can be left out would then take its word.
+    if not (spec.usage or any(slot.optional for slot in slots)):
         slots = tuple(
             replace(slot, optional=True) if spec.args[slot.name].otherwise else slot for slot in slots
         )

@@ -74,7 +74,7 @@ class Seat(Kind):
 
     def parse(self, text: str, things: Things) -> int:
         """A whole name wins, then a seat's number as `2` or `#2`, then the start of a name."""
-        seats, word = things[GAME]["players"], text.rstrip(SEPARATORS)
+        seats, word = things[GAME]["players"], text.rstrip(f"{SEPARATORS}.")
         found = _called(text, seats, things) or _called(word, seats, things)
         found = (
             found

@@ -11,7 +11,16 @@ from gm_assist.engine.params import Param
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.engine.sight import REFEREE, TABLE
 from gm_assist.engine.usage import share_out
-from gm_assist.engine.words import QUOTES, SEAT_NUMBER, Word, first_word, free_text, spell, tidied
+from gm_assist.engine.words import (
+    QUOTES,
+    SEAT_NUMBER,
+    SPACED_SEAT_NUMBER,
+    Word,
+    first_word,
+    free_text,
+    spell,
+    tidied,
+)
 from gm_assist.errors import Ambiguous, Invalid
 from gm_assist.scenario.types import GAME, Things
 from gm_assist.text import fold, quoted, suggestion
@@ -28,6 +37,7 @@ def read_line(game: Game | None, line: str) -> list[Word]:
         wanted = (param and (param.names_players or param.is_text)) or (
             len(words) == 1 and words[0].says("view")
         )
+        rest = SPACED_SEAT_NUMBER.sub(r"#\1", rest)
         if rest.startswith("#") and not (wanted and SEAT_NUMBER.match(rest)):
             break
         word, rest = first_word(rest)

@@ -15,7 +15,7 @@ from gm_assist.engine.state import State
 from gm_assist.engine.transaction import Transaction
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.types import GAME
-from gm_assist.text import fold, quoted, suggestion
+from gm_assist.text import fold, listing, quoted, suggestion
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,8 @@ def _check_names(book: Rulebook, names: Sequence[str]) -> None:
     if not seats.min <= len(names) <= seats.max:
         wanted = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
         given = "1 name was" if len(names) == 1 else f"{len(names)} names were"
-        raise Invalid(f"{book.scenario.title} is for {wanted} players, and {given} given.")
+        read_as = f": {listing(map(quoted, names))}" if any(" " in name for name in names) else ""
+        raise Invalid(f"{book.scenario.title} is for {wanted} players, and {given} given{read_as}.")
     for index, name in enumerate(names):
         if fault := name_fault(name, names[:index]):
             raise Invalid(fault)

@@ -9,15 +9,17 @@ from gm_assist.text import visible
 SEPARATORS = ",;，；、"
 _BETWEEN = re.compile(f"[{SEPARATORS}\n\r\t]")
 _BULLET = re.compile(r"^(?:[-–*•] +|•|[0-9]{1,2}[.)] +)")
+_FULL_STOP = re.compile(r"(?<=\w{3})[.!]$")
 _AND = re.compile(r"(?:^| )(?:and|&) ")
 
 
 def split_roster(text: str) -> list[str]:
-    """Names between commas, semicolons or line ends, less any bullets and a last "and"."""
+    """Names between commas, semicolons or line ends, less bullets, @ signs, a last "and" and a full stop."""
     entries = (_BULLET.sub("", entry.strip()) for entry in _BETWEEN.split(visible(text)))
     names = [" ".join(entry.split()) for entry in entries if entry]
     if len(names) > 1:
-        names[-1:] = filter(None, _AND.split(names[-1], maxsplit=1))
+        names[-1:] = filter(None, _AND.split(_FULL_STOP.sub("", names[-1]), maxsplit=1))
+        names = [name.removeprefix("@") or name for name in names]
     return names
 
 

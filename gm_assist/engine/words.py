@@ -16,8 +16,9 @@ _WORD = re.compile(rf"(?:(?P<key>{_PART})=)?(?P<text>{_PART}(?=\s|$)|(?![{QUOTES
 _BARE = re.compile(rf"[^\s=#{QUOTES},;][^\s={QUOTES},;]*")
 _COMMA_AFTER_A_QUOTE = re.compile(rf"([{QUOTES}][^{QUOTES}]*[{QUOTES}])[,;](?= |$)")
 _ALL_QUOTED = re.compile(rf"([{QUOTES}](?:[^{QUOTES}]|[{QUOTES}]{{2}})*+[{QUOTES}])(?: #(?![0-9]).*)?")
-_COMMENT = re.compile(r"(?:^| )#+(?:$| (?![0-9]).*)")
-SEAT_NUMBER = re.compile(r"#[0-9]{1,2}(?=[ =,;]|$)")
+_COMMENT = re.compile(r"#+(?:$| (?![0-9]))")
+SEAT_NUMBER = re.compile(r"#[0-9]{1,2}(?=[ =,;]|\.?$)")
+SPACED_SEAT_NUMBER = re.compile(r"^# ([0-9]{1,2}\.?)$")
 
 
 class Word(NamedTuple):
@@ -64,10 +65,10 @@ def split(line: str) -> list[Word]:
 
 
 def free_text(rest: str) -> str:
-    """The end of a line as it was typed. Only quotes around all of it, and a `# comment`, are taken off."""
+    """The end of a line as it was typed. Only quotes around all of it are taken off."""
     if whole := _ALL_QUOTED.fullmatch(rest):
         return _unquoted(whole[1])
-    return _COMMENT.sub("", rest)
+    return "" if _COMMENT.match(rest) else rest
 
 
 def _unquoted(part: str) -> str:

@@ -1,7 +1,9 @@
 """Warns of a file that is inside every limit and could still keep the table waiting."""
 
+import json
 from collections import Counter
 
+from gm_assist.engine.kinds import LONGEST_TEXT
 from gm_assist.engine.phases import MOST_TURNS
 from gm_assist.engine.rulebook import Rulebook
 from gm_assist.scenario.fields import Field
@@ -13,7 +15,8 @@ VALUES_A_SECOND = 3_000_000
 STEPS_A_SECOND = 25_000_000
 _FIELD = 8
 """What a field costs to store, save and show, in values, beside the items of its list."""
-_TEXT = 10
+_LETTERS = 40
+"""Of JSON, which cost as much as one more value."""
 _RESET = 10
 """The steps that it takes to put one field of one thing back to its start."""
 
@@ -77,13 +80,20 @@ def _holders(book: Rulebook, owner: str) -> int:
 
 
 def _values(book: Rulebook, owner: str, field: Field) -> int:
-    item = _TEXT if (field.type.item or field.type).name == "text" else 1
+    item = 1 + _longest_word(book, field.type.item or field.type) // _LETTERS
     if field.type.item is None:
         return _FIELD + item
     if (owner, field.name) in book.vocabulary.touched or field.locked:
         return _FIELD + item * LONGEST_LIST
     source = field.derived or field.start
     return _FIELD + (item * book.vocabulary.compile.longest(source) if source and source.type.item else 0)
+
+
+def _longest_word(book: Rulebook, kind: Type) -> int:
+    if kind.name == "text":
+        return LONGEST_TEXT
+    piece = book.scenario.pieces.get(kind.name)
+    return max((len(json.dumps(word)) for word in (piece.names if piece else kind.members)), default=0)
 
 
 def _seconds(seconds: float) -> str:

@@ -50,6 +50,8 @@ class NewGamePage(Page):
         seats = book.scenario.players.max
         self._names = [TextLine(name, LONGEST_NAME) for name in [*names, *[""] * seats][:seats]]
         self._options = [one for one in book.options.values() if one.name != "referee" or book.has_secrets]
+        self._listing = False
+        """The names are being typed as a list, with commas."""
         self._bots = dict(company[0])
         self._options += [_ALONE] * (book.has_secrets and not just_deal)
         options = {"solo": "yes" if company[1] and not company[0] else "no", **(options or {})}
@@ -107,7 +109,7 @@ class NewGamePage(Page):
         option = self._option()
         naming = self._at < len(self._names)
         if naming and key in tuple(SEPARATORS):
-            self._at += bool(self._names[self._at].text)
+            self._at, self._listing = self._at + bool(self._names[self._at].text), True
         elif naming and key == "space" and not self._names[self._at].text:
             return
         elif self._at < self._start_row and not (option and option.choices):
@@ -168,7 +170,15 @@ class NewGamePage(Page):
             self._bots[seat] = kind
             name.replace(name.text.strip() or f"Bot{seat}")
 
+    def _end_the_list(self) -> None:
+        """Its last entry may be "Quin and Rui."."""
+        if self._listing and 0 < self._at < len(self._names) and self._names[self._at].text:
+            self._at, self._listing = self._at - 1, False
+            self.pasted(",".join(name.text for name in self._names[self._at : self._at + 2]))
+            self._at -= 1
+
     def _enter(self) -> None:
+        self._end_the_list()
         if self._at == self._start_row:
             self._start()
         elif self._at < len(self._names) and not any(name.text.strip() for name in self._names[self._at :]):
@@ -177,6 +187,7 @@ class NewGamePage(Page):
             self._at += 1
 
     def _start(self) -> None:
+        self._end_the_list()
         names = [name.text for name in self._names if name.text.strip()]
         options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
         from gm_assist.playtest.company import check_seating, seat_at_the_start

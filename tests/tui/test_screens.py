@@ -175,7 +175,7 @@ async def test_a_pasted_roster_fills_the_seats(roster):
 async def test_a_typed_comma_moves_on_to_the_next_seat():
     async with using(app_for()) as user:
         await user.press("enter", "4")
-        await user.type("Pia, Quin; Rui")
+        await user.type("Pia, Quin and Rui.")
         await user.press("ctrl+s")
         assert list(user.view()["players"]) == ["Pia", "Quin", "Rui"]
 
