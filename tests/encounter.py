@@ -90,7 +90,8 @@ def unanswered(table):
 
 def answer(table, wanted):
     """Gives some possible answer to each (player, fact)."""
-    words = {"treasure": "elsewhere"} | dict.fromkeys(
+    shared = table.view()["kind"] == "shared"  # then the one Treasure cannot be in both zones
+    words = {"treasure": "elsewhere" if shared else "loose"} | dict.fromkeys(
         ["killed_totems", "master_across", "others_across", "wagon_centre", "in_enemy_zone"], "yes"
     )
     return table.do(*(f"set {name} {fact}={words.get(fact, 1)}" for name, fact in sorted(wanted)))

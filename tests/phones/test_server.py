@@ -22,6 +22,7 @@ from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, stamp, take
 from gm_assist.phones.pictures import seat_picture, table_picture
 from gm_assist.phones.tokens import issue, seat_of
+from tests import alliance
 from tests.phones.club import club, link_from_the_screen, until
 from tests.random_games import twin, viewers
 from tests.test_properties import every_scenario, moments
@@ -62,8 +63,10 @@ def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
 @every_scenario
 def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_move(book):
     rng, made = random.Random(1), set()
-    for moment in (game for seed in range(12) for game in moments(book, seed)):
-        seat = rng.choice(viewers(moment)[1:])
+    cases = [(game, rng.choice(viewers(game)[1:])) for seed in range(12) for game in moments(book, seed)]
+    if book.scenario.id == "alliance-and-betrayal":  # random games seldom leave an offer standing
+        cases.append((alliance.game("activation", "Ann=KH").do("offer Ann Bob KH for 1").game, 2))
+    for moment, seat in cases:
         for offered in seat_picture(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
             request = Request(id="1", stamp=stamp(game, seat), action=offered["action"], sure=True)
