@@ -12,9 +12,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from gm_assist.folders import shipped_folder
-from gm_assist.journal.reading import read_journal
-from gm_assist.library.shelf import Library
-from gm_assist.script import Console
+from gm_assist.journal.restoring import read_journal
+from gm_assist.library.library import Library
+from gm_assist.script import ScriptSession
 
 ROUNDS = 7
 OPENING = ["new masquerade Ann Bob Cy Dee Eve seed=1", "next activation"]
@@ -27,7 +27,7 @@ def seconds(job: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def play(console: Console, lines: list[str]) -> None:
+def play(console: ScriptSession, lines: list[str]) -> None:
     for line in lines:
         console.run(line)
 
@@ -46,7 +46,7 @@ def parse_only(path: Path) -> None:
 
 def one_round(library: Library, folder: Path) -> tuple[float, float, float, float]:
     path = folder / "game.jsonl"
-    console = Console(library, path)
+    console = ScriptSession(library, path)
     play(console, OPENING)
     view = console.view()
     assert view is not None

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from gm_assist.errors import RuleFault
 from gm_assist.library.costs import warn_of_costs
+from gm_assist.library.library import Library
 from gm_assist.library.loading import compile_scenario
-from gm_assist.library.shelf import Library
-from gm_assist.script import Console
+from gm_assist.script import ScriptSession
 
 PIECES = {"plural": "posts", "names": [f"p{n}" for n in range(200)]}
 LIST = {"type": "list of post", "start": "posts", "seen": "all"}
@@ -47,7 +47,7 @@ def main():
         library.books.add(book.scenario, lambda book=book: book)
         warn_of_costs(book)
         predicted = int(re.search(r"up to (\d+) s", book.vocabulary.problems.warnings[0].message)[1])
-        console = Console(library)
+        console = ScriptSession(library)
         console.run(f"new slow {' '.join('ABCDEFGHIJKL')}")
         start = time.perf_counter()
         with suppress(RuleFault):  # the limit on a command's work may stop it

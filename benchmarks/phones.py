@@ -14,14 +14,14 @@ from starlette.applications import Starlette
 from starlette.responses import StreamingResponse
 from starlette.routing import Route
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.game import Game
-from gm_assist.engine.opening import open_game
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
 from gm_assist.journal.journal import Journal
 from gm_assist.library.loading import compile_scenario
 from gm_assist.phones.hub import Hub
 from gm_assist.phones.server import Listener, PhoneServer, listen
-from gm_assist.phones.tokens import issue
+from gm_assist.session.phone_tokens import issue_token
 
 SEATS, ROUNDS, COMMANDS = 12, 7, 50
 SCENARIO = {
@@ -108,7 +108,7 @@ async def main(folder: Path) -> None:
             game.play(Command("boast", {"me": 1, "words": mark}))
             server.hub.show(game)
 
-        ours = [await connect(server.port, issue(game, seat)) for seat in range(1, SEATS + 1)]
+        ours = [await connect(server.port, issue_token(game, seat)) for seat in range(1, SEATS + 1)]
         theirs = [await connect(bare_port, "") for _ in range(SEATS)]
         rounds = [(await delays(ours, send, n), await delays(theirs, bare_send, n)) for n in range(ROUNDS)]
         server.stop()

@@ -5,18 +5,18 @@ Run with `python benchmarks/planner.py`.
 
 import time
 
+from gm_assist.bots import policies as bots
 from gm_assist.folders import shipped_folder
-from gm_assist.library.shelf import Library
-from gm_assist.playtest import bots
+from gm_assist.library.library import Library
 from gm_assist.playtest.batches import all_cores
-from gm_assist.playtest.runs import Runner, set_up
+from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.studies import Study
 
 GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 40, "malifaux-encounter": 40}
 
 
 def first_seat(book, names: list[str], games: int) -> str:
-    study = Study([book], [set_up(book, None, 1, names, [])], games, all_cores())
+    study = Study([book], [make_setup(book, None, 1, names, [])], games, all_cores())
     for _ in study.run():
         pass
     share = study.findings()["shares"]["seats"][0]
@@ -33,7 +33,7 @@ def slowest_choice(book) -> float:
         return decision
 
     bots.BOTS["timed"] = timed
-    Runner(book, set_up(book, None, 1, ["timed", "random"], [])).outcome(1)
+    Runner(book, make_setup(book, None, 1, ["timed", "random"], [])).outcome(1)
     return max(times)
 
 

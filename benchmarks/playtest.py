@@ -15,8 +15,8 @@ import pyspiel
 from open_spiel.python.games import block_dominoes  # noqa: F401 - importing it registers the game
 
 from gm_assist.folders import shipped_folder
-from gm_assist.library.shelf import Library
-from gm_assist.playtest.runs import set_up
+from gm_assist.library.library import Library
+from gm_assist.playtest.runs import make_setup
 from gm_assist.playtest.studies import Study
 
 ROUNDS = 7
@@ -41,7 +41,7 @@ def dominoes(seed: int) -> float:
 
 def ours(book, seed: int) -> tuple[float, float]:
     """Decisions and commands a second, as `simulate --jobs 1` plays and counts them."""
-    study = Study([book], [set_up(book, None, seed, [], [])], 10**6, 1)
+    study = Study([book], [make_setup(book, None, seed, [], [])], 10**6, 1)
     start = time.perf_counter()
     for _ in study.run():
         study.stop = time.perf_counter() - start > SECONDS

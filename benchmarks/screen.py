@@ -18,8 +18,8 @@ import time
 from pathlib import Path
 
 from gm_assist.folders import shipped_folder
-from gm_assist.library.shelf import Library
-from gm_assist.script import Console
+from gm_assist.library.library import Library
+from gm_assist.script import ScriptSession
 
 ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 24
 BARE = """
@@ -79,7 +79,7 @@ class Terminal:
 
 def save_game(path: Path, commands: int) -> int:
     """Alliance & Betrayal, up to turn 5's activation. Each turn has a fifth of the commands."""
-    console = Console(Library(shipped_folder()), path)
+    console = ScriptSession(Library(shipped_folder()), path)
     lines = [f"new alliance-and-betrayal {' '.join(NAMES)} seed=1"]
     for _ in range(5):
         lines += ["next alliances", "ally Ann Bob", "ally Bob Ann", "ally Cy Dee", "next activation"]

@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 from gm_assist.folders import shipped_folder
+from gm_assist.library.library import scenario_files
 from gm_assist.library.loading import CHECKED, fingerprint
-from gm_assist.library.shelf import scenario_files
-from gm_assist.scenario.json_schema import json_schema, meanings, schema_text
+from gm_assist.scenario.loading.json_schema import json_schema, meanings, schema_text
 
 HEAD = """\
 # Scenario keys

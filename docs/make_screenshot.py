@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from gm_assist.folders import shipped_folder
-from gm_assist.library.shelf import Library
-from gm_assist.script import Console
+from gm_assist.library.library import Library
+from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmApp
 
 GAME = """
@@ -31,7 +31,7 @@ kill Dee by Ann
 
 async def screenshot(folder: Path) -> str:
     library = Library(shipped_folder())
-    console = Console(library, folder / "game.jsonl")
+    console = ScriptSession(library, folder / "game.jsonl")
     for line in GAME.strip().splitlines():
         console.run(line)
     app = GmApp(library, console.journal)

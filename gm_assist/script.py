@@ -7,25 +7,25 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
-from gm_assist.engine.game import Game
-from gm_assist.engine.language import parse, parse_viewer, read_line
-from gm_assist.engine.opening import open_game, options_from
-from gm_assist.engine.roster import roster_from_words
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.sight import TABLE, trusted
-from gm_assist.engine.views import View
-from gm_assist.engine.words import Word
+from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.commands.language import parse_command, parse_viewer, read_line
+from gm_assist.engine.commands.roster import roster_from_words
+from gm_assist.engine.model.visibility import TABLE, may_show_secrets
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game, options_from
+from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import open_saved
-from gm_assist.library.shelf import Library
-from gm_assist.mechanics.clock import Clock
+from gm_assist.library.library import Library
 from gm_assist.reports.replay import REPLAY
+from gm_assist.session.clock import Clock
 from gm_assist.text import fold, listing, printable
 
 
-class Console:
+class ScriptSession:
     """Whoever types here acts for every seat. Only the view is filtered."""
 
     def __init__(
@@ -63,7 +63,7 @@ class Console:
             raise Illegal('There is no game yet. Start one with "new SCENARIO NAME NAME ...".')
         if first.says("view"):
             viewer = parse_viewer(self.game, rest)
-            if viewer != TABLE and not trusted(self.game.state.things):
+            if viewer != TABLE and not may_show_secrets(self.game.state.things):
                 raise Illegal(
                     "This game has no referee, so a script gets only the table's view until it is over."
                 )
@@ -75,10 +75,10 @@ class Console:
                 raise Invalid(f'"{first.text}" takes nothing after it.')
             step = self.game.undo if first.says("undo") else self.game.redo
             step()
-            if not trusted(self.game.state.things):
+            if not may_show_secrets(self.game.state.things):
                 self._viewer = TABLE
         else:
-            self.game.play(parse(self.game, words))
+            self.game.play(parse_command(self.game, words))
         self._clock.follow(start=False)
         return None
 
@@ -141,7 +141,7 @@ class Reply(NamedTuple):
     error: str | None
 
 
-def _replies(console: Console, lines: Iterable[str], source: str, errors: TextIO) -> Iterator[Reply]:
+def _replies(console: ScriptSession, lines: Iterable[str], source: str, errors: TextIO) -> Iterator[Reply]:
     """Runs each command, and says why it was refused, if it was."""
     empty = True
     for number, line in enumerate(lines, 1):
@@ -164,12 +164,12 @@ def _replies(console: Console, lines: Iterable[str], source: str, errors: TextIO
         print(printable(f"{source}: there is no command in it, so nothing was played. {advice}"), file=errors)
 
 
-def tell_notices(console: Console, errors: TextIO) -> None:
+def tell_notices(console: ScriptSession, errors: TextIO) -> None:
     for notice in console.take_notices():
         print(printable(notice), file=errors, flush=True)
 
 
-def run_json(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
+def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     status = 0
     for _, _, error in _replies(console, lines, source, errors):
         print(
@@ -181,7 +181,7 @@ def run_json(console: Console, lines: Iterable[str], source: str, out: TextIO, e
     return status
 
 
-def run_plain(console: Console, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
+def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     game = console.game
     serial, depth = (game.serial, len(game.done)) if game else (0, 0)
     for number, line, error in _replies(console, lines, source, errors):

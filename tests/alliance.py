@@ -1,6 +1,6 @@
 """Games of Alliance & Betrayal, set up for tests. Ann has spades, Bob hearts, Cy diamonds and Dee clubs."""
 
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 SUITS = {"Ann": "S", "Bob": "H", "Cy": "D", "Dee": "C"}
 NAMES = list(SUITS)
@@ -12,7 +12,7 @@ JOINT = "Ann=Bob Bob=Ann"
 
 def new(options="", players=4, seed=1, journal=None):
     names = " ".join(NAMES[:players])
-    return Table(f"new alliance-and-betrayal {names} seed={seed} {options}", journal=journal)
+    return ScriptedGame(f"new alliance-and-betrayal {names} seed={seed} {options}", journal=journal)
 
 
 def suited(options="", players=4, **more):

@@ -5,7 +5,7 @@ Helpers that take `strategies` take one ID for the Shared form, or Ann's and Bob
 
 import re
 
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 NAMES = ("Ann", "Bob")
 STRATEGIES = [
@@ -27,7 +27,7 @@ QUARTERS = ["nw", "ne", "sw", "se"]
 
 
 def new(options="", seed=1):
-    return Table(f"new malifaux-encounter Ann Bob seed={seed} {options}")
+    return ScriptedGame(f"new malifaux-encounter Ann Bob seed={seed} {options}")
 
 
 def choosing(kind, **more):

@@ -3,9 +3,9 @@
 Ann's element is fire and Bob's is water. Each has a Sage (an Alchemist of focus 2) and a Grunt.
 """
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
-from tests.table import Table
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
+from tests.scripted_game import ScriptedGame
 
 ELEMENTS = ["water", "earth", "air", "fire"]
 BOUND = {"north": "water", "east": "earth", "south": "air", "west": "fire"}
@@ -15,7 +15,7 @@ TAKES = {"controlled": "control", "activated": "activate", "awakened": "awaken"}
 
 
 def new(options="", seed=1):
-    return Table(f"new alchemical-machines Ann Bob seed={seed} {options}")
+    return ScriptedGame(f"new alchemical-machines Ann Bob seed={seed} {options}")
 
 
 def mustered(options="", seed=1, store=0):

@@ -8,16 +8,16 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from gm_assist.engine.actions import ACTOR, Command, completions
-from gm_assist.engine.forms import Form
-from gm_assist.engine.game import Game
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.opening import open_game
-from gm_assist.engine.questions import Question
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.rules.action import ACTOR, Command, legal_completions
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
-from gm_assist.scenario.types import GAME
+from gm_assist.scenario.field_store import GAME
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]
 TEXTS = ["Rusty", "{player}", "[bold]x[/b]", '6" away', "Ünal", "100%", "a\\b"]
@@ -121,7 +121,7 @@ class RandomGame:
     def _take(self, action, viewer, forced=False):
         listed = self.rng.random() < 0.3 and not forced
         own = {ACTOR: viewer} if viewer > 0 and action.has_actor else {}
-        if listed and (ways := list(islice(completions(action, self.game.state.things, own), 40))):
+        if listed and (ways := list(islice(legal_completions(action, self.game.state.things, own), 40))):
             command = Command(action.name, self.rng.choice(ways))
         elif not (command := fill_in(Form(self.game, viewer, action, forced=forced), self.rng)):
             return

@@ -2,13 +2,13 @@
 
 import random
 
-from gm_assist.engine.actions import ACTOR, Command, objection
-from gm_assist.engine.forms import Form
-from gm_assist.engine.language import complete
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.questions import Question
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.language import complete
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import ACTOR, Command, refusal_reason
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from tests.random_games import random_answer, twin
 
@@ -101,7 +101,7 @@ def candidates(game, viewer):
             for param in action.params:
                 if param.name in args or (param.secret and param.chance):
                     continue
-                if param.secret and objection(action, things, args, forced):
+                if param.secret and refusal_reason(action, things, args, forced):
                     break  # no screen gets as far as listing these
                 if options := param.options(things, args):
                     args[param.name] = rng.choice(options)

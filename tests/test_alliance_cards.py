@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pytest
 
-from gm_assist.engine.language import parse_viewer
-from gm_assist.engine.views import View
-from gm_assist.engine.words import split
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.commands.language import parse_viewer
+from gm_assist.engine.views.view import View
 from tests.alliance import JOINT, PHASES, column, game, hand, log, piles, suited
 
 ROLLS = ("activation", "morale")
@@ -172,7 +172,7 @@ def test_a_hand_says_what_a_card_is_for_its_holder_and_whether_it_can_be_played_
 
 
 def seen_by(table, viewer):
-    return View(table.game, parse_viewer(table.game, split(viewer)))
+    return View(table.game, parse_viewer(table.game, split_words(viewer)))
 
 
 def test_a_card_changes_its_meaning_with_its_holder():

@@ -6,13 +6,13 @@ import pytest
 
 from gm_assist.errors import Invalid
 from tests.alliance import JOINT, NAMES, PHASES, column, game, hand, log, new, piles, scored, suited
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 
 @pytest.mark.parametrize("names", ["Ann Bob", "Ann Bob Cy Dee Eve"])
 def test_the_game_is_for_three_or_four(names):
     with pytest.raises(Invalid, match=r"3 (to|or) 4"):
-        Table(f"new alliance-and-betrayal {names}")
+        ScriptedGame(f"new alliance-and-betrayal {names}")
 
 
 @pytest.mark.parametrize("option", ["hands", "bribe_from", "bonus_card", "aligned"])

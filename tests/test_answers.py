@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import ScenarioError
 from tests.encounter import column, game
-from tests.table import Table, library_of
+from tests.scripted_game import ScriptedGame, library_of
 
 CLASHES = [
     (["treasure-hunt"], "Ann treasure=carried", "Bob treasure=carried"),
@@ -68,7 +68,7 @@ FLAG = {
 
 
 def test_any_file_can_declare_such_a_condition_and_bots_keep_to_it(gm, tmp_path):
-    table = Table("new flag Ann Bob Cy", "set Ann flag=yes", library=library_of(FLAG))
+    table = ScriptedGame("new flag Ann Bob Cy", "set Ann flag=yes", library=library_of(FLAG))
     assert table.refused("set Cy flag=yes") == "Only one holds the flag."
     (tmp_path / "flag.json").write_text(json.dumps(FLAG))
     found = json.loads(gm("simulate", "flag.json", "--games", "50", "--json").out)

@@ -65,9 +65,9 @@ def test_check_goes_through_every_file_and_fails_if_any_does(tmp_path):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_show_names_every_phase_action_and_goal(path):
-    from gm_assist.library.loading import load
+    from gm_assist.library.loading import load_scenario
 
-    book, (status, text) = load(path), run("show", path)
+    book, (status, text) = load_scenario(path), run("show", path)
     assert status == 0
     wanted = [*book.phases, *(spec.label for spec in book.scenario.actions.values())]
     assert [

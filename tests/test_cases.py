@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from gm_assist.library.loading import compile_scenario
-from gm_assist.playtest.runs import Runner, set_up
+from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.reports.replay import script
-from tests.table import Table, library_of
+from tests.scripted_game import ScriptedGame, library_of
 from tests.test_examples import play
 
 CASES = Path(__file__).parent / "cases"
@@ -25,7 +25,7 @@ def simulated(gm, name, *flags):
 
 def bot_game(document):
     book = compile_scenario(document, "case")
-    runner = Runner(book, set_up(book, None, 1, [], []))
+    runner = Runner(book, make_setup(book, None, 1, [], []))
     runner.play(game := runner.game(1), 1)
     return game
 
@@ -39,7 +39,7 @@ def test_a_case_plays_as_its_script_expects(name, monkeypatch):
 @pytest.mark.parametrize("name", ["twin-pieces", "optional-own-piece", "ask-if-by-turn", "model-turns"])
 def test_the_script_of_a_bots_game_replays_to_the_same_end(name):
     game = bot_game(case(name))
-    again = Table(*script(game).splitlines(), library=library_of(case(name)))
+    again = ScriptedGame(*script(game).splitlines(), library=library_of(case(name)))
     assert again.game.state.things[1:] == game.state.things[1:]
     assert again.view()["over"]
 
@@ -47,12 +47,12 @@ def test_the_script_of_a_bots_game_replays_to_the_same_end(name):
 def test_a_seat_can_be_read_in_a_reason():
     document = case("seat-in-score")
     document["phases"]["turn"][0]["score"][0]["why"] = "against {opp.seat}"
-    table = Table("new seat-in-score Ann Bob", "next", library=library_of(document))
+    table = ScriptedGame("new seat-in-score Ann Bob", "next", library=library_of(document))
     assert [line["why"] for line in table.view()["ledger"]] == ["against 2", "against 1"]
 
 
 def test_twin_pieces_are_told_apart_by_their_owners():
-    table = Table("new twin-pieces Ann Bob", library=library_of(case("twin-pieces")))
+    table = ScriptedGame("new twin-pieces Ann Bob", library=library_of(case("twin-pieces")))
     assert "Ann:leader or Bob:leader" in table.refused("hit Bob leader")
     players = table.do("hit Bob a:lead").view()["players"]
     assert [player["models"]["leader"]["hurt"] for player in players.values()] == [True, False]
@@ -65,7 +65,7 @@ def test_twin_pieces_are_told_apart_by_their_owners():
 def test_an_own_piece_can_be_left_out(more):
     document = case("optional-own-piece")
     document["actions"]["search"] |= more
-    table = Table("new optional-own-piece Ann Bob", library=library_of(document))
+    table = ScriptedGame("new optional-own-piece Ann Bob", library=library_of(document))
     table.do("search Ann", "search Ann none", "search Bob scout")
     assert [past.play.moves[0].args["escort"] for past in table.game.done] == [None, None, 4]
 
@@ -87,7 +87,7 @@ def test_time_is_called_after_the_models_last_turn_and_not_in_the_next(own):
 
 
 def test_last_turn_lets_a_referee_call_time_with_the_turn_scored():
-    table = Table("new model-turns Ann Bob", "last-turn", library=library_of(case("model-turns")))
+    table = ScriptedGame("new model-turns Ann Bob", "last-turn", library=library_of(case("model-turns")))
     assert "already" in table.refused("last-turn")
     view = table.do("next", "next").view()
     assert (view["over"], view["turn"], view["players"]["Ann"]["vp"]) == (True, 1, 1)
@@ -156,7 +156,7 @@ def test_an_argument_with_an_else_keeps_its_word_from_dice_that_are_left_out():
     args = {"me": "player", "die": {"roll": 6}, "bonus": {"type": "count", "else": 0}}
     action = {"label": "Shoot", "in": "count", "args": args, "do": [{"say": "{bonus}"}]}
     library = library_of(case("seat-in-score") | {"actions": {"shoot": action}})
-    assert Table("new seat-in-score Ann Bob", "shoot Ann 2", library=library).view()["log"][-1] == "2"
+    assert ScriptedGame("new seat-in-score Ann Bob", "shoot Ann 2", library=library).view()["log"][-1] == "2"
 
 
 def test_long_names_count_towards_the_size_of_a_view(gm):

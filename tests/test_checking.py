@@ -8,8 +8,8 @@ import pytest
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
 from gm_assist.library.loading import compile_text
-from gm_assist.scenario.reading import ScenarioText
-from tests.table import library_of
+from gm_assist.scenario.loading.json_text import ScenarioText
+from tests.scripted_game import library_of
 from tests.test_scenario_format import act, document
 
 ROLES = {"role": {"spy": {}, "cook": {}}}

@@ -13,7 +13,7 @@ import pytest
 from gm_assist import __version__
 from gm_assist.journal.journal import Journal
 from tests.conftest import Result
-from tests.table import Table, shipped
+from tests.scripted_game import ScriptedGame, shipped
 
 MODULE = [sys.executable, "-m", "gm_assist"]
 NEW = "new masquerade Ann Bob Zoë seed=1"
@@ -23,7 +23,7 @@ GAME = [*DEALT, "next activation", "kill Ann by Bob", "next"]
 
 @pytest.fixture
 def save(tmp_path):
-    Table(*DEALT, journal=tmp_path / "save.jsonl").console.close()
+    ScriptedGame(*DEALT, journal=tmp_path / "save.jsonl").console.close()
     return tmp_path / "save.jsonl"
 
 
@@ -62,7 +62,7 @@ def test_list_gives_every_scenario_with_its_players_and_options(gm):
 
 def test_a_plain_run_prints_the_tables_log_then_the_standing_and_saves_nothing(gm, tmp_path):
     status, out, err = gm("run", lines=GAME)
-    log = Table(*GAME).view()["log"]
+    log = ScriptedGame(*GAME).view()["log"]
     assert (status, err) == (0, "")
     assert out.splitlines()[: len(log)] == log
     assert "won by Zoë" in "".join(out.splitlines()[len(log) :])
@@ -74,7 +74,7 @@ def test_a_plain_run_stops_at_the_first_refusal_naming_file_and_line(gm):
     Path("game.txt").write_text(f"# a comment\n{NEW}\n\nhost Nemo\nnote too late\n", encoding="utf-8")
     status, out, err = gm("run", "game.txt")
     assert status == 1
-    assert err == f"game.txt:4: {Table(NEW).refused('host Nemo')}\n"
+    assert err == f"game.txt:4: {ScriptedGame(NEW).refused('host Nemo')}\n"
     assert "begins" in out
     assert "too late" not in out
 
@@ -83,7 +83,7 @@ def test_json_gives_one_reply_for_each_command_and_none_for_blanks_and_comments(
     result = gm("run", "-", "--json", lines=["", "# set-up", NEW, "   ", "host Ann  # elected"])
     assert (result.status, result.err) == (0, "")
     assert result.replies == [
-        {"ok": True, "error": None, "view": Table(*DEALT[:count]).view()} for count in (1, 2)
+        {"ok": True, "error": None, "view": ScriptedGame(*DEALT[:count]).view()} for count in (1, 2)
     ]
 
 
@@ -117,8 +117,8 @@ def test_a_journal_is_continued_from_the_tables_view_and_refuses_new(gm):
     assert gm("run", "--journal", "g.jsonl", lines=[*DEALT, "view referee"]).status == 0
     result = gm("run", "--json", "--journal", "g.jsonl", lines=[NEW, *GAME[len(DEALT) :]])
     assert [reply["ok"] for reply in result.replies] == [False, True, True, True]
-    assert result.replies[0]["view"] == Table(*DEALT).view()
-    assert result.replies[-1]["view"] == Table(*GAME).view()
+    assert result.replies[0]["view"] == ScriptedGame(*DEALT).view()
+    assert result.replies[-1]["view"] == ScriptedGame(*GAME).view()
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -128,7 +128,7 @@ def test_a_journal_is_continued_from_the_tables_view_and_refuses_new(gm):
 )
 def test_scripts_are_read_as_editors_save_them(gm, mark, encoding, newline):
     Path("game.txt").write_bytes((mark + newline.join([*GAME, "", "dance", ""])).encode(encoding))
-    assert gm("run", "game.txt", "--json").replies[-2]["view"] == Table(*GAME).view()
+    assert gm("run", "game.txt", "--json").replies[-2]["view"] == ScriptedGame(*GAME).view()
     assert gm("run", "game.txt").err.splitlines()[-1].startswith(f"game.txt:{len(GAME) + 2}: ")
     assert ("Windows-1252" in gm("run", "game.txt").err) == (encoding == "cp1252")
 
@@ -223,7 +223,7 @@ def test_a_torn_last_line_is_reported_and_play_goes_on(gm, save):
     result = gm("run", "--json", "--journal", save.name, lines=DEALT[-1:])
     assert result.status == 0
     assert "dropped" in result.err
-    assert result.replies[0]["view"] == Table(*DEALT).view()
+    assert result.replies[0]["view"] == ScriptedGame(*DEALT).view()
 
 
 def test_a_full_disk_refuses_the_command(gm, save, monkeypatch):
@@ -237,7 +237,7 @@ def test_a_full_disk_refuses_the_command(gm, save, monkeypatch):
     monkeypatch.setattr(os, "fsync", full)
     assert_one_message(gm("run", "--journal", save.name, lines=["next"]), "No space left")
     [reply] = gm("run", "--json", "--journal", save.name, lines=["next"]).replies
-    assert (reply["ok"], reply["view"]) == (False, Table(*DEALT).view())
+    assert (reply["ok"], reply["view"]) == (False, ScriptedGame(*DEALT).view())
     assert save.read_bytes() == data
 
 
@@ -245,7 +245,7 @@ def test_a_crash_prints_no_secret(gm, monkeypatch):
     def crash(view):
         raise KeyError("Bob is the outcast")
 
-    monkeypatch.setattr("gm_assist.engine.views.View.as_json", crash)
+    monkeypatch.setattr("gm_assist.engine.views.view.View.as_json", crash)
     status, out, err = gm("run", "--json", lines=DEALT)
     assert status == 1
     assert "KeyError" in err

@@ -7,9 +7,9 @@ import pytest
 
 from gm_assist import script
 from gm_assist.errors import Illegal, SaveError
-from gm_assist.mechanics.clock import SAVE_EVERY, Clock
+from gm_assist.session.clock import SAVE_EVERY, Clock
 from tests.alliance import game
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 
 class Wall:
@@ -150,7 +150,7 @@ def test_a_full_disk_neither_stops_the_clock_nor_its_ring(room):
 def test_a_resumed_game_has_it_paused_with_the_time_that_was_left(path):
     with closing((table := game("draw", journal=path)).console):
         Room(table).do("next").wait(47).clock.stop()
-    with closing((table := Table(journal=path)).console):
+    with closing((table := ScriptedGame(journal=path)).console):
         room = Room(table).wait(86_400).do("ally Ann Bob")
         assert room.shows() == (133, False)
         assert room.work("start").rings(200) == [133]
@@ -160,7 +160,7 @@ def test_a_crash_gives_back_only_a_few_seconds(path, tmp_path):
     with closing((table := game("draw", journal=path)).console):
         Room(table).do("next").rings(47)
         as_left = shutil.copy(path, tmp_path / "crashed.jsonl")
-    with closing((table := Table(journal=as_left)).console):
+    with closing((table := ScriptedGame(journal=as_left)).console):
         left, running = Room(table).shows()
     assert 133 <= left <= 133 + SAVE_EVERY and not running
 
@@ -207,7 +207,7 @@ def test_the_clock_takes_one_of_three_words(line):
 
 
 def test_there_is_no_clock_in_another_phase_or_scenario():
-    for table in (game("activation"), Table("new masquerade Ann Bob Cy")):
+    for table in (game("activation"), ScriptedGame("new masquerade Ann Bob Cy")):
         assert "No clock" in table.refused("clock start")
         assert shown(table) is None
 
@@ -216,5 +216,5 @@ def test_a_script_that_ends_keeps_the_time_in_its_journal(wall, path):
     with closing(game("alliances", journal=path).do("clock start").console):
         wall.seconds += 25
     wall.seconds += 1000
-    with closing((table := Table(journal=path)).console):
+    with closing((table := ScriptedGame(journal=path)).console):
         assert shown(table) == (155, False)

@@ -2,14 +2,14 @@
 
 import pytest
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.game import Game
-from gm_assist.engine.language import parse, read_line, spell_command
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
-from gm_assist.scenario.types import GAME
+from gm_assist.engine.commands.language import parse_command, read_line, spell_command
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import GAME
 from tests.random_games import history
-from tests.table import Table, shipped
+from tests.scripted_game import ScriptedGame, shipped
 
 SEEDS = range(60)
 PACK = {rank + suit for rank in [*"23456789JQK", "10"] for suit in "SHDC"}
@@ -52,7 +52,7 @@ def check_printing(game):
     for move in (move for past in game.done for move in past.play.moves):
         command = Command(move.action, move.args, move.forced)
         line = spell_command(other.book, other.state.things, command)
-        parsed = parse(other, read_line(other, line))
+        parsed = parse_command(other, read_line(other, line))
         # Chance that gave nothing to name, as with real cards, prints as no words and is left out.
         empty = {p.name: () for p in game.book.actions[move.action].params if p.chance}
         assert parsed._replace(args={**empty, **parsed.args}) == command, line
@@ -103,7 +103,7 @@ def dealt(table, host):
 def test_an_undone_deal_comes_again_unchanged_but_afresh_under_another_host():
     shifted = 0
     for seed in range(20):
-        table = Table(f"new masquerade Ann Bob Cy Dee Eve seed={seed}")
+        table = ScriptedGame(f"new masquerade Ann Bob Cy Dee Eve seed={seed}")
         first = dealt(table, "Ann")
         shifted += dealt(table, "Eve") == first
         assert dealt(table, "Ann") == first
@@ -122,7 +122,7 @@ def drawn(table, *first):
 def test_an_undone_draw_comes_again_unchanged_but_afresh_with_other_counts(change):
     shared = 0
     for seed in range(20):
-        table = Table(f"new alliance-and-betrayal Ann Bob Cy Dee seed={seed}", "next draw")
+        table = ScriptedGame(f"new alliance-and-betrayal Ann Bob Cy Dee seed={seed}", "next draw")
         first, second = drawn(table), drawn(table, *change)
         assert list(map(len, second)) != list(map(len, first))
         shared += len(set().union(*first) & set().union(*second))

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from tests.alliance import JOINT, NAMES, column, game, log, scored
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 
 def second_turn(**more):
@@ -260,7 +260,7 @@ def test_no_correction_takes_the_win_from_the_last_warband(table):
 
 
 def test_the_masquerade_has_a_ledger_once_vp_are_given():
-    table = Table("new masquerade Ann Bob Cy seed=1", "vp Ann +3 best costume", "vp Ann +1")
+    table = ScriptedGame("new masquerade Ann Bob Cy seed=1", "vp Ann +3 best costume", "vp Ann +1")
     assert vp(table.do("reassign 1 Bob", "void 2")) == [0, 3, 0]
     assert "amend" in table.refused("amend 1 Ann attacks=1")
     table.do("host Ann", "next", "deal Bob=arcanist Cy=outcast", "next activation", "kill Bob by Ann")
@@ -295,14 +295,16 @@ def test_corrections_survive_a_reopened_journal_and_can_be_built_on(tmp_path):
     later = ["amend 1 Bob within3=3", "void 6", "next over"]
     with closing((saved := second_turn(journal=path)).console):
         before = saved.do(*earlier).view("referee")
-    with closing((again := Table(journal=path)).console):
+    with closing((again := ScriptedGame(journal=path)).console):
         assert again.view("referee") == before
         assert "already void" in again.refused("void 5")
         assert again.do(*later).view("referee") == second_turn().do(*earlier, *later).view("referee")
 
 
 def test_a_balancing_line_goes_back_when_a_later_correction_makes_it_needless():
-    table = Table("new alliance-and-betrayal Ann Bob Cy", "next end-of-turn", "set Cy within3=1", "next")
+    table = ScriptedGame(
+        "new alliance-and-betrayal Ann Bob Cy", "next end-of-turn", "set Cy within3=1", "next"
+    )
     table.do("bribe Cy Ann 5", "amend 1 Cy within3=0", "amend 1 Cy within3=1")
     assert [player["vp"] for player in table.view()["players"].values()] == [5, 0, 0]
 
@@ -326,7 +328,7 @@ def test_half_of_a_bribe_cannot_go_to_the_other_half(table):
 
 
 def level_until_turn_3(hands):
-    table = Table(f"new alliance-and-betrayal Ann Bob Cy hands={hands} seed=1", "next activation")
+    table = ScriptedGame(f"new alliance-and-betrayal Ann Bob Cy hands={hands} seed=1", "next activation")
     return table.do("next activation", "next activation")
 
 

@@ -13,9 +13,9 @@ from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
 from gm_assist.journal.journal import Journal
 from gm_assist.phones.moves import stamp
-from gm_assist.phones.tokens import issue
+from gm_assist.session.phone_tokens import issue_token
 from tests.phones.club import club, link_from_the_screen, until
-from tests.table import Table, shipped
+from tests.scripted_game import ScriptedGame, shipped
 from tests.tui.driver import DEALT, DRAWN, PLAYING, app_for, using
 
 pytestmark = pytest.mark.dependencies
@@ -63,7 +63,7 @@ def test_a_script_is_saved_and_continued(tmp_path):
 
 def test_a_journal_is_open_in_one_place_at_a_time(tmp_path):
     path = tmp_path / "game.jsonl"
-    Table(*DEALT, journal=path).console.close()
+    ScriptedGame(*DEALT, journal=path).console.close()
     with Journal.open(path), pytest.raises(GmError):
         Journal.open(path)
     with Journal.open(path) as journal:
@@ -107,7 +107,7 @@ async def test_a_phone_gets_the_page_and_its_seat_is_seen_to_leave_and_makes_a_m
         httpx.AsyncClient(base_url=user.app.phones.url, trust_env=False) as client,
     ):
         assert "default-src 'none'" in (await client.get("/")).headers["content-security-policy"]
-        client.headers["authorization"] = f"Bearer {issue(user.game, 1)}"
+        client.headers["authorization"] = f"Bearer {issue_token(user.game, 1)}"
         async with client.stream("GET", "/events") as events:
             first = await anext(events.aiter_lines())
         await until(lambda: not user.game.phones)

@@ -12,13 +12,13 @@ from click.testing import CliRunner
 from gm_assist.cli import main, screens
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
-from gm_assist.library.loading import compile_scenario, compile_text, load, read_text
-from gm_assist.library.shelf import Library
-from gm_assist.scenario.functions import FUNCTIONS
-from gm_assist.scenario.json_schema import json_schema, meanings
-from gm_assist.scenario.reading import ScenarioText
-from gm_assist.script import Console
-from tests.table import Table
+from gm_assist.library.library import Library
+from gm_assist.library.loading import compile_scenario, compile_text, load_scenario, read_text
+from gm_assist.scenario.expressions.functions import FUNCTIONS
+from gm_assist.scenario.loading.json_schema import json_schema, meanings
+from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.script import ScriptSession
+from tests.scripted_game import ScriptedGame
 
 DOCS = Path(__file__).parent.parent / "docs"
 FILES = [*sorted(shipped_folder().glob("*.json")), *sorted((DOCS / "examples").glob("*.json"))]
@@ -38,7 +38,7 @@ def blocks(name, language):
 
 def play(script, folder):
     """Each `#= KEY.KEY JSON` is checked against the view."""
-    console, checked = Console(Library(), folder=folder), 0
+    console, checked = ScriptSession(Library(), folder=folder), 0
     for line in script.splitlines():
         if line.startswith("#="):
             _, path, expected = line.split(maxsplit=2)
@@ -63,7 +63,7 @@ def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path
     assert len(stages) == 3
     for stage in stages:
         (tmp_path / "well.json").write_text(stage, encoding="utf-8")
-        load(tmp_path / "well.json")
+        load_scenario(tmp_path / "well.json")
     [script] = blocks("writing-scenarios.md", "gm")
     play(script, tmp_path)
 
@@ -105,7 +105,7 @@ def test_exactly_the_keys_of_the_format_have_meanings():
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_our_files_pass_every_check_and_the_json_schema(path):
     validator, document = jsonschema.Draft202012Validator(json_schema()), read_text(path).document
-    assert load(path).scenario.id == path.stem
+    assert load_scenario(path).scenario.id == path.stem
     assert list(validator.iter_errors(document)) == []
     assert not validator.is_valid(document | {"titel": "x"})
 
@@ -146,7 +146,7 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, kind in (("well.json", "json"), ("well.gm", "gm")):
         Path(name).write_text(blocks("writing-scenarios.md", kind)[-1], encoding="utf-8")
-    save_new(Table("new masquerade Ann Bob Cy").game).close()
+    save_new(ScriptedGame("new masquerade Ann Bob Cy").game).close()
     CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
     monkeypatch.setattr(screens, "_has_terminal", lambda: True)
     for module in (main, screens):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.reports.story import story
 from tests.encounter import (
     NAMES,

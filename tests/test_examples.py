@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.script import Console, run_json
-from tests.table import shipped
+from gm_assist.script import ScriptSession, run_json
+from tests.scripted_game import shipped
 
 EXAMPLES = sorted((Path(__file__).parent / "examples").glob("*.gm"))
 
@@ -38,7 +38,7 @@ def check(view, expectation, where):
 
 
 def play(name, text):
-    console, view = Console(shipped()), None
+    console, view = ScriptSession(shipped()), None
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         where = f"{name}:{number}: {line}"
         if line.startswith("#="):

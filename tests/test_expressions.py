@@ -6,8 +6,8 @@ import json
 import pytest
 
 from gm_assist.errors import RuleFault, ScenarioError
-from gm_assist.script import Console, run_json
-from tests.table import Table, library_of
+from gm_assist.script import ScriptSession, run_json
+from tests.scripted_game import ScriptedGame, library_of
 
 FIELDS = {
     "ally": {"type": "player?", "seen": "all"},
@@ -35,7 +35,9 @@ def library(fields=None, **action):
 
 
 def game(fields=None, **action):
-    return Table("new test Ann Bob Cy seed=1", "vp Bob 2", "vp Cy 5", library=library(fields, **action))
+    return ScriptedGame(
+        "new test Ann Bob Cy seed=1", "vp Bob 2", "vp Cy 5", library=library(fields, **action)
+    )
 
 
 def value_of(source):
@@ -204,7 +206,7 @@ def test_a_rule_that_cannot_be_worked_out_refuses_the_whole_command(source, word
 def test_a_script_gets_its_reply_though_a_visible_field_cannot_be_worked_out():
     out = io.StringIO()
     run_json(
-        Console(library({"x": {"is": "1 // (me.vp - 1)", "seen": "all"}})),
+        ScriptSession(library({"x": {"is": "1 // (me.vp - 1)", "seen": "all"}})),
         ["new test Ann Bob", "vp Ann 1"],
         "-",
         out,

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.engine.pins import opens
-from gm_assist.library.loading import load
-from gm_assist.playtest.runs import Runner, set_up
-from tests.table import Table, library_of
+from gm_assist.library.loading import load_scenario
+from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.session.pins import pin_matches
+from tests.scripted_game import ScriptedGame, library_of
 
 FORMATS = Path(__file__).parent / "formats"
 
 
 def reopened(name, tmp_path):
-    return Table(journal=Path(shutil.copy(FORMATS / name, tmp_path)))
+    return ScriptedGame(journal=Path(shutil.copy(FORMATS / name, tmp_path)))
 
 
 def test_a_masquerade_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
@@ -34,7 +34,7 @@ def test_a_masquerade_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
     )
     assert table.view()["players"]["Zoë Q"]["role"] is None
     assert view["log"][-1] == "Zoë Q had a private look."
-    assert (opens(table.game, 3, "4711"), opens(table.game, 3, "0000")) == (True, False)
+    assert (pin_matches(table.game, 3, "4711"), pin_matches(table.game, 3, "0000")) == (True, False)
     assert "Note: kept" in table.do("redo").view()["log"]
     assert table.do("next over").view()["winners"] == ["Zoë Q"]
     table.console.close()
@@ -54,7 +54,7 @@ def test_an_alliance_and_betrayal_saved_in_format_1_opens_whole_and_plays_on(tmp
 
 def test_a_scenario_written_in_format_1_loads_and_plays():
     library = library_of(json.loads((FORMATS / "scenario-1.json").read_text(encoding="utf-8")))
-    table = Table(
+    table = ScriptedGame(
         "new masquerade Ann Bob Cy", "host Ann", "next", "deal Bob=arcanist Cy=outcast", library=library
     )
     assert table.do("next activation", "kill Bob by Ann", "next").view()["winners"] == ["Bob"]
@@ -81,5 +81,5 @@ def test_an_encounter_saved_in_format_1_opens_whole_and_plays_on(tmp_path):
 
 @pytest.mark.parametrize("path", sorted((FORMATS / "scenarios-1").glob("*.json")), ids=lambda path: path.stem)
 def test_scenarios_with_the_rest_of_format_1_load_and_are_played_by_bots(path):
-    book = load(path)
-    assert Runner(book, set_up(book, None, 1, [], [])).outcome(1).decisions
+    book = load_scenario(path)
+    assert Runner(book, make_setup(book, None, 1, [], [])).outcome(1).decisions

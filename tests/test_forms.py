@@ -2,19 +2,19 @@
 
 import pytest
 
-from gm_assist.engine.forms import Form
-from gm_assist.engine.language import spell_command
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.questions import BY_THE_APP
-from gm_assist.engine.sight import REFEREE, TABLE
+from gm_assist.engine.arguments.questions import BY_THE_APP
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.language import spell_command
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import Illegal, Invalid
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 ANN, BOB, CY, DEE = 1, 2, 3, 4
 
 
 def costumes(options="seed=1"):
-    return Table(f"new masquerade Ann Bob Cy Dee {options}", "host Ann", "next")
+    return ScriptedGame(f"new masquerade Ann Bob Cy Dee {options}", "host Ann", "next")
 
 
 def reach(phase, deal="Bob=guild Cy=arcanist Dee=outcast"):
@@ -123,7 +123,7 @@ def test_an_own_card_is_picked_from_the_whole_pile_whatever_others_entered():
 
 
 def test_guess_who_offers_no_guild_with_three_players():
-    table = Table("new masquerade Ann Bob Cy seed=1", "host Ann", "next activation")
+    table = ScriptedGame("new masquerade Ann Bob Cy seed=1", "host Ann", "next activation")
     assert [choice.value for choice in form(table, "guess", BOB).step.choices] == [
         *("arcanist", "neverborn", "resurrectionist", "outcast", None)
     ]

@@ -9,10 +9,10 @@ from random import Random
 
 import pytest
 
-from gm_assist.playtest.charts import comparison_lines
 from gm_assist.playtest.intervals import mean, share
 from gm_assist.playtest.runs import LEVELS
 from gm_assist.playtest.tally import Tally
+from gm_assist.playtest.text_report import comparison_lines
 
 RUNS = 400
 SHAPES = {  # each result with its weight

@@ -12,14 +12,14 @@ from contextlib import closing
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, SaveError
+from gm_assist.journal.format import seal
 from gm_assist.journal.journal import Journal, recover
-from gm_assist.journal.lines import seal
 from gm_assist.journal.saves import save_new, saved_games
 from tests.random_games import everything_in
-from tests.table import Table, library_of, shipped
+from tests.scripted_game import ScriptedGame, library_of, shipped
 
 NEW = "new masquerade Ann Bob Cy Dee seed=1"
 LINES = ["host Ann", "next", "deal Bob=arcanist Cy=guild Dee=outcast", "next activation", "note Zoë", "undo"]
@@ -33,7 +33,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def table(path):
-    table = Table(NEW, *LINES, journal=path)
+    table = ScriptedGame(NEW, *LINES, journal=path)
     with closing(table.console):
         yield table
 
@@ -46,7 +46,7 @@ def saved(table, path):
 
 
 def after(count):
-    return everything_in(Table(NEW, *LINES[:count]).game)
+    return everything_in(ScriptedGame(NEW, *LINES[:count]).game)
 
 
 def reopened(path):
@@ -62,7 +62,7 @@ def resealed(line, change):
 
 
 def test_each_game_has_its_own_file_in_the_data_folder(home):
-    with save_new(Table(NEW).game) as one, save_new(Table(NEW).game) as two:
+    with save_new(ScriptedGame(NEW).game) as one, save_new(ScriptedGame(NEW).game) as two:
         assert one.path != two.path
         assert {save.path for save in saved_games()} == {one.path, two.path}
         assert one.path.is_relative_to(home)
@@ -72,7 +72,7 @@ def test_each_game_has_its_own_file_in_the_data_folder(home):
 def test_only_the_owner_can_read_a_journal_or_its_recovered_copy():
     mask = os.umask(0)
     try:
-        with save_new(Table(NEW).game) as journal:
+        with save_new(ScriptedGame(NEW).game) as journal:
             files = [journal.path, recover(journal.path)]
     finally:
         os.umask(mask)
@@ -88,7 +88,7 @@ def test_a_journal_is_locked_while_it_is_open_and_no_longer(table, path):
 
 def test_a_new_game_never_overwrites_a_saved_one(saved, path):
     with pytest.raises(SaveError, match="already holds"):
-        Journal.create(path, Table(NEW).game)
+        Journal.create(path, ScriptedGame(NEW).game)
     assert reopened(path) == after(len(LINES))
 
 
@@ -101,8 +101,8 @@ def test_the_first_line_has_the_format_and_the_scenario_and_each_other_line_one_
 
 def test_a_save_goes_on_under_the_scenario_as_it_then_was(path):
     document = copy.deepcopy(shipped().find("masquerade").document) | {"turns": 2}
-    Table(NEW, library=library_of(document), journal=path).console.close()
-    table = Table("next final", journal=path)
+    ScriptedGame(NEW, library=library_of(document), journal=path).console.close()
+    table = ScriptedGame("next final", journal=path)
     table.console.close()
     assert table.view()["turn"] == 2
 
@@ -155,10 +155,10 @@ def test_a_journal_cut_at_any_byte_opens_at_the_last_whole_command(saved, path, 
 )
 def test_play_goes_on_after_a_torn_last_line(saved, path, tail, kept):
     path.write_bytes(b"".join(saved[:-1]) + tail(saved[-1]))
-    Table("note on", journal=path).console.close()
+    ScriptedGame("note on", journal=path).console.close()
     with Journal.open(path) as journal:
         assert journal.take_notice() is None
-        expected = Table(NEW, *LINES[: len(LINES) + kept], "note on").game
+        expected = ScriptedGame(NEW, *LINES[: len(LINES) + kept], "note on").game
         assert everything_in(journal.game) == everything_in(expected)
 
 
@@ -248,7 +248,7 @@ def test_a_command_that_cannot_be_saved_did_not_happen(table, path, how, line):
     table.do("done").console.close()
     with Journal.open(path) as journal:
         assert journal.take_notice() is None
-        assert everything_in(journal.game) == everything_in(Table(NEW, *LINES, "done").game)
+        assert everything_in(journal.game) == everything_in(ScriptedGame(NEW, *LINES, "done").game)
 
 
 @pytest.mark.parametrize("how", ["write", "half", "sync"])
@@ -256,9 +256,9 @@ def test_a_game_that_cannot_be_saved_leaves_no_half_file(path, how):
     with pytest.MonkeyPatch.context() as patch:
         fill_the_disk(patch, how)
         with pytest.raises(SaveError, match="No space left"):
-            Journal.create(path, Table(NEW).game)
+            Journal.create(path, ScriptedGame(NEW).game)
     assert not [file for file in path.parent.iterdir() if file.stat().st_size]
-    Journal.create(path, Table(NEW).game).close()
+    Journal.create(path, ScriptedGame(NEW).game).close()
     assert reopened(path) == after(0)
 
 
@@ -291,7 +291,7 @@ def test_opening_checks_no_command_again(saved, table, path):
 
 def test_killing_the_process_loses_no_acknowledged_command(path):
     rng, kept = random.Random(0), 0
-    Table(NEW, journal=path).console.close()
+    ScriptedGame(NEW, journal=path).console.close()
     command = [sys.executable, "-m", "gm_assist", "run", "-", "--json", "--journal", str(path)]
     for _ in range(int(os.environ.get("GM_ASSIST_KILLS", 5))):
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:

@@ -2,17 +2,17 @@
 
 import pytest
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.language import complete, parse, spell_command
-from gm_assist.engine.words import split
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.commands.language import complete, parse_command, spell_command
+from gm_assist.engine.rules.action import Command
 from gm_assist.errors import Ambiguous, Illegal, Invalid
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 DEAL = "deal Bob=guild Cy=arcanist Dee=outcast"
 
 
 def new(options="seed=1", names="Ann Bob Cy Dee"):
-    return Table(f"new masquerade {names} {options}")
+    return ScriptedGame(f"new masquerade {names} {options}")
 
 
 def initiative(options="seed=1", deal=DEAL):
@@ -44,11 +44,11 @@ def at(table):
     ],
 )
 def test_a_line_splits_at_spaces_outside_quotes_and_ends_at_a_comment(line, words):
-    assert [word.whole for word in split(line)] == words
+    assert [word.whole for word in split_words(line)] == words
 
 
 def test_commands_names_and_values_match_in_any_case():
-    table = Table("NEW Masquerade Ann Bob Cy SEED=1 Cards=REAL", "HOST aNN", "Next")
+    table = ScriptedGame("NEW Masquerade Ann Bob Cy SEED=1 Cards=REAL", "HOST aNN", "Next")
     table.do("DEAL BOB=Outcast cy=ARCANIST", "next INITIATIVE", "order ann=RED bob=Black CY=3")
     table.do("Set CY Markers=2", "Force GUESS bob MISS", "KILL cy BY ann", "UNDO", "Redo", "VIEW Referee")
     assert (shown(table)["order"], shown(table)["players"]["Bob"]["role"]) == (["Ann", "Bob"], "outcast")
@@ -276,8 +276,10 @@ def test_a_printed_command_parses_back_to_itself(name):
         *(f"force kill Cy {name} by {name}", f"guess {name} miss", f"rename Cy {name}"),
         *(f"hire {name} {name} minion 4", f"vp {name} -2 late again", 'note 6" from "#2" x=1'),
     ]:
-        command = parse(game, split(line))
-        assert parse(game, split(spell_command(game.book, game.state.things, command))) == command, line
+        command = parse_command(game, split_words(line))
+        assert (
+            parse_command(game, split_words(spell_command(game.book, game.state.things, command))) == command
+        ), line
 
 
 def test_the_apps_own_chance_prints_as_commands_that_replay_the_game():

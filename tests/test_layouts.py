@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
-from gm_assist.mechanics.layout import suggest
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.layout import suggest_layout
 from tests.encounter import NAMES, STRATEGIES, placing
 from tests.machines import mustered
 
@@ -92,7 +92,7 @@ PLACED = {
 
 def checked(plan, seed, owners, shared=False):
     """Every base of a suggested layout, once it is seen to hold just these players' markers, legally."""
-    layout, bases = suggest(plan, seed), []
+    layout, bases = suggest_layout(plan, seed), []
     assert layout is not None
     for name, strategy in owners.items():
         word, radius, check = PLACED[strategy]
@@ -113,7 +113,7 @@ def test_individual_markers_keep_their_rules_and_never_overlap_in_any_pairing(st
     treasure = [AT_CENTRE] * ("treasure-hunt" in strategies)
     assert set(fixed(plan)) == {base.at for base in treasure}
     if not owners:
-        assert suggest(plan, 1) == []
+        assert suggest_layout(plan, 1) == []
     for seed in SEEDS if owners else ():
         bases = checked(plan, seed, owners) + treasure
         assert [pair for pair in combinations(bases, 2) if gap(*pair) < 0] == []
@@ -149,20 +149,20 @@ def test_three_shared_strategies_have_a_marker_at_the_centre(strategy):
 def test_no_other_strategy_has_markers_to_place():
     others = [strategy for strategy in STRATEGIES if strategy not in PLACED]
     for strategies in [["claim-jump"], *([one] * count for one in others for count in (1, 2))]:
-        assert suggest(plan_of(placing(*strategies)), 1) == [], strategies
+        assert suggest_layout(plan_of(placing(*strategies)), 1) == [], strategies
 
 
 @pytest.mark.parametrize("strategy", PLACED)
 def test_bases_are_thirty_millimetres_and_a_wagons_fifty(strategy):
-    layout = suggest(plan_of(placing(strategy, "turf-war")), 1)
+    layout = suggest_layout(plan_of(placing(strategy, "turf-war")), 1)
     assert max(abs(marker.radius - PLACED[strategy][1]) for marker, _ in layout) < 0.001
 
 
 @pytest.mark.parametrize("strategy", PLACED)
 def test_a_seed_gives_the_same_layout_again_and_other_seeds_give_others(strategy):
     plan = plan_of(placing(strategy, "turf-war"))
-    assert suggest(plan, 1) == suggest(plan, 1)
-    assert len({tuple(at for _, at in suggest(plan, seed)) for seed in range(8)}) > 1
+    assert suggest_layout(plan, 1) == suggest_layout(plan, 1)
+    assert len({tuple(at for _, at in suggest_layout(plan, seed)) for seed in range(8)}) > 1
 
 
 def test_the_machines_stand_on_the_median_lines_thirteen_inches_from_the_centre():
@@ -173,7 +173,7 @@ def test_the_machines_stand_on_the_median_lines_thirteen_inches_from_the_centre(
 @pytest.mark.parametrize("seed", range(8))
 def test_scenery_and_its_component_tokens_keep_their_distances(seed):
     """The rules give neither a size. The map takes a piece as 4" across, with a token at its middle."""
-    layout = suggest(plan_of(mustered().do("next scenery")), seed)
+    layout = suggest_layout(plan_of(mustered().do("next scenery")), seed)
     assert all('4" across' in piece.text and "token at its middle" in piece.text for piece, _ in layout)
     pieces, tokens = ([Base(at, radius) for _, at in layout] for radius in (2, MARKER))
     assert len(pieces) >= 8

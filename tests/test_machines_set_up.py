@@ -16,7 +16,7 @@ from tests.machines import (
     new,
     stones,
 )
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 
 def elements(table):
@@ -26,7 +26,7 @@ def elements(table):
 @pytest.mark.parametrize("names", ["Ann", "Ann Bob Cy"])
 def test_the_game_is_for_two(names):
     with pytest.raises(Invalid, match="2 players"):
-        Table(f"new alchemical-machines {names}")
+        ScriptedGame(f"new alchemical-machines {names}")
 
 
 @pytest.mark.parametrize(

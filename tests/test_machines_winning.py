@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.mechanics.clock import Clock
+from gm_assist.session.clock import Clock
 from tests.machines import BOUND, carrying, column, game, hold, mustered, outcome
 
 DRAW, PLAYING = (True, []), (False, [])

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from gm_assist.errors import Invalid
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
 DEAL = "deal Bob=guild Cy=arcanist Dee=resurrectionist Eve=outcast"
@@ -13,7 +13,7 @@ PILE = Counter(arcanist=2, neverborn=1, resurrectionist=1, outcast=1)
 
 
 def new(players=5, options="seed=1"):
-    return Table(f"new masquerade {' '.join(NAMES[:players])} {options}")
+    return ScriptedGame(f"new masquerade {' '.join(NAMES[:players])} {options}")
 
 
 def costumes(players=5, options="seed=1"):

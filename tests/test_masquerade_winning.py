@@ -2,9 +2,9 @@
 
 import pytest
 
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
-from tests.table import Table
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.views.view import View
+from tests.scripted_game import ScriptedGame
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve"]
 
@@ -12,7 +12,7 @@ NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve"]
 def played(roles, script, options=""):
     """The guests wear these Costumes in seating order, and the script starts in turn 1's activation."""
     hands = dict(zip(NAMES[1:], roles.split(), strict=False))
-    return Table(
+    return ScriptedGame(
         f"new masquerade Ann {' '.join(hands)} seed=1 {options}",
         "host Ann",
         "next",

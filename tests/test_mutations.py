@@ -11,11 +11,11 @@ import pytest
 from gm_assist.errors import GmError, Refusal, RuleFault, ScenarioError
 from gm_assist.library.loading import compile_text, read_text
 from gm_assist.library.outline import outline
+from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.scenario.paths import walk
-from gm_assist.scenario.reading import ScenarioText
 from tests.random_games import RandomGame, history, twin, viewers
+from tests.scripted_game import ScriptedGame, library_of, shipped
 from tests.shown import shown_to
-from tests.table import Table, library_of, shipped
 from tests.test_docs import FILES
 from tests.test_scenario_format import act, document, game
 
@@ -151,7 +151,7 @@ def test_a_mutated_expression_compiles_and_runs_or_gets_an_error():
 
 @pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 def test_a_mutated_command_is_carried_out_or_refused(book):
-    rng, table, accepted = random.Random(2), Table(), 0
+    rng, table, accepted = random.Random(2), ScriptedGame(), 0
     table.do(f"new {book.scenario.id} {' '.join('ABC'[: book.scenario.players.min])}")
     for moment in history(book, 1)[::3]:
         names = [thing["name"] for thing in moment.state.things[1:]]

@@ -4,9 +4,9 @@ from itertools import permutations
 
 import pytest
 
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.sight import TABLE
-from tests.table import Table, library_of
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.menus import Menu
+from tests.scripted_game import ScriptedGame, library_of
 
 NAMES = ("Ann", "Bob", "Cy", "Dee")
 ROUNDS = {
@@ -21,7 +21,7 @@ LIBRARY = library_of(ROUNDS)
 
 
 def begun(*lines):
-    return Table("new rounds Ann Bob Cy Dee", "order Ann Bob Cy Dee", *lines, library=LIBRARY)
+    return ScriptedGame("new rounds Ann Bob Cy Dee", "order Ann Bob Cy Dee", *lines, library=LIBRARY)
 
 
 def goes(table, count):
@@ -37,7 +37,7 @@ def test_a_forced_order_skips_nobody_repeats_nobody_and_holds_from_the_next_roun
 
 
 def test_it_holds_in_a_shipped_scenario():
-    table = Table("new masquerade Ann Bob Cy Dee", "next initiative", "order Ann Bob Cy Dee", "next")
+    table = ScriptedGame("new masquerade Ann Bob Cy Dee", "next initiative", "order Ann Bob Cy Dee", "next")
     assert goes(table.do("done", "force order Ann Cy Bob Dee"), 3) == ["Bob", "Cy", "Dee"]
 
 
@@ -56,7 +56,7 @@ def test_the_last_to_go_is_the_last_who_has_not_gone():
 
 
 def test_an_order_that_is_decided_as_the_round_begins_starts_with_its_first():
-    assert goes(Table("new rounds Ann Bob Cy Dee", "order Cy Ann Dee Bob", library=LIBRARY), 4) == [
+    assert goes(ScriptedGame("new rounds Ann Bob Cy Dee", "order Cy Ann Dee Bob", library=LIBRARY), 4) == [
         "Cy",
         "Ann",
         "Dee",

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 
 @pytest.fixture
 def save(tmp_path):
-    Table("new masquerade 美咲 Bob Cy", journal=tmp_path / "save.jsonl").console.close()
+    ScriptedGame("new masquerade 美咲 Bob Cy", journal=tmp_path / "save.jsonl").console.close()
     return tmp_path / "save.jsonl"
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist import __version__
-from tests.table import shipped
+from tests.scripted_game import shipped
 
 CHECKOUT = Path(__file__).parent.parent
 

@@ -11,19 +11,19 @@ from random import Random
 
 import pytest
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.bots import policies as bots
+from gm_assist.bots.legal_moves import Prompt
+from gm_assist.bots.redraw import redraw
+from gm_assist.bots.scheduler import Scheduler
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games
-from gm_assist.playtest import bots
-from gm_assist.playtest.choices import Prompt
 from gm_assist.playtest.intervals import share
-from gm_assist.playtest.runs import Runner, set_up
-from gm_assist.playtest.table import Table
+from gm_assist.playtest.runs import Runner, make_setup
+from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in
-from tests.table import library_of, shipped
 from tests.test_authoring import COURIERS, run
 from tests.test_docs import BASE, DOCS, blocks
 from tests.test_properties import BOOKS
@@ -42,7 +42,7 @@ def simulated(scenario, games, *more):
 
 
 def outcomes(book, games, *names):
-    runner = Runner(book, set_up(book, None, 1, names, []))
+    runner = Runner(book, make_setup(book, None, 1, names, []))
     return [runner.outcome(number) for number in range(games)]
 
 
@@ -157,8 +157,8 @@ def test_a_bots_choice_does_not_change_when_the_secrets_that_it_cannot_see_are_r
 ):
     monkeypatch.setattr(bots, "PLANNING_STEPS", 150)
     book, differed = BOOKS[scenario], 0
-    game = Runner(book, set_up(book, None, 1, [], [])).game(2)
-    table = Table(game, dict.fromkeys(book.scenario.playtest.odds, 0.1), Random(1))
+    game = Runner(book, make_setup(book, None, 1, [], [])).game(2)
+    table = Scheduler(game, dict.fromkeys(book.scenario.playtest.odds, 0.1), Random(1))
     for count in range(230):
         if isinstance(step := table.step(), Prompt):
             if count % 7 == 0:

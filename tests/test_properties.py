@@ -7,15 +7,15 @@ from math import prod
 
 import pytest
 
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
-from gm_assist.library.shelf import Library
+from gm_assist.library.library import Library
 from tests.random_games import RandomGame, everything_in, history, play_to_the_end, state_of, viewers
+from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in, shown_to
-from tests.table import library_of, shipped
 from tests.test_docs import DOCS
 
 BOOKS = {**shipped().books, **Library(DOCS / "examples").books}

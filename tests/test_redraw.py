@@ -1,15 +1,15 @@
 """A redraw reaches all that its viewer cannot rule out, and nothing else."""
 
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
+from tests.scripted_game import ScriptedGame
 from tests.shown import secrets_in
-from tests.table import Table
 
 
 def masquerade(*lines, deal="Bob=arcanist Cy=neverborn Dee=outcast Eve=arcanist"):
     opening = ["new masquerade Ann Bob Cy Dee Eve seed=1", "host Ann", "next", f"deal {deal}"]
-    return Table(*opening, "next activation", *lines).game
+    return ScriptedGame(*opening, "next activation", *lines).game
 
 
 def redrawn_roles(game, viewer, seat):
@@ -46,7 +46,7 @@ def test_games_that_differ_only_in_secrets_redraw_alike():
 def test_why_a_player_lost_does_not_give_away_who_killed_them():
     def ended(deal):
         opening = ["new masquerade Ann Bob Cy Dee seed=1", "host Ann", "next", f"deal Bob=arcanist {deal}"]
-        return View(Table(*opening, "force kill Bob by Cy", "force finish", "next").game, TABLE)
+        return View(ScriptedGame(*opening, "force kill Bob by Cy", "force finish", "next").game, TABLE)
 
     # Bob would win if the Guild had killed him, and a win may disclose it.
     one, two = ended("Cy=neverborn Dee=outcast"), ended("Cy=outcast Dee=neverborn")
@@ -60,7 +60,9 @@ ANN, BOB, CY, DEE = 1, 2, 3, 4
 
 def hands_of_two(*lines, cards="Ann=2S,3S Bob=4H,5H Cy=6D,7D Dee=8C,9C"):
     opening = ["new alliance-and-betrayal Ann Bob Cy Dee seed=1", "suits Ann=S Bob=H Cy=D Dee=C", "next draw"]
-    return Table(*opening, f"draw {cards}", "next", "ally Ann Bob", "ally Cy Dee", "next activation", *lines)
+    return ScriptedGame(
+        *opening, f"draw {cards}", "next", "ally Ann Bob", "ally Cy Dee", "next activation", *lines
+    )
 
 
 def redrawn_hands(table, viewer, seat):

@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from gm_assist.engine import transaction
+from gm_assist.engine.model import transaction
 from gm_assist.library.loading import compile_scenario
 from gm_assist.playtest.findings import simulation
-from gm_assist.playtest.runs import Runner, set_up
+from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.tally import Tally, numbers_of
 from gm_assist.reports.replay import script
-from tests.table import Table, library_of
+from tests.scripted_game import ScriptedGame, library_of
 
 # Every id is `zq` and two letters, so that it can be renamed in the text.
 TEXT = """{
@@ -52,11 +52,11 @@ def results(text, monkeypatch, names):
     )
     document = json.loads(text)
     book = compile_scenario(document, "names.json")
-    runner, tally, games = Runner(book, set_up(book, None, 1, [], [])), Tally(), []
+    runner, tally, games = Runner(book, make_setup(book, None, 1, [], [])), Tally(), []
     for number in range(1, 4):
         tally.add(numbers_of(runner.outcome(number)))
         runner.play(game := runner.game(number), number)
-        replayed = Table(*script(game).splitlines(), library=library_of(document)).game
+        replayed = ScriptedGame(*script(game).splitlines(), library=library_of(document)).game
         games.append([usual(repr(past.play.moves[0][:2])) for past in replayed.done])
     found = simulation(book, runner.setup, tally)
     monkeypatch.undo()
@@ -77,5 +77,5 @@ def test_renaming_an_id_changes_nothing_else(old, monkeypatch):
 
 def test_a_member_that_is_named_like_a_roll_can_be_picked_and_replayed():
     library = library_of(json.loads(TEXT.replace("zqma", "5")))
-    table = Table("new names Ann Bob", "zqab pick=5", library=library)
-    assert Table(*script(table.game).splitlines(), library=library).view()["zqfg"] == "5"
+    table = ScriptedGame("new names Ann Bob", "zqab pick=5", library=library)
+    assert ScriptedGame(*script(table.game).splitlines(), library=library).view()["zqfg"] == "5"

@@ -5,12 +5,12 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.reports.writing import report
 from tests.random_games import history
-from tests.table import Table, library_of
+from tests.scripted_game import ScriptedGame, library_of
 from tests.test_authoring import run
 from tests.test_properties import every_scenario
 from tests.tui.driver import ALLIED, PLAYING
@@ -19,7 +19,7 @@ from tests.tui.driver import ALLIED, PLAYING
 @pytest.fixture
 def saved(tmp_path):
     def save(*lines):
-        Table(*lines, journal=tmp_path / "game.jsonl").console.close()
+        ScriptedGame(*lines, journal=tmp_path / "game.jsonl").console.close()
         return tmp_path / "game.jsonl"
 
     return save
@@ -33,7 +33,7 @@ def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_t
             assert report(redraw(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)
         if (view := View(game, TABLE)).over or view.refereed:
             lines = (line for line in report(game, REFEREE, "gm").splitlines() if line and line[0] != "#")
-            assert Table(*lines, library=library).view("referee") | {"log": 0} == View(
+            assert ScriptedGame(*lines, library=library).view("referee") | {"log": 0} == View(
                 game, REFEREE
             ).as_json() | {"log": 0}
 
@@ -89,7 +89,7 @@ def test_under_a_variant_the_script_gives_the_new_score_or_the_first_refusal(sav
     (script := tmp_path / "game.gm").write_text(
         run("report", path, "--as", "referee", "--format", "gm")[1], encoding="utf-8"
     )
-    document = Table(ALLIED[0]).game.book.document
+    document = ScriptedGame(ALLIED[0]).game.book.document
     for points, outcome in ((5, "4 VP)"), (0, "first command that is refused: bribe Ann Dee 2")):
         changed = json.dumps(document).replace('"vp": 1, "why": "a kill"', f'"vp": {points}, "why": "a kill"')
         (tmp_path / "variant.json").write_text(changed)

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import SaveInUse
 from gm_assist.journal import disk
 from gm_assist.journal.journal import Journal, recover
-from gm_assist.journal.reading import read_journal
+from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
 from gm_assist.tui.home import describe
-from tests.table import Table
+from tests.scripted_game import ScriptedGame
 
 fcntl = pytest.importorskip("fcntl", reason="Windows lets nobody move or replace an open file")
 
@@ -36,7 +36,7 @@ def notes_in(path):
 
 
 def played(path, *notes, new=True):
-    Table(*[NEW][:new], *(f"note {note}" for note in notes), journal=path).console.close()
+    ScriptedGame(*[NEW][:new], *(f"note {note}" for note in notes), journal=path).console.close()
     return path
 
 
@@ -68,7 +68,7 @@ TOUCHES = {
 @pytest.mark.parametrize("then", [["note c", "note d"], []], ids=["goes on", "quits"])
 @pytest.mark.parametrize("touch", TOUCHES.values(), ids=TOUCHES)
 def test_the_whole_game_goes_into_a_new_file_and_the_other_programs_work_is_left(path, touch, then):
-    table = Table(NEW, "note a", journal=path)
+    table = ScriptedGame(NEW, "note a", journal=path)
     old = path.read_bytes()
     table.do("note b")
     touch(path, old)
@@ -82,7 +82,7 @@ def test_the_whole_game_goes_into_a_new_file_and_the_other_programs_work_is_left
 
 
 def test_a_change_in_the_middle_of_a_sync_loses_nothing(path, monkeypatch):
-    table = Table(NEW, journal=path)
+    table = ScriptedGame(NEW, journal=path)
     old, sync = path.read_bytes(), os.fsync
 
     def overwritten(file):
@@ -96,7 +96,7 @@ def test_a_change_in_the_middle_of_a_sync_loses_nothing(path, monkeypatch):
 
 
 def test_a_backup_that_only_changes_the_date_disturbs_nothing(path):
-    table = Table(NEW, journal=path)
+    table = ScriptedGame(NEW, journal=path)
     os.utime(path, (1, 1))
     table.do("note a").console.close()
     assert (table.console.take_notices(), list(path.parent.iterdir())) == ([], [path])
@@ -107,7 +107,7 @@ def test_a_backup_that_only_changes_the_date_disturbs_nothing(path):
     [Path.rename, lambda path, other: other.hardlink_to(path), lambda path, other: other.symlink_to(path)],
 )
 def test_an_open_save_is_locked_under_any_name(path, make):
-    table, other = Table(NEW, journal=path), path.with_name("friday.jsonl")
+    table, other = ScriptedGame(NEW, journal=path), path.with_name("friday.jsonl")
     make(path, other)
     with pytest.raises(SaveInUse):
         Journal.open(other)
@@ -178,7 +178,7 @@ def test_a_recovered_game_comes_before_its_damaged_original(path):
 
 
 def test_on_macos_a_sync_reaches_past_the_drives_cache(path, monkeypatch):
-    table, asked = Table(NEW, journal=path), []
+    table, asked = ScriptedGame(NEW, journal=path), []
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "darwin")
         patch.setattr(disk, "fcntl", fcntl, raising=False)

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import gm_assist
-from gm_assist.engine.views import View
+from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Invalid, ScenarioError
-from gm_assist.library.shelf import Library
-from tests.table import Table, library_of, shipped
+from gm_assist.library.library import Library
+from tests.scripted_game import ScriptedGame, library_of, shipped
 
 COINS = {"player": {"coins": {"type": "count", "seen": "all", "max": 9}}}
 PAIR = {"usage": "ME OTHER", "args": {"me": "player", "other": "player"}}
@@ -22,7 +22,7 @@ def document(*turn, **keys):
 
 
 def game(*turn, new="Ann Bob Cy", **keys):
-    return Table(f"new test {new} seed=1", library=library_of(document(*turn, **keys)))
+    return ScriptedGame(f"new test {new} seed=1", library=library_of(document(*turn, **keys)))
 
 
 def act(*steps, **keys):

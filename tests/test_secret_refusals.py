@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.table import Table, library_of
+from tests.scripted_game import ScriptedGame, library_of
 
 CASES = Path(__file__).parent / "cases"
 BASE = json.loads((CASES / "zero-divide-leak.json").read_text())
@@ -62,7 +62,7 @@ LEAKS = {
 @pytest.mark.parametrize("document", LEAKS.values(), ids=LEAKS)
 def test_each_way_to_fail_on_a_secret_is_warned_of_and_hides_its_cause(gm, document):
     assert [line for line in warnings(gm, document) if "depends on the secret" in line]
-    refusal = Table("new zero-divide-leak Ann Bob", library=library_of(document)).refused("split Bob")
+    refusal = ScriptedGame("new zero-divide-leak Ann Bob", library=library_of(document)).refused("split Bob")
     assert "not shown" in refusal
 
 
@@ -96,6 +96,6 @@ def test_a_guard_counts_only_until_its_field_is_written(gm):
 def test_a_player_is_told_why_their_own_private_move_failed_and_the_table_is_not():
     owed = {"private": True, "owed": "turn == 1", "default": "random"}
     library = library_of(scenario({"set": {"me.coins": "6 // me.coins"}}, split=owed))
-    table = Table("new zero-divide-leak Ann Bob", library=library)
+    table = ScriptedGame("new zero-divide-leak Ann Bob", library=library)
     assert "divides by zero" in table.refused("split Bob")
     assert "not shown" in table.refused("next")

@@ -7,13 +7,13 @@ from contextlib import closing
 import click
 import pytest
 
-from gm_assist.engine.pins import set_pin
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
-from gm_assist.journal.reading import read_journal
+from gm_assist.bots.live_bots import LiveBots, give_seat, seat_at_the_start
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_path
-from gm_assist.playtest.company import Company, give_seat, seat_at_the_start
-from tests.table import Table, library_of
+from gm_assist.session.pins import set_pin
+from tests.scripted_game import ScriptedGame, library_of
 
 DEALT = ["new masquerade Ann Bob Cy Dee seed=1", "host Ann", "next", "deal Bob=arcanist Cy=guild Dee=outcast"]
 
@@ -23,7 +23,7 @@ def log_of(game):
 
 
 def against_bots():
-    game = Table(*DEALT).game
+    game = ScriptedGame(*DEALT).game
     seat_at_the_start(game, dict.fromkeys((2, 3, 4), "random"), alone=False)
     assert game.alone
     return game
@@ -93,8 +93,10 @@ SPIES = {
 )
 def test_the_list_of_attempts_is_the_same_whatever_the_secrets(move, listed):
     library = library_of(SPIES | {"playtest": SPIES["playtest"] | {"moves": [move | {"odds": "luck"}]}})
-    games = (Table("new spies Ann Bob", *lines, library=library).game for lines in ([], ["turn Ann Bob"]))
-    plain, spy = ([one.words for one in Company(game).attempts_of(1)] for game in games)
+    games = (
+        ScriptedGame("new spies Ann Bob", *lines, library=library).game for lines in ([], ["turn Ann Bob"])
+    )
+    plain, spy = ([one.words for one in LiveBots(game).attempts_of(1)] for game in games)
     assert plain == spy
     assert len(plain) == listed
 
@@ -102,7 +104,7 @@ def test_the_list_of_attempts_is_the_same_whatever_the_secrets(move, listed):
 @pytest.fixture
 def save(home):
     (home / "games").mkdir(parents=True)
-    table = Table(*DEALT, journal=home / "games" / "game.jsonl")
+    table = ScriptedGame(*DEALT, journal=home / "games" / "game.jsonl")
     set_pin(table.game, REFEREE, "1234")
     set_pin(table.game, 3, "5678")
     table.console.close()
@@ -139,7 +141,7 @@ def test_at_a_terminal_a_report_asks_for_the_pin(gm, save, monkeypatch, viewer, 
 
 
 def test_a_report_that_cannot_be_logged_shows_no_secret(gm, save):
-    with closing(Table(journal=save).console):
+    with closing(ScriptedGame(journal=save).console):
         result = gm("report", "--as", "referee")
         assert (result.status, result.out) == (1, "")
         assert "open in another" in result.err
@@ -147,7 +149,7 @@ def test_a_report_that_cannot_be_logged_shows_no_secret(gm, save):
 
 
 def test_a_report_does_not_make_its_game_the_last_one_played(gm, save):
-    Table(DEALT[0], journal=save.with_name("later.jsonl")).console.close()
+    ScriptedGame(DEALT[0], journal=save.with_name("later.jsonl")).console.close()
     gm("report", str(save), "--as", "referee")
     assert saved_path(None).name == "later.jsonl"
 
@@ -155,7 +157,7 @@ def test_a_report_does_not_make_its_game_the_last_one_played(gm, save):
 @pytest.mark.parametrize("still_open", [False, True])
 def test_finishing_reading_a_report_and_undoing_leaves_a_line(gm, tmp_path, still_open):
     path = tmp_path / "game.jsonl"
-    table = Table(
+    table = ScriptedGame(
         "new alliance-and-betrayal Ann Bob Cy referee=no", "next activation", "finish", "next", journal=path
     )
     if not still_open:
@@ -165,7 +167,7 @@ def test_finishing_reading_a_report_and_undoing_leaves_a_line(gm, tmp_path, stil
     ]
     assert reports[0] == reports[1]
     table.console.close()
-    with closing((table := Table("undo", journal=path)).console):
+    with closing((table := ScriptedGame("undo", journal=path)).console):
         assert "after which a report can show every secret" in log_of(table.game)[-1]
         assert log_of(table.game).count("A report was made with every secret.") == (not still_open)
 
@@ -180,20 +182,20 @@ def test_finishing_reading_a_report_and_undoing_leaves_a_line(gm, tmp_path, stil
     ],
 )
 def test_undoing_the_apps_chance_leaves_a_public_line(lines):
-    table = Table(*lines, "undo")
+    table = ScriptedGame(*lines, "undo")
     assert log_of(table.game)[-1].startswith("Undone, though")
     assert log_of(table.do("redo").game)[-1].startswith("Redone")
 
 
 def test_undoing_real_cards_or_a_plain_move_leaves_none():
-    table = Table("new malifaux-encounter Ann Bob", "encounter 5", "note hello", "undo", "undo")
+    table = ScriptedGame("new malifaux-encounter Ann Bob", "encounter 5", "note hello", "undo", "undo")
     assert not table.game.notices
 
 
 def test_undoing_a_bots_choice_or_its_roll_leaves_a_line():
-    game = Table("new alchemical-machines Ann Bob seed=1").game
+    game = ScriptedGame("new alchemical-machines Ann Bob seed=1").game
     seat_at_the_start(game, {1: "random", 2: "random"}, alone=False)
-    company, labels = Company(game), set()
+    company, labels = LiveBots(game), set()
     while len(game.done) < 40:
         company.step()
         if company.attempt:

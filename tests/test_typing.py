@@ -10,21 +10,21 @@ from pathlib import Path
 import pytest
 
 from gm_assist.encodings import decode
-from gm_assist.engine.roster import roster_from_arguments
+from gm_assist.engine.commands.roster import roster_from_arguments
 from gm_assist.errors import Invalid
 from gm_assist.reports.replay import script
-from tests.table import Table, shipped
+from tests.scripted_game import ScriptedGame, shipped
 
 NEW = "new masquerade Ann Bob Cy seed=1"
 MODULE = [sys.executable, "-m", "gm_assist"]
 
 
 def seated(line):
-    return list(Table(line).view()["players"])
+    return list(ScriptedGame(line).view()["players"])
 
 
 def host(names, word):
-    return Table(f"new masquerade {names} seed=1", f"host {word}").view()["host"]
+    return ScriptedGame(f"new masquerade {names} seed=1", f"host {word}").view()["host"]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_player_is_named_by_seat_or_without_accents(names, word, meant):
     ("names", "word", "cause"), [("Ann Bob Cy", "#4", "seats 1 to 3"), ("Zoë Zoé Cy", "zoe", "Zoë or Zoé")]
 )
 def test_a_name_that_fits_nobody_or_two_is_refused(names, word, cause):
-    assert cause in Table(f"new masquerade {names}").refused(f"host {word}")
+    assert cause in ScriptedGame(f"new masquerade {names}").refused(f"host {word}")
 
 
 def test_seat_numbers_work_wherever_a_player_does_and_are_comments_elsewhere():
@@ -78,7 +78,7 @@ def test_seat_numbers_work_wherever_a_player_does_and_are_comments_elsewhere():
         "kill #2 by #3",
         "view #3",
     ]
-    assert Table(NEW, *numbered).console.as_json() == Table(NEW, *plain).console.as_json()
+    assert ScriptedGame(NEW, *numbered).console.as_json() == ScriptedGame(NEW, *plain).console.as_json()
 
 
 @pytest.mark.parametrize(
@@ -102,9 +102,9 @@ def test_a_roster_is_taken_as_it_is_pasted(roster):
 
 def test_commas_let_names_have_spaces_and_quotes_let_them_have_commas():
     assert seated("new masquerade Pia Lee, Quin, Rui da Silva") == ["Pia Lee", "Quin", "Rui da Silva"]
-    table = Table('new masquerade "Lee, Pia" "Lee,Quin" Rui')
+    table = ScriptedGame('new masquerade "Lee, Pia" "Lee,Quin" Rui')
     assert list(table.view()["players"]) == ["Lee, Pia", "Lee,Quin", "Rui"]
-    assert Table(*script(table.game).splitlines()).view() == table.view()
+    assert ScriptedGame(*script(table.game).splitlines()).view() == table.view()
 
 
 @pytest.mark.parametrize(
@@ -127,8 +127,8 @@ def test_a_roster_comes_through_a_shell(arguments):
 )
 def test_two_names_cannot_look_alike(twin):
     with pytest.raises(Invalid, match="already a player"):
-        Table(f"new masquerade Ann {twin} Cy")
-    assert "already a player" in Table(NEW).refused(f"rename Bob {twin}")
+        ScriptedGame(f"new masquerade Ann {twin} Cy")
+    assert "already a player" in ScriptedGame(NEW).refused(f"rename Bob {twin}")
 
 
 @pytest.mark.parametrize(
@@ -145,15 +145,15 @@ def test_two_names_cannot_look_alike(twin):
     ],
 )
 def test_free_text_is_kept_as_typed_and_survives_a_replay(text):
-    table = Table(NEW, f"note {text}", f"vp Ann 1 {text}")
+    table = ScriptedGame(NEW, f"note {text}", f"vp Ann 1 {text}")
     assert f"Note: {text}" in table.view()["log"]
     assert table.view()["ledger"][0]["why"] == text
-    assert Table(*script(table.game).splitlines()).view() == table.view()
+    assert ScriptedGame(*script(table.game).splitlines()).view() == table.view()
 
 
 @pytest.mark.parametrize("line", ['note "a ""b"" # c"', 'note "a ""b"" # c" # a comment'])
 def test_quotes_around_all_of_it_and_a_comment_after_them_are_taken_off(line):
-    assert Table(NEW, line).view()["log"][-1] == 'Note: a "b" # c'
+    assert ScriptedGame(NEW, line).view()["log"][-1] == 'Note: a "b" # c'
 
 
 def scenario_bytes(encoding):
@@ -227,4 +227,4 @@ def test_short_lines_of_any_letters_and_signs_are_read_in_their_own_encoding():
 
 def test_a_count_of_names_shows_how_commas_parted_them():
     with pytest.raises(Invalid, match='"Ann Bob Cy" and "Dee"'):
-        Table("new masquerade Ann Bob Cy, Dee")
+        ScriptedGame("new masquerade Ann Bob Cy, Dee")

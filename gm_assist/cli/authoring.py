@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from gm_assist.cli.common import find_scenario, load_library, with_scenarios
 from gm_assist.cli.output import with_output, write_output
+from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.text import printable
 
 
@@ -45,7 +45,7 @@ def copy(scenario: str, new_id: str, to: Path | None) -> None:
 @with_output
 def schema(output: Path | None) -> None:
     """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
-    from gm_assist.scenario.json_schema import schema_text
+    from gm_assist.scenario.loading.json_schema import schema_text
 
     write_output(schema_text(), output)
 
@@ -67,9 +67,9 @@ def show(scenario: str, output: Path | None) -> None:
 @with_scenarios
 def list_scenarios() -> None:
     """List the scenarios and their options."""
-    from gm_assist.engine.options import COMMON_OPTIONS
+    from gm_assist.engine.rules.options import COMMON_OPTIONS
     from gm_assist.folders import scenarios_folder
-    from gm_assist.library.shelf import in_brief
+    from gm_assist.library.library import in_brief
 
     library = load_library()
     common = {}

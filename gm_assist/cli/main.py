@@ -8,8 +8,8 @@ import click
 
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, list_scenarios, schema, show
-from gm_assist.cli.common import load_library, with_scenarios
 from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run
 from gm_assist.crash import crash_message

@@ -17,7 +17,7 @@ with_output = click.option(
 
 def check_harmless(path: Path, *inputs: Path) -> None:
     """Refuses to write over a saved game, or over a file that the command itself reads."""
-    from gm_assist.journal.lines import KIND
+    from gm_assist.journal.format import KIND
 
     if not os.path.isfile(path):  # noqa: PTH113 - pathlib's raises for a name that is too long
         return

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from gm_assist.cli.common import find_scenario, load_library, with_scenarios
 from gm_assist.cli.output import check_harmless
+from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import printable
 
@@ -70,11 +70,11 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     Ctrl+C gives the results so far.
     """
     from gm_assist.playtest.batches import all_cores
-    from gm_assist.playtest.runs import Runner, set_up
+    from gm_assist.playtest.runs import Runner, make_setup
     from gm_assist.playtest.studies import Study
 
     book = find_scenario(load_library(), scenario)
-    setup = set_up(book, given["players"], given["seed"], given["bots"], given["settings"])
+    setup = make_setup(book, given["players"], given["seed"], given["bots"], given["settings"])
     if save and (rows or given["as_json"]):
         raise click.UsageError(
             "--save plays one game and reports nothing, so it takes neither --csv nor --json."

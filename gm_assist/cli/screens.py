@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gm_assist.cli.common import find_scenario, load_library, with_scenarios
+from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable
 
 if TYPE_CHECKING:
-    from gm_assist.engine.game import Game
+    from gm_assist.engine.run.game import Game
     from gm_assist.journal.journal import Journal
-    from gm_assist.library.shelf import Library
+    from gm_assist.library.library import Library
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -60,8 +60,8 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
     when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
     bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
     """
+    from gm_assist.bots.live_bots import seat_at_the_start, seating_from
     from gm_assist.journal.saves import save_new
-    from gm_assist.playtest.company import seat_at_the_start, seating_from
 
     library = load_library()
     names, options = _names_and_options(players)
@@ -87,8 +87,8 @@ def deal(scenario: str, players: tuple[str, ...]) -> None:
     The laptop goes round once. Afterwards it offers another look, and can record what only the app can
     judge. It assumes referee=no, unless you give a referee or a seed.
     """
-    from gm_assist.engine.just_deal import begin_just_deal
     from gm_assist.journal.saves import save_new
+    from gm_assist.session.just_deal import begin_just_deal
 
     library = load_library()
     game = _new_game(library, scenario, *_names_and_options(players), just_deal=True)
@@ -126,7 +126,7 @@ def resume(file: Path | None) -> None:
 @click.command()
 def demo() -> None:
     """Open a game in progress against bots. It is kept apart from your saved games."""
-    from gm_assist.playtest.demo import open_demo
+    from gm_assist.bots.demo import open_demo
 
     library = load_library()
     need_terminal()
@@ -134,8 +134,8 @@ def demo() -> None:
 
 
 def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-    from gm_assist.engine.opening import options_from
-    from gm_assist.engine.roster import roster_from_arguments
+    from gm_assist.engine.commands.roster import roster_from_arguments
+    from gm_assist.engine.run.opening import options_from
 
     pairs = (word.partition("=") for word in words if "=" in word)
     options = options_from((name, value) for name, _, value in pairs)
@@ -145,9 +145,9 @@ def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]
 def _new_game(
     library: "Library", scenario: str, names: Sequence[str], options: dict[str, str], *, just_deal: bool
 ) -> "Game":
-    from gm_assist.engine.game import Game
-    from gm_assist.engine.just_deal import just_deal_options
-    from gm_assist.engine.opening import open_game
+    from gm_assist.engine.run.game import Game
+    from gm_assist.engine.run.opening import open_game
+    from gm_assist.session.just_deal import just_deal_options
 
     book = find_scenario(library, scenario)
     return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))

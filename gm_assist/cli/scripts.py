@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from gm_assist.cli.common import load_library, with_scenarios
 from gm_assist.cli.output import with_output, write_output
+from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import counted, printable
 
@@ -34,7 +34,7 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
     FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
     read from standard input. The exit status is 1 if a command is refused.
     """
-    from gm_assist.script import Console, lines_of, run_json, run_plain, tell_notices
+    from gm_assist.script import ScriptSession, lines_of, run_json, run_plain, tell_notices
 
     if file == "-" and sys.stdin is None:
         raise GmError("Standard input is closed, so there is no script to read. Name a file, or pipe one in.")
@@ -43,7 +43,7 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
             stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
         except OSError as error:
             raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = Console(load_library(), journal, Path(file).parent)
+        console = ScriptSession(load_library(), journal, Path(file).parent)
         stack.callback(tell_notices, console, sys.stderr)
         stack.callback(console.close)
         console.under = console.library.find(under) if under else None
@@ -76,9 +76,9 @@ def report(file: Path | None, viewer: str, form: str, output: Path | None) -> No
     variant; it holds every secret, so it needs --as referee. A report that shows secrets leaves a line in the
     game's log, and at a terminal asks for the viewer's PIN.
     """
-    from gm_assist.engine.language import parse_viewer
-    from gm_assist.engine.words import Word
-    from gm_assist.journal.reading import read_journal
+    from gm_assist.engine.arguments.words import Word
+    from gm_assist.engine.commands.language import parse_viewer
+    from gm_assist.journal.restoring import read_journal
     from gm_assist.journal.saves import saved_path, versions_notice
     from gm_assist.reports import writing
     from gm_assist.reports.disclosure import log_report

@@ -139,7 +139,7 @@ def _sync_folder(folder: Path) -> None:
             os.close(opened)
 
 
-def unused(path: Path, tag: str, suffix: str) -> Path:
+def unused_path(path: Path, tag: str, suffix: str) -> Path:
     """A free name beside the path, such as `game-recovered-2.jsonl`."""
     stem, number = f"{path.stem}-{tag}" if tag else path.stem, 1
     while os.path.lexists(free := path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")):
@@ -149,7 +149,7 @@ def unused(path: Path, tag: str, suffix: str) -> Path:
 
 def write_beside(path: Path, tag: str, suffix: str, data: bytes) -> LockedFile:
     """A new file beside the path, which holds the data and is left open."""
-    file = LockedFile(unused(path, tag, suffix), create=True)
+    file = LockedFile(unused_path(path, tag, suffix), create=True)
     file.replace(data)
     return file
 

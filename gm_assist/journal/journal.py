@@ -8,12 +8,12 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from gm_assist.engine.game import Game, Record
+from gm_assist.engine.run.game import Game, Record
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import LockedFile, write_beside
-from gm_assist.journal.lines import encode, encode_header
-from gm_assist.journal.reading import Reading, read_journal, read_lines
+from gm_assist.journal.format import encode_header, encode_record
+from gm_assist.journal.restoring import RestoredSave, read_journal, read_lines
 from gm_assist.text import counted
 
 
@@ -110,7 +110,7 @@ class Journal:
         if self.playing:
             self._played = max(self._played, time.time())
         try:
-            self._file.append(encode(self.game.serial + 1, record, self._played))
+            self._file.append(encode_record(self.game.serial + 1, record, self._played))
         except OSError as error:
             raise SaveError(
                 f"The game could not be saved ({error.strerror}), so that did not happen."
@@ -118,7 +118,7 @@ class Journal:
         with suppress(SaveError):  # the record is in memory, and the next one tries again
             self.keep_safe()
 
-    def _drop_the_end(self, reading: Reading) -> None:
+    def _drop_the_end(self, reading: RestoredSave) -> None:
         with closing(write_beside(self.path, "original", ".bak", reading.sound + reading.rest)) as original:
             self._file.cut_to(len(reading.sound))
         self.tell(
@@ -144,7 +144,7 @@ def _existing(path: Path) -> LockedFile:
     return LockedFile(path)
 
 
-def _sound(file: LockedFile) -> Reading:
+def _sound(file: LockedFile) -> RestoredSave:
     reading = read_lines(file.path, bytes(file.content))
     if reading.damaged:
         raise DamagedSave(

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
-from gm_assist.journal.disk import unused
+from gm_assist.journal.disk import unused_path
 from gm_assist.journal.journal import Journal
-from gm_assist.journal.reading import read_journal
+from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.versions import Version, by_game, versions_beside
 
 
@@ -25,7 +25,7 @@ def save_new(game: Game) -> Journal:
             f"Games cannot be saved in {folder}: {error.strerror}. GM_ASSIST_HOME can name another folder."
         ) from None
     name = f"{game.book.scenario.id}-{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"
-    return Journal.create(unused(folder / name, "", ".jsonl"), game)
+    return Journal.create(unused_path(folder / name, "", ".jsonl"), game)
 
 
 def saved_games() -> list[Version]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist.errors import GmError
-from gm_assist.journal.lines import time_of
-from gm_assist.journal.reading import Reading, read_journal
+from gm_assist.journal.format import time_of
+from gm_assist.journal.restoring import RestoredSave, read_journal
 from gm_assist.text import counted
 
 _TAIL = 20_000
@@ -60,7 +60,7 @@ def _glance(path: Path) -> tuple[object, float]:
 
 
 def _ranked(versions: list[Version]) -> list[Version]:
-    readings: dict[Version, Reading] = {}
+    readings: dict[Version, RestoredSave] = {}
     for version in versions:
         try:
             readings[version] = read_journal(version.path)
@@ -85,7 +85,7 @@ def _ranked(versions: list[Version]) -> list[Version]:
     ]
 
 
-def _relation(other: Reading, latest: Reading) -> str:
+def _relation(other: RestoredSave, latest: RestoredSave) -> str:
     if latest.sound.splitlines()[: len(lines := other.sound.splitlines())] != lines:
         return "another version of this game, which went a different way"
     behind = latest.game.serial - other.game.serial

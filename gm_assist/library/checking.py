@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from gm_assist.encodings import READ_AS_WINDOWS
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError
 from gm_assist.folders import shipped_folder
 from gm_assist.library.costs import warn_of_costs
+from gm_assist.library.library import Library, scenario_files
 from gm_assist.library.loading import compile_text, read_text
-from gm_assist.library.shelf import Library, scenario_files
+from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.scenario.paths import WHOLE_FILE, pinpointed
-from gm_assist.scenario.reading import ScenarioText
 from gm_assist.text import counted
 
 

@@ -7,9 +7,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from gm_assist.errors import GmError, Invalid
 from gm_assist.folders import scenarios_folder
+from gm_assist.library.library import SCHEMA_SUFFIX, Library
 from gm_assist.library.loading import compile_text, read_text
-from gm_assist.library.shelf import SCHEMA_SUFFIX, Library
-from gm_assist.scenario.json_schema import schema_text
+from gm_assist.scenario.loading.json_schema import schema_text
 from gm_assist.scenario.schema.basics import Id
 from gm_assist.text import quoted
 

@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 
-from gm_assist.engine.kinds import LONGEST_TEXT
-from gm_assist.engine.phases import MOST_TURNS
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.scenario.fields import Field
+from gm_assist.engine.arguments.kinds import LONGEST_TEXT
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.phases import MOST_TURNS
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.types import Type
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LONGEST_LIST
-from gm_assist.scenario.types import Type
 
 # What a modest laptop gets through in about a second. `benchmarks/costs.py` holds these to the clock.
 VALUES_A_SECOND = 3_000_000

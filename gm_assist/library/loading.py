@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from gm_assist.encodings import READ_AS_WINDOWS
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
 from gm_assist.library.trials import try_out
-from gm_assist.mechanics import MECHANICS
+from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.scenario.limits import LARGEST_FILE, MOST_PROBLEMS
-from gm_assist.scenario.paths import WHOLE_FILE, inside, pinpointed
-from gm_assist.scenario.problems import Enough, Problems
-from gm_assist.scenario.reading import ScenarioText
-from gm_assist.scenario.validating import validate
+from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.validation import validate
+from gm_assist.scenario.paths import WHOLE_FILE, child_path, pinpointed
+from gm_assist.scenario.problems import Problems, TooManyProblems
 
 CHECKED = "checked.sha256"
 
@@ -29,8 +29,8 @@ def compile_scenario(document: Any, source: str, *, proven: bool = False) -> Rul
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
     problems.broken_names.update(["opp"] * any(place[:1] == ("players",) for place in doubtful))
-    problems.broken_paths += [reduce(inside, place, "") for place in doubtful]
-    with suppress(Enough):
+    problems.broken_paths += [reduce(child_path, place, "") for place in doubtful]
+    with suppress(TooManyProblems):
         book = Rulebook(document, scenario, MECHANICS, problems) if scenario else None
         if book and not proven:
             try_out(book, problems, playable=not (problems.found or doubtful))
@@ -54,7 +54,7 @@ def read_text(path: Path) -> ScenarioText:
         raise ScenarioError(str(path), [f"it cannot be read: {reason}"]) from None
 
 
-def load(path: Path) -> Rulebook:
+def load_scenario(path: Path) -> Rulebook:
     return compile_text(read_text(path))
 
 

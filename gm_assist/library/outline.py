@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.stages import STAGES
+from gm_assist.engine.compile.phases import STAGES
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.scenario.schema.moves import ActionSpec, MoveSpec, StepSpec
 from gm_assist.scenario.schema.whole import GoalSpec, PhaseSpec, ScoreSpec
 from gm_assist.text import listing
@@ -32,7 +32,10 @@ def outline(book: Rulebook) -> Iterator[str]:
         "What is kept, and who sees it": _fields(book),
         **{_STAGES[stage]: _phases(book, getattr(scenario.phases, stage)) for stage in STAGES},
         "Actions": (line for name, spec in scenario.actions.items() for line in _action(book, name, spec)),
-        **{title: [" ".join(entry) for entry in entries] for title, entries in book.parts.reference.items()},
+        **{
+            title: [" ".join(entry) for entry in entries]
+            for title, entries in book.registry.reference.items()
+        },
         scenario.variants.name if scenario.variants else "": _variants(book),
         "Map": [feature.text for feature in scenario.battlefield.map if feature.text]
         if scenario.battlefield
@@ -93,7 +96,7 @@ def _phases(book: Rulebook, specs: Sequence[PhaseSpec]) -> Iterator[str]:
         parts += ["players activate in turn"] * bool(spec.activations)
         parts += _said(asks=listing(fact.field.name for fact in book.phases[spec.id].asks))
         yield f"{number}. {spec.id}" + f" ({'; '.join(parts)})" * bool(parts)
-        actions = (name for name, action in book.parts.actions.items() if spec.id in action.phases)
+        actions = (name for name, action in book.registry.actions.items() if spec.id in action.phases)
         yield from _under(_said(actions_=listing(actions)))
         yield from _under(_needs(spec.needs))
         for title, lines in (

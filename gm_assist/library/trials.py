@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, product
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.game import Game
-from gm_assist.engine.opening import open_game
-from gm_assist.engine.options import COMMON_OPTIONS
-from gm_assist.engine.parts import Pile
-from gm_assist.engine.phases import MOST_TURNS
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.stages import STAGES
+from gm_assist.engine.compile.phases import STAGES
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.options import COMMON_OPTIONS
+from gm_assist.engine.rules.registry import Pile
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.run.phases import MOST_TURNS
 from gm_assist.errors import Refusal, RuleFault
-from gm_assist.scenario.expressions import Expression
-from gm_assist.scenario.problems import Problems
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.field_store import GAME, FieldStore
+from gm_assist.scenario.problems import Mistake, Problems
 from gm_assist.scenario.schema.whole import PhaseSpec
-from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import GAME, Mistake, Things
 from gm_assist.text import counted, listing, quoted
 
 _EFFORT = 10_000_000
@@ -77,14 +77,14 @@ def _is_fixed(book: Rulebook, owner: str, name: str) -> bool:
     )
 
 
-def _bare_tables(book: Rulebook, options: list[str]) -> Iterator[Things]:
+def _bare_tables(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
     """The fixed part of a game, for each player count and each setting of these options."""
     choices = [book.options[name].every_value()[:1000] for name in options]
     for players, *values in product(
         range(book.scenario.players.min, book.scenario.players.max + 1), *choices
     ):
         seats = tuple(range(1, players + 1))
-        things: Things = [
+        things: FieldStore = [
             {"players": seats, "living": seats, "turn": 0},
             *({"opp": 3 - seat} for seat in seats),
         ]
@@ -135,7 +135,7 @@ def _settings(book: Rulebook) -> Iterator[dict[str, str]]:
             yield {name: word}
 
 
-def _moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[Things]:
+def _moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[FieldStore]:
     """Set-up and the first turn, as far as the app can play them alone."""
     game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
     yield game.state.things
@@ -148,7 +148,7 @@ def _moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[
 def _check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
     short: dict[str, dict[int, str]] = {}
 
-    def weigh(things: Things, players: int, options: dict[str, str], piles: list[Pile]) -> None:
+    def weigh(things: FieldStore, players: int, options: dict[str, str], piles: list[Pile]) -> None:
         for pile in piles:
             if (size := pile.size(things)) < (takers := len(set(pile.takers.run(things, {})))):
                 setting = "".join(f" and {name}={word}" for name, word in options.items())
@@ -161,12 +161,12 @@ def _check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
                 things,
                 len(things) - 1,
                 {},
-                [pile for pile in book.parts.piles if pile.takers.source == "players"],
+                [pile for pile in book.registry.piles if pile.takers.source == "players"],
             )
     seats, effort = book.scenario.players, _EFFORT
     counts = range(seats.min, seats.max + 1) if playable else range(0)
     for options, players in product(list(islice(_settings(book), 20)), counts):
-        waiting = list(book.parts.piles)
+        waiting = list(book.registry.piles)
         try:
             for things in _moments(book, players, options) if effort > 0 else ():
                 due = [pile for pile in waiting if things[GAME]["phase"] in book.actions[pile.action].due]

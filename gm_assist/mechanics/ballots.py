@@ -3,16 +3,18 @@
 from collections import Counter
 from dataclasses import replace
 
-from gm_assist.engine.actions import ACTOR, Action
-from gm_assist.engine.arguments import argument_type
-from gm_assist.engine.parts import Parts
-from gm_assist.engine.places import store
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.turns import forget
-from gm_assist.scenario.fields import Field
+from gm_assist.engine.compile.arguments import argument_type
+from gm_assist.engine.compile.places import store_within_limits
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import ACTOR, Action
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.run.turns import clear_marks
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.types import require_type
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldValue
+from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.moves import ActionSpec, BallotSpec
-from gm_assist.scenario.types import GAME, Args, Mistake, Value, require
-from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import quoted
 
 
@@ -34,23 +36,23 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     )
 
 
-def add_ballots(vocabulary: Vocabulary, parts: Parts) -> None:
+def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
     for name, spec in vocabulary.scenario.actions.items():
-        if spec.ballot and name in parts.actions:
+        if spec.ballot and name in registry.actions:
             with vocabulary.at(f"actions.{name}.ballot"):
-                declared, field = parts.actions[name], vocabulary.stored("player", spec.ballot.field)
+                declared, field = registry.actions[name], vocabulary.stored("player", spec.ballot.field)
                 if field.seen == "all" or not field.type.optional or field.type.item or field.start:
                     hint = 'make it one hidden value with no "start", and end its type with "?"'
                     raise Mistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
                 if len(declared.params) != 2 or declared.params[1].many or declared.params[1].chance:
                     raise Mistake("the choice will not do; make it one argument that the player gives")
                 choice = spec.args[declared.params[1].name]
-                require(argument_type(choice, vocabulary), field.type, choice.type)
+                require_type(argument_type(choice, vocabulary), field.type, choice.type)
                 ballot = _Ballot(spec.ballot, field, declared)
-                parts.actions[name] = ballot.action()
+                registry.actions[name] = ballot.action()
                 for phase in declared.phases:
-                    parts.entering.setdefault(phase, []).append(ballot.open)
-                    parts.leaving.setdefault(phase, []).append(ballot.close)
+                    registry.entering.setdefault(phase, []).append(ballot.open)
+                    registry.leaving.setdefault(phase, []).append(ballot.close)
 
 
 class _Ballot:
@@ -72,7 +74,7 @@ class _Ballot:
         for seat in tx.things[GAME]["players"]:
             if tx.things[seat].get(self._cast):
                 tx.set(seat, self._field.name, None)
-                forget(tx, seat, self._field.name)
+                clear_marks(tx, seat, self._field.name)
 
     def close(self, tx: Transaction, args: Args) -> None:
         things, label = tx.things, self._declared.label
@@ -84,7 +86,7 @@ class _Ballot:
         if self._shown == "never" or not cast:
             return
         tx.discloses = True
-        values: list[Value] = []
+        values: list[FieldValue] = []
         if self._shown == "names":
             for seat, choice in cast.items():
                 tx.reveal(seat, self._field.name)
@@ -100,8 +102,8 @@ class _Ballot:
 
     def _seal(self, tx: Transaction, args: Args) -> None:
         me, choice = args[ACTOR], args[self._declared.params[1].name]
-        forget(tx, me, self._field.name)
-        store(tx, me, self._field, choice)
+        clear_marks(tx, me, self._field.name)
+        store_within_limits(tx, me, self._field, choice)
         tx.set(me, self._cast, True)
         tx.say("{text}: {player} has chosen.", self._declared.label, me)
         tx.say(f"{{player}} chose {self._slot}.", me, choice, audience=(me,))

@@ -1,105 +1,16 @@
-"""A countdown that can be paused, and that only rings.
+"""A countdown in some phases. `session/clock.py` runs it, since the rules know no time."""
 
-Time is not part of the game's state, so undo leaves it alone. The game keeps how much of each countdown has
-been used; whether it is running is known only here, which is why a clock comes back from a restart paused.
-"""
-
-import math
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
-
-from gm_assist.engine.game import Game
-from gm_assist.engine.parts import Countdown, Parts
-from gm_assist.errors import Illegal, Invalid, SaveError
-from gm_assist.scenario.leaks import public
-from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import GAME, NUMBER
-from gm_assist.scenario.vocabulary import Vocabulary
-
-SAVE_EVERY = 10
-"""Seconds. A crash gives back at most this much."""
+from gm_assist.engine.rules.registry import Countdown, Registry
+from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import NUMBER
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
 
 
-def add_clock(vocabulary: Vocabulary, parts: Parts) -> None:
+def add_clock(vocabulary: Vocabulary, registry: Registry) -> None:
     if spec := vocabulary.scenario.clock:
         with vocabulary.at("clock"):
-            seconds = public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")
-            parts.countdown = Countdown(
+            seconds = compile_public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")
+            registry.countdown = Countdown(
                 spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn"
             )
-
-
-class Reading(NamedTuple):
-    label: str
-    seconds: int
-    left: int
-    running: bool
-
-
-class Clock:
-    def __init__(self, game: Game, now: Callable[[], float]) -> None:
-        """`now` should be the wall clock: people go on talking while a laptop sleeps."""
-        self._game, self._now = game, now
-        self._setting = self._wanted()
-        self._since: float | None = None
-
-    def follow(self, *, start: bool) -> None:
-        """After a command: stops a countdown that the game has left, and can start one that is new."""
-        if (wanted := self._wanted()) != self._setting:
-            self.stop()
-            self._setting = wanted
-            self._since = self._now() if start and wanted and wanted not in self._game.settings else None
-
-    def read(self) -> Reading | None:
-        countdown = self._game.book.parts.countdown
-        if countdown is None or self._setting is None:
-            return None
-        seconds = countdown.seconds(self._game.state.things, {})
-        return Reading(
-            countdown.label, seconds, max(math.ceil(seconds - self._used()), 0), self._since is not None
-        )
-
-    def tick(self) -> bool:
-        """Call it often. Says whether the time has just run out."""
-        if self._since is None or not (reading := self.read()):
-            return False
-        if reading.left == 0:
-            self.stop()
-        elif not 0 <= self._now() - self._since < SAVE_EVERY:  # below 0, the wall clock was set back
-            with suppress(SaveError):
-                self._save(self._used(), running=True)
-        return reading.left == 0
-
-    def work(self, word: str) -> None:
-        if word not in ("start", "pause", "restart"):
-            raise Invalid("The form is: clock start|pause|restart")
-        if not (reading := self.read()):
-            raise Illegal("No clock runs in this phase.")
-        if word == "start" and reading.left == 0:
-            raise Illegal('The time is up. "clock restart" gives it all again.')
-        self._save(0 if word == "restart" else self._used(), running=word != "pause")
-
-    def stop(self) -> None:
-        """Pauses it even on a full disk, where the next command will tell of the trouble."""
-        if self._since is not None:
-            used = self._used()
-            try:
-                self._save(used, running=False)
-            except SaveError:
-                self._game.settings[self._setting or ""], self._since = used, None
-
-    def _wanted(self) -> str | None:
-        countdown, table = self._game.book.parts.countdown, self._game.state.things[GAME]
-        if countdown is None or table["phase"] not in countdown.phases:
-            return None
-        return f"clock {table['turn']}" if countdown.each_turn else "clock"
-
-    def _used(self) -> float:
-        before = float(self._game.settings.get(self._setting or "", 0))
-        return before if self._since is None else before + max(self._now() - self._since, 0)
-
-    def _save(self, used: float, *, running: bool) -> None:
-        now = self._now()
-        self._game.remember(self._setting or "", round(used, 3))
-        self._since = now if running else None

@@ -5,44 +5,35 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from gm_assist.engine.actions import ACTOR, Action, Need, always, need
-from gm_assist.engine.arguments import kind_of
-from gm_assist.engine.chance import Dice
-from gm_assist.engine.declared import free_name
-from gm_assist.engine.kinds import Seat
-from gm_assist.engine.params import BY_THE_APP_CHOICE, One, Param, Places, Situation
-from gm_assist.engine.parts import Parts, Pile
-from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.state import CARDS, REFEREED
-from gm_assist.engine.steps import Effect
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.usage import Slot, read_usage
-from gm_assist.engine.words import Word, spell
+from gm_assist.engine.arguments.kinds import PlayerKind
+from gm_assist.engine.arguments.param import BY_THE_APP_CHOICE, Param, ParamContext, Places, SingleParam
+from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Interview, Question
+from gm_assist.engine.arguments.usage import Slot, read_usage
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.compile.actions import free_name
+from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.compile.steps import Effect
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.state import CARDS, REFEREED
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import ACTOR, Action, Requirement, always, requirement
+from gm_assist.engine.rules.registry import Pile, Registry
 from gm_assist.errors import Invalid, RuleFault
-from gm_assist.scenario.leaks import check_told, owner_sees, public
+from gm_assist.scenario.expressions.leaks import check_leak, compile_public, owner_sees
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of, require_type
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue
 from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.moves import DealSpec
-from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import (
-    GAME,
-    NUMBER,
-    PLAYER,
-    YESNO,
-    Args,
-    Mistake,
-    Things,
-    Value,
-    list_of,
-    require,
-)
-from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
 Hands: TypeAlias = tuple[tuple[int, str], ...]
 _MISFIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
 
 
-class Deal(Param):
+class DealParam(Param):
     name = "cards"
     many = chance = names_players = True
 
@@ -50,11 +41,11 @@ class Deal(Param):
         expression = vocabulary.compile.expression
         to = expression(spec.to, Scope())
         taker = to.type.item if to.type.item and to.type.item.name in vocabulary.pieces else PLAYER
-        require(to.type, list_of(taker.surely()), spec.to)
-        check_told(vocabulary, Scope(), "who is dealt to", to, on=None)
+        require_type(to.type, list_of(taker.surely()), spec.to)
+        check_leak(vocabulary, Scope(), "who is dealt to", to, on=None)
         vocabulary.fallible += [("game", to.run)] * to.may_fail
         self.to, self.to_players = to, taker == PLAYER
-        self._taker = kind_of(taker, vocabulary, 0, 0)
+        self._taker = value_kind(taker, vocabulary, 0, 0)
         self.field = vocabulary.stored(taker.name, spec.field)
         self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
@@ -66,62 +57,63 @@ class Deal(Param):
             if card not in members:
                 raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
         self._counts = {
-            card: public(vocabulary, count, Scope(), NUMBER, "the pile") for card, count in spec.pile.items()
+            card: compile_public(vocabulary, count, Scope(), NUMBER, "the pile")
+            for card, count in spec.pile.items()
         }
         self._clears = [vocabulary.stored(taker.name, name) for name in spec.clears]
-        self.kind = kind_of(self.field.type, vocabulary, 0, 0)
+        self.kind = value_kind(self.field.type, vocabulary, 0, 0)
         self.secret = self.field.seen != "all"
-        self._curtain = public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
+        self._curtain = compile_public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
         self.flag = f"dealt:{spec.field}"
 
-    def hidden(self, things: Things) -> bool:
+    def hidden(self, things: FieldStore) -> bool:
         return self.secret and bool(self._curtain(things, {}))
 
-    def by_the_app(self, things: Things) -> bool:
+    def by_the_app(self, things: FieldStore) -> bool:
         return bool(things[GAME][CARDS] == "app")
 
-    def seats(self, things: Things) -> list[int]:
+    def seats(self, things: FieldStore) -> list[int]:
         wanted = self.to.run(things, {})
         return sorted({seat for seat in wanted if not things[seat]["out"]})
 
-    def waiting(self, things: Things) -> list[int]:
+    def waiting(self, things: FieldStore) -> list[int]:
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
 
-    def nothing_shown(self) -> Need:
-        def holds(things: Things, args: Args) -> bool:
+    def nothing_shown(self) -> Requirement:
+        def holds(things: FieldStore, args: Args) -> bool:
             return not any(things[seat].get(f"shown:{self.field.name}") for seat in self.seats(things))
 
-        return need(f"A {self.field.label} has already been shown.", holds, forceable=False)
+        return requirement(f"A {self.field.label} has already been shown.", holds, forceable=False)
 
-    def pile(self, things: Things) -> Counter[str]:
+    def pile(self, things: FieldStore) -> Counter[str]:
         return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
 
-    def size(self, things: Things) -> int:
+    def size(self, things: FieldStore) -> int:
         return self.pile(things).total()
 
-    def is_owed(self, things: Things, args: Args) -> bool:
+    def is_owed(self, things: FieldStore, args: Args) -> bool:
         seats = self.seats(things)
         return bool(seats) and not any(things[seat].get(self.flag) for seat in seats)
 
-    def is_done(self, things: Things) -> bool:
+    def is_done(self, things: FieldStore) -> bool:
         return not self.waiting(things)
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Hands:
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Hands:
         if any(word.key is None for word in words):
             raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
         return tuple(
             (self._taker.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
         )
 
-    def spell(self, value: Hands, things: Things, args: Args) -> list[str]:
-        return [f"{spell(self._taker.word(seat, things))}={card}" for seat, card in value]
+    def spell(self, value: Hands, things: FieldStore, args: Args) -> list[str]:
+        return [f"{spell_word(self._taker.word(seat, things))}={card}" for seat, card in value]
 
-    def hints(self, things: Things, key: str | None) -> list[str]:
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
         if key is None:
-            return [f"{spell(self._taker.word(seat, things))}=" for seat in self.seats(things)]
+            return [f"{spell_word(self._taker.word(seat, things))}=" for seat in self.seats(things)]
         return list(self.pile(things))
 
-    def fault(self, value: Hands, things: Things, args: Args) -> str | None:
+    def fault(self, value: Hands, things: FieldStore, args: Args) -> str | None:
         if sorted(seat for seat, _ in value) != self.seats(things):
             return f"Give one {self.field.label} for each of these, and no other: {self._names(things)}."
         pile = self.pile(things)
@@ -130,18 +122,18 @@ class Deal(Param):
             return f"The pile cannot give those. It holds {held}."
         return None
 
-    def setting(self, things: Things, args: Args) -> str:
+    def setting(self, things: FieldStore, args: Args) -> str:
         return repr((self.seats(things), sorted(self.pile(things).items())))
 
-    def draw(self, at: Situation, dice: Dice) -> Hands:
+    def draw(self, at: ParamContext, dice: Dice) -> Hands:
         return self._fill({}, at.things, dice)
 
-    def redraw(self, old: Hands, unknown: Places, at: Situation, dice: Dice) -> Hands:
+    def redraw(self, old: Hands, unknown: Places, at: ParamContext, dice: Dice) -> Hands:
         return self._fill(
             {seat: card for seat, card in old if (seat, self.field.name) not in unknown}, at.things, dice
         )
 
-    def interview(self, at: Situation) -> Interview:
+    def interview(self, at: ParamContext) -> Interview:
         left, hands = self.pile(at.things), list[tuple[int, str]]()
         for seat in self.seats(at.things):
             choices = [
@@ -163,49 +155,49 @@ class Deal(Param):
         for field in self._clears:
             tx.set(seat, field.name, field.starting(tx.things, seat))
 
-    def _fill(self, kept: dict[int, str], things: Things, dice: Dice) -> Hands:
+    def _fill(self, kept: dict[int, str], things: FieldStore, dice: Dice) -> Hands:
         seats = self.seats(things)
         left = dice.shuffled((self.pile(things) - Counter(kept.values())).elements())
         if len(left) + len(kept) < len(seats):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
         return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
 
-    def word_for(self, taker: int, things: Things) -> str:
+    def word_for(self, taker: int, things: FieldStore) -> str:
         return self._taker.word(taker, things)
 
-    def _names(self, things: Things) -> str:
+    def _names(self, things: FieldStore) -> str:
         return listing(self._taker.word(seat, things) for seat in self.seats(things))
 
 
-class OwnCard(One):
+class OwnCardParam(SingleParam):
     """The card that one player says they drew. What the others said does not narrow it."""
 
-    def __init__(self, deal: Deal, prompt: str) -> None:
+    def __init__(self, deal: DealParam, prompt: str) -> None:
         super().__init__("card", deal.kind, prompt, secret=True)
         self.deal = deal
 
-    def options(self, things: Things, args: Args) -> Sequence[Value]:
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         return list(self.deal.pile(things))
 
-    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
         return None if value in self.deal.pile(things) else "That card is not in the pile."
 
-    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         if (at.args[ACTOR], self.deal.field.name) not in unknown:
             return old
         return dice.pick(list(self.deal.pile(at.things).elements()))
 
 
-def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
-    actions = parts.actions
+def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
+    actions = registry.actions
     for name, spec in vocabulary.scenario.actions.items():
         if spec.deal and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
                 if spec.args or spec.owed:
                     raise Mistake('a deal brings its own "args" and "owed"; take them out')
-                deal, declared = Deal(spec.deal, vocabulary), actions[name]
+                deal, declared = DealParam(spec.deal, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
-                parts.piles.append(
+                registry.piles.append(
                     Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done)
                 )
                 if deal.secret and deal.to_players:
@@ -213,7 +205,7 @@ def add_deals(vocabulary: Vocabulary, parts: Parts) -> None:
                     actions[own] = _own_entry(own, deal, declared, spec.deal.ask)
 
 
-def _whole_deal(deal: Deal, declared: Action) -> Action:
+def _whole_deal(deal: DealParam, declared: Action) -> Action:
     field, afterwards = deal.field, declared.effect
 
     def effect(tx: Transaction, args: Args) -> None:
@@ -245,24 +237,24 @@ def _whole_deal(deal: Deal, declared: Action) -> Action:
     )
 
 
-def _tell(tx: Transaction, deal: Deal, seat: int, card: str) -> None:
+def _tell(tx: Transaction, deal: DealParam, seat: int, card: str) -> None:
     words = f"{deal.slot}'s {{text}}: {{{deal.field.type.name}}}."
     audience = None if not deal.secret else (seat,) if deal.to_players and owner_sees(deal.field) else ()
     tx.say(words, seat, deal.field.label, card, audience=audience)
 
 
-def _own_entry(name: str, deal: Deal, declared: Action, prompt: str) -> Action:
-    def real(things: Things, args: Args) -> bool:
+def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Action:
+    def real(things: FieldStore, args: Args) -> bool:
         return deal.hidden(things) and not deal.by_the_app(things)
 
-    def owed(things: Things, args: Args) -> bool:
+    def owed(things: FieldStore, args: Args) -> bool:
         if things[args[ACTOR]].get(deal.flag):
             return False
         waiting = deal.waiting(things)
         begun = len(waiting) < len(deal.seats(things))
         return args[ACTOR] in waiting and (begun or (real(things, args) and not things[GAME][REFEREED]))
 
-    is_dealt = need(
+    is_dealt = requirement(
         "This player gets no card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
     )
     return Action(
@@ -274,7 +266,7 @@ def _own_entry(name: str, deal: Deal, declared: Action, prompt: str) -> Action:
         help="With real cards and no referee: one player's own card. The pile is checked once all are in.",
         usage=f"NAME {deal.field.label.upper()}",
         slots=read_usage("ME CARD"),
-        params=(One(ACTOR, Seat(even_out=False), "Who?"), OwnCard(deal, prompt)),
+        params=(SingleParam(ACTOR, PlayerKind(even_out=False), "Who?"), OwnCardParam(deal, prompt)),
         needs=(*declared.needs, deal.nothing_shown(), is_dealt),
         key="e",
         offered=lambda things, args: ACTOR in args and real(things, args),
@@ -285,7 +277,7 @@ def _own_entry(name: str, deal: Deal, declared: Action, prompt: str) -> Action:
     )
 
 
-def _enter_own(deal: Deal, afterwards: Effect) -> Effect:
+def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
     def effect(tx: Transaction, args: Args) -> None:
         deal.hand_over(tx, args[ACTOR], args["card"])
         tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label)

@@ -4,26 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from gm_assist.engine.actions import Action, need
-from gm_assist.engine.chance import Dice
-from gm_assist.engine.declared import when_allowed
-from gm_assist.engine.kinds import ANYONE
-from gm_assist.engine.params import BY_THE_APP_CHOICE, Param, Situation
-from gm_assist.engine.parts import Parts
-from gm_assist.engine.phrases import card_label
-from gm_assist.engine.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.state import CARDS, ORDERED
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.turns import put_in_order, set_order
-from gm_assist.engine.usage import Slot
-from gm_assist.engine.words import Word, spell
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
+from gm_assist.engine.arguments.param import BY_THE_APP_CHOICE, Param, ParamContext
+from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Interview, Question
+from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.state import CARDS, ORDERED
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.wording import card_label
+from gm_assist.engine.rules.action import Action, requirement
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.run.turns import put_in_order, set_order
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.methods import DRAW, METHODS, Method
-from gm_assist.scenario.functions import after
-from gm_assist.scenario.leaks import public
-from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import GAME, PLAYER, Args, Run, Things, Value, list_of
-from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
+from gm_assist.scenario.expressions.functions import next_living
+from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import PLAYER, list_of
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
 from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
@@ -44,48 +45,49 @@ def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]
     return (group for group in groups.values() if len(group) > 1)
 
 
-class Order(Param):
+class OrderParam(Param):
     name = "results"
     many = chance = names_players = True
 
-    def __init__(self, by_phase: dict[str, tuple[Method, Run]], on_the_table: set[str]) -> None:
+    def __init__(self, by_phase: dict[str, tuple[ChanceMethod, Evaluator]], on_the_table: set[str]) -> None:
         self._by_phase, self._on_the_table = by_phase, on_the_table
 
-    def by_the_app(self, things: Things) -> bool:
+    def by_the_app(self, things: FieldStore) -> bool:
         return bool(things[GAME][CARDS] == "app" and things[GAME]["phase"] not in self._on_the_table)
 
-    def method(self, things: Things) -> Method:
+    def method(self, things: FieldStore) -> ChanceMethod:
         known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
         return known[0] if known else METHODS["pick"]
 
-    def seats(self, things: Things) -> list[int]:
+    def seats(self, things: FieldStore) -> list[int]:
         known = self._by_phase.get(things[GAME]["phase"])
         wanted = known[1](things, {}) if known else things[GAME]["living"]
         return [seat for seat in things[GAME]["living"] if seat in wanted]
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Results:
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Results:
         if all(word.key is None for word in words):
-            return tuple((ANYONE.parse(word.text, things), ()) for word in words)
+            return tuple((ANY_PLAYER.parse(word.text, things), ()) for word in words)
         if any(word.key is None for word in words):
             raise Invalid("Give NAME=VALUE for everyone, or just the names from first to last.")
         method = self.method(things)
         return tuple(
-            (ANYONE.parse(word.key or "", things), tuple(map(method.parse, word.text.split(","))))
+            (ANY_PLAYER.parse(word.key or "", things), tuple(map(method.parse, word.text.split(","))))
             for word in words
         )
 
-    def spell(self, value: Results, things: Things, args: Args) -> list[str]:
+    def spell(self, value: Results, things: FieldStore, args: Args) -> list[str]:
         method = self.method(things)
         return [
-            spell(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "") for seat, own in value
+            spell_word(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "")
+            for seat, own in value
         ]
 
-    def hints(self, things: Things, key: str | None) -> list[str]:
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
         if key is not None:
             return list(self.method(things).named.values())
-        return [spell(things[seat]["name"]) for seat in self.seats(things)]
+        return [spell_word(things[seat]["name"]) for seat in self.seats(things)]
 
-    def fault(self, value: Results, things: Things, args: Args) -> str | None:
+    def fault(self, value: Results, things: FieldStore, args: Args) -> str | None:
         def names(seats: Sequence[int]) -> str:
             return listing(things[seat]["name"] for seat in seats)
 
@@ -112,7 +114,7 @@ class Order(Param):
                 return f"{names([seat])} cannot flip {method.spell(own, ', ')} from one deck."
         return None
 
-    def draw(self, at: Situation, dice: Dice) -> Results:
+    def draw(self, at: ParamContext, dice: Dice) -> Results:
         method, seats = self.method(at.things), self.seats(at.things)
         if not method.faces:
             return tuple((seat, ()) for seat in dice.shuffled(seats))
@@ -132,7 +134,7 @@ class Order(Param):
             depth += 1
         return tuple(results.items())
 
-    def interview(self, at: Situation) -> Interview:
+    def interview(self, at: ParamContext) -> Interview:
         left, order = self.seats(at.things), list[int]()
         while len(left) > 1:
             choices = tuple(Choice(seat, at.things[seat]["name"], seat=seat) for seat in left)
@@ -151,26 +153,28 @@ def _rotate(tx: Transaction, args: Args) -> None:
     """The lead passes round the table from whoever last had it, even if they have since gone out."""
     table = tx.things[GAME]
     if living := table["living"]:
-        leader = after(living, table[_LEADER]) if _LEADER in table else (table["order"] or living)[0]
+        leader = next_living(living, table[_LEADER]) if _LEADER in table else (table["order"] or living)[0]
         tx.set(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
         tx.say("{player} leads.", leader)
 
 
-def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
+def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
             if phase.order and phase.order.by == "rotate":
-                parts.entering.setdefault(phase.id, []).append(_rotate)
+                registry.entering.setdefault(phase.id, []).append(_rotate)
             elif phase.order:
                 with vocabulary.at(f"phases.{stage}[{place}].order"):
-                    who = public(vocabulary, phase.order.who, Scope(), list_of(PLAYER), "the order of play")
+                    who = compile_public(
+                        vocabulary, phase.order.who, Scope(), list_of(PLAYER), "the order of play"
+                    )
                     by_phase[phase.id] = (METHODS[phase.order.by], who)
                     on_the_table |= {phase.id} if phase.order.on_the_table else set()
-    order = Order(by_phase, on_the_table)
+    order = OrderParam(by_phase, on_the_table)
 
-    def open_(things: Things, args: Args) -> bool:
+    def open_(things: FieldStore, args: Args) -> bool:
         return not things[GAME][ORDERED]
 
     def decide(tx: Transaction, args: Args) -> None:
@@ -179,7 +183,7 @@ def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
             args[order.name], key=lambda entry: entry[1], reverse=True
         )  # stable: bare names keep place
         set_order(tx, tuple(seat for seat, _ in ranked), keep_active=tx.forced)
-        values: list[Value] = []
+        values: list[FieldValue] = []
         for seat, own in ranked:
             shown = method.spell(own, ", then ")
             values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
@@ -188,7 +192,7 @@ def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
             tx.set(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
 
-    parts.actions["order"] = Action(
+    registry.actions["order"] = Action(
         "order",
         "Enter the order of play",
         decide,
@@ -198,7 +202,7 @@ def add_order(vocabulary: Vocabulary, parts: Parts) -> None:
         usage="[NAME=VALUE...|NAME...]",
         slots=(Slot(order.name, many=True, optional=True),),
         params=(order,),
-        needs=(need('The order is already decided; "undo" takes it back.', open_),),
+        needs=(requirement('The order is already decided; "undo" takes it back.', open_),),
         key="o",
         owed=open_,
         due=frozenset(by_phase),

@@ -1,6 +1,6 @@
 """How playing cards are written: rank then suit, as in 10H, TH or K♠."""
 
-from gm_assist.engine.phrases import SUIT_SIGNS
+from gm_assist.engine.model.wording import SUIT_SIGNS
 
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 _SUITS = str.maketrans(

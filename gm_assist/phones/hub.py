@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.menus import Menu
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import RuleFault
-from gm_assist.mechanics.clock import Clock
 from gm_assist.phones.moves import Request, take
 from gm_assist.phones.pictures import seat_picture, table_picture
-from gm_assist.phones.tokens import seat_of
+from gm_assist.session.clock import Clock
+from gm_assist.session.phone_tokens import seat_of_token
 
 PULSE = 5
 """Seconds between signs of life, by which each end notices that the other has gone."""
@@ -59,7 +59,7 @@ class Hub:
                 stream.wake.set()
 
     def seat_of(self, token: str) -> int | None:
-        return seat_of(self.game, token) if self.game else None
+        return seat_of_token(self.game, token) if self.game else None
 
     def move(self, seat: int, request: Request) -> dict[str, Any]:
         """A move that was made is answered alike however often it is sent."""

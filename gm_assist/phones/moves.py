@@ -6,17 +6,17 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gm_assist.engine.actions import ACTOR, Action, Command
-from gm_assist.engine.events import Move
-from gm_assist.engine.forms import Form
-from gm_assist.engine.game import Game
-from gm_assist.engine.menus import Entry, Menu
-from gm_assist.engine.questions import Question
-from gm_assist.engine.sight import TABLE, sees
-from gm_assist.engine.state import NEWS
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.events import Move
+from gm_assist.engine.model.state import NEWS
+from gm_assist.engine.model.visibility import TABLE, may_see
+from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.types import GAME, Value
+from gm_assist.scenario.field_store import GAME, FieldValue
 
 
 class Stale(Illegal):
@@ -34,7 +34,7 @@ class Request(BaseModel):
     sure: bool = False
 
 
-def own_entries(game: Game, seat: int) -> list[Entry]:
+def own_entries(game: Game, seat: int) -> list[MenuEntry]:
     """Those that name their player, and are not corrections."""
     view, menu = View(game, seat), Menu(game, seat)
     if view.over or view.is_out(seat):
@@ -63,7 +63,7 @@ def stamp(game: Game, seat: int) -> str:
     own = [
         things[seat][field.name]
         for owner, field in game.book.stored
-        if owner == "player" and field.seen != "all" and sees(things, seat, seat, field)
+        if owner == "player" and field.seen != "all" and may_see(things, seat, seat, field)
     ]
     told = (seat, things[GAME]["turn"], things[GAME]["phase"], things[seat][NEWS], last, whispered, own)
     return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
@@ -110,7 +110,7 @@ def _asked(question: Question) -> dict[str, Any]:
     return {"prompt": question.prompt, "choices": choices, **kinds}
 
 
-def _value(question: Question, answer: str | list[str]) -> Value:
+def _value(question: Question, answer: str | list[str]) -> FieldValue:
     if isinstance(answer, list) != (question.style == "several"):
         raise Invalid("That does not answer the question.")
     if question.style in ("text", "number"):

@@ -4,42 +4,42 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.just_deal import true_log
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.view_basics import Words
-from gm_assist.engine.views import View
-from gm_assist.mechanics.clock import Reading
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
+from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.phones.moves import own_entries, stamp
+from gm_assist.session.clock import ClockReading
+from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
 
 _LOG_LINES = 25
 _OWN_LINES = 8
 
 
-def _notes(notes: Iterable[Words]) -> list[dict[str, str]]:
+def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
     return [{"title": note.title, "text": note.text} for note in notes]
 
 
-def table_picture(game: Game, clock: Reading | None, connected: Collection[int]) -> dict[str, Any]:
+def table_picture(game: Game, clock: ClockReading | None, connected: Collection[int]) -> dict[str, Any]:
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
-    now = [Words("", text) for text in (view.alert(), view.result()) if text]
-    lines = true_log(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
-    held = [Words(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
+    now = [ShownNote("", text) for text in (view.alert(), view.result()) if text]
+    lines = log_without_skipped_phases(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
+    held = [ShownNote(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
     sides = [
-        Words(f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.tags(piece)))
+        ShownNote(f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.tags(piece)))
         for kind, spec in view.book.scenario.pieces.items()
         for seat in view.seats
         for piece in (view.pieces(kind, seat) if spec.owned else ())
         if not view.is_out(piece)
     ]
-    lasting = [Words("", text) for text in view.lasting()]
+    lasting = [ShownNote("", text) for text in view.lasting()]
     menu = Menu(game, TABLE)
     if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True)):
-        now.append(Words("", f"Waiting for {listing(map(view.name, awaited))}."))
+        now.append(ShownNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
         "stage": view.stage() + f" · {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
@@ -73,14 +73,14 @@ def table_picture(game: Game, clock: Reading | None, connected: Collection[int])
 def seat_picture(game: Game, seat: int) -> dict[str, Any]:
     view, menu = View(game, seat), Menu(game, seat)
     known = (
-        Words(view.name(other), " · ".join(tags))
+        ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
         and view.book.shifting
         and (tags := [tag.text for tag in view.tags(other) if tag.secret])
     )
     cards = (
-        Words(
+        ShownNote(
             card.title,
             " ".join(
                 [*card.spec.special, *(f"{tier.next_points} VP: {tier.next_step}." for tier in card.tiers())]

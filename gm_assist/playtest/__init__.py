@@ -1,1 +1,1 @@
-"""Bots, and many games played by them. The ordinary engine referees every move."""
+"""Many games played by bots, and the statistics of their results."""

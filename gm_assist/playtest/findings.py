@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.bots.phase_moves import model_of
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
 from gm_assist.playtest.runs import LEVELS, Setup, role_field, score_rules
 from gm_assist.playtest.tally import Tally
-from gm_assist.playtest.ways import model_of
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 
@@ -47,7 +47,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
 
     usable = (
         name
-        for name, action in book.parts.actions.items()
+        for name, action in book.registry.actions.items()
         if action.in_findings and (name in book.scenario.actions or book.scenario.cards)
     )
     left_out = {name: tally.seen["left_out", name] for name in model_of(book).left_out}

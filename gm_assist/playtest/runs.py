@@ -8,17 +8,17 @@ from hashlib import blake2b
 from random import Random
 from typing import Any, NamedTuple
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.opening import open_game
-from gm_assist.engine.phrases import in_general
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.state import ENDING, VERDICT
+from gm_assist.bots.phase_moves import check_bots_can_play, model_of
+from gm_assist.bots.policies import BOTS, play_out
+from gm_assist.bots.scheduler import Scheduler
+from gm_assist.engine.model.state import ENDING, VERDICT
+from gm_assist.engine.model.wording import generalised
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import GmError, Invalid
-from gm_assist.playtest.bots import BOTS, play_out
-from gm_assist.playtest.table import Table
-from gm_assist.playtest.ways import check_bots_can_play, model_of
+from gm_assist.scenario.field_store import GAME, Phrase
 from gm_assist.scenario.schema.playtest import OddsSpec
-from gm_assist.scenario.types import GAME, Phrase
 from gm_assist.text import fold, quoted, suggestion
 
 LEVELS = ("low", "usual", "high")
@@ -37,7 +37,7 @@ class Setup:
     """In percent."""
 
 
-def set_up(
+def make_setup(
     book: Rulebook,
     players: int | None,
     seed: int,
@@ -139,7 +139,7 @@ class Runner:
         """Gives the number of decisions."""
         self._rng.seed(game.seed)
         try:
-            return play_out(Table(game, self._odds, self._rng), self._bots).decisions
+            return play_out(Scheduler(game, self._odds, self._rng), self._bots).decisions
         except GmError as error:
             table = game.state.things[GAME]
             where = f"turn {table['turn']}, {table['phase']}"
@@ -167,7 +167,7 @@ class Runner:
                 counts[section, rule] += 1
         for seat in table["winners"]:
             for words, _ in things[seat][VERDICT]:
-                counts["goals", in_general(words)] += words != "{text}"
+                counts["goals", generalised(words)] += words != "{text}"
         role = self.book.fields["player"].get(self._role or "")
         roles = (
             (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
@@ -193,9 +193,9 @@ class Runner:
     def _worded(self, phrase: Phrase) -> str:
         """With nobody's name in it."""
         if phrase not in self._words:
-            self._words[phrase] = phrase[1][0] if phrase[0] == "{text}" else in_general(phrase[0])
+            self._words[phrase] = phrase[1][0] if phrase[0] == "{text}" else generalised(phrase[0])
             if phrase[0].startswith("{text} "):
-                self._words[phrase] = phrase[1][0] + in_general(phrase[0].removeprefix("{text}"))
+                self._words[phrase] = phrase[1][0] + generalised(phrase[0].removeprefix("{text}"))
         return self._words[phrase]
 
 

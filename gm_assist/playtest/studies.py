@@ -6,14 +6,14 @@ from contextlib import closing
 from itertools import cycle
 from typing import Any
 
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
-from gm_assist.library.shelf import Library
+from gm_assist.library.library import Library
 from gm_assist.playtest.batches import batches
-from gm_assist.playtest.charts import comparison_lines, simulation_lines
 from gm_assist.playtest.findings import comparison, simulation
-from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, set_up
+from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, make_setup
 from gm_assist.playtest.tally import Tally
+from gm_assist.playtest.text_report import comparison_lines, simulation_lines
 
 
 class Study:
@@ -77,7 +77,7 @@ def paired_setups(
         raise Invalid("The two scenarios have no number of players in common.")
     players = most if players is None else players
     return [
-        set_up(book, players, seed, bots, settings, level)
+        make_setup(book, players, seed, bots, settings, level)
         for level in LEVELS
         for book, settings in zip(books, (both, [*both, *changes]), strict=True)
     ]

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.pins import has_pin, opens
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid, SaveError
 from gm_assist.journal.journal import Journal
-from gm_assist.scenario.types import Phrase
+from gm_assist.scenario.field_store import Phrase
+from gm_assist.session.pins import has_pin, pin_matches
 
 
 def log_report(
@@ -23,7 +23,7 @@ def log_report(
     if (
         locked
         and ask_pin
-        and not opens(game, viewer, ask_pin("The referee" if viewer == REFEREE else table.name(viewer)))
+        and not pin_matches(game, viewer, ask_pin("The referee" if viewer == REFEREE else table.name(viewer)))
     ):
         raise Invalid("That is not the PIN.")
     notice = _notice(viewer, without_pin=locked and not ask_pin)

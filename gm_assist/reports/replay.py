@@ -1,13 +1,13 @@
 """A game as a script, with every result of chance written in."""
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.events import apply
-from gm_assist.engine.game import Game
-from gm_assist.engine.language import spell_command
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
-from gm_assist.engine.words import spell
-from gm_assist.scenario.types import GAME
+from gm_assist.engine.arguments.words import spell_word
+from gm_assist.engine.commands.language import spell_command
+from gm_assist.engine.model.events import apply
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import GAME
 
 REPLAY = "This script replays a game, and holds every secret."
 
@@ -20,7 +20,9 @@ def script(game: Game) -> str:
     )
     lines = [
         f"# {book.scenario.title}. {REPLAY}",
-        " ".join(["new", book.scenario.id, *(spell(start.name(seat)) for seat in start.seats), *options]),
+        " ".join(
+            ["new", book.scenario.id, *(spell_word(start.name(seat)) for seat in start.seats), *options]
+        ),
     ]
     turn = 0
     for past in game.done:

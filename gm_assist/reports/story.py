@@ -3,10 +3,10 @@
 from itertools import groupby
 from typing import Any
 
-from gm_assist.engine.game import ATTEMPT, Game
-from gm_assist.engine.just_deal import true_log
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.run.game import ATTEMPT, Game
+from gm_assist.engine.views.view import View
+from gm_assist.session.just_deal import log_without_skipped_phases
 
 
 def story(game: Game, viewer: int) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
     left_out = idle | {line.serial for line in game.notices}
     lines = (
         line
-        for line in (true_log(game, view) if view.just_deal else view.log(None))
+        for line in (log_without_skipped_phases(game, view) if view.just_deal else view.log(None))
         if line.serial not in left_out
     )
     return {

@@ -4,8 +4,8 @@ import json
 from itertools import count
 from pathlib import Path
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.sight import REFEREE, TABLE, trusted
+from gm_assist.engine.model.visibility import REFEREE, TABLE, may_show_secrets
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Illegal
 from gm_assist.folders import reports_folder
 from gm_assist.reports.markdown import markdown
@@ -14,7 +14,7 @@ from gm_assist.reports.story import story
 
 
 def check_allowed(game: Game, viewer: int, form: str) -> None:
-    if viewer != TABLE and not trusted(game.state.things):
+    if viewer != TABLE and not may_show_secrets(game.state.things):
         raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
     if form == "gm" and viewer != REFEREE:
         raise Illegal("A script holds every secret, so it needs --as referee.")

@@ -18,7 +18,7 @@ class Problem(NamedTuple):
     """The value or key at fault, somewhere under the path."""
 
 
-def inside(path: str, step: str | int) -> str:
+def child_path(path: str, step: str | int) -> str:
     if isinstance(step, int):
         return f"{path}[{step}]"
     return f"{path}.{step}".lstrip(".") if _SIMPLE.fullmatch(step) else f"{path}[{quoted(step)}]"
@@ -28,7 +28,7 @@ def is_under(path: str, parent: str) -> bool:
     return path == parent or path.startswith((f"{parent}.", f"{parent}["))
 
 
-def nearest(path: str, known: Mapping[str, Any]) -> str:
+def nearest_known_path(path: str, known: Mapping[str, Any]) -> str:
     """The path, or as much of it as is in the file."""
     while path and path not in known:
         path = path[: max(path.rfind("."), path.rfind("["), 0)]
@@ -39,7 +39,7 @@ def walk(value: Any, path: str = "", key: str | int = "") -> Iterator[tuple[str,
     yield path, key, value
     steps = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for step, item in steps:
-        yield from walk(item, inside(path, step), step)
+        yield from walk(item, child_path(path, step), step)
 
 
 def pinpointed(problems: Iterable[Problem], document: Any) -> list[str]:
@@ -47,7 +47,7 @@ def pinpointed(problems: Iterable[Problem], document: Any) -> list[str]:
     entries = {path: (key, value) for path, key, value in walk(document)}
     found: dict[str, None] = {}
     for problem in problems:
-        start = nearest(problem.path, entries)
+        start = nearest_known_path(problem.path, entries)
         under = [(path, *entry) for path, entry in entries.items() if is_under(path, start)]
         places = []
         for words in (problem.about, *_QUOTED.findall(problem.message)[:1]):

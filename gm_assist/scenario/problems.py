@@ -6,10 +6,16 @@ from contextlib import contextmanager
 
 from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.paths import Problem, is_under
-from gm_assist.scenario.types import Mistake
 
 
-class Enough(Exception):
+class Mistake(Exception):
+    """Something is wrong at one place in a scenario file."""
+
+    about: str | None = None
+    """The file's own words that are at fault, by which their line is found."""
+
+
+class TooManyProblems(Exception):
     """There is no use in reading on."""
 
 
@@ -42,7 +48,7 @@ class Problems:
         self._add(self.found, Problem(self.path, str(mistake), mistake.about))
         self._noted += 1
         if len(self.found) >= MOST_PROBLEMS or self._noted >= 10 * MOST_PROBLEMS:
-            raise Enough
+            raise TooManyProblems
 
     def caution(self, message: str, about: str | None = None) -> None:
         if len(self.cautions) < MOST_PROBLEMS:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual import events
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.just_deal import begin_just_deal, can_be_dealt
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, RuleFault, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.library.shelf import Library
-from gm_assist.mechanics.clock import Clock
+from gm_assist.library.library import Library
+from gm_assist.session.clock import Clock
+from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.tui.board import Board
 from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.home import HomePage
@@ -99,7 +99,7 @@ class GmApp(PagedApp):
     def bots(self) -> "BotTable | None":
         """There is one for a game that has bots or is played alone, if its scenario has a model."""
         game = self.journal.game if self.journal else None
-        if not (game and game.book.parts.model and (game.bots or game.alone)):
+        if not (game and game.book.registry.model and (game.bots or game.alone)):
             return None
         if self._bots is None or self._bots.game is not game:
             from gm_assist.tui.bots import BotTable
@@ -110,9 +110,9 @@ class GmApp(PagedApp):
     def start_game(self, game: Game, *, just_deal: bool) -> None:
         journal = save_new(game)
         if self.phones and self.journal:
-            from gm_assist.phones.tokens import carry_over
+            from gm_assist.session.phone_tokens import carry_tokens_over
 
-            carry_over(self.journal.game, game)
+            carry_tokens_over(self.journal.game, game)
         self._take_up(journal)
         if just_deal:
             begin_just_deal(game)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from gm_assist.engine.questions import BY_THE_APP, Choice, Question
+from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.types import Value
+from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.page import Key
 from gm_assist.tui.rows import Part, Row, line
 from gm_assist.tui.textline import TextLine
@@ -41,10 +41,12 @@ def _letters(choices: Sequence[Choice]) -> list[str]:
 
 
 class Asking:
-    def __init__(self, question: Question, answer: Callable[[Value], None], *, arrows: bool = True) -> None:
+    def __init__(
+        self, question: Question, answer: Callable[[FieldValue], None], *, arrows: bool = True
+    ) -> None:
         self.question, self._answer, self._arrows = question, answer, arrows
         self.text = TextLine()
-        self.picked: list[Value] = []
+        self.picked: list[FieldValue] = []
         open_ = {at: choice.value for at, choice in enumerate(question.choices) if not choice.closed}
         likely = [at for at, value in open_.items() if value is not None and value == question.likely]
         self.cursor = next(iter(likely or open_), 0)

@@ -6,11 +6,11 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from gm_assist.engine.just_deal import true_log
-from gm_assist.engine.menus import Entry
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.sight import REFEREE
-from gm_assist.engine.views import LOG_LINES, Line
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.views.menus import MenuEntry
+from gm_assist.engine.views.view import LOG_LINES, LogEntry
+from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.tui.command_bar import CommandBar
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.ledger import LedgerPage
@@ -49,9 +49,9 @@ class Board(Page):
         self.players.show(player_rows(view, self.side_width))
         self.recent.show(log_rows(self._log(LOG_LINES), self.sitting.fresh_after))
 
-    def _log(self, most: int | None) -> list[Line]:
+    def _log(self, most: int | None) -> list[LogEntry]:
         view = self.sitting.view
-        return true_log(self.sitting.game, view) if view.just_deal else view.log(most)
+        return log_without_skipped_phases(self.sitting.game, view) if view.just_deal else view.log(most)
 
     def offers(self) -> list[Offer]:
         raise NotImplementedError
@@ -69,7 +69,7 @@ class Board(Page):
             for offer in (self.offers() if offers is None else offers)
         ]
 
-    def offer_of(self, entry: Entry) -> Offer:
+    def offer_of(self, entry: MenuEntry) -> Offer:
         return Offer(entry.action.key, entry.action.label, partial(self.sitting.choose, entry), entry.closed)
 
     def undo_keys(self) -> list[Key]:
@@ -88,7 +88,7 @@ class Board(Page):
             *self.seat_keys(),
             Key("B", None, self.show_seats),
             Key("J", "Phones" if self.gm.phones else None, self.show_phones),
-            *[Key("M", "Map", self.show_map)] * bool(book.parts.battlefield),
+            *[Key("M", "Map", self.show_map)] * bool(book.registry.battlefield),
             *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
             Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
             Key("r", "Rules", self.show_rules),

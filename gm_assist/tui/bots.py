@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.pins import has_pin
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import Line, View
-from gm_assist.playtest.bots import BOTS
-from gm_assist.playtest.company import ALL_ROLLED, Attempt, Company, give_seat
+from gm_assist.bots.live_bots import ALL_ROLLED, Attempt, LiveBots, give_seat
+from gm_assist.bots.policies import BOTS
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import LogEntry, View
+from gm_assist.session.pins import has_pin
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Dialog, Key
@@ -29,7 +29,7 @@ class BotTable:
     """Bots take one step at a time between frames, so that the screen keeps up and a key stops them."""
 
     def __init__(self, app: "GmApp", game: Game) -> None:
-        self._app, self.game, self.company = app, game, Company(game)
+        self._app, self.game, self.company = app, game, LiveBots(game)
         self.watching = False
         self._run: object = None
 
@@ -106,7 +106,7 @@ class BotTable:
 
 class AttemptPage(Dialog):
     def __init__(
-        self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None], lately: list[Line]
+        self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None], lately: list[LogEntry]
     ) -> None:
         super().__init__("A bot's attempt")
         self._lately = lately

@@ -1,6 +1,6 @@
 """A countdown in digits large enough to read across the table."""
 
-from gm_assist.mechanics.clock import Reading
+from gm_assist.session.clock import ClockReading
 from gm_assist.tui.rows import Role, Row
 
 _GLYPHS = {
@@ -20,17 +20,17 @@ _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 _LAST_SECONDS = 30
 
 
-def time_left(reading: Reading) -> str:
+def time_left(reading: ClockReading) -> str:
     minutes, seconds = divmod(reading.left, 60)
     return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
 
 
-def clock_title(reading: Reading) -> str:
+def clock_title(reading: ClockReading) -> str:
     state = "TIME IS UP" if not reading.left else "running" if reading.running else "PAUSED"
     return f"{reading.label} · {state}"
 
 
-def clock_rows(reading: Reading, width: int, height: int) -> list[Row]:
+def clock_rows(reading: ClockReading, width: int, height: int) -> list[Row]:
     """As large as fits. A dot is as many half rows high as it is cells wide, which makes it square."""
     dots = [
         ".".join(row) for row in zip(*(_GLYPHS[sign].split() for sign in time_left(reading)), strict=True)

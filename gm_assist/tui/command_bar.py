@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from gm_assist.engine.actions import Action
-from gm_assist.engine.language import (
+from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.commands.language import (
     action_named,
     complete,
-    parse,
+    parse_command,
     parse_seat,
     parse_viewer,
     read_line,
     stub_start,
 )
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.words import Word
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.rules.action import Action
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.text import fold
 from gm_assist.tui.dialogs import Confirm
@@ -135,7 +135,7 @@ class CommandBar(Dialog):
         )
         if secret and sitting.viewer == TABLE:
             return self._behind_curtain(action, words, rest)
-        command = parse(sitting.game, words)
+        command = parse_command(sitting.game, words)
         if (refusal := sitting.menu.refusal(command)) and not refusal.forceable:
             raise refusal
         if not secret:
@@ -157,7 +157,7 @@ class CommandBar(Dialog):
         def errand(private: Sitting) -> None:
             if len(rest) == action.has_actor:
                 return private.choose(private.menu.entry(action))
-            command = parse(private.game, words)
+            command = parse_command(private.game, words)
             confirm = Confirm(
                 action.label,
                 ["This was typed at the table:", text],

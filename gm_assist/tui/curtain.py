@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.pins import has_pin, opens
-from gm_assist.engine.sight import REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
+from gm_assist.session.pins import has_pin, pin_matches
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.pins import PinLine
 from gm_assist.tui.rows import GAP, Row, line
@@ -89,7 +89,7 @@ class Curtain(Page):
     def _reveal(self) -> None:
         viewer, pin = self._viewers[self._place], self._pin.text
         self._pin.replace("")
-        if not opens(self._game, viewer, pin):
+        if not pin_matches(self._game, viewer, pin):
             raise Invalid("That is not the PIN." if pin else "Type the PIN first, then press Space.")
         if self._looking:
             self._game.look(viewer)  # on disk before anything is shown

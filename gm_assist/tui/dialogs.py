@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from gm_assist.engine.questions import Question
-from gm_assist.scenario.types import Value
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.asking import Asking
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import GAP, Row, key_row, line, paragraphs
@@ -45,7 +45,7 @@ class Confirm(Dialog):
 
 class Pick(Dialog):
     def __init__(
-        self, title: str, question: Question, then: Callable[[Value], object], *, overrules: bool = False
+        self, title: str, question: Question, then: Callable[[FieldValue], object], *, overrules: bool = False
     ) -> None:
         """With `overrules`, a closed choice that could be forced can be handed on all the same."""
         super().__init__(title)
@@ -62,6 +62,6 @@ class Pick(Dialog):
         )
         return [*self._asking.keys(), *overrule, Key("escape", "Cancel", self.close)]
 
-    def _answer(self, value: Value) -> None:
+    def _answer(self, value: FieldValue) -> None:
         self.close()
         self._then(value)

@@ -6,14 +6,14 @@ from typing import TypeAlias
 
 from rich.cells import cell_len
 
-from gm_assist.engine.facts import Fact
-from gm_assist.engine.views import View
-from gm_assist.scenario.types import Value
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.panels import award_parts, name_column, short_name
 from gm_assist.tui.rows import Part, Row, key_row, paragraphs
 
-Answers: TypeAlias = dict[tuple[int, str], Value]
+Answers: TypeAlias = dict[tuple[int, str], FieldValue]
 """By seat and the name of the fact."""
 
 
@@ -159,7 +159,7 @@ class FactGrid(Dialog):
             for awards in [view.waiting(seat, self._scoring)]
         ]
 
-    def _labels(self, fact: Fact) -> dict[str, Value]:
+    def _labels(self, fact: Fact) -> dict[str, FieldValue]:
         return self._view().answers_to(fact)
 
     def _letter(self, letter: str) -> str:
@@ -167,7 +167,7 @@ class FactGrid(Dialog):
         taken = any(label[0].lower() == letter for fact in self._facts for label in self._labels(fact))
         return letter.upper() if taken else letter
 
-    def _value(self, cell: tuple[int, Fact]) -> Value:
+    def _value(self, cell: tuple[int, Fact]) -> FieldValue:
         seat, name = cell[0], cell[1].field.name
         return self._answers.get((seat, name), self._view().value(seat, name))
 
@@ -195,7 +195,7 @@ class FactGrid(Dialog):
                 options[(options.index(value) + step) % len(options)] if value in options else options[0]
             )
 
-    def _put(self, value: Value) -> None:
+    def _put(self, value: FieldValue) -> None:
         seat, fact = self._cells[self._at]
         if fact.kind.style == "number" and (fault := fact.kind.fault(value, [])):
             self.tell(fault, "error")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.forms import Form
-from gm_assist.engine.questions import Question
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.rules.action import Command
 from gm_assist.errors import GmError, Illegal
-from gm_assist.scenario.types import Value
+from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.asking import Asking
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import Row, key_row, line, paragraphs
@@ -18,7 +18,7 @@ class FormPage(Dialog):
     ) -> None:
         super().__init__(title)
         self._form, self._play, self._warning = form, play, warning
-        self._overrule_with: tuple[Value] | None = None
+        self._overrule_with: tuple[FieldValue] | None = None
         self._asking: Asking | None = None
         self.interruptible = not form.action.interrupt
         self._ask()
@@ -66,7 +66,7 @@ class FormPage(Dialog):
         self.digits_only = isinstance(step, Question) and step.style == "number"
         self._overrule_with = None
 
-    def _answer(self, value: Value) -> None:
+    def _answer(self, value: FieldValue) -> None:
         try:
             self._form.answer(value)
         except Illegal as refusal:

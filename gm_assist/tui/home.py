@@ -6,12 +6,12 @@ from functools import partial
 from textual.app import ComposeResult
 
 from gm_assist import __version__
-from gm_assist.engine.just_deal import can_be_dealt, just_deal_options
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
 from gm_assist.journal.saves import Summary, saved_games, summarise
-from gm_assist.library.shelf import in_brief
+from gm_assist.library.library import in_brief
+from gm_assist.session.just_deal import can_be_dealt, just_deal_options
 from gm_assist.text import listing
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.new_game import NewGamePage

@@ -4,10 +4,10 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.view_scores import Score
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.views.scores import LedgerEntry
+from gm_assist.engine.views.view import View
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.facts import Answers, FactGrid
 from gm_assist.tui.offers import Offer, with_keys
@@ -66,10 +66,10 @@ class LedgerPage(Page):
             *(Key(key, None, self.close) for key in "vq"),
         ]
 
-    def _scores(self) -> list[Score]:
+    def _scores(self) -> list[LedgerEntry]:
         return sorted(self._sitting.view.ledger(), key=lambda score: score.turn)
 
-    def _chosen(self) -> Score | None:
+    def _chosen(self) -> LedgerEntry | None:
         scores = self._scores()
         return scores[min(self._at, len(scores) - 1)] if scores else None
 

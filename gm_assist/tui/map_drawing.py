@@ -7,8 +7,8 @@ from math import cos, sin, tau
 
 from rich.cells import cell_len
 
-from gm_assist.engine.plan import Feature, Plan, Point
-from gm_assist.mechanics.layout import Layout, open_to
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, Point
+from gm_assist.mechanics.battlefield.layout import Layout, open_to
 from gm_assist.tui.panels import short_name
 from gm_assist.tui.rows import Part, Role, Row
 
@@ -35,7 +35,7 @@ def labelled(layout: Layout) -> Iterator[tuple[str, Feature, Point]]:
 
 
 class Canvas:
-    def __init__(self, plan: Plan, width: int, height: int) -> None:
+    def __init__(self, plan: BattlefieldMap, width: int, height: int) -> None:
         """As large as fits, frame included. Odd sides give the centre a cell of its own."""
         scale = min((width - 2) / plan.width, 2 * (height - 2) / plan.depth)
         self.plan = plan

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from gm_assist.engine.plan import Feature, Limit, Plan, Point
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.layout import Layout, suggest
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, Limit, Point
+from gm_assist.mechanics.battlefield.layout import Layout, suggest_layout
 from gm_assist.text import listing
 from gm_assist.tui.map_drawing import SIGNS, Canvas, inches, labelled, sign_of
 from gm_assist.tui.page import Key, Page, scroll_keys
@@ -23,7 +23,7 @@ _LIMITS = {
 }
 
 
-def position(plan: Plan, point: Point) -> str:
+def position(plan: BattlefieldMap, point: Point) -> str:
     """From the nearer edge each way."""
     x, y = point
     across = f"W {inches(x)}" if 2 * x <= plan.width else f"E {inches(plan.width - x)}"
@@ -34,7 +34,7 @@ def _limit(limit: Limit) -> str:
     return _LIMITS[limit.how].format(area=limit.area.name, inches=inches(limit.inches))
 
 
-def _terms(plan: Plan, alike: Sequence[Feature]) -> str:
+def _terms(plan: BattlefieldMap, alike: Sequence[Feature]) -> str:
     """Where the markers with one text stand, or may be placed."""
     first = alike[0]
     if first.shape == "marker":
@@ -57,7 +57,7 @@ def _terms(plan: Plan, alike: Sequence[Feature]) -> str:
 
 
 class MapPage(Page):
-    def __init__(self, title: str, plan: Plan) -> None:
+    def __init__(self, title: str, plan: BattlefieldMap) -> None:
         super().__init__()
         self._title, self._plan = title, plan
         self._drawing, self._legend = Rows(id="drawing"), Panel("Measurements", id="text")
@@ -108,7 +108,7 @@ class MapPage(Page):
 
     def _suggest(self) -> None:
         self._suggestions += 1
-        if not (layout := suggest(self._plan, self._suggestions)):
+        if not (layout := suggest_layout(self._plan, self._suggestions)):
             raise Illegal("No layout was found within these limits. Another try may find one.")
         self._layout = layout
 

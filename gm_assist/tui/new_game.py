@@ -6,14 +6,14 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.game import Game
-from gm_assist.engine.kinds import YesNo
-from gm_assist.engine.names import LONGEST_NAME
-from gm_assist.engine.opening import open_game
-from gm_assist.engine.options import Option
-from gm_assist.engine.roster import SEPARATORS, split_roster
-from gm_assist.engine.rulebook import Rulebook
+from gm_assist.engine.arguments.kinds import YesNoKind
+from gm_assist.engine.arguments.player_names import LONGEST_NAME
+from gm_assist.engine.commands.roster import SEPARATORS, split_roster
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.options import Option
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.rows import Part, Row, line, paragraphs
@@ -25,7 +25,7 @@ _ALONE = Option(
     "Does one person play every seat?",
     {"no": "No: secrets are kept behind the curtain.", "yes": "Yes: Tab switches seats, with no curtain."},
     "no",
-    YesNo(),
+    YesNoKind(),
 )
 _KINDS = (None, "planner", "random")
 
@@ -162,7 +162,7 @@ class NewGamePage(Page):
         value.replace(words[(words.index(value.text) + step) % len(words)])
 
     def _change_player(self) -> None:
-        from gm_assist.playtest.ways import model_of
+        from gm_assist.bots.phase_moves import model_of
 
         model_of(self._book)
         seat, name = self._at + 1, self._names[self._at]
@@ -190,7 +190,7 @@ class NewGamePage(Page):
         self._end_the_list()
         names = [name.text for name in self._names if name.text.strip()]
         options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
-        from gm_assist.playtest.company import check_seating, seat_at_the_start
+        from gm_assist.bots.live_bots import check_seating, seat_at_the_start
 
         filled = [place for place, name in enumerate(self._names, 1) if name.text.strip()]
         bots = {seat: self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.view_basics import Words
-from gm_assist.engine.view_scores import Points
-from gm_assist.engine.views import Line, View
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.scores import PendingPoints
+from gm_assist.engine.views.view import LogEntry, View
+from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.rows import GAP, Part, Role, Row, content, line, paragraphs
@@ -57,7 +57,7 @@ def short_name(name: str, cells: int) -> str:
     return set_cell_size(name, cells) if cell_len(name) <= cells else set_cell_size(name, cells - 1) + "…"
 
 
-def tag_parts(tags: Sequence[Words]) -> list[Part]:
+def tag_parts(tags: Sequence[ShownNote]) -> list[Part]:
     parts: list[Part] = []
     for tag in tags:
         parts += [(" · ", "muted"), (tag.text, "muted" if tag.withheld else "secret" if tag.secret else "")]
@@ -75,7 +75,7 @@ def name_column(view: View) -> dict[int, str]:
     }
 
 
-def award_parts(awards: Sequence[Points]) -> tuple[Part, ...]:
+def award_parts(awards: Sequence[PendingPoints]) -> tuple[Part, ...]:
     reasons = (
         f"{award.points * times} for {award.why}" + f" ×{times}" * (times > 1)
         for award, times in Counter(awards).items()
@@ -100,8 +100,8 @@ def player_rows(view: View, width: int) -> list[Row]:
             *scores.get(seat, ()),
         )
         tags = tag_parts(
-            [Words("", "bot", withheld=True)] * (seat in view.bots)
-            + [Words("", "phone")] * (seat in view.phones)
+            [ShownNote("", "bot", withheld=True)] * (seat in view.bots)
+            + [ShownNote("", "phone")] * (seat in view.phones)
             + view.tags(seat)
         )
         room = width - content(lead).cell_length
@@ -133,7 +133,7 @@ def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
     }
 
 
-def _titled(notes: Iterable[Words]) -> list[Row]:
+def _titled(notes: Iterable[ShownNote]) -> list[Row]:
     return [Row(((f"{note.title} " * bool(note.title), "strong"), (note.text, ""))) for note in notes]
 
 
@@ -144,7 +144,7 @@ def standing_rows(view: View) -> list[Row]:
     return _titled(view.team_totals()) + summary_rows(view) + _titled(view.panel() + pieces) + lasting
 
 
-def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]:
+def log_rows(lines: Iterable[LogEntry], fresh_after: int | None = None) -> list[Row]:
     rows, turn = [], None
     for entry in lines:
         role: Role = (
@@ -165,7 +165,7 @@ def log_rows(lines: Iterable[Line], fresh_after: int | None = None) -> list[Row]
     return rows
 
 
-def note_rows(notes: Iterable[Words], role: Role = "") -> list[Row]:
+def note_rows(notes: Iterable[ShownNote], role: Role = "") -> list[Row]:
     return paragraphs(
         [*[line(note.title, "heading")] * bool(note.title), line(note.text, role)] for note in notes
     )
@@ -184,7 +184,7 @@ def result_rows(view: View) -> list[Row]:
     groups[0] += _titled(view.team_totals())
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
         won, reasons = seat in view.winners, view.verdict(seat)
-        score = [Words("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
+        score = [ShownNote("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
         tags = tag_parts(score + view.tags(seat))
         outcome = "Won: " if won else "Lost: " if anyone else "No win: "
         why: Part = (

@@ -7,9 +7,9 @@ import segno
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from gm_assist.engine.questions import Choice, Question
+from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.phones.server import PhoneServer
-from gm_assist.phones.tokens import issue, revoke, token_of
+from gm_assist.session.phone_tokens import issue_token, revoke_token, token_of
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.page import Dialog, Key, Page
@@ -92,7 +92,7 @@ class PhonesPage(Dialog):
         question = Question(
             "Whose link stops working?", "pick", tuple(Choice(s, view.name(s), seat=s) for s in seats)
         )
-        self.gm.open_page(Pick("Revoke", question, partial(revoke, self._sitting.game)))
+        self.gm.open_page(Pick("Revoke", question, partial(revoke_token, self._sitting.game)))
 
     def _turn_off(self) -> None:
         self.close()
@@ -107,7 +107,7 @@ class JoinPage(Page):
     def __init__(self, sitting: "Sitting", seat: int, server: PhoneServer) -> None:
         super().__init__()
         self._sitting, self._seat, self._server = sitting, seat, server
-        self._token = issue(sitting.game, seat)
+        self._token = issue_token(sitting.game, seat)
         self._code, self._words = Rows(id="code"), Panel("", id="text")
 
     def body(self) -> ComposeResult:
@@ -143,5 +143,5 @@ class JoinPage(Page):
         ]
 
     def _renew(self) -> None:
-        revoke(self._sitting.game, self._seat)
-        self._token = issue(self._sitting.game, self._seat)
+        revoke_token(self._sitting.game, self._seat)
+        self._token = issue_token(self._sitting.game, self._seat)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.pins import has_pin, opens, set_pin
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
+from gm_assist.session.pins import has_pin, pin_matches, set_pin
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.rows import GAP, Part, Row, line
 from gm_assist.tui.textline import CARET, TextLine
@@ -82,7 +82,7 @@ class PinCheck(Dialog):
     def _enter(self) -> None:
         pin = self._line.text
         self._line.replace("")
-        if not opens(self._game, self._viewer, pin):
+        if not pin_matches(self._game, self._viewer, pin):
             raise Invalid("That is not the PIN.")
         self.close()
         self._then()

@@ -5,14 +5,14 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.forms import Form
-from gm_assist.engine.parts import HeldCard
-from gm_assist.engine.pins import has_pin
-from gm_assist.engine.questions import Question
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.registry import HeldCard
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.scenario.types import Value
+from gm_assist.scenario.field_store import FieldValue
+from gm_assist.session.pins import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.asking import Asking
 from gm_assist.tui.board import Board
@@ -161,7 +161,7 @@ class PrivatePage(Board):
         step = self._form and self._form.step
         self._asking = Asking(step, self._answer, arrows=False) if isinstance(step, Question) else None
 
-    def _answer(self, value: Value) -> None:
+    def _answer(self, value: FieldValue) -> None:
         assert self._form is not None
         self._form.answer(value)
         if not isinstance(command := self._form.step, Command):

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from rich.cells import cell_len
 
-from gm_assist.engine.views import View
+from gm_assist.engine.views.view import View
 from gm_assist.tui.panels import name_column
 from gm_assist.tui.rows import Part, Row
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.common import META_COMMANDS
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.views import View
+from gm_assist.engine.commands.builtin_actions import META_COMMANDS
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.views.view import View
 from gm_assist.scenario.schema.whole import SectionSpec
 from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.rows import Row, line, paragraphs
@@ -87,7 +87,7 @@ def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
             if view is None or view.in_play(section.values or "", key):
                 rows.append(_bullet(value.text, f"{value.name or key}."))
         sections.append(rows)
-    for title, entries in book.parts.reference.items():
+    for title, entries in book.registry.reference.items():
         sections.append([line(title, "heading"), *(_bullet(text, heading) for heading, text in entries)])
     sections += [card_rows(variant, variant.tiers()) for variant in book.variants]
     rulings = []

@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.actions import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.tui.board import Board
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key

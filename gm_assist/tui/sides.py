@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from gm_assist.engine.actions import Command
-from gm_assist.engine.menus import PieceMove, acting_piece
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.views.menus import PieceMove, acting_piece
+from gm_assist.engine.views.view import View
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.offers import Offer

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.actions import NEXT, Action, Command
-from gm_assist.engine.facts import Fact
-from gm_assist.engine.forms import Form
-from gm_assist.engine.game import Game, Play
-from gm_assist.engine.menus import Entry, Menu
-from gm_assist.engine.pins import has_pin
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.sight import NO_REFEREE, REFEREE, TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.visibility import NO_REFEREE, REFEREE, TABLE
+from gm_assist.engine.rules.action import NEXT, Action, Command
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.run.game import Game, Step
+from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.scenario.types import Args
+from gm_assist.scenario.field_store import Args
+from gm_assist.session.pins import has_pin
 from gm_assist.text import listing
 from gm_assist.tui.curtain import Curtain
 from gm_assist.tui.dialogs import Confirm, Pick
@@ -54,7 +54,7 @@ class Sitting:
         if action.interrupt:
             self.app.afterwards(partial(self.announce, before))
 
-    def choose(self, entry: Entry) -> None:
+    def choose(self, entry: MenuEntry) -> None:
         self.start_unless(
             Illegal(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
         )
@@ -295,7 +295,7 @@ class Sitting:
         if self.app.page is not self.app.pages[0] and (lines := View(self.game, TABLE).since(since)):
             self.app.page.tell(" ".join(line.text for line in lines))
 
-    def _undo(self, expected: Play | None = None) -> None:
+    def _undo(self, expected: Step | None = None) -> None:
         if expected and self.game.done[-1].play is not expected:
             raise Illegal("A phone has made a move since then, so nothing was undone.")
         self.game.undo()

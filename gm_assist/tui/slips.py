@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.actions import ACTOR, Action, Command
-from gm_assist.engine.forms import Form
-from gm_assist.engine.game import Game
-from gm_assist.engine.menus import Menu
-from gm_assist.engine.questions import Choice, Question
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.text import listing
 from gm_assist.tui.asking import keys_of

@@ -6,15 +6,15 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.kinds import Number
-from gm_assist.engine.rulebook import Rulebook
-from gm_assist.engine.words import split
+from gm_assist.bots.phase_moves import model_of
+from gm_assist.engine.arguments.kinds import NumberKind
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid
 from gm_assist.playtest.batches import all_cores
-from gm_assist.playtest.runs import Runner, set_up
+from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.saving import save_played
 from gm_assist.playtest.studies import Study, compared, paired_setups
-from gm_assist.playtest.ways import model_of
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.reading import ReadingPage
 from gm_assist.tui.rows import GAP, Row, line
@@ -76,15 +76,15 @@ class StudyPage(Page):
 
     def _run(self) -> None:
         games, players, bots, seed, settings, variant = (text.text for text in self._fields.values())
-        count, seats, number = (Number(0, 0).parse(text, []) for text in (games, players, seed))
+        count, seats, number = (NumberKind(0, 0).parse(text, []) for text in (games, players, seed))
         if count < 1:
             raise Invalid("Play at least one game.")
         given = (seats, number, bots.replace(",", " ").split(), re.sub(" *= *", "=", settings).split())
-        if words := [word.whole for word in split(re.sub(" *= *", "=", variant))]:
+        if words := [word.whole for word in split_words(re.sub(" *= *", "=", variant))]:
             books, changes = compared(self.gm.library, self._book, words)
             setups = paired_setups(books, *given, changes)
         else:
-            books, setups = [self._book], [set_up(self._book, *given)]
+            books, setups = [self._book], [make_setup(self._book, *given)]
         self.gm.open_page(FindingsPage(Study(books, setups, count, all_cores())))
 
 

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from gm_assist.engine.pins import has_pin
-from gm_assist.engine.sight import REFEREE
-from gm_assist.engine.views import View
+from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.views.view import View
+from gm_assist.session.pins import has_pin
 from gm_assist.tui.board import Board
 from gm_assist.tui.clock_face import clock_rows, clock_title
 from gm_assist.tui.map_drawing import Canvas
@@ -51,7 +51,7 @@ class TablePage(Board):
         )
         self.draw_players_and_log()
         self.draw_clock()
-        mapped = view.phase in view.book.parts.map_phases
+        mapped = view.phase in view.book.registry.map_phases
         beside = not mapped or self.gm.window[1] >= _ROOMY
         self.standing.show_or_hide(standing_rows(view) if beside else [])
         self.remember.show_or_hide(reminder_rows(view) if beside else [])
@@ -70,7 +70,7 @@ class TablePage(Board):
     def draw_clock(self) -> None:
         reading = self.gm.clock and self.gm.clock.read()
         view = self.sitting.view
-        height = 0 if view.phase in view.book.parts.map_phases else self.gm.window[1] // 4
+        height = 0 if view.phase in view.book.registry.map_phases else self.gm.window[1] // 4
         self.clock.show_or_hide(clock_rows(reading, self.side_width, height) if reading else [])
         if reading:
             self.clock.retitle(

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.actions import ACTOR, Action, Command
-from gm_assist.engine.menus import acting_piece
-from gm_assist.engine.sight import TABLE
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.views.menus import acting_piece
 from gm_assist.text import listing
 from gm_assist.tui.board import Board
 from gm_assist.tui.offers import Offer, with_keys
@@ -36,7 +36,7 @@ class TableMenu:
         ]
         own += bots.offers() if (bots := self._bots()) else []
         own += self._other_ways(step) + self._questions() + self._board.card_offers() + self._placing()
-        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.parts.countdown))
+        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.registry.countdown))
         any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
         onward = Offer("n", self._onward(), sitting.next_phase)
         return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
@@ -70,7 +70,7 @@ class TableMenu:
 
     def _placing(self) -> list[Offer]:
         view = self.sitting.view
-        plan = view.plan() if not view.turn and view.phase in view.book.parts.map_phases else None
+        plan = view.plan() if not view.turn and view.phase in view.book.registry.map_phases else None
         if plan is None:
             return []
         placing = any(feature.shape == "placed" for feature in plan.features)

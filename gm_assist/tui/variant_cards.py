@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.variants import Tier, Variant
-from gm_assist.engine.views import View
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.variants.variant import Tier, Variant
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 
 _MARKS: dict[str | None, Part] = {

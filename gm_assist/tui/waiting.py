@@ -2,10 +2,16 @@
 
 from functools import partial
 
-from gm_assist.engine.actions import Action, Command
-from gm_assist.engine.forms import Form
-from gm_assist.engine.just_deal import dealt_at, go_on_in_full, hurry, is_waiting, start_again
-from gm_assist.engine.sight import TABLE
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.rules.action import Action, Command
+from gm_assist.session.just_deal import (
+    dealt_at,
+    go_on_in_full,
+    is_waiting,
+    play_until_people_are_needed,
+    start_again,
+)
 from gm_assist.text import listing
 from gm_assist.tui.board import Board
 from gm_assist.tui.dialogs import Confirm
@@ -74,7 +80,7 @@ class WaitingPage(Board):
         return [undo, redo, *reading, Key("h", "Home", self.gm.go_home), Key("q", "Quit", self.gm.leave)]
 
     def go_on(self) -> None:
-        step = hurry(self.sitting.game)
+        step = play_until_people_are_needed(self.sitting.game)
         self._awaiting_phones = step is None and not is_waiting(self.sitting.game)
         match step:
             case Action() as action:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from gm_assist.engine.phrases import card_label
+from gm_assist.engine.model.wording import card_label
 from tests.phones.club import Phone, club, link_from_the_screen, until
 from tests.tui.driver import COSTUMES, DRAWN, PLAYING
 

@@ -12,16 +12,16 @@ import httpx
 import pytest
 import segno
 
-from gm_assist.engine.language import parse
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.words import split
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.commands.language import parse_command
+from gm_assist.engine.model.visibility import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, stamp, take
 from gm_assist.phones.pictures import seat_picture, table_picture
-from gm_assist.phones.tokens import issue, seat_of
+from gm_assist.session.phone_tokens import issue_token, seat_of_token
 from tests import alliance
 from tests.phones.club import club, link_from_the_screen, until
 from tests.random_games import twin, viewers
@@ -38,7 +38,7 @@ async def served():
         club(*TALKING) as user,
         httpx.AsyncClient(base_url=user.app.phones.url, trust_env=False) as client,
     ):
-        client.headers["authorization"] = f"Bearer {issue(user.game, 1)}"
+        client.headers["authorization"] = f"Bearer {issue_token(user.game, 1)}"
         yield user, client
 
 
@@ -159,7 +159,7 @@ async def test_a_phone_that_never_reads_holds_up_nobody():
         with socket.socket() as deaf:
             deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
             deaf.connect(("127.0.0.1", user.app.phones.port))
-            headers = f"Host: 127.0.0.1\r\nAuthorization: Bearer {issue(user.game, 2)}"
+            headers = f"Host: 127.0.0.1\r\nAuthorization: Bearer {issue_token(user.game, 2)}"
             deaf.sendall(f"GET /events HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             await until(lambda: user.game.phones == {2})
             for number in range(400):
@@ -192,7 +192,7 @@ async def test_the_code_on_screen_is_the_links_and_its_token_survives_a_resume_a
         assert drawn[: len(code)] == code
         assert token not in json.dumps(user.view("referee"))
     with Journal.open(path) as journal:
-        assert seat_of(journal.game, token) == 3
+        assert seat_of_token(journal.game, token) == 3
 
 
 def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
@@ -206,10 +206,10 @@ def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
 
 async def test_an_offer_that_is_undone_and_made_anew_makes_a_screen_stale():
     async with served() as (user, client):
-        user.game.play(parse(user.game, split("offer Bob Ann 8H for 1")))
+        user.game.play(parse_command(user.game, split_words("offer Bob Ann 8H for 1")))
         request = move(user, action="accept", answers=["2", ["'2H'"]])
         user.game.undo()
-        user.game.play(parse(user.game, split("offer Bob Ann KS for 1")))
+        user.game.play(parse_command(user.game, split_words("offer Bob Ann KS for 1")))
         assert (await client.post("/move", json=request)).json()["stale"]
 
 

@@ -2,10 +2,10 @@
 
 from contextlib import asynccontextmanager
 
-from gm_assist.engine.just_deal import begin_just_deal
 from gm_assist.journal.saves import save_new
+from gm_assist.session.just_deal import begin_just_deal
 from gm_assist.tui.app import GmApp
-from tests.table import Table, shipped
+from tests.scripted_game import ScriptedGame, shipped
 
 FIVE = "new masquerade Ann Bob Cy Dee Eve seed=1"
 DEALT = (FIVE, "host Ann", "next", "deal Bob=guild Cy=arcanist Dee=resurrectionist Eve=outcast")
@@ -37,7 +37,7 @@ def app_for(*lines, just_deal=False):
     """An app on a saved game that these commands have been played in; with none, on the home screen."""
     if not lines:
         return GmApp(shipped())
-    table = Table(lines[0])
+    table = ScriptedGame(lines[0])
     journal = save_new(table.game)
     if just_deal:
         begin_just_deal(table.game)
@@ -54,7 +54,7 @@ class User:
         return self.app.journal.game
 
     def view(self, viewer="table"):
-        table = Table()
+        table = ScriptedGame()
         table.console.game = self.game
         return table.view(viewer)
 

@@ -11,22 +11,22 @@ from collections import Counter
 
 from textual import events
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.just_deal import begin_just_deal, can_be_dealt
-from gm_assist.engine.opening import open_game
-from gm_assist.engine.phrases import card_label
-from gm_assist.engine.redraw import redraw
-from gm_assist.engine.sight import TABLE
-from gm_assist.engine.views import View
+from gm_assist.bots import policies as bots
+from gm_assist.bots.live_bots import seat_at_the_start
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.model.wording import card_label
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.journal.saves import save_new
-from gm_assist.playtest import bots
-from gm_assist.playtest.company import seat_at_the_start
+from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.tui.app import GmApp, Listening
 from gm_assist.tui.board import Board
 from gm_assist.tui.widgets import Banner, KeyBar, Rows
 from tests.random_games import NAMES
-from tests.table import shipped
+from tests.scripted_game import shipped
 from tests.tui.driver import using
 
 MODES = ("referee", "no referee", "real cards", "just deal", "bots", "alone", "phones")

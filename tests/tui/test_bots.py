@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from gm_assist.engine.pins import set_pin
-from gm_assist.playtest import bots
-from gm_assist.playtest.company import give_seat, seat_at_the_start
+from gm_assist.bots import policies as bots
+from gm_assist.bots.live_bots import give_seat, seat_at_the_start
+from gm_assist.session.pins import set_pin
 from gm_assist.tui import bots as on_screen
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
 from tests.tui.test_secrecy import costumes_in

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.table import shipped
+from tests.scripted_game import shipped
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING, app_for, using
 
 

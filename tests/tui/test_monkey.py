@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from gm_assist.engine.sight import REFEREE
-from gm_assist.engine.views import View
-from gm_assist.playtest import bots
+from gm_assist.bots import policies as bots
+from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.views.view import View
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
 

@@ -2,13 +2,13 @@
 
 import json
 
-from gm_assist.engine.game import Game
-from gm_assist.engine.just_deal import begin_just_deal
-from gm_assist.engine.opening import open_game
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
 from gm_assist.journal.saves import save_new
-from gm_assist.library.shelf import Library
+from gm_assist.library.library import Library
+from gm_assist.session.just_deal import begin_just_deal
 from gm_assist.tui.app import GmApp
-from tests.table import library_of
+from tests.scripted_game import library_of
 from tests.test_docs import BASE, DOCS, blocks
 from tests.test_scenario_format import document
 from tests.tui.driver import using

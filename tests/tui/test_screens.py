@@ -5,12 +5,12 @@ import os
 import pytest
 from textual import events
 
+from gm_assist.bots.demo import open_demo
 from gm_assist.folders import reports_folder
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games
-from gm_assist.playtest.demo import open_demo
 from gm_assist.tui.app import GmApp
-from tests.table import shipped
+from tests.scripted_game import shipped
 from tests.tui.driver import FIVE, PLAYING, app_for, using
 
 

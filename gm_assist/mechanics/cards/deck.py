@@ -7,17 +7,19 @@ and the discards, and the other piles are None.
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from gm_assist.engine.transaction import Transaction
+from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.playing_cards import read_card
-from gm_assist.scenario.fields import Field
-from gm_assist.scenario.leaks import public
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore
 from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.moves import CardsSpec
 from gm_assist.scenario.schema.whole import FieldSpec
-from gm_assist.scenario.scope import Scope
-from gm_assist.scenario.types import GAME, NUMBER, PLAYER, YESNO, Args, Mistake, Things, Type, list_of
-from gm_assist.scenario.vocabulary import Vocabulary
 from gm_assist.text import counted, quoted
 
 Cards: TypeAlias = tuple[str, ...] | int
@@ -58,12 +60,12 @@ class Deck:
             raise Mistake('"ranks" must be different, and in capitals')
         if len(self.cards) > LONGEST_LIST:
             raise Mistake(f"a deck has at most {LONGEST_LIST} cards")
-        self._real = public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
+        self._real = compile_public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
 
-    def real(self, things: Things) -> bool:
+    def real(self, things: FieldStore) -> bool:
         return things[GAME]["deck"] is None
 
-    def in_the_app(self, things: Things, args: Args) -> bool:
+    def in_the_app(self, things: FieldStore, args: Args) -> bool:
         return not self.real(things)
 
     def parse(self, text: str) -> str:
@@ -94,7 +96,7 @@ class Deck:
                 tx.say("{player}'s offer to {player} lapses.", seat, other)
         tx.emit(("move", cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
 
-    def could_hold(self, things: Things, seat: int, count: int) -> bool:
+    def could_hold(self, things: FieldStore, seat: int, count: int) -> bool:
         """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
         return bool(
             count <= things[seat]["hand_count"] + (things[GAME]["deck_count"] if self.real(things) else 0)

@@ -4,45 +4,47 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from gm_assist.engine.actions import ACTOR, Action, need
-from gm_assist.engine.chance import Dice
-from gm_assist.engine.kinds import ANYONE
-from gm_assist.engine.params import Param, Places, Situation
-from gm_assist.engine.parts import Parts
-from gm_assist.engine.questions import BY_THE_APP, Interview, Question
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.turns import activation_order
-from gm_assist.engine.usage import Slot
-from gm_assist.engine.words import Word, spell
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
+from gm_assist.engine.arguments.param import Param, ParamContext, Places
+from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import ACTOR, Action, requirement
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import DRAWN, Deck
-from gm_assist.scenario.leaks import public
-from gm_assist.scenario.types import GAME, NUMBER, Args, Mistake, Run, Things, Value
-from gm_assist.scenario.vocabulary import ME, Vocabulary
+from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.types import NUMBER
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.problems import Mistake
 from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[int, tuple[str, ...]], ...]
 """Each seat with its cards. It is empty when the cards are real."""
 
 
-class Draw(Param):
+class DrawParam(Param):
     name = "cards"
     many = chance = secret = names_players = True
 
-    def __init__(self, deck: Deck, count: Run) -> None:
+    def __init__(self, deck: Deck, count: Evaluator) -> None:
         self.deck, self._count = deck, count
 
-    def hidden(self, things: Things) -> bool:
+    def hidden(self, things: FieldStore) -> bool:
         return not self.deck.real(things)
 
-    def by_the_app(self, things: Things) -> bool:
+    def by_the_app(self, things: FieldStore) -> bool:
         return True
 
-    def due(self, things: Things, args: Args) -> dict[int, int]:
+    def due(self, things: FieldStore, args: Args) -> dict[int, int]:
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
         return {seat: count for seat in seats if (count := self._count(things, {ACTOR: seat})) > 0}
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Drawn:
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Drawn:
         if self.deck.real(things):
             raise Invalid("The players hold real cards, so none are named when they draw.")
         if ACTOR in args:
@@ -50,17 +52,17 @@ class Draw(Param):
         if any(word.key is None for word in words):
             raise Invalid("Give NAME=CARD,CARD for everyone who is owed cards.")
         return tuple(
-            (ANYONE.parse(word.key or "", things), self.deck.parse_some(word.text)) for word in words
+            (ANY_PLAYER.parse(word.key or "", things), self.deck.parse_some(word.text)) for word in words
         )
 
-    def spell(self, value: Drawn, things: Things, args: Args) -> list[str]:
-        names = {seat: "" if ACTOR in args else f"{spell(things[seat]['name'])}=" for seat, _ in value}
+    def spell(self, value: Drawn, things: FieldStore, args: Args) -> list[str]:
+        names = {seat: "" if ACTOR in args else f"{spell_word(things[seat]['name'])}=" for seat, _ in value}
         return [names[seat] + ",".join(cards) for seat, cards in value if cards]
 
-    def hints(self, things: Things, key: str | None) -> list[str]:
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return []
 
-    def fault(self, value: Drawn, things: Things, args: Args) -> str | None:
+    def fault(self, value: Drawn, things: FieldStore, args: Args) -> str | None:
         """The messages name no card, and no place where one might be."""
         if self.deck.real(things):
             return "Real cards are not named." if value else None
@@ -84,10 +86,10 @@ class Draw(Param):
             deck -= set(cards)
         return None
 
-    def setting(self, things: Things, args: Args) -> str:
+    def setting(self, things: FieldStore, args: Args) -> str:
         return repr((self.due(things, args), things[GAME]["deck"]))
 
-    def draw(self, at: Situation, dice: Dice) -> Drawn:
+    def draw(self, at: ParamContext, dice: Dice) -> Drawn:
         if self.deck.real(at.things):
             return ()
         due, table = self.due(at.things, at.args), at.things[GAME]
@@ -99,10 +101,10 @@ class Draw(Param):
             del cards[:count]
         return _without_blanks(drawn)
 
-    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         return old  # `redealing` plans all of the cards together
 
-    def interview(self, at: Situation) -> Interview:
+    def interview(self, at: ParamContext) -> Interview:
         if self.deck.real(at.things):
             return BY_THE_APP
         drawn: list[tuple[int, tuple[str, ...]]] = []
@@ -122,21 +124,23 @@ def _without_blanks(drawn: Sequence[tuple[int, tuple[str, ...]]]) -> Drawn:
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
-def add_draws(deck: Deck, vocabulary: Vocabulary, parts: Parts) -> dict[str, Draw]:
+def add_draws(deck: Deck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
     """Gives the draws, by the names of their actions."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
-        if spec.draw and name in parts.actions:
+        if spec.draw and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
-                count = public(vocabulary, spec.draw, ME, NUMBER, "how many cards are drawn")
-                draws[name] = Draw(deck, count)
-                parts.actions[name] = _drawing(draws[name], parts.actions[name])
+                count = compile_public(
+                    vocabulary, spec.draw, PLAYER_SCOPE, NUMBER, "how many cards are drawn"
+                )
+                draws[name] = DrawParam(deck, count)
+                registry.actions[name] = _drawing(draws[name], registry.actions[name])
     return draws
 
 
-def _drawing(draw: Draw, declared: Action) -> Action:
+def _drawing(draw: DrawParam, declared: Action) -> Action:
     def effect(tx: Transaction, args: Args) -> None:
         due, drawn = draw.due(tx.things, args), dict(args[draw.name])
         for seat, count in due.items():
@@ -156,7 +160,7 @@ def _drawing(draw: Draw, declared: Action) -> Action:
     )
     if declared.has_actor:
         return action
-    once = need(
+    once = requirement(
         'The cards are already drawn; "undo" takes that back.', lambda things, args: not things[GAME][DRAWN]
     )
     return replace(

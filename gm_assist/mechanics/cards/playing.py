@@ -4,32 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gm_assist.engine.actions import (
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerKind
+from gm_assist.engine.arguments.param import Param, ParamContext, Places, SingleParam
+from gm_assist.engine.arguments.questions import Choice, Interview, Question
+from gm_assist.engine.arguments.usage import read_usage
+from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.compile.actions import compile_action
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.wording import Wording, card_label, plain_phrase
+from gm_assist.engine.rules.action import (
     ACTOR,
     Action,
-    Need,
-    closed,
-    completions,
-    interview,
-    need,
-    objection,
-    obstacle,
+    Requirement,
+    ask_for_arguments,
+    first_failed_requirement,
+    legal_completions,
+    refusal_reason,
+    requirement,
+    unavailable_reason,
 )
-from gm_assist.engine.chance import Dice
-from gm_assist.engine.declared import compile_action
-from gm_assist.engine.kinds import ANYONE, Seat
-from gm_assist.engine.params import One, Param, Places, Situation
-from gm_assist.engine.parts import HeldCard, Parts
-from gm_assist.engine.phrases import Wording, card_label, plain
-from gm_assist.engine.questions import Choice, Interview, Question
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.usage import read_usage
-from gm_assist.engine.words import Word
+from gm_assist.engine.rules.registry import HeldCard, Registry
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase
+from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec, CardsSpec, FaceSpec
-from gm_assist.scenario.types import GAME, YESNO, Args, Mistake, Phrase, Run, Things, Value
-from gm_assist.scenario.vocabulary import ME, Vocabulary
 from gm_assist.text import listing, quoted, suggestion
 
 _DISCARDED = "That card is among the discards."
@@ -49,7 +51,7 @@ class Face(NamedTuple):
 class Faces:
     def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.deck = deck
-        scope = ME.with_name("suit", deck.suit_type)
+        scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
             side: vocabulary.compile.expression(test, scope, YESNO).run for side, test in spec.sides.items()
         }
@@ -84,7 +86,7 @@ class Faces:
         for rank in spec.ranks:
             self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
 
-    def of(self, things: Things, args: Args) -> Face:
+    def of(self, things: FieldStore, args: Args) -> Face:
         """The face that the card shows in this player's hand: the first side that holds, or the last."""
         card = args["card"]
         holder = {ACTOR: args[ACTOR], "suit": card[-1]}
@@ -93,23 +95,27 @@ class Faces:
                 return self.faces[card[:-1], side]
         return self.faces[card[:-1], next(reversed(self._sides))]
 
-    def title(self, things: Things, args: Args) -> str:
+    def title(self, things: FieldStore, args: Args) -> str:
         face = self.of(things, args)
         return f"{args['card'][:-1]} {face.side}: {face.name}"
 
-    def allows(self, things: Things, args: Args) -> bool:
+    def allows(self, things: FieldStore, args: Args) -> bool:
         face = self.of(things, args).action
         if things[GAME]["phase"] not in face.phases:
             return False
-        return not (face.needs or args.get("details")) or not obstacle(face, things, _face_args(args))
+        return not (face.needs or args.get("details")) or not first_failed_requirement(
+            face, things, _face_args(args)
+        )
 
-    def objection(self, things: Things, args: Args, forced: bool) -> Phrase | None:
-        return objection(self.of(things, args).action, things, _face_args(args), forced)
+    def objection(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
+        return refusal_reason(self.of(things, args).action, things, _face_args(args), forced)
 
-    def closed(self, things: Things, seat: int, card: str, wording: Wording) -> Illegal | None:
-        return closed(self.of(things, {ACTOR: seat, "card": card}).action, things, {ACTOR: seat}, wording)
+    def closed(self, things: FieldStore, seat: int, card: str, wording: Wording) -> Illegal | None:
+        return unavailable_reason(
+            self.of(things, {ACTOR: seat, "card": card}).action, things, {ACTOR: seat}, wording
+        )
 
-    def hand(self, things: Things, seat: int, wording: Wording) -> list[HeldCard]:
+    def hand(self, things: FieldStore, seat: int, wording: Wording) -> list[HeldCard]:
         held = []
         for card in self.deck.in_rank_order(things[seat]["hand"]):
             face = self.of(things, {ACTOR: seat, "card": card})
@@ -125,7 +131,7 @@ def _face_args(args: Args) -> Args:
     return {ACTOR: args[ACTOR], **dict(args.get("details", ()))}
 
 
-class PlayedCard(Param):
+class PlayedCardParam(Param):
     name = "card"
     secret = True
     none_open = "No card in the hand can be played now."
@@ -133,33 +139,33 @@ class PlayedCard(Param):
     def __init__(self, faces: Faces) -> None:
         self.faces, self.deck = faces, faces.deck
 
-    def hidden(self, things: Things) -> bool:
+    def hidden(self, things: FieldStore) -> bool:
         return not self.deck.real(things)
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> str:
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> str:
         return self.deck.parse(words[0].whole)
 
-    def spell(self, value: str, things: Things, args: Args) -> list[str]:
+    def spell(self, value: str, things: FieldStore, args: Args) -> list[str]:
         return [value]
 
-    def hints(self, things: Things, key: str | None) -> list[str]:
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return []
 
-    def fault(self, value: str, things: Things, args: Args) -> str | None:
+    def fault(self, value: str, things: FieldStore, args: Args) -> str | None:
         return None if value in self.deck.cards else f"There is no such {self.deck.noun}."
 
-    def options(self, things: Things, args: Args) -> Sequence[str]:
+    def options(self, things: FieldStore, args: Args) -> Sequence[str]:
         if self.deck.real(things):
             return [card for card in self.deck.cards if card not in things[GAME]["discard"]]
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
 
-    def sampler(self) -> tuple[Run, Run | None]:
+    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         return lambda things, args: things[args[ACTOR]]["hand"] or self.options(things, args), None
 
-    def redraw(self, old: Value, unknown: Places, at: Situation, dice: Dice) -> Value:
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         return old
 
-    def interview(self, at: Situation) -> Interview:
+    def interview(self, at: ParamContext) -> Interview:
         if not self.deck.real(at.things):
             return (
                 yield Question(
@@ -176,7 +182,7 @@ class PlayedCard(Param):
         suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
         return (yield Question("Which suit?", "pick", suits))
 
-    def _choice(self, card: str, at: Situation) -> Choice:
+    def _choice(self, card: str, at: ParamContext) -> Choice:
         face, error = self.faces.of(at.things, {**at.args, "card": card}), at.refusal(card)
         if not (error or at.forced):
             error = self.faces.closed(at.things, at.args[ACTOR], card, at.wording)
@@ -184,7 +190,7 @@ class PlayedCard(Param):
         return Choice(card, label, str(error) if error else None, bool(error and error.forceable))
 
 
-class Details(Param):
+class FaceDetailsParam(Param):
     """Whatever the card's face asks for, as pairs of name and value. The face's own check judges them."""
 
     name = "details"
@@ -193,24 +199,24 @@ class Details(Param):
     def __init__(self, faces: Faces) -> None:
         self.faces = faces
 
-    def parse(self, words: Sequence[Word], things: Things, args: Args) -> Value:
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
         return _pairs(self.faces.of(things, args).action.parse(words, things, {ACTOR: args[ACTOR]}))
 
-    def reader_of(self, words: Sequence[Word], things: Things, args: Args) -> Param | None:
+    def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> Param | None:
         if not args.keys() >= {ACTOR, "card"}:
             return None
         return self.faces.of(things, args).action.reader_of(words, things, {ACTOR: args[ACTOR]})
 
-    def absent(self, things: Things, args: Args) -> Value:
+    def absent(self, things: FieldStore, args: Args) -> FieldValue:
         return self.parse([], things, args)
 
-    def spell(self, value: Value, things: Things, args: Args) -> list[str]:
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
         return self.faces.of(things, args).action.spell(dict(value), things)
 
-    def hints(self, things: Things, key: str | None) -> list[str]:
-        return One("player", ANYONE).hints(things, key)
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        return SingleParam("player", ANY_PLAYER).hints(things, key)
 
-    def fault(self, value: Value, things: Things, args: Args) -> str | None:
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
         wanted = [param.name for param in self.faces.of(things, args).action.params[1:]]
         if not (value or wanted):
             return None
@@ -220,41 +226,45 @@ class Details(Param):
             else f"This card needs: {listing(wanted) or 'nothing more'}."
         )
 
-    def options(self, things: Things, args: Args) -> Sequence[Value]:
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         return [
             _pairs(way)
-            for way in completions(self.faces.of(things, args).action, things, {ACTOR: args[ACTOR]})
+            for way in legal_completions(self.faces.of(things, args).action, things, {ACTOR: args[ACTOR]})
         ]
 
-    def samples(self, things: Things, args: Args) -> Sequence[Value]:
+    def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         face = self.faces.of(things, args).action
         if len(face.params) == 1:
             return [()]
         if len(face.params) == 2:  # the usual case, which needs no search
             me, name = args[ACTOR], face.params[1].name
             values = face.params[1].samples(things, {ACTOR: me})
-            return [((name, one),) for one in values if not obstacle(face, things, {ACTOR: me, name: one})]
-        return [_pairs(way) for way in completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
+            return [
+                ((name, one),)
+                for one in values
+                if not first_failed_requirement(face, things, {ACTOR: me, name: one})
+            ]
+        return [_pairs(way) for way in legal_completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
-    def sampler(self) -> tuple[Run, Run | None]:
+    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         return self.samples, None
 
-    def interview(self, at: Situation) -> Interview:
+    def interview(self, at: ParamContext) -> Interview:
         face = self.faces.of(at.things, at.args).action
         return _pairs(
             (
-                yield from interview(
+                yield from ask_for_arguments(
                     face, at.things, {ACTOR: at.args[ACTOR]}, at.forced, at.wording, secrets=False
                 )
             )
         )
 
 
-def _pairs(args: Args) -> tuple[tuple[str, Value], ...]:
+def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
     return tuple((name, value) for name, value in args.items() if name != ACTOR)
 
 
-def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Parts) -> None:
+def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> None:
     faces = Faces(deck, spec, vocabulary)
 
     def play(tx: Transaction, args: Args) -> None:
@@ -275,23 +285,23 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
         tx.spend(face.action.cost)
         face.action.effect(tx, _face_args(args))
 
-    def holds(things: Things, args: Args) -> bool:
+    def holds(things: FieldStore, args: Args) -> bool:
         return deck.real(things) or args["card"] in things[args[ACTOR]]["hand"]
 
-    of_the_face = Need(
+    of_the_face = Requirement(
         faces.allows,
         lambda things, args: faces.objection(things, args, True) or faces.objection(things, args, False),
         frozenset({ACTOR, "card"}),
         lambda things, args: faces.objection(things, args, True) is None,
     )
-    parts.hand = faces.hand
-    parts.reference[f"The {deck.noun}s"] = [
+    registry.hand = faces.hand
+    registry.reference[f"The {deck.noun}s"] = [
         (f"{rank} {side}: {face.name}.", f"{face.text} Played {face.action.when}.")
         for rank in deck.ranks
         for side in spec.sides
         if (face := faces.faces.get((rank, side)))
     ]
-    parts.actions["play"] = Action(
+    registry.actions["play"] = Action(
         "play",
         "Play a card",
         play,
@@ -300,23 +310,27 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, parts: Part
         help="Plays a card face up, with whatever it needs: a player, a model.",
         usage="NAME CARD [PLAYER] [MODEL]",
         slots=read_usage("ME CARD [DETAILS...]"),
-        params=(One(ACTOR, Seat(even_out=False), "Who plays a card?"), PlayedCard(faces), Details(faces)),
+        params=(
+            SingleParam(ACTOR, PlayerKind(even_out=False), "Who plays a card?"),
+            PlayedCardParam(faces),
+            FaceDetailsParam(faces),
+        ),
         # Whether the card is held is asked last, so that no other refusal can imply that it is.
         needs=(
-            need(
+            requirement(
                 "No card is played before the first turn.", lambda t, a: t[GAME]["turn"] > 0, forceable=False
             ),
-            need(
+            requirement(
                 "A player with no cards has none to play.", lambda t, a: t[a[ACTOR]]["hand_count"] > 0, ACTOR
             )._replace(under_force=lambda t, a: deck.could_hold(t, a[ACTOR], 1)),
-            Need(
+            Requirement(
                 lambda t, a: a["card"] not in t[GAME]["discard"],
-                lambda t, a: plain(_REALLY_HELD if deck.real(t) else _DISCARDED),
+                lambda t, a: plain_phrase(_REALLY_HELD if deck.real(t) else _DISCARDED),
                 frozenset({"card"}),
                 lambda t, a: deck.real(t) or a["card"] not in t[GAME]["discard"],
             ),
             of_the_face,
-            need(
+            requirement(
                 "A card is played only from its player's own hand.",
                 holds,
                 ACTOR,

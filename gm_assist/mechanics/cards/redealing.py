@@ -9,13 +9,13 @@ the number of cards is read, so the result owes nothing to the real hands.
 from bisect import bisect_right
 from typing import TypeAlias
 
-from gm_assist.engine.actions import ACTOR
-from gm_assist.engine.chance import Dice
-from gm_assist.engine.events import Move
-from gm_assist.engine.parts import History, Replan
-from gm_assist.engine.sight import sees_all
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.events import Move
+from gm_assist.engine.model.visibility import may_see_all
+from gm_assist.engine.rules.action import ACTOR
+from gm_assist.engine.rules.registry import MoveHistory, RedrawnArgs
 from gm_assist.mechanics.cards.deck import Deck, how_many
-from gm_assist.scenario.types import GAME, Things, Value
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue
 
 Place: TypeAlias = tuple[int, str]
 _DECK, _DISCARD = (GAME, "deck"), (GAME, "discard")
@@ -91,8 +91,10 @@ class Journeys:
         self.stops[one], self.stops[other] = a[:i] + b[j:], b[:j] + a[i:]
 
 
-def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice) -> Replan | None:
-    if deck.real(things) or sees_all(things, viewer):
+def redeal(
+    deck: Deck, things: FieldStore, history: MoveHistory, viewer: int, dice: Dice
+) -> RedrawnArgs | None:
+    if deck.real(things) or may_see_all(things, viewer):
         return {}
     journeys = Journeys(deck.cards, dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
@@ -136,7 +138,7 @@ def redeal(deck: Deck, things: Things, history: History, viewer: int, dice: Dice
     return plan
 
 
-def _swapped(value: Value, swap: dict[str, str]) -> Value:
+def _swapped(value: FieldValue, swap: dict[str, str]) -> FieldValue:
     """Cards come out sorted, since their order would tell something of the real ones."""
     if not isinstance(value, tuple):
         return value
@@ -145,7 +147,7 @@ def _swapped(value: Value, swap: dict[str, str]) -> Value:
     return tuple(_swapped(item, swap) for item in value)
 
 
-def _acceptance(history: History, offer: tuple[int, int]) -> tuple[int, int] | None:
+def _acceptance(history: MoveHistory, offer: tuple[int, int]) -> tuple[int, int] | None:
     """The move that took up this offer, unless the same player made another first."""
     offerer = history[offer].args[ACTOR]
 

@@ -5,71 +5,71 @@ A whole `trade` names cards from two hands, so only a referee can type one. Play
 
 from functools import partial
 
-from gm_assist.engine.actions import ACTOR, Action, Need, always, need
-from gm_assist.engine.declared import when_allowed
-from gm_assist.engine.kinds import Seat
-from gm_assist.engine.params import One
-from gm_assist.engine.parts import Parts
-from gm_assist.engine.transaction import Transaction
-from gm_assist.engine.usage import read_usage
+from gm_assist.engine.arguments.kinds import PlayerKind
+from gm_assist.engine.arguments.param import SingleParam
+from gm_assist.engine.arguments.usage import read_usage
+from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import ACTOR, Action, Requirement, always, requirement
+from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Cards, Deck, how_many, withdraw
-from gm_assist.mechanics.cards.handing import FromHand, InReturn, Wanted
-from gm_assist.scenario.types import GAME, Args, Phrase, Run, Things
-from gm_assist.scenario.vocabulary import Vocabulary
+from gm_assist.mechanics.cards.hand_params import FromHandParam, InReturnParam, WantedParam
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase
 from gm_assist.text import counted
 
 
-def _player(name: str, prompt: str, other_than: str | None = None) -> One:
+def _player(name: str, prompt: str, other_than: str | None = None) -> SingleParam:
     offer = (lambda things, args: args[name] != args[other_than]) if other_than else None
-    return One(name, Seat(even_out=False), prompt, offer=offer)
+    return SingleParam(name, PlayerKind(even_out=False), prompt, offer=offer)
 
 
-def _must(message: str, holds: Run, *names: str) -> Need:
-    return need(message, holds, *names, forceable=False)
+def _must(message: str, holds: Evaluator, *names: str) -> Requirement:
+    return requirement(message, holds, *names, forceable=False)
 
 
-def _has_cards(deck: Deck, name: str) -> Need:
-    rule = need(
+def _has_cards(deck: Deck, name: str) -> Requirement:
+    rule = requirement(
         "It takes a player who holds cards.", lambda things, args: things[args[name]]["hand_count"] > 0, name
     )
     return rule._replace(under_force=lambda things, args: deck.could_hold(things, args[name], 1))
 
 
-def _has_enough(holder: str, cards: str) -> Need:
+def _has_enough(holder: str, cards: str) -> Requirement:
     """Only real cards get this far, and `force` lets a real hand win over the app's count."""
 
-    def message(things: Things, args: Args) -> Phrase:
+    def message(things: FieldStore, args: Args) -> Phrase:
         return "{player} holds {text}.", (args[holder], _cards(things[args[holder]]["hand_count"]))
 
-    return Need(
+    return Requirement(
         lambda things, args: how_many(args[cards]) <= things[args[holder]]["hand_count"],
         message,
         frozenset({holder, cards}),
     )
 
 
-def _two(name: str) -> Need:
+def _two(name: str) -> Requirement:
     return _must(
         "It takes two different players.", lambda things, args: args[name] != args["other"], name, "other"
     )
 
 
-def _offered_me(things: Things, args: Args) -> bool:
+def _offered_me(things: FieldStore, args: Args) -> bool:
     return bool(things[args["other"]][OFFERED_TO] == args[ACTOR])
 
 
-def _offer_between(things: Things, args: Args) -> bool:
+def _offer_between(things: FieldStore, args: Args) -> bool:
     return _offered_me(things, args) or things[args[ACTOR]][OFFERED_TO] == args["other"]
 
 
-def _as_asked(things: Things, args: Args) -> bool:
+def _as_asked(things: FieldStore, args: Args) -> bool:
     _, wanted = things[args["other"]][OFFER]
     return bool(
         len(args["cards"]) == wanted if isinstance(wanted, int) else set(args["cards"]) == set(wanted)
     )
 
 
-def _with_anyone(test: Run) -> Run:
+def _with_anyone(test: Evaluator) -> Evaluator:
     """Lists an action in a player's own menu. The referee has `trade`."""
     return lambda t, a: ACTOR in a and any(test(t, {**a, "other": seat}) for seat in t[GAME]["living"])
 
@@ -132,12 +132,12 @@ def _cards(cards: Cards) -> str:
     return counted(how_many(cards), "card")
 
 
-def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Parts) -> None:
+def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, registry: Registry) -> None:
     trading = Trading(deck)
     action = partial(Action, phases=vocabulary.phases_named(phases), when=when_allowed(phases, vocabulary))
 
-    def cards(name: str, holder: str) -> FromHand:
-        return FromHand(name, holder, deck, "What does {} hand over?", parts)
+    def cards(name: str, holder: str) -> FromHandParam:
+        return FromHandParam(name, holder, deck, "What does {} hand over?", registry)
 
     me, to_whom = _player(ACTOR, "Who gives?"), _player("other", "To whom?", ACTOR)
     in_the_app = _must('With real cards there is nothing to offer: use "trade".', deck.in_the_app)
@@ -186,7 +186,12 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             usage="NAME OTHER CARD... for N|CARD...",
             help="Shows OTHER the cards, and asks for so many or for certain ones.",
             slots=read_usage("ME OTHER CARDS... for BACK..."),
-            params=(me, to_whom, cards("cards", ACTOR), Wanted("back", "other", deck, "For what?", parts)),
+            params=(
+                me,
+                to_whom,
+                cards("cards", ACTOR),
+                WantedParam("back", "other", deck, "For what?", registry),
+            ),
             needs=(in_the_app, _has_cards(deck, ACTOR), _two(ACTOR), _has_cards(deck, "other")),
         ),
         action(
@@ -199,7 +204,11 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             usage="NAME OTHER CARD...",
             help="Takes OTHER's offer, for these cards.",
             slots=read_usage("ME OTHER CARDS..."),
-            params=(me, _player("other", "Whose offer?", ACTOR), InReturn("cards", ACTOR, deck, "", parts)),
+            params=(
+                me,
+                _player("other", "Whose offer?", ACTOR),
+                InReturnParam("cards", ACTOR, deck, "", registry),
+            ),
             needs=(
                 in_the_app,
                 _must("This player has made no offer.", _offered_me, ACTOR, "other"),
@@ -220,4 +229,4 @@ def add_trading(deck: Deck, phases: list[str], vocabulary: Vocabulary, parts: Pa
             needs=(_must("There is no offer between them.", _offer_between, ACTOR, "other"),),
         ),
     ):
-        parts.actions[each.name] = each
+        registry.actions[each.name] = each

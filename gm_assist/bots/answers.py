@@ -1,0 +1,64 @@
+"""What the model says to the questions that a real table would answer."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from gm_assist.bots.phase_moves import model_of
+from gm_assist.engine.rules.action import ACTOR, Command
+from gm_assist.engine.rules.answer_rules import contradiction
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import RuleFault
+from gm_assist.mechanics.table_model.model import TableModel
+from gm_assist.scenario.field_store import FieldStore, FieldValue
+
+_TRIES = 50
+"""At drawing an answer that agrees with the others."""
+
+
+class FactsToAnswer(NamedTuple):
+    facts: Sequence[Fact]
+    afresh: bool
+    """No move has been made yet, so a fact that is still at its start is as good as unanswered."""
+
+
+def modelled_answers(
+    book: Rulebook,
+    things: FieldStore,
+    seat: int,
+    asked: FactsToAnswer,
+    rng: Random,
+    met: set[tuple[int, str]],
+    *,
+    by_a_bot: bool,
+) -> Command | None:
+    """`met` holds the facts, by seat and name, that have been asked for before. It is added to."""
+    model, given = model_of(book), list[tuple[str, FieldValue]]()
+    for fact in asked.facts:
+        name, now = fact.field.name, things[seat][fact.field.name]
+        fresh = asked.afresh or (seat, name) not in met
+        untouched = fresh and by_a_bot and name in model.facts and now == fact.field.starting(things, seat)
+        if not ((now is None or untouched) and fact.wanted(things, {ACTOR: seat})):
+            continue
+        met.add((seat, name))
+        for _ in range(_TRIES):
+            value = _answer(model, fact, things, seat, rng)
+            if not contradiction(book.answer_rules, things, seat, (*given, (name, value))):
+                break
+        if value != now:
+            given.append((name, value))
+    return Command("set", {"player": seat, "facts": tuple(given)}) if given else None
+
+
+def _answer(model: TableModel, fact: Fact, things: FieldStore, seat: int, rng: Random) -> FieldValue:
+    field, modelled = fact.field, model.facts.get(fact.field.name)
+    if modelled and (value := modelled(things, {ACTOR: seat})) is not None:
+        return value
+    at_random = modelled is None and field.name in model.facts
+    if field.type.name == "number":
+        least = min(max(field.least, 0), field.most)
+        return rng.randint(least, min(field.most, least + 5)) if at_random else least
+    if options := [value for value in fact.kind.options(things) if value is not None]:
+        return False if field.type.name == "yesno" and not at_random else rng.choice(options)
+    raise RuleFault(f'There is no answer for the fact {field.name}. Give one under the playtest\'s "facts".')

@@ -1,0 +1,88 @@
+"""A scenario's model, sorted by phase; and whether bots can play at all."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from gm_assist.bots.legal_moves import MoveSearch
+from gm_assist.engine.model.state import CARDS
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.phases import Phase
+from gm_assist.errors import Invalid
+from gm_assist.mechanics.table_model.model import BotMove, TableModel
+from gm_assist.scenario.field_store import GAME
+
+
+def model_of(book: Rulebook) -> TableModel:
+    if book.registry.model is None:
+        raise Invalid(
+            f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
+            'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
+            'with the chances under "odds". docs/playtesting.md has an example.'
+        )
+    return book.registry.model
+
+
+def check_bots_can_play(game: Game) -> None:
+    things = game.state.things
+    model_of(game.book)
+    real_hands = game.book.scenario.cards and things[GAME]["deck"] is None
+    if real_hands or (things[GAME][CARDS] == "real" and game.book.has_secrets):
+        raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
+
+
+class PhaseMoves(NamedTuple):
+    phase: Phase
+    musts: tuple[MoveSearch, ...]
+    in_a_go: tuple[MoveSearch, ...]
+    in_a_window: tuple[MoveSearch, ...]
+    replies: tuple[MoveSearch, ...]
+    owed: tuple[tuple[Action, tuple[MoveSearch, ...]], ...]
+    """Each with the ways to settle it, which are none if it is all chance."""
+    opening: tuple[tuple[Fact, ...], tuple[Fact, ...]]
+    """The facts that the model sets as this phase begins: in the first turn, and in a later one."""
+    late: tuple[Fact, ...]
+    """Those that it sets in a later turn, if that is when they are first asked for."""
+
+
+@lru_cache(maxsize=8)
+def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
+    ways, found = [MoveSearch(move, book) for move in model_of(book).moves], {}
+    modelled = tuple(book.facts[name] for name in model_of(book).facts)
+    renewed = tuple(fact for fact in modelled if fact.field.spec and fact.field.spec.resets)
+    late = tuple(
+        fact
+        for fact in modelled
+        if fact.field.spec
+        and fact.field.spec.ask_if != "True"
+        and fact not in renewed
+        and not fact.field.type.optional
+    )
+    first = next((phase for phase in book.stages["turn"] if phase.activations), book.stages["turn"][0])
+    for phase in book.phases.values():
+        here = [
+            way
+            for way in ways
+            if phase.id in way.move.phases and (not way.action or phase.id in way.action.phases)
+        ]
+        owed = []
+        for action in book.due[phase.id]:
+            own = tuple(way for way in here if way.action is action)
+            plain = MoveSearch(BotMove(action.name, action.phases, {}), book)
+            owed.append((action, own or (plain,) * bool(plain.levels)))
+        free = [
+            way for way in here if not (way.move.must or way.move.reply or way.action in book.due[phase.id])
+        ]
+        found[phase.id] = PhaseMoves(
+            phase,
+            tuple(way for way in here if way.move.must),
+            tuple(free) if phase.activations else (),
+            tuple(way for way in free if not (phase.activations and way.move.odds)),
+            tuple(way for way in here if way.move.reply),
+            tuple(owed),
+            (modelled, renewed) if phase is first else ((), ()),
+            late if phase is first else (),
+        )
+    return found

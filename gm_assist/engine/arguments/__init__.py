@@ -1,0 +1,1 @@
+"""The arguments of a command: how each is typed, checked, asked for and drawn."""

@@ -1,0 +1,81 @@
+"""Splits a command line into words, and spells a word so that it splits back the same."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from gm_assist.errors import Invalid
+from gm_assist.text import fold, is_plain, quoted, trimmed
+
+LONGEST_LINE = 2000
+QUOTES = '"“”„'
+
+# A quote opens only at the start of a word or of a value, so 6" in a note is just inches.
+_PART = rf"(?:[{QUOTES}](?:[^{QUOTES}]|[{QUOTES}]{{2}})*+[{QUOTES}]|(?![{QUOTES}])[^\s=]+)"
+_WORD = re.compile(rf"(?:(?P<key>{_PART})=)?(?P<text>{_PART}(?=\s|$)|(?![{QUOTES}])\S*)")
+_BARE = re.compile(rf"[^\s=#{QUOTES},;][^\s={QUOTES},;]*")
+_COMMA_AFTER_A_QUOTE = re.compile(rf"([{QUOTES}][^{QUOTES}]*[{QUOTES}])[,;](?= |$)")
+_ALL_QUOTED = re.compile(rf"([{QUOTES}](?:[^{QUOTES}]|[{QUOTES}]{{2}})*+[{QUOTES}])(?: #(?![0-9]).*)?")
+_COMMENT = re.compile(r"#+(?:$| (?![0-9]))")
+SEAT_NUMBER = re.compile(r"#[0-9]{1,2}(?=[ =,;]|\.?$)")
+SPACED_SEAT_NUMBER = re.compile(r"^# ([0-9]{1,2}\.?)$")
+
+
+class Word(NamedTuple):
+    text: str
+    key: str | None = None
+    """What stood before `=`, if anything did."""
+    in_quotes: bool = False
+
+    @property
+    def whole(self) -> str:
+        return self.text if self.key is None else f"{self.key}={self.text}"
+
+    def says(self, literal: str) -> bool:
+        return self.key is None and fold(self.text) == literal
+
+
+def tidied(line: str) -> str:
+    """The line with single spaces between its words."""
+    if len(line) > LONGEST_LINE:
+        raise Invalid(f"A command has at most {LONGEST_LINE} characters.")
+    return " ".join(filter(None, map(trimmed, unicodedata.normalize("NFC", line).split())))
+
+
+def first_word(text: str) -> tuple[Word, str]:
+    """Of tidied text: its first word, and the rest."""
+    if listed := _COMMA_AFTER_A_QUOTE.match(text):
+        text = listed[1] + text[listed.end() :]
+    found = _WORD.match(text)
+    if found is None or text[found.end() : found.end() + 1].strip():
+        raise Invalid(f"A quote is not closed, or no space follows it, at {quoted(text)}.")
+    if not is_plain(found[0]):
+        raise Invalid(f"{quoted(found[0])} holds a character that cannot be shown.")
+    word = Word(_unquoted(found["text"]), found["key"] and _unquoted(found["key"]), text[0] in QUOTES)
+    return word, text[found.end() :].lstrip()
+
+
+def split_words(line: str) -> list[Word]:
+    """Its words as far as a comment, whatever the command. `language.read_line` knows the commands."""
+    rest, words = tidied(line), []
+    while rest and not rest.startswith("#"):
+        word, rest = first_word(rest)
+        words.append(word)
+    return words
+
+
+def free_text(rest: str) -> str:
+    """The end of a line as it was typed. Only quotes around all of it are taken off."""
+    if whole := _ALL_QUOTED.fullmatch(rest):
+        return _unquoted(whole[1])
+    return "" if _COMMENT.match(rest) else rest
+
+
+def _unquoted(part: str) -> str:
+    if part and part[0] in QUOTES:
+        return re.sub(rf"([{QUOTES}])[{QUOTES}]", r"\1", part[1:-1]).strip()
+    return part
+
+
+def spell_word(text: str) -> str:
+    return text if _BARE.fullmatch(text) else '"' + re.sub(rf"[{QUOTES}]", r"\g<0>\g<0>", text) + '"'

@@ -1,0 +1,1 @@
+"""How people give commands: the command language, forms, and the commands of every scenario."""

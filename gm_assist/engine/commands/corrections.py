@@ -1,0 +1,245 @@
+"""Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
+from gm_assist.engine.arguments.param import Param, SingleParam
+from gm_assist.engine.arguments.usage import read_usage
+from gm_assist.engine.compile.steps import Effect
+from gm_assist.engine.model.state import SCORED, LedgerLine, standing_lines
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.wording import plain_phrase
+from gm_assist.engine.rules.action import Action, never, requirement
+from gm_assist.engine.rules.answer_rules import AnswerRule, consistent_answers
+from gm_assist.engine.rules.caps import apply_caps
+from gm_assist.engine.rules.facts import Fact, FactsParam
+from gm_assist.engine.rules.scoring import Scoring, as_scored, snapshot_key, with_answers
+from gm_assist.errors import Illegal
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase
+from gm_assist.scenario.limits import LARGEST
+
+_BALANCE = "balance"
+_FOR = " for seat "
+
+
+def correction_actions(
+    vocabulary: Vocabulary,
+    scorings: Mapping[str, Scoring],
+    amendable: dict[str, Fact],
+    rules: Sequence[AnswerRule],
+) -> list[Action]:
+    def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
+        def balanced(tx: Transaction, args: Args) -> None:
+            since = len(tx.state.ledger)
+            effect(tx, args)
+            apply_caps(tx)
+            _balance(tx, since)
+            for explain in tx.book.registry.after_corrections:
+                explain(tx, since)
+
+        ever, slots = vocabulary.phases_named(None), read_usage(usage)
+        return Action(
+            name, label, balanced, ever, "", text, usage, slots, params, offered=never, menu="ledger"
+        )
+
+    def amend(tx: Transaction, args: Args) -> None:
+        if is_under_way(tx.things, args["turn"]):
+            return _amend_this_turn(tx, args, amendable)
+        return _amend(tx, args, scorings, amendable)
+
+    def is_under_way(things: FieldStore, turn: int) -> bool:
+        table = things[GAME]
+        return turn == table["turn"] and table["phase"] in in_turn and not _scored(things, turn)
+
+    def moments(things: FieldStore, args: Args) -> list[FieldStore]:
+        """The game as it was each time that the turn was scored; or else as it is."""
+        return [as_scored(things, args["turn"], phase) for phase in _scored(things, args["turn"])] or [things]
+
+    in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
+
+    line, player = (
+        SingleParam("line", NumberKind(1, LARGEST), "Which line of the ledger?"),
+        SingleParam("player", ANY_PLAYER, "To whom?"),
+    )
+    reason = SingleParam("reason", ValueKind(), "Why? (optional)", many=True, optional=True)
+    actions = [
+        action(
+            "void", "Void a line", "Cancel a line of the ledger.", _void, "LINE [REASON...]", line, reason
+        ),
+        action(
+            "reassign",
+            "Give a line to someone else",
+            "Move a line of the ledger.",
+            _reassign,
+            "LINE PLAYER",
+            line,
+            player,
+        ),
+    ]
+    scored = {
+        name: fact
+        for name, fact in amendable.items()
+        if any(("player", name) in s.fields for s in scorings.values())
+    }
+    if scored:
+        turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
+        text = "Change what a turn is scored on. An earlier one is scored again."
+        amending = action(
+            "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, FactsParam(scored)
+        )
+        was_scored = requirement(
+            "That turn has not been scored.",
+            lambda things, args: _scored(things, args["turn"]) or is_under_way(things, args["turn"]),
+            "turn",
+            forceable=False,
+        )
+        actions.append(
+            replace(
+                amending,
+                usage="TURN PLAYER FACT=VALUE...",
+                needs=(was_scored, consistent_answers(rules, moments)),
+            )
+        )
+    return actions
+
+
+def _line(tx: Transaction, number: int) -> LedgerLine:
+    ledger = tx.state.ledger
+    if number > len(ledger):
+        raise Illegal(
+            f"The ledger has no line {number}; "
+            + (f"its last is {len(ledger)}." if ledger else "it is empty.")
+        )
+    if number not in standing_lines(ledger):
+        raise Illegal(
+            f"Line {number} "
+            + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
+        )
+    return ledger[number - 1]
+
+
+def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
+    line = tx.state.ledger[number - 1]
+    why = ("cancels line {number}: {phrase}", (number, reason))
+    tx.emit(
+        (
+            "score",
+            *LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category),
+        )
+    )
+    words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
+    tx.say(words, line.seat, line.points, line.turn, line.why, reason)
+
+
+def _post(tx: Transaction, line: LedgerLine) -> None:
+    tx.emit(("score", *line))
+    tx.say(
+        "Correction: {player} has {number} VP in turn {number}: {phrase}.",
+        line.seat,
+        line.points,
+        line.turn,
+        line.why,
+    )
+
+
+def _balance(tx: Transaction, since: int) -> None:
+    """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
+    ledger = tx.state.ledger
+    for seat in tx.things[GAME]["players"]:
+        lent = sum(
+            line.points
+            for line in standing_lines(ledger).values()
+            if (line.seat, line.rule) == (seat, _BALANCE)
+        )
+        gained = sum(line.points for line in ledger[since:] if line.seat == seat)
+        if (vp := tx.things[seat]["vp"]) < 0:
+            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE)
+        elif min(lent, gained, vp) > 0:
+            tx.score(
+                seat,
+                -min(lent, gained),
+                plain_phrase("an earlier balance is no longer needed"),
+                rule=_BALANCE,
+            )
+
+
+def _void(tx: Transaction, args: Args) -> None:
+    """VP that changed hands are two lines, and go back together."""
+    pair = _line(tx, args["line"]).pair
+    for number, line in standing_lines(tx.state.ledger).items():
+        if number == args["line"] or (pair and line.pair == pair):
+            _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
+
+
+def _reassign(tx: Transaction, args: Args) -> None:
+    line = _line(tx, args["line"])
+    if line.seat == args["player"]:
+        raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
+    halves = (
+        other for other in standing_lines(tx.state.ledger).values() if line.pair and other.pair == line.pair
+    )
+    if any(other.seat == args["player"] for other in halves):
+        raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
+    _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
+    rule = line.rule if line.rule in (None, _BALANCE) else _earned(line)
+    _post(tx, line._replace(seat=args["player"], rule=rule))
+
+
+def _earned(line: LedgerLine) -> str:
+    """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
+    return line.rule if line.rule and _FOR in line.rule else f"{line.rule}{_FOR}{line.seat}"
+
+
+def _scored(things: FieldStore, turn: int) -> list[str]:
+    return [phase for scored, phase in things[GAME][SCORED] if scored == turn]
+
+
+def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
+    words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
+    tx.say(words, args["turn"], args["player"], field.label, value)
+
+
+def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:
+    for name, value in args["facts"]:
+        tx.set(args["player"], name, value)
+        _say_amended(tx, args, amendable[name].field, value)
+
+
+def _amend(
+    tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
+) -> None:
+    turn, seat = args["turn"], args["player"]
+    phases = _scored(tx.things, turn)
+    if not any(seat in as_scored(tx.things, turn, phase)[GAME]["living"] for phase in phases):
+        raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
+    for name, value in args["facts"]:
+        field = amendable[name].field
+        if not any(("player", name) in scorings[phase].fields for phase in phases):
+            raise Illegal(f"Nothing was scored on {name} in turn {turn}.")
+        if value is None:
+            raise Illegal(f"{name} needs an answer, since it was scored on.")
+        _say_amended(tx, args, field, value)
+    for phase in phases:
+        scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
+        after = with_answers(before, {(seat, name): value for name, value in args["facts"]})
+        tx.set(GAME, snapshot_key(turn, phase), scoring.snapshot(tx.book, after))
+        for player in before[GAME]["living"]:
+            old, new = (
+                {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
+            )
+            changed = {
+                rule
+                for rule in (*old, *new)
+                if rule not in old or rule not in new or old[rule].points != new[rule].points
+            }
+            earned = {f"{rule}{_FOR}{player}" for rule in changed}
+            for number, line in standing_lines(tx.state.ledger).items():
+                if line.turn == turn and _earned(line) in earned:
+                    _cancel(tx, number, plain_phrase("the turn was amended"))
+            for award in (award for award in new.values() if award.rule in changed):
+                _post(
+                    tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
+                )

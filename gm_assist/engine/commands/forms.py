@@ -1,0 +1,89 @@
+"""Builds a command from answers to one question at a time, asked from the action's own definition."""
+
+from contextlib import suppress
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.rules.action import ACTOR, Action, Command, ask_for_arguments, explain_refusal
+from gm_assist.engine.run.game import Game
+from gm_assist.errors import Refusal
+from gm_assist.scenario.field_store import Args, FieldValue
+
+
+class Form:
+    """It keeps only the answers and asks again from the top, so going back is forgetting the last one."""
+
+    def __init__(
+        self, game: Game, viewer: int, action: Action, *, forced: bool = False, given: Args | None = None
+    ) -> None:
+        self._game, self.viewer, self.action, self.forced = game, viewer, action, forced
+        self._given = given or {}
+        self._answers: list[FieldValue] = []
+        self._asked_of = game.state
+        self.actor = (self._given.get(ACTOR) or self._obvious_actor()) if action.has_actor else None
+        """Whose move it is, where that needs no asking."""
+        self.trail: list[tuple[str, str]] = []
+        """Each question so far, with its answer in words."""
+        self.step = self._replay(self._answers)
+        """The open question, or the finished command."""
+
+    def answer(self, value: FieldValue) -> None:
+        """Raises a `Refusal`, and stays as it was, if the answer will not do."""
+        question = self.step
+        assert isinstance(question, Question)
+        self.step = self._replay([*self._answers, value])
+        self._answers.append(value)
+        labels = {choice.value: choice.label for choice in question.choices}
+        picked = value if question.style == "several" else [value]
+        self.trail.append((question.prompt, ", ".join(labels.get(item, str(item)) for item in picked)))
+
+    def back(self) -> bool:
+        if not self._answers:
+            return False
+        del self._answers[-1], self.trail[-1]
+        try:
+            self.step = self._replay(self._answers)
+        except Refusal:  # the game has moved on under the form
+            return self.back()
+        return True
+
+    def overrule(self) -> None:
+        self.forced = True
+        self.step = self._replay(self._answers)
+
+    def refresh(self) -> bool:
+        """Asks the open question again if the game has moved on, and says whether. No answer is lost."""
+        if self._asked_of is self._game.state:
+            return False
+        with suppress(Refusal):
+            self.step = self._replay(self._answers)
+        return True
+
+    def _replay(self, answers: list[FieldValue]) -> Question | Command:
+        self._asked_of = self._game.state
+        args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
+        things, wording = self._game.state.things, self._game.book.wording
+        questions = ask_for_arguments(
+            self.action, things, args, self.forced, wording, secrets=self.viewer == REFEREE
+        )
+        try:
+            question = next(questions)
+            for answer in answers:
+                question = questions.send(answer)
+        except StopIteration as finished:
+            return Command(self.action.name, finished.value, self.forced)
+        return question
+
+    def _obvious_actor(self) -> int | None:
+        """The viewer; or the one player whose go it is to make an open choice."""
+        if self.viewer > 0:
+            return self.viewer
+        if self.action.owed is None or self.forced:
+            return None
+        things = self._game.state.things
+        able = [
+            seat
+            for seat in self.action.params[0].options(things, {})
+            if not explain_refusal(self.action, things, {ACTOR: seat}, False, self._game.book.wording)
+        ]
+        return able[0] if len(able) == 1 else None

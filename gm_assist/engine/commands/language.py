@@ -1,0 +1,146 @@
+"""The command language: words to a command, a command back to words, and completion."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
+from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.usage import assign_words
+from gm_assist.engine.arguments.words import (
+    QUOTES,
+    SEAT_NUMBER,
+    SPACED_SEAT_NUMBER,
+    Word,
+    first_word,
+    free_text,
+    spell_word,
+    tidied,
+)
+from gm_assist.engine.commands.builtin_actions import META_COMMANDS
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.rules.action import Action, Command, explain_refusal
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.errors import Ambiguous, Invalid
+from gm_assist.scenario.field_store import GAME, FieldStore
+from gm_assist.text import fold, quoted, suggestion
+
+
+def read_line(game: Game | None, line: str) -> list[Word]:
+    """Splits a line by what its command expects: `#2` can be a seat, and free text is one word, as typed."""
+    rest, words = tidied(line), list[Word]()
+    while rest:
+        action, param = _expected(game, words) if game and words else (None, None)
+        if action and param and action.takes_rest_as_text(param):
+            text = free_text(rest)
+            return [*words, Word(text, in_quotes=True)] if text or rest[0] in QUOTES else words
+        wanted = (param and (param.names_players or param.is_text)) or (
+            len(words) == 1 and words[0].says("view")
+        )
+        rest = SPACED_SEAT_NUMBER.sub(r"#\1", rest)
+        if rest.startswith("#") and not (wanted and SEAT_NUMBER.match(rest)):
+            break
+        word, rest = first_word(rest)
+        words.append(word)
+    return words
+
+
+def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param | None]:
+    """The action that these words begin, and its argument that takes the next word."""
+    try:
+        action, given, _ = action_named(game, words)
+    except Invalid:
+        return None, None
+    return action, action.reader_of(given, game.state.things, {})
+
+
+def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
+    """The action that a line names, the words after its name, and whether it is forced."""
+    forced = words[0].says("force")
+    if not (rest := list(words[forced:])):
+        raise Invalid('"force" needs a command after it.')
+    name = fold(rest[0].whole)
+    if name in META_COMMANDS:
+        raise Invalid(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
+    if name not in game.book.commands:
+        known = [*game.book.commands, *META_COMMANDS]
+        raise Invalid(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
+    meanings = game.book.commands[name]
+    return next((one for one in meanings if one.in_play(game.state.things)), meanings[0]), rest[1:], forced
+
+
+def parse_command(game: Game, words: Sequence[Word]) -> Command:
+    action, words, forced = action_named(game, words)
+    things = game.state.things
+    if not action.in_play(things) and (
+        error := explain_refusal(action, things, {}, forced, game.book.wording)
+    ):
+        raise error
+    try:
+        return Command(action.name, action.parse(words, things, {}), forced)
+    except Invalid:
+        # The words may be right for another meaning of the command, which this game does not have.
+        for other in game.book.commands[game.book.word_for(action)]:
+            with suppress(Invalid, Ambiguous):
+                other.parse(words, things, {})
+                if not other.in_play(things):
+                    raise explain_refusal(other, things, {}, forced, game.book.wording) or Invalid() from None
+        raise
+
+
+def spell_command(book: Rulebook, things: FieldStore, command: Command) -> str:
+    words = book.actions[command.action].spell(command.args, things)
+    return " ".join([*["force"] * command.forced, command.action, *words])
+
+
+def parse_viewer(game: Game, words: Sequence[Word]) -> int:
+    if len(words) != 1:
+        raise Invalid("The form is: view table|referee|NAME")
+    return {"table": TABLE, "referee": REFEREE}.get(fold(words[0].whole)) or parse_seat(game, words[0])
+
+
+def parse_seat(game: Game, word: Word) -> int:
+    return ANY_PLAYER.parse(word.whole, game.state.things)
+
+
+def stub_start(line: str) -> int:
+    """Where the word or the value that is being typed begins."""
+    start, quoting = 0, False
+    for at, letter in enumerate(line):
+        if letter in QUOTES and (quoting or at == start):
+            quoting = not quoting
+        elif letter in " =" and not quoting:
+            start = at + 1
+    return start
+
+
+def complete(game: Game, line: str) -> list[str]:
+    """The lines that add or finish one word. They come from names and rules alone, never from a secret."""
+    start = stub_start(line)
+    head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
+    try:
+        words = read_line(game, head)
+        key = words.pop().key if head.endswith("=") and words else None
+        hints = _hints(game, words, key)
+    except Invalid:
+        return []
+    return [head + hint for hint in hints if fold(hint).lstrip(QUOTES).startswith(typed)]
+
+
+def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
+    things = game.state.things
+    if not words or (len(words) == 1 and words[0].says("force")):
+        phase = things[GAME]["phase"]
+        actions = sorted(game.book.actions.values(), key=lambda action: phase not in action.phases)
+        return [game.book.word_for(action) for action in actions if action.in_play(things)] + [
+            name for name in META_COMMANDS if name != "new" and not words
+        ]
+    if words[0].says("view"):
+        names = (things[seat]["name"] for seat in things[GAME]["players"])
+        return ["table", "referee", *(spell_word(name) for name in names)] if len(words) == 1 else []
+    action, words, _ = action_named(game, words)
+    probe = Word("\0")
+    shares, _ = assign_words(action.slots, [*words, probe])
+    hints = [hint for p in action.params if probe in shares.get(p.name, ()) for hint in p.hints(things, key)]
+    leads = [slot.after for slot in action.slots if slot.after and slot.name not in shares]
+    return hints + (leads if words and key is None else [])

@@ -1,0 +1,1 @@
+"""Turns a validated scenario into a rulebook."""

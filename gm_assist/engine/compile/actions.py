@@ -1,0 +1,253 @@
+"""Compiles the actions that a scenario file declares."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.usage import Slot, read_usage
+from gm_assist.engine.compile.arguments import compile_argument
+from gm_assist.engine.compile.steps import compile_steps
+from gm_assist.engine.rules.action import ACTOR, Action, Requirement, open_choices, requirement
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.fields import OVER, bounds
+from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, compile_public, secrets_behind
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.secret_failures import check_failure
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import Evaluator
+from gm_assist.scenario.limits import LARGEST
+from gm_assist.scenario.paths import child_path
+from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec
+from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.text import listing, quoted, suggestion
+
+_GROUPS = {
+    "setup": "during set-up",
+    "turn": "during a turn",
+    "closing": "after the last turn",
+    "any": "in play",
+}
+
+
+def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
+    compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
+    reader = EVERYONE if spec.private == "False" else ACTOR
+    reads_before = len(compile_.reads)
+    slots, params, scope = _arguments(spec, vocabulary, path, reader)
+    has_actor = ACTOR in scope.names
+    opening = Scope({ACTOR: PLAYER} if has_actor else {})
+    owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
+    musts = dict(spec.musts)
+    if owed:
+        check_leak(vocabulary, opening, "who is waited for", owed, on=None)
+        vocabulary.fallible += [("player" if has_actor else "game", owed.run)] * owed.may_fail
+        if owed.proves:
+            musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
+    needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path, reader=reader)
+    checks_secrets = any(
+        vocabulary.fields[read.owner][read.field].seen != "all" for read in compile_.reads[reads_before:]
+    )
+    check_cost = (compile_.cost - cost_before) // scope.rounds
+    effect = compile_steps(spec.do, replace(scope, discloses=False, rounds=1), vocabulary, f"{path}.do")
+    phases = due = frozenset[str]()
+    with vocabulary.at(f"{path}.in"):
+        phases = due = vocabulary.phases_named(spec.phases)
+    with vocabulary.at(f"{path}.due"):
+        due = vocabulary.phases_named(spec.due) if spec.due else due
+    if OVER in phases and spec.menu != "ledger":
+        raise Mistake('once the game is over there are only corrections; give it "menu": "ledger"')
+    if spec.blocks and not owed:
+        raise Mistake('"blocks" is for an open choice; add "owed"')
+    if spec.slips and not (owed and len(params) == 2 and has_actor and params[1].secret):
+        raise Mistake('"slips" is for an open choice; it needs "owed", "me" and one secret argument')
+
+    def shown(source: str) -> Evaluator:
+        return compile_public(vocabulary, source, Scope(), YESNO, "this menu")
+
+    return Action(
+        name,
+        spec.label,
+        effect,
+        phases,
+        when_allowed(spec.phases, vocabulary) if phases else "",
+        help=spec.help,
+        usage=re.sub(r"^ME\b", "NAME", _usage(spec)),
+        slots=slots,
+        params=tuple(params),
+        needs=needs,
+        key=spec.key,
+        private=shown(spec.private),
+        warning=spec.warning,
+        overrule=spec.overrule,
+        menu=spec.menu,
+        slips=shown(spec.slips) if spec.slips else None,
+        owed=owed.run if owed else None,
+        due=due,
+        default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
+        default_text=spec.default_text or f"{spec.label}: left to the app",
+        terms=spec.terms,
+        also=tuple(spec.also),
+        only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
+        offered=shown(spec.offer),
+        discloses=spec.discloses,
+        checks_secrets=checks_secrets,
+        cost=compile_.cost - cost_before,
+        check_cost=check_cost,
+        types=dict(scope.names),
+    )
+
+
+def _usage(spec: ActionSpec) -> str:
+    """Without a usage line, the arguments come in the order of `args`."""
+    return spec.usage or " ".join(
+        _in_usage(name, arg) for name, arg in sorted(spec.args.items(), key=lambda entry: entry[0] != ACTOR)
+    )
+
+
+def _in_usage(name: str, arg: ArgumentSpec) -> str:
+    if arg.roll or arg.chance:
+        return f"[{name.upper()}...]" if arg.count else f"[{name.upper()}]"
+    return name.upper()
+
+
+def _arguments(
+    spec: ActionSpec, vocabulary: Vocabulary, path: str, reader: str
+) -> tuple[tuple[Slot, ...], list[Param], Scope]:
+    slots = read_usage(_usage(spec))
+    if sorted(slot.name for slot in slots) != sorted(spec.args):
+        names = listing(map(str.upper, spec.args)) or "there are none"
+        raise Mistake(f'"usage" does not match "args"; name each of them once, in capitals: {names}')
+    scope, params = Scope(discloses=spec.discloses, reader=reader), list[Param]()
+    for slot in slots:
+        with vocabulary.at(f"{path}.args.{slot.name}", slot.name):
+            declared = spec.args[slot.name]
+            param, kind = compile_argument(slot, declared, scope, vocabulary, reader)
+            if slot.name == ACTOR and (params or kind != PLAYER or param.secret or param.chance):
+                raise Mistake('"me" says whose move it is; put it first, as one plain player')
+            if param.secret and not param.chance and reader == EVERYONE and ACTOR in spec.args:
+                vocabulary.problems.caution(
+                    'a secret would be typed in the open; give the action "private": true'
+                )
+            scope = replace(
+                scope.with_name(slot.name, kind),
+                rounds=max(scope.rounds, vocabulary.most_of(kind)),
+                secret_names=scope.secret_names | ({slot.name} if param.secret else set()),
+                own_pieces=scope.own_pieces | ({slot.name} if declared.type.startswith("my ") else set()),
+            )
+            if kind.surely() == NUMBER:
+                least, most = (
+                    (1, declared.roll) if declared.roll else bounds(declared.type, declared.min, declared.max)
+                )
+                scope = scope.given(f"{slot.name} >= {least}") if least > -LARGEST else scope
+                scope = scope.given(f"{slot.name} <= {most}") if most < LARGEST else scope
+            params.append(param)
+    if reader == ACTOR and ACTOR not in spec.args:
+        raise Mistake('"private" makes it one player\'s move; give it the argument "me"')
+    # An argument with an "else" can be left out, unless dice that can be left out would then take its word.
+    if not (spec.usage or any(slot.optional for slot in slots)):
+        slots = tuple(
+            replace(slot, optional=True) if spec.args[slot.name].otherwise else slot for slot in slots
+        )
+    return slots, params, scope
+
+
+def free_name(name: str, scenario: Scenario) -> str:
+    """The name for a built-in action. A file's own action keeps the name if it has it."""
+    taken = {word for own, spec in scenario.actions.items() for word in (own, *spec.also)}
+    while name in taken:
+        name = f"app-{name}"
+    return name
+
+
+def blocked_by(action: Action, choice: Action, message: str) -> Action:
+    """The action, refused while the other is an open choice in the same phase."""
+    if action.name == choice.name or action.menu == "ledger" or action.phases.isdisjoint(choice.phases):
+        return action
+    return replace(
+        action,
+        needs=(requirement(message, lambda things, args: not open_choices(choice, things)), *action.needs),
+    )
+
+
+def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
+    phases = vocabulary.phases_named(None)
+    groups = [_GROUPS[name] for name in names if name not in phases]
+    single = [vocabulary.phase_name(name) for name in names if name in phases]
+    return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
+
+
+def compile_needs(
+    musts: Mapping[str, str],
+    needs: Mapping[str, str],
+    scope: Scope,
+    vocabulary: Vocabulary,
+    path: str,
+    needs_key: str = "needs",
+    *,
+    reader: str = EVERYONE,
+) -> tuple[tuple[Requirement, ...], Scope]:
+    """The needs, and the scope in which they are known to hold."""
+    compile_ = vocabulary.compile
+    compiled: list[Requirement] = []
+    provers: dict[str, frozenset[str]] = {}
+    for key, rules in (("musts", musts), (needs_key, needs)):
+        for words, source in rules.items():
+            with vocabulary.at(child_path(f"{path}.{key}", words)):
+                test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
+                on = "action" if key != "only_if" and not path.startswith("phases") else None
+                check_leak(
+                    vocabulary,
+                    replace(scope, depends_on=frozenset()),
+                    "this refusal",
+                    test,
+                    message,
+                    to=reader,
+                    on=on,
+                )
+                vocabulary.fallible += [("game", test.run)] * (
+                    key == "only_if" and test.may_fail and not test.relies_on
+                )
+                relied_on = (
+                    provers[proven] for proven in test.relies_on | message.relies_on if proven in provers
+                )
+                names = (test.names | message.names).union(*relied_on)
+                guard = test if key == "musts" else _none_tests(test, scope, vocabulary)
+                compiled.append(Requirement(test.run, message.run, names, guard.run if guard else None))
+                provers |= dict.fromkeys(test.proves, names)
+                scope = scope.knowing(test.proves).given(source)
+                if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
+                    own = {one for one in secrets_behind(vocabulary, scope, test) if "." in one.spelled}
+                    scope = replace(scope, depends_on=scope.depends_on | own)
+    return tuple(compiled), scope
+
+
+def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
+    """What is left of a need under `force`: the effects still rely on these not being None."""
+    return vocabulary.compile.expression(_not_none(test.proves), scope) if test.proves else None
+
+
+def _not_none(paths: Sequence[str]) -> str:
+    return " and ".join(f"{path} != None" for path in paths)
+
+
+def _default(
+    spec: ActionSpec, params: Sequence[Param], scope: Scope, opening: Scope, vocabulary: Vocabulary
+) -> dict[str, Evaluator] | None:
+    if spec.default is None:
+        return {} if all(param.chance or param.name == ACTOR for param in params) else None
+    given = {} if spec.default == "random" else spec.default
+    if unknown := [name for name in given if name not in scope.names]:
+        raise Mistake(
+            f'{quoted(unknown[0])} in "default" is not an argument{suggestion(unknown[0], spec.args)}'
+        )
+    values = {
+        name: vocabulary.compile.expression(text, opening, scope.names[name]) for name, text in given.items()
+    }
+    for name in values.keys() - scope.secret_names:
+        check_leak(vocabulary, opening, "this default", values[name], on=None)
+    for value in values.values():
+        check_failure(vocabulary, opening, value, None)
+    return {name: value.run for name, value in values.items()}

@@ -1,0 +1,221 @@
+"""The verbs of a step. Each is compiled to what it reads and how it writes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gm_assist.engine.compile.places import Target, chosen_place, store_within_limits, stored_place
+from gm_assist.engine.model.state import LASTING
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.wording import plain_phrase
+from gm_assist.engine.rules.caps import apply_caps
+from gm_assist.engine.run.pieces import create_alike
+from gm_assist.engine.run.turns import put_in_order, take_out
+from gm_assist.errors import RuleFault, SecretFault
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, knower_of, secrets_behind
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.secret_failures import check_failure, check_limits
+from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, list_of, require_type
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Evaluator, FieldValue
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
+from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
+from gm_assist.text import quoted, suggestion
+
+VERBS = ("set", "add", "reveal", "say", "out", "create", "order", "vp", "end")
+
+
+class Verb(NamedTuple):
+    reads: tuple[Evaluator, ...]
+    write: Callable[..., None]
+    """Called with the transaction and the values read."""
+
+
+def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
+    compiler, verbs = _Verbs(spec, scope, vocabulary), []
+    for name in VERBS:
+        given = getattr(spec, name)
+        for one in given.items() if isinstance(given, dict) else [given] if given else ():
+            with vocabulary.at(f"{path}.{name}"):
+                verbs.append(getattr(compiler, name)(one))
+    if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
+        raise Mistake('"tell" or "lasts" will not do here; each needs a "say", and only one can go with it')
+    if (spec.to or spec.giver or spec.category) and not spec.vp:
+        raise Mistake('"to", "from" and "as" belong to "vp"; add it, or for who reads a line use "tell"')
+    return verbs
+
+
+class _Verbs:
+    """One method for each of `VERBS`."""
+
+    def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+        self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
+        self._compile = vocabulary.compile
+
+    def set(self, entry: tuple[str, str]) -> Verb:
+        target = chosen_place(entry[0], self._scope, self._vocabulary)
+        value = self._compile.expression(entry[1], self._scope, target.type)
+        return self._writing(target, value, store_within_limits, None)
+
+    def add(self, entry: tuple[str, str]) -> Verb:
+        target = chosen_place(entry[0], self._scope, self._vocabulary)
+        if not (item := target.type.item) or target.type.optional:
+            require_type(target.type, NUMBER, entry[0])
+
+        field, scope = target.fields[0], self._scope
+        bounded = field.least > -LARGEST if entry[1].startswith("-") else field.most < LARGEST
+        knower = knower_of(field, target.place.holder.type.name, target.place.whose, scope)
+        if bounded and not (
+            item or field.seen == "all" or scope.discloses or (knower and knower == scope.reader)
+        ):
+            self._vocabulary.problems.caution(
+                f"the refusal at this field's limit depends on the secret {quoted(entry[0])}; "
+                'use "set" with min() or max(), or give the step "discloses": true'
+            )
+
+        def write(tx: Transaction, thing: int, field: Field, more: FieldValue) -> None:
+            store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
+
+        more = self._compile.expression(entry[1], self._scope, item or NUMBER)
+        return self._writing(target, more, write, self._compile.unused(entry[0], self._scope))
+
+    def reveal(self, place: str) -> Verb:
+        _, field = stored_place(place, self._scope, self._vocabulary)
+        holder = self._compile.place(place, self._scope).holder
+        return self._told(
+            f"whose {field.name} is revealed", [holder], lambda tx, one: tx.reveal(one, field.name)
+        )
+
+    def say(self, text: str) -> Verb:
+        spec = self._spec
+        with self._compile.only_for_show():
+            words = self._compile.template(text, self._scope)
+
+        def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
+            tx.log(phrase)
+            if spec.lasts:
+                tx.set(GAME, LASTING, (*tx.things[GAME][LASTING], (spec.lasts, phrase))[-LONGEST_LIST:])
+
+        def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
+            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
+
+        if spec.tell is None:
+            return self._told("this public log line", [words], say_aloud)
+        listeners = self._compile.expression(spec.tell, self._scope)
+        require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
+        return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)
+
+    def out(self, source: str) -> Verb:
+        who = self._compile.expression(source, self._scope)
+        piece = who.type.name in self._vocabulary.pieces
+        require_type(who.type, who.type.surely() if piece else PLAYER, source)
+        self._vocabulary.touched.add((who.type.name, "out"))
+        return self._told(
+            "who goes out", [who], (lambda tx, one: tx.set(one, "out", True)) if piece else take_out
+        )
+
+    def create(self, spec: CreateSpec) -> Verb:
+        vocabulary, scope = self._vocabulary, self._scope
+        if (piece := vocabulary.pieces.get(spec.piece)) is None:
+            raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
+        if piece.names or piece.owned != bool(spec.owner):
+            raise Mistake('it cannot be created so; use a piece with no "names", and "owner" if "owned"')
+        fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
+        wanted = [
+            (spec.name, TEXT),
+            (spec.owner or "None", PLAYER if spec.owner else NONE),
+            (spec.count, NUMBER),
+        ]
+        parts = [self._compile.expression(text, scope, kind) for text, kind in wanted]
+        values = [self._compile.expression(spec.fields[field.name], scope, field.type) for field in fields]
+        seen = (value for field, value in zip(fields, values, strict=True) if field.seen != "referee")
+        check_leak(vocabulary, scope, "the new piece", *parts, *seen, on="step")
+        for value in values:
+            check_failure(vocabulary, scope, value, "step")
+        hides_cause = [
+            check_limits(vocabulary, scope, field, value) for field, value in zip(fields, values, strict=True)
+        ]
+
+        def write(tx: Transaction, name: str, owner: int | None, count: int, *values: FieldValue) -> None:
+            for thing in create_alike(tx, spec.piece, name, owner, count):
+                for field, value, hidden in zip(fields, values, hides_cause, strict=True):
+                    try:
+                        store_within_limits(tx, thing, field, value)
+                    except RuleFault as fault:
+                        raise (SecretFault() if hidden else fault) from None
+
+        return Verb(tuple(part.run for part in (*parts, *values)), write)
+
+    def order(self, source: str) -> Verb:
+        seats = self._compile.expression(source, self._scope, list_of(PLAYER))
+        return self._told("the order of play", [seats], put_in_order)
+
+    def vp(self, amount: str) -> Verb:
+        spec, scope, compile_ = self._spec, self._scope, self._compile
+        if not (spec.to and spec.why):
+            raise Mistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
+        parts = [
+            compile_.expression(amount, scope, NUMBER),
+            compile_.expression(spec.to, scope, PLAYER),
+            compile_.expression(spec.giver or "None", scope, PLAYER.maybe()),
+            compile_.template(spec.why, scope),
+        ]
+        category, self._vocabulary.scores = self._vocabulary.category(spec.category), True
+
+        def write(tx: Transaction, points: int, to: int, giver: int | None, why: FieldValue) -> None:
+            pair = None if giver is None else len(tx.state.ledger) + 1
+            if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
+                tx.score(giver, -points, why, pair=pair)
+            if points:
+                tx.score(to, points, why, pair=pair, category=category)
+            if category:
+                apply_caps(tx)
+
+        return self._told("this line of the public ledger", parts, write)
+
+    def end(self, target: str) -> Verb:
+        def write(tx: Transaction, *why: FieldValue) -> None:
+            tx.end_game(target, why[0] if why else plain_phrase("The game ended early"))
+
+        why = [self._compile.template(self._spec.why, self._scope)] if self._spec.why else []
+        return self._told("the end of the game", why, write)
+
+    def _told(
+        self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
+    ) -> Verb:
+        check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
+        for part in parts:
+            check_failure(self._vocabulary, self._scope, part, "step")
+        return Verb(tuple(part.run for part in parts), write)
+
+    def _writing(
+        self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
+    ) -> Verb:
+        """`old` reads the field, where the value is added to it."""
+        place = target.place
+        for field in (field for field in target.fields if field.seen != "referee"):
+            owner = field.seen == "owner" and knower_of(
+                field, place.holder.type.name, place.whose, self._scope
+            )
+            what = f"the {'public' if field.seen == 'all' else 'visible'} field {field.name}"
+            parts = (value, place.holder, *([place.chooser] if place.chooser else []))
+            check_leak(self._vocabulary, self._scope, what, *parts, to=owner or EVERYONE, on="step")
+        scope, path = self._scope, self._vocabulary.problems.path
+        for part in filter(None, (value, place.holder, place.chooser)):
+            check_failure(self._vocabulary, scope, part, "step")
+        concealed = [check_limits(self._vocabulary, scope, field, value, old) for field in target.fields]
+        veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
+
+        def write_here(tx: Transaction, thing: int, field: Field, new: FieldValue) -> None:
+            if veiled and tx.things[thing].get(f"shown:{field.name}"):  # what was revealed was its old value
+                tx.set(thing, f"shown:{field.name}", False)
+            try:
+                write(tx, thing, field, new)
+            except RuleFault as fault:
+                if any(concealed):
+                    raise SecretFault from None
+                raise RuleFault(f"{fault} (The scenario's rule at {path}.)") from None
+
+        return Verb((place.holder.run, target.field, value.run), write_here)

@@ -1,0 +1,70 @@
+"""Puts names and labels into a phrase at the moment it is read."""
+
+import re
+
+from gm_assist.scenario.field_store import FieldStore, FieldValue, Phrase
+from gm_assist.scenario.limits import LONGEST_WORDING
+from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.text import listing
+
+SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+_SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
+
+
+def plain_phrase(text: str) -> Phrase:
+    return ("{text}", (text,))
+
+
+def generalised(words: str) -> str:
+    """A phrase's words for every game at once: "{player} has {number}" is "a player has N"."""
+
+    def stand_in(slot: re.Match[str]) -> str:
+        if slot[1] is None:
+            return slot[0][0]
+        noun = slot[1].replace("_", " ")
+        return _STAND_INS.get(noun) or f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+    return _SLOT.sub(stand_in, words)
+
+
+def card_label(card: str) -> str:
+    return card[:-1] + SUIT_SIGNS.get(card[-1], card[-1])
+
+
+class Wording:
+    def __init__(self, scenario: Scenario) -> None:
+        self._named = {"player", *scenario.pieces}
+        self._labels = {
+            (kind, key): value.name or key
+            for kind, members in scenario.values.items()
+            for key, value in members.items()
+        }
+        for phase in (*scenario.phases.setup, *scenario.phases.turn, *scenario.phases.closing):
+            self._labels["phase", phase.id] = phase.name or phase.id.replace("-", " ")
+
+    def phrase(self, phrase: Phrase, things: FieldStore) -> str:
+        values, room = iter(phrase[1]), LONGEST_WORDING
+
+        def filled(slot: re.Match[str]) -> str:
+            nonlocal room
+            text = slot[0][0] if slot[1] is None else self.value(slot[1], next(values), things)[:room]
+            room -= len(text)
+            return text
+
+        return _SLOT.sub(filled, phrase[0])
+
+    def value(self, kind: str, value: FieldValue, things: FieldStore) -> str:
+        if value is None or value == ():
+            return "nobody" if kind == "player" else "none"
+        if kind == "phrase":
+            return self.phrase(value, things)
+        if isinstance(value, tuple):
+            return listing(self.value(kind, item, things) for item in value)
+        if kind in self._named:
+            return str(things[value]["name"])
+        if kind == "card":
+            return card_label(value)
+        if kind == "yesno":
+            return "yes" if value else "no"
+        return self._labels.get((kind, value), str(value))

@@ -1,0 +1,1 @@
+"""Plays the rules: carries out commands, moves through the phases and keeps the history."""

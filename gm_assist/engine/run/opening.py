@@ -1,0 +1,89 @@
+"""Starts a game: checks its names and options, and makes its first events."""
+
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from gm_assist.engine.arguments.kinds import NumberKind
+from gm_assist.engine.arguments.player_names import NameKind, name_fault
+from gm_assist.engine.compile.places import store_within_limits
+from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.state import State
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.phases import enter_next_phase
+from gm_assist.engine.run.pieces import create_named
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.scenario.field_store import GAME
+from gm_assist.text import fold, listing, quoted, suggestion
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    players: int
+    seed: int
+    events: tuple[Event, ...]
+
+
+def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for name, value in pairs:
+        if fold(name) in options:
+            raise Invalid(f"The option {quoted(name)} is given twice.")
+        options[fold(name)] = value
+    return options
+
+
+def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) -> Opening:
+    names = [NameKind().parse(name, []) for name in names]
+    _check_names(book, names)
+    for name in options:
+        if name not in (known := [*book.options, "seed"]):
+            raise Invalid(
+                f"{quoted(name)} is not an option of {book.scenario.title}{suggestion(name, known)}"
+            )
+    values = {name: option.parse(options.get(name, option.default)) for name, option in book.options.items()}
+    if "seed" in options and not values["referee"]:
+        raise Invalid("With referee=no there can be no seed: whoever knew it could work out every secret.")
+    seed = _seed(options["seed"]) if "seed" in options else secrets.randbits(128)
+
+    tx = Transaction(book, State.empty(len(names)), seed, 0)
+    seats = tx.things[GAME]["players"]
+    for seat, name in zip(seats, names, strict=True):
+        tx.set(seat, "name", name)
+    for name, value in values.items():
+        tx.set(GAME, f"option:{name}", value)
+    for seat in seats:
+        for category in book.scenario.categories:
+            tx.set(seat, category, 0)
+        if book.scenario.players.max == 2:
+            tx.set(seat, "opp", next(other for other in seats if other != seat))
+    create_named(tx)
+    for owner, field in book.stored:
+        for thing in book.holders(tx.things, owner):
+            store_within_limits(tx, thing, field, field.starting(tx.things, thing))
+    for opener in book.registry.openers:
+        opener(tx, {})
+    tx.say("{text} begins, with {player}.", book.scenario.title, seats)
+    enter_next_phase(tx, "setup", 0)
+    tx.check_fields()
+    return Opening(len(names), seed, tuple(tx.events))
+
+
+def _check_names(book: Rulebook, names: Sequence[str]) -> None:
+    seats = book.scenario.players
+    if not seats.min <= len(names) <= seats.max:
+        wanted = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        given = "1 name was" if len(names) == 1 else f"{len(names)} names were"
+        read_as = f": {listing(map(quoted, names))}" if any(" " in name for name in names) else ""
+        raise Invalid(f"{book.scenario.title} is for {wanted} players, and {given} given{read_as}.")
+    for index, name in enumerate(names):
+        if fault := name_fault(name, names[:index]):
+            raise Invalid(fault)
+
+
+def _seed(text: str) -> int:
+    try:
+        return NumberKind(0, 0).parse(text, [])
+    except Refusal:
+        raise Invalid("The seed must be a whole number of at most 40 digits.") from None

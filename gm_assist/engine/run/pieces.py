@@ -1,0 +1,52 @@
+"""Puts pieces on the table: those that a scenario names, and those that its actions create."""
+
+from itertools import count as numbers
+
+from gm_assist.engine.arguments.player_names import LONGEST_NAME
+from gm_assist.engine.compile.places import store_within_limits
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.errors import Illegal
+from gm_assist.scenario.field_store import GAME
+from gm_assist.text import as_seen, quoted
+
+
+def create_named(tx: Transaction) -> None:
+    seats, pieces = tx.things[GAME]["players"], tx.book.scenario.pieces
+    for spec in pieces.values():
+        for holder in (GAME, *(seats if spec.owned else ())):
+            tx.set(holder, spec.plural, ())
+    for kind, spec in pieces.items():
+        for owner in seats if spec.owned else (None,):
+            for name in spec.names:
+                _create(tx, kind, name, owner)
+
+
+def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count: int) -> list[int]:
+    """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
+    spec, things = tx.book.scenario.pieces[kind], tx.things
+    noun = spec.label or kind
+    if len(things[GAME][spec.plural]) + count > spec.most:
+        raise Illegal(f"A game has room for at most {spec.most} of these: {noun}.")
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Illegal(f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}.")
+    taken = {
+        as_seen(things[one]["name"]) for one in things[owner or GAME][spec.plural] if not things[one]["out"]
+    }
+    if count == 1 and as_seen(name) in taken:
+        raise Illegal(f"There is already a {noun} called {name}.")
+    free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
+    made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
+    for whose, field in tx.book.stored:
+        for thing in made if whose == kind else ():
+            store_within_limits(tx, thing, field, field.starting(things, thing))
+    return made
+
+
+def _create(tx: Transaction, kind: str, name: str, owner: int | None) -> int:
+    thing, plural = len(tx.things), tx.book.scenario.pieces[kind].plural
+    tx.emit(("create", kind))
+    for field, value in {"name": name, "out": False, **({"owner": owner} if owner else {})}.items():
+        tx.set(thing, field, value)
+    for holder in (GAME, owner) if owner else (GAME,):
+        tx.set(holder, plural, (*tx.things[holder][plural], thing))
+    return thing

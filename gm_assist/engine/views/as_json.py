@@ -1,0 +1,73 @@
+"""A view as JSON. Its keys are public: `docs/commands.md` lists them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import GAME, FieldValue
+
+if TYPE_CHECKING:
+    from gm_assist.engine.views.view import View
+
+
+def view_as_json(view: "View") -> dict[str, Any]:
+    game, player = view.book.fields["game"], view.book.fields["player"]
+    of_the_game = [game["winners"], game["order"], game["active"], *_own(view, "game")]
+    categories = (player[name] for name in view.book.scenario.categories)
+    of_players = [player["vp"], player["out"], *categories, *_own(view, "player")]
+    return {
+        "scenario": view.book.scenario.id,
+        "phase": view.phase,
+        "turn": view.turn,
+        "over": view.over,
+        **_fields(view, GAME, of_the_game),
+        **_pieces(view, GAME),
+        "players": {
+            view.name(seat): _fields(view, seat, of_players) | _pieces(view, seat) for seat in view.seats
+        },
+        "ledger": [
+            {
+                "line": s.number,
+                "player": view.name(s.seat),
+                "vp": s.points,
+                "turn": s.turn,
+                "why": s.why,
+                "void": s.void,
+            }
+            for s in view.ledger()
+        ],
+        "log": [line.text for line in view.log()],
+        "clock": None,
+    }
+
+
+def _own(view: "View", owner: str) -> list[Field]:
+    return [field for field in view.book.fields[owner].values() if field.spec and not field.spec.internal]
+
+
+def _pieces(view: "View", holder: int) -> dict[str, Any]:
+    return {
+        spec.plural: {
+            view.name(piece): _fields(view, piece, _own(view, kind)) for piece in view.pieces(kind, holder)
+        }
+        for kind, spec in view.book.scenario.pieces.items()
+        if spec.owned == (holder != GAME)
+    }
+
+
+def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for field in fields:
+        key = (field.spec and field.spec.view_as) or field.name
+        if found.get(key) is None:
+            found[key] = _named(view, field, view.read(thing, field))
+    return found
+
+
+def _named(view: "View", field: Field, value: FieldValue) -> FieldValue:
+    kind = (field.type.item or field.type).name
+    if kind != "player" and kind not in view.book.scenario.pieces:
+        return list(value) if isinstance(value, tuple) else value
+    if isinstance(value, tuple):
+        return [item and view.name(item) for item in value]
+    return value and view.name(value)

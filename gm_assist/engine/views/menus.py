@@ -1,0 +1,201 @@
+"""What one viewer can do now: the menu, the natural next step, and what `next` would settle."""
+
+from typing import NamedTuple
+
+from gm_assist.engine.arguments.kinds import PieceKind
+from gm_assist.engine.arguments.param import SingleParam
+from gm_assist.engine.compile.arguments import OwnPieceParam
+from gm_assist.engine.model.state import NEWS, OLD_NEWS, kind_of_thing
+from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.rules.action import (
+    ACTOR,
+    Action,
+    Command,
+    explain_refusal,
+    open_choices,
+    refusal_reason,
+    unavailable_reason,
+)
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.turns import next_to_go, still_to_go
+from gm_assist.errors import Illegal
+from gm_assist.scenario.field_store import GAME, Args
+from gm_assist.text import listing
+
+
+class MenuEntry(NamedTuple):
+    action: Action
+    closed: str | None = None
+    """Why it cannot be taken now."""
+    forceable: bool = False
+
+
+class PieceMove(NamedTuple):
+    action: Action
+    args: Args
+    target: int | None
+    refusal: Illegal | None
+
+
+def acting_piece(action: Action) -> tuple[str, str] | None:
+    """For an action that one of its player's pieces takes: that argument's name, and the kind of piece."""
+    param = next(iter(action.params[1:2]), None)
+    if isinstance(param, OwnPieceParam) and isinstance(param.kind, PieceKind) and not param.optional:
+        return param.name, param.kind.name
+    return None
+
+
+class Menu:
+    def __init__(self, game: Game, viewer: int) -> None:
+        self._game, self._things = game, game.state.things
+        self.book, self.viewer = game.book, viewer
+        self._phase: str = self._things[GAME]["phase"]
+
+    def is_private(self, action: Action) -> bool:
+        return bool(action.private(self._things, {}))
+
+    def entries(self, menu: str = "now") -> list[MenuEntry]:
+        """This phase's actions: public ones for the table, secret ones for a player, all for the referee."""
+        return [
+            self.entry(action)
+            for action in self.book.actions.values()
+            if action.menu == menu and self.lists(action) and self._mine(action)
+        ]
+
+    def lists(self, action: Action) -> bool:
+        things = self._things
+        return (
+            self._phase in action.phases
+            and action.in_play(things)
+            and bool(action.offered(things, self._own(action)))
+        )
+
+    def entry(self, action: Action) -> MenuEntry:
+        error = unavailable_reason(action, self._things, self._own(action), self.book.wording)
+        return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
+
+    def is_done(self, entry: MenuEntry) -> bool:
+        """A step that the phase was owed has been taken, and cannot be taken again."""
+        return bool(
+            entry.closed and entry.action.default is not None and entry.action.owed
+        ) and not open_choices(entry.action, self._things)
+
+    def moves_of(self, piece: int) -> list[PieceMove]:
+        """What one of a player's pieces can do, and to which other piece."""
+        things, wording, moves = self._things, self.book.wording, []
+        for action in (entry.action for entry in self.entries()):
+            if (own := acting_piece(action)) and own[1] == kind_of_thing(things, piece):
+                args = {ACTOR: things[piece]["owner"], own[0]: piece}
+                error, target = (
+                    unavailable_reason(action, things, args, wording),
+                    next(iter(action.params[2:]), None),
+                )
+                if error or not (isinstance(target, SingleParam) and isinstance(target.kind, PieceKind)):
+                    moves.append(PieceMove(action, args, None, error))
+                    continue
+                ways = ((other, {**args, target.name: other}) for other in target.options(things, args))
+                moves += [
+                    PieceMove(action, way, other, None)
+                    for other, way in ways
+                    if not refusal_reason(action, things, way)
+                ]
+        return moves
+
+    def interrupts(self) -> list[Action]:
+        return [
+            action
+            for action in self.book.actions.values()
+            if action.interrupt and self._phase in action.phases
+        ]
+
+    def on_slips(self) -> tuple[Action, bool] | None:
+        """The secret choice of this phase that can be made on paper, and whether it usually is."""
+        actions = (action for action in self.book.actions.values() if self._phase in action.phases)
+        return next(((a, bool(a.slips(self._things, {}))) for a in actions if a.slips), None)
+
+    def owing(self, action: Action) -> list[int]:
+        return [args[ACTOR] for args in self._open(action)]
+
+    def carries_secret(self, action: Action) -> bool:
+        return action.carries_secret(self._things)
+
+    def by_the_app(self, action: Action) -> bool:
+        return any(param.by_the_app(self._things) for param in action.params)
+
+    def warning(self, action: Action) -> str | None:
+        return action.warns(self._things)
+
+    def refusal(self, command: Command) -> Illegal | None:
+        """What the check says of a command, without carrying it out."""
+        action = self.book.actions[command.action]
+        return explain_refusal(action, self._things, command.args, command.forced, self.book.wording)
+
+    def owed(self) -> Action | None:
+        """The first open choice that this viewer can make now."""
+        for action in self.book.actions.values():
+            if self._mine(action) and any(
+                self.viewer < 0 or args[ACTOR] == self.viewer for args in self._open(action)
+            ):
+                return action
+        return None
+
+    def owes(self, action: Action, seat: int) -> bool:
+        return bool(action.owed and self._phase in action.phases and action.owed(self._things, {ACTOR: seat}))
+
+    def awaited(self, *, on_phones: bool = False) -> list[int]:
+        """The seats that have a new secret to see or a secret move to make. Who they are is public."""
+        actions = [action for action in self.book.actions.values() if self._phase in action.phases]
+        owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
+        return [seat for seat in self._people(on_phones) if seat in owing or self.has_news(seat)]
+
+    def unseen(self) -> list[int]:
+        """The seats at the laptop that have not looked since they got a new secret."""
+        return [seat for seat in self._people(False) if self.has_news(seat)]
+
+    def has_news(self, seat: int) -> bool:
+        player = self._things[seat]
+        return bool(player[NEWS] > max(self._game.looked.get(seat, 0), player[OLD_NEWS]))
+
+    def _people(self, on_phones: bool) -> list[int]:
+        bots, phones = self._game.bots, self._game.phones
+        return [
+            seat
+            for seat in self._things[GAME]["living"]
+            if seat not in bots and (seat in phones) == on_phones
+        ]
+
+    def defaults(self) -> list[str]:
+        """What leaving the phase now would settle."""
+        settled = []
+        for action in self.book.due.get(self._phase, ()):
+            if action.default is not None and (owing := open_choices(action, self._things)):
+                names = listing(self._things[args[ACTOR]]["name"] for args in owing if args)
+                settled.append(f"{action.default_text} for {names}." if names else f"{action.default_text}.")
+        return settled
+
+    def following_player(self) -> int | None:
+        return None if self._things[GAME]["active"] is None else next_to_go(self._things)
+
+    def last_to_activate(self) -> bool:
+        """Whether, in a phase where each player activates once, play has reached the last of them."""
+        once = self._phase in self.book.phases and self.book.phases[self._phase].activations == "once"
+        return once and self._things[GAME]["active"] is not None and not still_to_go(self._things)
+
+    def _mine(self, action: Action) -> bool:
+        if self.viewer == REFEREE or self.is_private(action):
+            return self.viewer != TABLE
+        return self.viewer == TABLE and not any(
+            p.hidden(self._things) and not p.chance for p in action.params
+        )
+
+    def _own(self, action: Action) -> Args:
+        return {ACTOR: self.viewer} if self.viewer > 0 and action.has_actor else {}
+
+    def _open(self, action: Action) -> list[Args]:
+        if self._phase not in action.phases:
+            return []
+        return [
+            args
+            for args in open_choices(action, self._things)
+            if refusal_reason(action, self._things, args) is None
+        ]

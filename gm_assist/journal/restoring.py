@@ -1,0 +1,91 @@
+"""Reads a journal back into a game, as far as the file is sound."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import Opening
+from gm_assist.errors import SaveError, ScenarioError
+from gm_assist.journal.format import FORMAT, KIND, Header, as_tuples, decode_record, is_sealed, time_of
+from gm_assist.library.loading import proven_book
+from gm_assist.text import counted
+
+
+@dataclass(frozen=True, slots=True)
+class RestoredSave:
+    game: Game
+    sound: bytes
+    """The lines that were read, as they are in the file."""
+    rest: bytes
+    """All that follows them."""
+
+    @property
+    def played(self) -> float | None:
+        """When the last sound line was written, if it says."""
+        return time_of(self.sound)
+
+    def last_step(self) -> str:
+        done = self.game.done
+        return (
+            f"{counted(len(done), 'command')}, the last of them: {done[-1].play.label}"
+            if done
+            else "its start"
+        )
+
+    @property
+    def damaged(self) -> bool:
+        """More is wrong than a last line, which is all that a crash can tear."""
+        return len([line for line in self.rest.splitlines() if line.strip()]) > 1
+
+
+def read_journal(path: Path) -> RestoredSave:
+    try:
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise SaveError(f"There is no saved game at {path}.") from None
+    except OSError as error:
+        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
+    return read_lines(path, data)
+
+
+def read_lines(path: Path, data: bytes) -> RestoredSave:
+    first, *lines = data.splitlines(keepends=True) or [b""]
+    game, size = _opening(path, first.removeprefix(b"\xef\xbb\xbf").strip()), len(first)
+    for line in lines:
+        if whole := line.strip():
+            serial = game.serial
+            try:
+                game.restore(decode_record(serial + 1, whole))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                game.serial = serial
+                break
+        size += len(line)
+    return RestoredSave(game, data[:size], data[size:])
+
+
+def _opening(path: Path, line: bytes) -> Game:
+    damaged = SaveError(
+        f"{path} is damaged in its first line, which holds the scenario, so it cannot be opened."
+    )
+    try:
+        content = json.loads(line)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or content.get("kind") != KIND:
+        raise damaged if KIND.encode() in line[:40] else SaveError(f"{path} is not a gm-assist saved game.")
+    if isinstance(version := content.get("format"), int) and version > FORMAT:
+        raise SaveError(
+            f"{path} was saved by a newer gm-assist, in format {version}; "
+            f"this one reads up to format {FORMAT}. Update gm-assist to open it."
+        )
+    if not is_sealed(line):
+        raise damaged
+    try:
+        header = Header.model_validate(content)
+        book = proven_book(header.scenario)
+        return Game(book, Opening(header.players, int(header.seed), as_tuples(header.events)))
+    except (ValidationError, ScenarioError, ValueError, LookupError, TypeError):
+        raise damaged from None

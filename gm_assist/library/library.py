@@ -1,0 +1,115 @@
+"""The scenarios of some folders, by id. A broken file is kept as its error, and stops nothing else."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Self
+
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import GmError, Invalid, ScenarioError
+from gm_assist.folders import scenarios_folder, shipped_folder
+from gm_assist.library.loading import (
+    checked_document,
+    compile_text,
+    load_scenario,
+    proven_book,
+    read_text,
+)
+from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.text import fold, listing, quoted, suggestion
+
+_SUFFIXES = (".json", ".jsonc")
+SCHEMA_SUFFIX = ".schema.json"
+
+
+def scenario_files(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES)
+    except OSError as error:
+        raise GmError(f"{folder}: the folder cannot be read: {error.strerror}") from None
+    return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(SCHEMA_SUFFIX)]
+
+
+class Books(Mapping[str, Rulebook]):
+    """By id. One that is known to be sound is compiled when it is first wanted."""
+
+    def __init__(self) -> None:
+        self.scenarios: dict[str, Scenario] = {}
+        self._makers: dict[str, Callable[[], Rulebook]] = {}
+
+    def add(self, scenario: Scenario, make: Callable[[], Rulebook]) -> None:
+        self.scenarios[scenario.id], self._makers[scenario.id] = scenario, cache(make)
+
+    def __getitem__(self, name: str) -> Rulebook:
+        return self._makers[self.scenarios[name].id]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.scenarios)
+
+    def __len__(self) -> int:
+        return len(self.scenarios)
+
+
+class Library:
+    def __init__(self, *folders: Path) -> None:
+        self.books = Books()
+        self.paths: dict[str, list[Path]] = {}
+        """The sound files that have each id. Where there are two, neither is in `books`."""
+        self.broken: list[GmError] = []
+        self._unusable: dict[str, GmError] = {}
+        for folder in {folder.resolve(): folder for folder in folders}.values():
+            try:
+                for path in scenario_files(folder):
+                    self._add(path)
+            except GmError as error:
+                self.broken.append(error)
+        for name, paths in self.paths.items():
+            if len(paths) > 1:
+                clash = f"{listing(map(str, paths))} have the same id, {quoted(name)}"
+                self._unusable[name] = Invalid(f"{clash}; change one's id, or name a file by its path.")
+                self.broken.append(self._unusable[name])
+                del self.books.scenarios[name]
+
+    @classmethod
+    def standard(cls, more: Sequence[Path] = ()) -> Self:
+        """The package's scenarios, the user's own, and those of any further folders."""
+        return cls(shipped_folder(), *[scenarios_folder()] * scenarios_folder().exists(), *more)
+
+    def find(self, name: str, near: Path | None = None) -> Rulebook:
+        """By id, or by a file's path. A relative one is also looked for in the folder `near`."""
+        return self.books.get(fold(name)) or load_scenario(self.path_of(name, near))
+
+    def path_of(self, name: str, near: Path | None = None) -> Path:
+        if fold(name) in self.books.scenarios:
+            return self.paths[fold(name)][0]
+        if error := self._unusable.get(fold(name)):
+            raise Invalid(str(error))
+        path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
+        if found := next((one for one in (path, (near or Path()) / path) if os.path.isfile(one)), None):  # noqa: PTH113
+            return found
+        if name.lower().endswith(_SUFFIXES) or len(path.parts) > 1:
+            return path
+        raise Invalid(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
+
+    def _add(self, path: Path) -> None:
+        names = [path.stem]
+        try:
+            if (document := checked_document(path)) is not None:
+                scenario = Scenario.model_validate(document)
+                self.books.add(scenario, partial(proven_book, document))
+            else:
+                text = read_text(path)
+                names += [str(text.document.get("id"))[:100]] if isinstance(text.document, dict) else []
+                scenario = (book := compile_text(text)).scenario
+                self.books.add(scenario, lambda: book)
+        except ScenarioError as error:
+            self.broken.append(error)
+            self._unusable |= dict.fromkeys(map(fold, names), error)
+        else:
+            self.paths.setdefault(scenario.id, []).append(path)
+
+
+def in_brief(error: GmError) -> str:
+    first, *others = str(error).splitlines()
+    return first + f' (and {len(others)} more, which "gm-assist check" lists)' * bool(others)

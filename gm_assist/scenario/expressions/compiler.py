@@ -1,0 +1,285 @@
+"""Compiles the expressions, templates and field paths of one scenario into functions."""
+
+import ast
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from types import CodeType, FunctionType
+from typing import NamedTuple, NoReturn
+
+from gm_assist.errors import RuleFault, SecretFault
+from gm_assist.scenario.expressions.functions import RUNTIME
+from gm_assist.scenario.expressions.lookups import Code
+from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.scope import FieldLookup, FieldRead, Scope, path_of, proven_not_none
+from gm_assist.scenario.expressions.translator import Translator
+from gm_assist.scenario.expressions.types import TEXT, Type
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.limits import (
+    COSTLIEST_EXPRESSION,
+    COSTLIEST_FILE,
+    MOST_EXPRESSIONS,
+)
+from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
+from gm_assist.text import quoted
+
+_LIST_OF_TEXT = 20_000
+"""What one costs to keep, since it can be a hundred thousand characters long."""
+
+_CALL = 3
+"""How much slower a step is in an expression that calls Python functions."""
+_SLOW_CALLS = ("times", "look_up", "lower", "after", "answered")
+
+_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+_REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has no such row"}
+_FUNCTION = """\
+def run(T, A, deferred=None):
+    try:
+        return {python}
+    except FAULTS as error:
+        fault({source!r}, {path!r}, error)
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    run: Evaluator
+    type: Type
+    cost: int
+    reads: frozenset[FieldRead]
+    names: frozenset[str]
+    """The names from its scope that it uses."""
+    relies_on: frozenset[str]
+    """The paths that it takes for not None."""
+    may_fail: bool
+    """It multiplies or divides, which the types cannot show to be safe."""
+    proves: tuple[str, ...] = ()
+    """The paths that are not None when it holds."""
+    source: str = ""
+    path: str = ""
+    """Where it stands in the file."""
+    words: str = ""
+    """Of a template: its words, with the type of each value in its place, as in `{player} flees`."""
+
+
+class Place(NamedTuple):
+    """A field to write to, such as `me.ally.vp` or `me[colour]`."""
+
+    holder: Expression
+    names: tuple[str, ...]
+    """The fields that it can be."""
+    chooser: Expression | None
+    """Gives the field's name, where that is in brackets."""
+    whose: str
+    """The holder as it is spelled, if that is a chain of names."""
+
+
+def _unusable(things: FieldStore, args: Args) -> NoReturn:
+    raise RuleFault("The scenario has a fault here.")
+
+
+def _first_call(things: FieldStore, args: Args, deferred: "_Deferred") -> FieldValue:
+    return deferred.compiled()(things, args)
+
+
+class _Deferred:
+    """Python's own compiling is half the cost of loading, and most expressions are never run in one sitting.
+
+    So `run` begins as a stub, and on its first call is given its real code in place.
+    """
+
+    def __init__(self, namespace: dict[str, object], python: str, source: str, path: str) -> None:
+        self._parts = {"python": python, "source": source, "path": path}
+        self.run = FunctionType(_first_call.__code__, namespace, "run", (self,))
+
+    def compiled(self) -> Evaluator:
+        with warnings.catch_warnings(action="ignore"):
+            module = compile(_FUNCTION.format(**self._parts), "<scenario>", "exec")
+        self.run.__code__ = next(one for one in module.co_consts if isinstance(one, CodeType))
+        return self.run
+
+
+class Compiler:
+    def __init__(self, fields: FieldLookup, about: dict[tuple[str, str], str], problems: Problems) -> None:
+        self._fields, self._problems = fields, problems
+        faults = (TypeError, LookupError, ArithmeticError)
+        self._namespace = {
+            **RUNTIME,
+            "ABOUT": about,
+            "TABLES": fields.tables,
+            "FAULTS": faults,
+            "fault": self._fault,
+        }
+        self.cost = 0
+        """Of working out everything that has been compiled so far."""
+        self.reads: list[FieldRead] = []
+        """Of everything that has been compiled so far, in order."""
+        self.costs: Counter[str] = Counter()
+        """By path: the steps that it takes to work out what is there, for each player if it is a player's."""
+        self._count = 0
+        self._concealed: set[tuple[str, str]] = set()
+
+    def conceal(self, expression: Expression) -> None:
+        """If it cannot be worked out, the refusal does not say why."""
+        self._concealed.add((expression.source, expression.path))
+
+    @contextmanager
+    def only_for_show(self) -> Iterator[None]:
+        """For words, or a cursor's place. They decide nothing, so they are left out of `reads`."""
+        before = len(self.reads)
+        try:
+            yield
+        finally:
+            del self.reads[before:]
+
+    def _fault(self, source: str, path: str, error: Exception) -> NoReturn:
+        if (source, path) in self._concealed:
+            raise SecretFault from None
+        reason = _REASONS.get(type(error), "a value is missing or too large")
+        where = f" (at {path})" if path else ""
+        raise RuleFault(
+            f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
+        ) from None
+
+    def publish(self, name: str, expression: Expression) -> None:
+        """Lets later expressions call this one."""
+        self._namespace[name] = expression.run
+
+    def expression(self, source: str, scope: Scope, wanted: Type | None = None) -> Expression:
+        """Where the type is known, a mistake is noted and a stand-in given, so that the reading goes on."""
+        proves: tuple[str, ...] = ()
+        try:
+            tree = parse(source)
+            proves = proven_not_none(tree, True)
+            return self._compile(
+                source,
+                scope,
+                lambda t: t.typed(tree, wanted, scope) if wanted else t.translate(tree, scope),
+                proves,
+            )
+        except Mistake as mistake:
+            return self._stand_in(source, mistake, wanted, proves)
+
+    def unused(self, source: str, scope: Scope) -> Expression:
+        """An expression that is only examined. It is never run, and costs the file nothing."""
+        translator = Translator(self._fields)
+        kind = translator.translate(parse(source), scope).type
+        reads, names = frozenset(translator.reads), frozenset(translator.names)
+        return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
+
+    def conjuncts(self, source: str) -> list[str]:
+        """The parts of a condition that `and` joins."""
+        tree = parse(source)
+        joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
+        return (
+            [ast.unparse(part) for part in tree.values]
+            if isinstance(tree, ast.BoolOp) and joined
+            else [source]
+        )
+
+    def longest(self, items: Expression) -> int:
+        assert items.type.item is not None
+        return Translator(self._fields).longest(parse(items.source), items.type.item)
+
+    def template(self, source: str, scope: Scope) -> Expression:
+        """Words with `{expressions}` in them. The result gives a `Phrase`."""
+
+        words = source
+
+        def translate(translator: Translator) -> Code:
+            nonlocal words
+            codes: list[Code] = []
+
+            def slot(found: re.Match[str]) -> str:
+                if found[0] in ("{{", "}}"):
+                    return found[0]
+                if found[1] is None:
+                    raise Mistake(
+                        f'{quoted(source)} has a stray brace; write "{found[0] * 2}" for a real one'
+                    )
+                codes.append(translator.translate(parse(found[1]), scope))
+                return "{" + (codes[-1].type.item or codes[-1].type).name + "}"
+
+            words = _BRACES.sub(slot, source)
+            values = "".join(f"{code.python}, " for code in codes)
+            cost = sum(code.cost + _weight(code.type) for code in codes) + len(words) // 20
+            return Code(f"({words!r}, ({values}))", Type("phrase"), cost)
+
+        try:
+            compiled = self._compile(source, scope, translate)
+            return replace(compiled, words=words)
+        except Mistake as mistake:
+            return self._stand_in(source, mistake, Type("phrase"))
+
+    def place(self, source: str, scope: Scope) -> Place:
+        tree = parse(source)
+        if not isinstance(tree, ast.Attribute | ast.Subscript):
+            raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
+        if isinstance(tree, ast.Attribute):
+            return Place(
+                self._compile(source, scope, lambda t: t.holder(tree.value, scope)),
+                (tree.attr,),
+                None,
+                path_of(tree.value),
+            )
+        holder, _, names = Translator(self._fields).chosen(tree.value, tree.slice, scope)
+        return Place(
+            self._compile(source, scope, lambda t: t.holder(holder, scope)),
+            names,
+            self._compile(source, scope, lambda t: t.chosen(tree.value, tree.slice, scope)[1]),
+            path_of(holder),
+        )
+
+    def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
+        """An expression that gives one of a fixed list of names, and that list."""
+        tree = parse(source)
+        names = Translator(self._fields).index(tree, scope)[1]
+        return self._compile(source, scope, lambda t: t.index(tree, scope)[0]), names
+
+    def _stand_in(
+        self, source: str, mistake: Mistake, kind: Type | None, proves: tuple[str, ...] = ()
+    ) -> Expression:
+        mistake.about = source
+        if kind is None or not self._problems.path:
+            raise mistake
+        self._problems.note(mistake)
+        return Expression(_unusable, kind, 1, frozenset(), frozenset(), frozenset(), False, proves, source)
+
+    def _compile(
+        self, source: str, scope: Scope, translate: Callable[[Translator], Code], proves: tuple[str, ...] = ()
+    ) -> Expression:
+        translator = Translator(self._fields)
+        code = translate(translator)
+        cost = (code.cost + _weight(code.type) + 2) * scope.rounds
+        if code.cost > COSTLIEST_EXPRESSION or cost > COSTLIEST_FILE // 2:
+            raise Mistake(f"{quoted(source)} could take too long to work out; use fewer loops within loops")
+        self.cost, self._count = self.cost + cost, self._count + 1
+        if self.cost > COSTLIEST_FILE or self._count > MOST_EXPRESSIONS:
+            self._problems.note(
+                Mistake("the rules up to here could take too long; use fewer rules and loops")
+            )
+            raise TooManyProblems
+        self.reads += translator.reads
+        players = self._fields.scenario.players.max if scope.each_player else 1
+        calls = any(f"{name}(" in code.python for name in _SLOW_CALLS) or "_OF_" in code.python
+        self.costs[self._problems.path] += cost * players * (_CALL if calls else 1)
+        run = _Deferred(self._namespace, code.python, source, self._problems.path).run
+        return Expression(
+            run,
+            code.type,
+            code.cost,
+            frozenset(translator.reads),
+            frozenset(translator.names),
+            frozenset(translator.relies_on),
+            translator.may_fail,
+            proves,
+            source,
+            self._problems.path,
+        )
+
+
+def _weight(kind: Type) -> int:
+    return 0 if kind.item is None else _LIST_OF_TEXT if kind.item == TEXT else 20

@@ -1,0 +1,157 @@
+"""The half of translating that finds things: names, fields, pieces, sets and tables."""
+
+import ast
+from abc import ABC, abstractmethod
+from functools import reduce
+from typing import NamedTuple
+
+from gm_assist.scenario.expressions.scope import GLOBALS, FieldLookup, FieldRead, Scope, path_of
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, Type, common_type, list_of, require_type
+from gm_assist.scenario.problems import Mistake
+from gm_assist.text import fold, quoted, suggestion
+
+_JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
+
+
+class Code(NamedTuple):
+    python: str
+    type: Type
+    cost: int = 1
+
+
+class Lookups(ABC):
+    def __init__(self, fields: FieldLookup) -> None:
+        self.fields = fields
+        self.reads: set[FieldRead] = set()
+        self.names: set[str] = set()
+        self.relies_on: set[str] = set()
+        self.may_fail = False
+
+    def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> Code:
+        code = self.translate(node, scope)
+        if code.type != wanted:
+            require_type(code.type, wanted, ast.unparse(node))
+        return code
+
+    def holder(self, node: ast.expr, scope: Scope) -> Code:
+        """Something that has fields."""
+        if isinstance(node, ast.Name) and node.id in ("game", "options"):
+            return Code("0", Type(node.id))
+        code = self.translate(node, scope)
+        wanted = code.type.surely() if code.type.name in self.fields.pieces else PLAYER
+        require_type(code.type, wanted, ast.unparse(node))
+        return code
+
+    def index(self, node: ast.expr, scope: Scope) -> tuple[Code, tuple[str, ...]]:
+        """For the brackets of `x[name]`: the Python that gives a field's name, and all that it can give."""
+        code = self.translate(node, scope)
+        require_type(code.type, code.type.surely(), ast.unparse(node))
+        if (piece := self.fields.pieces.get(code.type.name)) and piece.names:
+            return code._replace(python=f"T[{code.python}]['name']"), tuple(piece.names)
+        if not code.type.members:
+            raise Mistake(f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece")
+        return code, code.type.members
+
+    def chosen(self, node: ast.expr, index: ast.expr, scope: Scope) -> tuple[ast.expr, Code, tuple[str, ...]]:
+        """For `x[name]` and `x.family[name]`: the holder, what gives the field's name, and all that can."""
+        key, names = self.index(index, scope)
+        if isinstance(node, ast.Attribute) and (
+            per := self.fields.family(self.holder(node.value, scope).type.name, node.attr)
+        ):
+            if isinstance(index, ast.Constant) and per.name in self._named_pieces().values():
+                self._piece(per.name, str(index.value))
+            else:
+                require_type(key.type, per, ast.unparse(index))
+            python = f"({node.attr + '_'!r} + lower({key.python}))"
+            return node.value, key._replace(python=python), tuple(f"{node.attr}_{fold(one)}" for one in names)
+        return node, key, names
+
+    def _named_pieces(self) -> dict[str, str]:
+        """The kinds that are on the table from the start and nobody's, by their plurals."""
+        return {
+            spec.plural: kind for kind, spec in self.fields.pieces.items() if spec.names and not spec.owned
+        }
+
+    def _piece(self, kind: str, name: str) -> Code:
+        spec = self.fields.pieces[kind]
+        if name not in spec.names:
+            raise Mistake(f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}")
+        return Code(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", Type(kind))
+
+    def _members(self, name: str) -> Code:
+        if not (kind := self.fields.type_named(name)).members:
+            raise Mistake(f'{quoted(name)} is not a set; name one of those under "values"')
+        return Code(repr(kind.members), list_of(kind))
+
+    def _looked_up(self, node: ast.expr, scope: Scope) -> Code:
+        keys: list[ast.expr] = []
+        while isinstance(node, ast.Subscript):
+            keys.insert(0, node.slice)
+            node = node.value
+        name, tables = path_of(node).removeprefix("tables."), self.fields.tables
+        if name not in tables:
+            raise Mistake(f"{quoted(name)} is not a table{suggestion(name, tables)}")
+        if len(keys) != len(tables[name].keys):
+            raise Mistake(
+                f"{quoted(name)} has other rows; write tables.{name}{'[…]' * len(tables[name].keys)}"
+            )
+        codes = []
+        for key, words in zip(keys, tables[name].keys, strict=True):
+            code, names = (self.typed(key, NUMBER, scope), ()) if words is None else self.index(key, scope)
+            if missing := [one for one in names if not {one, "else"} & (words or set())]:
+                raise Mistake(
+                    f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
+                )
+            codes.append(code)
+        self.may_fail = True
+        python = f"TABLES[{name!r}].look_up({', '.join(code.python for code in codes)})"
+        return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
+
+    def _narrowed(self, node: ast.expr, code: Code, scope: Scope) -> Code:
+        if code.type.optional and (path := path_of(node)) in scope.proven:
+            self.relies_on.add(path)
+            return code._replace(type=code.type.surely())
+        return code
+
+    def _name(self, name: str, scope: Scope) -> Code:
+        if name in scope.loops:
+            return Code(f"each_{name}", scope.names[name])
+        if name in scope.names:
+            self.names.add(name)
+            return Code(f"A[{'me' if name == scope.holder else name!r}]", scope.names[name])
+        if name == "opp":
+            return self._field(ast.Name("me"), name, scope)
+        if name in (lists := [*GLOBALS, *(piece.plural for piece in self.fields.pieces.values())]):
+            return self._field(ast.Name("game"), name, scope)
+        known = [*scope.names, *lists, "game", "options"]
+        if name in _JSON_WORDS:
+            raise Mistake(f'{quoted(name)} is not a name here; did you mean "{_JSON_WORDS[name]}"?')
+        if name in self.fields.quotable:
+            raise Mistake(
+                f"{quoted(name)} is not a name here; write a member of a set in quotes, as '{name}'"
+            )
+        raise Mistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
+
+    def _field(self, node: ast.expr, name: str, scope: Scope) -> Code:
+        holder = self.holder(node, scope)
+        access = self.fields.access(holder.type.name, name)
+        self.reads.add(FieldRead(path_of(node), holder.type.name, name))
+        if scope.answered and access.asked:
+            return Code(f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1)
+        self.may_fail |= access.may_fail
+        return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
+
+    def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
+        node, key, names = self.chosen(node, index, scope)
+        holder = self.holder(node, scope)
+        for name in names:
+            self.fields.stored(holder.type.name, name)
+        fields = [self.fields.access(holder.type.name, name) for name in names]
+        self.reads.update(FieldRead(path_of(node), holder.type.name, name) for name in names)
+        asked = scope.answered and all(field.asked for field in fields)
+        kind = reduce(common_type, (field.type.surely() if asked else field.type for field in fields))
+        python = "answered(T[{}], {})" if asked else "T[{}][{}]"
+        return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
+
+    @abstractmethod
+    def translate(self, node: ast.expr, scope: Scope) -> Code: ...

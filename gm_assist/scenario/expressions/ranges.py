@@ -1,0 +1,209 @@
+"""Works out how small and how large a number can be, to tell whether an expression can ever fail."""
+
+import ast
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import NamedTuple
+
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.lookup_tables import LookupTable
+from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.scope import path_of
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, MOST_PLAYERS
+
+
+class Range(NamedTuple):
+    """The least and the most that a number can be."""
+
+    low: float = -inf
+    high: float = inf
+
+    def within(self, other: "Range") -> bool:
+        return other.low <= self.low and self.high <= other.high
+
+
+def range_of_field(field: Field) -> Range:
+    """The format's own bound of a million is beyond any real game, and counts as none."""
+    return Range(field.least if field.least > -LARGEST else -inf, field.most if field.most < LARGEST else inf)
+
+
+_OPPOSITE = {
+    ast.Lt: ast.GtE,
+    ast.LtE: ast.Gt,
+    ast.Gt: ast.LtE,
+    ast.GtE: ast.Lt,
+    ast.Eq: ast.NotEq,
+    ast.NotEq: ast.Eq,
+}
+_MIRRORED = {
+    ast.Lt: ast.Gt,
+    ast.LtE: ast.GtE,
+    ast.Gt: ast.Lt,
+    ast.GtE: ast.LtE,
+    ast.Eq: ast.Eq,
+    ast.NotEq: ast.NotEq,
+}
+_ENGINES_OWN = {"seat": Range(1, MOST_PLAYERS), "turn": Range(0, inf), "vp": Range(0, inf)}
+
+Comparison = tuple[str, type[ast.cmpop], ast.expr]
+"""Something that is known to hold, with its left side spelled out."""
+
+
+class Ranges:
+    """What is known of the numbers in one expression."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, expression: Expression, known: Iterable[Comparison] = ()
+    ) -> None:
+        self._vocabulary, self._expression, self._known = vocabulary, expression, tuple(known)
+
+    def given(self, condition: ast.expr, outcome: bool = True) -> "Ranges":
+        return Ranges(self._vocabulary, self._expression, (*self._known, *_comparisons(condition, outcome)))
+
+    def of(self, node: ast.expr) -> Range:
+        (low, high), spelled = self._unconditional(node), ast.unparse(node)
+        for _, op, other in (known for known in self._known if known[0] == spelled):
+            bound = Ranges(self._vocabulary, self._expression)._unconditional(other)
+            if op in (ast.Gt, ast.GtE, ast.Eq):
+                low = max(low, bound.low + (op is ast.Gt))
+            if op in (ast.Lt, ast.LtE, ast.Eq):
+                high = min(high, bound.high - (op is ast.Lt))
+            if op is ast.NotEq and bound.low == bound.high:
+                low, high = low + (low == bound.low), high - (high == bound.low)
+        return Range(low, high)
+
+    def failure(self, node: ast.expr) -> str | None:
+        """How it could fail to be worked out, to follow "can"."""
+        return next(self._failures(node), None)
+
+    def _failures(self, node: ast.AST) -> Iterator[str]:
+        match node:
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                yield from self._failures(test)
+                yield from self.given(test)._failures(body)
+                yield from self.given(test, False)._failures(orelse)
+                return
+            case ast.BoolOp(op=op, values=values):
+                ranges = self
+                for value in values:
+                    yield from ranges._failures(value)
+                    ranges = ranges.given(value, isinstance(op, ast.And))
+                return
+            case ast.ListComp() | ast.GeneratorExp():
+                ranges, clause = self, node.generators[0]
+                for part in (clause.iter, *clause.ifs, node.elt):
+                    yield from ranges._failures(part)
+                    ranges = ranges.given(part)
+                return
+            case ast.BinOp(op=ast.FloorDiv() | ast.Mod(), right=divisor) if self._can_be_zero(divisor):
+                yield "divide by zero"
+            case ast.BinOp(op=ast.Mult()) if self._can_overflow(node):
+                yield "make a number that is too large"
+            case ast.Subscript() if self._can_miss_a_row(node):
+                yield "find no row in its table"
+        for child in ast.iter_child_nodes(node):
+            yield from self._failures(child)
+
+    def _can_be_zero(self, node: ast.expr) -> bool:
+        low, high = self.of(node)
+        differs = (
+            self.of(other) for left, op, other in self._known if (left, op) == (ast.unparse(node), ast.NotEq)
+        )
+        return low <= 0 <= high and Range(0, 0) not in differs
+
+    def _can_overflow(self, node: ast.BinOp) -> bool:
+        """No two stored numbers are too large to multiply, so it takes a third."""
+        products = sum(isinstance(one, ast.Mult) for one in ast.walk(node))
+        return products > 1 and not self.of(node).within(Range(-(LARGEST**2), LARGEST**2))
+
+    def _can_miss_a_row(self, node: ast.Subscript) -> bool:
+        table, keys = self._table_of(node)
+        return table is not None and not table.has_rows([self.of(key) for key in keys])
+
+    def _table_of(self, node: ast.expr) -> tuple[LookupTable | None, list[ast.expr]]:
+        keys: list[ast.expr] = []
+        while isinstance(node, ast.Subscript):
+            keys.insert(0, node.slice)
+            node = node.value
+        holder, _, name = path_of(node).partition(".")
+        return self._vocabulary.tables.get(name) if holder == "tables" else None, keys
+
+    def _unconditional(self, node: ast.expr) -> Range:
+        match node:
+            case ast.Constant(value=int() as number):
+                return Range(number, number)
+            case ast.UnaryOp(op=ast.USub(), operand=operand):
+                return Range(-self.of(operand).high, -self.of(operand).low)
+            case ast.BinOp():
+                return self._of_arithmetic(node)
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                one, other = self.given(test).of(body), self.given(test, False).of(orelse)
+                return Range(min(one.low, other.low), max(one.high, other.high))
+            case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_] as args):
+                pick, ranges = min if name == "min" else max, [self.of(arg) for arg in args]
+                return Range(pick(one.low for one in ranges), pick(one.high for one in ranges))
+            case ast.Call(func=ast.Name(id="len"), args=[items]):
+                seats = self._vocabulary.scenario.players
+                return Range(seats.min, seats.max) if path_of(items) == "players" else Range(0, LONGEST_LIST)
+            case ast.Call(
+                func=ast.Name(id="sum"), args=[ast.GeneratorExp(elt=item) | ast.ListComp(elt=item)]
+            ):
+                return Range(0 if self.of(item).low >= 0 else -inf, inf)
+            case ast.Subscript() if (table := self._table_of(node)[0]) is not None:
+                numbers = table.numbers()
+                return Range(min(numbers, default=-inf), max(numbers, default=inf))
+            case ast.Attribute(value=holder, attr=name):
+                return self._of_field(path_of(holder), name)
+            case ast.Name(id="turn"):
+                return _ENGINES_OWN["turn"]
+        return Range()
+
+    def _of_arithmetic(self, node: ast.BinOp) -> Range:
+        a, b = self.of(node.left), self.of(node.right)
+        match node.op:
+            case ast.Add():
+                return Range(a.low + b.low, a.high + b.high)
+            case ast.Mult():
+                products = [x * y if x and y else 0 for x in a for y in b]
+                return Range(min(products), max(products))
+            case ast.Sub():
+                left, right = ast.unparse(node.left), ast.unparse(node.right)
+                tests = (op for one, op, other in self._known if (one, ast.unparse(other)) == (left, right))
+                no_less = any(op in (ast.Gt, ast.GtE) for op in tests)
+                return Range(max(a.low - b.high, 0 if no_less else -inf), a.high - b.low)
+            case ast.Mod() if b.low >= 0:
+                return Range(0, b.high - 1)
+            case ast.FloorDiv() if b.low >= 0:
+                return Range(min(a.low, 0), max(a.high, 0))
+        return Range()
+
+    def _of_field(self, holder: str, name: str) -> Range:
+        read = next(
+            (one for one in self._expression.reads if (one.holder, one.field) == (holder, name)), None
+        )
+        if read is None:
+            return Range()
+        field = self._vocabulary.fields[read.owner][name]
+        if field.derived:
+            return Ranges(self._vocabulary, field.derived).of(parse(field.derived.source))
+        if option := read.owner == "options" and self._vocabulary.scenario.options.get(name):
+            return Range(option.min, option.max)
+        return range_of_field(field) if field.spec else _ENGINES_OWN.get(name, Range())
+
+
+def _comparisons(node: ast.expr, outcome: bool) -> Iterator[Comparison]:
+    """What is known when a condition comes out this way, each from both of its sides."""
+    match node:
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            yield from _comparisons(operand, not outcome)
+        case ast.BoolOp(op=joiner, values=values) if isinstance(joiner, ast.And) == outcome:
+            for value in values:
+                yield from _comparisons(value, outcome)
+        case ast.Compare(left=left, ops=ops, comparators=others) if outcome or len(ops) == 1:
+            for one, op, other in zip([left, *others], ops, others, strict=False):
+                if type(op) in _OPPOSITE:
+                    sign = type(op) if outcome else _OPPOSITE[type(op)]
+                    yield ast.unparse(one), sign, other
+                    yield ast.unparse(other), _MIRRORED[sign], one

@@ -1,0 +1,231 @@
+"""Checks one expression against the whitelist and the types, and writes the Python that works it out.
+
+No text from a file reaches that Python except through `repr`, and it runs without builtins.
+"""
+
+import ast
+from dataclasses import replace
+from functools import reduce
+
+from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
+from gm_assist.scenario.expressions.lookups import Code, Lookups
+from gm_assist.scenario.expressions.scope import (
+    GLOBALS,
+    MARKS_READ,
+    FieldRead,
+    Scope,
+    path_of,
+    proven_not_none,
+)
+from gm_assist.scenario.expressions.types import (
+    EMPTY,
+    NONE,
+    NUMBER,
+    PLAYER,
+    TEXT,
+    YESNO,
+    Type,
+    common_type,
+    list_of,
+    require_type,
+)
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
+from gm_assist.scenario.problems import Mistake
+from gm_assist.text import quoted, suggestion
+
+_ARITHMETIC = {
+    ast.Add: "({} + {})",
+    ast.Sub: "({} - {})",
+    ast.Mult: "times({}, {})",
+    ast.FloorDiv: "({} // {})",
+    ast.Mod: "({} % {})",
+}
+_ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
+
+
+class Translator(Lookups):
+    def translate(self, node: ast.expr, scope: Scope) -> Code:
+        match node:
+            case ast.Constant(value=value):
+                return _constant(value)
+            case ast.Name(id=name):
+                return self._narrowed(node, self._name(name, scope), scope)
+            case ast.Attribute(value=ast.Name(id="values"), attr=name):
+                return self._members(name)
+            case ast.Subscript() if path_of(_root(node)).startswith("tables."):
+                return self._looked_up(node, scope)
+            case ast.Subscript(value=ast.Name(id=name), slice=ast.Constant(value=str() | int() as key)) if (
+                piece := self._named_pieces().get(name)
+            ):
+                return self._piece(piece, str(key))
+            case ast.Attribute(value=holder, attr=name):
+                return self._narrowed(node, self._field(holder, name, scope), scope)
+            case ast.Subscript(value=holder, slice=index):
+                return self._indexed(holder, index, scope)
+            case ast.UnaryOp(op=ast.Not() | ast.USub() as op, operand=operand):
+                sign, kind = ("not ", YESNO) if isinstance(op, ast.Not) else ("-", NUMBER)
+                inner = self.typed(operand, kind, scope)
+                return Code(f"({sign}{inner.python})", kind, inner.cost + 1)
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
+                sure = isinstance(right, ast.Constant) and bool(right.value)
+                self.may_fail |= isinstance(op, ast.Mult) or not (sure or isinstance(op, ast.Add | ast.Sub))
+                a, b = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
+                return Code(_ARITHMETIC[type(op)].format(a.python, b.python), NUMBER, a.cost + b.cost)
+            case ast.BoolOp():
+                return self._logic(node, scope)
+            case ast.Compare():
+                return self._comparison(node, scope)
+            case ast.IfExp(test=test, body=body, orelse=orelse):
+                condition = self.typed(test, YESNO, scope)
+                a = self.translate(body, scope.knowing(proven_not_none(test, True)))
+                b = self.translate(orelse, scope.knowing(proven_not_none(test, False)))
+                python = f"({a.python} if {condition.python} else {b.python})"
+                return Code(python, common_type(a.type, b.type), condition.cost + a.cost + b.cost)
+            case ast.Tuple(elts=elements) | ast.List(elts=elements):
+                return self._list([self.translate(element, scope) for element in elements])
+            case ast.ListComp() | ast.GeneratorExp():
+                return self._loop(node, scope)
+            case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
+                return self._call(name, args, scope)
+        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_instead(node)}")
+
+    def _logic(self, node: ast.BoolOp, scope: Scope) -> Code:
+        needs_all = isinstance(node.op, ast.And)
+        parts = []
+        for value in node.values:
+            parts.append(self.typed(value, YESNO, scope))
+            scope = scope.knowing(proven_not_none(value, needs_all))
+        python = (" and " if needs_all else " or ").join(part.python for part in parts)
+        return Code(f"({python})", YESNO, sum(part.cost for part in parts))
+
+    def _comparison(self, node: ast.Compare, scope: Scope) -> Code:
+        operands = [node.left, *node.comparators]
+        if any(isinstance(operand, ast.Constant) and operand.value is None for operand in operands):
+            scope = replace(scope, answered=False)
+        codes = [self.translate(operand, scope) for operand in operands]
+        for kind in {code.type.name for code in codes}.intersection(self._named_pieces().values()):
+            codes = [  # beside a piece, a quoted word is a piece's name
+                self._piece(kind, node.value)
+                if isinstance(node, ast.Constant) and isinstance(node.value, str)
+                else code
+                for node, code in zip(operands, codes, strict=True)
+            ]
+        python = codes[0].python
+        for index, op in enumerate(node.ops):
+            left, right = codes[index].type, codes[index + 1].type
+            if sign := _ORDERINGS.get(type(op)):
+                for side in (index, index + 1):
+                    require_type(codes[side].type, NUMBER, ast.unparse(operands[side]))
+            elif sign := _EQUALITIES.get(type(op)):
+                common_type(left, right)
+            else:
+                sign = "in" if isinstance(op, ast.In) else "not in"
+                common_type(left, _item(right, operands[index + 1]))
+            python += f" {sign} {codes[index + 1].python}"
+        return Code(f"({python})", YESNO, sum(code.cost + 10 * bool(code.type.item) for code in codes))
+
+    def _list(self, items: list[Code]) -> Code:
+        if not items:
+            return Code("()", EMPTY)
+        if len(items) > LONGEST_LIST:
+            raise Mistake(f"a list holds at most {LONGEST_LIST} items")
+        python = "".join(f"{item.python}, " for item in items)
+        kind = list_of(reduce(common_type, (item.type for item in items)))
+        return Code(f"({python})", kind, sum(item.cost for item in items))
+
+    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, *, most: bool = False) -> Code:
+        clause, *others = node.generators
+        if others or clause.is_async or not isinstance(clause.target, ast.Name):
+            raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
+        source = self.translate(clause.iter, scope)
+        item = _item(source.type, clause.iter)
+        scope = scope.with_name(clause.target.id, item, loop=True)
+        python, cost = f"for each_{clause.target.id} in {source.python}", 0
+        for test in clause.ifs:
+            condition = self.typed(test, YESNO, scope)
+            python, cost = f"{python} if {condition.python}", cost + condition.cost
+            scope = scope.knowing(proven_not_none(test, True))
+        value = self.translate(node.elt, scope)
+        cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
+        if most:
+            require_type(value.type, NUMBER, ast.unparse(node.elt))
+            return Code(f"most([({value.python}, each_{clause.target.id}) {python}])", item.maybe(), cost)
+        return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
+
+    def longest(self, items: ast.expr, item: Type) -> int:
+        """How long a list can be."""
+        if isinstance(items, ast.Tuple | ast.List):
+            return len(items.elts)
+        if isinstance(items, ast.ListComp | ast.GeneratorExp) and path_of(items.elt) == path_of(
+            items.generators[0].target
+        ):
+            return self.longest(items.generators[0].iter, item)
+        if path_of(items).startswith("values."):
+            return len(item.members)
+        if (piece := self.fields.pieces.get(item.name)) and path_of(items).split(".")[-1] == piece.plural:
+            return len(piece.names) * (MOST_PLAYERS if piece.owned else 1) or piece.most
+        return MOST_PLAYERS if path_of(items) in GLOBALS else LONGEST_LIST
+
+    def _call(self, name: str, args: list[ast.expr], scope: Scope) -> Code:
+        if name not in FUNCTIONS:
+            raise Mistake(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
+        if name in ("min", "max") and len(args) > 1:
+            args = [ast.Tuple(args)]
+        if len(args) != 1:
+            raise Mistake(f"{name}() takes one value")
+        if name in FIELD_TESTS:
+            if not isinstance(args[0], ast.Attribute):
+                raise Mistake(f'{name}() takes a field, as in "{name}(me.role)"')
+            holder = self.holder(args[0].value, scope)
+            self.fields.stored(holder.type.name, args[0].attr)
+            self.reads.add(MARKS_READ)
+            return Code(f"T[{holder.python}].get({f'{name}:{args[0].attr}'!r}, False)", YESNO, holder.cost)
+        if name == "most":
+            if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
+                raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
+            return self._loop(args[0], scope, most=True)
+        if name == "after":
+            player = self.typed(args[0], PLAYER, scope)
+            self.reads.add(FieldRead("game", "game", "living"))
+            return Code(f"after(T[0]['living'], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
+        if name == "lower":
+            text = self.typed(args[0], TEXT, scope)
+            return Code(f"lower({text.python})", TEXT, text.cost + 1)
+        given = self.translate(args[0], scope)
+        if name in OF_LISTS:
+            result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))
+            looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
+            return Code(f"{name}({given.python.removeprefix('tuple' * looped)})", result, given.cost + 1)
+        if not given.type.members or given.type.name == "text":
+            raise Mistake("about() takes a member of one of the sets under values")
+        return Code(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)
+
+
+def _constant(value: object) -> Code:
+    if value is None or isinstance(value, bool):
+        return Code(repr(value), NONE if value is None else YESNO)
+    if isinstance(value, int) and value <= LARGEST:
+        return Code(repr(value), NUMBER)
+    if isinstance(value, str) and value.isprintable() and len(value) <= LONGEST_QUOTE:
+        return Code(repr(value), Type("text", members=(value,)))
+    raise Mistake(
+        f"{quoted(repr(value))} is not allowed; use plain text of up to {LONGEST_QUOTE} characters, "
+        f"or a whole number up to {LARGEST}"
+    )
+
+
+def _item(kind: Type, node: ast.expr) -> Type:
+    if kind.item is None or kind.optional:
+        raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
+    return kind.item
+
+
+def _root(node: ast.expr) -> ast.expr:
+    return _root(node.value) if isinstance(node, ast.Subscript) else node
+
+
+def _instead(node: ast.expr) -> str:
+    if isinstance(node, ast.BinOp):
+        return "the arithmetic is + - * // and %, and the logic is and, or and not"
+    return "use fields, arithmetic, comparisons, loops and the functions of the format"

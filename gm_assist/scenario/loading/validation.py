@@ -1,0 +1,197 @@
+"""Checks a document against the schema, says what is wrong in plain words, and mends a copy of it.
+
+The mended copy is never played. It lets the faults that lie deeper be found in the same reading.
+"""
+
+import copy
+import difflib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any, NamedTuple, get_args
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from gm_assist.scenario.limits import MOST_PROBLEMS
+from gm_assist.scenario.paths import WHOLE_FILE, child_path
+from gm_assist.scenario.schema.basics import FORMAT, Part
+from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.text import listing, quoted, suggestion
+
+_WANTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "string_type": "text in double quotes",
+    "bool_type": "true or false",
+    "list_type": "a list in [ ]",
+    "dict_type": "an object in { }",
+    "model_type": "an object in { }",
+}
+_BOUNDS = {
+    "greater_than_equal": "{given} is too small; the least is {ge:g}",
+    "less_than_equal": "{given} is too large; the most is {le:g}",
+    "too_short": "it has too few entries; the least is {min_length}",
+    "too_long": "it has too many entries; the most is {max_length}",
+    "string_too_long": "the text is too long; the most is {max_length:,} characters",
+    "string_pattern_mismatch": "{given} will not do; write one character of {pattern}",
+    "value_error": "{error}",
+}
+_STAND_INS: dict[str, Any] = {
+    **dict.fromkeys(("title", "label", "why", "text", "question", "answer", "name"), "?"),
+    **{"by": "pick", "shown": "never", "side": "?", "percent": 50, "width": 36, "depth": 36},
+    **{"format": FORMAT, "id": "unnamed", "in": "any", "players": {"min": 2, "max": 12}, "min": 2, "max": 12},
+}
+
+
+class Validated(NamedTuple):
+    scenario: Scenario | None
+    """With problems, this is the mended copy, if there could be one."""
+    problems: list[str]
+    doubtful: list[Sequence[str | int]]
+    """The parts whose meaning had to be guessed. What else seems wrong with them may not be."""
+
+
+def validate(document: Any) -> Validated:
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        return Validated(None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], [])
+    problems: list[str] = []
+    doubtful: list[Sequence[str | int]] = []
+    for _ in range(4):
+        try:
+            return Validated(Scenario.model_validate(document), problems, doubtful)
+        except ValidationError as error:
+            faults = error.errors(include_url=False)[:MOST_PROBLEMS]
+        by_place: dict[tuple[str | int, ...], list[ErrorDetails]] = {}
+        for fault in faults:
+            by_place.setdefault(_place(document, fault), []).append(fault)
+        original, document = document, copy.deepcopy(document)
+        renamed = {
+            (*place[:-1], _meant(original, place))
+            for place, own in by_place.items()
+            if own[0]["type"] == "extra_forbidden"
+        }
+        for place, own in by_place.items():
+            if own[0]["type"] == "missing" and place in renamed:
+                continue
+            path = reduce(child_path, place, "") or WHOLE_FILE
+            if not any(problem.startswith(f"{path}: ") for problem in problems):
+                problems.append(f"{path}: {_worded(place, own)}")
+            if not _mend(document, place, own[0]):
+                doubtful.append(place[:-1] or place)
+    later = [f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first"]
+    return Validated(None, problems + later * isinstance(document, dict), doubtful)
+
+
+def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
+    """Pydantic adds steps of its own, for unions and for a single value that stands for a list."""
+    place: list[str | int] = []
+    for step in fault["loc"]:
+        if isinstance(document, dict | list) and step in (
+            document if isinstance(document, dict) else range(len(document))
+        ):
+            document = document[step]  # type: ignore[index]
+            place.append(step)
+    return (*place, fault["loc"][-1]) if fault["type"] == "missing" else tuple(place)
+
+
+def _parts_in(annotation: Any) -> Iterator[type[Part]]:
+    if isinstance(annotation, type) and not get_args(annotation) and issubclass(annotation, Part):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from _parts_in(inner)
+
+
+def _keys_at(place: Sequence[str | int]) -> list[str]:
+    """The keys that the object at this place can have."""
+    model: type[Part] = Scenario
+    named = False
+    for step in place:
+        fields = {field.alias or name: field for name, field in model.model_fields.items()}
+        if named or step not in fields:
+            named = False
+        elif isinstance(step, str):
+            model = next(_parts_in(fields[step].annotation), model)
+            named = str(fields[step].annotation).startswith("dict[")
+    return [field.alias or name for name, field in model.model_fields.items()]
+
+
+def _holder(document: Any, place: Sequence[str | int]) -> Any:
+    for step in place[:-1]:
+        document = document[step]
+    return document
+
+
+def _meant(document: Any, place: Sequence[str | int]) -> str | None:
+    near = difflib.get_close_matches(str(place[-1]).lower()[:60], _keys_at(place[:-1]), n=1, cutoff=0.7)
+    return near[0] if near and near[0] not in _holder(document, place) else None
+
+
+def _unquoted(fault: ErrorDetails) -> Any:
+    """The number or yes/no that was written as text, if that is the fault."""
+    if not isinstance(fault["input"], str) or fault["type"] not in (
+        "int_type",
+        "float_type",
+        "bool_type",
+        "literal_error",
+    ):
+        return None
+    try:
+        value = json.loads(fault["input"][:30].lower())
+    except ValueError:
+        return None
+    return (
+        value
+        if isinstance(value, int | float) and isinstance(value, bool) == (fault["type"] == "bool_type")
+        else None
+    )
+
+
+def _worded(place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
+    kind, value, context = faults[0]["type"], faults[0]["input"], faults[0].get("ctx", {})
+    given = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else None
+    given = given or (quoted(value) if isinstance(value, str) else json.dumps(value))
+    if kind == "missing":
+        return f'the key "{place[-1]}" is missing; add it'
+    if kind == "extra_forbidden":
+        return f"{quoted(str(place[-1]))} is an unknown key{suggestion(str(place[-1]), _keys_at(place[:-1]))}"
+    if (meant := _unquoted(faults[0])) is not None:
+        noun = "a yes/no" if isinstance(meant, bool) else "a number"
+        return f"{given} is {noun} written as text; write {json.dumps(meant)}, with no quotes"
+    if kind == "string_unicode":
+        return "the text holds a character that cannot be shown; take it out"
+    if kind == "string_type" and isinstance(value, float):
+        return f"{given} will not do here; write a whole number, with no point"
+    if (
+        kind == "literal_error"
+        and isinstance(value, str)
+        and (words := re.findall("'(.*?)'", context["expected"]))
+    ):
+        return f"{given} will not do here{suggestion(value, words)}"
+    if kind in _BOUNDS:
+        return _BOUNDS[kind].format(given=given, **context).replace("^", "").replace("]$", "]")
+    wanted = (_WANTED.get(one["type"]) or one.get("ctx", {}).get("expected") or one["msg"] for one in faults)
+    return f"{given} will not do here; write " + listing(dict.fromkeys(wanted), "or").replace("'", '"')
+
+
+def _mend(document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
+    """Says whether the meaning is certain."""
+    try:
+        holder, key = _holder(document, place), place[-1]
+    except (LookupError, TypeError):
+        return False
+    if not isinstance(holder, dict):
+        return False
+    if fault["type"] == "missing":
+        holder.update({key: _STAND_INS[key]} if key in _STAND_INS else {})
+        return isinstance(_STAND_INS.get(str(key)), str) and key != "id"
+    if fault["type"] == "extra_forbidden" and (meant := _meant(document, place)):
+        holder[meant] = holder.pop(key)
+        return True
+    if (value := _unquoted(fault)) is not None:
+        holder[key] = value
+        return True
+    holder.pop(key, None)
+    return False
