@@ -1,6 +1,6 @@
-"""How fast random bots play, beside OpenSpiel's Python dominoes; and how that scales with cores and games.
+"""How fast random bots play, beside the first release and OpenSpiel's Python dominoes; and how that scales.
 
-Run with `python benchmarks/playtest.py`, after `pip install -e ".[bench]"`.
+Run with `python benchmarks/playtest.py` in a git checkout, after `pip install -e ".[bench]"`.
 """
 
 import json
@@ -9,44 +9,70 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 import pyspiel
 from open_spiel.python.games import block_dominoes  # noqa: F401 - importing it registers the game
 
-from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
-from gm_assist.playtest.runs import make_setup
-from gm_assist.playtest.studies import Study
-
-ROUNDS = 7
+CHECKOUT = Path(__file__).parent.parent
+FIRST_RELEASE = "e8afd5a"
+ROUNDS = 5
 SECONDS = 1.5
+GAMES = {
+    "masquerade": 1500,
+    "alliance-and-betrayal": 250,
+    "malifaux-encounter": 600,
+    "alchemical-machines": 600,
+}
 
 
-def dominoes(seed: int) -> float:
-    """Decisions a second. Dealing the tiles is chance, and is not counted."""
-    game, rng, decisions = pyspiel.load_game("python_block_dominoes"), random.Random(seed), 0
+def dominoes(seed: int) -> tuple[float, float]:
+    """Games and moves a second. Dealing the tiles is chance, and is not counted as a move."""
+    game, rng, games, moves = pyspiel.load_game("python_block_dominoes"), random.Random(seed), 0, 0
     start = time.perf_counter()
     while time.perf_counter() - start < SECONDS:
-        state = game.new_initial_state()
+        state, games = game.new_initial_state(), games + 1
         while not state.is_terminal():
             if state.is_chance_node():
                 actions, chances = zip(*state.chance_outcomes(), strict=True)
                 state.apply_action(rng.choices(actions, chances)[0])
             else:
                 state.apply_action(rng.choice(state.legal_actions()))
-                decisions += 1
-    return decisions / (time.perf_counter() - start)
+                moves += 1
+    seconds = time.perf_counter() - start
+    return games / seconds, moves / seconds
 
 
-def ours(book, seed: int) -> tuple[float, float]:
-    """Decisions and commands a second, as `simulate --jobs 1` plays and counts them."""
-    study = Study([book], [make_setup(book, None, seed, [], [])], 10**6, 1)
-    start = time.perf_counter()
-    for _ in study.run():
-        study.stop = time.perf_counter() - start > SECONDS
-    seconds, found = time.perf_counter() - start, study.findings()
-    return found["decisions"] / seconds, found["commands"] / seconds
+def random_bots(source: Path, scenario: Path, seed: int) -> tuple[float, float]:
+    """Games and commands a second on one core, by the package in `source`, start-up aside."""
+    words = [
+        "simulate",
+        str(scenario),
+        f"--games={GAMES[scenario.stem]}",
+        f"--seed={seed}",
+        "--jobs=1",
+        "--bot=random",
+        "--json",
+    ]
+    found = json.loads(subprocess.check_output([sys.executable, "-m", "gm_assist", *words], cwd=source))
+    return found["games"] / found["timing"]["seconds"], found["commands"] / found["timing"]["seconds"]
+
+
+def against_the_baselines(release: Path) -> None:
+    for name in GAMES:
+        scenario, rounds = release / "scenario_data" / f"{name}.json", []
+        for seed in range(ROUNDS):
+            (games, commands), (released, _) = (
+                random_bots(one, scenario, seed) for one in (CHECKOUT, release)
+            )
+            their_games, moves = dominoes(seed)
+            rounds.append((games, games / released, games / their_games, commands, commands / moves))
+        words = (
+            "{:,.0f} games/s, {:.2f}× the release, {:.2f}× dominoes; {:,.0f} commands/s, {:.2f}× its moves"
+        )
+        print(f"{name}:", words.format(*map(statistics.median, zip(*rounds, strict=True))))
 
 
 def simulate(scenario: str, games: int, jobs: int) -> tuple[float, float]:
@@ -69,14 +95,10 @@ def simulate(scenario: str, games: int, jobs: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    books = Library(shipped_folder()).books
-    for name, book in books.items():
-        rounds = [(dominoes(seed), *ours(book, seed)) for seed in range(ROUNDS)]
-        theirs, decisions, commands = map(statistics.median, zip(*rounds, strict=True))
-        ratio = statistics.median(own / other for other, own, _ in rounds)
-        print(
-            f"{name}: {decisions:,.0f} decisions/s ({commands:,.0f} commands/s), {ratio:.2f}× {theirs:,.0f}"
-        )
+    with tempfile.TemporaryDirectory() as release:
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
+        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        against_the_baselines(Path(release))
     rounds = [
         [simulate("masquerade", *size) for size in ((1000, 1), (10_000, 1), (10_000, 2))] for _ in range(3)
     ]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from gm_assist.folders import shipped_folder
 from gm_assist.library.library import scenario_files
-from gm_assist.library.loading import CHECKED, fingerprint
-from gm_assist.scenario.loading.json_schema import json_schema, meanings, schema_text
+from gm_assist.library.loading import CHECKED, file_format, fingerprint
+from gm_assist.scenario.loading.file_format import parts_in
+from gm_assist.scenario.loading.json_schema import json_schema, schema_text
 
 HEAD = """\
 # Scenario keys
@@ -17,17 +18,24 @@ made by `python docs/make_reference.py`.
 
 
 def keys_page() -> str:
-    schema, words = json_schema(), meanings()
-    parts, lines = {"Scenario": schema, **schema["$defs"]}, [HEAD]
-    for name, own in words.items():
-        lines += [f"## {own['_title']}", "", own["_"], "", "| Key | Default | Meaning |", "|---|---|---|"]
-        for key in (key for key in own if not key.startswith("_")):
-            entry = parts[name]["properties"][key]
-            label = f"**`{key}`**" if key in parts[name].get("required", ()) else f"`{key}`"
+    form = file_format()
+    schema, lines = json_schema(form), [HEAD]
+    for part in form.parts():
+        own, keys = schema["$defs"].get(part.__name__, schema), form.keys_of(part)
+        lines += [
+            f"## {part.heading}",
+            "",
+            own["description"],
+            "",
+            "| Key | Default | Meaning |",
+            "|---|---|---|",
+        ]
+        for key, entry in own["properties"].items():
+            label = f"**`{key}`**" if key in own.get("required", ()) else f"`{key}`"
             default = f"`{json.dumps(entry['default'])}`" if entry.get("default") else ""
-            inner = (words[other]["_title"] for other in words if f'/{other}"' in json.dumps(entry))
+            inner = (one.heading for one in parts_in(keys[key].annotation))
             links = "".join(f" See [{title.lower()}](#{anchor(title)})." for title in inner)
-            lines.append(f"| {label} | {default} | {own[key]}{links} |")
+            lines.append(f"| {label} | {default} | {entry['description']}{links} |")
         lines.append("")
     return "\n".join(lines)
 
@@ -38,9 +46,12 @@ def anchor(title: str) -> str:
 
 def pages() -> dict[Path, str]:
     here = Path(__file__).parent
-    sums = (f"{fingerprint(path.read_bytes())}  {path.name}\n" for path in scenario_files(shipped_folder()))
+    sums = (
+        f"{fingerprint(json.loads(path.read_bytes()))}  {path.name}\n"
+        for path in scenario_files(shipped_folder())
+    )
     return {
-        here / "scenario.schema.json": schema_text(),
+        here / "scenario.schema.json": schema_text(file_format()),
         here / "scenario-keys.md": keys_page(),
         shipped_folder() / CHECKED: "".join(sums),
     }

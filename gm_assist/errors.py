@@ -31,7 +31,10 @@ class Unanswered(Illegal):
     """Scoring needs facts that the table has not given."""
 
     def __init__(self, facts: str) -> None:
-        super().__init__(f"Still to be answered: {facts}.")
+        self.facts, self.forceable = facts, False
+
+    def __str__(self) -> str:
+        return f"Still to be answered: {self.facts}."
 
 
 class RuleFault(Refusal):

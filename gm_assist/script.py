@@ -10,7 +10,8 @@ from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.language import parse_command, parse_viewer, read_line
 from gm_assist.engine.commands.roster import roster_from_words
-from gm_assist.engine.model.visibility import TABLE, may_show_secrets
+from gm_assist.engine.model.viewers import TABLE, Viewer
+from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
@@ -40,7 +41,7 @@ class ScriptSession:
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
-        self._viewer = TABLE
+        self._viewer: Viewer = TABLE
         self._notices: list[str] = []
         self._clock = Clock(self.game, time.time) if self.game else None
 
@@ -136,6 +137,8 @@ def lines_of(stream: BinaryIO, source: str, tell: Callable[[str], None]) -> Iter
 
 
 class Reply(NamedTuple):
+    """What came of one line of a script."""
+
     number: int
     line: str
     error: str | None
@@ -209,12 +212,12 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
 
 def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
     """What has happened since the game had this serial number and this many commands."""
-    if lines := view.since(serial):
+    if lines := view.log.since(serial):
         return [line.text for line in lines]
     if len(game.done) < depth:
-        return [f"Undone: {game.undone[-1].play.label}."]
+        return [f"Undone: {game.undone[-1].step.label}."]
     if len(game.done) > depth and game.done[-1].serial <= serial:
-        return [f"Redone: {game.done[-1].play.label}."]
+        return [f"Redone: {game.done[-1].step.label}."]
     return []
 
 
@@ -222,14 +225,17 @@ def standing(view: View) -> list[str]:
     if view.over:
         where = f"over; won by {listing(map(view.name, view.winners)) or 'nobody'}"
     else:
-        where = f"{f'turn {view.turn}' if view.turn else 'set-up'}, {view.phase_name(view.phase)}"
+        where = f"{f'turn {view.turn}' if view.turn else 'set-up'}, {view.progress.phase_name(view.phase)}"
     lines = [f"{view.book.scenario.title}: {where}."]
     for seat in view.seats:
-        facts = [tag.text for tag in view.tags(seat)] + ["out"] * view.value(seat, "out")
-        facts += [f"{view.value(seat, 'vp')} VP"] * view.has_vp()
+        facts = [tag.text for tag in view.notes.tags(seat)]
+        if view.is_out(seat):
+            facts.append("out")
+        if view.scores.has_vp():
+            facts.append(f"{view.value(seat, 'vp')} VP")
         line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
         if view.over:
-            reasons = "; ".join(view.verdict(seat) or ["the reason is still secret"])
+            reasons = "; ".join(view.outcome.verdict(seat) or ["the reason is still secret"])
             line += f"{' won' if seat in view.winners else ' lost' if view.winners else ''}: {reasons}."
         lines.append(line)
     return lines

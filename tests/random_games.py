@@ -8,10 +8,13 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.visibility import REFEREE, TABLE
-from gm_assist.engine.rules.action import ACTOR, Command, legal_completions
+from gm_assist.engine.model.settings import Pin, PinSet
+from gm_assist.engine.model.viewers import REFEREE, TABLE
+from gm_assist.engine.rules.choices import legal_completions
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
@@ -57,7 +60,7 @@ class RandomGame:
     def steps(self, most=None):
         """Yields the game after each step that was accepted, until a little after it is over."""
         encores = 8
-        for _ in range(most or 25 * len(self.game.book.phases)):
+        for _ in range(most or 25 * len(self.game.book.schedule.phases)):
             [step] = self.rng.choices(list(self._weights), list(self._weights.values()))
             serial = self.game.serial
             try:
@@ -133,7 +136,7 @@ class RandomGame:
         move_on(self.game, self.rng)
 
     def _skip_ahead(self):
-        to_phase = Command("next", {"phase": self.rng.choice(list(self.game.book.phases))})
+        to_phase = Command("next", {"phase": self.rng.choice(list(self.game.book.schedule.phases))})
         to_turn = Command("jump", {"turn": View(self.game, TABLE).turn + 1})
         self.game.play(self.rng.choice([to_phase, to_phase, to_turn]))
 
@@ -147,7 +150,9 @@ class RandomGame:
         self.game.look(self.rng.choice([REFEREE, *viewers(self.game)[1:]]))
 
     def _remember(self):
-        self.game.remember(self.rng.choice(["pin:1", "pin:2"]), self.rng.choice(["1234", None, ("a", 1)]))
+        self.game.remember(
+            PinSet(self.rng.choice([1, 2]), self.rng.choice([Pin("a", "1"), None, Pin("b", "2")]))
+        )
 
 
 def viewers(game):
@@ -162,7 +167,7 @@ def everyone(game):
 def twin(game):
     """A copy to try things on, which is not saved."""
     other = copy.copy(game)
-    for name in ("done", "undone", "notices", "settings", "looked"):
+    for name in ("done", "undone", "notices", "looked"):
         setattr(other, name, copy.copy(getattr(game, name)))
     other.keep = lambda record: None
     return other
@@ -219,7 +224,7 @@ def move_on(game, rng):
 def answers_to_open_facts(game, rng):
     """A command for each fact that the phase cannot be left without, as a screen's grid would send them."""
     things, commands = game.state.things, []
-    phase = game.book.phases.get(things[GAME]["phase"])
+    phase = game.book.schedule.phases.get(things[GAME]["phase"])
     for fact in phase.asks if phase else ():
         for seat in fact.asked_of(things):
             if things[seat][fact.field.name] is None:
@@ -232,12 +237,12 @@ def answers_to_open_facts(game, rng):
 
 def play_to_the_end(game, rng, most=2000):
     """Says whether the end was reached. Only a game that was forced off the rules may be forced on."""
-    overruled = any(move.forced for past in game.done for move in past.play.moves)
+    overruled = any(move.forced for past in game.done for move in past.step.moves)
     for _ in range(most):
         if (view := View(game, TABLE)).over:
             return True
         try:
-            if view.last_turn() is None and view.turn > 10 and not Menu(game, TABLE).refusal(FINISH):
+            if view.progress.last_turn() is None and view.turn > 10 and not Menu(game, TABLE).refusal(FINISH):
                 game.play(FINISH)
             else:
                 move_on(game, rng)
@@ -265,14 +270,14 @@ def everything_in(game):
     """All that a save has to bring back."""
     return {
         **state_of(game),
-        "done": [(past.serial, past.play) for past in game.done],
-        "undone": [(past.serial, past.play, _plain(past.after)) for past in game.undone],
+        "done": [(past.serial, past.step) for past in game.done],
+        "undone": [(past.serial, past.step, _plain(past.after)) for past in game.undone],
         "seed": game.seed,
         "serial": game.serial,
         "notices": list(game.notices),
-        "settings": dict(game.settings),
+        "settings": game.settings,
         "looked": dict(game.looked),
-        "views": [(View(game, v).as_json(), View(game, v).log(None)) for v in everyone(game)],
+        "views": [(View(game, v).as_json(), View(game, v).log.recent(None)) for v in everyone(game)],
     }
 
 

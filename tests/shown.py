@@ -2,21 +2,26 @@
 
 import random
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.completion import complete
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.commands.language import complete
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.rules.action import ACTOR, Command, refusal_reason
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.check import refusal_reason
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.variants.view import VariantsView
 from tests.random_games import random_answer, twin
 
 MENUS = ("now", "more", "ledger")
 
 
 def secrets_in(game):
-    hidden = [field.name for _, field in game.book.stored if field.seen != "all"]
+    hidden = [field.name for _, field in game.book.catalog.stored if field.seen != "all"]
     return [thing[name] for name in hidden for thing in game.state.things if name in thing]
 
 
@@ -27,29 +32,40 @@ def shown_to(game, viewer):
     listed = {entry.action for some in entries for entry in some}
     mine = [action for action in actions if action in listed or has_a_form(game, viewer, action)]
     stubs = ["", *(f"{action.name} {rest}" for action in actions for rest in ("", "x ", "x="))]
-    scored = [(view.as_scored(turn, phase), phase) for turn, phase in view.scored_turns()]
+    scored = [(view.as_scored(turn, phase), phase) for turn, phase in view.facts.scored_turns()]
     return {
         "view": view.as_json(),
-        "log": view.log(None),
-        "ledger": view.ledger(),
-        "notes": [view.now(), view.reminders(), view.ending(), view.panel(), view.lasting(), view.alert()],
-        "turns": [view.last_turn(), view.over or view.upcoming()],
-        "seats": [(view.tags(seat), view.briefing(seat), view.verdict(seat)) for seat in view.seats],
-        "hands": [view.hand(seat) for seat in view.seats],
-        "points waiting": [
-            (view.waiting(seat), view.waiting(seat, view.phase), view.undecided(seat)) for seat in view.seats
+        "log": view.log.recent(None),
+        "ledger": view.scores.ledger(),
+        "notes": [
+            view.notes.now(),
+            view.notes.reminders(),
+            view.outcome.ending(),
+            view.notes.panel(),
+            view.notes.lasting(),
+            view.notes.alert(),
         ],
-        "as scored": [then.waiting(seat, phase) for then, phase in scored for seat in view.seats],
-        "amendable": view.amendable_turns(),
-        "map": view.plan(),
-        "cards": [
-            (card.title, view.status(card, seat), view.standing(card, seat))
+        "turns": [view.progress.last_turn(), view.over or view.progress.upcoming()],
+        "seats": [
+            (view.notes.tags(seat), view.notes.briefing(seat), view.outcome.verdict(seat))
             for seat in view.seats
-            for card in view.cards(seat)
         ],
-        "facts": [view.asked_of(fact) for fact in game.book.facts.values()],
-        "help": [view.in_play(*member) for member in game.book.in_play],
-        "undo labels": [past.play.label for past in game.done],
+        "hands": [HandView(view).hand(seat) for seat in view.seats],
+        "points waiting": [
+            (view.scores.waiting(seat), view.scores.waiting(seat, view.phase), view.scores.undecided(seat))
+            for seat in view.seats
+        ],
+        "as scored": [then.scores.waiting(seat, phase) for then, phase in scored for seat in view.seats],
+        "amendable": view.facts.amendable_turns(),
+        "map": MapView(view).battlefield(),
+        "cards": [
+            (card.title, VariantsView(view).status(card, seat), VariantsView(view).standing(card, seat))
+            for seat in view.seats
+            for card in VariantsView(view).variants_of(seat)
+        ],
+        "facts": [view.facts.asked_of(fact) for fact in game.book.facts.recordable.values()],
+        "help": [view.in_play(*member) for member in game.book.catalog.member_in_play],
+        "undo labels": [past.step.label for past in game.done],
         "entries": [entries, menu.interrupts(), menu.on_slips()],
         "owed": [menu.owed(), menu.awaited(), menu.unseen(), menu.defaults()],
         "owing": [menu.owing(action) for action in actions if action.has_actor],

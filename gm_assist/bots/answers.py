@@ -5,19 +5,22 @@ from random import Random
 from typing import NamedTuple
 
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.engine.rules.action import ACTOR, Command
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.answer_rules import contradiction
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import RuleFault
 from gm_assist.mechanics.table_model.model import TableModel
-from gm_assist.scenario.field_store import FieldStore, FieldValue
+from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat
 
 _TRIES = 50
 """At drawing an answer that agrees with the others."""
 
 
 class FactsToAnswer(NamedTuple):
+    """The facts that the model is to answer for one seat."""
+
     facts: Sequence[Fact]
     afresh: bool
     """No move has been made yet, so a fact that is still at its start is as good as unanswered."""
@@ -26,10 +29,10 @@ class FactsToAnswer(NamedTuple):
 def modelled_answers(
     book: Rulebook,
     things: FieldStore,
-    seat: int,
+    seat: Seat,
     asked: FactsToAnswer,
     rng: Random,
-    met: set[tuple[int, str]],
+    met: set[tuple[Seat, str]],
     *,
     by_a_bot: bool,
 ) -> Command | None:
@@ -44,14 +47,14 @@ def modelled_answers(
         met.add((seat, name))
         for _ in range(_TRIES):
             value = _answer(model, fact, things, seat, rng)
-            if not contradiction(book.answer_rules, things, seat, (*given, (name, value))):
+            if not contradiction(book.facts.rules, things, seat, (*given, (name, value))):
                 break
         if value != now:
             given.append((name, value))
     return Command("set", {"player": seat, "facts": tuple(given)}) if given else None
 
 
-def _answer(model: TableModel, fact: Fact, things: FieldStore, seat: int, rng: Random) -> FieldValue:
+def _answer(model: TableModel, fact: Fact, things: FieldStore, seat: Seat, rng: Random) -> FieldValue:
     field, modelled = fact.field, model.facts.get(fact.field.name)
     if modelled and (value := modelled(things, {ACTOR: seat})) is not None:
         return value

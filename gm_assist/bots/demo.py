@@ -2,15 +2,19 @@
 
 import secrets
 
-from gm_assist.bots.live_bots import ALL_ROLLED, LiveBots
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.run.game import ATTEMPT, BOTS, SOLO, Game
+from gm_assist.bots.live_bots import LiveBots
+from gm_assist.engine.model.records import ATTEMPT
+from gm_assist.engine.model.settings import AllRolled, BotsSeated, PlayedAlone, Settings
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
 from gm_assist.journal.journal import Journal
 from gm_assist.library.library import Library
+from gm_assist.mechanics.table_model.schema import PlaytestKey
+from gm_assist.scenario.field_store import Seat, seats_up_to
 
 NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")
 _TRIES = 200
@@ -18,7 +22,8 @@ _TRIES = 200
 
 def open_demo(library: Library) -> Journal:
     """Each demo replaces the last."""
-    offered = (name for name, one in library.books.scenarios.items() if one.playtest and one.playtest.demo)
+    models = {name: PlaytestKey.of(one).playtest for name, one in library.books.scenarios.items()}
+    offered = (name for name, model in models.items() if model and model.demo)
     if (book := library.books.get(next(offered, ""))) is None:
         raise GmError('No scenario that is loaded has a demo. "gm-assist list" shows what is wrong.')
     first = Game(book, open_game(book, NAMES[: book.scenario.players.max], {"referee": "no"}))
@@ -32,21 +37,23 @@ def open_demo(library: Library) -> Journal:
         raise SaveError(f"The demo cannot be kept in {path.parent}: {error.strerror}.") from None
     journal = Journal.create(path, game, replacing=True)
     for past in played.done:
-        if past.play.label != ATTEMPT or len(past.play.moves) > 1:  # a failed one changed nothing
-            game.adopt(past.play)
-    game.remember(ALL_ROLLED, True)
-    game.remember(SOLO, True)
-    game.remember(BOTS, tuple((seat, "planner") for seat in range(2, game.opening.players + 1)))
+        if past.step.label != ATTEMPT or len(past.step.moves) > 1:  # a failed one changed nothing
+            game.adopt(past.step)
+    game.remember(AllRolled(True))
+    game.remember(PlayedAlone(True))
+    game.remember(BotsSeated(tuple((seat, "planner") for seat in seats_up_to(game.opening.players)[1:])))
     return journal
 
 
 def _reaches_a_good_moment(game: Game) -> bool:
     """The first seat's go in turn 2, with everyone still in the game and its secret still kept."""
-    game.settings[BOTS] = tuple((seat, "random") for seat in range(1, game.opening.players + 1))
+    game.settings = Settings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
     company = LiveBots(game)
     while not (view := View(game, TABLE)).over and view.turn <= 2:
         if (view.turn, view.active) == (2, 1):
-            return not any(map(view.is_out, view.seats)) and any(tag.withheld for tag in view.tags(1))
+            return not any(map(view.is_out, view.seats)) and any(
+                tag.withheld for tag in view.notes.tags(Seat(1))
+            )
         company.step()
         if company.attempt:
             company.resolve(company.attempt, None)

@@ -1,73 +1,147 @@
-"""The legal moves of one seat, found from the same needs as its menus, and so from its own view alone."""
+"""The legal moves of one seat, found from the same requirements as its menus, so from its own view alone."""
 
-from collections.abc import Sequence
-from random import Random
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
 
-from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.answer_rules import contradiction, with_facts
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.table_model.model import BotMove
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
+from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Predicate, Seat
 
 _MOST_TRIES = 2000
 
+Search: TypeAlias = Callable[[FieldStore, Seat, int, Callable[[], float]], list[Args] | None]
+"""Finds up to so many sets of arguments, in an order that the last parameter shuffles.
 
-class SearchLevel(NamedTuple):
-    """One argument, and the tests that can be made once it is known."""
-
-    param: Param
-    given: Evaluator | None
-    samples: Evaluator
-    tests: tuple[Evaluator, ...]
+The seat is still in the game, and the phase is one of the move's.
+"""
 
 
 class MoveSearch:
     """One of the model's moves, with its action's check taken apart so that a search gives up early."""
 
-    __slots__ = ("action", "first_tests", "levels", "loop_tests", "move", "names")
-
     def __init__(self, move: BotMove, book: Rulebook) -> None:
-        self.move = move
+        self.move, self._book = move, book
         self.action: Action | None = book.actions[move.action] if move.action else None
-        action = self.action
-        params = [param for param in action.params if not param.chance] if action else []
-        self.names = tuple(param.name for param in params)
-        needs = [(rule.names, rule.holds) for rule in (*action.only_if, *action.needs)] if action else []
-        waiting, known = [*move.tests, *needs], {ACTOR}
+        self._params = [param for param in self.action.params if not param.chance] if self.action else []
+        self.names = tuple(param.name for param in self._params)
+        """Of the arguments that a bot gives."""
+        self.has_choices = any(name != ACTOR for name in self.names)
 
-        def ready() -> tuple[Evaluator, ...]:
-            tests = tuple(test for names, test in waiting if names <= known)
-            waiting[:] = [(names, test) for names, test in waiting if not names <= known]
-            return tests
+    @cached_property
+    def find(self) -> Search:
+        """A loop for each argument, in which each test is made as soon as all that it names is known."""
+        writer, loop = FunctionWriter("T, seat, most, random"), self.move.loop
+        rules = (*self.action.only_if, *self.action.needs) if self.action else ()
+        tests = _WaitingTests([*self.move.tests, *((rule.names, rule.holds) for rule in rules)])
+        params = [param for param in self._params if param.name != ACTOR]
+        writer.line(f"A, found = {{{ACTOR!r}: seat}}, None")
+        with writer.block("try"):
+            for test in tests.ready_with(ACTOR):
+                writer.unless(test, "return None")
+            writer.line(f"found, tries = [], {_MOST_TRIES}")
+            if loop:
+                items = writer.assign(f"[*{writer.value(loop[1])}]")
+                with writer.block(f"while {items}"):
+                    self._write_pick(writer, loop[0], items, tests.ready_with(loop[0]))
+                    self._write_arguments(writer, params, tests)
+            else:
+                self._write_arguments(writer, params, tests)
+        writer.line(f"except {writer.constant(Unanswered)}: pass")  # it reads a fact that is not in this game
+        writer.line("return found")
+        return writer.function()
 
-        self.first_tests = ready()
-        known.update([move.loop[0]] if move.loop else [])
-        self.loop_tests = ready()
-        levels = []
-        for param in (param for param in params if param.name != ACTOR):
-            known.add(param.name)
-            given = move.given.get(param.name)
-            samples, fits = Param.sampler(param) if given else param.sampler()
-            levels.append(SearchLevel(param, given, samples, (*filter(None, [fits]), *ready())))
-        self.levels = tuple(levels)
+    def _write_arguments(
+        self, writer: FunctionWriter, params: Sequence[Param], tests: "_WaitingTests"
+    ) -> None:
+        if not params:
+            return self._write_find(writer)
+        param, *later = params
+        given = self.move.given.get(param.name)
+        samples, fits = (given, param.faultless()) if given else param.sampler()
+        listed = writer.value(samples)
+        if param.name in self.move.worded:
+            listed = f"{writer.constant(self._book.catalog.wording.phrase)}({listed}, T)"
+        values = writer.assign(f"[{listed}]" if given else f"[*{listed}]")
+        writer.line(f"tries -= len({values})")
+        more = values
+        if param.many and not (given or self.move.odds):
+            wider = writer.assign(f"{writer.constant(param.wider)}(T, A)")
+            more += f" or (not found and ({values} := {writer.constant(next)}({wider}, [])))"
+        with writer.block(f"while {more}"):
+            self._write_pick(
+                writer, param.name, values, [*filter(None, [fits]), *tests.ready_with(param.name)]
+            )
+            self._write_arguments(writer, later, tests)
+            if later:
+                writer.line("if tries < 0: break")
+        return writer.line(f"A.pop({param.name!r}, None)")
+
+    def _write_pick(self, writer: FunctionWriter, name: str, values: str, tests: Sequence[Predicate]) -> None:
+        place = f"int(random() * len({values}))"
+        writer.line(f"A[{name!r}] = {values}.pop({place})")
+        for test in tests:
+            writer.unless(test, "continue")
+
+    def _write_find(self, writer: FunctionWriter) -> None:
+        with writer.block("if True" if self.action else f"if {self._write_changes_fit(writer)}"):
+            writer.line("found.append(A.copy())")
+            writer.line("if len(found) >= most: return found")
+
+    def _write_changes_fit(self, writer: FunctionWriter) -> str:
+        changes = (", ".join(map(writer.value, change)) for change in self.move.changes)
+        return f"{writer.constant(self._changes_fit)}(T, [{', '.join(f'({change})' for change in changes)}])"
+
+    def _changes_fit(self, things: FieldStore, changes: list[tuple[Seat, Field, FieldValue]]) -> bool:
+        """Each value is possible beside the other answers, and at least one is new."""
+        new, facts, after = False, self._book.facts, things
+        for seat, field, answer in changes:
+            if facts.recordable[field.name].kind.fault(answer, things):
+                return False
+            if facts.rules:
+                if contradiction(facts.rules, after, seat, ((field.name, answer),)):
+                    return False
+                after = with_facts(after, seat, ((field.name, answer),))
+            new = new or things[seat][field.name] != answer
+        return new
 
 
-class BotChoice(NamedTuple):
-    way: MoveSearch
+class _WaitingTests:
+    """Tests that are held back until the names that they read have values."""
+
+    def __init__(self, tests: list[tuple[frozenset[str], Predicate]]) -> None:
+        self._tests, self._known = tests, set[str]()
+
+    def ready_with(self, name: str) -> list[Predicate]:
+        self._known.add(name)
+        ready = [test for names, test in self._tests if names <= self._known]
+        self._tests = [(names, test) for names, test in self._tests if not names <= self._known]
+        return ready
+
+
+@dataclass(slots=True)
+class BotChoice:
+    """A move with all of its arguments."""
+
+    search: MoveSearch
     args: Args
 
     def commands(self, things: FieldStore, *, success: bool) -> list[Command]:
-        way, args = self
-        move = way.move
+        move, args = self.search.move, self.args
         if not success:
             if move.otherwise is None:
                 return []
             args = args | {name: value(things, args) for name, value in move.otherwise.items()}
         if move.action:
-            return [Command(move.action, {name: args[name] for name in way.names})]
+            return [Command(move.action, {name: args[name] for name in self.search.names})]
         return [
             Command(
                 "set",
@@ -77,91 +151,10 @@ class BotChoice(NamedTuple):
         ]
 
 
-class Prompt(NamedTuple):
-    seat: int
-    ways: Sequence[MoveSearch]
+@dataclass(slots=True)
+class Prompt:
+    """A seat is asked to make one of these moves. It may be asked the same again, for its next action."""
+
+    seat: Seat
+    searches: Sequence[MoveSearch]
     may_pass: bool
-
-
-class MoveFinder:
-    """Searches in an order that `rng` shuffles, so the first choice found is a random one."""
-
-    __slots__ = ("_book", "_found", "_most", "_rng", "_tries", "still_open")
-
-    def __init__(self, book: Rulebook, rng: Random) -> None:
-        self._book, self._rng, self._tries, self._most = book, rng.random, 0, 1
-        self._found: list[Args] = []
-        self.still_open: tuple[FieldStore | None, Prompt | None, list[MoveSearch]] = (None, None, [])
-        """The ways that the last prompt has not been found to lack, until the game moves."""
-
-    def any(self, way: MoveSearch, things: FieldStore, seat: int) -> BotChoice | None:
-        found = self.some(way, things, seat, 1)
-        return tuple.__new__(BotChoice, (way, found[0])) if found else None
-
-    def some(self, way: MoveSearch, things: FieldStore, seat: int, most: int) -> list[Args]:
-        """The seat is still in the game, and the phase is one of the move's."""
-        args = {ACTOR: seat}
-        found = self._found = []
-        try:
-            for test in way.first_tests:
-                if not test(things, args):
-                    return found
-            self._tries, self._most = _MOST_TRIES, most
-            if (loop := way.move.loop) is None:
-                self._extend(way, things, args, 0)
-                return found
-            items = list(loop[1](things, args))
-            while items and len(found) < most:
-                args[loop[0]] = items.pop(int(self._rng() * len(items)))
-                for test in way.loop_tests:
-                    if not test(things, args):
-                        break
-                else:
-                    self._extend(way, things, args, 0)
-        except Unanswered:  # the move reads a fact that is no part of this game
-            pass
-        return found
-
-    def _extend(self, way: MoveSearch, things: FieldStore, args: Args, place: int) -> bool:
-        """Says whether the search is over. It leaves `args` as they were unless it is."""
-        if not way.levels:
-            return self._note(way, things, args)
-        param, given, samples, tests = way.levels[place]
-        name, found, random, last = param.name, self._found, self._rng, place + 1 == len(way.levels)
-        if given is None:
-            values = list(samples(things, args))
-        elif name in way.move.worded:
-            values = [self._book.wording.phrase(given(things, args), things)]
-        else:
-            values = [given(things, args)]
-        larger = param.wider(things, args) if param.many and not (given or way.move.odds) else None
-        self._tries -= len(values)
-        while values or (larger and not found and (values := next(larger, []))):
-            args[name] = values.pop(int(random() * len(values)))
-            for test in tests:
-                if not test(things, args):
-                    break
-            else:
-                if self._note(way, things, args) if last else self._extend(way, things, args, place + 1):
-                    return True
-        args.pop(name, None)
-        return self._tries < 0
-
-    def _note(self, way: MoveSearch, things: FieldStore, args: Args) -> bool:
-        if way.action or self._changes_fit(way.move, things, args):
-            self._found.append(args.copy())
-        return len(self._found) >= self._most
-
-    def _changes_fit(self, move: BotMove, things: FieldStore, args: Args) -> bool:
-        """Each value is possible beside the other answers, and at least one is new."""
-        new, rules, after = False, self._book.answer_rules, things
-        for player, fact, value in move.changes:
-            seat, name, answer = player(things, args), fact(things, args).name, value(things, args)
-            if self._book.facts[name].kind.fault(answer, things):
-                return False
-            if rules:
-                if contradiction(rules, after, seat, ((name, answer),)):
-                    return False
-                after = with_facts(after, seat, ((name, answer),))
-            new = new or things[seat][name] != answer
-        return new

@@ -4,36 +4,38 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gm_assist.bots.legal_moves import MoveSearch
-from gm_assist.engine.model.state import CARDS
+from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.schedule import Phase
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.phases import Phase
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.table_model.model import BotMove, TableModel
 from gm_assist.scenario.field_store import GAME
 
 
 def model_of(book: Rulebook) -> TableModel:
-    if book.registry.model is None:
+    if (model := book.registry.find(TableModel)) is None:
         raise Invalid(
             f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
             'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
             'with the chances under "odds". docs/playtesting.md has an example.'
         )
-    return book.registry.model
+    return model
 
 
 def check_bots_can_play(game: Game) -> None:
     things = game.state.things
     model_of(game.book)
-    real_hands = game.book.scenario.cards and things[GAME]["deck"] is None
-    if real_hands or (things[GAME][CARDS] == "real" and game.book.has_secrets):
+    real_hands = any(holds(things, {}) for holds in game.book.registry.real_secrets)
+    if real_hands or (CHANCE_BY.of(things[GAME]) == "real" and game.book.catalog.has_secrets):
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
 class PhaseMoves(NamedTuple):
+    """The model's moves in one phase, by when they can be made."""
+
     phase: Phase
     musts: tuple[MoveSearch, ...]
     in_a_go: tuple[MoveSearch, ...]
@@ -49,8 +51,8 @@ class PhaseMoves(NamedTuple):
 
 @lru_cache(maxsize=8)
 def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
-    ways, found = [MoveSearch(move, book) for move in model_of(book).moves], {}
-    modelled = tuple(book.facts[name] for name in model_of(book).facts)
+    moves, found = [MoveSearch(move, book) for move in model_of(book).moves], {}
+    modelled = tuple(book.facts.recordable[name] for name in model_of(book).facts)
     renewed = tuple(fact for fact in modelled if fact.field.spec and fact.field.spec.resets)
     late = tuple(
         fact
@@ -60,29 +62,40 @@ def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
         and fact not in renewed
         and not fact.field.type.optional
     )
-    first = next((phase for phase in book.stages["turn"] if phase.activations), book.stages["turn"][0])
-    for phase in book.phases.values():
+    first = next(
+        (phase for phase in book.schedule.stages["turn"] if phase.activations),
+        book.schedule.stages["turn"][0],
+    )
+    for phase in book.schedule.phases.values():
         here = [
-            way
-            for way in ways
-            if phase.id in way.move.phases and (not way.action or phase.id in way.action.phases)
+            search
+            for search in moves
+            if phase.id in search.move.phases and (not search.action or phase.id in search.action.phases)
         ]
         owed = []
         for action in book.due[phase.id]:
-            own = tuple(way for way in here if way.action is action)
+            own = tuple(search for search in here if search.action is action)
             plain = MoveSearch(BotMove(action.name, action.phases, {}), book)
-            owed.append((action, own or (plain,) * bool(plain.levels)))
+            owed.append((action, own or ((plain,) if plain.has_choices else ())))
         free = [
-            way for way in here if not (way.move.must or way.move.reply or way.action in book.due[phase.id])
+            search
+            for search in here
+            if not (search.move.must or search.move.reply or search.action in book.due[phase.id])
         ]
         found[phase.id] = PhaseMoves(
             phase,
-            tuple(way for way in here if way.move.must),
+            tuple(search for search in here if search.move.must),
             tuple(free) if phase.activations else (),
-            tuple(way for way in free if not (phase.activations and way.move.odds)),
-            tuple(way for way in here if way.move.reply),
+            tuple(search for search in free if not (phase.activations and search.move.odds)),
+            tuple(search for search in here if search.move.reply),
             tuple(owed),
             (modelled, renewed) if phase is first else ((), ()),
             late if phase is first else (),
         )
     return found
+
+
+@lru_cache(maxsize=8)
+def turns_on_goes(book: Rulebook) -> bool:
+    """Whether anything but words and a form's cursor may depend on whose go it is."""
+    return any((read.owner, read.field) == ("game", "active") for read in book.vocabulary.compile.reads)

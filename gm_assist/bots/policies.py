@@ -1,17 +1,19 @@
 """The bots. They learn of a game only through their legal moves and, for the planner, its redraws."""
 
 from collections.abc import Callable, Mapping
+from enum import Enum, auto
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Refusal, RuleFault
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, Seat
 
 PLANNING_STEPS = 4000
 """What the planner may spend on one choice."""
@@ -21,67 +23,71 @@ _REDRAW_ATTEMPTS = 150
 _PREFERENCE = 0.02
 
 
-class Decision(NamedTuple):
-    choice: BotChoice | None
-    """None is a pass."""
-    chosen: bool
-    """There was something to choose: a legal move, at least."""
+class NoMove(Enum):
+    """Why a bot made no move."""
+
+    PASSED = auto()
+    NOTHING_LEGAL = auto()
 
 
-_new = tuple.__new__
-_PASSED, _NOTHING = Decision(None, True), Decision(None, False)
-Bot = Callable[[Scheduler, Prompt], Decision]
+_PASSED, _NOTHING = NoMove.PASSED, NoMove.NOTHING_LEGAL
+
+Decision: TypeAlias = BotChoice | NoMove
+Bot: TypeAlias = Callable[[Scheduler, Prompt], Decision]
 
 
-def random_bot(table: Scheduler, prompt: Prompt) -> Decision:
+def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Each kind of legal move is as likely as another, and as a pass."""
-    seat, ways, may_pass = prompt
-    things, random, find, passing = table.game.state.things, table.rng.random, table.finder.some, False
-    known = table.finder.still_open
-    if known[0] is not things or known[1] is not prompt:
-        known = table.finder.still_open = (things, prompt, list(ways))
-    left = known[2]
-    while left:
-        at = int(random() * (len(left) + (may_pass and not passing)))
-        if at == len(left):
-            passing = True  # but that is a decision only if there was anything else
-        elif found := find(left[at], things, seat, 1):
-            return _PASSED if passing else _new(Decision, (_new(BotChoice, (left[at], found[0])), True))
+    game, random = scheduler.game, scheduler.rng.random
+    serial, asked, left = scheduler.not_ruled_out
+    if asked is not prompt or serial != game.serial:
+        left = [*prompt.searches]
+        scheduler.not_ruled_out = (game.serial, prompt, left)
+    things, seat = game.state.things, prompt.seat
+    count, may_pass = len(left), prompt.may_pass
+    while count:
+        at = int(random() * (count + may_pass))
+        if at == count:
+            may_pass = False  # it passes; but that is a decision only if there was anything else
+        elif found := left[at].find(things, seat, 1, random):
+            return BotChoice(left[at], found[0]) if may_pass == prompt.may_pass else _PASSED
         else:
             del left[at]
+            count -= 1
     return _NOTHING
 
 
-def planner(table: Scheduler, prompt: Prompt) -> Decision:
+def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Plays each choice out with random bots in the same redrawn games, and halves the field as it goes."""
-    seat, things, rng = prompt.seat, table.game.state.things, table.rng
+    seat, things, rng = prompt.seat, scheduler.game.state.things, scheduler.rng
     groups = [
-        [BotChoice(way, args) for args in table.finder.some(way, things, seat, _MOST_CHOICES)]
-        for way in prompt.ways
+        [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random) or ()]
+        for search in prompt.searches
     ]
     choices = [group[rank] for rank in range(_MOST_CHOICES) for group in groups if rank < len(group)][
         :_MOST_CHOICES
     ]
     if len(choices) + prompt.may_pass < 2:
-        return Decision(choices[0], True) if choices else _NOTHING
-    if not (worlds := _worlds(table.game, seat, rng)):
-        return Decision(rng.choice(choices), True)
-    search = _Search(table, seat, worlds, choices)
-    field: list[int | None] = [*[None] * prompt.may_pass, *range(len(choices))]
+        return choices[0] if choices else _NOTHING
+    if not (worlds := _worlds(scheduler.game, seat, rng)):
+        return rng.choice(choices)
+    search = _Search(scheduler, seat, worlds, choices)
+    field: list[int | None] = [None] if prompt.may_pass else []
+    field += range(len(choices))
     heats = max((len(field) - 1).bit_length() - 1, 1)
     for heat in range(1, heats + 1):
         search.run(field, PLANNING_STEPS * heat // heats)
         field = sorted(field, key=search.worth, reverse=True)[: (len(field) + 1) // 2]
-    return _PASSED if field[0] is None else Decision(choices[field[0]], True)
+    return _PASSED if field[0] is None else choices[field[0]]
 
 
 BOTS: dict[str, Bot] = {"random": random_bot, "planner": planner}
 
 
-def _worlds(game: Game, seat: int, rng: Random) -> list[Game]:
+def _worlds(game: Game, seat: Seat, rng: Random) -> list[Game]:
     """Where no secrets can be found that fit, there are none, and the planner guesses."""
     seeds = [rng.getrandbits(64) for _ in range(_WORLDS)]
-    if not game.book.has_secrets:
+    if not game.book.catalog.has_secrets:
         return [game.branch(seeds[0])]
     worlds = []
     for seed in seeds[: 2 if len(game.done) > 100 else None]:  # a redraw plays the whole history again
@@ -93,59 +99,63 @@ def _worlds(game: Game, seat: int, rng: Random) -> list[Game]:
 
 
 class _Search:
-    def __init__(self, table: Scheduler, seat: int, worlds: list[Game], choices: list[BotChoice]) -> None:
-        self._table, self._seat, self._worlds, self._choices = table, seat, worlds, choices
+    def __init__(
+        self, scheduler: Scheduler, seat: Seat, worlds: list[Game], choices: list[BotChoice]
+    ) -> None:
+        self._scheduler, self._seat, self._worlds, self._choices = scheduler, seat, worlds, choices
         self._gains: dict[int | None, float] = dict.fromkeys([None, *range(len(choices))], 0.0)
         self._rounds = self._steps = 0
 
     def run(self, field: list[int | None], budget: int) -> None:
         """Each round measures every choice against doing nothing, with the same luck."""
         while self._steps < budget:
-            world, luck = self._worlds[self._rounds % len(self._worlds)], self._table.rng.getrandbits(64)
+            world, luck = self._worlds[self._rounds % len(self._worlds)], self._scheduler.rng.getrandbits(64)
             self._rounds += 1
             idle = self._outcome(world, luck, None)
             for index in (index for index in field if index is not None):
                 choice = self._choices[index]
-                chance = self._table.odds[choice.way.move.odds] if choice.way.move.odds else 1
+                chance = self._scheduler.odds[choice.search.move.odds] if choice.search.move.odds else 1
                 self._gains[index] += chance * (self._outcome(world, luck, choice) - idle)
 
     def worth(self, index: int | None) -> float:
         if index is None:
             return 0
-        way, args = self._choices[index]
-        liked = way.move.prefers and way.move.prefers(self._worlds[0].state.things, args)
+        search, args = self._choices[index].search, self._choices[index].args
+        liked = search.move.prefers and search.move.prefers(self._worlds[0].state.things, args)
         # Of moves that look no better than a pass, an attempt is at least worth trying.
         return (
-            self._gains[index] / max(self._rounds, 1) + _PREFERENCE * bool(liked) + 1e-6 * bool(way.move.odds)
+            self._gains[index] / max(self._rounds, 1)
+            + (_PREFERENCE if liked else 0)
+            + (1e-6 if search.move.odds else 0)
         )
 
     def _outcome(self, world: Game, luck: int, choice: BotChoice | None) -> float:
-        table = self._table.copy_for(world.branch(luck), Random(luck))
-        turn, ahead = world.state.things[GAME]["turn"], table.model.spec.look_ahead
+        scheduler = self._scheduler.copy_for(Playout(world, luck), Random(luck))
+        turn, ahead = world.state.things[GAME]["turn"], scheduler.model.spec.look_ahead
         try:
             if choice:
-                table.carry_out(choice, True)
-            self._steps += 1 + play_out(table, {}, max(turn, 1) + ahead if ahead else None).steps
+                scheduler.carry_out(choice, True)
+            self._steps += 1 + play_out(scheduler, {}, max(turn, 1) + ahead if ahead else None).steps
         except Refusal:
             self._steps += PLANNING_STEPS // 10
             return 0
-        return _standing(View(table.game, self._seat))
+        return _standing(View(scheduler.game, self._seat), self._seat)
 
 
-def _standing(view: View) -> float:
+def _standing(view: View, seat: Seat) -> float:
     """A win is worth 1, and the lead in VP up to a half more or less."""
-    seat = view.viewer
     worth = (
         (1 if seat in view.winners else 0 if view.winners else 0.2)
         if view.over
         else 0.4 * (not view.is_out(seat))
     )
-    if not view.has_vp():
+    if not view.scores.has_vp():
         return worth
-    sides = list(view.teams().values()) or [(one,) for one in view.seats]
+    sides = list(view.scores.teams().values()) or [(one,) for one in view.seats]
     points = {
         side: sum(
-            view.value(one, "vp") + sum(due.points for due in view.waiting_at_the_end(one)) for one in side
+            view.value(one, "vp") + sum(due.points for due in view.scores.waiting_at_the_end(one))
+            for one in side
         )
         for side in sides
     }
@@ -158,26 +168,28 @@ def _standing(view: View) -> float:
 
 
 class Played(NamedTuple):
+    """How long a game took, and how many times a bot had something to choose."""
+
     steps: int
     decisions: int
 
 
-def play_out(table: Scheduler, bots: Mapping[int, Bot], until_turn: int | None = None) -> Played:
+def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> Played:
     """To the end, or to the start of a turn. A seat that is not in `bots` is played at random."""
-    game, decisions = table.game, 0
+    game, decisions = scheduler.game, 0
     for steps in range(MOST_STEPS):
-        step = table.step()
+        step = scheduler.step()
         if type(step) is Prompt:
-            choice, chosen = bots.get(step.seat, random_bot)(table, step)
-            decisions += chosen
-            if choice:
-                table.carry_out(choice)
+            decision = bots.get(step.seat, random_bot)(scheduler, step)
+            decisions += decision is not _NOTHING
+            if type(decision) is BotChoice:
+                scheduler.carry_out(decision)
         elif type(step) is Command:
             game.play(step)
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:
                 return Played(steps, decisions)
         elif type(step) is BotChoice:
-            table.carry_out(step)
+            scheduler.carry_out(step)
         else:
             return Played(steps, decisions)
     raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")

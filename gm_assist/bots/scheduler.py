@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Mapping
 from random import Random
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from gm_assist.bots.answers import FactsToAnswer, modelled_answers
-from gm_assist.bots.legal_moves import BotChoice, MoveFinder, MoveSearch, Prompt
-from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase
-from gm_assist.engine.compile.actions import free_name
-from gm_assist.engine.model.state import NEWS
-from gm_assist.engine.rules.action import ACTOR, NEXT, Command, first_failed_requirement, open_choices
+from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
+from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, turns_on_goes
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.private_fields import NEWS
+from gm_assist.engine.rules.check import first_failed_requirement, open_choices
+from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.rulebook import free_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import activation_order, still_to_go
-from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue
+from gm_assist.scenario.codegen import as_function
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 
 DONE = Command("done", {})
 MOST_STEPS = 20_000
@@ -21,9 +24,19 @@ _MOST_GOES = 50
 NextStep: TypeAlias = Command | BotChoice | Prompt
 """What the app does; what a seat must do; or a seat's choice."""
 
-# The kinds of task in a phase. Each task also has a seat, and whatever else it needs.
-CHANCE, FACTS, MUST, GOES, MOVE, PASS, WINDOW, OWED, LEAVE = range(9)
-Task: TypeAlias = tuple[int, int, FieldValue]
+# What is still to be done in a phase. Plain tuples, because a game goes through many hundreds.
+Task: TypeAlias = (
+    tuple[Literal["move"], Seat, Prompt]  # one action of a seat's go
+    | tuple[Literal["next go"], Seat | None, None]  # after this seat's
+    | tuple[Literal["pass play"], Seat | None, None]  # on from this seat
+    | tuple[Literal["window"], Seat, None]  # a chance to act that is outside any go
+    | tuple[Literal["must"], Seat, MoveSearch]
+    | tuple[Literal["facts"], Seat, FactsToAnswer]
+    | tuple[Literal["owed"], None, bool]  # the open choices; with True, only those that are all chance
+    | tuple[Literal["leave"], None, None]
+)
+_LEAVE: Task = ("leave", None, None)
+_OWED: Task = ("owed", None, False)
 
 
 class Scheduler:
@@ -34,25 +47,29 @@ class Scheduler:
         game: Game,
         odds: Mapping[str, float],
         rng: Random,
-        people: Collection[int] = (),
+        people: Collection[Seat] = (),
         *,
         stepping: bool = False,
     ) -> None:
         """`stepping` passes play on after every go, which the rules may have no need of."""
         self.game, self.odds, self.rng, self.people = game, odds, rng, people
         book = game.book
-        self.model, self.finder, self._phases = model_of(book), MoveFinder(book, rng), moves_by_phase(book)
-        self._stepping = stepping or bool(people) or book.turns_on_goes
+        self.model, self._phases = model_of(book), moves_by_phase(book)
+        self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
+        self._stepping = stepping or bool(people) or turns_on_goes(book)
+        self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
+        self.not_ruled_out: tuple[int, Prompt | None, list[MoveSearch]] = (-1, None, [])
+        """For a bot to keep: at this serial number, the moves of this prompt that may yet be possible."""
         self._at: tuple[int, str] | None = None
         self._todo: list[Task] = []
-        self._goes: dict[int, int] = {}
-        self._news: dict[int, int] = {}
-        self._settled: object = None
-        """The state in which nothing was last found to be urgent."""
-        self._ways: PhaseMoves | None = None
-        self._modelled: set[tuple[int, str]] = set()
+        self._goes: dict[Seat, int] = {}
+        self._news: dict[Seat, int] = {}
+        self._settled = -1
+        """The game's serial number when nothing was last found to be urgent."""
+        self._moves: PhaseMoves | None = None
+        self._modelled: set[tuple[Seat, str]] = set()
         """The facts, by seat and name, that have been asked for since the first turn began."""
-        self._asked: dict[tuple[str, int], FieldStore] = {}
+        self._asked: dict[tuple[str, Seat], int] = {}
 
     def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Scheduler":
         """The same place in the same phase of another game. Nothing in that is secret."""
@@ -68,10 +85,10 @@ class Scheduler:
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         """In a `live` game, undoing a bot's choice is undoing the app's chance."""
-        odds = choice.way.move.odds
+        odds = choice.search.move.odds
         if success is None:
             success = odds is None or self.rng.random() < self.odds[odds]
-        if success or choice.way.move.otherwise:
+        if success or choice.search.move.otherwise:
             self.game.play(*choice.commands(self.game.state.things, success=success), by_chance=live)
 
     @property
@@ -81,12 +98,14 @@ class Scheduler:
     def attempts(self) -> list[MoveSearch]:
         """The moves with odds, as a public menu may list them: without what would tell a secret."""
         things = self.game.state.things
-        if (ways := self._phases.get(things[GAME]["phase"])) is None:
+        if (moves := self._phases.get(things[GAME]["phase"])) is None:
             return []
         return [
-            MoveSearch(way.move.without_secrets(), self.game.book)
-            for way in dict.fromkeys((*ways.in_a_go, *ways.in_a_window, *ways.musts))
-            if way.move.odds and way.move.is_open and not (way.action and way.action.checks_secrets)
+            MoveSearch(search.move.without_secrets(), self.game.book)
+            for search in dict.fromkeys((*moves.in_a_go, *moves.in_a_window, *moves.musts))
+            if search.move.odds
+            and search.move.is_open
+            and not (search.action and search.action.secrecy.checks_secrets)
         ]
 
     def skip_to_the_end_of_the_phase(self) -> None:
@@ -94,177 +113,179 @@ class Scheduler:
         self._todo = [
             task
             for task in self._todo
-            if task[0] in (FACTS, OWED, LEAVE) or (task[0] == MUST and not self._goes)
+            if task[0] in ("facts", "leave") or task == _OWED or (task[0] == "must" and not self._goes)
         ]
 
     def follow(self) -> PhaseMoves | None:
         """Begins the phase's tasks if the game has moved to another."""
         things = self.game.state.things
-        table = things[GAME]
-        if (ways := self._phases.get(table["phase"])) and self._at != (table["turn"], table["phase"]):
-            self._at, self._goes = (table["turn"], table["phase"]), {}
-            self._todo = self._tasks(ways, things)
-        return ways
+        of_game = things[GAME]
+        if (moves := self._phases.get(of_game["phase"])) and self._at != (of_game["turn"], of_game["phase"]):
+            self._at, self._goes = (of_game["turn"], of_game["phase"]), {}
+            self._todo, self._moves = self._tasks(moves, things), None
+        return moves
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
-        state = self.game.state
-        things, todo = state.things, self._todo
-        table = things[GAME]
-        if (ways := self._ways) is None or self._settled is not state:
-            if self._at != (table["turn"], table["phase"]):
-                self.follow()
-                todo = self._todo
-            self._ways = ways = self._phases.get(table["phase"])
-            if ways is None:
-                return None
-            if (ways.replies or (ways.owed and self._goes)) and (urgent := self._urgent(ways, things)):
-                return urgent
-            self._settled = state
-        while True:
-            kind, seat, more = todo.pop()
-            if kind == MOVE:
-                if not things[seat]["out"]:
-                    return more  # type: ignore[no-any-return]
-            elif kind == GOES:
-                if not self._begin_go(ways, things, seat):
+        game = self.game
+        things, moves = game.state.things, self._moves
+        if moves is None or self._settled != game.serial:
+            of_game = things[GAME]
+            if moves is None or self._at != (of_game["turn"], of_game["phase"]):
+                self._moves = moves = self.follow()
+                if moves is None:
                     return None
-            elif kind == PASS:
-                last = ways.phase.activations == "once" and table["active"] and not still_to_go(things)
-                if table["active"] == seat and (not last if self._stepping else self._is_spent(things)):
+            if (moves.replies or (moves.owed and self._goes)) and (urgent := self._urgent(moves, things)):
+                return urgent
+            self._settled = game.serial
+        todo = self._todo
+        while True:
+            task = todo.pop()
+            if task[0] == "move":
+                if not things[task[1]]["out"]:
+                    return task[2]
+            elif task[0] == "next go":
+                if not self._begin_go(moves, things, task[1]):
+                    return None
+            elif task[0] == "pass play":
+                if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
                     return DONE
-            elif kind == WINDOW:
-                if not (things[seat]["out"] or seat in self.people):
-                    return Prompt(seat, ways.in_a_window, True)
-            elif kind == MUST:
+            elif task[0] == "window":
+                if not (things[task[1]]["out"] or task[1] in self.people):
+                    return Prompt(task[1], moves.in_a_window, True)
+            elif task[0] == "must":
+                _, seat, search = task
                 if not (things[seat]["out"] or seat in self.people) and (
-                    choice := self.finder.any(more, things, seat)
+                    found := search.find(things, seat, 1, self.rng.random)
                 ):
-                    return choice
-            elif kind == LEAVE:
-                return self._leave(ways, table)
-            elif kind == FACTS:
+                    return BotChoice(search, found[0])
+            elif task[0] == "leave":
+                return self._leave(moves, things[GAME])
+            elif task[0] == "facts":
+                _, seat, asked = task
+                book, by_a_bot = self.game.book, seat not in self.people
                 if command := modelled_answers(
-                    self.game.book,
-                    things,
-                    seat,
-                    more,
-                    self.rng,
-                    self._modelled,
-                    by_a_bot=seat not in self.people,
+                    book, things, seat, asked, self.rng, self._modelled, by_a_bot=by_a_bot
                 ):
                     return command
-            elif found := self._owed(ways, things, kind == CHANCE):
-                todo.append((kind, seat, more))
-                return None if self.people and kind == CHANCE else found
+            elif owed := self._owed(moves, things, task[2]):
+                todo.append(task)
+                return None if self.people and task[2] else owed
 
-    def _tasks(self, ways: PhaseMoves, things: FieldStore) -> list[Task]:
+    def _needs_passing_on(self, moves: PhaseMoves, things: FieldStore) -> bool:
+        if not self._stepping:
+            return self._is_spent(things)
+        return not (moves.phase.activations == "once" and things[GAME]["active"] and not still_to_go(things))
+
+    def _tasks(self, moves: PhaseMoves, things: FieldStore) -> list[Task]:
         """The last is the first to be done."""
-        phase, tasks = ways.phase, list[Task]()
-        tasks.append((LEAVE, 0, None))
-        bots = [seat for seat in things[GAME]["players"] if seat not in self.people] if phase.asks else ()
-        tasks += [(FACTS, seat, FactsToAnswer(phase.asks, phase.stage == "setup")) for seat in bots]
-        if ways.owed:
-            tasks.append((OWED, 0, None))
-        if ways.in_a_window or ways.musts:
+        phase, tasks = moves.phase, [_LEAVE]
+        if phase.asks:
+            asked = FactsToAnswer(phase.asks, phase.stage == "setup")
+            tasks += [("facts", seat, asked) for seat in things[GAME]["players"] if seat not in self.people]
+        if moves.owed:
+            tasks.append(_OWED)
+        if moves.in_a_window or moves.musts:
             backwards = activation_order(things)[::-1]
-            tasks += [(WINDOW, seat, None) for seat in backwards] if ways.in_a_window else ()
-            musts = () if phase.activations else ways.musts[::-1]
-            tasks += [(MUST, seat, way) for seat in backwards for way in musts]
+            if moves.in_a_window:
+                tasks += [("window", seat, None) for seat in backwards]
+            musts = () if phase.activations else moves.musts[::-1]
+            tasks += [("must", seat, search) for seat in backwards for search in musts]
         if phase.activations:
-            tasks.append((GOES, 0, None))
-        if ways.owed and (phase.activations or ways.in_a_window or ways.musts):
-            tasks.append((CHANCE, 0, None))
-        if opening := ways.opening[things[GAME]["turn"] > 1]:
-            tasks += [(FACTS, seat, FactsToAnswer(opening, True)) for seat in things[GAME]["living"]]
-        if ways.late and things[GAME]["turn"] > 1:
-            tasks += [(FACTS, seat, FactsToAnswer(ways.late, False)) for seat in things[GAME]["living"]]
+            tasks.append(("next go", None, None))
+        if moves.owed and (phase.activations or moves.in_a_window or moves.musts):
+            tasks.append(("owed", None, True))
+        if opening := moves.opening[things[GAME]["turn"] > 1]:
+            tasks += [("facts", seat, FactsToAnswer(opening, True)) for seat in things[GAME]["living"]]
+        if moves.late and things[GAME]["turn"] > 1:
+            tasks += [("facts", seat, FactsToAnswer(moves.late, False)) for seat in things[GAME]["living"]]
         return tasks
 
-    def _leave(self, ways: PhaseMoves, table: dict[str, FieldValue]) -> Command | None:
+    def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command | None:
         if self.people:
-            self._todo += [(LEAVE, 0, None), (OWED, 0, None)]
+            self._todo += [_LEAVE, _OWED]
             return None
         book = self.game.book
-        timed_out = ways.phase.stage == "turn" and table["turn"] >= self.model.spec.turns
-        if timed_out and book.last_turn(self.game.state.things, {}) is None:
-            self._todo.append((LEAVE, 0, None))
+        timed_out = moves.phase.stage == "turn" and of_game["turn"] >= self.model.spec.turns
+        if timed_out and book.schedule.last_turn(self.game.state.things) is None:
+            self._todo.append(_LEAVE)
             return Command(free_name("last-turn", book.scenario), {})
-        self._at = self._ways = None  # the phase may repeat
+        self._at = self._moves = None  # the phase may repeat
         return NEXT
 
-    def _begin_go(self, ways: PhaseMoves, things: FieldStore, last: int) -> bool:
+    def _begin_go(self, moves: PhaseMoves, things: FieldStore, last: Seat | None) -> bool:
         """Lines up the next go, if anyone has one left. It is False while that is a person's."""
         order, goes, active = activation_order(things), self._goes, things[GAME]["active"]
         if not goes:
-            most = 1 if ways.phase.activations == "once" else _MOST_GOES
-            goes |= {seat: min(self.model.activations(things, {ACTOR: seat}), most) for seat in order}
-        people, todo = self.people, self._todo
-        start = (
-            order.index(last) + 1
-            if last in order and not self._stepping
-            else order.index(active)
-            if active
-            else 0
-        )
+            most = 1 if moves.phase.activations == "once" else _MOST_GOES
+            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in order}
+        if last and last in order and not self._stepping:
+            start = order.index(last) + 1
+        else:
+            start = order.index(active) if active else 0
         for seat in order[start:] + order[:start]:
-            if goes.get(seat, 0) > 0 and seat not in people:
+            if goes.get(seat, 0) > 0 and seat not in self.people:
                 break
         else:
             return True
-        seat = active or seat if self._stepping else seat
-        is_last = not still_to_go(things) if seat == active else order[-1] == seat
-        todo.append((GOES, seat, None))
-        if seat in people:
+        if self._stepping and active and active != seat:
+            return self._skip_go(moves, things, active)
+        goes[seat] -= 1
+        self._todo.append(("next go", seat, None))
+        if self._passes_play:
+            self._todo.append(("pass play", active, None))
+        for search in moves.musts:
+            self._todo.append(("must", seat, search))
+        if moves.in_a_go:
+            move: Task = ("move", seat, Prompt(seat, moves.in_a_go, True))
+            self._todo += [move] * min(self._actions_of(things, {ACTOR: seat}), _MOST_GOES)
+        return True
+
+    def _skip_go(self, moves: PhaseMoves, things: FieldStore, active: Seat) -> bool:
+        """As `_begin_go`, where the active seat is a person's or has no go left."""
+        if active in self.people:
+            self._todo.append(("next go", active, None))
             return False
-        if self._stepping or self.game.book.resets["activation"]:
-            todo.append((PASS, active, None))
-        if goes.get(seat, 0) <= 0 and ways.phase.activations == "once" and is_last:
-            del todo[-2:]  # play is not passed on from the last, so those who were skipped have lost their go
-        elif goes.get(seat, 0) > 0:
-            goes[seat] -= 1
-            for way in ways.musts:
-                todo.append((MUST, seat, way))
-            if ways.in_a_go:
-                moves = min(self.model.actions(things, {ACTOR: seat}), _MOST_GOES)
-                todo += [(MOVE, seat, tuple.__new__(Prompt, (seat, ways.in_a_go, True)))] * moves
+        # Play is not passed on from the last, so those who were skipped have then lost their go.
+        if moves.phase.activations != "once" or still_to_go(things):
+            self._todo += [("next go", active, None), ("pass play", active, None)]
         return True
 
     def _is_spent(self, things: FieldStore) -> bool:
         """Whether passing play on would reset anything."""
         book = self.game.book
-        for owner, field, steady, start, _ in book.resets["activation"]:
-            for thing in book.holders(things, owner):
+        for owner, field, steady, start, _ in book.catalog.resets["activation"]:
+            for thing in book.catalog.holders(things, owner):
                 if field.seen != "all" or not steady or things[thing][field.name] != start:
                     return True
         return False
 
-    def _urgent(self, ways: PhaseMoves, things: FieldStore) -> NextStep | None:
+    def _urgent(self, moves: PhaseMoves, things: FieldStore) -> NextStep | None:
         """A choice that a go has opened, or a reply to something that a seat has just been shown."""
-        if ways.owed and self._goes and (step := self._owed(ways, things, False)):
+        if moves.owed and self._goes and (step := self._owed(moves, things, False)):
             return step
-        for seat in things[GAME]["living"] if ways.replies else ():
-            if things[seat][NEWS] != self._news.get(seat, 0) and seat not in self.people:
-                self._news[seat] = things[seat][NEWS]
-                return Prompt(seat, ways.replies, False)
+        for seat in things[GAME]["living"] if moves.replies else ():
+            if NEWS.of(things[seat]) != self._news.get(seat, 0) and seat not in self.people:
+                self._news[seat] = NEWS.of(things[seat])
+                return Prompt(seat, moves.replies, False)
         return None
 
-    def _owed(self, ways: PhaseMoves, things: FieldStore, chance_only: bool) -> NextStep | None:
-        for action, own in ways.owed:
+    def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> NextStep | None:
+        for action, own in moves.owed:
             if own and chance_only:
                 continue
             for args in open_choices(action, things):
                 if first_failed_requirement(action, things, args):
                     continue
-                seat = args.get(ACTOR) or next(iter(activation_order(things)), 1)
+                seat = args.get(ACTOR) or next(iter(activation_order(things)), Seat(1))
                 if not own:
                     if chance_only or not self.people:
                         return Command(action.name, args)
                 elif (
                     seat not in self.people
                     and (args or not self.people or things[GAME]["order"])
-                    and self._asked.get((action.name, seat)) is not things  # or else it found no way
+                    and self._asked.get((action.name, seat)) != self.game.serial  # or else it found no way
                 ):
-                    self._asked[action.name, seat] = things
+                    self._asked[action.name, seat] = self.game.serial
                     return Prompt(seat, own, False)
         return None

@@ -45,9 +45,10 @@ def copy(scenario: str, new_id: str, to: Path | None) -> None:
 @with_output
 def schema(output: Path | None) -> None:
     """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
+    from gm_assist.library.loading import file_format
     from gm_assist.scenario.loading.json_schema import schema_text
 
-    write_output(schema_text(), output)
+    write_output(schema_text(file_format()), output)
 
 
 @click.command()

@@ -151,7 +151,8 @@ def _row_writer(file: TextIO, players: int) -> "Callable[[Outcome], object]":
     writer.writerow(["game", "last_turn", "ending", "decisions", *columns])
 
     def write(game: "Outcome") -> None:
-        ending = "'" * game.ending.startswith(tuple("=+-@")) + game.ending  # a spreadsheet would run it
+        is_a_formula = game.ending.startswith(tuple("=+-@"))  # which a spreadsheet would run
+        ending = f"'{game.ending}" if is_a_formula else game.ending
         cells = (
             cell
             for seat in seats

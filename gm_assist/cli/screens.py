@@ -60,8 +60,9 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
     when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
     bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
     """
-    from gm_assist.bots.live_bots import seat_at_the_start, seating_from
+    from gm_assist.bots.seating import seating_from
     from gm_assist.journal.saves import save_new
+    from gm_assist.session.seats import seat_at_the_start
 
     library = load_library()
     names, options = _names_and_options(players)

@@ -8,7 +8,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from gm_assist.engine.run.game import Game, Record
+from gm_assist.engine.model.records import Record
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import LockedFile, write_beside

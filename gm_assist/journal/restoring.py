@@ -4,18 +4,17 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.opening import Opening
 from gm_assist.errors import SaveError, ScenarioError
-from gm_assist.journal.format import FORMAT, KIND, Header, as_tuples, decode_record, is_sealed, time_of
+from gm_assist.journal.format import FORMAT, KIND, decode_opening, decode_record, is_sealed, time_of
 from gm_assist.library.loading import proven_book
 from gm_assist.text import counted
 
 
 @dataclass(frozen=True, slots=True)
 class RestoredSave:
+    """A game read from a save, and how much of the file was sound."""
+
     game: Game
     sound: bytes
     """The lines that were read, as they are in the file."""
@@ -30,7 +29,7 @@ class RestoredSave:
     def last_step(self) -> str:
         done = self.game.done
         return (
-            f"{counted(len(done), 'command')}, the last of them: {done[-1].play.label}"
+            f"{counted(len(done), 'command')}, the last of them: {done[-1].step.label}"
             if done
             else "its start"
         )
@@ -58,7 +57,7 @@ def read_lines(path: Path, data: bytes) -> RestoredSave:
         if whole := line.strip():
             serial = game.serial
             try:
-                game.restore(decode_record(serial + 1, whole))
+                game.restore(decode_record(serial + 1, whole, game.book.event_kinds))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
                 game.serial = serial
                 break
@@ -84,8 +83,7 @@ def _opening(path: Path, line: bytes) -> Game:
     if not is_sealed(line):
         raise damaged
     try:
-        header = Header.model_validate(content)
-        book = proven_book(header.scenario)
-        return Game(book, Opening(header.players, int(header.seed), as_tuples(header.events)))
-    except (ValidationError, ScenarioError, ValueError, LookupError, TypeError):
+        book = proven_book(content["scenario"])
+        return Game(book, decode_opening(content, book.event_kinds))
+    except (ScenarioError, ValueError, LookupError, TypeError):
         raise damaged from None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
@@ -66,12 +66,18 @@ def versions_notice(path: Path) -> str | None:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """What a list of saved games shows of one."""
+
     path: Path
     played: datetime
-    view: View | None
-    """The table's view; None if the file cannot be opened at all."""
+    game: Game | None
+    """None if the file cannot be opened at all."""
     damaged: bool
     relation: str | None
+
+    @property
+    def view(self) -> View | None:
+        return View(self.game, TABLE) if self.game else None
 
 
 def summarise(save: Version) -> Summary:
@@ -80,4 +86,4 @@ def summarise(save: Version) -> Summary:
         reading = read_journal(save.path)
     except GmError:
         return Summary(save.path, played, None, True, None)
-    return Summary(save.path, played, View(reading.game, TABLE), reading.damaged, save.relation)
+    return Summary(save.path, played, reading.game, reading.damaged, save.relation)

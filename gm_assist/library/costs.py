@@ -5,7 +5,7 @@ from collections import Counter
 
 from gm_assist.engine.arguments.kinds import LONGEST_TEXT
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.phases import MOST_TURNS
+from gm_assist.engine.rules.schedule import MOST_TURNS
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.types import Type
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LONGEST_LIST
@@ -29,7 +29,7 @@ def warn_of_costs(book: Rulebook) -> None:
 def _warn_of_size(book: Rulebook) -> None:
     """Every view, and the first line of a save, holds every field of everything on the table."""
     vocabulary, sizes = book.vocabulary, Counter[tuple[str, str]]()
-    for owner, fields in book.fields.items():
+    for owner, fields in book.catalog.fields.items():
         for field in (field for field in fields.values() if field.spec):
             sizes[owner, field.name] = _holders(book, owner) * _values(book, owner, field)
     if (total := sizes.total()) > VALUES_A_SECOND:
@@ -46,12 +46,13 @@ def _warn_of_work(book: Rulebook) -> None:
     vocabulary = book.vocabulary
     costs = Counter({path: cost for path, cost in vocabulary.compile.costs.items() if path})
     each_command = costs.total()
-    phases, turns = book.stages["turn"], _most_turns(book)
+    phases, turns = book.schedule.stages["turn"], _most_turns(book)
     rules = min(
-        (sum(phase.cost + book.judging_cost for phase in phases) + book.reset_cost) * turns, COSTLIEST_COMMAND
+        (sum(phase.cost + book.victory.cost for phase in phases) + book.catalog.reset_cost) * turns,
+        COSTLIEST_COMMAND,
     )
     resetting = 0
-    for span, resets in book.resets.items():
+    for span, resets in book.catalog.resets.items():
         for reset in resets:
             cost = _RESET * _holders(book, reset.owner) * (1 if span == "turn" else len(phases))
             costs[vocabulary.path_of(reset.owner, reset.field.name)] += cost

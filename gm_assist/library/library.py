@@ -12,11 +12,12 @@ from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.library.loading import (
     checked_document,
     compile_text,
+    file_format,
     load_scenario,
     proven_book,
     read_text,
 )
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, listing, quoted, suggestion
 
 _SUFFIXES = (".json", ".jsonc")
@@ -52,6 +53,8 @@ class Books(Mapping[str, Rulebook]):
 
 
 class Library:
+    """Every scenario that can be played, and the errors of those that cannot."""
+
     def __init__(self, *folders: Path) -> None:
         self.books = Books()
         self.paths: dict[str, list[Path]] = {}
@@ -74,7 +77,7 @@ class Library:
     @classmethod
     def standard(cls, more: Sequence[Path] = ()) -> Self:
         """The package's scenarios, the user's own, and those of any further folders."""
-        return cls(shipped_folder(), *[scenarios_folder()] * scenarios_folder().exists(), *more)
+        return cls(shipped_folder(), *filter(Path.exists, [scenarios_folder()]), *more)
 
     def find(self, name: str, near: Path | None = None) -> Rulebook:
         """By id, or by a file's path. A relative one is also looked for in the folder `near`."""
@@ -96,7 +99,7 @@ class Library:
         names = [path.stem]
         try:
             if (document := checked_document(path)) is not None:
-                scenario = Scenario.model_validate(document)
+                scenario = file_format().build(document)
                 self.books.add(scenario, partial(proven_book, document))
             else:
                 text = read_text(path)
@@ -112,4 +115,4 @@ class Library:
 
 def in_brief(error: GmError) -> str:
     first, *others = str(error).splitlines()
-    return first + f' (and {len(others)} more, which "gm-assist check" lists)' * bool(others)
+    return f'{first} (and {len(others)} more, which "gm-assist check" lists)' if others else first

@@ -3,37 +3,49 @@
 import hashlib
 import json
 import stat
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
 from gm_assist.encodings import READ_AS_WINDOWS
+from gm_assist.engine.commands.builtin_actions import BUILT_INS
+from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
 from gm_assist.library.trials import try_out
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.scenario.limits import LARGEST_FILE, MOST_PROBLEMS
+from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.loading.json_text import ScenarioText
-from gm_assist.scenario.loading.validation import validate
 from gm_assist.scenario.paths import WHOLE_FILE, child_path, pinpointed
 from gm_assist.scenario.problems import Problems, TooManyProblems
+from gm_assist.scenario.schema.scenario import Scenario
 
 CHECKED = "checked.sha256"
 
 
-def compile_scenario(document: Any, source: str, *, proven: bool = False) -> Rulebook:
+@cache
+def file_format(mechanics: tuple[Mechanic, ...] = MECHANICS) -> FileFormat:
+    return FileFormat(keys for mechanic in mechanics for keys in mechanic.keys)
+
+
+def compile_scenario(
+    document: object, source: str, *, proven: bool = False, mechanics: tuple[Mechanic, ...] = MECHANICS
+) -> Rulebook:
     """A `proven` scenario is one of ours or has been played, and is not refused for what would still run."""
-    scenario, faults, doubtful = validate(document)
+    scenario, faults, doubtful = _validated(document, file_format(mechanics), proven)
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
-    problems.broken_names.update(["opp"] * any(place[:1] == ("players",) for place in doubtful))
+    problems.broken_names.update("opp" for place in doubtful if place[:1] == ("players",))
     problems.broken_paths += [reduce(child_path, place, "") for place in doubtful]
     with suppress(TooManyProblems):
-        book = Rulebook(document, scenario, MECHANICS, problems) if scenario else None
+        book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
         if book and not proven:
-            try_out(book, problems, playable=not (problems.found or doubtful))
+            try_out(book, mechanics, problems, playable=not (problems.found or doubtful))
     found = problems.found + ([] if proven else problems.cautions)
     if book is None or faults or found:
         faults += pinpointed(found[:MOST_PROBLEMS], document)
@@ -58,18 +70,35 @@ def load_scenario(path: Path) -> Rulebook:
     return compile_text(read_text(path))
 
 
-def fingerprint(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def fingerprint(document: object) -> str:
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()
 
 
-def checked_document(path: Path) -> Any:
-    """A file of the package, if it is just as the tests checked it. Any other gives None."""
-    with suppress(OSError):
+def is_checked(document: object) -> bool:
+    """Whether it is one of the package's scenarios, just as the tests checked it."""
+    try:
+        return fingerprint(document) in (shipped_folder() / CHECKED).read_text(encoding="utf-8")
+    except OSError:
+        return False
+
+
+def checked_document(path: Path) -> object:
+    """The JSON of a file of the package that `is_checked`. Any other gives None."""
+    with suppress(OSError, ValueError, RecursionError):
         if path.parent == shipped_folder() and path.stat().st_size <= LARGEST_FILE:
-            data = path.read_bytes()
-            if fingerprint(data) in (path.parent / CHECKED).read_text(encoding="utf-8"):
-                return json.loads(data)
+            document = json.loads(path.read_bytes())
+            return document if is_checked(document) else None
     return None
+
+
+def _validated(
+    document: object, form: FileFormat, proven: bool
+) -> tuple[Scenario | None, list[str], list[Sequence[str | int]]]:
+    if proven and is_checked(document):
+        return form.build(document), [], []
+    from gm_assist.scenario.loading.validation import validate  # pydantic is slow to import
+
+    return validate(document, form)
 
 
 def proven_book(document: Any) -> Rulebook:

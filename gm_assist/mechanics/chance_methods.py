@@ -10,6 +10,8 @@ from gm_assist.text import fold, quoted
 
 @dataclass(frozen=True, slots=True)
 class ChanceMethod:
+    """The results that a flip, a roll or a draw can have, and how they are typed."""
+
     verb: str
     faces: tuple[int, ...]
     """One player's deck or die."""

@@ -1,22 +1,26 @@
-"""The mechanics that scenario files can use, in the order in which they are compiled."""
+"""The mechanics that scenario files can use."""
 
-from gm_assist.engine.rules.registry import Mechanic
-from gm_assist.mechanics.ballots import add_ballots, prepare_ballot
-from gm_assist.mechanics.battlefield.features import add_battlefield
-from gm_assist.mechanics.cards import add_cards, card_fields
-from gm_assist.mechanics.charts import add_charts
-from gm_assist.mechanics.clock import add_clock
-from gm_assist.mechanics.deal import add_deals
-from gm_assist.mechanics.order import add_order
-from gm_assist.mechanics.table_model.compiling import add_table_model
+from gm_assist.mechanics.ballots import BALLOTS
+from gm_assist.mechanics.battlefield import BATTLEFIELD
+from gm_assist.mechanics.cards import CARDS
+from gm_assist.mechanics.charts import CHARTS
+from gm_assist.mechanics.clock import CLOCK
+from gm_assist.mechanics.deal import DEALS
+from gm_assist.mechanics.just_deal import JUST_DEAL
+from gm_assist.mechanics.order import ORDER_OF_PLAY
+from gm_assist.mechanics.table_model import TABLE_MODEL
+from gm_assist.mechanics.variants import VARIANTS
 
+# In the order in which they are compiled. The model comes last, since its moves can name anyone's actions.
 MECHANICS = (
-    Mechanic(add_order),
-    Mechanic(add_deals),
-    Mechanic(add_ballots, prepare=prepare_ballot),
-    Mechanic(add_cards, card_fields),
-    Mechanic(add_charts),
-    Mechanic(add_clock),
-    Mechanic(add_battlefield),
-    Mechanic(add_table_model),
+    ORDER_OF_PLAY,
+    DEALS,
+    BALLOTS,
+    CARDS,
+    CHARTS,
+    CLOCK,
+    VARIANTS,
+    BATTLEFIELD,
+    JUST_DEAL,
+    TABLE_MODEL,
 )

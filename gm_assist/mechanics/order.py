@@ -2,41 +2,68 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import BY_THE_APP_CHOICE, Param, ParamContext
-from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.param import Param, ParamContext
+from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.state import CARDS, ORDERED
+from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.wording import card_label
-from gm_assist.engine.rules.action import Action, requirement
+from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import put_in_order, set_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
+from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
+from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.scenario.schema.spec import Spec
+from gm_assist.scenario.schema.text_types import Source
 from gm_assist.text import listing
 
-Results: TypeAlias = tuple[tuple[int, tuple[int, ...]], ...]
+Results: TypeAlias = tuple[tuple[Seat, tuple[int, ...]], ...]
 """Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
 
 
-DRAWN = "~order_cards"
+DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
 """The cards that have left the one deck that everyone draws from."""
-_LEADER = "~leader"
+_LEADER = PrivateField[Seat | None]("~leader", None)
+"""Who last had the lead that passes round the table."""
+ORDER = "order"
+"""The name of its action."""
 
 
-def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]]:
+class OrderSpec(Spec, heading="An order of play"):
+    """How `order` is decided in a phase."""
+
+    by: Literal["flip", "roll", "draw", "pick", "rotate"]
+    """`flip` (Malifaux), `roll` (a D6), `draw` (playing cards) or `pick` (at random). With `rotate` the lead
+    passes one seat on each time, by itself; the leader is `first(order)`.
+    """
+    who: Source = "living"
+    """The list of players who take part."""
+    on_the_table: bool = False
+    """Enter asks for the result, even when the app has the dice."""
+
+
+class OrderKey(Spec, extends=PhaseSpec):
+    """The key `order` of a phase."""
+
+    order: OrderSpec | None = None
+    """The order of play is decided here."""
+
+
+def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> Iterator[list[Seat]]:
     """The groups whose first `depth` results are the same."""
     groups = defaultdict(list)
     for seat, own in results.items():
@@ -46,6 +73,8 @@ def _ties(results: dict[int, tuple[int, ...]], depth: int) -> Iterator[list[int]
 
 
 class OrderParam(Param):
+    """What each player flipped, rolled or drew; or just the players, first to last."""
+
     name = "results"
     many = chance = names_players = True
 
@@ -53,13 +82,13 @@ class OrderParam(Param):
         self._by_phase, self._on_the_table = by_phase, on_the_table
 
     def by_the_app(self, things: FieldStore) -> bool:
-        return bool(things[GAME][CARDS] == "app" and things[GAME]["phase"] not in self._on_the_table)
+        return CHANCE_BY.of(things[GAME]) == "app" and things[GAME]["phase"] not in self._on_the_table
 
     def method(self, things: FieldStore) -> ChanceMethod:
         known = self._by_phase.get(things[GAME]["phase"]) or next(reversed(self._by_phase.values()), None)
         return known[0] if known else METHODS["pick"]
 
-    def seats(self, things: FieldStore) -> list[int]:
+    def seats(self, things: FieldStore) -> list[Seat]:
         known = self._by_phase.get(things[GAME]["phase"])
         wanted = known[1](things, {}) if known else things[GAME]["living"]
         return [seat for seat in things[GAME]["living"] if seat in wanted]
@@ -88,7 +117,7 @@ class OrderParam(Param):
         return [spell_word(things[seat]["name"]) for seat in self.seats(things)]
 
     def fault(self, value: Results, things: FieldStore, args: Args) -> str | None:
-        def names(seats: Sequence[int]) -> str:
+        def names(seats: Sequence[Seat]) -> str:
             return listing(things[seat]["name"] for seat in seats)
 
         seats, results, method = self.seats(things), dict(value), self.method(things)
@@ -119,11 +148,11 @@ class OrderParam(Param):
         if not method.faces:
             return tuple((seat, ()) for seat in dice.shuffled(seats))
         if method is DRAW:
-            drawn = at.things[GAME].get(DRAWN, ())
+            drawn = DRAWN.of(at.things[GAME])
             cards = dice.some([card for card in method.faces if card not in drawn], len(seats))
             cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
             return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
-        results: dict[int, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
+        results: dict[Seat, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
         depth = 1
         while len(set(results.values())) < len(seats):
             for seat in [seat for group in _ties(results, depth) for seat in group]:
@@ -135,7 +164,7 @@ class OrderParam(Param):
         return tuple(results.items())
 
     def interview(self, at: ParamContext) -> Interview:
-        left, order = self.seats(at.things), list[int]()
+        left, order = self.seats(at.things), list[Seat]()
         while len(left) > 1:
             choices = tuple(Choice(seat, at.things[seat]["name"], seat=seat) for seat in left)
             seat = yield (
@@ -151,10 +180,11 @@ class OrderParam(Param):
 
 def _rotate(tx: Transaction, args: Args) -> None:
     """The lead passes round the table from whoever last had it, even if they have since gone out."""
-    table = tx.things[GAME]
-    if living := table["living"]:
-        leader = next_living(living, table[_LEADER]) if _LEADER in table else (table["order"] or living)[0]
-        tx.set(GAME, _LEADER, leader)
+    of_game = tx.things[GAME]
+    if living := of_game["living"]:
+        last = _LEADER.of(of_game)
+        leader = next_living(living, last) if last else (of_game["order"] or living)[0]
+        tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
         tx.say("{player} leads.", leader)
 
@@ -163,19 +193,18 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
-            if phase.order and phase.order.by == "rotate":
-                registry.entering.setdefault(phase.id, []).append(_rotate)
-            elif phase.order:
+            spec = OrderKey.of(phase).order
+            if spec and spec.by == "rotate":
+                registry.on_entering.setdefault(phase.id, []).append(_rotate)
+            elif spec:
                 with vocabulary.at(f"phases.{stage}[{place}].order"):
-                    who = compile_public(
-                        vocabulary, phase.order.who, Scope(), list_of(PLAYER), "the order of play"
-                    )
-                    by_phase[phase.id] = (METHODS[phase.order.by], who)
-                    on_the_table |= {phase.id} if phase.order.on_the_table else set()
+                    who = compile_public(vocabulary, spec.who, Scope(), list_of(PLAYER), "the order of play")
+                    by_phase[phase.id] = (METHODS[spec.by], who)
+                    on_the_table |= {phase.id} if spec.on_the_table else set()
     order = OrderParam(by_phase, on_the_table)
 
-    def open_(things: FieldStore, args: Args) -> bool:
-        return not things[GAME][ORDERED]
+    def undecided(things: FieldStore, args: Args) -> bool:
+        return not things[GAME]["ordered"]
 
     def decide(tx: Transaction, args: Args) -> None:
         method = order.method(tx.things)
@@ -188,24 +217,30 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
             shown = method.spell(own, ", then ")
             values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
         if method is DRAW:
-            drawn, cards = tx.things[GAME].get(DRAWN, ()), tuple(card for _, own in ranked for card in own)
-            tx.set(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
+            drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
+            tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
 
-    registry.actions["order"] = Action(
-        "order",
+    registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
+    registry.actions[ORDER] = Action(
+        ORDER,
         "Enter the order of play",
         decide,
         frozenset(by_phase),
         when_allowed(list(by_phase), vocabulary) or "by force",
-        help="Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
-        usage="[NAME=VALUE...|NAME...]",
-        slots=(Slot(order.name, many=True, optional=True),),
-        params=(order,),
-        needs=(requirement('The order is already decided; "undo" takes it back.', open_),),
-        key="o",
-        owed=open_,
-        due=frozenset(by_phase),
-        default={},
-        default_text="The app decides the order of play",
+        Syntax.from_usage("[RESULTS...]", order, shown_as="[NAME=VALUE...|NAME...]"),
+        needs=(requirement('The order is already decided; "undo" takes it back.', undecided),),
+        presentation=Presentation(
+            "Alone, the app decides. With NAME=VALUE for real cards or dice, or just the names in order.",
+            key="o",
+        ),
+        choice=OpenChoice(undecided, frozenset(by_phase), {}, "The app decides the order of play"),
     )
+
+
+def _describe(spec: Spec) -> list[str]:
+    order = OrderKey.of(spec).order
+    return [f"order by {order.by}"] if order else []
+
+
+ORDER_OF_PLAY = Mechanic(ORDER, add_order, keys=(OrderKey,), reserved_words=(ORDER,), describe=_describe)

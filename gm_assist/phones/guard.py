@@ -31,6 +31,8 @@ def refusal(status: int, reason: str) -> JSONResponse:
 
 
 class Guard:
+    """Refuses requests that are too large, too frequent or from another site."""
+
     def __init__(self, app: ASGIApp, name: str) -> None:
         """`name` is what the server was told to listen on."""
         self._app, self._name = app, name.lower()

@@ -13,6 +13,7 @@ from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import RuleFault
 from gm_assist.phones.moves import Request, take
 from gm_assist.phones.pictures import seat_picture, table_picture
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
 from gm_assist.session.phone_tokens import seat_of_token
 
@@ -25,14 +26,18 @@ _REMEMBERED = 64
 
 @dataclass(eq=False)
 class Stream:
+    """One open page."""
+
     token: str | None
-    seat: int | None
+    seat: Seat | None
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
     replaced: bool = False
 
 
 class Hub:
+    """Sends each open page its picture of the game, and takes the seats' moves."""
+
     def __init__(self, changed: Callable[[int | None], object] = lambda since: None) -> None:
         """`changed` hears of each phone that comes or goes, and of each move with the serial before it."""
         self.game: Game | None = None
@@ -41,7 +46,7 @@ class Hub:
         self._streams: list[Stream] = []
         self._shown: object = None
         self._table: str | None = None
-        self._replies: dict[int, OrderedDict[str, dict[str, Any]]] = {}
+        self._replies: dict[Seat, OrderedDict[str, dict[str, Any]]] = {}
 
     def show(self, game: Game | None, clock: Clock | None = None) -> None:
         """Call it whenever anything may have changed."""
@@ -58,10 +63,10 @@ class Hub:
             for stream in self._streams:
                 stream.wake.set()
 
-    def seat_of(self, token: str) -> int | None:
+    def seat_of(self, token: str) -> Seat | None:
         return seat_of_token(self.game, token) if self.game else None
 
-    def move(self, seat: int, request: Request) -> dict[str, Any]:
+    def move(self, seat: Seat, request: Request) -> dict[str, Any]:
         """A move that was made is answered alike however often it is sent."""
         assert self.game is not None
         replies, since = self._replies.setdefault(seat, OrderedDict()), self.game.serial
@@ -74,7 +79,7 @@ class Hub:
             self._announce(since)
         return reply
 
-    def seen(self, seat: int) -> None:
+    def seen(self, seat: Seat) -> None:
         if self.game and Menu(self.game, seat).has_news(seat):
             self.game.glance(seat)
             self._announce(None)
@@ -116,7 +121,7 @@ class Hub:
         self.show(self.game, self._clock)
         self._changed(since)
 
-    def _picture(self, seat: int | None) -> str:
+    def _picture(self, seat: Seat | None) -> str:
         game = self.game
         if game is not None:
             with suppress(RuleFault):

@@ -6,17 +6,21 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.events import Move
-from gm_assist.engine.model.state import NEWS
-from gm_assist.engine.model.visibility import TABLE, may_see
-from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.model.private_fields import NEWS
+from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.field_store import GAME, FieldValue
+from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
 class Stale(Illegal):
@@ -34,50 +38,50 @@ class Request(BaseModel):
     sure: bool = False
 
 
-def own_entries(game: Game, seat: int) -> list[MenuEntry]:
+def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
     """Those that name their player, and are not corrections."""
     view, menu = View(game, seat), Menu(game, seat)
     if view.over or view.is_out(seat):
         return []
-    spec = game.book.scenario.just_deal
+    spec = JustDealKey.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
     return [
         menu.entry(action)
         for action in game.book.actions.values()
         if action.has_actor
-        and action.menu != "ledger"
+        and not action.is_correction
         and menu.lists(action)
         and not (waiting and spec and action.name not in spec.offers)
     ]
 
 
-def stamp(game: Game, seat: int) -> str:
+def stamp(game: Game, seat: Seat) -> str:
     """It changes with the phase, the seat's own moves and its secrets, and not with what others choose.
 
     Otherwise the first of four sealed choices would make the other three stale. The seed is its key, so that
     nothing can be worked back from it.
     """
     things = game.state.things
-    last = next((past.serial for past in reversed(game.done) if _matters(past.play.moves, seat)), 0)
+    last = next((past.serial for past in reversed(game.done) if _matters(past.step.moves, seat)), 0)
     whispered = next(game.state.told_to(seat), None)  # its serial never comes again, even after an undo
     own = [
         things[seat][field.name]
-        for owner, field in game.book.stored
+        for owner, field in game.book.catalog.stored
         if owner == "player" and field.seen != "all" and may_see(things, seat, seat, field)
     ]
-    told = (seat, things[GAME]["turn"], things[GAME]["phase"], things[seat][NEWS], last, whispered, own)
+    told = (seat, things[GAME]["turn"], things[GAME]["phase"], NEWS.of(things[seat]), last, whispered, own)
     return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
 
 
-def _matters(moves: Sequence[Move], seat: int) -> bool:
+def _matters(moves: Sequence[Move], seat: Seat) -> bool:
     return moves[-1].action in ("next", "jump") or moves[-1].args.get(ACTOR) == seat
 
 
-def take(game: Game, seat: int, request: Request) -> dict[str, Any]:
+def take(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     """Gives the next question, or the move to be confirmed; or makes it."""
     if request.stamp != stamp(game, seat):
         view = View(game, TABLE)
-        now = view.stage() + f", {view.phase_name(view.phase)}" * (not view.over)
+        now = view.progress.stage_and_phase()
         raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")
     entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)
     if entry is None or entry.closed:
@@ -96,12 +100,12 @@ def take(game: Game, seat: int, request: Request) -> dict[str, Any]:
     game.play(Command(form.step.action, {**form.step.args, ACTOR: seat}))
     return {
         "done": entry.action.label,
-        "told": " ".join(line.text for line in View(game, TABLE).since(before)[:3]),
+        "told": " ".join(line.text for line in View(game, TABLE).log.since(before)[:3]),
     }
 
 
 def _warning(game: Game, action: Action) -> str:
-    return action.warns(game.state.things) or action.terms
+    return action.presentation.warning_now(game.state.things) or action.presentation.terms
 
 
 def _asked(question: Question) -> dict[str, Any]:

@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 from typing import Any
 
-from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.phones.moves import own_entries, stamp
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
@@ -22,62 +25,79 @@ def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
     return [{"title": note.title, "text": note.text} for note in notes]
 
 
-def table_picture(game: Game, clock: ClockReading | None, connected: Collection[int]) -> dict[str, Any]:
+def table_picture(game: Game, clock: ClockReading | None, connected: Collection[Seat]) -> dict[str, Any]:
     view = View(game, TABLE)
-    order, scored = () if view.just_deal else view.order, view.has_vp() and not view.just_deal
+    order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
-    now = [ShownNote("", text) for text in (view.alert(), view.result()) if text]
-    lines = log_without_skipped_phases(game, view)[-_LOG_LINES:] if view.just_deal else view.log(_LOG_LINES)
-    held = [ShownNote(view.name(seat), card.title) for seat in view.seats for card in view.cards(seat)]
+    now = [ShownNote("", text) for text in (view.notes.alert(), view.outcome.result()) if text]
+    lines = (
+        log_without_skipped_phases(game, view)[-_LOG_LINES:]
+        if view.just_deal
+        else view.log.recent(_LOG_LINES)
+    )
+    held = [
+        ShownNote(view.name(seat), card.title)
+        for seat in view.seats
+        for card in VariantsView(view).variants_of(seat)
+    ]
     sides = [
-        ShownNote(f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.tags(piece)))
+        ShownNote(
+            f"{view.name(seat)}: {view.name(piece)}", " · ".join(tag.text for tag in view.notes.tags(piece))
+        )
         for kind, spec in view.book.scenario.pieces.items()
         for seat in view.seats
         for piece in (view.pieces(kind, seat) if spec.owned else ())
         if not view.is_out(piece)
     ]
-    lasting = [ShownNote("", text) for text in view.lasting()]
+    lasting = [ShownNote("", text) for text in view.notes.lasting()]
     menu = Menu(game, TABLE)
     if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True)):
         now.append(ShownNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
-        "stage": view.stage() + f" · {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
-        "now": _notes(now if view.just_deal else view.now() + now),
-        "reminders": _notes([] if view.just_deal else view.reminders()),
+        "stage": view.progress.stage_and_phase(" · "),
+        "now": _notes(now if view.just_deal else view.notes.now() + now),
+        "reminders": _notes([] if view.just_deal else view.notes.reminders()),
         "clock": clock._asdict() if clock else None,
         "players": [
             {
                 "name": view.name(seat),
                 "vp": view.value(seat, "vp") if scored else None,
-                "waiting": sum(award.points for award in view.waiting(seat)) if scored else 0,
+                "waiting": sum(award.points for award in view.scores.waiting(seat)) if scored else 0,
                 "active": seat == view.active and not view.just_deal,
                 "out": view.is_out(seat),
                 "won": seat in view.winners,
                 "phone": seat in connected,
-                "tags": [tag.text for tag in view.tags(seat)]
-                + ((view.verdict(seat) or []) if view.over else []),
+                "tags": [tag.text for tag in view.notes.tags(seat)]
+                + ((view.outcome.verdict(seat) or []) if view.over else []),
             }
             for seat in seats
         ],
         "panel": {
-            "title": view.standing_title(),
+            "title": view.notes.panel_title(),
             "notes": _notes(
-                [*view.team_totals(), *held, *view.panel(), *view.loose_pieces(), *sides, *lasting]
+                [
+                    *view.scores.team_totals(),
+                    *held,
+                    *view.notes.panel(),
+                    *view.notes.loose_pieces(),
+                    *sides,
+                    *lasting,
+                ]
             ),
         },
         "log": [line.text for line in reversed(lines)],
     }
 
 
-def seat_picture(game: Game, seat: int) -> dict[str, Any]:
+def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     view, menu = View(game, seat), Menu(game, seat)
     known = (
         ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
-        and view.book.shifting
-        and (tags := [tag.text for tag in view.tags(other) if tag.secret])
+        and view.book.catalog.shifting
+        and (tags := [tag.text for tag in view.notes.tags(other) if tag.secret])
     )
     cards = (
         ShownNote(
@@ -86,18 +106,22 @@ def seat_picture(game: Game, seat: int) -> dict[str, Any]:
                 [*card.spec.special, *(f"{tier.next_points} VP: {tier.next_step}." for tier in card.tiers())]
             ),
         )
-        for card in view.cards(seat)
+        for card in VariantsView(view).variants_of(seat)
     )
     return {
         "name": view.name(seat),
         "stamp": stamp(game, seat),
-        "has_secrets": view.book.has_secrets,
+        "has_secrets": view.book.catalog.has_secrets,
         "news": menu.has_news(seat),
         "briefing": _notes(
-            [*(view.briefing(seat) if view.book.briefing else view.own_secrets()), *known, *cards]
+            [
+                *(view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()),
+                *known,
+                *cards,
+            ]
         ),
-        "hand": [held._asdict() for held in view.hand(seat) or ()],
-        "log": list(islice(view.own_lines(), _OWN_LINES)),
+        "hand": [held._asdict() for held in HandView(view).hand(seat) or ()],
+        "log": list(islice(view.log.own_lines(), _OWN_LINES)),
         "moves": [
             {
                 "action": entry.action.name,

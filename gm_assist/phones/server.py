@@ -57,6 +57,8 @@ class Listener(uvicorn.Server):
 
 
 class PhoneServer:
+    """The web server for phones, run inside the app's own event loop."""
+
     def __init__(self, hub: Hub, host: str | None, port: int | None) -> None:
         self.hub, host = hub, host or EVERYWHERE
         listening = listen(host, port)

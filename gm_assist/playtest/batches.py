@@ -23,6 +23,8 @@ _runners: list[Runner] = []
 
 
 class Batch(NamedTuple):
+    """The results of some consecutive games."""
+
     tallies: list[Tally]
     """One; or, where the setups come in pairs, one for each pair."""
     outcomes: list[Outcome]

@@ -6,7 +6,7 @@ from typing import Any
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
-from gm_assist.playtest.runs import LEVELS, Setup, role_field, score_rules
+from gm_assist.playtest.runs import LEVELS, Setup, has_kinds, role_field, score_rules
 from gm_assist.playtest.tally import Tally
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
@@ -48,14 +48,16 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
     usable = (
         name
         for name, action in book.registry.actions.items()
-        if action.in_findings and (name in book.scenario.actions or book.scenario.cards)
+        if action.reporting.in_findings and (name in book.scenario.actions or has_kinds(book))
     )
     left_out = {name: tally.seen["left_out", name] for name in model_of(book).left_out}
     decided = games - sum(left_out.values())
     happenings = {
-        "goals": occurring("goals", (goal.label for goal in book.goals if goal.label)),
+        "goals": occurring("goals", (goal.label for goal in book.victory.goals if goal.label)),
         "actions": occurring("actions", usable),
-        "cards": occurring("cards", (kind for action in book.actions.values() for kind in action.kinds)),
+        "cards": occurring(
+            "cards", (kind for action in book.actions.values() for kind in action.reporting.kinds)
+        ),
         "tiers": occurring("tiers", (name for section, name in score_rules(book).values() if section)),
     }
     rules = dict.fromkeys(name for section, name in score_rules(book).values() if not section)
@@ -69,7 +71,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
             "games_held_by_all": tally.seen["alike", name],
             "share": _rounded(share(tally.seen["won", name], tally.seen["dealt", name])),
         }
-        for name in (book.fields["player"][role].type.members if role else ())
+        for name in (book.catalog.fields["player"][role].type.members if role else ())
     }
     return {
         **described(book, setup),
@@ -110,7 +112,11 @@ def comparison(
     usual, measures = tallies[LEVELS.index("usual")], {}
     for kind, name in sorted(
         usual.names("difference"),
-        key=lambda one: ("seats roles shares means".index(one[0]), len(one[1]) * (one[0] == "seats"), one),
+        key=lambda one: (
+            "seats roles shares means".index(one[0]),
+            int(one[1]) if one[0] == "seats" else 0,
+            one,
+        ),
     ):
         key, of_shares = (kind, name), kind != "means"
         levels = {

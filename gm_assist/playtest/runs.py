@@ -5,20 +5,24 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import repeat
 from random import Random
 from typing import Any, NamedTuple
 
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
 from gm_assist.bots.policies import BOTS, play_out
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.engine.model.state import ENDING, VERDICT
-from gm_assist.engine.model.wording import generalised
+from gm_assist.engine.model.private_fields import ENDING, VERDICT
+from gm_assist.engine.model.wording import generalised, plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid
-from gm_assist.scenario.field_store import GAME, Phrase
-from gm_assist.scenario.schema.playtest import OddsSpec
+from gm_assist.mechanics.table_model.schema import OddsSpec
+from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.scenario.field_store import GAME, Phrase, Seat
 from gm_assist.text import fold, quoted, suggestion
 
 LEVELS = ("low", "usual", "high")
@@ -93,13 +97,15 @@ def _at_level(spec: OddsSpec, percent: float, level: str) -> float:
 
 def role_field(book: Rulebook) -> str | None:
     name = model_of(book).spec.roles or "role"
-    field = book.fields["player"].get(name)
+    field = book.catalog.fields["player"].get(name)
     return name if field and field.type.members else None
 
 
 class Outcome(NamedTuple):
+    """What happened in one simulated game."""
+
     number: int
-    winners: tuple[int, ...]
+    winners: tuple[Seat, ...]
     roles: tuple[str | None, ...]
     vp: tuple[int, ...]
     turn: int
@@ -118,22 +124,25 @@ class Outcome(NamedTuple):
 
 
 class Runner:
+    """Plays the numbered games of one setup."""
+
     def __init__(self, book: Rulebook, setup: Setup) -> None:
         names = [f"P{seat}" for seat in range(1, setup.players + 1)]
         self.book, self.setup, self._seed, self._role = book, setup, setup.seed, role_field(book)
         self._first = Game(book, open_game(book, names, setup.options))
         check_bots_can_play(self._first)
         self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
-        self._bots = {seat: BOTS[name] for seat, name in enumerate(setup.bots, 1) if name != "random"}
+        self._bots = {Seat(seat): BOTS[name] for seat, name in enumerate(setup.bots, 1) if name != "random"}
         self._rng = Random(0)
         self._rules = score_rules(book)
         self._words: dict[Phrase, str] = {}
 
     def game(self, number: int) -> Game:
         """A game's chance depends on the seed and its number alone."""
-        return self._first.afresh(
-            int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
-        )
+        return self._first.afresh(self._seed_of(number))
+
+    def _seed_of(self, number: int) -> int:
+        return int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
 
     def play(self, game: Game, number: int) -> int:
         """Gives the number of decisions."""
@@ -141,23 +150,20 @@ class Runner:
         try:
             return play_out(Scheduler(game, self._odds, self._rng), self._bots).decisions
         except GmError as error:
-            table = game.state.things[GAME]
-            where = f"turn {table['turn']}, {table['phase']}"
+            of_game = game.state.things[GAME]
+            where = f"turn {of_game['turn']}, {of_game['phase']}"
             raise GmError(
                 f"Game {number} stopped in {where}: {error} --save {number} keeps it that far."
             ) from None
 
     def outcome(self, number: int) -> Outcome:
-        game = self.game(number)
+        # A planner redraws a game from its history, which a playout does not keep.
+        game = self.game(number) if self._bots else Playout(self._first, self._seed_of(number))
         decisions = self.play(game, number)
-        things, actions = game.state.things, self.book.actions
-        table, counts = things[GAME], Counter[tuple[str, Any]]()
-        counts.update([("actions", move.action) for past in game.done for move in past.play.moves])
-        for past in game.done if self.book.scenario.cards else ():
-            if kind_of := actions[(move := past.play.moves[0]).action].kind_of:
-                counts["cards", kind_of(past.before.things, move.args)] += 1
+        things, counts = game.state.things, _count_moves(game)
+        of_game = things[GAME]
         for line in game.state.ledger:
-            section, rule = self._rules.get((line.rule or "").rsplit("/", 2)[0]) or (
+            section, rule = self._rules.get(score_line_of(line.rule)) or (
                 "",
                 self._worded(line.why),
             )
@@ -165,24 +171,24 @@ class Runner:
             counts["vp_by_rule", rule] += max(line.points, 0) if line.pair else line.points
             if section:
                 counts[section, rule] += 1
-        for seat in table["winners"]:
-            for words, _ in things[seat][VERDICT]:
+        for seat in of_game["winners"]:
+            for words, _ in VERDICT.of(things[seat]):
                 counts["goals", generalised(words)] += words != "{text}"
-        role = self.book.fields["player"].get(self._role or "")
+        role = self.book.catalog.fields["player"].get(self._role or "")
         roles = (
             (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
             if role
             else None
-            for seat in table["players"]
+            for seat in of_game["players"]
         )
-        points = tuple([things[seat]["vp"] for seat in table["players"]])
-        ending = self._worded(table[ENDING])
+        points = tuple([things[seat]["vp"] for seat in of_game["players"]])
+        ending = self._worded(ENDING.of(of_game) or plain_phrase(""))
         return Outcome(
             number,
-            table["winners"],
+            of_game["winners"],
             tuple(roles),
             points,
-            table["turn"],
+            of_game["turn"],
             ending,
             decisions,
             game.serial,
@@ -199,13 +205,31 @@ class Runner:
         return self._words[phrase]
 
 
+def _count_moves(game: Game) -> Counter[tuple[str, Any]]:
+    if isinstance(game, Playout):
+        actions, kinds = game.actions_taken, game.kinds_taken
+    else:
+        actions, kinds = [move.action for past in game.done for move in past.step.moves], []
+        for past in game.done:
+            if kind_of := game.book.actions[(move := past.step.moves[0]).action].reporting.kind_of:
+                kinds.append(kind_of(past.before.things, move.args))
+    counts = Counter[tuple[str, Any]](zip(repeat("actions"), actions))
+    counts.update(zip(repeat("cards"), kinds))
+    return counts
+
+
+def has_kinds(book: Rulebook) -> bool:
+    """Whether any action is counted by what it was, as a card is by its face."""
+    return any(action.reporting.kinds for action in book.actions.values())
+
+
 def score_rules(book: Rulebook) -> dict[str, tuple[str, str]]:
     """Each score line's section and name in a report, by its name in the ledger."""
     found = {}
-    for phase in book.phases.values():
+    for phase in book.schedule.phases.values():
         for line in (line for group in phase.scoring.groups for line in group.lines) if phase.scoring else ():
             found[line.rule] = ("", line.label)
-    for variant in book.variants:
+    for variant in variants_in(book):
         for line in (line for group in variant.groups for line in group.lines):
             found[line.rule] = ("tiers", f"{variant.title}, {line.spec.vp} VP: {line.spec.why}")
     return found

@@ -17,6 +17,8 @@ from gm_assist.playtest.text_report import comparison_lines, simulation_lines
 
 
 class Study:
+    """One simulation or comparison, with its results so far."""
+
     def __init__(self, books: Sequence[Rulebook], setups: Sequence[Setup], games: int, jobs: int) -> None:
         self.books, self.setups, self.games, self._jobs = books, setups, games, jobs
         self._tallies = [Tally() for _ in range(max(len(setups) // 2, 1))]

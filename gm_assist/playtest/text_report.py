@@ -42,7 +42,7 @@ def _chart(title: str, rows: Mapping[str, Figure], width: int, *, percent: bool 
         *above, last = textwrap.wrap(name, room) or [""]
         yield from (f"  {text}" for text in above)
         bar = "█" * near + "▒" * (far - near)
-        yield f"  {last:<{room}}  {bar:<{_BAR}} {value:>6}{'%' * percent} ({low} to {high})"
+        yield f"  {last:<{room}}  {bar:<{_BAR}} {value:>6}{'%' if percent else ''} ({low} to {high})"
 
 
 def _table(found: Mapping[str, Any]) -> str:
@@ -60,7 +60,7 @@ def _model(found: Mapping[str, Any], width: int) -> Iterator[str]:
 
 
 def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
-    shares, stopped = found["shares"], " (stopped early)" * found.get("interrupted", False)
+    shares, stopped = found["shares"], " (stopped early)" if found.get("interrupted") else ""
     yield f"{found['title']}: {found['games']:,} games{stopped}, {_table(found)}"
     yield from _model(found, width)
     yield from _wrapped("Each figure has its 95% interval in brackets, which is the ▒ of its bar.", width)
@@ -119,7 +119,7 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
     base, variant, stopped = (
         found["base"],
         found["variant"],
-        " (stopped early)" * found.get("interrupted", False),
+        " (stopped early)" if found.get("interrupted") else "",
     )
     yield f"{found['games']:,} pairs of games{stopped} at each level of the odds, {_table(base)}"
     yield from ("", f"Base: {base['title']}", *_model(base, width), "", f"Variant: {variant['title']}")
@@ -137,7 +137,10 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
             for level in LEVELS
         ]
         yield from ([f"  {label}"] if len(label) > 20 else [])
-        yield f"  {label * (len(label) <= 20):<21}" + "".join(f"{one['value']:>15}  " for one in changes)[:-2]
+        yield (
+            f"  {label if len(label) <= 20 else '':<21}"
+            + "".join(f"{one['value']:>15}  " for one in changes)[:-2]
+        )
         yield f"    {means:<17}" + "".join(f" {one['low'] + ' to ' + one['high']:>16}" for one in changes)
     yield from ("", "Verdict")
     for verdict in ("higher", "lower", "depends on the odds", "cannot tell"):

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid, SaveError
@@ -13,11 +14,11 @@ from gm_assist.session.pins import has_pin, pin_matches
 
 
 def log_report(
-    path: Path, game: Game, viewer: int, ask_pin: Callable[[str], str] | None, tell: Callable[[str], None]
+    path: Path, game: Game, viewer: Viewer, ask_pin: Callable[[str], str] | None, tell: Callable[[str], None]
 ) -> Game:
     """Gives the game with its new line. Without `ask_pin` a script is asking, which is trusted."""
     table = View(game, TABLE)
-    if viewer == TABLE or not game.book.has_secrets or table.sees_everything():
+    if viewer == TABLE or not game.book.catalog.has_secrets or table.sees_everything():
         return game
     locked = has_pin(game, viewer) and not table.over
     if (
@@ -36,7 +37,7 @@ def log_report(
     try:
         with Journal.open(path) as journal:
             journal.playing = False
-            journal.game.remember("report", viewer, notice)
+            journal.game.remember(Noted("report", viewer), notice)
     except SaveError as error:
         if table.over:  # undoing the end says that any report could have been made
             return game
@@ -48,7 +49,7 @@ def log_report(
     return journal.game
 
 
-def _notice(viewer: int, *, without_pin: bool) -> Phrase:
+def _notice(viewer: Viewer, *, without_pin: bool) -> Phrase:
     ending = ", by a script and without the PIN." if without_pin else "."
     if viewer == REFEREE:
         return f"A report was made with every secret{ending}", ()

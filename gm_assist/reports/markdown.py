@@ -46,18 +46,19 @@ def _lines(story: Mapping[str, Any]) -> Iterator[str]:
     for turn in story["turns"]:
         yield from ("", f"## Turn {turn['turn']}" if turn["turn"] else "## Set-up", "")
         told = (line for line in turn["lines"] if line["text"] != f"Turn {turn['turn']} begins.")
-        yield from [f"- {'*(secret)* ' * line['secret']}{escaped(line['text'])}" for line in told] or [
-            "Nothing was recorded."
-        ]
+        yield from [
+            f"- {'*(secret)* ' if line['secret'] else ''}{escaped(line['text'])}" for line in told
+        ] or ["Nothing was recorded."]
     if story["ledger"]:
         yield from _ledger(story["ledger"], [player["name"] for player in players])
 
 
 def _player(player: Mapping[str, Any], story: Mapping[str, Any]) -> str:
-    facts = (
-        [f"{player['vp']} VP"] * (player["vp"] is not None) + player["tags"] + ["a bot"] * bool(player["bot"])
-    )
-    text = f"- **{escaped(player['name'])}**" + f" ({escaped(', '.join(facts))})" * bool(facts)
+    facts = [] if player["vp"] is None else [f"{player['vp']} VP"]
+    facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
+    text = f"- **{escaped(player['name'])}**"
+    if facts:
+        text += f" ({escaped(', '.join(facts))})"
     if not story["over"]:
         return text
     outcome = "won" if player["won"] else "lost" if story["winners"] else "has no win"
@@ -82,7 +83,7 @@ def _ledger(lines: Sequence[Mapping[str, Any]], names: Sequence[str]) -> Iterato
                 line["turn"],
                 escaped(line["player"]),
                 f"{line['vp']:+}",
-                escaped(line["why"]) + " *(void)*" * line["void"],
+                escaped(line["why"]) + (" *(void)*" if line["void"] else ""),
             )
             for line in lines
         ),

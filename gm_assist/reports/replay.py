@@ -2,9 +2,8 @@
 
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.commands.language import spell_command
-from gm_assist.engine.model.events import apply
-from gm_assist.engine.model.visibility import REFEREE, TABLE
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.model.viewers import REFEREE, TABLE
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import GAME
@@ -27,19 +26,20 @@ def script(game: Game) -> str:
     turn = 0
     for past in game.done:
         state = past.before.fork()
-        for move in past.play.moves:
+        for move in past.step.moves:
             if (now := state.things[GAME]["turn"]) != turn:
                 lines += ["", f"# Turn {(turn := now)}"]
             lines.append(spell_command(book, state.things, Command(move.action, move.args, move.forced)))
-            for event in move.events:
-                apply(state, event, past.serial)
-    points = (f"{end.name(seat)} {end.value(seat, 'vp')} VP" for seat in end.seats if end.has_vp())
+            move.apply(state, past.serial)
+    points = (f"{end.name(seat)} {end.value(seat, 'vp')} VP" for seat in end.seats if end.scores.has_vp())
     return (
         "\n".join(
             [
                 *lines,
                 "",
-                " ".join([f"# As played: {end.result() or end.stage() + '.'}", ", ".join(points)]).strip(),
+                " ".join(
+                    [f"# As played: {end.outcome.result() or end.progress.stage() + '.'}", ", ".join(points)]
+                ).strip(),
             ]
         )
         + "\n"

@@ -3,28 +3,30 @@
 from itertools import groupby
 from typing import Any
 
-from gm_assist.engine.model.visibility import REFEREE, TABLE
-from gm_assist.engine.run.game import ATTEMPT, Game
+from gm_assist.engine.model.records import ATTEMPT
+from gm_assist.engine.model.viewers import Onlooker, Viewer
+from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.session.just_deal import log_without_skipped_phases
 
 
-def story(game: Game, viewer: int) -> dict[str, Any]:
+def story(game: Game, viewer: Viewer) -> dict[str, Any]:
     """Looks, undos and attempts that came to nothing are left out: they are not of the battle."""
     view = View(game, viewer)
     shown, options = view.as_json(), view.book.options
-    idle = {past.serial for past in game.done if past.play.label == ATTEMPT and len(past.play.moves) == 1}
+    idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
     left_out = idle | {line.serial for line in game.notices}
     lines = (
         line
-        for line in (log_without_skipped_phases(game, view) if view.just_deal else view.log(None))
+        for line in (log_without_skipped_phases(game, view) if view.just_deal else view.log.recent(None))
         if line.serial not in left_out
     )
     return {
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
         "game": view.book.scenario.game,
-        "viewer": {TABLE: "table", REFEREE: "referee"}.get(viewer) or view.name(viewer),
+        "viewer": viewer.name.lower() if isinstance(viewer, Onlooker) else view.name(viewer),
         "options": {
             name: word for name, word in view.options().items() if name in view.book.scenario.options
         },
@@ -34,9 +36,9 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
             if name in view.book.scenario.options and word != options[name].default
         ],
         "over": view.over,
-        "stage": view.stage() + f", {view.phase_name(view.phase)}" * (not (view.over or view.just_deal)),
-        "ending": view.ending(),
-        "result": view.result(),
+        "stage": view.progress.stage_and_phase(),
+        "ending": view.outcome.ending(),
+        "result": view.outcome.result(),
         "winners": shown["winners"],
         "players": [
             {
@@ -44,19 +46,20 @@ def story(game: Game, viewer: int) -> dict[str, Any]:
                 "bot": view.bots.get(seat),
                 "won": seat in view.winners,
                 "out": view.is_out(seat),
-                "vp": view.value(seat, "vp") if view.has_vp() else None,
-                "tags": [tag.text for tag in view.tags(seat)] + [card.title for card in view.cards(seat)],
+                "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
+                "tags": [tag.text for tag in view.notes.tags(seat)]
+                + [card.title for card in VariantsView(view).variants_of(seat)],
                 "tiers": [
                     {
                         "vp": tier.points * tier.times or tier.next_points,
                         "why": tier.next_step,
                         "met": tier.outcome == "met",
                     }
-                    for card in (view.cards(seat) if view.over else ())
-                    for tier in view.standing(card, seat)
+                    for card in (VariantsView(view).variants_of(seat) if view.over else ())
+                    for tier in VariantsView(view).standing(card, seat)
                     if tier.outcome == "met" or (tier.is_next and tier.outcome == "missed")
                 ],
-                "why": view.verdict(seat) if view.over else None,
+                "why": view.outcome.verdict(seat) if view.over else None,
             }
             for seat in view.seats
         ],

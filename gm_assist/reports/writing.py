@@ -4,7 +4,8 @@ import json
 from itertools import count
 from pathlib import Path
 
-from gm_assist.engine.model.visibility import REFEREE, TABLE, may_show_secrets
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Illegal
 from gm_assist.folders import reports_folder
@@ -13,14 +14,14 @@ from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
 
 
-def check_allowed(game: Game, viewer: int, form: str) -> None:
+def check_allowed(game: Game, viewer: Viewer, form: str) -> None:
     if viewer != TABLE and not may_show_secrets(game.state.things):
         raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
     if form == "gm" and viewer != REFEREE:
         raise Illegal("A script holds every secret, so it needs --as referee.")
 
 
-def report(game: Game, viewer: int, form: str) -> str:
+def report(game: Game, viewer: Viewer, form: str) -> str:
     check_allowed(game, viewer, form)
     if form == "gm":
         return script(game)
@@ -32,7 +33,7 @@ def save_report(game: Game, name: str) -> Path:
     text, folder = report(game, TABLE, "md"), reports_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        paths = (folder / f"{name}{f'-{number}' * (number > 1)}.md" for number in count(1))
+        paths = (folder / (f"{name}-{number}.md" if number > 1 else f"{name}.md") for number in count(1))
         path = next(one for one in paths if not one.exists() or one.read_bytes() == text.encode())
         path.write_bytes(text.encode())
     except OSError as error:

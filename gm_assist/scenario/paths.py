@@ -12,6 +12,8 @@ _QUOTED = re.compile(r'"([^"]*)"')
 
 
 class Problem(NamedTuple):
+    """Something wrong at one path in a file."""
+
     path: str
     message: str
     about: str | None = None

@@ -20,6 +20,8 @@ class TooManyProblems(Exception):
 
 
 class Problems:
+    """The faults and warnings of one file."""
+
     def __init__(self) -> None:
         self.found: list[Problem] = []
         self.cautions: list[Problem] = []

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from gm_assist.engine.model.settings import ClockUsed
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal, Invalid, SaveError
+from gm_assist.mechanics.clock import Countdown
 from gm_assist.scenario.field_store import GAME
 
 SAVE_EVERY = 10
@@ -18,29 +20,43 @@ SAVE_EVERY = 10
 
 
 class ClockReading(NamedTuple):
+    """What a clock's face shows. The times are in seconds."""
+
     label: str
     seconds: int
     left: int
     running: bool
 
 
+class _Period(NamedTuple):
+    """Which countdown: one turn's, or with None the whole game's."""
+
+    turn: int | None
+
+
 class Clock:
+    """Runs a game's countdown, and saves how much of it has gone."""
+
     def __init__(self, game: Game, now: Callable[[], float]) -> None:
         """`now` should be the wall clock: people go on talking while a laptop sleeps."""
         self._game, self._now = game, now
-        self._setting = self._wanted()
+        self._period = self._wanted()
         self._since: float | None = None
 
     def follow(self, *, start: bool) -> None:
         """After a command: stops a countdown that the game has left, and can start one that is new."""
-        if (wanted := self._wanted()) != self._setting:
+        if (wanted := self._wanted()) != self._period:
             self.stop()
-            self._setting = wanted
-            self._since = self._now() if start and wanted and wanted not in self._game.settings else None
+            self._period = wanted
+            self._since = (
+                self._now()
+                if start and wanted and wanted.turn not in self._game.settings.clock_used
+                else None
+            )
 
     def read(self) -> ClockReading | None:
-        countdown = self._game.book.registry.countdown
-        if countdown is None or self._setting is None:
+        countdown = self._game.book.registry.find(Countdown)
+        if countdown is None or self._period is None:
             return None
         seconds = countdown.seconds(self._game.state.things, {})
         return ClockReading(
@@ -74,19 +90,26 @@ class Clock:
             try:
                 self._save(used, running=False)
             except SaveError:
-                self._game.settings[self._setting or ""], self._since = used, None
+                self._game.settings, self._since = (
+                    self._game.settings.after(ClockUsed(self._turn, used)),
+                    None,
+                )
 
-    def _wanted(self) -> str | None:
-        countdown, table = self._game.book.registry.countdown, self._game.state.things[GAME]
-        if countdown is None or table["phase"] not in countdown.phases:
+    def _wanted(self) -> _Period | None:
+        countdown, of_game = self._game.book.registry.find(Countdown), self._game.state.things[GAME]
+        if countdown is None or of_game["phase"] not in countdown.phases:
             return None
-        return f"clock {table['turn']}" if countdown.each_turn else "clock"
+        return _Period(of_game["turn"] if countdown.each_turn else None)
+
+    @property
+    def _turn(self) -> int | None:
+        return self._period.turn if self._period else None
 
     def _used(self) -> float:
-        before = float(self._game.settings.get(self._setting or "", 0))
+        before = self._game.settings.clock_used.get(self._turn, 0.0)
         return before if self._since is None else before + max(self._now() - self._since, 0)
 
     def _save(self, used: float, *, running: bool) -> None:
         now = self._now()
-        self._game.remember(self._setting or "", round(used, 3))
+        self._game.remember(ClockUsed(self._turn, round(used, 3)))
         self._since = now if running else None

@@ -2,33 +2,39 @@
 
 from collections.abc import Mapping
 
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.rules.action import NEXT, Action, Command
+from gm_assist.engine.model.settings import JustDealing
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.game import JUST_DEAL, Game
-from gm_assist.engine.run.perform import unanswered_facts
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.next_phase import unanswered_facts
+from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
-from gm_assist.engine.views.view import LogEntry, View
+from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.field_store import GAME, FieldStore
+from gm_assist.mechanics.deal.piles import piles_of
+from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.mechanics.order import ORDER
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 _MOST_STEPS = 100
 
 
 def can_be_dealt(book: Rulebook) -> bool:
-    return bool(book.scenario.just_deal) or any(pile.secret for pile in book.registry.piles)
+    return bool(JustDealKey.of(book.scenario).just_deal) or any(pile.secret for pile in piles_of(book))
 
 
 def _all_dealt(book: Rulebook, things: FieldStore) -> bool:
     """For a scenario that does not say where to wait: each secret deal is made, or its time has passed."""
-    phases = list(book.phases)
+    phases = list(book.schedule.phases)
     if things[GAME]["phase"] not in phases or things[GAME]["turn"] > 1:
         return True
     to_come = phases[phases.index(things[GAME]["phase"]) :]
     return all(
-        pile.dealt(things) or book.actions[pile.action].due.isdisjoint(to_come)
-        for pile in book.registry.piles
+        pile.dealt(things) or book.actions[pile.action].choice.due.isdisjoint(to_come)
+        for pile in piles_of(book)
         if pile.secret
     )
 
@@ -42,28 +48,30 @@ def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, s
 
 
 def begin_just_deal(game: Game) -> None:
-    game.remember(JUST_DEAL, True)
+    game.remember(JustDealing(True))
 
 
 def go_on_in_full(game: Game, jump: Command | None = None) -> None:
     if jump:
         game.play(jump)
-    game.remember(JUST_DEAL, False)
+    game.remember(JustDealing(False))
 
 
 def is_waiting(game: Game) -> bool:
     """Whether the dealing is behind it."""
-    spec, view = game.book.scenario.just_deal, View(game, TABLE)
+    spec, view = JustDealKey.of(game.book.scenario).just_deal, View(game, TABLE)
     if spec is None:
         return _all_dealt(game.book, game.state.things) and not any(
             map(Menu(game, TABLE).has_news, view.seats)
         )
-    return view.over or view.phase == spec.waits_in or game.book.phases[view.phase].stage == "closing"
+    return (
+        view.over or view.phase == spec.waits_in or game.book.schedule.phases[view.phase].stage == "closing"
+    )
 
 
 def dealt_at(game: Game) -> int:
     """The serial number of the command that began the wait; until then, of the latest record."""
-    spec = game.book.scenario.just_deal
+    spec = JustDealKey.of(game.book.scenario).just_deal
     waits = (
         past.serial
         for past in game.done
@@ -76,32 +84,34 @@ def dealt_at(game: Game) -> int:
     return next(waits, game.serial)
 
 
-def play_until_people_are_needed(game: Game) -> Action | list[int] | tuple[Fact, ...] | None:
+def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Fact, ...] | None:
     """Plays on until people are needed: for an action, a look or facts. None is to wait."""
-    spec = game.book.scenario.just_deal
+    spec = JustDealKey.of(game.book.scenario).just_deal
     for _ in range(_MOST_STEPS):
         if is_waiting(game):
             return None
-        menu, phase = Menu(game, TABLE), game.book.phases[game.state.things[GAME]["phase"]]
+        menu, phase = Menu(game, TABLE), game.book.schedule.phases[game.state.things[GAME]["phase"]]
         owed = menu.owed()
         if seats := menu.awaited():
             return seats
         if menu.awaited(on_phones=True):
             return None
-        asked = owed and (owed.name in spec.asks if spec else owed.name != "order" and not owed.deals)
-        if owed and (asked or owed.default is None or (owed.deals and not menu.by_the_app(owed))):
+        asked = owed and (owed.name in spec.asks if spec else owed.name != ORDER and not owed.secrecy.deals)
+        if owed and (
+            asked or owed.choice.default is None or (owed.secrecy.deals and not menu.by_the_app(owed))
+        ):
             return owed
         if unanswered_facts(phase, game.state.things):
             return phase.asks
-        game.play(Command(owed.name, {}) if owed and owed.deals else NEXT)
+        game.play(Command(owed.name, {}) if owed and owed.secrecy.deals else NEXT)
     raise Illegal("The deal has not come to an end. Go on as a full game.")
 
 
 def log_without_skipped_phases(game: Game, view: View) -> list[LogEntry]:
     """The log, without the order, the turn and the rest that `hurry` made up on its way."""
     end = dealt_at(game)
-    made_up = {p.serial for p in game.done if p.serial <= end and p.play.moves[-1].action == NEXT.action}
-    return [line._replace(turn=0) for line in view.log(None) if line.serial not in made_up]
+    made_up = {p.serial for p in game.done if p.serial <= end and p.step.moves[-1].action == NEXT.action}
+    return [line._replace(turn=0) for line in view.log.recent(None) if line.serial not in made_up]
 
 
 def start_again(game: Game) -> None:

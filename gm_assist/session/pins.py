@@ -4,6 +4,8 @@ import hashlib
 import hmac
 import secrets
 
+from gm_assist.engine.model.settings import Pin, PinSet
+from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 
 
@@ -11,17 +13,15 @@ def _digest(salt: str, pin: str) -> str:
     return hashlib.sha256(f"{salt}/{pin}".encode(errors="replace")).hexdigest()
 
 
-def has_pin(game: Game, viewer: int) -> bool:
-    return bool(game.settings.get(f"pin {viewer}"))
+def has_pin(game: Game, viewer: Viewer) -> bool:
+    return game.settings.pins.get(viewer) is not None
 
 
-def pin_matches(game: Game, viewer: int, pin: str) -> bool:
-    if not has_pin(game, viewer):
-        return True
-    salt, digest = game.settings[f"pin {viewer}"]
-    return hmac.compare_digest(digest, _digest(salt, pin))
+def pin_matches(game: Game, viewer: Viewer, pin: str) -> bool:
+    kept = game.settings.pins.get(viewer)
+    return kept is None or hmac.compare_digest(kept.digest, _digest(kept.salt, pin))
 
 
-def set_pin(game: Game, viewer: int, pin: str) -> None:
+def set_pin(game: Game, viewer: Viewer, pin: str) -> None:
     salt = secrets.token_hex(8)
-    game.remember(f"pin {viewer}", (salt, _digest(salt, pin)) if pin else None)
+    game.remember(PinSet(viewer, Pin(salt, _digest(salt, pin)) if pin else None))

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from textual import events
 
-from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, RuleFault, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.library import Library
+from gm_assist.mechanics.table_model.model import TableModel
 from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
+from gm_assist.session.rematch import kept_commands
 from gm_assist.tui.board import Board
 from gm_assist.tui.dialogs import Confirm
 from gm_assist.tui.home import HomePage
@@ -79,7 +81,7 @@ class GmApp(PagedApp):
             return "REFEREE" if isinstance(page, RefereePage) else "PRIVATE"
         return "TABLE · saved" if self.journal else ""
 
-    def show_secrets(self, viewer: int) -> Sitting:
+    def show_secrets(self, viewer: Viewer) -> Sitting:
         """Only the curtain calls this."""
         assert self.journal is not None
         sitting = Sitting(self, self.journal.game, viewer)
@@ -99,7 +101,7 @@ class GmApp(PagedApp):
     def bots(self) -> "BotTable | None":
         """There is one for a game that has bots or is played alone, if its scenario has a model."""
         game = self.journal.game if self.journal else None
-        if not (game and game.book.registry.model and (game.bots or game.alone)):
+        if not (game and game.book.registry.find(TableModel) and (game.settings.bots or game.settings.alone)):
             return None
         if self._bots is None or self._bots.game is not game:
             from gm_assist.tui.bots import BotTable
@@ -129,7 +131,8 @@ class GmApp(PagedApp):
                 Confirm("Damaged save", words, "Yes, recover it", lambda: self.resume(recover(path)))
             )
 
-    def rematch(self, view: View) -> None:
+    def rematch(self, game: Game) -> None:
+        view = View(game, TABLE)
         book = self.library.books.get(view.book.scenario.id, view.book)
         options = {
             name: word
@@ -144,7 +147,7 @@ class GmApp(PagedApp):
                 names=names,
                 options=options,
                 company=(view.bots, view.alone),
-                kept=view.kept() if book.document == view.book.document else [],
+                kept=kept_commands(game.book, game.done) if book.document == view.book.document else [],
             )
         )
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.tui.page import Key
 from gm_assist.tui.rows import Part, Row, line
 from gm_assist.tui.textline import TextLine
@@ -14,7 +14,7 @@ from gm_assist.tui.textline import TextLine
 _KEYS = "123456789abdefghijkmnqstvwxz"
 
 
-def seat_key(seat: int) -> str:
+def seat_key(seat: Seat) -> str:
     return _KEYS[seat - 1]
 
 

@@ -7,9 +7,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.views.log import LOG_LINES, LogEntry
 from gm_assist.engine.views.menus import MenuEntry
-from gm_assist.engine.views.view import LOG_LINES, LogEntry
+from gm_assist.mechanics.battlefield.features import Battlefield
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.tui.command_bar import CommandBar
 from gm_assist.tui.dialogs import Pick
@@ -51,7 +55,9 @@ class Board(Page):
 
     def _log(self, most: int | None) -> list[LogEntry]:
         view = self.sitting.view
-        return log_without_skipped_phases(self.sitting.game, view) if view.just_deal else view.log(most)
+        return (
+            log_without_skipped_phases(self.sitting.game, view) if view.just_deal else view.log.recent(most)
+        )
 
     def offers(self) -> list[Offer]:
         raise NotImplementedError
@@ -70,7 +76,12 @@ class Board(Page):
         ]
 
     def offer_of(self, entry: MenuEntry) -> Offer:
-        return Offer(entry.action.key, entry.action.label, partial(self.sitting.choose, entry), entry.closed)
+        return Offer(
+            entry.action.presentation.key,
+            entry.action.label,
+            partial(self.sitting.choose, entry),
+            entry.closed,
+        )
 
     def undo_keys(self) -> list[Key]:
         game = self.sitting.game
@@ -84,13 +95,13 @@ class Board(Page):
         referee = partial(sitting.behind_curtain, [REFEREE])
         return [
             *self.undo_keys(),
-            Key("p", "Look" if book.has_secrets else None, sitting.private_look),
+            Key("p", "Look" if book.catalog.has_secrets else None, sitting.private_look),
             *self.seat_keys(),
             Key("B", None, self.show_seats),
             Key("J", "Phones" if self.gm.phones else None, self.show_phones),
-            *[Key("M", "Map", self.show_map)] * bool(book.registry.battlefield),
+            *[Key("M", "Map", self.show_map)] * bool(book.registry.find(Battlefield)),
             *[Key("R", None, referee)] * (sitting.viewer != REFEREE),
-            Key("v", "Ledger" if sitting.view.has_vp() else None, self.show_ledger),
+            Key("v", "Ledger" if sitting.view.scores.has_vp() else None, self.show_ledger),
             Key("r", "Rules", self.show_rules),
             Key("l", "Log", self.show_log),
             Key("x", "More", self.show_more),
@@ -100,7 +111,11 @@ class Board(Page):
 
     def seat_keys(self) -> list[Key]:
         game = self.sitting.game
-        several = game.alone and game.book.has_secrets and game.opening.players - len(game.bots) > 1
+        several = (
+            game.settings.alone
+            and game.book.catalog.has_secrets
+            and game.opening.players - len(game.settings.bots) > 1
+        )
         return [Key("tab", "Next seat", self.sitting.switch_seat)] * several
 
     def show_phones(self) -> None:
@@ -119,7 +134,7 @@ class Board(Page):
 
     def show_map(self) -> None:
         view = self.sitting.view
-        if plan := view.plan():
+        if plan := MapView(view).battlefield():
             self.gm.open_page(MapPage(f"{view.book.scenario.title} · Map", plan))
 
     def show_cards(self) -> None:
@@ -127,8 +142,8 @@ class Board(Page):
         self.gm.open_page(ReadingPage(title_of(view), cards_in_play(view)))
 
     def card_offers(self) -> list[Offer]:
-        view, deck = self.sitting.view, self.sitting.game.book.scenario.variants
-        held = deck and any(map(view.cards, view.seats))
+        view, deck = self.sitting.view, VariantsKey.of(self.sitting.game.book.scenario).variants
+        held = deck and any(map(VariantsView(view).variants_of, view.seats))
         return [Offer("s", f"Read the {deck.name} cards", self.show_cards)] if deck and held else []
 
     def show_ledger(self) -> None:

@@ -4,13 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.bots.live_bots import ALL_ROLLED, Attempt, LiveBots, give_seat
+from gm_assist.bots.live_bots import Attempt, LiveBots
 from gm_assist.bots.policies import BOTS
+from gm_assist.bots.seating import check_seating
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.view import LogEntry, View
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.pins import has_pin
+from gm_assist.session.seats import give_seat
 from gm_assist.tui.dialogs import Pick
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Dialog, Key
@@ -51,7 +55,9 @@ class BotTable:
         view, offers = View(self.game, TABLE), []
         if not self.running and self.company.has_more():
             offers.append(Offer("W", "Watch, with every attempt rolled", partial(self.start, watching=True)))
-        people = [seat for seat in view.seats if seat not in self.game.bots and not view.is_out(seat)]
+        people = [
+            seat for seat in view.seats if seat not in self.game.settings.bots and not view.is_out(seat)
+        ]
         seats = [view.active] if view.active in people else people if view.active is None else []
         if attempts := [one for seat in seats if seat for one in self.company.attempts_of(seat)]:
             offers.append(
@@ -69,14 +75,16 @@ class BotTable:
         company, game, self._run = self.company, self.game, None  # an error leaves them stopped
         before = game.serial
         company.step()
-        if (attempt := company.attempt) and not (self.watching or game.settings.get(ALL_ROLLED)):
+        if (attempt := company.attempt) and not (self.watching or game.settings.all_rolled):
             return self._app.open_page(
-                AttemptPage(attempt, self._resolve_and_go_on, View(game, TABLE).log(2))
+                AttemptPage(attempt, self._resolve_and_go_on, View(game, TABLE).log.recent(2))
             )
         if attempt:
             company.resolve(attempt, None)
         self._app.mark_fresh(since)
-        stepped = game.serial > before and len(game.bots) == game.opening.players and not self.watching
+        stepped = (
+            game.serial > before and len(game.settings.bots) == game.opening.players and not self.watching
+        )
         if company.has_more() and not stepped:
             pause = _PACE if self.watching and game.serial > before else 0.01
             self._run = run
@@ -94,7 +102,7 @@ class BotTable:
     def _resolve_and_go_on(self, attempt: Attempt, success: bool | None) -> None:
         before = self.game.serial
         self._resolve(attempt, success)
-        if len(self.game.bots) < self.game.opening.players and self.company.has_more():
+        if len(self.game.settings.bots) < self.game.opening.players and self.company.has_more():
             self._run = run = object()
             self._app.later(0.01, partial(self._step, run, before))
 
@@ -138,28 +146,29 @@ class AttemptPage(Dialog):
 def show_seats(app: "GmApp", game: Game) -> None:
     view = View(game, TABLE)
 
-    def hand_over(seat: int, kind: str | None) -> None:
+    def hand_over(seat: Seat, kind: str | None) -> None:
         same = kind == _SAME_PERSON
+        check_seating(game, {seat: kind} if kind and not same else {})
         change = partial(give_seat, game, seat, None if same else kind, same_person=same)
         return (
             app.open_page(PinCheck(game, seat, view.name(seat), change)) if has_pin(game, seat) else change()
         )
 
-    def ask_who(seat: int) -> None:
+    def ask_who(seat: Seat) -> None:
         kinds: dict[str | None, str] = {kind: f"A bot: {kind}" for kind in reversed(BOTS)}
         kinds[None] = "A person, who then sees its secrets"
-        if game.alone and view.people and seat in game.bots:
+        if game.settings.alone and view.people and seat in game.settings.bots:
             kinds[None] = "Another person: secrets go behind the curtain"
             kinds[_SAME_PERSON] = "The person who is playing already, with no curtain"
         choices = (
-            Choice(kind, label, "As now." if kind == game.bots.get(seat) else None)
+            Choice(kind, label, "As now." if kind == game.settings.bots.get(seat) else None)
             for kind, label in kinds.items()
         )
         question = Question("Who takes this seat? The log will say so.", "pick", tuple(choices))
         app.open_page(Pick(view.name(seat), question, partial(hand_over, seat)))
 
     seats = (
-        Choice(seat, f"{view.name(seat)} ({game.bots.get(seat, 'a person')})", seat=seat)
+        Choice(seat, f"{view.name(seat)} ({game.settings.bots.get(seat, 'a person')})", seat=seat)
         for seat in view.seats
     )
     app.open_page(Pick("Seats", Question("Which seat changes hands?", "pick", tuple(seats)), ask_who))

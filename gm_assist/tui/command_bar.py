@@ -5,16 +5,15 @@ from contextlib import suppress
 from functools import partial
 
 from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.commands.completion import complete, stub_start
 from gm_assist.engine.commands.language import (
     action_named,
-    complete,
     parse_command,
     parse_seat,
     parse_viewer,
     read_line,
-    stub_start,
 )
-from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Action
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.text import fold
@@ -45,7 +44,14 @@ class CommandBar(Dialog):
             typed = ((text[:masked_from] + "•••" * (len(text) > masked_from), "strong"), CARET)
         rows = [Row(typed, ((": ", "key"),), current=True)]
         if action:
-            rows.append(Row(((f"{action.name} {action.usage}  ", "heading"), (action.help, "muted"))))
+            rows.append(
+                Row(
+                    (
+                        (f"{action.name} {action.syntax.usage}  ", "heading"),
+                        (action.presentation.help, "muted"),
+                    )
+                )
+            )
         if masked_from is not None:
             rows.append(line("The rest is secret. Enter takes it behind the curtain.", "secret"))
         elif hints := self._cycle or self._completions():
@@ -146,7 +152,7 @@ class CommandBar(Dialog):
     def _behind_curtain(self, action: Action, words: list[Word], rest: list[Word]) -> None:
         sitting, text = self._sitting, self._line.text
         if action.has_actor and not rest:
-            raise Invalid(f"Say whose move it is. The form is: {action.name} {action.usage}")
+            raise Invalid(f"Say whose move it is. The form is: {action.name} {action.syntax.usage}")
         viewer = parse_seat(sitting.game, rest[0]) if action.has_actor else REFEREE
         if viewer == REFEREE and not sitting.view.refereed:
             raise Invalid(

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.model.visibility import REFEREE, TABLE
+from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.viewers import TABLE, Onlooker, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
@@ -25,8 +26,8 @@ class Curtain(Page):
     def __init__(
         self,
         game: Game,
-        viewers: Sequence[int],
-        show: Callable[[int], None],
+        viewers: Sequence[Viewer],
+        show: Callable[[Viewer], None],
         then: Callable[[], object] | None = None,
         *,
         looking: bool = True,
@@ -50,7 +51,7 @@ class Curtain(Page):
     def draw(self) -> None:
         viewer, lap = self._viewers[self._place], len(self._viewers) > 1
         view = View(self._game, TABLE)
-        name = "the referee" if viewer == REFEREE else view.name(viewer)
+        name = "the referee" if isinstance(viewer, Onlooker) else view.name(viewer)
         self.banner.show(
             view.book.scenario.title,
             mode=f"CURTAIN · {self._place + 1} of {len(self._viewers)}" if lap else "CURTAIN",
@@ -95,7 +96,7 @@ class Curtain(Page):
             self._game.look(viewer)  # on disk before anything is shown
         else:
             self._game.remember(
-                "link shown", viewer, ("{player} was shown their link for a phone.", (viewer,))
+                Noted("link shown", viewer), ("{player} was shown their link for a phone.", (viewer,))
             )
         self._looked = True
         self._show(viewer)

@@ -8,12 +8,12 @@ from rich.cells import cell_len
 
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.views.view import View
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.tui.page import Dialog, Key
 from gm_assist.tui.panels import award_parts, name_column, short_name
 from gm_assist.tui.rows import Part, Row, key_row, paragraphs
 
-Answers: TypeAlias = dict[tuple[int, str], FieldValue]
+Answers: TypeAlias = dict[tuple[Seat, str], FieldValue]
 """By seat and the name of the fact."""
 
 
@@ -35,7 +35,7 @@ class FactGrid(Dialog):
         super().__init__(title)
         self.box.add_class("wide")
         self._view, self._then, self._done, self._scoring, self._earlier = view, then, done, scoring, earlier
-        asked = {fact.field.name: seats for fact in facts if (seats := view().asked_of(fact))}
+        asked = {fact.field.name: seats for fact in facts if (seats := view().facts.asked_of(fact))}
         self._facts = [fact for fact in facts if fact.field.name in asked]
         self._seats = [seat for seat in view().seats if any(seat in seats for seats in asked.values())]
         self._by_fact = (len(view().seats) == 2 and len(self._facts) > 1) or len(self._facts) > max(
@@ -127,7 +127,7 @@ class FactGrid(Dialog):
                     if cell not in self._cells
                     else "?"
                     if value is None
-                    else short_name(view.label(cell[1], value), width - 2).strip()
+                    else short_name(view.facts.label(cell[1], value), width - 2).strip()
                 )
                 chosen = cell == self._cells[self._at]
                 lead.append((_centred(f"[{word}]", width), "key") if chosen else (_centred(word, width), ""))
@@ -142,32 +142,32 @@ class FactGrid(Dialog):
                 (
                     *award_parts(awards),
                     (" · " * bool(awards) + "waits on an answer", "key")
-                    if view.undecided(seat, self._scoring)
+                    if view.scores.undecided(seat, self._scoring)
                     else ("", ""),
                 ),
                 (
                     (f" {names[seat]}  ", ""),
                     (
                         f"{sum(a.points for a in awards):+} VP  "
-                        if awards or not view.undecided(seat, self._scoring)
+                        if awards or not view.scores.undecided(seat, self._scoring)
                         else "",
                         "good",
                     ),
                 ),
             )
             for seat in seats
-            for awards in [view.waiting(seat, self._scoring)]
+            for awards in [view.scores.waiting(seat, self._scoring)]
         ]
 
     def _labels(self, fact: Fact) -> dict[str, FieldValue]:
-        return self._view().answers_to(fact)
+        return self._view().facts.answers_to(fact)
 
     def _letter(self, letter: str) -> str:
         """In capitals where an answer begins with it."""
         taken = any(label[0].lower() == letter for fact in self._facts for label in self._labels(fact))
         return letter.upper() if taken else letter
 
-    def _value(self, cell: tuple[int, Fact]) -> FieldValue:
+    def _value(self, cell: tuple[Seat, Fact]) -> FieldValue:
         seat, name = cell[0], cell[1].field.name
         return self._answers.get((seat, name), self._view().value(seat, name))
 

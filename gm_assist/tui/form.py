@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.command import Command
 from gm_assist.errors import GmError, Illegal
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.asking import Asking
@@ -20,17 +20,19 @@ class FormPage(Dialog):
         self._form, self._play, self._warning = form, play, warning
         self._overrule_with: tuple[FieldValue] | None = None
         self._asking: Asking | None = None
-        self.interruptible = not form.action.interrupt
+        self.interruptible = not form.action.presentation.interrupt
         self._ask()
 
     def rows(self) -> list[Row]:
         self._catch_up()
-        form, excuse = self._form, self._form.action.overrule
+        form, excuse = self._form, self._form.action.presentation.overrule
         trail = [Row(((f"{prompt} ", "muted"), (answer, "strong"))) for prompt, answer in form.trail]
         trail += [
             line(f"Overruling the rules{f', for {excuse}' * bool(excuse)}. The log will say so.", "secret")
         ] * form.forced
-        trail = [line(f"{form.action.terms}.", "muted")] * bool(form.action.terms) + trail
+        trail = [line(f"{form.action.presentation.terms}.", "muted")] * bool(
+            form.action.presentation.terms
+        ) + trail
         if self._asking:
             excuses = [key_row("o", f"It was {excuse}")] * self._excusable()
             return paragraphs([trail, self._asking.rows(), excuses])
@@ -50,7 +52,7 @@ class FormPage(Dialog):
 
     def _excusable(self) -> bool:
         choices = self._asking.question.choices if self._asking else ()
-        return bool(self._form.action.overrule) and any(choice.forceable for choice in choices)
+        return bool(self._form.action.presentation.overrule) and any(choice.forceable for choice in choices)
 
     def _catch_up(self) -> None:
         """A card played over the form may have opened or closed its choices. What was marked stays."""

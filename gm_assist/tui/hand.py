@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.rules.registry import HeldCard
+from gm_assist.mechanics.cards.faces import HeldCard
 from gm_assist.tui.rows import Part, Row
 
 

@@ -81,9 +81,9 @@ class HomePage(Page):
         keys = [Key("enter", resume, partial(self.gm.resume, last.path))] if last else []
         keys.append(Key("n" if last else "enter", "New game", self._new_game))
         keys.append(Key("d", "Just deal: secret roles, and no tracker", self._just_deal))
-        if last and last.view:
+        if last and last.game:
             keys.append(
-                Key("m", "Rematch: the last game's players and rulings", partial(self.gm.rematch, last.view))
+                Key("m", "Rematch: the last game's players and rulings", partial(self.gm.rematch, last.game))
             )
         if last:
             keys.append(Key("s", "Saved games", self._saved_games))

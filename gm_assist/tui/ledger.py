@@ -5,7 +5,7 @@ from functools import partial
 from textual.app import ComposeResult
 
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.scores import LedgerEntry
 from gm_assist.engine.views.view import View
 from gm_assist.tui.dialogs import Pick
@@ -40,7 +40,7 @@ class LedgerPage(Page):
         waiting = [
             Row(award_parts(awards), ((f" waiting  {names[seat]}  ", "muted"),))
             for seat in view.seats
-            if (awards := view.waiting(seat))
+            if (awards := view.scores.waiting(seat))
         ]
         self._lines.show(
             paragraphs([self._line_rows() or [line("Nothing is scored yet.", "muted")], waiting])
@@ -67,7 +67,7 @@ class LedgerPage(Page):
         ]
 
     def _scores(self) -> list[LedgerEntry]:
-        return sorted(self._sitting.view.ledger(), key=lambda score: score.turn)
+        return sorted(self._sitting.view.scores.ledger(), key=lambda score: score.turn)
 
     def _chosen(self) -> LedgerEntry | None:
         scores = self._scores()
@@ -96,24 +96,26 @@ class LedgerPage(Page):
             for key, name, label in (("x", "void", "Void {}"), ("g", "reassign", "Give {} to someone else")):
                 start = partial(sitting.start, sitting.game.book.actions[name], given={"line": score.number})
                 offers.append(Offer(key, label.format(what), start))
-        if sitting.view.amendable_turns():
+        if sitting.view.facts.amendable_turns():
             offers.append(Offer("a", "Amend what a turn is scored on", self._pick_turn))
         entries = (entry for entry in sitting.menu.entries("ledger") if not entry.closed)
-        offers += [Offer(e.action.key, e.action.label, partial(sitting.choose, e)) for e in entries]
+        offers += [
+            Offer(e.action.presentation.key, e.action.label, partial(sitting.choose, e)) for e in entries
+        ]
         return with_keys(offers, own="x")
 
     def _go(self, at: int) -> None:
         self._at = max(min(at, len(self._scores()) - 1), 0)
 
     def _pick_turn(self) -> None:
-        view, turns = self._sitting.view, self._sitting.view.amendable_turns()
+        view, turns = self._sitting.view, self._sitting.view.facts.amendable_turns()
         if len(turns) == 1:
             return self._amend(turns[0])
         choices = tuple(
             Choice(
                 (turn, phase),
-                f"Turn {turn}: {view.phase_name(phase)}"
-                + " (to come)" * ((turn, phase) not in view.scored_turns()),
+                f"Turn {turn}: {view.progress.phase_name(phase)}"
+                + " (to come)" * ((turn, phase) not in view.facts.scored_turns()),
             )
             for turn, phase in turns
         )
@@ -123,7 +125,7 @@ class LedgerPage(Page):
         sitting, (turn, phase) = self._sitting, scored
 
         def amend(answers: Answers) -> None:
-            if by_seat := view().in_a_workable_order(answers):
+            if by_seat := view().facts.in_a_workable_order(answers):
                 sitting.play(
                     *(
                         Command("amend", {"turn": turn, "player": seat, "facts": facts})
@@ -134,8 +136,8 @@ class LedgerPage(Page):
         def view() -> View:
             return sitting.view.as_scored(turn, phase)
 
-        again = scored in sitting.view.scored_turns()
+        again = scored in sitting.view.facts.scored_turns()
         done = "Score it again; lines that were voided or given away stay so" if again else "Done"
         self.gm.open_page(
-            FactGrid(view, view().amendable(), f"Amend turn {turn}", amend, done=done, scoring=phase)
+            FactGrid(view, view().facts.amendable(), f"Amend turn {turn}", amend, done=done, scoring=phase)
         )

@@ -8,13 +8,15 @@ from textual.app import ComposeResult
 
 from gm_assist.engine.arguments.kinds import YesNoKind
 from gm_assist.engine.arguments.player_names import LONGEST_NAME
-from gm_assist.engine.commands.roster import SEPARATORS, split_roster
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.arguments.words import SEPARATORS
+from gm_assist.engine.commands.roster import split_roster
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.options import Option
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid, Refusal
+from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.page import Key, Page
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 from gm_assist.tui.textline import TextLine
@@ -41,7 +43,7 @@ class NewGamePage(Page):
         names: Sequence[str] = (),
         options: Mapping[str, str] | None = None,
         kept: Sequence[Command] = (),
-        company: tuple[Mapping[int, str], bool] = ({}, False),
+        company: tuple[Mapping[Seat, str], bool] = ({}, False),
     ) -> None:
         """`kept` is what a rematch brings from the last game's set-up."""
         super().__init__()
@@ -49,11 +51,13 @@ class NewGamePage(Page):
         self._book, self._just_deal = book, just_deal
         seats = book.scenario.players.max
         self._names = [TextLine(name, LONGEST_NAME) for name in [*names, *[""] * seats][:seats]]
-        self._options = [one for one in book.options.values() if one.name != "referee" or book.has_secrets]
+        self._options = [
+            one for one in book.options.values() if one.name != "referee" or book.catalog.has_secrets
+        ]
         self._listing = False
         """The names are being typed as a list, with commas."""
-        self._bots = dict(company[0])
-        self._options += [_ALONE] * (book.has_secrets and not just_deal)
+        self._bots: dict[int, str] = {seat: kind for seat, kind in company[0].items()}  # noqa: C416
+        self._options += [_ALONE] * (book.catalog.has_secrets and not just_deal)
         options = {"solo": "yes" if company[1] and not company[0] else "no", **(options or {})}
         self._values = [TextLine(options.get(option.name, option.default), 9) for option in self._options]
         self._start_row = seats + len(self._options)
@@ -190,10 +194,11 @@ class NewGamePage(Page):
         self._end_the_list()
         names = [name.text for name in self._names if name.text.strip()]
         options = {option.name: value.text for option, value in zip(self._options, self._values, strict=True)}
-        from gm_assist.bots.live_bots import check_seating, seat_at_the_start
+        from gm_assist.bots.seating import check_seating
+        from gm_assist.session.seats import seat_at_the_start
 
         filled = [place for place, name in enumerate(self._names, 1) if name.text.strip()]
-        bots = {seat: self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
+        bots = {Seat(seat): self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
         alone = options.pop("solo", "no") == "yes" if _ALONE in self._options else False
         game = Game(self._book, open_game(self._book, names, options))
         check_seating(game, bots)

@@ -5,10 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.scores import PendingPoints
-from gm_assist.engine.views.view import LogEntry, View
+from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.mechanics.battlefield.schema import BattlefieldKey
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.scenario.field_store import Seat
 from gm_assist.text import listing
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.rows import GAP, Part, Role, Row, content, line, paragraphs
@@ -18,11 +22,11 @@ _NAME_CELLS = 14
 
 
 def title_of(view: View) -> str:
-    return f"{view.book.scenario.title} · {view.stage()}"
+    return f"{view.book.scenario.title} · {view.progress.stage()}"
 
 
 def alert_rows(view: View) -> list[Row]:
-    return [line(f"! {alert}", "error")] if (alert := view.alert()) else []
+    return [line(f"! {alert}", "error")] if (alert := view.notes.alert()) else []
 
 
 def phone_rows(view: View, menu: Menu) -> list[Row]:
@@ -31,8 +35,8 @@ def phone_rows(view: View, menu: Menu) -> list[Row]:
 
 
 def now_rows(view: View) -> list[Row]:
-    ending, deck = view.ending(), view.book.scenario.variants
-    notes = [row for row in note_rows(view.now(), "strong") if row != GAP]
+    ending, deck = view.outcome.ending(), VariantsKey.of(view.book.scenario).variants
+    notes = [row for row in note_rows(view.notes.now(), "strong") if row != GAP]
     notes += set_up_rows(view) if deck and deck.set_up_in == view.phase else []
     return paragraphs([alert_rows(view), [line(f"{ending}.", "good")] if ending else [], notes])
 
@@ -41,14 +45,17 @@ def phase_tracks(view: View) -> list[tuple[Part, ...]]:
     """The phases of this stage with the present one marked, and a shorter form for a narrow screen."""
     if view.over:
         return []
-    phases = view.book.stages[view.book.phases[view.phase].stage]
-    here: Part = (view.phase_name(view.phase).upper(), "key")
+    phases = view.book.schedule.stages[view.book.schedule.phases[view.phase].stage]
+    here: Part = (view.progress.phase_name(view.phase).upper(), "key")
     track: list[Part] = []
     for phase in phases:
-        track += [here if phase.id == view.phase else (view.phase_name(phase.id), "muted"), (" ▸ ", "muted")]
+        track += [
+            here if phase.id == view.phase else (view.progress.phase_name(phase.id), "muted"),
+            (" ▸ ", "muted"),
+        ]
     return [
         tuple(track[:-1]),
-        (here, (f" · step {view.book.phases[view.phase].place + 1} of {len(phases)}", "muted")),
+        (here, (f" · step {view.book.schedule.phases[view.phase].place + 1} of {len(phases)}", "muted")),
         (here,),
     ]
 
@@ -64,7 +71,7 @@ def tag_parts(tags: Sequence[ShownNote]) -> list[Part]:
     return parts[1:]
 
 
-def name_column(view: View) -> dict[int, str]:
+def name_column(view: View) -> dict[Seat, str]:
     """The names, all of one width. Two that are cut to look alike end with their seats' keys."""
     cells = min(max(cell_len(view.name(seat)) for seat in view.seats), _NAME_CELLS)
     names = {seat: short_name(view.name(seat), cells) for seat in view.seats}
@@ -102,7 +109,7 @@ def player_rows(view: View, width: int) -> list[Row]:
         tags = tag_parts(
             [ShownNote("", "bot", withheld=True)] * (seat in view.bots)
             + [ShownNote("", "phone")] * (seat in view.phones)
-            + view.tags(seat)
+            + view.notes.tags(seat)
         )
         room = width - content(lead).cell_length
         if tags and room < min(content(tags).cell_length, _NAME_CELLS + 4):
@@ -112,9 +119,11 @@ def player_rows(view: View, width: int) -> list[Row]:
     return rows
 
 
-def _waiting(view: View, seat: int) -> str:
-    points = sum(award.points for award in view.waiting(seat))
-    return (f"{points:+}" * bool(points) or "+" * view.undecided(seat)) + "?" * view.undecided(seat)
+def _waiting(view: View, seat: Seat) -> str:
+    points = sum(award.points for award in view.scores.waiting(seat))
+    return (f"{points:+}" * bool(points) or "+" * view.scores.undecided(seat)) + "?" * view.scores.undecided(
+        seat
+    )
 
 
 def waiting_note(view: View) -> str:
@@ -122,8 +131,8 @@ def waiting_note(view: View) -> str:
     return "+ to come · ? needs answers" if "?" in waiting else "+ is not scored yet" * bool(waiting)
 
 
-def _score_column(view: View) -> dict[int, tuple[Part, ...]]:
-    if not (view.has_vp() and (view.turn or view.ledger())):
+def _score_column(view: View) -> dict[Seat, tuple[Part, ...]]:
+    if not (view.scores.has_vp() and (view.turn or view.scores.ledger())):
         return {}
     waiting = {seat: f"{_waiting(view, seat)} ".lstrip() for seat in view.seats}
     cells = max(map(len, waiting.values()))
@@ -139,9 +148,14 @@ def _titled(notes: Iterable[ShownNote]) -> list[Row]:
 
 def standing_rows(view: View) -> list[Row]:
     """The scenario's own panel, and the effects that last."""
-    pieces = [] if view.book.scenario.battlefield else view.loose_pieces()
-    lasting = [Row(((text, ""),), (("• ", "key"),)) for text in view.lasting()]
-    return _titled(view.team_totals()) + summary_rows(view) + _titled(view.panel() + pieces) + lasting
+    pieces = [] if BattlefieldKey.of(view.book.scenario).battlefield else view.notes.loose_pieces()
+    lasting = [Row(((text, ""),), (("• ", "key"),)) for text in view.notes.lasting()]
+    return (
+        _titled(view.scores.team_totals())
+        + summary_rows(view)
+        + _titled(view.notes.panel() + pieces)
+        + lasting
+    )
 
 
 def log_rows(lines: Iterable[LogEntry], fresh_after: int | None = None) -> list[Row]:
@@ -174,18 +188,18 @@ def note_rows(notes: Iterable[ShownNote], role: Role = "") -> list[Row]:
 def reminder_rows(view: View) -> list[Row]:
     return [
         Row(((f"{note.title}: " if note.title else "", "strong"), (note.text, "")), (("• ", "muted"),))
-        for note in view.reminders()
+        for note in view.notes.reminders()
     ]
 
 
 def result_rows(view: View) -> list[Row]:
-    anyone, headline = bool(view.winners), view.result() or ""
-    groups = [[Row(((headline, "good" if anyone else "strong"), (f"  {view.ending()}.", "muted")))]]
-    groups[0] += _titled(view.team_totals())
+    anyone, headline = bool(view.winners), view.outcome.result() or ""
+    groups = [[Row(((headline, "good" if anyone else "strong"), (f"  {view.outcome.ending()}.", "muted")))]]
+    groups[0] += _titled(view.scores.team_totals())
     for seat in sorted(view.seats, key=lambda seat: seat not in view.winners):
-        won, reasons = seat in view.winners, view.verdict(seat)
-        score = [ShownNote("", f"{view.value(seat, 'vp')} VP")] * view.has_vp()
-        tags = tag_parts(score + view.tags(seat))
+        won, reasons = seat in view.winners, view.outcome.verdict(seat)
+        score = [ShownNote("", f"{view.value(seat, 'vp')} VP")] * view.scores.has_vp()
+        tags = tag_parts(score + view.notes.tags(seat))
         outcome = "Won: " if won else "Lost: " if anyone else "No win: "
         why: Part = (
             (f"{'; '.join(reasons)}.", "")

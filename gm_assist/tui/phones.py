@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.phones.server import PhoneServer
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.phone_tokens import issue_token, revoke_token, token_of
 from gm_assist.tui.asking import seat_key
 from gm_assist.tui.dialogs import Pick
@@ -78,16 +79,18 @@ class PhonesPage(Dialog):
             Key("escape", "Back", self.close),
         ]
 
-    def _people(self) -> list[int]:
+    def _people(self) -> list[Seat]:
         view = self._sitting.view
         return view.people
 
-    def _join(self, seats: list[int]) -> None:
+    def _join(self, seats: list[Seat]) -> None:
         self._sitting.behind_curtain(
-            seats, over_it=len(seats) == 1, instead=lambda seat: JoinPage(self._sitting, seat, self._server)
+            seats,
+            over_it=len(seats) == 1,
+            instead=lambda seat: JoinPage(self._sitting, Seat(seat), self._server),
         )
 
-    def _pick_to_revoke(self, seats: list[int]) -> None:
+    def _pick_to_revoke(self, seats: list[Seat]) -> None:
         view = self._sitting.view
         question = Question(
             "Whose link stops working?", "pick", tuple(Choice(s, view.name(s), seat=s) for s in seats)
@@ -104,7 +107,7 @@ class JoinPage(Page):
     interruptible = False
     idle_seconds = 120
 
-    def __init__(self, sitting: "Sitting", seat: int, server: PhoneServer) -> None:
+    def __init__(self, sitting: "Sitting", seat: Seat, server: PhoneServer) -> None:
         super().__init__()
         self._sitting, self._seat, self._server = sitting, seat, server
         self._token = issue_token(sitting.game, seat)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.session.pins import has_pin, pin_matches, set_pin
@@ -26,7 +27,7 @@ class PinLine(TextLine):
 class PinPage(Dialog):
     interruptible = False
 
-    def __init__(self, game: Game, viewer: int) -> None:
+    def __init__(self, game: Game, viewer: Viewer) -> None:
         super().__init__("PIN")
         self._game, self._viewer = game, viewer
         self._line = PinLine()
@@ -66,7 +67,7 @@ class PinPage(Dialog):
 class PinCheck(Dialog):
     interruptible = False
 
-    def __init__(self, game: Game, viewer: int, name: str, then: Callable[[], object]) -> None:
+    def __init__(self, game: Game, viewer: Viewer, name: str, then: Callable[[], object]) -> None:
         super().__init__(f"{name}'s PIN")
         self._game, self._viewer, self._then, self._line = game, viewer, then, PinLine()
 

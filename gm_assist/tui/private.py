@@ -7,11 +7,13 @@ from textual.containers import Horizontal, Vertical
 
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.rules.action import Command
-from gm_assist.engine.rules.registry import HeldCard
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.mechanics.cards.faces import HeldCard
+from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.session.pins import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.asking import Asking
@@ -49,7 +51,7 @@ class PrivatePage(Board):
 
     def draw(self) -> None:
         view = self.sitting.view
-        self.banner.show(f"PRIVATE: {view.name(view.viewer)}", mode=title_of(view))
+        self.banner.show(f"PRIVATE: {view.name(Seat(view.viewer))}", mode=title_of(view))
         self.hand.show_or_hide(hand_rows(self._held(), self._card_keys()))
         self.draw_players_and_log()
         if self._held():
@@ -65,13 +67,17 @@ class PrivatePage(Board):
             else [key_row("P", "Set a PIN for my looks (optional)")]
         )
         moves = asking.rows() if asking else self.offer_rows()
-        cards = [card_rows(card, card.tiers()) for card in view.cards(view.viewer) if card.secrets]
-        self.now.retitle(f"For {view.name(view.viewer)} alone")
+        cards = [
+            card_rows(card, card.tiers())
+            for card in VariantsView(view).variants_of(Seat(view.viewer))
+            if card.secrets
+        ]
+        self.now.retitle(f"For {view.name(Seat(view.viewer))} alone")
         self.now.show(
             paragraphs(
                 [
                     alert_rows(view),
-                    note_rows(view.briefing(view.viewer)) or _secret_rows(view),
+                    note_rows(view.notes.briefing(Seat(view.viewer))) or _secret_rows(view),
                     *cards,
                     moves,
                     pin,
@@ -83,29 +89,33 @@ class PrivatePage(Board):
     def _draw_under_the_hand(self, view: View) -> None:
         """The hand gets all the room that the moves can spare."""
         asking, roomy = self._open_question(), self.gm.window[1] >= _ROOMY
-        titles = (note.title for note in view.briefing(view.viewer))
+        titles = (note.title for note in view.notes.briefing(Seat(view.viewer)))
         self.hand.retitle(
-            " · ".join([f"{view.name(view.viewer)}'s {counted(len(self._held()), 'card')}", *titles])
+            " · ".join([f"{view.name(Seat(view.viewer))}'s {counted(len(self._held()), 'card')}", *titles])
         )
         self.now.retitle("Now")
         self.now.show(rows := asking.rows() if asking else self.offer_rows())
         self.players.display, self._columns.styles.height = roomy, 14 if roomy else max(len(rows) + 2, 5)
         if not roomy:
-            self.recent.show(log_rows(line for line in view.log() if line.private))
+            self.recent.show(log_rows(line for line in view.log.recent() if line.private))
 
     def offers(self) -> list[Offer]:
         asking, held = self._open_question(), self._held()
         if asking and (asking.typing or not held):
             return []
         asked = self._form.action if asking and self._form else None
-        entries = (e for e in self.sitting.menu.entries() if e.action is not asked and not e.action.interrupt)
+        entries = (
+            e
+            for e in self.sitting.menu.entries()
+            if e.action is not asked and not e.action.presentation.interrupt
+        )
         return [
             *[Offer("enter", "Hide", self.close)] * (not asking),
             *with_keys(map(self.offer_of, entries), taken="c"),
         ]
 
     def _held(self) -> list[HeldCard]:
-        return self.sitting.view.hand(self.sitting.viewer) or []
+        return HandView(self.sitting.view).hand(Seat(self.sitting.viewer)) or []
 
     def bar(self) -> list[Key]:
         return [
@@ -178,4 +188,4 @@ class PrivatePage(Board):
 
 def _secret_rows(view: View) -> list[Row]:
     """For a scenario that has written no briefing."""
-    return [] if view.book.briefing else note_rows(view.own_secrets())
+    return [] if view.book.notes.briefing else note_rows(view.notes.own_secrets())

@@ -15,11 +15,11 @@ _MOST_TURNS = 6
 
 
 def race_rows(view: View, width: int) -> list[Row]:
-    turns = range(0 if any(not line.turn for line in view.ledger()) else 1, max(view.turn, 1) + 1)
+    turns = range(0 if any(not line.turn for line in view.scores.ledger()) else 1, max(view.turn, 1) + 1)
     gains = {seat: [0] * len(turns) for seat in view.seats}
-    for line in view.ledger():
+    for line in view.scores.ledger():
         gains[line.seat][min(line.turn, turns[-1]) - turns.start] += line.points
-    waiting = {seat: max(sum(award.points for award in view.waiting(seat)), 0) for seat in view.seats}
+    waiting = {seat: max(sum(award.points for award in view.scores.waiting(seat)), 0) for seat in view.seats}
     names = name_column(view)
     margin = cell_len(names[view.seats[0]])
     heads = "".join(f"{f'T{turn}':>4}" for turn in turns[-_MOST_TURNS:]) + "   VP  "

@@ -8,7 +8,8 @@ from textual.app import ComposeResult
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.scenario.schema.whole import SectionSpec
+from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.scenario.schema.screen import SectionSpec
 from gm_assist.tui.page import Key, Page, scroll_keys
 from gm_assist.tui.rows import Row, line, paragraphs
 from gm_assist.tui.variant_cards import card_rows
@@ -66,16 +67,14 @@ def _plain_reference(book: Rulebook) -> list[SectionSpec]:
         "Winning": [goal.why for goal in scenario.goals],
     }
     sections = [
-        SectionSpec.model_construct(title=title, text=[re.sub("{.*?}", "…", text) for text in texts])
+        SectionSpec(title=title, text=[re.sub("{.*?}", "…", text) for text in texts])
         for title, texts in parts.items()
         if any(texts)
     ]
     described = (
         name for name, members in scenario.values.items() if any(one.text for one in members.values())
     )
-    return sections + [
-        SectionSpec.model_construct(title=name.capitalize(), values=name) for name in described
-    ]
+    return sections + [SectionSpec(title=name.capitalize(), values=name) for name in described]
 
 
 def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
@@ -89,7 +88,7 @@ def rules_rows(book: Rulebook, view: View | None = None) -> list[Row]:
         sections.append(rows)
     for title, entries in book.registry.reference.items():
         sections.append([line(title, "heading"), *(_bullet(text, heading) for heading, text in entries)])
-    sections += [card_rows(variant, variant.tiers()) for variant in book.variants]
+    sections += [card_rows(variant, variant.tiers()) for variant in variants_in(book)]
     rulings = []
     for name in scenario.options:
         option = book.options[name]
@@ -148,9 +147,15 @@ def help_rows(view: View | None) -> list[Row]:
         book = view.book
         commands = {
             book.word_for(action): (
-                action.usage,
+                action.syntax.usage,
                 " ".join(
-                    filter(None, [action.help or f"{action.label}.", action.terms and f"{action.terms}."])
+                    filter(
+                        None,
+                        [
+                            action.presentation.help or f"{action.label}.",
+                            action.presentation.terms and f"{action.presentation.terms}.",
+                        ],
+                    )
                 ),
             )
             for action in book.actions.values()

@@ -4,7 +4,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.command import Command
 from gm_assist.tui.board import Board
 from gm_assist.tui.offers import Offer
 from gm_assist.tui.page import Key
@@ -26,10 +26,10 @@ class ResultPage(Board):
         sitting, view = self.sitting, self.sitting.view
         reveal = Offer("s", "Show every secret", partial(sitting.send, Command("reveal", {})))
         return [
-            *[reveal] * (view.book.has_secrets and not view.sees_everything()),
+            *[reveal] * (view.book.catalog.has_secrets and not view.sees_everything()),
             *(offer._replace(key="c") for offer in self.card_offers()),
             Offer("b", "Write a battle report", self._report),
-            Offer("m", "Rematch: same players, same rulings", partial(self.gm.rematch, view)),
+            Offer("m", "Rematch: same players, same rulings", partial(self.gm.rematch, sitting.game)),
             Offer("h", "Home screen", self.gm.go_home),
         ]
 
@@ -38,7 +38,7 @@ class ResultPage(Board):
 
         assert self.gm.journal is not None
         path, view = save_report(self.sitting.game, self.gm.journal.path.stem), self.sitting.view
-        kept = view.book.has_secrets and not view.sees_everything()
+        kept = view.book.catalog.has_secrets and not view.sees_everything()
         self.tell(f"The report is in {path}" + " (with no secrets; s shows them first)" * kept)
 
     def bar(self) -> list[Key]:

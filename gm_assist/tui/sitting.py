@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.visibility import NO_REFEREE, REFEREE, TABLE
-from gm_assist.engine.rules.action import NEXT, Action, Command
+from gm_assist.engine.model.records import Step
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.run.game import Game, Step
+from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
@@ -31,7 +34,7 @@ Errand = Callable[["Sitting"], object]
 
 
 class Sitting:
-    def __init__(self, app: "GmApp", game: Game, viewer: int) -> None:
+    def __init__(self, app: "GmApp", game: Game, viewer: Viewer) -> None:
         self.app, self.game, self.viewer = app, game, viewer
         self.fresh_after = game.serial
         """Log lines after this serial number came from the last command."""
@@ -49,9 +52,9 @@ class Sitting:
         self.game.play(*commands)
         self.fresh_after = before
         action = self.game.book.actions[commands[-1].action]
-        if self.viewer > 0 and action.warning:
+        if self.viewer > 0 and action.presentation.warning:
             self.app.lower_curtain(fresh_after=before)  # it was for the table to see
-        if action.interrupt:
+        if action.presentation.interrupt:
             self.app.afterwards(partial(self.announce, before))
 
     def choose(self, entry: MenuEntry) -> None:
@@ -139,9 +142,9 @@ class Sitting:
             return (self._warnings(action, command) if still_open else []) or ["Nothing is left to settle."]
 
         if self.menu.refusal(command) is None and self._warnings(action, command):
-            onward = f"On to {self.view.upcoming()}" if command == NEXT else ""
+            onward = f"On to {self.view.progress.upcoming()}" if command == NEXT else ""
             confirm = Confirm(title or onward or action.label, words, "Yes, go ahead", go)
-            confirm.interruptible = not action.interrupt
+            confirm.interruptible = not action.presentation.interrupt
             self.app.open_page(confirm)
         else:
             go()
@@ -149,8 +152,10 @@ class Sitting:
     def asks_first(self) -> bool:
         """Whether leaving the phase begins with its questions. Set-up does not ask twice."""
         view = self.view
-        phase = view.book.phases[view.phase]
-        answers = [view.value(seat, fact.field.name) for fact in phase.asks for seat in view.asked_of(fact)]
+        phase = view.book.schedule.phases[view.phase]
+        answers = [
+            view.value(seat, fact.field.name) for fact in phase.asks for seat in view.facts.asked_of(fact)
+        ]
         return None in answers or (
             bool(answers)
             and (phase.stage != "setup" or not any(fact.field.type.optional for fact in phase.asks))
@@ -163,7 +168,7 @@ class Sitting:
 
         def hurry() -> None:
             bots.company.wind_up()
-            if self.view.phase == phase and len(self.game.bots) < len(self.view.seats):
+            if self.view.phase == phase and len(self.game.settings.bots) < len(self.view.seats):
                 self.app.afterwards(self._leave_phase)
 
         words = [
@@ -173,7 +178,7 @@ class Sitting:
 
     def _leave_phase(self) -> None:
         view = self.view
-        phase = view.book.phases[view.phase]
+        phase = view.book.schedule.phases[view.phase]
         if not self.asks_first():
             return self.send(NEXT)
 
@@ -181,12 +186,12 @@ class Sitting:
             self._record(answers)
             self.app.afterwards(partial(self.send, NEXT))
 
-        repeated = phase.stage == "turn" and (view.turn - 1, phase.id) in view.scored_turns()
+        repeated = phase.stage == "turn" and (view.turn - 1, phase.id) in view.facts.scored_turns()
         return self.app.open_page(
             FactGrid(
                 lambda: self.view,
                 phase.asks,
-                f"Before {view.upcoming()}",
+                f"Before {view.progress.upcoming()}",
                 answered,
                 done="Score it" if phase.scoring else "Done",
                 scoring=phase.id if phase.scoring else None,
@@ -219,7 +224,7 @@ class Sitting:
         self.app.open_page(SlipGrid(self.game, action, turned_over))
 
     def undo(self) -> None:
-        if self.game.done and (play := self.game.done[-1].play).discloses:
+        if self.game.done and (play := self.game.done[-1].step).discloses:
             words = [
                 f"The last step was: {play.label}.",
                 "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
@@ -230,7 +235,7 @@ class Sitting:
 
     def redo(self) -> None:
         self.game.redo()
-        self.app.afterwards(lambda: self.app.page.tell(f"Redone: {self.game.done[-1].play.label}."))
+        self.app.afterwards(lambda: self.app.page.tell(f"Redone: {self.game.done[-1].step.label}."))
 
     def private_look(self, errand: Errand | None = None) -> None:
         view = self.view
@@ -250,19 +255,19 @@ class Sitting:
 
     def behind_curtain(
         self,
-        viewers: Sequence[int],
+        viewers: Sequence[Viewer],
         errand: Errand | None = None,
         then: Callable[[], object] | None = None,
         *,
         over_it: bool = False,
-        instead: Callable[[int], Page] | None = None,
+        instead: Callable[[Viewer], Page] | None = None,
     ) -> None:
         """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page."""
         if REFEREE in viewers and not self.view.refereed:
             raise Illegal(NO_REFEREE)
         errands = [errand] if errand else []
 
-        def show(viewer: int) -> None:
+        def show(viewer: Viewer) -> None:
             if instead:
                 return self.app.open_page(instead(viewer))
             sitting = self.app.show_secrets(viewer)
@@ -272,8 +277,10 @@ class Sitting:
 
         if not over_it:
             self.app.back_to_table()
-        if viewers[0] in self.game.bots or (
-            self.game.alone and viewers[0] > 0 and not (then or instead or has_pin(self.game, viewers[0]))
+        if viewers[0] in self.game.settings.bots or (
+            self.game.settings.alone
+            and viewers[0] > 0
+            and not (then or instead or has_pin(self.game, viewers[0]))
         ):
             self.game.look(viewers[0])
             return show(viewers[0])
@@ -287,25 +294,25 @@ class Sitting:
 
     def _record(self, answers: Answers) -> None:
         if answers:
-            ordered = self.view.in_a_workable_order(answers)
+            ordered = self.view.facts.in_a_workable_order(answers)
             self.play(*(Command("set", {"player": seat, "facts": facts}) for seat, facts in ordered))
 
     def announce(self, since: int) -> None:
         """For when a form hides the log."""
-        if self.app.page is not self.app.pages[0] and (lines := View(self.game, TABLE).since(since)):
+        if self.app.page is not self.app.pages[0] and (lines := View(self.game, TABLE).log.since(since)):
             self.app.page.tell(" ".join(line.text for line in lines))
 
     def _undo(self, expected: Step | None = None) -> None:
-        if expected and self.game.done[-1].play is not expected:
+        if expected and self.game.done[-1].step is not expected:
             raise Illegal("A phone has made a move since then, so nothing was undone.")
         self.game.undo()
         self.app.afterwards(
-            lambda: self.app.page.tell(f"Undone: {self.game.undone[-1].play.label}. U puts it back.")
+            lambda: self.app.page.tell(f"Undone: {self.game.undone[-1].step.label}. U puts it back.")
         )
 
     def _warnings(self, action: Action, command: Command) -> list[str]:
         if action.name == "next":
-            phase = self.game.book.phases[self.view.phase]
+            phase = self.game.book.schedule.phases[self.view.phase]
             warnings = [*self.menu.defaults(), *filter(None, [phase.warning])]
             if unseen := [self.view.name(seat) for seat in self.menu.unseen()]:
                 have = "has" if len(unseen) == 1 else "have"
@@ -317,16 +324,20 @@ class Sitting:
                 warnings.append(
                     f'The app plays on to "{target}" and settles all that is open on the way.'
                     + " If the game ends there, it is judged, which can show secrets."
-                    * self.game.book.has_secrets
+                    * self.game.book.catalog.has_secrets
                 )
             return warnings
-        if action.deals and not command.args and (self.menu.owed() is not action or self.view.real_cards):
+        if (
+            action.secrecy.deals
+            and not command.args
+            and (self.menu.owed() is not action or self.view.real_cards)
+        ):
             return ["The app deals afresh, and whatever was dealt before is gone. The log will say so."]
         return [warning] if (warning := self.menu.warning(action)) else []
 
     def _offer_override(self, action: Action, refusal: Illegal, overrule: Callable[[], object]) -> None:
         if not refusal.forceable:
             raise refusal
-        excuse = f", for {action.overrule}" if action.overrule else ""
+        excuse = f", for {action.presentation.overrule}" if action.presentation.overrule else ""
         words = [str(refusal), f"The table can overrule this{excuse}. The log will say so."]
         self.app.open_page(Confirm(action.label, words, "Overrule", overrule, key="o"))

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.field_store import Seat
 from gm_assist.text import listing
 from gm_assist.tui.asking import keys_of
 from gm_assist.tui.page import Dialog, Key
@@ -25,7 +28,7 @@ class SlipGrid(Dialog):
         view = View(game, TABLE)
         self._seats = [seat for seat in view.seats if not view.value(seat, "out")]
         self._owing = Menu(game, TABLE).owing(action)
-        self._slips: dict[int, tuple[Choice, Command]] = {}
+        self._slips: dict[Seat, tuple[Choice, Command]] = {}
         self._at = self._seats.index(self._owing[0]) if self._owing else 0
 
     def rows(self) -> list[Row]:
@@ -64,7 +67,7 @@ class SlipGrid(Dialog):
         assert isinstance(question, Question)
         return list(zip(keys_of(question.choices), question.choices, strict=True))
 
-    def _missing(self) -> list[int]:
+    def _missing(self) -> list[Seat]:
         return [seat for seat in self._owing if seat not in self._slips]
 
     def _go(self, at: int) -> None:

@@ -55,7 +55,7 @@ class PagedApp(GuardedApp):
         sitting = board.sitting
         return [
             Key(
-                "ctrl+p" if page.typing and not page.digits_only else action.key or "",
+                "ctrl+p" if page.typing and not page.digits_only else action.presentation.key or "",
                 None if page is board else action.label,
                 partial(sitting.interrupt, action),
             )

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.session.pins import has_pin
 from gm_assist.tui.board import Board
 from gm_assist.tui.clock_face import clock_rows, clock_title
@@ -32,7 +33,10 @@ _LEAST_MAP = 9
 class TablePage(Board):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(sitting)
-        self.clock, self.standing = Panel("", id="clock"), Panel(sitting.view.standing_title(), id="standing")
+        self.clock, self.standing = (
+            Panel("", id="clock"),
+            Panel(sitting.view.notes.panel_title(), id="standing"),
+        )
         self.map = Panel("", id="map")
 
     def side(self) -> list[Panel]:
@@ -51,7 +55,7 @@ class TablePage(Board):
         )
         self.draw_players_and_log()
         self.draw_clock()
-        mapped = view.phase in view.book.registry.map_phases
+        mapped = MapView(view).is_on_screen()
         beside = not mapped or self.gm.window[1] >= _ROOMY
         self.standing.show_or_hide(standing_rows(view) if beside else [])
         self.remember.show_or_hide(reminder_rows(view) if beside else [])
@@ -61,7 +65,7 @@ class TablePage(Board):
         """The map has the room that the other panels leave, and a click on it opens the whole."""
         others = [panel for panel in self.side() if panel.display and panel is not self.map]
         room = self.gm.window[1] - 2 - sum(len(panel.body.lines(self.side_width)) + 2 for panel in others)
-        if (plan := view.plan()) is None:
+        if (plan := MapView(view).battlefield()) is None:
             return []
         canvas = Canvas(plan, self.side_width + 4, max(room, _LEAST_MAP))
         margin: Part = (" " * ((self.side_width + 2 - canvas.columns) // 2), "")
@@ -70,7 +74,7 @@ class TablePage(Board):
     def draw_clock(self) -> None:
         reading = self.gm.clock and self.gm.clock.read()
         view = self.sitting.view
-        height = 0 if view.phase in view.book.registry.map_phases else self.gm.window[1] // 4
+        height = 0 if MapView(view).is_on_screen() else self.gm.window[1] // 4
         self.clock.show_or_hide(clock_rows(reading, self.side_width, height) if reading else [])
         if reading:
             self.clock.retitle(
@@ -102,7 +106,7 @@ class RefereePage(TablePage):
     def draw(self) -> None:
         super().draw()
         view = self.sitting.view
-        where = f"{view.stage()} · {view.phase_name(view.phase)}"
+        where = f"{view.progress.stage()} · {view.progress.phase_name(view.phase)}"
         self.banner.show("REFEREE: EVERY SECRET IS SHOWING", mode=where)
         self.recent.retitle(
             "Log", "" if has_pin(self.sitting.game, REFEREE) else "No PIN guards this screen: P sets one"

@@ -3,9 +3,14 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.rules.action import ACTOR, Action, Command
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.menus import acting_piece
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.clock import Countdown
+from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.text import listing
 from gm_assist.tui.board import Board
 from gm_assist.tui.offers import Offer, with_keys
@@ -25,18 +30,22 @@ class TableMenu:
         if view.over:
             return [], []
         step, its_action = self._natural_step()
-        turn = {phase.id for phase in view.book.stages["turn"]}
-        listed = (e for e in menu.entries() if not (e.action.interrupt or acting_piece(e.action)))
+        turn = {phase.id for phase in view.book.schedule.stages["turn"]}
+        listed = (
+            e for e in menu.entries() if not (e.action.presentation.interrupt or acting_piece(e.action))
+        )
         entries = [entry for entry in listed if entry.action is not its_action and not menu.is_done(entry)]
         standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
-        any_time = [Offer(a.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()]
+        any_time = [
+            Offer(a.presentation.key, a.label, partial(sitting.interrupt, a)) for a in menu.interrupts()
+        ]
         any_time += map(self._board.offer_of, standing)
         own = side_offers(sitting) + [
             self._board.offer_of(entry) for entry in entries if entry not in standing
         ]
         own += bots.offers() if (bots := self._bots()) else []
         own += self._other_ways(step) + self._questions() + self._board.card_offers() + self._placing()
-        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.registry.countdown))
+        keyed = with_keys([*any_time, *own], taken="t" * bool(view.book.registry.find(Countdown)))
         any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
         onward = Offer("n", self._onward(), sitting.next_phase)
         return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
@@ -46,31 +55,33 @@ class TableMenu:
 
     def _onward(self) -> str:
         view = self.sitting.view
-        phase = view.book.phases[view.phase]
+        phase = view.book.schedule.phases[view.phase]
         if self.sitting.asks_first():
             return "Answer the questions" + " and score" * bool(phase.scoring)
-        return f"{'Score, and on' if phase.scoring else 'On'} to {view.upcoming()}"
+        return f"{'Score, and on' if phase.scoring else 'On'} to {view.progress.upcoming()}"
 
     def _questions(self) -> list[Offer]:
         """The facts that can be given or changed without leaving the phase."""
         sitting, view = self.sitting, self.sitting.view
-        phase, deck = view.book.phases[view.phase], view.book.scenario.variants
-        if phase.stage == "setup" and any(map(view.asked_of, phase.asks)) and not sitting.asks_first():
+        phase, deck = view.book.schedule.phases[view.phase], VariantsKey.of(view.book.scenario).variants
+        if phase.stage == "setup" and any(map(view.facts.asked_of, phase.asks)) and not sitting.asks_first():
             return [Offer("a", "Change the answers", partial(sitting.edit_facts, phase.asks, "Answers"))]
         if phase.stage == "closing" and deck:
             return [Offer("e", "Enter other VP", partial(sitting.start, view.book.actions["vp"]))]
         if phase.stage != "turn":
             return []
-        facts = (fact for fact in view.book.facts.values() if fact.key and view.asked_of(fact))
+        facts = (
+            fact for fact in view.book.facts.recordable.values() if fact.key and view.facts.asked_of(fact)
+        )
         offers = [Offer(f.key, f.field.label, partial(sitting.edit_facts, [f], f.field.label)) for f in facts]
-        if deck and any(map(view.asked_of, asks := view.book.phases[deck.scored_in].asks)):
+        if deck and any(map(view.facts.asked_of, asks := view.book.schedule.phases[deck.scored_in].asks)):
             title = "Answer as things stand"
             offers.append(Offer("f", title, partial(sitting.edit_facts, asks, title, deck.scored_in)))
         return offers
 
     def _placing(self) -> list[Offer]:
         view = self.sitting.view
-        plan = view.plan() if not view.turn and view.phase in view.book.registry.map_phases else None
+        plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
         if plan is None:
             return []
         placing = any(feature.shape == "placed" for feature in plan.features)
@@ -89,7 +100,12 @@ class TableMenu:
         sitting, menu = self.sitting, self.sitting.menu
         if (bots := self._bots()) and not menu.unseen() and (step := bots.natural_step()):
             return step, None
-        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not sitting.game.bots:
+        if (
+            (slips := menu.on_slips())
+            and slips[1]
+            and menu.owing(slips[0])
+            and not sitting.game.settings.bots
+        ):
             return self._slips("enter"), None
         if lap := self._lap("enter"):
             return lap, None
@@ -100,15 +116,17 @@ class TableMenu:
                 start = partial(sitting.start, action, given=given)
                 return Offer(
                     "enter", action.label + whose, start
-                ), action if action.default is not None else None
+                ), action if action.choice.default is not None else None
             by_the_app = Offer(
-                "enter", action.default_text + whose, partial(sitting.send, Command(action.name, given))
+                "enter",
+                action.choice.default_text + whose,
+                partial(sitting.send, Command(action.name, given)),
             )
             return by_the_app, None if sitting.asks_anything(action) else action
         return None if menu.last_to_activate() else self._done("enter"), None
 
     def _slips(self, key: str) -> Offer | None:
-        slips = None if self.sitting.game.bots else self.sitting.menu.on_slips()
+        slips = None if self.sitting.game.settings.bots else self.sitting.menu.on_slips()
         return slips and Offer(key, "Type in the paper slips", partial(self.sitting.enter_slips, slips[0]))
 
     def _lap(self, key: str) -> Offer | None:

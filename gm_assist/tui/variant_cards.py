@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from gm_assist.engine.run.caps import CAP_RULE
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.variant import Tier, Variant
+from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.rows import Part, Row, line, paragraphs
 
 _MARKS: dict[str | None, Part] = {
@@ -33,8 +36,8 @@ def card_rows(variant: Variant, tiers: Sequence[Tier], heading: str = "") -> lis
 def cards_in_play(view: View) -> list[Row]:
     cards = []
     for seat in view.seats:
-        for card in view.cards(seat):
-            tiers = view.standing(card, seat) if view.turn else card.tiers()
+        for card in VariantsView(view).variants_of(seat):
+            tiers = VariantsView(view).standing(card, seat) if view.turn else card.tiers()
             cards.append(
                 card_rows(card, tiers, f"{view.name(seat)}: ") + _status(view, card, seat, "   Now: ")
             )
@@ -46,7 +49,7 @@ def set_up_rows(view: View) -> list[Row]:
     """Each card's set-up once, with those whose it is."""
     holders: dict[tuple[str, str], list[str]] = {}
     for seat in view.seats:
-        for card in view.cards(seat):
+        for card in VariantsView(view).variants_of(seat):
             holders.setdefault((card.spec.name, card.spec.set_up), []).append(view.name(seat))
     return [
         Row(((f"{', '.join(names)} · {name}: ", "heading"), (text or "Nothing to set up.", "")))
@@ -57,24 +60,26 @@ def set_up_rows(view: View) -> list[Row]:
 def summary_rows(view: View) -> list[Row]:
     rows = []
     for seat in view.seats:
-        for card in view.cards(seat):
+        for card in VariantsView(view).variants_of(seat):
             rows.append(Row(((f"{view.name(seat)}  ", "strong"), (card.spec.name, ""))))
             rows += _status(view, card, seat, "  ") if view.turn else []
     return rows
 
 
-def reached_rows(view: View, seat: int) -> list[Row]:
+def reached_rows(view: View, seat: Seat) -> list[Row]:
     """For the end screen: the tiers that a player reached, and what the next one needed."""
     rows = []
     others = [
-        one for one in view.ledger() if one.seat == seat and not (one.of_a_card or one.void or one.cancels)
+        one
+        for one in view.scores.ledger()
+        if one.seat == seat and not (VariantsView(view).is_from_a_variant(one) or one.void or one.cancels)
     ]
-    capped = any(one.of_a_cap for one in others)
-    for card in view.cards(seat):
-        tiers = view.standing(card, seat)
+    capped = any(one.rule == CAP_RULE for one in others)
+    for card in VariantsView(view).variants_of(seat):
+        tiers = VariantsView(view).standing(card, seat)
         if not any(tier.outcome for tier in tiers):
             continue
-        status = "; ".join(note.text for note in view.status(card, seat))
+        status = "; ".join(note.text for note in VariantsView(view).status(card, seat))
         rows.append(Row(((card.title, "heading"), (f"  {status}", "muted")), (("    ", ""),)))
         for tier in (tier for tier in tiers if tier.outcome == "met"):
             times = f" (×{tier.times})" * (tier.manner == "each")
@@ -89,6 +94,6 @@ def reached_rows(view: View, seat: int) -> list[Row]:
     return rows + [Row(((one.why, ""),), ((f"    {one.points:+} VP: ", "good"),)) for one in others if rows]
 
 
-def _status(view: View, card: Variant, seat: int, margin: str) -> list[Row]:
-    text = "; ".join(note.text for note in view.status(card, seat)) if view.turn else ""
+def _status(view: View, card: Variant, seat: Seat, margin: str) -> list[Row]:
+    text = "; ".join(note.text for note in VariantsView(view).status(card, seat)) if view.turn else ""
     return [Row(((text, "muted"),), ((margin, "muted"),))] if text else []

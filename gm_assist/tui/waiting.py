@@ -3,8 +3,11 @@
 from functools import partial
 
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.rules.action import Action, Command
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
+from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import (
     dealt_at,
     go_on_in_full,
@@ -45,21 +48,21 @@ class WaitingPage(Board):
         sitting, book = self.sitting, self.sitting.game.book
         if not is_waiting(sitting.game):
             skip = [Offer("n", "Go on without those who have not looked", self._skip)] * bool(
-                self._awaited() and book.scenario.just_deal
+                self._awaited() and JustDealKey.of(book.scenario).just_deal
             )
             again = [Offer("a", "Start the deal again", self._start_again)] * bool(sitting.game.done)
             full = [Offer("f", "Go on as a full game", partial(go_on_in_full, sitting.game))]
             return [Offer("enter", "Go on with the deal", self.go_on), *again, *skip, *full]
         look = Offer("p", "Look again", sitting.private_look)
         if self._winding_up():
-            return [Offer("enter", f"On to {sitting.view.upcoming()}", sitting.next_phase), look]
-        if book.scenario.just_deal is None:
+            return [Offer("enter", f"On to {sitting.view.progress.upcoming()}", sitting.next_phase), look]
+        if (spec := JustDealKey.of(book.scenario).just_deal) is None:
             return [look, Offer("f", "Go on as a full game", partial(go_on_in_full, sitting.game))]
         end = partial(sitting.start, book.actions["finish"], then=self._ask_closing)
         return with_keys(
             [
                 look,
-                *(self._offer(book.actions[name]) for name in book.scenario.just_deal.offers),
+                *(self._offer(book.actions[name]) for name in spec.offers),
                 Offer("e", "End the game", end),
                 Offer("f", "Go on as a full game", self._ask_turn),
             ],
@@ -108,25 +111,25 @@ class WaitingPage(Board):
         self.gm.open_page(Confirm("Start the deal again", words, "Yes, start again", again))
 
     def _skip(self) -> None:
-        sitting, spec = self.sitting, self.sitting.game.book.scenario.just_deal
+        sitting, spec = self.sitting, JustDealKey.of(self.sitting.game.book.scenario).just_deal
         names = listing(map(sitting.view.name, self._awaited()))
         words = [f"The app makes any secret choice that is still open for {names}. They can look later."]
         go_on = partial(sitting.play, Command("next", {"phase": spec and spec.waits_in}))
         self.gm.open_page(Confirm("Go on without them", words, "Yes, go on", go_on))
 
-    def _awaited(self) -> list[int]:
+    def _awaited(self) -> list[Seat]:
         return self.sitting.menu.awaited() + self.sitting.menu.awaited(on_phones=True)
 
     def _winding_up(self) -> bool:
         view = self.sitting.view
-        return not view.over and view.book.phases[view.phase].stage == "closing"
+        return not view.over and view.book.schedule.phases[view.phase].stage == "closing"
 
     def _offer(self, action: Action) -> Offer:
         sitting = self.sitting
         if not sitting.menu.is_private(action):
             return self.offer_of(sitting.menu.entry(action))
         ask = partial(sitting.private_look, lambda private: private.choose(private.menu.entry(action)))
-        return Offer(action.key, action.label, ask)
+        return Offer(action.presentation.key, action.label, ask)
 
     def _ask_closing(self) -> None:
         if self._winding_up():

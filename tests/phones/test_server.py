@@ -15,17 +15,18 @@ import segno
 from gm_assist.bots.redraw import redraw
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
-from gm_assist.engine.model.visibility import TABLE
+from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, stamp, take
 from gm_assist.phones.pictures import seat_picture, table_picture
 from gm_assist.session.phone_tokens import issue_token, seat_of_token
-from tests import alliance
+from tests.engine.test_properties import every_scenario, moments
 from tests.phones.club import club, link_from_the_screen, until
 from tests.random_games import twin, viewers
-from tests.test_properties import every_scenario, moments
+from tests.scenario_data import alliance
 from tests.tui.driver import DRAWN
 
 TALKING = (*DRAWN, "next", "vp Ann 9")
@@ -53,7 +54,9 @@ async def first_event(client, **more):
 
 @every_scenario
 def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
-    for game in (game for seed in range(6 if book.has_secrets else 1) for game in moments(book, seed)):
+    for game in (
+        game for seed in range(6 if book.catalog.has_secrets else 1) for game in moments(book, seed)
+    ):
         for viewer in viewers(game):
             other = redraw(game, viewer, game.seed)  # the stamp's key is the seed
             assert table_picture(other, None, ()) == table_picture(game, None, ())
@@ -77,7 +80,7 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
                     request.answers.append([key] if question["style"] == "several" else key)
             except Refusal:
                 continue
-            assert game.done[-1].play.moves[0].args["me"] == seat
+            assert game.done[-1].step.moves[0].args["me"] == seat
             made.add(offered["action"])
     assert made
     if book.scenario.id == "alliance-and-betrayal":
@@ -163,7 +166,7 @@ async def test_a_phone_that_never_reads_holds_up_nobody():
             deaf.sendall(f"GET /events HTTP/1.1\r\n{headers}\r\n\r\n".encode())
             await until(lambda: user.game.phones == {2})
             for number in range(400):
-                user.game.remember("filler", 0, ("{text}", (f"{number} {'x' * 900}",)))
+                user.game.remember(Noted("filler", 0), ("{text}", (f"{number} {'x' * 900}",)))
                 user.app.phones.hub.show(user.game)
                 await asyncio.sleep(0)
             assert (await first_event(client))["table"]["log"][0].startswith("399")

@@ -12,16 +12,16 @@ from collections import Counter
 from textual import events
 
 from gm_assist.bots import policies as bots
-from gm_assist.bots.live_bots import seat_at_the_start
 from gm_assist.bots.redraw import redraw
-from gm_assist.engine.model.visibility import TABLE
-from gm_assist.engine.model.wording import card_label
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.journal.saves import save_new
+from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
+from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmApp, Listening
 from gm_assist.tui.board import Board
 from gm_assist.tui.widgets import Banner, KeyBar, Rows
@@ -97,11 +97,11 @@ def check_secrecy(app, thorough):
         r"\(secret\)|You are the|Your suit|PRIVATE|REFEREE|\w{5}-\w{5}-\w{5}-\w{5}", screen
     ), screen
     assert all(page.sitting.viewer == TABLE for page in app.pages if isinstance(page, Board))
-    told = " ".join(line.text for line in view.log(None))
+    told = " ".join(line.text for line in view.log.recent(None))
     for seat in view.seats:
         for label in map(card_label, game.state.things[seat].get("hand") or ()):
             assert label in told or label not in screen, screen
-    if thorough and game.book.has_secrets and isinstance(table := app.pages[0], Board):
+    if thorough and game.book.catalog.has_secrets and isinstance(table := app.pages[0], Board):
         try:
             other = redraw(game, TABLE, 1, 100)
         except GmError:

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from gm_assist.bots import policies as bots
-from gm_assist.bots.live_bots import give_seat, seat_at_the_start
 from gm_assist.session.pins import set_pin
+from gm_assist.session.seats import give_seat, seat_at_the_start
 from gm_assist.tui import bots as on_screen
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
 from tests.tui.test_secrecy import costumes_in
@@ -63,7 +63,7 @@ async def test_an_attempt_is_resolved_on_the_table_and_comes_again_after_an_undo
         assert f"{first}." in await user.sees()
         await press(user, "n", "escape")
         assert f"Note: {first}: it fails." in user.view()["log"]
-        await press(user, "u", *["y"] * user.game.done[-1].play.discloses, "enter")
+        await press(user, "u", *["y"] * user.game.done[-1].step.discloses, "enter")
         assert user.app.bots.company.attempt.words == first
         before = user.view("referee")["players"]
         await press(user, "y")
@@ -96,9 +96,9 @@ async def test_taking_over_a_seat_needs_its_pin_and_leaves_a_line_that_no_undo_r
     give_seat(app.journal.game, 2, "random")
     async with using(app) as user:
         await user.press("B", "2", "0", *"9999", "enter")
-        assert user.game.bots == {2: "random"}
+        assert user.game.settings.bots == {2: "random"}
         await user.press(*"1234", "enter", "u")
-        assert user.game.bots == {}
+        assert user.game.settings.bots == {}
         assert "A person takes over Bob's seat." in user.view()["log"]
 
 
@@ -118,7 +118,7 @@ async def test_the_new_game_screen_seats_bots():
         await user.press("n")
         await user.click("The Masquerade")
         await user.press(*"Ann", "enter", "ctrl+b", "enter", "ctrl+b", "ctrl+b", *["enter"] * 8)
-        assert (user.game.bots, user.game.alone) == ({2: "planner", 3: "random"}, True)
+        assert (user.game.settings.bots, user.game.settings.alone) == ({2: "planner", 3: "random"}, True)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gm_assist.mechanics.variants.variant import variants_in
 from tests.scripted_game import shipped
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING, app_for, using
 
@@ -42,7 +43,7 @@ async def test_the_rules_show_all_26_cards_without_a_game():
         await user.press("r")
         await user.click("Malifaux Encounter")
         screen = await user.sees()
-        titles = {card.title for card in shipped().find("malifaux-encounter").variants}
+        titles = {card.title for card in variants_in(shipped().find("malifaux-encounter"))}
         assert len(titles) == 26
         assert all(title in screen for title in titles)
 

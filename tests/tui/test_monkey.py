@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from gm_assist.bots import policies as bots
-from gm_assist.engine.model.visibility import REFEREE
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.views.notes import NotesView
 from gm_assist.engine.views.view import View
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
@@ -27,7 +28,9 @@ async def test_random_keys_show_no_card_of_a_hand(seed):
 
 async def test_the_monkey_notices_a_secret_on_the_table(monkeypatch):
     monkeypatch.setattr(
-        View, "tags", lambda view, seat, tags=View.tags: tags(View(app.pages[0].sitting.game, REFEREE), seat)
+        NotesView,
+        "tags",
+        lambda view, seat, tags=NotesView.tags: tags(View(app.pages[0].sitting.game, REFEREE).notes, seat),
     )
     async with using(app := app_for(*PLAYING)):
         with pytest.raises(AssertionError):

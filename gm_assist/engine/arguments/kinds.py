@@ -1,15 +1,13 @@
-"""The simple things that a command can name: a player, a piece, a member of a set, a number, some text."""
+"""The kinds of simple value that a command can hold: text, a member of a set, a number, a yes or no."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Literal
 
-from gm_assist.engine.commands.roster import SEPARATORS
-from gm_assist.errors import Ambiguous, Invalid
-from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, FieldValue
-from gm_assist.text import as_seen, fold, is_plain, listing, quoted, suggestion, unaccented
+from gm_assist.errors import Invalid
+from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue
+from gm_assist.text import fold, is_plain, quoted, suggestion, unaccented
 
 LONGEST_TEXT = 500
 
@@ -33,136 +31,24 @@ class ValueKind:
         """What a menu lists."""
         return ()
 
-    def possible(self, things: FieldStore) -> Sequence[FieldValue]:
-        """Those of the options that have no fault."""
-        return self.options(things)
-
     def fault(self, value: FieldValue, things: FieldStore) -> str | None:
         """Why the value is impossible, whatever the rules say."""
         if not is_plain(value):
             return f"{quoted(value)} holds a character that cannot be shown."
         return None if 0 < len(value) <= LONGEST_TEXT else f"Give between 1 and {LONGEST_TEXT} characters."
 
+    def faultless_code(self, value: str) -> str | None:
+        """For a compiled check: Python that is true where `fault` finds nothing. None has it called."""
+        return None
 
-def _named(text: str, among: Sequence[int], things: FieldStore) -> list[int]:
-    """Those whose whole name this is."""
-    for form in (fold, as_seen):
-        if found := [thing for thing in among if form(things[thing]["name"]) == form(text)]:
-            return found
-    return []
-
-
-def _abbreviated(text: str, among: Sequence[int], things: FieldStore) -> list[int]:
-    """Those that it could be short for. Accents can be left out, but then it may fit more."""
-    if not (start := as_seen(text)):
-        return []
-    names, bare = {thing: things[thing]["name"] for thing in among}, unaccented(text)
-    begun = [thing for thing, name in names.items() if as_seen(name).startswith(start)]
-    whole = [thing for thing, name in names.items() if unaccented(name) == bare]
-    return sorted({*begun, *whole}) or [
-        thing for thing, name in names.items() if unaccented(name).startswith(bare)
-    ]
-
-
-class PlayerKind(ValueKind):
-    style = "pick"
-
-    names_players = True
-
-    def __init__(self, *, even_out: bool) -> None:
-        self.even_out = even_out
-
-    def parse(self, text: str, things: FieldStore) -> int:
-        """A whole name wins, then a seat's number as `2` or `#2`, then the start of a name."""
-        seats, word = things[GAME]["players"], text.rstrip(f"{SEPARATORS}.")
-        found = _named(text, seats, things) or _named(word, seats, things)
-        found = (
-            found
-            or [seat for seat in seats if word in (f"{seat}", f"#{seat}")]
-            or _abbreviated(word, seats, things)
-        )
-        if len(found) == 1:
-            return found[0]
-        if found:
-            names = listing((things[seat]["name"] for seat in found), "or")
-            raise Ambiguous(f"{quoted(text)} could be {names}.")
-        names = listing(things[seat]["name"] for seat in seats)
-        raise Invalid(f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}.")
-
-    def word(self, value: int, things: FieldStore) -> str:
-        return str(things[value]["name"])
-
-    def options(self, things: FieldStore) -> Sequence[int]:
-        return things[GAME]["players"]  # type: ignore[no-any-return]
-
-    def possible(self, things: FieldStore) -> Sequence[int]:
-        return things[GAME]["players" if self.even_out else "living"]  # type: ignore[no-any-return]
-
-    def fault(self, value: int, things: FieldStore) -> str | None:
-        if value not in things[GAME]["players"]:
-            return "There is no such player."
-        if things[value]["out"] and not self.even_out:
-            return f"{things[value]['name']} is out of the game."
+    def possible_code(self) -> str | None:
+        """Python for those of the `options` that have no fault. With None they all are, and it is called."""
         return None
 
 
-ANY_PLAYER = PlayerKind(even_out=True)
-
-
-class PieceKind(ValueKind):
-    """A piece of one kind: any in the game, or one of an owner's. Twins are told apart as `Ann:leader`."""
-
-    style = "pick"
-
-    def __init__(self, name: str, noun: str, plural: str, owner: int = GAME) -> None:
-        self.name, self.noun, self.plural, self.owner = name, noun, plural, owner
-
-    def of(self, owner: int) -> "PieceKind":
-        return PieceKind(self.name, self.noun, self.plural, owner)
-
-    def parse(self, text: str, things: FieldStore) -> int:
-        pieces = things[self.owner][self.plural]
-        found = _named(text, pieces, things)
-        found = found or self._with_its_owner(text, things) or _abbreviated(text, pieces, things)
-        found = [piece for piece in found if not things[piece]["out"]] or found[-1:]
-        if len(found) > 1:
-            raise Ambiguous(
-                f"{quoted(text)} could be {listing((self.word(one, things) for one in found), 'or')}."
-            )
-        if found:
-            return found[0]
-        known = [self.word(piece, things) for piece in self.options(things)]
-        whose = f"{things[self.owner]['name']} has no" if self.owner else "There is no"
-        raise Invalid(f"{whose} {self.noun} {quoted(text)}{suggestion(text, known)}")
-
-    def word(self, value: int, things: FieldStore) -> str:
-        name = str(things[value]["name"])
-        if len(_named(name, self.options(things), things)) < 2:
-            return name
-        return f"{things[things[value]['owner']]['name']}:{name}"
-
-    def _with_its_owner(self, text: str, things: FieldStore) -> list[int]:
-        """For `Ann:leader`. Either name may hold a colon of its own."""
-        for at in (at for at, letter in enumerate(text) if letter == ":"):
-            with suppress(Invalid):
-                pieces, name = (
-                    things[ANY_PLAYER.parse(text[:at], things)].get(self.plural, ()),
-                    text[at + 1 :],
-                )
-                if found := _named(name, pieces, things) or _abbreviated(name, pieces, things):
-                    return found
-        return []
-
-    def options(self, things: FieldStore) -> Sequence[int]:
-        return [piece for piece in things[self.owner][self.plural] if not things[piece]["out"]]
-
-    def fault(self, value: int, things: FieldStore) -> str | None:
-        if value not in things[self.owner][self.plural]:
-            return f"There is no such {self.noun}."
-        return f"{things[value]['name']} is out of play." if things[value]["out"] else None
-
-
 class MemberKind(ValueKind):
+    """A member of one of the file's sets, typed as its key or its name."""
+
     style = "pick"
 
     def __init__(
@@ -189,8 +75,13 @@ class MemberKind(ValueKind):
     def fault(self, value: str, things: FieldStore) -> str | None:
         return None if value in self.labels else f"There is no such {self.noun}."
 
+    def faultless_code(self, value: str) -> str:
+        return f"{value} in {tuple(self.labels)!r}"
+
 
 class NumberKind(ValueKind):
+    """A whole number within limits."""
+
     style: Literal["pick", "text", "number"] = "number"
 
     def __init__(self, least: int, most: int) -> None:
@@ -207,6 +98,9 @@ class NumberKind(ValueKind):
             return f"{value} is too few: the least is {self.least}."
         return f"{value} is too many: the most is {self.most}." if value > self.most else None
 
+    def faultless_code(self, value: str) -> str:
+        return f"{self.least} <= {value} <= {self.most}"
+
 
 class DigitKind(NumberKind):
     """A number whose whole range has keys of its own, so it is picked from a list."""
@@ -218,6 +112,8 @@ class DigitKind(NumberKind):
 
 
 class YesNoKind(ValueKind):
+    """A yes or a no."""
+
     style = "pick"
 
     WORDS = ("yes", "y", "true", "no", "n", "false")
@@ -235,6 +131,9 @@ class YesNoKind(ValueKind):
 
     def fault(self, value: bool, things: FieldStore) -> str | None:
         return None
+
+    def faultless_code(self, value: str) -> str:
+        return "True"
 
 
 class OptionalKind(ValueKind):
@@ -258,8 +157,13 @@ class OptionalKind(ValueKind):
     def options(self, things: FieldStore) -> Sequence[FieldValue]:
         return (*self.kind.options(things), None) if self.style == "pick" else ()
 
-    def possible(self, things: FieldStore) -> Sequence[FieldValue]:
-        return (*self.kind.possible(things), None) if self.style == "pick" else ()
-
     def fault(self, value: FieldValue, things: FieldStore) -> str | None:
         return None if value is None else self.kind.fault(value, things)
+
+    def faultless_code(self, value: str) -> str | None:
+        code = self.kind.faultless_code(value)
+        return code and f"({value} is None or {code})"
+
+    def possible_code(self) -> str | None:
+        code = self.kind.possible_code()
+        return code and f"(*{code}, None)"

@@ -1,22 +1,20 @@
-"""An action's arguments: how each is parsed, spelled, checked, asked for and drawn."""
+"""What every argument of an action can do: be parsed, spelled, checked, asked for and drawn."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.arguments.kinds import DigitKind, NumberKind, OptionalKind, PlayerKind, ValueKind
-from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Interview, Question
-from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.arguments.questions import Interview
+from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.wording import Wording
-from gm_assist.errors import Illegal, Invalid
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
-from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
+from gm_assist.errors import Illegal
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Predicate, ThingId
 
-_MOST_GROUPS = 60
-Places: TypeAlias = set[tuple[int, str]]
+ACTOR = "me"
+"""The argument that says whose move it is."""
+
+Places: TypeAlias = set[tuple[ThingId, str]]
 
 
 class ParamContext(NamedTuple):
@@ -31,6 +29,8 @@ class ParamContext(NamedTuple):
 
 
 class Param(ABC):
+    """One argument of an action."""
+
     name: str
     prompt = ""
     many = False
@@ -90,9 +90,13 @@ class Param(ABC):
         """Further lists of values, to try in turn while none of the options will do."""
         return iter(())
 
-    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        """For a search: what lists the samples, and a test that each must then pass."""
-        return self.samples, lambda things, args: not self.fault(args[self.name], things, args)
+    def faultless(self) -> Predicate:
+        """Whether `fault` finds nothing in the value that the arguments hold for this one."""
+        return lambda things, args: not self.fault(args[self.name], things, args)
+
+    def sampler(self) -> tuple[Evaluator, Predicate | None]:
+        """For a bot's search: what lists the samples, and a test that each must then pass."""
+        return self.samples, self.faultless()
 
     def setting(self, things: FieldStore, args: Args) -> str:
         """What a secret draw is made from and for.
@@ -110,170 +114,3 @@ class Param(ABC):
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         """Another value, for a viewer who has never seen what the old one wrote to the `unknown` places."""
         return self.draw(at, dice)
-
-
-BY_THE_APP_CHOICE = Choice(BY_THE_APP, "Leave it to the app")
-
-
-@dataclass(eq=False)
-class SingleParam(Param):
-    name: str
-    kind: ValueKind
-    prompt: str = ""
-    many: bool = False
-    optional: bool = False
-    chance: bool = False
-    secret: bool = False
-    offer: Evaluator | None = None
-    otherwise: Evaluator | None = None
-    """Its value when it is left out."""
-    ask_if: Evaluator | None = None
-    likely: Evaluator | None = None
-
-    def __post_init__(self) -> None:
-        self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
-
-    def kind_for(self, args: Args) -> ValueKind:
-        """Its kind, where that depends on the arguments before it."""
-        return self.kind
-
-    def absent(self, things: FieldStore, args: Args) -> FieldValue:
-        return self.otherwise(things, args) if self.otherwise else None
-
-    def listed(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        return self.kind_for(args).options(things)
-
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
-        return self.kind_for(args).parse(" ".join(word.whole for word in words), things)
-
-    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
-        return (
-            [] if value is None and self.optional else [spell_word(self.kind_for(args).word(value, things))]
-        )
-
-    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        if (value is None and self.optional) or not (fault := self.kind_for(args).fault(value, things)):
-            return None
-        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberKind) else fault
-
-    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        if self.ask_if and not self.ask_if(things, args):
-            return [self.absent(things, args)]
-        if not (options := self.listed(things, args)):
-            return [self.absent(things, args)] if self.optional else []
-        if self.offer:
-            return [value for value in options if self.offer(things, {**args, self.name: value})]
-        return options
-
-    def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        if self.kind.style == "pick" or self.optional or self.ask_if:
-            return self.options(things, args)
-        kind = self.kind
-        return (
-            range(max(kind.least, 0), min(kind.most, max(kind.least, 0) + 10) + 1)
-            if isinstance(kind, NumberKind)
-            else [self.name]
-        )
-
-    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        if self.kind.style != "pick" or self.ask_if:
-            return super().sampler()
-        return self.possible, self.offer
-
-    def possible(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        return self.kind_for(args).possible(things)
-
-    def hints(self, things: FieldStore, key: str | None) -> list[str]:
-        possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
-        return [spell_word(self.kind.word(value, things)) for value in possible]
-
-    def interview(self, at: ParamContext) -> Interview:
-        if self.ask_if and not self.ask_if(at.things, at.args):
-            return self.absent(at.things, at.args)
-        if self.kind.style == "pick":
-            choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
-            choices += [BY_THE_APP_CHOICE] * self.chance
-            likely = self.likely and self.likely(at.things, at.args)
-            return (yield Question(self.prompt, "pick", tuple(choices), likely=likely))
-        text = yield Question(self.prompt, self.kind.style, optional=self.optional)
-        if text.strip():
-            return self.kind.parse(text, at.things)
-        if self.optional:
-            return self.absent(at.things, at.args)
-        raise Invalid("Type an answer first.")
-
-    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
-        refusal = at.refusal(tried_as)
-        kind = self.kind.kind if isinstance(self.kind, OptionalKind) else self.kind
-        return Choice(
-            value,
-            self.kind_for(at.args).label(value, at.things),
-            str(refusal) if refusal else None,
-            bool(refusal and refusal.forceable),
-            value if isinstance(kind, PlayerKind) else None,
-            str(value) if isinstance(kind, DigitKind) and value is not None else None,
-        )
-
-
-class ListParam(Param):
-    """One or more of a kind that can be listed."""
-
-    many = True
-
-    def __init__(self, each: SingleParam, *, repeats: bool) -> None:
-        self.each, self.repeats, self.names_players = each, repeats, each.names_players
-        self.name, self.prompt, self.optional, self.secret = (
-            each.name,
-            each.prompt,
-            each.optional,
-            each.secret,
-        )
-
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
-        return tuple(self.each.parse([word], things, args) for word in words)
-
-    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
-        return [word for item in value for word in self.each.spell(item, things, args)]
-
-    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        if not (value or self.optional) or len(value) > LONGEST_LIST:
-            return f"Choose at least one, and at most {LONGEST_LIST}."
-        for item in value:
-            if fault := self.each.kind.fault(item, things):
-                return fault
-            if not self.repeats and value.count(item) > 1:
-                return f"{self.each.kind.label(item, things)} is named twice."
-        return None
-
-    def absent(self, things: FieldStore, args: Args) -> FieldValue:
-        return ()
-
-    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        return [(value,) for value in self.each.options(things, args)]
-
-    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        possible, offer, name = self.each.possible, self.each.offer, self.name
-        return (
-            lambda things, args: [(value,) for value in possible(things, args)],
-            offer and (lambda things, args: all(offer(things, {**args, name: one}) for one in args[name])),
-        )
-
-    def hints(self, things: FieldStore, key: str | None) -> list[str]:
-        return self.each.hints(things, key)
-
-    def interview(self, at: ParamContext) -> Interview:
-        choices = tuple(
-            self.each.choice(value, (value,), at) for value in self.each.options(at.things, at.args)
-        )
-        groups = (group for sized in self.wider(at.things, at.args) for group in sized)
-        if all(choice.closed for choice in choices) and any(map(at.allows, groups)):
-            choices = tuple(
-                choice._replace(closed=None) for choice in choices
-            )  # only the whole can be judged
-        return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))
-
-    def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
-        """As for a party of three: the pairs, then the threes, and so on."""
-        items = [item for item in self.each.options(things, args) if not self.each.fault(item, things, args)]
-        for size in range(2, min(len(items), MOST_PLAYERS) + 1):
-            yield list(islice(combinations(items, size), _MOST_GROUPS))

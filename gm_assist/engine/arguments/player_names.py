@@ -12,6 +12,8 @@ RESERVED = ("by", "for", "nobody", "table", "referee")
 
 
 class NameKind(ValueKind):
+    """A new name for a player."""
+
     def parse(self, text: str, things: FieldStore) -> str:
         return str(super().parse(visible(text), things))
 

@@ -4,19 +4,21 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.scenario.field_store import FieldValue, Seat
 
 BY_THE_APP = "~by the app"
 """The answer that leaves a step of chance to the app."""
 
 
 class Choice(NamedTuple):
+    """One answer that a question lists."""
+
     value: FieldValue
     label: str
     closed: str | None = None
     """Why it cannot be chosen."""
     forceable: bool = False
-    seat: int | None = None
+    seat: Seat | None = None
     """Set when the choice is a player, whose key on screen never changes."""
     key: str | None = None
     """The key that suits it, such as a card's rank."""
@@ -24,6 +26,8 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Question:
+    """One thing that a form asks: to pick, to mark several, or to type."""
+
     prompt: str
     style: Literal["pick", "several", "text", "number"] = "pick"
     choices: tuple[Choice, ...] = ()
@@ -37,3 +41,5 @@ class Question:
 
 Interview: TypeAlias = Generator[Question, FieldValue, FieldValue]
 """Yields questions, is sent each answer, and returns what they add up to."""
+
+BY_THE_APP_CHOICE = Choice(BY_THE_APP, "Leave it to the app")

@@ -15,6 +15,8 @@ _SLOT = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Slot:
+    """Where one argument stands in a command."""
+
     name: str
     many: bool = False
     optional: bool = False

@@ -8,6 +8,7 @@ from gm_assist.errors import Invalid
 from gm_assist.text import fold, is_plain, quoted, trimmed
 
 LONGEST_LINE = 2000
+SEPARATORS = ",;，；、"
 QUOTES = '"“”„'
 
 # A quote opens only at the start of a word or of a value, so 6" in a note is just inches.
@@ -22,6 +23,8 @@ SPACED_SEAT_NUMBER = re.compile(r"^# ([0-9]{1,2}\.?)$")
 
 
 class Word(NamedTuple):
+    """One word of a command line, such as `Ann` or `markers=2`."""
+
     text: str
     key: str | None = None
     """What stood before `=`, if anything did."""

@@ -1,49 +1,51 @@
 """Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param, SingleParam
-from gm_assist.engine.arguments.usage import read_usage
-from gm_assist.engine.compile.steps import Effect
-from gm_assist.engine.model.state import SCORED, LedgerLine, standing_lines
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
+from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.commands.facts_param import FactsParam
+from gm_assist.engine.model.events import PointsScored
+from gm_assist.engine.model.ledger import LedgerLine, standing_lines
+from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
+from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, never, requirement
-from gm_assist.engine.rules.answer_rules import AnswerRule, consistent_answers
-from gm_assist.engine.rules.caps import apply_caps
-from gm_assist.engine.rules.facts import Fact, FactsParam
-from gm_assist.engine.rules.scoring import Scoring, as_scored, snapshot_key, with_answers
+from gm_assist.engine.rules.action import Action, Presentation, requirement
+from gm_assist.engine.rules.answer_rules import consistent_answers
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.scoring import Scoring, as_scored
+from gm_assist.engine.run.caps import apply_caps
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import LARGEST
 
 _BALANCE = "balance"
 _FOR = " for seat "
 
 
-def correction_actions(
-    vocabulary: Vocabulary,
-    scorings: Mapping[str, Scoring],
-    amendable: dict[str, Fact],
-    rules: Sequence[AnswerRule],
-) -> list[Action]:
+def correction_actions(book: Rulebook) -> list[Action]:
+    vocabulary, amendable = book.vocabulary, book.facts.amendable
+    scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
+
     def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
         def balanced(tx: Transaction, args: Args) -> None:
             since = len(tx.state.ledger)
             effect(tx, args)
             apply_caps(tx)
             _balance(tx, since)
-            for explain in tx.book.registry.after_corrections:
+            for explain in book.registry.after_corrections:
                 explain(tx, since)
 
-        ever, slots = vocabulary.phases_named(None), read_usage(usage)
-        return Action(
-            name, label, balanced, ever, "", text, usage, slots, params, offered=never, menu="ledger"
-        )
+        presentation = Presentation(text, menu="ledger", offered=never)
+        ever, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
+        return Action(name, label, balanced, ever, "", syntax, presentation=presentation)
 
     def amend(tx: Transaction, args: Args) -> None:
         if is_under_way(tx.things, args["turn"]):
@@ -51,8 +53,8 @@ def correction_actions(
         return _amend(tx, args, scorings, amendable)
 
     def is_under_way(things: FieldStore, turn: int) -> bool:
-        table = things[GAME]
-        return turn == table["turn"] and table["phase"] in in_turn and not _scored(things, turn)
+        of_game = things[GAME]
+        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _scored(things, turn)
 
     def moments(things: FieldStore, args: Args) -> list[FieldStore]:
         """The game as it was each time that the turn was scored; or else as it is."""
@@ -92,15 +94,15 @@ def correction_actions(
         )
         was_scored = requirement(
             "That turn has not been scored.",
-            lambda things, args: _scored(things, args["turn"]) or is_under_way(things, args["turn"]),
+            lambda things, args: bool(_scored(things, args["turn"])) or is_under_way(things, args["turn"]),
             "turn",
             forceable=False,
         )
         actions.append(
             replace(
                 amending,
-                usage="TURN PLAYER FACT=VALUE...",
-                needs=(was_scored, consistent_answers(rules, moments)),
+                syntax=replace(amending.syntax, usage="TURN PLAYER FACT=VALUE..."),
+                needs=(was_scored, consistent_answers(book.facts.rules, moments)),
             )
         )
     return actions
@@ -125,9 +127,8 @@ def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
     line = tx.state.ledger[number - 1]
     why = ("cancels line {number}: {phrase}", (number, reason))
     tx.emit(
-        (
-            "score",
-            *LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category),
+        PointsScored(
+            LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category)
         )
     )
     words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
@@ -135,7 +136,7 @@ def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
 
 
 def _post(tx: Transaction, line: LedgerLine) -> None:
-    tx.emit(("score", *line))
+    tx.emit(PointsScored(line))
     tx.say(
         "Correction: {player} has {number} VP in turn {number}: {phrase}.",
         line.seat,
@@ -194,7 +195,7 @@ def _earned(line: LedgerLine) -> str:
 
 
 def _scored(things: FieldStore, turn: int) -> list[str]:
-    return [phase for scored, phase in things[GAME][SCORED] if scored == turn]
+    return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
 
 
 def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
@@ -224,8 +225,8 @@ def _amend(
         _say_amended(tx, args, field, value)
     for phase in phases:
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
-        after = with_answers(before, {(seat, name): value for name, value in args["facts"]})
-        tx.set(GAME, snapshot_key(turn, phase), scoring.snapshot(tx.book, after))
+        after = with_values(before, {(seat, name): value for name, value in args["facts"]})
+        tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.catalog, after))
         for player in before[GAME]["living"]:
             old, new = (
                 {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)

@@ -2,19 +2,23 @@
 
 from contextlib import suppress
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.model.visibility import REFEREE
-from gm_assist.engine.rules.action import ACTOR, Action, Command, ask_for_arguments, explain_refusal
+from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import explain_refusal
+from gm_assist.engine.rules.choices import ask_for_arguments
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Refusal
-from gm_assist.scenario.field_store import Args, FieldValue
+from gm_assist.scenario.field_store import Args, FieldValue, Seat
 
 
 class Form:
     """It keeps only the answers and asks again from the top, so going back is forgetting the last one."""
 
     def __init__(
-        self, game: Game, viewer: int, action: Action, *, forced: bool = False, given: Args | None = None
+        self, game: Game, viewer: Viewer, action: Action, *, forced: bool = False, given: Args | None = None
     ) -> None:
         self._game, self.viewer, self.action, self.forced = game, viewer, action, forced
         self._given = given or {}
@@ -62,7 +66,7 @@ class Form:
     def _replay(self, answers: list[FieldValue]) -> Question | Command:
         self._asked_of = self._game.state
         args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
-        things, wording = self._game.state.things, self._game.book.wording
+        things, wording = self._game.state.things, self._game.book.catalog.wording
         questions = ask_for_arguments(
             self.action, things, args, self.forced, wording, secrets=self.viewer == REFEREE
         )
@@ -74,16 +78,16 @@ class Form:
             return Command(self.action.name, finished.value, self.forced)
         return question
 
-    def _obvious_actor(self) -> int | None:
+    def _obvious_actor(self) -> Seat | None:
         """The viewer; or the one player whose go it is to make an open choice."""
-        if self.viewer > 0:
-            return self.viewer
-        if self.action.owed is None or self.forced:
+        if seat := seat_of(self.viewer):
+            return seat
+        if self.action.choice.owed is None or self.forced:
             return None
         things = self._game.state.things
         able = [
             seat
             for seat in self.action.params[0].options(things, {})
-            if not explain_refusal(self.action, things, {ACTOR: seat}, False, self._game.book.wording)
+            if not explain_refusal(self.action, things, {ACTOR: seat}, False, self._game.book.catalog.wording)
         ]
         return able[0] if len(able) == 1 else None

@@ -1,11 +1,10 @@
-"""The command language: words to a command, a command back to words, and completion."""
+"""The command language: from a line to a command, and back."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.arguments.usage import assign_words
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import (
     QUOTES,
     SEAT_NUMBER,
@@ -13,16 +12,17 @@ from gm_assist.engine.arguments.words import (
     Word,
     first_word,
     free_text,
-    spell_word,
     tidied,
 )
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
-from gm_assist.engine.model.visibility import REFEREE, TABLE
-from gm_assist.engine.rules.action import Action, Command, explain_refusal
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import explain_refusal
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Ambiguous, Invalid
-from gm_assist.scenario.field_store import GAME, FieldStore
+from gm_assist.scenario.field_store import FieldStore, Seat
 from gm_assist.text import fold, quoted, suggestion
 
 
@@ -31,7 +31,7 @@ def read_line(game: Game | None, line: str) -> list[Word]:
     rest, words = tidied(line), list[Word]()
     while rest:
         action, param = _expected(game, words) if game and words else (None, None)
-        if action and param and action.takes_rest_as_text(param):
+        if action and param and action.syntax.takes_rest_as_text(param):
             text = free_text(rest)
             return [*words, Word(text, in_quotes=True)] if text or rest[0] in QUOTES else words
         wanted = (param and (param.names_players or param.is_text)) or (
@@ -51,7 +51,7 @@ def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param |
         action, given, _ = action_named(game, words)
     except Invalid:
         return None, None
-    return action, action.reader_of(given, game.state.things, {})
+    return action, action.syntax.reader_of(given, game.state.things, {})
 
 
 def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
@@ -73,7 +73,7 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
     action, words, forced = action_named(game, words)
     things = game.state.things
     if not action.in_play(things) and (
-        error := explain_refusal(action, things, {}, forced, game.book.wording)
+        error := explain_refusal(action, things, {}, forced, game.book.catalog.wording)
     ):
         raise error
     try:
@@ -84,63 +84,22 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
             with suppress(Invalid, Ambiguous):
                 other.parse(words, things, {})
                 if not other.in_play(things):
-                    raise explain_refusal(other, things, {}, forced, game.book.wording) or Invalid() from None
+                    raise (
+                        explain_refusal(other, things, {}, forced, game.book.catalog.wording) or Invalid()
+                    ) from None
         raise
 
 
 def spell_command(book: Rulebook, things: FieldStore, command: Command) -> str:
-    words = book.actions[command.action].spell(command.args, things)
-    return " ".join([*["force"] * command.forced, command.action, *words])
+    words = book.actions[command.action].syntax.spell(command.args, things)
+    return " ".join(["force", command.action, *words] if command.forced else [command.action, *words])
 
 
-def parse_viewer(game: Game, words: Sequence[Word]) -> int:
+def parse_viewer(game: Game, words: Sequence[Word]) -> Viewer:
     if len(words) != 1:
         raise Invalid("The form is: view table|referee|NAME")
     return {"table": TABLE, "referee": REFEREE}.get(fold(words[0].whole)) or parse_seat(game, words[0])
 
 
-def parse_seat(game: Game, word: Word) -> int:
+def parse_seat(game: Game, word: Word) -> Seat:
     return ANY_PLAYER.parse(word.whole, game.state.things)
-
-
-def stub_start(line: str) -> int:
-    """Where the word or the value that is being typed begins."""
-    start, quoting = 0, False
-    for at, letter in enumerate(line):
-        if letter in QUOTES and (quoting or at == start):
-            quoting = not quoting
-        elif letter in " =" and not quoting:
-            start = at + 1
-    return start
-
-
-def complete(game: Game, line: str) -> list[str]:
-    """The lines that add or finish one word. They come from names and rules alone, never from a secret."""
-    start = stub_start(line)
-    head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
-    try:
-        words = read_line(game, head)
-        key = words.pop().key if head.endswith("=") and words else None
-        hints = _hints(game, words, key)
-    except Invalid:
-        return []
-    return [head + hint for hint in hints if fold(hint).lstrip(QUOTES).startswith(typed)]
-
-
-def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
-    things = game.state.things
-    if not words or (len(words) == 1 and words[0].says("force")):
-        phase = things[GAME]["phase"]
-        actions = sorted(game.book.actions.values(), key=lambda action: phase not in action.phases)
-        return [game.book.word_for(action) for action in actions if action.in_play(things)] + [
-            name for name in META_COMMANDS if name != "new" and not words
-        ]
-    if words[0].says("view"):
-        names = (things[seat]["name"] for seat in things[GAME]["players"])
-        return ["table", "referee", *(spell_word(name) for name in names)] if len(words) == 1 else []
-    action, words, _ = action_named(game, words)
-    probe = Word("\0")
-    shares, _ = assign_words(action.slots, [*words, probe])
-    hints = [hint for p in action.params if probe in shares.get(p.name, ()) for hint in p.hints(things, key)]
-    leads = [slot.after for slot in action.slots if slot.after and slot.name not in shares]
-    return hints + (leads if words and key is None else [])

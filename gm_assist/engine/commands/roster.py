@@ -3,10 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.words import SEPARATORS, Word
 from gm_assist.text import visible
 
-SEPARATORS = ",;，；、"
 _BETWEEN = re.compile(f"[{SEPARATORS}\n\r\t]")
 _BULLET = re.compile(r"^(?:[-–*•] +|•|[0-9]{1,2}[.)] +)")
 _FULL_STOP = re.compile(r"(?<=\w{3})[.!]$")

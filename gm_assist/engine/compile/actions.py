@@ -1,27 +1,27 @@
 """Compiles the actions that a scenario file declares."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.usage import Slot, read_usage
 from gm_assist.engine.compile.arguments import compile_argument
+from gm_assist.engine.compile.requirements import compile_needs, not_none
 from gm_assist.engine.compile.steps import compile_steps
-from gm_assist.engine.rules.action import ACTOR, Action, Requirement, open_choices, requirement
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.engine.rules.action import Action, Cost, OpenChoice, Presentation, Secrecy, requirement
+from gm_assist.engine.rules.check import NobodyOwes
 from gm_assist.scenario.expressions.fields import OVER, bounds
-from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, compile_public, secrets_behind
+from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Evaluator
+from gm_assist.scenario.field_store import Evaluator, never
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.paths import child_path
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.moves import ActionSpec, ArgumentSpec
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import listing, quoted, suggestion
 
 _GROUPS = {
@@ -43,9 +43,9 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
     musts = dict(spec.musts)
     if owed:
         check_leak(vocabulary, opening, "who is waited for", owed, on=None)
-        vocabulary.fallible += [("player" if has_actor else "game", owed.run)] * owed.may_fail
+        vocabulary.must_not_fail("player" if has_actor else "game", owed)
         if owed.proves:
-            musts = {"There is no such choice to make now.": _not_none(owed.proves), **musts}
+            musts = {"There is no such choice to make now.": not_none(owed.proves), **musts}
     needs, scope = compile_needs(musts, spec.needs, scope, vocabulary, path, reader=reader)
     checks_secrets = any(
         vocabulary.fields[read.owner][read.field].seen != "all" for read in compile_.reads[reads_before:]
@@ -73,30 +73,29 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         effect,
         phases,
         when_allowed(spec.phases, vocabulary) if phases else "",
-        help=spec.help,
-        usage=re.sub(r"^ME\b", "NAME", _usage(spec)),
-        slots=slots,
-        params=tuple(params),
-        needs=needs,
-        key=spec.key,
-        private=shown(spec.private),
-        warning=spec.warning,
-        overrule=spec.overrule,
-        menu=spec.menu,
-        slips=shown(spec.slips) if spec.slips else None,
-        owed=owed.run if owed else None,
-        due=due,
-        default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
-        default_text=spec.default_text or f"{spec.label}: left to the app",
-        terms=spec.terms,
-        also=tuple(spec.also),
+        Syntax(
+            tuple(params), slots, re.sub(r"^ME\b", "NAME", _usage(spec)), "", tuple(spec.also), scope.names
+        ),
+        needs,
         only_if=compile_needs({}, spec.only_if, Scope(), vocabulary, path, "only_if")[0],
-        offered=shown(spec.offer),
-        discloses=spec.discloses,
-        checks_secrets=checks_secrets,
-        cost=compile_.cost - cost_before,
-        check_cost=check_cost,
-        types=dict(scope.names),
+        presentation=Presentation(
+            help=spec.help,
+            terms=spec.terms,
+            key=spec.key,
+            menu=spec.menu,
+            offered=shown(spec.offer),
+            warning=spec.warning,
+            overrule=spec.overrule,
+        ),
+        choice=OpenChoice(
+            owed=owed.run if owed else None,
+            due=due,
+            default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
+            default_text=spec.default_text or f"{spec.label}: left to the app",
+            slips=shown(spec.slips) if spec.slips else None,
+        ),
+        secrecy=Secrecy(never if reader == EVERYONE else shown(spec.private), spec.discloses, checks_secrets),
+        cost=Cost(compile_.cost - cost_before, check_cost),
     )
 
 
@@ -154,22 +153,12 @@ def _arguments(
     return slots, params, scope
 
 
-def free_name(name: str, scenario: Scenario) -> str:
-    """The name for a built-in action. A file's own action keeps the name if it has it."""
-    taken = {word for own, spec in scenario.actions.items() for word in (own, *spec.also)}
-    while name in taken:
-        name = f"app-{name}"
-    return name
-
-
 def blocked_by(action: Action, choice: Action, message: str) -> Action:
     """The action, refused while the other is an open choice in the same phase."""
-    if action.name == choice.name or action.menu == "ledger" or action.phases.isdisjoint(choice.phases):
+    if action.name == choice.name or action.is_correction or action.phases.isdisjoint(choice.phases):
         return action
-    return replace(
-        action,
-        needs=(requirement(message, lambda things, args: not open_choices(choice, things)), *action.needs),
-    )
+    settled = requirement(message, NobodyOwes(choice))
+    return replace(action, needs=(settled, *action.needs))
 
 
 def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
@@ -177,60 +166,6 @@ def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
     groups = [_GROUPS[name] for name in names if name not in phases]
     single = [vocabulary.phase_name(name) for name in names if name in phases]
     return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
-
-
-def compile_needs(
-    musts: Mapping[str, str],
-    needs: Mapping[str, str],
-    scope: Scope,
-    vocabulary: Vocabulary,
-    path: str,
-    needs_key: str = "needs",
-    *,
-    reader: str = EVERYONE,
-) -> tuple[tuple[Requirement, ...], Scope]:
-    """The needs, and the scope in which they are known to hold."""
-    compile_ = vocabulary.compile
-    compiled: list[Requirement] = []
-    provers: dict[str, frozenset[str]] = {}
-    for key, rules in (("musts", musts), (needs_key, needs)):
-        for words, source in rules.items():
-            with vocabulary.at(child_path(f"{path}.{key}", words)):
-                test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
-                on = "action" if key != "only_if" and not path.startswith("phases") else None
-                check_leak(
-                    vocabulary,
-                    replace(scope, depends_on=frozenset()),
-                    "this refusal",
-                    test,
-                    message,
-                    to=reader,
-                    on=on,
-                )
-                vocabulary.fallible += [("game", test.run)] * (
-                    key == "only_if" and test.may_fail and not test.relies_on
-                )
-                relied_on = (
-                    provers[proven] for proven in test.relies_on | message.relies_on if proven in provers
-                )
-                names = (test.names | message.names).union(*relied_on)
-                guard = test if key == "musts" else _none_tests(test, scope, vocabulary)
-                compiled.append(Requirement(test.run, message.run, names, guard.run if guard else None))
-                provers |= dict.fromkeys(test.proves, names)
-                scope = scope.knowing(test.proves).given(source)
-                if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
-                    own = {one for one in secrets_behind(vocabulary, scope, test) if "." in one.spelled}
-                    scope = replace(scope, depends_on=scope.depends_on | own)
-    return tuple(compiled), scope
-
-
-def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
-    """What is left of a need under `force`: the effects still rely on these not being None."""
-    return vocabulary.compile.expression(_not_none(test.proves), scope) if test.proves else None
-
-
-def _not_none(paths: Sequence[str]) -> str:
-    return " and ".join(f"{path} != None" for path in paths)
 
 
 def _default(

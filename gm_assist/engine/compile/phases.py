@@ -1,38 +1,28 @@
 """Compiles a scenario's three lists of phases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from gm_assist.engine.compile.actions import compile_needs
-from gm_assist.engine.compile.steps import Effect, compile_steps
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import always, never
-from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.rules.notes import compile_notes
-from gm_assist.engine.rules.score_lines import compile_score_groups
+from gm_assist.engine.compile.notes import compile_notes
+from gm_assist.engine.compile.requirements import compile_needs
+from gm_assist.engine.compile.score_lines import compile_score_groups
+from gm_assist.engine.compile.steps import compile_steps
+from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.schedule import STAGES, Phase, Schedule, Stage
 from gm_assist.engine.rules.scoring import Scoring
-from gm_assist.engine.run.phases import Phase, Stage
-from gm_assist.mechanics.variants.variant import Variant
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, always, never
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.whole import PhaseSpec
+from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import quoted, suggestion
 
-STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 
-
-def compile_phases(
-    vocabulary: Vocabulary,
-    facts: Mapping[str, Fact],
-    variants: Sequence[Variant],
-    card_facts: Sequence[str],
-    cards_cost: int,
-) -> dict[Stage, list[Phase]]:
-    """The variants are scored, and their facts asked, in the phase that the scenario names for that."""
+def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> Schedule:
     scenario = vocabulary.scenario
 
     def phase(spec: PhaseSpec, stage: Stage, place: int) -> Phase:
@@ -42,13 +32,13 @@ def compile_phases(
                 raise Mistake(f"the id {quoted(spec.id)} is taken; choose another")
             if spec.kept and (stage, place) != ("setup", 0):
                 raise Mistake('"kept" will not do here; it is for the first phase of set-up')
-        asks = _asked(spec, facts, vocabulary, path)
+        asks = _asked(spec, facts.recordable, vocabulary, path)
         groups = compile_score_groups(spec.score, spec.id, vocabulary, f"{path}.score")
         scoring_cost = vocabulary.compile.cost - before
-        if scenario.variants and scenario.variants.scored_in == spec.id:
-            groups += [group for variant in variants for group in variant.groups]
-            asks += [name for name in card_facts if name not in asks]
-            scoring_cost += cards_cost
+        if extra := registry.extra_scoring.get(spec.id):
+            groups += extra.groups
+            asks += [name for name in extra.asks if name not in asks]
+            scoring_cost += extra.cost
         needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path)
         enter = compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter")
         return Phase(
@@ -59,10 +49,10 @@ def compile_phases(
             _condition(spec.when, vocabulary, f"{path}.if") or always,
             _condition(spec.repeat, vocabulary, f"{path}.repeat") or never,
             spec.activations,
-            tuple(facts[name] for name in asks),
+            tuple(facts.recordable[name] for name in asks),
             needs,
             spec.warning,
-            _with_a_lap(enter) if spec.looks else enter,
+            _calling_everyone_to_look(enter) if spec.looks else enter,
             compile_steps(spec.leave, scope, vocabulary, f"{path}.leave"),
             Scoring(spec.id, groups, vocabulary) if groups else None,
             compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
@@ -70,10 +60,17 @@ def compile_phases(
             bool(spec.leave or spec.after or groups),
         )
 
-    return {
+    turn_limit: Evaluator = never
+    with vocabulary.at("turns"):
+        turn_limit = compile_public(
+            vocabulary, scenario.turns or "None", Scope(), NUMBER.maybe(), "the last turn"
+        )
+    stages = {
         stage: [phase(spec, stage, place) for place, spec in enumerate(getattr(scenario.phases, stage))]
         for stage in STAGES
     }
+    phases = {one.id: one for listed in stages.values() for one in listed}
+    return Schedule(stages, phases, turn_limit, any(one.scoring for one in phases.values()))
 
 
 def _asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
@@ -94,7 +91,7 @@ def _condition(source: str | None, vocabulary: Vocabulary, path: str) -> Evaluat
     return None
 
 
-def _with_a_lap(enter: Effect) -> Effect:
+def _calling_everyone_to_look(enter: Effect) -> Effect:
     """Everyone is called, so that who has something to read stays secret."""
 
     def effect(tx: Transaction, args: Args) -> None:

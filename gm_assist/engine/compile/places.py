@@ -1,16 +1,14 @@
-"""Where a step writes: a field of the game, a player or a piece, kept within its limits."""
+"""Compiles where a step writes: a field of the game, a player or a piece."""
 
 from typing import NamedTuple
 
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.errors import RuleFault
+from gm_assist.scenario.codegen import Constant
 from gm_assist.scenario.expressions.compiler import Place
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import Type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Evaluator, FieldValue
-from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.field_store import Evaluator
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted
 
@@ -46,20 +44,6 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     ):
         raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
     if place.chooser is None:
-        return Target(place, [first], lambda things, args: first, first.type)
+        return Target(place, [first], Constant(first), first.type)
     choose = place.chooser.run
     return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
-
-
-def store_within_limits(tx: Transaction, thing: int, field: Field, value: FieldValue) -> None:
-    """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
-    listed = type(value) is tuple
-    if listed and len(value) > LONGEST_LIST:
-        raise RuleFault(f"That would make the field {field.label} longer than {LONGEST_LIST} items.")
-    if (listed or type(value) is int) and (field.type.item or field.type).name == "number":
-        for number in value if listed else (value,):
-            if number is not None and not field.least <= number <= field.most:
-                raise RuleFault(
-                    f"That would take {field.label} outside its limits, {field.least} to {field.most}."
-                )
-    tx.set(thing, field.name, value)

@@ -1,48 +1,31 @@
-"""Compiles a scenario's effects. A step reads all its values first and only then writes any."""
+"""Checks a scenario's steps for types and leaks, and compiles them into an effect."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
+from gm_assist.engine.compile.effects import CompiledEffect, EffectStep, no_effect
 from gm_assist.engine.compile.verbs import VERBS, compile_verbs
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import Effect
 from gm_assist.scenario.expressions.leaks import scope_depending_on
 from gm_assist.scenario.expressions.loops import compile_loop
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Args
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.moves import StepSpec
+from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import listing
-
-Effect: TypeAlias = Callable[[Transaction, Args], None]
-_Step: TypeAlias = Callable[[Transaction, list[Args]], None]
 
 
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
     steps = _sequence(specs, scope, vocabulary, path, looping=False)
-
-    if not steps:
-        return _nothing
-
-    def effect(tx: Transaction, args: Args) -> None:
-        rounds = [args]
-        for step in steps:
-            step(tx, rounds)
-
-    return effect
-
-
-def _nothing(tx: Transaction, args: Args) -> None:
-    """The effect of no steps."""
+    return CompiledEffect(steps) if steps else no_effect
 
 
 def _sequence(
     specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
-) -> list[_Step]:
+) -> list[EffectStep]:
     steps = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
@@ -74,7 +57,7 @@ def _written(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
     return own.union(*(_written(inner, vocabulary) for inner in spec.do))
 
 
-def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool) -> _Step:
+def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool) -> EffectStep:
     name, items, condition = "", None, None
     scope = replace(scope, discloses=scope.discloses or spec.discloses)
     if loop := spec.each or spec.in_turn:
@@ -99,57 +82,19 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         )
     # Otherwise the notice that an undo leaves would itself tell how a secret condition came out.
     regardless = bool(spec.discloses and scope.depends_on) and (
-        not path.startswith("rules") or _whispers(spec)
+        not path.startswith("rules") or _tells_privately(spec)
     )
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     verbs = compile_verbs(spec, scope, vocabulary, path)
-    scope = _after(spec.model_copy(update={"do": []}), scope, vocabulary)
+    scope = _after(spec.replaced(do=[]), scope, vocabulary)
     inner = _sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
-    discloses = spec.discloses
-
-    def at_once(tx: Transaction, rounds: list[Args]) -> None:
-        things = tx.things
-        if regardless:
-            tx.discloses = True
-        if condition and len(rounds) == 1:
-            if not condition(things, rounds[0]):
-                return
-        elif condition and not (rounds := [args for args in rounds if condition(things, args)]):
-            return
-        plan = []
-        for args in rounds:
-            for reads, write in verbs:
-                values = [tx]
-                for read in reads:
-                    values.append(read(things, args))
-                plan.append((write, values))
-        for write, values in plan:
-            write(*values)
-        for later in inner:
-            later(tx, rounds)
-        if discloses and rounds:
-            tx.discloses = True
-
-    if items is None:
-        return at_once
-
-    def looped(tx: Transaction, rounds: list[Args]) -> None:
-        rounds = [{**args, name: item} for args in rounds for item in items(tx.things, args)]
-        tx.discloses |= regardless
-        if not spec.in_turn:
-            return at_once(tx, rounds)
-        for args in rounds:
-            if tx.ending is None:
-                at_once(tx, [args])
-                tx.book.judge(tx)
-        return None
-
-    return looped
+    each = (name, items) if items else None
+    return EffectStep(each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless)
 
 
-def _whispers(spec: StepSpec) -> bool:
-    return bool(spec.tell) or any(map(_whispers, spec.do))
+def _tells_privately(spec: StepSpec) -> bool:
+    return bool(spec.tell) or any(map(_tells_privately, spec.do))

@@ -1,13 +1,14 @@
 """The verbs of a step. Each is compiled to what it reads and how it writes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from gm_assist.engine.compile.places import Target, chosen_place, store_within_limits, stored_place
-from gm_assist.engine.model.state import LASTING
+from gm_assist.engine.compile.effects import Verb
+from gm_assist.engine.compile.places import Target, chosen_place, stored_place
+from gm_assist.engine.model.private_fields import LASTING
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.caps import apply_caps
+from gm_assist.engine.run.caps import apply_caps
+from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.pieces import create_alike
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
@@ -18,19 +19,13 @@ from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure, check_limits
 from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, list_of, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Evaluator, FieldValue
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.moves import CreateSpec, StepSpec
+from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
 VERBS = ("set", "add", "reveal", "say", "out", "create", "order", "vp", "end")
-
-
-class Verb(NamedTuple):
-    reads: tuple[Evaluator, ...]
-    write: Callable[..., None]
-    """Called with the transaction and the values read."""
 
 
 def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
@@ -75,7 +70,7 @@ class _Verbs:
                 'use "set" with min() or max(), or give the step "discloses": true'
             )
 
-        def write(tx: Transaction, thing: int, field: Field, more: FieldValue) -> None:
+        def write(tx: Transaction, thing: ThingId, field: Field, more: FieldValue) -> None:
             store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
@@ -96,7 +91,7 @@ class _Verbs:
         def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
             tx.log(phrase)
             if spec.lasts:
-                tx.set(GAME, LASTING, (*tx.things[GAME][LASTING], (spec.lasts, phrase))[-LONGEST_LIST:])
+                tx.put(GAME, LASTING, (*LASTING.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:])
 
         def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
             tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
@@ -138,7 +133,7 @@ class _Verbs:
             check_limits(vocabulary, scope, field, value) for field, value in zip(fields, values, strict=True)
         ]
 
-        def write(tx: Transaction, name: str, owner: int | None, count: int, *values: FieldValue) -> None:
+        def write(tx: Transaction, name: str, owner: Seat | None, count: int, *values: FieldValue) -> None:
             for thing in create_alike(tx, spec.piece, name, owner, count):
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
@@ -164,7 +159,7 @@ class _Verbs:
         ]
         category, self._vocabulary.scores = self._vocabulary.category(spec.category), True
 
-        def write(tx: Transaction, points: int, to: int, giver: int | None, why: FieldValue) -> None:
+        def write(tx: Transaction, points: int, to: Seat, giver: Seat | None, why: FieldValue) -> None:
             pair = None if giver is None else len(tx.state.ledger) + 1
             if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
                 tx.score(giver, -points, why, pair=pair)
@@ -208,9 +203,9 @@ class _Verbs:
         concealed = [check_limits(self._vocabulary, scope, field, value, old) for field in target.fields]
         veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
-        def write_here(tx: Transaction, thing: int, field: Field, new: FieldValue) -> None:
-            if veiled and tx.things[thing].get(f"shown:{field.name}"):  # what was revealed was its old value
-                tx.set(thing, f"shown:{field.name}", False)
+        def write_here(tx: Transaction, thing: ThingId, field: Field, new: FieldValue) -> None:
+            if veiled and SHOWN.is_on(tx.things[thing], field.name):  # what was revealed was its old value
+                tx.set(thing, SHOWN.key(field.name), False)
             try:
                 write(tx, thing, field, new)
             except RuleFault as fault:
@@ -218,4 +213,20 @@ class _Verbs:
                     raise SecretFault from None
                 raise RuleFault(f"{fault} (The scenario's rule at {path}.)") from None
 
-        return Verb((place.holder.run, target.field, value.run), write_here)
+        if place.chooser:
+            return Verb((place.holder.run, target.field, value.run), write_here)
+        [field] = target.fields
+        return Verb(
+            (place.holder.run, value.run),
+            lambda tx, thing, new: write_here(tx, thing, field, new),
+            None if veiled else _plain_write(field, adding=old is not None),
+        )
+
+
+def _plain_write(field: Field, *, adding: bool) -> tuple[str, str] | None:
+    """A verb's shortcut for a single value that is within its field's limits."""
+    if field.type.item:
+        return None
+    new = f"T[{{0}}][{field.name!r}] + {{1}}" if adding else "{1}"
+    within = f"{{1}} is not None and {field.least} <= {new} <= {field.most}"
+    return within if field.type.name == "number" else "True", f"tx.set({{0}}, {field.name!r}, {new})"

@@ -11,6 +11,8 @@ Item = TypeVar("Item")
 
 
 class Dice:
+    """The stream of chance for one draw."""
+
     __slots__ = ("_digest", "_pool", "_size")
 
     def __init__(self, seed: int, purpose: str, counter: int) -> None:

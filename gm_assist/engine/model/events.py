@@ -1,86 +1,119 @@
-"""The facts that change a state. They are what the journal keeps, so their shapes are a file format.
+"""The facts that change a state. The journal keeps them, so their tags and fields are a file format."""
 
-("set", thing, field, value)
-("create", kind of piece)
-("reveal", thing, field)
-("move", cards or how many, from thing, from pile, to thing, to pile)
-("score", seat, points, turn, why, rule, pair, cancels, category)
-("log", audience, phrase)
-("chance", purpose)
-"""
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
 
-from typing import NamedTuple, TypeAlias
-
-from gm_assist.engine.model.state import LedgerLine, State
-from gm_assist.scenario.field_store import GAME, Args, FieldValue
-
-Event: TypeAlias = tuple[FieldValue, ...]
+from gm_assist.engine.model.ledger import LedgerLine
+from gm_assist.engine.model.private_fields import draw_count
+from gm_assist.engine.model.state import Audience, State
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, ThingId
 
 
-class Move(NamedTuple):
-    """One action as it was taken, with the results of chance written in, and the events that it caused."""
+class Event(ABC):
+    """One change to a state. A mechanic can have kinds of its own."""
 
-    action: str
-    args: Args
-    forced: bool
-    discloses: bool
-    """Whether someone learned something about a secret from it."""
-    events: tuple[Event, ...]
+    __slots__ = ()
+    tag: ClassVar[str]
+    """Its name in a saved game."""
+
+    @abstractmethod
+    def apply(self, state: State, serial: int) -> None:
+        """`serial` is the number of the record that it is part of."""
+
+    def fields_changed(self) -> tuple[str, ...]:
+        """The names that it writes to, as far as a rule can read them."""
+        return ()
 
 
-def apply(state: State, event: Event, serial: int) -> None:
-    kind = event[0]
-    if kind == "set":
-        state.write(event[1], event[2], event[3])
-    elif kind == "log":
-        state.write_line(serial, event[1], event[2])
-    elif kind == "reveal":
-        state.write(event[1], f"shown:{event[2]}", True)
-    elif kind == "chance":
-        counter = f"drawn:{event[1]}"
-        state.write(GAME, counter, state.things[GAME].get(counter, 0) + 1)
-    elif kind == "move":
-        _move(state, *event[1:])
-    elif kind == "score":
-        line = LedgerLine(*event[1:])
+@dataclass(slots=True)
+class FieldSet(Event):
+    """A field of the game, a player or a piece has a new value."""
+
+    tag: ClassVar[str] = "set"
+    thing: ThingId
+    field: str
+    value: FieldValue
+
+    def apply(self, state: State, serial: int) -> None:
+        state.write(self.thing, self.field, self.value)
+
+    def fields_changed(self) -> tuple[str, ...]:
+        return (self.field,)
+
+
+@dataclass(slots=True)
+class FieldRevealed(Event):
+    """A hidden field is shown to the table."""
+
+    tag: ClassVar[str] = "reveal"
+    thing: ThingId
+    field: str
+
+    def apply(self, state: State, serial: int) -> None:
+        state.write(self.thing, SHOWN.key(self.field), True)
+
+    def fields_changed(self) -> tuple[str, ...]:
+        return (SHOWN.key(self.field),)
+
+
+@dataclass(slots=True)
+class PieceCreated(Event):
+    """A piece is added after the last thing. Further events set its fields."""
+
+    tag: ClassVar[str] = "create"
+    kind: str
+
+    def apply(self, state: State, serial: int) -> None:
+        state.create(self.kind)
+
+
+@dataclass(slots=True)
+class PointsScored(Event):
+    """A line is added to the ledger, and its points to the player's VP."""
+
+    tag: ClassVar[str] = "score"
+    line: LedgerLine
+
+    def apply(self, state: State, serial: int) -> None:
+        line = self.line
         state.ledger += (line,)
-        state.write(line.seat, "vp", state.things[line.seat]["vp"] + line.points)
-        if line.category:
-            state.write(line.seat, line.category, state.things[line.seat][line.category] + line.points)
-    elif kind == "create":
-        state.create(event[1])
-    else:
-        raise ValueError(f"unknown kind of event: {kind!r}")
+        for name in self.fields_changed():
+            state.write(line.seat, name, state.things[line.seat][name] + line.points)
+
+    def fields_changed(self) -> tuple[str, ...]:
+        return ("vp", self.line.category) if self.line.category else ("vp",)
 
 
-def changed_by(event: Event) -> tuple[str, ...]:
-    """The names of the fields that it writes to, as far as a rule can read them."""
-    match event[0]:
-        case "set":
-            return (event[2],)
-        case "reveal":
-            return (f"shown:{event[2]}",)
-        case "move":
-            return (event[3], event[5], f"{event[3]}_count", f"{event[5]}_count")
-        case "score":
-            return ("vp", event[-1])
-    return ()
+@dataclass(slots=True)
+class LineLogged(Event):
+    """A line is added to the log."""
+
+    tag: ClassVar[str] = "log"
+    audience: Audience
+    phrase: Phrase
+
+    def apply(self, state: State, serial: int) -> None:
+        state.write_line(serial, self.audience, self.phrase)
 
 
-def _move(
-    state: State, cards: tuple[str, ...] | int, giver: int, source: str, taker: int, target: str
-) -> None:
-    """A pile is a sorted tuple with a count beside it. One of real, unseen cards is None and a count."""
-    things = state.things
-    count = cards if isinstance(cards, int) else len(cards)
-    state.write(giver, f"{source}_count", things[giver][f"{source}_count"] - count)
-    state.write(taker, f"{target}_count", things[taker][f"{target}_count"] + count)
-    if isinstance(cards, int):
-        return
-    if things[giver][source] is not None:
-        left = list(things[giver][source])
-        for card in cards:
-            left.remove(card)
-        state.write(giver, source, tuple(left))
-    if things[taker][target] is not None:
-        state.write(taker, target, tuple(sorted(things[taker][target] + cards)))
+@dataclass(slots=True)
+class ChanceUsed(Event):
+    """The app drew chance for this purpose, so the next such draw comes out afresh."""
+
+    tag: ClassVar[str] = "chance"
+    purpose: str
+
+    def apply(self, state: State, serial: int) -> None:
+        count = draw_count(self.purpose)
+        state.write(GAME, count.key, count.of(state.things[GAME]) + 1)
+
+
+CORE_EVENTS: tuple[type[Event], ...] = (
+    FieldSet,
+    FieldRevealed,
+    PieceCreated,
+    PointsScored,
+    LineLogged,
+    ChanceUsed,
+)

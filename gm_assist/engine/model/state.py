@@ -4,132 +4,99 @@ A state is never changed once it is published. A command works on a fork, which 
 command does not touch; so undo only has to keep the old state.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Phrase
+from gm_assist.engine.model.ledger import LedgerLine
+from gm_assist.engine.model.private_fields import KIND
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Phrase, Seat, ThingId, seats_up_to
 
-# The engine's private fields. No scenario can spell a name with "~".
-ALERT = "~alert"
-ALL_SHOWN = "~all_shown"
-ENDING = "~ending"
-KIND = "~kind"
-LASTING = "~lasting"
-NEWS = "~news"
-OLD_NEWS = "~old_news"
-ROUND = "~round"
-"""Once the order has changed in the middle of a round: who is still to go after the active player."""
-LAST_TURN = "~last_turn"
-SCORED = "~scored"
-UNVEILED = "~unveiled"
-VERDICT = "~verdict"
-ORDERED = "ordered"
-REFEREED = "option:referee"
-CARDS = "option:cards"
+Audience: TypeAlias = tuple[Seat, ...] | None
+"""The seats that may read a line of the log, besides the referee. None is everyone."""
 
 
-class LogLine(NamedTuple):
+@dataclass(slots=True)
+class LogLine:
+    """A line of the log. Each leads to the one before it, so that states share their past."""
+
     serial: int
+    """The number of the record that wrote it."""
     turn: int
-    audience: tuple[int, ...] | None
-    """The seats that may read it besides the referee; None for everyone."""
+    audience: Audience
     phrase: Phrase
+    earlier: "LogLine | None" = field(default=None, compare=False, repr=False)
 
 
-class LedgerLine(NamedTuple):
-    seat: int
-    points: int
-    turn: int
-    why: Phrase
-    rule: str | None = None
-    """Which of the scenario's score lines made it, so that an amended turn can find it again."""
-    pair: int | None = None
-    """For VP that changed hands: the number of the first line of the two."""
-    cancels: int | None = None
-    """The number of the line that it voids. Lines are numbered from 1."""
-    category: str | None = None
-
-
-def kind_of_thing(things: FieldStore, thing: int) -> str:
+def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
     """`game`, `player`, or a kind of piece."""
-    return "game" if thing == GAME else str(things[thing].get(KIND, "player"))
+    return "game" if thing == GAME else KIND.of(things[thing]) or "player"
 
 
-def standing_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
-    """By their numbers, the lines that neither cancel another nor are cancelled."""
-    cancelled = {line.cancels for line in ledger}
-    return {
-        number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
-    }
-
-
-LogLink: TypeAlias = tuple[int, int, tuple[int, ...] | None, Phrase, "LogLink | None"]
-"""A `LogLine` and then the link before it, so that states share their past."""
+def with_values(things: FieldStore, values: Mapping[tuple[Any, str], FieldValue]) -> FieldStore:
+    """A copy in which these fields, by thing and name, have other values."""
+    changed = [thing.copy() for thing in things]
+    for (thing, name), value in values.items():
+        changed[thing][name] = value
+    return changed
 
 
 @dataclass(slots=True, eq=False)
 class State:
+    """The fields, the log and the ledger. Only events change it."""
+
     things: FieldStore
-    log: LogLink | None = None
+    last_line: LogLine | None = None
     ledger: tuple[LedgerLine, ...] = ()
-    told: LogLink | None = None
-    """Those lines of the log that are not for everyone."""
+    last_private_line: LogLine | None = None
+    """A second chain, of just the lines that are not for everyone."""
     at_rest: bool | None = None
-    """Set while the rules are known to have nothing to do: to whether the goals were judged with them."""
+    """Set while the standing rules are known to have nothing to do: to whether the goals were judged too."""
     _copied: set[int] = field(default_factory=set)
 
     @classmethod
     def empty(cls, players: int) -> "State":
-        seats = tuple(range(1, players + 1))
-        game: dict[str, FieldValue] = {
-            "players": seats,
-            "living": seats,
-            "order": (),
-            "winners": (),
-            "active": None,
-            "turn": 0,
-        }
-        game |= {
-            "phase": "",
-            ALERT: None,
-            ALL_SHOWN: False,
-            ENDING: None,
-            ORDERED: False,
-            UNVEILED: (),
-            LASTING: (),
-            SCORED: (),
-        }
-        player = {"name": "", "vp": 0, "out": False, "won": False, NEWS: 0, OLD_NEWS: 0, VERDICT: ()}
-        return cls([game, *(dict(player) for _ in seats)])
+        seats = seats_up_to(players)
+        game: dict[str, FieldValue] = {"players": seats, "living": seats, "order": (), "winners": ()}
+        game |= {"active": None, "turn": 0, "phase": "", "ordered": False}
+        player: dict[str, FieldValue] = {"name": "", "vp": 0, "out": False, "won": False}
+        return cls([game, *(player.copy() for _ in seats)])
 
     def fork(self) -> "State":
-        return State(self.things.copy(), self.log, self.ledger, self.told, self.at_rest, set())
+        return State(
+            self.things.copy(), self.last_line, self.ledger, self.last_private_line, self.at_rest, set()
+        )
 
-    def write(self, thing: int, name: str, value: FieldValue) -> None:
+    def unshare(self) -> None:
+        """Copies every thing now, and not when it is first written to."""
+        self.things[:] = [thing.copy() for thing in self.things]
+        self._copied.update(range(len(self.things)))
+
+    def write(self, thing: ThingId, name: str, value: FieldValue) -> None:
         if thing not in self._copied:
             self._copied.add(thing)
             self.things[thing] = self.things[thing].copy()
         self.things[thing][name] = value
 
-    def write_line(self, serial: int, audience: tuple[int, ...] | None, phrase: Phrase) -> None:
-        self.log = (serial, self.things[GAME]["turn"], audience, phrase, self.log)
+    def write_line(self, serial: int, audience: Audience, phrase: Phrase) -> None:
+        self.last_line = LogLine(serial, self.things[GAME]["turn"], audience, phrase, self.last_line)
         if audience:
-            self.told = (serial, 0, audience, phrase, self.told)
+            self.last_private_line = LogLine(serial, 0, audience, phrase, self.last_private_line)
 
     def create(self, kind: str) -> None:
+        piece: dict[str, FieldValue] = {KIND.key: kind}
         self._copied.add(len(self.things))
-        self.things.append({KIND: kind})
+        self.things.append(piece)
 
-    def told_to(self, seat: int) -> Iterator[LogLine]:
-        link = self.told
-        while link:
-            if seat in (link[2] or ()):
-                yield LogLine(*link[:4])
-            link = link[4]
+    def told_to(self, seat: Seat) -> Iterator[LogLine]:
+        """The lines that are for this seat and not for everyone, the newest first."""
+        return (line for line in _back_from(self.last_private_line) if seat in (line.audience or ()))
 
     def newest_lines(self) -> Iterator[LogLine]:
-        link = self.log
-        while link:
-            yield LogLine(*link[:4])
-            link = link[4]
+        return _back_from(self.last_line)
+
+
+def _back_from(line: LogLine | None) -> Iterator[LogLine]:
+    while line:
+        yield line
+        line = line.earlier

@@ -1,75 +1,85 @@
 """One command's work in progress. Nothing here is seen by anyone unless the whole command succeeds."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
+from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import Event, Move, apply, changed_by
-from gm_assist.engine.model.state import ALERT, NEWS, State
+from gm_assist.engine.model.events import ChanceUsed, Event, FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.ledger import LedgerLine
+from gm_assist.engine.model.private_fields import ALERT, NEWS, Held, PrivateField, draw_count
+from gm_assist.engine.model.records import HistoryEntry, Move
+from gm_assist.engine.model.state import Audience, State
 from gm_assist.errors import RuleFault
-from gm_assist.scenario.field_store import GAME, Args, FieldValue, Phrase
+from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
-if TYPE_CHECKING:
-    from gm_assist.engine.rules.rulebook import Rulebook
-    from gm_assist.engine.run.game import HistoryEntry
-
-_new = tuple.__new__
 _EVENT = 100
 """What an event costs to apply and to keep, in steps."""
 
 
+class Ending(NamedTuple):
+    """Where a rule has sent the game (`closing` or `over`), and why."""
+
+    target: str
+    why: Phrase
+
+
 class Transaction:
-    __slots__ = (
-        "book",
-        "discloses",
-        "ending",
-        "events",
-        "forced",
-        "history",
-        "moves",
-        "seed",
-        "serial",
-        "state",
-        "things",
-        "work",
-    )
+    """A fork of the state, and the events that have been applied to it. It is always called `tx`."""
 
     def __init__(
-        self, book: "Rulebook", before: State, seed: int, serial: int, history: "Sequence[HistoryEntry]" = ()
+        self,
+        catalog: Catalog,
+        judge: "Callable[[Transaction], None]",
+        before: State,
+        seed: int,
+        serial: int,
+        history: Sequence[HistoryEntry] = (),
     ) -> None:
-        self.history = history
-        self.book, self.seed, self.serial = book, seed, serial
+        self.catalog, self.seed, self.serial, self.history = catalog, seed, serial, history
+        self.judge = judge
+        """Runs the standing rules and the immediate goals."""
         self.state = before.fork()
         self.things = self.state.things
         self.moves: list[Move] = []
+        self.move_count = self.changes = 0
+        """How many moves are finished, and how many events the move in hand has had."""
         self.events: list[Event] = []
+        """Those of the move in hand."""
         self.discloses = False
+        """Whether the move in hand has told anybody anything about a secret."""
         self.forced = False
         self.work = 0
-        self.ending: tuple[str, Phrase] | None = None
-        """Where a rule has sent the game (`closing` or `over`), and why."""
+        """The steps spent so far, which are limited."""
+        self.ending: Ending | None = None
 
     def emit(self, event: Event) -> None:
-        apply(self.state, event, self.serial)
+        event.apply(self.state, self.serial)
         self.events.append(event)
-        if not self.book.watched.isdisjoint(changed_by(event)):
+        self.changes += 1
+        if not self.catalog.watched.isdisjoint(event.fields_changed()):
             self.state.at_rest = None
 
-    # These two are most of all events, and so take a shorter way than `emit`.
+    # `set` and `log` make most of all events, and so take a shorter way than `emit`.
 
-    def set(self, thing: int, field: str, value: FieldValue) -> None:
+    def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.state.write(thing, field, value)
-        self.events.append(("set", thing, field, value))
-        if field in self.book.watched:
+        self.events.append(FieldSet(thing, field, value))
+        self.changes += 1
+        if field in self.catalog.watched:
             self.state.at_rest = None
 
-    def say(self, words: str, *values: FieldValue, audience: tuple[int, ...] | None = None) -> None:
-        self.log((words, values), audience)
+    def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
+        self.set(thing, field.key, value)
 
-    def log(self, phrase: Phrase, audience: tuple[int, ...] | None = None) -> None:
+    def log(self, phrase: Phrase, audience: Audience = None) -> None:
         self.state.write_line(self.serial, audience, phrase)
-        self.events.append(("log", audience, phrase))
+        self.events.append(LineLogged(audience, phrase))
+        self.changes += 1
+
+    def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
+        self.log((words, values), audience)
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -78,22 +88,22 @@ class Transaction:
 
     def end_game(self, target: str, why: Phrase) -> None:
         """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""
-        if self.ending is None or (target == "over" and self.ending[0] != "over"):
-            self.ending = (target, why)
+        if self.ending is None or (target == "over" and self.ending.target != "over"):
+            self.ending = Ending(target, why)
 
     def alert(self, text: str | None) -> None:
         """Keeps words at the top of every screen, until the phase ends or None takes them down."""
-        if text != self.things[GAME][ALERT]:
-            self.set(GAME, ALERT, text)
+        if text != ALERT.of(self.things[GAME]):
+            self.put(GAME, ALERT, text)
 
-    def reveal(self, thing: int, field: str) -> None:
-        if not self.things[thing].get(f"shown:{field}"):
-            self.emit(("reveal", thing, field))
+    def reveal(self, thing: ThingId, field: str) -> None:
+        if not SHOWN.is_on(self.things[thing], field):
+            self.emit(FieldRevealed(thing, field))
             self.discloses = True
 
     def score(
         self,
-        seat: int,
+        seat: Seat,
         points: int,
         why: Phrase,
         *,
@@ -106,25 +116,35 @@ class Transaction:
         if abs(points) > LARGEST or len(self.state.ledger) >= LONGEST_LEDGER:
             raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
-        self.emit(("score", seat, points, self.things[GAME]["turn"], why, rule, pair, None, category))
+        turn = self.things[GAME]["turn"]
+        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, category=category)))
         self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
-    def call_to_look(self, seat: int) -> None:
+    def call_to_look(self, seat: Seat) -> None:
         """The seat has a new secret, and the screen will offer it the laptop."""
-        self.set(seat, NEWS, self.things[seat][NEWS] + 1)
+        self.put(seat, NEWS, NEWS.of(self.things[seat]) + 1)
 
     def dice(self, purpose: str, setting: str = "") -> Dice:
-        dice = Dice(self.seed, purpose + setting, self.things[GAME].get(f"drawn:{purpose}", 0))
-        self.emit(("chance", purpose))
+        dice = Dice(self.seed, purpose + setting, draw_count(purpose).of(self.things[GAME]))
+        self.emit(ChanceUsed(purpose))
         return dice
 
     def check_fields(self) -> None:
         """A state in which a derived field or the like cannot be worked out could not be viewed."""
-        for owner, work_out in self.book.fallible:
-            for thing in self.book.holders(self.things, owner):
+        for owner, work_out in self.catalog.fallible:
+            for thing in self.catalog.holders(self.things, owner):
                 work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
-        self.work += _EVENT * len(self.events)
-        self.moves.append(_new(Move, (action, args, forced, self.discloses, tuple(self.events))))
-        self.events, self.discloses = [], False
+        self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
+        self.events = []
+        self.count_move()
+
+    def count_move(self) -> None:
+        self.work += _EVENT * self.changes
+        self.move_count += 1
+        self.changes, self.discloses = 0, False
+
+
+Effect: TypeAlias = Callable[[Transaction, Args], None]
+"""What an action, a phase or a rule does."""

@@ -1,35 +1,43 @@
 """Who may see what. Every view, note and redraw asks here."""
 
-from gm_assist.engine.model.state import ALL_SHOWN, KIND, REFEREED, LogLine
+from gm_assist.engine.model.private_fields import ALL_SHOWN, KIND, REFEREED
+from gm_assist.engine.model.state import LogLine
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.scenario.expressions.fields import OVER, Field
-from gm_assist.scenario.field_store import GAME, FieldStore
-
-# A viewer is a seat, or one of these.
-TABLE = -1
-REFEREE = -2
-
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, ThingId
 
 NO_REFEREE = "This game has no referee, so nobody may see every secret."
 
 
-def may_see_all(things: FieldStore, viewer: int) -> bool:
-    return viewer == REFEREE or bool(things[GAME][ALL_SHOWN])
+def may_see_all(things: FieldStore, viewer: Viewer) -> bool:
+    return viewer == REFEREE or bool(ALL_SHOWN.of(things[GAME]))
 
 
-def may_see(things: FieldStore, viewer: int, thing: int, field: Field) -> bool:
+def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) -> bool:
     seen = field.seen
-    if seen == "all" or may_see_all(things, viewer) or things[thing].get(f"shown:{field.name}"):
+    if seen == "all" or may_see_all(things, viewer) or SHOWN.is_on(things[thing], field.name):
         return True
     if isinstance(seen, str):
-        owner = things[thing].get("owner") if KIND in things[thing] else thing
+        owner = things[thing].get("owner") if KIND.of(things[thing]) else thing
         return seen == "owner" and viewer == owner
     return viewer != TABLE and bool(seen.run(things, {"me": thing, "viewer": viewer}))
 
 
-def may_read_line(things: FieldStore, viewer: int, line: LogLine) -> bool:
+def may_read_line(things: FieldStore, viewer: Viewer, line: LogLine) -> bool:
     return line.audience is None or viewer in line.audience or may_see_all(things, viewer)
 
 
 def may_show_secrets(things: FieldStore) -> bool:
     """Whether anybody may be given more than their own secrets."""
-    return bool(things[GAME][REFEREED]) or things[GAME]["phase"] == OVER
+    return bool(REFEREED.of(things[GAME])) or things[GAME]["phase"] == OVER
+
+
+Secrets = tuple[tuple[str, Field], ...]
+"""Hidden fields that something reads, each with its holder as the expression spells it."""
+
+
+def may_see_secrets(secrets: Secrets, things: FieldStore, viewer: Viewer, me: ThingId) -> bool:
+    holders = {KIND.of(things[me]) or "me": me, "game": GAME}
+    return may_see_all(things, viewer) or all(
+        holder in holders and may_see(things, viewer, holders[holder], field) for holder, field in secrets
+    )

@@ -1,13 +1,13 @@
 """Puts names and labels into a phrase at the moment it is read."""
 
 import re
+from collections.abc import Callable, Mapping
 
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Phrase
 from gm_assist.scenario.limits import LONGEST_WORDING
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
-SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
 
@@ -28,12 +28,12 @@ def generalised(words: str) -> str:
     return _SLOT.sub(stand_in, words)
 
 
-def card_label(card: str) -> str:
-    return card[:-1] + SUIT_SIGNS.get(card[-1], card[-1])
-
-
 class Wording:
-    def __init__(self, scenario: Scenario) -> None:
+    """Words the phrases of one scenario."""
+
+    def __init__(self, scenario: Scenario, labellers: Mapping[str, Callable[[FieldValue], str]]) -> None:
+        """`labellers` word the types that mechanics bring."""
+        self._labellers = labellers
         self._named = {"player", *scenario.pieces}
         self._labels = {
             (kind, key): value.name or key
@@ -63,8 +63,8 @@ class Wording:
             return listing(self.value(kind, item, things) for item in value)
         if kind in self._named:
             return str(things[value]["name"])
-        if kind == "card":
-            return card_label(value)
+        if kind in self._labellers:
+            return self._labellers[kind](value)
         if kind == "yesno":
             return "yes" if value else "no"
         return self._labels.get((kind, value), str(value))

@@ -1,17 +1,11 @@
 """A scenario's `answers_must`: conditions that the facts have to meet together, such as one Treasure."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.rules.action import Requirement
 from gm_assist.errors import Unanswered
-from gm_assist.scenario.expressions.leaks import check_leak
-from gm_assist.scenario.expressions.types import YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase
-from gm_assist.scenario.paths import child_path
-from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 
 GivenFacts: TypeAlias = tuple[tuple[str, FieldValue], ...]
 """One player's answers, by the names of the facts."""
@@ -24,7 +18,7 @@ class AnswerRule(NamedTuple):
     holds: Evaluator
     message: Evaluator
 
-    def is_broken(self, things: FieldStore, seat: int) -> bool:
+    def is_broken(self, things: FieldStore, seat: Seat) -> bool:
         """Never while it hangs on a fact that is not answered."""
         try:
             return not self.holds(things, {"me": seat})
@@ -32,32 +26,16 @@ class AnswerRule(NamedTuple):
             return False
 
 
-def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerRule]:
-    rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
-    for words, source in vocabulary.scenario.answers_must.items():
-        with vocabulary.at(child_path("answers_must", words)):
-            test, message = (
-                vocabulary.compile.expression(source, scope, YESNO),
-                vocabulary.compile.template(words, PLAYER_SCOPE),
-            )
-            check_leak(vocabulary, scope, "this refusal", test, message, on=None)
-            read = known.intersection(
-                name for owner, name in vocabulary.stored_behind(test.reads) if owner == "player"
-            )
-            if not read and test.reads:
-                raise Mistake('this condition reads no fact; name a field with an "ask"')
-            rules.append(AnswerRule(read, test.run, message.run))
-    return rules
-
-
-def with_facts(things: FieldStore, seat: int, facts: GivenFacts) -> FieldStore:
+def with_facts(things: FieldStore, seat: Seat, facts: GivenFacts) -> FieldStore:
     changed = things.copy()
-    changed[seat] = {**things[seat], **dict(facts)}
+    changed[seat] = things[seat].copy()
+    for name, value in facts:
+        changed[seat][name] = value
     return changed
 
 
 def contradiction(
-    rules: Sequence[AnswerRule], things: FieldStore, seat: int, facts: GivenFacts
+    rules: Sequence[AnswerRule], things: FieldStore, seat: Seat, facts: GivenFacts
 ) -> Phrase | None:
     """Why these answers cannot be true beside the others. A rule that was broken already stops nothing."""
     touched = [rule for rule in rules if any(name in rule.facts for name, _ in facts)]
@@ -88,8 +66,8 @@ def consistent_answers(
 
 
 def in_a_workable_order(
-    rules: Sequence[AnswerRule], things: FieldStore, answers: Mapping[tuple[int, str], FieldValue]
-) -> list[tuple[int, GivenFacts]]:
+    rules: Sequence[AnswerRule], things: FieldStore, answers: Mapping[tuple[Seat, str], FieldValue]
+) -> list[tuple[Seat, GivenFacts]]:
     """Several players' answers, ordered so that giving them one player at a time contradicts nothing."""
     waiting = {
         seat: tuple((name, new) for (at, name), new in answers.items() if at == seat) for seat, _ in answers

@@ -3,31 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, ValueKind, YesNoKind
+from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.expressions.fields import option_type
-from gm_assist.scenario.expressions.types import YESNO
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import FieldValue
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.whole import OptionSpec
 from gm_assist.text import listing, quoted
-
-_COMMON = {
-    "referee": (
-        "Is there a neutral referee?",
-        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
-    ),
-    "cards": (
-        "Whose cards and dice?",
-        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
-    ),
-}
-COMMON_OPTIONS = tuple(_COMMON)
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
+    """One choice that is made when a game is started."""
+
     name: str
     question: str
     choices: dict[str, str]
@@ -50,28 +35,5 @@ class Option:
         return value
 
 
-def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
-    specs = {
-        name: OptionSpec(question=question, choices=choices) for name, (question, choices) in _COMMON.items()
-    }
-    for name, spec in vocabulary.scenario.options.items():
-        with vocabulary.at(f"options.{name}"):
-            if name in (*_COMMON, "seed", "bots", "solo"):
-                raise Mistake("every game has an option of this name; choose another")
-            if bool(spec.choices) == (spec.number is not None):
-                raise Mistake('the option has no values; give it either "choices" or a "number"')
-            if spec.number is not None and not spec.min <= spec.number <= spec.max:
-                raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
-            specs[name] = spec
-    return {name: _option(name, spec) for name, spec in specs.items()}
-
-
-def _option(name: str, spec: OptionSpec) -> Option:
-    if not spec.choices:
-        return Option(name, spec.question, {}, str(spec.number), NumberKind(spec.min, spec.max))
-    kind = (
-        YesNoKind()
-        if option_type(name, spec) == YESNO
-        else MemberKind(name, {word: word for word in spec.choices})
-    )
-    return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
+COMMON_OPTIONS = ("referee", "cards")
+"""Those that every game has."""

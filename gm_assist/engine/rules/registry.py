@@ -1,93 +1,74 @@
-"""How a mechanic plugs in: the fields that it needs, and the parts that it adds to a rulebook."""
+"""Where mechanics plug in: what they have added to one scenario's rules."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from gm_assist.engine.compile.steps import Effect
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import Move
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
-from gm_assist.mechanics.table_model.model import TableModel
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
-from gm_assist.scenario.schema.moves import ActionSpec
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.score_lines import ScoreGroup
+from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Predicate, Seat
 
-MoveHistory: TypeAlias = Mapping[tuple[int, int], Move]
-"""Every move so far, in order, by the number of its command and its number within that."""
-RedrawnArgs: TypeAlias = dict[tuple[int, int], Args]
-Redrawer: TypeAlias = Callable[[FieldStore, MoveHistory, int, Dice], RedrawnArgs | None]
+MoveKey: TypeAlias = tuple[int, int]
+"""Which move: the number of its step in the history, and its number within that."""
+MoveHistory: TypeAlias = Mapping[MoveKey, Move]
+RedrawnArgs: TypeAlias = dict[MoveKey, Args]
+Redrawer: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, Dice], RedrawnArgs | None]
 """For a redraw: other arguments for the moves that a viewer did not wholly see. None asks for other dice."""
+NoteSource: TypeAlias = Callable[[FieldStore, Viewer], Iterable[tuple[Sequence[Note], Seat]]]
+"""Gives notes that apply just now, each lot with the player whom it is about."""
+
+Provided = TypeVar("Provided")
 
 
-class HeldCard(NamedTuple):
-    card: str
-    label: str
-    side: str
-    name: str
-    text: str
-    closed: str | None
-    """Why it cannot be played now."""
-    forceable: bool
+class ExtraScoring(NamedTuple):
+    """Score lines that a mechanic adds to a phase, and the facts that the phase must then ask for."""
 
-
-class Pile(NamedTuple):
-    """A deal, as far as others need to know it."""
-
-    action: str
-    secret: bool
-    takers: Expression
-    size: Callable[[FieldStore], int]
-    dealt: Callable[[FieldStore], bool]
-
-
-class Countdown(NamedTuple):
-    label: str
-    seconds: Evaluator
-    phases: frozenset[str]
-    each_turn: bool
+    groups: list[ScoreGroup]
+    asks: list[str]
+    cost: int
 
 
 @dataclass(slots=True)
 class Registry:
+    """A mechanic adds to these while a scenario is compiled. The engine uses them, and knows no mechanic."""
+
     actions: dict[str, Action] = field(default_factory=dict)
-    openers: list[Effect] = field(default_factory=list)
-    rules: list[Effect] = field(default_factory=list)
-    """They run before the scenario's own, after any command that puts a player out."""
-    entering: dict[str, list[Effect]] = field(default_factory=dict)
-    leaving: dict[str, list[Effect]] = field(default_factory=dict)
+    """The file's own and the mechanics', by name. A mechanic may replace one to complete it."""
+    settled_first: list[str] = field(default_factory=list)
+    """The actions that menus list, and that `next` settles, before all others."""
+    on_opening: list[Effect] = field(default_factory=list)
+    on_entering: dict[str, list[Effect]] = field(default_factory=dict)
+    on_leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """For each phase. They run before the scenario's own steps."""
+    standing_rules: list[Effect] = field(default_factory=list)
+    """They run before the scenario's own, and so at least after any command that puts a player out."""
+    extra_scoring: dict[str, ExtraScoring] = field(default_factory=dict)
+    """By phase."""
     after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
     """They are given how long the ledger was before the correction."""
-    piles: list[Pile] = field(default_factory=list)
-    planners: list[Redrawer] = field(default_factory=list)
+
+    labellers: dict[str, Callable[[FieldValue], str]] = field(default_factory=dict)
+    """How a value of one of a mechanic's own types is worded, by the type's name."""
+    reminders: list[NoteSource] = field(default_factory=list)
+    panel_title: str = "In play"
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Sections for the rules page: headings and texts under each title."""
-    hand: Callable[[FieldStore, int, Wording], list[HeldCard]] | None = None
-    countdown: Countdown | None = None
-    battlefield: Callable[[FieldStore, int, Wording], BattlefieldMap] | None = None
-    model: TableModel | None = None
-    map_phases: frozenset[str] = frozenset()
-    """Where the map stands on the game screen."""
 
+    redrawers: list[Redrawer] = field(default_factory=list)
+    real_secrets: list[Predicate] = field(default_factory=list)
+    """Each holds in a game in which players hold secrets that the app cannot see, and so a bot could not."""
 
-def _no_fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
-    return ()
+    _provided: dict[type, Any] = field(default_factory=dict)
 
+    def provide(self, part: object) -> None:
+        """Keeps a mechanic's compiled rules, for its view section and others who know their class."""
+        self._provided[type(part)] = part
 
-def _as_it_is(spec: ActionSpec) -> ActionSpec:
-    return spec
-
-
-class Mechanic(NamedTuple):
-    add: Callable[[Vocabulary, Registry], None]
-    """Reads its own keys of the scenario, and adds actions or completes the declared ones."""
-    fields: Callable[[Scenario], Iterable[tuple[str, Field]]] = _no_fields
-    prepare: Callable[[ActionSpec], ActionSpec] = _as_it_is
-    """Fills in the keys of an action that its own key implies."""
+    def find(self, kind: type[Provided]) -> Provided | None:
+        """None if the scenario does not use that mechanic."""
+        return self._provided.get(kind)

@@ -1,24 +1,19 @@
-"""Compiles score lines. Of the lines in one group, only the first that pays counts."""
+"""Score lines: what pays VP, and why. Of the lines in one group, only the first that pays counts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.notes import Secrets, secrets_of
-from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.leaks import check_leak
-from gm_assist.scenario.expressions.loops import Loop, loop_arguments, optional_loop
+from gm_assist.engine.model.visibility import Secrets
+from gm_assist.scenario.expressions.loops import Loop, loop_arguments
 from gm_assist.scenario.expressions.scope import FieldRead
-from gm_assist.scenario.expressions.types import NUMBER, YESNO
-from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.whole import ScoreSpec
+from gm_assist.scenario.schema.scoring import ScoreSpec
 
 
 class Award(NamedTuple):
+    """Points that a score line would pay one player."""
+
     rule: str
     points: int
     why: Phrase
@@ -27,6 +22,8 @@ class Award(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ScoreLine:
+    """One rule that pays VP."""
+
     rule: str
     spec: ScoreSpec
     who: Evaluator | None
@@ -66,6 +63,8 @@ class ScoreLine:
 
 @dataclass(frozen=True, slots=True)
 class ScoreGroup:
+    """Score lines of which only the first that pays counts."""
+
     lines: tuple[ScoreLine, ...]
     reads: frozenset[FieldRead]
     secrets: Secrets
@@ -73,7 +72,7 @@ class ScoreGroup:
     heading: str = ""
     """Goes before each reason in the ledger."""
 
-    def awards(self, things: FieldStore, seat: int) -> list[Award]:
+    def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         me = {"me": seat}
         for line in self.lines:
             if awards := line.awards(things, me):
@@ -82,78 +81,7 @@ class ScoreGroup:
                 return awards
         return []
 
-    def only_while(self, condition: Expression, heading: str, vocabulary: Vocabulary) -> "ScoreGroup":
-        return replace(
-            self,
-            reads=self.reads | condition.reads,
-            secrets=self.secrets + secrets_of(vocabulary, condition),
-            applies=condition.run,
-            heading=heading,
-        )
 
-
-def compile_score_groups(
-    specs: Sequence[ScoreSpec],
-    rule: str,
-    vocabulary: Vocabulary,
-    path: str,
-    category: str | None = None,
-    *,
-    discloses: bool = False,
-) -> list[ScoreGroup]:
-    groups = []
-    for index, spec in enumerate(specs):
-        with vocabulary.at(f"{path}[{index}]"):
-            if spec.first and (spec.vp or spec.when or spec.each or spec.times or spec.why):
-                raise Mistake(
-                    '"first" holds score lines; move "vp", "why", "if", "for" and "times" into them'
-                )
-            used: list[Expression] = []
-            shared = {"who": spec.who, "category": spec.category or category, "once_a_team": spec.once_a_team}
-            lines = tuple(
-                _line(
-                    tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
-                    f"{rule}/{index}/{place}",
-                    vocabulary,
-                    used,
-                )
-                for place, tier in enumerate(spec.first or [spec])
-            )
-            told = replace(
-                PLAYER_SCOPE, discloses=discloses or any(one.discloses for one in (spec, *spec.first))
-            )
-            check_leak(vocabulary, told, "this line of the public ledger", *used, on="score line")
-            reads = frozenset(read for expression in used for read in expression.reads)
-            groups.append(ScoreGroup(lines, reads, secrets_of(vocabulary, *used)))
-    return groups
-
-
-def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> ScoreLine:
-    if spec.vp is None or spec.why is None or spec.first:
-        raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
-    team = vocabulary.scenario.teams if spec.once_a_team else None
-    if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
-        raise Mistake('"once_a_team" has no teams to go by; name a public field in "teams"')
-    compile_ = vocabulary.compile
-    who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO) if spec.who else None
-    scope = replace(PLAYER_SCOPE.knowing(who.proves if who else ()), answered=True)
-    loop, items, scope = optional_loop(spec.each, scope, vocabulary)
-    holds = compile_.expression(spec.when or "True", scope, YESNO)
-    scope = scope.knowing(holds.proves)
-    times, points = (compile_.expression(source, scope, NUMBER) for source in (spec.times or "1", spec.vp))
-    why = compile_.template(spec.why, scope)
-    used += [*items, holds, times, points, why, *([who] if who else [])]
-    category = vocabulary.category(spec.category)
-    return ScoreLine(
-        rule,
-        spec,
-        who.run if who else None,
-        loop,
-        holds.run,
-        times.run,
-        points.run,
-        why.run,
-        category,
-        generalised(why.words),
-        team,
-    )
+def score_line_of(rule: str | None) -> str:
+    """The `rule` of the score line that made a ledger line, whose own also counts rounds and times."""
+    return (rule or "").rsplit("/", 2)[0]

@@ -1,33 +1,32 @@
 """A phase's scoring. All is worked out before any is paid, so a preview is the same calculation."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from gm_assist.engine.model.state import SCORED
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.caps import apply_caps
-from gm_assist.engine.rules.notes import may_see_secrets
+from gm_assist.engine.model.catalog import Catalog
+from gm_assist.engine.model.private_fields import Snapshot, scoring_snapshot
+from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.model.visibility import may_see_secrets
 from gm_assist.engine.rules.score_lines import Award, ScoreGroup
 from gm_assist.errors import RuleFault, Unanswered
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue
-
-if TYPE_CHECKING:
-    from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 
 class Scoring:
+    """All the score lines of one phase."""
+
     def __init__(self, phase: str, groups: Sequence[ScoreGroup], vocabulary: Vocabulary) -> None:
         self.phase, self.groups = phase, groups
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """All that the lines depend on, by owner and name."""
 
-    def awards(self, things: FieldStore, seat: int) -> list[Award]:
+    def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
         return [award for group in self._for(things, seat) for award in group.awards(things, seat)]
 
-    def preview(self, things: FieldStore, seat: int, viewer: int) -> tuple[list[Award], bool]:
+    def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[Award], bool]:
         """What the viewer can know of that so far, and whether more hangs on an open question."""
         awards, undecided = list[Award](), False
         for group in self._for(things, seat):
@@ -38,28 +37,15 @@ class Scoring:
                     undecided = True
         return awards, undecided
 
-    def pay(self, tx: Transaction) -> None:
-        things, table = tx.things, tx.things[GAME]
-        due = [(seat, award) for seat in table["living"] for award in self.awards(things, seat)]
-        if (table["turn"], self.phase) not in table[SCORED]:
-            tx.set(GAME, SCORED, (*table[SCORED], (table["turn"], self.phase)))
-        tx.set(GAME, snapshot_key(table["turn"], self.phase), self.snapshot(tx.book, things))
-        for seat, award in due:
-            tx.score(seat, award.points, award.why, rule=award.rule, category=award.category)
-        apply_caps(tx)
-        if not due:
-            tx.say("Nobody scores.")
-        tx.discloses |= any(group.secrets for group in self.groups)
-
-    def snapshot(self, book: "Rulebook", things: FieldStore) -> tuple[tuple[int, str, FieldValue], ...]:
+    def snapshot(self, catalog: Catalog, things: FieldStore) -> Snapshot:
         """Kept so that the turn can be scored again when someone remembers a kill."""
         return tuple(
             (thing, name, things[thing][name])
             for owner, name in self.fields
-            for thing in book.holders(things, owner)
+            for thing in catalog.holders(things, owner)
         )
 
-    def _for(self, things: FieldStore, seat: int) -> list[ScoreGroup]:
+    def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
         me = {"me": seat}
         playing = seat in things[GAME]["living"]
         return [
@@ -67,18 +53,7 @@ class Scoring:
         ]
 
 
-def with_answers(things: FieldStore, answers: Mapping[tuple[int, str], FieldValue]) -> FieldStore:
-    changed = [dict(thing) for thing in things]
-    for (thing, name), value in answers.items():
-        changed[thing][name] = value
-    return changed
-
-
 def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
-    return with_answers(
-        things, {(thing, name): value for thing, name, value in things[GAME][snapshot_key(turn, phase)]}
-    )
-
-
-def snapshot_key(turn: int, phase: str) -> str:
-    return f"{SCORED} {turn} {phase}"
+    """A copy in which the fields that were scored on then are as they were then."""
+    snapshot = scoring_snapshot(turn, phase).of(things[GAME])
+    return with_values(things, {(thing, name): value for thing, name, value in snapshot})

@@ -1,71 +1,28 @@
 """A game in progress: its state, the commands behind it, undo and redo, and what outlasts an undo."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import Move, apply
-from gm_assist.engine.model.state import NEWS, REFEREED, LogLine, State
-from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.visibility import NO_REFEREE, REFEREE
-from gm_assist.engine.rules.action import Command
+from gm_assist.engine.model.events import ChanceUsed
+from gm_assist.engine.model.private_fields import NEWS, REFEREED
+from gm_assist.engine.model.records import HistoryEntry, Look, Opening, Record, Redo, Setting, Step, Undo
+from gm_assist.engine.model.settings import NO_SETTINGS, BotsSeated, PlayedAlone, SettingChange
+from gm_assist.engine.model.state import LogLine, State
+from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
+from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.opening import Opening
+from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldValue, Phrase
-
-ATTEMPT = "An attempt"
-"""The label of a step that resolves one."""
-BOTS, SOLO, JUST_DEAL = "bots", "solo", "just deal"
-_new = tuple.__new__  # a named tuple's own constructor takes twice as long
+from gm_assist.scenario.field_store import GAME, Phrase, Seat
 
 
-class Step(NamedTuple):
-    """One step for undo."""
-
-    label: str
-    moves: tuple[Move, ...]
-
-    @property
-    def discloses(self) -> bool:
-        return any(move.discloses for move in self.moves)
-
-    @property
-    def by_chance(self) -> bool:
-        """Whether the app flipped, rolled or chose anything in it."""
-        return any(event[0] == "chance" for move in self.moves for event in move.events)
-
-
-class Undo(NamedTuple):
-    notice: Phrase | None
-
-
-class Redo(NamedTuple):
-    notice: Phrase | None
-
-
-class Look(NamedTuple):
-    viewer: int
-    notice: Phrase | None
-
-
-class Setting(NamedTuple):
-    """Something about the sitting and not the game, such as a PIN."""
-
-    name: str
-    value: FieldValue
-    notice: Phrase | None = None
-
-
-Record: TypeAlias = Step | Undo | Redo | Look | Setting
-
-
-class HistoryEntry(NamedTuple):
-    serial: int
-    play: Step
-    before: State
-    after: State
+def _first_state(opening: Opening) -> State:
+    state = State.empty(opening.players)
+    for event in opening.events:
+        event.apply(state, 0)
+    return state
 
 
 def _keep_nothing(record: Record) -> None:
@@ -73,77 +30,54 @@ def _keep_nothing(record: Record) -> None:
 
 
 class Game:
-    def __init__(self, book: Rulebook, opening: Opening) -> None:
+    """Every change goes through a record, which is handed to `keep` before it counts."""
+
+    def __init__(self, book: Rulebook, opening: Opening, first: State | None = None) -> None:
+        """`first` is the state that the opening leads to, where that is known already."""
         self.book, self.opening = book, opening
         self.seed = opening.seed
         self.serial = 0
         """How many records there have been."""
-        self.state = self._first = State.empty(opening.players)
-        for event in opening.events:
-            apply(self.state, event, 0)
+        self.state = self._first = first or _first_state(opening)
         self.done: list[HistoryEntry] = []
         self.undone: list[HistoryEntry] = []
         self.notices: list[LogLine] = []
         """The public lines about looks and undos, which no undo removes."""
-        self.settings: dict[str, FieldValue] = {}
-        self.looked: dict[int, int] = {}
+        self.settings = NO_SETTINGS
+        self.looked: dict[Seat, int] = {}
         """For each seat that has had a look, how much news it had had by then."""
-        self.phones: frozenset[int] = frozenset()
+        self.phones: frozenset[Seat] = frozenset()
         """The seats whose phones are connected just now. They are not called to the laptop."""
         self.keep: Callable[[Record], None] = _keep_nothing
         """Puts a record on disk, or raises. It is called before anything changes."""
 
-    @property
-    def bots(self) -> dict[int, str]:
-        """The seats that bots play, each with its kind of bot."""
-        return dict(self.settings.get(BOTS, ()))
-
-    @property
-    def alone(self) -> bool:
-        """Whether one person plays every seat that is not a bot's."""
-        return bool(self.settings.get(SOLO))
-
     def afresh(self, seed: int) -> "Game":
         """This game at its start, with other chance to come. It is not saved."""
-        other = self.branch(seed)
-        other.state, other.serial = self._first, 0
-        return other
+        return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._first)
 
     def branch(self, seed: int) -> "Game":
         """This game as it stands, with no history and other chance to come. It is not saved."""
-        other = Game.__new__(Game)
-        other.book, other.opening, other.seed = (
-            self.book,
-            Opening(self.opening.players, seed, self.opening.events),
-            seed,
-        )
-        other.serial, other.state, other._first, other.keep = (
-            self.serial,
-            self.state,
-            self._first,
-            _keep_nothing,
-        )
-        other.done, other.undone, other.notices, other.settings, other.looked = [], [], [], {}, {}
-        other.phones = frozenset()
+        other = self.afresh(seed)
+        other.serial, other.state = self.serial, self.state
         return other
 
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
         """Carries out all of the commands as one step, or none. `by_chance` says that the app chose them."""
-        tx = Transaction(self.book, self.state, self.seed, self.serial + 1, self.done)
+        tx = begin_transaction(self.book, self.state, self.seed, self.serial + 1, self.done)
         if by_chance:
-            tx.emit(("chance", "~bots"))
+            tx.emit(ChanceUsed("~bots"))
         for command in commands:
-            perform(tx, command)
-        if self.book.fallible:
+            perform(self.book, tx, command)
+        if self.book.catalog.fallible:
             tx.check_fields()
-        play = _new(Step, (label or self.book.actions[commands[-1].action].label, tuple(tx.moves)))
-        self.keep(play)
+        step = Step(label or self.book.actions[commands[-1].action].label, tuple(tx.moves))
+        self.keep(step)
         self.serial += 1
-        self._publish(play, tx.state)
+        self._publish(step, tx.state)
 
-    def adopt(self, play: Step) -> None:
+    def adopt(self, step: Step) -> None:
         """Takes over a step that another game made from this same state."""
-        self._commit(play)
+        self._commit(step)
 
     def undo(self) -> None:
         if not self.done:
@@ -153,42 +87,44 @@ class Game:
     def _undo_notice(self, past: HistoryEntry) -> Phrase | None:
         """What the table is told, where someone may have learned something from the step."""
         ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
-        if ended and self.book.has_secrets:
+        if ended and self.book.catalog.has_secrets:
             words = (
                 "Undone, though it had ended the game, after which a report can show every secret: {text}."
             )
-        elif past.play.discloses:
+        elif past.step.discloses:
             words = "Undone, though it had dealt, shown or tested a secret: {text}."
-        elif past.play.by_chance:
+        elif past.step.by_chance:
             words = "Undone, though it had shown how the app's chance falls: {text}."
         else:
             return None
-        return words, (past.play.label,)
+        return words, (past.step.label,)
 
     def redo(self) -> None:
         if not self.undone:
             raise Illegal("There is nothing to redo.")
         past = self.undone[-1]
-        self._commit(Redo(("Redone: {text}.", (past.play.label,)) if self._undo_notice(past) else None))
+        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if self._undo_notice(past) else None))
 
-    def look(self, viewer: int) -> None:
+    def look(self, viewer: Viewer) -> None:
         """Tells the table that someone is being shown secrets on screen."""
-        if viewer in self.bots:
+        if viewer in self.settings.bots:
             name = self.state.things[viewer]["name"]
             raise Illegal(f"{name} is a bot, and keeps its secrets. Take over the seat to see them.")
         if viewer != REFEREE:
-            self._commit(Look(viewer, None if self.alone else ("{player} had a private look.", (viewer,))))
-        elif self.state.things[GAME][REFEREED]:
+            self._commit(
+                Look(viewer, None if self.settings.alone else ("{player} had a private look.", (viewer,)))
+            )
+        elif REFEREED.of(self.state.things[GAME]):
             self._commit(Look(viewer, ("The referee looked at every secret.", ())))
         else:
             raise Illegal(NO_REFEREE)
 
-    def glance(self, seat: int) -> None:
+    def glance(self, seat: Seat) -> None:
         """A seat has seen its news on its own phone, which is nothing to tell the table."""
         self._commit(Look(seat, None))
 
-    def remember(self, name: str, value: FieldValue, notice: Phrase | None = None) -> None:
-        self._commit(Setting(name, value, notice))
+    def remember(self, change: SettingChange, notice: Phrase | None = None) -> None:
+        self._commit(Setting(change, notice))
 
     def restore(self, record: Record) -> None:
         """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
@@ -197,36 +133,35 @@ class Game:
             state, serial = self.state.fork(), self.serial
             state.at_rest = None
             for move in record.moves:
-                for event in move.events:
-                    apply(state, event, serial)
+                move.apply(state, serial)
             return self._publish(record, state)
         match record:
             case Undo():
                 self.undone.append(self.done.pop())
                 self.state = self.undone[-1].before
                 things = self.state.things
-                self.looked = {seat: min(news, things[seat][NEWS]) for seat, news in self.looked.items()}
+                self.looked = {seat: min(news, NEWS.of(things[seat])) for seat, news in self.looked.items()}
             case Redo():
                 self.done.append(self.undone.pop())
                 self.state = self.done[-1].after
-            case Look(viewer=viewer) if viewer != REFEREE:
-                self.looked[viewer] = self.state.things[viewer][NEWS]
-            case Setting():
-                if record.name == BOTS and self._seats_another_person(record.value):
-                    self.settings[SOLO] = False
-                self.settings[record.name] = record.value
+            case Look(viewer) if seat := seat_of(viewer):
+                self.looked[seat] = NEWS.of(self.state.things[seat])
+            case Setting(change):
+                if isinstance(change, BotsSeated) and self._seats_another_person(change):
+                    self.settings = self.settings.after(PlayedAlone(False))
+                self.settings = self.settings.after(change)
         if record.notice:
             self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
         return None
 
-    def _seats_another_person(self, bots: tuple[tuple[int, str], ...]) -> bool:
-        return len(bots) < len(self.bots) and self.opening.players - len(bots) > 1
+    def _seats_another_person(self, seated: BotsSeated) -> bool:
+        return len(seated.bots) < len(self.settings.bots) and self.opening.players - len(seated.bots) > 1
 
     def _commit(self, record: Record) -> None:
         self.keep(record)
         self.restore(record)
 
-    def _publish(self, play: Step, state: State) -> None:
-        self.done.append(_new(HistoryEntry, (self.serial, play, self.state, state)))
+    def _publish(self, step: Step, state: State) -> None:
+        self.done.append(HistoryEntry(self.serial, step, self.state, state))
         self.undone.clear()
         self.state = state

@@ -2,27 +2,19 @@
 
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from gm_assist.engine.arguments.kinds import NumberKind
 from gm_assist.engine.arguments.player_names import NameKind, name_fault
-from gm_assist.engine.compile.places import store_within_limits
-from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import State
-from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.judging import begin_transaction
+from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.phases import enter_next_phase
 from gm_assist.engine.run.pieces import create_named
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, option_key
 from gm_assist.text import fold, listing, quoted, suggestion
-
-
-@dataclass(frozen=True, slots=True)
-class Opening:
-    players: int
-    seed: int
-    events: tuple[Event, ...]
 
 
 def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -47,25 +39,25 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         raise Invalid("With referee=no there can be no seed: whoever knew it could work out every secret.")
     seed = _seed(options["seed"]) if "seed" in options else secrets.randbits(128)
 
-    tx = Transaction(book, State.empty(len(names)), seed, 0)
+    tx = begin_transaction(book, State.empty(len(names)), seed, 0)
     seats = tx.things[GAME]["players"]
     for seat, name in zip(seats, names, strict=True):
         tx.set(seat, "name", name)
     for name, value in values.items():
-        tx.set(GAME, f"option:{name}", value)
+        tx.set(GAME, option_key(name), value)
     for seat in seats:
         for category in book.scenario.categories:
             tx.set(seat, category, 0)
         if book.scenario.players.max == 2:
             tx.set(seat, "opp", next(other for other in seats if other != seat))
     create_named(tx)
-    for owner, field in book.stored:
-        for thing in book.holders(tx.things, owner):
+    for owner, field in book.catalog.stored:
+        for thing in book.catalog.holders(tx.things, owner):
             store_within_limits(tx, thing, field, field.starting(tx.things, thing))
-    for opener in book.registry.openers:
+    for opener in book.registry.on_opening:
         opener(tx, {})
     tx.say("{text} begins, with {player}.", book.scenario.title, seats)
-    enter_next_phase(tx, "setup", 0)
+    enter_next_phase(book, tx, "setup", 0)
     tx.check_fields()
     return Opening(len(names), seed, tuple(tx.events))
 

@@ -3,17 +3,19 @@
 from itertools import count as numbers
 
 from gm_assist.engine.arguments.player_names import LONGEST_NAME
-from gm_assist.engine.compile.places import store_within_limits
+from gm_assist.engine.model.events import PieceCreated
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.errors import Illegal
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, PieceId, Seat, ThingId
 from gm_assist.text import as_seen, quoted
 
 
 def create_named(tx: Transaction) -> None:
-    seats, pieces = tx.things[GAME]["players"], tx.book.scenario.pieces
+    seats, pieces = tx.things[GAME]["players"], tx.catalog.scenario.pieces
     for spec in pieces.values():
-        for holder in (GAME, *(seats if spec.owned else ())):
+        holders: list[ThingId] = [GAME, *seats] if spec.owned else [GAME]
+        for holder in holders:
             tx.set(holder, spec.plural, ())
     for kind, spec in pieces.items():
         for owner in seats if spec.owned else (None,):
@@ -21,9 +23,9 @@ def create_named(tx: Transaction) -> None:
                 _create(tx, kind, name, owner)
 
 
-def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count: int) -> list[int]:
+def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, count: int) -> list[PieceId]:
     """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
-    spec, things = tx.book.scenario.pieces[kind], tx.things
+    spec, things = tx.catalog.scenario.pieces[kind], tx.things
     noun = spec.label or kind
     if len(things[GAME][spec.plural]) + count > spec.most:
         raise Illegal(f"A game has room for at most {spec.most} of these: {noun}.")
@@ -36,15 +38,15 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: int | None, count
         raise Illegal(f"There is already a {noun} called {name}.")
     free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
     made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
-    for whose, field in tx.book.stored:
+    for whose, field in tx.catalog.stored:
         for thing in made if whose == kind else ():
             store_within_limits(tx, thing, field, field.starting(things, thing))
     return made
 
 
-def _create(tx: Transaction, kind: str, name: str, owner: int | None) -> int:
-    thing, plural = len(tx.things), tx.book.scenario.pieces[kind].plural
-    tx.emit(("create", kind))
+def _create(tx: Transaction, kind: str, name: str, owner: Seat | None) -> PieceId:
+    thing, plural = PieceId(len(tx.things)), tx.catalog.scenario.pieces[kind].plural
+    tx.emit(PieceCreated(kind))
     for field, value in {"name": name, "out": False, **({"owner": owner} if owner else {})}.items():
         tx.set(thing, field, value)
     for holder in (GAME, owner) if owner else (GAME,):

@@ -1,17 +1,17 @@
 """A view as JSON. Its keys are public: `docs/commands.md` lists them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gm_assist.engine.views.log import LogView
+from gm_assist.engine.views.scores import ScoreView
+from gm_assist.engine.views.viewpoint import Viewpoint
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import GAME, FieldValue
-
-if TYPE_CHECKING:
-    from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import GAME, FieldValue, ThingId
 
 
-def view_as_json(view: "View") -> dict[str, Any]:
-    game, player = view.book.fields["game"], view.book.fields["player"]
+def view_as_json(view: Viewpoint) -> dict[str, Any]:
+    game, player = view.book.catalog.fields["game"], view.book.catalog.fields["player"]
     of_the_game = [game["winners"], game["order"], game["active"], *_own(view, "game")]
     categories = (player[name] for name in view.book.scenario.categories)
     of_players = [player["vp"], player["out"], *categories, *_own(view, "player")]
@@ -34,18 +34,20 @@ def view_as_json(view: "View") -> dict[str, Any]:
                 "why": s.why,
                 "void": s.void,
             }
-            for s in view.ledger()
+            for s in ScoreView(view).ledger()
         ],
-        "log": [line.text for line in view.log()],
+        "log": [line.text for line in LogView(view).recent()],
         "clock": None,
     }
 
 
-def _own(view: "View", owner: str) -> list[Field]:
-    return [field for field in view.book.fields[owner].values() if field.spec and not field.spec.internal]
+def _own(view: Viewpoint, owner: str) -> list[Field]:
+    return [
+        field for field in view.book.catalog.fields[owner].values() if field.spec and not field.spec.internal
+    ]
 
 
-def _pieces(view: "View", holder: int) -> dict[str, Any]:
+def _pieces(view: Viewpoint, holder: ThingId) -> dict[str, Any]:
     return {
         spec.plural: {
             view.name(piece): _fields(view, piece, _own(view, kind)) for piece in view.pieces(kind, holder)
@@ -55,7 +57,7 @@ def _pieces(view: "View", holder: int) -> dict[str, Any]:
     }
 
 
-def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]:
+def _fields(view: Viewpoint, thing: ThingId, fields: Sequence[Field]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for field in fields:
         key = (field.spec and field.spec.view_as) or field.name
@@ -64,7 +66,7 @@ def _fields(view: "View", thing: int, fields: Sequence[Field]) -> dict[str, Any]
     return found
 
 
-def _named(view: "View", field: Field, value: FieldValue) -> FieldValue:
+def _named(view: Viewpoint, field: Field, value: FieldValue) -> FieldValue:
     kind = (field.type.item or field.type).name
     if kind != "player" and kind not in view.book.scenario.pieces:
         return list(value) if isinstance(value, tuple) else value

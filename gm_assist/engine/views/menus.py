@@ -2,28 +2,26 @@
 
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.kinds import PieceKind
-from gm_assist.engine.arguments.param import SingleParam
-from gm_assist.engine.compile.arguments import OwnPieceParam
-from gm_assist.engine.model.state import NEWS, OLD_NEWS, kind_of_thing
-from gm_assist.engine.model.visibility import REFEREE, TABLE
-from gm_assist.engine.rules.action import (
-    ACTOR,
-    Action,
-    Command,
-    explain_refusal,
-    open_choices,
-    refusal_reason,
-    unavailable_reason,
-)
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.single_param import OwnPieceParam, SingleParam
+from gm_assist.engine.arguments.thing_kinds import PieceKind
+from gm_assist.engine.model.private_fields import NEWS, OLD_NEWS
+from gm_assist.engine.model.state import kind_of_thing
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_reason
+from gm_assist.engine.rules.choices import unavailable_reason
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import next_to_go, still_to_go
 from gm_assist.errors import Illegal
-from gm_assist.scenario.field_store import GAME, Args
+from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
 from gm_assist.text import listing
 
 
 class MenuEntry(NamedTuple):
+    """An action as a menu lists it."""
+
     action: Action
     closed: str | None = None
     """Why it cannot be taken now."""
@@ -31,9 +29,11 @@ class MenuEntry(NamedTuple):
 
 
 class PieceMove(NamedTuple):
+    """Something that one piece can do, perhaps to another; or why it cannot."""
+
     action: Action
     args: Args
-    target: int | None
+    target: PieceId | None
     refusal: Illegal | None
 
 
@@ -46,20 +46,22 @@ def acting_piece(action: Action) -> tuple[str, str] | None:
 
 
 class Menu:
-    def __init__(self, game: Game, viewer: int) -> None:
+    """The actions that are open to one viewer, and who the game is waiting for."""
+
+    def __init__(self, game: Game, viewer: Viewer) -> None:
         self._game, self._things = game, game.state.things
         self.book, self.viewer = game.book, viewer
         self._phase: str = self._things[GAME]["phase"]
 
     def is_private(self, action: Action) -> bool:
-        return bool(action.private(self._things, {}))
+        return bool(action.secrecy.private(self._things, {}))
 
     def entries(self, menu: str = "now") -> list[MenuEntry]:
         """This phase's actions: public ones for the table, secret ones for a player, all for the referee."""
         return [
             self.entry(action)
             for action in self.book.actions.values()
-            if action.menu == menu and self.lists(action) and self._mine(action)
+            if action.presentation.menu == menu and self.lists(action) and self._mine(action)
         ]
 
     def lists(self, action: Action) -> bool:
@@ -67,22 +69,22 @@ class Menu:
         return (
             self._phase in action.phases
             and action.in_play(things)
-            and bool(action.offered(things, self._own(action)))
+            and bool(action.presentation.offered(things, self._own(action)))
         )
 
     def entry(self, action: Action) -> MenuEntry:
-        error = unavailable_reason(action, self._things, self._own(action), self.book.wording)
+        error = unavailable_reason(action, self._things, self._own(action), self.book.catalog.wording)
         return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
 
     def is_done(self, entry: MenuEntry) -> bool:
         """A step that the phase was owed has been taken, and cannot be taken again."""
         return bool(
-            entry.closed and entry.action.default is not None and entry.action.owed
+            entry.closed and entry.action.choice.default is not None and entry.action.choice.owed
         ) and not open_choices(entry.action, self._things)
 
-    def moves_of(self, piece: int) -> list[PieceMove]:
+    def moves_of(self, piece: PieceId) -> list[PieceMove]:
         """What one of a player's pieces can do, and to which other piece."""
-        things, wording, moves = self._things, self.book.wording, []
+        things, wording, moves = self._things, self.book.catalog.wording, []
         for action in (entry.action for entry in self.entries()):
             if (own := acting_piece(action)) and own[1] == kind_of_thing(things, piece):
                 args = {ACTOR: things[piece]["owner"], own[0]: piece}
@@ -105,15 +107,15 @@ class Menu:
         return [
             action
             for action in self.book.actions.values()
-            if action.interrupt and self._phase in action.phases
+            if action.presentation.interrupt and self._phase in action.phases
         ]
 
     def on_slips(self) -> tuple[Action, bool] | None:
         """The secret choice of this phase that can be made on paper, and whether it usually is."""
         actions = (action for action in self.book.actions.values() if self._phase in action.phases)
-        return next(((a, bool(a.slips(self._things, {}))) for a in actions if a.slips), None)
+        return next(((a, bool(a.choice.slips(self._things, {}))) for a in actions if a.choice.slips), None)
 
-    def owing(self, action: Action) -> list[int]:
+    def owing(self, action: Action) -> list[Seat]:
         return [args[ACTOR] for args in self._open(action)]
 
     def carries_secret(self, action: Action) -> bool:
@@ -123,12 +125,12 @@ class Menu:
         return any(param.by_the_app(self._things) for param in action.params)
 
     def warning(self, action: Action) -> str | None:
-        return action.warns(self._things)
+        return action.presentation.warning_now(self._things)
 
     def refusal(self, command: Command) -> Illegal | None:
         """What the check says of a command, without carrying it out."""
         action = self.book.actions[command.action]
-        return explain_refusal(action, self._things, command.args, command.forced, self.book.wording)
+        return explain_refusal(action, self._things, command.args, command.forced, self.book.catalog.wording)
 
     def owed(self) -> Action | None:
         """The first open choice that this viewer can make now."""
@@ -139,25 +141,29 @@ class Menu:
                 return action
         return None
 
-    def owes(self, action: Action, seat: int) -> bool:
-        return bool(action.owed and self._phase in action.phases and action.owed(self._things, {ACTOR: seat}))
+    def owes(self, action: Action, seat: Seat) -> bool:
+        return bool(
+            action.choice.owed
+            and self._phase in action.phases
+            and action.choice.owed(self._things, {ACTOR: seat})
+        )
 
-    def awaited(self, *, on_phones: bool = False) -> list[int]:
+    def awaited(self, *, on_phones: bool = False) -> list[Seat]:
         """The seats that have a new secret to see or a secret move to make. Who they are is public."""
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
         return [seat for seat in self._people(on_phones) if seat in owing or self.has_news(seat)]
 
-    def unseen(self) -> list[int]:
+    def unseen(self) -> list[Seat]:
         """The seats at the laptop that have not looked since they got a new secret."""
         return [seat for seat in self._people(False) if self.has_news(seat)]
 
-    def has_news(self, seat: int) -> bool:
+    def has_news(self, seat: Seat) -> bool:
         player = self._things[seat]
-        return bool(player[NEWS] > max(self._game.looked.get(seat, 0), player[OLD_NEWS]))
+        return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_NEWS.of(player)))
 
-    def _people(self, on_phones: bool) -> list[int]:
-        bots, phones = self._game.bots, self._game.phones
+    def _people(self, on_phones: bool) -> list[Seat]:
+        bots, phones = self._game.settings.bots, self._game.phones
         return [
             seat
             for seat in self._things[GAME]["living"]
@@ -168,17 +174,24 @@ class Menu:
         """What leaving the phase now would settle."""
         settled = []
         for action in self.book.due.get(self._phase, ()):
-            if action.default is not None and (owing := open_choices(action, self._things)):
+            if action.choice.default is not None and (owing := open_choices(action, self._things)):
                 names = listing(self._things[args[ACTOR]]["name"] for args in owing if args)
-                settled.append(f"{action.default_text} for {names}." if names else f"{action.default_text}.")
+                settled.append(
+                    f"{action.choice.default_text} for {names}."
+                    if names
+                    else f"{action.choice.default_text}."
+                )
         return settled
 
-    def following_player(self) -> int | None:
+    def following_player(self) -> Seat | None:
         return None if self._things[GAME]["active"] is None else next_to_go(self._things)
 
     def last_to_activate(self) -> bool:
         """Whether, in a phase where each player activates once, play has reached the last of them."""
-        once = self._phase in self.book.phases and self.book.phases[self._phase].activations == "once"
+        once = (
+            self._phase in self.book.schedule.phases
+            and self.book.schedule.phases[self._phase].activations == "once"
+        )
         return once and self._things[GAME]["active"] is not None and not still_to_go(self._things)
 
     def _mine(self, action: Action) -> bool:

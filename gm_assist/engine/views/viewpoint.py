@@ -1,18 +1,31 @@
 """The ground of every view: one viewer's reading of one state."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import copy
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 
-from gm_assist.engine.model.state import CARDS, REFEREED
-from gm_assist.engine.model.visibility import NO_REFEREE, REFEREE, TABLE, may_see, may_show_secrets
-from gm_assist.engine.rules.notes import Note, may_see_secrets
-from gm_assist.engine.run.game import JUST_DEAL, Game
+from gm_assist.engine.model.private_fields import CHANCE_BY, REFEREED, SCORED
+from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.visibility import (
+    NO_REFEREE,
+    may_see,
+    may_see_all,
+    may_see_secrets,
+    may_show_secrets,
+)
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.scoring import as_scored
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import OVER, Field
-from gm_assist.scenario.field_store import GAME, FieldValue, Phrase
+from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, PieceId, Seat, ThingId, option_key
 
 
 class ShownNote(NamedTuple):
+    """A note as one viewer is shown it."""
+
     title: str
     text: str
     secret: bool = False
@@ -22,36 +35,38 @@ class ShownNote(NamedTuple):
 
 
 class Viewpoint:
-    def __init__(self, game: Game, viewer: int) -> None:
+    """The fields of a game as one viewer may know them. `read` is where a secret is withheld."""
+
+    def __init__(self, game: Game, viewer: Viewer) -> None:
         self._state, self._notices, self._things = game.state, game.notices, game.state.things
         if viewer == REFEREE and not may_show_secrets(self._things):
             raise Illegal(NO_REFEREE)
-        self.book, self.viewer, self._done = game.book, viewer, game.done
-        table = self._things[GAME]
-        self.phase: str = table["phase"]
-        self.turn: int = table["turn"]
+        self.book, self.viewer = game.book, viewer
+        of_game = self._things[GAME]
+        self.phase = of_game["phase"]
+        self.turn = of_game["turn"]
         self.over = self.phase == OVER
-        self.seats: tuple[int, ...] = table["players"]
-        self.order: tuple[int, ...] = table["order"]
-        self.active: int | None = table["active"]
-        self.winners: tuple[int, ...] = table["winners"]
-        self.refereed: bool = table[REFEREED]
-        self.real_cards: bool = table[CARDS] == "real"
-        self.bots, self.alone, self.phones = game.bots, game.alone, game.phones
+        self.seats = of_game["players"]
+        self.order = of_game["order"]
+        self.active = of_game["active"]
+        self.winners = of_game["winners"]
+        self.refereed = REFEREED.of(of_game)
+        self.real_cards = CHANCE_BY.of(of_game) == "real"
+        self.bots, self.alone, self.phones = game.settings.bots, game.settings.alone, game.phones
         self.people = [seat for seat in self.seats if seat not in self.bots]
-        self.just_deal = bool(game.settings.get(JUST_DEAL))
+        self.just_deal = game.settings.just_deal
 
-    def name(self, seat: int) -> str:
-        return str(self._things[seat]["name"])
+    def name(self, thing: ThingId) -> str:
+        return self._things[thing]["name"]
 
-    def value(self, seat: int, name: str) -> FieldValue:
+    def value(self, seat: Seat, name: str) -> FieldValue:
         """A player's field, or None if it is hidden from this viewer."""
-        return self.read(seat, self.book.fields["player"][name])
+        return self.read(seat, self.book.catalog.fields["player"][name])
 
-    def is_out(self, thing: int) -> bool:
+    def is_out(self, thing: ThingId) -> bool:
         return bool(self._things[thing]["out"])
 
-    def read(self, thing: int, field: Field) -> FieldValue:
+    def read(self, thing: ThingId, field: Field) -> FieldValue:
         """Any field, or None if it is hidden from this viewer."""
         if not may_see(self._things, self.viewer, thing, field):
             return None
@@ -61,10 +76,55 @@ class Viewpoint:
             else self._things[thing][field.name]
         )
 
-    def _say(self, phrase: Phrase) -> str:
-        return self.book.wording.phrase(phrase, self._things)
+    def pieces(self, kind: str, holder: ThingId = GAME) -> tuple[PieceId, ...]:
+        return tuple(self._things[holder][self.book.scenario.pieces[kind].plural])
 
-    def _notes(self, notes: Sequence[Note], me: int) -> list[ShownNote]:
+    def options(self) -> dict[str, str]:
+        of_game = self._things[GAME]
+        return {
+            name: option.kind.word(of_game[option_key(name)], [])
+            for name, option in self.book.options.items()
+        }
+
+    def in_play(self, kind: str, member: str) -> bool:
+        return bool(self.book.catalog.member_in_play[kind, member](self._things, {}))
+
+    def in_use(self, action: Action) -> bool:
+        return action.in_play(self._things)
+
+    def sees_everything(self) -> bool:
+        return may_see_all(self._things, self.viewer)
+
+    def supposing(self, answers: Mapping[tuple[Seat, str], FieldValue]) -> Self:
+        """This view as it would be with these facts, by seat and name."""
+        other = copy.copy(self)
+        other._things = with_values(self._things, answers)
+        return other
+
+    def as_scored(self, turn: int, phase: str) -> Self:
+        """This view with the fields that were scored then, as they were then, if that has happened yet."""
+        other = copy.copy(self)
+        other.over, other.phase = False, phase
+        if (turn, phase) not in SCORED.of(self._things[GAME]):
+            return other
+        other._things = as_scored(self._things, turn, phase)
+        for seat in self.seats:
+            other._things[seat]["out"] = seat not in other._things[GAME]["living"]
+        return other
+
+
+class ViewSection:
+    """One subject of a view. Each mechanic that has something to show has a section of its own."""
+
+    def __init__(self, view: Viewpoint) -> None:
+        self._view, self._things = view, view._things
+        self._state, self._notices = view._state, view._notices
+        self.book, self.viewer = view.book, view.viewer
+
+    def _say(self, phrase: Phrase) -> str:
+        return self.book.catalog.wording.phrase(phrase, self._things)
+
+    def _notes(self, notes: Sequence[Note], me: ThingId) -> list[ShownNote]:
         found = []
         for note in notes:
             read = note.read(self._things, self.viewer, me)

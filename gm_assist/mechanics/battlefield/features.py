@@ -1,12 +1,17 @@
 """Compiles a scenario's map: areas, zones, rings, and markers with their limits."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from gm_assist.engine.compile.notes import secrets_of
+from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.model.visibility import may_see_secrets
 from gm_assist.engine.model.wording import Wording
-from gm_assist.engine.rules.notes import may_see_secrets, secrets_of
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import RuleFault
 from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Caption, Feature, Limit
+from gm_assist.mechanics.battlefield.schema import BattlefieldKey, BattlefieldSpec, FeatureSpec, VariantMapKey
+from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.loops import loop_arguments, optional_loop
 from gm_assist.scenario.expressions.references import compile_reference
@@ -15,11 +20,18 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.battlefield import BattlefieldSpec, FeatureSpec
 
 MILLIMETRES = 25.4
 MOST_FEATURES = 60
 EDGES = "edges"
+
+
+class Battlefield(NamedTuple):
+    """A scenario's map, compiled."""
+
+    drawn: Callable[[FieldStore, Viewer, Wording], BattlefieldMap]
+    on_screen: frozenset[str]
+    """The phases in which the map stands on the game screen."""
 
 
 def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
@@ -72,7 +84,7 @@ class _MapEntry:
             self._limits += [(how, area(text), inches) for text, inches in getattr(spec, how).items()]
         self._secrets = secrets_of(vocabulary, self._holds, *self._words, *items, *used)
 
-    def features(self, things: FieldStore, viewer: int, wording: Wording) -> Iterator[Feature]:
+    def features(self, things: FieldStore, viewer: Viewer, wording: Wording) -> Iterator[Feature]:
         for holder in things[GAME]["players"] if self._card else (GAME,):
             me = {"me": holder}
             if may_see_secrets(self._secrets, things, viewer, holder) and (
@@ -114,16 +126,17 @@ class _MapEntry:
 
 def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
     scenario, entries = vocabulary.scenario, list[_MapEntry]()
-    cards = scenario.variants.cards if scenario.variants else []
+    deck = VariantsKey.of(scenario).variants
+    cards = deck.cards if deck else []
     with vocabulary.at("battlefield"):
-        if (spec := scenario.battlefield) is None:
-            if any(card.map for card in cards):
+        if (spec := BattlefieldKey.of(scenario).battlefield) is None:
+            if any(VariantMapKey.of(card).map for card in cards):
                 raise Mistake('a card has a "map", so the scenario needs a battlefield')
             return
         areas = _areas(spec)
         maps = [
             ("battlefield", spec.map, None),
-            *((f"variants.cards[{n}]", c.map, c.when) for n, c in enumerate(cards)),
+            *((f"variants.cards[{n}]", VariantMapKey.of(c).map, c.when) for n, c in enumerate(cards)),
         ]
         for path, features, condition in maps:
             for index, feature in enumerate(features):
@@ -133,7 +146,7 @@ def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
                     )
                     entries.append(_MapEntry(feature, areas, vocabulary, card))
 
-        def plan(things: FieldStore, viewer: int, wording: Wording) -> BattlefieldMap:
+        def drawn(things: FieldStore, viewer: Viewer, wording: Wording) -> BattlefieldMap:
             """What two players' cards both put on the table is there once."""
             try:
                 found = dict.fromkeys(
@@ -143,4 +156,4 @@ def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
                 found = {Feature("quarters", str(fault), areas[EDGES]): None}
             return BattlefieldMap(spec.width, spec.depth, tuple(found)[:MOST_FEATURES])
 
-        registry.battlefield, registry.map_phases = plan, vocabulary.phases_named(spec.on_screen)
+        registry.provide(Battlefield(drawn, vocabulary.phases_named(spec.on_screen)))

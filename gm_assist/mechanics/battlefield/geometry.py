@@ -50,12 +50,16 @@ class Limit(NamedTuple):
 
 
 class Caption(NamedTuple):
+    """Words on the map, around a feature's middle."""
+
     above: str = ""
     beside: str = ""
     below: str = ""
 
 
 class Feature(NamedTuple):
+    """One thing on the map."""
+
     shape: str
     """`quarters`, `zone`, `ring`, `marker` (which has its place) or `placed` (which a player places)."""
     text: str
@@ -76,6 +80,8 @@ class Feature(NamedTuple):
 
 
 class BattlefieldMap(NamedTuple):
+    """The size of the table, and the features on it that a viewer may know of."""
+
     width: float
     depth: float
     features: tuple[Feature, ...]

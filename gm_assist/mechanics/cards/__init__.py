@@ -1,44 +1,58 @@
 """A deck of cards with hands, discards, faces to play, gifts and trades."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import partial
 
+from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.changed_draws import tell_of_changed_draws
 from gm_assist.mechanics.cards.deck import Deck, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws
+from gm_assist.mechanics.cards.events import CardsMoved
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
+from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
 from gm_assist.mechanics.cards.trading import add_trading
+from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.outline import labelled
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.spec import Spec
 
 
-def card_fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
-    if scenario.cards:
-        yield from deck_fields()
+def _fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
+    return deck_fields() if CardsKey.of(scenario).cards else ()
 
 
-def add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
+def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
     scenario = vocabulary.scenario
     with vocabulary.at("cards"):
-        if scenario.cards is None:
-            if any(action.draw for action in scenario.actions.values()):
+        if (spec := CardsKey.of(scenario).cards) is None:
+            if any(DrawKey.of(action).draw for action in scenario.actions.values()):
                 raise Mistake('an action has a "draw", but there is no deck to draw from')
             return
         if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(registry.actions):
             raise Mistake(f'cards bring their own "{min(taken)}", so no action can have that name')
-        deck = Deck(scenario.cards, vocabulary)
-        registry.openers.append(deck.open)
-        registry.rules.append(deck.clear_hands_of_those_out)
-        registry.planners.append(
-            lambda things, history, viewer, dice: redeal(deck, things, history, viewer, dice)
-        )
+        deck = Deck(spec, vocabulary)
+        registry.labellers["card"] = card_label
+        registry.on_opening.append(deck.open)
+        registry.standing_rules.append(deck.clear_hands_of_those_out)
+        registry.redrawers.append(partial(redeal, deck))
+        registry.real_secrets.append(lambda things, args: deck.real(things))
         registry.after_corrections.append(
             partial(tell_of_changed_draws, add_draws(deck, vocabulary, registry))
         )
-        add_playing(deck, scenario.cards, vocabulary, registry)
-        if scenario.cards.traded:
-            add_trading(deck, scenario.cards.traded, vocabulary, registry)
+        faces = add_playing(deck, spec, vocabulary, registry)
+        if spec.traded:
+            add_trading(faces, spec.traded, vocabulary, registry)
+
+
+def _describe(spec: Spec) -> list[str]:
+    return labelled(draws=DrawKey.of(spec).draw)
+
+
+CARDS = Mechanic(
+    "cards", _add_cards, keys=(CardsKey, DrawKey), events=(CardsMoved,), fields=_fields, describe=_describe
+)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
-from gm_assist.engine.model.events import apply
-from gm_assist.engine.model.state import LedgerLine
+from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import RuleFault
 from gm_assist.mechanics.cards.drawing import DrawParam
@@ -35,19 +34,18 @@ def _past_draws(
     draws: Mapping[str, DrawParam], tx: Transaction
 ) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
     """Each with its arguments, the game just before it, and how long the ledger then was."""
-    for past in (past for past in tx.history if any(move.action in draws for move in past.play.moves)):
+    for past in (past for past in tx.history if any(move.action in draws for move in past.step.moves)):
         state = past.before.fork()
-        for move in past.play.moves:
+        for move in past.step.moves:
             if move.action in draws:
                 yield draws[move.action], move.args, state.things, len(state.ledger)
                 state = state.fork()
-            for event in move.events:
-                apply(state, event, past.serial)
+            move.apply(state, past.serial)
 
 
 def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) -> FieldStore:
     """The game at a draw, with the lines that were added after it for the turns before it."""
-    corrected = [dict(thing) for thing in things]
+    corrected = [thing.copy() for thing in things]
     for line in ledger[length:]:
         if line.turn < things[GAME]["turn"]:
             for name in filter(None, ("vp", line.category)):

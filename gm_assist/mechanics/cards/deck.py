@@ -5,51 +5,50 @@ and the discards, and the other piles are None.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Any
 
+from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import Illegal, Invalid
+from gm_assist.mechanics.cards.events import Cards, CardsMoved, how_many
+from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import read_card
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, FieldStore
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.moves import CardsSpec
-from gm_assist.scenario.schema.whole import FieldSpec
+from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
 
-Cards: TypeAlias = tuple[str, ...] | int
-"""Which cards; or, of real ones that the app cannot see, how many."""
-
-DRAWN = "~drawn"
-OFFERED_TO = "~offered_to"
-OFFER = "~offer"
+DRAWN = PrivateField[bool]("~drawn", False)
+"""Everyone has drawn in this phase."""
+OFFERED_TO = PrivateField[Seat | None]("~offered_to", None)
+OFFER = PrivateField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
+"""The cards that a player has offered, and what they want in return."""
 
 
 def deck_fields() -> Iterator[tuple[str, Field]]:
-    def field(name: str, kind: Type, seen: str, **spec: object) -> Field:
-        return Field(name, kind, seen, FieldSpec.model_validate(spec), locked=True)
+    def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
+        return Field(name, kind, seen, FieldSpec(**spec), locked=True)
 
     pile = list_of(Type("card")).maybe()
     for name, seen in (("deck", "referee"), ("discard", "all"), ("aside", "referee")):
         yield "game", field(name, pile, seen, internal=True)
         yield "game", field(f"{name}_count", NUMBER, "all", internal=name == "aside")
-    yield "game", field(DRAWN, YESNO, "all", internal=True, resets="phase")
+    yield "game", field(DRAWN.key, YESNO, "all", internal=True, resets="phase")
     yield "player", field("hand", pile, "owner")
     yield "player", field("hand_count", NUMBER, "all")
-    yield "player", field(OFFERED_TO, PLAYER.maybe(), "all", internal=True, resets="turn")
-    yield "player", field(OFFER, Type("offer").maybe(), "owner", internal=True, resets="turn")
-
-
-def how_many(cards: Cards) -> int:
-    return cards if isinstance(cards, int) else len(cards)
+    yield "player", field(OFFERED_TO.key, PLAYER.maybe(), "all", internal=True, resets="turn")
+    yield "player", field(OFFER.key, Type("offer").maybe(), "owner", internal=True, resets="turn")
 
 
 class Deck:
+    """A scenario's deck: which cards there are, and the moves between its piles."""
+
     def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.suit_type = vocabulary.type_named(spec.suits)
         self.noun, self.ranks, self.suits = spec.name, tuple(spec.ranks), self.suit_type.members
@@ -88,21 +87,23 @@ class Deck:
             for seat in tx.things[GAME]["players"]:
                 tx.set(seat, "hand", ())
 
-    def move(self, tx: Transaction, cards: Cards, source: tuple[int, str], target: tuple[int, str]) -> None:
+    def move(
+        self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
+    ) -> None:
         """An offer stands only while the hand that it came from is as it was."""
         for seat in (source[0], target[0]):
-            if seat != GAME and (other := tx.things[seat][OFFERED_TO]):
+            if seat != GAME and (other := OFFERED_TO.of(tx.things[seat])):
                 withdraw(tx, seat)
                 tx.say("{player}'s offer to {player} lapses.", seat, other)
-        tx.emit(("move", cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
+        tx.emit(CardsMoved(cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
 
-    def could_hold(self, things: FieldStore, seat: int, count: int) -> bool:
+    def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
         """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
         return bool(
             count <= things[seat]["hand_count"] + (things[GAME]["deck_count"] if self.real(things) else 0)
         )
 
-    def catch_up(self, tx: Transaction, seat: int, count: int) -> None:
+    def catch_up(self, tx: Transaction, seat: Seat, count: int) -> None:
         """A player has more real cards than the app had counted, so they must have drawn them."""
         if (missing := count - tx.things[seat]["hand_count"]) > 0:
             if missing > tx.things[GAME]["deck_count"]:
@@ -114,7 +115,7 @@ class Deck:
                 counted(missing, "card"),
             )
 
-    def draw(self, tx: Transaction, seat: int, wanted: int, cards: tuple[str, ...] | None) -> None:
+    def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
         left, got = list(cards or ()), 0
         while got < wanted and (tx.things[GAME]["deck_count"] or tx.things[GAME]["discard_count"]):
@@ -126,7 +127,7 @@ class Deck:
                 taken = tuple(card for card in left if card in tx.things[GAME]["deck"])
             self.move(tx, taken, (GAME, "deck"), (seat, "hand"))
             got += how_many(taken)
-        short = f", not {wanted}: there are no more" * (got < wanted)
+        short = f", not {wanted}: there are no more" if got < wanted else ""
         tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
         if cards:
             tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
@@ -138,7 +139,7 @@ class Deck:
         if len(things[GAME]["living"]) == len(things[GAME]["players"]):
             return
         for seat in things[GAME]["players"]:
-            if (other := things[seat][OFFERED_TO]) and things[other]["out"]:
+            if (other := OFFERED_TO.of(things[seat])) and things[other]["out"]:
                 withdraw(tx, seat)
             if not (things[seat]["out"] and things[seat]["hand_count"]):
                 continue
@@ -151,6 +152,12 @@ class Deck:
                 tx.discloses = True
 
 
-def withdraw(tx: Transaction, seat: int) -> None:
-    tx.set(seat, OFFERED_TO, None)
-    tx.set(seat, OFFER, None)
+def standing_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
+    offer = OFFER.of(things[seat])
+    assert offer is not None
+    return offer
+
+
+def withdraw(tx: Transaction, seat: ThingId) -> None:
+    tx.put(seat, OFFERED_TO, None)
+    tx.put(seat, OFFER, None)

@@ -4,30 +4,33 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER
-from gm_assist.engine.arguments.param import Param, ParamContext, Places
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.usage import Slot
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import ACTOR, Action, requirement
+from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import DRAWN, Deck
+from gm_assist.mechanics.cards.schema import DrawKey
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import counted, listing
 
-Drawn: TypeAlias = tuple[tuple[int, tuple[str, ...]], ...]
+Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
 """Each seat with its cards. It is empty when the cards are real."""
 
 
 class DrawParam(Param):
+    """The cards that a draw gives each player."""
+
     name = "cards"
     many = chance = secret = names_players = True
 
@@ -40,7 +43,7 @@ class DrawParam(Param):
     def by_the_app(self, things: FieldStore) -> bool:
         return True
 
-    def due(self, things: FieldStore, args: Args) -> dict[int, int]:
+    def due(self, things: FieldStore, args: Args) -> dict[Seat, int]:
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
         return {seat: count for seat in seats if (count := self._count(things, {ACTOR: seat})) > 0}
 
@@ -92,9 +95,9 @@ class DrawParam(Param):
     def draw(self, at: ParamContext, dice: Dice) -> Drawn:
         if self.deck.real(at.things):
             return ()
-        due, table = self.due(at.things, at.args), at.things[GAME]
-        cards = dice.some(table["deck"], sum(due.values()))
-        cards += dice.some(table["discard"], sum(due.values()) - len(cards))
+        due, of_game = self.due(at.things, at.args), at.things[GAME]
+        cards = dice.some(of_game["deck"], sum(due.values()))
+        cards += dice.some(of_game["discard"], sum(due.values()) - len(cards))
         drawn = []
         for seat, count in due.items():
             drawn.append((seat, tuple(cards[:count])))
@@ -107,11 +110,11 @@ class DrawParam(Param):
     def interview(self, at: ParamContext) -> Interview:
         if self.deck.real(at.things):
             return BY_THE_APP
-        drawn: list[tuple[int, tuple[str, ...]]] = []
+        drawn: list[tuple[Seat, tuple[str, ...]]] = []
         for seat, count in self.due(at.things, at.args).items():
             prompt = f"Type {at.things[seat]['name']}'s {counted(count, 'card')}, as in {self.deck.cards[0]}."
             text = yield Question(
-                prompt + " Empty leaves the draw to the app." * (not drawn), "text", optional=True
+                prompt if drawn else f"{prompt} Empty leaves the draw to the app.", "text", optional=True
             )
             if not (text.strip() or drawn):
                 break
@@ -119,7 +122,7 @@ class DrawParam(Param):
         return _without_blanks(drawn) or BY_THE_APP
 
 
-def _without_blanks(drawn: Sequence[tuple[int, tuple[str, ...]]]) -> Drawn:
+def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
     """Those for whom no card was left are not named, just as in a typed draw."""
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
@@ -128,13 +131,11 @@ def add_draws(deck: Deck, vocabulary: Vocabulary, registry: Registry) -> dict[st
     """Gives the draws, by the names of their actions."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
-        if spec.draw and name in registry.actions:
+        if (source := DrawKey.of(spec).draw) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
-                count = compile_public(
-                    vocabulary, spec.draw, PLAYER_SCOPE, NUMBER, "how many cards are drawn"
-                )
+                count = compile_public(vocabulary, source, PLAYER_SCOPE, NUMBER, "how many cards are drawn")
                 draws[name] = DrawParam(deck, count)
                 registry.actions[name] = _drawing(draws[name], registry.actions[name])
     return draws
@@ -148,24 +149,28 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         if not due:
             tx.say("Nobody draws.")
         if not declared.has_actor:
-            tx.set(GAME, DRAWN, True)
+            tx.put(GAME, DRAWN, True)
         declared.effect(tx, args)
 
     action = replace(
         declared,
         effect=effect,
-        usage="NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
-        slots=(*declared.slots, Slot(draw.name, many=True, optional=True)),
-        params=(*declared.params, draw),
+        syntax=declared.syntax.with_param(
+            draw,
+            Slot(draw.name, many=True, optional=True),
+            "NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
+        ),
     )
     if declared.has_actor:
         return action
     once = requirement(
-        'The cards are already drawn; "undo" takes that back.', lambda things, args: not things[GAME][DRAWN]
+        'The cards are already drawn; "undo" takes that back.',
+        lambda things, args: not DRAWN.of(things[GAME]),
     )
     return replace(
         action,
         needs=(*action.needs, once),
-        owed=lambda things, args: not things[GAME][DRAWN] and bool(draw.due(things, args)),
-        default={},
+        choice=action.choice._replace(
+            owed=lambda things, args: not DRAWN.of(things[GAME]) and bool(draw.due(things, args)), default={}
+        ),
     )

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import combinations, islice
 
 from gm_assist.engine.arguments.kinds import NumberKind
-from gm_assist.engine.arguments.param import Param, ParamContext, Places
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.wording import card_label
-from gm_assist.engine.rules.action import ACTOR
-from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.scoring import with_answers
+from gm_assist.engine.model.state import with_values
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.cards.deck import OFFER, Cards, Deck, how_many
+from gm_assist.mechanics.cards.deck import OFFER, Deck, standing_offer
+from gm_assist.mechanics.cards.events import Cards, how_many
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue
 from gm_assist.text import counted
 
@@ -25,8 +25,8 @@ class FromHandParam(Param):
 
     many = secret = True
 
-    def __init__(self, name: str, holder: str, deck: Deck, prompt: str, registry: Registry) -> None:
-        self.name, self.holder, self.deck, self.prompt, self._registry = name, holder, deck, prompt, registry
+    def __init__(self, name: str, holder: str, deck: Deck, prompt: str, faces: Faces) -> None:
+        self.name, self.holder, self.deck, self.prompt, self._faces = name, holder, deck, prompt, faces
 
     def hidden(self, things: FieldStore) -> bool:
         return not self.deck.real(things)
@@ -70,8 +70,7 @@ class FromHandParam(Param):
         if self.deck.real(at.things):
             counts = tuple(Choice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args))
             return (yield Question(prompt, "pick", counts))
-        assert self._registry.hand is not None
-        hand = self._registry.hand(at.things, seat, at.wording)
+        hand = self._faces.hand(at.things, seat, at.wording)
         choices = tuple(Choice(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand)
         return tuple((yield Question(prompt, "several", choices)))
 
@@ -80,7 +79,7 @@ class InReturnParam(FromHandParam):
     """The cards that meet an offer."""
 
     def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
-        _, wanted = things[args["other"]][OFFER] or ((), 1)
+        _, wanted = OFFER.of(things[args["other"]]) or ((), 1)
         return (
             list(islice(combinations(things[args[ACTOR]]["hand"], wanted), 50))
             if isinstance(wanted, int)
@@ -88,14 +87,13 @@ class InReturnParam(FromHandParam):
         )
 
     def interview(self, at: ParamContext) -> Interview:
-        offered, wanted = at.things[at.args["other"]][OFFER]
+        offered, wanted = standing_offer(at.things, at.args["other"])
         asked = counted(wanted, "card") if isinstance(wanted, int) else " ".join(map(card_label, wanted))
-        assert self._registry.hand is not None
         seat = at.args[ACTOR]
-        theirs = self._registry.hand(with_answers(at.things, {(seat, "hand"): offered}), seat, at.wording)
+        theirs = self._faces.hand(with_values(at.things, {(seat, "hand"): offered}), seat, at.wording)
         gains = " ".join(f"{held.label} is {held.name} ({held.side}) for you: {held.text}" for held in theirs)
         prompt = f"You get {' '.join(map(card_label, offered))}. {gains} Mark {asked} to give in return."
-        asking = FromHandParam(self.name, self.holder, self.deck, prompt, self._registry)
+        asking = FromHandParam(self.name, self.holder, self.deck, prompt, self._faces)
         return (yield from asking.interview(at))
 
 

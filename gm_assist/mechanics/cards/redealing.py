@@ -9,12 +9,14 @@ the number of cards is read, so the result owes nothing to the real hands.
 from bisect import bisect_right
 from typing import TypeAlias
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.events import Move
+from gm_assist.engine.model.records import Move
+from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_all
-from gm_assist.engine.rules.action import ACTOR
 from gm_assist.engine.rules.registry import MoveHistory, RedrawnArgs
-from gm_assist.mechanics.cards.deck import Deck, how_many
+from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.mechanics.cards.events import CardsMoved, how_many
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue
 
 Place: TypeAlias = tuple[int, str]
@@ -92,7 +94,7 @@ class Journeys:
 
 
 def redeal(
-    deck: Deck, things: FieldStore, history: MoveHistory, viewer: int, dice: Dice
+    deck: Deck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: Dice
 ) -> RedrawnArgs | None:
     if deck.real(things) or may_see_all(things, viewer):
         return {}
@@ -106,8 +108,9 @@ def redeal(
                 offers[key] = journeys.now
             elif not journeys.seen(move.args["cards"], hand, hand):
                 return None
-        for _, cards, *ends in (event for event in move.events if event[0] == "move"):
-            source, target = (ends[0], ends[1]), (ends[2], ends[3])
+        for event in (event for event in move.events if isinstance(event, CardsMoved)):
+            cards, source, target = event.cards, (event.giver, event.source), (event.taker, event.target)
+            assert not isinstance(cards, int)
             if not {source, target} & {(viewer, "hand"), _DISCARD}:
                 legs = unseen.setdefault(key, [])
                 in_return = bool(legs) and legs[-1][1:] == (source, journeys.now)

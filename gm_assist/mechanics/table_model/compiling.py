@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.places import chosen_place
-from gm_assist.engine.rules.action import ACTOR
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.table_model.model import BotMove, FactChange, TableModel
+from gm_assist.mechanics.table_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
@@ -14,12 +15,11 @@ from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import Evaluator
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.playtest import BotMoveSpec, PlaytestSpec
 from gm_assist.text import quoted, suggestion
 
 
 def add_table_model(vocabulary: Vocabulary, registry: Registry) -> None:
-    if (spec := vocabulary.scenario.playtest) is None:
+    if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is None:
         return
     moves, facts = [], {}
     for index, move in enumerate(spec.moves):
@@ -47,7 +47,7 @@ def add_table_model(vocabulary: Vocabulary, registry: Registry) -> None:
             name: vocabulary.compile.expression(test, Scope(), YESNO).run
             for name, test in spec.left_out.items()
         }
-        registry.model = TableModel(spec, tuple(moves), facts, goes, actions, left_out)
+        registry.provide(TableModel(spec, tuple(moves), facts, goes, actions, left_out))
 
 
 def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:
@@ -74,9 +74,9 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
     action = registry.actions[spec.action] if spec.action else None
     if spec.odds and action and action.has_secret and not all(p.chance for p in action.params if p.secret):
         raise Mistake('an attempt is made in the open, and this action has a secret; take out "odds"')
-    types = {name: kind for name, kind in (action.types if action else {}).items() if name != ACTOR}
+    types = {name: kind for name, kind in (action.syntax.types if action else {}).items() if name != ACTOR}
     for name in (*spec.given, *spec.otherwise):
-        if name not in (known := action.types if action else {}):
+        if name not in (known := action.syntax.types if action else {}):
             raise Mistake(f"{quoted(name)} is not an argument that can be given{suggestion(name, known)}")
     loop, items, scope = optional_loop(spec.each, replace(PLAYER_SCOPE, answered=True), vocabulary)
     used = list(items)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from gm_assist.mechanics.table_model.schema import PlaytestSpec
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator
-from gm_assist.scenario.schema.playtest import PlaytestSpec
 
 
 class FactChange(NamedTuple):
+    """What a move does to one player's fact."""
+
     player: Evaluator
     fact: Evaluator
     value: Evaluator
@@ -16,6 +18,8 @@ class FactChange(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BotMove:
+    """Something that a bot may do: an action, or a change to the facts."""
+
     action: str | None
     phases: frozenset[str]
     given: dict[str, Evaluator]
@@ -41,6 +45,8 @@ class BotMove:
 
 
 class TableModel(NamedTuple):
+    """The whole model: its moves, its answers to the facts, and how often a bot acts."""
+
     spec: PlaytestSpec
     moves: tuple[BotMove, ...]
     facts: dict[str, Evaluator | None]

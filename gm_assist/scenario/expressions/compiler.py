@@ -2,19 +2,25 @@
 
 import ast
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from types import CodeType, FunctionType
 from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault, SecretFault
+from gm_assist.scenario.codegen import Formula, Namespace, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
 from gm_assist.scenario.expressions.lookups import Code
 from gm_assist.scenario.expressions.parser import parse
-from gm_assist.scenario.expressions.scope import FieldLookup, FieldRead, Scope, path_of, proven_not_none
+from gm_assist.scenario.expressions.scope import (
+    HOLDER,
+    FieldLookup,
+    FieldRead,
+    Scope,
+    path_of,
+    proven_not_none,
+)
 from gm_assist.scenario.expressions.translator import Translator
 from gm_assist.scenario.expressions.types import TEXT, Type
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
@@ -31,21 +37,16 @@ _LIST_OF_TEXT = 20_000
 
 _CALL = 3
 """How much slower a step is in an expression that calls Python functions."""
-_SLOW_CALLS = ("times", "look_up", "lower", "after", "answered")
 
+_LONGEST_INLINED = 400
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has no such row"}
-_FUNCTION = """\
-def run(T, A, deferred=None):
-    try:
-        return {python}
-    except FAULTS as error:
-        fault({source!r}, {path!r}, error)
-"""
 
 
 @dataclass(frozen=True, slots=True)
 class Expression:
+    """An expression or a template, checked and compiled, with what it reads."""
+
     run: Evaluator
     type: Type
     cost: int
@@ -81,32 +82,13 @@ def _unusable(things: FieldStore, args: Args) -> NoReturn:
     raise RuleFault("The scenario has a fault here.")
 
 
-def _first_call(things: FieldStore, args: Args, deferred: "_Deferred") -> FieldValue:
-    return deferred.compiled()(things, args)
-
-
-class _Deferred:
-    """Python's own compiling is half the cost of loading, and most expressions are never run in one sitting.
-
-    So `run` begins as a stub, and on its first call is given its real code in place.
-    """
-
-    def __init__(self, namespace: dict[str, object], python: str, source: str, path: str) -> None:
-        self._parts = {"python": python, "source": source, "path": path}
-        self.run = FunctionType(_first_call.__code__, namespace, "run", (self,))
-
-    def compiled(self) -> Evaluator:
-        with warnings.catch_warnings(action="ignore"):
-            module = compile(_FUNCTION.format(**self._parts), "<scenario>", "exec")
-        self.run.__code__ = next(one for one in module.co_consts if isinstance(one, CodeType))
-        return self.run
-
-
 class Compiler:
+    """Compiles one scenario's expressions, and adds up what they cost."""
+
     def __init__(self, fields: FieldLookup, about: dict[tuple[str, str], str], problems: Problems) -> None:
         self._fields, self._problems = fields, problems
         faults = (TypeError, LookupError, ArithmeticError)
-        self._namespace = {
+        self._namespace: Namespace = {
             **RUNTIME,
             "ABOUT": about,
             "TABLES": fields.tables,
@@ -146,7 +128,12 @@ class Compiler:
 
     def publish(self, name: str, expression: Expression) -> None:
         """Lets later expressions call this one."""
-        self._namespace[name] = expression.run
+
+        def first_call(things: FieldStore, args: Args) -> FieldValue:
+            self._namespace[name] = function = as_function(expression.run)
+            return function(things, args)
+
+        self._namespace[name] = first_call
 
     def expression(self, source: str, scope: Scope, wanted: Type | None = None) -> Expression:
         """Where the type is known, a mistake is noted and a stand-in given, so that the reading goes on."""
@@ -169,6 +156,12 @@ class Compiler:
         kind = translator.translate(parse(source), scope).type
         reads, names = frozenset(translator.reads), frozenset(translator.names)
         return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
+
+    def inlined(self, field: Expression, scope: Scope) -> str:
+        """A derived field's Python, to stand in place of a call to it; or nothing, if that would be long."""
+        translator = Translator(self._fields, me=HOLDER, loop_prefix=f"in{self._count}_")
+        python = translator.translate(parse(field.source), scope).python
+        return f"({python})" if len(python) <= _LONGEST_INLINED else ""
 
     def conjuncts(self, source: str) -> list[str]:
         """The parts of a condition that `and` joins."""
@@ -264,9 +257,8 @@ class Compiler:
             raise TooManyProblems
         self.reads += translator.reads
         players = self._fields.scenario.players.max if scope.each_player else 1
-        calls = any(f"{name}(" in code.python for name in _SLOW_CALLS) or "_OF_" in code.python
-        self.costs[self._problems.path] += cost * players * (_CALL if calls else 1)
-        run = _Deferred(self._namespace, code.python, source, self._problems.path).run
+        self.costs[self._problems.path] += cost * players * (_CALL if translator.calls else 1)
+        run = Formula(code.python, source, self._problems.path, self._namespace)
         return Expression(
             run,
             code.type,

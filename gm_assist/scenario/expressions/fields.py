@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
-from gm_assist.scenario.field_store import FieldStore, FieldValue
+from gm_assist.scenario.field_store import FieldStore, FieldValue, ThingId
 from gm_assist.scenario.limits import LARGEST
-from gm_assist.scenario.schema.whole import FieldSpec, OptionSpec, Scenario
+from gm_assist.scenario.schema.fields import FieldSpec
+from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 
 OVER = "over"
 
 
 @dataclass(slots=True)
 class Field:
+    """One field of the game, a player or a kind of piece."""
+
     name: str
     type: Type
     seen: str | Expression = "all"
@@ -32,7 +35,7 @@ class Field:
     def label(self) -> str:
         return (self.spec and self.spec.label) or self.name.replace("_", " ")
 
-    def starting(self, things: FieldStore, thing: int) -> FieldValue:
+    def starting(self, things: FieldStore, thing: ThingId) -> FieldValue:
         if self.start:
             return self.start.run(things, {"me": thing})
         if self.type.optional:

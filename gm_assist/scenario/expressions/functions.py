@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from gm_assist.errors import Unanswered
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type, require_type
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.scenario.field_store import MARKS, FieldValue, Seat
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.text import fold
 
 OF_LISTS = ("all", "any", "sum", "len", "min", "max", "first", "only")
-FIELD_TESTS = ("shown", "dealt")
+FIELD_TESTS = tuple(MARKS)
 FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower", "most", "after")
 
 
@@ -29,10 +29,6 @@ def _times(a: int, b: int) -> int:
     return a * b
 
 
-def _first(items: Sequence[FieldValue]) -> FieldValue:
-    return items[0] if items else None
-
-
 def _only(items: Sequence[FieldValue]) -> FieldValue:
     return items[0] if len(items) == 1 else None
 
@@ -42,7 +38,7 @@ def _most(scores: Sequence[tuple[int, FieldValue]]) -> FieldValue:
     return _only([item for score, item in scores if score == best and best > 0])
 
 
-def next_living(living: Sequence[int], seat: int) -> int:
+def next_living(living: Sequence[Seat], seat: Seat) -> Seat:
     """The next player round the table who is still in the game."""
     return next((other for other in living if other > seat), living[0] if living else seat)
 
@@ -62,7 +58,6 @@ RUNTIME: dict[str, object] = {
     "tuple": tuple,
     "min": lambda items: min(items) if items else 0,
     "max": lambda items: max(items) if items else 0,
-    "first": _first,
     "only": _only,
     "most": _most,
     "after": next_living,

@@ -41,7 +41,7 @@ def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
 
 
 def secrets_behind(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> frozenset[Secret]:
-    actor = "me" * ("me" in scope.names)
+    actor = "me" if "me" in scope.names else EVERYONE
     found = {Secret(name, actor) for one in expressions for name in one.names & scope.secret_names}
     for read in vocabulary.secrets_in(*expressions):
         knower = knower_of(vocabulary.fields[read.owner][read.field], read.owner, read.holder, scope)
@@ -89,8 +89,8 @@ def compile_public(
     """
     expression = vocabulary.compile.expression(source, scope, kind)
     check_leak(vocabulary, scope, what, expression, on=None)
-    if steady and expression.may_fail:
-        vocabulary.fallible.append(("player" if "me" in scope.names else "game", expression.run))
+    if steady:
+        vocabulary.must_not_fail("player" if "me" in scope.names else "game", expression)
     return expression.run
 
 

@@ -16,6 +16,8 @@ _DEEPEST = 3
 
 
 class LookupTable:
+    """One of a file's `tables`, or a row of one that is itself a table."""
+
     def __init__(self, rows: Any, depth: int = 1) -> None:
         """A list stands for the rows 1, 2, 3 and so on."""
         if not rows or depth > _DEEPEST:

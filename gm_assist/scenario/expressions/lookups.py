@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from functools import reduce
 from typing import NamedTuple
 
-from gm_assist.scenario.expressions.scope import GLOBALS, FieldLookup, FieldRead, Scope, path_of
+from gm_assist.scenario.expressions.scope import GLOBALS, HOLDER, FieldLookup, FieldRead, Scope, path_of
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, Type, common_type, list_of, require_type
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import fold, quoted, suggestion
@@ -14,18 +14,25 @@ _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
 
 
 class Code(NamedTuple):
+    """The Python for part of an expression, with its type and its cost in steps."""
+
     python: str
     type: Type
     cost: int = 1
 
 
 class Lookups(ABC):
-    def __init__(self, fields: FieldLookup) -> None:
-        self.fields = fields
+    """Translates names and fields, and notes which were read. `Translator` does the rest."""
+
+    def __init__(self, fields: FieldLookup, *, me: str = "A['me']", loop_prefix: str = "each_") -> None:
+        """`me` is the Python for the holder in scope, and `loop_prefix` begins each loop's variable."""
+        self.fields, self._me, self.loop_prefix = fields, me, loop_prefix
         self.reads: set[FieldRead] = set()
         self.names: set[str] = set()
         self.relies_on: set[str] = set()
         self.may_fail = False
+        self.calls = False
+        """Whether the Python calls any function that is slow beside an operator."""
 
     def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> Code:
         code = self.translate(node, scope)
@@ -62,6 +69,7 @@ class Lookups(ABC):
                 self._piece(per.name, str(index.value))
             else:
                 require_type(key.type, per, ast.unparse(index))
+            self.calls = True
             python = f"({node.attr + '_'!r} + lower({key.python}))"
             return node.value, key._replace(python=python), tuple(f"{node.attr}_{fold(one)}" for one in names)
         return node, key, names
@@ -103,7 +111,7 @@ class Lookups(ABC):
                     f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
                 )
             codes.append(code)
-        self.may_fail = True
+        self.may_fail = self.calls = True
         python = f"TABLES[{name!r}].look_up({', '.join(code.python for code in codes)})"
         return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
 
@@ -115,10 +123,10 @@ class Lookups(ABC):
 
     def _name(self, name: str, scope: Scope) -> Code:
         if name in scope.loops:
-            return Code(f"each_{name}", scope.names[name])
+            return Code(self.loop_prefix + name, scope.names[name])
         if name in scope.names:
             self.names.add(name)
-            return Code(f"A[{'me' if name == scope.holder else name!r}]", scope.names[name])
+            return Code(self._me if name == scope.holder else f"A[{name!r}]", scope.names[name])
         if name == "opp":
             return self._field(ast.Name("me"), name, scope)
         if name in (lists := [*GLOBALS, *(piece.plural for piece in self.fields.pieces.values())]):
@@ -136,9 +144,12 @@ class Lookups(ABC):
         holder = self.holder(node, scope)
         access = self.fields.access(holder.type.name, name)
         self.reads.add(FieldRead(path_of(node), holder.type.name, name))
+        self.calls |= access.derived or (scope.answered and access.asked)
         if scope.answered and access.asked:
             return Code(f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1)
         self.may_fail |= access.may_fail
+        if access.inline and holder.cost == 1:
+            return Code(access.inline.replace(HOLDER, holder.python), access.type, holder.cost + access.cost)
         return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
 
     def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
@@ -150,6 +161,7 @@ class Lookups(ABC):
         self.reads.update(FieldRead(path_of(node), holder.type.name, name) for name in names)
         asked = scope.answered and all(field.asked for field in fields)
         kind = reduce(common_type, (field.type.surely() if asked else field.type for field in fields))
+        self.calls |= asked
         python = "answered(T[{}], {})" if asked else "T[{}][{}]"
         return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 

@@ -12,6 +12,8 @@ from gm_assist.text import quoted, suggestion
 
 
 class Reference(NamedTuple):
+    """A compiled key that names a chart or an area."""
+
     run: Evaluator
     names: tuple[str, ...]
     """All that it can give."""

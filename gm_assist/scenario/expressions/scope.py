@@ -9,7 +9,8 @@ from typing import NamedTuple, Protocol
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
 from gm_assist.scenario.expressions.types import Type
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.whole import PieceSpec, Scenario
+from gm_assist.scenario.schema.fields import PieceSpec
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
 
 GLOBALS = ("players", "living", "order", "ordered", "active", "turn", "phase")
@@ -28,6 +29,10 @@ MARKS_READ = FieldRead("game", "game", "winners")
 """Stands for `shown()` and `dealt()`, which read no field but are, like this one, public and changing."""
 
 
+HOLDER = "\0"
+"""No text from a file can put this in Python, since `repr` spells it out."""
+
+
 class FieldAccess(NamedTuple):
     """How to get at a field: Python with `{}` for its holder."""
 
@@ -37,9 +42,14 @@ class FieldAccess(NamedTuple):
     asked: bool = False
     """It is a fact, and None until the table has answered it."""
     may_fail: bool = False
+    derived: bool = False
+    inline: str = ""
+    """For a short derived field that cannot fail: its whole Python, with `HOLDER` for its holder."""
 
 
 class FieldLookup(Protocol):
+    """What the translator needs to know of a scenario's names. `Vocabulary` supplies it."""
+
     scenario: Scenario
     pieces: dict[str, PieceSpec]
     tables: dict[str, LookupTable]
@@ -52,6 +62,8 @@ class FieldLookup(Protocol):
 
 
 class Secret(NamedTuple):
+    """A hidden field or argument that something depends on."""
+
     spelled: str
     knower: str
     """A player who is sure to see it, as expressions spell them here; or nothing."""
@@ -59,6 +71,8 @@ class Secret(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Scope:
+    """The names that an expression can use at one place in a file, and what is known there."""
+
     names: Mapping[str, Type] = field(default_factory=dict)
     proven: frozenset[str] = frozenset()
     """Paths such as `me.ally` that are known not to be None here."""

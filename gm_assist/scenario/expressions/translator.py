@@ -29,6 +29,7 @@ from gm_assist.scenario.expressions.types import (
     list_of,
     require_type,
 )
+from gm_assist.scenario.field_store import MARKS
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
@@ -45,6 +46,8 @@ _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
 
 
 class Translator(Lookups):
+    """Turns the syntax tree of one expression into `Code`."""
+
     def translate(self, node: ast.expr, scope: Scope) -> Code:
         match node:
             case ast.Constant(value=value):
@@ -70,6 +73,7 @@ class Translator(Lookups):
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
                 sure = isinstance(right, ast.Constant) and bool(right.value)
                 self.may_fail |= isinstance(op, ast.Mult) or not (sure or isinstance(op, ast.Add | ast.Sub))
+                self.calls |= isinstance(op, ast.Mult)
                 a, b = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
                 return Code(_ARITHMETIC[type(op)].format(a.python, b.python), NUMBER, a.cost + b.cost)
             case ast.BoolOp():
@@ -123,7 +127,7 @@ class Translator(Lookups):
                 sign = "in" if isinstance(op, ast.In) else "not in"
                 common_type(left, _item(right, operands[index + 1]))
             python += f" {sign} {codes[index + 1].python}"
-        return Code(f"({python})", YESNO, sum(code.cost + 10 * bool(code.type.item) for code in codes))
+        return Code(f"({python})", YESNO, sum(code.cost + (10 if code.type.item else 0) for code in codes))
 
     def _list(self, items: list[Code]) -> Code:
         if not items:
@@ -141,7 +145,7 @@ class Translator(Lookups):
         source = self.translate(clause.iter, scope)
         item = _item(source.type, clause.iter)
         scope = scope.with_name(clause.target.id, item, loop=True)
-        python, cost = f"for each_{clause.target.id} in {source.python}", 0
+        python, cost = f"for {self.loop_prefix}{clause.target.id} in {source.python}", 0
         for test in clause.ifs:
             condition = self.typed(test, YESNO, scope)
             python, cost = f"{python} if {condition.python}", cost + condition.cost
@@ -150,7 +154,9 @@ class Translator(Lookups):
         cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
         if most:
             require_type(value.type, NUMBER, ast.unparse(node.elt))
-            return Code(f"most([({value.python}, each_{clause.target.id}) {python}])", item.maybe(), cost)
+            return Code(
+                f"most([({value.python}, {self.loop_prefix}{clause.target.id}) {python}])", item.maybe(), cost
+            )
         return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
     def longest(self, items: ast.expr, item: Type) -> int:
@@ -180,11 +186,13 @@ class Translator(Lookups):
             holder = self.holder(args[0].value, scope)
             self.fields.stored(holder.type.name, args[0].attr)
             self.reads.add(MARKS_READ)
-            return Code(f"T[{holder.python}].get({f'{name}:{args[0].attr}'!r}, False)", YESNO, holder.cost)
+            key = MARKS[name].key(args[0].attr)
+            return Code(f"T[{holder.python}].get({key!r}, False)", YESNO, holder.cost)
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
                 raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
             return self._loop(args[0], scope, most=True)
+        self.calls |= name in ("after", "lower")
         if name == "after":
             player = self.typed(args[0], PLAYER, scope)
             self.reads.add(FieldRead("game", "game", "living"))
@@ -196,7 +204,9 @@ class Translator(Lookups):
         if name in OF_LISTS:
             result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))
             looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
-            return Code(f"{name}({given.python.removeprefix('tuple' * looped)})", result, given.cost + 1)
+            items = given.python.removeprefix("tuple") if looped else given.python
+            python = f"({items} or (None,))[0]" if name == "first" else f"{name}({items})"
+            return Code(python, result, given.cost + 1)
         if not given.type.members or given.type.name == "text":
             raise Mistake("about() takes a member of one of the sets under values")
         return Code(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)

@@ -8,6 +8,8 @@ from gm_assist.text import quoted, suggestion
 
 @dataclass(frozen=True, slots=True)
 class Type:
+    """The type of a field, an argument or an expression."""
+
     name: str
     optional: bool = False
     item: "Type | None" = None

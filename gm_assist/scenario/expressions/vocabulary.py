@@ -8,10 +8,11 @@ from gm_assist.scenario.expressions.fields import OVER, Field, bounds, engine_fi
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
 from gm_assist.scenario.expressions.scope import GLOBALS, FieldAccess, FieldRead, Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
-from gm_assist.scenario.field_store import Evaluator
+from gm_assist.scenario.field_store import Evaluator, option_key
 from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES, MOST_PLAYERS
 from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
-from gm_assist.scenario.schema.whole import FieldSpec, PieceSpec, Scenario
+from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, quoted, suggestion
 
 PLAYER_SCOPE = Scope({"me": PLAYER}, each_player=True)
@@ -23,9 +24,15 @@ _VIEW_KEYS = ("scenario", "over", "log", "ledger", "clock")
 
 
 class Vocabulary:
+    """A scenario's sets, pieces, tables and fields, with the compiler for expressions that name them."""
+
     def __init__(
-        self, scenario: Scenario, supplied: Iterable[tuple[str, Field]] = (), problems: Problems | None = None
+        self,
+        scenario: Scenario,
+        supplied: Iterable[tuple[str, str, Field]] = (),
+        problems: Problems | None = None,
     ) -> None:
+        """`supplied` are the mechanics' fields, each after its mechanic's key in the file and its owner."""
         self.scenario = scenario
         self.problems = problems or Problems()
         self.at = self.problems.at
@@ -60,6 +67,7 @@ class Vocabulary:
                 self._types[name] = Type(name, members=tuple(members))
         self.pieces: dict[str, PieceSpec] = {}
         self._waiting: dict[tuple[str, str], FieldSpec] = {}
+        self._inline: dict[tuple[str, str], str] = {}
         self._deriving: list[tuple[str, str]] = []
         self.fields = engine_fields(scenario)
         for name, piece in scenario.pieces.items():
@@ -68,8 +76,8 @@ class Vocabulary:
         for name in scenario.categories:
             with self.at(f"categories.{name}"):
                 self._add_field("player", Field(name, NUMBER))
-        for owner, field in supplied:
-            with self.at("cards"):
+        for path, owner, field in supplied:
+            with self.at(path):
                 self._add_field(owner, field)
         self._declare_fields()
 
@@ -130,12 +138,19 @@ class Vocabulary:
                 field.type,
                 field.derived.cost + 1,
                 may_fail=field.derived.may_fail,
+                derived=True,
+                inline=self._inline.get((owner, name), ""),
             )
         if (owner, name) == ("player", "seat"):
             return FieldAccess("{}", NUMBER, 1)
-        key = f"option:{name}" if owner == "options" else name
+        key = option_key(name) if owner == "options" else name
         asked = bool(field.spec and field.spec.ask and field.type.optional)
         return FieldAccess(f"T[{{}}][{key!r}]", field.type, 1, asked)
+
+    def must_not_fail(self, owner: str, expression: Expression) -> None:
+        """Screens work it out at any moment, so a command that would leave it unable to be is refused."""
+        if expression.may_fail:
+            self.fallible.append((owner, expression.run))
 
     def stored_behind(self, reads: Iterable[FieldRead]) -> set[tuple[str, str]]:
         """The stored fields, by owner and name, that these reads come down to."""
@@ -204,7 +219,7 @@ class Vocabulary:
             raise Mistake('two of its "names" are the same')
         if len(spec.names) * (self.scenario.players.max if spec.owned else 1) > MOST_PIECES:
             raise Mistake(f"there would be too many; a game has at most {MOST_PIECES} of one kind of piece")
-        for owner in ("game", "player")[: 1 + spec.owned]:
+        for owner in ("game", "player") if spec.owned else ("game",):
             self._add_field(owner, Field(spec.plural, list_of(Type(name))))
         own = {"name": TEXT, "out": YESNO} | ({"owner": PLAYER} if spec.owned else {})
         self.pieces[name], self._types[name] = spec, Type(name)
@@ -248,7 +263,7 @@ class Vocabulary:
         if owner != "player" or spec is None or spec.seen != "all":
             return {}
         total = f"sum(p.vp for p in players if p == me or (p.{name} != None and p.{name} == me.{name}))"
-        return {TEAM_VP: FieldSpec.model_validate({"is": total, "seen": "all"})}
+        return {TEAM_VP: FieldSpec(derived=total, seen="all")}
 
     def _spread(self, owner: str, name: str, spec: FieldSpec) -> list[tuple[str, FieldSpec]]:
         """A field that is `per` a set or a named piece stands for one field each: `models_north`."""
@@ -263,7 +278,7 @@ class Vocabulary:
         for member in members:
             words = {key: f"{text} ({member})" for key in ("ask", "amend") if (text := getattr(spec, key))}
             label = f"{spec.label or name} {member}"
-            spread.append((f"{name}_{fold(member)}", spec.model_copy(update={"label": label, **words})))
+            spread.append((f"{name}_{fold(member)}", spec.replaced(label=label, **words)))
         self.families[owner, name] = (kind, [one for one, _ in spread])
         return spread
 
@@ -297,7 +312,10 @@ class Vocabulary:
             self.fields[owner][name] = Field(
                 name, expression.type, spec.seen, spec, derived=expression, depth=depth
             )
-            self.fallible += [(owner, expression.run)] * expression.may_fail
+            if expression.may_fail:
+                self.fallible.append((owner, expression.run))
+            else:
+                self._inline[owner, name] = self.compile.inlined(expression, self.scope_of(owner))
         self._deriving.pop()
         del self._waiting[owner, name]
 

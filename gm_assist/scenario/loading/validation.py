@@ -7,17 +7,20 @@ import copy
 import difflib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gm_assist.scenario.limits import MOST_PROBLEMS
+from gm_assist.scenario.loading.file_format import FileFormat, parts_in
+from gm_assist.scenario.loading.models import scenario_model
 from gm_assist.scenario.paths import WHOLE_FILE, child_path
-from gm_assist.scenario.schema.basics import FORMAT, Part
-from gm_assist.scenario.schema.whole import Scenario
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.spec import Spec
+from gm_assist.scenario.schema.text_types import FORMAT
 from gm_assist.text import listing, quoted, suggestion
 
 _WANTED = {
@@ -46,6 +49,8 @@ _STAND_INS: dict[str, Any] = {
 
 
 class Validated(NamedTuple):
+    """The result of checking a document against the schema."""
+
     scenario: Scenario | None
     """With problems, this is the mended copy, if there could be one."""
     problems: list[str]
@@ -53,7 +58,7 @@ class Validated(NamedTuple):
     """The parts whose meaning had to be guessed. What else seems wrong with them may not be."""
 
 
-def validate(document: Any) -> Validated:
+def validate(document: Any, file_format: FileFormat) -> Validated:
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
         return Validated(None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], [])
@@ -61,7 +66,8 @@ def validate(document: Any) -> Validated:
     doubtful: list[Sequence[str | int]] = []
     for _ in range(4):
         try:
-            return Validated(Scenario.model_validate(document), problems, doubtful)
+            scenario_model(file_format).model_validate(document)
+            return Validated(file_format.build(document), problems, doubtful)
         except ValidationError as error:
             faults = error.errors(include_url=False)[:MOST_PROBLEMS]
         by_place: dict[tuple[str | int, ...], list[ErrorDetails]] = {}
@@ -69,7 +75,7 @@ def validate(document: Any) -> Validated:
             by_place.setdefault(_place(document, fault), []).append(fault)
         original, document = document, copy.deepcopy(document)
         renamed = {
-            (*place[:-1], _meant(original, place))
+            (*place[:-1], _meant(file_format, original, place))
             for place, own in by_place.items()
             if own[0]["type"] == "extra_forbidden"
         }
@@ -78,11 +84,12 @@ def validate(document: Any) -> Validated:
                 continue
             path = reduce(child_path, place, "") or WHOLE_FILE
             if not any(problem.startswith(f"{path}: ") for problem in problems):
-                problems.append(f"{path}: {_worded(place, own)}")
-            if not _mend(document, place, own[0]):
+                problems.append(f"{path}: {_worded(file_format, place, own)}")
+            if not _mend(file_format, document, place, own[0]):
                 doubtful.append(place[:-1] or place)
-    later = [f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first"]
-    return Validated(None, problems + later * isinstance(document, dict), doubtful)
+    if isinstance(document, dict):
+        problems.append(f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first")
+    return Validated(None, problems, doubtful)
 
 
 def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
@@ -97,25 +104,17 @@ def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
     return (*place, fault["loc"][-1]) if fault["type"] == "missing" else tuple(place)
 
 
-def _parts_in(annotation: Any) -> Iterator[type[Part]]:
-    if isinstance(annotation, type) and not get_args(annotation) and issubclass(annotation, Part):
-        yield annotation
-    for inner in get_args(annotation):
-        yield from _parts_in(inner)
-
-
-def _keys_at(place: Sequence[str | int]) -> list[str]:
+def _keys_at(file_format: FileFormat, place: Sequence[str | int]) -> list[str]:
     """The keys that the object at this place can have."""
-    model: type[Part] = Scenario
-    named = False
+    part: type[Spec] = Scenario
+    is_a_name = False
     for step in place:
-        fields = {field.alias or name: field for name, field in model.model_fields.items()}
-        if named or step not in fields:
-            named = False
-        elif isinstance(step, str):
-            model = next(_parts_in(fields[step].annotation), model)
-            named = str(fields[step].annotation).startswith("dict[")
-    return [field.alias or name for name, field in model.model_fields.items()]
+        key = file_format.keys_of(part).get(str(step))
+        if is_a_name or key is None:
+            is_a_name = False
+        else:
+            part, is_a_name = next(parts_in(key.annotation), part), get_origin(key.annotation) is dict
+    return list(file_format.keys_of(part))
 
 
 def _holder(document: Any, place: Sequence[str | int]) -> Any:
@@ -124,8 +123,10 @@ def _holder(document: Any, place: Sequence[str | int]) -> Any:
     return document
 
 
-def _meant(document: Any, place: Sequence[str | int]) -> str | None:
-    near = difflib.get_close_matches(str(place[-1]).lower()[:60], _keys_at(place[:-1]), n=1, cutoff=0.7)
+def _meant(file_format: FileFormat, document: Any, place: Sequence[str | int]) -> str | None:
+    near = difflib.get_close_matches(
+        str(place[-1]).lower()[:60], _keys_at(file_format, place[:-1]), n=1, cutoff=0.7
+    )
     return near[0] if near and near[0] not in _holder(document, place) else None
 
 
@@ -149,14 +150,15 @@ def _unquoted(fault: ErrorDetails) -> Any:
     )
 
 
-def _worded(place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
+def _worded(file_format: FileFormat, place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
     kind, value, context = faults[0]["type"], faults[0]["input"], faults[0].get("ctx", {})
     given = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else None
     given = given or (quoted(value) if isinstance(value, str) else json.dumps(value))
     if kind == "missing":
         return f'the key "{place[-1]}" is missing; add it'
     if kind == "extra_forbidden":
-        return f"{quoted(str(place[-1]))} is an unknown key{suggestion(str(place[-1]), _keys_at(place[:-1]))}"
+        known = _keys_at(file_format, place[:-1])
+        return f"{quoted(str(place[-1]))} is an unknown key{suggestion(str(place[-1]), known)}"
     if (meant := _unquoted(faults[0])) is not None:
         noun = "a yes/no" if isinstance(meant, bool) else "a number"
         return f"{given} is {noun} written as text; write {json.dumps(meant)}, with no quotes"
@@ -176,7 +178,7 @@ def _worded(place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
     return f"{given} will not do here; write " + listing(dict.fromkeys(wanted), "or").replace("'", '"')
 
 
-def _mend(document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
+def _mend(file_format: FileFormat, document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
     """Says whether the meaning is certain."""
     try:
         holder, key = _holder(document, place), place[-1]
@@ -187,7 +189,7 @@ def _mend(document: Any, place: Sequence[str | int], fault: ErrorDetails) -> boo
     if fault["type"] == "missing":
         holder.update({key: _STAND_INS[key]} if key in _STAND_INS else {})
         return isinstance(_STAND_INS.get(str(key)), str) and key != "id"
-    if fault["type"] == "extra_forbidden" and (meant := _meant(document, place)):
+    if fault["type"] == "extra_forbidden" and (meant := _meant(file_format, document, place)):
         holder[meant] = holder.pop(key)
         return True
     if (value := _unquoted(fault)) is not None:

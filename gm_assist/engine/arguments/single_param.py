@@ -1,0 +1,160 @@
+"""An argument that is one value, such as a player or a number."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gm_assist.engine.arguments.kinds import DigitKind, NumberKind, OptionalKind, ValueKind
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
+from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.thing_kinds import PieceKind, PlayerKind
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.errors import Invalid
+from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.field_store import (
+    GAME,
+    Args,
+    Evaluator,
+    FieldStore,
+    FieldValue,
+    Predicate,
+    Seat,
+    ThingId,
+)
+
+
+@dataclass(eq=False)
+class SingleParam(Param):
+    """One value of some kind. The file's plain arguments are these."""
+
+    name: str
+    kind: ValueKind
+    prompt: str = ""
+    many: bool = False
+    optional: bool = False
+    chance: bool = False
+    secret: bool = False
+    offer: Evaluator | None = None
+    otherwise: Evaluator | None = None
+    """Its value when it is left out."""
+    ask_if: Evaluator | None = None
+    likely: Evaluator | None = None
+
+    def __post_init__(self) -> None:
+        self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
+
+    def kind_for(self, args: Args) -> ValueKind:
+        """Its kind, where that depends on the arguments before it."""
+        return self.kind
+
+    def absent(self, things: FieldStore, args: Args) -> FieldValue:
+        return self.otherwise(things, args) if self.otherwise else None
+
+    def listed(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        return self.kind_for(args).options(things)
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        return self.kind_for(args).parse(" ".join(word.whole for word in words), things)
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        return (
+            [] if value is None and self.optional else [spell_word(self.kind_for(args).word(value, things))]
+        )
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        if (value is None and self.optional) or not (fault := self.kind_for(args).fault(value, things)):
+            return None
+        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberKind) else fault
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        if self.ask_if and not self.ask_if(things, args):
+            return [self.absent(things, args)]
+        if not (options := self.listed(things, args)):
+            return [self.absent(things, args)] if self.optional else []
+        if self.offer:
+            return [value for value in options if self.offer(things, {**args, self.name: value})]
+        return options
+
+    def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        if self.kind.style == "pick" or self.optional or self.ask_if:
+            return self.options(things, args)
+        kind = self.kind
+        return (
+            range(max(kind.least, 0), min(kind.most, max(kind.least, 0) + 10) + 1)
+            if isinstance(kind, NumberKind)
+            else [self.name]
+        )
+
+    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
+        if self.kind.style != "pick" or self.ask_if:
+            return super().sampler()
+        return self.possible(), self.offer
+
+    def possible(self) -> Evaluator:
+        """Lists the options that have no fault."""
+        return self._for_its_kind(lambda kind: kind.possible_code()) or self.listed
+
+    def faultless(self) -> Predicate:
+        """A subclass that overrides `fault` must override this too."""
+        value = f"A[{self.name!r}]"
+        absent = f"{value} is None or " if self.optional else ""
+        compiled = self._for_its_kind(lambda kind: (code := kind.faultless_code(value)) and absent + code)
+        return compiled or super().faultless()
+
+    def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+        code = code_of(self.kind)
+        return Snippet(code) if code else None
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
+        return [spell_word(self.kind.word(value, things)) for value in possible]
+
+    def interview(self, at: ParamContext) -> Interview:
+        if self.ask_if and not self.ask_if(at.things, at.args):
+            return self.absent(at.things, at.args)
+        if self.kind.style == "pick":
+            choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
+            if self.chance:
+                choices.append(BY_THE_APP_CHOICE)
+            likely = self.likely and self.likely(at.things, at.args)
+            return (yield Question(self.prompt, "pick", tuple(choices), likely=likely))
+        text = yield Question(self.prompt, self.kind.style, optional=self.optional)
+        if text.strip():
+            return self.kind.parse(text, at.things)
+        if self.optional:
+            return self.absent(at.things, at.args)
+        raise Invalid("Type an answer first.")
+
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+        refusal = at.refusal(tried_as)
+        kind = self.kind.kind if isinstance(self.kind, OptionalKind) else self.kind
+        return Choice(
+            value,
+            self.kind_for(at.args).label(value, at.things),
+            str(refusal) if refusal else None,
+            bool(refusal and refusal.forceable),
+            value if isinstance(kind, PlayerKind) else None,
+            str(value) if isinstance(kind, DigitKind) and value is not None else None,
+        )
+
+
+class OwnPieceParam(SingleParam):
+    """A piece of the player whose move it is; or, where its type allows, none."""
+
+    def __post_init__(self) -> None:
+        self._kinds: dict[Seat, ValueKind] = {}
+
+    def kind_for(self, args: Args) -> ValueKind:
+        if (seat := args[ACTOR]) not in self._kinds:
+            self._kinds[seat] = _narrowed(self.kind, seat)
+        return self._kinds[seat]
+
+    def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+        code = code_of(_narrowed(self.kind, GAME, f"A[{ACTOR!r}]"))
+        return Snippet(code) if code else None
+
+
+def _narrowed(kind: ValueKind, owner: ThingId, owner_code: str = "") -> ValueKind:
+    if isinstance(kind, OptionalKind):
+        return OptionalKind(_narrowed(kind.kind, owner, owner_code), kind.none_word, kind.none_label)
+    assert isinstance(kind, PieceKind)
+    return kind.of(owner, owner_code)

@@ -1,0 +1,88 @@
+"""Compiles what a scenario says of its fields: their caps, their resets and when they are listed."""
+
+from collections.abc import Sequence
+
+from gm_assist.engine.model.catalog import Cap, Catalog, Reset
+from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.rules.goals import Victory
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.scope import MARKS_READ, Scope
+from gm_assist.scenario.expressions.types import NUMBER, YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
+
+
+def compile_catalog(vocabulary: Vocabulary, registry: Registry, victory: Victory, reset_cost: int) -> Catalog:
+    fields = vocabulary.fields
+    own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
+    stored = [(owner, field) for owner, field in own if not field.derived]
+    stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
+    return Catalog(
+        scenario=vocabulary.scenario,
+        fields=fields,
+        stored=stored,
+        wording=Wording(vocabulary.scenario, registry.labellers),
+        caps=_caps(vocabulary),
+        resets={span: _resets(own, span) for span in ("activation", "phase", "turn")},
+        reset_cost=reset_cost,
+        watched=_watched(vocabulary, victory),
+        fallible=vocabulary.fallible,
+        shifting=[
+            (owner, field)
+            for owner, field in own
+            if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
+        ],
+        member_in_play=_members_in_play(vocabulary),
+        has_secrets=any(field.seen != "all" for _, field in own),
+    )
+
+
+def _watched(vocabulary: Vocabulary, victory: Victory) -> frozenset[str]:
+    watched = {"out", "won", *(name for _, name in vocabulary.stored_behind(victory.reads))}
+    if MARKS_READ.field in watched:
+        watched |= {
+            mark.key(name) for own in vocabulary.fields.values() for name in own for mark in MARKS.values()
+        }
+    return frozenset(watched)
+
+
+def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]:
+    in_play: dict[tuple[str, str], Predicate] = {}
+    for name, members in vocabulary.scenario.values.items():
+        for key, value in members.items():
+            in_play[name, key] = always
+            if value.when:
+                with vocabulary.at(f"values.{name}.{key}"):
+                    in_play[name, key] = compile_public(vocabulary, value.when, Scope(), YESNO, "this menu")
+    return in_play
+
+
+def _caps(vocabulary: Vocabulary) -> list[Cap]:
+    caps = []
+    for name, spec in vocabulary.scenario.categories.items():
+        with vocabulary.at(f"categories.{name}.cap"):
+            caps.append(
+                Cap(
+                    name,
+                    spec.label,
+                    compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.maybe(), "the cap"),
+                )
+            )
+    return caps
+
+
+def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
+    return [
+        Reset(
+            owner,
+            field,
+            steady,
+            field.starting([], GAME) if steady else None,
+            tuple(mark.key(field.name) for mark in MARKS.values()),
+        )
+        for owner, field in fields
+        if field.spec and field.spec.resets == span
+        for steady in [field.start is None]
+    ]

@@ -1,0 +1,123 @@
+"""Writes checked steps as one function. A step reads all of its values, and only then writes any."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.expressions.loops import Loop
+from gm_assist.scenario.field_store import Args, Evaluator, Predicate
+
+
+class Verb(NamedTuple):
+    """One thing that a step does."""
+
+    reads: tuple[Evaluator, ...]
+    write: Callable[..., None]
+    """Called with the transaction and the values read."""
+    shortcut: tuple[str, str] | None = None
+    """Python for the usual case: a condition, and what then stands for `write`. `{0}` is the first value."""
+
+
+class EffectStep(NamedTuple):
+    """One step of a scenario file."""
+
+    loop: Loop | None
+    in_turn: bool
+    """Each round of the loop is finished, and the game judged, before the next begins."""
+    condition: Predicate | None
+    verbs: list[Verb]
+    inner: "list[EffectStep]"
+    discloses: bool
+    discloses_regardless: bool
+    """It counts as telling a secret even where its condition fails."""
+
+
+def no_effect(tx: Transaction, args: Args) -> None:
+    """The effect of no steps."""
+
+
+class CompiledEffect:
+    """An `Effect` that is written as Python when it is first used."""
+
+    def __init__(self, steps: Sequence[EffectStep]) -> None:
+        self._steps = steps
+
+    def __call__(self, tx: Transaction, args: Args) -> None:
+        self._function(tx, args)
+
+    @cached_property
+    def _function(self) -> Effect:
+        writer = FunctionWriter("tx, A")
+        writer.line("T = tx.things")
+        for step in self._steps:
+            _write_step(writer, step)
+        return writer.function()
+
+
+def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
+    if step.loop is None:
+        return _write_one_round(writer, step)
+    name, items = step.loop
+    outer, listed = writer.assign("A"), writer.value(items)
+    rounds = writer.assign(f"[{{**A, {name!r}: item}} for item in {listed}]")
+    if step.in_turn:
+        _write_disclosure(writer, step.discloses_regardless)
+        with writer.block(f"for A in {rounds}"), writer.block("if tx.ending is None"):
+            _write_one_round(writer, step)
+            writer.line("tx.judge(tx)")
+    else:
+        _write_rounds_at_once(writer, step, rounds)
+    return writer.line(f"A = {outer}")
+
+
+def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
+    _write_disclosure(writer, step.discloses_regardless)
+    with writer.block(f"if {writer.value(step.condition) if step.condition else True}"):
+        _write_verbs(writer, step.verbs, _read_values(writer, step.verbs))
+        for inner in step.inner:
+            _write_step(writer, inner)
+        _write_disclosure(writer, step.discloses)
+
+
+def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, rounds: str) -> None:
+    """Every round reads the same state. Loops do not nest, so the inner steps have none."""
+    _write_disclosure(writer, step.discloses_regardless)
+    if step.condition:
+        kept = writer.assign("[]")
+        with writer.block(f"for A in {rounds}"):
+            writer.line(f"if {writer.value(step.condition)}: {kept}.append(A)")
+        rounds = kept
+    with writer.block(f"if {rounds if step.condition else True}"):
+        plan = writer.assign("[]")
+        with writer.block(f"for A in {rounds}"):
+            values = _read_values(writer, step.verbs)
+            together = "(" + "".join(f"{name}, " for names in values for name in names) + ")"
+            writer.line(f"{plan}.append({together})")
+        with writer.block(f"for {together} in {plan}"):
+            _write_verbs(writer, step.verbs, values)
+        for inner in step.inner:
+            _write_rounds_at_once(writer, inner, rounds)
+        with writer.block(f"if {rounds}"):
+            _write_disclosure(writer, step.discloses)
+
+
+def _read_values(writer: FunctionWriter, verbs: Sequence[Verb]) -> list[list[str]]:
+    return [[writer.value(read) for read in verb.reads] for verb in verbs]
+
+
+def _write_verbs(writer: FunctionWriter, verbs: Sequence[Verb], values: Sequence[Sequence[str]]) -> None:
+    for verb, names in zip(verbs, values, strict=True):
+        call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
+        if verb.shortcut:
+            condition, statement = (code.format(*names) for code in verb.shortcut)
+            writer.line(f"if {condition}: {statement}")
+            writer.line(f"else: {call}")
+        else:
+            writer.line(call)
+
+
+def _write_disclosure(writer: FunctionWriter, discloses: bool) -> None:
+    if discloses:
+        writer.line("tx.discloses = True")

@@ -1,0 +1,68 @@
+"""Compiles the ways to win, and the standing rules that are judged with them."""
+
+from gm_assist.engine.compile.notes import secrets_of
+from gm_assist.engine.compile.places import stored_place
+from gm_assist.engine.compile.steps import compile_steps
+from gm_assist.engine.model.wording import generalised
+from gm_assist.engine.rules.goals import Goal, Victory
+from gm_assist.scenario.codegen import AllOf, AnyPlayer, Snippet
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.secret_failures import check_failure
+from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.scoring import GoalSpec
+
+
+def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
+    if (spec.now is None) == (spec.end is None):
+        raise Mistake('it does not say when it is judged; give it either "now" or "end"')
+    compile_ = vocabulary.compile
+    who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
+    scope: Scope = PLAYER_SCOPE.knowing(who.proves)
+    conditions = []
+    check_failure(vocabulary, PLAYER_SCOPE, who, None)
+    for words, source in (spec.now or spec.end or {}).items():
+        test = compile_.expression(source, scope, YESNO)
+        shortfall = compile_.template(words, scope)
+        for expression in (test, shortfall):
+            check_failure(vocabulary, scope, expression, None)
+        conditions.append((test.run, shortfall.run))
+        scope = scope.knowing(test.proves).given(source)
+    why = compile_.template(spec.why, scope)
+    check_failure(vocabulary, scope, why, None)
+    reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
+    return Goal(
+        who,
+        tuple(conditions),
+        AllOf([who.run, *(test for test, _ in conditions)]),
+        spec.now is not None,
+        why.run,
+        reveal,
+        spec.then,
+        generalised(why.words),
+    )
+
+
+def compile_victory(vocabulary: Vocabulary) -> Victory:
+    scenario, compiler = vocabulary.scenario, vocabulary.compile
+    cost_before, reads_before = compiler.cost, len(compiler.reads)
+    rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
+    rules_cost, reads = compiler.cost - cost_before, compiler.reads[reads_before:]
+    goals = []
+    for index, spec in enumerate(scenario.goals):
+        with vocabulary.at(f"goals[{index}]"):
+            reads_before = len(compiler.reads)
+            goals.append(compile_goal(spec, vocabulary))
+            reads += compiler.reads[reads_before:] if spec.now else ()
+    goals_cost = compiler.cost - cost_before - rules_cost
+    immediate = [goal for goal in goals if goal.at_once]
+    return Victory(
+        rules,
+        goals,
+        immediate,
+        AnyPlayer("players", [AllOf([Snippet("not T[A['me']]['won']"), goal.met]) for goal in immediate]),
+        rules_cost + goals_cost * scenario.players.max,
+        secrets_of(vocabulary, *(goal.who for goal in goals)),
+        reads,
+    )

@@ -1,0 +1,83 @@
+"""What a scenario's things are made of: their fields, and the rules that apply whenever one is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gm_assist.engine.model.wording import Wording
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import (
+    GAME,
+    Evaluator,
+    FieldStore,
+    FieldValue,
+    Phrase,
+    Predicate,
+    Seat,
+    ThingId,
+)
+from gm_assist.scenario.schema.scenario import Scenario
+
+
+class Cap(NamedTuple):
+    """The most VP that a player, or a team, can hold in one category."""
+
+    category: str
+    label: str
+    most: Evaluator
+    """Gives None where there is no cap."""
+
+    def why(self, most: int) -> Phrase:
+        return ("{text} is capped at {number} VP", (self.label, most))
+
+
+class Reset(NamedTuple):
+    """A field that goes back to its start after each activation, phase or turn."""
+
+    owner: str
+    field: Field
+    steady: bool
+    """Its start is always the same, and is `start`."""
+    start: FieldValue
+    marks: tuple[str, ...]
+    """The keys of its marks, which are cleared with it."""
+
+
+@dataclass(slots=True, eq=False)
+class Catalog:
+    """The part of a rulebook that effects need. An *owner* is `game`, `player` or a kind of piece."""
+
+    scenario: Scenario
+    fields: dict[str, dict[str, Field]]
+    """By owner and name."""
+    stored: list[tuple[str, Field]]
+    """The file's own fields that are not worked out, each with its owner, in the order that they start."""
+    wording: Wording
+    caps: list[Cap]
+    resets: dict[str, list[Reset]]
+    """By how long they last: `activation`, `phase` or `turn`."""
+    reset_cost: int
+    watched: frozenset[str]
+    """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
+    fallible: list[tuple[str, Evaluator]]
+    """What screens must always be able to work out, each with the owner that it is worked out for."""
+    shifting: list[tuple[str, Field]]
+    """The fields that can tell a viewer something with no event of their own."""
+    member_in_play: dict[tuple[str, str], Predicate]
+    """Whether menus list a member, by its set and its key."""
+    has_secrets: bool
+
+    def holders(self, things: FieldStore, owner: str) -> Sequence[ThingId]:
+        """The things that have the fields of this owner."""
+        if owner == "player":
+            return things[GAME]["players"]
+        if piece := self.scenario.pieces.get(owner):
+            return tuple(things[GAME][piece.plural])
+        return (GAME,) if owner == "game" else ()
+
+    def team_of(self, things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
+        """Those who win with this seat, itself included."""
+        name = self.scenario.teams
+        if name is None or (team := things[seat][name]) is None:
+            return (seat,)
+        return tuple(other for other in things[GAME]["players"] if things[other][name] == team)

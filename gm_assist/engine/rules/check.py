@@ -1,0 +1,110 @@
+"""The one check of an action. Commands, menus, completion, defaults and bots all go through it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.wording import Wording, plain_phrase
+from gm_assist.engine.rules.action import Action, Requirement
+from gm_assist.errors import Illegal, RuleFault
+from gm_assist.scenario.codegen import AllOf, AnyPlayer, FunctionWriter, Inlinable
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Phrase, never
+
+
+def first_failed_requirement(
+    action: Action, things: FieldStore, args: Args, forced: bool = False
+) -> Requirement | Phrase | None:
+    """The check itself, of the arguments given so far. It leaves a requirement unworded, for speed."""
+    check = action.compiled_checks.get(forced) or _compile_check(action, forced)
+    failed: Requirement | Phrase | None = check(things, args)
+    return failed
+
+
+def _compile_check(action: Action, forced: bool) -> Evaluator:
+    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+    writer = FunctionWriter("T, A")
+    for rule in action.only_if:
+        writer.unless(rule.holds, f"return {writer.constant(rule)}")
+    with writer.block(f"if T[0]['phase'] not in {writer.constant(action.phases)}"):
+        reason = writer.assign(f"{writer.constant(partial(_wrong_phase, action, forced))}(T[0]['phase'])")
+        writer.line(f"if {reason}: return {reason}")
+    tests = [(rule, test) for rule in action.needs if (test := rule.under_force if forced else rule.holds)]
+    # What forbids the action outright explains more than a fault in an argument, so that comes first.
+    for rule, test in tests:
+        if not rule.names:
+            writer.unless(test, f"return {writer.constant(rule)}")
+    for param in action.params:
+        with writer.block(f"if {param.name!r} in A"):
+            fault = f"{writer.constant(param.fault)}(A[{param.name!r}], T, A)"
+            writer.unless(param.faultless(), f"return {writer.constant(plain_phrase)}({fault})")
+    for rule, test in tests:
+        if rule.names:
+            with writer.block("if " + " and ".join(f"{name!r} in A" for name in sorted(rule.names))):
+                writer.unless(test, f"return {writer.constant(rule)}")
+    action.compiled_checks[forced] = writer.function()
+    return action.compiled_checks[forced]
+
+
+def _wrong_phase(action: Action, forced: bool, phase: str) -> Phrase | None:
+    if phase == OVER and action.is_correction:
+        return plain_phrase('The game is over and all is scored, so "reassign" or "void" the line instead.')
+    if phase == OVER:
+        return plain_phrase('The game is over. "undo" goes back into it.')
+    if forced:
+        return None
+    return '"{text}" is allowed only {text}, and the phase is {phase}.', (action.name, action.when, phase)
+
+
+def refusal_reason(action: Action, things: FieldStore, args: Args, forced: bool = False) -> Phrase | None:
+    """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
+    try:
+        found = first_failed_requirement(action, things, args, forced)
+        if not isinstance(found, Requirement):
+            return found
+        words, values = found.message(things, args)
+    except RuleFault as fault:
+        return plain_phrase(str(fault))
+    return words, values
+
+
+def explain_refusal(
+    action: Action, things: FieldStore, args: Args, forced: bool, wording: Wording
+) -> Illegal | None:
+    if (reason := refusal_reason(action, things, args, forced)) is None:
+        return None
+    forceable = not forced and refusal_reason(action, things, args, True) is None
+    return Illegal(wording.phrase(reason, things), forceable=forceable)
+
+
+def open_choices(action: Action, things: FieldStore) -> list[Args]:
+    """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
+    return (action.compiled_owing or _compile_owing(action))(things)
+
+
+def _compile_owing(action: Action) -> Callable[[FieldStore], list[Args]]:
+    writer = FunctionWriter("T")
+    writer.line("A, owing = {}, []")
+    if owed := action.choice.owed:
+        for rule in action.only_if:
+            writer.unless(rule.holds, "return owing")
+        with writer.block("for seat in T[0]['living']" if action.has_actor else "if True"):
+            writer.line(f"A = {{{ACTOR!r}: seat}}" if action.has_actor else "A = {}")
+            writer.line(f"if {writer.value(owed)}: owing.append(A)")
+    writer.line("return owing")
+    action.compiled_owing = writer.function()
+    return action.compiled_owing
+
+
+class NobodyOwes(Inlinable):
+    """Whether an action has no `open_choices`."""
+
+    def __init__(self, action: Action) -> None:
+        self._action = action
+
+    def write(self, writer: FunctionWriter) -> str:
+        action, owed = self._action, self._action.choice.owed or never
+        waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
+        return writer.assign(
+            f"not {writer.value(AllOf([*(rule.holds for rule in action.only_if), waiting]))}"
+        )

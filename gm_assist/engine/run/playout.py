@@ -1,0 +1,70 @@
+"""A game that keeps only its present state, for bots to play by the thousand.
+
+The commands, the check and the effects are the usual ones. Left out is what nobody would read: the log, the
+events, and the old states that undo needs. So a command that is refused half-way spoils the game.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from gm_assist.engine.model.catalog import Catalog
+from gm_assist.engine.model.records import Opening
+from gm_assist.engine.model.state import Audience, State
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.judging import judge
+from gm_assist.engine.run.perform import perform
+from gm_assist.scenario.field_store import Args, FieldValue, Phrase, ThingId
+
+
+class Playout(Game):
+    """It goes on from where another game stands, with other chance to come."""
+
+    def __init__(self, game: Game, seed: int) -> None:
+        book = game.book
+        self._tx = _InPlace(book.catalog, partial(judge, book), game.state, seed, game.serial)
+        super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
+        self.serial = game.serial
+        self.actions_taken = self._tx.actions_taken
+        self.kinds_taken: list[str] = []
+        """What each action was that reports tell apart, such as the face of each card played."""
+
+    def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
+        book, tx = self.book, self._tx
+        tx.work = tx.move_count = 0
+        for command in commands:
+            if kind_of := book.actions[command.action].reporting.kind_of:
+                self.kinds_taken.append(kind_of(tx.things, command.args))
+            perform(book, tx, command)
+        if book.catalog.fallible:
+            tx.check_fields()
+        self.serial += 1
+
+
+class _InPlace(Transaction):
+    """One transaction for the whole playout, on its own copy of every thing."""
+
+    def __init__(
+        self, catalog: Catalog, judge: Callable[[Transaction], None], before: State, seed: int, serial: int
+    ) -> None:
+        super().__init__(catalog, judge, before, seed, serial)
+        self.state.unshare()
+        self.actions_taken: list[str] = []
+        self._watched = catalog.watched
+
+    def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
+        self.things[thing][field] = value
+        self.changes += 1
+        if field in self._watched:
+            self.state.at_rest = None
+
+    def log(self, phrase: Phrase, audience: Audience = None) -> None:
+        self.changes += 1
+
+    def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
+        self.changes += 1
+
+    def close_move(self, action: str, args: Args, forced: bool) -> None:
+        self.actions_taken.append(action)
+        self.count_move()

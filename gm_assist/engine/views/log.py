@@ -1,0 +1,43 @@
+"""The lines of the log that a viewer may read."""
+
+import heapq
+from collections.abc import Iterator
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from gm_assist.engine.model.viewers import seat_of
+from gm_assist.engine.model.visibility import may_read_line
+from gm_assist.engine.views.viewpoint import ViewSection
+
+LOG_LINES = 50
+
+
+class LogEntry(NamedTuple):
+    """A line of the log, worded."""
+
+    serial: int
+    turn: int
+    text: str
+    private: bool
+
+
+class LogView(ViewSection):
+    """The log, worded as it is read."""
+
+    def newest_lines(self) -> Iterator[LogEntry]:
+        lines = (
+            line for line in self._state.newest_lines() if may_read_line(self._things, self.viewer, line)
+        )
+        for line in heapq.merge(lines, reversed(self._notices), key=lambda line: -line.serial):
+            yield LogEntry(line.serial, line.turn, self._say(line.phrase), line.audience is not None)
+
+    def own_lines(self) -> Iterator[str]:
+        """The lines that were told to this seat and not to the table, the newest first."""
+        seat = seat_of(self.viewer)
+        return (self._say(line.phrase) for line in (self._state.told_to(seat) if seat else ()))
+
+    def recent(self, most: int | None = LOG_LINES) -> list[LogEntry]:
+        return list(islice(self.newest_lines(), most))[::-1]
+
+    def since(self, serial: int) -> list[LogEntry]:
+        return list(takewhile(lambda line: line.serial > serial, self.newest_lines()))[::-1]

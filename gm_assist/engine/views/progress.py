@@ -1,0 +1,50 @@
+"""How far a game has got, as a viewer is told it."""
+
+from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.field_store import always, never
+
+
+class ProgressView(ViewSection):
+    """The turn, the phase and what comes next."""
+
+    def last_turn(self) -> int | None:
+        return self.book.schedule.last_turn(self._things)
+
+    def stage(self) -> str:
+        if self._view.over:
+            return "Game over"
+        if self._view.just_deal:
+            return "Just deal"
+        last = self.last_turn()
+        return f"Turn {self._view.turn}{f' of {last}' if last else ''}" if self._view.turn else "Set-up"
+
+    def stage_and_phase(self, between: str = ", ") -> str:
+        """The stage alone, where phases mean nothing to the table."""
+        if self._view.over or self._view.just_deal:
+            return self.stage()
+        return f"{self.stage()}{between}{self.phase_name(self._view.phase)}"
+
+    def phase_name(self, phase: str) -> str:
+        return self.book.catalog.wording.value("phase", phase, self._things)
+
+    def upcoming(self) -> str:
+        """Where `next` leads, as far as can be told before it is taken."""
+        try:
+            return self._upcoming()
+        except RuleFault:
+            return "the next phase"
+
+    def _upcoming(self) -> str:
+        book, phase = self.book, self.book.schedule.phases[self._view.phase]
+        later = book.schedule.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
+        last = self.last_turn()
+        if phase.has_steps and (phase.repeats is not never or (later and later[0].wanted is not always)):
+            return "the next phase"  # it may hang on what leaving this one does
+        if phase.stage == "turn" and last is not None and self._view.turn >= last:
+            later = later + book.schedule.stages["closing"]
+        elif phase.stage != "closing" and not any(other.wanted(self._things, {}) for other in later):
+            return f"turn {self._view.turn + 1}"
+        return next(
+            (self.phase_name(other.id) for other in later if other.wanted(self._things, {})), "the result"
+        )

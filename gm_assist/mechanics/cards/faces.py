@@ -1,0 +1,146 @@
+"""The faces of the cards. Which one a card shows depends on its holder, and each is an action."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.compile.actions import compile_action
+from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import first_failed_requirement, refusal_reason
+from gm_assist.engine.rules.choices import unavailable_reason
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
+from gm_assist.mechanics.playing_cards import card_label
+from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat
+from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
+from gm_assist.text import listing, quoted, suggestion
+
+
+class HeldCard(NamedTuple):
+    """A card in a hand, with the face that it shows there."""
+
+    card: str
+    label: str
+    side: str
+    name: str
+    text: str
+    closed: str | None
+    """Why it cannot be played now."""
+    forceable: bool
+
+
+class Face(NamedTuple):
+    """What one rank does on one side, such as a Coup or a Ruse."""
+
+    side: str
+    text: str
+    action: Action
+
+    @property
+    def name(self) -> str:
+        return self.action.label
+
+
+class Faces:
+    """Every face of a deck."""
+
+    def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+        self.deck = deck
+        scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
+        self._sides = {
+            side: vocabulary.compile.expression(test, scope, YESNO).run for side, test in spec.sides.items()
+        }
+        self.faces: dict[tuple[str, str], Face] = {}
+        for index, face in enumerate(spec.faces):
+            with vocabulary.at(path := f"cards.faces[{index}]"):
+                self._add(face, vocabulary, path)
+        declared = {(rank, face.side) for face in spec.faces for rank in face.ranks}
+        missing = [
+            f"{rank} {side}" for rank in deck.ranks for side in spec.sides if (rank, side) not in declared
+        ]
+        if missing or not spec.sides:
+            raise Mistake(
+                f"every rank needs a face for each side; there is none for {listing(missing) or 'any'}"
+            )
+
+    def _add(self, spec: FaceSpec, vocabulary: Vocabulary, path: str) -> None:
+        for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
+            if word not in known:
+                raise Mistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
+        as_action = ActionSpec(
+            label=spec.name,
+            usage=f"ME {spec.usage}" if spec.usage else "",
+            args={ACTOR: ArgumentSpec(type="player"), **spec.args},
+            phases=spec.phases,
+            musts=spec.musts,
+            needs=spec.needs,
+            do=spec.do,
+            discloses=spec.discloses,
+        )
+        action = compile_action(spec.name, as_action, vocabulary, path)
+        if any(param.chance or param.secret for param in action.params):
+            raise Mistake("a card is played face up, so its arguments are neither chance nor secret")
+        action = replace(
+            action,
+            syntax=replace(action.syntax, slots=action.syntax.slots[1:], form=f"play NAME CARD {spec.usage}"),
+        )
+        for rank in spec.ranks:
+            self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
+
+    def of(self, things: FieldStore, args: Args) -> Face:
+        """The face that the card shows in this player's hand: the first side that holds, or the last."""
+        card = args["card"]
+        return self.faces[card[:-1], self._side_shown(things, {ACTOR: args[ACTOR], "suit": card[-1]})]
+
+    @cached_property
+    def _side_shown(self) -> Callable[[FieldStore, Args], str]:
+        writer = FunctionWriter("T, A")
+        for side, holds in self._sides.items():
+            writer.line(f"if {writer.value(holds)}: return {side!r}")
+        writer.line(f"return {next(reversed(self._sides))!r}")
+        return writer.function()
+
+    def title(self, things: FieldStore, args: Args) -> str:
+        face = self.of(things, args)
+        return f"{args['card'][:-1]} {face.side}: {face.name}"
+
+    def allows(self, things: FieldStore, args: Args) -> bool:
+        face = self.of(things, args).action
+        if things[GAME]["phase"] not in face.phases:
+            return False
+        return not (face.needs or args.get("details")) or not first_failed_requirement(
+            face, things, face_args(args)
+        )
+
+    def refusal_reason(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
+        return refusal_reason(self.of(things, args).action, things, face_args(args), forced)
+
+    def unavailable_reason(
+        self, things: FieldStore, seat: Seat, card: str, wording: Wording
+    ) -> Illegal | None:
+        return unavailable_reason(
+            self.of(things, {ACTOR: seat, "card": card}).action, things, {ACTOR: seat}, wording
+        )
+
+    def hand(self, things: FieldStore, seat: Seat, wording: Wording) -> list[HeldCard]:
+        held = []
+        for card in self.deck.in_rank_order(things[seat]["hand"]):
+            face = self.of(things, {ACTOR: seat, "card": card})
+            error = self.unavailable_reason(things, seat, card, wording)
+            early = things[GAME]["phase"] not in face.action.phases
+            reason = f"Only {face.action.when}." if early else str(error) if error else None
+            forceable = bool(error and error.forceable)
+            held.append(HeldCard(card, card_label(card), face.side, face.name, face.text, reason, forceable))
+        return held
+
+
+def face_args(args: Args) -> Args:
+    return {ACTOR: args[ACTOR], **dict(args.get("details", ()))}

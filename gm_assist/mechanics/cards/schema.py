@@ -1,0 +1,71 @@
+"""The keys that a deck of cards adds to a scenario file."""
+
+from gm_assist.scenario.limits import MOST_ARGUMENTS
+from gm_assist.scenario.schema.actions import ActionSpec, Argument
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.text_types import Ids, Member, Members, Name, Source, Text
+
+
+class FaceSpec(Spec, heading="A card's face"):
+    """An action of `me`, taken by playing the card."""
+
+    ranks: Members
+    """The ranks that have it."""
+    side: Text
+    """The side that has it."""
+    name: Text
+    """Its name."""
+    text: Text
+    """What it does."""
+    phases: Ids = entry(spelled="in")
+    """The phases in which it can be played."""
+    usage: Text = ""
+    """Its further arguments, as in an action."""
+    args: dict[Name, Argument] = entry(default={}, max_length=MOST_ARGUMENTS)
+    """Their types."""
+    needs: dict[Text, Source] = {}
+    """Each refusal, with the condition that avoids it."""
+    musts: dict[Text, Source] = {}
+    """The same, but `force` does not skip them."""
+    do: list[StepSpec] = []
+    """Its steps."""
+    discloses: bool = False
+    """Its menus and refusals may depend on secrets."""
+
+
+class CardsSpec(Spec, heading="Cards"):
+    """They bring the commands `play`, `give`, `trade`, `offer`, `accept` and `decline`, and the fields
+    `hand`, `hand_count`, `game.discard`, `game.deck_count` and `game.discard_count`. A player who is out
+    discards.
+    """
+
+    name: Text = "card"
+    """What one is called."""
+    ranks: list[Member] = entry(min_length=1, max_length=25)
+    """The ranks. The deck has one card of each rank and suit."""
+    suits: Name
+    """A set whose members are single capitals."""
+    real: Source = "False"
+    """When the players hold real cards, and the app knows only the counts and the discards."""
+    sides: dict[Text, Source]
+    """For each side of a card, when it shows, from `me` and its `suit`. The first that holds counts."""
+    faces: list[FaceSpec]
+    """One for every rank and side."""
+    traded: Ids = []
+    """The phases in which cards can be given and traded."""
+
+
+class CardsKey(Spec, extends=Scenario):
+    """The key `cards` of a scenario."""
+
+    cards: CardsSpec | None = None
+    """A deck with hands, discards and trades."""
+
+
+class DrawKey(Spec, extends=ActionSpec):
+    """The key `draw` of an action."""
+
+    draw: Source | None = None
+    """Makes it a draw of so many cards: for `me`, or with no arguments once in the phase for everyone."""

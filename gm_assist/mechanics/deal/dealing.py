@@ -1,0 +1,139 @@
+"""The actions of a deal: the whole deal, and one player entering their own real card."""
+
+from dataclasses import replace
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import PlayerKind
+from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.model.private_fields import REFEREED
+from gm_assist.engine.model.state import Audience
+from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, Reporting, Secrecy, requirement
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.rulebook import free_name
+from gm_assist.mechanics.deal.params import DealParam, OwnCardParam
+from gm_assist.mechanics.deal.piles import Pile, Piles
+from gm_assist.mechanics.deal.schema import DealKey
+from gm_assist.scenario.expressions.leaks import owner_sees
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat, ThingId, always
+from gm_assist.scenario.problems import Mistake
+
+_MISFIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
+
+
+def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
+    actions, piles = registry.actions, Piles()
+    registry.provide(piles)
+    for name, spec in vocabulary.scenario.actions.items():
+        if (deal_spec := DealKey.of(spec).deal) and name in actions:
+            with vocabulary.at(f"actions.{name}.deal"):
+                if spec.args or spec.owed:
+                    raise Mistake('a deal brings its own "args" and "owed"; take them out')
+                deal, declared = DealParam(deal_spec, vocabulary), actions[name]
+                actions[name] = _whole_deal(deal, declared)
+                piles.append(Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done))
+                if deal.secret and deal.to_players:
+                    own = free_name(f"{name}-own", vocabulary.scenario)
+                    actions[own] = _own_entry(own, deal, declared, deal_spec.ask)
+
+
+def _whole_deal(deal: DealParam, declared: Action) -> Action:
+    field, afterwards = deal.field, declared.effect
+
+    def effect(tx: Transaction, args: Args) -> None:
+        seats = deal.seats(tx.things)
+        again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
+        tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
+        for seat, card in args[deal.name]:
+            deal.hand_over(tx, seat, card)
+            if deal.hidden(tx.things) and deal.to_players:
+                tx.call_to_look(seat)
+            _tell(tx, deal, seat, card)
+        tx.discloses = deal.secret
+        tx.alert(None)
+        afterwards(tx, args)
+
+    return replace(
+        declared,
+        effect=effect,
+        syntax=replace(
+            declared.syntax,
+            params=(deal,),
+            slots=(Slot(deal.name, many=True, optional=True),),
+            usage=f"[NAME={field.label.upper()}...]",
+        ),
+        needs=(*declared.needs, deal.nothing_shown()),
+        choice=declared.choice._replace(owed=deal.is_owed, default={}),
+        secrecy=declared.secrecy._replace(deals=deal.secret),
+    )
+
+
+def _tell(tx: Transaction, deal: DealParam, seat: ThingId, card: str) -> None:
+    words = f"{deal.slot}'s {{text}}: {{{deal.field.type.name}}}."
+    audience: Audience = None
+    if deal.secret:
+        audience = (Seat(seat),) if deal.to_players and owner_sees(deal.field) else ()
+    tx.say(words, seat, deal.field.label, card, audience=audience)
+
+
+def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Action:
+    def real(things: FieldStore, args: Args) -> bool:
+        return deal.hidden(things) and not deal.by_the_app(things)
+
+    def owed(things: FieldStore, args: Args) -> bool:
+        if things[args[ACTOR]].get(deal.flag):
+            return False
+        waiting = deal.waiting(things)
+        begun = len(waiting) < len(deal.seats(things))
+        return args[ACTOR] in waiting and (begun or (real(things, args) and not REFEREED.of(things[GAME])))
+
+    is_dealt = requirement(
+        "This player gets no card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False
+    )
+    return Action(
+        name,
+        f"Enter my {deal.field.label}",
+        _enter_own(deal, declared.effect),
+        declared.phases,
+        declared.when,
+        Syntax.from_usage(
+            "ME CARD",
+            SingleParam(ACTOR, PlayerKind(even_out=False), "Who?"),
+            OwnCardParam(deal, prompt),
+            shown_as=f"NAME {deal.field.label.upper()}",
+        ),
+        needs=(*declared.needs, deal.nothing_shown(), is_dealt),
+        presentation=Presentation(
+            "With real cards and no referee: one player's own card. The pile is checked once all are in.",
+            key="e",
+            offered=lambda things, args: ACTOR in args and real(things, args),
+        ),
+        choice=OpenChoice(owed, declared.choice.due),
+        secrecy=Secrecy(private=always),
+        reporting=Reporting(in_findings=False),
+    )
+
+
+def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
+    def effect(tx: Transaction, args: Args) -> None:
+        deal.hand_over(tx, args[ACTOR], args["card"])
+        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label)
+        _tell(tx, deal, args[ACTOR], args["card"])
+        if deal.waiting(tx.things):
+            return
+        tx.discloses = True
+        hands = tuple((seat, tx.things[seat][deal.field.name]) for seat in deal.seats(tx.things))
+        if deal.fault(hands, tx.things, {}):
+            tx.say(_MISFIT)
+            tx.alert(_MISFIT)
+            for seat, _ in hands:
+                deal.hand_over(tx, seat, None)
+        else:
+            tx.say("Every card is in, and they fit the pile.")
+            tx.alert(None)
+            afterwards(tx, args)
+
+    return effect

@@ -1,0 +1,196 @@
+"""The arguments of a deal: everyone's cards at once, or the real card that one player drew."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
+from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.private_fields import CHANCE_BY
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Requirement, requirement
+from gm_assist.errors import Invalid, RuleFault
+from gm_assist.mechanics.deal.schema import DealSpec
+from gm_assist.scenario.expressions.leaks import check_leak, compile_public
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of, require_type
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import (
+    DEALT,
+    GAME,
+    SHOWN,
+    Args,
+    FieldStore,
+    FieldValue,
+    Predicate,
+    ThingId,
+)
+from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.problems import Mistake
+from gm_assist.text import listing, quoted, suggestion
+
+Hands: TypeAlias = tuple[tuple[ThingId, str], ...]
+
+
+class DealParam(Param):
+    """The card that each taker is dealt."""
+
+    name = "cards"
+    many = chance = names_players = True
+
+    def __init__(self, spec: DealSpec, vocabulary: Vocabulary) -> None:
+        expression = vocabulary.compile.expression
+        to = expression(spec.to, Scope())
+        taker = to.type.item if to.type.item and to.type.item.name in vocabulary.pieces else PLAYER
+        require_type(to.type, list_of(taker.surely()), spec.to)
+        check_leak(vocabulary, Scope(), "who is dealt to", to, on=None)
+        vocabulary.must_not_fail("game", to)
+        self.to, self.to_players = to, taker == PLAYER
+        self._taker = value_kind(taker, vocabulary, 0, 0)
+        self.field = vocabulary.stored(taker.name, spec.field)
+        self.slot = f"{{{taker.name}}}"
+        members = self.field.type.members
+        if not (members and self.field.type.optional):
+            raise Mistake(
+                f'{quoted(spec.field)} cannot be dealt; its type must be a set from "values", with a "?"'
+            )
+        for card in spec.pile:
+            if card not in members:
+                raise Mistake(f"{quoted(card)} is not a {self.field.type.name}{suggestion(card, members)}")
+        self._counts = {
+            card: compile_public(vocabulary, count, Scope(), NUMBER, "the pile")
+            for card, count in spec.pile.items()
+        }
+        self._clears = [vocabulary.stored(taker.name, name) for name in spec.clears]
+        self.kind = value_kind(self.field.type, vocabulary, 0, 0)
+        self.secret = self.field.seen != "all"
+        self._curtain = compile_public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
+        self.flag = DEALT.key(spec.field)
+
+    def hidden(self, things: FieldStore) -> bool:
+        return self.secret and bool(self._curtain(things, {}))
+
+    def by_the_app(self, things: FieldStore) -> bool:
+        return CHANCE_BY.of(things[GAME]) == "app"
+
+    def seats(self, things: FieldStore) -> list[ThingId]:
+        wanted = self.to.run(things, {})
+        return sorted({seat for seat in wanted if not things[seat]["out"]})
+
+    def waiting(self, things: FieldStore) -> list[ThingId]:
+        return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
+
+    def nothing_shown(self) -> Requirement:
+        def holds(things: FieldStore, args: Args) -> bool:
+            return not any(SHOWN.is_on(things[seat], self.field.name) for seat in self.seats(things))
+
+        return requirement(f"A {self.field.label} has already been shown.", holds, forceable=False)
+
+    def pile(self, things: FieldStore) -> Counter[str]:
+        return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
+
+    def size(self, things: FieldStore) -> int:
+        return self.pile(things).total()
+
+    def is_owed(self, things: FieldStore, args: Args) -> bool:
+        seats = self.seats(things)
+        return bool(seats) and not any(things[seat].get(self.flag) for seat in seats)
+
+    def is_done(self, things: FieldStore) -> bool:
+        return not self.waiting(things)
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Hands:
+        if any(word.key is None for word in words):
+            raise Invalid(f"Give NAME={self.field.label.upper()} for each of {self._names(things)}.")
+        return tuple(
+            (self._taker.parse(word.key or "", things), self.kind.parse(word.text, things)) for word in words
+        )
+
+    def spell(self, value: Hands, things: FieldStore, args: Args) -> list[str]:
+        return [f"{spell_word(self._taker.word(seat, things))}={card}" for seat, card in value]
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        if key is None:
+            return [f"{spell_word(self._taker.word(seat, things))}=" for seat in self.seats(things)]
+        return list(self.pile(things))
+
+    def fault(self, value: Hands, things: FieldStore, args: Args) -> str | None:
+        if sorted(seat for seat, _ in value) != self.seats(things):
+            return f"Give one {self.field.label} for each of these, and no other: {self._names(things)}."
+        pile = self.pile(things)
+        if Counter(card for _, card in value) - pile:
+            held = listing(f"{count} {self.kind.label(card, things)}" for card, count in pile.items())
+            return f"The pile cannot give those. It holds {held}."
+        return None
+
+    def setting(self, things: FieldStore, args: Args) -> str:
+        return repr((self.seats(things), sorted(self.pile(things).items())))
+
+    def draw(self, at: ParamContext, dice: Dice) -> Hands:
+        return self._fill({}, at.things, dice)
+
+    def redraw(self, old: Hands, unknown: Places, at: ParamContext, dice: Dice) -> Hands:
+        return self._fill(
+            {seat: card for seat, card in old if (seat, self.field.name) not in unknown}, at.things, dice
+        )
+
+    def interview(self, at: ParamContext) -> Interview:
+        left, hands = self.pile(at.things), list[tuple[ThingId, str]]()
+        for seat in self.seats(at.things):
+            choices = [
+                Choice(card, self.kind.label(card, at.things), None if count else "None is left in the pile.")
+                for card, count in left.items()
+            ]
+            prompt = f"{self.word_for(seat, at.things)}'s {self.field.label}?"
+            card = yield Question(prompt, "pick", (*choices, *([] if hands else [BY_THE_APP_CHOICE])))
+            if card == BY_THE_APP:
+                return card
+            left[card] -= 1
+            hands.append((seat, card))
+        return tuple(hands)
+
+    def hand_over(self, tx: Transaction, seat: ThingId, card: str | None) -> None:
+        """Gives a seat its card, or with None takes it back."""
+        tx.set(seat, self.field.name, card)
+        tx.set(seat, self.flag, card is not None)
+        for field in self._clears:
+            tx.set(seat, field.name, field.starting(tx.things, seat))
+
+    def _fill(self, kept: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
+        seats = self.seats(things)
+        left = dice.shuffled((self.pile(things) - Counter(kept.values())).elements())
+        if len(left) + len(kept) < len(seats):
+            raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
+        return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
+
+    def word_for(self, taker: ThingId, things: FieldStore) -> str:
+        return self._taker.word(taker, things)
+
+    def _names(self, things: FieldStore) -> str:
+        return listing(self._taker.word(seat, things) for seat in self.seats(things))
+
+
+class OwnCardParam(SingleParam):
+    """The card that one player says they drew. What the others said does not narrow it."""
+
+    def __init__(self, deal: DealParam, prompt: str) -> None:
+        super().__init__("card", deal.kind, prompt, secret=True)
+        self.deal = deal
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        return list(self.deal.pile(things))
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        return None if value in self.deal.pile(things) else "That card is not in the pile."
+
+    def faultless(self) -> Predicate:
+        return Param.faultless(self)  # being of the right kind is not enough
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        if (at.args[ACTOR], self.deal.field.name) not in unknown:
+            return old
+        return dice.pick(list(self.deal.pile(at.things).elements()))

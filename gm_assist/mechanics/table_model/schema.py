@@ -1,0 +1,85 @@
+"""The `playtest` block of a scenario file: the model of the table that bots play by."""
+
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.text_types import Id, Ids, Name, Source, Text
+
+
+class OddsSpec(Spec, heading="Odds"):
+    """The chance that an attempt comes off."""
+
+    text: Text
+    """What comes off, in words."""
+    percent: float = entry(ge=0, le=100)
+    """Its chance."""
+    low: float | None = entry(default=None, ge=0, le=100)
+    """What `compare` takes as low. The default is two thirds of the odds for it."""
+    high: float | None = entry(default=None, ge=0, le=100)
+    """What `compare` takes as high. The default is one and a half times the odds for it."""
+
+
+class BotMoveSpec(Spec, heading="A bot's move"):
+    """The bot is `me`. With `odds` it is an attempt, made in the bot's own go if the phase has activations.
+    Without, it can also be made once at the end of each of its phases. It reads only what `me` may see.
+    """
+
+    action: Id | None = None
+    """The action that it takes. The bot chooses the arguments that `with` leaves out."""
+    given: dict[Name, Source] = entry(default={}, spelled="with")
+    """Arguments, each with an expression; for text, words with braces."""
+    sets: dict[Text, Source] = {}
+    """Instead of an action: facts, such as `me.near`, with their new values."""
+    each: Text | None = entry(default=None, spelled="for")
+    """A loop, of whose rounds the bot chooses one."""
+    when: Source | None = entry(default=None, spelled="if")
+    """When it may be made. It can read the arguments."""
+    phases: Ids | None = entry(default=None, spelled="in")
+    """Its phases. The default is the action's, or those with activations."""
+    odds: Name | None = None
+    """The name of its chance."""
+    otherwise: dict[Name, Source] = entry(default={}, spelled="else")
+    """The arguments with which the action is taken if the attempt fails. Without this, nothing happens."""
+    say: Text | None = None
+    """What the bot says that it attempts."""
+    must: bool = False
+    """It is no choice: it is made once in the phase, or in each go, whenever it can be."""
+    reply: bool = False
+    """It is made only straight after the bot is shown something new, such as an offer."""
+    prefers: Source | None = None
+    """Between choices that look about as good, the planner takes one for which this holds."""
+
+
+class PlaytestSpec(Spec, heading="The playtest model"):
+    """Bots make every choice that is owed. This says what else they may do, and at what odds."""
+
+    odds: dict[Name, OddsSpec] = {}
+    """The chances that attempts name. `--set` can change them."""
+    moves: list[BotMoveSpec] = entry(default=[], max_length=100)
+    """What a bot may do or attempt."""
+    facts: dict[Name, Source] = {}
+    """What each fact is until a move changes it: an expression, or `"random"` (a number is then up to 5 above
+    its least). The default is 0, no, or a random member.
+    """
+    activations: Source = "1"
+    """How many goes a player, `me`, has in a phase with activations. Where those are `once`, it is one."""
+    actions: Source = "1"
+    """How many moves they have in each go."""
+    turns: int = entry(default=30, ge=1, le=200)
+    """Time is called after this turn, in a scenario with no last turn."""
+    look_ahead: int | None = entry(default=None, ge=1, le=200)
+    """How many turns the planner looks ahead, this one included. The default is to the end."""
+    left_out: dict[Text, Source] = {}
+    """Kinds of game that the model cannot decide, each a name with its condition, judged at the end. They
+    count as neither wins nor draws.
+    """
+    demo: bool = False
+    """`gm-assist demo` opens the first scenario that has this."""
+    roles: Name | None = None
+    """The player field by which wins are reported. The default is `role`."""
+
+
+class PlaytestKey(Spec, extends=Scenario):
+    """The key `playtest` of a scenario."""
+
+    playtest: PlaytestSpec | None = None
+    """A model of the table, which bots need. `{}` is enough for a game that is all choices."""

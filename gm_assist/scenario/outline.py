@@ -1,0 +1,64 @@
+"""The parts of a scenario file in plain lines, for `gm-assist show`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from gm_assist.scenario.schema.scoring import GoalSpec, ScoreSpec
+from gm_assist.scenario.schema.steps import StepSpec
+
+
+def indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
+
+
+def labelled(**parts: object) -> list[str]:
+    """The parts that are there, each after its own word."""
+    return [f"{word.replace('_', ' ').strip()} {part}" for word, part in parts.items() if part]
+
+
+def describe_needs(needs: Mapping[str, str]) -> Iterator[str]:
+    return (f'needs {test}, or else "{words}"' if words else f"needs {test}" for words, test in needs.items())
+
+
+def each_player(test: str) -> str:
+    return "each player" if test == "True" else f"each player for whom {test}"
+
+
+def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
+    for step in specs:
+        verbs = [f"set {place} to {value}" for place, value in step.set.items()]
+        verbs += [f"add {value} to {place}" for place, value in step.add.items()]
+        verbs += labelled(
+            reveal=step.reveal, take_out=step.out, create=step.create and step.create.piece, order=step.order
+        )
+        if step.vp:
+            verbs.append(" ".join([f"give {step.vp} VP", *labelled(to=step.to, from_=step.giver)]))
+        if step.say:
+            verbs.append(f'tell {step.tell or "everyone"} "{step.say}"')
+        line = "; ".join(verbs + labelled(end_the_game_at=step.end))
+        if when := ", ".join(labelled(for_=step.each, in_turn_for=step.in_turn, if_=step.when)):
+            line = f"{when}: {line}"
+        yield f"{line} (discloses a secret)" if step.discloses else line
+        yield from indented(describe_steps(step.do))
+
+
+def describe_scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
+    for line in specs:
+        parts = labelled(
+            only_for=line.who,
+            for_=line.each,
+            if_=line.when,
+            times=line.times,
+            at_least=line.least > 1 and line.least,
+            at_most=line.most,
+            as_=line.category,
+        )
+        if line.once_a_team:
+            parts.append("once a team")
+        yield ", ".join(["the first of these" if line.first else f'{line.vp} VP for "{line.why}"', *parts])
+        yield from indented(describe_scores(line.first))
+
+
+def describe_goal(goal: GoalSpec) -> Iterator[str]:
+    who = "A player" if goal.who == "True" else f"A player for whom {goal.who}"
+    yield f'{who} wins {"at once" if goal.now else "at the end"}: "{goal.why}"'
+    yield from indented(f"if {test}" for test in (goal.now or goal.end or {}).values())

@@ -1,0 +1,110 @@
+"""The shape of actions and their arguments."""
+
+from typing import Annotated, Literal
+
+from gm_assist.scenario.limits import MOST_ARGUMENTS
+from gm_assist.scenario.schema.spec import Shorthand, Spec, entry
+from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.text_types import Hotkey, Id, Ids, Name, Source, Text
+
+
+class ArgumentSpec(Spec, heading="An argument"):
+    """Later arguments can read earlier ones."""
+
+    type: Text = "number"
+    """A field's type. `player` is one still in the game, `anyone` is any, and `my KIND` is a piece of `me`.
+    """
+    roll: int | None = entry(default=None, ge=2, le=100)
+    """It is a die with so many sides, rolled by the app if it is left out."""
+    count: Source | None = None
+    """With `roll`: how many dice. It is then a list."""
+    ask: Text | None = None
+    """Its question."""
+    ask_if: Source | None = None
+    """When a form asks for it."""
+    otherwise: Source | None = entry(default=None, spelled="else")
+    """Its value when it is left out or not asked for."""
+    likely: Source | None = None
+    """The choice that the cursor starts on."""
+    none: Id | None = None
+    """The word that is typed for None."""
+    none_label: Text | None = None
+    """That choice's name on screen."""
+    offer: Source | None = None
+    """Which values a menu lists. This refuses nothing: that is for `needs`."""
+    chance: bool = False
+    """Left out, it is drawn by the app."""
+    secret: bool = False
+    """It is never shown or typed in the open."""
+    repeats: bool = False
+    """A list may name one value twice."""
+    min: int | None = None
+    """The least that a number can be."""
+    max: int | None = None
+    """The most that it can be."""
+
+
+def _as_argument(value: object) -> object:
+    return {"type": value} if isinstance(value, str) else value
+
+
+Argument = Annotated[ArgumentSpec, Shorthand(_as_argument, str | ArgumentSpec)]
+
+
+class ActionSpec(Spec, heading="An action"):
+    """One definition gives the command, its menu, its form, its completion and its help."""
+
+    label: Text
+    """Its name on screen."""
+    phases: Ids = entry(spelled="in")
+    """The phases in which it can be taken."""
+    usage: Text = ""
+    """Its arguments in capitals: `NAME`, `NAME...`, `[NAME]`, `[by NAME]`, `[key=NAME]`. The default is each
+    of `args` in order.
+    """
+    args: dict[Name, Argument] = entry(default={}, max_length=MOST_ARGUMENTS)
+    """A type or an object for each argument. A first one called `me` says whose move it is."""
+    needs: dict[Text, Source] = {}
+    """Each refusal, with the condition that avoids it. `force` skips these, except for their None tests."""
+    musts: dict[Text, Source] = {}
+    """The same, but `force` does not skip them."""
+    do: list[StepSpec] = []
+    """Its steps."""
+    discloses: bool = False
+    """Its menus and refusals may depend on secrets that their reader cannot see."""
+    help: Text = ""
+    """A sentence for the help page and the command bar."""
+    terms: Text = ""
+    """Its cost and conditions, which the table judges."""
+    key: Hotkey | None = None
+    """The letter that it would like."""
+    also: Ids = []
+    """Other words for the command. Of actions that share a word, the first that is in play counts."""
+    only_if: dict[Text, Source] = {}
+    """Refusals with conditions, without which it is no part of the game and is not listed."""
+    offer: Source = "True"
+    """When the menu lists it."""
+    menu: Literal["now", "more", "ledger"] = "now"
+    """Where it is listed: `now`, `more` or `ledger`."""
+    private: Source = "False"
+    """When it is a secret move of `me`, made behind the curtain."""
+    slips: Source | None = None
+    """Its secret choice can be made on paper, and while this holds usually is. It needs `owed`, `me` and one
+    secret argument.
+    """
+    warning: Text | None = None
+    """What it will show. The screen asks first."""
+    overrule: Text | None = None
+    """What it means, in the game's words, to force it."""
+    owed: Source | None = None
+    """When it is an open choice, of `me` or else of the table. Enter leads to it, and `next` settles it or is
+    refused.
+    """
+    due: Ids | None = None
+    """The phases that cannot be left while it is owed. The default is `in`."""
+    blocks: Text | None = None
+    """While it is owed, the other actions of its phases are refused with these words."""
+    default: Literal["random"] | dict[Name, Source] | None = None
+    """How `next` settles it: `"random"`, or an expression for each argument."""
+    default_text: Text | None = None
+    """That, in words."""

@@ -1,0 +1,106 @@
+"""The shape of a scenario file as a whole, less the keys that mechanics add."""
+
+from typing import Any, Literal
+
+from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PLAYERS
+from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, ValueSpec
+from gm_assist.scenario.schema.phases import PhasesSpec
+from gm_assist.scenario.schema.scoring import CategorySpec, GoalSpec
+from gm_assist.scenario.schema.screen import ScreenSpec, SectionSpec
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.text_types import Id, Member, Name, Source, Text
+
+
+class Seats(Spec, heading="Players"):
+    """How many can play, from 2 to 12."""
+
+    min: int = entry(ge=2, le=MOST_PLAYERS)
+    """The fewest."""
+    max: int = entry(ge=2, le=MOST_PLAYERS)
+    """The most. With 2, expressions have `opp`."""
+
+
+class OptionSpec(Spec, heading="An option"):
+    """A question in the new-game screen, and `NAME=VALUE` on the command line."""
+
+    question: Text
+    """The question."""
+    choices: dict[Id, Text] = {}
+    """Each word with its meaning. The first is the default. `yes` and `no` make a yes/no."""
+    number: int | None = None
+    """Instead of `choices`: the default of a number."""
+    min: int = entry(default=1, ge=-LARGEST)
+    """The least that the number can be."""
+    max: int = entry(default=999, le=LARGEST)
+    """The most that it can be."""
+
+
+class RulingSpec(Spec, heading="A ruling"):
+    """A gap in the published rules, and how it is filled."""
+
+    question: Text
+    """The gap."""
+    answer: Text
+    """The ruling."""
+
+
+class Scenario(Spec, heading="The file"):
+    """A gm-assist scenario. It holds conditions, numbers and words, and never code."""
+
+    json_schema: Text = entry(default="", spelled="$schema")
+    """Where an editor finds this schema. The app ignores it."""
+    format: Literal[1]
+    """The version of the format: 1."""
+    id: Id
+    """The name on the command line: small letters, digits and hyphens."""
+    title: Text
+    """The name on screen."""
+    game: Text = ""
+    """The game that it is a scenario of."""
+    summary: Text = ""
+    """A sentence about it."""
+    players: Seats
+    """How many can play."""
+    turns: Source | None = None
+    """An expression for the last turn. Without it, or while it is None, there is no limit."""
+    options: dict[Name, OptionSpec] = {}
+    """Rulings that the table can change, read as `options.NAME`."""
+    rulings: list[RulingSpec] = []
+    """Fixed rulings, for the rules page."""
+    values: dict[Name, dict[Member, ValueSpec]] = {}
+    """Named sets, such as roles. Each becomes a type, and `values.NAME` lists its members."""
+    fields: FieldsSpec = FieldsSpec()
+    """What is remembered about the game and each player."""
+    pieces: dict[Name, PieceSpec] = entry(default={}, max_length=MOST_KINDS)
+    """Kinds of thing on the table that have fields of their own: objectives, tokens, miniatures."""
+    teams: Name | None = None
+    """The player field that names a team; its type is a set. A team wins together. If everyone sees the
+    field, the team also shares each cap and has `team_vp`.
+    """
+    tables: dict[Name, dict[Text, Any] | list[Any]] = {}
+    """Look-up tables, read as `tables.NAME[KEY]`. A row is a member, a number, `"5-7"`, `"8+"` or `"else"`,
+    and holds a number, a yes/no, a word or a further table. A list is the rows 1, 2, 3 and so on.
+    """
+    phases: PhasesSpec
+    """The steps of the game."""
+    actions: dict[Id, ActionSpec] = {}
+    """What players can do. Each name is a command."""
+    categories: dict[Name, CategorySpec] = {}
+    """Kinds of VP, which can be capped. Each is a player's field, holding the VP so far."""
+    answers_must: dict[Text, Source] = {}
+    """Conditions that the facts must meet together, each under the words for when it fails. Each is judged
+    for every player, as `me`, once the facts that it reads are answered. A `set` or an `amend` that would
+    break one is refused, even with `force`.
+    """
+    rules: list[StepSpec] = []
+    """Steps that run after every command, and between one phase and the next."""
+    goals: list[GoalSpec] = []
+    """The ways to win. With none, nobody wins."""
+    no_winner: Text = "Nobody wins."
+    """What is said when nobody wins."""
+    screen: ScreenSpec = ScreenSpec()
+    """Words for the screens."""
+    reference: list[SectionSpec] = []
+    """Sections of the rules page. Without any, it is made from the scenario's other words."""

@@ -1,0 +1,65 @@
+"""The shape of score lines, categories of VP and goals."""
+
+from typing import Literal
+
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.text_types import Conditions, Name, Source, Text
+
+
+class ScoreSpec(Spec, heading="A score line"):
+    """It is worked out for each player still in the game, as `me`. All lines are worked out before any is
+    paid, so the preview and `amend` are the same calculation. Facts can be read without a None test.
+    """
+
+    who: Source | None = None
+    """The players whom it concerns."""
+    when: Source | None = entry(default=None, spelled="if")
+    """It pays only if this holds."""
+    each: Text | None = entry(default=None, spelled="for")
+    """A loop: it pays for each round."""
+    times: Source | None = None
+    """How many times it pays."""
+    least: int = entry(default=1, ge=1)
+    """It pays nothing until it would pay this many times."""
+    most: int | None = entry(default=None, ge=1)
+    """The most times that it pays at once."""
+    vp: Source | None = None
+    """How many VP."""
+    why: Text | None = None
+    """The reason, for the ledger."""
+    category: Name | None = entry(default=None, spelled="as")
+    """The category of the VP."""
+    first: list["ScoreSpec"] = []
+    """Instead of `vp`: score lines, of which only the first that pays counts."""
+    once_a_team: bool = False
+    """It is worked out only for the first of each team."""
+    discloses: bool = False
+    """It may read secrets, which its payment then gives away. Only those who see them get its preview."""
+
+
+class CategorySpec(Spec, heading="A category of VP"):
+    """Every point stays in the ledger, and one more line takes off the excess."""
+
+    label: Text
+    """Its name in that line."""
+    cap: Source = "None"
+    """The most that a player, as `me`, or a team can have of it. None is no cap."""
+
+
+class GoalSpec(Spec, heading="A goal"):
+    """A way to win. It may read secrets: a win discloses them. Several players can win."""
+
+    who: Source = "True"
+    """The players, as `me`, whose goal it is."""
+    now: Conditions | None = None
+    """Wins at once, from the first turn on, and ends the game. It is one condition, or several, each keyed by
+    the words for a player who fails it.
+    """
+    end: Conditions | None = None
+    """The same, but judged when the game is over."""
+    why: Text
+    """Why the player won."""
+    reveal: Text | None = None
+    """A field that the win shows, such as `me.role`."""
+    then: Literal["closing", "over"] = "closing"
+    """Where a `now` win sends the game: `closing` or `over`."""

@@ -1,0 +1,67 @@
+"""The shape of a scenario's words for the screens."""
+
+from typing import Annotated
+
+from gm_assist.scenario.schema.spec import Shorthand, Spec, entry
+from gm_assist.scenario.schema.text_types import Ids, Name, Source, Text, Texts, as_list
+
+
+class NoteSpec(Spec, heading="A note"):
+    """Text, or this object. It is shown only to a viewer who may see every field that it reads."""
+
+    when: Source | None = entry(default=None, spelled="if")
+    """When it is shown."""
+    each: Text | None = entry(default=None, spelled="for")
+    """A loop: one for each round."""
+    phases: Ids | None = entry(default=None, spelled="in")
+    """The phases in which it is shown."""
+    title: Text = ""
+    """Its heading."""
+    text: Text
+    """Its words."""
+    hidden: Text | None = None
+    """What others see instead."""
+    discloses: bool = False
+    """A briefing is shown to its player whatever it reads."""
+
+
+def _as_note(value: object) -> object:
+    return {"text": value} if isinstance(value, str) else value
+
+
+Notes = Annotated[
+    list[Annotated[NoteSpec, Shorthand(_as_note)]], Shorthand(as_list, str | NoteSpec | list[str | NoteSpec])
+]
+
+
+class PanelSpec(Spec, heading="A panel"):
+    """It stands under the players."""
+
+    title: Text
+    """Its title."""
+    players: Notes
+    """Notes on each player, as `me`."""
+
+
+class ScreenSpec(Spec, heading="The screens"):
+    """Each key holds a note or a list of them."""
+
+    panel: PanelSpec | None = None
+    """A panel of the scenario's own."""
+    tags: Notes = []
+    """Beside each player's name, as `me`."""
+    briefing: Notes = []
+    """On the private screen of `me`. Without this, it lists their hidden fields."""
+    reminders: Notes = []
+    """In the Remember panel."""
+
+
+class SectionSpec(Spec, heading="A section of the rules page"):
+    """The rules in the author's words."""
+
+    title: Text
+    """Its heading."""
+    text: Texts = []
+    """Its paragraphs."""
+    values: Name | None = None
+    """A set whose members it lists, with their `text`."""

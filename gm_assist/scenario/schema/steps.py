@@ -1,0 +1,70 @@
+"""The shape of steps, which are what actions, phases and rules do."""
+
+from typing import Literal
+
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.text_types import Name, Source, Text
+
+
+class CreateSpec(Spec, heading="New pieces"):
+    """What a step creates."""
+
+    piece: Name
+    """Their kind."""
+    name: Source
+    """An expression for their name. Several are numbered."""
+    owner: Source | None = None
+    """Whose they are, if the kind is owned."""
+    count: Source = "1"
+    """How many."""
+    fields: dict[Name, Source] = entry(default={}, spelled="with")
+    """Fields, with their values."""
+
+
+class StepSpec(Spec, heading="A step"):
+    """It reads all its values, for every round of its loop, before it writes any. A later step sees the
+    result.
+    """
+
+    when: Source | None = entry(default=None, spelled="if")
+    """It happens only if this holds."""
+    each: Text | None = entry(default=None, spelled="for")
+    """A loop, as in `p in living`. Loops do not nest."""
+    in_turn: Text | None = None
+    """A loop whose rounds go one by one, with the rules and goals judged after each."""
+    do: list["StepSpec"] = []
+    """Further steps, under the same `if` and loop."""
+    set: dict[Text, Source] = {}
+    """Verb: each field, such as `me.coins`, with its new value."""
+    add: dict[Text, Source] = {}
+    """Verb: each field with what is added to it. Adding to a list appends."""
+    create: CreateSpec | None = None
+    """Verb: puts new pieces on the table."""
+    order: Source | None = None
+    """Verb: a list of players who go first, in that order. In the middle of a round, play passes to the first
+    of them who has not gone.
+    """
+    out: Source | None = None
+    """Verb: takes a player or a piece out of the game."""
+    reveal: Text | None = None
+    """Verb: shows a field, such as `me.role`, to everyone from now on."""
+    vp: Source | None = None
+    """Verb: gives so many VP. It needs `to` and `why`."""
+    to: Source | None = None
+    """Who gets the VP."""
+    giver: Source | None = entry(default=None, spelled="from")
+    """Who pays them, as far as they can."""
+    why: Text | None = None
+    """The reason for `vp` or `end`."""
+    category: Name | None = entry(default=None, spelled="as")
+    """The category of the VP."""
+    say: Text | None = None
+    """Verb: a line for the log."""
+    tell: Source | None = None
+    """The player or players who alone read the line."""
+    lasts: Literal["turn", "game"] | None = None
+    """The line also stays on screen, for the `turn` or the `game`."""
+    end: Literal["closing", "over"] | None = None
+    """Verb: ends the game, by way of `closing` or straight to `over`."""
+    discloses: bool = False
+    """It, and the steps in its `do`, may let a secret out. Undoing it leaves a line in the log."""

@@ -1,0 +1,96 @@
+"""A user's own scenarios on the command line: folders, paths, copy, check, show and schema."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from gm_assist.cli.main import cli
+from gm_assist.errors import GmError
+from gm_assist.folders import scenarios_folder
+from tests.project.test_docs import DOCS, FILES
+
+COURIERS = DOCS / "examples" / "couriers.json"
+
+
+def run(*arguments, typed=None):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), input=typed)
+    assert result.exception is None or isinstance(result.exception, GmError | SystemExit)
+    return result.exit_code, result.output + str(result.exception or "")
+
+
+def test_a_copy_keeps_the_text_has_its_own_id_and_is_listed_and_played():
+    status, path = run("copy", COURIERS, "mine")
+    assert (status, path.strip()) == (0, str(scenarios_folder() / "mine.json"))
+    assert (scenarios_folder() / "mine.json").read_text(encoding="utf-8").startswith("// Two players")
+    assert "mine: Couriers (mine)" in run("list")[1]
+    assert "Not loaded" not in run("list")[1]
+    assert run("run", typed="new mine Ann Bob\nnext over")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("new_id", "words"), [("masquerade", "already"), ("../x", "an id"), ("taken", "exists")]
+)
+def test_a_copy_overwrites_nothing(new_id, words):
+    scenarios_folder().mkdir(parents=True)
+    (scenarios_folder() / "taken.json").write_text("my notes")
+    status, message = run("copy", "masquerade", new_id)
+    assert (status, words in message) == (1, True)
+    assert [path.read_text() for path in scenarios_folder().iterdir()] == ["my notes"]
+
+
+def test_a_folder_is_loaded_from_before_or_after_the_command():
+    assert "couriers:" in run("--scenarios", COURIERS.parent, "list")[1]
+    assert "couriers:" in run("list", "--scenarios", COURIERS.parent, "--scenarios", COURIERS.parent)[1]
+
+
+def test_two_files_with_one_id_are_both_named_and_neither_wins(tmp_path):
+    for name in ("a.json", "b.json"):
+        shutil.copy(COURIERS, tmp_path / name)
+    status, message = run("show", "couriers", "--scenarios", tmp_path)
+    assert status == 1
+    assert "a.json and " in message
+    assert "b.json have the same id" in run("list", "--scenarios", tmp_path)[1]
+    assert run("show", tmp_path / "a.json", "--scenarios", tmp_path)[0] == 0
+
+
+def test_check_goes_through_every_file_and_fails_if_any_does(tmp_path):
+    (tmp_path / "bad.json").write_text("{\n\n}}")
+    assert run("check", COURIERS, "masquerade")[0] == 0
+    status, report = run("check", tmp_path / "bad.json", tmp_path / "none.json", COURIERS)
+    assert status == 1
+    assert all(words in report for words in ("bad.json:3: ", "none.json: it cannot be read", "has no faults"))
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_show_names_every_phase_action_and_goal(path):
+    from gm_assist.library.loading import load_scenario
+
+    book, (status, text) = load_scenario(path), run("show", path)
+    assert status == 0
+    wanted = [*book.schedule.phases, *(spec.label for spec in book.scenario.actions.values())]
+    assert [
+        words for words in (*wanted, *(goal.why for goal in book.scenario.goals)) if words not in text
+    ] == []
+
+
+def test_schema_prints_the_shipped_copy():
+    assert run("schema") == (0, (DOCS / "scenario.schema.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("fate", ["edited", "deleted"])
+def test_a_saved_game_plays_on_whatever_becomes_of_its_scenario(tmp_path, fate):
+    path, save = shutil.copy(COURIERS, tmp_path / "c.json"), tmp_path / "game.jsonl"
+    run("run", "--journal", save, typed=f'new "{path}" Ann Bob\nnext activation\ntake Ann red')
+    if fate == "edited":
+        path.write_text(path.read_text(encoding="utf-8").replace('"vp": 2', '"vp": 9'), encoding="utf-8")
+    else:
+        path.unlink()
+    reply = run("run", "--json", "--journal", save, typed="deliver Ann red")[1]
+    assert json.loads(reply)["view"]["players"]["Ann"]["vp"] == 2
+
+
+def test_deal_says_so_when_there_are_no_secrets():
+    status, message = run("deal", "alchemical-machines", "Ann", "Bob")
+    assert (status, "nothing to deal" in message) == (1, True)

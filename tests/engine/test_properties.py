@@ -1,0 +1,184 @@
+"""What holds in every game of every scenario: secrets are kept, undo is exact, a save is the game."""
+
+import copy
+import random
+from collections import defaultdict
+from math import prod
+
+import pytest
+
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.settings import Settings
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Refusal
+from gm_assist.journal.journal import Journal
+from gm_assist.library.library import Library
+from tests.project.test_docs import DOCS
+from tests.random_games import RandomGame, everything_in, history, play_to_the_end, state_of, viewers
+from tests.scripted_game import library_of, shipped
+from tests.shown import secrets_in, shown_to
+
+BOOKS = {**shipped().books, **Library(DOCS / "examples").books}
+every_scenario = pytest.mark.parametrize("book", BOOKS.values(), ids=list(BOOKS))
+
+
+def moments(book, seed):
+    """A few points of one random game: any, one just after a secret move, and the last."""
+    rng, (*games, last) = random.Random(seed), history(book, seed)
+    after, games = defaultdict(list), games or [last]
+    for game in games:
+        for move in game.done[-1].step.moves[-1:] if game.done else ():
+            if any(param.secret for param in book.actions[move.action].params):
+                after[move.action].append(game)
+    return [rng.choice(games), rng.choice(rng.choice([*after.values()] or [games])), last]
+
+
+def redraws(book, seeds):
+    for seed in seeds:
+        for game in moments(book, seed):
+            for viewer in viewers(game):
+                yield game, redraw(game, viewer, seed + 1000), viewer
+
+
+def check_secrecy(book, seeds):
+    for game, other, viewer in redraws(book, seeds):
+        assert shown_to(other, viewer) == shown_to(game, viewer), f"seed {game.seed}, viewer {viewer}"
+
+
+def check_undo(book, seed):
+    """Keeps its own stack of states, which the game's has to match at every step."""
+    playing = RandomGame(book, seed)
+    game, states, notices = playing.game, [state_of(playing.game)], []
+    for _ in playing.steps():
+        depth = len(game.done)
+        if depth and game.done[-1].serial == game.serial:
+            states[depth:] = [state_of(game)]
+        assert state_of(game) == states[depth]
+        assert game.notices[: len(notices)] == notices
+        notices = list(game.notices)
+    for depth in reversed(range(len(game.done))):
+        game.undo()
+        assert state_of(game) == states[depth]
+    with pytest.raises(Refusal):
+        game.undo()
+    for state in states[1:]:
+        game.redo()
+        assert state_of(game) == state
+    with pytest.raises(Refusal):
+        game.redo()
+    assert game.notices[: len(notices)] == notices
+
+
+def check_reopening(book, seed, path):
+    """The reopened game takes over from the live one, so a save of a resumed game is checked too."""
+    playing = RandomGame(book, seed)
+    journal = Journal.create(path, playing.game)
+    for most in (20, None):
+        with journal:
+            live = playing.played(most)
+        journal = Journal.open(path)
+        assert journal.take_notice() is None
+        expected, found = everything_in(live), everything_in(journal.game)
+        assert found == expected
+        playing.game = journal.game
+    journal.close()
+
+
+@pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
+def test_random_games_are_varied(book):
+    games = [history(book, seed)[-1] for seed in range(60)]
+    moves = [move for game in games for past in game.done for move in past.step.moves]
+    views = [View(game, TABLE) for game in games]
+    seats = book.scenario.players
+    assert {move.action for move in moves} == set(book.actions)
+    assert any(move.forced for move in moves)
+    assert {len(view.seats) for view in views} == set(range(seats.min, seats.max + 1))
+    choices = {name: len(option.choices) for name, option in book.options.items() if option.choices}
+    assert {name: len({view.options()[name] for view in views}) for name in choices} == choices
+    ways = prod(choices.get(name, 1) for name in ("referee", "cards"))
+    assert len({(view.refereed, view.real_cards) for view in views}) == ways
+    assert sum(view.over for view in views) > 30
+    assert len({view.outcome.ending() for view in views if view.over}) > 1
+    assert len({len(view.winners) for view in views if view.over}) > 1
+
+
+@every_scenario
+def test_a_random_game_repeats_with_its_seed(book):
+    for seed in range(6):
+        assert everything_in(RandomGame(book, seed).played()) == everything_in(history(book, seed)[-1])
+
+
+@every_scenario
+@pytest.mark.parametrize("first", [0, 15])
+def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book, first):
+    check_secrecy(
+        book,
+        range(
+            first,
+            first + (2 if not book.catalog.has_secrets else 9 if book in shipped().books.values() else 5),
+        ),
+    )
+
+
+@every_scenario
+def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_end(book):
+    changed = []
+    for game, other, _ in redraws(book, range(15)):
+        changed.append(secrets_in(other) != secrets_in(game))
+        before = state_of(game)
+        assert other.seed != game.seed
+        assert other.settings == Settings()
+        assert play_to_the_end(other, random.Random(0))
+        assert state_of(game) == before
+    assert sum(changed) > len(changed) / 4 or not book.catalog.has_secrets
+
+
+@every_scenario
+def test_a_redraw_owes_nothing_to_the_real_secrets(book):
+    for game, other, viewer in redraws(book, range(15 if book in shipped().books.values() else 4)):
+        assert secrets_in(redraw(other, viewer, 7)) == secrets_in(redraw(game, viewer, 7))
+
+
+@every_scenario
+def test_undo_and_redo_restore_the_state_exactly(book):
+    for seed in range(25):
+        check_undo(book, seed)
+
+
+@every_scenario
+def test_a_reopened_journal_equals_the_live_game(book, tmp_path):
+    for seed in range(10):
+        check_reopening(book, seed, tmp_path / f"{seed}.jsonl")
+
+
+def a_leaky_log(document):
+    del document["actions"]["target"]["do"][0]["tell"]
+
+
+def a_leaky_refusal(document):
+    document["actions"]["kill"]["needs"] = {"Not that one.": "killer == None or killer.role != 'outcast'"}
+
+
+def a_leaky_menu(document):
+    document["actions"]["guess"]["args"]["guest"]["offer"] = "guest.role != 'arcanist'"
+
+
+def a_leaky_hand(document):
+    document["actions"]["deed"]["do"].append({"say": "{me} holds {me.hand}."})
+
+
+def a_leaky_seal(document):
+    del document["actions"]["ally"]["do"][0]["tell"]
+
+
+@pytest.mark.parametrize(
+    ("scenario", "leak"),
+    [("masquerade", leak) for leak in (a_leaky_log, a_leaky_refusal, a_leaky_menu)]
+    + [("alliance-and-betrayal", leak) for leak in (a_leaky_hand, a_leaky_seal)],
+)
+def test_the_secrecy_check_notices(scenario, leak):
+    document = copy.deepcopy(shipped().find(scenario).document)
+    leak(document)
+    with pytest.raises(AssertionError, match="viewer"):
+        check_secrecy(library_of(document, proven=True).find(scenario), range(45))

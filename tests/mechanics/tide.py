@@ -1,0 +1,70 @@
+"""A mechanic that exists only in the tests: a tide that rises each turn, and that players can bail out."""
+
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.rules.action import Action, requirement
+from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.types import NUMBER
+from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.schema.fields import FieldSpec
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.text_types import Ids
+
+
+class TideSpec(Spec, heading="The tide"):
+    """Water that rises as a phase begins."""
+
+    phases: Ids = entry(spelled="in")
+    """The phases that raise it."""
+    by: int = entry(default=1, ge=1)
+    """How far."""
+
+
+class TideKey(Spec, extends=Scenario):
+    """The key `tide` of a scenario."""
+
+    tide: TideSpec | None = None
+    """A tide. Expressions read its level as `game.tide`."""
+
+
+HIGHEST = PrivateField[int]("~highest_tide", 0)
+
+
+def _fields(scenario):
+    if TideKey.of(scenario).tide:
+        yield "game", Field("tide", NUMBER, "all", FieldSpec(), locked=True)
+
+
+def _register(vocabulary, registry):
+    if (spec := TideKey.of(vocabulary.scenario).tide) is None:
+        return
+
+    def rise(tx, args):
+        level = tx.things[GAME]["tide"] + spec.by
+        tx.set(GAME, "tide", level)
+        tx.put(GAME, HIGHEST, max(level, HIGHEST.of(tx.things[GAME])))
+        tx.say("The tide rises to {number}.", level)
+
+    def bail(tx, args):
+        tx.set(GAME, "tide", tx.things[GAME]["tide"] - 1)
+
+    wet = requirement("There is no water.", lambda things, args: things[GAME]["tide"] > 0)
+    with vocabulary.at("tide.in"):
+        phases = vocabulary.phases_named(spec.phases)
+        for phase in phases:
+            registry.on_entering.setdefault(phase, []).append(rise)
+        registry.actions["bail"] = Action("bail", "Bail", bail, phases, "as the tide rises", Syntax(), (wet,))
+    registry.reference["The tide"] = [("Rising.", f"It rises by {spec.by}.")]
+
+
+class TideView(ViewSection):
+    """What a screen can ask about the tide."""
+
+    def highest(self):
+        return HIGHEST.of(self._things[GAME])
+
+
+TIDE = Mechanic("tide", _register, keys=(TideKey,), fields=_fields)

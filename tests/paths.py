@@ -1,0 +1,6 @@
+"""Where the tests find their files."""
+
+from pathlib import Path
+
+TESTS = Path(__file__).parent
+CHECKOUT = TESTS.parent

@@ -1,0 +1,168 @@
+"""The docs' examples are run, and the pages that are made from the schema are current."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import jsonschema
+import pytest
+from click.testing import CliRunner
+
+from gm_assist.cli import main, screens
+from gm_assist.folders import shipped_folder
+from gm_assist.journal.saves import save_new
+from gm_assist.library.library import Library
+from gm_assist.library.loading import compile_scenario, compile_text, file_format, load_scenario, read_text
+from gm_assist.scenario.expressions.functions import FUNCTIONS
+from gm_assist.scenario.loading.json_schema import json_schema, meanings
+from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.script import ScriptSession
+from tests.paths import CHECKOUT
+from tests.scripted_game import ScriptedGame
+
+DOCS = CHECKOUT / "docs"
+FILES = [*sorted(shipped_folder().glob("*.json")), *sorted((DOCS / "examples").glob("*.json"))]
+BASE = {
+    **{"format": 1, "id": "test", "title": "Test", "players": {"min": 3, "max": 12}},
+    "phases": {"turn": [{"id": "night"}, {"id": "day"}]},
+}
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
+def play(script, folder):
+    """Each `#= KEY.KEY JSON` is checked against the view."""
+    console, checked = ScriptSession(Library(), folder=folder), 0
+    for line in script.splitlines():
+        if line.startswith("#="):
+            _, path, expected = line.split(maxsplit=2)
+            found = console.as_json()
+            for key in path.split("."):
+                found = found[key]
+            assert found == json.loads(expected), line
+            checked += 1
+        else:
+            console.run(line)
+    assert checked
+    assert console.view().over
+
+
+@pytest.mark.parametrize("name", ["bridgehead", "lighthouse", "couriers"])
+def test_each_example_plays_its_worked_game(name):
+    play(page(f"examples/{name}.gm"), DOCS / "examples")
+
+
+def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path):
+    stages = blocks("writing-scenarios.md", "json")
+    assert len(stages) == 3
+    for stage in stages:
+        (tmp_path / "well.json").write_text(stage, encoding="utf-8")
+        load_scenario(tmp_path / "well.json")
+    [script] = blocks("writing-scenarios.md", "gm")
+    play(script, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("cut", "words"), [(', "discloses": true', "secret"), ("me.grudge != None and ", "may be None")]
+)
+def test_the_tutorials_two_mistakes_are_refused(cut, words):
+    text = blocks("writing-scenarios.md", "json")[-1].replace(cut, "")
+    with pytest.raises(Exception, match=words):
+        compile_text(ScenarioText(text.encode(), "well.json"))
+
+
+@pytest.mark.parametrize("recipe", blocks("scenario-format.md", "json"), ids=lambda text: str(len(text)))
+def test_each_recipe_loads(recipe):
+    assert compile_scenario(BASE | json.loads(recipe), "recipe").scenario.id == "test"
+
+
+def test_every_function_is_in_the_reference_with_an_example_that_compiles():
+    table = page("scenario-format.md").split("| Function |")[1].split("\n\n")[0].splitlines()[2:]
+    rows = [[re.findall("`(.*?)`", cell) for cell in row.split("|")[1:-1]] for row in table]
+    assert sorted(name for row in rows for name in row[0]) == sorted(FUNCTIONS)
+    fields = {f"x{n}": {"is": row[-1][0]} for n, row in enumerate(rows)}
+    fields["role"] = {"type": "role", "start": "'spy'"}
+    compile_scenario(BASE | {"values": {"role": {"spy": {}}}, "fields": {"player": fields}}, "examples")
+
+
+def test_the_schema_and_the_page_of_keys_are_current():
+    for path, text in runpy.run_path(str(DOCS / "make_reference.py"))["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run python docs/make_reference.py"
+
+
+def test_every_key_of_the_format_has_a_meaning():
+    for part in file_format().parts():
+        assert meanings(file_format(), part).keys() == file_format().keys_of(part).keys()
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_our_files_pass_every_check_and_the_json_schema(path):
+    validator, document = (
+        jsonschema.Draft202012Validator(json_schema(file_format())),
+        read_text(path).document,
+    )
+    assert load_scenario(path).scenario.id == path.stem
+    assert list(validator.iter_errors(document)) == []
+    assert not validator.is_valid(document | {"titel": "x"})
+
+
+@pytest.mark.parametrize(
+    "path", [*sorted(DOCS.glob("*.md")), DOCS.parent / "README.md"], ids=lambda p: p.name
+)
+def test_links_lead_somewhere(path):
+    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text(encoding="utf-8")):
+        text = (path.parent / target if target else path).read_text(encoding="utf-8")
+        headings = [
+            re.sub(r"[^\w -]", "", one).lower().replace(" ", "-")
+            for one in re.findall("^#+ (.*)", text, re.M)
+        ]
+        assert not anchor or anchor in headings, f"{target}#{anchor}"
+
+
+def shown_commands():
+    texts = [
+        path.read_text(encoding="utf-8") for path in (DOCS.parent / "README.md", *sorted(DOCS.glob("*.md")))
+    ]
+    in_blocks = (
+        line
+        for text in texts
+        for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+        for line in block.splitlines()
+    )
+    inline = (line for text in texts for line in re.findall(r"`(gm-assist [^`]*)`", text))
+    lines = (line.partition(" #")[0].partition(" >")[0].strip() for line in (*in_blocks, *inline))
+    return sorted(
+        {line for line in lines if line.startswith("gm-assist") and not re.search(r"[A-Z]{3}|\[", line)}
+    )
+
+
+@pytest.mark.parametrize("line", shown_commands())
+def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
+    """Beside the tutorial's files and a saved game. One that opens a screen is run as far as that."""
+    monkeypatch.chdir(tmp_path)
+    for name, kind in (("well.json", "json"), ("well.gm", "gm")):
+        Path(name).write_text(blocks("writing-scenarios.md", kind)[-1], encoding="utf-8")
+    save_new(ScriptedGame("new masquerade Ann Bob Cy").game).close()
+    CliRunner().invoke(main.cli, ["run", "well.gm", "--journal", "game.jsonl"])
+    monkeypatch.setattr(screens, "_has_terminal", lambda: True)
+    for module in (main, screens):
+        monkeypatch.setattr(
+            module, "open_app", lambda library, journal=None, **more: journal and journal.close()
+        )
+    words = line.split()[1:]
+    result = CliRunner().invoke(
+        main.cli, words + ["--games", "3"] * (words[:1] in (["simulate"], ["compare"]))
+    )
+    assert result.exit_code == 0, result.output + repr(result.exception)
+
+
+async def test_the_readmes_screenshot_can_be_made_again(tmp_path):
+    picture = await runpy.run_path(str(DOCS / "make_screenshot.py"))["screenshot"](tmp_path)
+    assert all("⇄" in text for text in (picture, page("screenshot.svg")))

@@ -1,0 +1,97 @@
+"""Battle reports."""
+
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.viewers import REFEREE, TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.reports.writing import report
+from tests.cli.test_authoring import run
+from tests.engine.test_properties import every_scenario
+from tests.random_games import history
+from tests.scripted_game import ScriptedGame, library_of
+from tests.tui.driver import ALLIED, PLAYING
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*lines):
+        ScriptedGame(*lines, journal=tmp_path / "game.jsonl").console.close()
+        return tmp_path / "game.jsonl"
+
+    return save
+
+
+@every_scenario
+def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_to_a_secret(book):
+    library = library_of(book.document, proven=True)
+    for game in (history(book, seed)[-1] for seed in range(12)):
+        for form in ("md", "json"):
+            assert report(redraw(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)
+        if (view := View(game, TABLE)).over or view.refereed:
+            lines = (line for line in report(game, REFEREE, "gm").splitlines() if line and line[0] != "#")
+            assert ScriptedGame(*lines, library=library).view("referee") | {"log": 0} == View(
+                game, REFEREE
+            ).as_json() | {"log": 0}
+
+
+def test_markdown_tells_the_turns_the_ledger_and_why(saved):
+    text = run("report", saved(*ALLIED, "kill Cy by Ann", "next initiative", "void 3", "next over"))[1]
+    parts = [
+        "**Ann wins.**",
+        "lost: has fewer VP than Ann",
+        "## Set-up",
+        "## Turn 1",
+        "takes out 1",
+        "## Turn 5",
+        "*(void)*",
+    ]
+    assert sorted(parts, key=text.index) == parts
+    assert "| Ann | 2 | **2** |" in text
+
+
+def test_secrets_appear_only_as_the_viewer_may_know_them(saved):
+    path = saved(*PLAYING)
+    table, bob, referee = (run("report", path, "--as", who)[1] for who in ("table", "bob", "referee"))
+    assert [["Guild" in text, "Arcanist" in text] for text in (table, bob, referee)] == [
+        [0, 0],
+        [1, 0],
+        [1, 1],
+    ]
+    assert json.loads(run("report", path, "--format", "json")[1])["view"]["players"]["Bob"]["role"] is None
+    assert "--as referee" in run("report", path, "--format", "gm", "--as", "Bob")[1]
+
+
+def test_with_no_referee_there_is_only_the_tables_report_until_the_end(saved):
+    path = saved("new masquerade Ann Bob Cy referee=no", "next activation")
+    assert [run("report", path, "--as", who)[0] for who in ("table", "Bob", "referee")] == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "words", ["<b>x</b>", "[a](http://b.test)", "*a*_b_", "a|b", "`x`", "&amp;", "1.", "![a](b)", "~~x~~"]
+)
+def test_names_and_notes_stay_text(saved, words):
+    text = run("report", saved(f'new masquerade "{words}" Bob Cy', f'vp "{words}" 1 {words}'))[1]
+    tokens = [
+        child
+        for token in MarkdownIt("gfm-like", {"linkify": False}).parse(text)
+        for child in token.children or ()
+    ]
+    assert {token.type for token in tokens} <= {"text", "strong_open", "strong_close"}
+    assert sum(token.content == words for token in tokens) == 4
+
+
+def test_under_a_variant_the_script_gives_the_new_score_or_the_first_refusal(saved, tmp_path):
+    path = saved(*ALLIED, "kill Cy by Ann", "next initiative", "bribe Ann Dee 2")
+    (script := tmp_path / "game.gm").write_text(
+        run("report", path, "--as", "referee", "--format", "gm")[1], encoding="utf-8"
+    )
+    document = ScriptedGame(ALLIED[0]).game.book.document
+    for points, outcome in ((5, "4 VP)"), (0, "first command that is refused: bribe Ann Dee 2")):
+        changed = json.dumps(document).replace('"vp": 1, "why": "a kill"', f'"vp": {points}, "why": "a kill"')
+        (tmp_path / "variant.json").write_text(changed)
+        status, text = run("run", script, "--under", tmp_path / "variant.json")
+        assert (status, outcome in text) == (not points, True)
