@@ -1,8 +1,5 @@
 """A mechanic is one module and one line in a list, and taking one out breaks only the files that use it."""
 
-import json
-import re
-
 import pytest
 
 from gm_assist.engine.model.viewers import TABLE
@@ -72,13 +69,9 @@ def test_without_a_mechanic_only_the_files_that_use_it_stop_loading(mechanic):
     others = tuple(one for one in WITH_TIDE if one is not mechanic)
     assert compile_scenario(HARBOUR, "harbour.json", mechanics=others).scenario.id == "harbour"
     keys = "|".join(key.spelled for spec in mechanic.keys for key in spec.declared)
-    user = next(
-        book
-        for book in BOOKS.values()
-        if re.search(f'"{mechanic.name}": [{{][^}}]', json.dumps(book.document))
-    )
     with pytest.raises(ScenarioError, match=f'"({keys})" is an unknown key'):
-        compile_scenario(user.document, "user.json", mechanics=others)
+        for book in BOOKS.values():  # those that come before the first to use it still load
+            compile_scenario(book.document, "book.json", mechanics=others)
 
 
 def test_the_architecture_page_shows_the_mechanic_as_it_is():
