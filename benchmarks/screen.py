@@ -15,13 +15,17 @@ import sys
 import tempfile
 import termios
 import time
+from itertools import cycle, islice
 from pathlib import Path
 
 from gm_assist.folders import shipped_folder
 from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 
-ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 24
+ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 12
+QUIET = 0.1
+USUAL, LONG = 200, 2000
+UP, DOWN, ESCAPE = b"\x1b[A", b"\x1b[B", b"\x1b[27u"
 BARE = """
 from textual.app import App
 from textual.widgets import Static
@@ -42,8 +46,13 @@ NAMES = ["Ann", "Bob", "Cy", "Dee"]
 class Terminal:
     def __init__(self, arguments: list[str], home: Path, first_words: bytes) -> None:
         self._master, slave = pty.openpty()
-        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-        environment = {**os.environ, "TERM": "xterm-256color", "GM_ASSIST_HOME": str(home)}
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 36, 120, 0, 0))
+        environment = {
+            **os.environ,
+            "TERM": "xterm-256color",
+            "COLORTERM": "truecolor",
+            "GM_ASSIST_HOME": str(home),
+        }
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         start = time.perf_counter()
         self._process = subprocess.Popen(
@@ -52,15 +61,28 @@ class Terminal:
         os.close(slave)
         self._read(first_words)
         self.started = time.perf_counter() - start
+        self._wait_for_quiet()
+        time.sleep(0.5)
+        self._wait_for_quiet()
 
-    def press(self, key: bytes, words: bytes) -> float:
-        """From a quiet screen, until the words have been drawn."""
-        while select.select([self._master], [], [], 0.06)[0]:
-            os.read(self._master, 65536)
+    def press(self, key: bytes) -> float:
+        """From a quiet screen, until the last that the key has drawn."""
+
         start = time.perf_counter()
         os.write(self._master, key)
-        self._read(words)
-        return time.perf_counter() - start
+        assert select.select([self._master], [], [], 30)[0], key
+        return self._wait_for_quiet() - start
+
+    def typical(self, *keys: bytes) -> float:
+        return statistics.median(self.press(key) for key in islice(cycle(keys), KEYS))
+
+    def _wait_for_quiet(self) -> float:
+        """When the last output came."""
+        last = 0.0
+        while select.select([self._master], [], [], QUIET)[0]:
+            os.read(self._master, 65536)
+            last = time.perf_counter()
+        return last
 
     def close(self) -> float:
         """Its peak memory, in MB."""
@@ -77,7 +99,7 @@ class Terminal:
             printed += os.read(self._master, 65536)
 
 
-def save_game(path: Path, commands: int) -> int:
+def save_game(path: Path, commands: int) -> None:
     """Alliance & Betrayal, up to turn 5's activation. Each turn has a fifth of the commands."""
     console = ScriptSession(Library(shipped_folder()), path)
     lines = [f"new alliance-and-betrayal {' '.join(NAMES)} seed=1"]
@@ -89,45 +111,53 @@ def save_game(path: Path, commands: int) -> int:
                 [
                     f"kill {other}" + f" by {one}" * (number % 15 == 0),
                     "done",
-                    "done",
+                    f"vp {one} 1",
                     f"set {one} within3={number % 3}",
-                    "done",
+                    f"vp {other} 1",
                 ][number % 5]
             )
     for line in lines:
         console.run(line)
     console.close()
-    return len(console.game.done)
+    assert len(console.game.done) == commands
+    print(f"{commands} commands make {len(console.game.state.ledger)} lines of ledger")
+
+
+def play(game: Terminal) -> dict[str, float]:
+    found = {"resume": game.started, "passing the go": game.typical(b"\r")}
+    found["undo and redo"] = game.typical(b"u", b"U")
+    found["moving in Now"] = game.typical(DOWN, UP)
+    found["opening a form"] = game.press(b"k")
+    game.press(ESCAPE)
+    game.press(b":")
+    found["typing"] = game.typical(*(bytes([letter]) for letter in b"note a lamp."))
+    game.press(ESCAPE)
+    found["opening the ledger"] = game.press(b"v")
+    found["moving in the ledger"] = game.typical(UP)
+    game.press(ESCAPE)
+    found["opening the log"] = game.press(b"l")
+    return found | {"memory": game.close()}
 
 
 def one_round(folder: Path, saves: dict[int, Path]) -> dict[str, float]:
     bare = Terminal(["-c", BARE], folder, b"Ready")
-    found = {"bare start": bare.started}
-    found["bare key"] = statistics.median(bare.press(b"x", b"Count%d." % (n + 1)) for n in range(KEYS))
-    found["bare memory"] = bare.close()
+    found = {"bare start": bare.started, "bare key": bare.typical(b"x"), "bare memory": bare.close()}
     home = Terminal(["-m", "gm_assist"], folder, b"New game")
-    found["start"] = home.started
-    home.press(b"n", b"The Masquerade")
+    found["home"] = home.started
     home.close()
     for commands, save in saves.items():
-        game = Terminal(
-            ["-m", "gm_assist", "resume", shutil.copy(save, folder / "game.jsonl")], folder, b"Record a kill"
-        )
-        found[f"resume {commands}"] = game.started
-        if commands <= 2000:
-            found[f"key {commands}"] = statistics.median(
-                game.press(b"\r", b"activates one") for _ in range(KEYS)
-            )
-        found[f"memory {commands}"] = game.close()
+        copy = shutil.copy(save, folder / "game.jsonl")
+        game = Terminal(["-m", "gm_assist", "resume", copy], folder, b"Record a kill")
+        found |= {f"{job} {commands}": figure for job, figure in play(game).items()}
     return found
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        saves = {commands: folder / f"{commands}.jsonl" for commands in (200, 2000, 5000, 10_000)}
+        saves = {commands: folder / f"{commands}.jsonl" for commands in (USUAL, LONG)}
         for commands, path in saves.items():
-            assert save_game(path, commands) == commands
+            save_game(path, commands)
         rounds = [one_round(folder, saves) for _ in range(ROUNDS + 1)][1:]  # the first fills the caches
 
     def show(what: str, ours: str, baseline: str, unit: str = "ms") -> None:
@@ -138,13 +168,15 @@ def main() -> None:
         ratio = statistics.median(one[ours] / one[baseline] for one in rounds)
         print(f"{what}: {own:.1f} {unit}, {ratio:.2f}× {baseline} ({other:.1f} {unit})")
 
-    show("start, with four scenarios loaded", "start", "bare start")
-    show("key to screen, after 200 commands", "key 200", "bare key")
-    show("key to screen, after 2,000", "key 2000", "key 200")
-    show("peak memory, after 200 commands", "memory 200", "bare memory", "MB")
-    show("peak memory, after 5,000", "memory 5000", "bare memory", "MB")
-    show("resuming 5,000 commands", "resume 5000", "start")
-    show("resuming 10,000", "resume 10000", "resume 5000")
+    show("the home screen's first frame", "home", "bare start")
+    for commands in saves:
+        print(f"After {commands} commands")
+        show("  the first frame", f"resume {commands}", "bare start")
+        for job in ("passing the go", "undo and redo", "moving in Now", "typing", "moving in the ledger"):
+            show(f"  {job}", f"{job} {commands}", "bare key")
+        for job in ("opening a form", "opening the ledger", "opening the log"):
+            show(f"  {job}", f"{job} {commands}", "bare key")
+        show("  peak memory", f"memory {commands}", "bare memory", "MB")
 
 
 if __name__ == "__main__":

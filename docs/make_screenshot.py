@@ -10,6 +10,7 @@ from gm_assist.folders import shipped_folder
 from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmApp
+from gm_assist.tui.themes import DARK
 
 GAME = """
 new alliance-and-betrayal Ann Bob Cy Dee seed=4
@@ -35,8 +36,9 @@ async def screenshot(folder: Path) -> str:
     for line in GAME.strip().splitlines():
         console.run(line)
     app = GmApp(library, console.journal)
-    async with app.run_test(size=(90, 21)) as pilot:
-        await pilot.pause()
+    async with app.run_test(size=(120, 32)) as pilot:
+        app.theme = DARK.name
+        await pilot.pause(0.5)
         picture = app.export_screenshot()
     console.close()
     # It should fetch no font from elsewhere.

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 _EIGHT_BIT = ["utf_8", "cp1252"]
 _SIXTEEN_BIT = ["utf_16", "utf_16_le", "utf_16_be"]
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
@@ -21,6 +19,8 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes) -> Decoded | None:
     """None if it is in none of the encodings."""
+    from charset_normalizer import from_bytes  # a game on a shipped scenario starts without it
+
     # The library ranks readings by their likeness to prose. Offered all, it takes a short command in
     # Windows-1252 for Chinese in UTF-16, and "Müller 3♠" in UTF-8 for Windows-1252.
     offered = _SIXTEEN_BIT if 0 in data[:4] else _EIGHT_BIT

@@ -15,7 +15,6 @@ gc.set_threshold(100_000)  # as the program does
 def home(tmp_path, monkeypatch):
     """No test touches the real folder of saved games."""
     monkeypatch.setenv("GM_ASSIST_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("NO_COLOR", raising=False)
     return tmp_path / "home"
 
 
@@ -43,3 +42,10 @@ def gm(monkeypatch, capsys, tmp_path):
         return Result(1, out, f"{err}{code}\n") if isinstance(code, str) else Result(code or 0, out, err)
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def terminal_with_every_colour(monkeypatch):
+    monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.delenv("NO_COLOR", raising=False)

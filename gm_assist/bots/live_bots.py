@@ -1,12 +1,15 @@
 """Bots in a game that people are playing or watching: one step at a time, and right after an undo."""
 
+import copy
+from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.bots.legal_moves import BotChoice, Prompt
+from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.policies import BOTS, NoMove
-from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
+from gm_assist.bots.policies import BOTS, Decision, NoMove
+from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.state import State
@@ -52,22 +55,32 @@ class LiveBots:
 
     def step(self) -> None:
         """One choice or command. A choice that has odds is left as the `attempt`."""
+        if think := self.begin_step():
+            self.end_step(think())
+
+    def begin_step(self) -> Callable[[], Decision] | None:
+        """Where a bot has to choose, gives its thinking, which can run in another thread, for `end_step`."""
         if self.attempt or (step := self._scheduler.step()) is None:
             return None
         if isinstance(step, Command):
-            return self.game.play(step, by_chance=step.action == "set")  # the model's answers can be random
-        choice = (
-            BOTS[self.game.settings.bots[step.seat]](self._scheduler, step)
-            if isinstance(step, Prompt)
-            else step
-        )
+            self.game.play(step, by_chance=step.action == "set")  # the model's answers can be random
+        elif isinstance(step, BotChoice):
+            self.end_step(step)
+        else:
+            as_it_stands = copy.copy(self.game)
+            as_it_stands.done = list(self.game.done)
+            rng = Random(self._scheduler.rng.getrandbits(64))
+            scheduler = self._scheduler.copy_for(as_it_stands, rng, bots_only=False)
+            return partial(BOTS[self.game.settings.bots[step.seat]], scheduler, step)
+        return None
+
+    def end_step(self, choice: Decision) -> None:
         if isinstance(choice, NoMove):
-            return None
+            return
         if choice.search.move.odds and not (choice.search.move.must and self._scheduler.in_a_go):
             self._attempt = self._announced(choice)
         elif self.rolling or not choice.search.move.odds:
             self._scheduler.carry_out(choice, live=True)
-        return None
 
     def resolve(self, attempt: Attempt, success: bool | None) -> None:
         """With None, it is rolled from the model."""
@@ -81,19 +94,11 @@ class LiveBots:
         commands = attempt.choice.commands(self.game.state.things, success=success)
         self.game.play(note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
 
-    def wind_up(self) -> None:
-        """Makes only the choices that the phase cannot do without."""
+    def skip_to_the_end_of_the_phase(self) -> None:
+        """From here the bots make only the choices that the phase cannot do without."""
         self._catch_up()
         self._attempt = None
         self._scheduler.skip_to_the_end_of_the_phase()
-        at = self._place(self.game.state)
-        for _ in range(MOST_STEPS):
-            if self._attempt:
-                self.resolve(self._attempt, None)
-            elif self._place(self.game.state) == at and self.has_more():
-                self.step()
-            else:
-                return
 
     def attempts_of(self, seat: Seat) -> list[Attempt]:
         """For a person who has no miniatures either. The list is public, so no secret shapes it."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.crash import crash_message
 from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable
 
@@ -199,4 +200,4 @@ def open_app(
         app.close_game()
         if app.parting_notice:
             click.echo(printable(app.parting_notice), err=True)
-    sys.exit(app.return_code or 0)
+    sys.exit(crash_message(app.crash) if app.return_code else 0)

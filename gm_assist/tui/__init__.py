@@ -1,1 +1,1 @@
-"""The Textual app. It sends commands and draws views; it never holds a state."""
+"""The Textual app. It sends commands and draws views; it never reads a state."""

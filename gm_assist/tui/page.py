@@ -1,129 +1,182 @@
-"""What every screen has: a table of its keys, a bar that shows them, and a line for messages."""
+"""What every screen and dialog has: a footer, a line for messages, and a way to reach the app."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import Any, ClassVar, NamedTuple, Protocol, cast
 
+from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.screen import Screen
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen, Screen
 
-from gm_assist.tui.rows import Role, Row, in_keys, line
-from gm_assist.tui.widgets import Banner, KeyBar, Panel, Rows
-
-if TYPE_CHECKING:
-    from gm_assist.tui.app import GmApp
+from gm_assist.errors import GmError, RuleFault
+from gm_assist.tui.text.paint import in_keys
+from gm_assist.tui.text.paragraphs import ERROR, STRONG, Line, line
+from gm_assist.tui.widgets.footer import SteadyFooter
+from gm_assist.tui.widgets.inputs import TextInput
+from gm_assist.tui.widgets.key_menu import KeyMenu
+from gm_assist.tui.widgets.panel import Panel, retitle
+from gm_assist.tui.widgets.question import QuestionView
 
 SMALLEST = (72, 20)
 
 
-class Key(NamedTuple):
-    key: str
-    label: str | None
-    """Its name in the bar. Without one, the page shows it in its own way."""
+class NamedCommand(NamedTuple):
+    """Something that the command palette can find."""
+
+    name: str
     run: Callable[[], object]
+    about: str = ""
+
+
+class PageHost(Protocol):
+    """What a page needs of the app."""
+
+    @property
+    def page(self) -> "Page": ...
+    @property
+    def mode(self) -> str: ...
+    def act(self, action: Callable[[], object] | None = None) -> None: ...
+    def open_page(self, page: "Page") -> None: ...
+    def close_page(self, page: "Page") -> None: ...
+    def interruption(self, page: "Page") -> Callable[[], object] | None: ...
+    def in_background(self, work: Callable[[], Any], then: Callable[[Any], object]) -> object: ...
+
+
+def back(label: str = "Back", action: str = "close") -> Binding:
+    return Binding("escape", action, label, key_display="Esc")
 
 
 class Page(Screen[None]):
-    """Its state is plain attributes, and `draw` copies that to the widgets after every key."""
+    """`draw` brings the widgets up to date. The app calls it whenever the game may have changed."""
+
+    BINDINGS: ClassVar = [
+        Binding("c", "interrupt", "Play a card", priority=True),
+        Binding("ctrl+p", "interrupt_typing", "Play a card", priority=True),
+    ]
 
     secret = False
     """This page shows secrets, and so may any page above it."""
     idle_seconds = 45
-    typing = False
-    """Pasted text is taken as typed."""
-    digits_only = False
-    """Though it is typing, letters are free to be keys."""
     interruptible = True
     """A card can be played over it, and it will be there afterwards."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.banner, self.key_bar = Banner(), KeyBar()
-        self.message, self.cover = Rows(id="message"), Rows(id="cover")
+        self.message, self._too_small_notice = Panel(id="message"), Panel(id="cover")
+        self._drawn: object = None
+        self._started = False
 
     @property
-    def gm(self) -> "GmApp":
-        return cast("GmApp", self.app)
+    def host(self) -> PageHost:
+        return cast(PageHost, self.app)
+
+    @property
+    def is_typing_words(self) -> bool:
+        return isinstance(self.focused, TextInput) and self.focused.wants_letters
 
     def compose(self) -> ComposeResult:
-        yield self.banner
         yield from self.body()
-        with Vertical(id="foot"):
-            yield self.message
-            yield self.key_bar
-        yield self.cover
+        yield from (self.message, SteadyFooter(), self._too_small_notice)
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
+    def start(self) -> None:
+        """Called once, when its widgets are there."""
+
     def draw(self) -> None:
-        raise NotImplementedError
+        """Called again unless `showing` is as it was."""
 
-    def keys(self) -> list[Key]:
-        raise NotImplementedError
+    def showing(self) -> object:
+        """Something that changes whenever there is anything new to draw."""
+        return object()
 
-    def typed(self, key: str) -> None:
-        """Gets the keys that are not in the table."""
+    def menus(self) -> Sequence[KeyMenu]:
+        """Those whose keys work now."""
+        return ()
 
-    def pasted(self, text: str) -> None:
-        for letter in " ".join(text.split())[:500]:
-            self.typed(letter)
+    def named_commands(self) -> list[NamedCommand]:
+        """For the palette: its footer's keys, and any more that a subclass adds."""
+        bindings = (active.binding for active in self.active_bindings.values() if active.node is self)
+        return [
+            NamedCommand(one.description, partial(self.app.simulate_key, one.key), one.tooltip)
+            for one in {binding.action: binding for binding in bindings if binding.description}.values()
+        ]
 
-    def press(self, key: str) -> None:
-        self.message.show([])
-        if bound := next((bound for bound in self._all_keys() if bound.key == key), None):
-            bound.run()
-        else:
-            self.typed(key)
+    def on_mount(self) -> None:
+        self._started = True
+        try:
+            self.start()
+        except GmError as error:
+            self.refuse(str(error))
+        self.redraw()
 
-    def tell(self, text: str, role: Role = "strong") -> None:
-        self.message.show([line(f"✗ {in_keys(text)}" if role == "error" else text, role)])
+    def on_key(self, event: events.Key) -> None:
+        if not self.is_typing_words:
+            any(menu.take_key(event) for menu in self.menus())
+
+    def on_question_view_refused(self, event: QuestionView.Refused) -> None:
+        self.refuse(event.reason)
+        self.redraw()
 
     def redraw(self) -> None:
-        self.draw()
-        self.key_bar.show([(bound.key, bound.label) for bound in self._all_keys() if bound.label])
-        small = self.gm.too_small
-        self.cover.display = small
-        if small:
-            have, need = (f"{width}×{height}" for width, height in (self.gm.window, SMALLEST))
-            words = f"This window is too small: it is {have}, and gm-assist needs {need} (80×24 is better)."
-            self.cover.show(
-                [line(words, "strong"), line("Make it larger, or press q to quit. Nothing is lost.")]
+        if not self._started or (showing := (self.showing(), self.app.size, self.app.theme)) == self._drawn:
+            return
+        self._drawn, (width, height) = showing, self.app.size
+        too_small = width < SMALLEST[0] or height < SMALLEST[1]
+        size = f"it is {width}×{height}, and gm-assist needs {SMALLEST[0]}×{SMALLEST[1]} (80×24 is better)"
+        advice = [
+            line(f"This window is too small: {size}.", STRONG),
+            line("Make it larger, or press q to quit. Nothing is lost."),
+        ]
+        self._too_small_notice.show_or_hide(advice if too_small else [])
+        try:
+            self.draw()
+        except RuleFault as fault:
+            self.refuse(str(fault))
+
+    def tell(self, text: str) -> None:
+        """Until the next key."""
+        self.show_message([line(text, STRONG)] if text else [])
+
+    def refuse(self, reason: str) -> None:
+        self.show_message([line(f"✗ {in_keys(reason)}", ERROR)])
+
+    def show_message(self, lines: list[Line]) -> None:
+        self.message.show_or_hide(lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("interrupt", "interrupt_typing"):
+            return (action == "interrupt_typing") == self.is_typing_words and bool(
+                self.host.interruption(self)
             )
+        return True
 
-    def close(self) -> None:
-        self.gm.close_page(self)
+    def action_interrupt(self) -> None:
+        if interruption := self.host.interruption(self):
+            interruption()
 
-    def _all_keys(self) -> list[Key]:
-        own = self.keys()
-        return own + [key for key in self.gm.interrupt_keys(self) if all(key.key != one.key for one in own)]
+    action_interrupt_typing = action_interrupt
+
+    def action_close(self) -> None:
+        self.host.close_page(self)
 
 
-class Dialog(Page):
+class Dialog(Page, ModalScreen[None]):
     """A box over the page that opened it."""
 
-    def __init__(self, title: str) -> None:
+    BINDINGS: ClassVar = [back("Cancel")]
+
+    def __init__(self, title: str, *, wide: bool = False) -> None:
         super().__init__()
-        self.box = Panel(title, id="box")
+        self.box = VerticalScroll(id="box", classes="wide" if wide else "", can_focus=False)
+        retitle(self.box, title)
 
     def body(self) -> ComposeResult:
-        yield self.box
+        with self.box:
+            yield from self.contents()
 
-    def rows(self) -> Sequence[Row]:
+    def contents(self) -> ComposeResult:
         raise NotImplementedError
-
-    def draw(self) -> None:
-        self.box.show(self.rows())
-
-
-def scroll_keys(*panels: Panel, label: str | None = None) -> list[Key]:
-    def scroll(how: str) -> None:
-        for panel in panels:
-            getattr(panel, f"scroll_{how}")(animate=False)
-
-    ways = {"down": "down", "pageup": "page_up", "pagedown": "page_down", "home": "home", "end": "end"}
-    return [
-        Key("up", label, partial(scroll, "up")),
-        *(Key(key, None, partial(scroll, how)) for key, how in ways.items()),
-    ]

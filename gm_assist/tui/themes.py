@@ -1,22 +1,130 @@
-"""Dark or light, remembered from one start to the next."""
+"""The colours: dark, light, and the terminal's own sixteen. The choice is remembered."""
 
 from contextlib import suppress
 
-from textual.app import App
+from textual.theme import Theme
 
 from gm_assist.folders import home
 
-_DARK, _LIGHT = "textual-dark", "textual-light"
+
+def _theme(name: str, players: str, suits: str, *, dark: bool, ansi: bool = False, **colours: str) -> Theme:
+    """The variables are ours, other than those that restyle Textual's cursors, footer and scroll bars."""
+    variables = {key.replace("_", "-"): colour for key, colour in colours.items()}
+    variables |= {f"player-{seat}": colour for seat, colour in enumerate(players.split(), 1)}
+    variables |= dict(zip(("spades", "hearts", "diamonds", "clubs"), suits.split(), strict=True))
+    text, bar, edge, cursor = (variables[key] for key in ("foreground", "panel", "edge", "cursor"))
+    variables |= dict.fromkeys(
+        ("block-cursor-background", "block-cursor-blurred-background", "block-hover-background"), cursor
+    )
+    variables |= dict.fromkeys(
+        ("block-cursor-foreground", "block-cursor-blurred-foreground", "footer-key-foreground"), text
+    )
+    variables |= dict.fromkeys(
+        ("scrollbar", "scrollbar-hover", "scrollbar-active", "border", "border-blurred"), edge
+    )
+    variables |= {"footer-background": bar, "footer-description-foreground": variables["muted"]}
+    variables |= dict.fromkeys(
+        ("scrollbar-background", "scrollbar-background-hover", "scrollbar-background-active"),
+        variables["background"],
+    )
+    variables["block-cursor-text-style"] = "bold reverse" if ansi else "bold"
+    if ansi:
+        variables |= {
+            "ansi-background": "ansi_black",
+            "ansi-foreground": "ansi_white",
+            "input-cursor-text-style": "reverse",
+        }
+        variables |= dict.fromkeys(("input-cursor-background", "input-cursor-foreground"), "ansi_default")
+    return Theme(
+        name,
+        primary=variables["muted"],
+        accent=text,
+        foreground=text,
+        panel=bar,
+        dark=dark,
+        ansi=ansi,
+        background=variables["background"],
+        surface=variables["surface"],
+        error=variables["error"],
+        warning=variables["warning"],
+        success=text,
+        variables=variables,
+    )
 
 
-def chosen_theme() -> str | None:
+_SUITS = "#1B1E28 #C41E3A #1558C0 #17713A"
+DARK = _theme(
+    "gm-dark",
+    "#FF8266 #6FCFFF #F7D44C #6FE7B7 #A585FF #EE66A4 #B5E35A #FFB066 #4FD6DE #F0A8F5 #8FA8FF #D9BF9B",
+    _SUITS,
+    dark=True,
+    background="#0E1117",
+    surface="#161B24",
+    panel="#252D3D",
+    edge="#39435A",
+    cursor="#323C55",
+    keycap="#39435A",
+    foreground="#E6E9F0",
+    muted="#A3ACBD",
+    faint="#7A8497",
+    error="#FF7B8E",
+    warning="#F2C0C8",
+    private="#B3263E",
+    on_private="#FFFFFF",
+    paper="#F3EEE2",
+    ink="#1B1E28",
+)
+LIGHT = _theme(
+    "gm-light",
+    "#BF3A17 #0A66A8 #826400 #0A7550 #6A3FD0 #B51F69 #4C7300 #A35100 #00707A #952BA0 #3550C4 #73573A",
+    _SUITS,
+    dark=False,
+    background="#FAF8F3",
+    surface="#FFFFFF",
+    panel="#E2DED3",
+    edge="#B4B0A6",
+    cursor="#DDE2EE",
+    keycap="#D8D4C9",
+    foreground="#1B1E28",
+    muted="#4A5162",
+    faint="#6B7282",
+    error="#B3263E",
+    warning="#8A1C30",
+    private="#B3263E",
+    on_private="#FFFFFF",
+    paper="#EFE5CB",
+    ink="#1B1E28",
+)
+_HUES = ["red", "cyan", "yellow", "green", "magenta", "blue"]
+SIXTEEN = _theme(
+    "gm-sixteen",
+    " ".join(f"ansi_{bright}{hue}" for bright in ("bright_", "") for hue in _HUES),
+    "ansi_black ansi_red ansi_blue ansi_green",
+    dark=True,
+    ansi=True,
+    **dict.fromkeys(
+        ("background", "surface", "panel", "cursor", "keycap", "foreground", "muted"), "ansi_default"
+    ),
+    edge="ansi_bright_black",
+    faint="ansi_bright_black",
+    error="ansi_bright_red",
+    warning="ansi_default",
+    private="ansi_red",
+    on_private="ansi_bright_white",
+    paper="ansi_bright_white",
+    ink="ansi_black",
+)
+THEMES = (DARK, LIGHT, SIXTEEN)
+
+
+def remembered_theme() -> Theme:
     with suppress(OSError, ValueError):
-        return {"dark": _DARK, "light": _LIGHT}.get((home() / "theme").read_text(encoding="utf-8").strip())
-    return None
+        if (home() / "theme").read_text(encoding="utf-8").strip() == "light":
+            return LIGHT
+    return DARK
 
 
-def switch_theme(app: App[None]) -> None:
-    app.theme = _LIGHT if app.current_theme.dark else _DARK
+def remember_theme(theme: Theme) -> None:
     with suppress(OSError):  # it still holds for now
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home() / "theme").write_text("light" if app.theme == _LIGHT else "dark", encoding="utf-8")
+        (home() / "theme").write_text("dark" if theme.dark else "light", encoding="utf-8")

@@ -14,7 +14,7 @@ from gm_assist.journal import disk
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
-from gm_assist.tui.home import describe
+from gm_assist.tui.text.saves import describe_save
 from tests.paths import TESTS
 from tests.scripted_game import ScriptedGame
 
@@ -139,7 +139,7 @@ def test_a_newer_file_that_holds_less_is_not_the_last_game_and_is_shown_as_a_ver
     played(path, "b", "c", new=False)
     os.utime(copy, (4e9, 4e9))
     assert saved_path(None) == path
-    latest, older = (describe(summarise(save)) for save in saved_games())
+    latest, older = (describe_save(summarise(save)) for save in saved_games())
     assert "the latest of 2 versions" in latest
     assert "an older version of this game, 2 steps behind" in older
     assert "The latest is game.jsonl" in gm("run", "--journal", str(copy)).err

@@ -13,7 +13,7 @@ from tests.tui.driver import app_for, using
 @asynccontextmanager
 async def club(*lines, port=0, just_deal=False):
     app = app_for(*lines, just_deal=just_deal)
-    app._listening = Listening(True, "127.0.0.1", port)
+    app.listening = Listening(True, "127.0.0.1", port)
     async with using(app) as user:
         await user.pilot.pause()
         yield user
@@ -26,7 +26,7 @@ async def until(holds):
 
 
 async def link_from_the_screen(user, seat):
-    await user.press(*["J"] * (type(user.app.page).__name__ != "PhonesPage"), str(seat), "space")
+    await user.press(*["J"] * (type(user.app.page).__name__ != "PhonesDialog"), str(seat), "space")
     token = re.search(r"\w{5}-\w{5}-\w{5}-\w{5}", await user.sees())[0]
     await user.press("enter", "enter", "escape")
     return token

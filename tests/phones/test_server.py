@@ -203,7 +203,7 @@ def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "gm_assist.tui.board" in modules
+    assert "gm_assist.tui.widgets.board" in modules
     assert not {"starlette", "uvicorn", "segno", "gm_assist.phones"} & set(modules)
 
 

@@ -61,6 +61,7 @@ class User:
     async def press(self, *keys):
         self.keys += len(keys)
         await self.pilot.press(*keys)
+        await self.app.keys_taken()
 
     async def type(self, text):
         await self.press(*("space" if letter == " " else letter for letter in text))
@@ -69,21 +70,32 @@ class User:
         await self.type(f":{text}")
         await self.press("enter")
 
-    async def lines(self):
+    async def cells(self):
+        """Each row, as pieces of text with their styles."""
+        await self.app.keys_taken()
         await self.pilot.pause()
         update = self.app.screen._compositor.render_update(
             full=True, screen_stack=self.app._background_screens
         )
-        return ["".join(strip.text for strip in line) for line in update.strips]
+        return [[part for strip in line for part in strip] for line in update.strips]
 
-    async def sees(self):
-        """The screen's words, with the borders taken out."""
-        text = " ".join(await self.lines())
-        return " ".join(text.translate(dict.fromkeys(map(ord, "│║┃"), " ")).split())
+    async def lines(self):
+        return ["".join(part.text for part in row) for row in await self.cells()]
+
+    async def sees(self, part=None):
+        """The words of the screen, or of the part that a selector picks, with the borders taken out."""
+        lines = await self.lines()
+        if part:
+            box = self.app.screen.query_one(part).content_region
+            lines = [line[box.x : box.right] for line in lines[box.y : box.bottom]]
+        text = " ".join(lines)
+        return " ".join(text.translate(dict.fromkeys(map(ord, "│║┃▁▂▃▄▅▆▇"), " ")).split())
 
     async def click(self, words):
-        y, line = next((y, line) for y, line in enumerate(await self.lines()) if words in line)
-        await self.pilot.click(offset=(line.index(words), y))
+        """In the dialog, if one is open."""
+        lines, box = await self.lines(), getattr(self.app.screen, "box", self.app.screen).region
+        found = [(line.find(words, box.x), y) for y, line in enumerate(lines) if y in box.line_range]
+        await self.pilot.click(offset=next(place for place in found if place[0] >= 0))
         await self.pilot.pause()
 
 

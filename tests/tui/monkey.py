@@ -10,6 +10,7 @@ import traceback
 from collections import Counter
 
 from textual import events
+from textual.keys import _character_to_key, key_to_character
 
 from gm_assist.bots import policies as bots
 from gm_assist.bots.redraw import redraw
@@ -23,8 +24,10 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmApp, Listening
-from gm_assist.tui.board import Board
-from gm_assist.tui.widgets import Banner, KeyBar, Rows
+from gm_assist.tui.screens.game_screen import GameScreen
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.key_menu import KeyMenu
+from gm_assist.tui.widgets.panel import Panel
 from tests.random_games import NAMES
 from tests.scripted_game import shipped
 from tests.tui.driver import using
@@ -77,12 +80,11 @@ def app_of(seed):
 
 
 def shown_by(page):
-    """Every word that the page holds, scrolled into sight or not."""
-    texts = [str(widget.render()) for widget in page.query(Banner)] + [
-        label for bar in page.query(KeyBar) for _, label in bar._keys
-    ]
-    rows = (row for widget in page.query(Rows) for row in widget.rows)
-    return texts + ["".join(text for text, _ in (*row.lead, *row.parts)) for row in rows]
+    """Everything that the page holds, scrolled into sight or not, with its styles."""
+    lines = [line for panel in page.query(Panel) for line in panel.paragraphs.lines]
+    lines += [line for menu in page.query(KeyMenu) for item in menu.items for line in item.lines(5)]
+    texts = [line.lead + line.body + line.aside for line in lines]
+    return [(text.plain, text.spans) for text in (*texts, *(bar.render() for bar in page.query(HeaderBar)))]
 
 
 def check_secrecy(app, thorough):
@@ -92,24 +94,24 @@ def check_secrecy(app, thorough):
         or (view := View(game := app.journal.game, TABLE)).sees_everything()
     ):
         return
-    screen = "\n".join(text for page in app.pages for text in shown_by(page))
+    screen = "\n".join(text for page in app.pages for text, _ in shown_by(page))
     assert not re.search(
         r"\(secret\)|You are the|Your suit|PRIVATE|REFEREE|\w{5}-\w{5}-\w{5}-\w{5}", screen
     ), screen
-    assert all(page.sitting.viewer == TABLE for page in app.pages if isinstance(page, Board))
+    assert all(page.flow.viewer == TABLE for page in app.pages if isinstance(page, GameScreen))
     told = " ".join(line.text for line in view.log.recent(None))
     for seat in view.seats:
         for label in map(card_label, game.state.things[seat].get("hand") or ()):
             assert label in told or label not in screen, screen
-    if thorough and game.book.catalog.has_secrets and isinstance(table := app.pages[0], Board):
+    if thorough and game.book.catalog.has_secrets and isinstance(table := app.pages[0], GameScreen):
         try:
             other = redraw(game, TABLE, 1, 100)
         except GmError:
             return
         other.settings, other.undone, other.phones = game.settings, game.undone, game.phones
         seen = []
-        for table.sitting.game in (other, game):
-            table.redraw()
+        for table.flow.game in (other, game):
+            table.draw()
             seen.append(shown_by(table))
         assert seen[0] == seen[1]
 
@@ -125,7 +127,8 @@ async def take_a_step(user, rng):
     elif dice < 0.045:
         app.post_message(events.AppBlur())
     else:
-        bound = [key.key for key in app.page._all_keys() if key.key]
+        bound = [item.key for menu in app.page.menus() for item in menu.items if item.key]
+        bound += [key for key in app.screen.active_bindings if key not in ("ctrl+c", "ctrl+q")] or ["escape"]
         keys = [
             rng.choice(
                 STRAY
@@ -135,19 +138,19 @@ async def take_a_step(user, rng):
                 else ["enter", "enter", "y", "space", "escape", "n"]
             )
         ]
-        for key in [":", *rng.choice(LINES), "enter"] if dice < 0.06 and ":" in bound else keys:
-            await app.on_event(events.Key(key, key if len(key) == 1 else None))
-    for _ in range(3):
-        await asyncio.sleep(0)
+        for key in [":", *rng.choice(LINES), "enter"] if dice < 0.06 and "colon" in bound else keys:
+            name, character = (_character_to_key(key), key) if len(key) == 1 else (key, key_to_character(key))
+            await app.on_event(events.Key(name, character))
+    await app.keys_taken()
 
 
 async def sit(seed, steps, visits, app=None):
     """It may neither quit, nor start other processes."""
     app, rng = app or app_of(seed), random.Random(seed)
-    app.leave = lambda: None
+    app.action_leave = lambda: None
     async with using(app) as user:
         for step in range(steps):
-            if type(app.page).__name__ == "StudyPage":
+            if type(app.page).__name__ == "StudyScreen":
                 await user.press("escape")
             await take_a_step(user, rng)
             if step % 5 == 0:

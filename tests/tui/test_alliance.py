@@ -81,7 +81,7 @@ async def test_a_hand_says_what_each_card_is_and_why_it_cannot_be_played():
     async with using(app_for(*ALLIED)) as user:
         assert "Con" not in await user.sees()
         await user.press("p", "1", "space")
-        screen = await user.sees()
+        screen = await user.sees("#hand")
         assert "2♥ Misdirection (ruse) ✓ Can be played now. Choose a new target" in screen
         assert "10♠ Con (coup) ✗ You need a joint ally who has VP." in screen
 
@@ -156,7 +156,7 @@ async def test_the_clock_starts_pauses_outlasts_a_sleep_and_rings_once(monkeypat
         now[0] += 60
         await user.press("t")
         now[0] += 600
-        assert "Time to talk · PAUSED" in await user.sees()
+        assert "PAUSED · Time to talk" in await user.sees()
         assert user.app.clock.read().left == 120
         await user.press("t")
         now[0] += 121
@@ -183,6 +183,6 @@ async def test_the_ledger_voids_gives_and_amends_and_the_winner_is_judged_again(
         await user.press("y")
         assert user.view()["winners"] == ["Dee"]
         await user.press("v")
-        await user.click("Dee  +3")
+        await user.click("+3")
         await user.press("g", "3", "escape")
         assert "Cy wins." in await user.sees()

@@ -7,7 +7,6 @@ import pytest
 from gm_assist.bots import policies as bots
 from gm_assist.session.pins import set_pin
 from gm_assist.session.seats import give_seat, seat_at_the_start
-from gm_assist.tui import bots as on_screen
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
 from tests.tui.test_secrecy import costumes_in
 
@@ -15,7 +14,7 @@ from tests.tui.test_secrecy import costumes_in
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(bots, "PLANNING_STEPS", 100)
-    monkeypatch.setattr(on_screen, "_PACE", 0.001)
+    monkeypatch.setattr("gm_assist.tui.flows.bots.PACE", 0.001)
 
 
 def with_bots(lines, *seats, kind="random", alone=False):
@@ -27,7 +26,7 @@ def with_bots(lines, *seats, kind="random", alone=False):
 async def press(user, *keys):
     for key in keys:
         await user.press(key)
-        while user.app.bots and user.app.bots.running:
+        while user.app.bots() and user.app.bots().running:
             await asyncio.sleep(0.01)
 
 
@@ -59,12 +58,12 @@ async def test_an_attempt_is_resolved_on_the_table_and_comes_again_after_an_undo
     async with using(with_bots(PLAYING, 1)) as user:
         user.game.looked.update(dict.fromkeys(range(1, 6), 9))
         await press(user, "enter")
-        first = user.app.bots.company.attempt.words
+        first = user.app.bots().live.attempt.words
         assert f"{first}." in await user.sees()
         await press(user, "n", "escape")
         assert f"Note: {first}: it fails." in user.view()["log"]
         await press(user, "u", *["y"] * user.game.done[-1].step.discloses, "enter")
-        assert user.app.bots.company.attempt.words == first
+        assert user.app.bots().live.attempt.words == first
         before = user.view("referee")["players"]
         await press(user, "y")
         assert f"Note: {first}: it comes off." in user.view()["log"]

@@ -27,7 +27,8 @@ async def test_a_whole_game_with_real_flips():
         screen = await user.sees()
         assert "Bob wins." in screen
         assert (
-            "✓ 2 VP: three or more markers are armed ✗ 4 VP would need: all five markers are armed" in screen
+            "✓ 2 VP: three or more markers are armed ✗ 4 VP would need: all five markers are armed"
+            in await user.sees("#verdicts")
         )
 
 
@@ -83,5 +84,5 @@ async def test_the_end_screen_accounts_for_the_cap_and_for_other_vp():
     ]
     plants = [f"plant Ann {feature} half" for feature in "ABCDE"]
     async with using(app_for(*opening, *plants, "vp Ann 2 Schemes", "next over")) as user:
-        screen = await user.sees()
+        screen = await user.sees("#verdicts")
         assert "(×5) +2 VP: Schemes -1 VP: A Strategy is capped at 4 VP Bob" in screen

@@ -45,7 +45,8 @@ async def test_five_friends_with_no_referee_play_from_the_deal_to_the_winner():
 
         loyal = [name for name, role in roles.items() if role == "Guild"]
         assert user.view()["winners"] == ["Ann", *loyal]
-        screen = await user.sees()
+        await user.pilot.resize_terminal(120, 36)
+        screen = await user.sees("#verdicts")
         assert "Won: the Host is alive and every Costume is revealed." in screen
         assert screen.count("Lost:") == 4 - len(loyal)
         assert "referee" not in screen.lower()
@@ -92,7 +93,7 @@ async def test_just_deal_takes_at_most_six_keys_for_each_guest():
             await user.press(target, "enter", "enter")
         assert user.keys <= 6 * 4
         assert (user.view()["turn"], user.view()["phase"]) == (1, "activation")
-        offers = [offer.label for offer in user.app.page.offers()]
+        offers = [offer.label for offer in user.app.page.offers]
         assert offers == [
             "Look again",
             "Show my Costume to the table",
@@ -143,13 +144,13 @@ async def test_the_end_screen_keeps_a_losers_secret_until_it_is_asked_for():
         assert "Outcast" not in await user.sees()
         await user.press("y")
         assert "Eve Outcast" in await user.sees()
-        assert "Lost: was not the only model alive." in await user.sees()
+        assert "Lost: was not the only model alive." in await user.sees("#verdicts")
 
 
 async def test_enter_alone_goes_through_a_turn():
     async with using(app_for(*PLAYING)) as user:
         await user.press(*["enter"] * 4)
-        assert "⏎ On to end phase" in await user.sees()
+        assert "Enter On to end phase" in await user.sees()
         await user.press("enter")
         assert user.view()["phase"] == "end-phase"
 

@@ -30,7 +30,7 @@ async def test_the_monkey_notices_a_secret_on_the_table(monkeypatch):
     monkeypatch.setattr(
         NotesView,
         "tags",
-        lambda view, seat, tags=NotesView.tags: tags(View(app.pages[0].sitting.game, REFEREE).notes, seat),
+        lambda view, seat, tags=NotesView.tags: tags(View(app.pages[0].flow.game, REFEREE).notes, seat),
     )
     async with using(app := app_for(*PLAYING)):
         with pytest.raises(AssertionError):

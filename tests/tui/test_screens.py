@@ -53,7 +53,7 @@ async def test_a_damaged_save_is_offered_as_far_as_it_is_sound():
     path.write_bytes(damaged)
     async with using(app_for()) as user:
         await user.press("s", "1")
-        assert "damaged at line 5" in await user.sees()
+        assert "damaged at line 5" in await user.sees("#box")
         await user.press("y")
         assert user.view()["phase"] == "costumes"
     assert path.read_bytes() == damaged

@@ -3,7 +3,8 @@
 import pytest
 from textual import events
 
-from gm_assist.tui.table import TablePage
+from gm_assist.crash import crash_message
+from gm_assist.tui.screens.table import TableScreen
 from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, using
 
 
@@ -58,9 +59,9 @@ async def test_a_pin_guards_the_look_and_outlasts_a_restart():
         assert "1234" not in await user.sees()
         await user.press("space")
         assert "That is not the PIN." in await user.sees()
-        await user.press(*"4711", "enter")
+        await user.press("enter")
         assert not costumes_in(await user.sees())
-        await user.press("space")
+        await user.press(*"4711", "enter")
         assert "You are the Arcanist" in await user.sees()
         assert looks(user) == ["Cy had a private look."] * 2
 
@@ -119,14 +120,14 @@ async def test_a_crash_prints_no_secret(monkeypatch, capsys):
     app = app_for(*PLAYING)
 
     def fail(page):
-        secret = page.sitting.game.state.things[3]["role"]
+        secret = page.flow.game.state.things[3]["role"]
         raise ValueError(secret)
 
     with pytest.raises(ValueError, match="arcanist"):
         async with using(app) as user:
-            monkeypatch.setattr(TablePage, "draw", fail)
+            monkeypatch.setattr(TableScreen, "draw", fail)
             await user.press("enter")
-    printed = "".join(capsys.readouterr())
+    printed = "".join(capsys.readouterr()) + crash_message(app.crash)
     assert "a fault of its own (ValueError" in printed
     assert "arcanist" not in printed.lower()
     assert "Traceback" not in printed
@@ -136,9 +137,10 @@ async def test_no_screenshot_can_be_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     async with using(app_for(*PLAYING)) as user:
         await user.press("R", "space", "ctrl+p")
-        user.app.action_command_palette()
+        await user.type("screen")
+        await user.pilot.pause(0.3)
         assert "Screenshot" not in await user.sees()
-        assert user.app.screen is user.app.page  # the palette opens before it lists its commands
+        assert user.app.screen is not user.app.page
         user.app.save_screenshot(path=str(tmp_path))
         user.app.action_screenshot(path=str(tmp_path))
         await user.pilot.pause(0.1)
@@ -168,8 +170,8 @@ async def test_names_and_notes_stay_text():
 async def test_a_secret_is_masked_however_the_command_is_spelled(start):
     async with using(app_for(*DEALT)) as user:
         await user.press(":")
-        for letter in f"{start}Zzz":
-            user.app.page.typed(letter)
+        user.app.post_message(events.Paste(f"{start}Zzz"))
+        await user.pilot.pause()
         await user.press("z")
         screen = await user.sees()
         assert "•••" in screen

@@ -2,7 +2,18 @@
 
 import pytest
 
-from tests.tui.driver import ALLIED, DEALT, DRAWN, FIVE, GATHERING, PLACING, PLAYING, REAL_HANDS, app_for
+from tests.tui.driver import (
+    ALLIED,
+    DEALT,
+    DRAWN,
+    FIVE,
+    GATHERING,
+    PLACING,
+    PLAYING,
+    REAL_HANDS,
+    User,
+    app_for,
+)
 
 LATER = (*PLAYING, "guess Cy arcanist", "kill Eve by Bob", "set Cy markers=2", "done")
 LONG = 'new masquerade "Wolfgang Amadeus of the Third Table" 小林さくら Зоя seed=1'
@@ -37,11 +48,14 @@ SCREENS = {
 def test_at_80_by_24(name, snap_compare):
     lines, keys = SCREENS[name]
     app = app_for(*lines)
-    assert snap_compare(app, press=keys, terminal_size=(80, 24))
+    assert snap_compare(app, run_before=lambda pilot: User(pilot).press(*keys), terminal_size=(80, 24))
     app.close_game()
 
 
-def test_at_120_by_40(snap_compare):
-    app = app_for(*LATER)
-    assert snap_compare(app, terminal_size=(120, 40))
+@pytest.mark.parametrize(
+    ("name", "size"), [("table", (120, 36)), ("alliances", (120, 36)), ("machines", (160, 45))]
+)
+def test_with_more_room(name, size, snap_compare):
+    app = app_for(*SCREENS[name][0])
+    assert snap_compare(app, terminal_size=size)
     app.close_game()

@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from gm_assist.scenario.field_store import FieldValue, Seat
+from gm_assist.scenario.field_store import FieldValue, PieceId, Seat
 
 BY_THE_APP = "~by the app"
 """The answer that leaves a step of chance to the app."""
@@ -22,6 +22,8 @@ class Choice(NamedTuple):
     """Set when the choice is a player, whose key on screen never changes."""
     key: str | None = None
     """The key that suits it, such as a card's rank."""
+    piece: PieceId | None = None
+    """Set when the choice is a piece, whose key never changes either."""
 
 
 @dataclass(frozen=True, slots=True)

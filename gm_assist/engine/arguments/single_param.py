@@ -134,6 +134,7 @@ class SingleParam(Param):
             bool(refusal and refusal.forceable),
             value if isinstance(kind, PlayerKind) else None,
             str(value) if isinstance(kind, DigitKind) and value is not None else None,
+            value if isinstance(kind, PieceKind) else None,
         )
 
 

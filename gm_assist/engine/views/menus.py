@@ -1,7 +1,10 @@
 """What one viewer can do now: the menu, the natural next step, and what `next` would settle."""
 
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
+from gm_assist.engine.arguments.list_param import ListParam
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.single_param import OwnPieceParam, SingleParam
 from gm_assist.engine.arguments.thing_kinds import PieceKind
@@ -16,6 +19,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import next_to_go, still_to_go
 from gm_assist.errors import Illegal
 from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
+from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import listing
 
 
@@ -45,6 +49,10 @@ def acting_piece(action: Action) -> tuple[str, str] | None:
     return None
 
 
+def _takes_out(steps: Sequence[StepSpec]) -> bool:
+    return any(step.out or _takes_out(step.do) for step in steps)
+
+
 class Menu:
     """The actions that are open to one viewer, and who the game is waiting for."""
 
@@ -61,7 +69,7 @@ class Menu:
         return [
             self.entry(action)
             for action in self.book.actions.values()
-            if action.presentation.menu == menu and self.lists(action) and self._mine(action)
+            if action.presentation.menu == menu and self.lists(action) and self.is_mine(action)
         ]
 
     def lists(self, action: Action) -> bool:
@@ -125,7 +133,53 @@ class Menu:
         return any(param.by_the_app(self._things) for param in action.params)
 
     def warning(self, action: Action) -> str | None:
-        return action.presentation.warning_now(self._things)
+        """What to say before it is taken. An action that can put a player out always has something."""
+        spec = self.book.scenario.actions.get(action.name)
+        about_pieces = any(
+            (kind.item or kind).name in self.book.scenario.pieces for kind in action.syntax.types.values()
+        )
+        ends_a_game = (
+            spec is not None and not about_pieces and _takes_out(spec.do) and not self.is_private(action)
+        )
+        return action.presentation.warning_now(self._things) or (
+            "This can put a player out of the game." if ends_a_game else None
+        )
+
+    def sentence(self, command: Command) -> str:
+        """A command read back in words, such as "Record a kill: Ann and Dee, by Bob"."""
+        action, parts = self.book.actions[command.action], []
+        slots = {slot.name: slot for slot in action.syntax.slots}
+        for param in (param for param in action.params if param.name in command.args and param.name in slots):
+            value, slot = command.args[param.name], slots[param.name]
+            each = param.each if isinstance(param, ListParam) else param
+            if isinstance(each, SingleParam):
+                words = listing(
+                    each.kind_for(command.args).label(one, self._things)
+                    for one in (value if each is not param else [value])
+                )
+            else:
+                words = " ".join(param.spell(value, self._things, command.args))
+            if words:
+                parts.append(f"{slot.after or slot.key} {words}" if slot.after or slot.key else words)
+        return f"{action.label}: {', '.join(parts)}." if parts else f"{action.label}."
+
+    def passed_up(self) -> list[Action]:
+        """The chances that belong to this phase, are still open and have not been taken in it."""
+        phase = self.book.schedule.phases.get(self._phase)
+        if phase is None or phase.activations or phase.stage != "turn":
+            return []
+        turn = {one.id for one in self.book.schedule.stages["turn"]}
+        here = takewhile(
+            lambda past: past.before.things[GAME]["phase"] == self._phase, reversed(self._game.done[-50:])
+        )
+        taken = {move.action for past in here for move in past.step.moves}
+        return [
+            action
+            for action, closed, _ in self.entries()
+            if not (closed or action.choice.owed or action.phases >= turn or action.name in taken)
+            and action.name in self.book.scenario.actions
+            and not action.secrecy.private(self._things, {})
+        ]
 
     def refusal(self, command: Command) -> Illegal | None:
         """What the check says of a command, without carrying it out."""
@@ -135,7 +189,7 @@ class Menu:
     def owed(self) -> Action | None:
         """The first open choice that this viewer can make now."""
         for action in self.book.actions.values():
-            if self._mine(action) and any(
+            if self.is_mine(action) and any(
                 self.viewer < 0 or args[ACTOR] == self.viewer for args in self._open(action)
             ):
                 return action
@@ -194,7 +248,8 @@ class Menu:
         )
         return once and self._things[GAME]["active"] is not None and not still_to_go(self._things)
 
-    def _mine(self, action: Action) -> bool:
+    def is_mine(self, action: Action) -> bool:
+        """Whether this viewer can fill it in without being shown, or showing, another's secret."""
         if self.viewer == REFEREE or self.is_private(action):
             return self.viewer != TABLE
         return self.viewer == TABLE and not any(

@@ -1,12 +1,14 @@
 """A scenario's words for the screens, as far as a viewer may read them."""
 
+from collections.abc import Sequence
 from itertools import chain
 
+from gm_assist.engine.arguments.questions import BY_THE_APP
 from gm_assist.engine.model.private_fields import ALERT, LASTING
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
-from gm_assist.scenario.field_store import GAME, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId
 
 
 class NotesView(ViewSection):
@@ -75,6 +77,14 @@ class NotesView(ViewSection):
             for piece in self._view.pieces(kind)
             if not self._view.is_out(piece) and (tags := self.tags(piece))
         ]
+
+    def descriptions(self, values: Sequence[FieldValue]) -> dict[FieldValue, str]:
+        """What these choices mean, if they are members of one of the scenario's sets."""
+        named = [value for value in values if isinstance(value, str) and value != BY_THE_APP]
+        for members in self.book.scenario.values.values():
+            if named and all(value in members for value in named):
+                return {value: members[value].text for value in named if members[value].text}
+        return {}
 
     def lasting(self) -> list[str]:
         return [self._say(phrase) for _, phrase in LASTING.of(self._things[GAME])]

@@ -1,8 +1,9 @@
 """How far a game has got, as a viewer is told it."""
 
+from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import RuleFault
-from gm_assist.scenario.field_store import always, never
+from gm_assist.scenario.field_store import Seat, always, never
 
 
 class ProgressView(ViewSection):
@@ -24,6 +25,13 @@ class ProgressView(ViewSection):
         if self._view.over or self._view.just_deal:
             return self.stage()
         return f"{self.stage()}{between}{self.phase_name(self._view.phase)}"
+
+    def have_gone(self) -> list[Seat]:
+        """In a phase where each player goes once: those who have."""
+        phase, active = self.book.schedule.phases.get(self._view.phase), self._view.active
+        if phase is None or phase.activations != "once" or active is None:
+            return []
+        return [seat for seat in self._view.seats if seat != active and seat not in still_to_go(self._things)]
 
     def phase_name(self, phase: str) -> str:
         return self.book.catalog.wording.value("phase", phase, self._things)

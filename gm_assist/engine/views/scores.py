@@ -1,10 +1,14 @@
 """The points of a game: the ledger, and what is to come."""
 
+import ast
+from collections import Counter
 from typing import NamedTuple
 
 from gm_assist.engine.rules.score_lines import Award
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
-from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.scope import path_of
+from gm_assist.scenario.field_store import GAME, Seat, option_key
 from gm_assist.text import listing
 
 
@@ -56,7 +60,8 @@ class ScoreView(ViewSection):
             if (team := self._things[seat][name]) is not None
         }
 
-    def ledger(self) -> list[LedgerEntry]:
+    def ledger(self, since: int = 0) -> list[LedgerEntry]:
+        """The lines after the first so many."""
         lines = self._state.ledger
         voided = {line.cancels for line in lines}
         return [
@@ -70,7 +75,7 @@ class ScoreView(ViewSection):
                 bool(line.cancels),
                 line.rule,
             )
-            for number, line in enumerate(lines, 1)
+            for number, line in enumerate(lines[since:], since + 1)
         ]
 
     def waiting(self, seat: Seat, phase: str | None = None) -> list[PendingPoints]:
@@ -97,6 +102,45 @@ class ScoreView(ViewSection):
                 points.append(PendingPoints(-excess, self._say(cap.why(most))))
         return points
 
+    def due(self, seat: Seat) -> tuple[int, bool]:
+        """The sum of what is `waiting`, and whether more is `undecided`."""
+        if self.book.catalog.caps:
+            return sum(award.points for award in self.waiting(seat)), self.undecided(seat)
+        previews = self._previews(seat, None)
+        return sum(award.points for found, _ in previews for award in found), any(
+            more for _, more in previews
+        )
+
+    def line_count(self) -> int:
+        return len(self._state.ledger)
+
+    def by_turn(self) -> Counter[tuple[Seat, int]]:
+        """What each seat gained in each turn."""
+        gains = Counter[tuple[Seat, int]]()
+        for line in self._state.ledger:
+            gains[line.seat, min(line.turn, max(self._view.turn, 1))] += line.points
+        return gains
+
+    def finish_line(self) -> int | None:
+        """The VP that a goal asks for, where one has a condition such as `me.vp >= 16`."""
+        for goal in self.book.scenario.goals:
+            for source in (goal.now or goal.end or {}).values():
+                match parse(source):
+                    case ast.Compare(left, [ast.GtE() | ast.Gt() as sign], [limit]) if path_of(
+                        left
+                    ) == "me.vp" and _is_for_everyone(goal.who):
+                        if (points := self._number(limit)) is not None and points > 0:
+                            return points + isinstance(sign, ast.Gt)
+        return None
+
+    def _number(self, node: ast.expr) -> int | None:
+        match node:
+            case ast.Constant(value=int(number)):
+                return number
+            case ast.Attribute(value=ast.Name(id="options"), attr=name):
+                return int(self._things[GAME][option_key(name)])
+        return None
+
     def waiting_at_the_end(self, seat: Seat) -> list[PendingPoints]:
         return [
             points
@@ -117,3 +161,7 @@ class ScoreView(ViewSection):
             for other in self.book.schedule.phases.values()
             if other.scoring and (other.id == phase if phase else other.stage in (stage, "closing"))
         ]
+
+
+def _is_for_everyone(who: str) -> bool:
+    return not any(isinstance(node, ast.Name) and node.id in ("me", "opp") for node in ast.walk(parse(who)))

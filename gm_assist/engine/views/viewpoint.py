@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from gm_assist.engine.model.private_fields import CHANCE_BY, REFEREED, SCORED
-from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.model.visibility import (
     NO_REFEREE,
@@ -78,6 +78,14 @@ class Viewpoint:
 
     def pieces(self, kind: str, holder: ThingId = GAME) -> tuple[PieceId, ...]:
         return tuple(self._things[holder][self.book.scenario.pieces[kind].plural])
+
+    def pieces_like(self, some: Sequence[PieceId]) -> tuple[PieceId, ...]:
+        """All of their kind, in play or not: one player's, if these are all that player's."""
+        kind = kind_of_thing(self._things, some[0])
+        owners = {self._things[piece].get("owner") for piece in some}
+        return self.pieces(
+            kind, owners.pop() if len(owners) == 1 and self.book.scenario.pieces[kind].owned else GAME
+        )
 
     def options(self) -> dict[str, str]:
         of_game = self._things[GAME]

@@ -1,0 +1,1 @@
+"""Boxes that ask one thing over a screen, and the curtain."""

@@ -1,0 +1,50 @@
+"""Asks how a bot's attempt came out."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+
+from gm_assist.bots.live_bots import Attempt
+from gm_assist.engine.views.view import View
+from gm_assist.tui.page import Dialog, back
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import FAINT, STRONG, Line, spaced, styled
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel
+
+
+class AttemptDialog(Dialog):
+    """`resolve` is given True, False, or None to have it rolled."""
+
+    BINDINGS: ClassVar = [back("Later")]
+
+    def __init__(self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None], view: View) -> None:
+        super().__init__("A bot's attempt")
+        self._attempt, self._resolve, self._view = attempt, resolve, view
+        self._text, self._menu = Panel(classes="spaced"), KeyMenu()
+
+    def contents(self) -> ComposeResult:
+        yield from (self._text, self._menu)
+
+    def start(self) -> None:
+        paint = Painter(self._view)
+        lately = [Line(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
+        self._text.show(spaced([lately, [Line(paint(f"{self._attempt.words}.", STRONG))]]))
+        items = [
+            MenuItem("enter", styled(f"Roll it from the model: {self._attempt.percent:g}%"), None),
+            MenuItem("y", styled("Resolved on the table: it came off"), True),
+            MenuItem("n", styled("Resolved on the table: it failed"), False),
+        ]
+        self._menu.show(items, 0)
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._menu]
+
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        self.host.act(partial(self._answer, event.item.value))
+
+    def _answer(self, success: bool | None) -> None:
+        self.action_close()
+        self._resolve(self._attempt, success)

@@ -1,0 +1,148 @@
+"""The curtain: "pass to Bob", the secret, "pass it back".
+
+Space reveals, and never hides or moves on; Enter does those, and reveals only once a PIN has been typed. So
+no held key can run from one player's secrets into the next. The bindings have priority, and so are carried
+out as their keys are taken.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Center, Vertical
+from textual.content import Content
+
+from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Invalid
+from gm_assist.session.pins import has_pin, pin_matches
+from gm_assist.tui.page import Page, back
+from gm_assist.tui.text.big_letters import big_letters
+from gm_assist.tui.text.paint import Painter, chip, colour_of
+from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, Line, joined, line, styled
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.inputs import PinInput
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel
+
+
+class Curtain(Page):
+    """Calls each viewer to the laptop in turn, and has `show` open their page."""
+
+    BINDINGS: ClassVar = [
+        Binding("space", "reveal", "Show me", priority=True, key_display="Space"),
+        Binding("enter", "go_on", "Go on", priority=True, key_display="Enter"),
+        Binding("enter", "reveal_by_pin", show=False, priority=True),
+        back("Back to the table"),
+    ]
+    interruptible = False
+
+    def __init__(
+        self,
+        game: Game,
+        viewers: Sequence[Viewer],
+        show: Callable[[Viewer], None],
+        then: Callable[[], object] | None = None,
+        *,
+        looking: bool = True,
+    ) -> None:
+        """Without `looking`, what is shown is not the seat's secrets, so they still count as unseen."""
+        super().__init__()
+        self._game, self._viewers, self._show, self._then, self._looking = game, viewers, show, then, looking
+        self._place, self._looked = 0, False
+        self._header, self._lap, self._words = HeaderBar(), Panel(id="track"), Panel(id="call")
+        self._pin, self._menu = PinInput(), KeyMenu(can_focus=False)
+
+    def body(self) -> ComposeResult:
+        yield from (self._header, self._lap)
+        with Vertical(id="middle"):
+            yield self._words
+            yield Center(self._pin)
+            yield Center(self._menu)
+
+    def hidden_by_itself(self) -> None:
+        """The look was cut short, so the same person may go on with it."""
+        self._looked = False
+        self.tell("Hidden, because the screen was left alone.")
+
+    def showing(self) -> object:
+        return self._place, self._looked
+
+    def draw(self) -> None:
+        view, viewer, count = View(self._game, TABLE), self._viewers[self._place], len(self._viewers)
+        seat, paint = seat_of(viewer), Painter(view)
+        name = view.name(seat) if seat else "the referee"
+        self._header.title, self._header.mode = view.book.scenario.title, "CURTAIN"
+        self._header.middle = styled(f"{self._place + 1} of {count}" if count > 1 else "", STRONG)
+        self._lap.show([Line(self._lap_of(view))] if count > 1 else [])
+        asks_pin, last = has_pin(self._game, viewer) and not self._looked, self._place + 1 == count
+        if self._looked:
+            lines = [
+                line("Hidden.", MUTED),
+                GAP,
+                line("Pass the laptop back." if last else "Pass the laptop on.", STRONG),
+            ]
+            item = MenuItem(
+                "enter", styled("Back to the table" if last else "Next player"), self.action_go_on
+            )
+        else:
+            large = big_letters(name if seat else "referee", self.app.size.width) or []
+            lines = [Line(paint(f"Pass the laptop to {name}", STRONG)), GAP]
+            lines += [Line(lead=styled(row, f"bold {colour_of(seat)}" if seat else STRONG)) for row in large]
+            lines += [
+                GAP,
+                line("Everyone else, look away.", MUTED),
+                *([GAP, line("Type your PIN:")] if asks_pin else []),
+            ]
+            item = MenuItem("space", paint(f"I am {name}: show me", STRONG), self.action_reveal)
+        self._words.show(lines)
+        self._menu.show([item])
+        self._menu.styles.width = item.label.cell_length + 9
+        self._pin.display = asks_pin
+        self.set_focus(self._pin if asks_pin else None)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        allowed = {
+            "reveal": not self._looked,
+            "go_on": self._looked,
+            "reveal_by_pin": bool(self._pin.value) and not self._looked,
+        }
+        return allowed.get(action, super().check_action(action, parameters))
+
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        self.host.act(event.item.value)
+
+    def action_reveal(self) -> None:
+        viewer, pin = self._viewers[self._place], self._pin.take()
+        if not pin_matches(self._game, viewer, pin):
+            raise Invalid("That is not the PIN." if pin else "Type the PIN first.")
+        if self._looking:
+            self._game.look(viewer)  # on disk before anything is shown
+        else:
+            self._game.remember(
+                Noted("link shown", viewer), ("{player} was shown their link for a phone.", (viewer,))
+            )
+        self._looked = True
+        self._show(viewer)
+
+    action_reveal_by_pin = action_reveal
+
+    def action_go_on(self) -> None:
+        if self._place + 1 < len(self._viewers):
+            self._place, self._looked = self._place + 1, False
+            return
+        self.action_close()
+        if self._then:
+            self._then()
+
+    def _lap_of(self, view: View) -> Content:
+        parts = []
+        for place, seat in enumerate(filter(None, map(seat_of, self._viewers))):
+            done = place < self._place + self._looked
+            name = f"✓ {view.name(seat)}" if done else view.name(seat)
+            parts.append(chip(name, seat, lit=place == self._place and not done))
+        return joined(parts, "──")

@@ -1,0 +1,153 @@
+"""The box that fills in one action, a question at a time, and reads it back before it matters."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
+from gm_assist.errors import GmError, Illegal
+from gm_assist.scenario.field_store import FieldValue
+from gm_assist.tui.page import Dialog, back
+from gm_assist.tui.text.notes import reminder_lines
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import MUTED, SECRET, STRONG, Line, line, spaced, styled
+from gm_assist.tui.widgets.choice_keys import KeyMemory
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel
+from gm_assist.tui.widgets.question import QuestionView
+
+
+class FormDialog(Dialog):
+    """Escape goes back one question."""
+
+    BINDINGS: ClassVar = [
+        Binding("o", "overrule", "Overrule", priority=True),
+        Binding("ctrl+o", "overrule_typing", "Overrule"),
+        back("Back", "back"),
+    ]
+
+    def __init__(
+        self, game: Game, form: Form, play: Callable[[Command], None], title: str, memory: KeyMemory
+    ) -> None:
+        super().__init__(title)
+        self._game, self._form, self._play, self._memory = game, form, play, memory
+        self._warning = Menu(game, form.viewer).warning(form.action)
+        self._overrule_with: tuple[FieldValue] | None = None
+        self.interruptible = not form.action.presentation.interrupt
+        self._trail, self._asking, self._extra = (
+            Panel(classes="spaced"),
+            QuestionView(),
+            KeyMenu(can_focus=False),
+        )
+
+    def contents(self) -> ComposeResult:
+        yield from (self._trail, self._asking, self._extra)
+
+    def start(self) -> None:
+        self._ask()
+
+    def showing(self) -> object:
+        return self._game.serial, self._form.step, self._can_overrule()
+
+    def draw(self) -> None:
+        form, view = self._form, View(self._game, self._form.viewer)
+        if form.refresh():  # a card played over the form may have opened or closed its choices
+            self._ask(again=True)
+        paint, shown = Painter(view), form.action.presentation
+        lines = [line(f"{shown.terms}.", MUTED)] if shown.terms else []
+        lines += reminder_lines(view) if form.action.secrecy.deals else []
+        lines += [Line(paint(f"{prompt} ", MUTED) + paint(answer, STRONG)) for prompt, answer in form.trail]
+        if form.forced:
+            excuse = f", for {shown.overrule}" if shown.overrule else ""
+            lines.append(line(f"Overruling the rules{excuse}. The log will say so.", SECRET))
+        extra = (
+            [MenuItem("o", styled(f"It was {shown.overrule}"), self.action_overrule)]
+            if self._excusable()
+            else []
+        )
+        if isinstance(form.step, Command):
+            sentence = Menu(self._game, form.viewer).sentence(form.step)
+            lines = spaced([lines, [Line(paint(sentence, STRONG)), line(self._warning or "")]])
+            extra = [MenuItem("y", styled("Yes, go ahead", STRONG), self._send)]
+        self._trail.show_or_hide(lines)
+        self._extra.show(extra)
+        self._extra.display = bool(extra)
+        self.refresh_bindings()
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._asking.menu, self._extra]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("overrule", "overrule_typing"):
+            return self._can_overrule() and (action == "overrule_typing") == self._asking.is_typed
+        return super().check_action(action, parameters)
+
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        self.host.act(event.item.value)
+
+    def on_question_view_answered(self, event: QuestionView.Answered) -> None:
+        self.host.act(partial(self._answer, event.value))
+
+    def on_input_changed(self) -> None:
+        self._overrule_with = None
+        self.redraw()
+
+    def action_overrule(self) -> None:
+        tried, choice, question = self._overrule_with, self._asking.overrulable, self._asking.question
+        self._form.overrule()
+        self._ask()
+        if tried:
+            self._answer(tried[0])
+        elif choice and question and question.style != "several":
+            self._answer(choice.value)
+
+    action_overrule_typing = action_overrule
+
+    def action_back(self) -> None:
+        if self._form.back():
+            self._ask()
+        else:
+            self.action_close()
+
+    def _excusable(self) -> bool:
+        choices = self._asking.question.choices if self._asking.question else ()
+        return bool(self._form.action.presentation.overrule) and any(choice.forceable for choice in choices)
+
+    def _can_overrule(self) -> bool:
+        return bool(self._overrule_with or self._asking.overrulable or self._excusable())
+
+    def _ask(self, *, again: bool = False) -> None:
+        step, self._overrule_with = self._form.step, None
+        question = step if isinstance(step, Question) else None
+        self._asking.ask(question, View(self._game, self._form.viewer), self._memory, again=again)
+        if question is None:
+            self.set_focus(None)
+
+    def _answer(self, value: FieldValue) -> None:
+        if not isinstance(self._form.step, Question):
+            return None
+        try:
+            self._form.answer(value)
+        except Illegal as refusal:
+            self._overrule_with = (value,) if refusal.forceable else None
+            raise
+        if isinstance(self._form.step, Question) or self._warning:
+            return self._ask()
+        try:
+            return self._send()
+        except GmError:
+            self._form.back()  # the last answer stays on screen, to be sent again
+            raise
+
+    def _send(self) -> None:
+        if isinstance(self._form.step, Command):
+            self._play(self._form.step)
+            self.action_close()

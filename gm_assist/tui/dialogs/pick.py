@@ -1,0 +1,67 @@
+"""Asks for one choice from a list."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import FieldValue
+from gm_assist.tui.page import Dialog
+from gm_assist.tui.widgets.key_menu import KeyMenu
+from gm_assist.tui.widgets.question import QuestionView
+
+
+class Pick(Dialog):
+    """`then` is given the value that was chosen."""
+
+    BINDINGS: ClassVar = [Binding("o", "overrule", "Overrule")]
+
+    def __init__(
+        self,
+        title: str,
+        question: Question,
+        then: Callable[[FieldValue], object],
+        view: View | None = None,
+        *,
+        overrules: bool = False,
+        wide: bool = False,
+    ) -> None:
+        """With `overrules`, a closed choice that could be forced can be handed on all the same."""
+        super().__init__(title, wide=wide)
+        self._question, self._then, self._view, self._overrules = question, then, view, overrules
+        self.asking = QuestionView()
+
+    def contents(self) -> ComposeResult:
+        yield self.asking
+
+    def start(self) -> None:
+        self.asking.ask(self._question, self._view)
+
+    def showing(self) -> object:
+        return self.asking.overrulable
+
+    def draw(self) -> None:
+        self.refresh_bindings()
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self.asking.menu]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "overrule":
+            return self._overrules and self.asking.overrulable is not None
+        return super().check_action(action, parameters)
+
+    def action_overrule(self) -> None:
+        if tried := self.asking.overrulable:
+            self._answer(tried.value)
+
+    def on_question_view_answered(self, event: QuestionView.Answered) -> None:
+        self.host.act(partial(self._answer, event.value))
+
+    def _answer(self, value: FieldValue) -> None:
+        self.action_close()
+        self._then(value)

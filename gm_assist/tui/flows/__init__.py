@@ -1,0 +1,1 @@
+"""What a key leads to in a game: which dialogs open, and which command is then sent."""

@@ -1,0 +1,281 @@
+"""One viewer's way into the game: starts forms, asks before a step that needs it, and sends commands."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.records import Step
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu, MenuEntry
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal
+from gm_assist.scenario.field_store import Args
+from gm_assist.session.pins import has_pin
+from gm_assist.text import listing
+from gm_assist.tui.dialogs.confirm import Confirm
+from gm_assist.tui.dialogs.curtain import Curtain
+from gm_assist.tui.dialogs.form import FormDialog
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.page import Page
+from gm_assist.tui.text.paint import Painter
+
+Errand = Callable[["GameFlow"], object]
+"""Something to do as soon as the curtain has opened, as the viewer that it opened for."""
+
+
+class GameFlow:
+    """Between one viewer's screens and the game."""
+
+    def __init__(self, host: GameHost, game: Game, viewer: Viewer) -> None:
+        self.host, self.game, self.viewer = host, game, viewer
+
+    @property
+    def view(self) -> View:
+        return View(self.game, self.viewer)
+
+    @property
+    def menu(self) -> Menu:
+        return Menu(self.game, self.viewer)
+
+    def play(self, *commands: Command) -> None:
+        before = self.game.serial
+        self.game.play(*commands)
+        self.host.fresh_after = before
+        action = self.game.book.actions[commands[-1].action]
+        if self.viewer > 0 and action.presentation.warning:
+            self.host.lower_curtain()  # it was for the table to see
+        if action.presentation.interrupt:
+            self.host.afterwards(partial(self.announce, before))
+
+    def choose(self, entry: MenuEntry) -> None:
+        self.start_unless(
+            Illegal(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
+        )
+
+    def start_unless(
+        self, refusal: Illegal | None, action: Action, given: Args | None = None, title: str = ""
+    ) -> None:
+        start = partial(self.start, action, given=given, title=title)
+        if refusal:
+            self._offer_override(action, refusal, partial(start, forced=True))
+        else:
+            start()
+
+    def start(
+        self,
+        action: Action,
+        *,
+        forced: bool = False,
+        given: Args | None = None,
+        title: str = "",
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Asks for whatever the action needs, and takes it."""
+        menu = self.menu
+        if (
+            self.viewer == TABLE
+            and self.view.refereed
+            and menu.carries_secret(action)
+            and not menu.by_the_app(action)
+        ):
+            return self.behind_curtain([REFEREE], lambda referee: referee.start(action, forced=forced), then)
+
+        def play(command: Command) -> None:
+            self.play(command)
+            if then:
+                self.host.afterwards(then)
+
+        form = Form(self.game, self.viewer, action, forced=forced, given=given)
+        if isinstance(form.step, Command):
+            return self.send(form.step, then, title)
+        whose = f": {self.view.name(form.actor)}" if form.actor and self.viewer < 0 else ""
+        return self.host.open_page(
+            FormDialog(
+                self.game, form, play, title or action.label + whose, self.host.key_memory(self.viewer)
+            )
+        )
+
+    def take_by_name(self, action: Action) -> None:
+        """From the palette, which lists every action: behind whichever curtain it needs."""
+
+        def choose(flow: GameFlow) -> None:
+            flow.choose(flow.menu.entry(action))
+
+        if self.menu.is_mine(action) or (self.viewer > 0 and not self.menu.carries_secret(action)):
+            choose(self)
+        elif self.menu.is_private(action):
+            self.private_look(choose)
+        else:
+            self.behind_curtain([REFEREE], choose)
+
+    def asks_anything(self, action: Action) -> bool:
+        return isinstance(Form(self.game, self.viewer, action).step, Question)
+
+    def interrupt(self, action: Action) -> None:
+        """Takes the action over whatever is on screen, which is still there afterwards."""
+        if self.viewer != TABLE or not self.menu.is_private(action):
+            return self.choose(self.menu.entry(action))
+
+        def errand(private: GameFlow) -> None:
+            if private.menu.owed():  # its question has the number keys, so the hand cannot
+                private.choose(private.menu.entry(action))
+
+        people = self.view.people
+        if len(people) <= 1:
+            return self.behind_curtain(people or self.view.seats, errand, over_it=True)
+        who = Form(self.game, TABLE, action).step
+        assert isinstance(who, Question)
+        pick = Pick(
+            action.label, who, lambda seat: self.behind_curtain([seat], errand, over_it=True), self.view
+        )
+        pick.interruptible = False
+        return self.host.open_page(pick)
+
+    def send(self, command: Command, then: Callable[[], object] | None = None, title: str = "") -> None:
+        """Takes a finished command, asking first if it would show a secret or settle something."""
+        action = self.game.book.actions[command.action]
+
+        def go() -> None:
+            try:
+                self.play(command)
+            except Illegal as refusal:
+                return self._offer_override(
+                    action, refusal, partial(self.send, command._replace(forced=True), then, title)
+                )
+            if then:
+                self.host.afterwards(then)
+            return None
+
+        def words() -> list[str]:
+            still_open = self.menu.refusal(command) is None
+            return (self._warnings(action, command) if still_open else []) or ["Nothing is left to settle."]
+
+        if self.menu.refusal(command) is None and self._warnings(action, command):
+            onward = f"On to {self.view.progress.upcoming()}" if command == NEXT else ""
+            confirm = Confirm(
+                title or onward or action.label, words, "Yes, go ahead", go, paint=Painter(self.view)
+            )
+            confirm.interruptible = not action.presentation.interrupt
+            self.host.open_page(confirm)
+        else:
+            go()
+
+    def undo(self) -> None:
+        if self.game.done and (play := self.game.done[-1].step).discloses:
+            words = [
+                f"The last step was: {play.label}.",
+                "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
+            ]
+            self.host.open_page(Confirm("Undo", words, "Yes, undo it", partial(self._undo, play)))
+        else:
+            self._undo()
+
+    def redo(self) -> None:
+        self.game.redo()
+        self.host.afterwards(lambda: self.host.page.tell(f"Redone: {self.game.done[-1].step.label}."))
+
+    def private_look(self, errand: Errand | None = None) -> None:
+        view = self.view
+        people = view.people
+        if view.alone and len(people) == 1:
+            return self.behind_curtain(people, errand)
+        choices = [
+            Choice(seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat)
+            for seat in view.seats
+        ]
+        if view.refereed and self.viewer == TABLE and errand is None:
+            choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
+        question = Question("Who is looking?", "pick", tuple(choices))
+        return self.host.open_page(
+            Pick("Private look", question, lambda seat: self.behind_curtain([seat], errand), view)
+        )
+
+    def behind_curtain(
+        self,
+        viewers: Sequence[Viewer],
+        errand: Errand | None = None,
+        then: Callable[[], object] | None = None,
+        *,
+        over_it: bool = False,
+        instead: Callable[[Viewer], Page] | None = None,
+    ) -> None:
+        """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page."""
+        if REFEREE in viewers and not self.view.refereed:
+            raise Illegal(NO_REFEREE)
+        errands = [errand] if errand else []
+
+        def show(viewer: Viewer) -> None:
+            if instead:
+                return self.host.open_page(instead(viewer))
+            self.host.show_secrets(viewer)
+            while errands:
+                errands.pop()(GameFlow(self.host, self.game, viewer))
+            return None
+
+        if not over_it:
+            self.host.back_to_table()
+        if viewers[0] in self.game.settings.bots or (
+            self.game.settings.alone
+            and viewers[0] > 0
+            and not (then or instead or has_pin(self.game, viewers[0]))
+        ):
+            self.game.look(viewers[0])
+            return show(viewers[0])
+        return self.host.open_page(Curtain(self.game, viewers, show, then, looking=instead is None))
+
+    def switch_seat(self) -> None:
+        """For one person playing every seat: the next one's private screen."""
+        people = self.view.people
+        if people:
+            self.behind_curtain([next((seat for seat in people if seat > self.viewer), people[0])])
+
+    def announce(self, since: int) -> None:
+        """For when a form hides the log."""
+        if self.host.page is not self.host.pages[0] and (lines := View(self.game, TABLE).log.since(since)):
+            self.host.page.tell(" ".join(line.text for line in lines))
+
+    def _undo(self, expected: Step | None = None) -> None:
+        if expected and self.game.done[-1].step is not expected:
+            raise Illegal("A phone has made a move since then, so nothing was undone.")
+        self.game.undo()
+        self.host.afterwards(
+            lambda: self.host.page.tell(f"Undone: {self.game.undone[-1].step.label}. U puts it back.")
+        )
+
+    def _warnings(self, action: Action, command: Command) -> list[str]:
+        if action.name == "next":
+            phase = self.game.book.schedule.phases[self.view.phase]
+            warnings = [*self.menu.defaults(), *filter(None, [phase.warning])]
+            if unseen := [self.view.name(seat) for seat in self.menu.unseen()]:
+                have = "has" if len(unseen) == 1 else "have"
+                warnings.insert(
+                    0,
+                    f"{listing(unseen)} {have} not seen what they were given. p gives a look later.",
+                )
+            if target := command.args["phase"]:
+                warnings.append(f'The app plays on to "{target}" and settles all that is open on the way.')
+                if self.game.book.catalog.has_secrets:
+                    warnings[-1] += " If the game ends there, it is judged, which can show secrets."
+            return warnings
+        if (
+            action.secrecy.deals
+            and not command.args
+            and (self.menu.owed() is not action or self.view.real_cards)
+        ):
+            return ["The app deals afresh, and whatever was dealt before is gone. The log will say so."]
+        if not (warning := self.menu.warning(action)):
+            return []
+        return [self.menu.sentence(command), warning] if command.args else [warning]
+
+    def _offer_override(self, action: Action, refusal: Illegal, overrule: Callable[[], object]) -> None:
+        if not refusal.forceable:
+            raise refusal
+        excuse = f", for {action.presentation.overrule}" if action.presentation.overrule else ""
+        words = [str(refusal), f"The table can overrule this{excuse}. The log will say so."]
+        self.host.open_page(Confirm(action.label, words, "Overrule", overrule, key="o"))

@@ -1,0 +1,257 @@
+"""The home screen: the last game, the scenarios with a preview of each, and the saved games."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, VerticalGroup
+
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Invalid
+from gm_assist.journal.saves import Summary, saved_games, summarise
+from gm_assist.library.library import in_brief
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.scenario.field_store import seats_up_to
+from gm_assist.session.just_deal import can_be_dealt, just_deal_options
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.page import NamedCommand, Page
+from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
+from gm_assist.tui.screens.reading import ReadingScreen
+from gm_assist.tui.screens.saved_games import SAVES_AT_ONCE, SavedGames, summarised
+from gm_assist.tui.text.big_letters import big_letters
+from gm_assist.tui.text.help import help_lines
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import ERROR, MUTED, STRONG, Line, line, styled
+from gm_assist.tui.text.rules import rules_lines
+from gm_assist.tui.text.saves import describe_save, preview_lines, save_row, seats_of
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.map_panel import MapPanel
+from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+
+_ROOMY = 28
+
+
+class HomeScreen(Page):
+    """Saves and maps are read in workers, so the first frame does not wait for them."""
+
+    BINDINGS: ClassVar = [
+        Binding("n", "new_game", "New game"),
+        Binding("d", "just_deal", "Just deal", tooltip="Secret roles, and no tracker"),
+        Binding("m", "rematch", "Rematch", tooltip="The last game's players and rulings"),
+        Binding("s", "saved_games(0)", "Saved"),
+        Binding("p", "playtest", "Playtest", tooltip="Many games by bots, or a comparison"),
+        Binding("r", "rules", "Rules"),
+        Binding("t", "theme", "Dark or light", show=False),
+        Binding("question_mark", "help", "Help"),
+        Binding("q", "app.leave", "Quit"),
+    ]
+    AUTO_FOCUS = "#scenarios"
+
+    def __init__(self, host: GameHost) -> None:
+        super().__init__()
+        self._host, self._books = host, host.library.books
+        self._saves, self._summaries = saved_games(), list[Summary]()
+        self._maps: dict[str, tuple[View, BattlefieldMap] | None] = {}
+        self._title_text, self._broken = Panel(id="title"), Panel(id="broken")
+        self._continue, self._last, self._go = (
+            VerticalGroup(id="continue"),
+            Panel(),
+            KeyMenu(id="go", can_focus=False),
+        )
+        self._scenarios, self._saved = KeyMenu(id="scenarios"), KeyMenu(id="saved")
+        self._preview, self._about, self._map = (
+            Horizontal(id="preview", classes="box"),
+            Panel(id="about"),
+            MapPanel(id="map"),
+        )
+
+    def body(self) -> ComposeResult:
+        yield self._title_text
+        with self._continue:
+            yield from (self._last, self._go)
+        with Horizontal(id="choosing"):
+            yield self._scenarios
+            with self._preview:
+                yield from (self._about, self._map)
+        yield from (self._broken, self._saved)
+
+    def start(self) -> None:
+        scenarios = enumerate(self._books.scenarios.items())
+        roomy = 2 * len(self._books) <= self.app.size.height // 2 - 3
+        self._scenarios.show(
+            [
+                MenuItem(
+                    str(place + 1) if place < 9 else None,
+                    styled(one.title),
+                    partial(self._start, name, False),
+                    detail=f"{seats_of(one)} players" if roomy else "",
+                )
+                for place, (name, one) in scenarios
+            ]
+        )
+        self._broken.show_or_hide(
+            [line(f"✗ {in_brief(error)}", ERROR) for error in self._host.library.broken]
+        )
+        for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
+            retitle(widget, title)
+        self._saved.display = bool(self._saves)
+        for saves in (self._saves[:1], self._saves[:SAVES_AT_ONCE]):
+            self.host.in_background(partial(summarised, saves), self._take_summaries)
+
+    def showing(self) -> object:
+        return len(self._summaries), self._scenarios.highlighted, len(self._maps)
+
+    def draw(self) -> None:
+        width, height = self.app.size
+        motto = styled("It keeps the secrets, the order and the score. You keep the dice.", MUTED)
+        name = big_letters("gm-assist", width) if height >= _ROOMY or not self._saves else None
+        self._title_text.show(
+            [*(Line(lead=styled(row, STRONG)) for row in name), Line(motto)]
+            if name
+            else [Line(motto, styled("gm-assist  ", STRONG))]
+        )
+        self._draw_last_game()
+        self._draw_preview(width, height)
+        rows = [
+            MenuItem(None, save_row(save, width - 9), partial(self._host.resume, save.path))
+            for save in self._summaries
+        ]
+        self._saved.show(rows, self._saved.highlighted)
+        retitle(self._saved, "Saved games", f"Tab comes here · s lists all {len(self._saves)}")
+
+    def menus(self) -> Sequence[KeyMenu]:
+        at_a_cursor = isinstance(self.focused, KeyMenu) and self.focused.highlighted is not None
+        return [self._scenarios] if at_a_cursor else [self._go, self._scenarios]
+
+    def named_commands(self) -> list[NamedCommand]:
+        scenarios = self._books.scenarios.items()
+        return [
+            *(
+                NamedCommand(f"New game: {one.title}", partial(self._start, name, False))
+                for name, one in scenarios
+            ),
+            *super().named_commands(),
+        ]
+
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        self.host.act(event.item.value)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (
+            bool(self._saves)
+            if action in ("rematch", "saved_games")
+            else super().check_action(action, parameters)
+        )
+
+    def action_new_game(self) -> None:
+        self._which("New game", lambda name: self._start(name, False))
+
+    def action_just_deal(self) -> None:
+        self._which("Just deal", lambda name: self._start(name, True), can_be_dealt)
+
+    def action_rematch(self) -> None:
+        if (game := (self._summaries or [summarise(self._saves[0])])[0].game) is None:
+            raise Invalid("The last game cannot be opened.")
+        self._host.rematch(game)
+
+    def action_playtest(self) -> None:
+        from gm_assist.tui.screens.study import StudyScreen  # the bots are slow to import
+
+        self._which("Playtest", lambda name: self.host.open_page(StudyScreen(self._host, self._books[name])))
+
+    def action_rules(self) -> None:
+        def read(name: str) -> None:
+            book = self._books[name]
+            self.host.open_page(ReadingScreen(f"{book.scenario.title} · Rules", rules_lines(book)))
+
+        self._which("Rules", read)
+
+    def action_saved_games(self, start: int) -> None:
+        self.host.open_page(SavedGames(self._host, self._saves, start))
+
+    def action_theme(self) -> None:
+        self._host.switch_theme()
+
+    def action_help(self) -> None:
+        self.host.open_page(ReadingScreen("Help", help_lines(None)))
+
+    def _take_summaries(self, summaries: list[Summary]) -> None:
+        self._summaries = max(summaries, self._summaries, key=len)
+
+    def _draw_last_game(self) -> None:
+        last = next(iter(self._summaries), None)
+        view = last.view if last else None
+        retitle(self._continue, "CONTINUE" if self._saves else "START")
+        light_up(self._continue, view.active if view else None)
+        if not self._saves:
+            self._last.show(
+                [line('Pick a scenario below. Or see a game against bots, with "gm-assist demo".', MUTED)]
+            )
+            self._go.show([MenuItem("enter", styled("New game"), self.action_new_game)])
+            return
+        paint, label = (
+            Painter(view),
+            "See how the last game ended" if view and view.over else "Resume the last game",
+        )
+        if view and view.active and not view.just_deal:
+            label += f": it is {view.name(view.active)}'s go"
+        self._last.show([Line(paint(describe_save(last) if last else self._saves[0].path.name, STRONG))])
+        self._go.show([MenuItem("enter", paint(label), partial(self._host.resume, self._saves[0].path))])
+
+    def _draw_preview(self, width: int, height: int) -> None:
+        if not self._books:
+            return
+        name = list(self._books)[self._scenarios.highlighted or 0]
+        retitle(self._preview, self._books.scenarios[name].title, "↑↓ shows another")
+        self._about.show(preview_lines(self._books.scenarios[name]))
+        rows = height - 11 - (min(len(self._saves) + 2, height * 35 // 100) if self._saves else 0)
+        drawn = self._maps.get(name)
+        self._map.display = drawn is not None and width >= 100
+        if name not in self._maps and width >= 100:
+            self._maps[name] = None
+            self.host.in_background(partial(_first_map, self._books, name), partial(self._take_map, name))
+        elif drawn:
+            self._map.show_map(*drawn, (width - 36) // 2, rows)
+
+    def _take_map(self, name: str, drawn: tuple[View, BattlefieldMap] | None) -> None:
+        self._maps[name] = drawn
+        self._draw_preview(*self.app.size)
+
+    def _start(self, name: str, just_deal: bool) -> None:
+        book = self._books[name]
+        prefill = Prefill(options=just_deal_options(book, {}) if just_deal else {})
+        self.host.open_page(NewGameScreen(self._host, book, prefill, just_deal=just_deal))
+
+    def _which(
+        self, title: str, then: Callable[[str], object], fits: Callable[[Rulebook], bool] | None = None
+    ) -> None:
+        choices = tuple(
+            Choice(name, f"{one.title} ({one.game})" if one.game else one.title)
+            for name, one in self._books.scenarios.items()
+            if fits is None or fits(self._books[name])
+        )
+        if not choices:
+            raise Invalid("No scenario for this could be loaded.")
+        likely = list(self._books)[self._scenarios.highlighted or 0]
+        self.host.open_page(Pick(title, Question("Which scenario?", "pick", choices, likely=likely), then))
+
+
+def _first_map(books: Mapping[str, Rulebook], name: str) -> tuple[View, BattlefieldMap] | None:
+    """As it is before anything has been set up."""
+    book = books[name]
+    names = [f"Player {seat}" for seat in seats_up_to(book.scenario.players.max)]
+    view = View(Game(book, open_game(book, names, {})), TABLE)
+    plan = MapView(view).battlefield()
+    return (view, plan) if plan else None

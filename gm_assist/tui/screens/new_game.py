@@ -1,0 +1,243 @@
+"""The new-game screen: names, rulings in plain words, a referee or none, the app's cards or real ones."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button, Static
+
+from gm_assist.engine.arguments.kinds import YesNoKind
+from gm_assist.engine.arguments.player_names import LONGEST_NAME
+from gm_assist.engine.arguments.words import SEPARATORS
+from gm_assist.engine.commands.roster import split_roster
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.options import Option
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.scenario.field_store import Seat
+from gm_assist.session.seats import seat_at_the_start
+from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.page import Page, back
+from gm_assist.tui.text.paint import chip
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, styled
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
+from gm_assist.tui.widgets.panel import Panel, retitle
+
+_ALONE = Option(
+    "solo",
+    "Does one person play every seat?",
+    {"no": "No: secrets are kept behind the curtain.", "yes": "Yes: Tab switches seats, with no curtain."},
+    "no",
+    YesNoKind(),
+)
+
+
+_KINDS = (None, "planner", "random")
+
+
+class Prefill(NamedTuple):
+    """What a rematch, or Just deal, starts the form with."""
+
+    names: Sequence[str] = ()
+    options: Mapping[str, str] = {}
+    bots: Mapping[Seat, str] = {}
+    alone: bool = False
+    kept: Sequence[Command] = ()
+    """The last game's set-up, to be played again."""
+
+
+class NameInput(TextInput):
+    """A name. A comma or a pasted list is for the seats that follow."""
+
+    @dataclass
+    class Listed(Message):
+        """Several names were pasted; or, with none, a comma was typed."""
+
+        names: list[str]
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character and (event.character in SEPARATORS or (event.key == "space" and not self.value)):
+            event.stop().prevent_default()
+            if self.value:
+                self.post_message(self.Listed([]))
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop().prevent_default()
+        if len(names := split_roster(event.text)) > 1:
+            self.post_message(self.Listed(names))
+        elif names:
+            self.insert_text_at_cursor(names[0][: LONGEST_NAME - len(self.value)])
+
+
+class NewGameScreen(Page):
+    """Enter goes from one field to the next, and starts the game from the last."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "onward", "Next", priority=True, key_display="Enter"),
+        Binding("up", "move(-1)", "Move", priority=True, key_display="↑↓"),
+        Binding("down", "move(1)", show=False, priority=True),
+        Binding("ctrl+b", "bot", "Bot or person"),
+        Binding("ctrl+s", "start", "Start now"),
+        back(),
+    ]
+    AUTO_FOCUS = ""
+
+    def __init__(self, host: GameHost, book: Rulebook, prefill: Prefill, *, just_deal: bool) -> None:
+        super().__init__()
+        self._host, self._book, self._prefill, self._just_deal = host, book, prefill, just_deal
+        seats = book.scenario.players
+        names = [*prefill.names, *[""] * seats.max][: seats.max]
+        self._names = [
+            NameInput(name, most=LONGEST_NAME, placeholder="" if place < seats.min else "(optional)")
+            for place, name in enumerate(names)
+        ]
+        self._tags = [Panel(classes="seat") for _ in names]
+        self._bots = {seat - 1: kind for seat, kind in prefill.bots.items()}
+        """By place in the form."""
+        self._options = [
+            one for one in book.options.values() if one.name != "referee" or book.catalog.has_secrets
+        ]
+        if book.catalog.has_secrets and not just_deal:
+            self._options.append(_ALONE)
+        words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
+        self._values = [_field_for(one, words.get(one.name, one.default)) for one in self._options]
+        self._button = Button("Deal" if just_deal else "Start the game", compact=True)
+        self._fields: list[Widget] = [*self._names, *self._values, self._button]
+        self._header, self._listing = HeaderBar(), False
+        """The names are being typed as a list, with commas."""
+
+    def body(self) -> ComposeResult:
+        seats = self._book.scenario.players
+        yield self._header
+        with Horizontal():
+            with VerticalScroll(id="names", classes="box", can_focus=False) as box:
+                retitle(
+                    box,
+                    "Who is playing?",
+                    f"{seats.min} names" if seats.min == seats.max else f"{seats.min} to {seats.max} names",
+                )
+                for tag, name in zip(self._tags, self._names, strict=True):
+                    yield HorizontalGroup(tag, name)
+                yield (about := Panel(id="about"))
+                about.show([line(self._book.scenario.summary, MUTED)])
+            with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
+                retitle(box, "Rulings")
+                for option, value in zip(self._options, self._values, strict=True):
+                    yield from (Static(styled(option.question, MUTED)), value)
+                yield self._button
+
+    def start(self) -> None:
+        scenario = self._book.scenario
+        self._header.title, self._header.subtitle = scenario.title, scenario.game
+        self._header.middle = styled("Just deal" if self._just_deal else "New game", STRONG)
+        self.set_focus(self._button if self._prefill.names else self._names[0])
+        self.tell(" ".join(self._book.notices))
+
+    def showing(self) -> object:
+        return dict(self._bots)
+
+    def draw(self) -> None:
+        for place, tag in enumerate(self._tags):
+            bot = styled(f" {self._bots[place]}" if place in self._bots else "", MUTED)
+            tag.show([Line(lead=chip(str(place + 1), Seat(place + 1)) + bot)])
+            tag.styles.width = 4 + bot.cell_length
+
+    @property
+    def _at(self) -> int:
+        return self._fields.index(self.focused) if self.focused in self._fields else -1
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "bot":
+            return self.focused in self._names and not self._just_deal
+        if action in ("onward", "move"):
+            return (
+                self._at >= 0 or self.focused is None
+            )  # otherwise a ruling's list is open, and has these keys
+        return super().check_action(action, parameters)
+
+    def on_button_pressed(self) -> None:
+        self.host.act(self.action_start)
+
+    def on_name_input_listed(self, event: NameInput.Listed) -> None:
+        self._listing = not event.names
+        self.host.act(
+            partial(self._fill_from, self._at, event.names) if event.names else partial(self.action_move, 1)
+        )
+
+    def action_move(self, step: int) -> None:
+        self.set_focus(self._fields[(self._at + step) % len(self._fields)])
+
+    def action_onward(self) -> None:
+        self._end_the_list()
+        if self.focused is self._button:
+            self.action_start()
+        elif self.focused in self._names and not any(name.value.strip() for name in self._names[self._at :]):
+            self.set_focus(self._fields[len(self._names)])
+        else:
+            self.action_move(1)
+
+    def action_bot(self) -> None:
+        from gm_assist.bots.phase_moves import model_of  # the bots are slow to import
+
+        model_of(self._book)
+        place, name = self._at, self._names[self._at]
+        if kind := _KINDS[(_KINDS.index(self._bots.pop(place, None)) + 1) % len(_KINDS)]:
+            self._bots[place] = kind
+            name.replace_all(name.value.strip() or f"Bot{place + 1}")
+
+    def action_start(self) -> None:
+        from gm_assist.bots.seating import check_seating
+
+        self._end_the_list()
+        filled = [place for place, name in enumerate(self._names) if name.value.strip()]
+        bots = {Seat(seat): self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
+        options = {one.name: str(field.value) for one, field in zip(self._options, self._values, strict=True)}
+        alone = _ALONE in self._options and options.pop("solo") == "yes"
+        game = Game(
+            self._book, open_game(self._book, [self._names[place].value for place in filled], options)
+        )
+        check_seating(game, bots)
+        self._host.start_game(game, just_deal=self._just_deal)
+        seat_at_the_start(game, bots, alone=alone)
+        if self._prefill.kept:
+            self._host.afterwards(partial(self._bring_back, game))
+
+    def _bring_back(self, game: Game) -> None:
+        kept = self._prefill.kept
+        for count in range(len(kept), 0, -1):  # a late change may not fit a game that has just begun
+            with suppress(Refusal):
+                game.play(*kept[:count])
+                whole = "The last game's set-up" if count == len(kept) else "Only a part of the last set-up"
+                self._host.page.tell(f"{whole} is kept. u clears it.")
+                return
+
+    def _fill_from(self, place: int, names: Sequence[str]) -> None:
+        if len(names) > (room := len(self._names) - place):
+            raise Invalid(f"That is {len(names)} names, and there is room for {room} from here.")
+        for field, name in zip(self._names[place:], names, strict=False):
+            field.replace_all(name)
+        self.set_focus(self._fields[place + len(names)])
+
+    def _end_the_list(self) -> None:
+        """Its last entry may be "Quin and Rui."."""
+        place, self._listing = self._at if self._listing else 0, False
+        if 0 < place < len(self._names) and self._names[place].value:
+            self._fill_from(
+                place - 1, split_roster(f"{self._names[place - 1].value},{self._names[place].value}")
+            )
+            self.action_move(-1)
+
+
+def _field_for(option: Option, word: str) -> OptionSelect | TextInput:
+    return OptionSelect(option.choices, word) if option.choices else TextInput(word, most=9)

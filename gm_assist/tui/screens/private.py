@@ -1,0 +1,186 @@
+"""One player's secrets and secret moves. Its frame, colours and keys never vary with those secrets."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.views.log import LOG_LINES
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.cards.faces import HeldCard
+from gm_assist.mechanics.cards.view import HandView
+from gm_assist.scenario.field_store import FieldValue, Seat
+from gm_assist.session.pins import has_pin
+from gm_assist.text import counted
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
+from gm_assist.tui.page import back
+from gm_assist.tui.screens.game_screen import GameScreen
+from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, reminder_lines
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, line, styled
+from gm_assist.tui.text.players import roster_lines, standings
+from gm_assist.tui.widgets.choice_keys import CARD_KEYS
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.question import QuestionView
+
+
+class PrivateScreen(GameScreen):
+    """The secret or the hand is on the left, and what to do on the right."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "done", show=False),
+        back("Hide"),
+        Binding("P", "pin", "PIN", tooltip="Set a PIN for my looks"),
+        Binding("up", "scroll(-1)", show=False),
+        Binding("down", "scroll(1)", show=False),
+        Binding("pageup", "scroll(-10)", show=False),
+        Binding("pagedown", "scroll(10)", show=False),
+    ]
+    AUTO_FOCUS = ""
+    secret = True
+
+    def __init__(self, flow: GameFlow, seat: Seat) -> None:
+        super().__init__(flow)
+        self._seat, self.moves.can_focus = seat, False
+        self._card, self._briefing = VerticalScroll(id="card", can_focus=False), Panel()
+        self._hand, self._asking = KeyMenu(id="hand", can_focus=False), QuestionView(cursor=False)
+        self._roster = Panel("Players", id="roster", classes="box")
+        self._form: Form | None = None
+        self._asked_at: object = None
+
+    def body(self) -> ComposeResult:
+        yield self.header
+        with Horizontal():
+            with self._card:
+                yield self._briefing
+            yield self._hand
+            with Vertical(id="column"):
+                with self.now:
+                    yield from (self.prompt, self._asking, self.moves)
+                yield from (self._roster, self.recent)
+
+    def showing(self) -> object:
+        return super().showing(), self._asked_at is self.flow.game.state, self._form and self._form.step
+
+    def draw(self) -> None:
+        view, name = self.flow.view, self.flow.view.name(self._seat)
+        self.header.title, self.header.mode = view.book.scenario.title, "Esc hides"
+        self.header.middle = styled(f"PRIVATE: only {name} may look", STRONG)
+        self._ask_what_is_owed()
+        held, asked = HandView(view).hand(self._seat) or [], self._asking.question is not None
+        self._card.display, self._hand.display = not held, bool(held)
+        self._briefing.show(briefing_lines(view, self._seat) or [line("You have no secret just now.")])
+        self._show_hand(view, held, keys=not asked)
+        retitle(self.now, f"For {name} alone")
+        light_up(self.now, self._seat)
+        # Set-up's reminders hold such things as which real card stands for which role.
+        self.prompt.show_or_hide(
+            alert_lines(view) + (reminder_lines(view) if asked and not view.turn else [])
+        )
+        self.show_offers(view, self._offers(bool(held)))
+        self.moves.highlighted = None
+        width = self.app.size.width * 9 // 20 - 4
+        public = View(self.flow.game, TABLE)
+        self._roster.show(roster_lines(public, standings(public), width))
+        # Beside a role it is the public log, whose rows do not vary with the length of a secret.
+        entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
+        self.recent.show(
+            log_lines(entries[-self.app.size.height :], Painter(view), self.flow.host.fresh_after)
+        )
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._asking.menu, self._hand, self.moves]
+
+    def on_question_view_answered(self, event: QuestionView.Answered) -> None:
+        self.host.act(partial(self._answer, event.value))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "backspace" and self._asking.question:
+            self._asking.action_unmark()
+
+    def action_done(self) -> None:
+        """Enter, while a question is open. Otherwise it is the menu's, and hides the screen."""
+        if self._asking.question and self._asking.question.style == "several":
+            self._asking.action_finish()
+        else:
+            raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+
+    def action_scroll(self, rows: int) -> None:
+        for part in (self._card, self._hand, self.now):
+            part.scroll_relative(y=rows, animate=False)
+
+    def _offers(self, holds_cards: bool) -> list[Offer]:
+        asking, game = self._asking.question is not None, self.flow.game
+        asked = self._form.action if asking and self._form else None
+        entries = [
+            e
+            for e in self.flow.menu.entries()
+            if e.action is not asked and not e.action.presentation.interrupt
+        ]
+        moves = with_keys((offer_of(self.flow, entry) for entry in entries), taken="c")
+        offers = [] if asking else [Offer("enter", "Hide", self.action_close)]
+        offers += [] if asking and (self._asking.is_typed or not holds_cards) else moves
+        if not (holds_cards or game.settings.alone or has_pin(game, self._seat)):
+            offers.append(Offer("P", "Set a PIN for my looks", self.action_pin))
+        return offers
+
+    def _show_hand(self, view: View, held: Sequence[HeldCard], *, keys: bool) -> None:
+        """The numbers play cards, unless a question has them."""
+        titles = (note.title for note in view.notes.briefing(self._seat))
+        retitle(self._hand, " · ".join([counted(len(held), "card"), *titles]))
+        given = self.flow.host.key_memory(self._seat).keys_for("hand", [one.card for one in held], CARD_KEYS)
+        paint, items = Painter(view), []
+        for key, card in zip(given, held, strict=True):
+            label = paint(f"{card.label} ") + styled(card.name, STRONG) + styled(f" ({card.side})", MUTED)
+            if not card.closed:
+                label += styled(" ✓ Can be played now.")
+            items.append(
+                MenuItem(
+                    key if keys else None, label, partial(self._play, card), card.closed, detail=card.text
+                )
+            )
+        self._hand.show(items)
+
+    def _play(self, held: HeldCard) -> None:
+        action = self.flow.game.book.actions["play"]
+        refusal = Illegal(held.closed, forceable=held.forceable) if held.closed else None
+        self.flow.start_unless(
+            refusal, action, given={"card": held.card}, title=f"Play {held.label} {held.name}"
+        )
+
+    def _ask_what_is_owed(self) -> None:
+        """It is asked right here, beside the secret that it depends on."""
+        if self._asked_at is not self.flow.game.state:
+            self._asked_at, action = self.flow.game.state, self.flow.menu.owed()
+            self._form = Form(self.flow.game, self._seat, action) if action else None
+            self._ask()
+
+    def _ask(self) -> None:
+        step = self._form.step if self._form else None
+        self.set_focus(None)
+        self._asking.ask(
+            step if isinstance(step, Question) else None,
+            self.flow.view,
+            self.flow.host.key_memory(self._seat),
+        )
+
+    def _answer(self, value: FieldValue) -> None:
+        if self._form is None or not isinstance(self._form.step, Question):
+            return
+        self._form.answer(value)
+        if isinstance(command := self._form.step, Command):
+            self._asked_at = None
+            self.flow.send(command)
+        else:
+            self._ask()

@@ -1,0 +1,139 @@
+"""The game screen of the table and the referee: whose go it is, what happens now, which key does it."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import NEXT
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.session.clock import ClockReading
+from gm_assist.session.pins import has_pin
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.flows.phase_flow import PhaseFlow
+from gm_assist.tui.flows.table_menu import TableMenu
+from gm_assist.tui.page import back
+from gm_assist.tui.screens.game_screen import FullGameScreen
+from gm_assist.tui.text.notes import log_lines, now_lines, phone_lines, stage_heading
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
+from gm_assist.tui.widgets.board import Board
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.bots import BotRunner
+
+
+class TableScreen(FullGameScreen):
+    """What everyone may see."""
+
+    BINDINGS: ClassVar = [
+        Binding("n", "next_phase", show=False),
+        Binding("t", "clock", "Pause or start the clock", show=False),
+        Binding("T", "restart_clock", "Restart the clock", show=False),
+    ]
+
+    def __init__(self, flow: GameFlow, bots: Callable[[], "BotRunner | None"]) -> None:
+        super().__init__(flow)
+        self._bots, self._log_rows = bots, 0
+        self._log_lines: list[Line] = []
+        self._message_lines: list[Line] = []
+        self.board = Board(flow.game.opening.players, self.now, self.prompt, self.moves, self.recent)
+
+    def body(self) -> ComposeResult:
+        yield from (self.header, self.board)
+
+    def showing(self) -> object:
+        bots, reading = self._bots(), self._reading()
+        return (
+            super().showing(),
+            bots and (bots.running, bots.thinking, bots.live.attempt),
+            reading and reading.running,
+        )
+
+    def draw(self) -> None:
+        view, menu = self.flow.view, self.flow.menu
+        if view.over:
+            return
+        self.draw_header(view)
+        self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu))
+        groups = TableMenu(self.flow, self._bots(), self.card_offers("s") + self._placing(view)).groups()
+        self.show_offers(view, [offer for group in groups for offer in group])
+        self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading())
+        self._log_lines = log_lines(self.log_entries(max(rows, 1)), Painter(view), self.flow.host.fresh_after)
+        self.show_message(self._message_lines)
+
+    def show_message(self, lines: list[Line]) -> None:
+        """As the log's last line, where it fits, because that needs no new layout."""
+        self._message_lines = lines
+        fits = len(Paragraphs(lines).rows(self.recent.content_size.width)) <= self._log_rows
+        self.recent.show(self._log_lines + lines if fits else self._log_lines)
+        super().show_message([] if fits else lines)
+
+    def draw_header(self, view: View) -> None:
+        self.header.title, self.header.subtitle = view.book.scenario.title, view.book.scenario.game
+        self.header.middle, self.header.mode = stage_heading(view), self.host.mode
+
+    def draw_clock(self) -> None:
+        self.board.clock.show(self._reading())
+
+    def take_by_name(self, action: Action) -> None:
+        if action.name == NEXT.action:
+            self.action_next_phase()
+        else:
+            super().take_by_name(action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("clock", "restart_clock"):
+            return self._reading() is not None
+        return super().check_action(action, parameters)
+
+    def action_next_phase(self) -> None:
+        PhaseFlow(self.flow, self._bots()).next_phase()
+
+    def action_clock(self) -> None:
+        if (clock := self.flow.host.clock) and (reading := clock.read()):
+            clock.work("pause" if reading.running else "start" if reading.left else "restart")
+
+    def action_restart_clock(self) -> None:
+        if clock := self.flow.host.clock:
+            clock.work("restart")
+
+    def _reading(self) -> ClockReading | None:
+        return self.flow.host.clock.read() if self.flow.host.clock else None
+
+    def _placing(self, view: View) -> list[Offer]:
+        plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
+        if plan is None:
+            return []
+        placing = any(feature.shape == "placed" for feature in plan.features)
+        return [
+            Offer("M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map)
+        ]
+
+
+class RefereeScreen(TableScreen):
+    """The same, with every secret showing."""
+
+    BINDINGS: ClassVar = [
+        back("Hide", "hide"),
+        Binding("P", "pin", "PIN"),
+        Binding("p", "look", "Look", show=False),
+        Binding("q", "app.leave", "Quit", show=False),
+    ]
+    secret = True
+    idle_seconds = 120
+
+    def draw_header(self, view: View) -> None:
+        self.header.title, self.header.middle = (
+            "REFEREE: EVERY SECRET IS SHOWING",
+            styled(view.progress.stage(), STRONG),
+        )
+        self.header.mode = "Esc hides" if has_pin(self.flow.game, REFEREE) else "P sets a PIN for this"
+
+    def action_hide(self) -> None:
+        self.flow.host.back_to_table()

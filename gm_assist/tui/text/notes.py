@@ -1,0 +1,148 @@
+"""The words of the game screen's panels: its heading, what happens now, what is in play, and the log."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
+from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.scenario.field_store import Seat
+from gm_assist.text import listing
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import (
+    ERROR,
+    FAINT,
+    MUTED,
+    SECRET,
+    STRONG,
+    Line,
+    bullet,
+    joined,
+    line,
+    spaced,
+    styled,
+)
+from gm_assist.tui.text.variants import progress_lines, set_up_lines, worth
+
+_MOST_DOTS = 10
+
+
+def title_of(view: View) -> str:
+    return f"{view.book.scenario.title} · {view.progress.stage()}"
+
+
+def stage_heading(view: View) -> Content:
+    last = view.progress.last_turn()
+    if view.over or view.just_deal or not view.turn:
+        return styled(view.progress.stage(), STRONG)
+    heading = styled(f"Turn {view.turn}", STRONG) + styled(f" of {last}" if last else "", MUTED)
+    if last and last <= _MOST_DOTS:
+        heading += (
+            styled(" ") + styled(" ●" * min(view.turn, last)) + styled(" ○" * (last - view.turn), FAINT)
+        )
+    return heading
+
+
+def phase_track(view: View, width: int) -> Content:
+    """The phases of this stage, with the present one marked. A narrow screen has only those near it."""
+    schedule = view.book.schedule
+    here = schedule.phases[view.phase]
+    names = [view.progress.phase_name(phase.id) for phase in schedule.stages[here.stage]]
+    parts = [styled(f"✓ {_capital(name)}", FAINT) for name in names[: here.place]]
+    parts.append(styled(f" ▶ {names[here.place].upper()} ", "bold reverse"))
+    parts += [styled(_capital(name), MUTED) for name in names[here.place + 1 :]]
+    for between in (" ── ", " ─ "):
+        if (track := joined(parts, between)).cell_length <= width:
+            return track
+    step = styled(f"   {here.place + 1} of {len(names)}", FAINT)
+    for reach in range(len(names), 0, -1):
+        track = joined(parts[max(here.place - reach + 1, 0) : here.place + reach + 1], " ─ ") + step
+        if track.cell_length <= width:
+            return track
+    return parts[here.place]
+
+
+def _capital(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+def alert_lines(view: View) -> list[Line]:
+    return [line(f"! {alert}", ERROR)] if (alert := view.notes.alert()) else []
+
+
+def phone_lines(view: View, menu: Menu) -> list[Line]:
+    seats = menu.awaited(on_phones=True) if view.phones else []
+    return [Line(Painter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))] if seats else []
+
+
+def now_lines(view: View) -> list[Line]:
+    paint, deck = Painter(view), VariantsKey.of(view.book.scenario).variants
+    ending = view.outcome.ending()
+    texts = [f"{ending}."] if ending else []
+    texts += [text for note in view.notes.now() for text in (note.title, note.text) if text]
+    set_up = set_up_lines(view) if deck and deck.set_up_in == view.phase else []
+    return [*alert_lines(view), *(Line(paint(text, STRONG)) for text in texts), *set_up]
+
+
+def titled(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> list[Content]:
+    return [
+        paint(note.title + between if note.title else "", STRONG) + paint(note.text, MUTED) for note in notes
+    ]
+
+
+def in_play_lines(view: View, *, in_full: bool) -> list[Line]:
+    """The teams, each player's variant, the scenario's own panel, and the effects that last."""
+    paint = Painter(view)
+    pieces = [] if MapView(view).has_map() else view.notes.loose_pieces()
+    return [
+        *map(Line, titled(view.scores.team_totals(), paint)),
+        *progress_lines(view, in_full=in_full),
+        *map(Line, titled(view.notes.panel() + pieces, paint)),
+        *(bullet(paint(text, MUTED)) for text in view.notes.lasting()),
+    ]
+
+
+def reminder_lines(view: View) -> list[Line]:
+    return [bullet(text) for text in titled(view.notes.reminders(), Painter(view), ": ")]
+
+
+def log_lines(entries: Iterable[LogEntry], paint: Painter, fresh_after: int | None = None) -> list[Line]:
+    """With `fresh_after` it is the game screen's log: dim, and the last command's lines a little less so."""
+    lines, turn = [], None
+    for entry in entries:
+        style = "" if fresh_after is None else MUTED if entry.serial > fresh_after else FAINT
+        margin = "·" if entry.turn == turn or not entry.turn else f"T{entry.turn}"
+        # A name or a suit in its colour would tell a secret from further off than it can be read.
+        body = (
+            styled(f"(secret) {entry.text}", SECRET)
+            if entry.private
+            else paint(entry.text, style, quiet=fresh_after is not None)
+        )
+        lines.append(Line(body, styled(f"{margin:<2} ", FAINT)))
+        turn = entry.turn
+    return lines
+
+
+def briefing_lines(view: View, seat: Seat) -> list[Line]:
+    """A player's own secrets. A scenario that has written no briefing gets one from its fields."""
+    notes = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
+    groups = [
+        [line(text, style) for text, style in ((note.title, STRONG), (note.text, "")) if text]
+        for note in notes
+    ]
+    for card in VariantsView(view).variants_of(seat):
+        if card.secrets:
+            tiers = (line(f"{worth(tier)}: {tier.why}") for tier in card.tiers())
+            groups.append(
+                [
+                    line(card.title, STRONG),
+                    *map(line, filter(None, [card.spec.set_up, *card.spec.special])),
+                    *tiers,
+                ]
+            )
+    return spaced(groups)

@@ -1,0 +1,119 @@
+"""The players as rows, or as the words on their cards, in their order of play."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from textual.content import Content
+
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import Seat
+from gm_assist.tui.text.paint import Painter, chip, colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, SECRET, STRONG, Line, joined, styled
+
+
+class Standing(NamedTuple):
+    """All that the table shows of one player."""
+
+    seat: Seat
+    name: str
+    status: Literal["now", "next", "done", "out", "won", ""]
+    vp: int | None
+    """None in a game, or at a stage, without points."""
+    due: int
+    """What they would score as things stand."""
+    undecided: bool
+    tags: list[Content]
+
+    def due_in_words(self) -> str:
+        if self.undecided:
+            return f"{self.due:+}?" if self.due else "+?"
+        return f"{self.due:+}" if self.due else ""
+
+
+STATUS = {"now": "▶ NOW", "next": "  next", "done": "✓ done", "out": "✝ out", "won": "★ won", "": ""}
+
+
+def standings(view: View, following: Seat | None = None) -> list[Standing]:
+    order, paint = () if view.just_deal else view.order, Painter(view)
+    seats = sorted(
+        view.seats, key=lambda seat: order.index(seat) if seat in order else len(order) + view.is_out(seat)
+    )
+    scored = view.scores.has_vp() and bool(view.turn or view.scores.line_count()) and not view.just_deal
+    gone = () if view.just_deal else view.progress.have_gone()
+    found = []
+    for seat in seats:
+        status: Literal["now", "next", "done", "out", "won", ""] = ""
+        if seat in view.winners or view.value(seat, "won"):
+            status = "won"
+        elif view.is_out(seat):
+            status = "out"
+        elif not view.just_deal:
+            status = (
+                "now"
+                if seat == view.active
+                else "done"
+                if seat in gone
+                else "next"
+                if seat == following
+                else ""
+            )
+        tags = [
+            paint(tag.text, FAINT if tag.withheld else SECRET if tag.secret else "")
+            for tag in view.notes.tags(seat)
+        ]
+        tags += [
+            styled(word, MUTED) for word, has in (("bot", view.bots), ("phone", view.phones)) if seat in has
+        ]
+        due, undecided = view.scores.due(seat) if scored else (0, False)
+        vp = view.value(seat, "vp") if scored else None
+        found.append(Standing(seat, view.name(seat), status, vp, due, undecided, tags))
+    return found
+
+
+def score_bar(player: Standing, most: int, cells: int, *, finish: bool) -> Content:
+    """Scored, then due, then the way still to go to `most`."""
+    cells, vp = min(cells, 2 * most) if finish else cells, player.vp or 0
+    scored, due = (min(max(points, 0), most) * cells // most for points in (vp, vp + max(player.due, 0)))
+    colour = colour_of(player.seat)
+    rest = (
+        styled("·" * (cells - due), FAINT) + styled(f"┃{most}", STRONG)
+        if finish
+        else styled(" " * (cells - due))
+    )
+    return styled("━" * scored, f"bold {colour}") + styled("┅" * (due - scored), colour) + rest
+
+
+def roster_lines(view: View, players: Sequence[Standing], width: int) -> list[Line]:
+    names, finish = Painter(view).column(), view.scores.finish_line()
+    status_cells = max(len(STATUS[player.status]) for player in players)
+    due_cells = max(len(player.due_in_words()) for player in players)
+    most = finish or max(max((player.vp or 0) + player.due for player in players), 10)
+    longest_tags = max(joined(player.tags).cell_length for player in players)
+    bar_cells = min(width - longest_tags - status_cells - due_cells - len(names[view.seats[0]]) - 17, 32)
+    lines = []
+    for player in players:
+        now = player.status in ("now", "won")
+        lead = styled(
+            STATUS[player.status].ljust(status_cells), f"bold {colour_of(player.seat)}" if now else FAINT
+        )
+        name = chip(names[player.seat], player.seat, lit=now)
+        lead = lead.pad_right(1 if status_cells else 0) + (
+            name.stylize("strike") if player.status == "out" else name
+        ).pad_right(1)
+        if player.vp is not None:
+            lead += styled(f"{player.vp:>2} VP ", STRONG) + styled(
+                player.due_in_words().ljust(due_cells + 1), MUTED
+            )
+            if bar_cells >= 8:
+                lead += score_bar(player, most, bar_cells, finish=bool(finish)).pad_right(2)
+        lines.append(Line(joined(player.tags), lead))
+    return lines
+
+
+def roster_footnote(view: View, players: Sequence[Standing]) -> str:
+    notes = [f"{finish} VP wins"] if (finish := view.scores.finish_line()) else []
+    if any(player.due for player in players):
+        notes.append("+ is due")
+    if any(player.undecided for player in players):
+        notes.append("? needs answers")
+    return " · ".join(notes)

@@ -1,0 +1,124 @@
+"""A variant's card: as it is printed, as a player stands against it, and as it was scored."""
+
+from collections.abc import Sequence
+
+from gm_assist.engine.run.caps import CAP_RULE
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.variants.variant import Tier, Variant
+from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.scenario.field_store import Seat
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, bullet, line, spaced, styled
+
+_MARKS = {
+    None: ("  ", ""),
+    "met": ("✓ ", STRONG),
+    "missed": ("✗ ", FAINT),
+    "undecided": ("? ", STRONG),
+    "surpassed": ("· ", FAINT),
+}
+_WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
+
+
+def worth(tier: Tier) -> str:
+    return _WORTH[tier.manner].format(tier.points) + (f", for {tier.least} or more" if tier.least > 1 else "")
+
+
+def _times(tier: Tier) -> str:
+    return f" (×{tier.times})" if tier.manner == "each" and tier.times else ""
+
+
+def _tier_line(tier: Tier) -> Line:
+    why = styled(tier.why + _times(tier), "" if tier.outcome in (None, "met") else MUTED)
+    return Line(styled(f"{worth(tier)}: ", STRONG) + why, styled(*_MARKS[tier.outcome]))
+
+
+def card_lines(variant: Variant, tiers: Sequence[Tier], paint: Painter, heading: str = "") -> list[Line]:
+    spec = variant.spec
+    rules = [bullet(styled("Set-up: ", STRONG) + styled(spec.set_up))] if spec.set_up else []
+    rules += [bullet(styled(text)) for text in spec.special]
+    return [Line(paint(heading + variant.title, STRONG)), *rules, *map(_tier_line, tiers)]
+
+
+def _held(view: View) -> list[tuple[Seat, Variant]]:
+    return [(seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)]
+
+
+def _tiers(view: View, seat: Seat, card: Variant) -> list[Tier]:
+    return VariantsView(view).standing(card, seat) if view.turn else card.tiers()
+
+
+def _status(view: View, seat: Seat, card: Variant, margin: str) -> list[Line]:
+    text = "; ".join(note.text for note in VariantsView(view).status(card, seat)) if view.turn else ""
+    return [Line(Painter(view)(text, MUTED), styled(margin, MUTED))] if text else []
+
+
+def cards_in_play(view: View) -> list[Line]:
+    cards = [
+        card_lines(card, _tiers(view, seat, card), Painter(view), f"{view.name(seat)}: ")
+        + _status(view, seat, card, "  Now: ")
+        for seat, card in _held(view)
+    ]
+    key = [line("✓ would score now   ✗ would not   ? hangs on a question not yet answered", MUTED)]
+    return spaced([*cards, key if view.turn and not view.over else []])
+
+
+def set_up_lines(view: View) -> list[Line]:
+    """Each card's set-up once, with those whose it is."""
+    holders: dict[tuple[str, str], list[str]] = {}
+    for seat, card in _held(view):
+        holders.setdefault((card.spec.name, card.spec.set_up), []).append(view.name(seat))
+    return [
+        Line(Painter(view)(f"{', '.join(names)} · {name}: ", STRONG) + styled(text or "Nothing to set up."))
+        for (name, text), names in holders.items()
+    ]
+
+
+def progress_lines(view: View, *, in_full: bool) -> list[Line]:
+    lines = []
+    for seat, card in _held(view):
+        lines += [
+            Line(Painter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
+            *_status(view, seat, card, "  "),
+        ]
+        lines += map(_tier_line, _tiers(view, seat, card) if in_full else ())
+    return lines
+
+
+def reached_lines(view: View, seat: Seat) -> list[Line]:
+    """For the end screen: the tiers that a player reached, and what the next one needed."""
+    variants, lines = VariantsView(view), []
+    if not variants.variants_of(seat):
+        return []
+    others = [
+        one
+        for one in view.scores.ledger()
+        if one.seat == seat and not (variants.is_from_a_variant(one) or one.void or one.cancels)
+    ]
+    capped = any(one.rule == CAP_RULE for one in others)
+    for card in variants.variants_of(seat):
+        tiers = variants.standing(card, seat)
+        if not any(tier.outcome for tier in tiers):
+            continue
+        status = "; ".join(note.text for note in variants.status(card, seat))
+        lines.append(Line(styled(card.title, STRONG) + styled(f"  {status}", MUTED), styled("  ")))
+        for tier in tiers:
+            if tier.outcome == "met":
+                lines.append(
+                    Line(
+                        styled(tier.why + _times(tier)),
+                        styled(f"  ✓ {tier.points * tier.times} VP: ", STRONG),
+                    )
+                )
+        for tier in tiers:
+            if tier.is_next and not capped:
+                more = "" if tier.manner in ("first", "else") else " more"
+                lines.append(
+                    Line(
+                        styled(f"{tier.next_points} VP{more} would need: {tier.next_step}", MUTED),
+                        styled("  ✗ ", MUTED),
+                    )
+                )
+    return lines + [
+        Line(styled(one.why), styled(f"  {one.points:+} VP: ", STRONG)) for one in others if lines
+    ]

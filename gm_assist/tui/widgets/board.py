@@ -1,0 +1,126 @@
+"""The arrangement of a game in play. More room brings more: rows, then cards and the race, then the map."""
+
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical, VerticalScroll
+
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.scenario.field_store import Seat
+from gm_assist.session.clock import ClockReading
+from gm_assist.tui.text.notes import in_play_lines, phase_track, reminder_lines
+from gm_assist.tui.text.paragraphs import Line
+from gm_assist.tui.text.players import Standing, roster_footnote, roster_lines, standings
+from gm_assist.tui.text.race import race_lines
+from gm_assist.tui.widgets.clock_face import CLOCK_WIDTH, ClockFace
+from gm_assist.tui.widgets.key_menu import KeyMenu
+from gm_assist.tui.widgets.map_panel import MapPanel
+from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.player_card import NARROWEST_CARD, PlayerCards
+
+_WIDE = (110, 30)
+_HUGE = (150, 40)
+_SIDE_BY_SIDE = 72
+_LEAST_LOG = 2
+
+
+class Board(Vertical):
+    """Its heights are worked out here and set only when they change, because laying out is slow."""
+
+    def __init__(self, players: int, now: Vertical, prompt: Panel, moves: KeyMenu, recent: Panel) -> None:
+        super().__init__()
+        self._now, self._prompt, self._moves, self._recent = now, prompt, moves, recent
+        self._track, self.clock = Panel(id="track"), ClockFace()
+        self._roster, self._cards = Panel(id="roster", classes="box"), PlayerCards(players)
+        self._in_play, self._remember = Panel(classes="box"), Panel("Remember", classes="box -last")
+        self._race, self._map = Panel("Score race", id="race", classes="box"), MapPanel(id="map")
+        self._top, self._main = Horizontal(id="top"), Horizontal(id="main")
+        self._side = VerticalScroll(id="side", can_focus=False)
+
+    def compose(self) -> ComposeResult:
+        yield self._track
+        with self._top:
+            yield from (self._roster, self._cards, self.clock)
+        with Horizontal(id="body"):
+            yield self._map
+            with Vertical():
+                with self._main:
+                    with self._now:
+                        yield from (self._prompt, self._moves)
+                    with self._side:
+                        yield from (self._in_play, self._remember)
+                yield from (self._race, self._recent)
+
+    def show(self, view: View, following: Seat | None, reading: ClockReading | None) -> int:
+        """The Now panel is filled in already. Gives the rows that are left for the log."""
+        width, height = self.app.size
+        wide = width >= _WIDE[0] and height >= _WIDE[1]
+        self._recent.set_class(wide, "-boxed")
+        self._track.show_or_hide([] if view.just_deal else [Line(phase_track(view, width - 2))])
+        self.clock.show(reading)
+        players = standings(view, following)
+        room = height - 2 - self._track.display - self._show_players(view, players, wide)
+        width -= self._show_map(view, room, wide, scored=view.scores.has_vp())
+        stacked, racing = width < _SIDE_BY_SIDE, wide and players[0].vp is not None
+        race_rows = len(players) + 3 if racing else 0
+        self._main.set_class(stacked, "-stacked")
+        self._show_side(
+            view, in_full=wide and not stacked, shown=not view.just_deal and (wide or not stacked)
+        )
+        main = self._fit_main(width, room - _LEAST_LOG - (2 if wide else 0), room, stacked)
+        room -= main
+        self._race.show_or_hide(race_lines(view, players, width - 4) if racing and room >= race_rows else [])
+        room -= race_rows if self._race.display else 0
+        room -= 2 if wide else 0
+        self._recent.display = room > 0
+        retitle(self._recent, "Log" if wide else "", "l shows it all" if wide else "")
+        retitle(self._now, "NOW")
+        light_up(self._now, None if view.just_deal else view.active)
+        return max(room, 0)
+
+    def _show_players(self, view: View, players: Sequence[Standing], wide: bool) -> int:
+        width = self.app.size.width - (CLOCK_WIDTH if self.clock.display else 0)
+        self._cards.display = as_cards = wide and width // len(players) >= NARROWEST_CARD
+        self._roster.show_or_hide([] if as_cards else roster_lines(view, players, width - 4))
+        if as_cards:
+            rows = self._cards.show(players, view.scores.finish_line(), width)
+        else:
+            ordered = view.order and not view.just_deal
+            retitle(self._roster, "Order of play" if ordered else "Players", roster_footnote(view, players))
+            rows = self._roster.height_at(width)
+        self._top.styles.height = rows = max(rows, 5 if self.clock.display else 0)
+        return rows
+
+    def _show_map(self, view: View, rows: int, wide: bool, *, scored: bool) -> int:
+        """It has the room that the race does not need."""
+        width, height = self.app.size
+        huge = width >= _HUGE[0] and height >= _HUGE[1]
+        wanted = MapView(view).is_on_screen() or huge or (wide and not scored)
+        plan = MapView(view).battlefield() if wanted and not view.just_deal else None
+        self._map.display = plan is not None
+        return (
+            self._map.show_map(view, plan, width * 9 // 20 if wide else width // 2 - 2, rows) if plan else 0
+        )
+
+    def _show_side(self, view: View, *, in_full: bool, shown: bool) -> None:
+        retitle(self._in_play, view.notes.panel_title())
+        self._in_play.show_or_hide(in_play_lines(view, in_full=in_full) if shown else [])
+        self._remember.show_or_hide(reminder_lines(view) if shown else [])
+        self._side.display = self._in_play.display or self._remember.display
+        self._in_play.set_class(not self._remember.display, "-last")
+
+    def _fit_main(self, width: int, usual: int, most: int, stacked: bool) -> int:
+        """The Now panel gets all that it needs, and the side what the log can spare."""
+        beside = self._side.display and not stacked
+        now_width = width * 11 // 20 if beside else width
+        self._now.styles.width = now_width
+        now = min(self._prompt.height_at(now_width - 4) + self._moves.height_at(now_width - 4) + 2, most)
+        side_width = width - now_width if beside else width
+        side = self._in_play.height_at(side_width) + self._remember.height_at(side_width)
+        rows = max(now, min(now + side if stacked else side, usual))
+        if stacked and rows - now < 3:
+            self._side.display, rows = False, now
+        self._main.styles.height, self._now.styles.height = rows, now if stacked else rows
+        self._side.set_class(side <= (rows - now if stacked else rows), "-roomy")
+        return rows

@@ -1,0 +1,66 @@
+"""Textual's inputs, as the app needs them."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.binding import Binding
+from textual.widgets import Input, Select
+
+from gm_assist.text import is_plain
+from gm_assist.tui.text.paragraphs import styled
+
+SHORTEST_PIN, LONGEST_PIN = 4, 8
+
+
+class TextInput(Input):
+    """One line of typing. It takes no control characters, and its cursor costs no frames."""
+
+    def __init__(
+        self, value: str = "", *, most: int = 500, placeholder: str = "", id: str | None = None
+    ) -> None:
+        super().__init__(value, placeholder, max_length=most, id=id, compact=True, select_on_focus=False)
+        self.cursor_blink = False
+        self.wants_letters = True
+        """Otherwise it is for a number, and letters are free to be keys."""
+
+    def validate_value(self, value: str) -> str:
+        return value if is_plain(value) else "".join(filter(is_plain, value))
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return super().check_consume_key(key, character) and (self.wants_letters or not key.isalpha())
+
+    def replace_all(self, text: str) -> None:
+        self.value = text
+        self.cursor_position = len(self.value)
+
+
+class PinInput(TextInput):
+    """Digits, shown as dots. Space is left to the screen."""
+
+    def __init__(self) -> None:
+        super().__init__(most=LONGEST_PIN)
+        self.password, self.restrict = True, "[0-9]*"
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        return key.isdigit()
+
+    def take(self) -> str:
+        pin, self.value = self.value, ""
+        return pin
+
+
+class OptionSelect(Select[str], inherit_bindings=False):
+    """A ruling. The arrows and Space change it in place, which leaves Enter to go on to the next."""
+
+    BINDINGS: ClassVar = [
+        Binding("left", "step(-1)", "Change", key_display="←→"),
+        Binding("right,space", "step(1)", show=False),
+    ]
+
+    def __init__(self, choices: Mapping[str, str], value: str) -> None:
+        options = [(styled(text), word) for word, text in choices.items()]
+        super().__init__(options, value=value, allow_blank=False, compact=True)
+        self._words = list(choices)
+
+    def action_step(self, step: int) -> None:
+        self.value = self._words[(self._words.index(str(self.value)) + step) % len(self._words)]

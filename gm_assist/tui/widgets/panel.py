@@ -1,0 +1,51 @@
+"""Text in a box, or without one."""
+
+from collections.abc import Iterable, Sequence
+
+from textual.color import Color
+from textual.widget import Widget
+from textual.widgets import Static
+
+from gm_assist.scenario.field_store import Seat
+from gm_assist.tui.text.paragraphs import Line, Paragraphs, styled
+
+
+class Panel(Static):
+    """Shows paragraphs. It redraws only when they change, and is laid out only when their height does."""
+
+    def __init__(
+        self, title: str = "", *, id: str | None = None, classes: str = "", tail: bool = False
+    ) -> None:
+        self.paragraphs = Paragraphs([])
+        super().__init__(self.paragraphs, id=id, classes=classes, markup=False)
+        self._tail = tail
+        retitle(self, title)
+
+    def show(self, lines: Iterable[Line]) -> None:
+        old, new = self.paragraphs, Paragraphs(lines, tail=self._tail)
+        if not new.looks_like(old):
+            self.paragraphs, width = new, self.content_size.width
+            grows = self.styles.height is not None and self.styles.height.is_auto
+            self.update(new, layout=grows and (not width or len(new.rows(width)) != len(old.rows(width))))
+
+    def show_or_hide(self, lines: Sequence[Line]) -> None:
+        self.show(lines)
+        self.display = bool(lines)
+
+    def height_at(self, width: int) -> int:
+        """How many rows it needs in a space this wide, with its border."""
+        gutter = self.styles.gutter
+        return len(self.paragraphs.rows(width - gutter.width)) + gutter.height if self.display else 0
+
+
+def retitle(widget: Widget, title: str, footnote: str = "") -> None:
+    above, below = styled(title), styled(footnote)
+    if (widget.border_title or "", widget.border_subtitle or "") != (above.markup, below.markup):
+        widget.border_title, widget.border_subtitle = above or None, below or None
+
+
+def light_up(widget: Widget, seat: Seat | None) -> None:
+    """Gives it the heavy border of what matters now, in the colour of the player whose go it is."""
+    colour = widget.app.theme_variables[f"player-{seat}" if seat else "foreground"]
+    if widget.styles.inline.border_top != ("heavy", Color.parse(colour)):
+        widget.styles.border, widget.styles.border_title_color = ("heavy", colour), colour

@@ -1,0 +1,177 @@
+"""One open question: its prompt, and a menu or a line to type in."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalGroup
+from textual.message import Message
+from textual.widgets import Input, OptionList
+
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.views.view import View
+from gm_assist.scenario.field_store import FieldValue
+from gm_assist.text import listing
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
+from gm_assist.tui.widgets.choice_keys import KeyMemory, keys_of
+from gm_assist.tui.widgets.inputs import TextInput
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel
+
+_SHORT_TEXT = 90
+"""Descriptions up to this long stand beside their choices. Longer ones are shown one at a time."""
+
+
+class QuestionView(VerticalGroup):
+    """Posts `Answered`, or `Refused` for a choice that is closed."""
+
+    BINDINGS: ClassVar = [
+        Binding("space", "mark", "Mark", key_display="Space"),
+        Binding("enter", "finish", "Go on", priority=True, key_display="Enter"),
+        Binding("backspace", "unmark", "Unmark", show=False),
+    ]
+
+    @dataclass
+    class Answered(Message):
+        """A choice's value, some values that were marked, or what was typed."""
+
+        value: FieldValue
+
+    @dataclass
+    class Refused(Message):
+        """The answer will not do."""
+
+        reason: str
+
+    def __init__(self, *, cursor: bool = True) -> None:
+        """Without a `cursor` only a choice's own key picks it, so a held Enter cannot."""
+        super().__init__()
+        self.prompt, self.menu, self.typing = Panel(), KeyMenu(can_focus=cursor), TextInput()
+        self.footnote = Panel()
+        self.question: Question | None = None
+        self.overrulable: Choice | None = None
+        """The closed choice that was last tried, if overruling would open it."""
+        self._marked: list[FieldValue] = []
+        self._choice_keys: list[str | None] = []
+        self._about: dict[FieldValue, str] = {}
+        self._paint = Painter()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.prompt, self.menu, self.typing, self.footnote)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.question is not None and self.question.style in ("text", "number")
+
+    def ask(
+        self,
+        question: Question | None,
+        view: View | None = None,
+        memory: KeyMemory | None = None,
+        *,
+        again: bool = False,
+    ) -> None:
+        """`again` keeps what has been marked or typed. With None, it is hidden."""
+        self.question, self.overrulable, self.display = question, None, question is not None
+        self.menu.display, self.typing.display = bool(question and not self.is_typed), self.is_typed
+        if question is None:
+            return
+        self._paint, self._choice_keys = Painter(view), keys_of(question, view, memory)
+        self._about = (
+            view.notes.descriptions([one.value for one in question.choices]) if view and memory else {}
+        )
+        self.prompt.show([Line(self._paint(question.prompt, STRONG))])
+        self.typing.wants_letters = question.style == "text"
+        if not again:
+            self._marked, self.typing.value = [], ""
+        self._list(self.menu.highlighted if again else _likeliest(question))
+        if self.is_typed or self.menu.can_focus:
+            self.screen.set_focus(self.typing if self.is_typed else self.menu, scroll_visible=False)
+        self.refresh_bindings()
+
+    def take_key(self, event: events.Key) -> bool:
+        return self.menu.take_key(event)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return self.question is not None and self.question.style == "several"
+
+    def action_mark(self) -> None:
+        self.menu.action_select()
+
+    def action_unmark(self) -> None:
+        del self._marked[-1:]
+        self._list(self.menu.highlighted)
+
+    def action_finish(self) -> None:
+        if self._marked or (self.question and self.question.optional):
+            self.post_message(self.Answered(tuple(self._marked)))
+        else:
+            self.post_message(self.Refused("Mark at least one first, with its number or with Space."))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.post_message(self.Answered(event.value))
+
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        event.stop()
+        choice, question = event.item.value, self.question
+        if question is None or choice not in question.choices:
+            return
+        self.overrulable = choice if choice.closed and choice.forceable else None
+        if choice.closed:
+            self.post_message(self.Refused(choice.closed))
+        elif question.style != "several":
+            self.post_message(self.Answered(choice.value))
+        elif choice.value in self._marked and not question.repeats:
+            self._marked.remove(choice.value)
+        else:
+            self._marked.append(choice.value)
+        if choice.closed or question.style == "several":
+            self._list(question.choices.index(choice))
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        event.stop()
+        self._write_footnote()
+
+    def _list(self, cursor: int | None) -> None:
+        assert self.question is not None
+        short = all(len(text) <= _SHORT_TEXT for text in self._about.values())
+        items = []
+        for key, choice in zip(self._choice_keys, self.question.choices, strict=True):
+            label, count = self._paint(choice.label), self._marked.count(choice.value)
+            if self._about and short and not choice.closed and (about := self._about.get(choice.value)):
+                label += styled(f"  {about}", MUTED)
+            mark = f"[{' ✓'[count] if count < 2 else count}] " if self.question.style == "several" else ""
+            items.append(MenuItem(key, label, choice, choice.closed, mark=mark))
+        has_cursor = self.menu.can_focus and cursor is not None and items
+        self.menu.show(items, min(cursor or 0, len(items) - 1) if has_cursor else None)
+        self._write_footnote()
+
+    def _write_footnote(self) -> None:
+        """Who is marked so far; or the long description of the choice at the cursor."""
+        choices, at = self.question.choices if self.question else (), self.menu.highlighted
+        if self.question and self.question.style == "several":
+            labels = {choice.value: choice.label for choice in choices}
+            marked = listing(labels[value] for value in self._marked if value in labels)
+            text = (
+                f"Marked: {marked}. Enter goes on." if marked else "Mark one or more, and then press Enter."
+            )
+        elif (
+            at is not None
+            and at < len(choices)
+            and any(len(one) > _SHORT_TEXT for one in self._about.values())
+        ):
+            text = self._about.get(choices[at].value, " ")
+        else:
+            text = ""
+        self.footnote.set_class(len(text) > 0 and bool(self._about), "-long")
+        self.footnote.show_or_hide([Line(self._paint(text, MUTED))] if text else [])
+
+
+def _likeliest(question: Question) -> int:
+    open_ = {place: choice.value for place, choice in enumerate(question.choices) if not choice.closed}
+    likely = [place for place, value in open_.items() if value is not None and value == question.likely]
+    return next(iter(likely or open_), 0)
