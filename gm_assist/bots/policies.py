@@ -49,8 +49,8 @@ def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
         at = int(random() * (count + may_pass))
         if at == count:
             may_pass = False  # it passes; but that is a decision only if there was anything else
-        elif found := left[at].find(things, seat, 1, random):
-            return BotChoice(left[at], found[0]) if may_pass == prompt.may_pass else _PASSED
+        elif found := left[at].find_one(things, seat, random):
+            return BotChoice(left[at], found) if may_pass == prompt.may_pass else _PASSED
         else:
             del left[at]
             count -= 1
@@ -61,7 +61,7 @@ def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Plays each choice out with random bots in the same redrawn games, and halves the field as it goes."""
     seat, things, rng = prompt.seat, scheduler.game.state.things, scheduler.rng
     groups = [
-        [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random) or ()]
+        [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random)]
         for search in prompt.searches
     ]
     choices = [group[rank] for rank in range(_MOST_CHOICES) for group in groups if rank < len(group)][

@@ -156,9 +156,9 @@ class Scheduler:
             elif task[0] == "must":
                 _, seat, search = task
                 if not (things[seat]["out"] or seat in self.people) and (
-                    found := search.find(things, seat, 1, self.rng.random)
+                    found := search.find_one(things, seat, self.rng.random)
                 ):
-                    return BotChoice(search, found[0])
+                    return BotChoice(search, found)
             elif task[0] == "leave":
                 return self._leave(moves, things[GAME])
             elif task[0] == "facts":

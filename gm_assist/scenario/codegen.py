@@ -5,6 +5,7 @@ into it except through `repr`, and it runs without Python's builtins. Python's o
 rules are never used in one evening, so each function is compiled when it is first called.
 """
 
+import re
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,11 @@ from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldVal
 
 Namespace: TypeAlias = dict[str, Any]
 
+_DEEPEST = 14
+"""Python allows only 20 loops and `try` blocks within one another."""
+_ARGUMENT_OR_TEXT = re.compile(r"""\bA\['(\w+)'\]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+"""Quoted text is matched too, so that nothing inside it is taken for an argument."""
+
 
 class FunctionWriter:
     """Collects the lines of one function."""
@@ -26,9 +32,45 @@ class FunctionWriter:
         self._constants: dict[str, object] = {}
         self.namespace: Namespace = {"__builtins__": {}}
         """Its globals. They become a scenario's own as soon as one of its expressions is used."""
+        self.bound: dict[str, str] = {}
+        """The arguments that are in variables of their own, which are quicker to read than `A`."""
+        self._has_dict = "A" in parameters.split(", ")
+        self.if_unanswered = ""
+        """A statement that may stand for raising `Unanswered`, in a function that would only catch it."""
+
+    @property
+    def has_room(self) -> bool:
+        """Whether more blocks can go inside the present one."""
+        return self._depth < _DEEPEST
 
     def line(self, code: str) -> None:
-        self._lines.append(" " * self._depth + code)
+        self._lines += [" " * self._depth + line for line in code.split("\n")]
+
+    @contextmanager
+    def binding(self, variables: dict[str, str], *, alone: bool = False) -> Iterator[None]:
+        """Within it, these arguments are in these variables. With `alone` there are no other arguments."""
+        before = self.bound, self._has_dict
+        self.bound, self._has_dict = (variables, False) if alone else (self.bound | variables, self._has_dict)
+        yield
+        self.bound, self._has_dict = before
+
+    def arguments(self) -> str:
+        """Python for a dict of all the present arguments."""
+        entries = [f"{name!r}: {variable}" for name, variable in self.bound.items()]
+        if self._has_dict and not entries:
+            return "A"
+        return "{" + ", ".join(["**A", *entries] if self._has_dict else entries) + "}"
+
+    def with_locals(self, python: str) -> str:
+        """The code, with each `A['name']` read from wherever that argument now is."""
+
+        def place(found: re.Match[str]) -> str:
+            name = found[1]
+            if name is None or (self._has_dict and name not in self.bound):
+                return found[0]
+            return self.bound.get(name) or f"{self.arguments()}[{name!r}]"
+
+        return _ARGUMENT_OR_TEXT.sub(place, python)
 
     @contextmanager
     def block(self, head: str) -> Iterator[None]:
@@ -44,6 +86,10 @@ class FunctionWriter:
         self._variables += 1
         return f"v{self._variables}"
 
+    def is_variable(self, name: str) -> bool:
+        """Whether `variable` gave this name, so that it is not a constant."""
+        return name.startswith("v")
+
     def assign(self, code: str) -> str:
         """Gives the name of a new variable that holds its value."""
         self.line(f"{(name := self.variable())} = {code}")
@@ -55,17 +101,28 @@ class FunctionWriter:
         return name
 
     def value(self, evaluator: Evaluator) -> str:
-        """Writes what works it out for the present `A`, and gives the variable that then holds the result."""
+        """Writes what works it out for the present arguments, and gives the name or number that it is."""
         if isinstance(evaluator, Inlinable):
             return evaluator.write(self)
-        return self.assign(f"{self.constant(evaluator)}(T, A)")
+        return self.assign(f"{self.constant(evaluator)}(T, {self.arguments()})")
+
+    def when(self, test: Predicate, statement: str, *, holds: bool = True) -> None:
+        """The statement must end by leaving, with `return`, `break` or `continue`."""
+        if isinstance(test, Inlinable):
+            test.write_exit(self, holds, statement)
+        else:
+            self.exit_if(f"{self.constant(test)}(T, {self.arguments()})", holds, statement)
 
     def unless(self, test: Predicate, statement: str) -> None:
         if test is not always:
-            self.line(f"if not {self.value(test)}: {statement}")
+            self.when(test, statement, holds=False)
+
+    def exit_if(self, code: str, holds: bool, statement: str) -> None:
+        with self.block(f"if {code}" if holds else f"if not ({code})"):
+            self.line(statement)
 
     def function(self) -> Callable[..., Any]:
-        self._constants |= {"len": len, "int": int}
+        self._constants |= {"len": len}
         source = "\n".join(
             [f"def make({', '.join(self._constants)}):", *self._lines, "  pass", " return function"]
         )
@@ -83,6 +140,10 @@ class Inlinable(ABC):
     def write(self, writer: FunctionWriter) -> str:
         """As `FunctionWriter.value`."""
 
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        """As `FunctionWriter.when`."""
+        writer.exit_if(self.write(writer), holds, statement)
+
     @cached_property
     def function(self) -> Evaluator:
         writer = FunctionWriter("T, A")
@@ -99,36 +160,30 @@ def as_function(evaluator: Evaluator) -> Evaluator:
 
 
 class Snippet(Inlinable):
-    """An expression of the engine's own, which cannot fail."""
+    """An expression of the engine's own, which cannot fail. Each `{}` in it is one of the `parts`."""
 
-    def __init__(self, python: str) -> None:
-        self.python = python
+    def __init__(self, python: str, *parts: Evaluator) -> None:
+        self.python, self._parts = python, parts
 
     def write(self, writer: FunctionWriter) -> str:
-        return writer.assign(self.python)
+        return writer.assign(self._code(writer))
+
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        writer.exit_if(self._code(writer), holds, statement)
+
+    def _code(self, writer: FunctionWriter) -> str:
+        python = self.python.format(*map(writer.value, self._parts)) if self._parts else self.python
+        return writer.with_locals(python)
 
 
 class Constant(Inlinable):
     """Always the same object."""
 
-    def __init__(self, value: object) -> None:
-        self._value = value
+    def __init__(self, value: FieldValue) -> None:
+        self.value = value
 
     def write(self, writer: FunctionWriter) -> str:
-        return writer.constant(self._value)
-
-
-class Formula(Inlinable):
-    """An expression from a scenario file. If it fails, the namespace's `fault` is told which it was."""
-
-    def __init__(self, python: str, source: str, path: str, namespace: Namespace) -> None:
-        self._python, self._source, self._path, self._namespace = python, source, path, namespace
-
-    def write(self, writer: FunctionWriter) -> str:
-        writer.namespace, name = self._namespace, writer.variable()
-        writer.line(f"try: {name} = {self._python}")
-        writer.line(f"except FAULTS as error: fault({self._source!r}, {self._path!r}, error)")
-        return name
+        return writer.constant(self.value)
 
 
 class AllOf(Inlinable):
@@ -140,11 +195,24 @@ class AllOf(Inlinable):
         self._tests = tuple(tests)
 
     def write(self, writer: FunctionWriter) -> str:
-        result = writer.assign(repr(not self.decided_by))
-        for test in self._tests:
+        if not self._tests:
+            return repr(not self.decided_by)
+        result = writer.assign(writer.value(self._tests[0]))
+        for test in self._tests[1:]:
             with writer.block(f"if not {result}" if self.decided_by else f"if {result}"):
                 writer.line(f"{result} = {writer.value(test)}")
         return result
+
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        if holds == self.decided_by or len(self._tests) == 1:
+            for test in self._tests:
+                writer.when(test, statement, holds=holds)
+        elif self._tests and writer.has_room:
+            first = writer.value(self._tests[0])
+            with writer.block(f"if {first}" if holds else f"if not {first}"):
+                type(self)(self._tests[1:]).write_exit(writer, holds, statement)
+        else:
+            super().write_exit(writer, holds, statement)
 
 
 class AnyOf(AllOf):
@@ -157,13 +225,10 @@ class AnyPlayer(Inlinable):
     """Whether any of the tests holds with any of the `players`, or of the `living`, as `me`."""
 
     def __init__(self, among: Literal["players", "living"], tests: Iterable[Predicate]) -> None:
-        self._among, self._tests = among, tuple(tests)
+        self._among, self._test = among, AnyOf(tests)
 
     def write(self, writer: FunctionWriter) -> str:
-        result, outer, seat = writer.assign("False"), writer.assign("A"), writer.variable()
-        with writer.block(f"for {seat} in T[0][{self._among!r}]"):
-            writer.line(f"A = {{'me': {seat}}}")
-            for test in self._tests:
-                writer.line(f"if {writer.value(test)}: {result} = True; break")
-        writer.line(f"A = {outer}")
+        result, seat = writer.assign("False"), writer.variable()
+        with writer.block(f"for {seat} in T[0][{self._among!r}]"), writer.binding({"me": seat}, alone=True):
+            writer.when(self._test, f"{result} = True; break")
         return result

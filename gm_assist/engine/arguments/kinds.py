@@ -78,6 +78,9 @@ class MemberKind(ValueKind):
     def faultless_code(self, value: str) -> str:
         return f"{value} in {tuple(self.labels)!r}"
 
+    def possible_code(self) -> str | None:
+        return None if self.in_play else repr(tuple(self.labels))
+
 
 class NumberKind(ValueKind):
     """A whole number within limits."""
@@ -110,6 +113,9 @@ class DigitKind(NumberKind):
     def options(self, things: FieldStore) -> Sequence[int]:
         return range(self.least, self.most + 1)
 
+    def possible_code(self) -> str:
+        return repr(tuple(self.options([])))
+
 
 class YesNoKind(ValueKind):
     """A yes or a no."""
@@ -134,6 +140,9 @@ class YesNoKind(ValueKind):
 
     def faultless_code(self, value: str) -> str:
         return "True"
+
+    def possible_code(self) -> str:
+        return repr(self.options([]))
 
 
 class OptionalKind(ValueKind):

@@ -7,6 +7,7 @@ from gm_assist.engine.arguments.param import Param, ParamContext
 from gm_assist.engine.arguments.questions import Interview, Question
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.words import Word
+from gm_assist.scenario.codegen import Constant, Snippet
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
 from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
 
@@ -52,7 +53,7 @@ class ListParam(Param):
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
         possible, offer, name = self.each.possible(), self.each.offer, self.name
         return (
-            lambda things, args: [(value,) for value in possible(things, args)],
+            Snippet("{}({})", Constant(zip), possible),  # each value, in a tuple of its own
             offer and (lambda things, args: all(offer(things, {**args, name: one}) for one in args[name])),
         )
 

@@ -9,7 +9,7 @@ from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Inte
 from gm_assist.engine.arguments.thing_kinds import PieceKind, PlayerKind
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.errors import Invalid
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
 from gm_assist.scenario.field_store import (
     GAME,
     Args,
@@ -85,6 +85,8 @@ class SingleParam(Param):
         )
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
+        if self.kind.style != "pick" and self.optional and not self.ask_if:  # a bot leaves it out
+            return Snippet("({},)", self.otherwise or Constant(None)), self.faultless()
         if self.kind.style != "pick" or self.ask_if:
             return super().sampler()
         return self.possible(), self.offer
@@ -96,9 +98,8 @@ class SingleParam(Param):
     def faultless(self) -> Predicate:
         """A subclass that overrides `fault` must override this too."""
         value = f"A[{self.name!r}]"
-        absent = f"{value} is None or " if self.optional else ""
-        compiled = self._for_its_kind(lambda kind: (code := kind.faultless_code(value)) and absent + code)
-        return compiled or super().faultless()
+        fits = self._for_its_kind(lambda kind: kind.faultless_code(value)) or super().faultless()
+        return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
 
     def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
         code = code_of(self.kind)

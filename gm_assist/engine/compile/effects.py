@@ -59,17 +59,15 @@ class CompiledEffect:
 def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
     if step.loop is None:
         return _write_one_round(writer, step)
-    name, items = step.loop
-    outer, listed = writer.assign("A"), writer.value(items)
-    rounds = writer.assign(f"[{{**A, {name!r}: item}} for item in {listed}]")
-    if step.in_turn:
+    (name, items), item = step.loop, writer.variable()
+    listed = writer.value(items)
+    with writer.binding({name: item}):
+        if not step.in_turn:
+            return _write_rounds_at_once(writer, step, item, listed)
         _write_disclosure(writer, step.discloses_regardless)
-        with writer.block(f"for A in {rounds}"), writer.block("if tx.ending is None"):
+        with writer.block(f"for {item} in {listed}"), writer.block("if tx.ending is None"):
             _write_one_round(writer, step)
-            writer.line("tx.judge(tx)")
-    else:
-        _write_rounds_at_once(writer, step, rounds)
-    return writer.line(f"A = {outer}")
+            return writer.line("tx.judge(tx)")
 
 
 def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
@@ -81,26 +79,31 @@ def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
         _write_disclosure(writer, step.discloses)
 
 
-def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, rounds: str) -> None:
+def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, items: str) -> None:
     """Every round reads the same state. Loops do not nest, so the inner steps have none."""
     _write_disclosure(writer, step.discloses_regardless)
     if step.condition:
         kept = writer.assign("[]")
-        with writer.block(f"for A in {rounds}"):
-            writer.line(f"if {writer.value(step.condition)}: {kept}.append(A)")
-        rounds = kept
-    with writer.block(f"if {rounds if step.condition else True}"):
-        plan = writer.assign("[]")
-        with writer.block(f"for A in {rounds}"):
-            values = _read_values(writer, step.verbs)
-            together = "(" + "".join(f"{name}, " for names in values for name in names) + ")"
-            writer.line(f"{plan}.append({together})")
-        with writer.block(f"for {together} in {plan}"):
-            _write_verbs(writer, step.verbs, values)
+        with writer.block(f"for {item} in {items}"):
+            writer.unless(step.condition, "continue")
+            writer.line(f"{kept}.append({item})")
+        items = kept
+    with writer.block(f"if {items if step.condition else True}"):
+        if step.verbs:
+            plan = writer.assign("[]")
+            with writer.block(f"for {item} in {items}"):
+                values = _read_values(writer, step.verbs)
+                varying = dict.fromkeys(
+                    name for names in values for name in names if writer.is_variable(name)
+                )
+                together = "(" + "".join(f"{name}, " for name in varying) + ")"
+                writer.line(f"{plan}.append({together})")
+            with writer.block(f"for {together} in {plan}"):
+                _write_verbs(writer, step.verbs, values)
         for inner in step.inner:
-            _write_rounds_at_once(writer, inner, rounds)
-        with writer.block(f"if {rounds}"):
-            _write_disclosure(writer, step.discloses)
+            _write_rounds_at_once(writer, inner, item, items)
+        if step.discloses:
+            writer.line(f"if {items}: tx.discloses = True")
 
 
 def _read_values(writer: FunctionWriter, verbs: Sequence[Verb]) -> list[list[str]]:
@@ -112,8 +115,7 @@ def _write_verbs(writer: FunctionWriter, verbs: Sequence[Verb], values: Sequence
         call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
         if verb.shortcut:
             condition, statement = (code.format(*names) for code in verb.shortcut)
-            writer.line(f"if {condition}: {statement}")
-            writer.line(f"else: {call}")
+            writer.line(statement if condition == "True" else f"if {condition}: {statement}\nelse: {call}")
         else:
             writer.line(call)
 

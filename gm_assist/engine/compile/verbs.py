@@ -97,7 +97,8 @@ class _Verbs:
             tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
 
         if spec.tell is None:
-            return self._told("this public log line", [words], say_aloud)
+            verb = self._told("this public log line", [words], say_aloud)
+            return verb if spec.lasts else verb._replace(shortcut=("True", "tx.log({0})"))
         listeners = self._compile.expression(spec.tell, self._scope)
         require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
         return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)

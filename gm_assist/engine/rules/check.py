@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.model.wording import Wording, plain_phrase
 from gm_assist.engine.rules.action import Action, Requirement
 from gm_assist.errors import Illegal, RuleFault
@@ -36,14 +36,17 @@ def _compile_check(action: Action, forced: bool) -> Evaluator:
             writer.unless(test, f"return {writer.constant(rule)}")
     for param in action.params:
         with writer.block(f"if {param.name!r} in A"):
-            fault = f"{writer.constant(param.fault)}(A[{param.name!r}], T, A)"
-            writer.unless(param.faultless(), f"return {writer.constant(plain_phrase)}({fault})")
+            writer.unless(param.faultless(), f"return {writer.constant(partial(_fault_in, param))}(T, A)")
     for rule, test in tests:
         if rule.names:
             with writer.block("if " + " and ".join(f"{name!r} in A" for name in sorted(rule.names))):
                 writer.unless(test, f"return {writer.constant(rule)}")
     action.compiled_checks[forced] = writer.function()
     return action.compiled_checks[forced]
+
+
+def _fault_in(param: Param, things: FieldStore, args: Args) -> Phrase:
+    return plain_phrase(param.fault(args[param.name], things, args) or "")
 
 
 def _wrong_phase(action: Action, forced: bool, phase: str) -> Phrase | None:
@@ -84,13 +87,16 @@ def open_choices(action: Action, things: FieldStore) -> list[Args]:
 
 def _compile_owing(action: Action) -> Callable[[FieldStore], list[Args]]:
     writer = FunctionWriter("T")
-    writer.line("A, owing = {}, []")
+    writer.line("owing = []")
     if owed := action.choice.owed:
         for rule in action.only_if:
             writer.unless(rule.holds, "return owing")
-        with writer.block("for seat in T[0]['living']" if action.has_actor else "if True"):
-            writer.line(f"A = {{{ACTOR!r}: seat}}" if action.has_actor else "A = {}")
-            writer.line(f"if {writer.value(owed)}: owing.append(A)")
+        with (
+            writer.block("for seat in T[0]['living']" if action.has_actor else "if True"),
+            writer.binding({ACTOR: "seat"} if action.has_actor else {}),
+        ):
+            writer.unless(owed, "continue" if action.has_actor else "return owing")
+            writer.line(f"owing.append({writer.arguments()})")
     writer.line("return owing")
     action.compiled_owing = writer.function()
     return action.compiled_owing
@@ -103,8 +109,12 @@ class NobodyOwes(Inlinable):
         self._action = action
 
     def write(self, writer: FunctionWriter) -> str:
+        return writer.assign(f"not {writer.value(self._somebody_owes())}")
+
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        writer.when(self._somebody_owes(), statement, holds=not holds)
+
+    def _somebody_owes(self) -> AllOf:
         action, owed = self._action, self._action.choice.owed or never
         waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
-        return writer.assign(
-            f"not {writer.value(AllOf([*(rule.holds for rule in action.only_if), waiting]))}"
-        )
+        return AllOf([*(rule.holds for rule in action.only_if), waiting])

@@ -1,0 +1,144 @@
+"""Writes the search for a move's legal arguments as one Python function."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import floor
+from typing import Any
+
+from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.rules.answer_rules import contradiction, with_facts
+from gm_assist.engine.rules.facts import Facts
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import Unanswered
+from gm_assist.mechanics.table_model.model import BotMove, FactChange
+from gm_assist.scenario.codegen import Constant, FunctionWriter
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.formula import Formula
+from gm_assist.scenario.field_store import FieldStore, FieldValue, Predicate, Seat
+
+_MOST_TRIES = 2000
+
+
+class SearchWriter:
+    """A loop for each argument, in which each test is made as soon as all that it names is known."""
+
+    def __init__(self, move: BotMove, book: Rulebook, *, just_one: bool) -> None:
+        self._move, self._book, self._just_one = move, book, just_one
+        self._writer = FunctionWriter("T, seat, random" if just_one else "T, seat, most, random")
+        self._give_up = self._writer.if_unanswered = "return None" if just_one else "return found"
+        action = book.actions[move.action] if move.action else None
+        rules = (*action.only_if, *action.needs) if action else ()
+        self._waiting = [*move.tests, *((rule.names, rule.holds) for rule in rules)]
+        """The tests that are held back until the names that they read have values."""
+        self._made: set[object] = set()
+        self._params = (
+            [one for one in action.params if not one.chance and one.name != ACTOR] if action else []
+        )
+        self._counts_tries = any(param.name not in move.given for param in self._params[:-1])
+
+    def function(self) -> Callable[..., Any]:
+        writer, loop = self._writer, self._move.loop
+        if not self._just_one:
+            writer.line("found = []")
+        with writer.block("try"), writer.binding({ACTOR: "seat"}):
+            self._write_tests(self._give_up)
+            if self._counts_tries:
+                writer.line(f"tries = {_MOST_TRIES}")
+            if loop:
+                items = writer.assign(f"[*{writer.value(loop[1])}]")
+                with writer.block(f"while {items}"), writer.binding({loop[0]: self._write_pick(items)}):
+                    self._write_tests("continue")
+                    self._write_arguments(self._params, "continue")
+            else:
+                self._write_arguments(self._params, self._give_up)
+        writer.line(f"except {writer.constant(Unanswered)}: pass")  # it reads a fact that is not in this game
+        writer.line(self._give_up)
+        return writer.function()
+
+    def _write_arguments(self, params: Sequence[Param], go_back: str) -> None:
+        """`go_back` is the statement that gives up on the values chosen so far."""
+        if not params:
+            self._write_find(go_back)
+        elif params[0].name in self._move.given:
+            self._write_given(params[0], params[1:], go_back)
+        else:
+            self._write_chosen(params[0], params[1:])
+
+    def _write_given(self, param: Param, later: Sequence[Param], go_back: str) -> None:
+        writer = self._writer
+        value = writer.value(self._move.given[param.name])
+        if param.name in self._move.worded:
+            value = f"{writer.constant(self._book.catalog.wording.phrase)}({value}, T)"
+        with writer.binding({param.name: writer.assign(value)}):
+            if self._counts_tries:
+                writer.line("tries -= 1")
+            writer.line("random()")  # a choice of one uses chance too, and a seed's results depend on that
+            self._write_tests(go_back, param.faultless())
+            self._write_arguments(later, go_back)
+
+    def _write_chosen(self, param: Param, later: Sequence[Param]) -> None:
+        writer, (samples, fits) = self._writer, param.sampler()
+        more = values = writer.assign(f"[*{writer.value(samples)}]")
+        if self._counts_tries:
+            writer.line(f"tries -= len({values})")
+        if param.many and not self._move.odds and type(param).wider is not Param.wider:
+            wider = writer.assign(f"{writer.constant(param.wider)}(T, {writer.arguments()})")
+            widen = f"({values} := {writer.constant(next)}({wider}, []))"
+            more += f" or {widen}" if self._just_one else f" or (not found and {widen})"
+        with writer.block(f"while {more}"), writer.binding({param.name: self._write_pick(values)}):
+            self._write_tests("continue", *filter(None, [fits]))
+            go_back = "if tries < 0: break\ncontinue" if later else "continue"
+            self._write_arguments(later, go_back)
+            writer.line(go_back)
+
+    def _write_pick(self, values: str) -> str:
+        return self._writer.assign(f"{values}.pop({self._writer.constant(floor)}(random() * len({values})))")
+
+    def _write_tests(self, go_back: str, *first: Predicate) -> None:
+        """Writes those that can now be made. A move often repeats one of its action's, which is left out."""
+        known = self._writer.bound.keys()
+        ready = [test for names, test in self._waiting if names <= known]
+        self._waiting = [(names, test) for names, test in self._waiting if not names <= known]
+        for test in (*first, *ready):
+            if (key := test.python if isinstance(test, Formula) else test) not in self._made:
+                self._made.add(key)
+                self._writer.unless(test, go_back)
+
+    def _write_find(self, go_back: str) -> None:
+        writer = self._writer
+        if self._move.changes:
+            writer.exit_if(self._write_changes_fit(self._move.changes), False, go_back)
+        if self._just_one:
+            writer.line(f"return {writer.arguments()}")
+        else:
+            writer.line(f"found.append({writer.arguments()})")
+            writer.line("if len(found) >= most: return found")
+
+    def _write_changes_fit(self, changes: Sequence[FactChange]) -> str:
+        """Gives Python for `_changes_fit`, which is in line where only the kinds of the facts have a say."""
+        writer, facts = self._writer, self._book.facts
+        values = [tuple(map(writer.value, change)) for change in changes]
+        possible, new = [], []
+        for change, (seat, _, answer) in zip(changes, values, strict=True):
+            name = change.fact.value.name if isinstance(change.fact, Constant) else None
+            code = name and facts.recordable[name].kind.faultless_code(answer)
+            if not code or any(name in rule.facts for rule in facts.rules):
+                listed = ", ".join(f"({', '.join(one)})" for one in values)
+                return f"{writer.constant(partial(_changes_fit, facts))}(T, [{listed}])"
+            possible.append(f"({code})")
+            new.append(f"T[{seat}][{name!r}] != {answer}")
+        return f"{' and '.join(possible)} and ({' or '.join(new)})"
+
+
+def _changes_fit(facts: Facts, things: FieldStore, changes: list[tuple[Seat, Field, FieldValue]]) -> bool:
+    """Each value is possible beside the other answers, and at least one is new."""
+    new, after = False, things
+    for seat, field, answer in changes:
+        if facts.recordable[field.name].kind.fault(answer, things):
+            return False
+        if facts.rules:
+            if contradiction(facts.rules, after, seat, ((field.name, answer),)):
+                return False
+            after = with_facts(after, seat, ((field.name, answer),))
+        new = new or things[seat][field.name] != answer
+    return new
