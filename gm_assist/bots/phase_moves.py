@@ -1,7 +1,7 @@
 """A scenario's model, sorted by phase; and whether bots can play at all."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from gm_assist.bots.legal_moves import MoveSearch
 from gm_assist.engine.model.private_fields import CHANCE_BY
@@ -33,7 +33,8 @@ def check_bots_can_play(game: Game) -> None:
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
-class PhaseMoves(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class PhaseMoves:
     """The model's moves in one phase, by when they can be made."""
 
     phase: Phase

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from math import floor
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -43,14 +44,14 @@ def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
     if asked is not prompt or serial != game.serial:
         left = [*prompt.searches]
         scheduler.not_ruled_out = (game.serial, prompt, left)
-    things, seat = game.state.things, prompt.seat
-    count, may_pass = len(left), prompt.may_pass
+    things, seat, count = game.state.things, prompt.seat, len(left)
+    passing = 1 if prompt.may_pass else 0
     while count:
-        at = int(random() * (count + may_pass))
+        at = floor(random() * (count + passing))
         if at == count:
-            may_pass = False  # it passes; but that is a decision only if there was anything else
+            passing = 0  # it passes; but that is a decision only if there was anything else
         elif found := left[at].find_one(things, seat, random):
-            return BotChoice(left[at], found) if may_pass == prompt.may_pass else _PASSED
+            return BotChoice(left[at], found) if passing or not prompt.may_pass else _PASSED
         else:
             del left[at]
             count -= 1
@@ -180,10 +181,13 @@ def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | N
     for steps in range(MOST_STEPS):
         step = scheduler.step()
         if type(step) is Prompt:
-            decision = bots.get(step.seat, random_bot)(scheduler, step)
-            decisions += decision is not _NOTHING
-            if type(decision) is BotChoice:
-                scheduler.carry_out(decision)
+            decision = (
+                bots.get(step.seat, random_bot)(scheduler, step) if bots else random_bot(scheduler, step)
+            )
+            if decision is not _NOTHING:
+                decisions += 1
+                if type(decision) is BotChoice:
+                    scheduler.carry_out(decision)
         elif type(step) is Command:
             game.play(step)
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:

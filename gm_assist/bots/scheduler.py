@@ -1,42 +1,32 @@
 """The table as the model has it: who is asked next, and what the app does by itself in between."""
 
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from random import Random
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-from gm_assist.bots.answers import FactsToAnswer, modelled_answers
+from gm_assist.bots.answers import modelled_answers
 from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, turns_on_goes
+from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
 from gm_assist.engine.rules.check import first_failed_requirement, open_choices
 from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.rulebook import free_name
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.resets import would_reset
 from gm_assist.engine.run.turns import activation_order, still_to_go
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 
 DONE = Command("done", {})
 MOST_STEPS = 20_000
-_MOST_GOES = 50
 
 NextStep: TypeAlias = Command | BotChoice | Prompt
 """What the app does; what a seat must do; or a seat's choice."""
 
-# What is still to be done in a phase. Plain tuples, because a game goes through many hundreds.
-Task: TypeAlias = (
-    tuple[Literal["move"], Seat, Prompt]  # one action of a seat's go
-    | tuple[Literal["next go"], Seat | None, None]  # after this seat's
-    | tuple[Literal["pass play"], Seat | None, None]  # on from this seat
-    | tuple[Literal["window"], Seat, None]  # a chance to act that is outside any go
-    | tuple[Literal["must"], Seat, MoveSearch]
-    | tuple[Literal["facts"], Seat, FactsToAnswer]
-    | tuple[Literal["owed"], None, bool]  # the open choices; with True, only those that are all chance
-    | tuple[Literal["leave"], None, None]
-)
-_LEAVE: Task = ("leave", None, None)
-_OWED: Task = ("owed", None, False)
+_NOTHING_KEPT: tuple[int, Prompt | None, list[MoveSearch]] = (-1, None, [])
 
 
 class Scheduler:
@@ -58,7 +48,7 @@ class Scheduler:
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self._stepping = stepping or bool(people) or turns_on_goes(book)
         self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
-        self.not_ruled_out: tuple[int, Prompt | None, list[MoveSearch]] = (-1, None, [])
+        self.not_ruled_out = _NOTHING_KEPT
         """For a bot to keep: at this serial number, the moves of this prompt that may yet be possible."""
         self._at: tuple[int, str] | None = None
         self._todo: list[Task] = []
@@ -67,6 +57,9 @@ class Scheduler:
         self._settled = -1
         """The game's serial number when nothing was last found to be urgent."""
         self._moves: PhaseMoves | None = None
+        self._round: tuple[Seat, ...] = ()
+        self._round_serial = -1
+        """The game's serial number when `_round` was the order of play."""
         self._modelled: set[tuple[Seat, str]] = set()
         """The facts, by seat and name, that have been asked for since the first turn began."""
         self._asked: dict[tuple[str, Seat], int] = {}
@@ -85,11 +78,14 @@ class Scheduler:
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         """In a `live` game, undoing a bot's choice is undoing the app's chance."""
-        odds = choice.search.move.odds
+        search, game = choice.search, self.game
         if success is None:
+            odds = search.move.odds
             success = odds is None or self.rng.random() < self.odds[odds]
-        if success or choice.search.move.otherwise:
-            self.game.play(*choice.commands(self.game.state.things, success=success), by_chance=live)
+        if success:
+            game.play(*search.commands(game.state.things, choice.args), by_chance=live)
+        elif search.move.otherwise:
+            game.play(*choice.commands(game.state.things, success=False), by_chance=live)
 
     @property
     def in_a_go(self) -> bool:
@@ -113,46 +109,42 @@ class Scheduler:
         self._todo = [
             task
             for task in self._todo
-            if task[0] in ("facts", "leave") or task == _OWED or (task[0] == "must" and not self._goes)
+            if task[0] in ("facts", "leave") or task == OWED or (task[0] == "must" and not self._goes)
         ]
 
     def follow(self) -> PhaseMoves | None:
         """Begins the phase's tasks if the game has moved to another."""
         things = self.game.state.things
         of_game = things[GAME]
-        if (moves := self._phases.get(of_game["phase"])) and self._at != (of_game["turn"], of_game["phase"]):
-            self._at, self._goes = (of_game["turn"], of_game["phase"]), {}
-            self._todo, self._moves = self._tasks(moves, things), None
+        moves, at = self._phases.get(of_game["phase"]), (of_game["turn"], of_game["phase"])
+        if moves and self._at != at:
+            self._at, self._goes, self._moves = at, {}, None
+            self._todo = tasks_of_phase(moves, things, self.people)
         return moves
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
-        game = self.game
-        things, moves = game.state.things, self._moves
+        game, moves = self.game, self._moves
+        things = game.state.things
         if moves is None or self._settled != game.serial:
-            of_game = things[GAME]
-            if moves is None or self._at != (of_game["turn"], of_game["phase"]):
+            if moves is None or self._at != (things[GAME]["turn"], things[GAME]["phase"]):
                 self._moves = moves = self.follow()
                 if moves is None:
                     return None
-            if (moves.replies or (moves.owed and self._goes)) and (urgent := self._urgent(moves, things)):
-                return urgent
+            # What is urgent: a choice that a go has opened, or a reply to what a seat has just been shown.
+            if moves.owed and self._goes and (owed := self._owed(moves, things, False)):
+                return owed
+            if moves.replies and (reply := self._reply(moves, things)):
+                return reply
             self._settled = game.serial
-        todo = self._todo
         while True:
-            task = todo.pop()
+            task = self._todo.pop()
             if task[0] == "move":
                 if not things[task[1]]["out"]:
                     return task[2]
             elif task[0] == "next go":
                 if not self._begin_go(moves, things, task[1]):
                     return None
-            elif task[0] == "pass play":
-                if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
-                    return DONE
-            elif task[0] == "window":
-                if not (things[task[1]]["out"] or task[1] in self.people):
-                    return Prompt(task[1], moves.in_a_window, True)
             elif task[0] == "must":
                 _, seat, search = task
                 if not (things[seat]["out"] or seat in self.people) and (
@@ -161,6 +153,12 @@ class Scheduler:
                     return BotChoice(search, found)
             elif task[0] == "leave":
                 return self._leave(moves, things[GAME])
+            elif task[0] == "window":
+                if not (things[task[1]]["out"] or task[1] in self.people):
+                    return Prompt(task[1], moves.in_a_window, True)
+            elif task[0] == "pass play":
+                if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
+                    return DONE
             elif task[0] == "facts":
                 _, seat, asked = task
                 book, by_a_bot = self.game.book, seat not in self.people
@@ -169,61 +167,35 @@ class Scheduler:
                 ):
                     return command
             elif owed := self._owed(moves, things, task[2]):
-                todo.append(task)
+                self._todo.append(task)
                 return None if self.people and task[2] else owed
 
     def _needs_passing_on(self, moves: PhaseMoves, things: FieldStore) -> bool:
         if not self._stepping:
-            return self._is_spent(things)
+            return would_reset(self.game.book.catalog, "activation")(things)
         return not (moves.phase.activations == "once" and things[GAME]["active"] and not still_to_go(things))
-
-    def _tasks(self, moves: PhaseMoves, things: FieldStore) -> list[Task]:
-        """The last is the first to be done."""
-        phase, tasks = moves.phase, [_LEAVE]
-        if phase.asks:
-            asked = FactsToAnswer(phase.asks, phase.stage == "setup")
-            tasks += [("facts", seat, asked) for seat in things[GAME]["players"] if seat not in self.people]
-        if moves.owed:
-            tasks.append(_OWED)
-        if moves.in_a_window or moves.musts:
-            backwards = activation_order(things)[::-1]
-            if moves.in_a_window:
-                tasks += [("window", seat, None) for seat in backwards]
-            musts = () if phase.activations else moves.musts[::-1]
-            tasks += [("must", seat, search) for seat in backwards for search in musts]
-        if phase.activations:
-            tasks.append(("next go", None, None))
-        if moves.owed and (phase.activations or moves.in_a_window or moves.musts):
-            tasks.append(("owed", None, True))
-        if opening := moves.opening[things[GAME]["turn"] > 1]:
-            tasks += [("facts", seat, FactsToAnswer(opening, True)) for seat in things[GAME]["living"]]
-        if moves.late and things[GAME]["turn"] > 1:
-            tasks += [("facts", seat, FactsToAnswer(moves.late, False)) for seat in things[GAME]["living"]]
-        return tasks
 
     def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command | None:
         if self.people:
-            self._todo += [_LEAVE, _OWED]
+            self._todo += [LEAVE, OWED]
             return None
         book = self.game.book
         timed_out = moves.phase.stage == "turn" and of_game["turn"] >= self.model.spec.turns
         if timed_out and book.schedule.last_turn(self.game.state.things) is None:
-            self._todo.append(_LEAVE)
+            self._todo.append(LEAVE)
             return Command(free_name("last-turn", book.scenario), {})
         self._at = self._moves = None  # the phase may repeat
         return NEXT
 
     def _begin_go(self, moves: PhaseMoves, things: FieldStore, last: Seat | None) -> bool:
         """Lines up the next go, if anyone has one left. It is False while that is a person's."""
-        order, goes, active = activation_order(things), self._goes, things[GAME]["active"]
+        goes, active = self._goes, things[GAME]["active"]
+        if self._round_serial != self.game.serial:
+            self._round, self._round_serial = activation_order(things), self.game.serial
         if not goes:
-            most = 1 if moves.phase.activations == "once" else _MOST_GOES
-            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in order}
-        if last and last in order and not self._stepping:
-            start = order.index(last) + 1
-        else:
-            start = order.index(active) if active else 0
-        for seat in order[start:] + order[:start]:
+            most = 1 if moves.phase.activations == "once" else MOST_GOES
+            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in self._round}
+        for seat in _going_round(self._round, None if self._stepping else last, active):
             if goes.get(seat, 0) > 0 and seat not in self.people:
                 break
         else:
@@ -231,14 +203,9 @@ class Scheduler:
         if self._stepping and active and active != seat:
             return self._skip_go(moves, things, active)
         goes[seat] -= 1
-        self._todo.append(("next go", seat, None))
-        if self._passes_play:
-            self._todo.append(("pass play", active, None))
-        for search in moves.musts:
-            self._todo.append(("must", seat, search))
-        if moves.in_a_go:
-            move: Task = ("move", seat, Prompt(seat, moves.in_a_go, True))
-            self._todo += [move] * min(self._actions_of(things, {ACTOR: seat}), _MOST_GOES)
+        actions = self._actions_of(things, {ACTOR: seat}) if moves.in_a_go else 0
+        self._todo += tasks_of_go(moves, seat, actions, self._passes_play, active)
+        self.not_ruled_out = _NOTHING_KEPT  # each go starts afresh, though its prompt is the same
         return True
 
     def _skip_go(self, moves: PhaseMoves, things: FieldStore, active: Seat) -> bool:
@@ -251,22 +218,12 @@ class Scheduler:
             self._todo += [("next go", active, None), ("pass play", active, None)]
         return True
 
-    def _is_spent(self, things: FieldStore) -> bool:
-        """Whether passing play on would reset anything."""
-        book = self.game.book
-        for owner, field, steady, start, _ in book.catalog.resets["activation"]:
-            for thing in book.catalog.holders(things, owner):
-                if field.seen != "all" or not steady or things[thing][field.name] != start:
-                    return True
-        return False
-
-    def _urgent(self, moves: PhaseMoves, things: FieldStore) -> NextStep | None:
-        """A choice that a go has opened, or a reply to something that a seat has just been shown."""
-        if moves.owed and self._goes and (step := self._owed(moves, things, False)):
-            return step
-        for seat in things[GAME]["living"] if moves.replies else ():
-            if NEWS.of(things[seat]) != self._news.get(seat, 0) and seat not in self.people:
-                self._news[seat] = NEWS.of(things[seat])
+    def _reply(self, moves: PhaseMoves, things: FieldStore) -> Prompt | None:
+        """For the first bot that has been shown something since it was last asked."""
+        answered, news_of = self._news, NEWS.of
+        for seat in things[GAME]["living"]:
+            if news_of(things[seat]) != answered.get(seat, 0) and seat not in self.people:
+                answered[seat] = news_of(things[seat])
                 return Prompt(seat, moves.replies, False)
         return None
 
@@ -289,3 +246,10 @@ class Scheduler:
                     self._asked[action.name, seat] = self.game.serial
                     return Prompt(seat, own, False)
         return None
+
+
+@lru_cache(maxsize=1024)
+def _going_round(order: tuple[Seat, ...], last: Seat | None, active: Seat | None) -> tuple[Seat, ...]:
+    """The order, starting after the seat that went last; or else with the active one."""
+    start = order.index(last) + 1 if last in order else order.index(active) if active else 0
+    return order[start:] + order[:start]

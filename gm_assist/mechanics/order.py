@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from gm_assist.engine.arguments.param import Param, ParamContext
@@ -20,12 +21,13 @@ from gm_assist.engine.run.turns import put_in_order, set_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
 from gm_assist.mechanics.playing_cards import card_label
+from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.spec import Spec
 from gm_assist.scenario.schema.text_types import Source
@@ -149,7 +151,7 @@ class OrderParam(Param):
             return tuple((seat, ()) for seat in dice.shuffled(seats))
         if method is DRAW:
             drawn = DRAWN.of(at.things[GAME])
-            cards = dice.some([card for card in method.faces if card not in drawn], len(seats))
+            cards = dice.some(sorted({*method.faces}.difference(drawn)), len(seats))
             cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
             return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
         results: dict[Seat, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
@@ -189,6 +191,14 @@ def _rotate(tx: Transaction, args: Args) -> None:
         tx.say("{player} leads.", leader)
 
 
+def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> Phrase:
+    values: list[FieldValue] = []
+    for seat, own in ranked:
+        shown = method.spell(own, ", then ")
+        values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+    return "Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", tuple(values)
+
+
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
@@ -203,23 +213,16 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                     on_the_table |= {phase.id} if spec.on_the_table else set()
     order = OrderParam(by_phase, on_the_table)
 
-    def undecided(things: FieldStore, args: Args) -> bool:
-        return not things[GAME]["ordered"]
+    undecided = Snippet("not T[0]['ordered']")
 
     def decide(tx: Transaction, args: Args) -> None:
         method = order.method(tx.things)
-        ranked = sorted(
-            args[order.name], key=lambda entry: entry[1], reverse=True
-        )  # stable: bare names keep place
-        set_order(tx, tuple(seat for seat, _ in ranked), keep_active=tx.forced)
-        values: list[FieldValue] = []
-        for seat, own in ranked:
-            shown = method.spell(own, ", then ")
-            values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+        ranked = sorted(args[order.name], key=itemgetter(1), reverse=True)  # stable: bare names keep place
+        set_order(tx, tuple(dict(ranked)), keep_active=tx.forced)
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
-        tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
+        tx.log(_announcement(ranked if tx.keeps_log else (), method))
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

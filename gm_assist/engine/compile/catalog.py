@@ -1,5 +1,6 @@
 """Compiles what a scenario says of its fields: their caps, their resets and when they are listed."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from gm_assist.engine.model.catalog import Cap, Catalog, Reset
@@ -74,15 +75,15 @@ def _caps(vocabulary: Vocabulary) -> list[Cap]:
 
 
 def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
-    return [
-        Reset(
-            owner,
-            field,
-            steady,
-            field.starting([], GAME) if steady else None,
-            tuple(mark.key(field.name) for mark in MARKS.values()),
-        )
-        for owner, field in fields
-        if field.spec and field.spec.resets == span
-        for steady in [field.start is None]
-    ]
+    resets = []
+    uses = Counter(field.name for _, field in fields if field.spec and field.spec.resets)
+    for owner, field in fields:
+        if field.spec and field.spec.resets == span:
+            steady, marks = field.start is None, tuple(mark.key(field.name) for mark in MARKS.values())
+            start = field.starting([], GAME) if steady else None
+            # Writes are noted by name alone, and a secret is written anew each time.
+            stays_reset = steady and field.seen == "all" and uses[field.name] == 1
+            resets.append(
+                Reset(owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset)
+            )
+    return resets

@@ -34,10 +34,6 @@ class EffectStep(NamedTuple):
     """It counts as telling a secret even where its condition fails."""
 
 
-def no_effect(tx: Transaction, args: Args) -> None:
-    """The effect of no steps."""
-
-
 class CompiledEffect:
     """An `Effect` that is written as Python when it is first used."""
 

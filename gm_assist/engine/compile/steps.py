@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm_assist.engine.compile.effects import CompiledEffect, EffectStep, no_effect
+from gm_assist.engine.compile.effects import CompiledEffect, EffectStep
 from gm_assist.engine.compile.verbs import VERBS, compile_verbs
-from gm_assist.engine.model.transaction import Effect
+from gm_assist.engine.model.transaction import Effect, no_effect
 from gm_assist.scenario.expressions.leaks import scope_depending_on
 from gm_assist.scenario.expressions.loops import compile_loop
 from gm_assist.scenario.expressions.scope import Scope

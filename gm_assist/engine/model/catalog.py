@@ -31,7 +31,8 @@ class Cap(NamedTuple):
         return ("{text} is capped at {number} VP", (self.label, most))
 
 
-class Reset(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Reset:
     """A field that goes back to its start after each activation, phase or turn."""
 
     owner: str
@@ -41,6 +42,10 @@ class Reset(NamedTuple):
     start: FieldValue
     marks: tuple[str, ...]
     """The keys of its marks, which are cleared with it."""
+    keys: frozenset[str]
+    """Its name and its marks."""
+    stays_reset: bool
+    """Resetting it again does nothing until one of those keys has been written to."""
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,7 @@
 """What the engine remembers for itself. It is stored among the fields, under keys that no file can spell."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from operator import methodcaller
 from typing import Generic, Literal, TypeAlias, TypeVar
 
@@ -64,6 +65,7 @@ VERDICT = PrivateField[tuple[Phrase, ...]]("~verdict", ())
 KIND = PrivateField[str | None]("~kind", None)
 
 
+@lru_cache(maxsize=1024)
 def draw_count(purpose: str) -> PrivateField[int]:
     """How often the game has used chance for this purpose."""
     return PrivateField(f"drawn:{purpose}", 0)

@@ -14,9 +14,6 @@ from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
-_EVENT = 100
-"""What an event costs to apply and to keep, in steps."""
-
 
 class Ending(NamedTuple):
     """Where a rule has sent the game (`closing` or `over`), and why."""
@@ -27,6 +24,9 @@ class Ending(NamedTuple):
 
 class Transaction:
     """A fork of the state, and the events that have been applied to it. It is always called `tx`."""
+
+    keeps_log = True
+    """Without a log, there is no need to put a line's words together."""
 
     def __init__(
         self,
@@ -53,13 +53,17 @@ class Transaction:
         self.work = 0
         """The steps spent so far, which are limited."""
         self.ending: Ending | None = None
+        self.tidied: set[str] = set()
+        """The fields that have not been written to since this transaction last put them back."""
 
     def emit(self, event: Event) -> None:
         event.apply(self.state, self.serial)
         self.events.append(event)
         self.changes += 1
-        if not self.catalog.watched.isdisjoint(event.fields_changed()):
-            self.state.at_rest = None
+        if fields := event.fields_changed():
+            self.tidied.difference_update(fields)
+            if not self.catalog.watched.isdisjoint(fields):
+                self.state.at_rest = None
 
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
 
@@ -67,6 +71,7 @@ class Transaction:
         self.state.write(thing, field, value)
         self.events.append(FieldSet(thing, field, value))
         self.changes += 1
+        self.tidied.discard(field)
         if field in self.catalog.watched:
             self.state.at_rest = None
 
@@ -136,15 +141,14 @@ class Transaction:
                 work_out(self.things, {"me": thing})
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
+        """Records the move in hand. `perform` then counts it."""
         self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
         self.events = []
-        self.count_move()
-
-    def count_move(self) -> None:
-        self.work += _EVENT * self.changes
-        self.move_count += 1
-        self.changes, self.discloses = 0, False
 
 
 Effect: TypeAlias = Callable[[Transaction, Args], None]
 """What an action, a phase or a rule does."""
+
+
+def no_effect(tx: Transaction, args: Args) -> None:
+    """The effect of no steps."""

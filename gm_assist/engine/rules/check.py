@@ -16,12 +16,12 @@ def first_failed_requirement(
     action: Action, things: FieldStore, args: Args, forced: bool = False
 ) -> Requirement | Phrase | None:
     """The check itself, of the arguments given so far. It leaves a requirement unworded, for speed."""
-    check = action.compiled_checks.get(forced) or _compile_check(action, forced)
+    check = action.compiled_checks.get(forced) or compile_check(action, forced)
     failed: Requirement | Phrase | None = check(things, args)
     return failed
 
 
-def _compile_check(action: Action, forced: bool) -> Evaluator:
+def compile_check(action: Action, forced: bool) -> Evaluator:
     """In order: whether the action is in this game, its phase, and its requirements and arguments."""
     writer = FunctionWriter("T, A")
     for rule in action.only_if:

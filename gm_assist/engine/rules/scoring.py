@@ -21,6 +21,7 @@ class Scoring:
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """All that the lines depend on, by owner and name."""
+        self._owners = {owner for owner, _ in self.fields}
 
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
@@ -39,10 +40,9 @@ class Scoring:
 
     def snapshot(self, catalog: Catalog, things: FieldStore) -> Snapshot:
         """Kept so that the turn can be scored again when someone remembers a kill."""
+        holders = {owner: catalog.holders(things, owner) for owner in self._owners}
         return tuple(
-            (thing, name, things[thing][name])
-            for owner, name in self.fields
-            for thing in catalog.holders(things, owner)
+            [(thing, name, things[thing][name]) for owner, name in self.fields for thing in holders[owner]]
         )
 
     def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:

@@ -1,7 +1,10 @@
 """What `next` does: settles the choices that are still open, and leaves the phase."""
 
+from itertools import repeat
+
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import open_choices, refusal_reason
 from gm_assist.engine.rules.choices import legal_completions
 from gm_assist.engine.rules.command import Command
@@ -18,9 +21,7 @@ from gm_assist.text import listing
 def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
     forced, target = tx.forced, args["phase"]
     if target is None:
-        phase = current_phase(book, tx)
-        assert phase is not None
-        return _settle_and_leave(book, tx, phase, forced)
+        return _settle_and_leave(book, tx, book.schedule.phases[tx.things[GAME]["phase"]], forced)
     last_turn = tx.things[GAME]["turn"] + MOST_TURNS
     while tx.things[GAME]["turn"] <= last_turn:
         perform(book, tx, Command("next", {"phase": None}, forced))
@@ -37,9 +38,7 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
     if phase.asks and (missing := unanswered_facts(phase, tx.things)):
         raise Unanswered("; ".join(missing))
     due = book.due[phase.id]
-    while (owing := due and any(open_choices(action, tx.things) for action in due)) and (
-        command := _next_default(book, tx, phase)
-    ):
+    while (owing := due and _any_owed(due, tx.things)) and (command := _next_default(book, tx, phase)):
         _settle(book, tx, command)
         if current_phase(book, tx) is not phase:
             return
@@ -53,6 +52,10 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
             steps.append(f"{action.label} ({names})" if names else action.label)
         raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave_phase(book, tx, phase)
+
+
+def _any_owed(actions: list[Action], things: FieldStore) -> bool:
+    return any(map(open_choices, actions, repeat(things)))
 
 
 def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
@@ -69,8 +72,10 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
 def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
     missing = []
     for fact in phase.asks:
-        blank = (seat for seat in things[GAME]["players"] if things[seat][fact.field.name] is None)
-        seats = [seat for seat in blank if fact.wanted(things, {"me": seat})]
+        name, seats = fact.field.name, []
+        for seat in things[GAME]["players"]:
+            if things[seat][name] is None and fact.wanted(things, {"me": seat}):
+                seats.append(seat)
         if seats:
             missing.append(f"{fact.field.name} for {listing(things[seat]['name'] for seat in seats)}")
     return missing

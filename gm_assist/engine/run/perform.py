@@ -3,7 +3,7 @@
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import explain_refusal, first_failed_requirement
+from gm_assist.engine.rules.check import compile_check, explain_refusal
 from gm_assist.engine.rules.choices import param_context
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -14,6 +14,8 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args
 
 MOST_MOVES = 10_000
+_EVENT = 100
+"""What an event costs to apply and to keep, in steps."""
 
 
 def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
@@ -23,7 +25,7 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
         raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
     tx.spend(action.cost.total)
     args = args.copy()
-    if first_failed_requirement(action, things, args, forced):
+    if (action.compiled_checks.get(forced) or compile_check(action, forced))(things, args):
         _raise_any_refusal(book, tx, action, args, forced)
     if len(args) < len(action.params):
         _draw_chance(book, tx, action, args, forced)
@@ -38,8 +40,12 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     if changes_the_result:
         name_winners(book, tx)
     if tx.changes or tx.move_count == moves_before:  # else its work was all done by the moves within it
-        apply_rules_and_goals(book, tx)
+        if tx.ending or not tx.state.at_rest:
+            apply_rules_and_goals(book, tx)
         tx.close_move(name, args, forced)
+        tx.work += _EVENT * tx.changes
+        tx.move_count += 1
+        tx.changes, tx.discloses = 0, False
 
 
 def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:

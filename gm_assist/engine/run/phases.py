@@ -1,7 +1,7 @@
 """The state machine: leaving a phase, entering the next, and ending the game."""
 
 from gm_assist.engine.model.private_fields import ALERT, ENDING, LAST_TURN, NEWS, OLD_NEWS, ROUND
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import Transaction, no_effect
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import MOST_TURNS, Phase, Stage
@@ -11,7 +11,7 @@ from gm_assist.engine.run.resets import reset_fields
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, Phrase
+from gm_assist.scenario.field_store import GAME, Phrase, always, never
 
 
 def current_phase(book: Rulebook, tx: Transaction) -> Phase | None:
@@ -36,14 +36,15 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     tx.work += phase.cost
     for closing in book.registry.on_leaving.get(phase.id, ()):
         closing(tx, {})
-    phase.leave(tx, {})
+    if phase.leave is not no_effect:
+        phase.leave(tx, {})
     if phase.scoring and tx.ending is None:
         pay_scores(phase.scoring, tx)
-    if tx.ending is None:
+    if phase.after is not no_effect and tx.ending is None:
         phase.after(tx, {})
-    if apply_rules_and_goals(book, tx):
+    if (tx.ending or not tx.state.at_rest) and apply_rules_and_goals(book, tx):
         return
-    again = phase.repeats(tx.things, {})
+    again = phase.repeats is not never and phase.repeats(tx.things, {})
     _clear_phase_state(tx)
     enter_next_phase(book, tx, phase.stage, phase.place if again else phase.place + 1)
 
@@ -53,7 +54,7 @@ def enter_next_phase(book: Rulebook, tx: Transaction, stage: Stage, place: int) 
     for _ in range(MOST_TURNS):
         for phase in book.schedule.stages[stage][place:]:
             tx.spend(phase.cost)
-            if phase.wanted(tx.things, {}):
+            if phase.wanted is always or phase.wanted(tx.things, {}):
                 return _enter(book, tx, phase)
         if stage == "closing":
             return _game_over(book, tx)
@@ -95,15 +96,18 @@ def end_the_turns(book: Rulebook, tx: Transaction, target: str, why: Phrase) -> 
 
 def _clear_phase_state(tx: Transaction) -> None:
     things, resets = tx.things, tx.catalog.resets
-    for span in ("activation", "phase"):
-        if resets[span]:
-            reset_fields(tx, span)
+    if resets["activation"]:
+        reset_fields(tx, "activation")
+    if resets["phase"]:
+        reset_fields(tx, "phase")
     of_game = things[GAME]
     if ALERT.of(of_game):
         tx.alert(None)
-    for seat in of_game["players"] if of_game["turn"] else ():  # after set-up, a skipped look is not pressed
-        if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
-            tx.put(seat, OLD_NEWS, news)
+    if NEWS.key not in tx.tidied and of_game["turn"]:  # after set-up, a skipped look is not pressed
+        for seat in of_game["players"]:
+            if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
+                tx.put(seat, OLD_NEWS, news)
+        tx.tidied.add(NEWS.key)
     if of_game["active"] is not None:
         tx.set(GAME, "active", None)
     if ROUND.of(of_game) is not None:
@@ -118,7 +122,8 @@ def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
         tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
     for opening in book.registry.on_entering.get(phase.id, ()):
         opening(tx, {})
-    phase.enter(tx, {})
+    if phase.enter is not no_effect:
+        phase.enter(tx, {})
 
 
 def _game_over(book: Rulebook, tx: Transaction) -> None:

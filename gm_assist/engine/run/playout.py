@@ -45,6 +45,8 @@ class Playout(Game):
 class _InPlace(Transaction):
     """One transaction for the whole playout, on its own copy of every thing."""
 
+    keeps_log = False
+
     def __init__(
         self, catalog: Catalog, judge: Callable[[Transaction], None], before: State, seed: int, serial: int
     ) -> None:
@@ -56,6 +58,7 @@ class _InPlace(Transaction):
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.things[thing][field] = value
         self.changes += 1
+        self.tidied.discard(field)
         if field in self._watched:
             self.state.at_rest = None
 
@@ -67,4 +70,3 @@ class _InPlace(Transaction):
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.actions_taken.append(action)
-        self.count_move()

@@ -12,7 +12,7 @@ def activation_order(things: FieldStore) -> tuple[Seat, ...]:
     """The order of play, then by seat any who were left out of it."""
     order = things[GAME]["order"]
     living = things[GAME]["living"]
-    return order if len(order) == len(living) else order + tuple(seat for seat in living if seat not in order)
+    return order if len(order) == len(living) else tuple(dict.fromkeys(order + living))
 
 
 def still_to_go(things: FieldStore) -> tuple[Seat, ...]:

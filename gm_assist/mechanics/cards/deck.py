@@ -13,6 +13,7 @@ from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.cards.events import Cards, CardsMoved, how_many
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import read_card
+from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
@@ -29,6 +30,8 @@ DRAWN = PrivateField[bool]("~drawn", False)
 OFFERED_TO = PrivateField[Seat | None]("~offered_to", None)
 OFFER = PrivateField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
 """The cards that a player has offered, and what they want in return."""
+IS_REAL = Snippet("T[0]['deck'] is None")
+"""`Deck.real`, for a compiled check."""
 
 
 def deck_fields() -> Iterator[tuple[str, Field]]:
@@ -65,7 +68,7 @@ class Deck:
         return things[GAME]["deck"] is None
 
     def in_the_app(self, things: FieldStore, args: Args) -> bool:
-        return not self.real(things)
+        return things[GAME]["deck"] is not None
 
     def parse(self, text: str) -> str:
         if (card := read_card(text)) not in self.cards:

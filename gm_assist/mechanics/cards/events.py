@@ -27,18 +27,19 @@ class CardsMoved(Event):
     target: str
 
     def apply(self, state: State, serial: int) -> None:
-        things, cards = state.things, self.cards
-        for holder, pile, sign in ((self.giver, self.source, -1), (self.taker, self.target, 1)):
-            state.write(holder, f"{pile}_count", things[holder][f"{pile}_count"] + sign * how_many(cards))
+        things, cards, count = state.things, self.cards, how_many(self.cards)
+        giver, source, taker, target = self.giver, self.source, self.taker, self.target
+        state.write(giver, key := f"{source}_count", things[giver][key] - count)
+        state.write(taker, key := f"{target}_count", things[taker][key] + count)
         if isinstance(cards, int):
             return
-        if things[self.giver][self.source] is not None:
-            left = list(things[self.giver][self.source])
+        if (pile := things[giver][source]) is not None:
+            left = list(pile)
             for card in cards:
                 left.remove(card)
-            state.write(self.giver, self.source, tuple(left))
-        if things[self.taker][self.target] is not None:
-            state.write(self.taker, self.target, tuple(sorted(things[self.taker][self.target] + cards)))
+            state.write(giver, source, tuple(left))
+        if (pile := things[taker][target]) is not None:
+            state.write(taker, target, tuple(sorted(pile + cards)))
 
     def fields_changed(self) -> tuple[str, ...]:
         return (self.source, self.target, f"{self.source}_count", f"{self.target}_count")

@@ -95,17 +95,17 @@ class Faces:
         for rank in spec.ranks:
             self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
 
-    def of(self, things: FieldStore, args: Args) -> Face:
-        """The face that the card shows in this player's hand: the first side that holds, or the last."""
-        card = args["card"]
-        return self.faces[card[:-1], self._side_shown(things, {ACTOR: args[ACTOR], "suit": card[-1]})]
-
     @cached_property
-    def _side_shown(self) -> Callable[[FieldStore, Args], str]:
+    def of(self) -> Callable[[FieldStore, Args], Face]:
+        """Gives the face that the `card` shows in the hand of `me`: the first side that holds, or the last."""
         writer = FunctionWriter("T, A")
-        for side, holds in self._sides.items():
-            writer.line(f"if {writer.value(holds)}: return {side!r}")
-        writer.line(f"return {next(reversed(self._sides))!r}")
+        writer.line(f"me, card = A[{ACTOR!r}], A['card']")
+        with writer.binding({ACTOR: "me", "suit": writer.assign("card[-1]")}, alone=True):
+            for side, holds in self._sides.items():
+                by_rank = {rank: face for (rank, own), face in self.faces.items() if own == side}
+                statement = f"return {writer.constant(by_rank)}[card[:-1]]"
+                writer.when(holds, statement)
+        writer.line(statement)
         return writer.function()
 
     def title(self, things: FieldStore, args: Args) -> str:
@@ -114,10 +114,8 @@ class Faces:
 
     def allows(self, things: FieldStore, args: Args) -> bool:
         face = self.of(things, args).action
-        if things[GAME]["phase"] not in face.phases:
-            return False
-        return not (face.needs or args.get("details")) or not first_failed_requirement(
-            face, things, face_args(args)
+        return things[GAME]["phase"] in face.phases and not (
+            (face.needs or args.get("details")) and first_failed_requirement(face, things, face_args(args))
         )
 
     def refusal_reason(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
@@ -143,4 +141,6 @@ class Faces:
 
 
 def face_args(args: Args) -> Args:
-    return {ACTOR: args[ACTOR], **dict(args.get("details", ()))}
+    own = {ACTOR: args[ACTOR]}
+    own.update(args.get("details", ()))
+    return own

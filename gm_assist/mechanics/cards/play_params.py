@@ -12,7 +12,8 @@ from gm_assist.engine.rules.check import first_failed_requirement
 from gm_assist.engine.rules.choices import ask_for_arguments, legal_completions
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.codegen import Constant, Snippet
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate
 from gm_assist.text import listing
 
 
@@ -40,6 +41,9 @@ class PlayedCardParam(Param):
 
     def fault(self, value: str, things: FieldStore, args: Args) -> str | None:
         return None if value in self.deck.cards else f"There is no such {self.deck.noun}."
+
+    def faultless(self) -> Predicate:
+        return Snippet("A['card'] in {}", Constant(frozenset(self.deck.cards)))
 
     def options(self, things: FieldStore, args: Args) -> Sequence[str]:
         if self.deck.real(things):
@@ -104,9 +108,10 @@ class FaceDetailsParam(Param):
         return SingleParam("player", ANY_PLAYER).hints(things, key)
 
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        wanted = [param.name for param in self.faces.of(things, args).action.params[1:]]
-        if not (value or wanted):
+        params = self.faces.of(things, args).action.params
+        if not value and len(params) == 1:
             return None
+        wanted = [param.name for param in params[1:]]
         return (
             None
             if sorted(dict(value)) == sorted(wanted)

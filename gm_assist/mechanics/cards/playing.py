@@ -8,13 +8,13 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Requirement, Secrecy, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.mechanics.cards.deck import IS_REAL, Deck
 from gm_assist.mechanics.cards.faces import Faces, face_args
 from gm_assist.mechanics.cards.play_params import FaceDetailsParam, PlayedCardParam
 from gm_assist.mechanics.cards.schema import CardsSpec
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import AnyOf, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, FieldStore
+from gm_assist.scenario.field_store import GAME, Args
 
 _DISCARDED = "That card is among the discards."
 _REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
@@ -41,9 +41,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))
 
-    def holds(things: FieldStore, args: Args) -> bool:
-        return deck.real(things) or args["card"] in things[args[ACTOR]]["hand"]
-
+    holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
         faces.allows,
         lambda things, args: (

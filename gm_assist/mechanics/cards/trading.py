@@ -17,7 +17,7 @@ from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Deck, standing_off
 from gm_assist.mechanics.cards.events import Cards, how_many
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.hand_params import FromHandParam, InReturnParam, WantedParam
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import AnyOf, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.text import counted
@@ -53,11 +53,7 @@ def _two(name: str) -> Requirement:
 
 
 _offered_me = Snippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
-
-
-def _offer_between(things: FieldStore, args: Args) -> bool:
-    me, other = args[ACTOR], args["other"]
-    return bool(OFFERED_TO.of(things[other]) == me or OFFERED_TO.of(things[me]) == other)
+_offer_between = AnyOf([_offered_me, Snippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
 
 
 def _as_asked(things: FieldStore, args: Args) -> bool:

@@ -10,11 +10,11 @@ from gm_assist.engine.rules.action import Action, must
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec, VariantsSpec
 from gm_assist.mechanics.variants.variant import Variant
-from gm_assist.scenario.codegen import AnyOf, AnyPlayer
+from gm_assist.scenario.codegen import AnyOf, AnyPlayer, FunctionWriter, Inlinable, Snippet
 from gm_assist.scenario.expressions.leaks import check_leak
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
+from gm_assist.scenario.field_store import Evaluator
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
 
@@ -98,14 +98,26 @@ def _wanted(asked: Evaluator, readers: list[tuple[Variant, set[str]]]) -> Evalua
     own = AnyOf(variant.applies for variant, holders in readers if holders - {"opp"})
     others = AnyOf(variant.applies for variant, holders in readers if holders - {"me"})
 
-    def wanted(things: FieldStore, args: Args) -> bool:
-        if asked(things, args):
-            for player in things[GAME]["living"]:
-                if (own if player == args["me"] else others).function(things, {"me": player}):
-                    return True
-        return False
+    return _Wanted(asked, own, others)
 
-    return wanted
+
+class _Wanted(Inlinable):
+    """Whether `me` is `asked`, and has a card of their `own` that needs it, or one of the `others` has."""
+
+    def __init__(self, asked: Evaluator, own: Evaluator, others: Evaluator) -> None:
+        self._asked, self._own, self._others = asked, own, others
+
+    def write(self, writer: FunctionWriter) -> str:
+        result, me, seat = writer.assign("False"), writer.value(Snippet("A['me']")), writer.variable()
+        with (
+            writer.block(f"if {writer.value(self._asked)}"),
+            writer.block(f"for {seat} in T[0]['living']"),
+            writer.binding({"me": seat}, alone=True),
+        ):
+            for head, test in ((f"if {seat} == {me}", self._own), ("else", self._others)):
+                with writer.block(head):
+                    writer.when(test, f"{result} = True; break")
+        return result
 
 
 def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str) -> Action:

@@ -1,0 +1,67 @@
+"""What is to be done in a phase, and in one seat's go. In each list the last is the first to be done."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from gm_assist.bots.answers import FactsToAnswer
+from gm_assist.bots.legal_moves import MoveSearch, Prompt
+from gm_assist.bots.phase_moves import PhaseMoves
+from gm_assist.engine.run.turns import activation_order
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+
+MOST_GOES = 50
+"""In a phase; and the most actions in a go."""
+
+# Plain tuples, because a game goes through many hundreds.
+Task: TypeAlias = (
+    tuple[Literal["move"], Seat, Prompt]  # one action of a seat's go
+    | tuple[Literal["next go"], Seat | None, None]  # after this seat's
+    | tuple[Literal["pass play"], Seat | None, None]  # on from this seat
+    | tuple[Literal["window"], Seat, None]  # a chance to act that is outside any go
+    | tuple[Literal["must"], Seat, MoveSearch]
+    | tuple[Literal["facts"], Seat, FactsToAnswer]
+    | tuple[Literal["owed"], None, bool]  # the open choices; with True, only those that are all chance
+    | tuple[Literal["leave"], None, None]
+)
+LEAVE: Task = ("leave", None, None)
+OWED: Task = ("owed", None, False)
+
+
+def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Seat]) -> list[Task]:
+    phase, of_game, tasks = moves.phase, things[GAME], [LEAVE]
+    if phase.asks:
+        asked = FactsToAnswer(phase.asks, phase.stage == "setup")
+        tasks += [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
+    if moves.owed:
+        tasks.append(OWED)
+    if moves.in_a_window or moves.musts:
+        tasks += _outside_goes(moves, activation_order(things))
+    if phase.activations:
+        tasks.append(("next go", None, None))
+    if moves.owed and (phase.activations or moves.in_a_window or moves.musts):
+        tasks.append(("owed", None, True))
+    if opening := moves.opening[of_game["turn"] > 1]:
+        tasks += [("facts", seat, FactsToAnswer(opening, True)) for seat in of_game["living"]]
+    if moves.late and of_game["turn"] > 1:
+        tasks += [("facts", seat, FactsToAnswer(moves.late, False)) for seat in of_game["living"]]
+    return tasks
+
+
+def _outside_goes(moves: PhaseMoves, order: tuple[Seat, ...]) -> list[Task]:
+    tasks: list[Task] = [("window", seat, None) for seat in order[::-1]] if moves.in_a_window else []
+    if moves.musts and not moves.phase.activations:
+        tasks += [("must", seat, search) for seat in order[::-1] for search in moves.musts[::-1]]
+    return tasks
+
+
+@lru_cache(maxsize=1024)
+def tasks_of_go(
+    moves: PhaseMoves, seat: Seat, actions: int, passes_play: bool, active: Seat | None
+) -> tuple[Task, ...]:
+    tasks: list[Task] = [("next go", seat, None)]
+    if passes_play:
+        tasks.append(("pass play", active, None))
+    tasks += [("must", seat, search) for search in moves.musts]
+    move: Task = ("move", seat, Prompt(seat, moves.in_a_go, True))
+    return (*tasks, *[move] * min(actions, MOST_GOES))
