@@ -12,14 +12,16 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.table_model.model import BotMove
 from gm_assist.scenario.codegen import FunctionWriter
-from gm_assist.scenario.field_store import Args, FieldStore, Seat
+from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Seat
 
 Search: TypeAlias = Callable[[FieldStore, Seat, int, Callable[[], float]], list[Args]]
 """Finds up to so many sets of arguments, in an order that the last parameter shuffles.
 
 The seat is still in the game, and the phase is one of the move's.
 """
-SearchForOne: TypeAlias = Callable[[FieldStore, Seat, Callable[[], float]], Args | None]
+Known: TypeAlias = dict[object, FieldValue]
+"""What searches have worked out, for others to use. It must be emptied whenever the game changes."""
+SearchForOne: TypeAlias = Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]
 """Finds what a `Search` for at most one would, with the same use of chance."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from itertools import islice
 from math import floor
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -50,7 +51,7 @@ def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
         at = floor(random() * (count + passing))
         if at == count:
             passing = 0  # it passes; but that is a decision only if there was anything else
-        elif found := left[at].find_one(things, seat, random):
+        elif found := left[at].find_one(things, seat, random, scheduler.known):
             return BotChoice(left[at], found) if passing or not prompt.may_pass else _PASSED
         else:
             del left[at]
@@ -177,23 +178,20 @@ class Played(NamedTuple):
 
 def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> Played:
     """To the end, or to the start of a turn. A seat that is not in `bots` is played at random."""
-    game, decisions = scheduler.game, 0
-    for steps in range(MOST_STEPS):
-        step = scheduler.step()
+    game, steps, decisions = scheduler.game, -1, 0
+    for steps, step in enumerate(islice(scheduler.steps(), MOST_STEPS)):
         if type(step) is Prompt:
-            decision = (
-                bots.get(step.seat, random_bot)(scheduler, step) if bots else random_bot(scheduler, step)
-            )
+            decision = (bots.get(step.seat, random_bot) if bots else random_bot)(scheduler, step)
             if decision is not _NOTHING:
                 decisions += 1
                 if type(decision) is BotChoice:
                     scheduler.carry_out(decision)
+        elif type(step) is BotChoice:
+            scheduler.carry_out(step)
         elif type(step) is Command:
             game.play(step)
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:
                 return Played(steps, decisions)
-        elif type(step) is BotChoice:
-            scheduler.carry_out(step)
-        else:
-            return Played(steps, decisions)
-    raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+    if steps + 1 == MOST_STEPS:
+        raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+    return Played(steps + 1, decisions)

@@ -1,17 +1,17 @@
 """The table as the model has it: who is asked next, and what the app does by itself in between."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from random import Random
 from typing import TypeAlias
 
 from gm_assist.bots.answers import modelled_answers
-from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Known, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, turns_on_goes
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
-from gm_assist.engine.rules.check import first_failed_requirement, open_choices
+from gm_assist.engine.rules.check import each_open_choice, first_failed_requirement
 from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.rulebook import free_name
 from gm_assist.engine.run.game import Game
@@ -50,6 +50,8 @@ class Scheduler:
         self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
         self.not_ruled_out = _NOTHING_KEPT
         """For a bot to keep: at this serial number, the moves of this prompt that may yet be possible."""
+        self.known: Known = {}
+        """What has been worked out from the game as it now stands."""
         self._at: tuple[int, str] | None = None
         self._todo: list[Task] = []
         self._goes: dict[Seat, int] = {}
@@ -57,9 +59,6 @@ class Scheduler:
         self._settled = -1
         """The game's serial number when nothing was last found to be urgent."""
         self._moves: PhaseMoves | None = None
-        self._round: tuple[Seat, ...] = ()
-        self._round_serial = -1
-        """The game's serial number when `_round` was the order of play."""
         self._modelled: set[tuple[Seat, str]] = set()
         """The facts, by seat and name, that have been asked for since the first turn began."""
         self._asked: dict[tuple[str, Seat], int] = {}
@@ -78,14 +77,13 @@ class Scheduler:
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         """In a `live` game, undoing a bot's choice is undoing the app's chance."""
-        search, game = choice.search, self.game
+        move = choice.search.move
         if success is None:
-            odds = search.move.odds
-            success = odds is None or self.rng.random() < self.odds[odds]
+            success = move.odds is None or self.rng.random() < self.odds[move.odds]
         if success:
-            game.play(*search.commands(game.state.things, choice.args), by_chance=live)
-        elif search.move.otherwise:
-            game.play(*choice.commands(game.state.things, success=False), by_chance=live)
+            self.game.play(*choice.search.commands(self.game.state.things, choice.args), by_chance=live)
+        elif move.otherwise:
+            self.game.play(*choice.commands(self.game.state.things, success=False), by_chance=live)
 
     @property
     def in_a_go(self) -> bool:
@@ -124,63 +122,77 @@ class Scheduler:
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
-        game, moves = self.game, self._moves
-        things = game.state.things
-        if moves is None or self._settled != game.serial:
-            if moves is None or self._at != (things[GAME]["turn"], things[GAME]["phase"]):
-                self._moves = moves = self.follow()
-                if moves is None:
-                    return None
-            # What is urgent: a choice that a go has opened, or a reply to what a seat has just been shown.
-            if moves.owed and self._goes and (owed := self._owed(moves, things, False)):
-                return owed
-            if moves.replies and (reply := self._reply(moves, things)):
-                return reply
-            self._settled = game.serial
+        return next(self.steps(), None)
+
+    def steps(self) -> Iterator[NextStep]:
+        """Each is to be dealt with before the next is asked for. The scheduler itself keeps the place."""
+        game, people, random, known = self.game, self.people, self.rng.random, self.known
         while True:
-            task = self._todo.pop()
-            if task[0] == "move":
-                if not things[task[1]]["out"]:
-                    return task[2]
-            elif task[0] == "next go":
-                if not self._begin_go(moves, things, task[1]):
-                    return None
-            elif task[0] == "must":
-                _, seat, search = task
-                if not (things[seat]["out"] or seat in self.people) and (
-                    found := search.find_one(things, seat, self.rng.random)
+            things, moves, serial = game.state.things, self._moves, game.serial
+            if moves is None or self._settled != serial:
+                known.clear()
+                if moves is None or self._at != (things[GAME]["turn"], things[GAME]["phase"]):
+                    self._moves = moves = self.follow()
+                    if moves is None:
+                        return
+                # A choice that a go has opened comes first, or a reply to what a seat has just been shown.
+                if (moves.owed and self._goes and (urgent := self._owed(moves, things, False))) or (
+                    moves.replies and (urgent := self._reply(moves, things))
                 ):
-                    return BotChoice(search, found)
-            elif task[0] == "leave":
-                return self._leave(moves, things[GAME])
-            elif task[0] == "window":
-                if not (things[task[1]]["out"] or task[1] in self.people):
-                    return Prompt(task[1], moves.in_a_window, True)
-            elif task[0] == "pass play":
-                if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
-                    return DONE
-            elif task[0] == "facts":
-                _, seat, asked = task
-                book, by_a_bot = self.game.book, seat not in self.people
-                if command := modelled_answers(
-                    book, things, seat, asked, self.rng, self._modelled, by_a_bot=by_a_bot
-                ):
-                    return command
-            elif owed := self._owed(moves, things, task[2]):
-                self._todo.append(task)
-                return None if self.people and task[2] else owed
+                    yield urgent
+                    continue
+                self._settled = serial
+            todo = self._todo
+            while game.serial == serial:
+                task = todo.pop()
+                if task[0] == "move":
+                    if not things[task[1]]["out"]:
+                        yield task[2]
+                elif task[0] == "next go":
+                    if not self._begin_go(moves, things, task[1]):
+                        return
+                elif task[0] == "must":
+                    _, seat, search = task
+                    if not (things[seat]["out"] or seat in people) and (
+                        found := search.find_one(things, seat, random, known)
+                    ):
+                        yield BotChoice(search, found)
+                elif task[0] == "leave":
+                    if people:
+                        todo += [LEAVE, OWED]
+                        return
+                    yield self._leave(moves, things[GAME])
+                    break
+                elif task[0] == "window":
+                    if not (things[task[1]]["out"] or task[1] in people):
+                        yield Prompt(task[1], moves.in_a_window, True)
+                elif task[0] == "pass play":
+                    if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
+                        yield DONE
+                elif task[0] == "facts":
+                    _, seat, asked = task
+                    if command := modelled_answers(
+                        game.book, things, seat, asked, self.rng, self._modelled, by_a_bot=seat not in people
+                    ):
+                        yield command
+                elif owed := self._owed(moves, things, task[2]):
+                    todo.append(task)
+                    if people and task[2]:
+                        return
+                    yield owed
 
     def _needs_passing_on(self, moves: PhaseMoves, things: FieldStore) -> bool:
-        if not self._stepping:
-            return would_reset(self.game.book.catalog, "activation")(things)
-        return not (moves.phase.activations == "once" and things[GAME]["active"] and not still_to_go(things))
+        if self._stepping:
+            return not (
+                moves.phase.activations == "once" and things[GAME]["active"] and not still_to_go(things)
+            )
+        if "spent" not in self.known:
+            self.known["spent"] = would_reset(self.game.book.catalog, "activation")(things)
+        return bool(self.known["spent"])
 
-    def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command | None:
-        if self.people:
-            self._todo += [LEAVE, OWED]
-            return None
+    def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command:
         book = self.game.book
-        timed_out = moves.phase.stage == "turn" and of_game["turn"] >= self.model.spec.turns
+        timed_out = of_game["turn"] >= self.model.spec.turns and moves.phase.stage == "turn"
         if timed_out and book.schedule.last_turn(self.game.state.things) is None:
             self._todo.append(LEAVE)
             return Command(free_name("last-turn", book.scenario), {})
@@ -190,12 +202,12 @@ class Scheduler:
     def _begin_go(self, moves: PhaseMoves, things: FieldStore, last: Seat | None) -> bool:
         """Lines up the next go, if anyone has one left. It is False while that is a person's."""
         goes, active = self._goes, things[GAME]["active"]
-        if self._round_serial != self.game.serial:
-            self._round, self._round_serial = activation_order(things), self.game.serial
+        if (order := self.known.get("order")) is None:
+            order = self.known["order"] = activation_order(things)
         if not goes:
             most = 1 if moves.phase.activations == "once" else MOST_GOES
-            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in self._round}
-        for seat in _going_round(self._round, None if self._stepping else last, active):
+            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in order}
+        for seat in _going_round(order, None if self._stepping else last, active):
             if goes.get(seat, 0) > 0 and seat not in self.people:
                 break
         else:
@@ -231,14 +243,15 @@ class Scheduler:
         for action, own in moves.owed:
             if own and chance_only:
                 continue
-            for args in open_choices(action, things):
+            for args in each_open_choice(action, things):
                 if first_failed_requirement(action, things, args):
                     continue
-                seat = args.get(ACTOR) or next(iter(activation_order(things)), Seat(1))
                 if not own:
                     if chance_only or not self.people:
                         return Command(action.name, args)
-                elif (
+                    continue
+                seat = args.get(ACTOR) or next(iter(activation_order(things)), Seat(1))
+                if (
                     seat not in self.people
                     and (args or not self.people or things[GAME]["order"])
                     and self._asked.get((action.name, seat)) != self.game.serial  # or else it found no way

@@ -7,14 +7,15 @@ from typing import Any
 
 from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.rules.answer_rules import contradiction, with_facts
+from gm_assist.engine.rules.check import NobodyOwes
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.table_model.model import BotMove, FactChange
-from gm_assist.scenario.codegen import Constant, FunctionWriter
+from gm_assist.scenario.codegen import Constant, FunctionWriter, Inlinable, Snippet
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.formula import Formula
-from gm_assist.scenario.field_store import FieldStore, FieldValue, Predicate, Seat
+from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue, Predicate, Seat
 
 _MOST_TRIES = 2000
 
@@ -24,7 +25,7 @@ class SearchWriter:
 
     def __init__(self, move: BotMove, book: Rulebook, *, just_one: bool) -> None:
         self._move, self._book, self._just_one = move, book, just_one
-        self._writer = FunctionWriter("T, seat, random" if just_one else "T, seat, most, random")
+        self._writer = FunctionWriter("T, seat, random, known" if just_one else "T, seat, most, random")
         self._give_up = self._writer.if_unanswered = "return None" if just_one else "return found"
         action = book.actions[move.action] if move.action else None
         rules = (*action.only_if, *action.needs) if action else ()
@@ -39,7 +40,7 @@ class SearchWriter:
     def function(self) -> Callable[..., Any]:
         writer, loop = self._writer, self._move.loop
         if not self._just_one:
-            writer.line("found = []")
+            writer.line("found, known = [], {}")
         with writer.block("try"), writer.binding({ACTOR: "seat"}):
             self._write_tests(self._give_up)
             if self._counts_tries:
@@ -59,14 +60,17 @@ class SearchWriter:
         """`go_back` is the statement that gives up on the values chosen so far."""
         if not params:
             self._write_find(go_back)
-        elif params[0].name in self._move.given:
-            self._write_given(params[0], params[1:], go_back)
+            return
+        param, *later = params
+        if given := self._move.given.get(param.name) or param.only_sample():
+            self._write_only(param, given, later, go_back)
         else:
-            self._write_chosen(params[0], params[1:])
+            self._write_chosen(param, later)
 
-    def _write_given(self, param: Param, later: Sequence[Param], go_back: str) -> None:
+    def _write_only(self, param: Param, only: Evaluator, later: Sequence[Param], go_back: str) -> None:
+        """For an argument with just one value to try, which needs no loop."""
         writer = self._writer
-        value = writer.value(self._move.given[param.name])
+        value = writer.value(only)
         if param.name in self._move.worded:
             value = f"{writer.constant(self._book.catalog.wording.phrase)}({value}, T)"
         with writer.binding({param.name: writer.assign(value)}):
@@ -78,7 +82,7 @@ class SearchWriter:
 
     def _write_chosen(self, param: Param, later: Sequence[Param]) -> None:
         writer, (samples, fits) = self._writer, param.sampler()
-        more = values = writer.assign(f"[*{writer.value(samples)}]")
+        more = values = writer.assign(f"[*{writer.value(_remembered(samples))}]")
         if self._counts_tries:
             writer.line(f"tries -= len({values})")
         if param.many and not self._move.odds and type(param).wider is not Param.wider:
@@ -102,7 +106,7 @@ class SearchWriter:
         for test in (*first, *ready):
             if (key := test.python if isinstance(test, Formula) else test) not in self._made:
                 self._made.add(key)
-                self._writer.unless(test, go_back)
+                self._writer.unless(_remembered(test), go_back)
 
     def _write_find(self, go_back: str) -> None:
         writer = self._writer
@@ -128,6 +132,31 @@ class SearchWriter:
             possible.append(f"({code})")
             new.append(f"T[{seat}][{name!r}] != {answer}")
         return f"{' and '.join(possible)} and ({' or '.join(new)})"
+
+
+class _Remembered(Inlinable):
+    """A value that is kept in `known`, under a key that all searches which need it share."""
+
+    def __init__(self, evaluator: Evaluator, key: object, *, by_seat: bool) -> None:
+        self._evaluator, self._key, self._by_seat = evaluator, key, by_seat
+
+    def write(self, writer: FunctionWriter) -> str:
+        key = f"({writer.constant(self._key)}, seat)" if self._by_seat else writer.constant(self._key)
+        result = writer.assign(f"known.get({key})")
+        with writer.block(f"if {result} is None"):
+            writer.line(f"{result} = known[{key}] = {writer.value(self._evaluator)}")
+        return result
+
+
+def _remembered(evaluator: Evaluator) -> Evaluator:
+    """What has a loop, and names no argument but `me`, is worked out only once until the game changes."""
+    if isinstance(evaluator, NobodyOwes):
+        return _Remembered(evaluator, evaluator.action, by_seat=False)
+    if isinstance(evaluator, Formula | Snippet) and " for " in (python := evaluator.python):
+        me = f"A[{ACTOR!r}]"
+        if "A[" not in python.replace(me, ""):
+            return _Remembered(evaluator, python, by_seat=me in python)
+    return evaluator
 
 
 def _changes_fit(facts: Facts, things: FieldStore, changes: list[tuple[Seat, Field, FieldValue]]) -> bool:

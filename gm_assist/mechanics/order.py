@@ -1,7 +1,7 @@
 """The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Literal, TypeAlias
 
@@ -65,13 +65,13 @@ class OrderKey(Spec, extends=PhaseSpec):
     """The order of play is decided here."""
 
 
-def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> Iterator[list[Seat]]:
+def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     """The groups whose first `depth` results are the same."""
     groups = defaultdict(list)
     for seat, own in results.items():
         if len(own) >= depth:
             groups[own[:depth]].append(seat)
-    return (group for group in groups.values() if len(group) > 1)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 class OrderParam(Param):
@@ -92,8 +92,9 @@ class OrderParam(Param):
 
     def seats(self, things: FieldStore) -> list[Seat]:
         known = self._by_phase.get(things[GAME]["phase"])
-        wanted = known[1](things, {}) if known else things[GAME]["living"]
-        return [seat for seat in things[GAME]["living"] if seat in wanted]
+        living = things[GAME]["living"]
+        wanted = known[1](things, {}) if known else living
+        return list(living) if wanted is living else [seat for seat in living if seat in wanted]
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Results:
         if all(word.key is None for word in words):
@@ -133,7 +134,7 @@ class OrderParam(Param):
             )
             return None if apart else "Each player draws one card, and no two can draw the same."
         for depth in range(1, max(map(len, results.values())) + 1):
-            tied = list(_ties(results, depth))
+            tied = _ties(results, depth)
             for group in tied:
                 if any(len(results[seat]) == depth for seat in group):
                     return f"{names(group)} are tied and must {method.verb} again: add it after a comma."
@@ -154,7 +155,8 @@ class OrderParam(Param):
             cards = dice.some(sorted({*method.faces}.difference(drawn)), len(seats))
             cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
             return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
-        results: dict[Seat, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
+        places = dice.each_below([len(method.faces)] * len(seats))
+        results: dict[Seat, tuple[int, ...]] = {seat: (method.faces[places.pop(0)],) for seat in seats}
         depth = 1
         while len(set(results.values())) < len(seats):
             for seat in [seat for group in _ties(results, depth) for seat in group]:

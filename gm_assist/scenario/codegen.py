@@ -232,3 +232,17 @@ class AnyPlayer(Inlinable):
         with writer.block(f"for {seat} in T[0][{self._among!r}]"), writer.binding({"me": seat}, alone=True):
             writer.when(self._test, f"{result} = True; break")
         return result
+
+
+class Those(Inlinable):
+    """A list of the objects whose tests hold."""
+
+    def __init__(self, candidates: Iterable[tuple[object, Predicate]]) -> None:
+        self._candidates = tuple(candidates)
+
+    def write(self, writer: FunctionWriter) -> str:
+        result = writer.assign("[]")
+        for candidate, test in self._candidates:
+            holds = "True" if test is always else writer.value(test)
+            writer.line(f"if {holds}: {result}.append({writer.constant(candidate)})")
+        return result

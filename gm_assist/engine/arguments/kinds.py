@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gm_assist.errors import Invalid
-from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.codegen import Those
+from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue, always
 from gm_assist.text import fold, is_plain, quoted, suggestion, unaccented
 
 LONGEST_TEXT = 500
@@ -55,6 +56,7 @@ class MemberKind(ValueKind):
         self, noun: str, labels: dict[str, str], in_play: dict[str, Evaluator] | None = None
     ) -> None:
         self.noun, self.labels, self.in_play = noun, labels, in_play or {}
+        self._listed = Those((key, self.in_play.get(key, always)) for key in labels)
 
     def parse(self, text: str, things: FieldStore) -> str:
         for form in (fold, unaccented):
@@ -68,9 +70,7 @@ class MemberKind(ValueKind):
         return self.labels[value]
 
     def options(self, things: FieldStore) -> Sequence[str]:
-        if not self.in_play:
-            return list(self.labels)
-        return [key for key in self.labels if key not in self.in_play or self.in_play[key](things, {})]
+        return self._listed.function(things, {}) if self.in_play else list(self.labels)
 
     def fault(self, value: str, things: FieldStore) -> str | None:
         return None if value in self.labels else f"There is no such {self.noun}."

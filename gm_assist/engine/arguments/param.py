@@ -98,6 +98,10 @@ class Param(ABC):
         """For a bot's search: what lists the samples, and a test that each must then pass."""
         return self.samples, self.faultless()
 
+    def only_sample(self) -> Evaluator | None:
+        """What gives the one sample, if there is always just one."""
+        return None
+
     def setting(self, things: FieldStore, args: Args) -> str:
         """What a secret draw is made from and for.
 

@@ -84,9 +84,11 @@ class SingleParam(Param):
             else [self.name]
         )
 
+    def only_sample(self) -> Evaluator | None:
+        left_out = self.optional and self.kind.style != "pick" and not (self.ask_if or self.many)
+        return (self.otherwise or Constant(None)) if left_out else None
+
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        if self.kind.style != "pick" and self.optional and not self.ask_if:  # a bot leaves it out
-            return Snippet("({},)", self.otherwise or Constant(None)), self.faultless()
         if self.kind.style != "pick" or self.ask_if:
             return super().sampler()
         return self.possible(), self.offer
@@ -98,7 +100,10 @@ class SingleParam(Param):
     def faultless(self) -> Predicate:
         """A subclass that overrides `fault` must override this too."""
         value = f"A[{self.name!r}]"
-        fits = self._for_its_kind(lambda kind: kind.faultless_code(value)) or super().faultless()
+        compiled = self._for_its_kind(lambda kind: kind.faultless_code(value))
+        if compiled and isinstance(self.kind, OptionalKind):  # its code allows for None
+            return compiled
+        fits = compiled or super().faultless()
         return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
 
     def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:

@@ -5,7 +5,7 @@ from gm_assist.engine.compile.places import stored_place
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.wording import generalised
 from gm_assist.engine.rules.goals import Goal, Victory
-from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet
+from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure
 from gm_assist.scenario.expressions.types import YESNO
@@ -60,6 +60,7 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
     return Victory(
         rules,
         goals,
+        Those((goal, goal.who.run) for goal in goals),
         immediate,
         AnyPlayer(
             "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(one.met for one in immediate)])]

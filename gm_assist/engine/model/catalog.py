@@ -1,10 +1,12 @@
 """What a scenario's things are made of: their fields, and the rules that apply whenever one is written."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from gm_assist.engine.model.wording import Wording
+from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import (
     GAME,
@@ -48,7 +50,7 @@ class Reset:
     """Resetting it again does nothing until one of those keys has been written to."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Catalog:
     """The part of a rulebook that effects need. An *owner* is `game`, `player` or a kind of piece."""
 
@@ -79,6 +81,21 @@ class Catalog:
         if piece := self.scenario.pieces.get(owner):
             return tuple(things[GAME][piece.plural])
         return (GAME,) if owner == "game" else ()
+
+    def holders_code(self, owner: str) -> str:
+        """Python for the `holders`, in a function that `codegen` writes."""
+        if piece := self.scenario.pieces.get(owner):
+            return f"T[0][{piece.plural!r}]"
+        return "T[0]['players']" if owner == "player" else repr(self.holders([], owner))
+
+    @cached_property
+    def work_out_fallible(self) -> Callable[[FieldStore], None]:
+        """Raises if any of the `fallible` cannot be worked out."""
+        writer = FunctionWriter("T")
+        for owner, work_out in self.fallible:
+            with writer.block(f"for thing in {self.holders_code(owner)}"), writer.binding({"me": "thing"}):
+                writer.value(work_out)
+        return writer.function()
 
     def team_of(self, things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
         """Those who win with this seat, itself included."""

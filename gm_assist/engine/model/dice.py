@@ -9,6 +9,8 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
+_FULL = 1 << 512
+
 
 class Dice:
     """The stream of chance for one draw."""
@@ -19,14 +21,21 @@ class Dice:
         self._digest = f"{seed}/{purpose}/{counter}".encode()
         self._pool, self._size = 0, 1
 
+    def each_below(self, limits: Iterable[int]) -> list[int]:
+        """One number for each limit, from 0 up."""
+        pool, size, results = self._pool, self._size, []
+        for limit in limits:
+            if size < limit << 64:  # with 64 bits always to spare, the bias of the remainder is below 2**-64
+                self._digest = blake2b(self._digest).digest()
+                pool, size = int.from_bytes(self._digest), _FULL
+            pool, result = divmod(pool, limit)
+            size //= limit
+            results.append(result)
+        self._pool, self._size = pool, size
+        return results
+
     def below(self, limit: int) -> int:
-        # With 64 bits always to spare, the bias of the remainder is below 2**-64.
-        if self._size < limit << 64:
-            self._digest = blake2b(self._digest).digest()
-            self._pool, self._size = int.from_bytes(self._digest), 1 << 512
-        self._pool, result = divmod(self._pool, limit)
-        self._size //= limit
-        return result
+        return self.each_below((limit,))[0]
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.below(len(items))]
@@ -38,4 +47,4 @@ class Dice:
     def some(self, items: Iterable[Item], most: int) -> list[Item]:
         """That many different items, or all that there are."""
         left = list(items)
-        return [left.pop(self.below(len(left))) for _ in range(min(most, len(left)))]
+        return list(map(left.pop, self.each_below(range(len(left), max(len(left) - most, 0), -1))))

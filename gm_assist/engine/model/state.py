@@ -10,7 +10,16 @@ from typing import Any, TypeAlias
 
 from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import KIND
-from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Phrase, Seat, ThingId, seats_up_to
+from gm_assist.scenario.field_store import (
+    GAME,
+    FieldStore,
+    FieldValue,
+    Phrase,
+    Seat,
+    Thing,
+    ThingId,
+    seats_up_to,
+)
 
 Audience: TypeAlias = tuple[Seat, ...] | None
 """The seats that may read a line of the log, besides the referee. None is everyone."""
@@ -73,10 +82,15 @@ class State:
         self._copied.update(range(len(self.things)))
 
     def write(self, thing: ThingId, name: str, value: FieldValue) -> None:
+        own = self.things[thing] if thing in self._copied else self.writable(thing)
+        own[name] = value
+
+    def writable(self, thing: ThingId) -> Thing:
+        """The thing, for an event that has several of its fields to write."""
         if thing not in self._copied:
             self._copied.add(thing)
             self.things[thing] = self.things[thing].copy()
-        self.things[thing][name] = value
+        return self.things[thing]
 
     def write_line(self, serial: int, audience: Audience, phrase: Phrase) -> None:
         self.last_line = LogLine(serial, self.things[GAME]["turn"], audience, phrase, self.last_line)

@@ -136,9 +136,8 @@ class Transaction:
 
     def check_fields(self) -> None:
         """A state in which a derived field or the like cannot be worked out could not be viewed."""
-        for owner, work_out in self.catalog.fallible:
-            for thing in self.catalog.holders(self.things, owner):
-                work_out(self.things, {"me": thing})
+        if self.catalog.fallible:
+            self.catalog.work_out_fallible(self.things)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         """Records the move in hand. `perform` then counts it."""

@@ -1,6 +1,6 @@
 """What an action is: its rule, and how it is typed, listed, owed, kept secret, costed and reported."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -129,7 +129,7 @@ class Action:
     is_correction: bool = field(init=False)
     compiled_checks: dict[bool, Evaluator] = field(init=False, default_factory=dict)
     """Kept by `check.py`, for when it is forced and when it is not."""
-    compiled_owing: Callable[[FieldStore], list[Args]] | None = field(init=False, default=None)
+    compiled_owing: Callable[[FieldStore], Iterator[Args]] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self.params = self.syntax.params

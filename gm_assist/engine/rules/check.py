@@ -1,6 +1,6 @@
 """The one check of an action. Commands, menus, completion, defaults and bots all go through it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from gm_assist.engine.arguments.param import ACTOR, Param
@@ -19,6 +19,11 @@ def first_failed_requirement(
     check = action.compiled_checks.get(forced) or compile_check(action, forced)
     failed: Requirement | Phrase | None = check(things, args)
     return failed
+
+
+def compiled_check(action: Action) -> Evaluator:
+    """`first_failed_requirement` without force, for a caller that will try many arguments."""
+    return action.compiled_checks.get(False) or compile_check(action, False)
 
 
 def compile_check(action: Action, forced: bool) -> Evaluator:
@@ -82,22 +87,24 @@ def explain_refusal(
 
 def open_choices(action: Action, things: FieldStore) -> list[Args]:
     """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
+    return list(each_open_choice(action, things))
+
+
+def each_open_choice(action: Action, things: FieldStore) -> Iterator[Args]:
+    """The `open_choices`, for a caller that may need only the first."""
     return (action.compiled_owing or _compile_owing(action))(things)
 
 
-def _compile_owing(action: Action) -> Callable[[FieldStore], list[Args]]:
+def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
     writer = FunctionWriter("T")
-    writer.line("owing = []")
-    if owed := action.choice.owed:
-        for rule in action.only_if:
-            writer.unless(rule.holds, "return owing")
-        with (
-            writer.block("for seat in T[0]['living']" if action.has_actor else "if True"),
-            writer.binding({ACTOR: "seat"} if action.has_actor else {}),
-        ):
-            writer.unless(owed, "continue" if action.has_actor else "return owing")
-            writer.line(f"owing.append({writer.arguments()})")
-    writer.line("return owing")
+    for rule in action.only_if if action.choice.owed else ():
+        writer.unless(rule.holds, "return")
+    with (
+        writer.block("for seat in T[0]['living']" if action.has_actor else "if True"),
+        writer.binding({ACTOR: "seat"} if action.has_actor else {}),
+    ):
+        writer.unless(action.choice.owed or never, "continue" if action.has_actor else "return")
+        writer.line(f"yield {writer.arguments()}")
     action.compiled_owing = writer.function()
     return action.compiled_owing
 
@@ -106,7 +113,7 @@ class NobodyOwes(Inlinable):
     """Whether an action has no `open_choices`."""
 
     def __init__(self, action: Action) -> None:
-        self._action = action
+        self.action = action
 
     def write(self, writer: FunctionWriter) -> str:
         return writer.assign(f"not {writer.value(self._somebody_owes())}")
@@ -115,6 +122,6 @@ class NobodyOwes(Inlinable):
         writer.when(self._somebody_owes(), statement, holds=not holds)
 
     def _somebody_owes(self) -> AllOf:
-        action, owed = self._action, self._action.choice.owed or never
+        action, owed = self.action, self.action.choice.owed or never
         waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
         return AllOf([*(rule.holds for rule in action.only_if), waiting])

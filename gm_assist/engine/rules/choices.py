@@ -7,7 +7,12 @@ from gm_assist.engine.arguments.param import Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import explain_refusal, first_failed_requirement, refusal_reason
+from gm_assist.engine.rules.check import (
+    compiled_check,
+    explain_refusal,
+    first_failed_requirement,
+    refusal_reason,
+)
 from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
@@ -105,15 +110,17 @@ def legal_completions(
     action: Action, things: FieldStore, args: Args, *, made_up: bool = False
 ) -> Iterator[Args]:
     """The legal ways to finish these arguments, as far as a bounded search finds them. Chance is left out."""
-    untried = [args]
+    untried, check = [args], compiled_check(action)
+    missing = [param for param in action.params if param.name not in args and not param.chance]
+    given = len(args)
     for _ in range(min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.cost.check + 1) + 1)):
         if not untried:
             return
-        if first_failed_requirement(action, things, args := untried.pop()):
+        if check(things, args := untried.pop()):
             continue
-        param = next((param for param in action.params if param.name not in args and not param.chance), None)
-        if param is None:
+        if len(args) - given == len(missing):
             yield args
         else:
+            param = missing[len(args) - given]
             values = param.samples(things, args) if made_up else param.options(things, args)
             untried += reversed(_candidates(action, param, things, args, values))

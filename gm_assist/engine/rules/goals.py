@@ -42,6 +42,8 @@ class Victory(NamedTuple):
 
     standing_rules: Effect
     goals: list[Goal]
+    goals_of: Evaluator
+    """Lists those that are for `me`."""
     immediate_goals: list[Goal]
     anyone_wins: Predicate
     """Whether a player who has not won yet meets one of those."""

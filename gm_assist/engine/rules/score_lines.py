@@ -1,12 +1,15 @@
 """Score lines: what pays VP, and why. Of the lines in one group, only the first that pays counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from gm_assist.engine.model.visibility import Secrets
-from gm_assist.scenario.expressions.loops import Loop, loop_arguments
+from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.expressions.scope import FieldRead
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.schema.scoring import ScoreSpec
 
@@ -20,7 +23,7 @@ class Award(NamedTuple):
     category: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ScoreLine:
     """One rule that pays VP."""
 
@@ -45,20 +48,28 @@ class ScoreLine:
                 return False
         return self.who is None or bool(self.who(things, me))
 
-    def awards(self, things: FieldStore, me: Args) -> list[Award]:
-        if not self.is_for(things, me):
-            return []
-        rounds = loop_arguments(self.loop, things, me)
-        awards = []
-        for number, args in enumerate(rounds):
-            if self.holds(things, args) and (
-                points := max(-LARGEST, min(self.points(things, args), LARGEST))
-            ):
-                for time in range(min(self.times(things, args), LONGEST_LIST // len(rounds))):
-                    awards.append(
-                        Award(f"{self.rule}/{number}/{time}", points, self.why(things, args), self.category)
-                    )
-        return awards[: self.spec.most] if len(awards) >= self.spec.least else []
+    @cached_property
+    def awards(self) -> Callable[[FieldStore, Args], list[Award]]:
+        """Gives what it would pay `me`."""
+        writer = FunctionWriter("T, A")
+        writer.unless(self.is_for if self.team else self.who or always, "return []")
+        writer.line(f"awards, items = [], {writer.value(self.loop[1]) if self.loop else '(None,)'}")
+        with (
+            writer.block(f"for number, item in {writer.constant(enumerate)}(items)"),
+            writer.binding({self.loop[0]: "item"} if self.loop else {}),
+        ):
+            writer.unless(self.holds, "continue")
+            points = writer.value(self.points)
+            writer.line(f"if not {points}: continue")
+            times = f"{writer.constant(min)}({writer.value(self.times)}, {LONGEST_LIST} // len(items))"
+            with writer.block(f"for time in {writer.constant(range)}({times})"):
+                why = writer.value(self.why)
+                writer.line(f"awards.append({writer.constant(self._award)}(number, time, {points}, {why}))")
+        writer.line(f"return awards[:{self.spec.most!r}] if len(awards) >= {self.spec.least!r} else []")
+        return writer.function()
+
+    def _award(self, number: int, time: int, points: int, why: Phrase) -> Award:
+        return Award(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, self.category)
 
 
 @dataclass(frozen=True, slots=True)

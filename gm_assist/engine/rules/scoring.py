@@ -9,8 +9,9 @@ from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_secrets
 from gm_assist.engine.rules.score_lines import Award, ScoreGroup
 from gm_assist.errors import RuleFault, Unanswered
+from gm_assist.scenario.codegen import Those
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat, always
 
 
 class Scoring:
@@ -21,11 +22,15 @@ class Scoring:
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """All that the lines depend on, by owner and name."""
+        self._applying = Those((group, group.applies or always) for group in groups)
         self._owners = {owner for owner, _ in self.fields}
 
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
-        return [award for group in self._for(things, seat) for award in group.awards(things, seat)]
+        awards = []
+        for group in self._for(things, seat):
+            awards += group.awards(things, seat)
+        return awards
 
     def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[Award], bool]:
         """What the viewer can know of that so far, and whether more hangs on an open question."""
@@ -46,11 +51,7 @@ class Scoring:
         )
 
     def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
-        me = {"me": seat}
-        playing = seat in things[GAME]["living"]
-        return [
-            group for group in self.groups if playing and (not group.applies or group.applies(things, me))
-        ]
+        return self._applying.function(things, {"me": seat}) if seat in things[GAME]["living"] else []
 
 
 def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:

@@ -72,7 +72,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     winners = []
     for seat in things[GAME]["players"]:
         me = {"me": seat}
-        own = [goal for goal in book.victory.goals if goal.who.run(things, me)]
+        own: list[Goal] = book.victory.goals_of(things, me)
         met = [goal for goal in own if not goal.at_once and goal.met(things, me)]
         if met or things[seat]["won"]:
             winners.append(seat)

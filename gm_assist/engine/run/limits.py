@@ -9,13 +9,21 @@ from gm_assist.scenario.limits import LONGEST_LIST
 
 def store_within_limits(tx: Transaction, thing: ThingId, field: Field, value: FieldValue) -> None:
     """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
-    listed = type(value) is tuple
-    if listed and len(value) > LONGEST_LIST:
-        raise RuleFault(f"That would make the field {field.label} longer than {LONGEST_LIST} items.")
-    if (listed or type(value) is int) and (field.type.item or field.type).name == "number":
-        for number in value if listed else (value,):
+    if type(value) is int:
+        if not field.least <= value <= field.most and _holds_numbers(field):
+            raise _outside_limits(field)
+    elif type(value) is tuple:
+        if len(value) > LONGEST_LIST:
+            raise RuleFault(f"That would make the field {field.label} longer than {LONGEST_LIST} items.")
+        for number in value if _holds_numbers(field) else ():
             if number is not None and not field.least <= number <= field.most:
-                raise RuleFault(
-                    f"That would take {field.label} outside its limits, {field.least} to {field.most}."
-                )
+                raise _outside_limits(field)
     tx.set(thing, field.name, value)
+
+
+def _holds_numbers(field: Field) -> bool:
+    return (field.type.item or field.type).name == "number"
+
+
+def _outside_limits(field: Field) -> RuleFault:
+    return RuleFault(f"That would take {field.label} outside its limits, {field.least} to {field.most}.")

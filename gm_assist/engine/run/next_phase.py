@@ -1,11 +1,9 @@
 """What `next` does: settles the choices that are still open, and leaves the phase."""
 
-from itertools import repeat
-
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import open_choices, refusal_reason
+from gm_assist.engine.rules.check import each_open_choice, open_choices, refusal_reason
 from gm_assist.engine.rules.choices import legal_completions
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -55,7 +53,10 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
 
 
 def _any_owed(actions: list[Action], things: FieldStore) -> bool:
-    return any(map(open_choices, actions, repeat(things)))
+    for action in actions:
+        for _ in each_open_choice(action, things):
+            return True
+    return False
 
 
 def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:

@@ -39,8 +39,15 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, coun
     free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
     made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
     for whose, field in tx.catalog.stored:
-        for thing in made if whose == kind else ():
-            store_within_limits(tx, thing, field, field.starting(things, thing))
+        if whose != kind or not made:
+            continue
+        if field.start:
+            for thing in made:
+                store_within_limits(tx, thing, field, field.starting(things, thing))
+        else:  # all start alike, so the first is enough to try the limits on
+            store_within_limits(tx, made[0], field, start := field.starting(things, made[0]))
+            for thing in made[1:]:
+                tx.set(thing, field.name, start)
     return made
 
 

@@ -47,7 +47,7 @@ def would_reset(catalog: Catalog, span: str) -> Callable[[FieldStore], bool]:
     writer = FunctionWriter("T")
     for reset in catalog.resets[span]:
         changed = f"T[thing][{reset.field.name!r}] != {writer.constant(reset.start)}"
-        with writer.block(f"for thing in {writer.constant(catalog.holders)}(T, {reset.owner!r})"):
+        with writer.block(f"for thing in {catalog.holders_code(reset.owner)}"):
             writer.line(f"if {changed if reset.steady and reset.field.seen == 'all' else True}: return True")
     writer.line("return False")
     return writer.function()

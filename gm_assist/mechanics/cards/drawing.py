@@ -47,6 +47,11 @@ class DrawParam(Param):
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
         return {seat: count for seat in seats if (count := self._count(things, {ACTOR: seat})) > 0}
 
+    def is_due(self, things: FieldStore, args: Args) -> bool:
+        """Whether anybody is `due` a card."""
+        seats = [args[ACTOR]] if ACTOR in args else things[GAME]["living"]
+        return any(self._count(things, {ACTOR: seat}) > 0 for seat in seats)
+
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Drawn:
         if self.deck.real(things):
             raise Invalid("The players hold real cards, so none are named when they draw.")
@@ -171,6 +176,6 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         action,
         needs=(*action.needs, once),
         choice=action.choice._replace(
-            owed=lambda things, args: not DRAWN.of(things[GAME]) and bool(draw.due(things, args)), default={}
+            owed=lambda things, args: not DRAWN.of(things[GAME]) and draw.is_due(things, args), default={}
         ),
     )

@@ -27,19 +27,19 @@ class CardsMoved(Event):
     target: str
 
     def apply(self, state: State, serial: int) -> None:
-        things, cards, count = state.things, self.cards, how_many(self.cards)
-        giver, source, taker, target = self.giver, self.source, self.taker, self.target
-        state.write(giver, key := f"{source}_count", things[giver][key] - count)
-        state.write(taker, key := f"{target}_count", things[taker][key] + count)
+        giver, taker, cards = state.writable(self.giver), state.writable(self.taker), self.cards
+        count = cards if isinstance(cards, int) else len(cards)
+        giver[f"{self.source}_count"] -= count
+        taker[f"{self.target}_count"] += count
         if isinstance(cards, int):
             return
-        if (pile := things[giver][source]) is not None:
+        if (pile := giver[self.source]) is not None:
             left = list(pile)
             for card in cards:
                 left.remove(card)
-            state.write(giver, source, tuple(left))
-        if (pile := things[taker][target]) is not None:
-            state.write(taker, target, tuple(sorted(pile + cards)))
+            giver[self.source] = tuple(left)
+        if (pile := taker[self.target]) is not None:
+            taker[self.target] = tuple(sorted(pile + cards))
 
     def fields_changed(self) -> tuple[str, ...]:
         return (self.source, self.target, f"{self.source}_count", f"{self.target}_count")

@@ -15,7 +15,7 @@ from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
 from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.codegen import FunctionWriter, Inlinable
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat
@@ -97,26 +97,25 @@ class Faces:
 
     @cached_property
     def of(self) -> Callable[[FieldStore, Args], Face]:
-        """Gives the face that the `card` shows in the hand of `me`: the first side that holds, or the last."""
+        """Gives the face that the `card` shows in the hand of `me`."""
         writer = FunctionWriter("T, A")
-        writer.line(f"me, card = A[{ACTOR!r}], A['card']")
-        with writer.binding({ACTOR: "me", "suit": writer.assign("card[-1]")}, alone=True):
-            for side, holds in self._sides.items():
-                by_rank = {rank: face for (rank, own), face in self.faces.items() if own == side}
-                statement = f"return {writer.constant(by_rank)}[card[:-1]]"
-                writer.when(holds, statement)
-        writer.line(statement)
+        writer.line(f"return {self.write_face(writer)}")
         return writer.function()
+
+    def write_face(self, writer: FunctionWriter) -> str:
+        """Writes `of` into a larger function. The side is the first that holds, or else the last."""
+        me, card = (writer.assign(writer.with_locals(f"A[{name!r}]")) for name in (ACTOR, "card"))
+        by_rank = writer.assign("None")
+        with writer.binding({ACTOR: me, "suit": writer.assign(f"{card}[-1]")}, alone=True):
+            for side, holds in self._sides.items():
+                faces = writer.constant({rank: one for (rank, own), one in self.faces.items() if own == side})
+                with writer.block(f"if {by_rank} is None"):
+                    writer.line(f"if {writer.value(holds)}: {by_rank} = {faces}")
+        return writer.assign(f"({by_rank} or {faces})[{card}[:-1]]")
 
     def title(self, things: FieldStore, args: Args) -> str:
         face = self.of(things, args)
         return f"{args['card'][:-1]} {face.side}: {face.name}"
-
-    def allows(self, things: FieldStore, args: Args) -> bool:
-        face = self.of(things, args).action
-        return things[GAME]["phase"] in face.phases and not (
-            (face.needs or args.get("details")) and first_failed_requirement(face, things, face_args(args))
-        )
 
     def refusal_reason(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
         return refusal_reason(self.of(things, args).action, things, face_args(args), forced)
@@ -138,6 +137,21 @@ class Faces:
             forceable = bool(error and error.forceable)
             held.append(HeldCard(card, card_label(card), face.side, face.name, face.text, reason, forceable))
         return held
+
+
+class FaceAllows(Inlinable):
+    """Whether the card's face can be played now, with whatever details have been given."""
+
+    def __init__(self, faces: Faces) -> None:
+        self._faces = faces
+
+    def write(self, writer: FunctionWriter) -> str:
+        face, args = writer.assign(f"{self._faces.write_face(writer)}.action"), writer.arguments()
+        check = (
+            f"{writer.constant(first_failed_requirement)}({face}, T, {writer.constant(face_args)}({args}))"
+        )
+        to_check = f"{face}.needs or {args}.get('details')"
+        return writer.assign(f"T[0]['phase'] in {face}.phases and not (({to_check}) and {check})")
 
 
 def face_args(args: Args) -> Args:

@@ -8,7 +8,7 @@ from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.rules.check import first_failed_requirement
+from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.choices import ask_for_arguments, legal_completions
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
@@ -51,7 +51,7 @@ class PlayedCardParam(Param):
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        return lambda things, args: things[args[ACTOR]]["hand"] or self.options(things, args), None
+        return Snippet("T[A['me']]['hand'] or {}(T, {{'me': A['me']}})", Constant(self.options)), None
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         return old
@@ -130,12 +130,8 @@ class FaceDetailsParam(Param):
             return [()]
         if len(face.params) == 2:  # the usual case, which needs no search
             me, name = args[ACTOR], face.params[1].name
-            values = face.params[1].samples(things, {ACTOR: me})
-            return [
-                ((name, one),)
-                for one in values
-                if not first_failed_requirement(face, things, {ACTOR: me, name: one})
-            ]
+            values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
+            return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]
         return [_pairs(way) for way in legal_completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
@@ -153,4 +149,4 @@ class FaceDetailsParam(Param):
 
 
 def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
-    return tuple((name, value) for name, value in args.items() if name != ACTOR)
+    return tuple([pair for pair in args.items() if pair[0] != ACTOR])

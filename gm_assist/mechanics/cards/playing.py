@@ -9,7 +9,7 @@ from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Requirement, Secrecy, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.deck import IS_REAL, Deck
-from gm_assist.mechanics.cards.faces import Faces, face_args
+from gm_assist.mechanics.cards.faces import FaceAllows, Faces, face_args
 from gm_assist.mechanics.cards.play_params import FaceDetailsParam, PlayedCardParam
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.scenario.codegen import AnyOf, Snippet
@@ -43,7 +43,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
 
     holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
-        faces.allows,
+        FaceAllows(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
         ),

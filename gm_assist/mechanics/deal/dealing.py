@@ -45,11 +45,11 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
 
     def effect(tx: Transaction, args: Args) -> None:
         seats = deal.seats(tx.things)
-        again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
+        again = " again" if tx.keeps_log and len(deal.waiting(tx.things)) < len(seats) else ""
         tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
-            if deal.hidden(tx.things) and deal.to_players:
+            if deal.to_players and deal.hidden(tx.things):
                 tx.call_to_look(seat)
             _tell(tx, deal, seat, card)
         tx.discloses = deal.secret

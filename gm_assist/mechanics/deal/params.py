@@ -84,21 +84,37 @@ class DealParam(Param):
     def waiting(self, things: FieldStore) -> list[ThingId]:
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
 
+    def _any_marked(self, things: FieldStore, mark: str) -> bool:
+        """Whether any of the `seats` has it."""
+        for seat in self.to.run(things, {}):
+            if things[seat].get(mark) and not things[seat]["out"]:
+                return True
+        return False
+
     def nothing_shown(self) -> Requirement:
+        shown = SHOWN.key(self.field.name)
+
         def holds(things: FieldStore, args: Args) -> bool:
-            return not any(SHOWN.is_on(things[seat], self.field.name) for seat in self.seats(things))
+            return not self._any_marked(things, shown)
 
         return requirement(f"A {self.field.label} has already been shown.", holds, forceable=False)
 
     def pile(self, things: FieldStore) -> Counter[str]:
-        return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
+        return Counter(self._numbers(things))
+
+    def _numbers(self, things: FieldStore) -> dict[str, int]:
+        """How many the pile has of each card that is in it."""
+        numbers = {}
+        for card, count in self._counts.items():
+            if (number := count(things, {})) > 0:
+                numbers[card] = min(number, LONGEST_LIST)
+        return numbers
 
     def size(self, things: FieldStore) -> int:
         return self.pile(things).total()
 
     def is_owed(self, things: FieldStore, args: Args) -> bool:
-        seats = self.seats(things)
-        return bool(seats) and not any(things[seat].get(self.flag) for seat in seats)
+        return not self._any_marked(things, self.flag) and bool(self.seats(things))
 
     def is_done(self, things: FieldStore) -> bool:
         return not self.waiting(things)
@@ -128,7 +144,7 @@ class DealParam(Param):
         return None
 
     def setting(self, things: FieldStore, args: Args) -> str:
-        return repr((self.seats(things), sorted(self.pile(things).items())))
+        return repr((self.seats(things), sorted(self._numbers(things).items())))
 
     def draw(self, at: ParamContext, dice: Dice) -> Hands:
         return self._fill({}, at.things, dice)
@@ -162,10 +178,11 @@ class DealParam(Param):
 
     def _fill(self, kept: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
         seats = self.seats(things)
-        left = dice.shuffled((self.pile(things) - Counter(kept.values())).elements())
+        pile = self.pile(things)
+        left = dice.shuffled((pile - Counter(kept.values()) if kept else pile).elements())
         if len(left) + len(kept) < len(seats):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
-        return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
+        return tuple([(seat, kept.get(seat) or left.pop()) for seat in seats])
 
     def word_for(self, taker: ThingId, things: FieldStore) -> str:
         return self._taker.word(taker, things)

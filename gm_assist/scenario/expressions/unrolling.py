@@ -1,7 +1,7 @@
 """Writes an expression's comprehensions as plain loops, since in Python 3.11 each would be a function call.
 
-`any([T[p]['out'] for p in T[0]['players']])` becomes a `for` that stops at the first player who is out. A loop
-stops early only if none of its items can fail, so an expression fails exactly when it would have as written.
+`any([T[p]['out'] for p in T[0]['players']])` becomes a `for` that stops at the first player who is out. A
+loop stops early only if none of its items can fail, so an expression fails just when it would as written.
 """
 
 import ast
