@@ -23,13 +23,15 @@ Known: TypeAlias = dict[object, FieldValue]
 """What searches have worked out, for others to use. It must be emptied whenever the game changes."""
 SearchForOne: TypeAlias = Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]
 """Finds what a `Search` for at most one would, with the same use of chance."""
+Found: TypeAlias = tuple["MoveSearch", Args]
+"""What a `BotChoice` holds. Most attempts fail, so a plain tuple is made until the class is needed."""
 
 
 class MoveSearch:
     """One of the model's moves, with its action's check taken apart so that a search gives up early."""
 
     def __init__(self, move: BotMove, book: Rulebook) -> None:
-        self.move, self._book = move, book
+        self.move, self.odds, self._book = move, move.odds, book
         self.action: Action | None = book.actions[move.action] if move.action else None
         self.names = tuple(one.name for one in self.action.params if not one.chance) if self.action else ()
         """Of the arguments that a bot gives."""
@@ -76,8 +78,10 @@ class BotChoice:
 
 @dataclass(slots=True)
 class Prompt:
-    """A seat is asked to make one of these moves. It may be asked the same again, for its next action."""
+    """A seat is asked to make one of these moves."""
 
     seat: Seat
     searches: Sequence[MoveSearch]
     may_pass: bool
+    again: bool = False
+    """It is for a further action in the same go."""

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from itertools import islice
 from math import floor
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.bots.legal_moves import BotChoice, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
 from gm_assist.engine.rules.command import Command
@@ -15,7 +15,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Refusal, RuleFault
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 PLANNING_STEPS = 4000
 """What the planner may spend on one choice."""
@@ -40,19 +40,25 @@ Bot: TypeAlias = Callable[[Scheduler, Prompt], Decision]
 
 def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Each kind of legal move is as likely as another, and as a pass."""
-    game, random = scheduler.game, scheduler.rng.random
-    serial, asked, left = scheduler.not_ruled_out
-    if asked is not prompt or serial != game.serial:
+    picked = _pick(prompt, scheduler.game.state.things, scheduler.rng.random, scheduler.known)
+    return picked if isinstance(picked, NoMove) else BotChoice(*picked)
+
+
+def _pick(prompt: Prompt, things: FieldStore, random: Callable[[], float], known: Known) -> Found | NoMove:
+    """Within a go, a move that has been ruled out is not searched for again until the game changes."""
+    passing = may_pass = 1 if prompt.may_pass else 0
+    left: list[MoveSearch] | None = known.get("not ruled out") if prompt.again else None
+    if left is None:
         left = [*prompt.searches]
-        scheduler.not_ruled_out = (game.serial, prompt, left)
-    things, seat, count = game.state.things, prompt.seat, len(left)
-    passing = 1 if prompt.may_pass else 0
+        if may_pass:  # else it is something urgent, in the middle of a go
+            known["not ruled out"] = left
+    seat, count = prompt.seat, len(left)
     while count:
         at = floor(random() * (count + passing))
         if at == count:
             passing = 0  # it passes; but that is a decision only if there was anything else
-        elif found := left[at].find_one(things, seat, random, scheduler.known):
-            return BotChoice(left[at], found) if passing or not prompt.may_pass else _PASSED
+        elif found := left[at].find_one(things, seat, random, known):
+            return (left[at], found) if passing == may_pass else _PASSED
         else:
             del left[at]
             count -= 1
@@ -179,19 +185,30 @@ class Played(NamedTuple):
 def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> Played:
     """To the end, or to the start of a turn. A seat that is not in `bots` is played at random."""
     game, steps, decisions = scheduler.game, -1, 0
+    random, odds, known = scheduler.rng.random, scheduler.odds, scheduler.known
+    step: Any  # told apart by its exact type, which is quicker than `isinstance`
     for steps, step in enumerate(islice(scheduler.steps(), MOST_STEPS)):
         if type(step) is Prompt:
-            decision = (bots.get(step.seat, random_bot) if bots else random_bot)(scheduler, step)
-            if decision is not _NOTHING:
-                decisions += 1
-                if type(decision) is BotChoice:
-                    scheduler.carry_out(decision)
-        elif type(step) is BotChoice:
-            scheduler.carry_out(step)
+            if step.seat in bots:
+                step = bots[step.seat](scheduler, step)
+                step = (step.search, step.args) if isinstance(step, BotChoice) else step
+            else:
+                step = _pick(step, game.state.things, random, known)
+            if step is _NOTHING:
+                continue
+            decisions += 1
+            if step is _PASSED:
+                continue
         elif type(step) is Command:
             game.play(step)
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:
                 return Played(steps, decisions)
+            continue
+        search, args = step
+        if search.odds is None or random() < odds[search.odds]:
+            game.play(*search.commands(game.state.things, args))
+        elif search.move.otherwise:
+            scheduler.carry_out(BotChoice(search, args), False)
     if steps + 1 == MOST_STEPS:
         raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
     return Played(steps + 1, decisions)

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias, cast
 
 from gm_assist.bots.answers import modelled_answers
-from gm_assist.bots.legal_moves import BotChoice, Known, MoveSearch, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, turns_on_goes
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
@@ -25,8 +25,6 @@ MOST_STEPS = 20_000
 
 NextStep: TypeAlias = Command | BotChoice | Prompt
 """What the app does; what a seat must do; or a seat's choice."""
-
-_NOTHING_KEPT: tuple[int, Prompt | None, list[MoveSearch]] = (-1, None, [])
 
 
 class Scheduler:
@@ -48,14 +46,14 @@ class Scheduler:
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self._stepping = stepping or bool(people) or turns_on_goes(book)
         self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
-        self.not_ruled_out = _NOTHING_KEPT
-        """For a bot to keep: at this serial number, the moves of this prompt that may yet be possible."""
         self.known: Known = {}
         """What has been worked out from the game as it now stands."""
         self._at: tuple[int, str] | None = None
         self._todo: list[Task] = []
         self._goes: dict[Seat, int] = {}
         self._news: dict[Seat, int] = {}
+        self._all_answered: object = None
+        """Who was living, and everyone's news, when no reply was last found to be due."""
         self._settled = -1
         """The game's serial number when nothing was last found to be urgent."""
         self._moves: PhaseMoves | None = None
@@ -77,13 +75,10 @@ class Scheduler:
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         """In a `live` game, undoing a bot's choice is undoing the app's chance."""
-        move = choice.search.move
         if success is None:
-            success = move.odds is None or self.rng.random() < self.odds[move.odds]
-        if success:
-            self.game.play(*choice.search.commands(self.game.state.things, choice.args), by_chance=live)
-        elif move.otherwise:
-            self.game.play(*choice.commands(self.game.state.things, success=False), by_chance=live)
+            success = choice.search.odds is None or self.rng.random() < self.odds[choice.search.odds]
+        if success or choice.search.move.otherwise:
+            self.game.play(*choice.commands(self.game.state.things, success=success), by_chance=live)
 
     @property
     def in_a_go(self) -> bool:
@@ -122,9 +117,10 @@ class Scheduler:
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
-        return next(self.steps(), None)
+        step = next(self.steps(), None)
+        return BotChoice(*step) if type(step) is tuple else cast(NextStep | None, step)
 
-    def steps(self) -> Iterator[NextStep]:
+    def steps(self) -> Iterator[Command | Found | Prompt]:
         """Each is to be dealt with before the next is asked for. The scheduler itself keeps the place."""
         game, people, random, known = self.game, self.people, self.rng.random, self.known
         while True:
@@ -142,44 +138,42 @@ class Scheduler:
                     yield urgent
                     continue
                 self._settled = serial
-            todo = self._todo
+            todo: list[Any] = self._todo  # what a task's parts are depends on its kind: see `Task`
             while game.serial == serial:
-                task = todo.pop()
-                if task[0] == "move":
-                    if not things[task[1]]["out"]:
-                        yield task[2]
-                elif task[0] == "next go":
-                    if not self._begin_go(moves, things, task[1]):
+                kind, seat, detail = todo.pop()
+                if kind == "move":
+                    if not things[seat]["out"]:
+                        yield detail
+                elif kind == "next go":
+                    if not self._begin_go(moves, things, seat):
                         return
-                elif task[0] == "must":
-                    _, seat, search = task
+                elif kind == "window":
+                    if not (things[seat]["out"] or seat in people):
+                        yield detail
+                elif kind == "must":
                     if not (things[seat]["out"] or seat in people) and (
-                        found := search.find_one(things, seat, random, known)
+                        found := detail.find_one(things, seat, random, known)
                     ):
-                        yield BotChoice(search, found)
-                elif task[0] == "leave":
+                        yield detail, found
+                elif kind == "leave":
                     if people:
                         todo += [LEAVE, OWED]
                         return
                     yield self._leave(moves, things[GAME])
                     break
-                elif task[0] == "window":
-                    if not (things[task[1]]["out"] or task[1] in people):
-                        yield Prompt(task[1], moves.in_a_window, True)
-                elif task[0] == "pass play":
-                    if things[GAME]["active"] == task[1] and self._needs_passing_on(moves, things):
+                elif kind == "owed":
+                    if owed := self._owed(moves, things, detail):
+                        todo.append((kind, seat, detail))
+                        if people and detail:
+                            return
+                        yield owed
+                elif kind == "pass play":
+                    if things[GAME]["active"] == seat and self._needs_passing_on(moves, things):
                         yield DONE
-                elif task[0] == "facts":
-                    _, seat, asked = task
-                    if command := modelled_answers(
-                        game.book, things, seat, asked, self.rng, self._modelled, by_a_bot=seat not in people
-                    ):
-                        yield command
-                elif owed := self._owed(moves, things, task[2]):
-                    todo.append(task)
-                    if people and task[2]:
-                        return
-                    yield owed
+                elif command := modelled_answers(
+                    game.book, things, seat, detail, self.rng, self._modelled, by_a_bot=seat not in people
+                ):
+                    yield command
 
     def _needs_passing_on(self, moves: PhaseMoves, things: FieldStore) -> bool:
         if self._stepping:
@@ -206,7 +200,8 @@ class Scheduler:
             order = self.known["order"] = activation_order(things)
         if not goes:
             most = 1 if moves.phase.activations == "once" else MOST_GOES
-            goes |= {seat: min(self._goes_of(things, {ACTOR: seat}), most) for seat in order}
+            for seat in order:
+                goes[seat] = count if (count := self._goes_of(things, {ACTOR: seat})) < most else most
         for seat in _going_round(order, None if self._stepping else last, active):
             if goes.get(seat, 0) > 0 and seat not in self.people:
                 break
@@ -217,7 +212,6 @@ class Scheduler:
         goes[seat] -= 1
         actions = self._actions_of(things, {ACTOR: seat}) if moves.in_a_go else 0
         self._todo += tasks_of_go(moves, seat, actions, self._passes_play, active)
-        self.not_ruled_out = _NOTHING_KEPT  # each go starts afresh, though its prompt is the same
         return True
 
     def _skip_go(self, moves: PhaseMoves, things: FieldStore, active: Seat) -> bool:
@@ -232,14 +226,17 @@ class Scheduler:
 
     def _reply(self, moves: PhaseMoves, things: FieldStore) -> Prompt | None:
         """For the first bot that has been shown something since it was last asked."""
-        answered, news_of = self._news, NEWS.of
-        for seat in things[GAME]["living"]:
-            if news_of(things[seat]) != answered.get(seat, 0) and seat not in self.people:
-                answered[seat] = news_of(things[seat])
-                return Prompt(seat, moves.replies, False)
+        of_game = things[GAME]
+        news = of_game["living"], *map(NEWS.of, things[1 : len(of_game["players"]) + 1])
+        if news != self._all_answered or self.people:
+            for seat in of_game["living"]:
+                if NEWS.of(things[seat]) != self._news.get(seat, 0) and seat not in self.people:
+                    self._news[seat] = NEWS.of(things[seat])
+                    return Prompt(seat, moves.replies, False)
+            self._all_answered = None if self.people else news
         return None
 
-    def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> NextStep | None:
+    def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Command | Prompt | None:
         for action, own in moves.owed:
             if own and chance_only:
                 continue

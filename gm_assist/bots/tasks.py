@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import repeat
 from typing import Literal, TypeAlias
 
 from gm_assist.bots.answers import FactsToAnswer
@@ -18,7 +19,7 @@ Task: TypeAlias = (
     tuple[Literal["move"], Seat, Prompt]  # one action of a seat's go
     | tuple[Literal["next go"], Seat | None, None]  # after this seat's
     | tuple[Literal["pass play"], Seat | None, None]  # on from this seat
-    | tuple[Literal["window"], Seat, None]  # a chance to act that is outside any go
+    | tuple[Literal["window"], Seat, Prompt]  # a chance to act that is outside any go
     | tuple[Literal["must"], Seat, MoveSearch]
     | tuple[Literal["facts"], Seat, FactsToAnswer]
     | tuple[Literal["owed"], None, bool]  # the open choices; with True, only those that are all chance
@@ -36,7 +37,11 @@ def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Sea
     if moves.owed:
         tasks.append(OWED)
     if moves.in_a_window or moves.musts:
-        tasks += _outside_goes(moves, activation_order(things))
+        backwards = activation_order(things)[::-1]
+        if moves.in_a_window:
+            tasks += map(_window, repeat(moves), backwards)
+        if moves.musts and not phase.activations:
+            tasks += [("must", seat, search) for seat in backwards for search in moves.musts[::-1]]
     if phase.activations:
         tasks.append(("next go", None, None))
     if moves.owed and (phase.activations or moves.in_a_window or moves.musts):
@@ -48,11 +53,9 @@ def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Sea
     return tasks
 
 
-def _outside_goes(moves: PhaseMoves, order: tuple[Seat, ...]) -> list[Task]:
-    tasks: list[Task] = [("window", seat, None) for seat in order[::-1]] if moves.in_a_window else []
-    if moves.musts and not moves.phase.activations:
-        tasks += [("must", seat, search) for seat in order[::-1] for search in moves.musts[::-1]]
-    return tasks
+@lru_cache(maxsize=1024)
+def _window(moves: PhaseMoves, seat: Seat) -> Task:
+    return "window", seat, Prompt(seat, moves.in_a_window, True)
 
 
 @lru_cache(maxsize=1024)
@@ -63,5 +66,6 @@ def tasks_of_go(
     if passes_play:
         tasks.append(("pass play", active, None))
     tasks += [("must", seat, search) for search in moves.musts]
-    move: Task = ("move", seat, Prompt(seat, moves.in_a_go, True))
-    return (*tasks, *[move] * min(actions, MOST_GOES))
+    for action in reversed(range(min(actions, MOST_GOES))):
+        tasks.append(("move", seat, Prompt(seat, moves.in_a_go, True, again=action > 0)))
+    return tuple(tasks)

@@ -14,7 +14,7 @@ from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import UNREAD, Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import put_in_order, set_order
@@ -154,9 +154,9 @@ class OrderParam(Param):
             drawn = DRAWN.of(at.things[GAME])
             cards = dice.some(sorted({*method.faces}.difference(drawn)), len(seats))
             cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
-            return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
-        places = dice.each_below([len(method.faces)] * len(seats))
-        results: dict[Seat, tuple[int, ...]] = {seat: (method.faces[places.pop(0)],) for seat in seats}
+            return tuple(zip(seats, zip(cards, strict=True), strict=True))
+        firsts = zip(dice.picks(method.faces, len(seats)), strict=True)  # each in a tuple of its own
+        results: dict[Seat, tuple[int, ...]] = dict(zip(seats, firsts, strict=True))
         depth = 1
         while len(set(results.values())) < len(seats):
             for seat in [seat for group in _ties(results, depth) for seat in group]:
@@ -224,7 +224,7 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
-        tx.log(_announcement(ranked if tx.keeps_log else (), method))
+        tx.log(_announcement(ranked, method) if tx.keeps_log else UNREAD)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

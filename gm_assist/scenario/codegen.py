@@ -61,6 +61,10 @@ class FunctionWriter:
             return "A"
         return "{" + ", ".join(["**A", *entries] if self._has_dict else entries) + "}"
 
+    def argument_if_any(self, name: str) -> str:
+        """Python for an argument, or for None where it has not been given."""
+        return self.bound.get(name) or (f"A.get({name!r})" if self._has_dict else "None")
+
     def with_locals(self, python: str) -> str:
         """The code, with each `A['name']` read from wherever that argument now is."""
 

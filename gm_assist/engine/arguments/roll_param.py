@@ -40,9 +40,7 @@ class RollParam(Param):
         return None if wrong is None else f"A die shows 1 to {self._die.most}, not {wrong}."
 
     def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
-        rolls = tuple(
-            [1 + roll for roll in dice.each_below([self._die.most] * self._wanted(at.things, at.args))]
-        )
+        rolls = tuple(dice.picks(range(1, self._die.most + 1), self._wanted(at.things, at.args)))
         return rolls if self.many else rolls[0]
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:

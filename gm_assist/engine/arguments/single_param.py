@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from gm_assist.engine.arguments.kinds import DigitKind, NumberKind, OptionalKind, ValueKind
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
@@ -9,7 +10,7 @@ from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Inte
 from gm_assist.engine.arguments.thing_kinds import PieceKind, PlayerKind
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.errors import Invalid
-from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
+from gm_assist.scenario.codegen import AnyOf, Constant, FunctionWriter, Snippet
 from gm_assist.scenario.field_store import (
     GAME,
     Args,
@@ -19,6 +20,7 @@ from gm_assist.scenario.field_store import (
     Predicate,
     Seat,
     ThingId,
+    always,
 )
 
 
@@ -71,8 +73,18 @@ class SingleParam(Param):
         if not (options := self.listed(things, args)):
             return [self.absent(things, args)] if self.optional else []
         if self.offer:
-            return [value for value in options if self.offer(things, {**args, self.name: value})]
+            return self._offered(things, args, options)
         return options
+
+    @cached_property
+    def _offered(self) -> Callable[[FieldStore, Args, Sequence[FieldValue]], list[FieldValue]]:
+        writer = FunctionWriter("T, A, options")
+        writer.line("offered = []")
+        with writer.block("for option in options"), writer.binding({self.name: "option"}):
+            writer.unless(self.offer or always, "continue")
+            writer.line("offered.append(option)")
+        writer.line("return offered")
+        return writer.function()
 
     def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
         if self.kind.style == "pick" or self.optional or self.ask_if:
@@ -103,7 +115,7 @@ class SingleParam(Param):
         compiled = self._for_its_kind(lambda kind: kind.faultless_code(value))
         if compiled and isinstance(self.kind, OptionalKind):  # its code allows for None
             return compiled
-        fits = compiled or super().faultless()
+        fits = compiled or Snippet(f"not {{}}({value}, T)", Constant(self.kind.fault))
         return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
 
     def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:

@@ -1,7 +1,6 @@
 """Writes checked steps as one function. A step reads all of its values, and only then writes any."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from gm_assist.engine.model.transaction import Effect, Transaction
@@ -34,22 +33,25 @@ class EffectStep(NamedTuple):
     """It counts as telling a secret even where its condition fails."""
 
 
-class CompiledEffect:
-    """An `Effect` that is written as Python when it is first used."""
+def effect_of(steps: Sequence[EffectStep]) -> Effect:
+    """It is written as Python when it is first used."""
+    written: Effect | None = None
 
-    def __init__(self, steps: Sequence[EffectStep]) -> None:
-        self._steps = steps
+    def effect(tx: Transaction, args: Args) -> None:
+        nonlocal written
+        if written is None:
+            written = _write_effect(steps)
+        written(tx, args)
 
-    def __call__(self, tx: Transaction, args: Args) -> None:
-        self._function(tx, args)
+    return effect
 
-    @cached_property
-    def _function(self) -> Effect:
-        writer = FunctionWriter("tx, A")
-        writer.line("T = tx.things")
-        for step in self._steps:
-            _write_step(writer, step)
-        return writer.function()
+
+def _write_effect(steps: Sequence[EffectStep]) -> Effect:
+    writer = FunctionWriter("tx, A")
+    writer.line("T = tx.things")
+    for step in steps:
+        _write_step(writer, step)
+    return writer.function()
 
 
 def _write_step(writer: FunctionWriter, step: EffectStep) -> None:

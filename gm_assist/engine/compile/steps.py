@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm_assist.engine.compile.effects import CompiledEffect, EffectStep
+from gm_assist.engine.compile.effects import EffectStep, effect_of
 from gm_assist.engine.compile.verbs import VERBS, compile_verbs
 from gm_assist.engine.model.transaction import Effect, no_effect
 from gm_assist.scenario.expressions.leaks import scope_depending_on
@@ -20,7 +20,7 @@ from gm_assist.text import listing
 
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
     steps = _sequence(specs, scope, vocabulary, path, looping=False)
-    return CompiledEffect(steps) if steps else no_effect
+    return effect_of(steps) if steps else no_effect
 
 
 def _sequence(

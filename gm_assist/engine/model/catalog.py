@@ -89,6 +89,11 @@ class Catalog:
         return "T[0]['players']" if owner == "player" else repr(self.holders([], owner))
 
     @cached_property
+    def reset_keys(self) -> dict[str, frozenset[str]]:
+        """The keys of all the `resets` of each span."""
+        return {span: frozenset(key for one in own for key in one.keys) for span, own in self.resets.items()}
+
+    @cached_property
     def work_out_fallible(self) -> Callable[[FieldStore], None]:
         """Raises if any of the `fallible` cannot be worked out."""
         writer = FunctionWriter("T")

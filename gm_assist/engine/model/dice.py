@@ -38,7 +38,11 @@ class Dice:
         return self.each_below((limit,))[0]
 
     def pick(self, items: Sequence[Item]) -> Item:
-        return items[self.below(len(items))]
+        return items[self.each_below((len(items),))[0]]
+
+    def picks(self, items: Sequence[Item], count: int) -> list[Item]:
+        """Each is from all of the items."""
+        return [items[place] for place in self.each_below([len(items)] * count)]
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         left = list(items)

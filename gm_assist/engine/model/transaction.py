@@ -14,6 +14,10 @@ from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
+UNREAD: Phrase = ("", ())
+"""Stands for a line where no log is kept."""
+TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
+
 
 class Ending(NamedTuple):
     """Where a rule has sent the game (`closing` or `over`), and why."""
@@ -89,7 +93,7 @@ class Transaction:
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > COSTLIEST_COMMAND:
-            raise RuleFault("That would take too many steps of the scenario's rules. Go a phase at a time.")
+            raise RuleFault(TOO_MUCH_WORK)
 
     def end_game(self, target: str, why: Phrase) -> None:
         """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""

@@ -127,6 +127,8 @@ class Action:
     has_actor: bool = field(init=False)
     """Its first argument is `me`, the player whose move it is."""
     is_correction: bool = field(init=False)
+    checks_arguments: bool = field(init=False)
+    """Some of its `needs` name an argument."""
     compiled_checks: dict[bool, Evaluator] = field(init=False, default_factory=dict)
     """Kept by `check.py`, for when it is forced and when it is not."""
     compiled_owing: Callable[[FieldStore], Iterator[Args]] | None = field(init=False, default=None)
@@ -135,6 +137,7 @@ class Action:
         self.params = self.syntax.params
         self.has_actor = bool(self.params) and self.params[0].name == ACTOR
         self.is_correction = self.presentation.menu == "ledger"
+        self.checks_arguments = any(rule.names for rule in self.needs)
 
     @property
     def has_secret(self) -> bool:

@@ -1,7 +1,7 @@
 """Carries out one command: checks it, draws its chance, runs its effect, and judges the game."""
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import TOO_MUCH_WORK, Transaction
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compile_check, explain_refusal
 from gm_assist.engine.rules.choices import param_context
@@ -12,6 +12,7 @@ from gm_assist.engine.run.phases import apply_rules_and_goals
 from gm_assist.errors import Invalid, RuleFault
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args
+from gm_assist.scenario.limits import COSTLIEST_COMMAND
 
 MOST_MOVES = 10_000
 _EVENT = 100
@@ -23,7 +24,9 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     action, things, moves_before = book.actions[name], tx.things, tx.move_count
     if moves_before >= MOST_MOVES:
         raise RuleFault(f"That would take more than {MOST_MOVES} steps.")
-    tx.spend(action.cost.total)
+    tx.work += action.cost.total
+    if tx.work > COSTLIEST_COMMAND:
+        raise RuleFault(TOO_MUCH_WORK)
     args = args.copy()
     if (action.compiled_checks.get(forced) or compile_check(action, forced))(things, args):
         _raise_any_refusal(book, tx, action, args, forced)
@@ -57,7 +60,7 @@ def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, fo
             raise Invalid(f'"{action.name}" needs its {param.name}.')
         at = param_context(action, param, tx.things, args, forced, book.catalog.wording)
         args[param.name] = param.draw(at, tx.dice(dice_purpose(action, args), param.setting(tx.things, args)))
-        if any(rule.names for rule in action.needs):  # what is drawn is possible, but may still be refused
+        if action.checks_arguments:  # what is drawn is possible, but may still be refused
             _raise_any_refusal(book, tx, action, args, forced)
 
 

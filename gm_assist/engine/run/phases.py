@@ -95,19 +95,20 @@ def end_the_turns(book: Rulebook, tx: Transaction, target: str, why: Phrase) -> 
 
 
 def _clear_phase_state(tx: Transaction) -> None:
-    things, resets = tx.things, tx.catalog.resets
-    if resets["activation"]:
+    keys, tidied = tx.catalog.reset_keys, tx.tidied
+    if not keys["activation"] <= tidied:
         reset_fields(tx, "activation")
-    if resets["phase"]:
+    if not keys["phase"] <= tidied:
         reset_fields(tx, "phase")
+    things = tx.things
     of_game = things[GAME]
     if ALERT.of(of_game):
         tx.alert(None)
-    if NEWS.key not in tx.tidied and of_game["turn"]:  # after set-up, a skipped look is not pressed
+    if NEWS.key not in tidied and of_game["turn"]:  # after set-up, a skipped look is not pressed
         for seat in of_game["players"]:
             if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
                 tx.put(seat, OLD_NEWS, news)
-        tx.tidied.add(NEWS.key)
+        tidied.add(NEWS.key)
     if of_game["active"] is not None:
         tx.set(GAME, "active", None)
     if ROUND.of(of_game) is not None:

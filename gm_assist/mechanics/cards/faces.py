@@ -1,7 +1,7 @@
 """The faces of the cards. Which one a card shows depends on its holder, and each is an action."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,7 +37,8 @@ class HeldCard(NamedTuple):
     forceable: bool
 
 
-class Face(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Face:
     """What one rank does on one side, such as a Coup or a Ruse."""
 
     side: str
@@ -56,7 +57,7 @@ class Faces:
         self.deck = deck
         scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
-            side: vocabulary.compile.expression(test, scope, YESNO).run for side, test in spec.sides.items()
+            side: vocabulary.compile.expression(test, scope, YESNO) for side, test in spec.sides.items()
         }
         self.faces: dict[tuple[str, str], Face] = {}
         for index, face in enumerate(spec.faces):
@@ -104,14 +105,23 @@ class Faces:
 
     def write_face(self, writer: FunctionWriter) -> str:
         """Writes `of` into a larger function. The side is the first that holds, or else the last."""
-        me, card = (writer.assign(writer.with_locals(f"A[{name!r}]")) for name in (ACTOR, "card"))
-        by_rank = writer.assign("None")
-        with writer.binding({ACTOR: me, "suit": writer.assign(f"{card}[-1]")}, alone=True):
-            for side, holds in self._sides.items():
-                faces = writer.constant({rank: one for (rank, own), one in self.faces.items() if own == side})
-                with writer.block(f"if {by_rank} is None"):
-                    writer.line(f"if {writer.value(holds)}: {by_rank} = {faces}")
-        return writer.assign(f"({by_rank} or {faces})[{card}[:-1]]")
+        card, by_card = writer.assign(writer.with_locals("A['card']")), writer.variable()
+        given = {ACTOR: writer.with_locals(f"A[{ACTOR!r}]"), "suit": f"{card}[-1]"}
+        *others, (last, last_test) = self._sides.items()
+        writer.line(f"{by_card} = {(otherwise := writer.constant(self._showing(last)))}")
+        with writer.binding(given, alone=True):
+            for side, test in others:
+                with writer.block("if True" if side == others[0][0] else f"if {by_card} is {otherwise}"):
+                    writer.line(
+                        f"if {writer.value(test.run)}: {by_card} = {writer.constant(self._showing(side))}"
+                    )
+            if last_test.may_fail:  # it decides nothing, but its fault is still to be reported
+                with writer.block(f"if {by_card} is {otherwise}"):
+                    writer.value(last_test.run)
+        return writer.assign(f"{by_card}[{card}]")
+
+    def _showing(self, side: str) -> dict[str, Face]:
+        return {card: self.faces[card[:-1], side] for card in self.deck.cards}
 
     def title(self, things: FieldStore, args: Args) -> str:
         face = self.of(things, args)
@@ -150,7 +160,7 @@ class FaceAllows(Inlinable):
         check = (
             f"{writer.constant(first_failed_requirement)}({face}, T, {writer.constant(face_args)}({args}))"
         )
-        to_check = f"{face}.needs or {args}.get('details')"
+        to_check = f"{face}.needs or {writer.argument_if_any('details')}"
         return writer.assign(f"T[0]['phase'] in {face}.phases and not (({to_check}) and {check})")
 
 

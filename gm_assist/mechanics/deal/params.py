@@ -86,10 +86,7 @@ class DealParam(Param):
 
     def _any_marked(self, things: FieldStore, mark: str) -> bool:
         """Whether any of the `seats` has it."""
-        for seat in self.to.run(things, {}):
-            if things[seat].get(mark) and not things[seat]["out"]:
-                return True
-        return False
+        return any(things[seat].get(mark) and not things[seat]["out"] for seat in self.to.run(things, {}))
 
     def nothing_shown(self) -> Requirement:
         shown = SHOWN.key(self.field.name)
