@@ -208,7 +208,7 @@ def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | N
         if search.odds is None or random() < odds[search.odds]:
             game.play(*search.commands(game.state.things, args))
         elif search.move.otherwise:
-            scheduler.carry_out(BotChoice(search, args), False)
+            game.play(*BotChoice(search, args).commands(game.state.things, success=False))
     if steps + 1 == MOST_STEPS:
         raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
     return Played(steps + 1, decisions)

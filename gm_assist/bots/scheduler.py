@@ -53,7 +53,7 @@ class Scheduler:
         self._goes: dict[Seat, int] = {}
         self._news: dict[Seat, int] = {}
         self._all_answered: object = None
-        """Who was living, and everyone's news, when no reply was last found to be due."""
+        """The game's `news_stamp`, and who was living, when no reply was last found to be due."""
         self._settled = -1
         """The game's serial number when nothing was last found to be urgent."""
         self._moves: PhaseMoves | None = None
@@ -226,14 +226,14 @@ class Scheduler:
 
     def _reply(self, moves: PhaseMoves, things: FieldStore) -> Prompt | None:
         """For the first bot that has been shown something since it was last asked."""
-        of_game = things[GAME]
-        news = of_game["living"], *map(NEWS.of, things[1 : len(of_game["players"]) + 1])
-        if news != self._all_answered or self.people:
-            for seat in of_game["living"]:
-                if NEWS.of(things[seat]) != self._news.get(seat, 0) and seat not in self.people:
-                    self._news[seat] = NEWS.of(things[seat])
+        living = things[GAME]["living"]
+        if (now := (self.game.news_stamp(), living)) != self._all_answered:
+            answered, key = self._news, NEWS.key
+            for seat in living:
+                if things[seat].get(key, 0) != answered.get(seat, 0) and seat not in self.people:
+                    answered[seat] = NEWS.of(things[seat])
                     return Prompt(seat, moves.replies, False)
-            self._all_answered = None if self.people else news
+            self._all_answered = None if self.people else now
         return None
 
     def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Command | Prompt | None:

@@ -1,6 +1,6 @@
 """The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import Literal, TypeAlias
@@ -67,10 +67,10 @@ class OrderKey(Spec, extends=PhaseSpec):
 
 def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     """The groups whose first `depth` results are the same."""
-    groups = defaultdict(list)
+    groups: dict[tuple[int, ...], list[Seat]] = {}
     for seat, own in results.items():
         if len(own) >= depth:
-            groups[own[:depth]].append(seat)
+            groups.setdefault(own[:depth], []).append(seat)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -153,7 +153,8 @@ class OrderParam(Param):
         if method is DRAW:
             drawn = DRAWN.of(at.things[GAME])
             cards = dice.some(sorted({*method.faces}.difference(drawn)), len(seats))
-            cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
+            if missing := len(seats) - len(cards):  # it ran out, and was reshuffled
+                cards += dice.some(drawn, missing)
             return tuple(zip(seats, zip(cards, strict=True), strict=True))
         firsts = zip(dice.picks(method.faces, len(seats)), strict=True)  # each in a tuple of its own
         results: dict[Seat, tuple[int, ...]] = dict(zip(seats, firsts, strict=True))
@@ -224,7 +225,7 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
-        tx.log(_announcement(ranked, method) if tx.keeps_log else UNREAD)
+        tx.log(_announcement(ranked, method) if tx.for_people else UNREAD)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import repeat
+from itertools import chain, repeat
 from random import Random
 from typing import Any, NamedTuple
 
@@ -213,9 +213,7 @@ def _count_moves(game: Game) -> Counter[tuple[str, Any]]:
         for past in game.done:
             if kind_of := game.book.actions[(move := past.step.moves[0]).action].reporting.kind_of:
                 kinds.append(kind_of(past.before.things, move.args))
-    counts = Counter[tuple[str, Any]](zip(repeat("actions"), actions))
-    counts.update(zip(repeat("cards"), kinds))
-    return counts
+    return Counter(chain(zip(repeat("actions"), actions), zip(repeat("cards"), kinds)))
 
 
 def has_kinds(book: Rulebook) -> bool:

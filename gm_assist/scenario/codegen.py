@@ -34,7 +34,7 @@ class FunctionWriter:
         """Its globals. They become a scenario's own as soon as one of its expressions is used."""
         self.bound: dict[str, str] = {}
         """The arguments that are in variables of their own, which are quicker to read than `A`."""
-        self._has_dict = "A" in parameters.split(", ")
+        self._has_dict = self._dict_is_whole = "A" in parameters.split(", ")
         self.if_unanswered = ""
         """A statement that may stand for raising `Unanswered`, in a function that would only catch it."""
 
@@ -47,18 +47,25 @@ class FunctionWriter:
         self._lines += [" " * self._depth + line for line in code.split("\n")]
 
     @contextmanager
-    def binding(self, variables: dict[str, str], *, alone: bool = False) -> Iterator[None]:
-        """Within it, these arguments are in these variables. With `alone` there are no other arguments."""
-        before = self.bound, self._has_dict
-        self.bound, self._has_dict = (variables, False) if alone else (self.bound | variables, self._has_dict)
+    def binding(
+        self, variables: dict[str, str], *, alone: bool = False, copied: bool = False
+    ) -> Iterator[None]:
+        """Within it, these arguments are in these variables.
+
+        With `alone` there are no other arguments. With `copied`, `A` holds these same values.
+        """
+        before = self.bound, self._has_dict, self._dict_is_whole
+        self.bound = variables if alone else self.bound | variables
+        self._has_dict &= not alone
+        self._dict_is_whole &= not alone and (copied or not variables)
         yield
-        self.bound, self._has_dict = before
+        self.bound, self._has_dict, self._dict_is_whole = before
 
     def arguments(self) -> str:
         """Python for a dict of all the present arguments."""
-        entries = [f"{name!r}: {variable}" for name, variable in self.bound.items()]
-        if self._has_dict and not entries:
+        if self._dict_is_whole:
             return "A"
+        entries = [f"{name!r}: {variable}" for name, variable in self.bound.items()]
         return "{" + ", ".join(["**A", *entries] if self._has_dict else entries) + "}"
 
     def argument_if_any(self, name: str) -> str:

@@ -20,13 +20,14 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
     scope: Scope = PLAYER_SCOPE.knowing(who.proves)
-    conditions = []
+    conditions, may_fail = [], False
     check_failure(vocabulary, PLAYER_SCOPE, who, None)
     for words, source in (spec.now or spec.end or {}).items():
         test = compile_.expression(source, scope, YESNO)
         shortfall = compile_.template(words, scope)
         for expression in (test, shortfall):
             check_failure(vocabulary, scope, expression, None)
+        may_fail |= test.may_fail or shortfall.may_fail
         conditions.append((test.run, shortfall.run))
         scope = scope.knowing(test.proves).given(source)
     why = compile_.template(spec.why, scope)
@@ -41,6 +42,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
         reveal,
         spec.then,
         generalised(why.words),
+        may_fail,
     )
 
 

@@ -29,8 +29,8 @@ class Ending(NamedTuple):
 class Transaction:
     """A fork of the state, and the events that have been applied to it. It is always called `tx`."""
 
-    keeps_log = True
-    """Without a log, there is no need to put a line's words together."""
+    for_people = True
+    """Without people, there is no need for what only they would read, such as the words of a log line."""
 
     def __init__(
         self,
@@ -57,6 +57,7 @@ class Transaction:
         self.work = 0
         """The steps spent so far, which are limited."""
         self.ending: Ending | None = None
+        self.looks_called = 0
         self.tidied: set[str] = set()
         """The fields that have not been written to since this transaction last put them back."""
 
@@ -126,12 +127,14 @@ class Transaction:
             raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         turn = self.things[GAME]["turn"]
-        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, category=category)))
-        self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
+        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, None, category)))
+        if self.for_people:
+            self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
     def call_to_look(self, seat: Seat) -> None:
         """The seat has a new secret, and the screen will offer it the laptop."""
-        self.put(seat, NEWS, NEWS.of(self.things[seat]) + 1)
+        self.set(seat, NEWS.key, NEWS.of(self.things[seat]) + 1)
+        self.looks_called += 1
 
     def dice(self, purpose: str, setting: str = "") -> Dice:
         dice = Dice(self.seed, purpose + setting, draw_count(purpose).of(self.things[GAME]))

@@ -131,6 +131,7 @@ class Action:
     """Some of its `needs` name an argument."""
     compiled_checks: dict[bool, Evaluator] = field(init=False, default_factory=dict)
     """Kept by `check.py`, for when it is forced and when it is not."""
+    compiled_whole_check: Evaluator | None = field(init=False, default=None)
     compiled_owing: Callable[[FieldStore], Iterator[Args]] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:

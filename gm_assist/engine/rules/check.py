@@ -1,6 +1,6 @@
 """The one check of an action. Commands, menus, completion, defaults and bots all go through it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from gm_assist.engine.arguments.param import ACTOR, Param
@@ -16,19 +16,45 @@ def first_failed_requirement(
     action: Action, things: FieldStore, args: Args, forced: bool = False
 ) -> Requirement | Phrase | None:
     """The check itself, of the arguments given so far. It leaves a requirement unworded, for speed."""
-    check = action.compiled_checks.get(forced) or compile_check(action, forced)
+    check = action.compiled_checks.get(forced) or _compile_check(action, forced)
     failed: Requirement | Phrase | None = check(things, args)
     return failed
 
 
 def compiled_check(action: Action) -> Evaluator:
     """`first_failed_requirement` without force, for a caller that will try many arguments."""
-    return action.compiled_checks.get(False) or compile_check(action, False)
+    return action.compiled_checks.get(False) or _compile_check(action, False)
 
 
-def compile_check(action: Action, forced: bool) -> Evaluator:
-    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+def compile_whole_check(action: Action) -> Evaluator:
+    """The same check, without force, which is quicker where every argument but chance is given."""
     writer = FunctionWriter("T, A")
+    with writer.block("try"):
+        given = {one.name: writer.assign(f"A[{one.name!r}]") for one in action.params if not one.chance}
+    writer.line(
+        f"except {writer.constant(KeyError)}: "
+        f"return {writer.constant(first_failed_requirement)}({writer.constant(action)}, T, A)"
+    )
+    with writer.binding(given, copied=True):
+        _write_check(writer, action, False)
+    action.compiled_whole_check = writer.function()
+    return action.compiled_whole_check
+
+
+def _compile_check(action: Action, forced: bool) -> Evaluator:
+    writer = FunctionWriter("T, A")
+    _write_check(writer, action, forced)
+    action.compiled_checks[forced] = writer.function()
+    return action.compiled_checks[forced]
+
+
+def _write_check(writer: FunctionWriter, action: Action, forced: bool) -> None:
+    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+
+    def if_given(names: Iterable[str]) -> str:
+        unsure = [f"{name!r} in A" for name in sorted(names) if name not in writer.bound]
+        return f"if {' and '.join(unsure) or True}"
+
     for rule in action.only_if:
         writer.unless(rule.holds, f"return {writer.constant(rule)}")
     with writer.block(f"if T[0]['phase'] not in {writer.constant(action.phases)}"):
@@ -40,14 +66,12 @@ def compile_check(action: Action, forced: bool) -> Evaluator:
         if not rule.names:
             writer.unless(test, f"return {writer.constant(rule)}")
     for param in action.params:
-        with writer.block(f"if {param.name!r} in A"):
+        with writer.block(if_given([param.name])):
             writer.unless(param.faultless(), f"return {writer.constant(partial(_fault_in, param))}(T, A)")
     for rule, test in tests:
         if rule.names:
-            with writer.block("if " + " and ".join(f"{name!r} in A" for name in sorted(rule.names))):
+            with writer.block(if_given(rule.names)):
                 writer.unless(test, f"return {writer.constant(rule)}")
-    action.compiled_checks[forced] = writer.function()
-    return action.compiled_checks[forced]
 
 
 def _fault_in(param: Param, things: FieldStore, args: Args) -> Phrase:

@@ -106,6 +106,11 @@ def ask_for_arguments(
     return args
 
 
+def most_tries(action: Action) -> int:
+    """How many sets of arguments, whole or not, one search may check."""
+    return min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.cost.check + 1) + 1)
+
+
 def legal_completions(
     action: Action, things: FieldStore, args: Args, *, made_up: bool = False
 ) -> Iterator[Args]:
@@ -113,7 +118,7 @@ def legal_completions(
     untried, check = [args], compiled_check(action)
     missing = [param for param in action.params if param.name not in args and not param.chance]
     given = len(args)
-    for _ in range(min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.cost.check + 1) + 1)):
+    for _ in range(most_tries(action)):
         if not untried:
             return
         if check(things, args := untried.pop()):

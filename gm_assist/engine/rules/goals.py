@@ -28,6 +28,7 @@ class Goal:
     then: str
     label: str
     """Why it is won, with no names or numbers in it, for findings."""
+    shortfall_may_fail: bool
 
     def shortfall(self, things: FieldStore, me: Args) -> Phrase | None:
         for holds, words in self.conditions:

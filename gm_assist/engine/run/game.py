@@ -51,6 +51,10 @@ class Game:
         self.keep: Callable[[Record], None] = _keep_nothing
         """Puts a record on disk, or raises. It is called before anything changes."""
 
+    def news_stamp(self) -> int:
+        """A number that changes whenever a seat may have been given a new secret."""
+        return self.serial
+
     def afresh(self, seed: int) -> "Game":
         """This game at its start, with other chance to come. It is not saved."""
         return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._first)

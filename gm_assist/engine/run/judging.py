@@ -10,6 +10,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, SHOWN
 
 
@@ -69,13 +70,17 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     unveiled = UNVEILED.of(things[GAME])
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
         things[thing][SHOWN.key(name)] = False
-    winners = []
+    winners, goals_of = [], as_function(book.victory.goals_of)
+    # Only people read why they lost; but a simulation must still find a rule that cannot be worked out.
+    tells_losers = tx.for_people or any(goal.shortfall_may_fail for goal in book.victory.goals)
     for seat in things[GAME]["players"]:
         me = {"me": seat}
-        own: list[Goal] = book.victory.goals_of(things, me)
+        own: list[Goal] = goals_of(things, me)
         met = [goal for goal in own if not goal.at_once and goal.met(things, me)]
         if met or things[seat]["won"]:
             winners.append(seat)
+        elif not tells_losers:
+            continue
         if not things[seat]["won"]:
             reasons = [goal.why(things, me) for goal in met] or [goal.shortfall(things, me) for goal in own]
             worded = dict.fromkeys(reason for reason in reasons if reason and reason[0])

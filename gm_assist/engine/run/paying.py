@@ -12,7 +12,8 @@ def pay_scores(scoring: Scoring, tx: Transaction) -> None:
     due = [(seat, award) for seat in of_game["living"] for award in scoring.awards(things, seat)]
     if (of_game["turn"], scoring.phase) not in SCORED.of(of_game):
         tx.put(GAME, SCORED, (*SCORED.of(of_game), (of_game["turn"], scoring.phase)))
-    tx.put(GAME, scoring_snapshot(of_game["turn"], scoring.phase), scoring.snapshot(tx.catalog, things))
+    if tx.for_people:  # only they amend a turn
+        tx.put(GAME, scoring_snapshot(of_game["turn"], scoring.phase), scoring.snapshot(tx.catalog, things))
     for seat, award in due:
         tx.score(seat, award.points, award.why, rule=award.rule, category=award.category)
     apply_caps(tx)

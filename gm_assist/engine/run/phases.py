@@ -102,16 +102,15 @@ def _clear_phase_state(tx: Transaction) -> None:
         reset_fields(tx, "phase")
     things = tx.things
     of_game = things[GAME]
-    if ALERT.of(of_game):
+    if ALERT.key in of_game:
         tx.alert(None)
-    if NEWS.key not in tidied and of_game["turn"]:  # after set-up, a skipped look is not pressed
+    if tx.for_people and of_game["turn"]:  # after set-up, a skipped look is not pressed
         for seat in of_game["players"]:
             if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
                 tx.put(seat, OLD_NEWS, news)
-        tidied.add(NEWS.key)
     if of_game["active"] is not None:
         tx.set(GAME, "active", None)
-    if ROUND.of(of_game) is not None:
+    if of_game.get(ROUND.key) is not None:
         tx.put(GAME, ROUND, None)
     if of_game["ordered"]:
         tx.set(GAME, "ordered", False)

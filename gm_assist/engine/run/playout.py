@@ -1,7 +1,8 @@
 """A game that keeps only its present state, for bots to play by the thousand.
 
 The commands, the check and the effects are the usual ones. Left out is what nobody would read: the log, the
-events, and the old states that undo needs. So a command that is refused half-way spoils the game.
+events, the old states that undo needs, what a turn was scored on, and why the losers lost. So a command that
+is refused half-way spoils the game.
 """
 
 from collections.abc import Callable
@@ -30,6 +31,9 @@ class Playout(Game):
         self.kinds_taken: list[str] = []
         """What each action was that reports tell apart, such as the face of each card played."""
 
+    def news_stamp(self) -> int:
+        return self._tx.looks_called
+
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
         book, tx = self.book, self._tx
         tx.work = tx.move_count = 0
@@ -38,14 +42,14 @@ class Playout(Game):
                 self.kinds_taken.append(kind_of(tx.things, command.args))
             perform(book, tx, command)
         if book.catalog.fallible:
-            tx.check_fields()
+            book.catalog.work_out_fallible(tx.things)
         self.serial += 1
 
 
 class _InPlace(Transaction):
     """One transaction for the whole playout, on its own copy of every thing."""
 
-    keeps_log = False
+    for_people = False
 
     def __init__(
         self, catalog: Catalog, judge: Callable[[Transaction], None], before: State, seed: int, serial: int

@@ -94,11 +94,13 @@ class Deck:
         self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
     ) -> None:
         """An offer stands only while the hand that it came from is as it was."""
-        for seat in (source[0], target[0]):
-            if seat != GAME and (other := OFFERED_TO.of(tx.things[seat])):
+        (giver, out_of), (taker, into) = source, target
+        for seat in (giver, taker):
+            if seat != GAME and (other := tx.things[seat].get(OFFERED_TO.key)):
                 withdraw(tx, seat)
                 tx.say("{player}'s offer to {player} lapses.", seat, other)
-        tx.emit(CardsMoved(cards if isinstance(cards, int) else tuple(sorted(cards)), *source, *target))
+        cards = cards if isinstance(cards, int) else tuple(sorted(cards))
+        tx.emit(CardsMoved(cards, giver, out_of, taker, into))
 
     def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
         """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
@@ -120,20 +122,22 @@ class Deck:
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
-        left, got = list(cards or ()), 0
+        got = 0
         while got < wanted and (tx.things[GAME]["deck_count"] or tx.things[GAME]["discard_count"]):
             if not tx.things[GAME]["deck_count"]:
                 self.move(tx, tx.things[GAME]["discard"], (GAME, "discard"), (GAME, "deck"))
                 tx.say("The deck is empty: the discards are shuffled into a new one.")
             taken: Cards = min(wanted - got, tx.things[GAME]["deck_count"])
             if cards is not None:
-                taken = tuple(card for card in left if card in tx.things[GAME]["deck"])
+                taken = tuple({*cards}.intersection(tx.things[GAME]["deck"]))  # `move` sorts them
             self.move(tx, taken, (GAME, "deck"), (seat, "hand"))
             got += how_many(taken)
-        short = f", not {wanted}: there are no more" if got < wanted else ""
-        tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
+        if tx.for_people:
+            short = f", not {wanted}: there are no more" if got < wanted else ""
+            tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
+            if cards:
+                tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
         if cards:
-            tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
             tx.call_to_look(seat)
             tx.discloses = True
 

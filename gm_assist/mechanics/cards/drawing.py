@@ -17,6 +17,7 @@ from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import DRAWN, Deck
 from gm_assist.mechanics.cards.schema import DrawKey
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
@@ -45,7 +46,8 @@ class DrawParam(Param):
 
     def due(self, things: FieldStore, args: Args) -> dict[Seat, int]:
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
-        return {seat: count for seat in seats if (count := self._count(things, {ACTOR: seat})) > 0}
+        count_for = as_function(self._count)
+        return {seat: count for seat in seats if (count := count_for(things, {ACTOR: seat})) > 0}
 
     def is_due(self, things: FieldStore, args: Args) -> bool:
         """Whether anybody is `due` a card."""
@@ -102,7 +104,8 @@ class DrawParam(Param):
             return ()
         due, of_game = self.due(at.things, at.args), at.things[GAME]
         cards = dice.some(of_game["deck"], sum(due.values()))
-        cards += dice.some(of_game["discard"], sum(due.values()) - len(cards))
+        if missing := sum(due.values()) - len(cards):
+            cards += dice.some(of_game["discard"], missing)
         drawn = []
         for seat, count in due.items():
             drawn.append((seat, tuple(cards[:count])))

@@ -1,6 +1,7 @@
 """The event by which cards go from one pile to another."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, TypeAlias
 
 from gm_assist.engine.model.events import Event
@@ -29,17 +30,23 @@ class CardsMoved(Event):
     def apply(self, state: State, serial: int) -> None:
         giver, taker, cards = state.writable(self.giver), state.writable(self.taker), self.cards
         count = cards if isinstance(cards, int) else len(cards)
-        giver[f"{self.source}_count"] -= count
-        taker[f"{self.target}_count"] += count
+        source, target, source_count, target_count = _fields_of(self.source, self.target)
+        giver[source_count] -= count
+        taker[target_count] += count
         if isinstance(cards, int):
             return
-        if (pile := giver[self.source]) is not None:
+        if (pile := giver[source]) is not None:
             left = list(pile)
             for card in cards:
                 left.remove(card)
-            giver[self.source] = tuple(left)
-        if (pile := taker[self.target]) is not None:
-            taker[self.target] = tuple(sorted(pile + cards))
+            giver[source] = tuple(left)
+        if (pile := taker[target]) is not None:
+            taker[target] = tuple(sorted(pile + cards))
 
     def fields_changed(self) -> tuple[str, ...]:
-        return (self.source, self.target, f"{self.source}_count", f"{self.target}_count")
+        return _fields_of(self.source, self.target)
+
+
+@lru_cache(maxsize=64)
+def _fields_of(source: str, target: str) -> tuple[str, str, str, str]:
+    return source, target, f"{source}_count", f"{target}_count"

@@ -166,5 +166,6 @@ class FaceAllows(Inlinable):
 
 def face_args(args: Args) -> Args:
     own = {ACTOR: args[ACTOR]}
-    own.update(args.get("details", ()))
+    for name, value in args.get("details", ()):
+        own[name] = value
     return own

@@ -47,11 +47,11 @@ class FromHandParam(Param):
 
     def fault(self, value: Cards, things: FieldStore, args: Args) -> str | None:
         holder = things[args[self.holder]]
-        if how_many(value) < 1 or isinstance(value, int) != self.deck.real(things):
+        if (count := how_many(value)) < 1 or isinstance(value, int) != self.deck.real(things):
             return "At least one card has to change hands."
-        if not self.deck.could_hold(things, args[self.holder], how_many(value)):
+        if count > holder["hand_count"] and not self.deck.could_hold(things, args[self.holder], count):
             return f"{holder['name']} holds {counted(holder['hand_count'], 'card')}."
-        if not isinstance(value, int) and len(set(value) & set(holder["hand"])) < len(value):
+        if not isinstance(value, int) and len(set(value).intersection(holder["hand"])) < count:
             return "A player can hand over only cards from their own hand, each once."
         return None
 

@@ -10,6 +10,7 @@ from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.choices import ask_for_arguments, legal_completions
+from gm_assist.mechanics.cards.face_details import details_lister
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import Constant, Snippet
@@ -128,7 +129,9 @@ class FaceDetailsParam(Param):
         face = self.faces.of(things, args).action
         if len(face.params) == 1:
             return [()]
-        if len(face.params) == 2:  # the usual case, which needs no search
+        if len(face.params) > 2 and not any(param.many for param in face.params):
+            return details_lister(face)(things, args[ACTOR])
+        if len(face.params) == 2:  # it needs no search
             me, name = args[ACTOR], face.params[1].name
             values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
             return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]

@@ -29,14 +29,9 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         if args["card"] in tx.things[GAME]["discard"]:  # it stays there too, for the card that was meant then
             tx.say("{card} was recorded among the discards, by a slip. The real card wins.", args["card"])
         deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (GAME, "discard"))
-        tx.say(
-            "{player} plays {card}, {text} ({text}): {text}",
-            args[ACTOR],
-            args["card"],
-            face.name,
-            face.side,
-            face.text,
-        )
+        if tx.for_people:
+            words = "{player} plays {card}, {text} ({text}): {text}"
+            tx.say(words, args[ACTOR], args["card"], face.name, face.side, face.text)
         tx.discloses = not deck.real(tx.things)
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))

@@ -90,9 +90,13 @@ class Trading:
             tx.say("{player}'s offer to {player} lapses.", me, earlier)
         tx.put(me, OFFERED_TO, other)
         tx.put(me, OFFER, (cards, wanted))
-        tx.say("{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted))
-        terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
-        tx.say("{player} offers {player} {card} for {phrase}.", me, other, cards, terms, audience=(me, other))
+        if tx.for_people:
+            tx.say(
+                "{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted)
+            )
+            terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
+            words = "{player} offers {player} {card} for {phrase}."
+            tx.say(words, me, other, cards, terms, audience=(me, other))
         tx.call_to_look(other)
         tx.discloses = True
 
@@ -119,7 +123,7 @@ class Trading:
         self.deck.catch_up(tx, giver, how_many(cards))
         self.deck.move(tx, cards, (giver, "hand"), (taker, "hand"))
         if not isinstance(cards, int):
-            named = tuple(self.deck.in_rank_order(cards))
+            named = tuple(self.deck.in_rank_order(cards)) if tx.for_people else cards
             tx.say("{player} gave {player} {card}.", giver, taker, named, audience=(giver, taker))
             tx.discloses = True
 

@@ -44,14 +44,16 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
     field, afterwards = deal.field, declared.effect
 
     def effect(tx: Transaction, args: Args) -> None:
-        seats = deal.seats(tx.things)
-        again = " again" if tx.keeps_log and len(deal.waiting(tx.things)) < len(seats) else ""
-        tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
+        if tx.for_people:
+            seats = deal.seats(tx.things)
+            again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
+            tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
             if deal.to_players and deal.hidden(tx.things):
                 tx.call_to_look(seat)
-            _tell(tx, deal, seat, card)
+            if tx.for_people:
+                _tell(tx, deal, seat, card)
         tx.discloses = deal.secret
         tx.alert(None)
         afterwards(tx, args)
@@ -86,9 +88,10 @@ def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Act
     def owed(things: FieldStore, args: Args) -> bool:
         if things[args[ACTOR]].get(deal.flag):
             return False
-        waiting = deal.waiting(things)
-        begun = len(waiting) < len(deal.seats(things))
-        return args[ACTOR] in waiting and (begun or (real(things, args) and not REFEREED.of(things[GAME])))
+        if args[ACTOR] not in (seats := deal.seats(things)):
+            return False
+        begun = any(things[seat].get(deal.flag) for seat in seats)
+        return begun or (real(things, args) and not REFEREED.of(things[GAME]))
 
     is_dealt = requirement(
         "This player gets no card.", lambda t, a: a[ACTOR] in deal.seats(t), ACTOR, forceable=False

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
@@ -15,6 +16,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Requirement, requirement
 from gm_assist.errors import Invalid, RuleFault
 from gm_assist.mechanics.deal.schema import DealSpec
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of, require_type
@@ -24,6 +26,7 @@ from gm_assist.scenario.field_store import (
     GAME,
     SHOWN,
     Args,
+    Evaluator,
     FieldStore,
     FieldValue,
     Predicate,
@@ -71,6 +74,10 @@ class DealParam(Param):
         self._curtain = compile_public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
         self.flag = DEALT.key(spec.field)
 
+    @cached_property
+    def _takers(self) -> Evaluator:
+        return as_function(self.to.run)
+
     def hidden(self, things: FieldStore) -> bool:
         return self.secret and bool(self._curtain(things, {}))
 
@@ -78,7 +85,7 @@ class DealParam(Param):
         return CHANCE_BY.of(things[GAME]) == "app"
 
     def seats(self, things: FieldStore) -> list[ThingId]:
-        wanted = self.to.run(things, {})
+        wanted = self._takers(things, {})
         return sorted({seat for seat in wanted if not things[seat]["out"]})
 
     def waiting(self, things: FieldStore) -> list[ThingId]:
@@ -86,7 +93,7 @@ class DealParam(Param):
 
     def _any_marked(self, things: FieldStore, mark: str) -> bool:
         """Whether any of the `seats` has it."""
-        return any(things[seat].get(mark) and not things[seat]["out"] for seat in self.to.run(things, {}))
+        return any(things[seat].get(mark) and not things[seat]["out"] for seat in self._takers(things, {}))
 
     def nothing_shown(self) -> Requirement:
         shown = SHOWN.key(self.field.name)
@@ -175,8 +182,10 @@ class DealParam(Param):
 
     def _fill(self, kept: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
         seats = self.seats(things)
-        pile = self.pile(things)
-        left = dice.shuffled((pile - Counter(kept.values()) if kept else pile).elements())
+        pile = self._numbers(things)
+        for card in kept.values():
+            pile[card] = pile.get(card, 0) - 1
+        left = dice.shuffled([card for card, number in pile.items() for _ in range(number)])
         if len(left) + len(kept) < len(seats):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
         return tuple([(seat, kept.get(seat) or left.pop()) for seat in seats])

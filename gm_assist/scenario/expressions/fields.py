@@ -1,5 +1,6 @@
 """What a field is, and the fields that every game has."""
 
+import sys
 from dataclasses import dataclass
 
 from gm_assist.scenario.expressions.compiler import Expression
@@ -30,6 +31,9 @@ class Field:
     most: int = LARGEST
     depth: int = 0
     """How many derived fields deep it goes."""
+
+    def __post_init__(self) -> None:
+        self.name = sys.intern(self.name)  # so that compiled rules find it in a thing without comparing text
 
     @property
     def label(self) -> str:
