@@ -37,7 +37,8 @@ def modelled_answers(
     by_a_bot: bool,
 ) -> Command | None:
     """`met` holds the facts, by seat and name, that have been asked for before. It is added to."""
-    model, given = model_of(book), list[tuple[str, FieldValue]]()
+    model = model_of(book)
+    given: list[tuple[str, FieldValue]] = []
     for fact in asked.facts:
         name, now = fact.field.name, things[seat][fact.field.name]
         fresh = asked.afresh or (seat, name) not in met

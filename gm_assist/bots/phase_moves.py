@@ -15,6 +15,7 @@ from gm_assist.mechanics.table_model.model import BotMove, TableModel
 from gm_assist.scenario.field_store import GAME
 
 
+@lru_cache(maxsize=8)
 def model_of(book: Rulebook) -> TableModel:
     if (model := book.registry.find(TableModel)) is None:
         raise Invalid(

@@ -160,11 +160,12 @@ class OrderParam(Param):
         results: dict[Seat, tuple[int, ...]] = dict(zip(seats, firsts, strict=True))
         depth = 1
         while len(set(results.values())) < len(seats):
-            for seat in [seat for group in _ties(results, depth) for seat in group]:
-                faces = list(method.faces)
-                for used in results[seat] if method.used_up else ():
-                    faces.remove(used)
-                results[seat] += (dice.pick(faces),)
+            for group in _ties(results, depth):
+                for seat in group:
+                    faces = list(method.faces)
+                    for used in results[seat] if method.used_up else ():
+                        faces.remove(used)
+                    results[seat] += (dice.pick(faces),)
             depth += 1
         return tuple(results.items())
 

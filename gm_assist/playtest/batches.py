@@ -90,13 +90,12 @@ def _play(runners: Sequence[Runner], span: range, outcomes: bool) -> Batch:
     batch = Batch([Tally() for _ in range(max(len(runners) // 2, 1))], [])
     gc.disable()  # a game is freed by its counts, and looking through it for cycles took a fifth of the time
     try:
-        for number in span:
-            played = [runner.outcome(number) for runner in runners]
-            if len(played) == 1:
-                batch.tallies[0].add(numbers_of(played[0]))
-            for tally, base, variant in zip(batch.tallies, played[::2], played[1::2], strict=False):
-                tally.add(differences(base, variant))
-            batch.outcomes.extend(played[:outcomes])
+        games = [[runner.outcome(number) for runner in runners] for number in span]
+        if len(runners) == 1:
+            batch.tallies[0].add(*[numbers_of(played[0]) for played in games])
+        for pair, tally in enumerate(batch.tallies[: len(runners) // 2]):
+            tally.add(*[differences(played[2 * pair], played[2 * pair + 1]) for played in games])
+        batch.outcomes.extend(played[0] for played in games if outcomes)
     finally:
         gc.enable()
     return batch

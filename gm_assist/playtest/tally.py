@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 from math import inf
 from typing import Any
 
@@ -18,13 +19,14 @@ class Tally:
     sums: Counter[tuple[str, Any]] = field(default_factory=Counter)
     results: Counter[tuple[tuple[str, Any], int]] = field(default_factory=Counter)
 
-    def add(self, numbers: dict[tuple[str, Any], int]) -> None:
-        sums = self.sums
-        self.games += 1
-        self.seen.update(numbers.keys())
-        self.results.update(numbers.items())
-        for key, number in numbers.items():
-            sums[key] = sums.get(key, 0) + number
+    def add(self, *games: dict[tuple[str, Any], int]) -> None:
+        """Takes the numbers of several games at once, since many of them will be the same."""
+        results = Counter(chain.from_iterable(map(dict.items, games)))
+        self.games += len(games)
+        self.results.update(results)
+        for (key, number), times in results.items():
+            self.seen[key] = self.seen.get(key, 0) + times
+            self.sums[key] = self.sums.get(key, 0) + number * times
 
     def merge(self, other: "Tally") -> None:
         self.games += other.games

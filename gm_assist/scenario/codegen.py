@@ -17,6 +17,8 @@ from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldVal
 
 Namespace: TypeAlias = dict[str, Any]
 
+_FIRST_LINE = 4
+"""The number of a function's first own line, after two of `def` and one of `try`."""
 _DEEPEST = 14
 """Python allows only 20 loops and `try` blocks within one another."""
 _ARGUMENT_OR_TEXT = re.compile(r"""\bA\['(\w+)'\]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
@@ -27,8 +29,10 @@ class FunctionWriter:
     """Collects the lines of one function."""
 
     def __init__(self, parameters: str) -> None:
-        self._lines = [f" def function({parameters}):"]
-        self._depth, self._variables = 2, 0
+        self._parameters, self._lines = parameters, list[str]()
+        self._depth, self._variables = 3, 0
+        self._origins: dict[int, tuple[str, str]] = {}
+        """By line number: the source and the path of the file's expression that the line is part of."""
         self._constants: dict[str, object] = {}
         self.namespace: Namespace = {"__builtins__": {}}
         """Its globals. They become a scenario's own as soon as one of its expressions is used."""
@@ -86,12 +90,22 @@ class FunctionWriter:
     @contextmanager
     def block(self, head: str) -> Iterator[None]:
         """Such as `if x` or `for x in y`."""
+        if head == "if True":
+            yield
+            return
         self.line(f"{head}:")
         self._depth, length = self._depth + 1, len(self._lines)
         yield
         if len(self._lines) == length:
             self.line("pass")
         self._depth -= 1
+
+    @contextmanager
+    def working_out(self, source: str, path: str, namespace: Namespace) -> Iterator[None]:
+        """For the lines of a file's expression. If one fails, the namespace's `fault` is told which it was."""
+        self.namespace, first = namespace, len(self._lines)
+        yield
+        self._origins |= {_FIRST_LINE + index: (source, path) for index in range(first, len(self._lines))}
 
     def variable(self) -> str:
         self._variables += 1
@@ -133,10 +147,18 @@ class FunctionWriter:
             self.line(statement)
 
     def function(self) -> Callable[..., Any]:
-        self._constants |= {"len": len}
-        source = "\n".join(
-            [f"def make({', '.join(self._constants)}):", *self._lines, "  pass", " return function"]
-        )
+        body = ["  if True:", *self._lines, "   pass"]
+        if self._origins:
+            origins, failed_at = self.constant(self._origins), "error.__traceback__.tb_lineno"
+            body[0] = "  try:"
+            body += [
+                "  except FAULTS as error:",
+                f"   if {failed_at} in {origins}: fault(*{origins}[{failed_at}], error)",
+                "   raise",
+            ]
+        self._constants["len"] = len
+        heads = [f"def make({', '.join(self._constants)}):", f" def function({self._parameters}):"]
+        source = "\n".join([*heads, *body, " return function"])
         made: Namespace = {}
         with warnings.catch_warnings(action="ignore"):
             exec(compile(source, "<scenario>", "exec"), self.namespace, made)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Phrase
 from gm_assist.scenario.limits import LONGEST_WORDING
@@ -16,6 +17,7 @@ def plain_phrase(text: str) -> Phrase:
     return ("{text}", (text,))
 
 
+@lru_cache(maxsize=1024)
 def generalised(words: str) -> str:
     """A phrase's words for every game at once: "{player} has {number}" is "a player has N"."""
 

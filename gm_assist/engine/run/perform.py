@@ -3,7 +3,7 @@
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import TOO_MUCH_WORK, Transaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import compile_whole_check, explain_refusal
+from gm_assist.engine.rules.check import compile_whole_check, explain_refusal, first_failed_requirement
 from gm_assist.engine.rules.choices import param_context
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -28,7 +28,8 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     if tx.work > COSTLIEST_COMMAND:
         raise RuleFault(TOO_MUCH_WORK)
     args = args.copy()
-    if forced or (action.compiled_whole_check or compile_whole_check(action))(things, args):
+    check = action.compiled_whole_check or compile_whole_check(action)
+    if first_failed_requirement(action, things, args, True) if forced else check(things, args):
         _raise_any_refusal(book, tx, action, args, forced)
     if len(args) < len(action.params):
         _draw_chance(book, tx, action, args, forced)

@@ -102,7 +102,7 @@ def _clear_phase_state(tx: Transaction) -> None:
         reset_fields(tx, "phase")
     things = tx.things
     of_game = things[GAME]
-    if ALERT.key in of_game:
+    if of_game.get(ALERT.key):
         tx.alert(None)
     if tx.for_people and of_game["turn"]:  # after set-up, a skipped look is not pressed
         for seat in of_game["players"]:

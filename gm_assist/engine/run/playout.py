@@ -9,6 +9,8 @@ from collections.abc import Callable
 from functools import partial
 
 from gm_assist.engine.model.catalog import Catalog
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
 from gm_assist.engine.model.transaction import Transaction
@@ -16,7 +18,7 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import judge
 from gm_assist.engine.run.perform import perform
-from gm_assist.scenario.field_store import Args, FieldValue, Phrase, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldValue, Phrase, ThingId
 
 
 class Playout(Game):
@@ -71,6 +73,12 @@ class _InPlace(Transaction):
 
     def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
         self.changes += 1
+
+    def dice(self, purpose: str, setting: str = "") -> Dice:
+        key, of_game = draw_count(purpose).key, self.things[GAME]
+        of_game[key] = (count := of_game.get(key, 0)) + 1
+        self.changes += 1
+        return Dice(self.seed, purpose + setting, count)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.actions_taken.append(action)

@@ -123,6 +123,8 @@ class Translator(Lookups):
                     require_type(codes[side].type, NUMBER, ast.unparse(operands[side]))
             elif sign := _EQUALITIES.get(type(op)):
                 common_type(left, right)
+                if codes[index + 1].python == "None":  # it means the same, and is quicker
+                    sign = "is" if sign == "==" else "is not"
             else:
                 sign = "in" if isinstance(op, ast.In) else "not in"
                 common_type(left, _item(right, operands[index + 1]))
