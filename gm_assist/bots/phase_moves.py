@@ -1,18 +1,21 @@
 """A scenario's model, sorted by phase; and whether bots can play at all."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeAlias
 
 from gm_assist.bots.legal_moves import MoveSearch
 from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import compiled_check, compiled_owing
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import Phase
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.table_model.model import BotMove, TableModel
-from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 
 
 @lru_cache(maxsize=8)
@@ -34,6 +37,10 @@ def check_bots_can_play(game: Game) -> None:
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
+Owed: TypeAlias = tuple[Action, tuple[MoveSearch, ...], Callable[[FieldStore], Iterator[Args]], Evaluator]
+"""An action; the ways to settle it, which are none if it is all chance; its open choices; and its check."""
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class PhaseMoves:
     """The model's moves in one phase, by when they can be made."""
@@ -43,8 +50,7 @@ class PhaseMoves:
     in_a_go: tuple[MoveSearch, ...]
     in_a_window: tuple[MoveSearch, ...]
     replies: tuple[MoveSearch, ...]
-    owed: tuple[tuple[Action, tuple[MoveSearch, ...]], ...]
-    """Each with the ways to settle it, which are none if it is all chance."""
+    owed: tuple[Owed, ...]
     opening: tuple[tuple[Fact, ...], tuple[Fact, ...]]
     """The facts that the model sets as this phase begins: in the first turn, and in a later one."""
     late: tuple[Fact, ...]
@@ -78,7 +84,8 @@ def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
         for action in book.due[phase.id]:
             own = tuple(search for search in here if search.action is action)
             plain = MoveSearch(BotMove(action.name, action.phases, {}), book)
-            owed.append((action, own or ((plain,) if plain.has_choices else ())))
+            ways = own or ((plain,) if plain.has_choices else ())
+            owed.append((action, ways, compiled_owing(action), compiled_check(action)))
         free = [
             search
             for search in here

@@ -1,7 +1,6 @@
 """The table as the model has it: who is asked next, and what the app does by itself in between."""
 
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
 from random import Random
 from typing import Any, TypeAlias, cast
 
@@ -11,7 +10,6 @@ from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, tur
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
-from gm_assist.engine.rules.check import each_open_choice, first_failed_requirement
 from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.rulebook import free_name
 from gm_assist.engine.run.game import Game
@@ -44,6 +42,7 @@ class Scheduler:
         book = game.book
         self.model, self._phases = model_of(book), moves_by_phase(book)
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
+        self._most_turns = self.model.spec.turns
         self._stepping = stepping or bool(people) or turns_on_goes(book)
         self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
         self.known: Known = {}
@@ -109,8 +108,8 @@ class Scheduler:
         """Begins the phase's tasks if the game has moved to another."""
         things = self.game.state.things
         of_game = things[GAME]
-        moves, at = self._phases.get(of_game["phase"]), (of_game["turn"], of_game["phase"])
-        if moves and self._at != at:
+        at = of_game["turn"], of_game["phase"]
+        if (moves := self._phases.get(at[1])) and self._at != at:
             self._at, self._goes, self._moves = at, {}, None
             self._todo = tasks_of_phase(moves, things, self.people)
         return moves
@@ -185,11 +184,11 @@ class Scheduler:
         return bool(self.known["spent"])
 
     def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command:
-        book = self.game.book
-        timed_out = of_game["turn"] >= self.model.spec.turns and moves.phase.stage == "turn"
-        if timed_out and book.schedule.last_turn(self.game.state.things) is None:
-            self._todo.append(LEAVE)
-            return Command(free_name("last-turn", book.scenario), {})
+        if of_game["turn"] >= self._most_turns and moves.phase.stage == "turn":
+            book = self.game.book
+            if book.schedule.last_turn(self.game.state.things) is None:
+                self._todo.append(LEAVE)
+                return Command(free_name("last-turn", book.scenario), {})
         self._at = self._moves = None  # the phase may repeat
         return NEXT
 
@@ -202,7 +201,11 @@ class Scheduler:
             most = 1 if moves.phase.activations == "once" else MOST_GOES
             for seat in order:
                 goes[seat] = count if (count := self._goes_of(things, {ACTOR: seat})) < most else most
-        for seat in _going_round(order, None if self._stepping else last, active):
+        if last in order and not self._stepping:
+            start = order.index(last) + 1
+        else:
+            start = order.index(active) if active else 0
+        for seat in (order + order)[start:]:
             if goes.get(seat, 0) > 0 and seat not in self.people:
                 break
         else:
@@ -237,11 +240,11 @@ class Scheduler:
         return None
 
     def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Command | Prompt | None:
-        for action, own in moves.owed:
+        for action, own, open_choices, check in moves.owed:
             if own and chance_only:
                 continue
-            for args in each_open_choice(action, things):
-                if first_failed_requirement(action, things, args):
+            for args in open_choices(things):
+                if check(things, args):
                     continue
                 if not own:
                     if chance_only or not self.people:
@@ -256,10 +259,3 @@ class Scheduler:
                     self._asked[action.name, seat] = self.game.serial
                     return Prompt(seat, own, False)
         return None
-
-
-@lru_cache(maxsize=1024)
-def _going_round(order: tuple[Seat, ...], last: Seat | None, active: Seat | None) -> tuple[Seat, ...]:
-    """The order, starting after the seat that went last; or else with the active one."""
-    start = order.index(last) + 1 if last in order else order.index(active) if active else 0
-    return order[start:] + order[:start]

@@ -9,7 +9,7 @@ from gm_assist.bots.answers import FactsToAnswer
 from gm_assist.bots.legal_moves import MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 
 MOST_GOES = 50
 """In a phase; and the most actions in a go."""
@@ -46,10 +46,18 @@ def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Sea
         tasks.append(("next go", None, None))
     if moves.owed and (phase.activations or moves.in_a_window or moves.musts):
         tasks.append(("owed", None, True))
-    if opening := moves.opening[of_game["turn"] > 1]:
-        tasks += [("facts", seat, FactsToAnswer(opening, True)) for seat in of_game["living"]]
-    if moves.late and of_game["turn"] > 1:
-        tasks += [("facts", seat, FactsToAnswer(moves.late, False)) for seat in of_game["living"]]
+    if moves.opening[0]:
+        tasks += _opening_facts(moves, of_game)
+    return tasks
+
+
+def _opening_facts(moves: PhaseMoves, of_game: Thing) -> list[Task]:
+    tasks: list[Task] = []
+    later = of_game["turn"] > 1
+    for facts, afresh in ((moves.opening[later], True), (moves.late if later else (), False)):
+        if facts:
+            asked = FactsToAnswer(facts, afresh)
+            tasks += [("facts", seat, asked) for seat in of_game["living"]]
     return tasks
 
 

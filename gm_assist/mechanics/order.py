@@ -156,8 +156,9 @@ class OrderParam(Param):
             if missing := len(seats) - len(cards):  # it ran out, and was reshuffled
                 cards += dice.some(drawn, missing)
             return tuple(zip(seats, zip(cards, strict=True), strict=True))
-        firsts = zip(dice.picks(method.faces, len(seats)), strict=True)  # each in a tuple of its own
-        results: dict[Seat, tuple[int, ...]] = dict(zip(seats, firsts, strict=True))
+        results: dict[Seat, tuple[int, ...]] = {}
+        for index, place in enumerate(dice.each_below([len(method.faces)] * len(seats))):
+            results[seats[index]] = (method.faces[place],)
         depth = 1
         while len(set(results.values())) < len(seats):
             for group in _ties(results, depth):

@@ -102,7 +102,7 @@ class FunctionWriter:
 
     @contextmanager
     def working_out(self, source: str, path: str, namespace: Namespace) -> Iterator[None]:
-        """For the lines of a file's expression. If one fails, the namespace's `fault` is told which it was."""
+        """For the lines of a file's expression. If one fails, the namespace's `fault` is told so."""
         self.namespace, first = namespace, len(self._lines)
         yield
         self._origins |= {_FIRST_LINE + index: (source, path) for index in range(first, len(self._lines))}

@@ -5,6 +5,7 @@ Each purpose has its own stream, so a secret draw never shifts a public one.
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from math import prod
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -21,24 +22,27 @@ class Dice:
         self._digest = f"{seed}/{purpose}/{counter}".encode()
         self._pool, self._size = 0, 1
 
-    def each_below(self, limits: Iterable[int]) -> list[int]:
-        """One number for each limit, from 0 up."""
-        pool, size, results = self._pool, self._size, []
+    def each_below(self, limits: Sequence[int]) -> list[int]:
+        """What `below` would give for each limit in turn, with less dividing of long numbers."""
+        if not limits or (together := prod(limits)) << 64 > (self._size if self._size > 1 else _FULL):
+            return [self.below(limit) for limit in limits]
+        digits, results = self.below(together), []
         for limit in limits:
-            if size < limit << 64:  # with 64 bits always to spare, the bias of the remainder is below 2**-64
-                self._digest = blake2b(self._digest).digest()
-                pool, size = int.from_bytes(self._digest), _FULL
-            pool, result = divmod(pool, limit)
-            size //= limit
-            results.append(result)
-        self._pool, self._size = pool, size
+            results.append(digits % limit)
+            digits //= limit
         return results
 
     def below(self, limit: int) -> int:
-        return self.each_below((limit,))[0]
+        # With 64 bits always to spare, the bias of the remainder is below 2**-64.
+        if self._size < limit << 64:
+            self._digest = blake2b(self._digest).digest()
+            self._pool, self._size = int.from_bytes(self._digest), _FULL
+        self._pool, result = divmod(self._pool, limit)
+        self._size //= limit
+        return result
 
     def pick(self, items: Sequence[Item]) -> Item:
-        return items[self.each_below((len(items),))[0]]
+        return items[self.below(len(items))]
 
     def picks(self, items: Sequence[Item], count: int) -> list[Item]:
         """Each is from all of the items."""

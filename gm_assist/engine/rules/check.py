@@ -111,12 +111,12 @@ def explain_refusal(
 
 def open_choices(action: Action, things: FieldStore) -> list[Args]:
     """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
-    return list(each_open_choice(action, things))
+    return list(compiled_owing(action)(things))
 
 
-def each_open_choice(action: Action, things: FieldStore) -> Iterator[Args]:
-    """The `open_choices`, for a caller that may need only the first."""
-    return (action.compiled_owing or _compile_owing(action))(things)
+def compiled_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
+    """Gives the `open_choices` one by one, for a caller that may need only the first."""
+    return action.compiled_owing or _compile_owing(action)
 
 
 def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:

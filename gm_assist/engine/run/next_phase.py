@@ -3,7 +3,7 @@
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import each_open_choice, open_choices, refusal_reason
+from gm_assist.engine.rules.check import compiled_owing, open_choices, refusal_reason
 from gm_assist.engine.rules.choices import legal_completions
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -19,7 +19,10 @@ from gm_assist.text import listing
 def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
     forced, target = tx.forced, args["phase"]
     if target is None:
-        return _settle_and_leave(book, tx, book.schedule.phases[tx.things[GAME]["phase"]], forced)
+        phase = book.schedule.phases[tx.things[GAME]["phase"]]
+        if forced or phase.needs or phase.asks or book.due[phase.id]:
+            return _settle_and_leave(book, tx, phase, forced)
+        return leave_phase(book, tx, phase)
     last_turn = tx.things[GAME]["turn"] + MOST_TURNS
     while tx.things[GAME]["turn"] <= last_turn:
         perform(book, tx, Command("next", {"phase": None}, forced))
@@ -54,7 +57,7 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
 
 def _any_owed(actions: list[Action], things: FieldStore) -> bool:
     for action in actions:
-        for _ in each_open_choice(action, things):
+        for _ in compiled_owing(action)(things):
             return True
     return False
 

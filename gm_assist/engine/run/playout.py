@@ -6,7 +6,7 @@ is refused half-way spoils the game.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.dice import Dice
@@ -15,10 +15,11 @@ from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import judge
 from gm_assist.engine.run.perform import perform
-from gm_assist.scenario.field_store import GAME, Args, FieldValue, Phrase, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, ThingId
 
 
 class Playout(Game):
@@ -32,6 +33,7 @@ class Playout(Game):
         self.actions_taken = self._tx.actions_taken
         self.kinds_taken: list[str] = []
         """What each action was that reports tell apart, such as the face of each card played."""
+        self._kinds_of, self._fallible = _kinds_of(book), bool(book.catalog.fallible)
 
     def news_stamp(self) -> int:
         return self._tx.looks_called
@@ -40,12 +42,17 @@ class Playout(Game):
         book, tx = self.book, self._tx
         tx.work = tx.move_count = 0
         for command in commands:
-            if kind_of := book.actions[command.action].reporting.kind_of:
-                self.kinds_taken.append(kind_of(tx.things, command.args))
+            if command.action in self._kinds_of:
+                self.kinds_taken.append(self._kinds_of[command.action](tx.things, command.args))
             perform(book, tx, command)
-        if book.catalog.fallible:
-            book.catalog.work_out_fallible(tx.things)
+        if self._fallible:
+            tx.check_fields()
         self.serial += 1
+
+
+@lru_cache(maxsize=8)
+def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
+    return {name: kind_of for name, action in book.actions.items() if (kind_of := action.reporting.kind_of)}
 
 
 class _InPlace(Transaction):
