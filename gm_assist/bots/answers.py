@@ -39,11 +39,14 @@ def modelled_answers(
     """`met` holds the facts, by seat and name, that have been asked for before. It is added to."""
     model = model_of(book)
     given: list[tuple[str, FieldValue]] = []
-    for fact in asked.facts:
-        name, now = fact.field.name, things[seat][fact.field.name]
-        fresh = asked.afresh or (seat, name) not in met
-        untouched = fresh and by_a_bot and name in model.facts and now == fact.field.starting(things, seat)
-        if not ((now is None or untouched) and fact.wanted(things, {ACTOR: seat})):
+    own, (facts, afresh) = things[seat], asked
+    for fact in facts:
+        name = fact.field.name
+        if (now := own[name]) is not None:
+            fresh = by_a_bot and (afresh or (seat, name) not in met)
+            if not (fresh and name in model.facts and now == fact.field.starting(things, seat)):
+                continue
+        if not fact.wanted(things, {ACTOR: seat}):
             continue
         met.add((seat, name))
         for _ in range(_TRIES):

@@ -43,6 +43,7 @@ class Scheduler:
         self.model, self._phases = model_of(book), moves_by_phase(book)
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self._most_turns = self.model.spec.turns
+        self._is_spent = would_reset(book.catalog, "activation")
         self._stepping = stepping or bool(people) or turns_on_goes(book)
         self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
         self.known: Known = {}
@@ -180,7 +181,7 @@ class Scheduler:
                 moves.phase.activations == "once" and things[GAME]["active"] and not still_to_go(things)
             )
         if "spent" not in self.known:
-            self.known["spent"] = would_reset(self.game.book.catalog, "activation")(things)
+            self.known["spent"] = self._is_spent(things)
         return bool(self.known["spent"])
 
     def _leave(self, moves: PhaseMoves, of_game: Thing) -> Command:
@@ -201,7 +202,7 @@ class Scheduler:
             most = 1 if moves.phase.activations == "once" else MOST_GOES
             for seat in order:
                 goes[seat] = count if (count := self._goes_of(things, {ACTOR: seat})) < most else most
-        if last in order and not self._stepping:
+        if last and last in order and not self._stepping:
             start = order.index(last) + 1
         else:
             start = order.index(active) if active else 0

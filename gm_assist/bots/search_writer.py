@@ -85,7 +85,7 @@ class SearchWriter:
         more = values = writer.assign(f"[*{writer.value(_remembered(samples))}]")
         if self._counts_tries:
             writer.line(f"tries -= len({values})")
-        if param.many and not self._move.odds and type(param).wider is not Param.wider:
+        if param.can_widen and not self._move.odds:
             wider = writer.assign(f"{writer.constant(param.wider)}(T, {writer.arguments()})")
             widen = f"({values} := {writer.constant(next)}({wider}, []))"
             more += f" or {widen}" if self._just_one else f" or (not found and {widen})"
@@ -154,7 +154,7 @@ def _remembered(evaluator: Evaluator) -> Evaluator:
         return _Remembered(evaluator, evaluator.action, by_seat=False)
     if isinstance(evaluator, Formula | Snippet) and " for " in (python := evaluator.python):
         me = f"A[{ACTOR!r}]"
-        if "A[" not in python.replace(me, ""):
+        if "A[" not in python.replace(me, "") and "{}" not in python:
             return _Remembered(evaluator, python, by_seat=me in python)
     return evaluator
 

@@ -162,32 +162,30 @@ class Runner:
         decisions = self.play(game, number)
         things, counts = game.state.things, _count_moves(game)
         of_game = things[GAME]
-        for line in game.state.ledger:
-            section, rule = self._rules.get(score_line_of(line.rule)) or (
-                "",
-                self._worded(line.why),
-            )
-            counts["vp_by_turn", line.turn] += line.points
-            counts["vp_by_rule", rule] += max(line.points, 0) if line.pair else line.points
+        for _, points, turn, why, made_by, pair, _, _ in game.state.ledger:
+            section, rule = self._rules.get(score_line_of(made_by)) or ("", self._worded(why))
+            counts["vp_by_turn", turn] = counts.get(("vp_by_turn", turn), 0) + points
+            gained = 0 if pair and points < 0 else points
+            counts["vp_by_rule", rule] = counts.get(("vp_by_rule", rule), 0) + gained
             if section:
-                counts[section, rule] += 1
+                counts[section, rule] = counts.get((section, rule), 0) + 1
         for seat in of_game["winners"]:
             for words, _ in VERDICT.of(things[seat]):
                 counts["goals", generalised(words)] += words != "{text}"
         role = self.book.catalog.fields["player"].get(self._role or "")
-        roles = (
+        roles = [
             (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
             if role
             else None
             for seat in of_game["players"]
-        )
-        points = tuple([things[seat]["vp"] for seat in of_game["players"]])
+        ]
+        vp = tuple([things[seat]["vp"] for seat in of_game["players"]])
         ending = self._worded(ENDING.of(of_game) or plain_phrase(""))
         return Outcome(
             number,
             of_game["winners"],
             tuple(roles),
-            points,
+            vp,
             of_game["turn"],
             ending,
             decisions,

@@ -1,5 +1,6 @@
 """The quick ways agree with the plain ones: compiled tests of arguments, and games that keep no history."""
 
+from itertools import product
 from random import Random
 
 import pytest
@@ -9,9 +10,16 @@ from gm_assist.bots.policies import play_out
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.private_fields import OLD_NEWS, SCORED, VERDICT, scoring_snapshot
+from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement
+from gm_assist.engine.rules.choices import legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
+from gm_assist.mechanics.cards.face_details import details_lister
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.scenario.field_store import GAME
 from tests.engine.test_properties import every_scenario
 from tests.random_games import history, state_of
 from tests.scripted_game import shipped
@@ -40,6 +48,18 @@ def test_an_arguments_compiled_test_finds_fault_with_the_same_values_as_its_mess
     assert tried
 
 
+def what_rules_read(game):
+    """All but what is kept only for people: old news, why the losers lost, and what turns were scored on."""
+    things = [dict(thing) for thing in game.state.things]
+    for turn, phase in SCORED.of(things[GAME]):
+        things[GAME].pop(scoring_snapshot(turn, phase).key, None)
+    for seat in things[GAME]["players"]:
+        things[seat].pop(OLD_NEWS.key, None)
+        if seat not in things[GAME]["winners"]:
+            things[seat].pop(VERDICT.key, None)
+    return things, game.state.ledger
+
+
 @pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_source_alone(book):
     odds = {name: one.percent / 100 for name, one in model_of(book).spec.odds.items()}
@@ -50,6 +70,46 @@ def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_sou
         recorded, playout = first.afresh(seed), Playout(first, seed)
         for game in (recorded, playout):
             play_out(Scheduler(game, odds, Random(seed)), {})
-        assert (playout.state.things, playout.state.ledger) == (recorded.state.things, recorded.state.ledger)
+        assert what_rules_read(playout) == what_rules_read(recorded)
         assert playout.actions_taken == [move.action for past in recorded.done for move in past.step.moves]
     assert state_of(first) == before
+
+
+@every_scenario
+def test_the_check_for_whole_commands_refuses_what_the_usual_check_does(book):
+    checks = {name: compile_whole_check(action) for name, action in book.actions.items()}
+    games = history(book, 1)
+    moves = [move for past in games[-1].done for move in past.step.moves]
+    for game in games[::10]:
+        things = game.state.things
+        for move in (one for one in moves if not book.actions[one.action].is_correction):
+            action = book.actions[move.action]
+            given = [pair for pair in move.args.items() if pair[0] not in chance_of(action)]
+            for args in (dict(given), dict(given[:1])):
+                assert checks[move.action](things, args) == first_failed_requirement(action, things, args)
+
+
+def chance_of(action):
+    return {param.name for param in action.params if param.chance}
+
+
+def test_the_details_listed_for_a_face_are_its_legal_completions():
+    found = 0
+    for book in (one for one in shipped().books.values() if one.registry.find(Faces)):
+        faces = {face.action for face in book.registry.find(Faces).faces.values()}
+        for game in history(book, 2)[::10]:
+            things = game.state.things
+            for face, seat in product(filter(details_lister, faces), things[GAME]["players"]):
+                ways = list(legal_completions(face, things, {ACTOR: seat}, made_up=True))
+                assert [{ACTOR: seat, **dict(way)} for way in details_lister(face)(things, seat)] == ways
+                found += len(ways)
+    assert found
+
+
+def test_dice_drawn_together_fall_as_they_would_one_by_one():
+    rng = Random(1)
+    for seed in range(100):
+        together, singly = Dice(seed, "test", 0), Dice(seed, "test", 0)
+        for _ in range(8):
+            limits = [rng.choice([1, 2, 6, 54, 10**6]) for _ in range(rng.choice([0, 1, 5, 20, 90]))]
+            assert together.each_below(limits) == [singly.below(limit) for limit in limits]

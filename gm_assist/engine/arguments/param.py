@@ -90,6 +90,11 @@ class Param(ABC):
         """Further lists of values, to try in turn while none of the options will do."""
         return iter(())
 
+    @property
+    def can_widen(self) -> bool:
+        """Whether `wider` ever gives anything."""
+        return self.many and type(self).wider is not Param.wider
+
     def faultless(self) -> Predicate:
         """Whether `fault` finds nothing in the value that the arguments hold for this one."""
         return lambda things, args: not self.fault(args[self.name], things, args)

@@ -97,7 +97,7 @@ class SingleParam(Param):
         )
 
     def only_sample(self) -> Evaluator | None:
-        left_out = self.optional and self.kind.style != "pick" and not (self.ask_if or self.many)
+        left_out = self.optional and self.kind.style != "pick" and not self.ask_if
         return (self.otherwise or Constant(None)) if left_out else None
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:

@@ -78,8 +78,10 @@ class PointsScored(Event):
     def apply(self, state: State, serial: int) -> None:
         line = self.line
         state.ledger += (line,)
-        for name in self.fields_changed():
-            state.write(line.seat, name, state.things[line.seat][name] + line.points)
+        player = state.writable(line.seat)
+        player["vp"] += line.points
+        if line.category:
+            player[line.category] += line.points
 
     def fields_changed(self) -> tuple[str, ...]:
         return ("vp", self.line.category) if self.line.category else ("vp",)

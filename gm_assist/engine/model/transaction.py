@@ -65,10 +65,9 @@ class Transaction:
         event.apply(self.state, self.serial)
         self.events.append(event)
         self.changes += 1
-        if fields := event.fields_changed():
-            self.tidied.difference_update(fields)
-            if not self.catalog.watched.isdisjoint(fields):
-                self.state.at_rest = None
+        self.tidied.difference_update(fields := event.fields_changed())
+        if not self.catalog.watched.isdisjoint(fields):
+            self.state.at_rest = None
 
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
 

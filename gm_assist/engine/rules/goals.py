@@ -1,14 +1,15 @@
 """The ways to win, and the standing rules that are judged with them."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.model.visibility import Secrets
+from gm_assist.scenario.codegen import Inlinable
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.scope import FieldRead
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Phrase, Predicate
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Phrase
 
 Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
 """Each test, with the words for a player who fails it."""
@@ -20,7 +21,7 @@ class Goal:
 
     who: Expression
     conditions: Conditions
-    met: Predicate
+    met: Inlinable
     """Whether it is the goal of `me`, and all of its conditions hold."""
     at_once: bool
     why: Evaluator
@@ -38,15 +39,16 @@ class Goal:
         return None
 
 
-class Victory(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Victory:
     """What is judged after each command, and at the end."""
 
     standing_rules: Effect
     goals: list[Goal]
-    goals_of: Evaluator
+    goals_of: Inlinable
     """Lists those that are for `me`."""
     immediate_goals: list[Goal]
-    anyone_wins: Predicate
+    anyone_wins: Inlinable
     """Whether a player who has not won yet meets one of those."""
     cost: int
     """Of judging once, in steps."""

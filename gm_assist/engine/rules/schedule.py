@@ -1,7 +1,7 @@
 """The phases of a game: a set-up list, a turn list that repeats, and a closing list."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
@@ -41,7 +41,8 @@ class Phase:
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 
 
-class Schedule(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Schedule:
     """All of a scenario's phases, and how many turns it has."""
 
     stages: dict[Stage, list[Phase]]

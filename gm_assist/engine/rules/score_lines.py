@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from gm_assist.engine.model.visibility import Secrets
@@ -93,6 +93,7 @@ class ScoreGroup:
         return []
 
 
+@lru_cache(maxsize=1024)
 def score_line_of(rule: str | None) -> str:
     """The `rule` of the score line that made a ledger line, whose own also counts rounds and times."""
     return (rule or "").rsplit("/", 2)[0]

@@ -10,7 +10,6 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, SHOWN
 
 
@@ -25,13 +24,14 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     state, playing = tx.state, book.schedule.phases[tx.things[GAME]["phase"]].stage != "setup"
     if state.at_rest is playing:
         return
-    tx.spend(book.victory.cost)
+    victory = book.victory
+    tx.spend(victory.cost)
     changes, disclosed, tx.discloses = tx.changes, tx.discloses, False
     for rule in book.registry.standing_rules:
         rule(tx, {})
-    book.victory.standing_rules(tx, {})
-    if playing and book.victory.immediate_goals and book.victory.anyone_wins(tx.things, {}):
-        _award_immediate_wins(book.victory.immediate_goals, tx)
+    victory.standing_rules(tx, {})
+    if playing and victory.immediate_goals and victory.anyone_wins.function(tx.things, {}):
+        _award_immediate_wins(victory.immediate_goals, tx)
     state.at_rest = None if tx.changes > changes or tx.discloses or tx.ending else playing
     tx.discloses |= disclosed
 
@@ -44,7 +44,7 @@ def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
         for seat in things[GAME]["players"]
         if not things[seat]["won"] and (me := {"me": seat})
         for goal in goals
-        if goal.met(things, me)
+        if goal.met.function(things, me)
     ]
     wins += [
         (mate, goal, ("is on the winning team, with {player}", (seat,)))
@@ -70,13 +70,13 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     unveiled = UNVEILED.of(things[GAME])
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
         things[thing][SHOWN.key(name)] = False
-    winners, goals_of = [], as_function(book.victory.goals_of)
+    winners, goals_of = [], book.victory.goals_of.function
     # Only people read why they lost; but a simulation must still find a rule that cannot be worked out.
     tells_losers = tx.for_people or any(goal.shortfall_may_fail for goal in book.victory.goals)
     for seat in things[GAME]["players"]:
         me = {"me": seat}
         own: list[Goal] = goals_of(things, me)
-        met = [goal for goal in own if not goal.at_once and goal.met(things, me)]
+        met = [goal for goal in own if not goal.at_once and goal.met.function(things, me)]
         if met or things[seat]["won"]:
             winners.append(seat)
         elif not tells_losers:

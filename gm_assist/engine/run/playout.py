@@ -10,6 +10,7 @@ from functools import lru_cache, partial
 
 from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
@@ -73,6 +74,13 @@ class _InPlace(Transaction):
         self.changes += 1
         self.tidied.discard(field)
         if field in self._watched:
+            self.state.at_rest = None
+
+    def emit(self, event: Event) -> None:
+        event.apply(self.state, self.serial)
+        self.changes += 1
+        self.tidied.difference_update(fields := event.fields_changed())
+        if not self._watched.isdisjoint(fields):
             self.state.at_rest = None
 
     def log(self, phrase: Phrase, audience: Audience = None) -> None:

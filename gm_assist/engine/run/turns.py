@@ -10,9 +10,11 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 def activation_order(things: FieldStore) -> tuple[Seat, ...]:
     """The order of play, then by seat any who were left out of it."""
-    order = things[GAME]["order"]
-    living = things[GAME]["living"]
-    return order if len(order) == len(living) else tuple(dict.fromkeys(order + living))
+    of_game = things[GAME]
+    order, living = of_game["order"], of_game["living"]
+    if len(order) == len(living):
+        return order
+    return tuple(dict.fromkeys(order + living)) if order else living
 
 
 def still_to_go(things: FieldStore) -> tuple[Seat, ...]:
@@ -65,4 +67,4 @@ def take_out(tx: Transaction, seat: Seat) -> None:
         pass_play(tx, leaving=seat)
     tx.set(seat, "out", True)
     for name in ("living", "order"):
-        tx.set(GAME, name, tuple(other for other in tx.things[GAME][name] if other != seat))
+        tx.set(GAME, name, tuple([other for other in tx.things[GAME][name] if other != seat]))

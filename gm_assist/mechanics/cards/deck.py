@@ -122,14 +122,15 @@ class Deck:
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
-        got = 0
-        while got < wanted and (tx.things[GAME]["deck_count"] or tx.things[GAME]["discard_count"]):
-            if not tx.things[GAME]["deck_count"]:
-                self.move(tx, tx.things[GAME]["discard"], (GAME, "discard"), (GAME, "deck"))
+        things, got = tx.things, 0
+        while got < wanted and (things[GAME]["deck_count"] or things[GAME]["discard_count"]):
+            if not things[GAME]["deck_count"]:
+                self.move(tx, things[GAME]["discard"], (GAME, "discard"), (GAME, "deck"))
                 tx.say("The deck is empty: the discards are shuffled into a new one.")
-            taken: Cards = min(wanted - got, tx.things[GAME]["deck_count"])
-            if cards is not None:
-                taken = tuple({*cards}.intersection(tx.things[GAME]["deck"]))  # `move` sorts them
+            if cards is None:
+                taken: Cards = min(wanted - got, things[GAME]["deck_count"])
+            else:
+                taken = tuple([card for card in cards if card in things[GAME]["deck"]])
             self.move(tx, taken, (GAME, "deck"), (seat, "hand"))
             got += how_many(taken)
         if tx.for_people:

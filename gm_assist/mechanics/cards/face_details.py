@@ -10,16 +10,19 @@ from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.choices import most_tries
 from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat
+from gm_assist.scenario.limits import LARGEST
 
 Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
 """A face's arguments other than `me`, as pairs of name and value."""
 
 
 @lru_cache(maxsize=256)
-def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]]:
-    """It finds what `legal_completions` makes up, in the same order, for a face that takes no list."""
+def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]] | None:
+    """It finds what `legal_completions` makes up, in the same order. A face that takes a list has none."""
+    if any(param.can_widen for param in face.params):
+        return None
     writer = FunctionWriter("T, me")
-    writer.line(f"found, tries = [], {most_tries(face) - 1}")
+    writer.line(f"found, tries = [], {most_tries(face) - 1 if len(face.params) > 2 else LARGEST}")
     with writer.binding({ACTOR: "me"}):
         writer.line(f"if {writer.constant(compiled_check(face))}(T, {writer.arguments()}): return found")
         _write_loops(writer, face, face.params[1:])

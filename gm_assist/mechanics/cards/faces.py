@@ -9,7 +9,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import compile_action
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import first_failed_requirement, refusal_reason
+from gm_assist.engine.rules.check import compiled_check, refusal_reason
 from gm_assist.engine.rules.choices import unavailable_reason
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
@@ -125,7 +125,7 @@ class Faces:
 
     def title(self, things: FieldStore, args: Args) -> str:
         face = self.of(things, args)
-        return f"{args['card'][:-1]} {face.side}: {face.name}"
+        return f"{args['card'][:-1]} {face.side}: {face.action.label}"
 
     def refusal_reason(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
         return refusal_reason(self.of(things, args).action, things, face_args(args), forced)
@@ -156,12 +156,16 @@ class FaceAllows(Inlinable):
         self._faces = faces
 
     def write(self, writer: FunctionWriter) -> str:
-        face, args = writer.assign(f"{self._faces.write_face(writer)}.action"), writer.arguments()
-        check = (
-            f"{writer.constant(first_failed_requirement)}({face}, T, {writer.constant(face_args)}({args}))"
+        face, details = (
+            writer.assign(f"{self._faces.write_face(writer)}.action"),
+            writer.argument_if_any("details"),
         )
-        to_check = f"{face}.needs or {writer.argument_if_any('details')}"
-        return writer.assign(f"T[0]['phase'] in {face}.phases and not (({to_check}) and {check})")
+        result = writer.assign(f"T[0]['phase'] in {face}.phases")
+        with writer.block(f"if {result} and ({face}.needs or {details})"):
+            own = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
+            writer.line(f"if {details}: {own}.update({details})")
+            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {own})")
+        return result
 
 
 def face_args(args: Args) -> Args:

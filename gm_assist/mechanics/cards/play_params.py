@@ -129,9 +129,9 @@ class FaceDetailsParam(Param):
         face = self.faces.of(things, args).action
         if len(face.params) == 1:
             return [()]
-        if len(face.params) > 2 and not any(param.many for param in face.params):
-            return details_lister(face)(things, args[ACTOR])
-        if len(face.params) == 2:  # it needs no search
+        if lister := details_lister(face):
+            return lister(things, args[ACTOR])
+        if len(face.params) == 2:
             me, name = args[ACTOR], face.params[1].name
             values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
             return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]

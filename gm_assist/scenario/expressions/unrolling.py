@@ -38,6 +38,10 @@ class _Unroller:
                 return self._first(loop)  # `first(...)` is translated as `([...] or (None,))[0]`
             case ast.Call(func=ast.Name("answered"), args=[holder, fact]):
                 return self._answer(holder, fact)
+            case ast.Compare(
+                ops=[ast.In()], comparators=[ast.Call(ast.Name("tuple"), [ast.ListComp() as loop])]
+            ) if _safe(loop):
+                return self._contains(self._variable(node.left), loop)
             case ast.ListComp():
                 return self._list(node)
             case ast.BoolOp():
@@ -91,6 +95,12 @@ class _Unroller:
         with self._each_item(loop):
             test = self.code(loop.elt) if decided_by else f"not {self.code(loop.elt)}"
             self._writer.line(f"if {test}: {result} = {decided_by}; break")
+        return result
+
+    def _contains(self, wanted: str, loop: ast.ListComp) -> str:
+        result = self._writer.assign("False")
+        with self._each_item(loop):
+            self._writer.line(f"if {self.code(loop.elt)} == {wanted}: {result} = True; break")
         return result
 
     def _total(self, loop: ast.ListComp, *, counting: bool) -> str:
