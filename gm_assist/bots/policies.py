@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from itertools import islice
+from math import floor
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.bots.legal_moves import BotChoice, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
 from gm_assist.engine.rules.command import Command
@@ -13,7 +15,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Refusal, RuleFault
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 PLANNING_STEPS = 4000
 """What the planner may spend on one choice."""
@@ -38,19 +40,25 @@ Bot: TypeAlias = Callable[[Scheduler, Prompt], Decision]
 
 def random_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Each kind of legal move is as likely as another, and as a pass."""
-    game, random = scheduler.game, scheduler.rng.random
-    serial, asked, left = scheduler.not_ruled_out
-    if asked is not prompt or serial != game.serial:
+    picked = _pick(prompt, scheduler.game.state.things, scheduler.rng.random, scheduler.known)
+    return picked if isinstance(picked, NoMove) else BotChoice(*picked)
+
+
+def _pick(prompt: Prompt, things: FieldStore, random: Callable[[], float], known: Known) -> Found | NoMove:
+    """Within a go, a move that has been ruled out is not searched for again until the game changes."""
+    passing = may_pass = 1 if prompt.may_pass else 0
+    left: list[MoveSearch] | None = known.get("not ruled out") if prompt.again else None
+    if left is None:
         left = [*prompt.searches]
-        scheduler.not_ruled_out = (game.serial, prompt, left)
-    things, seat = game.state.things, prompt.seat
-    count, may_pass = len(left), prompt.may_pass
+        if may_pass:  # else it is something urgent, in the middle of a go
+            known["not ruled out"] = left
+    seat, count = prompt.seat, len(left)
     while count:
-        at = int(random() * (count + may_pass))
+        at = floor(random() * (count + passing))
         if at == count:
-            may_pass = False  # it passes; but that is a decision only if there was anything else
-        elif found := left[at].find(things, seat, 1, random):
-            return BotChoice(left[at], found[0]) if may_pass == prompt.may_pass else _PASSED
+            passing = 0  # it passes; but that is a decision only if there was anything else
+        elif found := left[at].find_one(things, seat, random, known):
+            return (left[at], found) if passing == may_pass else _PASSED
         else:
             del left[at]
             count -= 1
@@ -61,7 +69,7 @@ def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Plays each choice out with random bots in the same redrawn games, and halves the field as it goes."""
     seat, things, rng = prompt.seat, scheduler.game.state.things, scheduler.rng
     groups = [
-        [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random) or ()]
+        [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random)]
         for search in prompt.searches
     ]
     choices = [group[rank] for rank in range(_MOST_CHOICES) for group in groups if rank < len(group)][
@@ -176,20 +184,31 @@ class Played(NamedTuple):
 
 def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> Played:
     """To the end, or to the start of a turn. A seat that is not in `bots` is played at random."""
-    game, decisions = scheduler.game, 0
-    for steps in range(MOST_STEPS):
-        step = scheduler.step()
+    game, steps, decisions = scheduler.game, -1, 0
+    random, odds, known = scheduler.rng.random, scheduler.odds, scheduler.known
+    step: Any  # told apart by its exact type, which is quicker than `isinstance`
+    for steps, step in enumerate(islice(scheduler.steps(), MOST_STEPS)):
         if type(step) is Prompt:
-            decision = bots.get(step.seat, random_bot)(scheduler, step)
-            decisions += decision is not _NOTHING
-            if type(decision) is BotChoice:
-                scheduler.carry_out(decision)
+            if step.seat in bots:
+                step = bots[step.seat](scheduler, step)
+                step = (step.search, step.args) if isinstance(step, BotChoice) else step
+            else:
+                step = _pick(step, game.state.things, random, known)
+            if step is _NOTHING:
+                continue
+            decisions += 1
+            if step is _PASSED:
+                continue
         elif type(step) is Command:
             game.play(step)
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:
                 return Played(steps, decisions)
-        elif type(step) is BotChoice:
-            scheduler.carry_out(step)
-        else:
-            return Played(steps, decisions)
-    raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+            continue
+        search, args = step
+        if search.odds is None or random() < odds[search.odds]:
+            game.play(*search.commands(game.state.things, args))
+        elif search.move.otherwise:
+            game.play(*BotChoice(search, args).commands(game.state.things, success=False))
+    if steps + 1 == MOST_STEPS:
+        raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+    return Played(steps + 1, decisions)

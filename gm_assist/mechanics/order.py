@@ -1,7 +1,8 @@
 """The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from operator import itemgetter
 from typing import Literal, TypeAlias
 
 from gm_assist.engine.arguments.param import Param, ParamContext
@@ -13,19 +14,20 @@ from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.transaction import UNREAD, Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import put_in_order, set_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
 from gm_assist.mechanics.playing_cards import card_label
+from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.spec import Spec
 from gm_assist.scenario.schema.text_types import Source
@@ -63,13 +65,13 @@ class OrderKey(Spec, extends=PhaseSpec):
     """The order of play is decided here."""
 
 
-def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> Iterator[list[Seat]]:
+def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     """The groups whose first `depth` results are the same."""
-    groups = defaultdict(list)
+    groups: dict[tuple[int, ...], list[Seat]] = {}
     for seat, own in results.items():
         if len(own) >= depth:
-            groups[own[:depth]].append(seat)
-    return (group for group in groups.values() if len(group) > 1)
+            groups.setdefault(own[:depth], []).append(seat)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 class OrderParam(Param):
@@ -90,8 +92,9 @@ class OrderParam(Param):
 
     def seats(self, things: FieldStore) -> list[Seat]:
         known = self._by_phase.get(things[GAME]["phase"])
-        wanted = known[1](things, {}) if known else things[GAME]["living"]
-        return [seat for seat in things[GAME]["living"] if seat in wanted]
+        living = things[GAME]["living"]
+        wanted = known[1](things, {}) if known else living
+        return list(living) if wanted is living else [seat for seat in living if seat in wanted]
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Results:
         if all(word.key is None for word in words):
@@ -131,7 +134,7 @@ class OrderParam(Param):
             )
             return None if apart else "Each player draws one card, and no two can draw the same."
         for depth in range(1, max(map(len, results.values())) + 1):
-            tied = list(_ties(results, depth))
+            tied = _ties(results, depth)
             for group in tied:
                 if any(len(results[seat]) == depth for seat in group):
                     return f"{names(group)} are tied and must {method.verb} again: add it after a comma."
@@ -149,17 +152,21 @@ class OrderParam(Param):
             return tuple((seat, ()) for seat in dice.shuffled(seats))
         if method is DRAW:
             drawn = DRAWN.of(at.things[GAME])
-            cards = dice.some([card for card in method.faces if card not in drawn], len(seats))
-            cards += dice.some(drawn, len(seats) - len(cards))  # it ran out, and was reshuffled
-            return tuple((seat, (card,)) for seat, card in zip(seats, cards, strict=True))
-        results: dict[Seat, tuple[int, ...]] = {seat: (dice.pick(method.faces),) for seat in seats}
+            cards = dice.some(sorted({*method.faces}.difference(drawn)), len(seats))
+            if missing := len(seats) - len(cards):  # it ran out, and was reshuffled
+                cards += dice.some(drawn, missing)
+            return tuple(zip(seats, zip(cards, strict=True), strict=True))
+        results: dict[Seat, tuple[int, ...]] = {}
+        for index, place in enumerate(dice.each_below([len(method.faces)] * len(seats))):
+            results[seats[index]] = (method.faces[place],)
         depth = 1
         while len(set(results.values())) < len(seats):
-            for seat in [seat for group in _ties(results, depth) for seat in group]:
-                faces = list(method.faces)
-                for used in results[seat] if method.used_up else ():
-                    faces.remove(used)
-                results[seat] += (dice.pick(faces),)
+            for group in _ties(results, depth):
+                for seat in group:
+                    faces = list(method.faces)
+                    for used in results[seat] if method.used_up else ():
+                        faces.remove(used)
+                    results[seat] += (dice.pick(faces),)
             depth += 1
         return tuple(results.items())
 
@@ -189,6 +196,14 @@ def _rotate(tx: Transaction, args: Args) -> None:
         tx.say("{player} leads.", leader)
 
 
+def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> Phrase:
+    values: list[FieldValue] = []
+    for seat, own in ranked:
+        shown = method.spell(own, ", then ")
+        values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+    return "Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", tuple(values)
+
+
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     by_phase, on_the_table = {}, set()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
@@ -203,23 +218,16 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                     on_the_table |= {phase.id} if spec.on_the_table else set()
     order = OrderParam(by_phase, on_the_table)
 
-    def undecided(things: FieldStore, args: Args) -> bool:
-        return not things[GAME]["ordered"]
+    undecided = Snippet("not T[0]['ordered']")
 
     def decide(tx: Transaction, args: Args) -> None:
         method = order.method(tx.things)
-        ranked = sorted(
-            args[order.name], key=lambda entry: entry[1], reverse=True
-        )  # stable: bare names keep place
-        set_order(tx, tuple(seat for seat, _ in ranked), keep_active=tx.forced)
-        values: list[FieldValue] = []
-        for seat, own in ranked:
-            shown = method.spell(own, ", then ")
-            values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+        ranked = sorted(args[order.name], key=itemgetter(1), reverse=True)  # stable: bare names keep place
+        set_order(tx, tuple(dict(ranked)), keep_active=tx.forced)
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
-        tx.say("Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", *values)
+        tx.log(_announcement(ranked, method) if tx.for_people else UNREAD)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

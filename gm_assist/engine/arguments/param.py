@@ -90,6 +90,11 @@ class Param(ABC):
         """Further lists of values, to try in turn while none of the options will do."""
         return iter(())
 
+    @property
+    def can_widen(self) -> bool:
+        """Whether `wider` ever gives anything."""
+        return self.many and type(self).wider is not Param.wider
+
     def faultless(self) -> Predicate:
         """Whether `fault` finds nothing in the value that the arguments hold for this one."""
         return lambda things, args: not self.fault(args[self.name], things, args)
@@ -97,6 +102,10 @@ class Param(ABC):
     def sampler(self) -> tuple[Evaluator, Predicate | None]:
         """For a bot's search: what lists the samples, and a test that each must then pass."""
         return self.samples, self.faultless()
+
+    def only_sample(self) -> Evaluator | None:
+        """What gives the one sample, if there is always just one."""
+        return None
 
     def setting(self, things: FieldStore, args: Args) -> str:
         """What a secret draw is made from and for.

@@ -5,7 +5,7 @@ from gm_assist.engine.compile.places import stored_place
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.wording import generalised
 from gm_assist.engine.rules.goals import Goal, Victory
-from gm_assist.scenario.codegen import AllOf, AnyPlayer, Snippet
+from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure
 from gm_assist.scenario.expressions.types import YESNO
@@ -20,13 +20,14 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     compile_ = vocabulary.compile
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
     scope: Scope = PLAYER_SCOPE.knowing(who.proves)
-    conditions = []
+    conditions, may_fail = [], False
     check_failure(vocabulary, PLAYER_SCOPE, who, None)
     for words, source in (spec.now or spec.end or {}).items():
         test = compile_.expression(source, scope, YESNO)
         shortfall = compile_.template(words, scope)
         for expression in (test, shortfall):
             check_failure(vocabulary, scope, expression, None)
+        may_fail |= test.may_fail or shortfall.may_fail
         conditions.append((test.run, shortfall.run))
         scope = scope.knowing(test.proves).given(source)
     why = compile_.template(spec.why, scope)
@@ -41,6 +42,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
         reveal,
         spec.then,
         generalised(why.words),
+        may_fail,
     )
 
 
@@ -60,8 +62,11 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
     return Victory(
         rules,
         goals,
+        Those((goal, goal.who.run) for goal in goals),
         immediate,
-        AnyPlayer("players", [AllOf([Snippet("not T[A['me']]['won']"), goal.met]) for goal in immediate]),
+        AnyPlayer(
+            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(one.met for one in immediate)])]
+        ),
         rules_cost + goals_cost * scenario.players.max,
         secrets_of(vocabulary, *(goal.who for goal in goals)),
         reads,

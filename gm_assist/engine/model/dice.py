@@ -5,9 +5,12 @@ Each purpose has its own stream, so a secret draw never shifts a public one.
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
+from math import prod
 from typing import TypeVar
 
 Item = TypeVar("Item")
+
+_FULL = 1 << 512
 
 
 class Dice:
@@ -19,17 +22,31 @@ class Dice:
         self._digest = f"{seed}/{purpose}/{counter}".encode()
         self._pool, self._size = 0, 1
 
+    def each_below(self, limits: Sequence[int]) -> list[int]:
+        """What `below` would give for each limit in turn, with less dividing of long numbers."""
+        if not limits or (together := prod(limits)) << 64 > (self._size if self._size > 1 else _FULL):
+            return [self.below(limit) for limit in limits]
+        digits, results = self.below(together), []
+        for limit in limits:
+            results.append(digits % limit)
+            digits //= limit
+        return results
+
     def below(self, limit: int) -> int:
         # With 64 bits always to spare, the bias of the remainder is below 2**-64.
         if self._size < limit << 64:
             self._digest = blake2b(self._digest).digest()
-            self._pool, self._size = int.from_bytes(self._digest), 1 << 512
+            self._pool, self._size = int.from_bytes(self._digest), _FULL
         self._pool, result = divmod(self._pool, limit)
         self._size //= limit
         return result
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.below(len(items))]
+
+    def picks(self, items: Sequence[Item], count: int) -> list[Item]:
+        """Each is from all of the items."""
+        return [items[place] for place in self.each_below([len(items)] * count)]
 
     def shuffled(self, items: Iterable[Item]) -> list[Item]:
         left = list(items)
@@ -38,4 +55,4 @@ class Dice:
     def some(self, items: Iterable[Item], most: int) -> list[Item]:
         """That many different items, or all that there are."""
         left = list(items)
-        return [left.pop(self.below(len(left))) for _ in range(min(most, len(left)))]
+        return list(map(left.pop, self.each_below(range(len(left), max(len(left) - most, 0), -1))))

@@ -14,8 +14,9 @@ from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
-_EVENT = 100
-"""What an event costs to apply and to keep, in steps."""
+UNREAD: Phrase = ("", ())
+"""Stands for a line where no log is kept."""
+TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
 
 
 class Ending(NamedTuple):
@@ -27,6 +28,9 @@ class Ending(NamedTuple):
 
 class Transaction:
     """A fork of the state, and the events that have been applied to it. It is always called `tx`."""
+
+    for_people = True
+    """Without people, there is no need for what only they would read, such as the words of a log line."""
 
     def __init__(
         self,
@@ -53,12 +57,16 @@ class Transaction:
         self.work = 0
         """The steps spent so far, which are limited."""
         self.ending: Ending | None = None
+        self.looks_called = 0
+        self.tidied: set[str] = set()
+        """The fields that have not been written to since this transaction last put them back."""
 
     def emit(self, event: Event) -> None:
         event.apply(self.state, self.serial)
         self.events.append(event)
         self.changes += 1
-        if not self.catalog.watched.isdisjoint(event.fields_changed()):
+        self.tidied.difference_update(fields := event.fields_changed())
+        if not self.catalog.watched.isdisjoint(fields):
             self.state.at_rest = None
 
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
@@ -67,6 +75,7 @@ class Transaction:
         self.state.write(thing, field, value)
         self.events.append(FieldSet(thing, field, value))
         self.changes += 1
+        self.tidied.discard(field)
         if field in self.catalog.watched:
             self.state.at_rest = None
 
@@ -84,7 +93,7 @@ class Transaction:
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > COSTLIEST_COMMAND:
-            raise RuleFault("That would take too many steps of the scenario's rules. Go a phase at a time.")
+            raise RuleFault(TOO_MUCH_WORK)
 
     def end_game(self, target: str, why: Phrase) -> None:
         """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""
@@ -117,12 +126,14 @@ class Transaction:
             raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
         verb, points = "loses" if points < 0 else "gains", max(points, -self.things[seat]["vp"])
         turn = self.things[GAME]["turn"]
-        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, category=category)))
-        self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
+        self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, None, category)))
+        if self.for_people:
+            self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
 
     def call_to_look(self, seat: Seat) -> None:
         """The seat has a new secret, and the screen will offer it the laptop."""
-        self.put(seat, NEWS, NEWS.of(self.things[seat]) + 1)
+        self.set(seat, NEWS.key, NEWS.of(self.things[seat]) + 1)
+        self.looks_called += 1
 
     def dice(self, purpose: str, setting: str = "") -> Dice:
         dice = Dice(self.seed, purpose + setting, draw_count(purpose).of(self.things[GAME]))
@@ -131,20 +142,18 @@ class Transaction:
 
     def check_fields(self) -> None:
         """A state in which a derived field or the like cannot be worked out could not be viewed."""
-        for owner, work_out in self.catalog.fallible:
-            for thing in self.catalog.holders(self.things, owner):
-                work_out(self.things, {"me": thing})
+        if self.catalog.fallible:
+            self.catalog.work_out_fallible(self.things)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
+        """Records the move in hand. `perform` then counts it."""
         self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
         self.events = []
-        self.count_move()
-
-    def count_move(self) -> None:
-        self.work += _EVENT * self.changes
-        self.move_count += 1
-        self.changes, self.discloses = 0, False
 
 
 Effect: TypeAlias = Callable[[Transaction, Args], None]
 """What an action, a phase or a rule does."""
+
+
+def no_effect(tx: Transaction, args: Args) -> None:
+    """The effect of no steps."""

@@ -1,6 +1,6 @@
 """What an action is: its rule, and how it is typed, listed, owed, kept secret, costed and reported."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -127,14 +127,18 @@ class Action:
     has_actor: bool = field(init=False)
     """Its first argument is `me`, the player whose move it is."""
     is_correction: bool = field(init=False)
+    checks_arguments: bool = field(init=False)
+    """Some of its `needs` name an argument."""
     compiled_checks: dict[bool, Evaluator] = field(init=False, default_factory=dict)
     """Kept by `check.py`, for when it is forced and when it is not."""
-    compiled_owing: Callable[[FieldStore], list[Args]] | None = field(init=False, default=None)
+    compiled_whole_check: Evaluator | None = field(init=False, default=None)
+    compiled_owing: Callable[[FieldStore], Iterator[Args]] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self.params = self.syntax.params
         self.has_actor = bool(self.params) and self.params[0].name == ACTOR
         self.is_correction = self.presentation.menu == "ledger"
+        self.checks_arguments = any(rule.names for rule in self.needs)
 
     @property
     def has_secret(self) -> bool:

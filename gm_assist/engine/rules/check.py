@@ -1,9 +1,9 @@
 """The one check of an action. Commands, menus, completion, defaults and bots all go through it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.model.wording import Wording, plain_phrase
 from gm_assist.engine.rules.action import Action, Requirement
 from gm_assist.errors import Illegal, RuleFault
@@ -21,9 +21,40 @@ def first_failed_requirement(
     return failed
 
 
-def _compile_check(action: Action, forced: bool) -> Evaluator:
-    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+def compiled_check(action: Action) -> Evaluator:
+    """`first_failed_requirement` without force, for a caller that will try many arguments."""
+    return action.compiled_checks.get(False) or _compile_check(action, False)
+
+
+def compile_whole_check(action: Action) -> Evaluator:
+    """The same check, without force, which is quicker where every argument but chance is given."""
     writer = FunctionWriter("T, A")
+    with writer.block("try"):
+        given = {one.name: writer.assign(f"A[{one.name!r}]") for one in action.params if not one.chance}
+    writer.line(
+        f"except {writer.constant(KeyError)}: "
+        f"return {writer.constant(first_failed_requirement)}({writer.constant(action)}, T, A)"
+    )
+    with writer.binding(given, copied=True):
+        _write_check(writer, action, False)
+    action.compiled_whole_check = writer.function()
+    return action.compiled_whole_check
+
+
+def _compile_check(action: Action, forced: bool) -> Evaluator:
+    writer = FunctionWriter("T, A")
+    _write_check(writer, action, forced)
+    action.compiled_checks[forced] = writer.function()
+    return action.compiled_checks[forced]
+
+
+def _write_check(writer: FunctionWriter, action: Action, forced: bool) -> None:
+    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+
+    def if_given(names: Iterable[str]) -> str:
+        unsure = [f"{name!r} in A" for name in sorted(names) if name not in writer.bound]
+        return f"if {' and '.join(unsure) or True}"
+
     for rule in action.only_if:
         writer.unless(rule.holds, f"return {writer.constant(rule)}")
     with writer.block(f"if T[0]['phase'] not in {writer.constant(action.phases)}"):
@@ -35,15 +66,16 @@ def _compile_check(action: Action, forced: bool) -> Evaluator:
         if not rule.names:
             writer.unless(test, f"return {writer.constant(rule)}")
     for param in action.params:
-        with writer.block(f"if {param.name!r} in A"):
-            fault = f"{writer.constant(param.fault)}(A[{param.name!r}], T, A)"
-            writer.unless(param.faultless(), f"return {writer.constant(plain_phrase)}({fault})")
+        with writer.block(if_given([param.name])):
+            writer.unless(param.faultless(), f"return {writer.constant(partial(_fault_in, param))}(T, A)")
     for rule, test in tests:
         if rule.names:
-            with writer.block("if " + " and ".join(f"{name!r} in A" for name in sorted(rule.names))):
+            with writer.block(if_given(rule.names)):
                 writer.unless(test, f"return {writer.constant(rule)}")
-    action.compiled_checks[forced] = writer.function()
-    return action.compiled_checks[forced]
+
+
+def _fault_in(param: Param, things: FieldStore, args: Args) -> Phrase:
+    return plain_phrase(param.fault(args[param.name], things, args) or "")
 
 
 def _wrong_phase(action: Action, forced: bool, phase: str) -> Phrase | None:
@@ -79,19 +111,24 @@ def explain_refusal(
 
 def open_choices(action: Action, things: FieldStore) -> list[Args]:
     """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
-    return (action.compiled_owing or _compile_owing(action))(things)
+    return list(compiled_owing(action)(things))
 
 
-def _compile_owing(action: Action) -> Callable[[FieldStore], list[Args]]:
+def compiled_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
+    """Gives the `open_choices` one by one, for a caller that may need only the first."""
+    return action.compiled_owing or _compile_owing(action)
+
+
+def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
     writer = FunctionWriter("T")
-    writer.line("A, owing = {}, []")
-    if owed := action.choice.owed:
-        for rule in action.only_if:
-            writer.unless(rule.holds, "return owing")
-        with writer.block("for seat in T[0]['living']" if action.has_actor else "if True"):
-            writer.line(f"A = {{{ACTOR!r}: seat}}" if action.has_actor else "A = {}")
-            writer.line(f"if {writer.value(owed)}: owing.append(A)")
-    writer.line("return owing")
+    for rule in action.only_if if action.choice.owed else ():
+        writer.unless(rule.holds, "return")
+    with (
+        writer.block("for seat in T[0]['living']" if action.has_actor else "if True"),
+        writer.binding({ACTOR: "seat"} if action.has_actor else {}),
+    ):
+        writer.unless(action.choice.owed or never, "continue" if action.has_actor else "return")
+        writer.line(f"yield {writer.arguments()}")
     action.compiled_owing = writer.function()
     return action.compiled_owing
 
@@ -100,11 +137,15 @@ class NobodyOwes(Inlinable):
     """Whether an action has no `open_choices`."""
 
     def __init__(self, action: Action) -> None:
-        self._action = action
+        self.action = action
 
     def write(self, writer: FunctionWriter) -> str:
-        action, owed = self._action, self._action.choice.owed or never
+        return writer.assign(f"not {writer.value(self._somebody_owes())}")
+
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        writer.when(self._somebody_owes(), statement, holds=not holds)
+
+    def _somebody_owes(self) -> AllOf:
+        action, owed = self.action, self.action.choice.owed or never
         waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
-        return writer.assign(
-            f"not {writer.value(AllOf([*(rule.holds for rule in action.only_if), waiting]))}"
-        )
+        return AllOf([*(rule.holds for rule in action.only_if), waiting])

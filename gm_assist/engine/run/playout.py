@@ -1,21 +1,26 @@
 """A game that keeps only its present state, for bots to play by the thousand.
 
 The commands, the check and the effects are the usual ones. Left out is what nobody would read: the log, the
-events, and the old states that undo needs. So a command that is refused half-way spoils the game.
+events, the old states that undo needs, what a turn was scored on, and why the losers lost. So a command that
+is refused half-way spoils the game.
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from gm_assist.engine.model.catalog import Catalog
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import judge
 from gm_assist.engine.run.perform import perform
-from gm_assist.scenario.field_store import Args, FieldValue, Phrase, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, ThingId
 
 
 class Playout(Game):
@@ -29,21 +34,32 @@ class Playout(Game):
         self.actions_taken = self._tx.actions_taken
         self.kinds_taken: list[str] = []
         """What each action was that reports tell apart, such as the face of each card played."""
+        self._kinds_of, self._fallible = _kinds_of(book), bool(book.catalog.fallible)
+
+    def news_stamp(self) -> int:
+        return self._tx.looks_called
 
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
         book, tx = self.book, self._tx
         tx.work = tx.move_count = 0
         for command in commands:
-            if kind_of := book.actions[command.action].reporting.kind_of:
-                self.kinds_taken.append(kind_of(tx.things, command.args))
+            if command.action in self._kinds_of:
+                self.kinds_taken.append(self._kinds_of[command.action](tx.things, command.args))
             perform(book, tx, command)
-        if book.catalog.fallible:
+        if self._fallible:
             tx.check_fields()
         self.serial += 1
 
 
+@lru_cache(maxsize=8)
+def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
+    return {name: kind_of for name, action in book.actions.items() if (kind_of := action.reporting.kind_of)}
+
+
 class _InPlace(Transaction):
     """One transaction for the whole playout, on its own copy of every thing."""
+
+    for_people = False
 
     def __init__(
         self, catalog: Catalog, judge: Callable[[Transaction], None], before: State, seed: int, serial: int
@@ -56,7 +72,15 @@ class _InPlace(Transaction):
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.things[thing][field] = value
         self.changes += 1
+        self.tidied.discard(field)
         if field in self._watched:
+            self.state.at_rest = None
+
+    def emit(self, event: Event) -> None:
+        event.apply(self.state, self.serial)
+        self.changes += 1
+        self.tidied.difference_update(fields := event.fields_changed())
+        if not self._watched.isdisjoint(fields):
             self.state.at_rest = None
 
     def log(self, phrase: Phrase, audience: Audience = None) -> None:
@@ -65,6 +89,11 @@ class _InPlace(Transaction):
     def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
         self.changes += 1
 
+    def dice(self, purpose: str, setting: str = "") -> Dice:
+        key, of_game = draw_count(purpose).key, self.things[GAME]
+        of_game[key] = (count := of_game.get(key, 0)) + 1
+        self.changes += 1
+        return Dice(self.seed, purpose + setting, count)
+
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.actions_taken.append(action)
-        self.count_move()

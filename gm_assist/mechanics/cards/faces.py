@@ -1,7 +1,7 @@
 """The faces of the cards. Which one a card shows depends on its holder, and each is an action."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import compile_action
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import first_failed_requirement, refusal_reason
+from gm_assist.engine.rules.check import compiled_check, refusal_reason
 from gm_assist.engine.rules.choices import unavailable_reason
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
 from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.codegen import FunctionWriter
+from gm_assist.scenario.codegen import FunctionWriter, Inlinable
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat
@@ -37,7 +37,8 @@ class HeldCard(NamedTuple):
     forceable: bool
 
 
-class Face(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Face:
     """What one rank does on one side, such as a Coup or a Ruse."""
 
     side: str
@@ -56,7 +57,7 @@ class Faces:
         self.deck = deck
         scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
-            side: vocabulary.compile.expression(test, scope, YESNO).run for side, test in spec.sides.items()
+            side: vocabulary.compile.expression(test, scope, YESNO) for side, test in spec.sides.items()
         }
         self.faces: dict[tuple[str, str], Face] = {}
         for index, face in enumerate(spec.faces):
@@ -95,30 +96,36 @@ class Faces:
         for rank in spec.ranks:
             self.faces[rank, spec.side] = Face(spec.side, spec.text, action)
 
-    def of(self, things: FieldStore, args: Args) -> Face:
-        """The face that the card shows in this player's hand: the first side that holds, or the last."""
-        card = args["card"]
-        return self.faces[card[:-1], self._side_shown(things, {ACTOR: args[ACTOR], "suit": card[-1]})]
-
     @cached_property
-    def _side_shown(self) -> Callable[[FieldStore, Args], str]:
+    def of(self) -> Callable[[FieldStore, Args], Face]:
+        """Gives the face that the `card` shows in the hand of `me`."""
         writer = FunctionWriter("T, A")
-        for side, holds in self._sides.items():
-            writer.line(f"if {writer.value(holds)}: return {side!r}")
-        writer.line(f"return {next(reversed(self._sides))!r}")
+        writer.line(f"return {self.write_face(writer)}")
         return writer.function()
+
+    def write_face(self, writer: FunctionWriter) -> str:
+        """Writes `of` into a larger function. The side is the first that holds, or else the last."""
+        card, by_card = writer.assign(writer.with_locals("A['card']")), writer.variable()
+        given = {ACTOR: writer.with_locals(f"A[{ACTOR!r}]"), "suit": f"{card}[-1]"}
+        *others, (last, last_test) = self._sides.items()
+        writer.line(f"{by_card} = {(otherwise := writer.constant(self._showing(last)))}")
+        with writer.binding(given, alone=True):
+            for side, test in others:
+                with writer.block("if True" if side == others[0][0] else f"if {by_card} is {otherwise}"):
+                    writer.line(
+                        f"if {writer.value(test.run)}: {by_card} = {writer.constant(self._showing(side))}"
+                    )
+            if last_test.may_fail:  # it decides nothing, but its fault is still to be reported
+                with writer.block(f"if {by_card} is {otherwise}"):
+                    writer.value(last_test.run)
+        return writer.assign(f"{by_card}[{card}]")
+
+    def _showing(self, side: str) -> dict[str, Face]:
+        return {card: self.faces[card[:-1], side] for card in self.deck.cards}
 
     def title(self, things: FieldStore, args: Args) -> str:
         face = self.of(things, args)
-        return f"{args['card'][:-1]} {face.side}: {face.name}"
-
-    def allows(self, things: FieldStore, args: Args) -> bool:
-        face = self.of(things, args).action
-        if things[GAME]["phase"] not in face.phases:
-            return False
-        return not (face.needs or args.get("details")) or not first_failed_requirement(
-            face, things, face_args(args)
-        )
+        return f"{args['card'][:-1]} {face.side}: {face.action.label}"
 
     def refusal_reason(self, things: FieldStore, args: Args, forced: bool) -> Phrase | None:
         return refusal_reason(self.of(things, args).action, things, face_args(args), forced)
@@ -142,5 +149,27 @@ class Faces:
         return held
 
 
+class FaceAllows(Inlinable):
+    """Whether the card's face can be played now, with whatever details have been given."""
+
+    def __init__(self, faces: Faces) -> None:
+        self._faces = faces
+
+    def write(self, writer: FunctionWriter) -> str:
+        face, details = (
+            writer.assign(f"{self._faces.write_face(writer)}.action"),
+            writer.argument_if_any("details"),
+        )
+        result = writer.assign(f"T[0]['phase'] in {face}.phases")
+        with writer.block(f"if {result} and ({face}.needs or {details})"):
+            own = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
+            writer.line(f"if {details}: {own}.update({details})")
+            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {own})")
+        return result
+
+
 def face_args(args: Args) -> Args:
-    return {ACTOR: args[ACTOR], **dict(args.get("details", ()))}
+    own = {ACTOR: args[ACTOR]}
+    for name, value in args.get("details", ()):
+        own[name] = value
+    return own

@@ -8,11 +8,13 @@ from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.rules.check import first_failed_requirement
+from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.choices import ask_for_arguments, legal_completions
+from gm_assist.mechanics.cards.face_details import details_lister
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue
+from gm_assist.scenario.codegen import Constant, Snippet
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate
 from gm_assist.text import listing
 
 
@@ -41,13 +43,16 @@ class PlayedCardParam(Param):
     def fault(self, value: str, things: FieldStore, args: Args) -> str | None:
         return None if value in self.deck.cards else f"There is no such {self.deck.noun}."
 
+    def faultless(self) -> Predicate:
+        return Snippet("A['card'] in {}", Constant(frozenset(self.deck.cards)))
+
     def options(self, things: FieldStore, args: Args) -> Sequence[str]:
         if self.deck.real(things):
             return [card for card in self.deck.cards if card not in things[GAME]["discard"]]
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
-        return lambda things, args: things[args[ACTOR]]["hand"] or self.options(things, args), None
+        return Snippet("T[A['me']]['hand'] or {}(T, {{'me': A['me']}})", Constant(self.options)), None
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
         return old
@@ -104,9 +109,10 @@ class FaceDetailsParam(Param):
         return SingleParam("player", ANY_PLAYER).hints(things, key)
 
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        wanted = [param.name for param in self.faces.of(things, args).action.params[1:]]
-        if not (value or wanted):
+        params = self.faces.of(things, args).action.params
+        if not value and len(params) == 1:
             return None
+        wanted = [param.name for param in params[1:]]
         return (
             None
             if sorted(dict(value)) == sorted(wanted)
@@ -123,14 +129,12 @@ class FaceDetailsParam(Param):
         face = self.faces.of(things, args).action
         if len(face.params) == 1:
             return [()]
-        if len(face.params) == 2:  # the usual case, which needs no search
+        if lister := details_lister(face):
+            return lister(things, args[ACTOR])
+        if len(face.params) == 2:
             me, name = args[ACTOR], face.params[1].name
-            values = face.params[1].samples(things, {ACTOR: me})
-            return [
-                ((name, one),)
-                for one in values
-                if not first_failed_requirement(face, things, {ACTOR: me, name: one})
-            ]
+            values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
+            return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]
         return [_pairs(way) for way in legal_completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
@@ -148,4 +152,4 @@ class FaceDetailsParam(Param):
 
 
 def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
-    return tuple((name, value) for name, value in args.items() if name != ACTOR)
+    return tuple([pair for pair in args.items() if pair[0] != ACTOR])

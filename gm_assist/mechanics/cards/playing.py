@@ -8,13 +8,13 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Requirement, Secrecy, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.deck import Deck
-from gm_assist.mechanics.cards.faces import Faces, face_args
+from gm_assist.mechanics.cards.deck import IS_REAL, Deck
+from gm_assist.mechanics.cards.faces import FaceAllows, Faces, face_args
 from gm_assist.mechanics.cards.play_params import FaceDetailsParam, PlayedCardParam
 from gm_assist.mechanics.cards.schema import CardsSpec
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import AnyOf, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, FieldStore
+from gm_assist.scenario.field_store import GAME, Args
 
 _DISCARDED = "That card is among the discards."
 _REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
@@ -29,23 +29,16 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         if args["card"] in tx.things[GAME]["discard"]:  # it stays there too, for the card that was meant then
             tx.say("{card} was recorded among the discards, by a slip. The real card wins.", args["card"])
         deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (GAME, "discard"))
-        tx.say(
-            "{player} plays {card}, {text} ({text}): {text}",
-            args[ACTOR],
-            args["card"],
-            face.name,
-            face.side,
-            face.text,
-        )
+        if tx.for_people:
+            words = "{player} plays {card}, {text} ({text}): {text}"
+            tx.say(words, args[ACTOR], args["card"], face.name, face.side, face.text)
         tx.discloses = not deck.real(tx.things)
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))
 
-    def holds(things: FieldStore, args: Args) -> bool:
-        return deck.real(things) or args["card"] in things[args[ACTOR]]["hand"]
-
+    holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
-        faces.allows,
+        FaceAllows(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
         ),

@@ -17,7 +17,7 @@ from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Deck, standing_off
 from gm_assist.mechanics.cards.events import Cards, how_many
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.hand_params import FromHandParam, InReturnParam, WantedParam
-from gm_assist.scenario.codegen import Snippet
+from gm_assist.scenario.codegen import AnyOf, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.text import counted
@@ -53,11 +53,7 @@ def _two(name: str) -> Requirement:
 
 
 _offered_me = Snippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
-
-
-def _offer_between(things: FieldStore, args: Args) -> bool:
-    me, other = args[ACTOR], args["other"]
-    return bool(OFFERED_TO.of(things[other]) == me or OFFERED_TO.of(things[me]) == other)
+_offer_between = AnyOf([_offered_me, Snippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
 
 
 def _as_asked(things: FieldStore, args: Args) -> bool:
@@ -94,9 +90,13 @@ class Trading:
             tx.say("{player}'s offer to {player} lapses.", me, earlier)
         tx.put(me, OFFERED_TO, other)
         tx.put(me, OFFER, (cards, wanted))
-        tx.say("{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted))
-        terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
-        tx.say("{player} offers {player} {card} for {phrase}.", me, other, cards, terms, audience=(me, other))
+        if tx.for_people:
+            tx.say(
+                "{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted)
+            )
+            terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
+            words = "{player} offers {player} {card} for {phrase}."
+            tx.say(words, me, other, cards, terms, audience=(me, other))
         tx.call_to_look(other)
         tx.discloses = True
 
@@ -123,7 +123,7 @@ class Trading:
         self.deck.catch_up(tx, giver, how_many(cards))
         self.deck.move(tx, cards, (giver, "hand"), (taker, "hand"))
         if not isinstance(cards, int):
-            named = tuple(self.deck.in_rank_order(cards))
+            named = tuple(self.deck.in_rank_order(cards)) if tx.for_people else cards
             tx.say("{player} gave {player} {card}.", giver, taker, named, audience=(giver, taker))
             tx.discloses = True
 

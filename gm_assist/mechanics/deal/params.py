@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
@@ -15,6 +16,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Requirement, requirement
 from gm_assist.errors import Invalid, RuleFault
 from gm_assist.mechanics.deal.schema import DealSpec
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of, require_type
@@ -24,6 +26,7 @@ from gm_assist.scenario.field_store import (
     GAME,
     SHOWN,
     Args,
+    Evaluator,
     FieldStore,
     FieldValue,
     Predicate,
@@ -71,6 +74,10 @@ class DealParam(Param):
         self._curtain = compile_public(vocabulary, spec.curtain, Scope(), YESNO, "the curtain")
         self.flag = DEALT.key(spec.field)
 
+    @cached_property
+    def _takers(self) -> Evaluator:
+        return as_function(self.to.run)
+
     def hidden(self, things: FieldStore) -> bool:
         return self.secret and bool(self._curtain(things, {}))
 
@@ -78,27 +85,40 @@ class DealParam(Param):
         return CHANCE_BY.of(things[GAME]) == "app"
 
     def seats(self, things: FieldStore) -> list[ThingId]:
-        wanted = self.to.run(things, {})
+        wanted = self._takers(things, {})
         return sorted({seat for seat in wanted if not things[seat]["out"]})
 
     def waiting(self, things: FieldStore) -> list[ThingId]:
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
 
+    def _any_marked(self, things: FieldStore, mark: str) -> bool:
+        """Whether any of the `seats` has it."""
+        return any(things[seat].get(mark) and not things[seat]["out"] for seat in self._takers(things, {}))
+
     def nothing_shown(self) -> Requirement:
+        shown = SHOWN.key(self.field.name)
+
         def holds(things: FieldStore, args: Args) -> bool:
-            return not any(SHOWN.is_on(things[seat], self.field.name) for seat in self.seats(things))
+            return not self._any_marked(things, shown)
 
         return requirement(f"A {self.field.label} has already been shown.", holds, forceable=False)
 
     def pile(self, things: FieldStore) -> Counter[str]:
-        return +Counter({card: min(count(things, {}), LONGEST_LIST) for card, count in self._counts.items()})
+        return Counter(self._numbers(things))
+
+    def _numbers(self, things: FieldStore) -> dict[str, int]:
+        """How many the pile has of each card that is in it."""
+        numbers = {}
+        for card, count in self._counts.items():
+            if (number := count(things, {})) > 0:
+                numbers[card] = min(number, LONGEST_LIST)
+        return numbers
 
     def size(self, things: FieldStore) -> int:
         return self.pile(things).total()
 
     def is_owed(self, things: FieldStore, args: Args) -> bool:
-        seats = self.seats(things)
-        return bool(seats) and not any(things[seat].get(self.flag) for seat in seats)
+        return not self._any_marked(things, self.flag) and bool(self.seats(things))
 
     def is_done(self, things: FieldStore) -> bool:
         return not self.waiting(things)
@@ -128,7 +148,7 @@ class DealParam(Param):
         return None
 
     def setting(self, things: FieldStore, args: Args) -> str:
-        return repr((self.seats(things), sorted(self.pile(things).items())))
+        return repr((self.seats(things), sorted(self._numbers(things).items())))
 
     def draw(self, at: ParamContext, dice: Dice) -> Hands:
         return self._fill({}, at.things, dice)
@@ -162,10 +182,13 @@ class DealParam(Param):
 
     def _fill(self, kept: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
         seats = self.seats(things)
-        left = dice.shuffled((self.pile(things) - Counter(kept.values())).elements())
+        pile = self._numbers(things)
+        for card in kept.values():
+            pile[card] = pile.get(card, 0) - 1
+        left = dice.shuffled([card for card, number in pile.items() for _ in range(number)])
         if len(left) + len(kept) < len(seats):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
-        return tuple((seat, kept.get(seat) or left.pop()) for seat in seats)
+        return tuple([(seat, kept.get(seat) or left.pop()) for seat in seats])
 
     def word_for(self, taker: ThingId, things: FieldStore) -> str:
         return self._taker.word(taker, things)
