@@ -196,7 +196,7 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
                     if view.over
                     else "This is the first command that is refused"
                 )
-                print("", printable(f"{why}: {line.strip()}"), *standing(view), sep="\n", file=out)
+                print("", printable(f"{why}: {line.strip()}"), *status_lines(view), sep="\n", file=out)
             return 1
         view = console.view()
         assert view and console.game
@@ -206,7 +206,7 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
             print(text, file=out, flush=True)
         serial, depth = game.serial, len(game.done)
     if view := console.view():
-        print("", *standing(view), sep="\n", file=out)
+        print("", *status_lines(view), sep="\n", file=out)
     return 0
 
 
@@ -221,7 +221,7 @@ def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
     return []
 
 
-def standing(view: View) -> list[str]:
+def status_lines(view: View) -> list[str]:
     if view.over:
         where = f"over; won by {listing(map(view.name, view.winners)) or 'nobody'}"
     else:

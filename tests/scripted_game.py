@@ -19,9 +19,9 @@ def shipped():
     return Library(shipped_folder())
 
 
-def library_of(document, proven=False):
+def library_of(document, trusted=False):
     """A library that holds one scenario, written by a test."""
-    library, book = Library(), compile_scenario(document, "test.json", proven=proven)
+    library, book = Library(), compile_scenario(document, "test.json", trusted=trusted)
     library.books.add(book.scenario, lambda: book)
     return library
 

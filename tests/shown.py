@@ -21,7 +21,7 @@ MENUS = ("now", "more", "ledger")
 
 
 def secrets_in(game):
-    hidden = [field.name for _, field in game.book.catalog.stored if field.seen != "all"]
+    hidden = [field.name for _, field in game.book.field_rules.stored if field.seen != "all"]
     return [thing[name] for name in hidden for thing in game.state.things if name in thing]
 
 
@@ -64,7 +64,7 @@ def shown_to(game, viewer):
             for card in VariantsView(view).variants_of(seat)
         ],
         "facts": [view.facts.asked_of(fact) for fact in game.book.facts.recordable.values()],
-        "help": [view.in_play(*member) for member in game.book.catalog.member_in_play],
+        "help": [view.in_play(*member) for member in game.book.field_rules.member_in_play],
         "undo labels": [past.step.label for past in game.done],
         "entries": [entries, menu.interrupts(), menu.on_slips()],
         "owed": [menu.owed(), menu.awaited(), menu.unseen(), menu.defaults()],

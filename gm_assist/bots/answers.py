@@ -11,7 +11,7 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import RuleFault
-from gm_assist.mechanics.table_model.model import TableModel
+from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat
 
 _TRIES = 50
@@ -58,7 +58,7 @@ def modelled_answers(
     return Command("set", {"player": seat, "facts": tuple(given)}) if given else None
 
 
-def _answer(model: TableModel, fact: Fact, things: FieldStore, seat: Seat, rng: Random) -> FieldValue:
+def _answer(model: PlaytestModel, fact: Fact, things: FieldStore, seat: Seat, rng: Random) -> FieldValue:
     field, modelled = fact.field, model.facts.get(fact.field.name)
     if modelled and (value := modelled(things, {ACTOR: seat})) is not None:
         return value

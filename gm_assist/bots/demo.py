@@ -13,7 +13,7 @@ from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
 from gm_assist.journal.journal import Journal
 from gm_assist.library.library import Library
-from gm_assist.mechanics.table_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.field_store import Seat, seats_up_to
 
 NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")

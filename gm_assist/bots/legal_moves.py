@@ -10,7 +10,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.table_model.model import BotMove
+from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Seat
 

@@ -117,7 +117,9 @@ class LiveBots:
         things, move = self.game.state.things, choice.search.move
         odds = self._odds[move.odds or ""]
         words = (
-            self.game.book.catalog.wording.phrase(move.say(things, choice.args), things) if move.say else None
+            self.game.book.field_rules.wording.phrase(move.say(things, choice.args), things)
+            if move.say
+            else None
         )
         if words is None:
             action = choice.search.action

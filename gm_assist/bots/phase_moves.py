@@ -14,13 +14,13 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import Phase
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.table_model.model import BotMove, TableModel
+from gm_assist.mechanics.playtest_model.model import BotMove, PlaytestModel
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 
 
 @lru_cache(maxsize=8)
-def model_of(book: Rulebook) -> TableModel:
-    if (model := book.registry.find(TableModel)) is None:
+def model_of(book: Rulebook) -> PlaytestModel:
+    if (model := book.registry.find(PlaytestModel)) is None:
         raise Invalid(
             f'{book.scenario.title} has no "playtest" block, which bots need. Add "playtest": {{}} to the '
             'file, and bots make every choice that is owed. List what else they may attempt under "moves", '
@@ -33,7 +33,7 @@ def check_bots_can_play(game: Game) -> None:
     things = game.state.things
     model_of(game.book)
     real_hands = any(holds(things, {}) for holds in game.book.registry.real_secrets)
-    if real_hands or (CHANCE_BY.of(things[GAME]) == "real" and game.book.catalog.has_secrets):
+    if real_hands or (CHANCE_BY.of(things[GAME]) == "real" and game.book.field_rules.has_secrets):
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
@@ -105,6 +105,6 @@ def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
 
 
 @lru_cache(maxsize=8)
-def turns_on_goes(book: Rulebook) -> bool:
+def depends_on_active_player(book: Rulebook) -> bool:
     """Whether anything but words and a form's cursor may depend on whose go it is."""
     return any((read.owner, read.field) == ("game", "active") for read in book.vocabulary.compile.reads)

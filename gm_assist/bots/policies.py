@@ -95,7 +95,7 @@ BOTS: dict[str, Bot] = {"random": random_bot, "planner": planner}
 def _worlds(game: Game, seat: Seat, rng: Random) -> list[Game]:
     """Where no secrets can be found that fit, there are none, and the planner guesses."""
     seeds = [rng.getrandbits(64) for _ in range(_WORLDS)]
-    if not game.book.catalog.has_secrets:
+    if not game.book.field_rules.has_secrets:
         return [game.branch(seeds[0])]
     worlds = []
     for seed in seeds[: 2 if len(game.done) > 100 else None]:  # a redraw plays the whole history again

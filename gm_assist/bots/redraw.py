@@ -68,7 +68,7 @@ def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> G
 
 
 def _visible(book: Rulebook, things: FieldStore, viewer: Viewer, thing: ThingId, name: str) -> bool:
-    field = book.catalog.fields[kind_of_thing(things, thing)].get(name)
+    field = book.field_rules.fields[kind_of_thing(things, thing)].get(name)
     return may_see(things, viewer, thing, field) if field else not may_hold_secrets(things, name)
 
 
@@ -79,10 +79,10 @@ def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[objec
         for note in book.notes.briefing
         if note.discloses and (seat := seat_of(viewer))
     ]
-    for owner, field in book.catalog.shifting:
+    for owner, field in book.field_rules.shifting:
         found += [
             (thing, field.derived.run(things, {"me": thing}) if field.derived else things[thing][field.name])
-            for thing in book.catalog.holders(things, owner)
+            for thing in book.field_rules.holders(things, owner)
             if may_see(things, viewer, thing, field)
         ]
     return found
@@ -106,7 +106,7 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
                     and not _came_out(book, past, viewer, thing, name, old)
                 ):
                     unknown[writer].add((thing, name))
-                if secret and name in book.catalog.fields[kind_of_thing(past.after.things, thing)]:
+                if secret and name in book.field_rules.fields[kind_of_thing(past.after.things, thing)]:
                     standing[thing, name] = ((index, number), value)
     for place, (writer, _) in standing.items():
         if not _visible(book, game.state.things, viewer, *place):
@@ -120,7 +120,7 @@ def _came_out(
     """Whether the viewer knew a value by the time that this command wrote over it: seen, shown or copied."""
     if thing >= len(past.before.things) or _visible(book, past.before.things, viewer, thing, name):
         return True
-    fields = book.catalog.fields[kind_of_thing(past.after.things, thing)]
+    fields = book.field_rules.fields[kind_of_thing(past.after.things, thing)]
     for event in (event for move in past.step.moves if move.discloses for event in move.events):
         match event:
             case FieldRevealed(holder, shown) if (holder, shown) == (thing, name):
@@ -190,7 +190,7 @@ class _Replay:
         if len(tx.moves) != 1:  # a choice was left open that the real game had made
             return None
         told = move.discloses or tx.moves[0].discloses
-        if told or (self._book.catalog.shifting and self._book.actions[move.action].has_secret):
+        if told or (self._book.field_rules.shifting and self._book.actions[move.action].has_secret):
             if (key, told) not in self._seen:
                 then = past.before.fork()
                 for earlier in past.step.moves[: key[1] + 1]:
@@ -214,7 +214,7 @@ def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dic
             value = param.redraw(
                 value,
                 places,
-                param_context(action, param, tx.things, args, move.forced, book.catalog.wording),
+                param_context(action, param, tx.things, args, move.forced, book.field_rules.wording),
                 dice,
             )
         args = {**args, param.name: value}

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias, cast
 
 from gm_assist.bots.answers import modelled_answers
 from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
-from gm_assist.bots.phase_moves import PhaseMoves, model_of, moves_by_phase, turns_on_goes
+from gm_assist.bots.phase_moves import PhaseMoves, depends_on_active_player, model_of, moves_by_phase
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
 from gm_assist.engine.rules.command import NEXT, Command
-from gm_assist.engine.rules.rulebook import free_name
+from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.resets import would_reset
 from gm_assist.engine.run.turns import activation_order, still_to_go
@@ -26,7 +26,10 @@ NextStep: TypeAlias = Command | BotChoice | Prompt
 
 
 class Scheduler:
-    """With `people`, it leaves their choices, the app's chance and the end of each phase to them."""
+    """Says who is to choose next in a game with bots, and among what.
+
+    With `people`, it leaves their choices, the app's chance and the end of each phase to them.
+    """
 
     def __init__(
         self,
@@ -43,9 +46,9 @@ class Scheduler:
         self.model, self._phases = model_of(book), moves_by_phase(book)
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self._most_turns = self.model.spec.turns
-        self._is_spent = would_reset(book.catalog, "activation")
-        self._stepping = stepping or bool(people) or turns_on_goes(book)
-        self._passes_play = self._stepping or bool(book.catalog.resets["activation"])
+        self._is_spent = would_reset(book.field_rules, "activation")
+        self._stepping = stepping or bool(people) or depends_on_active_player(book)
+        self._passes_play = self._stepping or bool(book.field_rules.resets["activation"])
         self.known: Known = {}
         """What has been worked out from the game as it now stands."""
         self._at: tuple[int, str] | None = None
@@ -189,7 +192,7 @@ class Scheduler:
             book = self.game.book
             if book.schedule.last_turn(self.game.state.things) is None:
                 self._todo.append(LEAVE)
-                return Command(free_name("last-turn", book.scenario), {})
+                return Command(builtin_action_name("last-turn", book.scenario), {})
         self._at = self._moves = None  # the phase may repeat
         return NEXT
 

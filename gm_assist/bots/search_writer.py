@@ -11,7 +11,7 @@ from gm_assist.engine.rules.check import NobodyOwes
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
-from gm_assist.mechanics.table_model.model import BotMove, FactChange
+from gm_assist.mechanics.playtest_model.model import BotMove, FactChange
 from gm_assist.scenario.codegen import Constant, FunctionWriter, Inlinable, Snippet
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.formula import Formula
@@ -72,7 +72,7 @@ class SearchWriter:
         writer = self._writer
         value = writer.value(only)
         if param.name in self._move.worded:
-            value = f"{writer.constant(self._book.catalog.wording.phrase)}({value}, T)"
+            value = f"{writer.constant(self._book.field_rules.wording.phrase)}({value}, T)"
         with writer.binding({param.name: writer.assign(value)}):
             if self._counts_tries:
                 writer.line("tries -= 1")

@@ -6,7 +6,7 @@ import zlib
 from typing import Any
 
 from gm_assist import __version__
-from gm_assist.engine.model.records import Look, Move, Opening, Record, Redo, Setting, Step, Undo
+from gm_assist.engine.model.records import Look, Move, Opening, Record, Redo, SettingRecord, Step, Undo
 from gm_assist.engine.model.viewers import viewer_numbered
 from gm_assist.engine.run.game import Game
 from gm_assist.journal.codec import (
@@ -68,7 +68,7 @@ def encode_record(serial: int, record: Record, now: float) -> bytes:
             content = {"redo": record.notice}
         case Look():
             content = {"look": record.viewer, "notice": record.notice}
-        case Setting():
+        case SettingRecord():
             content = dict(zip(("setting", "value"), encode_setting(record.change), strict=True))
             content |= {"notice": record.notice} if record.notice else {}
     return seal({"n": serial, **content, "at": round(now, 6)})
@@ -89,7 +89,7 @@ def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
         case {"look": viewer, "notice": notice}:
             return Look(viewer_numbered(viewer), as_tuples(notice))
         case {"setting": name, "value": value, **rest}:
-            return Setting(decode_setting(name, as_tuples(value)), as_tuples(rest.get("notice")))
+            return SettingRecord(decode_setting(name, as_tuples(value)), as_tuples(rest.get("notice")))
     raise ValueError("not a whole record")
 
 

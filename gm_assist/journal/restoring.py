@@ -7,7 +7,7 @@ from pathlib import Path
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import SaveError, ScenarioError
 from gm_assist.journal.format import FORMAT, KIND, decode_opening, decode_record, is_sealed, time_of
-from gm_assist.library.loading import proven_book
+from gm_assist.library.loading import trusted_book
 from gm_assist.text import counted
 
 
@@ -83,7 +83,7 @@ def _opening(path: Path, line: bytes) -> Game:
     if not is_sealed(line):
         raise damaged
     try:
-        book = proven_book(content["scenario"])
+        book = trusted_book(content["scenario"])
         return Game(book, decode_opening(content, book.event_kinds))
     except (ScenarioError, ValueError, LookupError, TypeError):
         raise damaged from None

@@ -29,7 +29,7 @@ def warn_of_costs(book: Rulebook) -> None:
 def _warn_of_size(book: Rulebook) -> None:
     """Every view, and the first line of a save, holds every field of everything on the table."""
     vocabulary, sizes = book.vocabulary, Counter[tuple[str, str]]()
-    for owner, fields in book.catalog.fields.items():
+    for owner, fields in book.field_rules.fields.items():
         for field in (field for field in fields.values() if field.spec):
             sizes[owner, field.name] = _holders(book, owner) * _values(book, owner, field)
     if (total := sizes.total()) > VALUES_A_SECOND:
@@ -48,11 +48,11 @@ def _warn_of_work(book: Rulebook) -> None:
     each_command = costs.total()
     phases, turns = book.schedule.stages["turn"], _most_turns(book)
     rules = min(
-        (sum(phase.cost + book.victory.cost for phase in phases) + book.catalog.reset_cost) * turns,
+        (sum(phase.cost + book.victory.cost for phase in phases) + book.field_rules.reset_cost) * turns,
         COSTLIEST_COMMAND,
     )
     resetting = 0
-    for span, resets in book.catalog.resets.items():
+    for span, resets in book.field_rules.resets.items():
         for reset in resets:
             cost = _RESET * _holders(book, reset.owner) * (1 if span == "turn" else len(phases))
             costs[vocabulary.path_of(reset.owner, reset.field.name)] += cost

@@ -14,8 +14,8 @@ from gm_assist.library.loading import (
     compile_text,
     file_format,
     load_scenario,
-    proven_book,
     read_text,
+    trusted_book,
 )
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, listing, quoted, suggestion
@@ -33,7 +33,7 @@ def scenario_files(folder: Path) -> list[Path]:
 
 
 class Books(Mapping[str, Rulebook]):
-    """By id. One that is known to be sound is compiled when it is first wanted."""
+    """The rulebooks of a library, by id. One that is known to be sound is compiled when first wanted."""
 
     def __init__(self) -> None:
         self.scenarios: dict[str, Scenario] = {}
@@ -100,7 +100,7 @@ class Library:
         try:
             if (document := checked_document(path)) is not None:
                 scenario = file_format().build(document)
-                self.books.add(scenario, partial(proven_book, document))
+                self.books.add(scenario, partial(trusted_book, document))
             else:
                 text = read_text(path)
                 names += [str(text.document.get("id"))[:100]] if isinstance(text.document, dict) else []

@@ -34,23 +34,28 @@ def file_format(mechanics: tuple[Mechanic, ...] = MECHANICS) -> FileFormat:
 
 
 def compile_scenario(
-    document: object, source: str, *, proven: bool = False, mechanics: tuple[Mechanic, ...] = MECHANICS
+    document: object, source: str, *, trusted: bool = False, mechanics: tuple[Mechanic, ...] = MECHANICS
 ) -> Rulebook:
-    """A `proven` scenario is one of ours or has been played, and is not refused for what would still run."""
-    scenario, faults, doubtful = _validated(document, file_format(mechanics), proven)
+    """A `trusted` scenario is one of ours or has been played, and is not refused for what would still run."""
+    scenario, faults, doubtful = _validated(document, file_format(mechanics), trusted)
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
     problems.broken_names.update("opp" for place in doubtful if place[:1] == ("players",))
     problems.broken_paths += [reduce(child_path, place, "") for place in doubtful]
-    with suppress(TooManyProblems):
+    cut_short = False
+    try:
         book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
-        if book and not proven:
+        if book and not trusted:
             try_out(book, mechanics, problems, playable=not (problems.found or doubtful))
-    found = problems.found + ([] if proven else problems.cautions)
+    except TooManyProblems:
+        cut_short = True
+    found = problems.found + ([] if trusted else problems.cautions)
     if book is None or faults or found:
         faults += pinpointed(found[:MOST_PROBLEMS], document)
         if len(faults) >= MOST_PROBLEMS:
             faults[MOST_PROBLEMS:] = [f"{WHOLE_FILE}: there may be more; mend these {MOST_PROBLEMS} first"]
+        elif cut_short:
+            faults.append(f"{WHOLE_FILE}: there may be more; mend these first")
         raise ScenarioError(source, faults)
     return book
 
@@ -92,23 +97,23 @@ def checked_document(path: Path) -> object:
 
 
 def _validated(
-    document: object, form: FileFormat, proven: bool
+    document: object, form: FileFormat, trusted: bool
 ) -> tuple[Scenario | None, list[str], list[Sequence[str | int]]]:
-    if proven and is_checked(document):
+    if trusted and is_checked(document):
         return form.build(document), [], []
     from gm_assist.scenario.loading.validation import validate  # pydantic is slow to import
 
     return validate(document, form)
 
 
-def proven_book(document: Any) -> Rulebook:
+def trusted_book(document: Any) -> Rulebook:
     """Most saves hold a scenario that is already loaded, so each is compiled once."""
-    return _proven(json.dumps(document))
+    return _trusted(json.dumps(document))
 
 
 @lru_cache(maxsize=16)
-def _proven(document: str) -> Rulebook:
-    return compile_scenario(json.loads(document), "the saved scenario", proven=True)
+def _trusted(document: str) -> Rulebook:
+    return compile_scenario(json.loads(document), "the saved scenario", trusted=True)
 
 
 def compile_text(text: ScenarioText) -> Rulebook:

@@ -79,7 +79,7 @@ def _sets(book: Rulebook) -> Iterator[str]:
 
 
 def _fields(book: Rulebook) -> Iterator[str]:
-    for owner, fields in book.catalog.fields.items():
+    for owner, fields in book.field_rules.fields.items():
         for field in fields.values():
             if (spec := field.spec) and not field.locked:
                 seen = _AUDIENCES.get(spec.seen, f"a viewer for whom {spec.seen}")

@@ -7,7 +7,13 @@ from itertools import islice, product
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import MOST_TURNS, STAGES
-from gm_assist.engine.run.samples import TRIAL_EFFORT, bare_tables, is_fixed, opening_moments, option_settings
+from gm_assist.engine.run.samples import (
+    TRIAL_EFFORT,
+    is_fixed,
+    opening_moments,
+    option_settings,
+    sample_states,
+)
 from gm_assist.errors import Refusal, RuleFault
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.scope import Scope
@@ -91,12 +97,12 @@ def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
     )
     effort = TRIAL_EFFORT // 10 // len(book.schedule.phases)
     with suppress(Refusal):
-        for things in bare_tables(book, _options_in(reads | limit_reads if limited else reads)):
+        for things in sample_states(book, _options_in(reads | limit_reads if limited else reads)):
             turns = (
                 (last.run(things, {}) if limited else None) or MOST_TURNS if ("game", "turn") in reads else 1
             )
             for things[GAME]["turn"] in [0] if stage == "setup" else range(stage == "turn", turns + 1):
-                effort -= test.cost + last.cost + len(book.catalog.stored)
+                effort -= test.cost + last.cost + len(book.field_rules.stored)
                 if effort < 0 or bool(test.run(things, {})) != outcome:
                     return False
         return True

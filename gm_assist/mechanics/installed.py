@@ -8,7 +8,7 @@ from gm_assist.mechanics.clock import CLOCK
 from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.just_deal import JUST_DEAL
 from gm_assist.mechanics.order import ORDER_OF_PLAY
-from gm_assist.mechanics.table_model import TABLE_MODEL
+from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
 from gm_assist.mechanics.variants import VARIANTS
 
 # In the order in which they are compiled. The model comes last, since its moves can name anyone's actions.
@@ -22,5 +22,5 @@ MECHANICS = (
     VARIANTS,
     BATTLEFIELD,
     JUST_DEAL,
-    TABLE_MODEL,
+    PLAYTEST_MODEL,
 )

@@ -11,7 +11,7 @@ from typing import Any
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import RuleFault
-from gm_assist.phones.moves import Request, take
+from gm_assist.phones.moves import Request, answer_request
 from gm_assist.phones.pictures import seat_picture, table_picture
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
@@ -72,7 +72,7 @@ class Hub:
         replies, since = self._replies.setdefault(seat, OrderedDict()), self.game.serial
         if request.id in replies:
             return replies[request.id]
-        if "done" in (reply := take(self.game, seat, request)):
+        if "done" in (reply := answer_request(self.game, seat, request)):
             replies[request.id] = reply
             if len(replies) > _REMEMBERED:
                 replies.popitem(last=False)

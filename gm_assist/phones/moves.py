@@ -55,7 +55,7 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
     ]
 
 
-def stamp(game: Game, seat: Seat) -> str:
+def form_version(game: Game, seat: Seat) -> str:
     """It changes with the phase, the seat's own moves and its secrets, and not with what others choose.
 
     Otherwise the first of four sealed choices would make the other three stale. The seed is its key, so that
@@ -66,7 +66,7 @@ def stamp(game: Game, seat: Seat) -> str:
     whispered = next(game.state.told_to(seat), None)  # its serial never comes again, even after an undo
     own = [
         things[seat][field.name]
-        for owner, field in game.book.catalog.stored
+        for owner, field in game.book.field_rules.stored
         if owner == "player" and field.seen != "all" and may_see(things, seat, seat, field)
     ]
     told = (seat, things[GAME]["turn"], things[GAME]["phase"], NEWS.of(things[seat]), last, whispered, own)
@@ -77,9 +77,9 @@ def _matters(moves: Sequence[Move], seat: Seat) -> bool:
     return moves[-1].action in ("next", "jump") or moves[-1].args.get(ACTOR) == seat
 
 
-def take(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
+def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     """Gives the next question, or the move to be confirmed; or makes it."""
-    if request.stamp != stamp(game, seat):
+    if request.stamp != form_version(game, seat):
         view = View(game, TABLE)
         now = view.progress.stage_and_phase()
         raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")

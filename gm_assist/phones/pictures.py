@@ -11,7 +11,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.variants.view import VariantsView
-from gm_assist.phones.moves import own_entries, stamp
+from gm_assist.phones.moves import form_version, own_entries
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.just_deal import log_without_skipped_phases
@@ -96,7 +96,7 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
         ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
-        and view.book.catalog.shifting
+        and view.book.field_rules.shifting
         and (tags := [tag.text for tag in view.notes.tags(other) if tag.secret])
     )
     cards = (
@@ -110,8 +110,8 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     )
     return {
         "name": view.name(seat),
-        "stamp": stamp(game, seat),
-        "has_secrets": view.book.catalog.has_secrets,
+        "stamp": form_version(game, seat),
+        "has_secrets": view.book.field_rules.has_secrets,
         "news": menu.has_news(seat),
         "briefing": _notes(
             [

@@ -72,7 +72,7 @@ def _result(job: "AsyncResult[Batch]") -> Batch:
 def _runners_for(setups: Sequence[Setup]) -> list[Runner]:
     books = {id(setup.document): setup.document for setup in setups}
     compiled = {
-        key: compile_scenario(document, "the scenario", proven=True) for key, document in books.items()
+        key: compile_scenario(document, "the scenario", trusted=True) for key, document in books.items()
     }
     return [Runner(compiled[id(setup.document)], setup) for setup in setups]
 

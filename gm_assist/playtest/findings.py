@@ -6,7 +6,7 @@ from typing import Any
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
-from gm_assist.playtest.runs import LEVELS, Setup, has_kinds, role_field, score_rules
+from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, role_field, score_rules
 from gm_assist.playtest.tally import Tally
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
@@ -32,7 +32,7 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
 def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
     games, seats = tally.games, range(1, setup.players + 1)
 
-    def occurring(section: str, names: Iterable[Any]) -> dict[str, Any]:
+    def occurring(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
         return {
             str(name): {
                 "times": tally.sums[section, name],
@@ -42,7 +42,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
             for name in dict.fromkeys(names)
         }
 
-    def averaged(section: str, names: Iterable[Any]) -> dict[str, Any]:
+    def averaged(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
         return {str(name): _rounded(tally.average(section, name)) for name in names}
 
     usable = (
@@ -71,7 +71,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
             "games_held_by_all": tally.seen["alike", name],
             "share": _rounded(share(tally.seen["won", name], tally.seen["dealt", name])),
         }
-        for name in (book.catalog.fields["player"][role].type.members if role else ())
+        for name in (book.field_rules.fields["player"][role].type.members if role else ())
     }
     return {
         **described(book, setup),
@@ -111,7 +111,7 @@ def comparison(
     """The setups are the base's and the variant's at each of `LEVELS`, and the tallies those of each pair."""
     usual, measures = tallies[LEVELS.index("usual")], {}
     for kind, name in sorted(
-        usual.names("difference"),
+        usual.compared(),
         key=lambda one: (
             "seats roles shares means".index(one[0]),
             int(one[1]) if one[0] == "seats" else 0,

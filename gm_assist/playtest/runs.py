@@ -7,32 +7,35 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from itertools import chain, repeat
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
 from gm_assist.bots.policies import BOTS, play_out
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
-from gm_assist.engine.model.wording import generalised, plain_phrase
+from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid
-from gm_assist.mechanics.table_model.schema import OddsSpec
+from gm_assist.mechanics.playtest_model.schema import OddsSpec
 from gm_assist.mechanics.variants.variant import variants_in
 from gm_assist.scenario.field_store import GAME, Phrase, Seat
 from gm_assist.text import fold, quoted, suggestion
 
 LEVELS = ("low", "usual", "high")
+MeasureName: TypeAlias = str | int | tuple[str, str]
+Measure: TypeAlias = tuple[str, MeasureName]
+"""Something that is counted: its section, such as `actions`, and its name within that."""
 
 
 @dataclass(frozen=True, slots=True)
 class Setup:
     """All that decides a simulation's games. It is sent to other processes."""
 
-    document: Any
+    document: object
     players: int
     seed: int
     bots: tuple[str, ...]
@@ -97,7 +100,7 @@ def _at_level(spec: OddsSpec, percent: float, level: str) -> float:
 
 def role_field(book: Rulebook) -> str | None:
     name = model_of(book).spec.roles or "role"
-    field = book.catalog.fields["player"].get(name)
+    field = book.field_rules.fields["player"].get(name)
     return name if field and field.type.members else None
 
 
@@ -112,7 +115,7 @@ class Outcome(NamedTuple):
     ending: str
     decisions: int
     commands: int
-    counts: Counter[tuple[str, Any]]
+    counts: Counter[Measure]
     """By section and name: how often each action, card, tier and goal came up; VP by turn and by rule."""
     left_out: str | None
     """The kind of game that it was, if the model cannot decide those."""
@@ -171,8 +174,8 @@ class Runner:
                 counts[section, rule] = counts.get((section, rule), 0) + 1
         for seat in of_game["winners"]:
             for words, _ in VERDICT.of(things[seat]):
-                counts["goals", generalised(words)] += words != "{text}"
-        role = self.book.catalog.fields["player"].get(self._role or "")
+                counts["goals", generalised(words)] += words != PLAIN
+        role = self.book.field_rules.fields["player"].get(self._role or "")
         roles = [
             (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
             if role
@@ -197,13 +200,11 @@ class Runner:
     def _worded(self, phrase: Phrase) -> str:
         """With nobody's name in it."""
         if phrase not in self._words:
-            self._words[phrase] = phrase[1][0] if phrase[0] == "{text}" else generalised(phrase[0])
-            if phrase[0].startswith("{text} "):
-                self._words[phrase] = phrase[1][0] + generalised(phrase[0].removeprefix("{text}"))
+            self._words[phrase] = in_general(phrase)
         return self._words[phrase]
 
 
-def _count_moves(game: Game) -> Counter[tuple[str, Any]]:
+def _count_moves(game: Game) -> Counter[Measure]:
     if isinstance(game, Playout):
         actions, kinds = game.actions_taken, game.kinds_taken
     else:

@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 from math import inf
-from typing import Any
 
 from gm_assist.playtest.intervals import Estimate, mean
-from gm_assist.playtest.runs import Outcome
+from gm_assist.playtest.runs import Measure, MeasureName, Outcome
 
 
 @dataclass(slots=True)
@@ -15,11 +14,11 @@ class Tally:
     """For each key, of a section and a name: the games that had it, its sum, and its games by number."""
 
     games: int = 0
-    seen: Counter[tuple[str, Any]] = field(default_factory=Counter)
-    sums: Counter[tuple[str, Any]] = field(default_factory=Counter)
-    results: Counter[tuple[tuple[str, Any], int]] = field(default_factory=Counter)
+    seen: Counter[Measure] = field(default_factory=Counter)
+    sums: Counter[Measure] = field(default_factory=Counter)
+    results: Counter[tuple[Measure, int]] = field(default_factory=Counter)
 
-    def add(self, *games: dict[tuple[str, Any], int]) -> None:
+    def add(self, *games: dict[Measure, int]) -> None:
         """Takes the numbers of several games at once, since many of them will be the same."""
         results = Counter(chain.from_iterable(map(dict.items, games)))
         self.games += len(games)
@@ -34,27 +33,31 @@ class Tally:
         self.sums.update(other.sums)
         self.results.update(other.results)
 
-    def names(self, section: str) -> list[Any]:
+    def names(self, section: str) -> list[MeasureName]:
         return sorted(name for own, name in self.seen if own == section)
 
-    def average(self, section: str, name: Any) -> Estimate:
+    def compared(self) -> list[tuple[str, str]]:
+        """The measures of a comparison, each after its kind."""
+        return [name for name in self.names("difference") if isinstance(name, tuple)]
+
+    def average(self, section: str, name: MeasureName) -> Estimate:
         """A game without the key counts as 0. So does the least possible, unless the section has less."""
         results = self._results(section, name)
         results[0] += self.games - self.seen[section, name]
         negative = any(own == section and number < 0 for (own, _), number in self.results)
         return mean(results, least=-inf if negative else 0)
 
-    def difference(self, name: Any, *, of_shares: bool) -> Estimate:
+    def difference(self, name: MeasureName, *, of_shares: bool) -> Estimate:
         """The mean over the pairs that had the measure. One of shares is -1, 0 or 1 in each pair."""
         most = 1 if of_shares else inf
         return mean(self._results("difference", name), -most, most)
 
-    def _results(self, section: str, name: Any) -> Counter[int]:
+    def _results(self, section: str, name: MeasureName) -> Counter[int]:
         wanted = section, name
         return Counter({number: games for (key, number), games in self.results.items() if key == wanted})
 
 
-def numbers_of(outcome: Outcome) -> dict[tuple[str, Any], int]:
+def numbers_of(outcome: Outcome) -> dict[Measure, int]:
     """All that a simulation counts of one game."""
     numbers, winners = dict(outcome.counts), outcome.winners
     numbers["endings", outcome.ending] = numbers["last_turn", outcome.turn] = 1
@@ -78,10 +81,10 @@ def numbers_of(outcome: Outcome) -> dict[tuple[str, Any], int]:
     return numbers
 
 
-def differences(base: Outcome, variant: Outcome) -> dict[tuple[str, Any], int]:
+def differences(base: Outcome, variant: Outcome) -> dict[Measure, int]:
     """For a pair of games with one seed: each measure of both, and the one less the other."""
     before, after = _measures(base), _measures(variant)
-    found: dict[tuple[str, Any], int] = {}
+    found: dict[Measure, int] = {}
     for name in before.keys() & after.keys():
         found["base", name], found["variant", name] = before[name], after[name]
         found["difference", name] = after[name] - before[name]

@@ -18,7 +18,7 @@ def log_report(
 ) -> Game:
     """Gives the game with its new line. Without `ask_pin` a script is asking, which is trusted."""
     table = View(game, TABLE)
-    if viewer == TABLE or not game.book.catalog.has_secrets or table.sees_everything():
+    if viewer == TABLE or not game.book.field_rules.has_secrets or table.sees_everything():
         return game
     locked = has_pin(game, viewer) and not table.over
     if (

@@ -17,7 +17,7 @@ from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.library import Library
-from gm_assist.mechanics.table_model.model import TableModel
+from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.phone_tokens import carry_tokens_over
@@ -86,7 +86,9 @@ class GmApp(PagedApp):
     def bots(self) -> "BotRunner | None":
         """There is one for a game that has bots or is played alone, if its scenario has a model."""
         game = self.journal.game if self.journal else None
-        if not (game and game.book.registry.find(TableModel) and (game.settings.bots or game.settings.alone)):
+        if not (
+            game and game.book.registry.find(PlaytestModel) and (game.settings.bots or game.settings.alone)
+        ):
             return None
         if self._bots is None or self._bots.game is not game:
             from gm_assist.tui.flows.bots import BotRunner  # the bots are slow to import

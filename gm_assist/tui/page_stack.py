@@ -9,7 +9,9 @@ from typing import Any, ClassVar
 from textual import events, work
 from textual.actions import ActionParseResult
 from textual.binding import Binding
+from textual.command import CommandPalette
 from textual.dom import DOMNode
+from textual.widgets import OptionList
 
 from gm_assist.errors import GmError, Illegal
 from gm_assist.tui.dialogs.curtain import Curtain
@@ -169,7 +171,15 @@ class PagedApp(OrderedKeysApp):
         key = event.key if isinstance(event, events.Key) else None
         if self.too_small and key == "q":
             self.action_leave()
+        if key in ("pageup", "pagedown") and self._pages_an_unseen_list():
+            return False
         return not self.too_small or key in ("ctrl+c", "ctrl+q")
+
+    def _pages_an_unseen_list(self) -> bool:
+        """Textual's lists fail if they are paged before they have been laid out."""
+        lists = self.screen.query(OptionList)
+        in_palette = isinstance(self.screen, CommandPalette)
+        return any((one.has_focus or in_palette) and not one.scrollable_content_region for one in lists)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "command_palette":  # while typing, its key plays a card

@@ -116,7 +116,7 @@ def test_redrawing_what_a_viewer_cannot_know_changes_nothing_they_are_shown(book
         book,
         range(
             first,
-            first + (2 if not book.catalog.has_secrets else 9 if book in shipped().books.values() else 5),
+            first + (2 if not book.field_rules.has_secrets else 9 if book in shipped().books.values() else 5),
         ),
     )
 
@@ -131,7 +131,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
         assert other.settings == Settings()
         assert play_to_the_end(other, random.Random(0))
         assert state_of(game) == before
-    assert sum(changed) > len(changed) / 4 or not book.catalog.has_secrets
+    assert sum(changed) > len(changed) / 4 or not book.field_rules.has_secrets
 
 
 @every_scenario
@@ -181,4 +181,4 @@ def test_the_secrecy_check_notices(scenario, leak):
     document = copy.deepcopy(shipped().find(scenario).document)
     leak(document)
     with pytest.raises(AssertionError, match="viewer"):
-        check_secrecy(library_of(document, proven=True).find(scenario), range(45))
+        check_secrecy(library_of(document, trusted=True).find(scenario), range(45))

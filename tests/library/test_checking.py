@@ -9,7 +9,7 @@ from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
 from gm_assist.library.loading import compile_text
 from gm_assist.scenario.loading.json_text import ScenarioText
-from tests.scenario.test_scenario_format import act, document
+from tests.scenario.loading.test_scenario_format import act, document
 from tests.scripted_game import library_of
 
 ROLES = {"role": {"spy": {}, "cook": {}}}
@@ -136,7 +136,7 @@ def test_what_depends_on_a_secret_is_refused(keys, what):
     ],
 )
 def test_a_secret_may_go_to_who_knows_it_or_where_the_file_says(keys):
-    assert library_of(with_roles(**keys)).find("test").catalog.has_secrets
+    assert library_of(with_roles(**keys)).find("test").field_rules.has_secrets
 
 
 @pytest.mark.parametrize(

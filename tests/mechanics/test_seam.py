@@ -44,6 +44,19 @@ def test_its_field_effects_action_and_section_work_with_the_files_rules_and_with
     assert "The tide rises to 6." in View(game, TABLE).as_json()["log"]
 
 
+def test_its_standing_rule_runs_whenever_the_field_that_it_names_changes():
+    game = harbour(rules=[])
+    game.play(NEXT)
+    assert View(game, TABLE).notes.alert() == "High water"
+    game.play(Command("bail", {}), Command("bail", {}))
+    assert View(game, TABLE).notes.alert() is None
+
+
+def test_its_action_does_not_silently_replace_one_of_the_files():
+    with pytest.raises(ScenarioError, match='it brings its own "bail"'):
+        harbour(actions={"bail": {"label": "Leave", "do": [{"say": "Gone."}]}})
+
+
 @pytest.mark.parametrize(
     ("tide", "fault"),
     [

@@ -51,12 +51,16 @@ def _register(vocabulary, registry):
     def bail(tx, args):
         tx.set(GAME, "tide", tx.things[GAME]["tide"] - 1)
 
+    def warn(tx, args):
+        tx.alert("High water" if tx.things[GAME]["tide"] > spec.by else None)
+
+    registry.add_standing_rule(warn, "tide")
     wet = requirement("There is no water.", lambda things, args: things[GAME]["tide"] > 0)
     with vocabulary.at("tide.in"):
         phases = vocabulary.phases_named(spec.phases)
         for phase in phases:
             registry.on_entering.setdefault(phase, []).append(rise)
-        registry.actions["bail"] = Action("bail", "Bail", bail, phases, "as the tide rises", Syntax(), (wet,))
+        registry.add_action(Action("bail", "Bail", bail, phases, "as the tide rises", Syntax(), (wet,)))
     registry.reference["The tide"] = [("Rising.", f"It rises by {spec.by}.")]
 
 

@@ -20,7 +20,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
-from gm_assist.phones.moves import Request, stamp, take
+from gm_assist.phones.moves import Request, answer_request, form_version
 from gm_assist.phones.pictures import seat_picture, table_picture
 from gm_assist.session.phone_tokens import issue_token, seat_of_token
 from tests.engine.test_properties import every_scenario, moments
@@ -44,7 +44,7 @@ async def served():
 
 
 def move(user, seat=1, **keys):
-    return {"id": "1", "stamp": stamp(user.game, seat), "sure": True, **keys}
+    return {"id": "1", "stamp": form_version(user.game, seat), "sure": True, **keys}
 
 
 async def first_event(client, **more):
@@ -55,7 +55,7 @@ async def first_event(client, **more):
 @every_scenario
 def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
     for game in (
-        game for seed in range(6 if book.catalog.has_secrets else 1) for game in moments(book, seed)
+        game for seed in range(6 if book.field_rules.has_secrets else 1) for game in moments(book, seed)
     ):
         for viewer in viewers(game):
             other = redraw(game, viewer, game.seed)  # the stamp's key is the seed
@@ -72,9 +72,9 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
     for moment, seat in cases:
         for offered in seat_picture(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
-            request = Request(id="1", stamp=stamp(game, seat), action=offered["action"], sure=True)
+            request = Request(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
             try:
-                while question := take(game, seat, request).get("question"):
+                while question := answer_request(game, seat, request).get("question"):
                     keys = [choice["key"] for choice in question["choices"] if not choice["closed"]]
                     key = rng.choice(keys or ["1"])
                     request.answers.append([key] if question["style"] == "several" else key)

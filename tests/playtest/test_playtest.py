@@ -20,13 +20,13 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games
-from gm_assist.mechanics.table_model.schema import PlaytestKey
+from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.playtest.intervals import share
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.cli.test_authoring import COURIERS, run
 from tests.engine.test_properties import BOOKS
 from tests.project.test_docs import BASE, DOCS, blocks
-from tests.scenario.test_scenario_format import act, document
+from tests.scenario.loading.test_scenario_format import act, document
 from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in
 

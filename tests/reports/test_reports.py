@@ -27,7 +27,7 @@ def saved(tmp_path):
 
 @every_scenario
 def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_to_a_secret(book):
-    library = library_of(book.document, proven=True)
+    library = library_of(book.document, trusted=True)
     for game in (history(book, seed)[-1] for seed in range(12)):
         for form in ("md", "json"):
             assert report(redraw(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)

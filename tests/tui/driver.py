@@ -92,9 +92,10 @@ class User:
         return " ".join(text.translate(dict.fromkeys(map(ord, "│║┃▁▂▃▄▅▆▇"), " ")).split())
 
     async def click(self, words):
-        """In the dialog, if one is open."""
+        """In the dialog or its footer, if one is open."""
         lines, box = await self.lines(), getattr(self.app.screen, "box", self.app.screen).region
         found = [(line.find(words, box.x), y) for y, line in enumerate(lines) if y in box.line_range]
+        found.append((lines[-1].find(words), len(lines) - 1))
         await self.pilot.click(offset=next(place for place in found if place[0] >= 0))
         await self.pilot.pause()
 

@@ -103,7 +103,7 @@ def check_secrecy(app, thorough):
     for seat in view.seats:
         for label in map(card_label, game.state.things[seat].get("hand") or ()):
             assert label in told or label not in screen, screen
-    if thorough and game.book.catalog.has_secrets and isinstance(table := app.pages[0], GameScreen):
+    if thorough and game.book.field_rules.has_secrets and isinstance(table := app.pages[0], GameScreen):
         try:
             other = redraw(game, TABLE, 1, 100)
         except GmError:

@@ -9,7 +9,7 @@ from gm_assist.library.library import Library
 from gm_assist.session.just_deal import begin_just_deal
 from gm_assist.tui.app import GmApp
 from tests.project.test_docs import BASE, DOCS, blocks
-from tests.scenario.test_scenario_format import document
+from tests.scenario.loading.test_scenario_format import document
 from tests.scripted_game import library_of
 from tests.tui.driver import using
 

@@ -133,3 +133,12 @@ async def test_the_palette_finds_an_action_by_name(typed, opens):
         await user.press("enter")
         await user.pilot.pause(0.1)
         assert opens in await user.sees("#box")
+
+
+@pytest.mark.parametrize("opener", ["k", "x", "ctrl+p"])
+async def test_paging_a_list_before_it_is_drawn_does_no_harm(opener):
+    async with using(app := app_for(*PLAYING)) as user:
+        for key in (opener, "down", "pageup", "pagedown"):
+            await app.on_event(events.Key(key, key if len(key) == 1 else None))
+        await user.press("escape")
+        assert "Record a kill" in await user.sees()

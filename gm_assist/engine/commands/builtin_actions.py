@@ -15,7 +15,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, must
 from gm_assist.engine.rules.answer_rules import consistent_answers
-from gm_assist.engine.rules.rulebook import Rulebook, free_name
+from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.rules.schedule import MOST_TURNS
 from gm_assist.engine.run.next_phase import next_phase
 from gm_assist.engine.run.phases import begin_turn, end_the_turns, enter_next_phase
@@ -46,7 +46,7 @@ def _always_available(book: Rulebook) -> list[Action]:
     """Those that need no turn to be under way."""
     ever, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
     phases = MemberKind(
-        "phase", {phase: phase for phase in book.catalog.fields["game"]["phase"].type.members}
+        "phase", {phase: phase for phase in book.field_rules.fields["game"]["phase"].type.members}
     )
     player, facts = SingleParam("player", ANY_PLAYER, "Who?"), book.facts.recordable
     points = SingleParam(
@@ -173,7 +173,7 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
             ),
         ),
         Action(
-            free_name("last-turn", book.scenario),
+            builtin_action_name("last-turn", book.scenario),
             "Make this the last turn",
             _last_turn,
             in_turn,

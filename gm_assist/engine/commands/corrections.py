@@ -10,7 +10,7 @@ from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.commands.facts_param import FactsParam
 from gm_assist.engine.model.events import PointsScored
-from gm_assist.engine.model.ledger import LedgerLine, standing_lines
+from gm_assist.engine.model.ledger import LedgerLine, uncancelled_lines
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Effect, Transaction
@@ -115,7 +115,7 @@ def _line(tx: Transaction, number: int) -> LedgerLine:
             f"The ledger has no line {number}; "
             + (f"its last is {len(ledger)}." if ledger else "it is empty.")
         )
-    if number not in standing_lines(ledger):
+    if number not in uncancelled_lines(ledger):
         raise Illegal(
             f"Line {number} "
             + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
@@ -152,7 +152,7 @@ def _balance(tx: Transaction, since: int) -> None:
     for seat in tx.things[GAME]["players"]:
         lent = sum(
             line.points
-            for line in standing_lines(ledger).values()
+            for line in uncancelled_lines(ledger).values()
             if (line.seat, line.rule) == (seat, _BALANCE)
         )
         gained = sum(line.points for line in ledger[since:] if line.seat == seat)
@@ -170,7 +170,7 @@ def _balance(tx: Transaction, since: int) -> None:
 def _void(tx: Transaction, args: Args) -> None:
     """VP that changed hands are two lines, and go back together."""
     pair = _line(tx, args["line"]).pair
-    for number, line in standing_lines(tx.state.ledger).items():
+    for number, line in uncancelled_lines(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
             _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
 
@@ -180,7 +180,9 @@ def _reassign(tx: Transaction, args: Args) -> None:
     if line.seat == args["player"]:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     halves = (
-        other for other in standing_lines(tx.state.ledger).values() if line.pair and other.pair == line.pair
+        other
+        for other in uncancelled_lines(tx.state.ledger).values()
+        if line.pair and other.pair == line.pair
     )
     if any(other.seat == args["player"] for other in halves):
         raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
@@ -226,7 +228,7 @@ def _amend(
     for phase in phases:
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
         after = with_values(before, {(seat, name): value for name, value in args["facts"]})
-        tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.catalog, after))
+        tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.field_rules, after))
         for player in before[GAME]["living"]:
             old, new = (
                 {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
@@ -237,7 +239,7 @@ def _amend(
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
             earned = {f"{rule}{_FOR}{player}" for rule in changed}
-            for number, line in standing_lines(tx.state.ledger).items():
+            for number, line in uncancelled_lines(tx.state.ledger).items():
                 if line.turn == turn and _earned(line) in earned:
                     _cancel(tx, number, plain_phrase("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):

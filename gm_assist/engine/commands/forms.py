@@ -66,7 +66,7 @@ class Form:
     def _replay(self, answers: list[FieldValue]) -> Question | Command:
         self._asked_of = self._game.state
         args = {**({ACTOR: self.actor} if self.actor else {}), **self._given}
-        things, wording = self._game.state.things, self._game.book.catalog.wording
+        things, wording = self._game.state.things, self._game.book.field_rules.wording
         questions = ask_for_arguments(
             self.action, things, args, self.forced, wording, secrets=self.viewer == REFEREE
         )
@@ -88,6 +88,8 @@ class Form:
         able = [
             seat
             for seat in self.action.params[0].options(things, {})
-            if not explain_refusal(self.action, things, {ACTOR: seat}, False, self._game.book.catalog.wording)
+            if not explain_refusal(
+                self.action, things, {ACTOR: seat}, False, self._game.book.field_rules.wording
+            )
         ]
         return able[0] if len(able) == 1 else None

@@ -73,7 +73,7 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
     action, words, forced = action_named(game, words)
     things = game.state.things
     if not action.in_play(things) and (
-        error := explain_refusal(action, things, {}, forced, game.book.catalog.wording)
+        error := explain_refusal(action, things, {}, forced, game.book.field_rules.wording)
     ):
         raise error
     try:
@@ -85,7 +85,7 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
                 other.parse(words, things, {})
                 if not other.in_play(things):
                     raise (
-                        explain_refusal(other, things, {}, forced, game.book.catalog.wording) or Invalid()
+                        explain_refusal(other, things, {}, forced, game.book.field_rules.wording) or Invalid()
                     ) from None
         raise
 

@@ -15,7 +15,7 @@ from gm_assist.engine.rules.check import NobodyOwes
 from gm_assist.scenario.expressions.fields import OVER, bounds
 from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, compile_public
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.secret_failures import check_failure
+from gm_assist.scenario.expressions.secret_failures import check_failure_leak
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Evaluator, never
@@ -184,5 +184,5 @@ def _default(
     for name in values.keys() - scope.secret_names:
         check_leak(vocabulary, opening, "this default", values[name], on=None)
     for value in values.values():
-        check_failure(vocabulary, opening, value, None)
+        check_failure_leak(vocabulary, opening, value, None)
     return {name: value.run for name, value in values.items()}

@@ -15,7 +15,7 @@ class Verb(NamedTuple):
     reads: tuple[Evaluator, ...]
     write: Callable[..., None]
     """Called with the transaction and the values read."""
-    shortcut: tuple[str, str] | None = None
+    inline_code: tuple[str, str] | None = None
     """Python for the usual case: a condition, and what then stands for `write`. `{0}` is the first value."""
 
 
@@ -111,8 +111,8 @@ def _read_values(writer: FunctionWriter, verbs: Sequence[Verb]) -> list[list[str
 def _write_verbs(writer: FunctionWriter, verbs: Sequence[Verb], values: Sequence[Sequence[str]]) -> None:
     for verb, names in zip(verbs, values, strict=True):
         call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
-        if verb.shortcut:
-            condition, statement = (code.format(*names) for code in verb.shortcut)
+        if verb.inline_code:
+            condition, statement = (code.format(*names) for code in verb.inline_code)
             writer.line(statement if condition == "True" else f"if {condition}: {statement}\nelse: {call}")
         else:
             writer.line(call)

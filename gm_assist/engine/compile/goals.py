@@ -7,7 +7,7 @@ from gm_assist.engine.model.wording import generalised
 from gm_assist.engine.rules.goals import Goal, Victory
 from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.secret_failures import check_failure
+from gm_assist.scenario.expressions.secret_failures import check_failure_leak
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.problems import Mistake
@@ -21,17 +21,17 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     who = compile_.expression(spec.who, PLAYER_SCOPE, YESNO)
     scope: Scope = PLAYER_SCOPE.knowing(who.proves)
     conditions, may_fail = [], False
-    check_failure(vocabulary, PLAYER_SCOPE, who, None)
+    check_failure_leak(vocabulary, PLAYER_SCOPE, who, None)
     for words, source in (spec.now or spec.end or {}).items():
         test = compile_.expression(source, scope, YESNO)
         shortfall = compile_.template(words, scope)
         for expression in (test, shortfall):
-            check_failure(vocabulary, scope, expression, None)
+            check_failure_leak(vocabulary, scope, expression, None)
         may_fail |= test.may_fail or shortfall.may_fail
         conditions.append((test.run, shortfall.run))
         scope = scope.knowing(test.proves).given(source)
     why = compile_.template(spec.why, scope)
-    check_failure(vocabulary, scope, why, None)
+    check_failure_leak(vocabulary, scope, why, None)
     reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
     return Goal(
         who,
@@ -49,7 +49,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
 def compile_victory(vocabulary: Vocabulary) -> Victory:
     scenario, compiler = vocabulary.scenario, vocabulary.compile
     cost_before, reads_before = compiler.cost, len(compiler.reads)
-    rules = compile_steps(scenario.rules, Scope(), vocabulary, "rules")
+    rules = compile_steps(scenario.rules, Scope(in_standing_rule=True), vocabulary, "rules")
     rules_cost, reads = compiler.cost - cost_before, compiler.reads[reads_before:]
     goals = []
     for index, spec in enumerate(scenario.goals):

@@ -39,7 +39,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
             groups += extra.groups
             asks += [name for name in extra.asks if name not in asks]
             scoring_cost += extra.cost
-        needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path)
+        needs, scope = compile_needs({}, spec.needs, Scope(), vocabulary, path, of_phase=True)
         enter = compile_steps(spec.enter, Scope(), vocabulary, f"{path}.enter")
         return Phase(
             spec.id,

@@ -21,6 +21,7 @@ def compile_needs(
     needs_key: str = "needs",
     *,
     reader: str = EVERYONE,
+    of_phase: bool = False,
 ) -> tuple[tuple[Requirement, ...], Scope]:
     """The needs, and the scope in which they are known to hold."""
     compile_ = vocabulary.compile
@@ -30,7 +31,7 @@ def compile_needs(
         for words, source in rules.items():
             with vocabulary.at(child_path(f"{path}.{key}", words)):
                 test, message = compile_.expression(source, scope, YESNO), compile_.template(words, scope)
-                on = "action" if key != "only_if" and not path.startswith("phases") else None
+                on = "action" if key != "only_if" and not of_phase else None
                 check_leak(
                     vocabulary,
                     replace(scope, depends_on=frozenset()),

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from gm_assist.engine.compile.actions import blocked_by, compile_action
-from gm_assist.engine.compile.catalog import compile_catalog
 from gm_assist.engine.compile.facts import compile_facts
+from gm_assist.engine.compile.field_rules import compile_field_rules
 from gm_assist.engine.compile.goals import compile_victory
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.notes import compile_screen_notes
@@ -54,7 +54,7 @@ def compile_rulebook(
         document=document,
         scenario=scenario,
         vocabulary=vocabulary,
-        catalog=compile_catalog(vocabulary, registry, victory, cost_of_fields),
+        field_rules=compile_field_rules(vocabulary, registry, victory, cost_of_fields),
         options=options,
         facts=facts,
         schedule=schedule,
@@ -64,6 +64,7 @@ def compile_rulebook(
         event_kinds={kind.tag: kind for kind in events},
     )
     book.set_actions(_actions(book, built_ins, mechanics))
+    book.field_rules.watched |= registry.watched
     _check_references(vocabulary)
     return book
 

@@ -10,7 +10,7 @@ from gm_assist.engine.model.transaction import Effect, no_effect
 from gm_assist.scenario.expressions.leaks import scope_depending_on
 from gm_assist.scenario.expressions.loops import compile_loop
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.secret_failures import check_failure
+from gm_assist.scenario.expressions.secret_failures import check_failure_leak
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.problems import Mistake
@@ -65,14 +65,14 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
             raise Mistake(
                 'loops do not nest; put the inner one in an expression, as in "sum(… for q in living)"'
             )
-        if spec.in_turn and path.startswith("rules"):
+        if spec.in_turn and scope.in_standing_rule:
             raise Mistake('"in_turn" runs the rules, so it cannot be one of them; use "for"')
         name, source, scope = compile_loop(loop, scope, vocabulary)
-        check_failure(vocabulary, scope, source, "step")
+        check_failure_leak(vocabulary, scope, source, "step")
         items, scope = source.run, scope_depending_on(vocabulary, scope, source)
     if spec.when:
         test = vocabulary.compile.expression(spec.when, scope, YESNO)
-        check_failure(vocabulary, scope, test, "step")
+        check_failure_leak(vocabulary, scope, test, "step")
         parts = vocabulary.compile.conjuncts(spec.when) if test.reads else []
         shown = {found[1] for part in parts if (found := re.fullmatch(r"shown\((.*)\)", part))}
         scope = replace(scope, revealed=scope.revealed | shown)
@@ -82,7 +82,7 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
         )
     # Otherwise the notice that an undo leaves would itself tell how a secret condition came out.
     regardless = bool(spec.discloses and scope.depends_on) and (
-        not path.startswith("rules") or _tells_privately(spec)
+        not scope.in_standing_rule or _tells_privately(spec)
     )
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})

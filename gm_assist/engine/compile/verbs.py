@@ -15,8 +15,8 @@ from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, knower_of, secrets_behind
-from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.secret_failures import check_failure, check_limits
+from gm_assist.scenario.expressions.scope import MARKS_READ, FieldRead, Scope
+from gm_assist.scenario.expressions.secret_failures import check_failure_leak, check_limit_leak
 from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, list_of, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Seat, ThingId
@@ -79,6 +79,7 @@ class _Verbs:
     def reveal(self, place: str) -> Verb:
         _, field = stored_place(place, self._scope, self._vocabulary)
         holder = self._compile.place(place, self._scope).holder
+        self._compile.reads.append(MARKS_READ)  # it does nothing while the field is already shown
         return self._told(
             f"whose {field.name} is revealed", [holder], lambda tx, one: tx.reveal(one, field.name)
         )
@@ -98,7 +99,7 @@ class _Verbs:
 
         if spec.tell is None:
             verb = self._told("this public log line", [words], say_aloud)
-            return verb if spec.lasts else verb._replace(shortcut=("True", "tx.log({0})"))
+            return verb if spec.lasts else verb._replace(inline_code=("True", "tx.log({0})"))
         listeners = self._compile.expression(spec.tell, self._scope)
         require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
         return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)
@@ -129,9 +130,10 @@ class _Verbs:
         seen = (value for field, value in zip(fields, values, strict=True) if field.seen != "referee")
         check_leak(vocabulary, scope, "the new piece", *parts, *seen, on="step")
         for value in values:
-            check_failure(vocabulary, scope, value, "step")
+            check_failure_leak(vocabulary, scope, value, "step")
         hides_cause = [
-            check_limits(vocabulary, scope, field, value) for field, value in zip(fields, values, strict=True)
+            check_limit_leak(vocabulary, scope, field, value)
+            for field, value in zip(fields, values, strict=True)
         ]
 
         def write(tx: Transaction, name: str, owner: Seat | None, count: int, *values: FieldValue) -> None:
@@ -158,6 +160,8 @@ class _Verbs:
             compile_.expression(spec.giver or "None", scope, PLAYER.maybe()),
             compile_.template(spec.why, scope),
         ]
+        if spec.giver:  # who pays no more than they have
+            self._compile.reads.append(FieldRead(spec.giver, "player", "vp"))
         category, self._vocabulary.scores = self._vocabulary.category(spec.category), True
 
         def write(tx: Transaction, points: int, to: Seat, giver: Seat | None, why: FieldValue) -> None:
@@ -183,7 +187,7 @@ class _Verbs:
     ) -> Verb:
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
         for part in parts:
-            check_failure(self._vocabulary, self._scope, part, "step")
+            check_failure_leak(self._vocabulary, self._scope, part, "step")
         return Verb(tuple(part.run for part in parts), write)
 
     def _writing(
@@ -200,8 +204,8 @@ class _Verbs:
             check_leak(self._vocabulary, self._scope, what, *parts, to=owner or EVERYONE, on="step")
         scope, path = self._scope, self._vocabulary.problems.path
         for part in filter(None, (value, place.holder, place.chooser)):
-            check_failure(self._vocabulary, scope, part, "step")
-        concealed = [check_limits(self._vocabulary, scope, field, value, old) for field in target.fields]
+            check_failure_leak(self._vocabulary, scope, part, "step")
+        concealed = [check_limit_leak(self._vocabulary, scope, field, value, old) for field in target.fields]
         veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
         def write_here(tx: Transaction, thing: ThingId, field: Field, new: FieldValue) -> None:
@@ -225,7 +229,7 @@ class _Verbs:
 
 
 def _plain_write(field: Field, *, adding: bool) -> tuple[str, str] | None:
-    """A verb's shortcut for a single value that is within its field's limits."""
+    """A verb's inline_code for a single value that is within its field's limits."""
     if field.type.item:
         return None
     new = f"T[{{0}}][{field.name!r}] + {{1}}" if adding else "{1}"

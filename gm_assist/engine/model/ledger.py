@@ -22,7 +22,7 @@ class LedgerLine(NamedTuple):
     category: str | None = None
 
 
-def standing_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
+def uncancelled_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
     """By their numbers, the lines that neither cancel another nor are cancelled."""
     cancelled = {line.cancels for line in ledger}
     return {

@@ -74,14 +74,14 @@ class Look(NamedTuple):
     notice: Phrase | None
 
 
-class Setting(NamedTuple):
+class SettingRecord(NamedTuple):
     """One of the settings changed."""
 
     change: SettingChange
     notice: Phrase | None = None
 
 
-Record: TypeAlias = Step | Undo | Redo | Look | Setting
+Record: TypeAlias = Step | Undo | Redo | Look | SettingRecord
 
 
 @dataclass(slots=True)

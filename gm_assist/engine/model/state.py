@@ -6,7 +6,7 @@ command does not touch; so undo only has to keep the old state.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import KIND
@@ -42,8 +42,8 @@ def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
     return "game" if thing == GAME else KIND.of(things[thing]) or "player"
 
 
-def with_values(things: FieldStore, values: Mapping[tuple[Any, str], FieldValue]) -> FieldStore:
-    """A copy in which these fields, by thing and name, have other values."""
+def with_values(things: FieldStore, values: Mapping[tuple[Seat, str], FieldValue]) -> FieldStore:
+    """A copy in which these fields, by seat and name, have other values."""
     changed = [thing.copy() for thing in things]
     for (thing, name), value in values.items():
         changed[thing][name] = value

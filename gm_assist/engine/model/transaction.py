@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import ChanceUsed, Event, FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import ALERT, NEWS, Held, PrivateField, draw_count
 from gm_assist.engine.model.records import HistoryEntry, Move
@@ -34,14 +34,14 @@ class Transaction:
 
     def __init__(
         self,
-        catalog: Catalog,
+        field_rules: FieldRules,
         judge: "Callable[[Transaction], None]",
         before: State,
         seed: int,
         serial: int,
         history: Sequence[HistoryEntry] = (),
     ) -> None:
-        self.catalog, self.seed, self.serial, self.history = catalog, seed, serial, history
+        self.field_rules, self.seed, self.serial, self.history = field_rules, seed, serial, history
         self.judge = judge
         """Runs the standing rules and the immediate goals."""
         self.state = before.fork()
@@ -66,7 +66,7 @@ class Transaction:
         self.events.append(event)
         self.changes += 1
         self.tidied.difference_update(fields := event.fields_changed())
-        if not self.catalog.watched.isdisjoint(fields):
+        if not self.field_rules.watched.isdisjoint(fields):
             self.state.at_rest = None
 
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
@@ -76,7 +76,7 @@ class Transaction:
         self.events.append(FieldSet(thing, field, value))
         self.changes += 1
         self.tidied.discard(field)
-        if field in self.catalog.watched:
+        if field in self.field_rules.watched:
             self.state.at_rest = None
 
     def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
@@ -142,8 +142,8 @@ class Transaction:
 
     def check_fields(self) -> None:
         """A state in which a derived field or the like cannot be worked out could not be viewed."""
-        if self.catalog.fallible:
-            self.catalog.work_out_fallible(self.things)
+        if self.field_rules.fallible:
+            self.field_rules.work_out_fallible(self.things)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         """Records the move in hand. `perform` then counts it."""

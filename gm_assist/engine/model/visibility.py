@@ -36,7 +36,7 @@ Secrets = tuple[tuple[str, Field], ...]
 """Hidden fields that something reads, each with its holder as the expression spells it."""
 
 
-def may_see_secrets(secrets: Secrets, things: FieldStore, viewer: Viewer, me: ThingId) -> bool:
+def may_see_fields(secrets: Secrets, things: FieldStore, viewer: Viewer, me: ThingId) -> bool:
     holders = {KIND.of(things[me]) or "me": me, "game": GAME}
     return may_see_all(things, viewer) or all(
         holder in holders and may_see(things, viewer, holders[holder], field) for holder, field in secrets

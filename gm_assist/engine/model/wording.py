@@ -9,12 +9,14 @@ from gm_assist.scenario.limits import LONGEST_WORDING
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
+PLAIN = "{text}"
+"""The words of a phrase that is just a text."""
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
 
 
 def plain_phrase(text: str) -> Phrase:
-    return ("{text}", (text,))
+    return (PLAIN, (text,))
 
 
 @lru_cache(maxsize=1024)
@@ -28,6 +30,14 @@ def generalised(words: str) -> str:
         return _STAND_INS.get(noun) or f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
     return _SLOT.sub(stand_in, words)
+
+
+def in_general(phrase: Phrase) -> str:
+    """Like `generalised`; but text that a phrase opens with is its subject, such as a category, and stays."""
+    words, values = phrase
+    if words.partition(" ")[0] == PLAIN:
+        return str(values[0]) + generalised(words.removeprefix(PLAIN))
+    return generalised(words)
 
 
 class Wording:

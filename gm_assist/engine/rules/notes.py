@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import Secrets, may_see_secrets
+from gm_assist.engine.model.visibility import Secrets, may_see_fields
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, ThingId
@@ -33,12 +33,12 @@ class Note:
 
     def _read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
         told = self.discloses and viewer == me
-        if not (told or may_see_secrets(self.condition_secrets, things, viewer, me)):
+        if not (told or may_see_fields(self.condition_secrets, things, viewer, me)):
             return self.hidden or []
         rounds = [
             args for args in loop_arguments(self.loop, things, {"me": me}) if self.applies(things, args)
         ]
-        if rounds and not (told or may_see_secrets(self.text_secrets, things, viewer, me)):
+        if rounds and not (told or may_see_fields(self.text_secrets, things, viewer, me)):
             return self.hidden or []
         return [(self.title(things, args), self.text(things, args)) for args in rounds]
 

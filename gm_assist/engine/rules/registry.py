@@ -12,6 +12,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.notes import Note
 from gm_assist.engine.rules.score_lines import ScoreGroup
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Predicate, Seat
+from gm_assist.scenario.problems import Mistake
 
 MoveKey: TypeAlias = tuple[int, int]
 """Which move: the number of its step in the history, and its number within that."""
@@ -38,7 +39,8 @@ class Registry:
     """A mechanic adds to these while a scenario is compiled. The engine uses them, and knows no mechanic."""
 
     actions: dict[str, Action] = field(default_factory=dict)
-    """The file's own and the mechanics', by name. A mechanic may replace one to complete it."""
+    """The file's own and the mechanics', by name. A mechanic may replace one to complete it,
+    and adds its own with `add_action`."""
     settled_first: list[str] = field(default_factory=list)
     """The actions that menus list, and that `next` settles, before all others."""
     on_opening: list[Effect] = field(default_factory=list)
@@ -46,7 +48,8 @@ class Registry:
     on_leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """For each phase. They run before the scenario's own steps."""
     standing_rules: list[Effect] = field(default_factory=list)
-    """They run before the scenario's own, and so at least after any command that puts a player out."""
+    watched: set[str] = field(default_factory=set)
+    """Both are filled by `add_standing_rule`."""
     extra_scoring: dict[str, ExtraScoring] = field(default_factory=dict)
     """By phase."""
     after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
@@ -64,6 +67,16 @@ class Registry:
     """Each holds in a game in which players hold secrets that the app cannot see, and so a bot could not."""
 
     _provided: dict[type, Any] = field(default_factory=dict)
+
+    def add_action(self, action: Action) -> None:
+        if action.name in self.actions:
+            raise Mistake(f'it brings its own "{action.name}", so no action can have that name')
+        self.actions[action.name] = action
+
+    def add_standing_rule(self, rule: Effect, *reads: str) -> None:
+        """It runs before the file's own, after each command that changes a field of one of these names."""
+        self.standing_rules.append(rule)
+        self.watched.update(reads)
 
     def provide(self, part: object) -> None:
         """Keeps a mechanic's compiled rules, for its view section and others who know their class."""

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.goals import Victory
@@ -23,7 +23,7 @@ class Rulebook:
     """The file's JSON as it was read, which each saved game keeps."""
     scenario: Scenario
     vocabulary: Vocabulary
-    catalog: Catalog
+    field_rules: FieldRules
     options: dict[str, Option]
     facts: Facts
     schedule: Schedule
@@ -57,7 +57,7 @@ class Rulebook:
         return next((word for word in action.syntax.aliases if word in self.actions), action.name)
 
 
-def free_name(name: str, scenario: Scenario) -> str:
+def builtin_action_name(name: str, scenario: Scenario) -> str:
     """The name for a built-in action. A file's own action keeps the name if it has it."""
     taken = {word for own, spec in scenario.actions.items() for word in (own, *spec.also)}
     while name in taken:

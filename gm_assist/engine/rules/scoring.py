@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.model.catalog import Catalog
+from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.private_fields import Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import may_see_secrets
+from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.rules.score_lines import Award, ScoreGroup
 from gm_assist.errors import RuleFault, Unanswered
 from gm_assist.scenario.codegen import Those
@@ -36,16 +36,16 @@ class Scoring:
         """What the viewer can know of that so far, and whether more hangs on an open question."""
         awards, undecided = list[Award](), False
         for group in self._for(things, seat):
-            if not group.secrets or may_see_secrets(group.secrets, things, viewer, seat):
+            if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
                 try:
                     awards += group.awards(things, seat)
                 except (Unanswered, RuleFault):
                     undecided = True
         return awards, undecided
 
-    def snapshot(self, catalog: Catalog, things: FieldStore) -> Snapshot:
+    def snapshot(self, field_rules: FieldRules, things: FieldStore) -> Snapshot:
         """Kept so that the turn can be scored again when someone remembers a kill."""
-        holders = {owner: catalog.holders(things, owner) for owner in self._owners}
+        holders = {owner: field_rules.holders(things, owner) for owner in self._owners}
         return tuple(
             [(thing, name, things[thing][name]) for owner, name in self.fields for thing in holders[owner]]
         )

@@ -1,6 +1,6 @@
 """Categories of VP with a cap. Every point is still in the ledger, and one more line takes off the excess."""
 
-from gm_assist.engine.model.ledger import standing_lines
+from gm_assist.engine.model.ledger import uncancelled_lines
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.scenario.field_store import GAME
 
@@ -9,11 +9,13 @@ CAP_RULE = "cap"
 
 def apply_caps(tx: Transaction) -> None:
     """A team shares one cap. Also gives back what a cap once took, if a correction has made room for it."""
-    for cap in tx.catalog.caps:
+    for cap in tx.field_rules.caps:
         tx.spend(10 * len(tx.state.ledger))
-        lines = [line for line in standing_lines(tx.state.ledger).values() if line.category == cap.category]
+        lines = [
+            line for line in uncancelled_lines(tx.state.ledger).values() if line.category == cap.category
+        ]
         things = tx.things
-        for team in dict.fromkeys(tx.catalog.team_of(things, seat) for seat in things[GAME]["players"]):
+        for team in dict.fromkeys(tx.field_rules.team_of(things, seat) for seat in things[GAME]["players"]):
             if (most := cap.most(things, {"me": team[0]})) is None:
                 continue
             earned = sum(line.points for line in lines if line.seat in team and line.rule != CAP_RULE)

@@ -4,7 +4,16 @@ from collections.abc import Callable
 
 from gm_assist.engine.model.events import ChanceUsed
 from gm_assist.engine.model.private_fields import NEWS, REFEREED
-from gm_assist.engine.model.records import HistoryEntry, Look, Opening, Record, Redo, Setting, Step, Undo
+from gm_assist.engine.model.records import (
+    HistoryEntry,
+    Look,
+    Opening,
+    Record,
+    Redo,
+    SettingRecord,
+    Step,
+    Undo,
+)
 from gm_assist.engine.model.settings import NO_SETTINGS, BotsSeated, PlayedAlone, SettingChange
 from gm_assist.engine.model.state import LogLine, State
 from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
@@ -72,7 +81,7 @@ class Game:
             tx.emit(ChanceUsed("~bots"))
         for command in commands:
             perform(self.book, tx, command)
-        if self.book.catalog.fallible:
+        if self.book.field_rules.fallible:
             tx.check_fields()
         step = Step(label or self.book.actions[commands[-1].action].label, tuple(tx.moves))
         self.keep(step)
@@ -91,7 +100,7 @@ class Game:
     def _undo_notice(self, past: HistoryEntry) -> Phrase | None:
         """What the table is told, where someone may have learned something from the step."""
         ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
-        if ended and self.book.catalog.has_secrets:
+        if ended and self.book.field_rules.has_secrets:
             words = (
                 "Undone, though it had ended the game, after which a report can show every secret: {text}."
             )
@@ -128,7 +137,7 @@ class Game:
         self._commit(Look(seat, None))
 
     def remember(self, change: SettingChange, notice: Phrase | None = None) -> None:
-        self._commit(Setting(change, notice))
+        self._commit(SettingRecord(change, notice))
 
     def restore(self, record: Record) -> None:
         """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
@@ -150,7 +159,7 @@ class Game:
                 self.state = self.done[-1].after
             case Look(viewer) if seat := seat_of(viewer):
                 self.looked[seat] = NEWS.of(self.state.things[seat])
-            case Setting(change):
+            case SettingRecord(change):
                 if isinstance(change, BotsSeated) and self._seats_another_person(change):
                     self.settings = self.settings.after(PlayedAlone(False))
                 self.settings = self.settings.after(change)

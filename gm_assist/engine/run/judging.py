@@ -16,7 +16,7 @@ from gm_assist.scenario.field_store import GAME, SHOWN
 def begin_transaction(
     book: Rulebook, before: State, seed: int, serial: int, history: Sequence[HistoryEntry] = ()
 ) -> Transaction:
-    return Transaction(book.catalog, partial(judge, book), before, seed, serial, history)
+    return Transaction(book.field_rules, partial(judge, book), before, seed, serial, history)
 
 
 def judge(book: Rulebook, tx: Transaction) -> None:
@@ -50,7 +50,7 @@ def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
         (mate, goal, ("is on the winning team, with {player}", (seat,)))
         for mate in things[GAME]["players"]
         if not things[mate]["won"] and all(mate != seat for seat, _, _ in wins)
-        for seat, goal, _ in [win for win in wins if win[0] in tx.catalog.team_of(things, mate)][:1]
+        for seat, goal, _ in [win for win in wins if win[0] in tx.field_rules.team_of(things, mate)][:1]
     ]
     for seat, goal, why in wins:
         tx.set(seat, "won", True)
@@ -89,7 +89,9 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
             if not SHOWN.is_on(tx.things[thing := holder(things, me)], field.name):
                 tx.reveal(thing, field.name)
                 unveiled += ((thing, field.name),)
-    for seat in sorted({mate for one in winners for mate in tx.catalog.team_of(things, one)} - {*winners}):
+    for seat in sorted(
+        {mate for one in winners for mate in tx.field_rules.team_of(things, one)} - {*winners}
+    ):
         tx.put(seat, VERDICT, (plain_phrase("is on the winning team"),))
         winners = sorted([*winners, seat])
     tx.put(GAME, UNVEILED, unveiled)
@@ -97,5 +99,5 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     if winners:
         tx.say("{player} {text}.", tuple(winners), "wins" if len(winners) == 1 else "win")
     else:
-        tx.say("{text}", tx.catalog.scenario.no_winner)
-    tx.discloses = tx.discloses or tx.catalog.has_secrets
+        tx.say("{text}", tx.field_rules.scenario.no_winner)
+    tx.discloses = tx.discloses or tx.field_rules.has_secrets

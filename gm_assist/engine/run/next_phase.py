@@ -34,7 +34,7 @@ def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
 def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: bool) -> None:
     for rule in phase.needs:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
-            message = book.catalog.wording.phrase(rule.message(tx.things, {}), tx.things)
+            message = book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things)
             raise Illegal(message, forceable=not rule.under_force)
     if phase.asks and (missing := unanswered_facts(phase, tx.things)):
         raise Unanswered("; ".join(missing))

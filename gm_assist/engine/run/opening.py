@@ -51,8 +51,8 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         if book.scenario.players.max == 2:
             tx.set(seat, "opp", next(other for other in seats if other != seat))
     create_named(tx)
-    for owner, field in book.catalog.stored:
-        for thing in book.catalog.holders(tx.things, owner):
+    for owner, field in book.field_rules.stored:
+        for thing in book.field_rules.holders(tx.things, owner):
             store_within_limits(tx, thing, field, field.starting(tx.things, thing))
     for opener in book.registry.on_opening:
         opener(tx, {})

@@ -13,7 +13,9 @@ def pay_scores(scoring: Scoring, tx: Transaction) -> None:
     if (of_game["turn"], scoring.phase) not in SCORED.of(of_game):
         tx.put(GAME, SCORED, (*SCORED.of(of_game), (of_game["turn"], scoring.phase)))
     if tx.for_people:  # only they amend a turn
-        tx.put(GAME, scoring_snapshot(of_game["turn"], scoring.phase), scoring.snapshot(tx.catalog, things))
+        tx.put(
+            GAME, scoring_snapshot(of_game["turn"], scoring.phase), scoring.snapshot(tx.field_rules, things)
+        )
     for seat, award in due:
         tx.score(seat, award.points, award.why, rule=award.rule, category=award.category)
     apply_caps(tx)

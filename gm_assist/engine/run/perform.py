@@ -59,14 +59,14 @@ def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, fo
             continue
         if not param.chance:
             raise Invalid(f'"{action.name}" needs its {param.name}.')
-        at = param_context(action, param, tx.things, args, forced, book.catalog.wording)
+        at = param_context(action, param, tx.things, args, forced, book.field_rules.wording)
         args[param.name] = param.draw(at, tx.dice(dice_purpose(action, args), param.setting(tx.things, args)))
         if action.checks_arguments:  # what is drawn is possible, but may still be refused
             _raise_any_refusal(book, tx, action, args, forced)
 
 
 def _raise_any_refusal(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:
-    if error := explain_refusal(action, tx.things, args, forced, book.catalog.wording):
+    if error := explain_refusal(action, tx.things, args, forced, book.field_rules.wording):
         raise error
 
 

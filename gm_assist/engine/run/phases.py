@@ -78,7 +78,7 @@ def begin_turn(tx: Transaction, turn: int) -> None:
     _clear_phase_state(tx)
     if later:
         reset_fields(tx, "turn")
-    tx.spend(tx.catalog.reset_cost)
+    tx.spend(tx.field_rules.reset_cost)
     tx.say("Turn {number} begins.", turn)
 
 
@@ -95,7 +95,7 @@ def end_the_turns(book: Rulebook, tx: Transaction, target: str, why: Phrase) -> 
 
 
 def _clear_phase_state(tx: Transaction) -> None:
-    keys, tidied = tx.catalog.reset_keys, tx.tidied
+    keys, tidied = tx.field_rules.reset_keys, tx.tidied
     if not keys["activation"] <= tidied:
         reset_fields(tx, "activation")
     if not keys["phase"] <= tidied:

@@ -12,7 +12,7 @@ from gm_assist.text import as_seen, quoted
 
 
 def create_named(tx: Transaction) -> None:
-    seats, pieces = tx.things[GAME]["players"], tx.catalog.scenario.pieces
+    seats, pieces = tx.things[GAME]["players"], tx.field_rules.scenario.pieces
     for spec in pieces.values():
         holders: list[ThingId] = [GAME, *seats] if spec.owned else [GAME]
         for holder in holders:
@@ -25,7 +25,7 @@ def create_named(tx: Transaction) -> None:
 
 def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, count: int) -> list[PieceId]:
     """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
-    spec, things = tx.catalog.scenario.pieces[kind], tx.things
+    spec, things = tx.field_rules.scenario.pieces[kind], tx.things
     noun = spec.label or kind
     if len(things[GAME][spec.plural]) + count > spec.most:
         raise Illegal(f"A game has room for at most {spec.most} of these: {noun}.")
@@ -38,7 +38,7 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, coun
         raise Illegal(f"There is already a {noun} called {name}.")
     free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
     made = [_create(tx, kind, name if count == 1 else next(free), owner) for _ in range(count)]
-    for whose, field in tx.catalog.stored:
+    for whose, field in tx.field_rules.stored:
         if whose != kind or not made:
             continue
         if field.start:
@@ -52,7 +52,7 @@ def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, coun
 
 
 def _create(tx: Transaction, kind: str, name: str, owner: Seat | None) -> PieceId:
-    thing, plural = PieceId(len(tx.things)), tx.catalog.scenario.pieces[kind].plural
+    thing, plural = PieceId(len(tx.things)), tx.field_rules.scenario.pieces[kind].plural
     tx.emit(PieceCreated(kind))
     for field, value in {"name": name, "out": False, **({"owner": owner} if owner else {})}.items():
         tx.set(thing, field, value)

@@ -8,9 +8,9 @@ is refused half-way spoils the game.
 from collections.abc import Callable
 from functools import lru_cache, partial
 
-from gm_assist.engine.model.catalog import Catalog
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
@@ -28,13 +28,13 @@ class Playout(Game):
 
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
-        self._tx = _InPlace(book.catalog, partial(judge, book), game.state, seed, game.serial)
+        self._tx = _InPlace(book.field_rules, partial(judge, book), game.state, seed, game.serial)
         super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
         self.actions_taken = self._tx.actions_taken
         self.kinds_taken: list[str] = []
         """What each action was that reports tell apart, such as the face of each card played."""
-        self._kinds_of, self._fallible = _kinds_of(book), bool(book.catalog.fallible)
+        self._kinds_of, self._fallible = _kinds_of(book), bool(book.field_rules.fallible)
 
     def news_stamp(self) -> int:
         return self._tx.looks_called
@@ -62,12 +62,17 @@ class _InPlace(Transaction):
     for_people = False
 
     def __init__(
-        self, catalog: Catalog, judge: Callable[[Transaction], None], before: State, seed: int, serial: int
+        self,
+        field_rules: FieldRules,
+        judge: Callable[[Transaction], None],
+        before: State,
+        seed: int,
+        serial: int,
     ) -> None:
-        super().__init__(catalog, judge, before, seed, serial)
+        super().__init__(field_rules, judge, before, seed, serial)
         self.state.unshare()
         self.actions_taken: list[str] = []
-        self._watched = catalog.watched
+        self._watched = field_rules.watched
 
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.things[thing][field] = value

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from gm_assist.engine.model.catalog import Catalog, Reset
+from gm_assist.engine.model.field_rules import FieldRules, Reset
 from gm_assist.engine.model.private_fields import LASTING
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.scenario.codegen import FunctionWriter
@@ -15,7 +15,7 @@ def reset_fields(tx: Transaction, span: str) -> None:
     if span == "turn" and (lasting := LASTING.of(tx.things[GAME])):
         tx.put(GAME, LASTING, tuple(effect for effect in lasting if effect[0] != span))
     tidied = tx.tidied
-    for reset in tx.catalog.resets[span]:
+    for reset in tx.field_rules.resets[span]:
         if not reset.keys <= tidied:
             _reset_field(tx, reset)
             if reset.stays_reset:
@@ -31,7 +31,7 @@ def _reset_field(tx: Transaction, reset: Reset) -> None:
         reset.marks,
     )
     name, hidden = field.name, field.seen != "all"
-    for thing in tx.catalog.holders(things, reset.owner):
+    for thing in tx.field_rules.holders(things, reset.owner):
         own = things[thing]
         if not steady:
             value = field.starting(things, thing)
@@ -42,12 +42,12 @@ def _reset_field(tx: Transaction, reset: Reset) -> None:
 
 
 @lru_cache(maxsize=8)
-def would_reset(catalog: Catalog, span: str) -> Callable[[FieldStore], bool]:
+def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bool]:
     """Gives the test of whether `reset_fields` may have a field to write."""
     writer = FunctionWriter("T")
-    for reset in catalog.resets[span]:
+    for reset in field_rules.resets[span]:
         changed = f"T[thing][{reset.field.name!r}] != {writer.constant(reset.start)}"
-        with writer.block(f"for thing in {catalog.holders_code(reset.owner)}"):
+        with writer.block(f"for thing in {field_rules.holders_code(reset.owner)}"):
             writer.line(f"if {changed if reset.steady and reset.field.seen == 'all' else True}: return True")
     writer.line("return False")
     return writer.function()

@@ -17,7 +17,7 @@ _FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
 
 def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
     """It is settled before the game begins, or is the turn's number."""
-    field = book.catalog.fields[owner][name]
+    field = book.field_rules.fields[owner][name]
     unwritten = field.spec and not field.locked and (owner, name) not in book.vocabulary.touched
     return (
         owner == "options"
@@ -26,7 +26,7 @@ def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
     )
 
 
-def bare_tables(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
+def sample_states(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
     """The fixed part of a game, for each player count and each setting of these options."""
     choices = [book.options[name].every_value()[:1000] for name in options]
     for players, *values in product(
@@ -37,8 +37,8 @@ def bare_tables(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
         table |= {option_key(name): option.parse(option.default) for name, option in book.options.items()}
         table |= {option_key(name): value for name, value in zip(options, values, strict=True)}
         things: FieldStore = [table, *(dict[str, FieldValue](opp=3 - seat) for seat in seats)]
-        for owner, field in book.catalog.stored:
-            for thing in book.catalog.holders(things, owner) if is_fixed(book, owner, field.name) else ():
+        for owner, field in book.field_rules.stored:
+            for thing in book.field_rules.holders(things, owner) if is_fixed(book, owner, field.name) else ():
                 things[thing][field.name] = field.starting(things, thing)
         yield things
 

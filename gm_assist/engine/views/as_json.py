@@ -11,7 +11,7 @@ from gm_assist.scenario.field_store import GAME, FieldValue, ThingId
 
 
 def view_as_json(view: Viewpoint) -> dict[str, Any]:
-    game, player = view.book.catalog.fields["game"], view.book.catalog.fields["player"]
+    game, player = view.book.field_rules.fields["game"], view.book.field_rules.fields["player"]
     of_the_game = [game["winners"], game["order"], game["active"], *_own(view, "game")]
     categories = (player[name] for name in view.book.scenario.categories)
     of_players = [player["vp"], player["out"], *categories, *_own(view, "player")]
@@ -43,7 +43,9 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
 
 def _own(view: Viewpoint, owner: str) -> list[Field]:
     return [
-        field for field in view.book.catalog.fields[owner].values() if field.spec and not field.spec.internal
+        field
+        for field in view.book.field_rules.fields[owner].values()
+        if field.spec and not field.spec.internal
     ]
 
 

@@ -81,7 +81,7 @@ class Menu:
         )
 
     def entry(self, action: Action) -> MenuEntry:
-        error = unavailable_reason(action, self._things, self._own(action), self.book.catalog.wording)
+        error = unavailable_reason(action, self._things, self._own(action), self.book.field_rules.wording)
         return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
 
     def is_done(self, entry: MenuEntry) -> bool:
@@ -92,7 +92,7 @@ class Menu:
 
     def moves_of(self, piece: PieceId) -> list[PieceMove]:
         """What one of a player's pieces can do, and to which other piece."""
-        things, wording, moves = self._things, self.book.catalog.wording, []
+        things, wording, moves = self._things, self.book.field_rules.wording, []
         for action in (entry.action for entry in self.entries()):
             if (own := acting_piece(action)) and own[1] == kind_of_thing(things, piece):
                 args = {ACTOR: things[piece]["owner"], own[0]: piece}
@@ -184,7 +184,9 @@ class Menu:
     def refusal(self, command: Command) -> Illegal | None:
         """What the check says of a command, without carrying it out."""
         action = self.book.actions[command.action]
-        return explain_refusal(action, self._things, command.args, command.forced, self.book.catalog.wording)
+        return explain_refusal(
+            action, self._things, command.args, command.forced, self.book.field_rules.wording
+        )
 
     def owed(self) -> Action | None:
         """The first open choice that this viewer can make now."""

@@ -39,14 +39,15 @@ class NotesView(ViewSection):
         found: list[ShownNote] = []
         if (me := seat_of(self.viewer)) is None:
             return found
-        for field in self.book.catalog.fields["player"].values():
+        wording = self.book.field_rules.wording
+        for field in self.book.field_rules.fields["player"].values():
             hidden = field.spec and not (field.spec.internal or field.locked) and field.seen != "all"
             if hidden and (value := self._view.read(me, field)):
                 kind = (field.type.item or field.type).name
                 member = self.book.scenario.values.get(kind, {}).get(value)
-                title = f"Your {field.label}: {self.book.catalog.wording.value(kind, value, self._things)}"
+                title = f"Your {field.label}: {wording.value(kind, value, self._things)}"
                 known = [
-                    f"{self._view.name(seat)}: {self.book.catalog.wording.value(kind, theirs, self._things)}."
+                    f"{self._view.name(seat)}: {wording.value(kind, theirs, self._things)}."
                     for seat in self._view.seats
                     if seat != self.viewer and (theirs := self._view.read(seat, field))
                 ]

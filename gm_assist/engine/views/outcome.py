@@ -1,7 +1,7 @@
 """How a game ended, as a viewer is told it."""
 
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
-from gm_assist.engine.model.visibility import may_see_secrets
+from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
@@ -22,7 +22,7 @@ class OutcomeView(ViewSection):
 
     def verdict(self, seat: Seat) -> list[str] | None:
         """Why a player won or lost; None where the reason would give away a secret."""
-        if seat not in self._view.winners and not may_see_secrets(
+        if seat not in self._view.winners and not may_see_fields(
             self.book.victory.secrets, self._things, self.viewer, seat
         ):
             return None

@@ -34,7 +34,7 @@ class ProgressView(ViewSection):
         return [seat for seat in self._view.seats if seat != active and seat not in still_to_go(self._things)]
 
     def phase_name(self, phase: str) -> str:
-        return self.book.catalog.wording.value("phase", phase, self._things)
+        return self.book.field_rules.wording.value("phase", phase, self._things)
 
     def upcoming(self) -> str:
         """Where `next` leads, as far as can be told before it is taken."""

@@ -50,12 +50,12 @@ class ScoreView(ViewSection):
     def teams(self) -> dict[str, tuple[Seat, ...]]:
         """Each open team's seats, by its name."""
         name = self.book.scenario.teams
-        if name is None or (field := self.book.catalog.fields["player"][name]).seen != "all":
+        if name is None or (field := self.book.field_rules.fields["player"][name]).seen != "all":
             return {}
         return {
-            self.book.catalog.wording.value(field.type.name, team, self._things): self.book.catalog.team_of(
-                self._things, seat
-            )
+            self.book.field_rules.wording.value(
+                field.type.name, team, self._things
+            ): self.book.field_rules.team_of(self._things, seat)
             for seat in self._view.seats
             if (team := self._things[seat][name]) is not None
         }
@@ -82,8 +82,8 @@ class ScoreView(ViewSection):
         """What a player would score as things stand, on leaving that phase or else all that are to come."""
         awards = [award for found, _ in self._previews(seat, phase) for award in found]
         points = [PendingPoints(award.points, self._say(award.why)) for award in awards]
-        team = self.book.catalog.team_of(self._things, seat)
-        for cap in self.book.catalog.caps if awards else ():
+        team = self.book.field_rules.team_of(self._things, seat)
+        for cap in self.book.field_rules.caps if awards else ():
             due = [
                 sum(
                     a.points
@@ -104,7 +104,7 @@ class ScoreView(ViewSection):
 
     def due(self, seat: Seat) -> tuple[int, bool]:
         """The sum of what is `waiting`, and whether more is `undecided`."""
-        if self.book.catalog.caps:
+        if self.book.field_rules.caps:
             return sum(award.points for award in self.waiting(seat)), self.undecided(seat)
         previews = self._previews(seat, None)
         return sum(award.points for found, _ in previews for award in found), any(

@@ -11,7 +11,7 @@ from gm_assist.engine.model.visibility import (
     NO_REFEREE,
     may_see,
     may_see_all,
-    may_see_secrets,
+    may_see_fields,
     may_show_secrets,
 )
 from gm_assist.engine.rules.action import Action
@@ -61,7 +61,7 @@ class Viewpoint:
 
     def value(self, seat: Seat, name: str) -> FieldValue:
         """A player's field, or None if it is hidden from this viewer."""
-        return self.read(seat, self.book.catalog.fields["player"][name])
+        return self.read(seat, self.book.field_rules.fields["player"][name])
 
     def is_out(self, thing: ThingId) -> bool:
         return bool(self._things[thing]["out"])
@@ -95,7 +95,7 @@ class Viewpoint:
         }
 
     def in_play(self, kind: str, member: str) -> bool:
-        return bool(self.book.catalog.member_in_play[kind, member](self._things, {}))
+        return bool(self.book.field_rules.member_in_play[kind, member](self._things, {}))
 
     def in_use(self, action: Action) -> bool:
         return action.in_play(self._things)
@@ -130,7 +130,7 @@ class ViewSection:
         self.book, self.viewer = view.book, view.viewer
 
     def _say(self, phrase: Phrase) -> str:
-        return self.book.catalog.wording.phrase(phrase, self._things)
+        return self.book.field_rules.wording.phrase(phrase, self._things)
 
     def _notes(self, notes: Sequence[Note], me: ThingId) -> list[ShownNote]:
         found = []
@@ -139,6 +139,6 @@ class ViewSection:
             if isinstance(read, str):
                 found.append(ShownNote("", read, withheld=True))
             elif read:
-                secret = not may_see_secrets(note.secrets, self._things, TABLE, me)
+                secret = not may_see_fields(note.secrets, self._things, TABLE, me)
                 found += [ShownNote(self._say(title), self._say(text), secret) for title, text in read]
         return found

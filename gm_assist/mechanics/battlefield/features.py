@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gm_assist.engine.compile.notes import secrets_of
 from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import may_see_secrets
+from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import RuleFault
@@ -87,7 +87,7 @@ class _MapEntry:
     def features(self, things: FieldStore, viewer: Viewer, wording: Wording) -> Iterator[Feature]:
         for holder in things[GAME]["players"] if self._card else (GAME,):
             me = {"me": holder}
-            if may_see_secrets(self._secrets, things, viewer, holder) and (
+            if may_see_fields(self._secrets, things, viewer, holder) and (
                 not self._card or self._card.run(things, me)
             ):
                 for args in loop_arguments(self._loop, things, me):

@@ -18,4 +18,4 @@ class MapView(ViewSection):
 
     def battlefield(self) -> BattlefieldMap | None:
         compiled = self.book.registry.find(Battlefield)
-        return compiled.drawn(self._things, self.viewer, self.book.catalog.wording) if compiled else None
+        return compiled.drawn(self._things, self.viewer, self.book.field_rules.wording) if compiled else None

@@ -38,7 +38,7 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
         deck = Deck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
-        registry.standing_rules.append(deck.clear_hands_of_those_out)
+        registry.add_standing_rule(deck.clear_hands_of_those_out, "out")
         registry.redrawers.append(partial(redeal, deck))
         registry.real_secrets.append(lambda things, args: deck.real(things))
         registry.after_corrections.append(

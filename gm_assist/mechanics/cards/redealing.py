@@ -23,7 +23,7 @@ Place: TypeAlias = tuple[int, str]
 _DECK, _DISCARD = (GAME, "deck"), (GAME, "discard")
 
 
-class Journeys:
+class CardHistory:
     """Where each card has been. Time is counted in moves of cards."""
 
     def __init__(self, cards: tuple[str, ...], dice: Dice) -> None:
@@ -98,7 +98,7 @@ def redeal(
 ) -> RedrawnArgs | None:
     if deck.real(things) or may_see_all(things, viewer):
         return {}
-    journeys = Journeys(deck.cards, dice)
+    journeys = CardHistory(deck.cards, dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():

@@ -13,4 +13,4 @@ class HandView(ViewSection):
         faces = self.book.registry.find(Faces)
         if faces is None or self._view.value(seat, "hand") is None:
             return None
-        return faces.hand(self._things, seat, self.book.catalog.wording)
+        return faces.hand(self._things, seat, self.book.field_rules.wording)

@@ -12,7 +12,7 @@ from gm_assist.engine.model.state import Audience
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, Reporting, Secrecy, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.rulebook import free_name
+from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.mechanics.deal.params import DealParam, OwnCardParam
 from gm_assist.mechanics.deal.piles import Pile, Piles
 from gm_assist.mechanics.deal.schema import DealKey
@@ -36,7 +36,7 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
                 actions[name] = _whole_deal(deal, declared)
                 piles.append(Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done))
                 if deal.secret and deal.to_players:
-                    own = free_name(f"{name}-own", vocabulary.scenario)
+                    own = builtin_action_name(f"{name}-own", vocabulary.scenario)
                     actions[own] = _own_entry(own, deal, declared, deal_spec.ask)
 
 

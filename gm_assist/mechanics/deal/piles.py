@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.samples import TRIAL_EFFORT, bare_tables, opening_moments, option_settings
+from gm_assist.engine.run.samples import TRIAL_EFFORT, opening_moments, option_settings, sample_states
 from gm_assist.errors import Refusal, RuleFault
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.field_store import GAME, FieldStore
@@ -43,7 +43,7 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
                 short.setdefault(pile.action, {}).setdefault(players, words)
 
     with suppress(Refusal):
-        for things in bare_tables(book, []):
+        for things in sample_states(book, []):
             weigh(
                 things,
                 len(things) - 1,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import Secrets, may_see_secrets
+from gm_assist.engine.model.visibility import Secrets, may_see_fields
 from gm_assist.engine.rules.notes import Note
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.score_lines import ScoreGroup, ScoreLine
@@ -74,7 +74,7 @@ def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer,
     return [
         variant
         for variant in variants
-        if (not variant.secrets or may_see_secrets(variant.secrets, things, viewer, seat))
+        if (not variant.secrets or may_see_fields(variant.secrets, things, viewer, seat))
         and variant.applies(things, {"me": seat})
     ]
 

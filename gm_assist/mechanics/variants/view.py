@@ -1,7 +1,7 @@
 """The section of a view that shows variants."""
 
 from gm_assist.engine.model.private_fields import SCORED
-from gm_assist.engine.model.visibility import may_see_secrets
+from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.rules.scoring import as_scored
 from gm_assist.engine.views.scores import LedgerEntry
@@ -29,7 +29,7 @@ class VariantsView(ViewSection):
     def standing(self, variant: Variant, seat: Seat) -> list[Tier]:
         """A card's lines, judged now; or, once the game is over, as they were scored."""
         deck, things = VariantsKey.of(self.book.scenario).variants, self._things
-        if not all(may_see_secrets(group.secrets, things, self.viewer, seat) for group in variant.groups):
+        if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
             return variant.tiers()
         if self._view.over:
             turns = [turn for turn, phase in SCORED.of(things[GAME]) if deck and phase == deck.scored_in]

@@ -97,6 +97,8 @@ class Scope:
     """The file says that secrets may come out here."""
     each_player: bool = False
     """What is compiled here is worked out for every player in turn."""
+    in_standing_rule: bool = False
+    """This is one of the file's `rules`, which run after every command."""
     conditions: tuple[str, ...] = ()
     """Expressions that are known to hold here, which can keep a number within bounds."""
 

@@ -21,7 +21,7 @@ _REMEDIES = {
 }
 
 
-def check_failure(vocabulary: Vocabulary, scope: Scope, expression: Expression, on: str | None) -> None:
+def check_failure_leak(vocabulary: Vocabulary, scope: Scope, expression: Expression, on: str | None) -> None:
     """Warns if it can fail on a secret, and keeps the cause out of the refusal. `on` can say `discloses`."""
     if not expression.may_fail or (secret := _secret_at_stake(vocabulary, scope, expression)) is None:
         return
@@ -38,7 +38,7 @@ def check_failure(vocabulary: Vocabulary, scope: Scope, expression: Expression, 
             _warn(vocabulary, expression, f"this can {failure}", secret, _REMEDIES[failure], on)
 
 
-def check_limits(
+def check_limit_leak(
     vocabulary: Vocabulary, scope: Scope, field: Field, value: Expression, added_to: Expression | None = None
 ) -> bool:
     """Warns if a secret can take a field past its limits. Says whether a refusal must hide its cause."""
@@ -95,4 +95,4 @@ def check_field_failures(vocabulary: Vocabulary) -> None:
         for field in fields.values():
             if (source := field.derived or field.start) and field.spec and not field.spec.discloses:
                 with vocabulary.at(vocabulary.path_of(owner, field.name)):
-                    check_failure(vocabulary, vocabulary.scope_of(owner), source, "field")
+                    check_failure_leak(vocabulary, vocabulary.scope_of(owner), source, "field")

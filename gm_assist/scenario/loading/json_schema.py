@@ -37,7 +37,7 @@ def json_schema(file_format: FileFormat) -> dict[str, Any]:
         own["title"], own["description"] = part.heading, description(part)
         for key, entry in own["properties"].items():
             entry.pop("title", None)
-            entry["description"] = words[key]
+            entry["description"] = words.get(key, "")
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {**dialect, "allowComments": True, "allowTrailingCommas": True, **schema}
 

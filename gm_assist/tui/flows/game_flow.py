@@ -260,7 +260,7 @@ class GameFlow:
                 )
             if target := command.args["phase"]:
                 warnings.append(f'The app plays on to "{target}" and settles all that is open on the way.')
-                if self.game.book.catalog.has_secrets:
+                if self.game.book.field_rules.has_secrets:
                     warnings[-1] += " If the game ends there, it is judged, which can show secrets."
             return warnings
         if (

@@ -106,7 +106,9 @@ class GameScreen(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "next_seat":
             game = self.flow.game
-            return game.settings.alone and game.book.catalog.has_secrets and len(self.flow.view.people) > 1
+            return (
+                game.settings.alone and game.book.field_rules.has_secrets and len(self.flow.view.people) > 1
+            )
         return super().check_action(action, parameters)
 
     def action_next_seat(self) -> None:
@@ -156,10 +158,13 @@ class FullGameScreen(GameScreen):
         view = self.flow.view
         match action:
             case "look":
-                return view.book.catalog.has_secrets
+                return view.book.field_rules.has_secrets
             case "referee":
                 return (
-                    view.viewer == TABLE and view.refereed and view.book.catalog.has_secrets and not view.over
+                    view.viewer == TABLE
+                    and view.refereed
+                    and view.book.field_rules.has_secrets
+                    and not view.over
                 )
             case "ledger" | "empty_ledger":
                 return view.scores.has_vp() == (action == "ledger")

@@ -28,7 +28,7 @@ from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.notes import stage_heading
 from gm_assist.tui.text.paint import Painter, chip
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, styled
-from gm_assist.tui.text.players import standings
+from gm_assist.tui.text.players import player_summaries
 from gm_assist.tui.text.race import race_lines, reasons
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
@@ -78,7 +78,7 @@ class LedgerScreen(Page):
             stage_heading(view),
             self.host.mode,
         )
-        self._race.show(race_lines(view, standings(view), self.app.size.width - 4))
+        self._race.show(race_lines(view, player_summaries(view), self.app.size.width - 4))
         names = Painter(view).column()
         waiting = ((seat, view.scores.waiting(seat)) for seat in view.seats)
         self._due.show_or_hide(

@@ -106,9 +106,9 @@ class NewGameScreen(Page):
         self._bots = {seat - 1: kind for seat, kind in prefill.bots.items()}
         """By place in the form."""
         self._options = [
-            one for one in book.options.values() if one.name != "referee" or book.catalog.has_secrets
+            one for one in book.options.values() if one.name != "referee" or book.field_rules.has_secrets
         ]
-        if book.catalog.has_secrets and not just_deal:
+        if book.field_rules.has_secrets and not just_deal:
             self._options.append(_ALONE)
         words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
         self._values = [_field_for(one, words.get(one.name, one.default)) for one in self._options]

@@ -28,7 +28,7 @@ from gm_assist.tui.screens.game_screen import GameScreen
 from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, reminder_lines
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, line, styled
-from gm_assist.tui.text.players import roster_lines, standings
+from gm_assist.tui.text.players import player_summaries, roster_lines
 from gm_assist.tui.widgets.choice_keys import CARD_KEYS
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel, light_up, retitle
@@ -92,7 +92,7 @@ class PrivateScreen(GameScreen):
         self.moves.highlighted = None
         width = self.app.size.width * 9 // 20 - 4
         public = View(self.flow.game, TABLE)
-        self._roster.show(roster_lines(public, standings(public), width))
+        self._roster.show(roster_lines(public, player_summaries(public), width))
         # Beside a role it is the public log, whose rows do not vary with the length of a secret.
         entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
         self.recent.show(

@@ -14,7 +14,7 @@ from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.screens.game_screen import FullGameScreen
 from gm_assist.tui.text.notes import log_lines, stage_heading
 from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.players import standings
+from gm_assist.tui.text.players import player_summaries
 from gm_assist.tui.text.race import race_lines
 from gm_assist.tui.text.result import verdict_lines, winners_lines
 from gm_assist.tui.widgets.panel import Panel, light_up, retitle
@@ -63,12 +63,12 @@ class ResultScreen(FullGameScreen):
         light_up(self._winners, next(iter(view.winners), None))
         retitle(
             self._scroll,
-            "Unmasked" if view.book.catalog.has_secrets and not view.scores.has_vp() else "Result",
+            "Unmasked" if view.book.field_rules.has_secrets and not view.scores.has_vp() else "Result",
         )
         self._verdicts.show(verdict_lines(view, roomy=height >= _ROOMY))
         self.show_offers(view, self._offers(view))
         racing = view.scores.has_vp() and height >= _ROOMY
-        self._race.show_or_hide(race_lines(view, standings(view), column - 4) if racing else [])
+        self._race.show_or_hide(race_lines(view, player_summaries(view), column - 4) if racing else [])
         self.recent.show(log_lines(self.log_entries(height), Painter(view), self.flow.game.serial))
 
     def action_scroll(self, rows: int) -> None:
@@ -86,7 +86,7 @@ class ResultScreen(FullGameScreen):
         ]
 
     def _keeps_secrets(self) -> bool:
-        return self.flow.game.book.catalog.has_secrets and not self.flow.view.sees_everything()
+        return self.flow.game.book.field_rules.has_secrets and not self.flow.view.sees_everything()
 
     def _report(self) -> None:
         from gm_assist.reports.writing import save_report

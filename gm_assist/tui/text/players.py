@@ -11,7 +11,7 @@ from gm_assist.tui.text.paint import Painter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, SECRET, STRONG, Line, joined, styled
 
 
-class Standing(NamedTuple):
+class PlayerSummary(NamedTuple):
     """All that the table shows of one player."""
 
     seat: Seat
@@ -33,7 +33,7 @@ class Standing(NamedTuple):
 STATUS = {"now": "▶ NOW", "next": "  next", "done": "✓ done", "out": "✝ out", "won": "★ won", "": ""}
 
 
-def standings(view: View, following: Seat | None = None) -> list[Standing]:
+def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSummary]:
     order, paint = () if view.just_deal else view.order, Painter(view)
     seats = sorted(
         view.seats, key=lambda seat: order.index(seat) if seat in order else len(order) + view.is_out(seat)
@@ -66,11 +66,11 @@ def standings(view: View, following: Seat | None = None) -> list[Standing]:
         ]
         due, undecided = view.scores.due(seat) if scored else (0, False)
         vp = view.value(seat, "vp") if scored else None
-        found.append(Standing(seat, view.name(seat), status, vp, due, undecided, tags))
+        found.append(PlayerSummary(seat, view.name(seat), status, vp, due, undecided, tags))
     return found
 
 
-def score_bar(player: Standing, most: int, cells: int, *, finish: bool) -> Content:
+def score_bar(player: PlayerSummary, most: int, cells: int, *, finish: bool) -> Content:
     """Scored, then due, then the way still to go to `most`."""
     cells, vp = min(cells, 2 * most) if finish else cells, player.vp or 0
     scored, due = (min(max(points, 0), most) * cells // most for points in (vp, vp + max(player.due, 0)))
@@ -83,7 +83,7 @@ def score_bar(player: Standing, most: int, cells: int, *, finish: bool) -> Conte
     return styled("━" * scored, f"bold {colour}") + styled("┅" * (due - scored), colour) + rest
 
 
-def roster_lines(view: View, players: Sequence[Standing], width: int) -> list[Line]:
+def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
     names, finish = Painter(view).column(), view.scores.finish_line()
     status_cells = max(len(STATUS[player.status]) for player in players)
     due_cells = max(len(player.due_in_words()) for player in players)
@@ -110,7 +110,7 @@ def roster_lines(view: View, players: Sequence[Standing], width: int) -> list[Li
     return lines
 
 
-def roster_footnote(view: View, players: Sequence[Standing]) -> str:
+def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:
     notes = [f"{finish} VP wins"] if (finish := view.scores.finish_line()) else []
     if any(player.due for player in players):
         notes.append("+ is due")

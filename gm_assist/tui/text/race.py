@@ -9,12 +9,12 @@ from gm_assist.engine.views.scores import PendingPoints
 from gm_assist.engine.views.view import View
 from gm_assist.tui.text.paint import Painter, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, styled
-from gm_assist.tui.text.players import Standing, score_bar
+from gm_assist.tui.text.players import PlayerSummary, score_bar
 
 _MOST_TURNS = 6
 
 
-def race_lines(view: View, players: Sequence[Standing], width: int) -> list[Line]:
+def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
     gains, finish, names = view.scores.by_turn(), view.scores.finish_line(), Painter(view).column()
     first = 0 if any(turn == 0 for _, turn in gains) else 1
     margin = cell_len(names[view.seats[0]])

@@ -9,7 +9,7 @@ from gm_assist.tui.text.big_letters import big_letters
 from gm_assist.tui.text.notes import reminder_lines, titled
 from gm_assist.tui.text.paint import Painter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, joined, spaced, styled
-from gm_assist.tui.text.players import standings
+from gm_assist.tui.text.players import player_summaries
 from gm_assist.tui.text.variants import reached_lines
 
 
@@ -33,7 +33,7 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
     paint, names = Painter(view), Painter(view).column()
     groups = [list(map(Line, titled(view.scores.team_totals(), paint)))]
     for player in sorted(
-        standings(view), key=lambda one: (one.seat not in view.winners, -(one.vp or 0), one.seat)
+        player_summaries(view), key=lambda one: (one.seat not in view.winners, -(one.vp or 0), one.seat)
     ):
         won, reasons = player.seat in view.winners, view.outcome.verdict(player.seat)
         score = [styled(f"{player.vp} VP", STRONG)] if player.vp is not None else []

@@ -11,7 +11,7 @@ from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.tui.text.notes import in_play_lines, phase_track, reminder_lines
 from gm_assist.tui.text.paragraphs import Line
-from gm_assist.tui.text.players import Standing, roster_footnote, roster_lines, standings
+from gm_assist.tui.text.players import PlayerSummary, player_summaries, roster_footnote, roster_lines
 from gm_assist.tui.text.race import race_lines
 from gm_assist.tui.widgets.clock_face import CLOCK_WIDTH, ClockFace
 from gm_assist.tui.widgets.key_menu import KeyMenu
@@ -59,7 +59,7 @@ class Board(Vertical):
         self._recent.set_class(wide, "-boxed")
         self._track.show_or_hide([] if view.just_deal else [Line(phase_track(view, width - 2))])
         self.clock.show(reading)
-        players = standings(view, following)
+        players = player_summaries(view, following)
         room = height - 2 - self._track.display - self._show_players(view, players, wide)
         width -= self._show_map(view, room, wide, scored=view.scores.has_vp())
         stacked, racing = width < _SIDE_BY_SIDE, wide and players[0].vp is not None
@@ -79,7 +79,7 @@ class Board(Vertical):
         light_up(self._now, None if view.just_deal else view.active)
         return max(room, 0)
 
-    def _show_players(self, view: View, players: Sequence[Standing], wide: bool) -> int:
+    def _show_players(self, view: View, players: Sequence[PlayerSummary], wide: bool) -> int:
         width = self.app.size.width - (CLOCK_WIDTH if self.clock.display else 0)
         self._cards.display = as_cards = wide and width // len(players) >= NARROWEST_CARD
         self._roster.show_or_hide([] if as_cards else roster_lines(view, players, width - 4))

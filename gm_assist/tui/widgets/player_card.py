@@ -20,7 +20,7 @@ from gm_assist.tui.text.paragraphs import (
     line,
     styled,
 )
-from gm_assist.tui.text.players import STATUS, Standing, score_bar
+from gm_assist.tui.text.players import STATUS, PlayerSummary, score_bar
 from gm_assist.tui.widgets.panel import Panel, light_up, retitle
 
 NARROWEST_CARD = 22
@@ -38,7 +38,7 @@ class PlayerCard(Widget):
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._digits, self._due, self._tags)
 
-    def show(self, player: Standing, finish: int | None, width: int) -> None:
+    def show(self, player: PlayerSummary, finish: int | None, width: int) -> None:
         lit, colours = player.status in ("now", "won"), self.app.theme_variables
         name = chip(fitted(player.name, width - 2), player.seat, lit=lit)
         self._heading.show([Line(lead=name.stylize("strike") if player.status == "out" else name)])
@@ -60,7 +60,7 @@ class PlayerCard(Widget):
         self._tags.show(tag_lines(player))
 
 
-def tag_lines(player: Standing) -> list[Line]:
+def tag_lines(player: PlayerSummary) -> list[Line]:
     one_each = player.vp is None and len(player.tags) <= _MOST_TAGS
     return [Line(tag, styled(" ")) for tag in (player.tags if one_each else [joined(player.tags)])]
 
@@ -72,7 +72,7 @@ class PlayerCards(HorizontalGroup):
         super().__init__()
         self._cards = [PlayerCard() for _ in range(players)]
 
-    def show(self, players: Sequence[Standing], finish: int | None, width: int) -> int:
+    def show(self, players: Sequence[PlayerSummary], finish: int | None, width: int) -> int:
         """Gives its height."""
         if not self.children:
             self.mount_all(self._cards)

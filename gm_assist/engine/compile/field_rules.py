@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gm_assist.engine.model.catalog import Cap, Catalog, Reset
+from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.goals import Victory
 from gm_assist.engine.rules.registry import Registry
@@ -15,12 +15,14 @@ from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
 
 
-def compile_catalog(vocabulary: Vocabulary, registry: Registry, victory: Victory, reset_cost: int) -> Catalog:
+def compile_field_rules(
+    vocabulary: Vocabulary, registry: Registry, victory: Victory, reset_cost: int
+) -> FieldRules:
     fields = vocabulary.fields
     own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
     stored = [(owner, field) for owner, field in own if not field.derived]
     stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
-    return Catalog(
+    return FieldRules(
         scenario=vocabulary.scenario,
         fields=fields,
         stored=stored,

@@ -51,8 +51,8 @@ class Reset:
 
 
 @dataclass(eq=False)
-class Catalog:
-    """The part of a rulebook that effects need. An *owner* is `game`, `player` or a kind of piece."""
+class FieldRules:
+    """A scenario's fields, with their caps and resets. An *owner* is `game`, `player` or a kind of piece."""
 
     scenario: Scenario
     fields: dict[str, dict[str, Field]]

@@ -5,8 +5,8 @@ from dataclasses import replace
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.places import chosen_place
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.table_model.model import BotMove, FactChange, TableModel
-from gm_assist.mechanics.table_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
+from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, PlaytestModel
+from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
@@ -47,7 +47,7 @@ def add_table_model(vocabulary: Vocabulary, registry: Registry) -> None:
             name: vocabulary.compile.expression(test, Scope(), YESNO).run
             for name, test in spec.left_out.items()
         }
-        registry.provide(TableModel(spec, tuple(moves), facts, goes, actions, left_out))
+        registry.provide(PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out))
 
 
 def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:

@@ -22,7 +22,7 @@ from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.scenario.field_store import GAME
 from tests.engine.test_properties import every_scenario
 from tests.random_games import history, state_of
-from tests.scripted_game import shipped
+from tests.scripted_game import ScriptedGame, library_of, shipped
 
 
 @every_scenario
@@ -113,3 +113,19 @@ def test_dice_drawn_together_fall_as_they_would_one_by_one():
         for _ in range(8):
             limits = [rng.choice([1, 2, 6, 54, 10**6]) for _ in range(rng.choice([0, 1, 5, 20, 90]))]
             assert together.each_below(limits) == [singly.below(limit) for limit in limits]
+
+
+def test_a_standing_rule_that_takes_vp_fires_once_the_giver_has_some():
+    table = ScriptedGame(
+        "new toll Ann Bob",
+        library=library_of(
+            {
+                "format": 1, "id": "toll", "title": "Toll", "players": {"min": 2, "max": 2},
+                "phases": {"turn": [{"id": "play"}]},
+                "rules": [{"for": "p in players", "if": "p.seat == 1",
+                           "vp": "1", "from": "p", "to": "p.opp", "why": "toll"}],
+            }
+        ),
+    )  # fmt: skip
+    table.do("note nothing to pay yet", "vp Ann 1")
+    assert [player["vp"] for player in table.view()["players"].values()] == [0, 1]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from gm_assist.mechanics.table_model.schema import PlaytestSpec
+from gm_assist.mechanics.playtest_model.schema import PlaytestSpec
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator
 
@@ -44,7 +44,7 @@ class BotMove:
         return replace(self, tests=tuple(test for test in self.tests if test[1] not in self.secret_tests))
 
 
-class TableModel(NamedTuple):
+class PlaytestModel(NamedTuple):
     """The whole model: its moves, its answers to the facts, and how often a bot acts."""
 
     spec: PlaytestSpec

@@ -15,7 +15,7 @@ from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.scenario.paths import walk
 from tests.project.test_docs import FILES
 from tests.random_games import RandomGame, history, twin, viewers
-from tests.scenario.test_scenario_format import act, document, game
+from tests.scenario.loading.test_scenario_format import act, document, game
 from tests.scripted_game import ScriptedGame, library_of, shipped
 from tests.shown import shown_to
 
