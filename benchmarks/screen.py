@@ -155,7 +155,7 @@ def one_round(folder: Path, saves: dict[int, Path]) -> dict[str, float]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        saves = {commands: folder / f"{commands}.jsonl" for commands in (USUAL, LONG)}
+        saves = {commands: folder / f"{commands}.original" for commands in (USUAL, LONG)}
         for commands, path in saves.items():
             save_game(path, commands)
         rounds = [one_round(folder, saves) for _ in range(ROUNDS + 1)][1:]  # the first fills the caches

@@ -192,6 +192,7 @@ def open_app(
     listening = Listening(
         bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
     )
+    gc.disable()  # until the first frame
     app = GmApp(library, journal, damaged, listening)
     app.welcome = welcome
     try:

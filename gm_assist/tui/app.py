@@ -1,5 +1,9 @@
-"""The app: the open game, its bots, its clock and its phones, and which screen it calls for."""
+"""The app: the open game, its bots, its clock and its phones, and which screen it calls for.
 
+Screens that a resumed game does not open on are imported when they are wanted, to start sooner.
+"""
+
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -27,10 +31,7 @@ from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.page import Page
 from gm_assist.tui.page_stack import PagedApp
 from gm_assist.tui.screens.game_screen import GameScreen
-from gm_assist.tui.screens.home import HomeScreen
 from gm_assist.tui.screens.just_deal import JustDealScreen
-from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
-from gm_assist.tui.screens.private import PrivateScreen
 from gm_assist.tui.screens.result import ResultScreen
 from gm_assist.tui.screens.table import RefereeScreen, TableScreen
 from gm_assist.tui.widgets.choice_keys import KeyMemory
@@ -101,6 +102,8 @@ class GmApp(PagedApp):
 
     def show_secrets(self, viewer: Viewer) -> None:
         """Only the curtain calls this."""
+        from gm_assist.tui.screens.private import PrivateScreen
+
         assert self.journal is not None
         flow, seat = GameFlow(self, self.journal.game, viewer), seat_of(viewer)
         self.open_page(PrivateScreen(flow, seat) if seat else RefereeScreen(flow, self.bots))
@@ -138,6 +141,8 @@ class GmApp(PagedApp):
             )
 
     def rematch(self, game: Game) -> None:
+        from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
+
         view = View(game, TABLE)
         book = self.library.books.get(view.book.scenario.id, view.book)
         options = {
@@ -150,6 +155,8 @@ class GmApp(PagedApp):
         self.open_page(NewGameScreen(self, book, prefill, just_deal=view.just_deal and can_be_dealt(book)))
 
     def go_home(self) -> None:
+        from gm_assist.tui.screens.home import HomeScreen
+
         self.close_game()
         self.replace_all(HomeScreen(self))
 
@@ -258,8 +265,11 @@ class GmApp(PagedApp):
         if self.journal:
             self.act(partial(self._take_up, self.journal))
         else:
-            self.open_page(HomeScreen(self))
+            self.go_home()
             self.act(partial(self.resume, self._damaged) if self._damaged else None)
+
+    def on_ready(self) -> None:
+        gc.enable()
 
     def accepts(self, event: events.Event) -> bool:
         """While the bots are playing, a key only stops them."""

@@ -113,6 +113,9 @@ class Page(Screen[None]):
             self.refuse(str(error))
         self.redraw()
 
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # that is slow, and a new theme restyles covered screens too
+
     def on_key(self, event: events.Key) -> None:
         if not self.is_typing_words:
             any(menu.take_key(event) for menu in self.menus())

@@ -37,6 +37,8 @@ class PagedApp(OrderedKeysApp):
             self.register_theme(theme)
         few_colours = no_colour or self.console.color_system in ("standard", "windows")
         self.theme = (SIXTEEN if few_colours else remembered_theme()).name
+        self._styled_for = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
         self.last_input = time.time()
         self._errands: list[Callable[[], object]] = []
@@ -85,6 +87,12 @@ class PagedApp(OrderedKeysApp):
             self.close_page(page)
             if by_itself and isinstance(self.page, Curtain):
                 self.page.hidden_by_itself()
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would otherwise parse every style sheet twice at the start."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def switch_theme(self) -> None:
         if self.theme == SIXTEEN.name:

@@ -6,7 +6,7 @@ command does not touch; so undo only has to keep the old state.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import KIND
@@ -21,6 +21,7 @@ from gm_assist.scenario.field_store import (
     seats_up_to,
 )
 
+Holder = TypeVar("Holder", bound=ThingId)
 Audience: TypeAlias = tuple[Seat, ...] | None
 """The seats that may read a line of the log, besides the referee. None is everyone."""
 
@@ -42,8 +43,8 @@ def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
     return "game" if thing == GAME else KIND.of(things[thing]) or "player"
 
 
-def with_values(things: FieldStore, values: Mapping[tuple[Seat, str], FieldValue]) -> FieldStore:
-    """A copy in which these fields, by seat and name, have other values."""
+def with_values(things: FieldStore, values: Mapping[tuple[Holder, str], FieldValue]) -> FieldStore:
+    """A copy in which these fields, by thing and name, have other values."""
     changed = [thing.copy() for thing in things]
     for (thing, name), value in values.items():
         changed[thing][name] = value

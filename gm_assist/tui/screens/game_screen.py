@@ -1,4 +1,7 @@
-"""What the screens of an open game share: a menu of what can be done now, and the ways to other screens."""
+"""What the screens of an open game share: a menu of what can be done now, and the ways to other screens.
+
+Those are imported when they are wanted, to start sooner.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,8 +24,6 @@ from gm_assist.tui.dialogs.pins import NewPin
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.page import NamedCommand, Page
-from gm_assist.tui.screens.command_bar import CommandBar
-from gm_assist.tui.screens.map import MapScreen
 from gm_assist.tui.screens.reading import ReadingScreen
 from gm_assist.tui.text.help import help_lines
 from gm_assist.tui.text.notes import log_lines
@@ -127,7 +128,7 @@ class GameScreen(Page):
         self.host.open_page(NewPin(self.flow.game, self.flow.viewer))
 
     def action_phones(self) -> None:
-        from gm_assist.tui.screens.phones import PhonesDialog  # the server is slow to import
+        from gm_assist.tui.screens.phones import PhonesDialog
 
         self.host.open_page(PhonesDialog(self.flow, self.flow.host.start_phones()))
 
@@ -188,7 +189,7 @@ class FullGameScreen(GameScreen):
         self.flow.behind_curtain([REFEREE])
 
     def action_ledger(self) -> None:
-        from gm_assist.tui.screens.ledger import LedgerScreen  # its table is slow to import
+        from gm_assist.tui.screens.ledger import LedgerScreen
 
         self.host.open_page(LedgerScreen(self.flow))
 
@@ -196,15 +197,19 @@ class FullGameScreen(GameScreen):
     """A game without VP does not offer one, but its key still works."""
 
     def action_map(self) -> None:
+        from gm_assist.tui.screens.map import MapScreen
+
         if plan := MapView(view := self.flow.view).battlefield():
             self.host.open_page(MapScreen(view, plan))
 
     def action_seats(self) -> None:
-        from gm_assist.tui.flows.seats import show_seats  # the bots are slow to import
+        from gm_assist.tui.flows.seats import show_seats
 
         show_seats(self.flow.host, self.flow.game)
 
     def action_command(self) -> None:
+        from gm_assist.tui.screens.command_bar import CommandBar
+
         self.host.open_page(CommandBar(self.flow))
 
     def action_more(self) -> None:
