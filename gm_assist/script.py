@@ -15,6 +15,7 @@ from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
+from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
 from gm_assist.journal.disk import holds_something
@@ -38,6 +39,8 @@ class ScriptSession:
         """The script is a report of a game that was played."""
         self.under: Rulebook | None = None
         """The scenario that is played, whichever `new` names."""
+        self.warning: str | None = None
+        """About the last command, which was carried out all the same."""
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
@@ -47,6 +50,7 @@ class ScriptSession:
 
     def run(self, line: str) -> bool:
         """Says whether the line held a command."""
+        self.warning = None
         if words := read_line(self.game, line):
             self._run(words)
         return bool(words)
@@ -79,7 +83,12 @@ class ScriptSession:
             if not may_show_secrets(self.game.state.things):
                 self._viewer = TABLE
         else:
-            self.game.play(parse_command(self.game, words))
+            command = parse_command(self.game, words)
+            warning = Menu(self.game, TABLE).out_of_turn(command)
+            self.game.play(command)
+            self.warning = warning
+        if self._viewer > 0 and self._viewer not in View(self.game, TABLE).seats:
+            self._viewer = TABLE
         self._clock.follow(start=False)
         return None
 
@@ -176,7 +185,9 @@ def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: Tex
     status = 0
     for _, _, error in _replies(console, lines, source, errors):
         print(
-            json.dumps({"ok": not error, "error": error, "view": console.as_json()}),
+            json.dumps(
+                {"ok": not error, "error": error, "warning": console.warning, "view": console.as_json()}
+            ),
             file=out,
             flush=True,
         )
@@ -204,6 +215,8 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
             game, serial, depth = console.game, -1, 0
         for text in _news(game, view, serial, depth):
             print(text, file=out, flush=True)
+        if console.warning:
+            print(printable(f"{source}:{number}: warning: {console.warning}"), file=errors, flush=True)
         serial, depth = game.serial, len(game.done)
     if view := console.view():
         print("", *status_lines(view), sep="\n", file=out)
@@ -227,10 +240,11 @@ def status_lines(view: View) -> list[str]:
     else:
         where = f"{f'turn {view.turn}' if view.turn else 'set-up'}, {view.progress.phase_name(view.phase)}"
     lines = [f"{view.book.scenario.title}: {where}."]
+    ranking = view.outcome.ranking() if view.over and view.scores.has_vp() else {}
     for seat in view.seats:
         facts = [tag.text for tag in view.notes.tags(seat)]
-        if view.is_out(seat):
-            facts.append("out")
+        if view.is_out(seat) or view.gone(seat):
+            facts.append(view.gone(seat) or "out")
         if view.scores.has_vp():
             facts.append(f"{view.value(seat, 'vp')} VP")
         line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
@@ -238,4 +252,8 @@ def status_lines(view: View) -> list[str]:
             reasons = "; ".join(view.outcome.verdict(seat) or ["the reason is still secret"])
             line += f"{' won' if seat in view.winners else ' lost' if view.winners else ''}: {reasons}."
         lines.append(line)
-    return lines
+    if ranking:
+        lines.append(
+            f"Places: {', '.join(f'{place}. {view.name(seat)}' for seat, place in ranking.items())}."
+        )
+    return [*lines, upset] if (upset := view.outcome.upset()) else lines

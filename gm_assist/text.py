@@ -80,3 +80,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return f'; did you mean "{near[0]}"?'
     shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "one of the others"]
     return f"; use {listing(shown, 'or')}." if known else "."
+
+
+def ordinal(place: int) -> str:
+    """For a place at a table, which is never past the twelfth."""
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")

@@ -1,17 +1,29 @@
 """A countdown in some phases. `session/clock.py` runs it, since the rules know no time."""
 
+import re
+from functools import partial
 from typing import Literal, NamedTuple
 
+from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action, Presentation, Reporting
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.errors import Invalid
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Evaluator
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, never
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.spec import Spec, entry
 from gm_assist.scenario.schema.text_types import Ids, Source, Text
+from gm_assist.text import quoted
 
 
 class ClockSpec(Spec, heading="A clock"):
@@ -34,6 +46,11 @@ class ClockKey(Spec, extends=Scenario):
     """A countdown."""
 
 
+ADD_TIME = "add-time"
+_LONGEST = 24 * 3600
+_TIME = re.compile(r"([+-]?)(?:([0-9]{1,2}):(?=.*:))?([0-9]{1,4})(?::([0-5][0-9]))?")
+
+
 class Countdown(NamedTuple):
     """A scenario's clock."""
 
@@ -42,14 +59,60 @@ class Countdown(NamedTuple):
     phases: frozenset[str]
     each_turn: bool
 
+    def extra(self, things: FieldStore) -> PrivateField[int]:
+        """The seconds that have been added to the countdown that is due now."""
+        return PrivateField(f"~extra_time {things[GAME]['turn'] if self.each_turn else 0}", 0)
+
+
+class TimeKind(ValueKind):
+    """A number of seconds, typed as `M:SS`, `H:MM:SS` or whole minutes, with a sign if it needs one."""
+
+    def parse(self, text: str, things: FieldStore) -> int:
+        if not (found := _TIME.fullmatch(text.strip().replace("−", "-"))):
+            raise Invalid(f"{quoted(text)} is not a time. Give minutes and seconds, such as 1:30.")
+        hours, minutes, seconds = (int(part or 0) for part in found.groups()[1:])
+        return (-1 if found[1] == "-" else 1) * (3600 * hours + 60 * minutes + seconds)
+
+    def word(self, value: int, things: FieldStore) -> str:
+        return f"{'-' if value < 0 else ''}{abs(value) // 60}:{abs(value) % 60:02}"
+
+    def fault(self, value: int, things: FieldStore) -> str | None:
+        return "The clock changes by at most 24 hours at a time." if abs(value) > _LONGEST else None
+
 
 def add_clock(vocabulary: Vocabulary, registry: Registry) -> None:
     if spec := ClockKey.of(vocabulary.scenario).clock:
         with vocabulary.at("clock"):
             seconds = compile_public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")
-            registry.provide(
-                Countdown(spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn")
+            countdown = Countdown(
+                spec.label, seconds, vocabulary.phases_named(spec.phases), spec.resets == "turn"
             )
+            registry.provide(countdown)
+            registry.add_action(
+                Action(
+                    builtin_action_name(ADD_TIME, vocabulary.scenario),
+                    "Change the clock",
+                    partial(_add_time, countdown),
+                    countdown.phases,
+                    when_allowed(spec.phases, vocabulary),
+                    Syntax.from_usage(
+                        "TIME",
+                        SingleParam("time", TimeKind(), "Add how long, as M:SS? A minus sign takes it off."),
+                        shown_as="M:SS",
+                    ),
+                    presentation=Presentation(
+                        'What "clock add" and "clock set" are recorded as.', offered=never
+                    ),
+                    reporting=Reporting(in_findings=False),
+                )
+            )
+
+
+def _add_time(countdown: Countdown, tx: Transaction, args: Args) -> None:
+    extra, seconds = countdown.extra(tx.things), args["time"]
+    tx.put(GAME, extra, extra.of(tx.things[GAME]) + seconds)
+    words = "{text} is taken off the clock." if seconds < 0 else "{text} is added to the clock."
+    tx.say(words, TimeKind().word(abs(seconds), tx.things))
 
 
 CLOCK = Mechanic("clock", add_clock, keys=(ClockKey,))

@@ -124,7 +124,7 @@ class OrderParam(Param):
             return listing(things[seat]["name"] for seat in seats)
 
         seats, results, method = self.seats(things), dict(value), self.method(things)
-        if sorted(seat for seat, _ in value) != seats:
+        if sorted(seat for seat, _ in value) != sorted(seats):
             return f"The order needs each of these once, and nobody else: {names(seats)}."
         if not any(results.values()):
             return None
@@ -190,7 +190,7 @@ def _rotate(tx: Transaction, args: Args) -> None:
     of_game = tx.things[GAME]
     if living := of_game["living"]:
         last = _LEADER.of(of_game)
-        leader = next_living(living, last) if last else (of_game["order"] or living)[0]
+        leader = next_living(of_game, last) if last else (of_game["order"] or living)[0]
         tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
         tx.say("{player} leads.", leader)

@@ -29,7 +29,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
-    now = [ShownNote("", text) for text in (view.notes.alert(), view.outcome.result()) if text]
+    now = [ShownNote("", text) for text in (view.notes.alert(), view.outcome.result(), view.outcome.upset()) if text]
     lines = (
         log_without_skipped_phases(game, view)[-_LOG_LINES:]
         if view.just_deal
@@ -51,7 +51,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     ]
     lasting = [ShownNote("", text) for text in view.notes.lasting()]
     menu = Menu(game, TABLE)
-    if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True)):
+    if awaited := sorted(menu.awaited() + menu.awaited(on_phones=True), key=view.seat_number):
         now.append(ShownNote("", f"Waiting for {listing(map(view.name, awaited))}."))
     return {
         "title": view.book.scenario.title,
@@ -69,6 +69,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
                 "won": seat in view.winners,
                 "phone": seat in connected,
                 "tags": [tag.text for tag in view.notes.tags(seat)]
+                + list(filter(None, [view.gone(seat)] if not view.over else []))
                 + ((view.outcome.verdict(seat) or []) if view.over else []),
             }
             for seat in seats
@@ -111,13 +112,14 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     return {
         "name": view.name(seat),
         "stamp": form_version(game, seat),
-        "has_secrets": view.book.field_rules.has_secrets,
+        "has_secrets": view.book.field_rules.has_secrets or bool(view.log.memos()),
         "news": menu.has_news(seat),
         "briefing": _notes(
             [
                 *(view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()),
                 *known,
                 *cards,
+                *(ShownNote("", text) for text in view.log.memos()),
             ]
         ),
         "hand": [held._asdict() for held in HandView(view).hand(seat) or ()],

@@ -12,7 +12,10 @@ REPLAY = "This script replays a game, and holds every secret."
 
 
 def script(game: Game) -> str:
-    """Undone commands are left out. So is an option at its default, so that a variant's own counts."""
+    """Undone commands and private notes are left out.
+
+    So is an option at its default, so that a variant's own counts.
+    """
     end, start, book = View(game, REFEREE), View(game.afresh(0), TABLE), game.book
     options = (
         f"{name}={word}" for name, word in start.options().items() if word != book.options[name].default
@@ -23,13 +26,14 @@ def script(game: Game) -> str:
             ["new", book.scenario.id, *(spell_word(start.name(seat)) for seat in start.seats), *options]
         ),
     ]
-    turn = 0
+    turn, memo = 0, book.builtin("memo").name
     for past in game.done:
         state = past.before.fork()
         for move in past.step.moves:
             if (now := state.things[GAME]["turn"]) != turn:
                 lines += ["", f"# Turn {(turn := now)}"]
-            lines.append(spell_command(book, state.things, Command(move.action, move.args, move.forced)))
+            if move.action != memo:
+                lines.append(spell_command(book, state.things, Command(move.action, move.args, move.forced)))
             move.apply(state, past.serial)
     points = (f"{end.name(seat)} {end.value(seat, 'vp')} VP" for seat in end.seats if end.scores.has_vp())
     return (

@@ -1,15 +1,16 @@
 """How the values of a game are stored.
 
-A game is a list of *things*, each a dict of fields: the game itself, the players in seating order, and then
-the pieces. A player or a piece is stored as its place in that list, and a list of values as a tuple.
+A game is a list of *things*, each a dict of fields: the game itself, its first players, and then pieces and
+latecomers as they come. A player or a piece is stored as its place in that list, and a list of values as a
+tuple.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NewType, Protocol, Self, TypeAlias, overload
 
 GameId = NewType("GameId", int)
 Seat = NewType("Seat", int)
-"""A player's place at the table, from 1."""
+"""Which player, from 1. It never changes; where they sit is their place in the game's `players`."""
 PieceId = NewType("PieceId", int)
 ThingId: TypeAlias = GameId | Seat | PieceId
 
@@ -63,6 +64,11 @@ def never(things: FieldStore, args: Args) -> bool:
 
 def seats_up_to(players: int) -> tuple[Seat, ...]:
     return tuple(map(Seat, range(1, players + 1)))
+
+
+def seat_number(seats: Sequence[Seat], seat: Seat) -> int:
+    """Where a player sits, from 1; or 0 for one who is no longer at the table."""
+    return seats.index(seat) + 1 if seat in seats else 0
 
 
 def option_key(name: str) -> str:

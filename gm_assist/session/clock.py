@@ -2,6 +2,7 @@
 
 Time is not part of the game's state, so undo leaves it alone. The game keeps how much of each countdown has
 been used; whether it is running is known only here, which is why a clock comes back from a restart paused.
+Time that is added or taken off is a command, and so can be undone.
 """
 
 import math
@@ -10,9 +11,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gm_assist.engine.model.settings import ClockUsed
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal, Invalid, SaveError
-from gm_assist.mechanics.clock import Countdown
+from gm_assist.mechanics.clock import ADD_TIME, Countdown, TimeKind
 from gm_assist.scenario.field_store import GAME
 
 SAVE_EVERY = 10
@@ -59,9 +61,8 @@ class Clock:
         if countdown is None or self._period is None:
             return None
         seconds = countdown.seconds(self._game.state.things, {})
-        return ClockReading(
-            countdown.label, seconds, max(math.ceil(seconds - self._used()), 0), self._since is not None
-        )
+        left = max(math.ceil(seconds + self._extra() - self._used()), 0)
+        return ClockReading(countdown.label, seconds, left, self._since is not None)
 
     def tick(self) -> bool:
         """Call it often. Says whether the time has just run out."""
@@ -74,14 +75,33 @@ class Clock:
                 self._save(self._used(), running=True)
         return reading.left == 0
 
-    def work(self, word: str) -> None:
-        if word not in ("start", "pause", "restart"):
-            raise Invalid("The form is: clock start|pause|restart")
+    def work(self, words: str) -> None:
+        """Carries out what follows `clock` in a command."""
+        word, _, time = words.partition(" ")
+        if word not in (("add", "set") if time else ("start", "pause", "restart")):
+            raise Invalid("The form is: clock start|pause|restart|add M:SS|set M:SS")
         if not (reading := self.read()):
             raise Illegal("No clock runs in this phase.")
+        if time:
+            seconds = TimeKind().parse(time, [])
+            if word == "set" and seconds < 0:
+                raise Invalid("The clock cannot be set below 0:00.")
+            return self.add(seconds if word == "add" else seconds - reading.left)
         if word == "start" and reading.left == 0:
             raise Illegal('The time is up. "clock restart" gives it all again.')
-        self._save(0 if word == "restart" else self._used(), running=word != "pause")
+        return self._save(self._extra() if word == "restart" else self._used(), running=word != "pause")
+
+    def add(self, seconds: int) -> None:
+        """It stops at 0:00. A clock that had run out starts again."""
+        if not (reading := self.read()):
+            raise Illegal("No clock runs in this phase.")
+        if not (seconds := max(seconds, -reading.left)):
+            return
+        command = Command(self._game.book.builtin(ADD_TIME).name, {"time": seconds})
+        allowed = reading.seconds + self._extra()
+        self._game.play(command)
+        if reading.left == 0:
+            self._save(allowed, running=True)
 
     def stop(self) -> None:
         """Pauses it even on a full disk, where the next command will tell of the trouble."""
@@ -104,6 +124,10 @@ class Clock:
     @property
     def _turn(self) -> int | None:
         return self._period.turn if self._period else None
+
+    def _extra(self) -> int:
+        countdown, things = self._game.book.registry.find(Countdown), self._game.state.things
+        return countdown.extra(things).of(things[GAME]) if countdown else 0
 
     def _used(self) -> float:
         before = self._game.settings.clock_used.get(self._turn, 0.0)

@@ -7,7 +7,7 @@ from gm_assist.engine.model.settings import TokenSet
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.scenario.field_store import Seat, seats_up_to
+from gm_assist.scenario.field_store import Seat
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 """None that looks like another."""
@@ -32,7 +32,7 @@ def revoke_token(game: Game, seat: Seat) -> None:
 
 def seat_of_token(game: Game, token: str) -> Seat | None:
     """A seat that a bot has is nobody's."""
-    for seat in seats_up_to(game.opening.players):
+    for seat in View(game, TABLE).seats:
         if (own := token_of(game, seat)) and hmac.compare_digest(own.encode(), token.encode()):
             return None if seat in game.settings.bots else seat
     return None

@@ -14,11 +14,11 @@ def _digest(salt: str, pin: str) -> str:
 
 
 def has_pin(game: Game, viewer: Viewer) -> bool:
-    return game.settings.pins.get(viewer) is not None
+    return game.pin_of(viewer) is not None
 
 
 def pin_matches(game: Game, viewer: Viewer, pin: str) -> bool:
-    kept = game.settings.pins.get(viewer)
+    kept = game.pin_of(viewer)
     return kept is None or hmac.compare_digest(kept.digest, _digest(kept.salt, pin))
 
 

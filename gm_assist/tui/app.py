@@ -3,6 +3,7 @@
 Screens that a resumed game does not open on are imported when they are wanted, to start sooner.
 """
 
+from gm_assist.scenario.field_store import Seat
 import gc
 import time
 from collections import defaultdict
@@ -151,7 +152,9 @@ class GmApp(PagedApp):
             if name in book.options and (word in book.options[name].choices or not book.options[name].choices)
         }
         kept = kept_commands(game.book, game.done) if book.document == game.book.document else []
-        prefill = Prefill([view.name(seat) for seat in view.seats], options, view.bots, view.alone, kept)
+        staying = [seat for seat in view.seats if view.gone(seat) != "left"]
+        bots = {Seat(number): view.bots[seat] for number, seat in enumerate(staying, 1) if seat in view.bots}
+        prefill = Prefill([view.name(seat) for seat in staying], options, bots, view.alone, kept)
         self.open_page(NewGameScreen(self, book, prefill, just_deal=view.just_deal and can_be_dealt(book)))
 
     def go_home(self) -> None:

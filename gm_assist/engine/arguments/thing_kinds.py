@@ -49,7 +49,7 @@ class PlayerKind(ValueKind):
         found = _named(text, seats, things) or _named(word, seats, things)
         found = (
             found
-            or [seat for seat in seats if word in (f"{seat}", f"#{seat}")]
+            or [seat for number, seat in enumerate(seats, 1) if word in (f"{number}", f"#{number}")]
             or _abbreviated(word, seats, things)
         )
         if len(found) == 1:

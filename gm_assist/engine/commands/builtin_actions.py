@@ -7,8 +7,11 @@ from gm_assist.engine.arguments.player_names import NameKind, name_fault
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.commands.correct_action import correct_action
 from gm_assist.engine.commands.corrections import correction_actions
 from gm_assist.engine.commands.facts_param import FactsParam, record_facts
+from gm_assist.engine.commands.private_actions import private_actions
+from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltIns
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN
 from gm_assist.engine.model.transaction import Transaction
@@ -29,14 +32,21 @@ META_COMMANDS = {
     "force": ("COMMAND", "Overrule a rule or a phase. The log says so."),
     "undo": ("", "Take back the last command."),
     "redo": ("", "Put back the last command undone."),
-    "clock": ("start|pause|restart", "Work the clock, where there is one."),
+    "clock": ("start|pause|restart|add M:SS|set M:SS", "Work the clock, where there is one."),
     "view": ("table|referee|NAME", "Choose whose view is shown."),
 }
 """Words of the language that are not moves in a game."""
 
 
 def built_in_actions(book: Rulebook) -> list[Action]:
-    return [*_always_available(book), *_ending_the_game(book), *correction_actions(book)]
+    return [
+        *_always_available(book),
+        *_ending_the_game(book),
+        *correction_actions(book),
+        correct_action(book),
+        *seat_actions(book),
+        *private_actions(book),
+    ]
 
 
 BUILT_INS = BuiltIns(built_in_actions, META_COMMANDS)

@@ -86,6 +86,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
             offered=shown(spec.offer),
             warning=spec.warning,
             overrule=spec.overrule,
+            mover=_mover(spec, phases, scope, vocabulary),
         ),
         choice=OpenChoice(
             owed=owed.run if owed else None,
@@ -97,6 +98,18 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
         secrecy=Secrecy(never if reader == EVERYONE else shown(spec.private), spec.discloses, checks_secrets),
         cost=Cost(compile_.cost - cost_before, check_cost),
     )
+
+
+def _mover(
+    spec: ActionSpec, phases: frozenset[str], scope: Scope, vocabulary: Vocabulary
+) -> Evaluator | None:
+    if spec.by:
+        return compile_public(vocabulary, spec.by, Scope(scope.names), PLAYER.maybe(), "whose go it is")
+    names = [name for name, arg in spec.args.items() if arg.likely == "active" and not arg.secret]
+    activations = {phase.id for phase in vocabulary.scenario.phases.turn if phase.activations}
+    if ACTOR in spec.args and phases <= activations and spec.private == "False" and not spec.owed:
+        names.append(ACTOR)
+    return (lambda things, args: args.get(names[0])) if names else None
 
 
 def _usage(spec: ActionSpec) -> str:

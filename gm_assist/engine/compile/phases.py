@@ -58,6 +58,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
             compile_steps(spec.after, Scope(), vocabulary, f"{path}.after"),
             vocabulary.compile.cost - before + scoring_cost * scenario.players.max,
             bool(spec.leave or spec.after or groups),
+            spec.look_later,
         )
 
     turn_limit: Evaluator = never

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from gm_assist.engine.compile.actions import blocked_by, compile_action
+from gm_assist.engine.compile.arrivals import compile_arrivals
 from gm_assist.engine.compile.facts import compile_facts
 from gm_assist.engine.compile.field_rules import compile_field_rules
 from gm_assist.engine.compile.goals import compile_victory
@@ -59,6 +60,7 @@ def compile_rulebook(
         facts=facts,
         schedule=schedule,
         victory=victory,
+        arrivals=compile_arrivals(vocabulary),
         notes=compile_screen_notes(vocabulary),
         registry=registry,
         event_kinds={kind.tag: kind for kind in events},

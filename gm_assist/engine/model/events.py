@@ -7,7 +7,7 @@ from typing import ClassVar
 from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.state import Audience, State
-from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, ThingId
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 
 class Event(ABC):
@@ -69,6 +69,27 @@ class PieceCreated(Event):
 
 
 @dataclass(slots=True)
+class PlayerAdded(Event):
+    """A player is added after the last thing. Further events name them and give them a seat."""
+
+    tag: ClassVar[str] = "player"
+
+    def apply(self, state: State, serial: int) -> None:
+        state.add_player()
+
+
+@dataclass(slots=True)
+class SetUpAgain(Event):
+    """The game is back before its set-up, with these players in this seating."""
+
+    tag: ClassVar[str] = "again"
+    seats: tuple[Seat, ...]
+
+    def apply(self, state: State, serial: int) -> None:
+        state.start_again(self.seats)
+
+
+@dataclass(slots=True)
 class PointsScored(Event):
     """A line is added to the ledger, and its points to the player's VP."""
 
@@ -115,6 +136,8 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     FieldSet,
     FieldRevealed,
     PieceCreated,
+    PlayerAdded,
+    SetUpAgain,
     PointsScored,
     LineLogged,
     ChanceUsed,

@@ -52,8 +52,16 @@ UNVEILED = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
 REFEREED = PrivateField[bool](option_key("referee"), True)
 CHANCE_BY = PrivateField[Literal["app", "real"]](option_key("cards"), "app")
 """Whether the app or real cards and dice supply chance."""
+BARRED = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
+"""The immediate goals, each by its player and its place, that are met only because somebody went home."""
+ABANDONED = PrivateField[bool]("~abandoned", False)
+"""The game could not go on without somebody who went home, so its goals are not judged."""
+PINS_CLEARED = PrivateField[tuple[tuple[int, int], ...]]("~pins_cleared", ())
+"""Each viewer whose PIN was cleared, with the number of the record that did it."""
 
 # Of a player.
+GONE = PrivateField[Literal["left", "conceded"] | None]("~gone", None)
+"""Such a player cannot win."""
 NEWS = PrivateField[int]("~news", 0)
 """How many times the player has been given a new secret to look at."""
 OLD_NEWS = PrivateField[int]("~old_news", 0)
@@ -71,6 +79,12 @@ def draw_count(purpose: str) -> PrivateField[int]:
     return PrivateField(f"drawn:{purpose}", 0)
 
 
+def outlasts_a_new_deal(key: str) -> bool:
+    """Whether a game or a player keeps this when set-up begins again."""
+    kept = ("name", NEWS.key, OLD_NEWS.key, PINS_CLEARED.key)
+    return key in kept or key.startswith((option_key(""), draw_count("").key))
+
+
 def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:
     """What the game was scored on at that time."""
     return PrivateField(f"{SCORED.key} {turn} {phase}", ())
@@ -79,4 +93,4 @@ def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:
 def may_hold_secrets(things: FieldStore, key: str) -> bool:
     """Whether this is the key of a private field that is worked out from hidden fields."""
     snapshots = (scoring_snapshot(turn, phase) for turn, phase in SCORED.of(things[GAME]))
-    return key in (VERDICT.key, SCORED.key, *(snapshot.key for snapshot in snapshots))
+    return key in (VERDICT.key, BARRED.key, SCORED.key, *(snapshot.key for snapshot in snapshots))

@@ -1,9 +1,10 @@
 """What happens to a game, one record at a time. A saved game is its opening and then these."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import ChanceUsed, Event
+from gm_assist.engine.model.events import ChanceUsed, Event, SetUpAgain
 from gm_assist.engine.model.settings import SettingChange
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.viewers import Viewer
@@ -36,6 +37,11 @@ class Move:
     def apply(self, state: State, serial: int) -> None:
         for event in self.events:
             event.apply(state, serial)
+
+    @property
+    def starts_again(self) -> bool:
+        """Whether it took the game back to its set-up."""
+        return any(isinstance(event, SetUpAgain) for event in self.events)
 
 
 @dataclass(slots=True)
@@ -92,3 +98,9 @@ class HistoryEntry:
     step: Step
     before: State
     after: State
+
+
+def since_the_last_new_deal(done: Sequence[HistoryEntry]) -> Sequence[HistoryEntry]:
+    """The steps after the last one that began set-up again."""
+    again = (at for at, past in enumerate(done, 1) if any(move.starts_again for move in past.step.moves))
+    return done[max(again, default=0) :]

@@ -1,6 +1,6 @@
 """What a saved game remembers of the evening and not of the battle. No undo takes any of it back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
@@ -104,6 +104,15 @@ class Settings:
                 return replace(self, clock_used={**self.clock_used, turn: seconds})
             case Noted():
                 return self
+
+    def without(self, seats: Collection[Seat]) -> "Settings":
+        """With nothing kept for these seats."""
+        return replace(
+            self,
+            bots={seat: kind for seat, kind in self.bots.items() if seat not in seats},
+            pins={viewer: pin for viewer, pin in self.pins.items() if viewer not in seats},
+            tokens={seat: token for seat, token in self.tokens.items() if seat not in seats},
+        )
 
 
 NO_SETTINGS = Settings()

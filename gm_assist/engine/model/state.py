@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, TypeVar
 
 from gm_assist.engine.model.ledger import LedgerLine
-from gm_assist.engine.model.private_fields import KIND
+from gm_assist.engine.model.private_fields import KIND, outlasts_a_new_deal
+from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.scenario.field_store import (
     GAME,
     FieldStore,
@@ -22,7 +23,7 @@ from gm_assist.scenario.field_store import (
 )
 
 Holder = TypeVar("Holder", bound=ThingId)
-Audience: TypeAlias = tuple[Seat, ...] | None
+Audience: TypeAlias = tuple[Viewer, ...] | None
 """The seats that may read a line of the log, besides the referee. None is everyone."""
 
 
@@ -36,6 +37,11 @@ class LogLine:
     audience: Audience
     phrase: Phrase
     earlier: "LogLine | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def is_memo(self) -> bool:
+        """A private note names the referee in its audience, and is not shown with the game's secrets."""
+        return REFEREE in (self.audience or ())
 
 
 def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
@@ -67,10 +73,7 @@ class State:
     @classmethod
     def empty(cls, players: int) -> "State":
         seats = seats_up_to(players)
-        game: dict[str, FieldValue] = {"players": seats, "living": seats, "order": (), "winners": ()}
-        game |= {"active": None, "turn": 0, "phase": "", "ordered": False}
-        player: dict[str, FieldValue] = {"name": "", "vp": 0, "out": False, "won": False}
-        return cls([game, *(player.copy() for _ in seats)])
+        return cls([_new_game(seats), *(_new_player() for _ in seats)])
 
     def fork(self) -> "State":
         return State(
@@ -103,12 +106,43 @@ class State:
         self._copied.add(len(self.things))
         self.things.append(piece)
 
+    def add_player(self) -> None:
+        self._copied.add(len(self.things))
+        self.things.append(_new_player())
+
+    def start_again(self, seats: tuple[Seat, ...]) -> None:
+        """Only names, options and private notes are kept. Other things stay in the list, unused."""
+        fresh: dict[ThingId, Thing] = {GAME: _new_game(seats), **{seat: _new_player() for seat in seats}}
+        for thing, fields in fresh.items():
+            for key in filter(outlasts_a_new_deal, self.things[thing]):
+                fields[key] = self.things[thing][key]
+            self.things[thing] = fields
+        self._copied.update(fresh)
+        memos = [line for line in self.newest_lines() if line.is_memo]
+        self.ledger, self.last_line, self.last_private_line, self.at_rest = (), None, None, None
+        for line in reversed(memos):
+            self.write_line(line.serial, line.audience, line.phrase)
+
     def told_to(self, seat: Seat) -> Iterator[LogLine]:
         """The lines that are for this seat and not for everyone, the newest first."""
-        return (line for line in _back_from(self.last_private_line) if seat in (line.audience or ()))
+        return (line for line in self.private_lines() if seat in (line.audience or ()))
+
+    def private_lines(self) -> Iterator[LogLine]:
+        """The lines that name who may read them, the newest first."""
+        return _back_from(self.last_private_line)
 
     def newest_lines(self) -> Iterator[LogLine]:
         return _back_from(self.last_line)
+
+
+def _new_game(seats: tuple[Seat, ...]) -> Thing:
+    game: dict[str, FieldValue] = {"players": seats, "living": seats, "order": (), "winners": ()}
+    return game | {"active": None, "turn": 0, "phase": "", "ordered": False}
+
+
+def _new_player() -> Thing:
+    player: dict[str, FieldValue] = {"name": "", "vp": 0, "out": False, "won": False}
+    return player
 
 
 def _back_from(line: LogLine | None) -> Iterator[LogLine]:

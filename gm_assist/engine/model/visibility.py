@@ -24,7 +24,11 @@ def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) ->
 
 
 def may_read_line(things: FieldStore, viewer: Viewer, line: LogLine) -> bool:
-    return line.audience is None or viewer in line.audience or may_see_all(things, viewer)
+    if line.audience is None:
+        return True
+    if line.is_memo:
+        return REFEREED.of(things[GAME]) if viewer == REFEREE else viewer in line.audience
+    return viewer in line.audience or may_see_all(things, viewer)
 
 
 def may_show_secrets(things: FieldStore) -> bool:

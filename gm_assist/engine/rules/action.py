@@ -54,6 +54,8 @@ class Presentation(NamedTuple):
     warning_applies: Predicate = always
     overrule: str | None = None
     """What it means, in the game's own words, to take it against its requirements."""
+    mover: Evaluator | None = None
+    """Gives the player in whose go it is usually taken."""
 
     def warning_now(self, things: FieldStore) -> str | None:
         return self.warning if self.warning_applies(things, {}) else None

@@ -9,6 +9,7 @@ from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.correctable import Correctable
 from gm_assist.engine.rules.notes import Note
 from gm_assist.engine.rules.score_lines import ScoreGroup
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Predicate, Seat
@@ -44,6 +45,8 @@ class Registry:
     settled_first: list[str] = field(default_factory=list)
     """The actions that menus list, and that `next` settles, before all others."""
     on_opening: list[Effect] = field(default_factory=list)
+    on_joining: list[Effect] = field(default_factory=list)
+    """For a player who is added later, as `me`."""
     on_entering: dict[str, list[Effect]] = field(default_factory=dict)
     on_leaving: dict[str, list[Effect]] = field(default_factory=dict)
     """For each phase. They run before the scenario's own steps."""
@@ -54,6 +57,8 @@ class Registry:
     """By phase."""
     after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
     """They are given how long the ledger was before the correction."""
+    correctables: list[Correctable] = field(default_factory=list)
+    """What `correct` can change besides the file's own fields."""
 
     labellers: dict[str, Callable[[FieldValue], str]] = field(default_factory=dict)
     """How a value of one of a mechanic's own types is worded, by the type's name."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.arrivals import Arrivals
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.goals import Victory
 from gm_assist.engine.rules.notes import ScreenNotes
@@ -28,6 +29,7 @@ class Rulebook:
     facts: Facts
     schedule: Schedule
     victory: Victory
+    arrivals: Arrivals
     notes: ScreenNotes
     registry: Registry
     event_kinds: dict[str, type[Event]]
@@ -51,6 +53,10 @@ class Rulebook:
             phase: [one for one in actions.values() if one.choice.owed and phase in one.choice.due]
             for phase in self.schedule.phases
         }
+
+    def builtin(self, name: str) -> Action:
+        """One of the newer built-in actions, whose name a file's own action may have taken."""
+        return self.actions[builtin_action_name(name, self.scenario)]
 
     def word_for(self, action: Action) -> str:
         """An action that shares another's name goes by that."""

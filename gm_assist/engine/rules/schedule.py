@@ -36,6 +36,7 @@ class Phase:
     cost: int
     has_steps: bool
     """Leaving it can change the game."""
+    look_later: bool
 
 
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")

@@ -1,9 +1,10 @@
 """A game in progress: its state, the commands behind it, undo and redo, and what outlasts an undo."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from gm_assist.engine.model.events import ChanceUsed
-from gm_assist.engine.model.private_fields import NEWS, REFEREED
+from gm_assist.engine.model.private_fields import NEWS, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.records import (
     HistoryEntry,
     Look,
@@ -14,10 +15,11 @@ from gm_assist.engine.model.records import (
     Step,
     Undo,
 )
-from gm_assist.engine.model.settings import NO_SETTINGS, BotsSeated, PlayedAlone, SettingChange
+from gm_assist.engine.model.settings import NO_SETTINGS, BotsSeated, Pin, PinSet, PlayedAlone, SettingChange
 from gm_assist.engine.model.state import LogLine, State
 from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
 from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.judging import begin_transaction
@@ -53,6 +55,7 @@ class Game:
         self.notices: list[LogLine] = []
         """The public lines about looks and undos, which no undo removes."""
         self.settings = NO_SETTINGS
+        self._pins_set_at: dict[Viewer, int] = {}
         self.looked: dict[Seat, int] = {}
         """For each seat that has had a look, how much news it had had by then."""
         self.phones: frozenset[Seat] = frozenset()
@@ -63,6 +66,11 @@ class Game:
     def news_stamp(self) -> int:
         """A number that changes whenever a seat may have been given a new secret."""
         return self.serial
+
+    def pin_of(self, viewer: Viewer) -> Pin | None:
+        """The viewer's PIN, unless a command has cleared it since it was set."""
+        cleared_at = dict(PINS_CLEARED.of(self.state.things[GAME])).get(viewer, 0)
+        return None if cleared_at > self._pins_set_at.get(viewer, 0) else self.settings.pins.get(viewer)
 
     def afresh(self, seed: int) -> "Game":
         """This game at its start, with other chance to come. It is not saved."""
@@ -150,10 +158,7 @@ class Game:
             return self._publish(record, state)
         match record:
             case Undo():
-                self.undone.append(self.done.pop())
-                self.state = self.undone[-1].before
-                things = self.state.things
-                self.looked = {seat: min(news, NEWS.of(things[seat])) for seat, news in self.looked.items()}
+                self._step_back()
             case Redo():
                 self.done.append(self.undone.pop())
                 self.state = self.done[-1].after
@@ -162,13 +167,31 @@ class Game:
             case SettingRecord(change):
                 if isinstance(change, BotsSeated) and self._seats_another_person(change):
                     self.settings = self.settings.after(PlayedAlone(False))
+                if isinstance(change, PinSet):
+                    self._pins_set_at = {**self._pins_set_at, change.viewer: self.serial}
                 self.settings = self.settings.after(change)
         if record.notice:
             self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
         return None
 
+    def _step_back(self) -> None:
+        past = self.done.pop()
+        self.undone.append(past)
+        self.state = past.before
+        before, after = past.before.things, past.after.things
+        self.looked = {
+            seat: min(news, NEWS.of(before[seat])) for seat, news in self.looked.items() if seat < len(before)
+        }
+        if max(after[GAME]["players"]) >= len(before):  # the notices may name a player who is now nobody
+            wording = self.book.field_rules.wording
+            self.notices = [
+                replace(line, phrase=plain_phrase(wording.phrase(line.phrase, after)))
+                for line in self.notices
+            ]
+
     def _seats_another_person(self, seated: BotsSeated) -> bool:
-        return len(seated.bots) < len(self.settings.bots) and self.opening.players - len(seated.bots) > 1
+        players = len(self.state.things[GAME]["players"])
+        return len(seated.bots) < len(self.settings.bots) and players - len(seated.bots) > 1
 
     def _commit(self, record: Record) -> None:
         self.keep(record)
@@ -177,4 +200,15 @@ class Game:
     def _publish(self, step: Step, state: State) -> None:
         self.done.append(HistoryEntry(self.serial, step, self.state, state))
         self.undone.clear()
+        if state.things[GAME]["players"] is not self.state.things[GAME]["players"]:
+            self._follow_the_seats(step, state)
         self.state = state
+
+    def _follow_the_seats(self, step: Step, state: State) -> None:
+        """A newcomer inherits nothing from an undone one, and brings the curtain to a game against bots."""
+        if new := [seat for seat in state.things[GAME]["players"] if seat >= len(self.state.things)]:
+            self.settings = self.settings.without(new)
+            if self.settings.bots:
+                self.settings = self.settings.after(PlayedAlone(False))
+        if any(move.starts_again for move in step.moves):
+            self.settings = replace(self.settings, clock_used={})

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 
-from gm_assist.engine.model.private_fields import UNVEILED, VERDICT
+from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, UNVEILED, VERDICT
 from gm_assist.engine.model.records import HistoryEntry
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.scenario.field_store import GAME, SHOWN
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
+
+_NO_WIN = {"left": "left before the end", "conceded": "conceded", None: "the game was not finished"}
+_BY_A_LEAVER = plain_phrase("the goal was met only because somebody left")
 
 
 def begin_transaction(
@@ -27,29 +30,48 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     victory = book.victory
     tx.spend(victory.cost)
     changes, disclosed, tx.discloses = tx.changes, tx.discloses, False
-    for rule in book.registry.standing_rules:
-        rule(tx, {})
-    victory.standing_rules(tx, {})
-    if playing and victory.immediate_goals and victory.anyone_wins.function(tx.things, {}):
-        _award_immediate_wins(victory.immediate_goals, tx)
+    run_standing_rules(book, tx)
+    if playing and victory.immediate_goals:
+        if barred := BARRED.of(tx.things[GAME]):  # a goal is barred only for as long as it stays met
+            met = immediate_goals_met(book, tx.things)
+            if (still := tuple(one for one in barred if one in met)) != barred:
+                tx.put(GAME, BARRED, still)
+        if victory.anyone_wins.function(tx.things, {}) and not ABANDONED.of(tx.things[GAME]):
+            _award_immediate_wins(victory.immediate_goals, tx)
     state.at_rest = None if tx.changes > changes or tx.discloses or tx.ending else playing
     tx.discloses |= disclosed
 
 
+def run_standing_rules(book: Rulebook, tx: Transaction) -> None:
+    for rule in book.registry.standing_rules:
+        rule(tx, {})
+    book.victory.standing_rules(tx, {})
+
+
+def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat, int], ...]:
+    """Each by its player and its place among the immediate goals."""
+    return tuple(
+        (seat, place)
+        for seat in things[GAME]["players"]
+        for place, goal in enumerate(book.victory.immediate_goals)
+        if goal.met.function(things, {"me": seat})
+    )
+
+
 def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
     """Every immediate goal is judged against the same state, and a win is kept once made."""
-    things = tx.things
+    things, barred = tx.things, BARRED.of(tx.things[GAME])
+    hopeful = [seat for seat in things[GAME]["players"] if not (things[seat]["won"] or GONE.of(things[seat]))]
     wins = [
-        (seat, goal, goal.why(things, me))
-        for seat in things[GAME]["players"]
-        if not things[seat]["won"] and (me := {"me": seat})
-        for goal in goals
-        if goal.met.function(things, me)
+        (seat, goal, goal.why(things, {"me": seat}))
+        for seat in hopeful
+        for place, goal in enumerate(goals)
+        if goal.met.function(things, {"me": seat}) and (seat, place) not in barred
     ]
     wins += [
         (mate, goal, ("is on the winning team, with {player}", (seat,)))
-        for mate in things[GAME]["players"]
-        if not things[mate]["won"] and all(mate != seat for seat, _, _ in wins)
+        for mate in hopeful
+        if all(mate != seat for seat, _, _ in wins)
         for seat, goal, _ in [win for win in wins if win[0] in tx.field_rules.team_of(things, mate)][:1]
     ]
     for seat, goal, why in wins:
@@ -74,6 +96,9 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     # Only people read why they lost; but a simulation must still find a rule that cannot be worked out.
     tells_losers = tx.for_people or any(goal.shortfall_may_fail for goal in book.victory.goals)
     for seat in things[GAME]["players"]:
+        if (gone := GONE.of(things[seat])) or ABANDONED.of(things[GAME]):
+            tx.put(seat, VERDICT, (plain_phrase(_NO_WIN[gone]),))
+            continue
         me = {"me": seat}
         own: list[Goal] = goals_of(things, me)
         met = [goal for goal in own if not goal.at_once and goal.met.function(things, me)]
@@ -82,22 +107,29 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
         elif not tells_losers:
             continue
         if not things[seat]["won"]:
-            reasons = [goal.why(things, me) for goal in met] or [goal.shortfall(things, me) for goal in own]
+            reasons = [goal.why(things, me) for goal in met] or [
+                goal.shortfall(things, me) or (_BY_A_LEAVER if BARRED.of(things[GAME]) else None)
+                for goal in own
+            ]
             worded = dict.fromkeys(reason for reason in reasons if reason and reason[0])
             tx.put(seat, VERDICT, tuple(worded) or (plain_phrase("met no goal"),))
         for holder, field in (goal.reveal for goal in met if goal.reveal):
             if not SHOWN.is_on(tx.things[thing := holder(things, me)], field.name):
                 tx.reveal(thing, field.name)
                 unveiled += ((thing, field.name),)
-    for seat in sorted(
-        {mate for one in winners for mate in tx.field_rules.team_of(things, one)} - {*winners}
-    ):
-        tx.put(seat, VERDICT, (plain_phrase("is on the winning team"),))
-        winners = sorted([*winners, seat])
+    mates = {mate for one in winners for mate in tx.field_rules.team_of(things, one)}
+    for seat in things[GAME]["players"]:
+        if seat in mates and seat not in winners and not GONE.of(things[seat]):
+            tx.put(seat, VERDICT, (plain_phrase("is on the winning team"),))
+            winners = sorted([*winners, seat], key=things[GAME]["players"].index)
     tx.put(GAME, UNVEILED, unveiled)
     tx.set(GAME, "winners", tuple(winners))
     if winners:
         tx.say("{player} {text}.", tuple(winners), "wins" if len(winners) == 1 else "win")
     else:
-        tx.say("{text}", tx.field_rules.scenario.no_winner)
+        tx.say("{text}", no_winner(book, things))
     tx.discloses = tx.discloses or tx.field_rules.has_secrets
+
+
+def no_winner(book: Rulebook, things: FieldStore) -> str:
+    return "Nobody wins." if ABANDONED.of(things[GAME]) else book.scenario.no_winner

@@ -1,5 +1,6 @@
 """Starts a game: checks its names and options, and makes its first events."""
 
+from gm_assist.engine.model.transaction import Transaction
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -45,6 +46,14 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         tx.set(seat, "name", name)
     for name, value in values.items():
         tx.set(GAME, option_key(name), value)
+    begin_set_up(book, tx)
+    tx.check_fields()
+    return Opening(len(names), seed, tuple(tx.events))
+
+
+def begin_set_up(book: Rulebook, tx: Transaction) -> None:
+    """The players are named and the options set. This gives everything else its start."""
+    seats = tx.things[GAME]["players"]
     for seat in seats:
         for category in book.scenario.categories:
             tx.set(seat, category, 0)
@@ -58,8 +67,6 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         opener(tx, {})
     tx.say("{text} begins, with {player}.", book.scenario.title, seats)
     enter_next_phase(book, tx, "setup", 0)
-    tx.check_fields()
-    return Opening(len(names), seed, tuple(tx.events))
 
 
 def _check_names(book: Rulebook, names: Sequence[str]) -> None:

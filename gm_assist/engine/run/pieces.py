@@ -23,6 +23,15 @@ def create_named(tx: Transaction) -> None:
                 _create(tx, kind, name, owner)
 
 
+def create_named_for(tx: Transaction, seat: Seat) -> None:
+    """For a player who comes later. Their fields are not yet set."""
+    for kind, spec in tx.field_rules.scenario.pieces.items():
+        if spec.owned:
+            tx.set(seat, spec.plural, ())
+            for name in spec.names:
+                _create(tx, kind, name, seat)
+
+
 def create_alike(tx: Transaction, kind: str, name: str, owner: Seat | None, count: int) -> list[PieceId]:
     """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
     spec, things = tx.field_rules.scenario.pieces[kind], tx.things

@@ -60,6 +60,16 @@ def put_in_order(tx: Transaction, seats: Sequence[Seat]) -> None:
     set_order(tx, tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living))
 
 
+def bring_back(tx: Transaction, seat: Seat) -> None:
+    """For a player who was taken out by mistake. They go last in any order of play."""
+    if not tx.things[seat]["out"]:
+        return
+    tx.set(seat, "out", False)
+    tx.set(GAME, "living", tuple(one for one in tx.things[GAME]["players"] if not tx.things[one]["out"]))
+    if order := tx.things[GAME]["order"]:
+        tx.set(GAME, "order", (*order, seat))
+
+
 def take_out(tx: Transaction, seat: Seat) -> None:
     if tx.things[seat]["out"]:
         return

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gm_assist.engine.views.log import LogView
+from gm_assist.engine.views.outcome import OutcomeView
 from gm_assist.engine.views.scores import ScoreView
 from gm_assist.engine.views.viewpoint import Viewpoint
 from gm_assist.scenario.expressions.fields import Field
@@ -20,10 +21,17 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
         "phase": view.phase,
         "turn": view.turn,
         "over": view.over,
+        "ranking": _ranking(view),
         **_fields(view, GAME, of_the_game),
         **_pieces(view, GAME),
         "players": {
-            view.name(seat): _fields(view, seat, of_players) | _pieces(view, seat) for seat in view.seats
+            view.name(seat): {
+                "left": view.gone(seat) == "left",
+                "conceded": view.gone(seat) == "conceded",
+                **_fields(view, seat, of_players),
+                **_pieces(view, seat),
+            }
+            for seat in view.seats
         },
         "ledger": [
             {
@@ -39,6 +47,12 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
         "log": [line.text for line in LogView(view).recent()],
         "clock": None,
     }
+
+
+def _ranking(view: Viewpoint) -> dict[str, int] | None:
+    if not (view.over and ScoreView(view).has_vp()):
+        return None
+    return {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}
 
 
 def _own(view: Viewpoint, owner: str) -> list[Field]:

@@ -36,6 +36,15 @@ class LogView(ViewSection):
         seat = seat_of(self.viewer)
         return (self._say(line.phrase) for line in (self._state.told_to(seat) if seat else ()))
 
+    def has_memos(self) -> bool:
+        """Whether anybody has a private note. Screens offer a look for it even in a game without secrets."""
+        return any(line.is_memo for line in self._state.private_lines())
+
+    def memos(self) -> list[str]:
+        """The private notes that this viewer may read, the oldest first."""
+        lines = (line for line in self._state.private_lines() if line.is_memo)
+        return [self._say(one.phrase) for one in lines if may_read_line(self._things, self.viewer, one)][::-1]
+
     def recent(self, most: int | None = LOG_LINES) -> list[LogEntry]:
         return list(islice(self.newest_lines(), most))[::-1]
 

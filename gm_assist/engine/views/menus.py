@@ -1,6 +1,7 @@
 """What one viewer can do now: the menu, the natural next step, and what `next` would settle."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from gm_assist.engine.rules.choices import unavailable_reason
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import next_to_go, still_to_go
-from gm_assist.errors import Illegal
+from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
 from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import listing
@@ -163,6 +164,17 @@ class Menu:
                 parts.append(f"{slot.after or slot.key} {words}" if slot.after or slot.key else words)
         return f"{action.label}: {', '.join(parts)}." if parts else f"{action.label}."
 
+    def out_of_turn(self, command: Command) -> str | None:
+        """What to tell the table of a move that is about to be recorded outside its player's go."""
+        things, mover = self._things, self.book.actions[command.action].presentation.mover
+        active = things[GAME]["active"]
+        if not (mover and active) or self.refusal(command):
+            return None
+        with suppress(RuleFault, KeyError):  # it may name chance that is still to be drawn
+            if (seat := mover(things, command.args)) in things[GAME]["players"] and seat != active:
+                return f"Recorded for {things[seat]['name']}, though it is {things[active]['name']}'s go."
+        return None
+
     def passed_up(self) -> list[Action]:
         """The chances that belong to this phase, are still open and have not been taken in it."""
         phase = self.book.schedule.phases.get(self._phase)
@@ -208,15 +220,20 @@ class Menu:
         """The seats that have a new secret to see or a secret move to make. Who they are is public."""
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
-        return [seat for seat in self._people(on_phones) if seat in owing or self.has_news(seat)]
+        return [seat for seat in self._people(on_phones) if seat in owing or self._is_called(seat)]
 
     def unseen(self) -> list[Seat]:
         """The seats at the laptop that have not looked since they got a new secret."""
-        return [seat for seat in self._people(False) if self.has_news(seat)]
+        return [seat for seat in self._people(False) if self._is_called(seat)]
 
     def has_news(self, seat: Seat) -> bool:
         player = self._things[seat]
         return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_NEWS.of(player)))
+
+    def _is_called(self, seat: Seat) -> bool:
+        """Just deal has no later phase in which the news would be seen."""
+        phase = self.book.schedule.phases.get(self._phase)
+        return self.has_news(seat) and (self._game.settings.just_deal or not (phase and phase.look_later))
 
     def _people(self, on_phones: bool) -> list[Seat]:
         bots, phones = self._game.settings.bots, self._game.phones

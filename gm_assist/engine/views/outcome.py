@@ -1,7 +1,8 @@
 """How a game ended, as a viewer is told it."""
 
-from gm_assist.engine.model.private_fields import ENDING, VERDICT
+from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
 from gm_assist.engine.model.visibility import may_see_fields
+from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
@@ -17,13 +18,35 @@ class OutcomeView(ViewSection):
     def result(self) -> str | None:
         """Who won, once the game is over."""
         if not (winners := self._view.winners):
-            return self.book.scenario.no_winner if self._view.over else None
+            return no_winner(self.book, self._things) if self._view.over else None
         return f"{listing(map(self._view.name, winners))} {'wins' if len(winners) == 1 else 'win'}."
+
+    def ranking(self) -> dict[Seat, int]:
+        """Each player's place, the best first: the winners, the rest by VP, and last any who conceded.
+
+        Those who are level share a place. In a game without VP, all who lost are level.
+        """
+        view = self._view
+
+        def standing(seat: Seat) -> tuple[bool, bool, int]:
+            won = seat in view.winners
+            return not won, view.gone(seat) == "conceded", 0 if won else -view.value(seat, "vp")
+
+        ordered = sorted(map(standing, view.seats))
+        return {seat: ordered.index(standing(seat)) + 1 for seat in sorted(view.seats, key=standing)}
+
+    def upset(self) -> str | None:
+        """Why the sole leader on VP did not win, where that is public."""
+        view = self._view
+        most = max(view.value(seat, "vp") for seat in view.seats)
+        leader, *level = (seat for seat in view.seats if view.value(seat, "vp") == most)
+        if level or not view.over or leader in view.winners or not (why := self.verdict(leader)):
+            return None
+        return f"{view.name(leader)} had the most VP, but did not win: {'; '.join(why)}."
 
     def verdict(self, seat: Seat) -> list[str] | None:
         """Why a player won or lost; None where the reason would give away a secret."""
-        if seat not in self._view.winners and not may_see_fields(
-            self.book.victory.secrets, self._things, self.viewer, seat
-        ):
+        public = seat in self._view.winners or self._view.gone(seat) or ABANDONED.of(self._things[GAME])
+        if not (public or may_see_fields(self.book.victory.secrets, self._things, self.viewer, seat)):
             return None
         return [self._say(reason) for reason in VERDICT.of(self._things[seat])]

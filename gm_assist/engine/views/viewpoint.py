@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
-from gm_assist.engine.model.private_fields import CHANCE_BY, REFEREED, SCORED
+from gm_assist.engine.model.private_fields import CHANCE_BY, GONE, REFEREED, SCORED
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.model.visibility import (
@@ -20,7 +20,16 @@ from gm_assist.engine.rules.scoring import as_scored
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import OVER, Field
-from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, PieceId, Seat, ThingId, option_key
+from gm_assist.scenario.field_store import (
+    GAME,
+    FieldValue,
+    Phrase,
+    PieceId,
+    Seat,
+    ThingId,
+    option_key,
+    seat_number,
+)
 
 
 class ShownNote(NamedTuple):
@@ -52,7 +61,8 @@ class Viewpoint:
         self.winners = of_game["winners"]
         self.refereed = REFEREED.of(of_game)
         self.real_cards = CHANCE_BY.of(of_game) == "real"
-        self.bots, self.alone, self.phones = game.settings.bots, game.settings.alone, game.phones
+        self.bots = {seat: kind for seat, kind in game.settings.bots.items() if seat in self.seats}
+        self.alone, self.phones = game.settings.alone, game.phones
         self.people = [seat for seat in self.seats if seat not in self.bots]
         self.just_deal = game.settings.just_deal
 
@@ -65,6 +75,13 @@ class Viewpoint:
 
     def is_out(self, thing: ThingId) -> bool:
         return bool(self._things[thing]["out"])
+
+    def gone(self, seat: Seat) -> str | None:
+        """`left` or `conceded`, if the player has."""
+        return GONE.of(self._things[seat])
+
+    def seat_number(self, seat: Seat) -> int:
+        return seat_number(self.seats, seat)
 
     def read(self, thing: ThingId, field: Field) -> FieldValue:
         """Any field, or None if it is hidden from this viewer."""

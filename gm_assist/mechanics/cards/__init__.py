@@ -6,6 +6,7 @@ from functools import partial
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.changed_draws import tell_of_changed_draws
+from gm_assist.mechanics.cards.correcting import card_corrections
 from gm_assist.mechanics.cards.deck import Deck, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws
 from gm_assist.mechanics.cards.events import CardsMoved
@@ -38,6 +39,8 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
         deck = Deck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
+        registry.on_joining.append(deck.give_an_empty_hand)
+        registry.correctables += card_corrections(deck)
         registry.add_standing_rule(deck.clear_hands_of_those_out, "out")
         registry.redrawers.append(partial(redeal, deck))
         registry.real_secrets.append(lambda things, args: deck.real(things))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from gm_assist.engine.model.ledger import LedgerLine
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import RuleFault
 from gm_assist.mechanics.cards.drawing import DrawParam
@@ -34,7 +35,8 @@ def _past_draws(
     draws: Mapping[str, DrawParam], tx: Transaction
 ) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
     """Each with its arguments, the game just before it, and how long the ledger then was."""
-    for past in (past for past in tx.history if any(move.action in draws for move in past.step.moves)):
+    history = since_the_last_new_deal(tx.history)
+    for past in (past for past in history if any(move.action in draws for move in past.step.moves)):
         state = past.before.fork()
         for move in past.step.moves:
             if move.action in draws:
@@ -47,7 +49,7 @@ def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) ->
     """The game at a draw, with the lines that were added after it for the turns before it."""
     corrected = [thing.copy() for thing in things]
     for line in ledger[length:]:
-        if line.turn < things[GAME]["turn"]:
+        if line.turn < things[GAME]["turn"] and line.seat in things[GAME]["players"]:
             for name in filter(None, ("vp", line.category)):
                 corrected[line.seat][name] += line.points
     return corrected

@@ -7,6 +7,7 @@ and the discards, and the other piles are None.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import Illegal, Invalid
@@ -89,6 +90,10 @@ class Deck:
             tx.set(GAME, "deck", tuple(sorted(self.cards)))
             for seat in tx.things[GAME]["players"]:
                 tx.set(seat, "hand", ())
+
+    def give_an_empty_hand(self, tx: Transaction, args: Args) -> None:
+        if not self.real(tx.things):
+            tx.set(args[ACTOR], "hand", ())
 
     def move(
         self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]

@@ -98,6 +98,8 @@ def redeal(
 ) -> RedrawnArgs | None:
     if deck.real(things) or may_see_all(things, viewer):
         return {}
+    begun = max((key for key, move in history.items() if move.starts_again), default=(-1, 0))
+    history = {key: move for key, move in history.items() if key > begun}
     journeys = CardHistory(deck.cards, dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gm_assist.errors import Unanswered
 from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type, require_type
-from gm_assist.scenario.field_store import MARKS, FieldValue, Seat
+from gm_assist.scenario.field_store import MARKS, FieldValue, Seat, Thing, seat_number
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.text import fold
 
@@ -38,9 +38,11 @@ def _most(scores: Sequence[tuple[int, FieldValue]]) -> FieldValue:
     return _only([item for score, item in scores if score == best and best > 0])
 
 
-def next_living(living: Sequence[Seat], seat: Seat) -> Seat:
+def next_living(game: Thing, seat: Seat) -> Seat:
     """The next player round the table who is still in the game."""
-    return next((other for other in living if other > seat), living[0] if living else seat)
+    seats, living = game["players"], game["living"]
+    place = seat_number(seats, seat)
+    return next((other for other in seats[place:] + seats[:place] if other in living), seat)
 
 
 def _answered(player: dict[str, FieldValue], fact: str) -> FieldValue:
@@ -61,6 +63,7 @@ RUNTIME: dict[str, object] = {
     "only": _only,
     "most": _most,
     "after": next_living,
+    "seat_number": seat_number,
     "times": _times,
     "answered": _answered,
     "lower": fold,

@@ -198,7 +198,7 @@ class Translator(Lookups):
         if name == "after":
             player = self.typed(args[0], PLAYER, scope)
             self.reads.add(FieldRead("game", "game", "living"))
-            return Code(f"after(T[0]['living'], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
+            return Code(f"after(T[0], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
         if name == "lower":
             text = self.typed(args[0], TEXT, scope)
             return Code(f"lower({text.python})", TEXT, text.cost + 1)

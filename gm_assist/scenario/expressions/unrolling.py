@@ -10,7 +10,20 @@ from contextlib import contextmanager
 
 from gm_assist.scenario.codegen import FunctionWriter
 
-_CANNOT_FAIL = {"all", "any", "sum", "len", "tuple", "min", "max", "only", "most", "after", "lower"}
+_CANNOT_FAIL = {
+    "all",
+    "any",
+    "sum",
+    "len",
+    "tuple",
+    "min",
+    "max",
+    "only",
+    "most",
+    "after",
+    "lower",
+    "seat_number",
+}
 
 
 def unrolled(python: str, writer: FunctionWriter) -> str:

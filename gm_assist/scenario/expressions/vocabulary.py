@@ -142,7 +142,7 @@ class Vocabulary:
                 inline=self._inline.get((owner, name), ""),
             )
         if (owner, name) == ("player", "seat"):
-            return FieldAccess("{}", NUMBER, 1)
+            return FieldAccess("seat_number(T[0]['players'], {})", NUMBER, 1)
         key = option_key(name) if owner == "options" else name
         asked = bool(field.spec and field.spec.ask and field.type.optional)
         return FieldAccess(f"T[{{}}][{key!r}]", field.type, 1, asked)
@@ -158,7 +158,7 @@ class Vocabulary:
         for read in reads:
             derived = self.fields[read.owner][read.field].derived
             found |= self.stored_behind(derived.reads) if derived else {(read.owner, read.field)}
-        return found - {("player", "seat")}  # a seat is the player's place, and is not stored
+        return found - {("player", "seat")}  # it is the place in `players`, and not stored
 
     def secrets_in(self, *expressions: Expression) -> frozenset[FieldRead]:
         reads = (read for expression in expressions for read in expression.reads)

@@ -94,6 +94,10 @@ class ActionSpec(Spec, heading="An action"):
     """
     warning: Text | None = None
     """What it will show. The screen asks first."""
+    by: Source | None = None
+    """The player in whose go it is taken, or None for anybody's. Outside that go, the app warns. The default
+    is the argument that is `likely` to be `active`; or `me`, if it is taken only while players activate.
+    """
     overrule: Text | None = None
     """What it means, in the game's words, to force it."""
     owed: Source | None = None

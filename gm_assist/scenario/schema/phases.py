@@ -44,6 +44,8 @@ class PhaseSpec(Spec, heading="A phase"):
     """For the first phase of set-up: a rematch begins with what was entered here."""
     looks: bool = False
     """The laptop goes round on entering, so that everyone can read what they were told."""
+    look_later: bool = False
+    """A new secret does not call its player to the laptop in this phase, because a later one will."""
 
 
 class PhasesSpec(Spec, heading="Phases"):

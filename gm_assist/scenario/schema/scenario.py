@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PLAYERS
 from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.arrivals import LatecomerSpec
 from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, ValueSpec
 from gm_assist.scenario.schema.phases import PhasesSpec
 from gm_assist.scenario.schema.scoring import CategorySpec, GoalSpec
@@ -96,6 +97,10 @@ class Scenario(Spec, heading="The file"):
     """
     rules: list[StepSpec] = []
     """Steps that run after every command, and between one phase and the next."""
+    latecomer: LatecomerSpec | None = None
+    """How `join` adds a player once secrets are dealt. Without it, the app offers to deal again."""
+    leaving: list[StepSpec] = []
+    """Steps for when a player leaves or concedes and the game goes on. `me` is that player, now out."""
     goals: list[GoalSpec] = []
     """The ways to win. With none, nobody wins."""
     no_winner: Text = "Nobody wins."

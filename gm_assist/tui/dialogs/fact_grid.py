@@ -1,5 +1,6 @@
 """One grid for the facts that only the table knows, with the points that the answers would score."""
 
+from gm_assist.tui.text.paint import colour_name
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -75,7 +76,7 @@ class FactGrid(Dialog):
         sheet, names = self._sheet, Painter(self._view()).column()
 
         def heading(cell: Cell, of_the_seat: bool) -> Text:
-            colour = self.app.theme_variables[f"player-{cell[0]}"]
+            colour = self.app.theme_variables[colour_name(cell[0])]
             if of_the_seat:
                 return Text(printable(names[cell[0]]), Color.parse(colour).rich_color.name + " bold")
             return Text(printable(cell[1].field.label))

@@ -39,7 +39,7 @@ class NewPin(_PinDialog):
         self._first: str | None = None
 
     def draw(self) -> None:
-        advice = "A forgotten PIN cannot be recovered. Do not use one that guards anything else."
+        advice = "Do not use a PIN that guards anything else. If you forget it, the table can clear it."
         if has_pin(self._game, self._viewer):
             advice += " Leave it empty to have none."
         prompt = "Type it once more." if self._first else f"Type {SHORTEST_PIN} to {LONGEST_PIN} digits."

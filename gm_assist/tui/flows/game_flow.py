@@ -1,5 +1,7 @@
 """One viewer's way into the game: starts forms, asks before a step that needs it, and sends commands."""
 
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.tui.flows.agreement import ask_the_others
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -44,14 +46,44 @@ class GameFlow:
         return Menu(self.game, self.viewer)
 
     def play(self, *commands: Command) -> None:
-        before = self.game.serial
+        if self.viewer != TABLE and commands[-1].action == "note":
+            return self.host.afterwards(partial(self._ask_who_reads, commands[-1]))
+        if commands[-1].action == self.game.book.builtin("clear-pin").name:
+            return self.host.afterwards(partial(self._clear_pin, commands[-1]))
+        return self._play(*commands)
+
+    def _play(self, *commands: Command) -> None:
+        before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
         self.game.play(*commands)
         self.host.fresh_after = before
         action = self.game.book.actions[commands[-1].action]
+        if warning:
+            self.host.afterwards(lambda: self.host.page.tell(f"{warning} u takes it back."))
+        if any(move.starts_again for move in self.game.done[-1].step.moves):
+            self.host.back_to_table()
         if self.viewer > 0 and action.presentation.warning:
             self.host.lower_curtain()  # it was for the table to see
         if action.presentation.interrupt:
             self.host.afterwards(partial(self.announce, before))
+
+    def _ask_who_reads(self, note: Command) -> None:
+        """A note that was begun on a private screen is private, unless its writer says otherwise."""
+        memo = Command(self.game.book.builtin("memo").name, {ACTOR: self.viewer, **note.args})
+        me = "me and the referee" if self.viewer != REFEREE and self.view.refereed else "me"
+        choices = (Choice(False, f"Only {me}"), Choice(True, "Everyone: it goes in the log and the report"))
+        question = Question(f"Who may read this? {note.args['text']}", "pick", choices, likely=False)
+        self.host.open_page(Pick("Note", question, lambda public: self._play(note if public else memo)))
+
+    def _clear_pin(self, command: Command) -> None:
+        who, clear = command.args["who"], partial(self._play, command)
+        if not has_pin(self.game, who):
+            raise Illegal("There is no such PIN to clear.")
+        if self.viewer == REFEREE and who != REFEREE:
+            clear()
+        elif self.view.refereed and who != REFEREE:
+            self.behind_curtain([REFEREE], lambda referee: referee.play(command))
+        else:
+            ask_the_others(self.host, self.game, who, clear)
 
     def choose(self, entry: MenuEntry) -> None:
         self.start_unless(
@@ -110,7 +142,7 @@ class GameFlow:
         if self.menu.is_mine(action) or (self.viewer > 0 and not self.menu.carries_secret(action)):
             choose(self)
         elif self.menu.is_private(action):
-            self.private_look(choose)
+            self.private_look(choose, referee_too=action is self.game.book.builtin("memo"))
         else:
             self.behind_curtain([REFEREE], choose)
 
@@ -180,16 +212,16 @@ class GameFlow:
         self.game.redo()
         self.host.afterwards(lambda: self.host.page.tell(f"Redone: {self.game.done[-1].step.label}."))
 
-    def private_look(self, errand: Errand | None = None) -> None:
+    def private_look(self, errand: Errand | None = None, *, referee_too: bool = False) -> None:
         view = self.view
         people = view.people
-        if view.alone and len(people) == 1:
+        if view.alone and len(people) == 1 and not referee_too:
             return self.behind_curtain(people, errand)
         choices = [
             Choice(seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat)
             for seat in view.seats
         ]
-        if view.refereed and self.viewer == TABLE and errand is None:
+        if view.refereed and self.viewer == TABLE and (errand is None or referee_too):
             choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
         question = Question("Who is looking?", "pick", tuple(choices))
         return self.host.open_page(
@@ -233,7 +265,8 @@ class GameFlow:
         """For one person playing every seat: the next one's private screen."""
         people = self.view.people
         if people:
-            self.behind_curtain([next((seat for seat in people if seat > self.viewer), people[0])])
+            place = people.index(self.viewer) + 1 if self.viewer in people else 0
+            self.behind_curtain([people[place % len(people)]])
 
     def announce(self, since: int) -> None:
         """For when a form hides the log."""

@@ -44,7 +44,7 @@ def side_offers(flow: GameFlow) -> list[Offer]:
     for seat in view.seats:
         if pieces := [one for kind in kinds for one in view.pieces(kind, seat) if not view.is_out(one)]:
             label = f"{view.name(seat)}: {' · '.join(_in_short(view, pieces))}"
-            offers.append(Offer(seat_key(seat), label, partial(_pick_piece, flow, seat, pieces)))
+            offers.append(Offer(seat_key(seat, flow.view), label, partial(_pick_piece, flow, seat, pieces)))
     return offers
 
 

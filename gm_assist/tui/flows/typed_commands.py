@@ -1,5 +1,7 @@
 """Carries out a line from the command bar, taking any secret in it behind the curtain first."""
 
+from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
+from gm_assist.engine.rules.command import Command
 from collections.abc import Callable
 from functools import partial
 
@@ -7,7 +9,6 @@ from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.language import (
     action_named,
     parse_command,
-    parse_seat,
     parse_viewer,
     read_line,
 )
@@ -50,17 +51,26 @@ def run_line(flow: GameFlow, text: str, *, masked: bool, close: Callable[[], Non
         return _behind_curtain(flow, text, action, words, rest)
     command = parse_command(flow.game, words)
     if (refusal := flow.menu.refusal(command)) and not refusal.forceable:
-        raise refusal
+        if not _a_new_deal_would_do(flow, action, command):
+            raise refusal
+        close()
+        return flow.start(action, given={name: one for name, one in command.args.items() if name != REDEAL})
     if not secret:
         flow.host.history.append(text)
     close()
     return flow.send(command)
 
 
+def _a_new_deal_would_do(flow: GameFlow, action: Action, command: Command) -> bool:
+    """Then the form offers one."""
+    asks = any(isinstance(param, RedealParam) for param in action.params) and command.args[REDEAL] is None
+    return asks and flow.menu.refusal(command._replace(args={**command.args, REDEAL: True})) is None
+
+
 def _behind_curtain(flow: GameFlow, text: str, action: Action, words: list[Word], rest: list[Word]) -> None:
     if action.has_actor and not rest:
         raise Invalid(f"Say whose move it is. The form is: {action.name} {action.syntax.usage}")
-    viewer = parse_seat(flow.game, rest[0]) if action.has_actor else REFEREE
+    viewer = action.params[0].parse(rest[:1], flow.game.state.things, {}) if action.has_actor else REFEREE
     if viewer == REFEREE and not flow.view.refereed:
         raise Invalid(
             "With no referee, nobody may type another's secret. Leave it to the app; "

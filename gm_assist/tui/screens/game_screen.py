@@ -3,7 +3,8 @@
 Those are imported when they are wanted, to start sooner.
 """
 
-from collections.abc import Callable, Sequence
+from gm_assist.session.pins import has_pin
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -35,6 +36,9 @@ from gm_assist.tui.widgets.choice_keys import KEYS
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel
+
+_SEATS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
+_MENDING = {"F": "correct", "N": "memo", "K": "clear-pin"}
 
 
 class GameScreen(Page):
@@ -87,6 +91,15 @@ class GameScreen(Page):
                 key, f"Read the {deck.name} cards", lambda: self._read("Cards", cards_in_play(self.flow.view))
             )
         ]
+
+    def club_actions(self, names: Mapping[str, str]) -> dict[str, Action]:
+        """The built-in actions of these names that are of any use now, by their keys."""
+        game, view = self.flow.game, self.flow.view
+        useless = {
+            "join": view.book.scenario.players.max == 2,
+            "clear-pin": not any(has_pin(game, viewer) for viewer in (REFEREE, *view.seats)),
+        }
+        return {key: view.book.builtin(name) for key, name in names.items() if not useless.get(name)}
 
     def named_commands(self) -> list[NamedCommand]:
         view = self.flow.view
@@ -159,19 +172,17 @@ class FullGameScreen(GameScreen):
         view = self.flow.view
         match action:
             case "look":
-                return view.book.field_rules.has_secrets
+                return self._has_anything_private()
             case "referee":
-                return (
-                    view.viewer == TABLE
-                    and view.refereed
-                    and view.book.field_rules.has_secrets
-                    and not view.over
-                )
+                return view.viewer == TABLE and view.refereed and self._has_anything_private() and not view.over
             case "ledger" | "empty_ledger":
                 return view.scores.has_vp() == (action == "ledger")
             case "map":
                 return MapView(view).has_map()
         return super().check_action(action, parameters)
+
+    def _has_anything_private(self) -> bool:
+        return self.flow.game.book.field_rules.has_secrets or self.flow.view.log.has_memos()
 
     def on_map_panel_clicked(self) -> None:
         self.host.act(self.action_map)
@@ -236,5 +247,9 @@ class FullGameScreen(GameScreen):
             Choice(run, label, closed, key=key)
             for key, (run, label, closed) in zip(keys, ways, strict=True)
             if label
+        )
+        choices += tuple(
+            Choice(partial(flow.take_by_name, action), action.label, key=key)
+            for key, action in self.club_actions(_MENDING | ({} if flow.view.over else _SEATS)).items()
         )
         self.host.open_page(Pick("More", Question("What else?", "pick", choices), lambda run: run()))

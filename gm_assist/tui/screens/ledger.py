@@ -1,5 +1,6 @@
 """The ledger: every VP with its rule, and the corrections that can be made without undoing anything."""
 
+from gm_assist.tui.text.paint import colour_name
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
@@ -126,7 +127,7 @@ class LedgerScreen(Page):
 
     def _cells(self, entry: LedgerEntry, names: Mapping[Seat, str]) -> list[Text]:
         style = "dim" if entry.void or entry.cancels else ""
-        colour = Color.parse(self.app.theme_variables[f"player-{entry.seat}"]).rich_color.name
+        colour = Color.parse(self.app.theme_variables[colour_name(entry.seat)]).rich_color.name
         why = f"VOID {entry.why}" if entry.void else entry.why
         return [
             Text(str(entry.number), "dim", justify="right"),

@@ -82,7 +82,7 @@ class PhonesDialog(Dialog):
                 "✓ connected" if seat in game.phones else "away" if token_of(game, seat) else "no link yet"
             )
             items.append(
-                MenuItem(seat_key(seat), chip(names[seat], seat, lit=False) + styled(f" {state}"), seat)
+                MenuItem(seat_key(seat, view), chip(names[seat], seat, lit=False) + styled(f" {state}"), seat)
             )
         self._seats.show(items)
         self.refresh_bindings()

@@ -25,7 +25,7 @@ from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
 from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import GameScreen
-from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, reminder_lines
+from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, memo_lines, reminder_lines
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, line, styled
 from gm_assist.tui.text.players import player_summaries, roster_lines
@@ -42,6 +42,7 @@ class PrivateScreen(GameScreen):
         Binding("enter", "done", show=False),
         back("Hide"),
         Binding("P", "pin", "PIN", tooltip="Set a PIN for my looks"),
+        Binding("N", "note", "Note", tooltip="Write a private note"),
         Binding("up", "scroll(-1)", show=False),
         Binding("down", "scroll(1)", show=False),
         Binding("pageup", "scroll(-10)", show=False),
@@ -85,9 +86,8 @@ class PrivateScreen(GameScreen):
         retitle(self.now, f"For {name} alone")
         light_up(self.now, self._seat)
         # Set-up's reminders hold such things as which real card stands for which role.
-        self.prompt.show_or_hide(
-            alert_lines(view) + (reminder_lines(view) if asked and not view.turn else [])
-        )
+        reminders = reminder_lines(view) if asked and not view.turn else []
+        self.prompt.show_or_hide(alert_lines(view) + reminders + memo_lines(view))
         self.show_offers(view, self._offers(bool(held)))
         self.moves.highlighted = None
         width = self.app.size.width * 9 // 20 - 4
@@ -115,6 +115,9 @@ class PrivateScreen(GameScreen):
             self._asking.action_finish()
         else:
             raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+
+    def action_note(self) -> None:
+        self.flow.start(self.flow.game.book.actions["note"])
 
     def action_scroll(self, rows: int) -> None:
         for part in (self._card, self._hand, self.now):

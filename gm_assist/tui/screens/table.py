@@ -19,13 +19,16 @@ from gm_assist.tui.flows.phase_flow import PhaseFlow
 from gm_assist.tui.flows.table_menu import TableMenu
 from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import FullGameScreen
-from gm_assist.tui.text.notes import log_lines, now_lines, phone_lines, stage_heading
+from gm_assist.tui.text.notes import log_lines, memo_lines, now_lines, phone_lines, stage_heading
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
 from gm_assist.tui.widgets.board import Board
 
 if TYPE_CHECKING:  # the bots are slow to import
     from gm_assist.tui.flows.bots import BotRunner
+
+_SMALL_STEP, _LARGE_STEP, _SHORT_CLOCK = 30, 60, 600
+"""Seconds: what + and - change a clock by, and the longest clock that takes the small step."""
 
 
 class TableScreen(FullGameScreen):
@@ -35,6 +38,8 @@ class TableScreen(FullGameScreen):
         Binding("n", "next_phase", show=False),
         Binding("t", "clock", "Pause or start the clock", show=False),
         Binding("T", "restart_clock", "Restart the clock", show=False),
+        Binding("plus,equals_sign", "add_time(1)", "Add time to the clock", show=False),
+        Binding("minus", "add_time(-1)", "Take time off the clock", show=False),
     ]
 
     def __init__(self, flow: GameFlow, bots: Callable[[], "BotRunner | None"]) -> None:
@@ -42,7 +47,7 @@ class TableScreen(FullGameScreen):
         self._bots, self._log_rows = bots, 0
         self._log_lines: list[Line] = []
         self._message_lines: list[Line] = []
-        self.board = Board(flow.game.opening.players, self.now, self.prompt, self.moves, self.recent)
+        self.board = Board(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
         yield from (self.header, self.board)
@@ -60,7 +65,7 @@ class TableScreen(FullGameScreen):
         if view.over:
             return
         self.draw_header(view)
-        self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu))
+        self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu) + memo_lines(view))
         groups = TableMenu(self.flow, self._bots(), self.card_offers("s") + self._placing(view)).groups()
         self.show_offers(view, [offer for group in groups for offer in group])
         self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading())
@@ -88,7 +93,7 @@ class TableScreen(FullGameScreen):
             super().take_by_name(action)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("clock", "restart_clock"):
+        if action in ("clock", "restart_clock", "add_time"):
             return self._reading() is not None
         return super().check_action(action, parameters)
 
@@ -102,6 +107,11 @@ class TableScreen(FullGameScreen):
     def action_restart_clock(self) -> None:
         if clock := self.flow.host.clock:
             clock.work("restart")
+
+    def action_add_time(self, sign: int) -> None:
+        if (clock := self.flow.host.clock) and (reading := clock.read()):
+            self.flow.host.fresh_after = self.flow.game.serial
+            clock.add(sign * (_SMALL_STEP if reading.seconds <= _SHORT_CLOCK else _LARGE_STEP))
 
     def _reading(self) -> ClockReading | None:
         return self.flow.host.clock.read() if self.flow.host.clock else None
@@ -122,6 +132,7 @@ class RefereeScreen(TableScreen):
     BINDINGS: ClassVar = [
         back("Hide", "hide"),
         Binding("P", "pin", "PIN"),
+        Binding("N", "note", "Note", tooltip="Write a private note"),
         Binding("p", "look", "Look", show=False),
         Binding("q", "app.leave", "Quit", show=False),
     ]
@@ -134,6 +145,9 @@ class RefereeScreen(TableScreen):
             styled(view.progress.stage(), STRONG),
         )
         self.header.mode = "Esc hides" if has_pin(self.flow.game, REFEREE) else "P sets a PIN for this"
+
+    def action_note(self) -> None:
+        self.flow.start(self.flow.game.book.actions["note"])
 
     def action_hide(self) -> None:
         self.flow.host.back_to_table()

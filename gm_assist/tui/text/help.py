@@ -17,9 +17,10 @@ _KEYS = {
     "v": "The ledger: every VP with its reason, the race, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
+    "+, -": "Add time to the clock, or take it off.",
     "B": "Seats: give one to a bot, or take one over. W watches the bots play.",
     "J": "Phones: each player keeps their secrets on their own, over the local network.",
-    "x": "More: a note, a new name, jump to a turn, end the game, the home screen.",
+    "x": "More: a player joins, leaves or concedes; a correction, a note, a forgotten PIN; end the game.",
     ":": "Type a command. Tab completes it.",
     "Ctrl+P": "Find any action or screen by its name.",
     "Esc": "Back out of anything. It never shows a secret.",
@@ -32,6 +33,7 @@ _SECRETS = (
     "The screen marked TABLE shows only what everyone may know.",
     "Behind the curtain, Space shows a secret and Enter hides it. It also hides itself when it is left "
     "alone, or when the window loses focus.",
+    "N writes a note there, which stays private unless you say otherwise.",
     "Every look leaves a line in the log, and so does an undo past a secret.",
     "Press P during your look to set a PIN. It stops a curious friend, not someone who opens the save.",
 )

@@ -1,5 +1,6 @@
 """The words of the game screen's panels: its heading, what happens now, what is in play, and the log."""
 
+from gm_assist.tui.text.paragraphs import SECRET
 from collections.abc import Iterable
 
 from textual.content import Content
@@ -30,6 +31,8 @@ from gm_assist.tui.text.paragraphs import (
 from gm_assist.tui.text.variants import progress_lines, set_up_lines, worth
 
 _MOST_DOTS = 10
+
+_MOST_MEMOS = 3
 
 
 def title_of(view: View) -> str:
@@ -146,3 +149,8 @@ def briefing_lines(view: View, seat: Seat) -> list[Line]:
                 ]
             )
     return spaced(groups)
+
+
+def memo_lines(view: View) -> list[Line]:
+    """The newest of the private notes that this viewer may read. The full log has them all."""
+    return [Line(Painter(view)(text, SECRET)) for text in view.log.memos()[-_MOST_MEMOS:]]

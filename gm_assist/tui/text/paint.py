@@ -1,5 +1,6 @@
 """Gives each player their colour and each suit its own, wherever they are named."""
 
+from gm_assist.scenario.limits import MOST_PLAYERS
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -18,8 +19,13 @@ _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab"}
 _LONGEST_CHIP = 14
 
 
+def colour_name(seat: Seat) -> str:
+    """The theme's variable. A player keeps it wherever they sit."""
+    return f"player-{(seat - 1) % MOST_PLAYERS + 1}"
+
+
 def colour_of(seat: Seat) -> str:
-    return f"$player-{seat}"
+    return f"${colour_name(seat)}"
 
 
 @lru_cache(maxsize=32)
@@ -54,8 +60,8 @@ class Painter:
         names = {seat: fitted(name, cells) for seat, name in self._names.items()}
         twins = {name for name, times in Counter(names.values()).items() if times > 1}
         return {
-            seat: fitted(self._names[seat], cells - len(str(seat))) + str(seat) if name in twins else name
-            for seat, name in names.items()
+            seat: fitted(self._names[seat], cells - len(str(number))) + str(number) if name in twins else name
+            for number, (seat, name) in enumerate(names.items(), 1)
         }
 
 

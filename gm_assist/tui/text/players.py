@@ -61,6 +61,7 @@ def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSu
             paint(tag.text, FAINT if tag.withheld else SECRET if tag.secret else "")
             for tag in view.notes.tags(seat)
         ]
+        tags += [styled(gone, MUTED)] if (gone := view.gone(seat)) else []
         tags += [
             styled(word, MUTED) for word, has in (("bot", view.bots), ("phone", view.phones)) if seat in has
         ]

@@ -1,5 +1,6 @@
 """The words of the end screen: the winners, large, and why each player won or lost."""
 
+from gm_assist.text import ordinal
 from collections import Counter
 from itertools import chain
 
@@ -25,16 +26,17 @@ def winners_lines(view: View, width: int, *, large: bool) -> list[Line]:
     if lines and lines[0].lead.cell_length > width:
         lines = []
     result = paint(view.outcome.result() or "", STRONG) + paint(f"  {view.outcome.ending()}.", MUTED)
-    return [*lines, Line(styled("★  ") + result + styled("  ★") if view.winners else result)]
+    lines.append(Line(styled("★  ") + result + styled("  ★") if view.winners else result))
+    return [*lines, Line(paint(upset))] if (upset := view.outcome.upset()) else lines
 
 
 def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
     """Each player unmasked, as far as the table may know, with the winners first."""
     paint, names = Painter(view), Painter(view).column()
     groups = [list(map(Line, titled(view.scores.team_totals(), paint)))]
-    for player in sorted(
-        player_summaries(view), key=lambda one: (one.seat not in view.winners, -(one.vp or 0), one.seat)
-    ):
+    ranking, summaries = view.outcome.ranking(), {one.seat: one for one in player_summaries(view)}
+    for player in (summaries[seat] for seat in ranking):
+        place = styled(f"{ordinal(ranking[player.seat]):>4}" if player.vp is not None else "", STRONG)
         won, reasons = player.seat in view.winners, view.outcome.verdict(player.seat)
         score = [styled(f"{player.vp} VP", STRONG)] if player.vp is not None else []
         outcome = "Won: " if won else "Lost: " if view.winners else "No win: "
@@ -46,7 +48,7 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
         tags = [tag.stylize_before(STRONG) for tag in player.tags]
         groups.append(
             [
-                Line(joined(score + tags), chip(names[player.seat], player.seat, lit=won).pad_right(1)),
+                Line(joined(score + tags), place + chip(names[player.seat], player.seat, lit=won).pad_right(1)),
                 Line(styled(outcome, STRONG if won else MUTED) + why, styled("  ")),
                 *(
                     reached_lines(view, player.seat)

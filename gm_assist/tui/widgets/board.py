@@ -28,11 +28,11 @@ _LEAST_LOG = 2
 class Board(Vertical):
     """Its heights are worked out here and set only when they change, because laying out is slow."""
 
-    def __init__(self, players: int, now: Vertical, prompt: Panel, moves: KeyMenu, recent: Panel) -> None:
+    def __init__(self, now: Vertical, prompt: Panel, moves: KeyMenu, recent: Panel) -> None:
         super().__init__()
         self._now, self._prompt, self._moves, self._recent = now, prompt, moves, recent
         self._track, self.clock = Panel(id="track"), ClockFace()
-        self._roster, self._cards = Panel(id="roster", classes="box"), PlayerCards(players)
+        self._roster, self._cards = Panel(id="roster", classes="box"), PlayerCards()
         self._in_play, self._remember = Panel(classes="box"), Panel("Remember", classes="box -last")
         self._race, self._map = Panel("Score race", id="race", classes="box"), MapPanel(id="map")
         self._top, self._main = Horizontal(id="top"), Horizontal(id="main")

@@ -12,8 +12,8 @@ KEYS = "123456789abdefghijkmnqstvwxz" + "ABDEFGHIJKLMNQSTVWXZ"
 CARD_KEYS = "1234567890" + "ABCDEFGHIJKLMNOQSTVWXYZ"
 
 
-def seat_key(seat: Seat) -> str:
-    return KEYS[seat - 1]
+def seat_key(seat: Seat, view: Viewpoint) -> str:
+    return KEYS[view.seat_number(seat) - 1]
 
 
 def key_at(place: int) -> str | None:
@@ -55,8 +55,8 @@ def keys_of(
 
 
 def _own_key(choice: Choice, choices: Sequence[Choice], view: Viewpoint | None) -> str | None:
-    if choice.seat:
-        return seat_key(choice.seat)
+    if choice.seat and view:
+        return seat_key(choice.seat, view)
     if choice.piece and view:
         return key_at(view.pieces_like([one.piece for one in choices if one.piece]).index(choice.piece))
     return "0" if choice is choices[-1] and choice.value in (None, BY_THE_APP) else choice.key

@@ -26,7 +26,7 @@ class ClockFace(Digits):
         retitle(
             self,
             f"{state} · {reading.label}" if state else reading.label,
-            f"t {'Pause' if reading.running else 'Start'} · T Restart",
+            f"t {'Pause' if reading.running else 'Start'} T Restart + -",
         )
         self.set_class(reading.left <= _LAST_SECONDS, "-urgent")
         self.set_class(not reading.running, "-paused")

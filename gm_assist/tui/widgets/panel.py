@@ -1,5 +1,6 @@
 """Text in a box, or without one."""
 
+from gm_assist.tui.text.paint import colour_name
 from collections.abc import Iterable, Sequence
 
 from textual.color import Color
@@ -46,6 +47,6 @@ def retitle(widget: Widget, title: str, footnote: str = "") -> None:
 
 def light_up(widget: Widget, seat: Seat | None) -> None:
     """Gives it the heavy border of what matters now, in the colour of the player whose go it is."""
-    colour = widget.app.theme_variables[f"player-{seat}" if seat else "foreground"]
+    colour = widget.app.theme_variables[colour_name(seat) if seat else "foreground"]
     if widget.styles.inline.border_top != ("heavy", Color.parse(colour)):
         widget.styles.border, widget.styles.border_title_color = ("heavy", colour), colour

@@ -1,5 +1,6 @@
 """A card for each player, with a score that can be read from across the table."""
 
+from gm_assist.tui.text.paint import colour_name
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -53,7 +54,7 @@ class PlayerCard(Widget):
         if player.vp is not None:
             if self._digits.value != str(player.vp):
                 self._digits.update(str(player.vp))
-            self._digits.styles.color = colours[f"player-{player.seat}"]
+            self._digits.styles.color = colours[colour_name(player.seat)]
             bar = score_bar(player, finish, max(width - 15, 4), finish=True) if finish else NOTHING
             due = f"{player.due_in_words()} due" if player.due_in_words() else ""
             self._due.show([Line(lead=bar), line("VP", STRONG), line(due, MUTED)])
@@ -68,16 +69,19 @@ def tag_lines(player: PlayerSummary) -> list[Line]:
 class PlayerCards(HorizontalGroup):
     """The row of cards. They are made only if the window is ever wide enough for them."""
 
-    def __init__(self, players: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._cards = [PlayerCard() for _ in range(players)]
+        self._cards: list[PlayerCard] = []
 
     def show(self, players: Sequence[PlayerSummary], finish: int | None, width: int) -> int:
         """Gives its height."""
-        if not self.children:
-            self.mount_all(self._cards)
+        if new := [PlayerCard() for _ in players[len(self._cards) :]]:
+            self._cards += new
+            self.mount_all(new)
+        for place, card in enumerate(self._cards):
+            card.display = place < len(players)
         inner = width // len(players) - 4
-        for card, player in zip(self._cards, players, strict=True):
+        for card, player in zip(self._cards, players, strict=False):
             card.show(player, finish, inner)
         tags = max(len(Paragraphs(tag_lines(player)).rows(inner)) for player in players)
         self.styles.height = height = 3 + max(tags, 1) + (0 if players[0].vp is None else 3)

@@ -1,0 +1,196 @@
+"""`correct THING FIELD=VALUE…`: puts any stored fact right, without undoing anything."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TypeAlias
+
+from gm_assist.engine.arguments.param import Param, ParamContext, Places
+from gm_assist.engine.arguments.questions import Choice, Interview, Question
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER, PieceKind
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.commands.correctables import correctables_of
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.private_fields import REFEREED
+from gm_assist.engine.model.state import kind_of_thing
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action, Presentation
+from gm_assist.engine.rules.correctable import Correctable
+from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
+from gm_assist.errors import Invalid
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, PieceId, Seat, ThingId, never
+from gm_assist.text import fold, quoted, suggestion
+
+Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
+"""Each with its thing, the name of what is corrected, and the right value."""
+
+_FORM = "THING FIELD=VALUE..."
+_NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
+
+
+class ChangesParam(Param):
+    """One or more things, each followed by what is wrong with it."""
+
+    name = "changes"
+    many = names_players = True
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book, self.secret = book, book.field_rules.has_secrets
+
+    @cached_property
+    def _correctables(self) -> dict[str, dict[str, Correctable]]:
+        return correctables_of(self._book)
+
+    @cached_property
+    def _piece_kinds(self) -> dict[str, PieceKind]:
+        noun, pieces = self._book.vocabulary.noun, self._book.scenario.pieces
+        return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
+
+    def of(self, things: FieldStore, thing: ThingId) -> dict[str, Correctable]:
+        own = self._correctables[kind_of_thing(things, thing)]
+        return {name: one for name, one in own.items() if one.exists(things, {})}
+
+    def hidden(self, things: FieldStore) -> bool:
+        """With no referee only public facts can be corrected, and so in the open."""
+        return self.secret and REFEREED.of(things[GAME])
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Changes:
+        changes, named = [], None
+        for word, following in zip(words, [*words[1:], None], strict=True):
+            if word.key is None and following and following.key:
+                named = word.text
+            elif word.key is None or named is None:
+                raise Invalid(
+                    f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_FORM}"
+                )
+            else:
+                thing, one = self._find(named, fold(word.key), things)
+                changes.append((thing, one.name, _parsed(one, word.text, things)))
+        return tuple(changes)
+
+    def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, Correctable]:
+        """Of the things that the text could mean, the first that has such a field."""
+        if not (meant := list(self._things_named(text, things))):
+            raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
+        for thing in meant:
+            if name in (own := self.of(things, thing)):
+                return thing, own[name]
+        known = self.of(things, meant[0])
+        raise Invalid(f"{self._word(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}")
+
+    def _things_named(self, text: str, things: FieldStore) -> Iterator[ThingId]:
+        """A whole name comes before the start of one."""
+        found: list[ThingId] = []
+        for kind in (ANY_PLAYER, *self._piece_kinds.values()):
+            with suppress(Invalid):
+                found.append(kind.parse(text, things))
+        yield from (thing for thing in found if fold(things[thing]["name"]) == fold(text))
+        yield from [GAME] if fold(text) == "game" else found
+
+    def _word(self, thing: ThingId, things: FieldStore) -> str:
+        kind = self._piece_kinds.get(kind_of_thing(things, thing))
+        return (
+            "game" if thing == GAME else kind.word(PieceId(thing), things) if kind else things[thing]["name"]
+        )
+
+    def _all_things(self, things: FieldStore) -> list[ThingId]:
+        holders, owners = self._book.field_rules.holders, ("player", "game", *self._piece_kinds)
+        return [thing for owner in owners for thing in holders(things, owner) if self._open_to(things, thing)]
+
+    def _open_to(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
+        own = self.of(things, thing).values()
+        return [one for one in own if self.hidden(things) or not one.secret(things, {})]
+
+    def spell(self, value: Changes, things: FieldStore, args: Args) -> list[str]:
+        words = []
+        for thing, name, right in value:
+            one = self.of(things, thing)[name]
+            text = ",".join(one.kind.word(item, things) for item in (right if one.is_list else [right]))
+            words += [spell_word(self._word(thing, things)), f"{name}={spell_word(text)}"]
+        return words
+
+    def fault(self, value: Changes, things: FieldStore, args: Args) -> str | None:
+        for thing, name, right in value:
+            one = self.of(things, thing)[name]
+            if one not in self._open_to(things, thing):
+                return _NO_REFEREE
+            for item in right if one.is_list else [right]:
+                if fault := one.kind.fault(item, things):
+                    return f"For {name}: {fault}"
+        return None
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        every = self._all_things(things)
+        entries = {one.name: one for thing in every for one in self._open_to(things, thing)}
+        if key is None:
+            return [spell_word(self._word(thing, things)) for thing in every] + [
+                f"{name}=" for name in entries
+            ]
+        return SingleParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
+
+    def interview(self, at: ParamContext) -> Interview:
+        things, players = at.things, at.things[GAME]["players"]
+        choices = (
+            Choice(
+                thing,
+                "The game" if thing == GAME else self._word(thing, things),
+                seat=Seat(thing) if thing in players else None,
+            )
+            for thing in self._all_things(things)
+        )
+        thing = yield Question("What is it about?", "pick", tuple(choices))
+        choices = (
+            Choice(one.name, f"{one.label}: {one.current(things, thing)}" if one.current else one.label)
+            for one in self._open_to(things, thing)
+        )
+        one = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
+        anything = at._replace(allows=lambda value: True, refusal=lambda value: None)
+        single = SingleParam(one.name, one.kind, "What should it be?")
+        if not one.is_list:
+            right = yield from single.interview(anything)
+        elif one.kind.style == "pick":
+            listed = tuple(single.choice(item, item, anything) for item in one.kind.options(things))
+            right = tuple((yield Question("Mark all that it should hold.", "several", listed, optional=True)))
+        else:
+            text = yield Question("Type them, with commas between.", "text", optional=True)
+            right = _parsed(one, text, things)
+        return ((thing, one.name, right),)
+
+    def redraw(self, old: Changes, unknown: Places, at: ParamContext, dice: Dice) -> Changes:
+        def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
+            one = self.of(at.things, thing)[name]
+            if (thing, name) not in unknown or not (options := one.kind.options(at.things)):
+                return value
+            return (dice.pick(options),) if one.is_list else dice.pick(options)
+
+        return tuple((thing, name, other(thing, name, value)) for thing, name, value in old)
+
+
+def _parsed(one: Correctable, text: str, things: FieldStore) -> FieldValue:
+    if not one.is_list:
+        return one.kind.parse(text, things)
+    return tuple(one.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
+
+
+def correct_action(book: Rulebook) -> Action:
+    param = ChangesParam(book)
+
+    def effect(tx: Transaction, args: Args) -> None:
+        for thing, name, value in args[param.name]:
+            param.of(tx.things, thing)[name].apply(tx, thing, value)
+
+    return Action(
+        builtin_action_name("correct", book.scenario),
+        "Correct a fact",
+        effect,
+        book.vocabulary.phases_named(None),
+        "",
+        Syntax.from_usage("CHANGES...", param, shown_as=_FORM),
+        presentation=Presentation(
+            "Put right a stored fact of a player, a piece or the game. The log says so.",
+            menu="ledger",
+            offered=never,
+        ),
+    )

@@ -1,0 +1,236 @@
+"""The commands by which players come, go and change places: `join`, `seats`, `leave` and `concede`."""
+
+from collections.abc import Callable
+from functools import partial
+
+from gm_assist.engine.arguments.kinds import YesNoKind
+from gm_assist.engine.arguments.list_param import ListParam
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
+from gm_assist.engine.arguments.player_names import NameKind, name_fault
+from gm_assist.engine.arguments.questions import Interview, Question
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.model.private_fields import GONE
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.wording import plain_phrase
+from gm_assist.engine.rules.action import Action, Cost, Presentation, Requirement, must, requirement
+from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
+from gm_assist.engine.run.leaving import withdraw
+from gm_assist.engine.run.seating import (
+    give_the_last_seat,
+    is_involved,
+    new_player,
+    reseat,
+    secrets_are_dealt,
+    set_up_again,
+    staying,
+)
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
+from gm_assist.text import listing
+
+REDEAL = "redeal"
+_ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
+
+
+class RedealParam(SingleParam):
+    """`redeal=yes|no`. A form asks for it only once secrets are dealt."""
+
+    def __init__(self, book: Rulebook) -> None:
+        super().__init__(REDEAL, YesNoKind(), "The secrets are dealt. Deal again?", optional=True)
+        self._book = book
+
+    def interview(self, at: ParamContext) -> Interview:
+        if not secrets_are_dealt(self._book, at.things) and at.allows(None):
+            return None
+        choices = (self.choice(one, one, at)._replace(label=label) for one, label in _ANSWERS.items())
+        return (yield Question(self.prompt, "pick", tuple(choices)))
+
+
+class SeatingParam(ListParam):
+    """Every player once. A form has them marked in their new order."""
+
+    def __init__(self) -> None:
+        each = SingleParam("players", ANY_PLAYER, "Mark everyone, in their new order round the table.")
+        super().__init__(each, repeats=False)
+
+    def interview(self, at: ParamContext) -> Interview:
+        return super().interview(at._replace(refusal=lambda value: None))
+
+
+def seat_actions(book: Rulebook) -> list[Action]:
+    def action(
+        name: str,
+        label: str,
+        effect: Callable[[Rulebook, Transaction, Args], None],
+        usage: tuple[str, str],
+        params: list[Param],
+        needs: list[Requirement],
+        presentation: Presentation,
+    ) -> Action:
+        return Action(
+            builtin_action_name(name, book.scenario),
+            label,
+            partial(effect, book),
+            book.vocabulary.phases_named(["any"]),
+            "in play",
+            Syntax.from_usage(usage[0], *params, shown_as=usage[1]),
+            tuple(needs),
+            presentation=presentation._replace(offered=never),
+            cost=Cost(book.arrivals.cost),
+        )
+
+    redeal, who = RedealParam(book), SingleParam("player", ANY_PLAYER, "Who?")
+    still_playing = _unless(_gone_already, "player")
+    return [
+        action(
+            "join",
+            "A player joins",
+            _join,
+            ("NAME [redeal=REDEAL]", "NAME [redeal=yes]"),
+            [SingleParam("name", NameKind(), "Their name?"), redeal],
+            [
+                _unless(partial(_no_place_for, book), "name"),
+                _unless(partial(_cannot_join, book), "name", REDEAL),
+            ],
+            Presentation("Add a player. Once secrets are dealt, that may take a new deal."),
+        ),
+        action(
+            "seats",
+            "Change the seating",
+            _seats,
+            ("PLAYERS... [redeal=REDEAL]", "NAME... [redeal=yes|no]"),
+            [SeatingParam(), redeal],
+            [
+                _unless(_someone_is_missing, "players"),
+                _unless(partial(_cannot_reseat, book), REDEAL),
+                requirement(
+                    "In this scenario, what a player is shown may depend on where they sit. Deal again.",
+                    lambda things, args: (
+                        args[REDEAL] is not False or not _seats_may_show_secrets(book, things)
+                    ),
+                    REDEAL,
+                ),
+            ],
+            Presentation("Name everyone in their new order round the table."),
+        ),
+        action(
+            "leave",
+            "A player leaves",
+            _leave,
+            ("PLAYER [redeal=REDEAL]", "NAME [redeal=yes]"),
+            [who, redeal],
+            [still_playing, _unless(partial(_cannot_leave, book), "player", REDEAL)],
+            Presentation(
+                "For someone who has to go home. It is not a kill, and meets nobody's goal.",
+                warning="They cannot win. If only one player is left, the game is called.",
+            ),
+        ),
+        action(
+            "concede",
+            "A player concedes",
+            lambda book, tx, args: withdraw(book, tx, args["player"], "conceded"),
+            ("PLAYER", "NAME"),
+            [who],
+            [still_playing],
+            Presentation(
+                "They lose whatever the score, and the score stands.",
+                warning="They lose whatever the score. If only one player is left, that one wins.",
+            ),
+        ),
+    ]
+
+
+def _unless(fault: Callable[[FieldStore, Args], str | None], *names: str) -> Requirement:
+    """A requirement that `force` does not overrule, from a function that says what is wrong."""
+    rule = must("", lambda things, args: fault(things, args) is None, *names)
+    return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
+
+
+def _too_few(book: Rulebook, players: int) -> str | None:
+    least = book.scenario.players.min
+    return (
+        f"A new deal needs at least {least} players, and there would be {players}."
+        if players < least
+        else None
+    )
+
+
+def _no_place_for(book: Rulebook, things: FieldStore, args: Args) -> str | None:
+    if len(staying(things)) >= (most := book.scenario.players.max):
+        return f"{book.scenario.title} is for at most {most} players."
+    return name_fault(args["name"], (things[seat]["name"] for seat in staying(things)))
+
+
+def _cannot_join(book: Rulebook, things: FieldStore, args: Args) -> str | None:
+    seats, again = things[GAME]["players"], 'With "redeal=yes", set-up begins again.'
+    if args[REDEAL]:
+        return _too_few(book, len(staying(things)) + 1)
+    if len(seats) >= book.scenario.players.max or name_fault(
+        args["name"], (things[one]["name"] for one in seats)
+    ):
+        return f"A player who has left keeps their seat and their name until a new deal. {again}"
+    if secrets_are_dealt(book, things) and not book.arrivals.admits_latecomers(things, {}):
+        return f"The secrets are dealt, so {args['name']} can join only in a new deal. {again}"
+    return None
+
+
+def _join(book: Rulebook, tx: Transaction, args: Args) -> None:
+    late, seat = book.arrivals.admits_latecomers(tx.things, {}), new_player(tx, args["name"])
+    if args[REDEAL]:
+        return set_up_again(book, tx, (*staying(tx.things), seat), ("{player} joins", (seat,)))
+    late = late and (tx.things[GAME]["turn"] > 0 or secrets_are_dealt(book, tx.things))
+    give_the_last_seat(book, tx, seat)
+    tx.say("{player} joins the game.", seat)
+    return book.arrivals.latecomer(tx, {ACTOR: seat}) if late else None
+
+
+def _someone_is_missing(things: FieldStore, args: Args) -> str | None:
+    missing = [things[seat]["name"] for seat in staying(things) if seat not in args["players"]]
+    return f"Name every player once. That leaves out {listing(missing)}." if missing else None
+
+
+def _cannot_reseat(book: Rulebook, things: FieldStore, args: Args) -> str | None:
+    if args[REDEAL] is None and secrets_are_dealt(book, things):
+        return 'The secrets are dealt. Add "redeal=yes" to deal again, or "redeal=no" to keep them.'
+    return _too_few(book, len(staying(things))) if args[REDEAL] else None
+
+
+def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
+    shifting = book.field_rules.shifting or any(note.discloses for note in book.notes.briefing)
+    return bool(shifting) and secrets_are_dealt(book, things)
+
+
+def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:
+    named = args["players"]
+    if args[REDEAL]:
+        seats = tuple(seat for seat in named if seat in staying(tx.things))
+        return set_up_again(book, tx, seats, plain_phrase("The seating has changed"))
+    tx.discloses = _seats_may_show_secrets(book, tx.things)
+    reseat(tx, tuple(dict.fromkeys(named + tx.things[GAME]["players"])))
+    return tx.say("The seating is now {player}.", named)
+
+
+def _gone_already(things: FieldStore, args: Args) -> str | None:
+    player = things[args["player"]]
+    return f"{player['name']} has already {GONE.of(player)}." if GONE.of(player) else None
+
+
+def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
+    if args[REDEAL]:
+        return _too_few(book, len(staying(things)) - 1)
+    player = things[args["player"]]
+    return f"{player['name']} is out of the game already, and can simply go." if player["out"] else None
+
+
+def _leave(book: Rulebook, tx: Transaction, args: Args) -> None:
+    things, seat = tx.things, args["player"]
+    rest = tuple(other for other in staying(things) if other != seat)
+    early = not (things[GAME]["turn"] or secrets_are_dealt(book, things) or _too_few(book, len(rest)))
+    if args[REDEAL] or (early and is_involved(book, tx, seat)):
+        set_up_again(book, tx, rest, ("{player} has left", (seat,)))
+    elif early:
+        tx.say("{player} leaves the table.", seat)
+        reseat(tx, tuple(other for other in things[GAME]["players"] if other != seat))
+    else:
+        withdraw(book, tx, seat, "left")

@@ -1,0 +1,100 @@
+"""Changes to who is at the table and where they sit."""
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.events import PlayerAdded, SetUpAgain
+from gm_assist.engine.model.private_fields import GONE, NEWS, OLD_NEWS, ROUND
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.limits import store_within_limits
+from gm_assist.engine.run.opening import begin_set_up
+from gm_assist.engine.run.pieces import create_named_for
+from gm_assist.engine.run.turns import activation_order, still_to_go
+from gm_assist.scenario.field_store import DEALT, GAME, FieldStore, Phrase, Seat
+from gm_assist.scenario.limits import MOST_PLAYERS
+
+
+def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
+    """Whether chance may have given anybody a secret yet. This is public."""
+    if not any(param.secret and param.chance for action in book.actions.values() for param in action.params):
+        return False
+    rules = book.field_rules
+    return (
+        things[GAME]["turn"] > 0
+        or any(NEWS.of(things[seat]) > OLD_NEWS.of(things[seat]) for seat in things[GAME]["players"])
+        or any(
+            DEALT.is_on(things[thing], field.name)
+            for owner, field in rules.stored
+            for thing in rules.holders(things, owner)
+        )
+    )
+
+
+def staying(things: FieldStore) -> tuple[Seat, ...]:
+    """The players who would be in a new deal: all but those who have gone home."""
+    return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")
+
+
+def new_player(tx: Transaction, name: str) -> Seat:
+    """They have no seat yet. A number is skipped if its remainder, which picks a colour, is taken."""
+    taken = {seat % MOST_PLAYERS for seat in staying(tx.things)}
+    while len(tx.things) % MOST_PLAYERS in taken:
+        tx.emit(PlayerAdded())
+    tx.emit(PlayerAdded())
+    seat = Seat(len(tx.things) - 1)
+    tx.set(seat, "name", name)
+    return seat
+
+
+def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
+    """With every field at its start, and the last place in any order of play."""
+    for name in ("players", "living", "order"):
+        if tx.things[GAME][name] or name != "order":
+            tx.set(GAME, name, (*tx.things[GAME][name], seat))
+    if (waiting := ROUND.of(tx.things[GAME])) is not None:
+        tx.put(GAME, ROUND, (*waiting, seat))
+    for category in book.scenario.categories:
+        tx.set(seat, category, 0)
+    create_named_for(tx, seat)
+    for owner, field in book.field_rules.stored:
+        for thing in book.field_rules.holders(tx.things, owner):
+            if thing >= seat:
+                store_within_limits(tx, thing, field, field.starting(tx.things, thing))
+    for effect in book.registry.on_joining:
+        effect(tx, {ACTOR: seat})
+
+
+def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
+    """Anyone left out is no longer a player. In the middle of a round, those still to go still go."""
+    active = tx.things[GAME]["active"]
+    waiting = still_to_go(tx.things) if active else ()
+    tx.set(GAME, "players", seats)
+    tx.set(GAME, "living", tuple(seat for seat in seats if not tx.things[seat]["out"]))
+    tx.set(GAME, "order", tuple(seat for seat in tx.things[GAME]["order"] if seat in seats))
+    if active:
+        tx.put(GAME, ROUND, tuple(seat for seat in activation_order(tx.things) if seat in waiting))
+    tx.state.at_rest = None
+
+
+def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
+    """Whether anything may refer to the player, so that they cannot simply be taken off the list."""
+    things, rules = tx.things, book.field_rules
+    if tx.state.ledger or things[GAME]["active"] or any(one.owned for one in book.scenario.pieces.values()):
+        return True
+    for owner, field in rules.stored:
+        if (field.type.item or field.type).name == "player":
+            values = (things[thing][field.name] for thing in rules.holders(things, owner) if thing != seat)
+            lists = [value if isinstance(value, tuple) else (value,) for value in values]
+            # Of a hidden field it is asked only whether it names anybody.
+            if any(seat in named if field.seen == "all" else any(named) for named in lists):
+                return True
+    return False
+
+
+def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: Phrase) -> None:
+    tx.discloses = secrets_are_dealt(book, tx.things)
+    tx.emit(SetUpAgain(seats))
+    tx.tidied.clear()
+    for seat in seats:
+        tx.put(seat, OLD_NEWS, NEWS.of(tx.things[seat]))
+    tx.say("{phrase}, so set-up begins again.", why)
+    begin_set_up(book, tx)
