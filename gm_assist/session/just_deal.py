@@ -19,7 +19,14 @@ from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
+ANY_ROLES = "any-roles"
+"""The id of the scenarios that `any_roles.py` writes."""
 _MOST_STEPS = 100
+
+
+def is_any_roles(book: Rulebook) -> bool:
+    """Whether it is a deal of typed roles, which has no rules to track and no result."""
+    return book.scenario.id == ANY_ROLES and not book.scenario.goals
 
 
 def can_be_dealt(book: Rulebook) -> bool:
