@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gm_assist.cli.role_sets import RoleFlags, keep, list_or_forget, with_role_flags
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.crash import crash_message
 from gm_assist.errors import DamagedSave, GmError, SaveError
-from gm_assist.text import printable
+from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
     from gm_assist.engine.run.game import Game
@@ -79,25 +80,50 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
 
 
 @click.command()
-@click.argument("scenario")
-@click.argument("players", nargs=-1, metavar=PLAYERS)
+@click.argument("words", nargs=-1, metavar=f"[SCENARIO] {PLAYERS}")
+@with_role_flags
 @with_scenarios
 @with_phones
-def deal(scenario: str, players: tuple[str, ...]) -> None:
+def deal(words: tuple[str, ...], **given: Any) -> None:
     """Deal the secret roles, and track nothing else.
 
     The laptop goes round once. Afterwards it offers another look, and can record what only the app can
     judge. It assumes referee=no, unless you give a referee or a seed.
+
+    With --roles or --set there is no SCENARIO:
+
+    \b
+      gm-assist deal --roles "2 Wolf, Seer, Villager..." Ann Bob Cy Dee Eve
     """
+    flags = RoleFlags(**given)
+    if flags.deals_nothing:
+        return list_or_forget(flags, words)
+    roles = flags.role_set()
+    if roles and flags.keep is not None and not words:
+        return keep(flags.keep, roles)
+    if not (roles or words):
+        raise click.UsageError("Missing argument 'SCENARIO'. Name one, or give --roles or --set.")
+
     from gm_assist.journal.saves import save_new
+    from gm_assist.session.any_roles import new_deal
     from gm_assist.session.just_deal import begin_just_deal
 
     library = load_library()
-    game = _new_game(library, scenario, *_names_and_options(players), just_deal=True)
+    if roles:
+        names, options = _names_and_options(words)
+        if names and names[0] in library.books.scenarios:
+            raise click.UsageError(
+                f"{quoted(names[0])} is a scenario, which has its own roles. Leave it out."
+            )
+        game = new_deal(roles, names, options)
+    else:
+        game = _new_game(library, words[0], *_names_and_options(words[1:]), just_deal=True)
     need_terminal()
+    if roles and flags.keep is not None:
+        keep(flags.keep, roles)
     journal = save_new(game)
     begin_just_deal(game)
-    open_app(library, journal)
+    return open_app(library, journal)
 
 
 @click.command()
