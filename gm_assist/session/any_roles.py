@@ -31,12 +31,11 @@ def roles_of(book: Rulebook) -> RoleSet:
 
 
 def scenario_for(roles: RoleSet) -> dict[str, Any]:
-    """It has no goals and no VP, so nobody wins or loses it."""
+    """It has no goals, and its closing phase repeats, so it is never over and never counts as a result."""
     members = {f"role-{number}": role for number, role in enumerate(roles.roles, 1)}
     pile = {member: _how_many(role, roles) for member, role in members.items()}
     in_play = ", ".join(f"{{{pile[member]}}} × {_as_words(role.name)}" for member, role in members.items())
     knowing = " or ".join(f"me.role == '{key}'" for key, role in members.items() if role.know_each_other)
-    seen = f"viewer == me or (viewer.role == me.role and ({knowing}))" if knowing else "owner"
     return {
         "format": 1,
         "id": ANY_ROLES,
@@ -49,13 +48,13 @@ def scenario_for(roles: RoleSet) -> dict[str, Any]:
                 for member, role in members.items()
             }
         },
-        "fields": {"player": {"role": {"type": "role?", "seen": seen}}},
+        "fields": {"player": {"role": {"type": "role?", "seen": "owner"}}},
         "phases": {
             "setup": [{"id": "roles"}],
             "turn": [{"id": "playing", "now": f"Dealt: {in_play}."}],
+            "closing": [{"id": "ended", "repeat": True, "now": "The game is ended. A deal has no result."}],
         },
         "actions": _actions(pile),
-        "no_winner": "The app keeps no result for a deal.",
         "screen": {
             "tags": {"if": "dealt(me.role)", "text": "{me.role}", "hidden": "role hidden"},
             "briefing": _briefing(knowing),
@@ -87,7 +86,7 @@ def _actions(pile: Mapping[str, str]) -> dict[str, Any]:
         "unmask": {
             "label": "Show my role to the table",
             "key": "s",
-            "in": "playing",
+            "in": ["playing", "ended"],
             "args": {"me": "player"},
             "private": True,
             "warning": "Everyone will see this role, and it stays shown.",
@@ -97,7 +96,7 @@ def _actions(pile: Mapping[str, str]) -> dict[str, Any]:
         "unmask-all": {
             "label": "Show everyone's role",
             "key": "e",
-            "in": "playing",
+            "in": ["playing", "ended"],
             "warning": "Everyone at the table will see every role.",
             "musts": {"Every role is shown.": "any(not shown(p.role) for p in players)"},
             "do": [
@@ -116,6 +115,6 @@ def _briefing(knowing: str) -> list[dict[str, Any]]:
     ]
     if knowing:
         fellows = f"[p for p in players if p != me and p.role == me.role and ({knowing})]"
-        title = "Known to share it"
+        title = "Others you know in this role"
         notes.append({"if": "me.role != None", "title": title, "text": f"{{{fellows}}}", "discloses": True})
     return notes

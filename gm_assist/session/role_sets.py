@@ -28,10 +28,6 @@ class Role(NamedTuple):
     """It also goes to every seat that is left over."""
     know_each_other: bool = False
 
-    @property
-    def can_be_shared(self) -> bool:
-        return self.fills or self.seats > 1
-
     def spelled(self) -> str:
         """As it would be typed."""
         name = _COMMA.sub(r"\\\g<0>", self.name)
@@ -56,6 +52,11 @@ class RoleSet(NamedTuple):
     def player_counts(self) -> range:
         fills = any(role.fills for role in self.roles)
         return range(max(self.seats, FEWEST_PLAYERS), (MOST_PLAYERS if fills else self.seats) + 1)
+
+    @property
+    def shared(self) -> list[str]:
+        """The roles that more than one player can get."""
+        return [role.name for role in self.roles if role.fills or role.seats > 1]
 
     @property
     def knowing(self) -> list[str]:
@@ -92,7 +93,7 @@ class RoleSet(NamedTuple):
             if (role := roles.get(key := as_seen(tidied(name)))) is None:
                 known = listing((quoted(role.name) for role in self.roles), "or")
                 raise Invalid(f"{quoted(name)} is not one of the roles; use {known}.")
-            if not role.can_be_shared:
+            if role.name not in self.shared:
                 raise Invalid(f"Only one player is {quoted(role.name)}, so they have nobody to know.")
             roles[key] = role._replace(know_each_other=True)
         return RoleSet(tuple(roles.values()))

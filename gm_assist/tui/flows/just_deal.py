@@ -8,7 +8,13 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import Command
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.just_deal import go_on_in_full, is_waiting, play_until_people_are_needed, start_again
+from gm_assist.session.just_deal import (
+    go_on_in_full,
+    is_any_roles,
+    is_waiting,
+    play_until_people_are_needed,
+    start_again,
+)
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.form import FormDialog
@@ -34,14 +40,16 @@ class JustDealFlow:
                 offers.append(Offer("a", "Start the deal again", self.start_again))
             if self._awaited() and self._spec:
                 offers.append(Offer("n", "Go on without those who have not looked", self._skip))
-            return [*offers, in_full]
+            return offers if is_any_roles(book) else [*offers, in_full]
         look = Offer("p", "Look again", flow.private_look)
-        if self.is_winding_up():
+        if self.is_winding_up() and not is_any_roles(book):
             return [Offer("enter", f"On to {flow.view.progress.upcoming()}", self._phase.next_phase), look]
         if self._spec is None:
             return [look, in_full]
-        end = Offer("e", "End the game", partial(flow.start, book.actions["finish"], then=self._ask_closing))
         own = (self._offer(book.actions[name]) for name in self._spec.offers)
+        if is_any_roles(book):
+            return with_keys([look, *own], own="p")
+        end = Offer("e", "End the game", partial(flow.start, book.actions["finish"], then=self._ask_closing))
         return with_keys([look, *own, end, in_full._replace(run=self._ask_turn)], own="p")
 
     def go_on(self) -> None:

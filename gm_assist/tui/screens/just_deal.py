@@ -5,9 +5,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from gm_assist.session.just_deal import dealt_at, is_waiting
+from gm_assist.session.just_deal import dealt_at, is_any_roles, is_waiting
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.just_deal import JustDealFlow
+from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.page import NamedCommand, Page
 from gm_assist.tui.screens.game_screen import GameScreen
 from gm_assist.tui.text.notes import alert_lines, log_lines, now_lines, phone_lines, stage_heading
@@ -30,7 +31,7 @@ class JustDealScreen(GameScreen):
     def __init__(self, flow: GameFlow) -> None:
         super().__init__(flow)
         self.deal = JustDealFlow(flow)
-        self._board = Board(flow.game.opening.players, self.now, self.prompt, self.moves, self.recent)
+        self._board = Board(len(flow.view.seats), self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
         yield from (self.header, self._board)
@@ -42,12 +43,16 @@ class JustDealScreen(GameScreen):
             stage_heading(view),
             self.host.mode,
         )
+        offers = self.deal.offers()
         if not is_waiting(self.flow.game):
             words = [
                 *alert_lines(view),
                 line("The deal is not finished.", STRONG),
                 *phone_lines(view, self.flow.menu),
             ]
+        elif is_any_roles(view.book):
+            words = now_lines(view)
+            offers.append(Offer("m", "New round", self._new_round, aside="shuffled afresh"))
         elif self.deal.is_winding_up():
             words = now_lines(view)
         else:
@@ -56,7 +61,7 @@ class JustDealScreen(GameScreen):
                 line("Everyone has their secret. Play on the table, and come back when you need to.", STRONG),
             ]
         self.prompt.show(words)
-        self.show_offers(view, self.deal.offers())
+        self.show_offers(view, offers)
         rows = self._board.show(view, None, None)
         self.recent.show(log_lines(self.log_entries(max(rows, 1)), Painter(view), self.flow.host.fresh_after))
 
@@ -75,3 +80,11 @@ class JustDealScreen(GameScreen):
 
     def action_home(self) -> None:
         self.flow.host.go_home()
+
+    def _new_round(self) -> None:
+        from gm_assist.session.any_roles import roles_of
+        from gm_assist.tui.screens.any_roles import AnyRolesScreen
+
+        view, host = self.flow.view, self.flow.host
+        names = [view.name(seat) for seat in view.seats if not view.is_out(seat)]
+        host.open_page(AnyRolesScreen(host, roles_of(view.book), names, referee=view.refereed))
