@@ -44,8 +44,9 @@ class HomeScreen(Page):
     """Saves and maps are read in workers, so the first frame does not wait for them."""
 
     BINDINGS: ClassVar = [
-        Binding("n", "new_game", "New game"),
-        Binding("d", "just_deal", "Just deal", tooltip="Secret roles, and no tracker"),
+        Binding("n", "new_game", "New"),
+        Binding("d", "just_deal", "Deal", tooltip="Just deal: secret roles, and no tracker"),
+        Binding("a", "any_roles", "Any roles", tooltip="Deal roles that you type, with no scenario"),
         Binding("m", "rematch", "Rematch", tooltip="The last game's players and rulings"),
         Binding("s", "saved_games(0)", "Saved"),
         Binding("p", "playtest", "Playtest", tooltip="Many games by bots, or a comparison"),
@@ -160,6 +161,11 @@ class HomeScreen(Page):
 
     def action_just_deal(self) -> None:
         self._which("Just deal", lambda name: self._start(name, True), can_be_dealt)
+
+    def action_any_roles(self) -> None:
+        from gm_assist.tui.screens.any_roles import AnyRolesScreen
+
+        self.host.open_page(AnyRolesScreen(self._host))
 
     def action_rematch(self) -> None:
         if (game := (self._summaries or [summarise(self._saves[0])])[0].game) is None:

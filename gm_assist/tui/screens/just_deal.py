@@ -31,7 +31,7 @@ class JustDealScreen(GameScreen):
     def __init__(self, flow: GameFlow) -> None:
         super().__init__(flow)
         self.deal = JustDealFlow(flow)
-        self._board = Board(len(flow.view.seats), self.now, self.prompt, self.moves, self.recent)
+        self._board = Board(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
         yield from (self.header, self._board)
