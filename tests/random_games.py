@@ -184,6 +184,8 @@ def cuts_short(game, command):
 
 def random_answer(question, rng, forced=False):
     """An answer that is open, as a one-item list; an empty list if there is none."""
+    if question.style == "text" and "M:SS" in question.prompt:
+        return [rng.choice(["1:30", "-0:45", "2"])]
     if question.style == "text":
         return [rng.choice([rng.choice(TEXTS), rng.choice(CARDS), *[""] * question.optional])]
     if question.style == "number":

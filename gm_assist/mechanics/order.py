@@ -20,6 +20,7 @@ from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import put_in_order, set_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
+from gm_assist.mechanics.order_view import RESULTS
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.functions import next_living
@@ -196,11 +197,15 @@ def _rotate(tx: Transaction, args: Args) -> None:
         tx.say("{player} leads.", leader)
 
 
+def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
+    words = method.spell(results, ", then ")
+    return card_label(words) if method is DRAW else words
+
+
 def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> Phrase:
     values: list[FieldValue] = []
     for seat, own in ranked:
-        shown = method.spell(own, ", then ")
-        values += [seat, f" ({card_label(shown) if method is DRAW else shown})" if own else ""]
+        values += [seat, f" ({_shown(method, own)})" if own else ""]
     return "Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", tuple(values)
 
 
@@ -227,6 +232,9 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
+        if tx.for_people:
+            firsts = ((seat, f"{method.verb} {_shown(method, own[:1])}") for seat, own in ranked if own)
+            tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
         tx.log(_announcement(ranked, method) if tx.for_people else UNREAD)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play

@@ -29,7 +29,11 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
-    now = [ShownNote("", text) for text in (view.notes.alert(), view.outcome.result(), view.outcome.upset()) if text]
+    now = [
+        ShownNote("", text)
+        for text in (view.notes.alert(), view.outcome.result(), view.outcome.upset())
+        if text
+    ]
     lines = (
         log_without_skipped_phases(game, view)[-_LOG_LINES:]
         if view.just_deal

@@ -25,10 +25,10 @@ def _wrapped(text: str, width: int) -> list[str]:
 
 
 def _chart(title: str, rows: Mapping[str, Figure], width: int, *, percent: bool = True) -> Iterator[str]:
-    """█ reaches the low end of the interval, and ▒ the high end."""
+    """█ reaches the low end of the interval, and ▒ the high end. Percentages all have one scale."""
     if not rows:
         return
-    top = max(max(abs(row["high"]), abs(row["low"])) for row in rows.values()) or 1
+    top = 1 if percent else max(max(abs(row["high"]), abs(row["low"])) for row in rows.values()) or 1
     room = min(max(map(len, rows)), max(width - _BAR - _FIGURES - 4, 10))
     yield from ("", title)
     for name, row in rows.items():

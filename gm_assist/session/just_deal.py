@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.settings import JustDealing
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Action
@@ -81,7 +82,7 @@ def dealt_at(game: Game) -> int:
     spec = JustDealKey.of(game.book.scenario).just_deal
     waits = (
         past.serial
-        for past in game.done
+        for past in since_the_last_new_deal(game.done)
         if (
             past.after.things[GAME]["phase"] == spec.waits_in
             if spec
@@ -122,5 +123,5 @@ def log_without_skipped_phases(game: Game, view: View) -> list[LogEntry]:
 
 
 def start_again(game: Game) -> None:
-    while game.done:
+    while since_the_last_new_deal(game.done):
         game.undo()

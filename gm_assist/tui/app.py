@@ -3,7 +3,6 @@
 Screens that a resumed game does not open on are imported when they are wanted, to start sooner.
 """
 
-from gm_assist.scenario.field_store import Seat
 import gc
 import time
 from collections import defaultdict
@@ -23,6 +22,7 @@ from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.library import Library
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.phone_tokens import carry_tokens_over

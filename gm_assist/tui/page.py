@@ -100,9 +100,11 @@ class Page(Screen[None]):
     def named_commands(self) -> list[NamedCommand]:
         """For the palette: its footer's keys, and any more that a subclass adds."""
         bindings = (active.binding for active in self.active_bindings.values() if active.node is self)
+        stock = {one.action for one in Binding.make_bindings(Screen.BINDINGS)}
         return [
             NamedCommand(one.description, partial(self.app.simulate_key, one.key), one.tooltip)
             for one in {binding.action: binding for binding in bindings if binding.description}.values()
+            if one.action not in stock
         ]
 
     def on_mount(self) -> None:

@@ -67,6 +67,10 @@ class Param(ABC):
     @abstractmethod
     def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]: ...
 
+    def in_words(self, value: FieldValue, things: FieldStore, args: Args) -> str:
+        """For a form to read back."""
+        return " ".join(self.spell(value, things, args))
+
     @abstractmethod
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
         """Why the value is impossible. `force` does not overrule this."""

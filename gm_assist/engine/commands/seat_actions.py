@@ -33,11 +33,16 @@ REDEAL = "redeal"
 _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
 
 
+class _RedealKind(YesNoKind):
+    def label(self, value: bool | None, things: FieldStore) -> str:
+        return "with a new deal" if value else ""
+
+
 class RedealParam(SingleParam):
     """`redeal=yes|no`. A form asks for it only once secrets are dealt."""
 
     def __init__(self, book: Rulebook) -> None:
-        super().__init__(REDEAL, YesNoKind(), "The secrets are dealt. Deal again?", optional=True)
+        super().__init__(REDEAL, _RedealKind(), "The secrets are dealt. Deal again?", optional=True)
         self._book = book
 
     def interview(self, at: ParamContext) -> Interview:

@@ -59,6 +59,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
             vocabulary.compile.cost - before + scoring_cost * scenario.players.max,
             bool(spec.leave or spec.after or groups),
             spec.look_later,
+            spec.brisk,
         )
 
     turn_limit: Evaluator = never

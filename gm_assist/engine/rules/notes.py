@@ -56,3 +56,4 @@ class ScreenNotes(NamedTuple):
     briefing: tuple[Note, ...]
     reminders: tuple[Note, ...]
     panel: tuple[Note, ...]
+    panel_notes: tuple[Note, ...]

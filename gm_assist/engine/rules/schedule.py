@@ -37,6 +37,7 @@ class Phase:
     has_steps: bool
     """Leaving it can change the game."""
     look_later: bool
+    brisk: bool
 
 
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")

@@ -1,6 +1,5 @@
 """Starts a game: checks its names and options, and makes its first events."""
 
-from gm_assist.engine.model.transaction import Transaction
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -8,6 +7,7 @@ from gm_assist.engine.arguments.kinds import NumberKind
 from gm_assist.engine.arguments.player_names import NameKind, name_fault
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import State
+from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.limits import store_within_limits

@@ -17,8 +17,9 @@ from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_
 from gm_assist.engine.rules.choices import unavailable_reason
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import next_to_go, still_to_go
-from gm_assist.errors import Illegal, RuleFault
+from gm_assist.errors import Illegal, Refusal, RuleFault
 from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
 from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import listing
@@ -52,6 +53,10 @@ def acting_piece(action: Action) -> tuple[str, str] | None:
 
 def _takes_out(steps: Sequence[StepSpec]) -> bool:
     return any(step.out or _takes_out(step.do) for step in steps)
+
+
+def _takes_out_by_a_secret(steps: Sequence[StepSpec]) -> bool:
+    return any(_takes_out([step]) if step.discloses else _takes_out_by_a_secret(step.do) for step in steps)
 
 
 class Menu:
@@ -133,18 +138,41 @@ class Menu:
     def by_the_app(self, action: Action) -> bool:
         return any(param.by_the_app(self._things) for param in action.params)
 
-    def warning(self, action: Action) -> str | None:
-        """What to say before it is taken. An action that can put a player out always has something."""
-        spec = self.book.scenario.actions.get(action.name)
-        about_pieces = any(
-            (kind.item or kind).name in self.book.scenario.pieces for kind in action.syntax.types.values()
-        )
-        ends_a_game = (
-            spec is not None and not about_pieces and _takes_out(spec.do) and not self.is_private(action)
-        )
-        return action.presentation.warning_now(self._things) or (
-            "This can put a player out of the game." if ends_a_game else None
-        )
+    def warning(self, command: Command) -> str | None:
+        """What to say before it is taken. One that can end a player's game always has something."""
+        action = self.book.actions[command.action]
+        if own := action.presentation.warning_now(self._things):
+            return own
+        if (spec := self.book.scenario.actions.get(action.name)) is None or self.is_private(action):
+            return None
+        kinds = ((kind.item or kind).name for kind in action.syntax.types.values())
+        if _takes_out(spec.do) and not any(kind in self.book.scenario.pieces for kind in kinds):
+            return "This can put a player out of the game."
+        return "This ends the game." if self._would_end_the_game(command) else None
+
+    def _would_end_the_game(self, command: Command) -> bool:
+        """It is tried out only where the outcome can depend on no secret and no chance."""
+        stages = self.book.schedule.phases
+        if self.book.field_rules.has_secrets or len(command.args) < len(
+            self.book.actions[command.action].params
+        ):
+            return False
+        trial = self._game.branch(0)
+        with suppress(Refusal):
+            trial.play(command)
+        after = trial.state.things[GAME]["phase"]
+        return after != self._phase and (after not in stages or stages[after].stage == "closing")
+
+    def put_out_by_leaving(self) -> list[Seat]:
+        """Whom the phase's own steps will put out of the game, unless that could depend on a secret."""
+        phases, phase = self.book.scenario.phases, self.book.schedule.phases[self._phase]
+        steps = getattr(phases, phase.stage)[phase.place].leave
+        if not _takes_out(steps) or _takes_out_by_a_secret([*steps, *self.book.scenario.rules]):
+            return []
+        trial = begin_transaction(self.book, self._game.state, 0, 0)
+        with suppress(Refusal):
+            phase.leave(trial, {})
+        return [seat for seat in self._things[GAME]["living"] if trial.things[seat]["out"]]
 
     def sentence(self, command: Command) -> str:
         """A command read back in words, such as "Record a kill: Ann and Dee, by Bob"."""
@@ -159,9 +187,10 @@ class Menu:
                     for one in (value if each is not param else [value])
                 )
             else:
-                words = " ".join(param.spell(value, self._things, command.args))
+                words = param.in_words(value, self._things, command.args)
             if words:
-                parts.append(f"{slot.after or slot.key} {words}" if slot.after or slot.key else words)
+                lead = slot.after or (slot.key if action.name in self.book.registry.actions else None)
+                parts.append(f"{lead} {words}" if lead else words)
         return f"{action.label}: {', '.join(parts)}." if parts else f"{action.label}."
 
     def out_of_turn(self, command: Command) -> str | None:
@@ -188,7 +217,13 @@ class Menu:
         return [
             action
             for action, closed, _ in self.entries()
-            if not (closed or action.choice.owed or action.phases >= turn or action.name in taken)
+            if not (
+                closed
+                or action.has_actor
+                or action.choice.owed
+                or action.phases >= turn
+                or action.name in taken
+            )
             and action.name in self.book.scenario.actions
             and not action.secrecy.private(self._things, {})
         ]

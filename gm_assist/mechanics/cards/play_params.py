@@ -34,6 +34,9 @@ class PlayedCardParam(Param):
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> str:
         return self.deck.parse(words[0].whole)
 
+    def in_words(self, value: str, things: FieldStore, args: Args) -> str:
+        return card_label(value)
+
     def spell(self, value: str, things: FieldStore, args: Args) -> list[str]:
         return [value]
 

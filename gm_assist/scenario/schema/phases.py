@@ -46,6 +46,10 @@ class PhaseSpec(Spec, heading="A phase"):
     """The laptop goes round on entering, so that everyone can read what they were told."""
     look_later: bool = False
     """A new secret does not call its player to the laptop in this phase, because a later one will."""
+    brisk: bool = False
+    """On screen, Enter leaves the phase as soon as it has settled what is owed. A lap of secret choices has
+    no pause between players, and should end at a `warning`.
+    """
 
 
 class PhasesSpec(Spec, heading="Phases"):

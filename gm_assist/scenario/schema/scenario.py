@@ -36,6 +36,10 @@ class OptionSpec(Spec, heading="An option"):
     """The least that the number can be."""
     max: int = entry(default=999, le=LARGEST)
     """The most that it can be."""
+    advice: Text = ""
+    """A recommendation, shown under the question."""
+    advice_with_phones: Text = ""
+    """The recommendation while phones are on, if that differs."""
 
 
 class RulingSpec(Spec, heading="A ruling"):

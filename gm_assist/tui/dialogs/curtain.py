@@ -46,13 +46,14 @@ class Curtain(Page):
         viewers: Sequence[Viewer],
         show: Callable[[Viewer], None],
         then: Callable[[], object] | None = None,
+        is_through: Callable[[Viewer], bool] = lambda viewer: False,
         *,
         looking: bool = True,
     ) -> None:
         """Without `looking`, what is shown is not the seat's secrets, so they still count as unseen."""
         super().__init__()
         self._game, self._viewers, self._show, self._then, self._looking = game, viewers, show, then, looking
-        self._place, self._looked = 0, False
+        self._is_through, self._place, self._looked = is_through, 0, False
         self._header, self._lap, self._words = HeaderBar(), Panel(id="track"), Panel(id="call")
         self._pin, self._menu = PinInput(), KeyMenu(can_focus=False)
 
@@ -67,6 +68,10 @@ class Curtain(Page):
         """The look was cut short, so the same person may go on with it."""
         self._looked = False
         self.tell("Hidden, because the screen was left alone.")
+
+    def uncovered(self) -> None:
+        if self._looked and self._is_through(self._viewers[self._place]):
+            self.action_go_on()
 
     def showing(self) -> object:
         return self._place, self._looked
@@ -141,7 +146,10 @@ class Curtain(Page):
 
     def _lap_of(self, view: View) -> Content:
         parts = []
-        for place, seat in enumerate(filter(None, map(seat_of, self._viewers))):
+        seats = list(enumerate(filter(None, map(seat_of, self._viewers))))
+        if sum(len(view.name(seat)) + 6 for _, seat in seats) > self.app.size.width:
+            seats = seats[max(self._place - 1, 0) :]
+        for place, seat in seats:
             done = place < self._place + self._looked
             name = f"✓ {view.name(seat)}" if done else view.name(seat)
             parts.append(chip(name, seat, lit=place == self._place and not done))

@@ -1,6 +1,5 @@
 """One grid for the facts that only the table knows, with the points that the answers would score."""
 
-from gm_assist.tui.text.paint import colour_name
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
@@ -19,7 +18,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.text import printable
 from gm_assist.tui.dialogs.fact_sheet import Answers, Cell, FactSheet
 from gm_assist.tui.page import Dialog
-from gm_assist.tui.text.paint import Painter, chip
+from gm_assist.tui.text.paint import Painter, chip, colour_name
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
 from gm_assist.tui.text.race import reasons
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, pressed

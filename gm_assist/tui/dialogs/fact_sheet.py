@@ -80,20 +80,25 @@ class FactSheet:
         alike = self._beginning_with(key)
         cycling = len(alike) > 1 and self.value(self.cell) in alike
         goes_on = cycling or (fact.kind.style == "number" and (key.isdigit() or key == "backspace"))
-        if not (self._untouched or goes_on) and here + 1 < len(self.cells):
+        if not (self._untouched or goes_on or key == "backspace") and here + 1 < len(self.cells):
             self.go_to(here + 1)
             if self._take(key):
                 return
-            refusal, self.at, self._untouched = self._misfit(key), here, False
-        else:
-            refusal = self._misfit(key)
-        if not self._take(key) and key != "backspace":
+            refusal, wanted = self._misfit(key), self._wanted()
+            self.at, self._untouched = here, False
+            if self._take(key):
+                raise Invalid(f'"{key}" replaced the last answer, since {wanted}.')
             raise refusal
+        if not self._take(key) and key != "backspace":
+            raise self._misfit(key)
 
     def _misfit(self, key: str) -> Invalid:
+        return Invalid(f'"{key}" was not taken: {self._wanted()}.')
+
+    def _wanted(self) -> str:
         seat, fact = self.cell
         wanted = "a number" if fact.kind.style == "number" else listing(list(self.labels(fact))[:12], "or")
-        return Invalid(f'"{key}" was not taken: {self._view().name(seat)}\'s {fact.field.label} is {wanted}.')
+        return f"{self._view().name(seat)}'s {fact.field.label} is {wanted}"
 
     def _beginning_with(self, key: str) -> list[FieldValue]:
         return [answer for label, answer in self.labels(self.cell[1]).items() if label[0].lower() == key]

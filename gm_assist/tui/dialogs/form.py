@@ -39,7 +39,6 @@ class FormDialog(Dialog):
     ) -> None:
         super().__init__(title)
         self._game, self._form, self._play, self._memory = game, form, play, memory
-        self._warning = Menu(game, form.viewer).warning(form.action)
         self._overrule_with: tuple[FieldValue] | None = None
         self.interruptible = not form.action.presentation.interrupt
         self._trail, self._asking, self._extra = (
@@ -75,7 +74,7 @@ class FormDialog(Dialog):
         )
         if isinstance(form.step, Command):
             sentence = Menu(self._game, form.viewer).sentence(form.step)
-            lines = spaced([lines, [Line(paint(sentence, STRONG)), line(self._warning or "")]])
+            lines = spaced([lines, [Line(paint(sentence, STRONG)), line(self._warning() or "")]])
             extra = [MenuItem("y", styled("Yes, go ahead", STRONG), self._send)]
         self._trail.show_or_hide(lines)
         self._extra.show(extra)
@@ -117,6 +116,10 @@ class FormDialog(Dialog):
         else:
             self.action_close()
 
+    def _warning(self) -> str | None:
+        step = self._form.step
+        return Menu(self._game, self._form.viewer).warning(step) if isinstance(step, Command) else None
+
     def _excusable(self) -> bool:
         choices = self._asking.question.choices if self._asking.question else ()
         return bool(self._form.action.presentation.overrule) and any(choice.forceable for choice in choices)
@@ -139,7 +142,7 @@ class FormDialog(Dialog):
         except Illegal as refusal:
             self._overrule_with = (value,) if refusal.forceable else None
             raise
-        if isinstance(self._form.step, Question) or self._warning:
+        if isinstance(self._form.step, Question) or self._warning():
             return self._ask()
         try:
             return self._send()

@@ -21,14 +21,15 @@ def ask_the_others(host: GameHost, game: Game, who: Viewer, then: Callable[[], o
     whose = f"{view.name(seat)}'s" if (seat := seat_of(who)) else "the referee's"
     others = [seat for seat in view.people if seat != who and view.gone(seat) != "left"]
 
-    def ask(waiting: Sequence[Seat], needed: int) -> object:
+    def ask(waiting: Sequence[Seat], needed: int) -> None:
         if needed == 0:
-            return then()
+            then()
+            return None
         if needed > len(waiting):
             raise Illegal("It takes more than half of the other players, so the PIN stays.")
         seat, rest = waiting[0], waiting[1:]
 
-        def answered(agrees: bool) -> object:
+        def answered(agrees: bool) -> None:
             if agrees and has_pin(game, seat):
                 return host.open_page(PinCheck(game, seat, view.name(seat), partial(ask, rest, needed - 1)))
             return ask(rest, needed - agrees)

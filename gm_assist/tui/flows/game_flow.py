@@ -1,10 +1,9 @@
 """One viewer's way into the game: starts forms, asks before a step that needs it, and sends commands."""
 
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.tui.flows.agreement import ask_the_others
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.records import Step
@@ -23,6 +22,7 @@ from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.curtain import Curtain
 from gm_assist.tui.dialogs.form import FormDialog
 from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.agreement import ask_the_others
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.page import Page
 from gm_assist.tui.text.paint import Painter
@@ -236,8 +236,12 @@ class GameFlow:
         *,
         over_it: bool = False,
         instead: Callable[[Viewer], Page] | None = None,
+        brisk: bool = False,
     ) -> None:
-        """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page."""
+        """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page.
+
+        In a `brisk` lap, hiding a choice that is made calls the next player at once.
+        """
         if REFEREE in viewers and not self.view.refereed:
             raise Illegal(NO_REFEREE)
         errands = [errand] if errand else []
@@ -259,13 +263,19 @@ class GameFlow:
         ):
             self.game.look(viewers[0])
             return show(viewers[0])
-        return self.host.open_page(Curtain(self.game, viewers, show, then, looking=instead is None))
+
+        def has_chosen(viewer: Viewer) -> bool:
+            return brisk and viewer not in self.menu.awaited()
+
+        return self.host.open_page(
+            Curtain(self.game, viewers, show, then, has_chosen, looking=instead is None)
+        )
 
     def switch_seat(self) -> None:
         """For one person playing every seat: the next one's private screen."""
         people = self.view.people
         if people:
-            place = people.index(self.viewer) + 1 if self.viewer in people else 0
+            place = next((at for at, seat in enumerate(people, 1) if seat == self.viewer), 0)
             self.behind_curtain([people[place % len(people)]])
 
     def announce(self, since: int) -> None:
@@ -285,6 +295,8 @@ class GameFlow:
         if action.name == "next":
             phase = self.game.book.schedule.phases[self.view.phase]
             warnings = [*self.menu.defaults(), *filter(None, [phase.warning])]
+            if leaving := self.menu.put_out_by_leaving():
+                warnings.append(f"This puts {listing(map(self.view.name, leaving))} out of the game.")
             if unseen := [self.view.name(seat) for seat in self.menu.unseen()]:
                 have = "has" if len(unseen) == 1 else "have"
                 warnings.insert(
@@ -302,7 +314,7 @@ class GameFlow:
             and (self.menu.owed() is not action or self.view.real_cards)
         ):
             return ["The app deals afresh, and whatever was dealt before is gone. The log will say so."]
-        if not (warning := self.menu.warning(action)):
+        if not (warning := self.menu.warning(command)):
             return []
         return [self.menu.sentence(command), warning] if command.args else [warning]
 

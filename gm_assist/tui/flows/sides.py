@@ -64,12 +64,20 @@ def _pick_piece(flow: GameFlow, seat: Seat, pieces: list[PieceId]) -> None:
 
 def _pick_move(flow: GameFlow, piece: PieceId) -> None:
     moves, keys = flow.menu.moves_of(piece), _target_keys(flow)
+
+    def key_of(move: PieceMove) -> str | None:
+        """A move that is closed to every target has the key of its first."""
+        own = (
+            key
+            for (action, target), key in keys.items()
+            if action is move.action and move.target in (target, None)
+        )
+        return next(own, None if move.target else move.action.presentation.key)
+
     choices = tuple(
         choice
         for move in sorted(moves, key=lambda move: move.refusal is not None)
-        for choice in _choices(
-            flow, move, keys.get((move.action, move.target)) if move.target else move.action.presentation.key
-        )
+        for choice in _choices(flow, move, key_of(move))
     )
     question, view = Question("What does it do?", "pick", choices), flow.view
     flow.host.open_page(

@@ -1,6 +1,6 @@
 """What the Now panel offers the table or the referee, and which of it is Enter."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -110,10 +110,12 @@ class TableMenu:
                 return Offer(
                     "enter", action.label + whose, start
                 ), action if action.choice.default is not None else None
+            then = self._then()
+            onward = f", and on to {flow.view.progress.upcoming()}" if then else ""
             by_the_app = Offer(
                 "enter",
-                action.choice.default_text + whose,
-                partial(flow.send, Command(action.name, given)),
+                action.choice.default_text + whose + onward,
+                partial(flow.send, Command(action.name, given), then),
             )
             return by_the_app, None if flow.asks_anything(action) else action
         return None if menu.last_to_activate() else self._done("enter"), None
@@ -129,7 +131,22 @@ class TableMenu:
             "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
         )
         label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
-        return Offer(key, label, partial(self.flow.behind_curtain, seats)) if seats else None
+        then = None if view.alone else self._then()
+        lap = partial(self.flow.behind_curtain, seats, then=then, brisk=then is not None)
+        return Offer(key, label, lap) if seats else None
+
+    def _then(self) -> Callable[[], None] | None:
+        """In a brisk phase, what leaves it once nothing more is awaited. Bots need their pause."""
+        flow, phase = self.flow, self.flow.view.phase
+
+        def go_on() -> None:
+            menu = flow.menu
+            if flow.view.phase == phase and not (
+                menu.owed() or menu.awaited() or menu.awaited(on_phones=True)
+            ):
+                self._phase.next_phase()
+
+        return go_on if flow.view.book.schedule.phases[phase].brisk and not flow.view.bots else None
 
     def _done(self, key: str) -> Offer | None:
         flow, following = self.flow, self.flow.menu.following_player()

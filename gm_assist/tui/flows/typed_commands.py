@@ -1,7 +1,5 @@
 """Carries out a line from the command bar, taking any secret in it behind the curtain first."""
 
-from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
-from gm_assist.engine.rules.command import Command
 from collections.abc import Callable
 from functools import partial
 
@@ -12,8 +10,10 @@ from gm_assist.engine.commands.language import (
     parse_viewer,
     read_line,
 )
+from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
 from gm_assist.errors import Invalid
 from gm_assist.text import fold
 from gm_assist.tui.dialogs.confirm import Confirm

@@ -3,8 +3,7 @@
 Those are imported when they are wanted, to start sooner.
 """
 
-from gm_assist.session.pins import has_pin
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -20,6 +19,7 @@ from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.session.just_deal import log_without_skipped_phases
+from gm_assist.session.pins import has_pin
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.dialogs.pins import NewPin
 from gm_assist.tui.flows.game_flow import GameFlow
@@ -92,14 +92,19 @@ class GameScreen(Page):
             )
         ]
 
-    def club_actions(self, names: Mapping[str, str]) -> dict[str, Action]:
-        """The built-in actions of these names that are of any use now, by their keys."""
+    def offer_more(self, *choices: Choice) -> None:
+        """These, and then what a club night may need: changes of seats, and ways to mend a mistake."""
         game, view = self.flow.game, self.flow.view
         useless = {
             "join": view.book.scenario.players.max == 2,
-            "clear-pin": not any(has_pin(game, viewer) for viewer in (REFEREE, *view.seats)),
+            "concede": view.just_deal,
+            "clear-pin": not (has_pin(game, REFEREE) or any(has_pin(game, seat) for seat in view.seats)),
         }
-        return {key: view.book.builtin(name) for key, name in names.items() if not useless.get(name)}
+        for key, name in (({} if view.over else _SEATS) | _MENDING).items():
+            if not useless.get(name):
+                action = view.book.builtin(name)
+                choices += (Choice(partial(self.take_by_name, action), action.label, key=key),)
+        self.host.open_page(Pick("More", Question("What else?", "pick", choices), lambda run: run()))
 
     def named_commands(self) -> list[NamedCommand]:
         view = self.flow.view
@@ -109,7 +114,12 @@ class GameScreen(Page):
                 found[action.label] = NamedCommand(
                     action.label, partial(self.take_by_name, action), view.book.word_for(action)
                 )
-        return [*found.values(), *super().named_commands()]
+        host = self.flow.host
+        elsewhere = [
+            NamedCommand("Theme: dark or light", host.switch_theme),
+            NamedCommand("Home screen", host.go_home),
+        ]
+        return [*(found | {one.name: one for one in elsewhere}).values(), *super().named_commands()]
 
     def take_by_name(self, action: Action) -> None:
         self.flow.take_by_name(action)
@@ -174,7 +184,9 @@ class FullGameScreen(GameScreen):
             case "look":
                 return self._has_anything_private()
             case "referee":
-                return view.viewer == TABLE and view.refereed and self._has_anything_private() and not view.over
+                return (
+                    view.viewer == TABLE and view.refereed and self._has_anything_private() and not view.over
+                )
             case "ledger" | "empty_ledger":
                 return view.scores.has_vp() == (action == "ledger")
             case "map":
@@ -248,8 +260,4 @@ class FullGameScreen(GameScreen):
             for key, (run, label, closed) in zip(keys, ways, strict=True)
             if label
         )
-        choices += tuple(
-            Choice(partial(flow.take_by_name, action), action.label, key=key)
-            for key, action in self.club_actions(_MENDING | ({} if flow.view.over else _SEATS)).items()
-        )
-        self.host.open_page(Pick("More", Question("What else?", "pick", choices), lambda run: run()))
+        self.offer_more(*choices)

@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.session.just_deal import dealt_at, is_any_roles, is_waiting
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.just_deal import JustDealFlow
@@ -24,6 +25,7 @@ class JustDealScreen(GameScreen):
         Binding("u", "undo", "Undo"),
         Binding("U", "redo", "Redo", show=False),
         Binding("J", "phones", "Phones"),
+        Binding("x", "more", "More"),
         Binding("h", "home", "Home"),
         Binding("q", "app.leave", "Quit"),
     ]
@@ -70,13 +72,16 @@ class JustDealScreen(GameScreen):
 
     def action_undo(self) -> None:
         game = self.flow.game
-        if game.done and game.done[-1].serial > dealt_at(game):
+        if game.done and (game.done[-1].serial > dealt_at(game) or not since_the_last_new_deal(game.done)):
             self.flow.undo()
         else:
             self.deal.start_again()
 
     def action_redo(self) -> None:
         self.flow.redo()
+
+    def action_more(self) -> None:
+        self.offer_more()
 
     def action_home(self) -> None:
         self.flow.host.go_home()

@@ -1,6 +1,5 @@
 """The ledger: every VP with its rule, and the corrections that can be made without undoing anything."""
 
-from gm_assist.tui.text.paint import colour_name
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import ClassVar
@@ -27,7 +26,7 @@ from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.notes import stage_heading
-from gm_assist.tui.text.paint import Painter, chip
+from gm_assist.tui.text.paint import Painter, chip, colour_name
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, styled
 from gm_assist.tui.text.players import player_summaries
 from gm_assist.tui.text.race import race_lines, reasons

@@ -21,6 +21,7 @@ from gm_assist.mechanics.cards.view import HandView
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.session.pins import has_pin
 from gm_assist.text import counted
+from gm_assist.tui.dialogs.curtain import Curtain
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
 from gm_assist.tui.page import back
@@ -115,6 +116,11 @@ class PrivateScreen(GameScreen):
             self._asking.action_finish()
         else:
             raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+
+    def action_close(self) -> None:
+        super().action_close()
+        if isinstance(under := self.host.page, Curtain):
+            under.uncovered()
 
     def action_note(self) -> None:
         self.flow.start(self.flow.game.book.actions["note"])

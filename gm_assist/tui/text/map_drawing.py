@@ -63,11 +63,11 @@ class Canvas:
         for label, _, point in (*fixed, *labelled(layout or [])):
             self._marker(label, point)
         top = f" N · {inches(self.plan.width)} × {inches(self.plan.depth)} "[: self.columns]
-        side = styled("┃", FAINT)
+        side = styled("│", FAINT)
         return [
-            Line(lead=styled(f"┏{top.center(self.columns, '━')}┓", FAINT)),
+            Line(lead=styled(f"╭{top.center(self.columns, '─')}╮", FAINT)),
             *(Line(lead=side + self._row(y) + side) for y in range(self.lines)),
-            Line(lead=styled(f"┗{'━' * self.columns}┛", FAINT)),
+            Line(lead=styled(f"╰{'─' * self.columns}╯", FAINT)),
         ]
 
     def _row(self, y: int) -> Content:

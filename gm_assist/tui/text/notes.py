@@ -1,6 +1,5 @@
 """The words of the game screen's panels: its heading, what happens now, what is in play, and the log."""
 
-from gm_assist.tui.text.paragraphs import SECRET
 from collections.abc import Iterable
 
 from textual.content import Content
@@ -101,7 +100,7 @@ def titled(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> li
 def in_play_lines(view: View, *, in_full: bool) -> list[Line]:
     """The teams, each player's variant, the scenario's own panel, and the effects that last."""
     paint = Painter(view)
-    pieces = [] if MapView(view).has_map() else view.notes.loose_pieces()
+    pieces = [] if MapView(view).has_map() and not in_full else view.notes.loose_pieces()
     return [
         *map(Line, titled(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),

@@ -1,6 +1,5 @@
 """Gives each player their colour and each suit its own, wherever they are named."""
 
-from gm_assist.scenario.limits import MOST_PLAYERS
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from textual.content import Content, Span
 
 from gm_assist.engine.views.viewpoint import Viewpoint
 from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.text import printable
 from gm_assist.tui.text.paragraphs import FAINT, fitted, styled
 

@@ -1,11 +1,13 @@
 """The players as rows, or as the words on their cards, in their order of play."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from textual.content import Content
 
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.order_view import OrderView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, SECRET, STRONG, Line, joined, styled
@@ -61,12 +63,16 @@ def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSu
             paint(tag.text, FAINT if tag.withheld else SECRET if tag.secret else "")
             for tag in view.notes.tags(seat)
         ]
-        tags += [styled(gone, MUTED)] if (gone := view.gone(seat)) else []
+        tags += [styled(how, MUTED)] if (how := view.gone(seat)) else []
+        drew = None if view.just_deal or view.over else OrderView(view).result_of(seat)
+        tags += [paint(drew, MUTED)] if drew else []
         tags += [
             styled(word, MUTED) for word, has in (("bot", view.bots), ("phone", view.phones)) if seat in has
         ]
         due, undecided = view.scores.due(seat) if scored else (0, False)
         vp = view.value(seat, "vp") if scored else None
+        if scored and not view.over and all(view.value(one, "vp") < vp for one in view.seats if one != seat):
+            tags.append(styled("★ leads", STRONG))
         found.append(PlayerSummary(seat, view.name(seat), status, vp, due, undecided, tags))
     return found
 
@@ -89,10 +95,12 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
     status_cells = max(len(STATUS[player.status]) for player in players)
     due_cells = max(len(player.due_in_words()) for player in players)
     most = finish or max(max((player.vp or 0) + player.due for player in players), 10)
-    longest_tags = max(joined(player.tags).cell_length for player in players)
+    margin = status_cells + len(names[view.seats[0]]) + (4 if players[0].vp is None else 28 + due_cells)
+    tags = _in_columns([player.tags for player in players], width - margin)
+    longest_tags = max(row.cell_length for row in tags)
     bar_cells = min(width - longest_tags - status_cells - due_cells - len(names[view.seats[0]]) - 17, 32)
     lines = []
-    for player in players:
+    for player, row in zip(players, tags, strict=True):
         now = player.status in ("now", "won")
         lead = styled(
             STATUS[player.status].ljust(status_cells), f"bold {colour_of(player.seat)}" if now else FAINT
@@ -107,8 +115,19 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
             )
             if bar_cells >= 8:
                 lead += score_bar(player, most, bar_cells, finish=bool(finish)).pad_right(2)
-        lines.append(Line(joined(player.tags), lead))
+        lines.append(Line(row, lead))
     return lines
+
+
+def _in_columns(rows: Sequence[list[Content]], width: int) -> list[Content]:
+    """Each player's tags, one under another's if there is room for that."""
+    cells = [max(tag.cell_length for tag in column) for column in zip_longest(*rows, fillvalue=styled(""))]
+    if sum(cells) + 3 * (len(cells) - 1) > width:
+        return [joined(row) for row in rows]
+    padded = (
+        [tag.pad_right(most - tag.cell_length) for tag, most in zip(row, cells, strict=False)] for row in rows
+    )
+    return [joined(row, "   ").rstrip() for row in padded]
 
 
 def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:

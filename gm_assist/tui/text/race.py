@@ -12,6 +12,7 @@ from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, styled
 from gm_assist.tui.text.players import PlayerSummary, score_bar
 
 _MOST_TURNS = 6
+_LEAST_SCALE = 10
 
 
 def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
@@ -20,7 +21,7 @@ def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list
     margin = cell_len(names[view.seats[0]])
     turns = range(first, max(view.turn, 1) + 1)[-min(_MOST_TURNS, max((width - margin - 22) // 4, 1)) :]
     heads = " " * margin + "".join(f"{f'T{turn}':>4}" for turn in turns) + "   VP  "
-    most = finish or max(max((player.vp or 0) + max(player.due, 0) for player in players), 1)
+    most = finish or max(max((player.vp or 0) + max(player.due, 0) for player in players), _LEAST_SCALE)
     lines = [Line(lead=styled(heads, FAINT))]
     for player in sorted(players, key=lambda player: -(player.vp or 0)):
         figures = "".join(f"{gain:+4}" if (gain := gains[player.seat, turn]) else "   ·" for turn in turns)

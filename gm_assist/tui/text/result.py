@@ -1,11 +1,11 @@
 """The words of the end screen: the winners, large, and why each player won or lost."""
 
-from gm_assist.text import ordinal
 from collections import Counter
 from itertools import chain
 
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import Seat
+from gm_assist.text import ordinal
 from gm_assist.tui.text.big_letters import big_letters
 from gm_assist.tui.text.notes import reminder_lines, titled
 from gm_assist.tui.text.paint import Painter, chip, colour_of
@@ -48,7 +48,9 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
         tags = [tag.stylize_before(STRONG) for tag in player.tags]
         groups.append(
             [
-                Line(joined(score + tags), place + chip(names[player.seat], player.seat, lit=won).pad_right(1)),
+                Line(
+                    joined(score + tags), place + chip(names[player.seat], player.seat, lit=won).pad_right(1)
+                ),
                 Line(styled(outcome, STRONG if won else MUTED) + why, styled("  ")),
                 *(
                     reached_lines(view, player.seat)

@@ -71,6 +71,7 @@ class Board(Vertical):
         main = self._fit_main(width, room - _LEAST_LOG - (2 if wide else 0), room, stacked)
         room -= main
         self._race.show_or_hide(race_lines(view, players, width - 4) if racing and room >= race_rows else [])
+        retitle(self._race, "Score race", "━ scored  ┅ due" if any(one.due for one in players) else "")
         room -= race_rows if self._race.display else 0
         room -= 2 if wide else 0
         self._recent.display = room > 0

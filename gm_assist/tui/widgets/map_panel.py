@@ -6,6 +6,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.tui.text.map_drawing import Canvas
 from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import FAINT, Line, styled
 from gm_assist.tui.widgets.panel import Panel
 
 
@@ -22,7 +23,9 @@ class MapPanel(Panel):
         canvas = Canvas(plan, width, height, Painter(view))
         if (wanted := (plan, width, height)) != self._drawn:
             self._drawn = wanted
-            self.show(canvas.draw())
+            texts = dict.fromkeys(feature.text for feature in plan.features if feature.text)
+            legend = [Line(styled(text, FAINT), styled(" • ", FAINT)) for text in texts]
+            self.show([*canvas.draw(), *legend[: max(height - canvas.lines - 2, 0) // 2]])
             self.styles.width = canvas.columns + 2
         return canvas.columns + 2
 

@@ -1,6 +1,5 @@
 """Text in a box, or without one."""
 
-from gm_assist.tui.text.paint import colour_name
 from collections.abc import Iterable, Sequence
 
 from textual.color import Color
@@ -8,6 +7,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from gm_assist.scenario.field_store import Seat
+from gm_assist.tui.text.paint import colour_name
 from gm_assist.tui.text.paragraphs import Line, Paragraphs, styled
 
 

@@ -1,6 +1,5 @@
 """A card for each player, with a score that can be read from across the table."""
 
-from gm_assist.tui.text.paint import colour_name
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -9,7 +8,7 @@ from textual.containers import HorizontalGroup
 from textual.widget import Widget
 from textual.widgets import Digits
 
-from gm_assist.tui.text.paint import chip
+from gm_assist.tui.text.paint import chip, colour_name
 from gm_assist.tui.text.paragraphs import (
     MUTED,
     NOTHING,
