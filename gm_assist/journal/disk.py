@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -9,10 +10,12 @@ from filelock import FileLock, Timeout, lock_descriptor
 
 from gm_assist.errors import SaveError, SaveInUse
 
-if sys.platform == "darwin":
+if sys.platform != "win32":
     import fcntl
 
 _BINARY = getattr(os, "O_BINARY", 0)  # Windows would otherwise rewrite newlines
+_PAUSES = (0.01, 0.03, 0.06)
+"""Seconds between tries at a lock, which `is_open` may be holding for an instant."""
 
 
 class LockedFile:
@@ -27,8 +30,7 @@ class LockedFile:
         with ExitStack() as held:
             self._file = os.open(path, os.O_RDWR | _BINARY | (os.O_CREAT if create else 0), 0o600)
             held.callback(os.close, self._file)
-            if not _lock(self._file, path, held):
-                raise SaveInUse(f"{path} is open in another gm-assist. Close it there first.")
+            _lock(self._file, path, held)
             self._stamp = self._size_and_time()
             self.content = bytearray(self._read())
             self._held = held.pop_all()
@@ -108,7 +110,58 @@ class LockedFile:
             return file.readall()
 
 
-def _lock(file: int, path: Path, held: ExitStack) -> bool:
+def is_open(path: Path) -> bool:
+    """Whether a gm-assist, this one or another, has it open."""
+    try:
+        if not path.is_file():
+            return False
+        with ExitStack() as held:
+            file = held.enter_context(path.open("rb")).fileno()
+            if sys.platform == "win32":
+                return not _try_to_lock(file, path, held)
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)  # shared, so two who ask do not see each other
+            return False
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+
+
+def delete_unless_open(path: Path) -> None:
+    """It is locked meanwhile, so nothing can open it between the check and the deletion."""
+    with ExitStack() as held:
+        if path.is_file():
+            file = held.enter_context(path.open("rb"))
+            _lock(file.fileno(), path, held)
+            if sys.platform == "win32":  # which cannot delete an open file
+                file.close()
+        path.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """For a file that is not a journal. Whatever happens, it holds either this or what it held before."""
+    from tempfile import mkstemp  # slow to import, and no game needs it
+
+    path = path.resolve()
+    opened, name = mkstemp(dir=path.parent, prefix=f".{path.name}-")
+    try:
+        with os.fdopen(opened, "wb") as file:
+            file.write(data)
+            file.flush()
+            _sync(opened)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def _lock(file: int, path: Path, held: ExitStack) -> None:
+    for pause in (*_PAUSES, 0):
+        if _try_to_lock(file, path, held):
+            return
+        time.sleep(pause)
+    raise SaveInUse(f"{path} is open in another gm-assist. Close it there first.")
+
+
+def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
     """Locks the file itself, so that it stays locked under any name.
 
     On Windows that would shut out readers too, and an open file cannot be renamed, so its name is locked.

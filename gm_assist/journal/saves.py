@@ -1,8 +1,10 @@
 """The folder of saved games. Its file names and its list tell only what the table knows."""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 
 from gm_assist.engine.model.viewers import TABLE
@@ -10,7 +12,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
-from gm_assist.journal.disk import unused_path
+from gm_assist.journal.disk import delete_unless_open, is_open, unused_path
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.versions import Version, by_game, versions_beside
@@ -34,6 +36,22 @@ def saved_games() -> list[Version]:
         return [version for versions in by_game(games_folder().glob("*.jsonl")) for version in versions]
     except OSError:
         return []
+
+
+def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
+    """Those of `saved_games` whose game is not open anywhere, in that version or in another."""
+    for _, group in groupby(saves, lambda save: save.game):
+        versions = list(group)
+        if not any(is_open(save.path) for save in versions):
+            yield from versions
+
+
+def delete_save(path: Path) -> None:
+    """Refuses one that is open."""
+    try:
+        delete_unless_open(path)
+    except OSError as error:
+        raise SaveError(f"{path} cannot be deleted: {error.strerror}.") from None
 
 
 def saved_path(given: Path | None) -> Path:

@@ -12,7 +12,7 @@ from gm_assist.journal.format import time_of
 from gm_assist.journal.restoring import RestoredSave, read_journal
 from gm_assist.text import counted
 
-_TAIL = 20_000
+_HEAD, _TAIL = 65_536, 20_000
 
 
 class Version(NamedTuple):
@@ -20,18 +20,23 @@ class Version(NamedTuple):
 
     path: Path
     played: float
+    game: str
+    """The same for every version of one game, and for no other."""
     relation: str | None = None
     """Where several files hold the game: how this one stands to the others, in words."""
 
 
 def by_game(paths: Iterable[Path]) -> list[list[Version]]:
     """The game last played comes first, and so does the latest version of each."""
-    games = defaultdict[object, list[Version]](list)
-    for path in paths:
-        identity, played = _glance(path)
-        games[identity].append(Version(path, played))
-    ranked = (_ranked(versions) if len(versions) > 1 else versions for versions in games.values())
-    return sorted(ranked, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
+    games = map(ranked, grouped(map(glance, paths)))
+    return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
+
+
+def grouped(saves: Iterable[Version]) -> list[list[Version]]:
+    games = defaultdict[str, list[Version]](list)
+    for save in saves:
+        games[save.game].append(save)
+    return list(games.values())
 
 
 def versions_beside(path: Path) -> list[Version]:
@@ -40,26 +45,31 @@ def versions_beside(path: Path) -> list[Version]:
         near = [one for one in path.parent.iterdir() if one.suffix == path.suffix and one.is_file()]
     except OSError:
         return []
-    identity = _glance(path)[0]
-    return next(iter(by_game(one for one in near if _glance(one)[0] == identity)), [])
+    game = glance(path).game
+    return ranked([one for one in map(glance, near) if one.game == game])
 
 
-def _glance(path: Path) -> tuple[object, float]:
-    """What tells its game from others, which is its first line; and when it was last played."""
+def glance(path: Path) -> Version:
+    """Reads only its two ends. What tells its game from others is its first line."""
+    unreadable = Version(path, 0, str(path))
     try:
         if not path.is_file():
-            return path, 0
-        with path.open("rb") as file:
+            return unreadable
+        with path.open("rb", buffering=_HEAD) as file:
             first, status = file.readline(10_000_000).strip(), os.fstat(file.fileno())
             file.seek(max(status.st_size - _TAIL, 0))
-            lines = [first, *file.read().splitlines()]
+            tail = file.read()
     except OSError:
-        return path, 0
-    played = next(filter(None, map(time_of, reversed(lines))), status.st_mtime)
-    return ((len(first), zlib.crc32(first)), played) if first else (path, 0)
+        return unreadable
+    played = time_of(tail) or next(filter(None, map(time_of, reversed([first, *tail.splitlines()]))), None)
+    game = f"{len(first)}-{zlib.crc32(first):08x}"
+    return Version(path, played or status.st_mtime, game) if first else unreadable
 
 
-def _ranked(versions: list[Version]) -> list[Version]:
+def ranked(versions: list[Version]) -> list[Version]:
+    """The versions of one game, the latest first, each with its relation to the others."""
+    if len(versions) < 2:
+        return versions
     readings: dict[Version, RestoredSave] = {}
     for version in versions:
         try:
