@@ -1,0 +1,58 @@
+"""What the table knows of one saved game, as plain values that can be kept without the game."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Player(NamedTuple):
+    """One seat of a saved game."""
+
+    seat: int
+    name: str
+    bot: bool
+    won: bool
+    vp: int | None
+    """None in a game that has no VP."""
+    against: int | None
+    """The VP of their best opponent."""
+    role: str | None
+    """None unless the table has seen it."""
+
+
+class Entry(NamedTuple):
+    """One file of the folder of saved games. If it cannot be opened, it has no players."""
+
+    file: str
+    played: float
+    game: str
+    """The same for every version of one game."""
+    latest: bool
+    """Of the versions of its game, this is the one that counts."""
+    relation: str | None = None
+    damaged: bool = True
+    scenario: str = ""
+    title: str = ""
+    standing: str = ""
+    """The turn and the score, or the result, in words."""
+    over: bool = False
+    practice: bool = False
+    """It was not a game between people: a demo, a simulation, or one person alone or against bots."""
+    has_roles: bool = False
+    players: tuple[Player, ...] = ()
+
+    @property
+    def when(self) -> datetime:
+        return datetime.fromtimestamp(self.played)
+
+    @property
+    def people(self) -> list[Player]:
+        return [player for player in self.players if not player.bot]
+
+    @property
+    def is_a_result(self) -> bool:
+        """Whether the standings count it."""
+        return self.over and self.latest and not (self.practice or self.damaged)
+
+    def result_of(self, player: Player) -> str:
+        """A game that nobody won is a draw for everyone."""
+        return "win" if player.won else "loss" if any(one.won for one in self.players) else "draw"

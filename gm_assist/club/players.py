@@ -1,0 +1,100 @@
+"""The club's players: everyone in a saved game, under one name each."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from gm_assist.club.entries import Entry
+from gm_assist.club.merges import Merges, changing_merges
+from gm_assist.errors import Invalid
+from gm_assist.text import as_seen, quoted, unaccented
+
+
+class Roster:
+    """Names that differ only in capitals are one player's, and are spelled as in their last game."""
+
+    def __init__(self, entries: Sequence[Entry], merges: Merges) -> None:
+        """The entries have the last played first."""
+        self._merges = merges
+        self._entries = [entry for entry in entries if entry.latest]
+        self._spellings: dict[str, str] = {}
+        for entry in self._entries:
+            for player in entry.people:
+                self._spellings.setdefault(as_seen(player.name), player.name)
+
+    def names(self) -> list[str]:
+        """Those who played last come first."""
+        return list(dict.fromkeys(map(self.name_for, self._spellings.values())))
+
+    def name_for(self, spelling: str) -> str:
+        name = self._merges.name_for(spelling)
+        return self._spellings.get(as_seen(name), name)
+
+    def merged(self) -> dict[str, str]:
+        """Each merged spelling, with the name that it counts as."""
+        return {spelling: self.name_for(spelling) for spelling in self._merges.pairs}
+
+    def renamed(self, entry: Entry) -> Entry:
+        """Two who were merged and have since met at one table keep their own names in that game."""
+        names = {player.seat: self.name_for(player.name) for player in entry.people}
+        times = Counter(names.values())
+        for player in entry.people:
+            if times[names[player.seat]] > 1:
+                names[player.seat] = self._spellings.get(as_seen(player.name), player.name)
+        players = (one._replace(name=names.get(one.seat, one.name)) for one in entry.players)
+        return entry._replace(players=tuple(players))
+
+    def find(self, typed: str) -> str:
+        """The spelling as it is in the saves."""
+        return _find(typed, [*self._spellings.values(), *self.names()], "No saved game has a player called")
+
+    def met_by(self, name: str) -> dict[str, Entry]:
+        """Those who have been at one table with this player, each with the last such game."""
+        met: dict[str, Entry] = {}
+        for entry in reversed(self._entries):
+            if name in (names := {self.name_for(player.name) for player in entry.people}):
+                met.update(dict.fromkeys(names - {name}, entry))
+        return met
+
+
+def merge_names(entries: Sequence[Entry], spelling: str, name: str) -> str:
+    """Counts the games of `spelling` as those of `name`, and says so."""
+    with changing_merges() as pairs:
+        roster = Roster(entries, Merges(pairs))
+        spelling, name = roster.find(spelling), roster.find(name)
+        now, into = roster.name_for(spelling), roster.name_for(name)
+        if now == into:
+            raise Invalid(f"{spelling} and {name} already count as one player, {into}.")
+        if now != spelling:
+            raise Invalid(f"{spelling} already counts as {now}. Unmerge {spelling} first.")
+        if met := roster.met_by(spelling).get(into):
+            raise Invalid(
+                f"{spelling} and {into} are two people: both were in {met.title} on {met.when:%Y-%m-%d}."
+            )
+        pairs[spelling] = name
+    return f"{spelling} now counts as {into}."
+
+
+def unmerge_name(spelling: str) -> str:
+    """Takes a merge back, and says so."""
+    with changing_merges() as pairs:
+        if not pairs:
+            raise Invalid("No names are merged.")
+        del pairs[spelling := _find(spelling, pairs, "There is no merged spelling")]
+    return f"{spelling} counts as a player of their own again."
+
+
+def completion(typed: str, names: Iterable[str], taken: Iterable[str]) -> str | None:
+    """The name that this is, or else the first that it begins. Capitals and accents need not be typed."""
+    start, seated = unaccented(typed), set(map(as_seen, taken))
+    fitting = [name for name in names if unaccented(name).startswith(start) and as_seen(name) not in seated]
+    return min(fitting, key=lambda name: unaccented(name) != start, default=None) if start else None
+
+
+def _find(typed: str, names: Iterable[str], missing: str) -> str:
+    known = {as_seen(name): name for name in names}
+    if (seen := as_seen(typed.strip())) in known:
+        return known[seen]
+    near = get_close_matches(seen[:60], known, n=1)
+    hint = f"; did you mean {quoted(known[near[0]])}?" if near else '. "gm-assist players" lists them.'
+    raise Invalid(f"{missing} {quoted(typed)}{hint}")

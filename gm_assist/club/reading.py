@@ -1,0 +1,73 @@
+"""Makes a save's entry from the table's view of its game, so that no secret can get into one."""
+
+from gm_assist.club.entries import Entry, Player
+from gm_assist.engine.views.view import View
+from gm_assist.errors import RuleFault
+from gm_assist.journal.saves import Summary
+from gm_assist.journal.versions import Version
+from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import Seat
+
+
+def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
+    entry = Entry(save.path.name, save.played, save.game, latest)
+    if (view := summary.view) is None:
+        return entry
+    try:
+        players, standing = _players(view), _standing(view)
+    except RuleFault:
+        return entry
+    return entry._replace(
+        relation=summary.relation,
+        damaged=summary.damaged,
+        scenario=view.book.scenario.id,
+        title=view.book.scenario.title,
+        standing=standing,
+        over=view.over,
+        practice=view.alone or sum(not player.bot for player in players) < 2,
+        has_roles=_role_field(view) is not None,
+        players=players,
+    )
+
+
+def _standing(view: View) -> str:
+    if view.over:
+        return view.outcome.result() or ""
+    scored = view.scores.has_vp() and view.turn
+    points = ", ".join(f"{view.name(seat)} {view.value(seat, 'vp')}" for seat in view.seats if scored)
+    return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
+
+
+def _players(view: View) -> tuple[Player, ...]:
+    vp = {seat: view.value(seat, "vp") for seat in view.seats if view.scores.has_vp()}
+    team = {seat: seats for seats in view.scores.teams().values() for seat in seats}
+    # "simulate --save" seats no bots, so that a person can play on. Its names are all that mark it.
+    simulated = all(view.name(seat) == f"P{seat}" for seat in view.seats)
+    return tuple(
+        Player(
+            seat,
+            view.name(seat),
+            simulated or seat in view.bots,
+            view.over and seat in view.winners,
+            vp.get(seat),
+            max(
+                (points for other, points in vp.items() if other not in team.get(seat, (seat,))), default=None
+            ),
+            _role(view, seat),
+        )
+        for seat in view.seats
+    )
+
+
+def _role_field(view: View) -> Field | None:
+    """The one by which a playtest reports wins."""
+    model = PlaytestKey.of(view.book.scenario).playtest
+    return view.book.field_rules.fields["player"].get((model and model.roles) or "role")
+
+
+def _role(view: View, seat: Seat) -> str | None:
+    if (field := _role_field(view)) is None or (role := view.read(seat, field)) is None:
+        return None
+    member = view.book.scenario.values.get(field.type.name, {}).get(role)
+    return (member and member.name) or str(role)

@@ -1,0 +1,100 @@
+"""Adds up the finished games between people, by player and by role."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from gm_assist.club.entries import Entry, Player
+from gm_assist.club.merges import Merges
+from gm_assist.club.players import Roster
+from gm_assist.text import as_seen
+
+
+@dataclass(slots=True)
+class Totals:
+    """The results of one player, or of one role."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    vp_for: int = 0
+    vp_against: int = 0
+    won_by: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    def add(self, player: Player, result: str) -> None:
+        self.wins += result == "win"
+        self.draws += result == "draw"
+        self.losses += result == "loss"
+        self.vp_for += player.vp or 0
+        self.vp_against += player.against or 0
+        if player.won:
+            self.won_by[player.name] += 1
+
+    def rank(self) -> tuple[int, int, int, int]:
+        """The best is the least."""
+        return -self.wins, -self.draws, self.vp_against - self.vp_for, self.losses
+
+    def results(self) -> dict[str, int]:
+        return {"games": self.games, "wins": self.wins, "draws": self.draws, "losses": self.losses}
+
+
+class Standings:
+    """`games` has the last played first, `players` the best first, and `roles` goes by scenario."""
+
+    def __init__(
+        self, entries: Sequence[Entry], merges: Merges, scenario: str | None = None, since: date | None = None
+    ) -> None:
+        self.scenario, self.since, self.roster = scenario, since, Roster(entries, merges)
+        wanted = [
+            entry
+            for entry in entries
+            if scenario in (None, entry.scenario) and (since is None or entry.when.date() >= since)
+        ]
+        self.games = [self.roster.renamed(entry) for entry in wanted if entry.is_a_result]
+        self.damaged = [entry.file for entry in wanted if entry.damaged and entry.latest]
+        """The saves that may hold results which are missing here."""
+        self.titles = {game.scenario: game.title for game in reversed(self.games)}
+        players, roles = defaultdict[str, Totals](Totals), defaultdict[tuple[str, str | None], Totals](Totals)
+        for game in self.games:
+            for player in game.people:
+                players[player.name].add(player, result := game.result_of(player))
+                if game.has_roles:
+                    roles[game.scenario, player.role].add(player, result)
+        self.players = dict(sorted(players.items(), key=lambda one: (one[1].rank(), as_seen(one[0]))))
+        self.roles = dict(
+            sorted(roles.items(), key=lambda one: (one[0][0], not one[0][1], -one[1].wins, one[0][1]))
+        )
+
+    def as_json(self, *, with_games: bool) -> dict[str, Any]:
+        players = [
+            {"name": name, **own.results(), "vp_for": own.vp_for, "vp_against": own.vp_against}
+            for name, own in self.players.items()
+        ]
+        roles = [
+            {"scenario": scenario, "role": role, **own.results(), "won_by": dict(own.won_by.most_common())}
+            for (scenario, role), own in self.roles.items()
+        ]
+        return {
+            "scenario": self.scenario,
+            "since": self.since and self.since.isoformat(),
+            "counted": len(self.games),
+            "players": players,
+            "roles": roles,
+            **({"games": list(map(_game_as_json, self.games))} if with_games else {}),
+            "damaged": self.damaged,
+        }
+
+
+def _game_as_json(game: Entry) -> dict[str, Any]:
+    players = [
+        {"name": one.name, "bot": one.bot, "role": one.role, "vp": one.vp, "result": game.result_of(one)}
+        for one in game.players
+    ]
+    played = game.when.astimezone().isoformat(timespec="seconds")
+    return {"played": played, "scenario": game.scenario, "file": game.file, "players": players}
