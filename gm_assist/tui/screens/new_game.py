@@ -1,6 +1,6 @@
 """The new-game screen: names, rulings in plain words, a referee or none, the app's cards or real ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -11,9 +11,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
 from textual.message import Message
+from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Button, Static
 
+from gm_assist.club.index import Index
+from gm_assist.club.merges import read_merges
+from gm_assist.club.players import Roster, completion
 from gm_assist.engine.arguments.kinds import YesNoKind
 from gm_assist.engine.arguments.player_names import LONGEST_NAME
 from gm_assist.engine.arguments.words import SEPARATORS
@@ -27,9 +31,10 @@ from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.flows.index_reading import follow_index
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.paint import chip
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, styled
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
 from gm_assist.tui.widgets.panel import Panel, retitle
@@ -57,14 +62,39 @@ class Prefill(NamedTuple):
     """The last game's set-up, to be played again."""
 
 
+class _NameSuggester(Suggester):
+    """Asks afresh each time, since the names in the other seats change."""
+
+    def __init__(self, complete: Callable[[str], str | None]) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._complete = complete
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return self._complete(value)
+
+
 class NameInput(TextInput):
-    """A name. A comma or a pasted list is for the seats that follow."""
+    """A name, which → completes. A comma or a pasted list is for the seats that follow."""
 
     @dataclass
     class Listed(Message):
         """Several names were pasted; or, with none, a comma was typed."""
 
         names: list[str]
+
+    def __init__(
+        self, name: str, placeholder: str, complete: Callable[["NameInput", str], str | None]
+    ) -> None:
+        super().__init__(name, most=LONGEST_NAME, placeholder=placeholder)
+        self._complete = partial(complete, self)
+        self.suggester = _NameSuggester(self._complete)
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        """Textual's own takes the suggestion that is drawn, which may be a key behind."""
+        if self.cursor_at_end and not select and (name := self._complete(self.value)):
+            self.replace_all(name)
+        else:
+            super().action_cursor_right(select)
 
     def on_key(self, event: events.Key) -> None:
         if event.character and (event.character in SEPARATORS or (event.key == "space" and not self.value)):
@@ -99,9 +129,12 @@ class NewGameScreen(Page):
         seats = book.scenario.players
         names = [*prefill.names, *[""] * seats.max][: seats.max]
         self._names = [
-            NameInput(name, most=LONGEST_NAME, placeholder="" if place < seats.min else "(optional)")
+            NameInput(name, "" if place < seats.min else "(optional)", self._completion)
             for place, name in enumerate(names)
         ]
+        self._regulars: list[str] = []
+        """The club's players, once the saves have been read."""
+        self._about = Panel(id="about")
         self._tags = [Panel(classes="seat") for _ in names]
         self._bots = {seat - 1: kind for seat, kind in prefill.bots.items()}
         """By place in the form."""
@@ -129,8 +162,7 @@ class NewGameScreen(Page):
                 )
                 for tag, name in zip(self._tags, self._names, strict=True):
                     yield HorizontalGroup(tag, name)
-                yield (about := Panel(id="about"))
-                about.show([line(self._book.scenario.summary, MUTED)])
+                yield self._about
             with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
                 retitle(box, "Rulings")
                 for option, value in zip(self._options, self._values, strict=True):
@@ -143,15 +175,22 @@ class NewGameScreen(Page):
         self._header.middle = styled("Just deal" if self._just_deal else "New game", STRONG)
         self.set_focus(self._button if self._prefill.names else self._names[0])
         self.tell(" ".join(self._book.notices))
+        follow_index(self._host, self, self._take_index)
 
     def showing(self) -> object:
-        return dict(self._bots)
+        return dict(self._bots), self._offers_names
 
     def draw(self) -> None:
+        hint = [line("→ completes a known name.")] if self._offers_names else []
+        self._about.show(spaced([hint, [line(self._book.scenario.summary, MUTED)]]))
         for place, tag in enumerate(self._tags):
             bot = styled(f" {self._bots[place]}" if place in self._bots else "", MUTED)
             tag.show([Line(lead=chip(str(place + 1), Seat(place + 1)) + bot)])
             tag.styles.width = 4 + bot.cell_length
+
+    @property
+    def _offers_names(self) -> bool:
+        return bool(self._regulars) and self.focused in self._names
 
     @property
     def _at(self) -> int:
@@ -212,6 +251,12 @@ class NewGameScreen(Page):
         seat_at_the_start(game, bots, alone=alone)
         if self._prefill.kept:
             self._host.afterwards(partial(self._bring_back, game))
+
+    def _take_index(self, index: Index) -> None:
+        self._regulars = Roster(index.entries, read_merges()).names()
+
+    def _completion(self, field: NameInput, typed: str) -> str | None:
+        return completion(typed, self._regulars, (one.value for one in self._names if one is not field))
 
     def _bring_back(self, game: Game) -> None:
         kept = self._prefill.kept

@@ -1,36 +1,27 @@
 """Saved games and scenarios, in the few words that the home screen has room for."""
 
 from datetime import datetime
+from pathlib import Path
 
 from textual.content import Content
 
-from gm_assist.engine.views.view import View
+from gm_assist.club.entries import Entry
 from gm_assist.journal.saves import Summary
+from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 from gm_assist.tui.text.notes import title_of
-from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, fitted, joined, line, spaced, styled
+from gm_assist.tui.text.paint import colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, fitted, joined, line, spaced, styled
+
+_WHEN = len("31 Dec 12:00")
 
 
 def when(played: datetime, now: datetime) -> str:
-    days = (now.date() - played.date()).days
-    return (
-        f"{played:%H:%M} today"
-        if days == 0
-        else f"{played:%H:%M} yesterday"
-        if days == 1
-        else f"{played:%d %b %H:%M}"
-    )
-
-
-def how_it_stands(view: View) -> str:
-    if view.over:
-        return f"✓ {view.outcome.result()}"
-    scored = view.scores.has_vp() and view.turn
-    points = ", ".join(f"{view.name(seat)} {view.value(seat, 'vp')}" for seat in view.seats if scored)
-    return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
+    if played.date() == now.date():
+        return f"{played:%H:%M} today"
+    return f"{played:%d %b %H:%M}" if played.year == now.year else f"{played:%d %b %Y}"
 
 
 def describe_save(save: Summary) -> str:
@@ -40,18 +31,53 @@ def describe_save(save: Summary) -> str:
     return " · ".join(filter(None, [*parts, "damaged" if save.damaged else None]))
 
 
-def save_row(save: Summary, width: int) -> Content:
+def save_row(entry: Entry, width: int, *, in_play: bool = False) -> Content:
     """In columns: when, the scenario, the players, and how it stands."""
-    if (view := save.view) is None:
-        return styled(describe_save(save), MUTED)
-    paint, column = Painter(view), max((width - 18) // 3, 12)
-    state = "damaged" if save.damaged else save.relation or how_it_stands(view)
-    players = " ".join(map(view.name, view.seats))
+    if not entry.players:
+        return styled(fitted(f"{entry.file} · cannot be opened", width), MUTED)
+    room = max(width - _WHEN - 3, 36)
+    title = min(room * 35 // 100, 26)
+    players = (room - title) * 50 // 100
     cells = [
-        styled(fitted(when(save.played, datetime.now()), 16), MUTED),
-        styled(fitted(view.book.scenario.title, column)),
+        styled(fitted(when(entry.when, datetime.now()), _WHEN), MUTED),
+        styled(fitted(entry.title, title)),
+        _names(entry, " ").truncate(players, ellipsis=True, pad=True),
+        styled(fitted("open elsewhere" if in_play else _state(entry), room - title - players), MUTED),
     ]
-    return joined([*cells, paint(fitted(players, column)), paint(fitted(state, column - 1), MUTED)], " ")
+    return joined(cells, " ")
+
+
+def save_details(path: Path, entry: Entry | None) -> list[Line]:
+    """All that its row may have cut short."""
+    if entry is None or not entry.players:
+        return [line(path.name, MUTED)]
+    notes = filter(
+        None, [f"{entry.when:%Y-%m-%d %H:%M}", path.name, entry.relation, entry.damaged and "damaged"]
+    )
+    return [
+        Line(joined([styled(entry.title, STRONG), _names(entry, ", "), styled(entry.standing)])),
+        line(" · ".join(map(str, notes)), MUTED),
+    ]
+
+
+def searched_text(file: str, entry: Entry | None) -> str:
+    if entry is None or not entry.players:
+        return file
+    dates = f"{entry.when:%Y-%m-%d %d %B} {when(entry.when, datetime.now())}"
+    names = (player.name for player in entry.players)
+    return " ".join([file, dates, entry.title, *names, entry.standing, _state(entry)])
+
+
+def _state(entry: Entry) -> str:
+    if entry.damaged:
+        return "damaged"
+    if entry.relation and not entry.latest:
+        return entry.relation
+    return f"✓ {entry.standing}" if entry.over else entry.standing
+
+
+def _names(entry: Entry, between: str) -> Content:
+    return joined((styled(one.name, f"bold {colour_of(Seat(one.seat))}") for one in entry.players), between)
 
 
 def seats_of(scenario: Scenario) -> str:
