@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import islice
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalGroup
 
-from gm_assist.club.entries import Entry
 from gm_assist.club.merges import read_merges
-from gm_assist.club.reading import entry_of
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -19,8 +16,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
-from gm_assist.journal.saves import Summary, not_in_play, saved_games, summarise
-from gm_assist.journal.versions import Version
+from gm_assist.journal.saves import summarise
 from gm_assist.library.library import in_brief
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
@@ -28,10 +24,11 @@ from gm_assist.scenario.field_store import seats_up_to
 from gm_assist.session.just_deal import can_be_dealt, just_deal_options
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.flows.saves_on_offer import SavesOnOffer
 from gm_assist.tui.page import NamedCommand, Page
 from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
 from gm_assist.tui.screens.reading import ReadingScreen
-from gm_assist.tui.screens.saved_games import SAVES_AT_ONCE, SavedGames
+from gm_assist.tui.screens.saved_games import SavedGames
 from gm_assist.tui.text.big_letters import big_letters
 from gm_assist.tui.text.help import help_lines
 from gm_assist.tui.text.paint import Painter
@@ -65,9 +62,7 @@ class HomeScreen(Page):
     def __init__(self, host: GameHost) -> None:
         super().__init__()
         self._host, self._books = host, host.library.books
-        self._all_saves = saved_games()
-        self._saves = self._on_offer()
-        self._read: dict[Version, tuple[Summary, Entry]] = {}
+        self._saves = SavesOnOffer(host)
         self._maps: dict[str, tuple[View, BattlefieldMap] | None] = {}
         self._title_text, self._broken = Panel(id="title"), Panel(id="broken")
         self._continue, self._last, self._go = (
@@ -111,22 +106,17 @@ class HomeScreen(Page):
         )
         for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
             retitle(widget, title)
-        self._read_saves()
-        self.set_interval(1, self._watch_locks)
+        self._saves.start_reading()
+        self.set_interval(1, self._saves.watch_locks)
 
     def showing(self) -> object:
-        return (
-            self._saves,
-            len(self._all_saves),
-            len(self._read),
-            self._scenarios.highlighted,
-            len(self._maps),
-        )
+        saves = self._saves.offered, len(self._saves.all), len(self._saves.read)
+        return saves, self._scenarios.highlighted, len(self._maps)
 
     def draw(self) -> None:
         width, height = self.app.size
         motto = styled("It keeps the secrets, the order and the score. You keep the dice.", MUTED)
-        name = big_letters("gm-assist", width) if height >= _ROOMY or not self._all_saves else None
+        name = big_letters("gm-assist", width) if height >= _ROOMY or not self._saves.all else None
         self._title_text.show(
             [*(Line(lead=styled(row, STRONG)) for row in name), Line(motto)]
             if name
@@ -135,15 +125,18 @@ class HomeScreen(Page):
         self._draw_last_game()
         self._draw_preview(width, height)
         rows = [
-            MenuItem(None, save_row(self._read[save][1], width - 9), partial(self._host.resume, save.path))
-            for save in self._saves
-            if save in self._read
+            MenuItem(
+                None, save_row(self._saves.read[save].entry, width - 9), partial(self._host.resume, save.path)
+            )
+            for save in self._saves.offered
+            if save in self._saves.read
         ]
-        self._saved.display = bool(self._all_saves)
+        self._saved.display = bool(self._saves.all)
         self._saved.show(rows, self._saved.highlighted)
         retitle(
-            self._saved, "Saved games", f"Tab comes here · s lists all {len(self._all_saves):,} · S standings"
+            self._saved, "Saved games", f"Tab comes here · s lists all {len(self._saves.all):,} · S standings"
         )
+        self.refresh_bindings()
 
     def menus(self) -> Sequence[KeyMenu]:
         at_a_cursor = isinstance(self.focused, KeyMenu) and self.focused.highlighted is not None
@@ -167,9 +160,9 @@ class HomeScreen(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "rematch":
-            return bool(self._saves)
+            return bool(self._saves.offered)
         if action in ("saved_games", "standings"):
-            return bool(self._all_saves)
+            return bool(self._saves.all)
         return super().check_action(action, parameters)
 
     def action_new_game(self) -> None:
@@ -179,7 +172,7 @@ class HomeScreen(Page):
         self._which("Just deal", lambda name: self._start(name, True), can_be_dealt)
 
     def action_rematch(self) -> None:
-        if (game := (self._last_summary() or summarise(self._saves[0])).game) is None:
+        if (game := (self._saves.first or summarise(self._saves.offered[0])).game) is None:
             raise Invalid("The last game cannot be opened.")
         self._host.rematch(game)
 
@@ -196,7 +189,7 @@ class HomeScreen(Page):
         self._which("Rules", read)
 
     def action_saved_games(self) -> None:
-        self.host.open_page(SavedGames(self._host, self._all_saves, self._forget))
+        self.host.open_page(SavedGames(self._host, self._saves.all, self._saves.forget))
 
     def action_standings(self) -> None:
         from gm_assist.tui.screens.standings import StandingsScreen
@@ -209,48 +202,17 @@ class HomeScreen(Page):
     def action_help(self) -> None:
         self.host.open_page(ReadingScreen("Help", help_lines(None)))
 
-    def _on_offer(self) -> list[Version]:
-        return list(islice(not_in_play(self._all_saves), SAVES_AT_ONCE))
-
-    def _watch_locks(self) -> None:
-        """Another window may open or close a game at any time. It takes microseconds to ask of one."""
-        if self._on_offer() != self._saves:
-            self._saves = self._on_offer()
-            self._list_afresh()
-
-    def _forget(self, deleted: Version) -> None:
-        self._all_saves = [save for save in self._all_saves if save.path != deleted.path]
-        self._saves = self._on_offer()
-        self._list_afresh()
-
-    def _list_afresh(self) -> None:
-        def take(saves: list[Version]) -> None:
-            self._all_saves = saves
-            self._saves = self._on_offer()
-            self.refresh_bindings()
-            self._read_saves()
-
-        self.host.in_background(saved_games, take)
-
-    def _read_saves(self) -> None:
-        for saves in (self._saves[:1], self._saves[1:]):
-            if unread := [save for save in saves if save not in self._read]:
-                self.host.in_background(partial(_read, unread, self._all_saves), self._read.update)
-
-    def _last_summary(self) -> Summary | None:
-        return self._read[self._saves[0]][0] if self._saves and self._saves[0] in self._read else None
-
     def _draw_last_game(self) -> None:
-        last = self._last_summary()
+        last = self._saves.first
         view = last.view if last else None
-        passed_over = self._saves and self._saves[0] != self._all_saves[0]
+        passed_over = self._saves.offered and self._saves.offered[0] != self._saves.all[0]
         footnote = "A later game is open in another window" if passed_over else ""
-        retitle(self._continue, "CONTINUE" if self._saves else "START", footnote)
+        retitle(self._continue, "CONTINUE" if self._saves.offered else "START", footnote)
         light_up(self._continue, view.active if view else None)
-        if not self._saves:
+        if not self._saves.offered:
             words = (
                 "Every saved game is open in another window. Pick a scenario for a new one."
-                if self._all_saves
+                if self._saves.all
                 else 'Pick a scenario below. Or see a game against bots, with "gm-assist demo".'
             )
             self._last.show([line(words, MUTED)])
@@ -264,8 +226,12 @@ class HomeScreen(Page):
             label = label.replace("the last game", "this game")
         if view and view.active and not view.just_deal:
             label += f": it is {view.name(view.active)}'s go"
-        self._last.show([Line(paint(describe_save(last) if last else self._saves[0].path.name, STRONG))])
-        self._go.show([MenuItem("enter", paint(label), partial(self._host.resume, self._saves[0].path))])
+        self._last.show(
+            [Line(paint(describe_save(last) if last else self._saves.offered[0].path.name, STRONG))]
+        )
+        self._go.show(
+            [MenuItem("enter", paint(label), partial(self._host.resume, self._saves.offered[0].path))]
+        )
 
     def _draw_preview(self, width: int, height: int) -> None:
         if not self._books:
@@ -273,7 +239,7 @@ class HomeScreen(Page):
         name = list(self._books)[self._scenarios.highlighted or 0]
         retitle(self._preview, self._books.scenarios[name].title, "↑↓ shows another")
         self._about.show(preview_lines(self._books.scenarios[name]))
-        rows = height - 11 - (min(len(self._saves) + 2, height * 35 // 100) if self._all_saves else 0)
+        rows = height - 11 - (min(len(self._saves.offered) + 2, height * 35 // 100) if self._saves.all else 0)
         drawn = self._maps.get(name)
         self._map.display = drawn is not None and width >= 100
         if name not in self._maps and width >= 100:
@@ -303,14 +269,6 @@ class HomeScreen(Page):
             raise Invalid("No scenario for this could be loaded.")
         likely = list(self._books)[self._scenarios.highlighted or 0]
         self.host.open_page(Pick(title, Question("Which scenario?", "pick", choices, likely=likely), then))
-
-
-def _read(saves: Sequence[Version], among: Sequence[Version]) -> dict[Version, tuple[Summary, Entry]]:
-    latest = {save.game: save for save in reversed(among)}
-    summaries = {save: summarise(save) for save in saves}
-    return {
-        save: (one, entry_of(save, one, latest=latest[save.game] == save)) for save, one in summaries.items()
-    }
 
 
 def _first_map(books: Mapping[str, Rulebook], name: str) -> tuple[View, BattlefieldMap] | None:
