@@ -8,6 +8,7 @@ import click
 
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, list_scenarios, schema, show
+from gm_assist.cli.club import players, standings
 from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
@@ -47,6 +48,8 @@ for _command in (
     list_scenarios,
     run,
     report,
+    standings,
+    players,
     check,
     show,
     copy,

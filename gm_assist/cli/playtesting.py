@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from gm_assist.cli.output import check_harmless
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
-from gm_assist.errors import GmError
+from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.text import printable
 
 if TYPE_CHECKING:
@@ -79,20 +78,12 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
         raise click.UsageError(
             "--save plays one game and reports nothing, so it takes neither --csv nor --json."
         )
-    if rows and rows.suffix.lower() in (".json", ".jsonc", ".jsonl", ".gm"):
-        raise GmError(
-            f"{rows} is named like a scenario, a save or a script. Give --csv a name that ends in .csv."
-        )
+    if rows:
+        check_csv_name(rows)
     if save:
         return _save(Runner(book, setup), save)
     with ExitStack() as stack:
-        try:
-            if rows:
-                check_harmless(rows)
-            # Without the byte-order mark, Excel reads it in the local code page.
-            file = stack.enter_context(rows.open("w", newline="", encoding="utf-8-sig")) if rows else None
-        except OSError as error:
-            raise GmError(f"{rows} cannot be written: {error.strerror}.") from None
+        file = stack.enter_context(open_csv(rows)) if rows else None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
         return _carry_out(study, given["as_json"], _row_writer(file, setup.players) if file else None)
 
@@ -151,14 +142,12 @@ def _row_writer(file: TextIO, players: int) -> "Callable[[Outcome], object]":
     writer.writerow(["game", "last_turn", "ending", "decisions", *columns])
 
     def write(game: "Outcome") -> None:
-        is_a_formula = game.ending.startswith(tuple("=+-@"))  # which a spreadsheet would run
-        ending = f"'{game.ending}" if is_a_formula else game.ending
         cells = (
             cell
             for seat in seats
             for cell in (game.roles[seat - 1], game.vp[seat - 1], int(seat in game.winners))
         )
-        writer.writerow([game.number, game.turn, ending, game.decisions, *cells])
+        writer.writerow([game.number, game.turn, as_text(game.ending), game.decisions, *cells])
 
     return write
 

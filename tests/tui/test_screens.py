@@ -63,7 +63,7 @@ async def test_a_save_that_is_open_elsewhere_says_so():
     app_for(*PLAYING).close_game()
     with Journal.open(saved_games()[0].path):
         async with using(app_for()) as user:
-            await user.press("enter")
+            await user.press("s", "1")
             assert "is open in another gm-assist" in await user.sees()
 
 

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalGroup
 
+from gm_assist.club.merges import read_merges
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -15,7 +16,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
-from gm_assist.journal.saves import Summary, saved_games, summarise
+from gm_assist.journal.saves import summarise
 from gm_assist.library.library import in_brief
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
@@ -23,10 +24,11 @@ from gm_assist.scenario.field_store import seats_up_to
 from gm_assist.session.just_deal import can_be_dealt, just_deal_options
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.flows.saves_on_offer import SavesOnOffer
 from gm_assist.tui.page import NamedCommand, Page
 from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
 from gm_assist.tui.screens.reading import ReadingScreen
-from gm_assist.tui.screens.saved_games import SAVES_AT_ONCE, SavedGames, summarised
+from gm_assist.tui.screens.saved_games import SavedGames
 from gm_assist.tui.text.big_letters import big_letters
 from gm_assist.tui.text.help import help_lines
 from gm_assist.tui.text.paint import Painter
@@ -48,7 +50,8 @@ class HomeScreen(Page):
         Binding("d", "just_deal", "Deal", tooltip="Just deal: secret roles, and no tracker"),
         Binding("a", "any_roles", "Any roles", tooltip="Deal roles that you type, with no scenario"),
         Binding("m", "rematch", "Rematch", tooltip="The last game's players and rulings"),
-        Binding("s", "saved_games(0)", "Saved"),
+        Binding("s", "saved_games", "Saved"),
+        Binding("S", "standings", "Standings", show=False, tooltip="Wins and VP across the saved games"),
         Binding("p", "playtest", "Playtest", tooltip="Many games by bots, or a comparison"),
         Binding("r", "rules", "Rules"),
         Binding("t", "theme", "Dark or light", show=False),
@@ -60,7 +63,7 @@ class HomeScreen(Page):
     def __init__(self, host: GameHost) -> None:
         super().__init__()
         self._host, self._books = host, host.library.books
-        self._saves, self._summaries = saved_games(), list[Summary]()
+        self._saves = SavesOnOffer(host)
         self._maps: dict[str, tuple[View, BattlefieldMap] | None] = {}
         self._title_text, self._broken = Panel(id="title"), Panel(id="broken")
         self._continue, self._last, self._go = (
@@ -104,17 +107,17 @@ class HomeScreen(Page):
         )
         for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
             retitle(widget, title)
-        self._saved.display = bool(self._saves)
-        for saves in (self._saves[:1], self._saves[:SAVES_AT_ONCE]):
-            self.host.in_background(partial(summarised, saves), self._take_summaries)
+        self._saves.start_reading()
+        self.set_interval(1, self._saves.watch_locks)
 
     def showing(self) -> object:
-        return len(self._summaries), self._scenarios.highlighted, len(self._maps)
+        saves = self._saves.offered, len(self._saves.all), len(self._saves.read)
+        return saves, self._scenarios.highlighted, len(self._maps)
 
     def draw(self) -> None:
         width, height = self.app.size
         motto = styled("It keeps the secrets, the order and the score. You keep the dice.", MUTED)
-        name = big_letters("gm-assist", width) if height >= _ROOMY or not self._saves else None
+        name = big_letters("gm-assist", width) if height >= _ROOMY or not self._saves.all else None
         self._title_text.show(
             [*(Line(lead=styled(row, STRONG)) for row in name), Line(motto)]
             if name
@@ -123,11 +126,18 @@ class HomeScreen(Page):
         self._draw_last_game()
         self._draw_preview(width, height)
         rows = [
-            MenuItem(None, save_row(save, width - 9), partial(self._host.resume, save.path))
-            for save in self._summaries
+            MenuItem(
+                None, save_row(self._saves.read[save].entry, width - 9), partial(self._host.resume, save.path)
+            )
+            for save in self._saves.offered
+            if save in self._saves.read
         ]
+        self._saved.display = bool(self._saves.all)
         self._saved.show(rows, self._saved.highlighted)
-        retitle(self._saved, "Saved games", f"Tab comes here · s lists all {len(self._saves)}")
+        retitle(
+            self._saved, "Saved games", f"Tab comes here · s lists all {len(self._saves.all):,} · S standings"
+        )
+        self.refresh_bindings()
 
     def menus(self) -> Sequence[KeyMenu]:
         at_a_cursor = isinstance(self.focused, KeyMenu) and self.focused.highlighted is not None
@@ -150,11 +160,11 @@ class HomeScreen(Page):
         self.redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return (
-            bool(self._saves)
-            if action in ("rematch", "saved_games")
-            else super().check_action(action, parameters)
-        )
+        if action == "rematch":
+            return bool(self._saves.offered)
+        if action in ("saved_games", "standings"):
+            return bool(self._saves.all)
+        return super().check_action(action, parameters)
 
     def action_new_game(self) -> None:
         self._which("New game", lambda name: self._start(name, False))
@@ -168,7 +178,7 @@ class HomeScreen(Page):
         self.host.open_page(AnyRolesScreen(self._host))
 
     def action_rematch(self) -> None:
-        if (game := (self._summaries or [summarise(self._saves[0])])[0].game) is None:
+        if (game := (self._saves.first or summarise(self._saves.offered[0])).game) is None:
             raise Invalid("The last game cannot be opened.")
         self._host.rematch(game)
 
@@ -184,8 +194,13 @@ class HomeScreen(Page):
 
         self._which("Rules", read)
 
-    def action_saved_games(self, start: int) -> None:
-        self.host.open_page(SavedGames(self._host, self._saves, start))
+    def action_saved_games(self) -> None:
+        self.host.open_page(SavedGames(self._host, self._saves.all, self._saves.forget))
+
+    def action_standings(self) -> None:
+        from gm_assist.tui.screens.standings import StandingsScreen
+
+        self.host.open_page(StandingsScreen(self._host, read_merges()))
 
     def action_theme(self) -> None:
         self._host.switch_theme()
@@ -193,28 +208,36 @@ class HomeScreen(Page):
     def action_help(self) -> None:
         self.host.open_page(ReadingScreen("Help", help_lines(None)))
 
-    def _take_summaries(self, summaries: list[Summary]) -> None:
-        self._summaries = max(summaries, self._summaries, key=len)
-
     def _draw_last_game(self) -> None:
-        last = next(iter(self._summaries), None)
+        last = self._saves.first
         view = last.view if last else None
-        retitle(self._continue, "CONTINUE" if self._saves else "START")
+        passed_over = self._saves.offered and self._saves.offered[0] != self._saves.all[0]
+        footnote = "A later game is open in another window" if passed_over else ""
+        retitle(self._continue, "CONTINUE" if self._saves.offered else "START", footnote)
         light_up(self._continue, view.active if view else None)
-        if not self._saves:
-            self._last.show(
-                [line('Pick a scenario below. Or see a game against bots, with "gm-assist demo".', MUTED)]
+        if not self._saves.offered:
+            words = (
+                "Every saved game is open in another window. Pick a scenario for a new one."
+                if self._saves.all
+                else 'Pick a scenario below. Or see a game against bots, with "gm-assist demo".'
             )
+            self._last.show([line(words, MUTED)])
             self._go.show([MenuItem("enter", styled("New game"), self.action_new_game)])
             return
         paint, label = (
             Painter(view),
             "See how the last game ended" if view and view.over else "Resume the last game",
         )
+        if passed_over:
+            label = label.replace("the last game", "this game")
         if view and view.active and not view.just_deal:
             label += f": it is {view.name(view.active)}'s go"
-        self._last.show([Line(paint(describe_save(last) if last else self._saves[0].path.name, STRONG))])
-        self._go.show([MenuItem("enter", paint(label), partial(self._host.resume, self._saves[0].path))])
+        self._last.show(
+            [Line(paint(describe_save(last) if last else self._saves.offered[0].path.name, STRONG))]
+        )
+        self._go.show(
+            [MenuItem("enter", paint(label), partial(self._host.resume, self._saves.offered[0].path))]
+        )
 
     def _draw_preview(self, width: int, height: int) -> None:
         if not self._books:
@@ -222,7 +245,7 @@ class HomeScreen(Page):
         name = list(self._books)[self._scenarios.highlighted or 0]
         retitle(self._preview, self._books.scenarios[name].title, "↑↓ shows another")
         self._about.show(preview_lines(self._books.scenarios[name]))
-        rows = height - 11 - (min(len(self._saves) + 2, height * 35 // 100) if self._saves else 0)
+        rows = height - 11 - (min(len(self._saves.offered) + 2, height * 35 // 100) if self._saves.all else 0)
         drawn = self._maps.get(name)
         self._map.display = drawn is not None and width >= 100
         if name not in self._maps and width >= 100:
