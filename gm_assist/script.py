@@ -184,10 +184,9 @@ def tell_notices(console: ScriptSession, errors: TextIO) -> None:
 def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     status = 0
     for _, _, error in _replies(console, lines, source, errors):
+        reply = {"ok": not error, "error": error, "view": console.as_json()}
         print(
-            json.dumps(
-                {"ok": not error, "error": error, "warning": console.warning, "view": console.as_json()}
-            ),
+            json.dumps(reply | {"warning": console.warning} if console.warning else reply),
             file=out,
             flush=True,
         )

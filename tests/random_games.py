@@ -55,6 +55,9 @@ class RandomGame:
         # Each game has its own habits, so that some go far with one action and hardly touch another.
         self._liking = {name: rng.choice([0.1, 1, 1, 4]) for name in book.actions}
         self._untried = set(book.actions)
+        # Most games keep their players, since a change tends to end a game or start it again.
+        changes = {book.builtin(name).name for name in ("join", "seats", "leave", "concede")}
+        self._actions = [one for one in book.actions.values() if one.name not in changes or seed % 4 == 3]
         self._patient = rng.random() < 0.6
 
     def steps(self, most=None):
@@ -111,10 +114,10 @@ class RandomGame:
 
     def _in_phase(self):
         phase = View(self.game, TABLE).phase
-        return [action for action in self.game.book.actions.values() if phase in action.phases]
+        return [action for action in self._actions if phase in action.phases]
 
     def _forced(self):
-        self._take_one(list(self.game.book.actions.values()), TABLE, forced=True)
+        self._take_one(self._actions, TABLE, forced=True)
 
     def _take_one(self, actions, viewer, forced=False):
         if actions:

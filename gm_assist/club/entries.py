@@ -17,6 +17,7 @@ class Player(NamedTuple):
     """The VP of their best opponent."""
     role: str | None
     """None unless the table has seen it."""
+    conceded: bool = False
 
 
 class Entry(NamedTuple):
@@ -54,5 +55,6 @@ class Entry(NamedTuple):
         return self.over and self.latest and not (self.practice or self.damaged)
 
     def result_of(self, player: Player) -> str:
-        """A game that nobody won is a draw for everyone."""
-        return "win" if player.won else "loss" if any(one.won for one in self.players) else "draw"
+        """A game that nobody won is a draw for everyone who did not concede."""
+        lost = player.conceded or any(one.won for one in self.players)
+        return "win" if player.won else "loss" if lost else "draw"

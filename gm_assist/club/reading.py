@@ -8,6 +8,7 @@ from gm_assist.journal.versions import Version
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import Seat
+from gm_assist.session.just_deal import is_any_roles
 
 
 def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
@@ -25,7 +26,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
         title=view.book.scenario.title,
         standing=standing,
         over=view.over,
-        practice=view.alone or sum(not player.bot for player in players) < 2,
+        practice=view.alone or is_any_roles(view.book) or sum(not player.bot for player in players) < 2,
         has_roles=_role_field(view) is not None,
         players=players,
     )
@@ -55,6 +56,7 @@ def _players(view: View) -> tuple[Player, ...]:
                 (points for other, points in vp.items() if other not in team.get(seat, (seat,))), default=None
             ),
             _role(view, seat),
+            view.gone(seat) == "conceded",
         )
         for seat in view.seats
     )

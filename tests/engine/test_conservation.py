@@ -24,7 +24,8 @@ def games_with(hands):
 
 
 def check_cards(game):
-    table, *players = game.state.things
+    table = game.state.things[0]
+    players = [game.state.things[seat] for seat in table["players"]]
     piles = [(table, "deck"), (table, "discard"), (table, "aside"), *((player, "hand") for player in players)]
     counts = [thing[f"{pile}_count"] for thing, pile in piles]
     assert sum(counts) == 48

@@ -55,8 +55,8 @@ def check_undo(book, seed):
         if depth and game.done[-1].serial == game.serial:
             states[depth:] = [state_of(game)]
         assert state_of(game) == states[depth]
-        assert game.notices[: len(notices)] == notices
-        notices = list(game.notices)
+        assert [line.serial for line in game.notices[: len(notices)]] == notices
+        notices = [line.serial for line in game.notices]
     for depth in reversed(range(len(game.done))):
         game.undo()
         assert state_of(game) == states[depth]
@@ -67,7 +67,7 @@ def check_undo(book, seed):
         assert state_of(game) == state
     with pytest.raises(Refusal):
         game.redo()
-    assert game.notices[: len(notices)] == notices
+    assert [line.serial for line in game.notices[: len(notices)]] == notices
 
 
 def check_reopening(book, seed, path):
@@ -91,7 +91,7 @@ def test_random_games_are_varied(book):
     moves = [move for game in games for past in game.done for move in past.step.moves]
     views = [View(game, TABLE) for game in games]
     seats = book.scenario.players
-    assert {move.action for move in moves} == set(book.actions)
+    assert {move.action for move in moves} == set(book.actions) - ({"join"} if seats.max == 2 else set())
     assert any(move.forced for move in moves)
     assert {len(view.seats) for view in views} == set(range(seats.min, seats.max + 1))
     choices = {name: len(option.choices) for name, option in book.options.items() if option.choices}

@@ -93,7 +93,7 @@ def _memo(tx: Transaction, args: Args) -> None:
 
 def _clear_pin(tx: Transaction, args: Args) -> None:
     who, of_game = args["who"], tx.things[GAME]
-    tx.put(GAME, PINS_CLEARED, tuple({**dict(PINS_CLEARED.of(of_game)), int(who): tx.serial}.items()))
+    tx.put(GAME, PINS_CLEARED, (*PINS_CLEARED.of(of_game), int(who)))
     if who == REFEREE:
         tx.say("The referee's PIN is cleared, by the players' agreement.")
     elif REFEREED.of(of_game):

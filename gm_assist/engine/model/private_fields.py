@@ -56,8 +56,8 @@ BARRED = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
 """The immediate goals, each by its player and its place, that are met only because somebody went home."""
 ABANDONED = PrivateField[bool]("~abandoned", False)
 """The game could not go on without somebody who went home, so its goals are not judged."""
-PINS_CLEARED = PrivateField[tuple[tuple[int, int], ...]]("~pins_cleared", ())
-"""Each viewer whose PIN was cleared, with the number of the record that did it."""
+PINS_CLEARED = PrivateField[tuple[int, ...]]("~pins_cleared", ())
+"""The viewers whose PINs were cleared, once for each time."""
 
 # Of a player.
 GONE = PrivateField[Literal["left", "conceded"] | None]("~gone", None)

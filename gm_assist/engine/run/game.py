@@ -26,7 +26,7 @@ from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
 
 
 def _first_state(opening: Opening) -> State:
@@ -69,8 +69,10 @@ class Game:
 
     def pin_of(self, viewer: Viewer) -> Pin | None:
         """The viewer's PIN, unless a command has cleared it since it was set."""
-        cleared_at = dict(PINS_CLEARED.of(self.state.things[GAME])).get(viewer, 0)
-        return None if cleared_at > self._pins_set_at.get(viewer, 0) else self.settings.pins.get(viewer)
+        set_at = self._pins_set_at.get(viewer, 0)
+        then = next((past.before for past in self.done if past.serial > set_at), self.state)
+        before, now = (PINS_CLEARED.of(state.things[GAME]).count(viewer) for state in (then, self.state))
+        return None if now > before else self.settings.pins.get(viewer)
 
     def afresh(self, seed: int) -> "Game":
         """This game at its start, with other chance to come. It is not saved."""
@@ -182,12 +184,17 @@ class Game:
         self.looked = {
             seat: min(news, NEWS.of(before[seat])) for seat, news in self.looked.items() if seat < len(before)
         }
-        if max(after[GAME]["players"]) >= len(before):  # the notices may name a player who is now nobody
-            wording = self.book.field_rules.wording
-            self.notices = [
-                replace(line, phrase=plain_phrase(wording.phrase(line.phrase, after)))
-                for line in self.notices
-            ]
+        if max(after[GAME]["players"]) >= len(before):
+            self.notices = [self._outlasting(line, before, after) for line in self.notices]
+
+    def _outlasting(self, notice: LogLine, before: FieldStore, after: FieldStore) -> LogLine:
+        """A notice that names a player whose joining is undone becomes plain text."""
+        wording = self.book.field_rules.wording
+        try:
+            wording.phrase(notice.phrase, before)
+        except IndexError:
+            return replace(notice, phrase=plain_phrase(wording.phrase(notice.phrase, after)))
+        return notice
 
     def _seats_another_person(self, seated: BotsSeated) -> bool:
         players = len(self.state.things[GAME]["players"])

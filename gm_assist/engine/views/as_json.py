@@ -21,13 +21,12 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
         "phase": view.phase,
         "turn": view.turn,
         "over": view.over,
-        "ranking": _ranking(view),
+        **_ranking(view),
         **_fields(view, GAME, of_the_game),
         **_pieces(view, GAME),
         "players": {
             view.name(seat): {
-                "left": view.gone(seat) == "left",
-                "conceded": view.gone(seat) == "conceded",
+                **({how: True} if (how := view.gone(seat)) else {}),
                 **_fields(view, seat, of_players),
                 **_pieces(view, seat),
             }
@@ -49,10 +48,10 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
     }
 
 
-def _ranking(view: Viewpoint) -> dict[str, int] | None:
+def _ranking(view: Viewpoint) -> dict[str, dict[str, int]]:
     if not (view.over and ScoreView(view).has_vp()):
-        return None
-    return {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}
+        return {}
+    return {"ranking": {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}}
 
 
 def _own(view: Viewpoint, owner: str) -> list[Field]:

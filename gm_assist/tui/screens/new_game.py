@@ -10,6 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
+from textual.content import Content
 from textual.message import Message
 from textual.suggester import Suggester
 from textual.widget import Widget
@@ -166,8 +167,13 @@ class NewGameScreen(Page):
             with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
                 retitle(box, "Rulings")
                 for option, value in zip(self._options, self._values, strict=True):
-                    yield from (Static(styled(option.question, MUTED)), value)
+                    yield from (Static(styled(option.question, MUTED) + self._advice(option)), value)
                 yield self._button
+
+    def _advice(self, option: Option) -> Content:
+        spec = self._book.scenario.options.get(option.name)
+        advice = spec and ((self._games.phones and spec.advice_with_phones) or spec.advice)
+        return styled(f" {advice}" if advice else "", STRONG)
 
     def start(self) -> None:
         scenario = self._book.scenario

@@ -19,6 +19,7 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.mechanics.cards.face_details import details_lister
 from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.order_view import RESULTS
 from gm_assist.scenario.field_store import GAME
 from tests.engine.test_properties import every_scenario
 from tests.random_games import history, state_of
@@ -49,8 +50,9 @@ def test_an_arguments_compiled_test_finds_fault_with_the_same_values_as_its_mess
 
 
 def what_rules_read(game):
-    """All but what is kept only for people: old news, why the losers lost, and what turns were scored on."""
+    """All but what is kept only for people: flips, old news, why the losers lost, and what turns were scored on."""
     things = [dict(thing) for thing in game.state.things]
+    things[GAME].pop(RESULTS.key, None)
     for turn, phase in SCORED.of(things[GAME]):
         things[GAME].pop(scoring_snapshot(turn, phase).key, None)
     for seat in things[GAME]["players"]:
