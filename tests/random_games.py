@@ -57,7 +57,8 @@ class RandomGame:
         self._untried = set(book.actions)
         # Most games keep their players, since a change tends to end a game or start it again.
         changes = {book.builtin(name).name for name in ("join", "seats", "leave", "concede")}
-        self._actions = [one for one in book.actions.values() if one.name not in changes or seed % 4 == 3]
+        self._liking |= {book.builtin("join").name: 8}
+        self._actions = [one for one in book.actions.values() if one.name not in changes or seed % 5 > 2]
         self._patient = rng.random() < 0.6
 
     def steps(self, most=None):

@@ -29,7 +29,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
 from gm_assist.errors import GmError, Refusal
-from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 ATTEMPTS = 20_000
 _LOCAL_TRIES = 30
@@ -77,7 +77,7 @@ def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[objec
     found: list[object] = [
         note.read(things, viewer, seat)
         for note in book.notes.briefing
-        if note.discloses and (seat := seat_of(viewer))
+        if note.discloses and (seat := seat_of(viewer)) and seat in things[GAME]["players"]
     ]
     for owner, field in book.field_rules.shifting:
         found += [

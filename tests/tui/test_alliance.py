@@ -10,17 +10,17 @@ def vp(user):
 
 
 async def lap(user, *choices):
-    """Passes the laptop round. Each player makes their choice, if there is one, and hides the screen."""
+    """Passes the laptop round. Each player sees their cards, seals a name and hides the screen."""
     await user.press("enter")
     for choice in choices:
-        await user.press("space", *choice, "enter", "enter")
+        await user.press("space", choice, "enter")
 
 
 async def table_turn(user):
     """Real hands and paper slips: two kills, one card, and answers for every player."""
-    await user.press("enter", "enter", "enter", "enter")
+    await user.press("enter", "enter")
     await user.press("enter", "2", "1", "1", "0", "enter")
-    await user.press("enter", "enter", "enter")
+    await user.press("enter", "enter")
     await user.press("k", "3", "enter", "1", "k", "4", "enter", "2")
     await user.press("c", "3", "257j5"[user.view()["turn"] - 1], "hhhhs"[user.view()["turn"] - 1])
     await user.press("n", "enter", "enter", *"y2y1n0y0", "enter")
@@ -35,7 +35,8 @@ async def test_a_whole_game_with_real_hands_and_paper_slips():
             await user.press("enter")
         await user.press("enter", "enter", "right")
         assert "In real hands" in await user.sees()
-        await user.press(*["enter"] * 6)
+        assert "Real hands are recommended" in await user.sees()
+        await user.press(*["enter"] * 7)
         await user.press("s", "1", "2", "3", "4", "enter", "enter", "enter", "enter")
         for corner in "1234":
             await user.press("enter", corner, "y")
@@ -53,25 +54,47 @@ async def test_a_turn_with_real_hands_two_kills_and_a_card_takes_at_most_45_keys
     async with using(app_for(REAL_HANDS, "next initiative")) as user:
         await table_turn(user)
         assert (user.view()["turn"], vp(user), user.view()["discard_count"]) == (2, [7, 4, 0, 2], 1)
-        assert user.keys == 37
+        assert user.keys == 34
+
+
+async def test_a_turn_with_the_hands_in_the_app_is_one_lap_and_30_keys_and_the_first_shows_the_suits():
+    async with using(app_for("new alliance-and-betrayal Ann Bob Cy Dee seed=1", "next initiative")) as user:
+        await user.press("enter", "enter", "enter")
+        for choice in "2110":
+            await user.press("space")
+            assert "2 cards · Your suit is" in await user.sees()
+            await user.press(choice, "enter")
+        await user.press("y", "enter", "enter", "n", "enter", "enter", *"y2y1n0y0", "enter")
+        assert (user.view()["turn"], user.keys, len(user.game.notices)) == (2, 30, 4)
+
+
+async def test_a_turn_with_real_hands_takes_14_keys_and_one_for_each_answer():
+    async with using(app_for(REAL_HANDS, "next initiative")) as user:
+        await user.press("enter", "enter", "enter", *"2110", "enter", "enter", "enter", "n", "enter", "enter")
+        await user.press(*"y2y1", "d")
+        assert (user.view()["turn"], vp(user), user.keys) == (2, [6, 3, 0, 0], 18)
+
+
+async def test_a_held_key_does_not_run_through_a_brisk_lap():
+    async with using(app_for(*DRAWN, "next")) as user:
+        await user.press("enter", "space", "2", *["enter"] * 6)
+        assert "Pass the laptop to Bob" in await user.sees()
+        await user.press(*["space"] * 6, "escape")  # Bob hides it without choosing, so it is still his look
+        assert "Hidden." in await user.sees()
+        assert len(user.game.notices) == 2
 
 
 async def test_a_whole_game_with_the_hands_in_the_app():
     async with using(app_for("new alliance-and-betrayal Ann Bob Cy referee=no")) as user:
-        await user.press("enter")
-        await lap(user, "", "", "")
-        await user.press("enter", "enter", "enter", "n", "y")
+        await user.press("enter", "enter", "enter", "enter", "n", "y")
         for turn in range(1, 6):
             assert (user.view()["turn"], user.view()["phase"]) == (turn, "initiative")
-            await user.press("enter", "enter", "enter")
-            await lap(user, "", "", "")
-            await user.press("enter")
+            await user.press("enter", "enter")
             await lap(user, "2", "1", "0")
-            await user.press("enter", "y")
+            await user.press("y")
             assert "Ann ⇄ Bob joint" in await user.sees()
             await user.press("enter", "enter")
-            await lap(user, "")
-            await user.press("enter", "k", "3", "enter", "2", "n", "m", "3", "1", "enter", "enter", "d")
+            await user.press("k", "3", "enter", "2", "n", "m", "3", "1", "enter", "enter", "d")
         await user.press("enter")
         assert (vp(user), user.view()["winners"]) == ([5, 10, 0], ["Bob"])
         assert "Lost: has fewer VP than Bob." in await user.sees()

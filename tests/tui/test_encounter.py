@@ -85,4 +85,4 @@ async def test_the_end_screen_accounts_for_the_cap_and_for_other_vp():
     plants = [f"plant Ann {feature} half" for feature in "ABCDE"]
     async with using(app_for(*opening, *plants, "vp Ann 2 Schemes", "next over")) as user:
         screen = await user.sees("#verdicts")
-        assert "(×5) +2 VP: Schemes -1 VP: A Strategy is capped at 4 VP Bob" in screen
+        assert "(×5) +2 VP: Schemes -1 VP: A Strategy is capped at 4 VP 2nd Bob" in screen

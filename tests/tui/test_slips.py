@@ -142,3 +142,23 @@ async def test_paging_a_list_before_it_is_drawn_does_no_harm(opener):
             await app.on_event(events.Key(key, key if len(key) == 1 else None))
         await user.press("escape")
         assert "Record a kill" in await user.sees()
+
+
+async def test_a_letter_that_replaces_the_last_answer_says_so():
+    async with using(app_for(*ALLIED, "next end-of-turn")) as user:
+        await user.press("enter", "y", "n")
+        assert '"n" replaced the last answer' in await user.sees()
+
+
+async def test_removing_a_sides_last_miniature_is_read_back():
+    async with using(app_for(*GATHERING, "remove Bob Seer")) as user:
+        await user.press("2", "2", "k")
+        assert "This ends the game." in await user.sees()
+        assert not user.view()["over"]
+
+
+async def test_leaving_a_phase_that_puts_a_player_out_asks_first():
+    async with using(app_for(*ALLIED, "next", "correct Ann shaken=yes", "morale Ann fail")) as user:
+        await user.press("enter")
+        assert "This puts Ann out of the game." in await user.sees()
+        assert not user.view()["players"]["Ann"]["out"]

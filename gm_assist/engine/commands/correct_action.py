@@ -19,7 +19,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation
 from gm_assist.engine.rules.correctable import Correctable
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
-from gm_assist.errors import Invalid
+from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, PieceId, Seat, ThingId, never
 from gm_assist.text import fold, quoted, suggestion
 
@@ -84,7 +84,7 @@ class ChangesParam(Param):
         """A whole name comes before the start of one."""
         found: list[ThingId] = []
         for kind in (ANY_PLAYER, *self._piece_kinds.values()):
-            with suppress(Invalid):
+            with suppress(Refusal):
                 found.append(kind.parse(text, things))
         yield from (thing for thing in found if fold(things[thing]["name"]) == fold(text))
         yield from [GAME] if fold(text) == "game" else found
@@ -97,7 +97,13 @@ class ChangesParam(Param):
 
     def _all_things(self, things: FieldStore) -> list[ThingId]:
         holders, owners = self._book.field_rules.holders, ("player", "game", *self._piece_kinds)
-        return [thing for owner in owners for thing in holders(things, owner) if self._open_to(things, thing)]
+        return [
+            thing
+            for owner in owners
+            for thing in holders(things, owner)
+            # A piece that is out of play can have lost its name to a newer one.
+            if self._open_to(things, thing) and thing in self._things_named(self._word(thing, things), things)
+        ]
 
     def _open_to(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
         own = self.of(things, thing).values()

@@ -21,6 +21,8 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
     found: dict[str, dict[str, Correctable]] = {
         owner: {} for owner in ("game", "player", *book.scenario.pieces)
     }
+    for one in book.registry.correctables:
+        found[one.owner][one.name] = one
     stored = [(owner, field) for owner, field in book.field_rules.stored if not field.locked]
     for owner, field in sorted(stored, key=lambda entry: bool(entry[1].spec and entry[1].spec.internal)):
         found[owner][field.name] = Correctable(
@@ -33,8 +35,6 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
             secret=never if field.seen == "all" else always,
             current=partial(_in_words, book, field),
         )
-    for one in book.registry.correctables:
-        found[one.owner].setdefault(one.name, one)
     for owner in ("player", *book.scenario.pieces):
         current = partial(_in_words, book, book.field_rules.fields[owner]["out"])
         found[owner]["out"] = Correctable(

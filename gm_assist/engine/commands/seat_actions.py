@@ -95,7 +95,8 @@ def seat_actions(book: Rulebook) -> list[Action]:
             ("NAME [redeal=REDEAL]", "NAME [redeal=yes]"),
             [SingleParam("name", NameKind(), "Their name?"), redeal],
             [
-                _unless(partial(_no_place_for, book), "name"),
+                _unless(partial(_table_is_full, book)),
+                _unless(_name_is_taken, "name"),
                 _unless(partial(_cannot_join, book), "name", REDEAL),
             ],
             Presentation("Add a player. Once secrets are dealt, that may take a new deal."),
@@ -161,9 +162,12 @@ def _too_few(book: Rulebook, players: int) -> str | None:
     )
 
 
-def _no_place_for(book: Rulebook, things: FieldStore, args: Args) -> str | None:
-    if len(staying(things)) >= (most := book.scenario.players.max):
-        return f"{book.scenario.title} is for at most {most} players."
+def _table_is_full(book: Rulebook, things: FieldStore, args: Args) -> str | None:
+    most = book.scenario.players.max
+    return f"{book.scenario.title} is for at most {most} players." if len(staying(things)) >= most else None
+
+
+def _name_is_taken(things: FieldStore, args: Args) -> str | None:
     return name_fault(args["name"], (things[seat]["name"] for seat in staying(things)))
 
 

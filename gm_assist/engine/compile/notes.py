@@ -51,9 +51,6 @@ def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
         briefing=compile_notes(screen.briefing, PLAYER_SCOPE, vocabulary, "screen.briefing"),
         reminders=compile_notes(screen.reminders, Scope(), vocabulary, "screen.reminders"),
         panel=compile_notes(panel, PLAYER_SCOPE, vocabulary, "screen.panel.players"),
-        panel_notes=compile_notes(
-            screen.panel.notes if screen.panel else [], Scope(), vocabulary, "screen.panel.notes"
-        ),
         piece_tags={
             kind: compile_notes(spec.tags, vocabulary.scope_of(kind), vocabulary, f"pieces.{kind}.tags")
             for kind, spec in vocabulary.pieces.items()

@@ -2,7 +2,7 @@
 
 from gm_assist.engine.model.private_fields import ALL_SHOWN, KIND, REFEREED
 from gm_assist.engine.model.state import LogLine
-from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.scenario.expressions.fields import OVER, Field
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, ThingId
 
@@ -20,7 +20,7 @@ def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) ->
     if isinstance(seen, str):
         owner = things[thing].get("owner") if KIND.of(things[thing]) else thing
         return seen == "owner" and viewer == owner
-    return viewer != TABLE and bool(seen.run(things, {"me": thing, "viewer": viewer}))
+    return viewer in things[GAME]["players"] and bool(seen.run(things, {"me": thing, "viewer": viewer}))
 
 
 def may_read_line(things: FieldStore, viewer: Viewer, line: LogLine) -> bool:

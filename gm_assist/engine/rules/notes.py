@@ -56,4 +56,3 @@ class ScreenNotes(NamedTuple):
     briefing: tuple[Note, ...]
     reminders: tuple[Note, ...]
     panel: tuple[Note, ...]
-    panel_notes: tuple[Note, ...]

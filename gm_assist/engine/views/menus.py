@@ -55,8 +55,8 @@ def _takes_out(steps: Sequence[StepSpec]) -> bool:
     return any(step.out or _takes_out(step.do) for step in steps)
 
 
-def _takes_out_by_a_secret(steps: Sequence[StepSpec]) -> bool:
-    return any(_takes_out([step]) if step.discloses else _takes_out_by_a_secret(step.do) for step in steps)
+def _lets_out_a_secret(steps: Sequence[StepSpec]) -> bool:
+    return any(step.discloses or step.reveal or _lets_out_a_secret(step.do) for step in steps)
 
 
 class Menu:
@@ -167,7 +167,11 @@ class Menu:
         """Whom the phase's own steps will put out of the game, unless that could depend on a secret."""
         phases, phase = self.book.scenario.phases, self.book.schedule.phases[self._phase]
         steps = getattr(phases, phase.stage)[phase.place].leave
-        if not _takes_out(steps) or _takes_out_by_a_secret([*steps, *self.book.scenario.rules]):
+        secret = (
+            _lets_out_a_secret([*steps, *self.book.scenario.rules])
+            or phase.id in self.book.registry.on_leaving
+        )
+        if secret or not _takes_out(steps):
             return []
         trial = begin_transaction(self.book, self._game.state, 0, 0)
         with suppress(Refusal):

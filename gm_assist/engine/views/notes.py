@@ -63,7 +63,7 @@ class NotesView(ViewSection):
             for note in self.book.notes.panel
             for seat in self._view.seats
             for words in self._notes([note], seat)
-        ] + self._notes(self.book.notes.panel_notes, GAME)
+        ]
 
     def panel_title(self) -> str:
         panel = self.book.scenario.screen.panel

@@ -39,10 +39,8 @@ class PanelSpec(Spec, heading="A panel"):
 
     title: Text
     """Its title."""
-    players: Notes = []
+    players: Notes
     """Notes on each player, as `me`."""
-    notes: Notes = []
-    """Notes on the game, which come after those."""
 
 
 class ScreenSpec(Spec, heading="The screens"):

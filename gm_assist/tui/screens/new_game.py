@@ -172,7 +172,7 @@ class NewGameScreen(Page):
 
     def _advice(self, option: Option) -> Content:
         spec = self._book.scenario.options.get(option.name)
-        advice = spec and ((self._games.phones and spec.advice_with_phones) or spec.advice)
+        advice = spec and ((self._host.phones and spec.advice_with_phones) or spec.advice)
         return styled(f" {advice}" if advice else "", STRONG)
 
     def start(self) -> None:

@@ -36,7 +36,7 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
     groups = [list(map(Line, titled(view.scores.team_totals(), paint)))]
     ranking, summaries = view.outcome.ranking(), {one.seat: one for one in player_summaries(view)}
     for player in (summaries[seat] for seat in ranking):
-        place = styled(f"{ordinal(ranking[player.seat]):>4}" if player.vp is not None else "", STRONG)
+        place = styled(f"{ordinal(ranking[player.seat])} " if player.vp is not None else "", STRONG)
         won, reasons = player.seat in view.winners, view.outcome.verdict(player.seat)
         score = [styled(f"{player.vp} VP", STRONG)] if player.vp is not None else []
         outcome = "Won: " if won else "Lost: " if view.winners else "No win: "

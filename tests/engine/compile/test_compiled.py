@@ -50,7 +50,7 @@ def test_an_arguments_compiled_test_finds_fault_with_the_same_values_as_its_mess
 
 
 def what_rules_read(game):
-    """All but what is kept only for people: flips, old news, why the losers lost, and what turns were scored on."""
+    """All but what is kept only for people: flips, old news, why the losers lost, and what was scored on."""
     things = [dict(thing) for thing in game.state.things]
     things[GAME].pop(RESULTS.key, None)
     for turn, phase in SCORED.of(things[GAME]):
