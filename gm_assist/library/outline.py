@@ -1,10 +1,12 @@
-"""`gm-assist show`: a scenario's rules as the app understands them, in plain lines."""
+"""`gm-assist show`: a scenario's rules in plain lines, for players or as the app understands them."""
 
 import json
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import STAGES
+from gm_assist.library.player_rules import UNOFFICIAL, in_a_line, rule_sections
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.scenario.field_store import never
 from gm_assist.scenario.outline import (
@@ -22,6 +24,24 @@ from gm_assist.text import listing
 
 _AUDIENCES = {"all": "everyone", "owner": "its owner", "referee": "the referee alone"}
 _STAGES = {"setup": "Set-up", "turn": "Each turn", "closing": "After the last turn"}
+_WIDTH = 79
+
+
+def rules_for_players(book: Rulebook) -> Iterator[str]:
+    yield from (book.scenario.title, in_a_line(book))
+    yield from textwrap.wrap(book.scenario.summary if book.scenario.reference else "", _WIDTH)
+    for section in rule_sections(book):
+        yield from ("", section.title)
+        for entry in section.entries:
+            between = " " if entry.label[-1:] in ".:?!" else ": "
+            yield from textwrap.wrap(
+                between.join(entry).strip(),
+                _WIDTH,
+                initial_indent="  • ",
+                subsequent_indent="    ",
+                break_on_hyphens=False,
+            )
+    yield from ("", UNOFFICIAL)
 
 
 def outline(book: Rulebook) -> Iterator[str]:

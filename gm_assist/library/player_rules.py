@@ -1,0 +1,164 @@
+"""A scenario's rules in players' words, as plain data for the rules page, the search, `show` and paper."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.variants.variant import Tier, Variant, variants_in
+from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.text import counted
+
+UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
+_SLOT = re.compile(r"\{.*?\}")
+_WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
+_ENOUGH_PROSE = 3
+"""An author who has written this many sections of prose has described the whole game."""
+
+
+class Entry(NamedTuple):
+    """One paragraph, and the words that lead it in bold."""
+
+    label: str
+    text: str
+
+
+class Section(NamedTuple):
+    """Paragraphs under a title."""
+
+    title: str
+    entries: list[Entry]
+    kind: Literal["written", "gathered", "table", "variant", "rulings"]
+    """The author's own; gathered from the file's other words; a mechanic's chart or cards; and so on."""
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_a_line(book: Rulebook) -> str:
+    """The game, the players and the turns."""
+    scenario, seats = book.scenario, book.scenario.players
+    players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
+    turns = counted(int(scenario.turns), "turn") if scenario.turns and scenario.turns.isdecimal() else ""
+    return " · ".join(filter(None, (scenario.game, f"{players} players", turns)))
+
+
+def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
+    """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
+    is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
+    sections = [
+        *_written(book, view),
+        *(gathered_sections(book, view) if is_brief else ()),
+        *(
+            Section(title, [Entry(*entry) for entry in entries], "table")
+            for title, entries in book.registry.reference.items()
+        ),
+        *map(variant_section, variants_in(book)),
+        Section("Rulings, where the published rules are silent", list(_rulings(book, view)), "rulings"),
+    ]
+    return [section for section in sections if section.entries or section.kind == "variant"]
+
+
+def _written(book: Rulebook, view: View | None) -> Iterator[Section]:
+    scenario = book.scenario
+    if not scenario.reference and scenario.summary:
+        yield Section(scenario.title, [Entry("", scenario.summary)], "written")
+    for section in scenario.reference:
+        members = _members(book, section.values, view) if section.values else []
+        yield Section(section.title, [*(Entry("", text) for text in section.text), *members], "written")
+    listed = {section.values for section in scenario.reference}
+    for name, values in scenario.values.items():
+        if name not in listed and any(value.text for value in values.values()):
+            yield Section(capitalised(name.replace("_", " ")), _members(book, name, view), "written")
+
+
+def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:
+    return [
+        Entry(f"{value.name or capitalised(key)}.", value.text)
+        for key, value in book.scenario.values[name].items()
+        if view is None or view.in_play(name, key)
+    ]
+
+
+def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]:
+    """The phases, actions, scoring and goals, from the words that the file has for the screens."""
+    scenario, phases = book.scenario, book.scenario.phases
+    actions = (
+        Entry(f"{spec.label}.", words)
+        for name, spec in scenario.actions.items()
+        # Whether an action is in use can hang on a secret.
+        if view is None or book.field_rules.has_secrets or view.in_use(book.actions[name])
+        if (words := _sentences([spec.terms, *(need for need in spec.needs if '"undo"' not in need)]))
+    )
+    scoring = (
+        Entry(f"{line.vp} VP." if str(line.vp).lstrip("-").isdecimal() else "VP.", _blanked(line.why or ""))
+        for spec in (*phases.setup, *phases.turn, *phases.closing)
+        for group in spec.score
+        for line in group.first or [group]
+    )
+    goals = (
+        Entry("At once:" if goal.now else "At the end:", f"{_SLOT.sub('…', goal.why)}.")
+        for goal in scenario.goals
+        if goal.why
+    )
+    parts: dict[str, Iterable[Entry]] = {
+        "Before the first turn": (_phase(book, spec) for spec in phases.setup),
+        "Each turn": (_phase(book, spec) for spec in phases.turn),
+        "After the last turn": (_phase(book, spec) for spec in phases.closing),
+        "Actions": actions,
+        "Scoring": scoring,
+        "Ways to win": goals,
+    }
+    has_prose = any(section.text for section in scenario.reference)
+    sections = (
+        Section(
+            title, [one for one in entries if one.text and not (has_prose and "…" in one.text)], "gathered"
+        )
+        for title, entries in parts.items()
+    )
+    return [section for section in sections if section.entries]
+
+
+def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
+    words = _sentences(note.text for note in spec.now if not note.when)
+    if not words and spec.activations:
+        words = "The players activate in turn."
+    labels = (
+        one.label for name, one in book.scenario.actions.items() if spec.id in book.actions[name].phases
+    )
+    name = capitalised(spec.name or spec.id.replace("-", " "))
+    return Entry(f"{name}.", words or _sentences(islice(labels, 1)))
+
+
+def _sentences(texts: Iterable[str]) -> str:
+    """Without those that have a blank, which only a game in play could fill."""
+    sentences = (one for text in texts for one in re.split(r"(?<=[.?!]) +", text))
+    return " ".join(_blanked(one) for one in sentences if one and "{" not in one)
+
+
+def _blanked(text: str) -> str:
+    text = capitalised(_SLOT.sub("…", text))
+    return text if text.endswith((".", "?", "!", "…")) else f"{text}."
+
+
+def worth(tier: Tier) -> str:
+    return _WORTH[tier.manner].format(tier.points) + (f", for {tier.least} or more" if tier.least > 1 else "")
+
+
+def variant_section(variant: Variant) -> Section:
+    spec = variant.spec
+    entries = [Entry("Set-up:", spec.set_up)] if spec.set_up else []
+    entries += [Entry("", text) for text in spec.special]
+    entries += [Entry(f"{worth(tier)}:", tier.why) for tier in variant.tiers()]
+    return Section(variant.title, entries, "variant")
+
+
+def _rulings(book: Rulebook, view: View | None) -> Iterator[Entry]:
+    for name in book.scenario.options:
+        option = book.options[name]
+        chosen = view.options()[name] if view else option.default
+        yield Entry(option.question, f"{option.choices.get(chosen, chosen)} (Option {name}={chosen}.)")
+    yield from (Entry(ruling.question, ruling.answer) for ruling in book.scenario.rulings)
