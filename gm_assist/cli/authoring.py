@@ -1,6 +1,7 @@
 """The commands about scenarios themselves."""
 
 import sys
+from itertools import count
 from pathlib import Path
 
 import click
@@ -53,15 +54,44 @@ def schema(output: Path | None) -> None:
 
 @click.command()
 @click.argument("scenario")
+@click.option(
+    "--internals", is_flag=True, help="Print every field, condition and step, as the app understands them."
+)
 @with_output
 @with_scenarios
-def show(scenario: str, output: Path | None) -> None:
-    """Print a scenario's rules as the app understands them."""
-    from gm_assist.library.outline import outline
+def show(scenario: str, internals: bool, output: Path | None) -> None:
+    """Print a scenario's rules, for players."""
+    from gm_assist.library.outline import outline, rules_for_players
 
     library = load_library()
-    text = printable("\n".join(outline(find_scenario(library, scenario))))
-    write_output(f"{text}\n", output, library.path_of(scenario))
+    lines = (outline if internals else rules_for_players)(find_scenario(library, scenario))
+    write_output(printable("\n".join(lines)) + "\n", output, library.path_of(scenario))
+
+
+@click.command("print")
+@click.argument("scenario")
+@with_output
+@with_scenarios
+def print_scenario(scenario: str, output: Path | None) -> None:
+    """Make a page to print: the rules, cards and slips to cut out, and the map.
+
+    It is one HTML file, for A4 or Letter; open it in a browser and print it from there. Without --output it
+    goes to standard output, or at a terminal to a new file named after the scenario.
+    """
+    from gm_assist.library.paper.page import printed_page
+
+    library = load_library()
+    book = find_scenario(library, scenario)
+    if output is None and _is_at_a_terminal():
+        names = (f"{book.scenario.id}{f'-{number}' if number > 1 else ''}.html" for number in count(1))
+        output = next(path for path in map(Path, names) if not path.exists())
+    write_output(printed_page(book), output, library.path_of(scenario))
+    if output and str(output) != "-":
+        click.echo(printable(f"Wrote {output}. Open it in a browser, and print it from there."), err=True)
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
 
 
 @click.command("list")

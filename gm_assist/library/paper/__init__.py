@@ -1,0 +1,1 @@
+"""`gm-assist print`: a scenario as one HTML page for the printer."""
