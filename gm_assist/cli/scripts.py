@@ -66,15 +66,21 @@ def _tell(notice: str) -> None:
     help="Whose view. The default has no secrets.",
 )
 @click.option(
-    "--format", "form", type=click.Choice(["md", "json", "gm"]), default="md", help="The default is md."
+    "--format",
+    "form",
+    type=click.Choice(["md", "text", "json", "gm"]),
+    default="md",
+    help="The default is md.",
 )
+@click.option("--ledger", "with_ledger", is_flag=True, help="End md or text with every line of the ledger.")
 @with_output
-def report(file: Path | None, viewer: str, form: str, output: Path | None) -> None:
+def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output: Path | None) -> None:
     """Tell the last game, or the one in FILE, turn by turn.
 
-    md is Markdown for a forum. gm is a script that replays the game, which "run --under" can do under a
-    variant; it holds every secret, so it needs --as referee. A report that shows secrets leaves a line in the
-    game's log, and at a terminal asks for the viewer's PIN.
+    md is Markdown for a forum, and text is the same with no markup or tables, for a chat. gm is a script that
+    replays the game, which "run --under" can do under a variant; it holds every secret, so it needs --as
+    referee. A report that shows secrets leaves a line in the game's log, and at a terminal asks for the
+    viewer's PIN.
     """
     from gm_assist.engine.arguments.words import Word
     from gm_assist.engine.commands.language import parse_viewer
@@ -93,7 +99,7 @@ def report(file: Path | None, viewer: str, form: str, output: Path | None) -> No
         _tell(f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound.")
     at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
     game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, _tell)
-    write_output(writing.report(game, seat, form), output)
+    write_output(writing.report(game, seat, form, with_ledger=with_ledger), output)
 
 
 def _ask_pin(whose: str) -> str:

@@ -1,4 +1,4 @@
-"""A game as plain data, which the JSON report is and the Markdown one is made from."""
+"""A game as plain data, which the JSON report is and the others are made from."""
 
 from itertools import groupby
 from typing import Any
@@ -8,6 +8,7 @@ from gm_assist.engine.model.viewers import Onlooker, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.reports.chapters import chapters, ranked_seats, score_rows, secret_chapters, secrets
 from gm_assist.session.just_deal import log_without_skipped_phases
 
 
@@ -17,11 +18,11 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
     shown, options = view.as_json(), view.book.options
     idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
     left_out = idle | {line.serial for line in game.notices}
-    lines = (
+    lines = [
         line
         for line in (log_without_skipped_phases(game, view) if view.just_deal else view.log.recent(None))
         if line.serial not in left_out
-    )
+    ]
     return {
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
@@ -67,6 +68,14 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
             {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
             for turn, own in groupby(lines, key=lambda line: line.turn)
         ],
+        "ranking": [view.name(seat) for seat in ranked_seats(view)],
+        "scores": [row._asdict() for row in score_rows(view)],
+        "chapters": [chapter._asdict() for chapter in chapters(view, lines)],
+        "secrets": {
+            "known": secrets(view),
+            "chapters": [chapter._asdict() for chapter in secret_chapters(view, lines)],
+            "more": view.book.field_rules.has_secrets and not view.sees_everything(),
+        },
         "ledger": shown["ledger"],
         "view": shown,
     }

@@ -10,6 +10,8 @@ from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Illegal
 from gm_assist.folders import reports_folder
 from gm_assist.reports.markdown import markdown
+from gm_assist.reports.plain_text import plain_text
+from gm_assist.reports.post import post
 from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
 
@@ -21,11 +23,13 @@ def check_allowed(game: Game, viewer: Viewer, form: str) -> None:
         raise Illegal("A script holds every secret, so it needs --as referee.")
 
 
-def report(game: Game, viewer: Viewer, form: str) -> str:
+def report(game: Game, viewer: Viewer, form: str, *, with_ledger: bool = False) -> str:
     check_allowed(game, viewer, form)
     if form == "gm":
         return script(game)
-    return markdown(story(game, viewer)) if form == "md" else json.dumps(story(game, viewer), indent=1) + "\n"
+    if form == "json":
+        return json.dumps(story(game, viewer), indent=1) + "\n"
+    return (markdown if form == "md" else plain_text)(post(story(game, viewer), with_ledger=with_ledger))
 
 
 def save_report(game: Game, name: str) -> Path:

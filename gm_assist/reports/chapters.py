@@ -1,0 +1,142 @@
+"""The parts of a report that are for reading: the score by turn, each turn's story, and the secrets."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.reports.narration import Narrator
+from gm_assist.reports.prose import series
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import GAME, Seat, ThingId
+from gm_assist.text import listing
+
+
+class Chapter(NamedTuple):
+    """A turn, or several in which nothing happened."""
+
+    title: str
+    paragraphs: list[str]
+
+
+class ScoreRow(NamedTuple):
+    """A player's or a team's VP, by the turns in which anybody's changed."""
+
+    name: str
+    is_team: bool
+    turns: dict[int, int]
+    vp: int
+
+
+def ranked_seats(view: View) -> list[Seat]:
+    return sorted(view.seats, key=lambda seat: (seat not in view.winners, -view.value(seat, "vp")))
+
+
+def score_rows(view: View) -> list[ScoreRow]:
+    """The best first, with each open team above its players."""
+    gains, seats = view.scores.by_turn(), ranked_seats(view)
+    turns = sorted({turn for _, turn in gains})
+
+    def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
+        by_turn = {turn: sum(gains[seat, turn] for seat in own) for turn in turns}
+        return ScoreRow(name, is_team, by_turn, sum(by_turn.values()))
+
+    teams = [row(name, own, is_team=True) for name, own in view.scores.teams().items()]
+    rows = []
+    for team in sorted(teams, key=lambda team: -team.vp):
+        mates = [seat for seat in seats if seat in view.scores.teams()[team.name]]
+        rows += [team, *(row(view.name(seat), [seat]) for seat in mates)]
+        seats = [seat for seat in seats if seat not in mates]
+    return [*rows, *(row(view.name(seat), [seat]) for seat in seats)] if turns else []
+
+
+def _turn_title(first: int, last: int) -> str:
+    if first == last:
+        return f"Turn {first}" if first else "Set-up"
+    return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
+
+
+def chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
+    """What the table saw, whoever the viewer is."""
+    narrator, leads, told = Narrator(view), dict(_leads(view)), []
+    for turn, own in groupby(lines, key=lambda line: line.turn):
+        paragraphs = narrator.paragraphs([line for line in own if not line.private])
+        if paragraphs and turn in leads and turn < view.turn:
+            paragraphs[-1] += f" {leads.pop(turn)}"
+        if paragraphs or turn:
+            told.append((turn, paragraphs))
+    found = []
+    for is_eventful, same in groupby(told, key=lambda entry: bool(entry[1])):
+        run = list(same)
+        if is_eventful:
+            found += [Chapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
+        else:
+            found.append(Chapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
+    return found
+
+
+def _leads(view: View) -> Iterator[tuple[int, str]]:
+    """How the race stands after each turn that changed it."""
+    rows = score_rows(view)
+    rivals = [row for row in rows if row.is_team] or rows
+    totals, before = Counter[str](), list[str]()
+    for turn in rivals[0].turns if len(rivals) > 1 else ():
+        totals.update({row.name: row.turns[turn] for row in rivals})
+        (_, best), (_, second) = totals.most_common(2)
+        leaders = [name for name, points in totals.items() if points == best]
+        if not any(row.turns[turn] for row in rivals):
+            continue
+        if len(leaders) > 1:
+            yield turn, f"{listing(leaders)} are level on {best} VP."
+        else:
+            verb = "stays ahead" if leaders == before else "takes the lead" if before else "leads"
+            yield turn, f"{leaders[0]} {verb}, {best} VP to {second}."
+        before = leaders
+
+
+def secrets(view: View) -> list[str]:
+    """A sentence for each holder of hidden fields, with those that the viewer may know."""
+    scenario, narrator = view.book.scenario, Narrator(view)
+    holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
+    holders += [
+        (kind, piece)
+        for kind, spec in scenario.pieces.items()
+        for owner in (view.seats if spec.owned else [GAME])
+        for piece in view.pieces(kind, owner)
+    ]
+    found = []
+    for owner, thing in holders:
+        parts = [
+            narrator.statement(field, value)
+            for field in _kept_secrets(view, owner)
+            if (value := view.read(thing, field))
+        ]
+        if parts:
+            first = "The" if thing == GAME else f"{view.name(thing)}'s"
+            later = "their" if owner == "player" else "the"
+            found.append(f"{first} {series([parts[0], *(f'{later} {part}' for part in parts[1:])])}.")
+    return found
+
+
+def _kept_secrets(view: View, owner: str) -> Iterator[Field]:
+    """Not those of a moment, such as a vote, which the log has."""
+    ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
+    votes = {ballot.field for ballot in ballots if ballot and owner == "player"}
+    for field in view.book.field_rules.fields[owner].values():
+        spec = field.spec
+        is_kept = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
+        if is_kept and field.seen != "all" and field.name not in votes:
+            yield field
+
+
+def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
+    """What was done out of the table's sight, as far as the viewer may know."""
+    narrator = Narrator(view)
+    return [
+        Chapter(_turn_title(turn, turn), paragraphs)
+        for turn, own in groupby((line for line in lines if line.private), key=lambda line: line.turn)
+        if (paragraphs := narrator.paragraphs(list(own)))
+    ]

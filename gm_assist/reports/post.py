@@ -1,0 +1,125 @@
+"""Lays a game's story out as a post: headings, paragraphs, lists and tables of plain words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from gm_assist.reports.prose import sentence
+from gm_assist.text import listing
+
+Story: TypeAlias = Mapping[str, Any]
+
+
+class Heading(NamedTuple):
+    """Level 1 is the post's own title."""
+
+    text: str
+    level: int = 2
+
+
+class Paragraph(NamedTuple):
+    """Its `lead` comes first, and is stressed."""
+
+    text: str
+    lead: str = ""
+
+
+class Item(NamedTuple):
+    """An entry of a list."""
+
+    text: str
+    lead: str = ""
+    details: Sequence[str] = ()
+
+
+class Items(NamedTuple):
+    """A list."""
+
+    items: Sequence[Item]
+
+
+class Table(NamedTuple):
+    """A table, which can also say each of its rows in words where there are no tables."""
+
+    heads: Sequence[str]
+    rows: Sequence[Sequence[str | int]]
+    in_words: Sequence[str]
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Table
+
+
+def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
+    players = {player["name"]: player for player in story["players"]}
+    yield Heading(story["title"], 1)
+    yield Paragraph(" · ".join(filter(None, [story["game"], listing(players), *story["rulings"]])))
+    if story["over"]:
+        yield Paragraph(sentence(story["ending"]) if story["ending"] else "", story["result"])
+    else:
+        yield Paragraph(f"{story['stage']}.", "The game is not over.")
+    if story["viewer"] != "table":
+        whose = "the referee" if story["viewer"] == "referee" else story["viewer"]
+        yield Paragraph(f"This report has secrets, as {whose} knows them.")
+    yield Items([_player(players[name], story) for name in story["ranking"]])
+    if story["scores"]:
+        yield Heading("Score by turn")
+        yield _scores(story["scores"])
+    for chapter in story["chapters"]:
+        yield Heading(chapter["title"])
+        yield from (Paragraph(text) for text in chapter["paragraphs"])
+    yield from _secrets(story["secrets"])
+    if with_ledger and story["ledger"]:
+        yield Heading("Ledger")
+        yield _ledger(story["ledger"])
+
+
+def _player(player: Story, story: Story) -> Item:
+    facts = [] if player["vp"] is None else [f"{player['vp']} VP"]
+    facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
+    parts = [f"({', '.join(facts)})"] if facts else []
+    if story["over"]:
+        outcome = "won" if player["won"] else "lost" if story["winners"] else "has no win"
+        parts.append(sentence(f"{outcome}: {'; '.join(player['why'] or ['the reason is still secret'])}"))
+    tiers = sorted(player["tiers"], key=lambda tier: not tier["met"])
+    details = [f"{'Scored' if tier['met'] else 'Missed'} {tier['vp']} VP: {tier['why']}." for tier in tiers]
+    return Item(" ".join(parts), player["name"], details)
+
+
+def _scores(rows: Sequence[Story]) -> Table:
+    def name(row: Story) -> str:
+        return f"{row['name']} (team)" if row["is_team"] else str(row["name"])
+
+    def in_words(row: Story) -> str:
+        gains = (
+            f"{points:+} in {f'turn {turn}' if turn else 'set-up'}"
+            for turn, points in row["turns"].items()
+            if points
+        )
+        return f"{name(row)}: {row['vp']} VP ({', '.join(gains)})".removesuffix(" ()")
+
+    return Table(
+        ["Player", *(f"Turn {turn}" if turn else "Set-up" for turn in rows[0]["turns"]), "VP"],
+        [[name(row), *row["turns"].values(), row["vp"]] for row in rows],
+        list(map(in_words, rows)),
+    )
+
+
+def _secrets(secrets: Story) -> Iterator[Block]:
+    if not (secrets["known"] or secrets["chapters"]):
+        return
+    yield Heading("The secrets")
+    if secrets["known"]:
+        yield Items(list(map(Item, secrets["known"])))
+    for chapter in secrets["chapters"]:
+        first, *rest = chapter["paragraphs"]
+        yield from (Paragraph(first, f"{chapter['title']}, unseen."), *map(Paragraph, rest))
+    if secrets["more"]:
+        yield Paragraph("Any other secret is still kept.")
+
+
+def _ledger(lines: Sequence[Story]) -> Table:
+    rows = [
+        (one["line"], one["turn"], one["player"], one["vp"], one["why"] + (" (void)" if one["void"] else ""))
+        for one in lines
+    ]
+    in_words = [f"Line {line}, turn {turn}: {name} {vp:+} VP, {why}" for line, turn, name, vp, why in rows]
+    return Table(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)

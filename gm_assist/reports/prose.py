@@ -1,0 +1,114 @@
+"""Joins short sentences into longer ones. It knows English, and nothing of any game."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from math import ceil
+from typing import Literal, NamedTuple
+
+from gm_assist.scenario.limits import MOST_PLAYERS
+from gm_assist.text import listing
+
+_MOST_DEEDS, _SENTENCES_IN_A_PARAGRAPH = 5, 7
+_IRREGULAR = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
+_PAUSE = re.compile(r"[,.:;!?]| and ")
+
+
+class Clause(NamedTuple):
+    """A sentence. One with a `subject` reads on from it with a verb, and can be joined to its neighbours."""
+
+    rest: str
+    subject: str = ""
+    pattern: str = ""
+    """Clauses with the same one are parallel, such as "Ann names Bob" and "Cy names Dee"."""
+
+    @property
+    def is_simple(self) -> bool:
+        return bool(self.subject) and not _PAUSE.search(self.rest)
+
+
+def sentence(text: str) -> str:
+    return text if text.rstrip('"”’)').endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def series(parts: Sequence[str]) -> str:
+    """Like `listing`, but parts that are lists themselves are kept apart."""
+    if len(parts) > 1 and any(" and " in part for part in parts):
+        between = "; " if any("," in part for part in parts) else ", "
+        return f"{between.join(parts[:-1])}{between}and {parts[-1]}"
+    return listing(parts)
+
+
+def in_paragraphs(sentences: Sequence[str]) -> list[str]:
+    """Of about one length, so that none is a stray sentence."""
+    count = ceil(len(sentences) / _SENTENCES_IN_A_PARAGRAPH)
+    ends = [len(sentences) * number // count for number in range(1, count + 1)]
+    return [" ".join(sentences[start:end]) for start, end in pairwise([0, *ends])]
+
+
+def joined(clauses: Sequence[Clause]) -> Iterator[str]:
+    """What one subject does in a row is one sentence, and so is one thing that several do in turn."""
+    clauses, start = list(_without_repeats(clauses)), 0
+    while start < len(clauses):
+        first = clauses[start]
+        if len(run := _run(clauses[start : start + _MOST_DEEDS], "subject")) > 1:
+            yield f"{first.subject} {_deeds([one.rest for one in run])}."
+        elif len(run := _run(clauses[start : start + MOST_PLAYERS], "pattern")) > 1:
+            yield f"{_in_parallel(run)}."
+        else:
+            yield sentence(f"{first.subject} {first.rest}".strip())
+        start += max(len(run), 1)
+
+
+def _without_repeats(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    for clause, alike in groupby(clauses):
+        if (count := len(list(alike))) > 1 and clause.is_simple:
+            yield clause._replace(rest=f"{clause.rest} {'twice' if count == 2 else f'{count} times'}")
+        else:
+            yield from [clause] * count
+
+
+def _run(clauses: Sequence[Clause], shared: Literal["subject", "pattern"]) -> list[Clause]:
+    """The simple ones at the start that have this in common. Parallel ones each have their own subject."""
+    run: list[Clause] = []
+    for clause in clauses:
+        if not clause.is_simple or getattr(clause, shared) != getattr(clauses[0], shared):
+            break
+        if shared == "pattern" and any(one.subject == clause.subject for one in run):
+            break
+        run.append(clause)
+    return run
+
+
+def _deeds(rests: Sequence[str]) -> str:
+    """A verb is not said twice running: arms marker 1 and marker 2."""
+    groups = groupby(rests, key=lambda rest: rest.partition(" ")[0] if " " in rest else None)
+    parts = []
+    for verb, (first, *others) in groups:
+        parts += [listing([first, *(one.partition(" ")[2] for one in others)])] if verb else [first, *others]
+    return series(parts)
+
+
+def _in_parallel(clauses: Sequence[Clause]) -> str:
+    """Those who do the very same share a verb; and one that leads to a place is said only once."""
+    doers: dict[str, list[str]] = {}
+    for clause in clauses:
+        doers.setdefault(clause.rest, []).append(clause.subject)
+    parts: list[str] = []
+    for rest, subjects in doers.items():
+        verb, space, tail = rest.partition(" ")
+        if parts and tail.startswith(("in ", "at ")):
+            parts.append(f"{listing(subjects)} {tail}")
+        elif len(subjects) > 1:
+            parts.append(f"{listing(subjects)} each {_plural(verb)}{space}{tail}")
+        else:
+            parts.append(f"{subjects[0]} {rest}")
+    return series(parts)
+
+
+def _plural(verb: str) -> str:
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    if len(verb) > 4 and verb.endswith("ies"):
+        return f"{verb[:-3]}y"
+    return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "zzes")) else verb.removesuffix("s")
