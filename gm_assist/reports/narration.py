@@ -5,7 +5,6 @@ Any other line, such as a scenario's own, is told as it was written.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeAlias
@@ -19,13 +18,16 @@ from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing
 
 Lines: TypeAlias = Sequence[LogEntry]
+Reasons: TypeAlias = dict[tuple[str, str], dict[str, list[int]]]
+"""For each player who gains or loses: the points, under each reason."""
 
 _KINDS = {
     kind: re.compile(pattern.replace("{", r"\{").replace("}", r"\}"))
     for kind, pattern in {
         "routine": r"{text} begins, with {player}\.|Turn {number} begins\.|Nobody draws\."
         r"|{text}: {player} has chosen\.|{player} entered their {text}\.|Every secret is shown\."
-        r"|Every card is in, and they fit the pile\.",
+        r"|Every card is in, and they fit the pile\.|{player} offers {player} {text} for {number}\."
+        r"|{player}'s offer to {player} lapses\.|{player} calls off the trade with {player}\.",
         "order": r"Order: (?:{player}{text}(?:, )?)+\.|{player} leads\.",
         "draws": r"{player} draws {text}{text}\.",
         "points": r"{player} {text} {number} VP: {phrase}\.",
@@ -41,7 +43,8 @@ _KINDS = {
     }.items()
 }
 _SLOT = re.compile(r"\{\w+\}")
-_SUBJECT = re.compile(r"\{player\}(?:'s \{\w+\})?(?= (?:[a-z]+(?:s|ed)|drew|gave|chose|took) )")
+_VERB = r"(?!(?:always|as|perhaps|plus|sometimes|versus|vs) )(?:[a-z]+(?:s|ed)|drew|gave|chose|took)"
+_SUBJECT = re.compile(rf"\{{player\}}(?:'s \{{\w+\}})?(?= {_VERB} )")
 _HAS = re.compile(r"\{\w+\}'s [^:]+: \{\w+\}\.")
 _PLAIN_ENDINGS = ("The last turn was played.", "The game ended with an outright win for ")
 
@@ -102,9 +105,15 @@ class Narrator(ViewSection):
         return f"{field.label} {verb} {self._say((f'{{{(field.type.item or field.type).name}}}', (value,)))}"
 
     def _worth_telling(self, lines: Lines) -> list[LogEntry]:
-        scorers, kept = set(), []
+        """Of a turn's draws that is the first round, and of its answers to one question the last."""
+        first_draws = next((list(run) for kind, run in groupby(lines, key=_kind) if kind == "draws"), [])
+        scorers, answered, kept = set(), set(), []
         for line in reversed(lines):
             kind, values = _kind(line), line.phrase[1]
+            if (kind == "draws" and line not in first_draws) or (kind == "facts" and values[:2] in answered):
+                continue
+            if kind == "facts":
+                answered.add(values[:2])
             if kind == "points":
                 scorers.add(values[0])
             told_by_points = kind == "facts" and values[2] is True and values[0] in scorers
@@ -148,7 +157,7 @@ class Narrator(ViewSection):
     def _points(self, lines: Lines) -> Iterator[str]:
         """VP that change hands are one sentence. The rest are summed up for each player."""
         awards = [tuple(self._worded(line)) for line in lines]
-        reasons: dict[tuple[str, str], Counter[str]] = {}
+        reasons: Reasons = {}
         while awards:
             player, verb, points, why = awards.pop(0)
             if verb == "loses" and awards and awards[0][1:] == ("gains", points, why):
@@ -157,13 +166,13 @@ class Narrator(ViewSection):
                 passes, taker = "passes" if points == "1" else "pass", awards.pop(0)[0]
                 yield f"{points} VP {passes} from {player} to {taker} ({why})."
             elif verb in ("gains", "loses") and points.isdecimal():
-                reasons.setdefault((player, verb), Counter())[why] += int(points)
+                reasons.setdefault((player, verb), {}).setdefault(why, []).append(int(points))
             else:
                 yield sentence(f"{player} {verb} {points} VP: {why}")
         yield from _scores(reasons)
 
     def _answers(self, lines: Lines) -> Iterator[str]:
-        """The last answer counts. A no or a 0 is not news."""
+        """A no or a 0 is not news."""
         last: dict[str, dict[str, LogEntry]] = {}
         for line in lines:
             player, label, _ = self._worded(line)
@@ -222,9 +231,10 @@ class Narrator(ViewSection):
             yield f"{label}: the tally is {listing(parts)}."
 
 
-def _scores(reasons: dict[tuple[str, str], Counter[str]]) -> Iterator[str]:
+def _scores(reasons: Reasons) -> Iterator[str]:
     for (player, verb), own in reasons.items():
-        parts = [f"{why} ({points})" for why, points in own.items()] if len(own) > 1 else list(own)
+        sums = {why if len(each) == 1 else f"{why} ×{len(each)}": sum(each) for why, each in own.items()}
+        parts = [f"{why} ({points})" for why, points in sums.items()] if len(sums) > 1 else list(sums)
         link = " for " if len(parts) == 1 and re.fullmatch(r"an? \w+", parts[0]) else ": "
         scores = "scores" if verb == "gains" else verb
-        yield sentence(f"{player} {scores} {own.total()} VP{link}{'; '.join(parts)}")
+        yield sentence(f"{player} {scores} {sum(sums.values())} VP{link}{'; '.join(parts)}")

@@ -29,7 +29,7 @@ def saved(tmp_path):
 def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_to_a_secret(book):
     library = library_of(book.document, trusted=True)
     for game in (history(book, seed)[-1] for seed in range(12)):
-        for form in ("md", "json"):
+        for form in ("md", "text", "json"):
             assert report(redraw(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)
         if (view := View(game, TABLE)).over or view.refereed:
             lines = (line for line in report(game, REFEREE, "gm").splitlines() if line and line[0] != "#")
@@ -38,19 +38,47 @@ def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_t
             ).as_json() | {"log": 0}
 
 
-def test_markdown_tells_the_turns_the_ledger_and_why(saved):
-    text = run("report", saved(*ALLIED, "kill Cy by Ann", "next initiative", "void 3", "next over"))[1]
+def test_markdown_has_the_result_the_scores_the_turns_and_then_the_secrets(saved):
+    path = saved(*ALLIED, "kill Cy by Ann", "next initiative", "void 3", "next over", "reveal")
+    text = run("report", path)[1]
     parts = [
         "**Ann wins.**",
         "lost: has fewer VP than Ann",
+        "| Ann | 2 | 2 |",
         "## Set-up",
         "## Turn 1",
         "takes out 1",
-        "## Turn 5",
-        "*(void)*",
+        "## The secrets",
+        "Ann drew 2♥ and 10♠",
     ]
     assert sorted(parts, key=text.index) == parts
-    assert "| Ann | 2 | **2** |" in text
+    assert "## Ledger" not in text
+    assert "joint alliance with Ann (void) |" in run("report", path, "--ledger")[1]
+
+
+def test_the_form_for_chats_has_the_same_words_and_no_markup(saved):
+    path = saved(*ALLIED, "kill Cy by Ann", "next over")
+    text, story = run("report", path, "--format", "text")[1], run("report", path, "--format", "json")[1]
+    assert "• Ann: 2 VP (+2 in turn 1)\n" in text
+    assert not set(text) & set("|*#\\`")
+    paragraphs = [one for chapter in json.loads(story)["chapters"] for one in chapter["paragraphs"]]
+    assert len(paragraphs) > 2
+    assert all(one in text for one in paragraphs)
+
+
+def test_json_keeps_the_log_as_it_was_written(saved):
+    story = json.loads(run("report", saved(*ALLIED, "set Ann within3=2"), "--format", "json")[1])
+    assert story["turns"][1]["lines"][-1] == {"text": 'Ann: within 3" = 2.', "secret": False}
+
+
+def test_a_secret_that_the_end_did_not_show_stays_out_until_it_is_shown():
+    table = ScriptedGame(*PLAYING, "kill Cy by Bob", "next")
+    kept, shown = report(table.game, TABLE, "md"), report(table.do("reveal").game, TABLE, "md")
+    assert "Cy's Costume is Arcanist." in kept
+    assert "Any other secret is still kept." in kept
+    assert "Resurrectionist" not in kept
+    assert "Dee's Costume is Resurrectionist and their target is Eve." in shown
+    assert "still kept" not in shown
 
 
 def test_secrets_appear_only_as_the_viewer_may_know_them(saved):
@@ -74,7 +102,7 @@ def test_with_no_referee_there_is_only_the_tables_report_until_the_end(saved):
     "words", ["<b>x</b>", "[a](http://b.test)", "*a*_b_", "a|b", "`x`", "&amp;", "1.", "![a](b)", "~~x~~"]
 )
 def test_names_and_notes_stay_text(saved, words):
-    text = run("report", saved(f'new masquerade "{words}" Bob Cy', f'vp "{words}" 1 {words}'))[1]
+    text = run("report", saved(f'new masquerade "{words}" Bob Cy', f'vp "{words}" 1 {words}'), "--ledger")[1]
     tokens = [
         child
         for token in MarkdownIt("gfm-like", {"linkify": False}).parse(text)
@@ -82,6 +110,7 @@ def test_names_and_notes_stay_text(saved, words):
     ]
     assert {token.type for token in tokens} <= {"text", "strong_open", "strong_close"}
     assert sum(token.content == words for token in tokens) == 4
+    assert any(f"{words} scores 1 VP: {words}" in token.content for token in tokens)
 
 
 def test_under_a_variant_the_script_gives_the_new_score_or_the_first_refusal(saved, tmp_path):
