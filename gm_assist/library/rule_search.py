@@ -19,6 +19,8 @@ _WORD = re.compile(r"[\w\u0300-\u036f]+|[♠♥♦♣]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|s|y)$")
 _FILLERS = re.compile(r"an?|the|is|are|do|does|can|i|my|of|to|in|on|for|it|if|what|when|how|who|happens|s")
 """The words of a question that say nothing of its subject."""
+_CARD = re.compile(r"(10|[2-9jqk])[shdc]|(jack|queen|king)s?")
+"""Other ways to write a playing card's rank."""
 _MOST_WORDS = 12
 _IN_LABEL, _IN_TITLE, _IN_TEXT = 4, 3, 1
 _WHOLE_WORD, _AS_TYPED, _IN_PLAY = 1, 4, 20
@@ -117,6 +119,8 @@ class RuleSearch:
             return {typed}
         stem = _stem(typed)
         words = {word for word, own in self._stems.items() if own == stem or word.startswith(typed)}
+        if (card := _CARD.fullmatch(typed)) and (rank := card[1] or card[2][0]) in self._stems:
+            words.add(rank)
         return words or set(difflib.get_close_matches(typed, self._stems, n=3, cutoff=0.8))
 
 
