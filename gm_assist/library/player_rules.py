@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -13,6 +13,8 @@ from gm_assist.text import counted
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
+_OF_THE_MOMENT = re.compile(r"^That |\b(?:already|yet|undo)\b")
+"""A refusal that says how things stand, and is no rule."""
 _WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
 """An author who has written this many sections of prose has described the whole game."""
@@ -91,7 +93,7 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
         for name, spec in scenario.actions.items()
         # Whether an action is in use can hang on a secret.
         if view is None or book.field_rules.has_secrets or view.in_use(book.actions[name])
-        if (words := _sentences([spec.terms, *(need for need in spec.needs if '"undo"' not in need)]))
+        if (words := _sentences([spec.terms, *filterfalse(_OF_THE_MOMENT.search, spec.needs)]))
     )
     scoring = (
         Entry(f"{line.vp} VP." if str(line.vp).lstrip("-").isdecimal() else "VP.", _blanked(line.why or ""))

@@ -1,11 +1,13 @@
 """A user's own scenarios on the command line: folders, paths, copy, check, show and schema."""
 
 import json
+import re
 import shutil
 
 import pytest
 from click.testing import CliRunner
 
+from gm_assist.cli import authoring
 from gm_assist.cli.main import cli
 from gm_assist.errors import GmError
 from gm_assist.folders import scenarios_folder
@@ -64,15 +66,45 @@ def test_check_goes_through_every_file_and_fails_if_any_does(tmp_path):
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
-def test_show_names_every_phase_action_and_goal(path):
+def test_show_with_internals_names_every_phase_action_and_goal(path):
     from gm_assist.library.loading import load_scenario
 
-    book, (status, text) = load_scenario(path), run("show", path)
+    book, (status, text) = load_scenario(path), run("show", path, "--internals")
     assert status == 0
     wanted = [*book.schedule.phases, *(spec.label for spec in book.scenario.actions.values())]
     assert [
         words for words in (*wanted, *(goal.why for goal in book.scenario.goals)) if words not in text
     ] == []
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+def test_show_gives_players_the_authors_words_and_no_expression(path):
+    from gm_assist.library.loading import load_scenario
+
+    scenario, (status, text) = load_scenario(path).scenario, run("show", path)
+    written = [words for section in scenario.reference for words in section.text]
+    written += [ruling.answer for ruling in scenario.rulings]
+    assert (status, [words for words in written if words not in " ".join(text.split())]) == (0, [])
+    assert not re.search(r"[{}]|==|\bme\.|None", text)
+    assert text.endswith("This summary is unofficial. You need the rulebook to play.\n")
+
+
+def test_print_writes_to_a_pipe_or_a_file_but_never_over_the_scenario(tmp_path):
+    path = shutil.copy(COURIERS, tmp_path / "c.json")
+    status, page = run("print", path)
+    assert (status, page[:15]) == (0, "<!doctype html>")
+    assert "Open it in a browser" in run("print", path, "--output", tmp_path / "c.html")[1]
+    assert (tmp_path / "c.html").read_text(encoding="utf-8") == page
+    assert "would be lost" in run("print", path, "--output", path)[1]
+    assert "cannot be written" in run("print", path, "--output", tmp_path / "no" / "c.html")[1]
+
+
+def test_at_a_terminal_print_makes_a_new_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(authoring, "_is_at_a_terminal", lambda: True)
+    (tmp_path / "couriers.html").write_text("mine")
+    assert run("print", COURIERS)[1].startswith("Wrote couriers-2.html.")
+    assert (tmp_path / "couriers.html").read_text() == "mine"
 
 
 def test_schema_prints_the_shipped_copy():
