@@ -7,7 +7,7 @@ import sys
 import click
 
 from gm_assist import __version__
-from gm_assist.cli.authoring import check, copy, list_scenarios, schema, show
+from gm_assist.cli.authoring import check, copy, list_scenarios, print_scenario, schema, show
 from gm_assist.cli.club import players, standings
 from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.cli.scenario_options import load_library, with_scenarios
@@ -52,6 +52,7 @@ for _command in (
     players,
     check,
     show,
+    print_scenario,
     copy,
     schema,
     simulate,

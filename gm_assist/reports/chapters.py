@@ -31,13 +31,9 @@ class ScoreRow(NamedTuple):
     vp: int
 
 
-def ranked_seats(view: View) -> list[Seat]:
-    return sorted(view.seats, key=lambda seat: (seat not in view.winners, -view.value(seat, "vp")))
-
-
 def score_rows(view: View) -> list[ScoreRow]:
     """The best first, with each open team above its players."""
-    gains, seats = view.scores.by_turn(), ranked_seats(view)
+    gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
     turns = sorted({turn for _, turn in gains})
 
     def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from gm_assist.reports.prose import sentence
-from gm_assist.text import listing
+from gm_assist.text import listing, ordinal
 
 Story: TypeAlias = Mapping[str, Any]
 
@@ -54,6 +54,7 @@ def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
     yield Paragraph(" · ".join(filter(None, [story["game"], listing(players), *story["rulings"]])))
     if story["over"]:
         yield Paragraph(sentence(story["ending"]) if story["ending"] else "", story["result"])
+        yield from [Paragraph(story["upset"])] if story["upset"] else []
     else:
         yield Paragraph(f"{story['stage']}.", "The game is not over.")
     if story["viewer"] != "table":
@@ -73,7 +74,8 @@ def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
 
 
 def _player(player: Story, story: Story) -> Item:
-    facts = [] if player["vp"] is None else [f"{player['vp']} VP"]
+    facts = [ordinal(player["place"])] if player["place"] else []
+    facts += [] if player["vp"] is None else [f"{player['vp']} VP"]
     facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
     parts = [f"({', '.join(facts)})"] if facts else []
     if story["over"]:

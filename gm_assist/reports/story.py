@@ -8,20 +8,21 @@ from gm_assist.engine.model.viewers import Onlooker, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.view import VariantsView
-from gm_assist.reports.chapters import chapters, ranked_seats, score_rows, secret_chapters, secrets
+from gm_assist.reports.chapters import chapters, score_rows, secret_chapters, secrets
 from gm_assist.session.just_deal import log_without_skipped_phases
 
 
 def story(game: Game, viewer: Viewer) -> dict[str, Any]:
-    """Looks, undos and attempts that came to nothing are left out: they are not of the battle."""
+    """Looks, undos, private notes and idle attempts are left out: they are not of the battle."""
     view = View(game, viewer)
     shown, options = view.as_json(), view.book.options
+    shown["log"] = [line.text for line in view.log.recent() if not line.is_memo]
     idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
     left_out = idle | {line.serial for line in game.notices}
     lines = [
         line
         for line in (log_without_skipped_phases(game, view) if view.just_deal else view.log.recent(None))
-        if line.serial not in left_out
+        if line.serial not in left_out and not line.is_memo
     ]
     return {
         "scenario": view.book.scenario.id,
@@ -46,6 +47,7 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
                 "name": view.name(seat),
                 "bot": view.bots.get(seat),
                 "won": seat in view.winners,
+                "place": view.outcome.ranking()[seat] if view.over and view.scores.has_vp() else None,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
                 "tags": [tag.text for tag in view.notes.tags(seat)]
@@ -68,7 +70,8 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
             {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
             for turn, own in groupby(lines, key=lambda line: line.turn)
         ],
-        "ranking": [view.name(seat) for seat in ranked_seats(view)],
+        "ranking": [view.name(seat) for seat in view.outcome.ranking()],
+        "upset": view.outcome.upset(),
         "scores": [row._asdict() for row in score_rows(view)],
         "chapters": [chapter._asdict() for chapter in chapters(view, lines)],
         "secrets": {

@@ -18,7 +18,7 @@ def save(tmp_path):
 
 @pytest.mark.parametrize(
     ("command", "text"),
-    [(["run", "--journal"], "美咲"), (["report"], "美咲"), (["show", "alliance-and-betrayal"], "×")],
+    [(["run", "--journal"], "美咲"), (["report"], "美咲"), (["show", "alliance-and-betrayal"], "−")],
 )
 def test_a_pipe_gets_utf_8_whatever_the_locale(save, command, text):
     line = [sys.executable, "-m", "gm_assist", *command, *([] if "show" in command else [save])]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.model.visibility import may_read_line
 from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.scenario.field_store import Phrase
 
 LOG_LINES = 50
 
@@ -19,6 +20,8 @@ class LogEntry(NamedTuple):
     turn: int
     text: str
     private: bool
+    phrase: Phrase
+    is_memo: bool
 
 
 class LogView(ViewSection):
@@ -29,7 +32,8 @@ class LogView(ViewSection):
             line for line in self._state.newest_lines() if may_read_line(self._things, self.viewer, line)
         )
         for line in heapq.merge(lines, reversed(self._notices), key=lambda line: -line.serial):
-            yield LogEntry(line.serial, line.turn, self._say(line.phrase), line.audience is not None)
+            private = line.audience is not None
+            yield LogEntry(line.serial, line.turn, self._say(line.phrase), private, line.phrase, line.is_memo)
 
     def own_lines(self) -> Iterator[str]:
         """The lines that were told to this seat and not to the table, the newest first."""

@@ -47,6 +47,7 @@ class GameScreen(Page):
     BINDINGS: ClassVar = [
         Binding("c", "interrupt", show=False, priority=True),
         Binding("r", "rules", "Rules"),
+        Binding("slash", "search", "Search the rules", show=False, tooltip="With the cards and rulings"),
         Binding("l", "log", "Log", show=False),
         Binding("tab", "next_seat", "Next seat", key_display="Tab"),
         Binding("question_mark", "help", "Help"),
@@ -140,6 +141,11 @@ class GameScreen(Page):
 
     def action_rules(self) -> None:
         self._read("Rules", rules_lines(self.flow.game.book, self.flow.view))
+
+    def action_search(self) -> None:
+        from gm_assist.tui.screens.search import SearchScreen
+
+        self.host.open_page(SearchScreen(self.flow.game))
 
     def action_help(self) -> None:
         self._read("Help", help_lines(self.flow.view))

@@ -12,9 +12,9 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature
 from gm_assist.mechanics.battlefield.layout import Layout, suggest_layout
+from gm_assist.mechanics.battlefield.legend import position, terms
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.map_drawing import SIGNS, Canvas, labelled, sign_of
-from gm_assist.tui.text.map_legend import position, terms
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.widgets.header import HeaderBar

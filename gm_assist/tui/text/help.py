@@ -13,6 +13,7 @@ _KEYS = {
     "p": "One player's private look, behind the curtain.",
     "R": "Referee mode, which shows everything. Only in a game that has a referee.",
     "r, l": "The rules, and the full log.",
+    "/": "Search the rules, cards and rulings of this game.",
     "M": "The map, with its measurements, each marker's limits and a suggested layout.",
     "v": "The ledger: every VP with its reason, the race, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",

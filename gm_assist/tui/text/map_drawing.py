@@ -10,15 +10,12 @@ from textual.content import Content
 
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, Point
 from gm_assist.mechanics.battlefield.layout import Layout, open_to
+from gm_assist.mechanics.battlefield.legend import inches
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, fitted, styled
 
 SIGNS = {"zone": "░", "line": "╌", "quarters": "╎", "ring": "•", "small ring": "∘", "allowed": "▒"}
 _SMALL_RING = 3
-
-
-def inches(length: float) -> str:
-    return f'{length:g}"'
 
 
 def sign_of(feature: Feature) -> str:

@@ -8,6 +8,7 @@ from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.view import VariantsView
@@ -27,7 +28,7 @@ from gm_assist.tui.text.paragraphs import (
     spaced,
     styled,
 )
-from gm_assist.tui.text.variants import progress_lines, set_up_lines, worth
+from gm_assist.tui.text.variants import progress_lines, set_up_lines
 
 _MOST_DOTS = 10
 

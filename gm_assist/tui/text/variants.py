@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gm_assist.engine.run.caps import CAP_RULE
 from gm_assist.engine.views.view import View
+from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.variants.variant import Tier, Variant
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.scenario.field_store import Seat
@@ -17,11 +18,6 @@ _MARKS = {
     "undecided": ("? ", STRONG),
     "surpassed": ("· ", FAINT),
 }
-_WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
-
-
-def worth(tier: Tier) -> str:
-    return _WORTH[tier.manner].format(tier.points) + (f", for {tier.least} or more" if tier.least > 1 else "")
 
 
 def _times(tier: Tier) -> str:

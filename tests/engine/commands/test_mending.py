@@ -3,9 +3,10 @@
 import pytest
 
 from gm_assist.bots.redraw import redraw
-from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.reports.replay import script
+from gm_assist.reports.story import story
 from gm_assist.script import status_lines
 from gm_assist.session.pins import has_pin, set_pin
 from tests.scripted_game import ScriptedGame
@@ -98,6 +99,7 @@ def test_a_memo_is_for_its_viewer_and_the_referee_even_once_every_secret_is_show
     assert [who for who, log in seen.items() if "owes me £5 # really" in log] == ["Bob", "referee"]
     assert [who for who, log in seen.items() if "watch Cy" in log] == ["referee"]
     assert "memo" not in script(table.game)
+    assert "watch Cy" not in str(story(table.game, REFEREE))
 
 
 def test_with_no_referee_a_memo_stays_its_writers_after_the_end():
