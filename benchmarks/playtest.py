@@ -9,23 +9,15 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import pyspiel
 from open_spiel.python.games import block_dominoes  # noqa: F401 - importing it registers the game
+from release import CHECKOUT, GAMES, first_release, random_bots
 
-CHECKOUT = Path(__file__).parent.parent
-FIRST_RELEASE = "e8afd5a"
 ROUNDS = 5
 SECONDS = 1.5
-GAMES = {
-    "masquerade": 1500,
-    "alliance-and-betrayal": 250,
-    "malifaux-encounter": 600,
-    "alchemical-machines": 600,
-}
 
 
 def dominoes(seed: int) -> tuple[float, float]:
@@ -43,21 +35,6 @@ def dominoes(seed: int) -> tuple[float, float]:
                 moves += 1
     seconds = time.perf_counter() - start
     return games / seconds, moves / seconds
-
-
-def random_bots(source: Path, scenario: Path, seed: int) -> tuple[float, float]:
-    """Games and commands a second on one core, by the package in `source`, start-up aside."""
-    words = [
-        "simulate",
-        str(scenario),
-        f"--games={GAMES[scenario.stem]}",
-        f"--seed={seed}",
-        "--jobs=1",
-        "--bot=random",
-        "--json",
-    ]
-    found = json.loads(subprocess.check_output([sys.executable, "-m", "gm_assist", *words], cwd=source))
-    return found["games"] / found["timing"]["seconds"], found["commands"] / found["timing"]["seconds"]
 
 
 def against_the_baselines(release: Path) -> None:
@@ -95,10 +72,8 @@ def simulate(scenario: str, games: int, jobs: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as release:
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
-        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
-        against_the_baselines(Path(release))
+    with first_release() as release:
+        against_the_baselines(release)
     rounds = [
         [simulate("masquerade", *size) for size in ((1000, 1), (10_000, 1), (10_000, 2))] for _ in range(3)
     ]

@@ -30,6 +30,9 @@ Found: TypeAlias = tuple["MoveSearch", Args]
 class MoveSearch:
     """One of the model's moves, with its action's check taken apart so that a search gives up early."""
 
+    is_declared = False
+    """It is handed to the scheduler, and does not become commands at once."""
+
     def __init__(self, move: BotMove, book: Rulebook) -> None:
         self.move, self.odds, self._book = move, move.odds, book
         self.action: Action | None = book.actions[move.action] if move.action else None

@@ -66,6 +66,8 @@ class LiveBots:
             self.game.play(step, by_chance=step.action == "set")  # the model's answers can be random
         elif isinstance(step, BotChoice):
             self.end_step(step)
+        elif callable(step):
+            step(self._scheduler)
         else:
             as_it_stands = copy.copy(self.game)
             as_it_stands.done = list(self.game.done)

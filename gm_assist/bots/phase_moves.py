@@ -1,7 +1,7 @@
 """A scenario's model, sorted by phase; and whether bots can play at all."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -14,8 +14,12 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import Phase
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.schema import CardsKey
 from gm_assist.mechanics.playtest_model.model import BotMove, PlaytestModel
+from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
+from gm_assist.scenario.schema.steps import StepSpec
 
 
 @lru_cache(maxsize=8)
@@ -37,6 +41,54 @@ def check_bots_can_play(game: Game) -> None:
         raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
 
 
+def moves_of_model(book: Rulebook, table: Tabletop | None) -> Iterator[BotMove]:
+    """On a table, orders replace the attempts of a go, and a card for an order is played only on one."""
+    faces, idle = (
+        book.registry.find(Faces),
+        {*table.spec.cards, *unmodelled_faces(book, table)} if table else (),
+    )
+
+    def has_a_use(things: FieldStore, args: Args) -> bool:
+        return faces is None or faces.of(things, args).name not in idle
+
+    for move in model_of(book).moves:
+        if move.model == ("odds" if table else "table"):
+            continue
+        if table and (move.odds or move.changes) and not move.must:
+            move = replace(move, phases=move.phases - table.phases)
+        if table and faces and move.action == "play":
+            move = replace(move, tests=(*move.tests, (frozenset({"card"}), has_a_use)))
+        if move.phases:
+            yield move
+
+
+def unmodelled_faces(book: Rulebook, table: Tabletop | None) -> list[str]:
+    """The faces of cards that change nothing in this model."""
+    spec, listed = CardsKey.of(book.scenario).cards, model_of(book).spec.unmodelled
+    idle = (
+        face.name
+        for face in (spec.faces if spec else ())
+        if face.name in listed
+        or not (_changes_anything(face.do) or (table and face.name in table.spec.cards))
+    )
+    return list(dict.fromkeys(idle))
+
+
+def _changes_anything(steps: Sequence[StepSpec]) -> bool:
+    return any(
+        step.set
+        or step.add
+        or step.vp
+        or step.out
+        or step.create
+        or step.order
+        or step.reveal
+        or step.end
+        or _changes_anything(step.do)
+        for step in steps
+    )
+
+
 Owed: TypeAlias = tuple[Action, tuple[MoveSearch, ...], Callable[[FieldStore], Iterator[Args]], Evaluator]
 """An action; the ways to settle it, which are none if it is all chance; its open choices; and its check."""
 
@@ -55,12 +107,16 @@ class PhaseMoves:
     """The facts that the model sets as this phase begins: in the first turn, and in a later one."""
     late: tuple[Fact, ...]
     """Those that it sets in a later turn, if that is when they are first asked for."""
+    asks: tuple[Fact, ...]
+    """Those that the phase asks for, less any that are measured."""
 
 
-@lru_cache(maxsize=8)
-def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
-    moves, found = [MoveSearch(move, book) for move in model_of(book).moves], {}
-    modelled = tuple(book.facts.recordable[name] for name in model_of(book).facts)
+@lru_cache(maxsize=16)
+def moves_by_phase(book: Rulebook, on_the_table: bool = False) -> dict[str, PhaseMoves]:
+    table = book.registry.find(Tabletop) if on_the_table else None
+    measured = {field.name for field, _ in table.measures} if table else set()
+    moves, found = [MoveSearch(move, book) for move in moves_of_model(book, table)], {}
+    modelled = tuple(book.facts.recordable[name] for name in model_of(book).facts if name not in measured)
     renewed = tuple(fact for fact in modelled if fact.field.spec and fact.field.spec.resets)
     late = tuple(
         fact
@@ -82,6 +138,12 @@ def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
         ]
         owed = []
         for action in book.due[phase.id]:
+            if (
+                table is None
+                and (laid := book.registry.find(Tabletop))
+                and action.name == laid.names["deploy"]
+            ):
+                continue
             own = tuple(search for search in here if search.action is action)
             plain = MoveSearch(BotMove(action.name, action.phases, {}), book)
             ways = own or ((plain,) if plain.has_choices else ())
@@ -100,6 +162,7 @@ def moves_by_phase(book: Rulebook) -> dict[str, PhaseMoves]:
             tuple(owed),
             (modelled, renewed) if phase is first else ((), ()),
             late if phase is first else (),
+            tuple(fact for fact in phase.asks if fact.field.name not in measured),
         )
     return found
 

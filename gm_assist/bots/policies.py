@@ -122,7 +122,7 @@ class _Search:
             idle = self._outcome(world, luck, None)
             for index in (index for index in field if index is not None):
                 choice = self._choices[index]
-                chance = self._scheduler.odds[choice.search.move.odds] if choice.search.move.odds else 1
+                chance = self._scheduler.odds[choice.search.odds] if choice.search.odds else 1
                 self._gains[index] += chance * (self._outcome(world, luck, choice) - idle)
 
     def worth(self, index: int | None) -> float:
@@ -204,8 +204,13 @@ def play_out(scheduler: Scheduler, bots: Mapping[Seat, Bot], until_turn: int | N
             if until_turn and game.state.things[GAME]["turn"] >= until_turn:
                 return Played(steps, decisions)
             continue
+        elif type(step) is not tuple:
+            step(scheduler)
+            continue
         search, args = step
-        if search.odds is None or random() < odds[search.odds]:
+        if search.is_declared:
+            scheduler.carry_out(BotChoice(search, args))
+        elif search.odds is None or random() < odds[search.odds]:
             game.play(*search.commands(game.state.things, args))
         elif search.move.otherwise:
             game.play(*BotChoice(search, args).commands(game.state.things, success=False))

@@ -68,7 +68,7 @@ def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> G
 
 
 def _visible(book: Rulebook, things: FieldStore, viewer: Viewer, thing: ThingId, name: str) -> bool:
-    field = book.field_rules.fields[kind_of_thing(things, thing)].get(name)
+    field = book.field_rules.fields.get(kind_of_thing(things, thing), {}).get(name)
     return may_see(things, viewer, thing, field) if field else not may_hold_secrets(things, name)
 
 
@@ -106,7 +106,9 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
                     and not _came_out(book, past, viewer, thing, name, old)
                 ):
                     unknown[writer].add((thing, name))
-                if secret and name in book.field_rules.fields[kind_of_thing(past.after.things, thing)]:
+                if secret and name in book.field_rules.fields.get(
+                    kind_of_thing(past.after.things, thing), ()
+                ):
                     standing[thing, name] = ((index, number), value)
     for place, (writer, _) in standing.items():
         if not _visible(book, game.state.things, viewer, *place):

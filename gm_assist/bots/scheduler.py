@@ -1,13 +1,13 @@
 """The table as the model has it: who is asked next, and what the app does by itself in between."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from random import Random
 from typing import Any, TypeAlias, cast
 
 from gm_assist.bots.answers import modelled_answers
 from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, depends_on_active_player, model_of, moves_by_phase
-from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, Task, tasks_of_go, tasks_of_phase
+from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, WAIT, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
 from gm_assist.engine.rules.command import NEXT, Command
@@ -21,7 +21,9 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 DONE = Command("done", {})
 MOST_STEPS = 20_000
 
-NextStep: TypeAlias = Command | BotChoice | Prompt
+Deed: TypeAlias = Callable[[Any], None]
+"""Something for the scheduler to carry out itself."""
+NextStep: TypeAlias = Command | Deed | BotChoice | Prompt
 """What the app does; what a seat must do; or a seat's choice."""
 
 
@@ -30,6 +32,10 @@ class Scheduler:
 
     With `people`, it leaves their choices, the app's chance and the end of each phase to them.
     """
+
+    on_the_table = False
+    rolls_for_people = False
+    """What must befall a seat is rolled for a person too."""
 
     def __init__(
         self,
@@ -43,7 +49,7 @@ class Scheduler:
         """`stepping` passes play on after every go, which the rules may have no need of."""
         self.game, self.odds, self.rng, self.people = game, odds, rng, people
         book = game.book
-        self.model, self._phases = model_of(book), moves_by_phase(book)
+        self.model, self._phases = model_of(book), moves_by_phase(book, self.on_the_table)
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self._most_turns = self.model.spec.turns
         self._is_spent = would_reset(book.field_rules, "activation")
@@ -66,7 +72,7 @@ class Scheduler:
 
     def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Scheduler":
         """The same place in the same phase of another game. Nothing in that is secret."""
-        other = Scheduler(game, self.odds, rng, () if bots_only else self.people, stepping=self._stepping)
+        other = type(self)(game, self.odds, rng, () if bots_only else self.people, stepping=self._stepping)
         other._at, other._todo, other._goes, other._news = (
             self._at,
             [*self._todo],
@@ -94,7 +100,9 @@ class Scheduler:
             return []
         return [
             MoveSearch(search.move.without_secrets(), self.game.book)
-            for search in dict.fromkeys((*moves.in_a_go, *moves.in_a_window, *moves.musts))
+            for search in dict.fromkeys(
+                (*moves.in_a_go, *moves.in_a_window, *(() if self.on_the_table else moves.musts))
+            )
             if search.move.odds
             and search.move.is_open
             and not (search.action and search.action.secrecy.checks_secrets)
@@ -123,7 +131,7 @@ class Scheduler:
         step = next(self.steps(), None)
         return BotChoice(*step) if type(step) is tuple else cast(NextStep | None, step)
 
-    def steps(self) -> Iterator[Command | Found | Prompt]:
+    def steps(self) -> Iterator[Command | Deed | Found | Prompt]:
         """Each is to be dealt with before the next is asked for. The scheduler itself keeps the place."""
         game, people, random, known = self.game, self.people, self.rng.random, self.known
         while True:
@@ -154,10 +162,18 @@ class Scheduler:
                     if not (things[seat]["out"] or seat in people):
                         yield detail
                 elif kind == "must":
-                    if not (things[seat]["out"] or seat in people) and (
+                    spared = seat in people and not (
+                        self.rolls_for_people and detail.odds and not detail.move.bots_only
+                    )
+                    if not (things[seat]["out"] or spared) and (
                         found := detail.find_one(things, seat, random, known)
                     ):
                         yield detail, found
+                elif kind == "call":
+                    if (called := detail(self, things, seat)) is WAIT:
+                        return
+                    if called:
+                        yield called
                 elif kind == "leave":
                     if people:
                         todo += [LEAVE, OWED]

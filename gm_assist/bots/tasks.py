@@ -1,6 +1,6 @@
 """What is to be done in a phase, and in one seat's go. In each list the last is the first to be done."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from itertools import repeat
 from typing import Literal, TypeAlias
@@ -14,6 +14,10 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 MOST_GOES = 50
 """In a phase; and the most actions in a go."""
 
+WAIT = object()
+Step: TypeAlias = object
+"""What a task that is called gives: a command, a prompt, a deed, `WAIT` for people, or None."""
+
 # Plain tuples, because a game goes through many hundreds.
 Task: TypeAlias = (
     tuple[Literal["move"], Seat, Prompt]  # one action of a seat's go
@@ -24,6 +28,7 @@ Task: TypeAlias = (
     | tuple[Literal["facts"], Seat, FactsToAnswer]
     | tuple[Literal["owed"], None, bool]  # the open choices; with True, only those that are all chance
     | tuple[Literal["leave"], None, None]
+    | tuple[Literal["call"], Seat, Callable[..., Step]]  # it is given the scheduler, the things and the seat
 )
 LEAVE: Task = ("leave", None, None)
 OWED: Task = ("owed", None, False)
@@ -31,8 +36,8 @@ OWED: Task = ("owed", None, False)
 
 def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Seat]) -> list[Task]:
     phase, of_game, tasks = moves.phase, things[GAME], [LEAVE]
-    if phase.asks:
-        asked = FactsToAnswer(phase.asks, phase.stage == "setup")
+    if moves.asks:
+        asked = FactsToAnswer(moves.asks, phase.stage == "setup")
         tasks += [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
     if moves.owed:
         tasks.append(OWED)

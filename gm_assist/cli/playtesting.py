@@ -43,6 +43,12 @@ _OPTIONS = (
         metavar="OPTION=VALUE",
         help="Change an option, or the model's odds as odds.NAME=PERCENT.",
     ),
+    click.option(
+        "--model",
+        type=click.Choice(["table", "odds"]),
+        help="table has positions, and is the default where the scenario describes forces. odds has none.",
+    ),
+    click.option("--force", "forces", multiple=True, metavar="SEAT=FILE", help="A seat's own miniatures."),
     click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
     with_scenarios,
 )
@@ -73,7 +79,16 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     from gm_assist.playtest.studies import Study
 
     book = find_scenario(load_library(), scenario)
-    setup = make_setup(book, given["players"], given["seed"], given["bots"], given["settings"])
+    setup = make_setup(
+        book,
+        given["players"],
+        given["seed"],
+        given["bots"],
+        given["settings"],
+        "usual",
+        given["model"],
+        given["forces"],
+    )
     if save and (rows or given["as_json"]):
         raise click.UsageError(
             "--save plays one game and reports nothing, so it takes neither --csv nor --json."
@@ -108,7 +123,16 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
 
     library = load_library()
     books, changes = compared(library, find_scenario(library, base), variant)
-    setups = paired_setups(books, given["players"], given["seed"], given["bots"], given["settings"], changes)
+    setups = paired_setups(
+        books,
+        given["players"],
+        given["seed"],
+        given["bots"],
+        given["settings"],
+        changes,
+        given["model"],
+        given["forces"],
+    )
     _carry_out(Study(books, setups, given["games"], given["jobs"] or all_cores()), given["as_json"], None)
 
 
@@ -157,4 +181,6 @@ def _save(runner: "Runner", number: int) -> None:
 
     path, trouble = save_played(runner, number)
     click.echo(printable(str(path)))
-    click.echo(printable(trouble or '"gm-assist resume" opens it, and u steps back through it.'), err=True)
+    click.echo(
+        printable(trouble or '"gm-assist resume" opens it. There, H steps through it on the map.'), err=True
+    )

@@ -17,7 +17,8 @@ class Player(NamedTuple):
     """The VP of their best opponent."""
     role: str | None
     """None unless the table has seen it."""
-    conceded: bool = False
+    gone: bool = False
+    """They left or conceded."""
 
 
 class Entry(NamedTuple):
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
     """The turn and the score, or the result, in words."""
     over: bool = False
     practice: bool = False
-    """It was not a game between people: a demo, a simulation, or one person alone or against bots."""
+    """It was no contest between people: a demo, a simulation, one person alone, or a game abandoned."""
     has_roles: bool = False
     players: tuple[Player, ...] = ()
 
@@ -55,6 +56,6 @@ class Entry(NamedTuple):
         return self.over and self.latest and not (self.practice or self.damaged)
 
     def result_of(self, player: Player) -> str:
-        """A game that nobody won is a draw for everyone who did not concede."""
-        lost = player.conceded or any(one.won for one in self.players)
+        """A game that nobody won is a draw for everyone who stayed to the end."""
+        lost = player.gone or any(one.won for one in self.players)
         return "win" if player.won else "loss" if lost else "draw"

@@ -26,7 +26,10 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
         title=view.book.scenario.title,
         standing=standing,
         over=view.over,
-        practice=view.alone or is_any_roles(view.book) or sum(not player.bot for player in players) < 2,
+        practice=view.alone
+        or view.outcome.is_abandoned()
+        or is_any_roles(view.book)
+        or sum(not player.bot for player in players) < 2,
         has_roles=_role_field(view) is not None,
         players=players,
     )
@@ -56,7 +59,7 @@ def _players(view: View) -> tuple[Player, ...]:
                 (points for other, points in vp.items() if other not in team.get(seat, (seat,))), default=None
             ),
             _role(view, seat),
-            view.gone(seat) == "conceded",
+            bool(view.gone(seat)),
         )
         for seat in view.seats
     )

@@ -9,9 +9,10 @@ from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.just_deal import JUST_DEAL
 from gm_assist.mechanics.order import ORDER_OF_PLAY
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
+from gm_assist.mechanics.tabletop import TABLETOP
 from gm_assist.mechanics.variants import VARIANTS
 
-# In the order in which they are compiled. The model comes last, since its moves can name anyone's actions.
+# In the order in which they are compiled. The models come last, since their moves can name anyone's actions.
 MECHANICS = (
     ORDER_OF_PLAY,
     DEALS,
@@ -23,4 +24,5 @@ MECHANICS = (
     BATTLEFIELD,
     JUST_DEAL,
     PLAYTEST_MODEL,
+    TABLETOP,
 )

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gm_assist.bots.phase_moves import model_of
+from gm_assist.bots.models import odds_used, tabletop_of
+from gm_assist.bots.phase_moves import model_of, unmodelled_faces
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
 from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, role_field, score_rules
@@ -25,7 +26,14 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
         "seed": setup.seed,
         "bots": list(setup.bots),
         "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
-        "odds": {name: {"percent": percent, "text": odds[name].text} for name, percent in setup.odds.items()},
+        "model": setup.model,
+        "why_this_model": setup.why_odds,
+        "own_forces": sorted({command.args["player"] for command in setup.forces}),
+        "unmodelled": unmodelled_faces(book, tabletop_of(book) if setup.model == "table" else None),
+        "odds": {
+            name: {"percent": percent, "text": odds[name].text, "used": name in odds_used(book, setup.model)}
+            for name, percent in setup.odds.items()
+        },
     }
 
 

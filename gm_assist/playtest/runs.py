@@ -9,11 +9,14 @@ from itertools import chain, repeat
 from random import Random
 from typing import NamedTuple, TypeAlias
 
+from gm_assist.bots.forces import force_commands
+from gm_assist.bots.models import choose_model, lay_table
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
 from gm_assist.bots.policies import BOTS, play_out
-from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.run.game import Game
@@ -42,6 +45,11 @@ class Setup:
     options: Mapping[str, str]
     odds: Mapping[str, float]
     """In percent."""
+    model: str = "odds"
+    forces: tuple[Command, ...] = ()
+    """What enlists the sides' own miniatures."""
+    why_odds: str | None = None
+    """Why it is not the table model, if the scenario has one and the other was not asked for."""
 
 
 def make_setup(
@@ -51,6 +59,8 @@ def make_setup(
     bots: Sequence[str],
     settings: Sequence[str],
     level: str = "usual",
+    model: str | None = None,
+    forces: Sequence[str] = (),
 ) -> Setup:
     """The last bot named takes the remaining seats. Each setting is an option's or odds', as NAME=VALUE."""
     specs, players = model_of(book).spec.odds, book.scenario.players.max if players is None else players
@@ -59,6 +69,7 @@ def make_setup(
         if name not in BOTS:
             raise Invalid(f"There is no bot {quoted(name)}{suggestion(name, BOTS)}")
     options, odds = {}, {name: _at_level(spec, spec.percent, level) for name, spec in specs.items()}
+    changed = []
     for setting in settings:
         name, equals, value = (part.strip() for part in setting.partition("="))
         chance = fold(name).removeprefix("odds.")
@@ -68,6 +79,7 @@ def make_setup(
             options[fold(name)] = value
         elif chance in specs:
             odds[chance] = _at_level(specs[chance], _percent(name, value), level)
+            changed.append(chance)
         else:
             known = [*book.scenario.options, *(f"odds.{one}" for one in specs)]
             raise Invalid(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
@@ -76,9 +88,19 @@ def make_setup(
         raise Invalid(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
     if len(bots) > players:
         raise Invalid(f"There are {len(bots)} bots for {players} seats.")
-    setup = Setup(book.document, players, seed, (*bots, *[bots[-1]] * (players - len(bots))), options, odds)
+    model, why_odds = choose_model(book, model, changed, has_forces=bool(forces))
+    enlisting = force_commands(book, open_first(book, players, options, model).state.things, forces)
+    bots += [bots[-1]] * (players - len(bots))
+    setup = Setup(book.document, players, seed, tuple(bots), options, odds, model, tuple(enlisting), why_odds)
     Runner(book, setup)  # refuses a wrong option before any process is started
     return setup
+
+
+def open_first(book: Rulebook, players: int, options: Mapping[str, str], model: str) -> Game:
+    game = Game(book, open_game(book, [f"P{seat}" for seat in range(1, players + 1)], options))
+    if model == "table":
+        game.play(lay_table(book, "screen"))
+    return game
 
 
 def _percent(name: str, text: str) -> float:
@@ -130,9 +152,10 @@ class Runner:
     """Plays the numbered games of one setup."""
 
     def __init__(self, book: Rulebook, setup: Setup) -> None:
-        names = [f"P{seat}" for seat in range(1, setup.players + 1)]
         self.book, self.setup, self._seed, self._role = book, setup, setup.seed, role_field(book)
-        self._first = Game(book, open_game(book, names, setup.options))
+        self._first = open_first(book, setup.players, setup.options, setup.model)
+        if setup.forces:
+            self._first.play(*setup.forces)
         check_bots_can_play(self._first)
         self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
         self._bots = {Seat(seat): BOTS[name] for seat, name in enumerate(setup.bots, 1) if name != "random"}
@@ -144,6 +167,12 @@ class Runner:
         """A game's chance depends on the seed and its number alone."""
         return self._first.afresh(self._seed_of(number))
 
+    def begin(self, game: Game) -> Game:
+        """Lays the table of such a game, if it is to have one."""
+        for past in self._first.done:
+            game.adopt(past.step)
+        return game
+
     def _seed_of(self, number: int) -> int:
         return int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
 
@@ -151,7 +180,7 @@ class Runner:
         """Gives the number of decisions."""
         self._rng.seed(game.seed)
         try:
-            return play_out(Scheduler(game, self._odds, self._rng), self._bots).decisions
+            return play_out(scheduler_for(game, self._odds, self._rng), self._bots).decisions
         except GmError as error:
             of_game = game.state.things[GAME]
             where = f"turn {of_game['turn']}, {of_game['phase']}"
@@ -161,7 +190,7 @@ class Runner:
 
     def outcome(self, number: int) -> Outcome:
         # A planner redraws a game from its history, which a playout does not keep.
-        game = self.game(number) if self._bots else Playout(self._first, self._seed_of(number))
+        game = self.begin(self.game(number)) if self._bots else Playout(self._first, self._seed_of(number))
         decisions = self.play(game, number)
         things, counts = game.state.things, _count_moves(game)
         of_game = things[GAME]
@@ -210,8 +239,9 @@ def _count_moves(game: Game) -> Counter[Measure]:
     else:
         actions, kinds = [move.action for past in game.done for move in past.step.moves], []
         for past in game.done:
-            if kind_of := game.book.actions[(move := past.step.moves[0]).action].reporting.kind_of:
-                kinds.append(kind_of(past.before.things, move.args))
+            for move in past.step.moves:
+                if kind_of := game.book.actions[move.action].reporting.kind_of:
+                    kinds.append(kind_of(past.before.things, move.args))
     return Counter(chain(zip(repeat("actions"), actions), zip(repeat("cards"), kinds)))
 
 

@@ -12,7 +12,7 @@ def save_played(runner: Runner, number: int) -> tuple[Path, str | None]:
     game = runner.game(number)
     with save_new(game) as journal:
         try:
-            runner.play(game, number)
+            runner.play(runner.begin(game), number)
         except SaveError:
             raise
         except GmError as error:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import cycle
 from typing import Any
 
@@ -73,13 +74,22 @@ def paired_setups(
     bots: Sequence[str],
     both: Sequence[str],
     changes: Sequence[str],
+    model: str | None = None,
+    forces: Sequence[str] = (),
 ) -> list[Setup]:
+    """Both sides are played by one model: the odds, if either needs that."""
     most = min(book.scenario.players.max for book in books)
     if most < max(book.scenario.players.min for book in books):
         raise Invalid("The two scenarios have no number of players in common.")
     players = most if players is None else players
+    sides = list(zip(books, (both, [*both, *changes]), strict=True))
+    alone = [
+        make_setup(book, players, seed, bots, settings, "usual", model, forces) for book, settings in sides
+    ]
+    model = "odds" if any(setup.model == "odds" for setup in alone) else "table"
+    why = next((setup.why_odds for setup in alone if setup.why_odds), None)
     return [
-        make_setup(book, players, seed, bots, settings, level)
+        replace(make_setup(book, players, seed, bots, settings, level, model, forces), why_odds=why)
         for level in LEVELS
-        for book, settings in zip(books, (both, [*both, *changes]), strict=True)
+        for book, settings in sides
     ]

@@ -53,7 +53,18 @@ def _model(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield from _wrapped(f"Bots, by seat: {', '.join(found['bots'])}.", width)
     if options := " ".join(f"{name}={value}" for name, value in found["options"].items()):
         yield from _wrapped(f"Options: {options}", width)
-    for name, odds in found["odds"].items():
+    own = (
+        f"own forces in seat {listing(map(str, found['own_forces']))}, and otherwise "
+        if found["own_forces"]
+        else ""
+    )
+    about = f"table, with {own}stand-in forces" if found["model"] == "table" else "odds, with no positions"
+    yield from _wrapped(f"Model: {about}. {found['why_this_model'] or ''}", width)
+    if found["unmodelled"]:
+        yield from _wrapped(
+            f"Cards that change nothing in this model: {listing(found['unmodelled'])}.", width
+        )
+    for name, odds in ((name, odds) for name, odds in found["odds"].items() if odds["used"]):
         ends = found.get("odds_at")
         spread = f" (low {ends['low'][name]:g}%, high {ends['high'][name]:g}%)" if ends else ""
         yield from _wrapped(f"odds.{name}={odds['percent']:g}%{spread}: {odds['text']}.", width)

@@ -108,3 +108,11 @@ async def test_a_move_out_of_turn_is_pointed_out():
     async with using(app_for(*ALLIED)) as user:
         await user.press("k", "3", "enter", "2")
         assert "Recorded for Bob, though it is Ann's go." in await user.sees()
+
+
+async def test_a_private_note_is_not_in_the_command_bars_history():
+    async with using(app_for(*PLAYING)) as user:
+        await user.press("R", "space")
+        await user.command("note hunch")
+        await user.press("enter", "escape", ":", "up")
+        assert "hunch" not in await user.sees()

@@ -77,6 +77,8 @@ class ChangesParam(Param):
         for thing in meant:
             if name in (own := self.of(things, thing)):
                 return thing, own[name]
+        if name == "vp":
+            raise Invalid('VP are mended in the ledger: "vp NAME ±N", "void" or "reassign".')
         known = self.of(things, meant[0])
         raise Invalid(f"{self._word(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}")
 
@@ -186,6 +188,8 @@ def correct_action(book: Rulebook) -> Action:
     def effect(tx: Transaction, args: Args) -> None:
         for thing, name, value in args[param.name]:
             param.of(tx.things, thing)[name].apply(tx, thing, value)
+        if any(tx.things[seat]["won"] for seat in tx.things[GAME]["players"]):
+            tx.say('An outright win stands. Only "undo" takes one back.')
 
     return Action(
         builtin_action_name("correct", book.scenario),

@@ -12,6 +12,7 @@ from gm_assist.engine.rules.correctable import Correctable
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.turns import bring_back, take_out
+from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Phrase, Seat, ThingId, always, never
 
@@ -98,7 +99,8 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
         tx.set(thing, "out", out)
     elif out:
         take_out(tx, Seat(thing))
+    elif how := GONE.of(tx.things[thing]):
+        raise Illegal(f'{tx.things[thing]["name"]} has {how}, which only "undo" or a new deal takes back.')
     else:
         bring_back(tx, Seat(thing))
-        tx.put(thing, GONE, None)
     tx.say("Correction: {phrase} is {text} the game.", _whose(tx.things, thing), "out of" if out else "in")

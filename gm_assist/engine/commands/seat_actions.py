@@ -14,7 +14,7 @@ from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.model.private_fields import GONE
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, Cost, Presentation, Requirement, must, requirement
+from gm_assist.engine.rules.action import Action, Cost, Presentation, Requirement, requirement, unless
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.leaving import withdraw
 from gm_assist.engine.run.seating import (
@@ -24,12 +24,14 @@ from gm_assist.engine.run.seating import (
     reseat,
     secrets_are_dealt,
     set_up_again,
+    starts_go_by_the_seating,
     staying,
 )
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
 from gm_assist.text import listing
 
 REDEAL = "redeal"
+_HOW = ' With "redeal=yes", set-up begins again.'
 _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
 
 
@@ -49,7 +51,8 @@ class RedealParam(SingleParam):
         if not secrets_are_dealt(self._book, at.things) and at.allows(None):
             return None
         choices = (self.choice(one, one, at)._replace(label=label) for one, label in _ANSWERS.items())
-        return (yield Question(self.prompt, "pick", tuple(choices)))
+        plain = (one._replace(closed=one.closed and one.closed.removesuffix(_HOW)) for one in choices)
+        return (yield Question(self.prompt, "pick", tuple(plain)))
 
 
 class SeatingParam(ListParam):
@@ -86,7 +89,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
         )
 
     redeal, who = RedealParam(book), SingleParam("player", ANY_PLAYER, "Who?")
-    still_playing = _unless(_gone_already, "player")
+    still_playing = unless(_gone_already, "player")
     return [
         action(
             "join",
@@ -95,9 +98,9 @@ def seat_actions(book: Rulebook) -> list[Action]:
             ("NAME [redeal=REDEAL]", "NAME [redeal=yes]"),
             [SingleParam("name", NameKind(), "Their name?"), redeal],
             [
-                _unless(partial(_table_is_full, book)),
-                _unless(_name_is_taken, "name"),
-                _unless(partial(_cannot_join, book), "name", REDEAL),
+                unless(partial(_table_is_full, book)),
+                unless(_name_is_taken, "name"),
+                unless(partial(_cannot_join, book), "name", REDEAL),
             ],
             Presentation("Add a player. Once secrets are dealt, that may take a new deal."),
         ),
@@ -108,8 +111,8 @@ def seat_actions(book: Rulebook) -> list[Action]:
             ("PLAYERS... [redeal=REDEAL]", "NAME... [redeal=yes|no]"),
             [SeatingParam(), redeal],
             [
-                _unless(_someone_is_missing, "players"),
-                _unless(partial(_cannot_reseat, book), REDEAL),
+                unless(_someone_is_missing, "players"),
+                unless(partial(_cannot_reseat, book), REDEAL),
                 requirement(
                     "In this scenario, what a player is shown may depend on where they sit. Deal again.",
                     lambda things, args: (
@@ -126,7 +129,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             _leave,
             ("PLAYER [redeal=REDEAL]", "NAME [redeal=yes]"),
             [who, redeal],
-            [still_playing, _unless(partial(_cannot_leave, book), "player", REDEAL)],
+            [still_playing, unless(partial(_cannot_leave, book), "player", REDEAL)],
             Presentation(
                 "For someone who has to go home. It is not a kill, and meets nobody's goal.",
                 warning="They cannot win. If only one player is left, the game is called.",
@@ -147,12 +150,6 @@ def seat_actions(book: Rulebook) -> list[Action]:
     ]
 
 
-def _unless(fault: Callable[[FieldStore, Args], str | None], *names: str) -> Requirement:
-    """A requirement that `force` does not overrule, from a function that says what is wrong."""
-    rule = must("", lambda things, args: fault(things, args) is None, *names)
-    return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
-
-
 def _too_few(book: Rulebook, players: int) -> str | None:
     least = book.scenario.players.min
     return (
@@ -171,22 +168,33 @@ def _name_is_taken(things: FieldStore, args: Args) -> str | None:
     return name_fault(args["name"], (things[seat]["name"] for seat in staying(things)))
 
 
+def _joining_starts_again(book: Rulebook, things: FieldStore) -> bool:
+    """Early in set-up it needs no asking. It clears the seat of one who left too few players behind."""
+    has_a_gap = staying(things) != things[GAME]["players"]
+    return _is_early(book, things) and (has_a_gap or starts_go_by_the_seating(book))
+
+
+def _is_early(book: Rulebook, things: FieldStore) -> bool:
+    return not (things[GAME]["turn"] or secrets_are_dealt(book, things))
+
+
 def _cannot_join(book: Rulebook, things: FieldStore, args: Args) -> str | None:
-    seats, again = things[GAME]["players"], 'With "redeal=yes", set-up begins again.'
-    if args[REDEAL]:
+    seats, again = things[GAME]["players"], _HOW
+    if args[REDEAL] or _joining_starts_again(book, things):
         return _too_few(book, len(staying(things)) + 1)
     if len(seats) >= book.scenario.players.max or name_fault(
         args["name"], (things[one]["name"] for one in seats)
     ):
-        return f"A player who has left keeps their seat and their name until a new deal. {again}"
+        return f"A player who has left keeps their seat and their name until a new deal.{again}"
     if secrets_are_dealt(book, things) and not book.arrivals.admits_latecomers(things, {}):
-        return f"The secrets are dealt, so {args['name']} can join only in a new deal. {again}"
+        return f"The secrets are dealt, so {args['name']} can join only in a new deal.{again}"
     return None
 
 
 def _join(book: Rulebook, tx: Transaction, args: Args) -> None:
+    again = args[REDEAL] or _joining_starts_again(book, tx.things)
     late, seat = book.arrivals.admits_latecomers(tx.things, {}), new_player(tx, args["name"])
-    if args[REDEAL]:
+    if again:
         return set_up_again(book, tx, (*staying(tx.things), seat), ("{player} joins", (seat,)))
     late = late and (tx.things[GAME]["turn"] > 0 or secrets_are_dealt(book, tx.things))
     give_the_last_seat(book, tx, seat)
@@ -212,7 +220,12 @@ def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
 
 def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:
     named = args["players"]
-    if args[REDEAL]:
+    is_afresh = (
+        _is_early(book, tx.things)
+        and starts_go_by_the_seating(book)
+        and staying(tx.things) == tx.things[GAME]["players"]
+    )
+    if args[REDEAL] or is_afresh:
         seats = tuple(seat for seat in named if seat in staying(tx.things))
         return set_up_again(book, tx, seats, plain_phrase("The seating has changed"))
     tx.discloses = _seats_may_show_secrets(book, tx.things)
@@ -235,8 +248,8 @@ def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
 def _leave(book: Rulebook, tx: Transaction, args: Args) -> None:
     things, seat = tx.things, args["player"]
     rest = tuple(other for other in staying(things) if other != seat)
-    early = not (things[GAME]["turn"] or secrets_are_dealt(book, things) or _too_few(book, len(rest)))
-    if args[REDEAL] or (early and is_involved(book, tx, seat)):
+    early = _is_early(book, things) and not _too_few(book, len(rest))
+    if args[REDEAL] or (early and (is_involved(book, tx, seat) or starts_go_by_the_seating(book))):
         set_up_again(book, tx, rest, ("{player} has left", (seat,)))
     elif early:
         tx.say("{player} leaves the table.", seat)

@@ -12,6 +12,8 @@ from gm_assist.scenario.field_store import Args, Phrase
 
 ATTEMPT = "An attempt"
 """The label of a step that resolves an attempt by the odds of the playtest model."""
+ORDER_GIVEN = "An order"
+"""The label of a step in which a miniature of the table model walks or acts."""
 
 
 @dataclass(frozen=True, slots=True)

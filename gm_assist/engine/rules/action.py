@@ -36,6 +36,14 @@ def must(message: str, holds: Predicate, *names: str) -> Requirement:
     return requirement(message, holds, *names, forceable=False)
 
 
+def unless(
+    fault: Callable[[FieldStore, Args], str | None], *names: str, forceable: bool = False
+) -> Requirement:
+    """One that is made from a function that says what is wrong, if anything is."""
+    rule = requirement("", lambda things, args: fault(things, args) is None, *names, forceable=forceable)
+    return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
+
+
 class Presentation(NamedTuple):
     """How menus and screens show an action."""
 

@@ -66,6 +66,8 @@ class Registry:
     panel_title: str = "In play"
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
     """Sections for the rules page: headings and texts under each title."""
+    json_sections: list[Callable[[Any, FieldStore], dict[str, object]]] = field(default_factory=list)
+    """Each is given the rulebook, and gives further keys of the JSON view, which must be public."""
 
     redrawers: list[Redrawer] = field(default_factory=list)
     real_secrets: list[Predicate] = field(default_factory=list)

@@ -18,6 +18,7 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
     tx.put(seat, GONE, how)
     tx.set(seat, "won", False)
     if things[seat]["out"]:
+        book.arrivals.leaving(tx, {ACTOR: seat})
         return
     others = [other for other in things[GAME]["living"] if other != seat and not GONE.of(things[other])]
     if len(others) == 1 and how == "conceded":
@@ -29,7 +30,11 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
         tx.end_game(
             OVER if stage == "setup" else "closing", ("The game was called when {player} left", (seat,))
         )
-    elif stage != "closing":
+    elif stage == "closing":
+        take_out(tx, seat)
+        book.arrivals.leaving(tx, {ACTOR: seat})
+        tx.put(GAME, BARRED, immediate_goals_met(book, things))
+    else:
         _go_on_without(book, tx, seat)
 
 

@@ -29,6 +29,13 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
     )
 
 
+def starts_go_by_the_seating(book: Rulebook) -> bool:
+    """Whether a field's start depends on who sits where, or on how many play."""
+    reads = [read for _, field in book.field_rules.stored if field.start for read in field.start.reads]
+    behind = book.vocabulary.stored_behind(reads)
+    return any(read.field == "seat" for read in reads) or ("game", "players") in behind
+
+
 def staying(things: FieldStore) -> tuple[Seat, ...]:
     """The players who would be in a new deal: all but those who have gone home."""
     return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")

@@ -22,6 +22,7 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
         "turn": view.turn,
         "over": view.over,
         **_ranking(view),
+        **view.mechanics_keys(),
         **_fields(view, GAME, of_the_game),
         **_pieces(view, GAME),
         "players": {

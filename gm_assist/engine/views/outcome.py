@@ -21,8 +21,12 @@ class OutcomeView(ViewSection):
             return no_winner(self.book, self._things) if self._view.over else None
         return f"{listing(map(self._view.name, winners))} {'wins' if len(winners) == 1 else 'win'}."
 
+    def is_abandoned(self) -> bool:
+        """Whether it could not go on without somebody who left, and so was not judged."""
+        return ABANDONED.of(self._things[GAME])
+
     def ranking(self) -> dict[Seat, int]:
-        """Each player's place, the best first: the winners, the rest by VP, and last any who conceded.
+        """Each player's place, the best first: the winners, the rest by VP, and last any who have gone.
 
         Those who are level share a place. In a game without VP, all who lost are level.
         """
@@ -30,7 +34,7 @@ class OutcomeView(ViewSection):
 
         def standing(seat: Seat) -> tuple[bool, bool, int]:
             won = seat in view.winners
-            return not won, view.gone(seat) == "conceded", 0 if won else -view.value(seat, "vp")
+            return not won, bool(view.gone(seat)), 0 if won else -view.value(seat, "vp")
 
         ordered = sorted(map(standing, view.seats))
         return {seat: ordered.index(standing(seat)) + 1 for seat in sorted(view.seats, key=standing)}

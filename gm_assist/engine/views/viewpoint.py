@@ -117,6 +117,11 @@ class Viewpoint:
     def in_use(self, action: Action) -> bool:
         return action.in_play(self._things)
 
+    def mechanics_keys(self) -> dict[str, object]:
+        """What mechanics add to the JSON view."""
+        sections = (section(self.book, self._things) for section in self.book.registry.json_sections)
+        return {key: value for section in sections for key, value in section.items()}
+
     def sees_everything(self) -> bool:
         return may_see_all(self._things, self.viewer)
 

@@ -1,6 +1,6 @@
 """Compiles a scenario's map: areas, zones, rings, and markers with their limits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gm_assist.engine.compile.notes import secrets_of
@@ -16,7 +16,7 @@ from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.loops import loop_arguments, optional_loop
 from gm_assist.scenario.expressions.references import compile_reference
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 from gm_assist.scenario.problems import Mistake
@@ -32,6 +32,8 @@ class Battlefield(NamedTuple):
     drawn: Callable[[FieldStore, Viewer, Wording], BattlefieldMap]
     on_screen: frozenset[str]
     """The phases in which the map stands on the game screen."""
+    areas: Mapping[str, Area]
+    entries: "Sequence[MapEntry]"
 
 
 def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
@@ -52,18 +54,18 @@ def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
     return areas
 
 
-class _MapEntry:
+class MapEntry:
     """One entry of a map, which gives a feature for each round of its loop."""
 
     def __init__(
-        self, spec: FeatureSpec, areas: dict[str, Area], vocabulary: Vocabulary, card: Expression | None
+        self, spec: FeatureSpec, areas: Mapping[str, Area], vocabulary: Vocabulary, card: Expression | None
     ) -> None:
         shapes = {"quarters": spec.quarters, "zone": spec.zone, "ring": spec.ring, "marker": spec.marker}
         if len(given := [shape for shape, value in shapes.items() if value]) != 1:
             raise Mistake('give one of "quarters", "zone", "ring" and "marker"')
         if spec.place and not spec.marker:
             raise Mistake('only a "marker" has a "place"')
-        self._spec, self._areas, self._card = spec, areas, card
+        self.spec, self._areas, self._card = spec, areas, card
         self._shape = "placed" if spec.place else given[0]
         scope, used, compile_ = PLAYER_SCOPE if card else Scope(), [card] if card else [], vocabulary.compile
         self._loop, items, scope = optional_loop(spec.each, scope, vocabulary)
@@ -78,6 +80,10 @@ class _MapEntry:
             used.append(reference.expression)
             return reference.run
 
+        if spec.player and not spec.zone:
+            raise Mistake('only a "zone" has an "of"')
+        self._of = compile_.expression(spec.player, scope, PLAYER.maybe()) if spec.player else None
+        used += filter(None, [self._of])
         self._at = area(spec.zone or spec.at)
         self._limits = [(how, area(text), 0.0) for how in ("on", "wholly_in") if (text := getattr(spec, how))]
         for how in ("wholly_within", "away_from"):
@@ -95,7 +101,7 @@ class _MapEntry:
                         yield self._feature(things, args, wording)
 
     def _feature(self, things: FieldStore, args: Args, wording: Wording) -> Feature:
-        spec, areas = self._spec, self._areas
+        spec, areas = self.spec, self._areas
         phrases = [words.run(things, args) for words in self._words]
         text, group, *caption = (
             "" if None in phrase[1] else wording.phrase(phrase, things) for phrase in phrases
@@ -121,11 +127,23 @@ class _MapEntry:
             spec.apart,
             group or text,
             spec.clear_of_markers,
+            self._of.run(things, args) if self._of else args["me"] or None,
+            spec.marker or "",
+            spec.name,
         )
 
 
+def merged(features: Iterable[Feature]) -> list[Feature]:
+    """What two players' cards both put on the table is there once, and is nobody's."""
+    found: dict[Feature, Feature] = {}
+    for one in features:
+        alike = one._replace(owner=None)
+        found[alike] = alike if found.get(alike, one).owner != one.owner else one
+    return list(found.values())
+
+
 def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
-    scenario, entries = vocabulary.scenario, list[_MapEntry]()
+    scenario, entries = vocabulary.scenario, list[MapEntry]()
     deck = VariantsKey.of(scenario).variants
     cards = deck.cards if deck else []
     with vocabulary.at("battlefield"):
@@ -144,16 +162,13 @@ def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
                     card = (
                         vocabulary.compile.expression(condition, PLAYER_SCOPE, YESNO) if condition else None
                     )
-                    entries.append(_MapEntry(feature, areas, vocabulary, card))
+                    entries.append(MapEntry(feature, areas, vocabulary, card))
 
         def drawn(things: FieldStore, viewer: Viewer, wording: Wording) -> BattlefieldMap:
-            """What two players' cards both put on the table is there once."""
             try:
-                found = dict.fromkeys(
-                    one for entry in entries for one in entry.features(things, viewer, wording)
-                )
+                found = merged(one for entry in entries for one in entry.features(things, viewer, wording))
             except RuleFault as fault:
-                found = {Feature("quarters", str(fault), areas[EDGES]): None}
+                found = [Feature("quarters", str(fault), areas[EDGES])]
             return BattlefieldMap(spec.width, spec.depth, tuple(found)[:MOST_FEATURES])
 
-        registry.provide(Battlefield(drawn, vocabulary.phases_named(spec.on_screen)))
+        registry.provide(Battlefield(drawn, vocabulary.phases_named(spec.on_screen), areas, entries))

@@ -3,6 +3,8 @@
 from math import hypot
 from typing import NamedTuple, TypeAlias
 
+from gm_assist.scenario.field_store import Seat
+
 Point: TypeAlias = tuple[float, float]
 
 
@@ -74,6 +76,11 @@ class Feature(NamedTuple):
     """Markers of one group keep `apart` from one another."""
     clear_of_markers: float = 0
     """How far it keeps from every marker that has its place."""
+    owner: Seat | None = None
+    """Whose zone it is, or whose card put it there."""
+    letter: str = ""
+    """A marker's `sign` as the file has it."""
+    name: str = ""
 
     def allows(self, point: Point) -> bool:
         return all(limit.allows(point, self.radius) for limit in self.limits)

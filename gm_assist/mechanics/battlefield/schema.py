@@ -37,10 +37,14 @@ class FeatureSpec(Spec, heading="A feature of the map"):
     """Draws the quarters."""
     zone: Text | None = None
     """Shades this area."""
+    player: Source | None = entry(default=None, spelled="of")
+    """The player who deploys in this zone, in the table model."""
     ring: Inches | None = None
     """Draws a ring of this radius."""
     marker: Sign | None = None
     """Draws a marker with this letter."""
+    name: Text = ""
+    """What orders call the marker, in the table model."""
     at: Text = "centre"
     """The area at whose middle a ring or a marker stands."""
     above: Text = ""

@@ -1,7 +1,7 @@
 """A scenario's model of the table: what bots may attempt, and how likely it is to come off."""
 
 from gm_assist.engine.compile.mechanic import Mechanic
-from gm_assist.mechanics.playtest_model.compiling import add_table_model
+from gm_assist.mechanics.playtest_model.compiling import add_playtest_model
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 
-PLAYTEST_MODEL = Mechanic("playtest", add_table_model, keys=(PlaytestKey,))
+PLAYTEST_MODEL = Mechanic("playtest", add_playtest_model, keys=(PlaytestKey,))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.places import chosen_place
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, PlaytestModel
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
 from gm_assist.scenario.expressions.compiler import Expression
@@ -18,7 +19,7 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
 
 
-def add_table_model(vocabulary: Vocabulary, registry: Registry) -> None:
+def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
     if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is None:
         return
     moves, facts = [], {}
@@ -34,15 +35,21 @@ def add_table_model(vocabulary: Vocabulary, registry: Registry) -> None:
                 facts[one] = (
                     None
                     if source == "random"
-                    else _known(vocabulary, source, PLAYER_SCOPE, field.type, EVERYONE).run
+                    else known_to(vocabulary, source, PLAYER_SCOPE, field.type, EVERYONE).run
                 )
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
             raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')
         goes, actions = (
-            _known(vocabulary, one, PLAYER_SCOPE, NUMBER, EVERYONE).run
+            known_to(vocabulary, one, PLAYER_SCOPE, NUMBER, EVERYONE).run
             for one in (spec.activations, spec.actions)
         )
+        faces = registry.find(Faces)
+        for name in spec.unmodelled:
+            if name not in (known := [face.name for face in faces.faces.values()] if faces else []):
+                raise Mistake(
+                    f'{quoted(name)} in "unmodelled" is not a card\'s face{suggestion(name, known)}'
+                )
         left_out = {
             name: vocabulary.compile.expression(test, Scope(), YESNO).run
             for name, test in spec.left_out.items()
@@ -60,7 +67,9 @@ def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reade
     return expression
 
 
-def _known(vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, reader: str = ACTOR) -> Expression:
+def known_to(
+    vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, reader: str = ACTOR
+) -> Expression:
     return _checked(vocabulary, vocabulary.compile.expression(source, scope, kind), scope, reader)
 
 
@@ -101,7 +110,7 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
     tests: list[tuple[frozenset[str], Evaluator]] = []
     secret_tests: set[Evaluator] = set()
     for source in vocabulary.compile.conjuncts(spec.when) if spec.when else ():
-        test = _known(vocabulary, source, scope, YESNO)
+        test = known_to(vocabulary, source, scope, YESNO)
         guards = (names for names, _ in tests if test.relies_on or test.may_fail)
         tests.append((test.names.union(*guards), test.run))
         if secrets_behind(vocabulary, scope, test) or (secret_tests and (test.relies_on or test.may_fail)):
@@ -114,7 +123,7 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
     if not phases:
         raise Mistake('the move has no phase; give it an "in"')
     otherwise = {
-        name: _known(vocabulary, text, scope, types[name])
+        name: known_to(vocabulary, text, scope, types[name])
         for name, text in spec.otherwise.items()
         if name in types
     }
@@ -140,9 +149,11 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
         say.run if say else None,
         spec.must,
         spec.reply,
-        _known(vocabulary, spec.prefers, scope, YESNO).run if spec.prefers else None,
+        known_to(vocabulary, spec.prefers, scope, YESNO).run if spec.prefers else None,
         frozenset(secret_tests),
         not (unguarded or secrets_behind(vocabulary, scope, *used)),
+        spec.model,
+        spec.bots_only,
     )
 
 
@@ -153,6 +164,6 @@ def _change(
     target = chosen_place(place, scope, vocabulary)
     if not all(field.spec and field.spec.ask for field in target.fields):
         raise Mistake(f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"')
-    value = _known(vocabulary, source, scope, target.type, EVERYONE)
+    value = known_to(vocabulary, source, scope, target.type, EVERYONE)
     used += filter(None, (value, target.place.holder, target.place.chooser))
     return FactChange(target.place.holder.run, target.field, value.run)

@@ -28,7 +28,7 @@ class BotMove:
     changes: tuple[FactChange, ...] = ()
     loop: Loop | None = None
     tests: tuple[tuple[frozenset[str], Evaluator], ...] = ()
-    """The registry of its condition, each with the names that it cannot be judged without."""
+    """The parts of its condition, each with the names that it cannot be judged without."""
     odds: str | None = None
     otherwise: dict[str, Evaluator] | None = None
     say: Evaluator | None = None
@@ -39,6 +39,9 @@ class BotMove:
     """Those of the tests that read a secret."""
     is_open: bool = True
     """Nothing else about it depends on a secret, so a public menu can list it without those tests."""
+    model: str | None = None
+    """The one model that it is for, if it is not for both."""
+    bots_only: bool = False
 
     def without_secrets(self) -> "BotMove":
         return replace(self, tests=tuple(test for test in self.tests if test[1] not in self.secret_tests))

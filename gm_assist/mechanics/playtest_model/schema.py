@@ -1,8 +1,10 @@
 """The `playtest` block of a scenario file: the model of the table that bots play by."""
 
+from typing import Literal
+
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Id, Ids, Name, Source, Text
+from gm_assist.scenario.schema.text_types import Id, Ids, Name, Source, Text, Texts
 
 
 class OddsSpec(Spec, heading="Odds"):
@@ -47,6 +49,10 @@ class BotMoveSpec(Spec, heading="A bot's move"):
     """It is made only straight after the bot is shown something new, such as an offer."""
     prefers: Source | None = None
     """Between choices that look about as good, the planner takes one for which this holds."""
+    model: Literal["odds", "table"] | None = None
+    """The one model that it is for. In the table model, orders replace the attempts that are made in a go."""
+    bots_only: bool = False
+    """It is a `must` that stands for a choice, so it is not rolled for a person who plays on screen."""
 
 
 class PlaytestSpec(Spec, heading="The playtest model"):
@@ -71,6 +77,10 @@ class PlaytestSpec(Spec, heading="The playtest model"):
     left_out: dict[Text, Source] = {}
     """Kinds of game that the model cannot decide, each a name with its condition, judged at the end. They
     count as neither wins nor draws.
+    """
+    unmodelled: Texts = []
+    """Faces of cards whose steps change nothing that the model reads. Results list them, with any face that
+    has no steps.
     """
     demo: bool = False
     """`gm-assist demo` opens the first scenario that has this."""

@@ -55,7 +55,7 @@ def run_line(flow: GameFlow, text: str, *, masked: bool, close: Callable[[], Non
             raise refusal
         close()
         return flow.start(action, given={name: one for name, one in command.args.items() if name != REDEAL})
-    if not secret:
+    if not secret and (flow.viewer == TABLE or action.name != "note"):  # there a note may be private
         flow.host.history.append(text)
     close()
     return flow.send(command)

@@ -18,7 +18,7 @@ class PlayerSummary(NamedTuple):
 
     seat: Seat
     name: str
-    status: Literal["now", "next", "done", "out", "won", ""]
+    status: Literal["now", "next", "done", "out", "gone", "won", ""]
     vp: int | None
     """None in a game, or at a stage, without points."""
     due: int
@@ -32,7 +32,15 @@ class PlayerSummary(NamedTuple):
         return f"{self.due:+}" if self.due else ""
 
 
-STATUS = {"now": "▶ NOW", "next": "  next", "done": "✓ done", "out": "✝ out", "won": "★ won", "": ""}
+STATUS = {
+    "now": "▶ NOW",
+    "next": "  next",
+    "done": "✓ done",
+    "out": "✝ out",
+    "gone": "  gone",
+    "won": "★ won",
+    "": "",
+}
 
 
 def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSummary]:
@@ -44,11 +52,11 @@ def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSu
     gone = () if view.just_deal else view.progress.have_gone()
     found = []
     for seat in seats:
-        status: Literal["now", "next", "done", "out", "won", ""] = ""
+        status: Literal["now", "next", "done", "out", "gone", "won", ""] = ""
         if seat in view.winners or view.value(seat, "won"):
             status = "won"
         elif view.is_out(seat):
-            status = "out"
+            status = "gone" if view.gone(seat) else "out"
         elif not view.just_deal:
             status = (
                 "now"

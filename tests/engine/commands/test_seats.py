@@ -144,11 +144,35 @@ def test_a_leaving_host_does_not_hand_the_neverborn_the_game_then_or_later():
     assert table.do("kill Dee by Cy", "next").view()["winners"] == ["Cy"]
 
 
-def test_the_host_need_not_unmask_a_guest_who_left():
-    table = masquerade("Bob=guild Cy=outcast Dee=arcanist").do(
-        "leave Bob", "guess Cy outcast", "guess Dee arcanist"
-    )
+def test_the_last_masked_guest_leaving_does_not_hand_the_host_the_game():
+    table = masquerade("Bob=guild Cy=outcast Dee=arcanist")
+    table.do("guess Cy outcast", "guess Dee arcanist", "leave Bob")
+    assert table.do("finish", "next").view()["winners"] == []
+    table.do("undo", "undo", "next", "guess-absent Bob guild")
     assert table.do("finish", "next").view()["winners"] == ["Ann"]
+
+
+@pytest.mark.parametrize("lines", [("next final", "concede Ann"), ("flee Ann", "concede Ann", "finish")])
+def test_a_leader_who_concedes_late_does_not_keep_the_runner_up_from_winning(lines):
+    table = ScriptedGame(f"{ALLIANCE[0]} fled_can_win=yes", *ALLIANCE[1:], "vp Ann 9", "vp Bob 3", *lines)
+    assert table.do("next").view()["winners"] == ["Bob"]
+
+
+def test_swapping_a_player_at_the_smallest_table_leaves_no_empty_seat():
+    assert list(ScriptedGame(THREE, "leave Cy", "join Dee").view()["players"]) == ["Ann", "Bob", "Dee"]
+    assert list(ScriptedGame(THREE, "leave Cy", "join Cy").view()["players"]) == ["Ann", "Bob", "Cy"]
+
+
+def test_one_who_has_gone_is_not_half_brought_back():
+    assert "undo" in masquerade("Bob=guild Cy=outcast Dee=arcanist").do("leave Dee").refused(
+        "correct Dee out=no"
+    )
+
+
+def test_starting_values_that_go_by_the_seat_follow_a_change_in_set_up():
+    fields = {"player": {"purse": {"type": "count", "start": "me.seat", "seen": "all"}}}
+    table = small(fields=fields, phases={"setup": [{"id": "meet"}], "turn": [{"id": "play"}]})
+    assert table.do("seats Cy Bob Ann").view()["players"]["Cy"]["purse"] == 1
 
 
 def test_leaving_one_player_alone_does_not_make_them_the_last_one_standing():

@@ -1,0 +1,42 @@
+"""What the benchmarks share for timing `simulate` beside the first release."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parent.parent
+FIRST_RELEASE = "e8afd5a"
+GAMES = {
+    "masquerade": 1500,
+    "alliance-and-betrayal": 250,
+    "malifaux-encounter": 600,
+    "alchemical-machines": 600,
+}
+
+
+@contextmanager
+def first_release() -> Iterator[Path]:
+    """A folder with its source."""
+    with tempfile.TemporaryDirectory() as release:
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
+        subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
+        yield Path(release)
+
+
+def random_bots(source: Path, scenario: Path, seed: int) -> tuple[float, float]:
+    """Games and commands a second on one core, by the package in `source`, start-up aside."""
+    words = [
+        "simulate",
+        str(scenario),
+        f"--games={GAMES[scenario.stem]}",
+        f"--seed={seed}",
+        "--jobs=1",
+        "--bot=random",
+        "--json",
+    ]
+    found = json.loads(subprocess.check_output([sys.executable, "-m", "gm_assist", *words], cwd=source))
+    return found["games"] / found["timing"]["seconds"], found["commands"] / found["timing"]["seconds"]

@@ -1,0 +1,253 @@
+"""The orders that a miniature can be given, found from the scenario's table and its actions' own checks."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import islice
+from math import dist
+from typing import NamedTuple
+
+from gm_assist.bots.legal_moves import Known, MoveSearch
+from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.rules.check import compiled_check
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import Unanswered
+from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.playtest_model.model import BotMove
+from gm_assist.mechanics.tabletop.activation import left_to, spot_fault
+from gm_assist.mechanics.tabletop.rules import OrderRule, Tabletop
+from gm_assist.mechanics.tabletop.store import MARKERS, STANDING, can_act
+from gm_assist.mechanics.tabletop.walking import SLACK, gap_to, is_at, spots_around, walks_for, way_to
+from gm_assist.scenario.codegen import as_function
+from gm_assist.scenario.expressions.loops import loop_arguments
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat, Thing
+
+ORDER = "~order"
+"""Where a choice's arguments keep the `Order`."""
+_WHIM = 0.5
+"""A bot goes for the nearest aim, but judges each distance as up to this much longer than it is."""
+
+
+class Order(NamedTuple):
+    """Which miniature, where, and what."""
+
+    search: "OrderSearch"
+    miniature: PieceId
+    names: Args
+    """What its expressions can read, with its action's arguments."""
+    aim: PieceId | str | None
+    """An enemy, a marker, or an area's key."""
+    goal: Point
+    gap: float
+    """The inches that there are to walk."""
+
+
+class OrderSearch(MoveSearch):
+    """One kind of order. It has no odds for a bot to roll: the scheduler carries it out."""
+
+    is_declared = True
+
+    def __init__(self, rule: OrderRule, table: Tabletop, book: Rulebook) -> None:
+        super().__init__(BotMove(rule.spec.action, table.phases, {}), book)
+        self.rule, self.table, self.spec = rule, table, rule.spec
+        self._params = (
+            [one for one in self.action.params if not one.chance and one.name != ACTOR] if self.action else []
+        )
+        self._tests = [(names, as_function(test)) for names, test in rule.tests]
+        self._given = {name: as_function(value) for name, value in rule.given.items()}
+        self._cost, self._pursues = as_function(rule.cost), as_function(rule.pursues)
+        self._check = compiled_check(self.action) if self.action else None
+
+    @cached_property
+    def find_one(self) -> Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]:
+        def find_one(
+            things: FieldStore, seat: Seat, random: Callable[[], float], known: Known
+        ) -> Args | None:
+            if (miniature := known.get("miniature")) is None:
+                able = can_act(things, seat)
+                miniature = known["miniature"] = able[int(random() * len(able))]
+            order = next(self.orders(things, miniature, random), None)
+            return order and {ACTOR: seat, ORDER: order}
+
+        return find_one
+
+    @cached_property
+    def find(self) -> Callable[[FieldStore, Seat, int, Callable[[], float]], list[Args]]:
+        def find(things: FieldStore, seat: Seat, most: int, random: Callable[[], float]) -> list[Args]:
+            able = sorted(can_act(things, seat), key=lambda _: random())
+            each = [list(islice(self.orders(things, one, random), most)) for one in able[:most]]
+            found = (own[rank] for rank in range(most) for own in each if rank < len(own))
+            return [{ACTOR: seat, ORDER: order} for order in islice(found, most)]
+
+        return find
+
+    def cost(self, things: FieldStore, seat: Seat) -> int:
+        """In AP, apart from walking."""
+        return 0 if self.rule.only_walks else max(int(self._cost(things, {ACTOR: seat})), 0)
+
+    def orders(
+        self, things: FieldStore, miniature: PieceId, random: Callable[[], float] | None = None
+    ) -> Iterator[Order]:
+        """The nearest aims first. With `random` they are a bot's, which leaves out what is not worth it."""
+        own, rule = things[miniature], self.rule
+        names = self._first_names(own)
+        try:
+            if (self.spec.carrying and not own["carries"]) or not self._allows(
+                things, names, ACTOR in self._given
+            ):
+                return
+            (left, done), cost = left_to(self.table, things, miniature), self.cost(things, own["owner"])
+            if rule.number in done or not left:
+                return
+            pursues = not random or self._pursues(things, names)
+            furthest = 1000 if pursues else (left - cost) * self.table.pace_of(things, own)
+            find = self._at_tokens if rule.needs_an_enemy or self.spec.marker else self._at_areas
+            for order in find(things, miniature, names, furthest, random):
+                if order.gap or 0 < cost <= left or (not cost and not rule.only_walks):
+                    yield order
+        except Unanswered:  # it reads a fact that is not in this game
+            return
+
+    def can_finish(self, things: FieldStore, order: Order, pace: float | None = None) -> bool:
+        """Whether the miniature gets there in this activation, with the AP to act."""
+        own = things[order.miniature]
+        walks = walks_for(order.gap, pace or self.table.pace_of(things, own))
+        return walks + self.cost(things, own["owner"]) <= left_to(self.table, things, order.miniature)[0]
+
+    def on_the_spot(self, things: FieldStore, miniature: PieceId) -> Args | None:
+        """The names for an order that is aimed at nothing, if it is allowed, wherever the miniature is."""
+        return next(self._completed(things, self._first_names(things[miniature]), self._params, None), None)
+
+    def aimed_at(self, things: FieldStore, miniature: PieceId, aim: PieceId) -> Order | None:
+        """This order against one enemy, if the scenario's action allows it, whoever's go it is."""
+        own = things[miniature]
+        names = self._first_names(own)
+        ways = self._completed(things, names | names_of(things[aim], own["owner"]), self._params, None)
+        gap = gap_to(things[aim]["at"], own["at"], self.rule.range_of(own))
+        return next((Order(self, miniature, way, aim, things[aim]["at"], gap) for way in ways), None)
+
+    def arguments(self, things: FieldStore, names: Args) -> Args:
+        """Those of its action, as far as they are known."""
+        args = {name: names[name] for name in self.names if name in names}
+        if actor := self._given.get(ACTOR):
+            args[ACTOR] = actor(things, names)
+        return args
+
+    def _first_names(self, own: Thing) -> Args:
+        piece = self.rule.piece_argument
+        return {ACTOR: own["owner"], piece: own["piece"]} if piece else {ACTOR: own["owner"]}
+
+    def _allows(self, things: FieldStore, names: Args, tests_only: bool = False) -> bool:
+        known = names.keys()
+        for needed, test in self._tests:
+            if needed <= known and not test(things, names):
+                return False
+        return tests_only or not (self._check and self._check(things, self.arguments(things, names)))
+
+    def _completed(
+        self, things: FieldStore, names: Args, params: list[Param], random: Callable[[], float] | None
+    ) -> Iterator[Args]:
+        """Each legal way to give the action's remaining arguments."""
+        for place, param in enumerate(params):
+            if value := self._given.get(param.name):
+                given = value(things, names)
+                worded = param.name in self.rule.worded
+                names = {
+                    **names,
+                    param.name: self._book.field_rules.wording.phrase(given, things) if worded else given,
+                }
+            elif param.name != self.rule.piece_argument:
+                values = [*param.samples(things, self.arguments(things, names))]
+                while values:
+                    way = {**names, param.name: values.pop(int(random() * len(values)) if random else 0)}
+                    if place + 1 == len(params) or self._allows(things, way):
+                        yield from self._completed(things, way, params[place + 1 :], random)
+                return
+        if self._allows(things, names):
+            yield names
+
+    def _at_tokens(
+        self,
+        things: FieldStore,
+        miniature: PieceId,
+        names: Args,
+        furthest: float,
+        random: Callable[[], float] | None,
+    ) -> Iterator[Order]:
+        own, spec = things[miniature], self.spec
+        seat, at, within = own["owner"], own["at"], self.rule.range_of(own)
+        if spec.marker:
+            aims = [
+                one
+                for one in MARKERS.of(things[GAME])
+                if things[one]["sign"] == spec.marker and not things[one]["carrier"]
+            ]
+        else:
+            aims = [
+                one for other in things[GAME]["living"] if other != seat for one in STANDING.of(things[other])
+            ]
+            aims = [one for one in aims if things[one]["kind"] in spec.kinds] if spec.kinds else aims
+        most = furthest + within - SLACK if furthest > 0 else within if furthest == 0 else -1
+        near = [(length, one) for one in aims if (length := dist(at, things[one]["at"])) <= most]
+        if random and len(near) > 1:
+            near = [(length * (1 + _WHIM * random()), one) for length, one in near]
+        for _, aim in sorted(near):
+            target = things[aim]
+            for scope in loop_arguments(self.rule.loop, things, names | names_of(target, seat)):
+                for way in self._completed(things, scope, self._params, random):
+                    yield Order(self, miniature, way, aim, target["at"], gap_to(target["at"], at, within))
+
+    def _at_areas(
+        self,
+        things: FieldStore,
+        miniature: PieceId,
+        names: Args,
+        furthest: float,
+        random: Callable[[], float] | None,
+    ) -> list[Order]:
+        own, rule, found = things[miniature], self.rule, []
+        seat, at, within = own["owner"], own["at"], rule.range_of(own)
+        for scope in loop_arguments(rule.loop, things, names):
+            for way in self._completed(things, scope, self._params, random):
+                key = rule.area(things, way) if rule.area else None
+                goal, gap = way_to(self.table.areas[key], at, within) if key else (at, 0.0)
+                if spot_fault(rule, things, seat, at if not gap else goal) or (gap and self.spec.apart):
+                    if not (key and (spot := self._free_spot(things, own, key))):
+                        continue
+                    goal, gap = spot, dist(at, spot)
+                if random and key and self.spec.most and rule.only_walks:
+                    area = self.table.areas[key]
+                    there = sum(is_at(area, things[one]["at"], within) for one in STANDING.of(things[seat]))
+                    if not gap and there <= self.spec.most:
+                        return []
+                    if there >= self.spec.most:
+                        continue
+                if gap <= furthest:
+                    found.append(Order(self, miniature, way, key, goal, gap))
+        if len(found) > 1:
+            found.sort(key=lambda order: order.gap * (1 + _WHIM * random()) if random else order.gap)
+        return found
+
+    def _free_spot(self, things: FieldStore, own: Thing, key: str) -> Point | None:
+        """The nearest place in range at which the order can be carried out, with a little room to spare."""
+        area, edges, seat = self.table.areas[key], self.table.areas["edges"], own["owner"]
+        for x, y in sorted(
+            spots_around(area, self.rule.range_of(own)), key=lambda spot: dist(spot, own["at"])
+        ):
+            around = (
+                (x - SLACK, y - SLACK),
+                (x + SLACK, y - SLACK),
+                (x - SLACK, y + SLACK),
+                (x + SLACK, y + SLACK),
+            )
+            if edges.margin((x, y)) > 0 and not any(
+                spot_fault(self.rule, things, seat, one) for one in around
+            ):
+                return x, y
+        return None
+
+
+def names_of(target: Thing, seat: Seat) -> Args:
+    """What an order's expressions can read of its aim. A marker that is nobody's is taken as the seat's."""
+    if "sign" in target:
+        return {"whose": target["owner"] or seat, "number": target["number"]}
+    return {"foe": target["owner"], "kind": target["kind"], "cost": target["cost"], "target": target["piece"]}

@@ -1,0 +1,258 @@
+"""The scheduler for a game with a table: one miniature at a time, each order with the cards played on it.
+
+Whose activation it is, and what is left of it, are in the game's state. So it goes on after a resume.
+"""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache, partial
+from random import Random
+
+from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
+from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, rolled
+from gm_assist.bots.orders import ORDER, Order, OrderSearch
+from gm_assist.bots.phase_moves import PhaseMoves
+from gm_assist.bots.reactions import CARD, Reactions
+from gm_assist.bots.scheduler import DONE, Scheduler
+from gm_assist.bots.tasks import WAIT, Step, Task
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.words import Word, split_words
+from gm_assist.engine.model.records import ORDER_GIVEN
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+
+
+def scheduler_for(game: Game, odds: Mapping[str, float], rng: Random, *, stepping: bool = False) -> Scheduler:
+    """Of the kind that the game's model needs."""
+    kind = TableScheduler if MODE.of(game.state.things[GAME]) else Scheduler
+    return kind(game, odds, rng, stepping=stepping)
+
+
+@lru_cache(maxsize=8)
+def order_searches(book: Rulebook) -> tuple[OrderSearch, ...]:
+    table = book.registry.find(Tabletop)
+    return tuple(OrderSearch(rule, table, book) for rule in table.orders) if table else ()
+
+
+def muster_commands(book: Rulebook, things: FieldStore, seat: Seat) -> list[Command]:
+    """What enters the seat's force as the scenario's own pieces, if it has such and none is entered yet."""
+    table, commands = book.registry.find(Tabletop), []
+    if not (table and table.spec.muster and table.plural):
+        return []
+    action = book.actions[table.spec.muster]
+    if things[GAME]["phase"] not in action.phases or any(
+        not things[one]["out"] for one in things[seat][table.plural]
+    ):
+        return []
+    counts = any(slot.key == "count" for slot in action.syntax.slots)
+    for one in table.force_of(things, seat):
+        names = (
+            [one.name] if counts or one.number == 1 else [f"{one.name}-{n + 1}" for n in range(one.number)]
+        )
+        for name in names:
+            words = [Word(things[seat]["name"]), Word(name), *split_words(one.details)]
+            words += [Word(str(one.number), "count")] if counts else []
+            commands.append(Command(action.name, action.parse(words, things, {})))
+    return commands
+
+
+class TableScheduler(Scheduler):
+    """With `answers_awaited`, a person says how each order went. Otherwise it is measured and rolled."""
+
+    on_the_table = True
+
+    def __init__(
+        self,
+        game: Game,
+        odds: Mapping[str, float],
+        rng: Random,
+        people: Collection[Seat] = (),
+        *,
+        stepping: bool = False,
+    ) -> None:
+        super().__init__(game, odds, rng, people, stepping=stepping)
+        table, faces = game.book.registry.find(Tabletop), game.book.registry.find(Faces)
+        assert table is not None
+        self.table, self.searches = table, order_searches(game.book)
+        self.fallbacks = [search for search in self.searches if search.spec.fallback]
+        self._reactions = Reactions(table, faces, game.book) if faces and table.spec.cards else None
+        self._usual = {name: one.percent / 100 for name, one in self.model.spec.odds.items()}
+        self.rolls_for_people = MODE.of(game.state.things[GAME]) == "screen"
+        self.answers_awaited = False
+        self.declared: Declared | None = None
+        """The order in hand."""
+        self.offered: Prompt | None = None
+        """Cards that a person is being offered."""
+        self._killer: Seat | None = None
+        self._were_ready = 0
+        self._goes_on = False
+        """The last order was carried out in full, so the miniature may be given another."""
+
+    def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> Scheduler:
+        other = super().copy_for(game, rng, bots_only=bots_only)
+        assert isinstance(other, TableScheduler)
+        other.declared, other._killer, other._goes_on = self.declared, self._killer, self._goes_on
+        other._were_ready = self._were_ready
+        other.answers_awaited = self.answers_awaited and not bots_only
+        if bots_only:  # what others are about to be offered tells of their hands
+            other._todo = [task for task in other._todo if not isinstance(task[2], _Offering)]
+        return other
+
+    def follow(self) -> PhaseMoves | None:
+        at, moves = self._at, super().follow()
+        if self._at != at:
+            self.declared = self.offered = None
+            if self.table.spec.muster and not self.game.state.things[GAME]["turn"]:
+                self._todo += [
+                    ("call", seat, TableScheduler._muster)
+                    for seat in self.game.state.things[GAME]["living"][::-1]
+                ]
+        return moves
+
+    def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
+        if order := choice.args.get(ORDER):
+            self.declare(order)
+        elif card := choice.args.get(CARD):
+            self.play_card(card)
+        else:
+            super().carry_out(choice, success, live=live)
+
+    def declare(self, order: Order) -> None:
+        """Whoever holds a card for it is offered that, and then it is resolved."""
+        things = self.game.state.things
+        self.declared = Declared(order)
+        self._todo.append(("call", things[order.miniature]["owner"], TableScheduler._resolve))
+        for prompt in reversed(self._reactions.before(things, self.declared)) if self._reactions else ():
+            self._todo.append(("call", prompt.seat, _Offering(prompt)))
+
+    def play_card(self, card: CardPlayed | None) -> None:
+        """With None, the person who was offered some plays none."""
+        if self.offered:
+            self.offered = None
+            self._todo.pop()
+        if card and self.declared:
+            self.declared = self.declared._replace(cards=(*self.declared.cards, card))
+        elif card:
+            edge = {"player": card.seat, "foe": self._killer, "percent": card.effect.odds}
+            self.game.play(card.command, Command(self.table.names["edge"], edge), label=ORDER_GIVEN)
+
+    def chance(self, declared: Declared) -> float:
+        return chance_of(self.game.state.things, declared, self.odds, self._usual)
+
+    def resolve(self, result: Result | None = None) -> None:
+        """The order in hand. With None it is measured and rolled."""
+        things, declared = self.game.state.things, self.declared
+        assert declared is not None
+        by_chance, order = result is None and bool(declared.order.search.spec.odds), declared.order
+        if result is None:
+            result = rolled(things, declared, self.chance(declared) if by_chance else 1, self.rng.random)
+        blow = declared.blow(things) if result == "done" and order.search.spec.attack else None
+        self.game.play(
+            *commands_for(things, declared, result, self.fallbacks), label=ORDER_GIVEN, by_chance=by_chance
+        )
+        self.declared, self._goes_on = None, result != "short"
+        if blow and self._reactions and not declared.card_that("cancel"):
+            self._killer = blow.names[ACTOR]
+            if prompt := self._reactions.after_a_loss(
+                self.game.state.things, blow.names["foe"], blow.names[ACTOR]
+            ):
+                self._todo.append(("call", prompt.seat, _Offering(prompt)))
+
+    def forget_the_order(self) -> None:
+        """It is impossible, or the game has changed under it. The miniature's side is asked again."""
+        if self.declared or self.offered:
+            self._goes_on = self._goes_on or self.declared is not None
+            self.declared = self.offered = None
+            self._todo = [task for task in self._todo if not isinstance(task[2], _Offering)]
+
+    def end_activation(self, seat: Seat) -> None:
+        """For a person, whose miniature has done all that it is going to."""
+        self._todo += self._ending(self._phases[self.game.state.things[GAME]["phase"]], seat)
+
+    def _ending(self, moves: PhaseMoves, seat: Seat) -> list[Task]:
+        musts = () if self.answers_awaited else moves.musts  # those are for real dice
+        return [("call", seat, TableScheduler._rest), *(("must", seat, search) for search in musts)]
+
+    def _begin_go(self, moves: PhaseMoves, things: FieldStore, last: Seat | None) -> bool:
+        active, now = things[GAME]["active"], acting(things)
+        # With real miniatures, the model does not know how many activations a person has left.
+        counted = (one for one in things[GAME]["living"] if self.rolls_for_people or one not in self.people)
+        if active is None or not (now or any(READY.of(things[seat]) for seat in counted)):
+            return True
+        self._goes = {active: 1}
+        self._todo.append(("next go", active, None))
+        if not (now or READY.of(things[active])) and (self.rolls_for_people or active not in self.people):
+            self._todo.append(("call", active, _pass_play))
+        elif active in self.people:
+            return False
+        else:
+            self._todo += [*self._ending(moves, active), ("call", active, TableScheduler._give_an_order)]
+            self._goes_on, self._were_ready = True, len(READY.of(things[active]))
+        return True
+
+    def _muster(self, things: FieldStore, seat: Seat) -> Step:
+        if seat not in self.people and (commands := muster_commands(self.game.book, things, seat)):
+            self._todo += [("call", seat, partial(_command, command)) for command in reversed(commands)]
+        return None
+
+    def _give_an_order(self, things: FieldStore, seat: Seat) -> Step:
+        now = acting(things)
+        if not self._goes_on or seat in self.people or things[GAME]["active"] != seat or (now and not now[1]):
+            return None
+        if not can_act(things, seat):
+            return None
+        self._goes_on = False
+        self._todo.append(("call", seat, TableScheduler._give_an_order))
+        return _prompt(self.searches, seat)
+
+    def _resolve(self, things: FieldStore, seat: Seat) -> Step:
+        if self.declared is None:
+            return None
+        if self.answers_awaited and not self.declared.card_that("cancel"):
+            self._todo.append(("call", seat, TableScheduler._resolve))
+            return WAIT
+        return TableScheduler.resolve
+
+    def _rest(self, things: FieldStore, seat: Seat) -> Step:
+        if things[GAME]["active"] != seat or not (able := can_act(things, seat)):
+            return None
+        if acting(things):
+            return Command(self.table.names["rest"], {"miniature": None})
+        if seat in self.people or len(able) != self._were_ready:  # a card has ended its activation already
+            return None
+        return Command(self.table.names["rest"], {"miniature": self.known.get("miniature") or able[0]})
+
+
+def _pass_play(scheduler: Scheduler, things: FieldStore, seat: Seat) -> Step:
+    return DONE if things[GAME]["active"] == seat else None
+
+
+def _command(command: Command, scheduler: Scheduler, things: FieldStore, seat: Seat) -> Step:
+    return command
+
+
+@lru_cache(maxsize=256)
+def _prompt(searches: tuple[MoveSearch, ...], seat: Seat) -> Prompt:
+    return Prompt(seat, searches, False)
+
+
+class _Offering:
+    """The task of offering one seat its cards. A person is asked only where nobody else could see that."""
+
+    def __init__(self, prompt: Prompt) -> None:
+        self._prompt = prompt
+
+    def __call__(self, scheduler: TableScheduler, things: FieldStore, seat: Seat) -> Step:
+        if things[seat]["out"] or (scheduler.declared and scheduler.declared.card_that("cancel")):
+            return None
+        if seat not in scheduler.people:
+            return self._prompt
+        if not scheduler.game.settings.alone:
+            return None
+        scheduler.offered = self._prompt
+        scheduler._todo.append(("call", seat, self))
+        return WAIT

@@ -1,0 +1,135 @@
+"""The section of a view that shows miniatures and markers. All of it is public."""
+
+from typing import NamedTuple
+
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.tabletop.activation import left_to
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.tabletop.store import (
+    DEPLOYED,
+    FORCE,
+    MARKERS,
+    MODE,
+    OWN_FORCE,
+    READY,
+    ZONES,
+    Mode,
+    acting,
+    can_act,
+    position,
+)
+from gm_assist.mechanics.tabletop.walking import in_zones
+from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+
+
+class Token(NamedTuple):
+    """A miniature or a marker, as the map shows it."""
+
+    id: PieceId
+    label: str
+    name: str
+    owner: Seat | None
+    at: Point
+    is_marker: bool = False
+    ready: bool = False
+    """It has still to activate, or is activating."""
+
+
+class Figures(NamedTuple):
+    """What a miniature can do just now."""
+
+    actions: int
+    pace: int
+    reach: int
+    piece: PieceId | None
+
+
+class TabletopView(ViewSection):
+    """The table, in a game that has one."""
+
+    def mode(self) -> Mode | None:
+        return MODE.of(self._things[GAME])
+
+    def is_deployed(self) -> bool:
+        return DEPLOYED.of(self._things[GAME])
+
+    def signs(self) -> frozenset[str]:
+        """The letters of the map's markers that are now drawn where the model has them."""
+        table = self.book.registry.find(Tabletop)
+        return table.signs if table and self.is_deployed() else frozenset()
+
+    def tokens(self) -> tuple[Token, ...]:
+        things, now = self._things, acting(self._things)
+        found = [
+            Token(one, own["label"], own["name"], own["owner"], position(things, own), is_marker=True)
+            for one in MARKERS.of(things[GAME])
+            for own in [things[one]]
+        ]
+        for seat in self._view.seats:
+            for one in (one for one in FORCE.of(things[seat]) if not things[one]["down"]):
+                own, ready = things[one], one in READY.of(things[seat]) or bool(now and now[0] == one)
+                found.append(Token(one, own["label"], own["name"], seat, own["at"], ready=ready))
+        return tuple(found)
+
+    def can_act(self, seat: Seat) -> tuple[PieceId, ...]:
+        return can_act(self._things, seat)
+
+    def acting(self) -> PieceId | None:
+        return now[0] if (now := acting(self._things)) else None
+
+    def figures(self, miniature: PieceId) -> Figures:
+        table, own = self.book.registry.find(Tabletop), self._things[miniature]
+        assert table is not None
+        left, _ = left_to(table, self._things, miniature)
+        return Figures(left, table.pace_of(self._things, own), own["reach"], own["piece"])
+
+    def in_its_zones(self, seat: Seat, point: Point) -> bool:
+        return in_zones(ZONES.of(self._things[seat]), point)
+
+    def summary(self, seat: Seat) -> str | None:
+        """Such as "3 of 5 to act", for a side of several."""
+        own = self._things[seat]
+        if len(FORCE.of(own)) < 2 or own["out"]:
+            return None
+        if self._view.active and (self.mode() == "screen" or seat in self._view.bots):
+            return f"{len(READY.of(own))} of {own['standing']} to act"
+        return f"{own['standing']} standing"
+
+
+def table_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
+    """The view's key `table`, in a game that has one."""
+    table, mode = book.registry.find(Tabletop), MODE.of(things[GAME])
+    if table is None or mode is None:
+        return {}
+
+    def token(one: PieceId) -> dict[str, object]:
+        own = things[one]
+        (x, y), owner = position(things, own), own["owner"] and things[own["owner"]]["name"]
+        return {"label": own["label"], "name": own["name"], "owner": owner, "x": x, "y": y}
+
+    miniatures = [
+        token(one)
+        | {name: things[one][name] for name in ("kind", "cost", "move", "reach", "odds", "tough")}
+        | {"actions": table.actions_of(things, things[one]), "standing": not things[one]["down"]}
+        | {"ready": one in READY.of(things[seat]), "stand_in": not OWN_FORCE.of(things[seat])}
+        for seat in things[GAME]["players"]
+        for one in FORCE.of(things[seat])
+    ]
+    markers = [
+        token(one)
+        | {"sign": things[one]["sign"], "carrier": (by := things[one]["carrier"]) and things[by]["label"]}
+        for one in MARKERS.of(things[GAME])
+    ]
+    now, edges = acting(things), table.areas["edges"]
+    return {
+        "table": {
+            "mode": mode,
+            "width": edges.width,
+            "depth": edges.depth,
+            "acting": now and {"label": things[now[0]]["label"], "ap": now[1]},
+            "miniatures": miniatures,
+            "markers": markers,
+        }
+    }
