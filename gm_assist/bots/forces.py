@@ -2,19 +2,37 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import get_args
 
-from gm_assist.bots.models import tabletop_of
+from gm_assist.bots.models import lay_table, tabletop_of
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.library.loading import read_text
+from gm_assist.mechanics.tabletop.store import Mode
 from gm_assist.scenario.field_store import FieldStore, Seat
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import fold, quoted, suggestion
 
 _EXAMPLE = '[{"name": "Scout", "count": 3, "move": 6}]'
+
+
+def table_commands(game: Game, way: str | None, model: str | None, forces: Sequence[str]) -> list[Command]:
+    """What lays the table of a new game, if any of these asks for one."""
+    if model == "odds" and (way or forces):
+        raise Invalid("--model odds has no positions, so it goes with neither table= nor --force.")
+    if way is None and model != "table" and not forces:
+        return []
+    if (mode := "screen" if way is None else fold(way)) not in get_args(Mode):
+        raise Invalid(f"The option table takes screen or miniatures, not {quoted(mode)}.")
+    trial = game.branch(0)
+    trial.play(laying := lay_table(game.book, mode))
+    if enlisting := force_commands(game.book, trial.state.things, forces):
+        trial.play(*enlisting)  # it may be refused, and then no game is saved
+    return [laying, *enlisting]
 
 
 def force_commands(book: Rulebook, things: FieldStore, forces: Sequence[str]) -> list[Command]:

@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.policies import BOTS, Decision, NoMove
+from gm_assist.bots.policies import BOTS, Decision, NoMove, random_bot
+from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.table_scheduler import TableScheduler, scheduler_for
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.state import State
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.tabletop.store import MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
 _MOST_LISTED = 12
@@ -33,9 +36,9 @@ class LiveBots:
 
     def __init__(self, game: Game) -> None:
         self.game, self._odds = game, model_of(game.book).spec.odds
-        self._scheduler = Scheduler(
-            game, {name: one.percent / 100 for name, one in self._odds.items()}, Random(), stepping=True
-        )
+        self._scheduler = self._new_scheduler()
+        self.unattended = False
+        """Nobody is moving real miniatures just now, so every order is measured and rolled."""
         self._marks: dict[int, tuple[State, Scheduler]] = {}
         """Where the bots stood when each state was reached."""
         self._state: State | None = None
@@ -49,9 +52,25 @@ class LiveBots:
         self._catch_up()
         return self._attempt
 
+    @property
+    def table(self) -> TableScheduler | None:
+        """In a game that has a table."""
+        self._catch_up()
+        return self._scheduler if isinstance(self._scheduler, TableScheduler) else None
+
+    @property
+    def rolls_everything(self) -> bool:
+        return self.game.settings.all_rolled or self._scheduler.rolls_for_people
+
     def has_more(self) -> bool:
         """Whether a bot is still to be asked. It does not tell whether that bot has a move."""
-        return bool(self.attempt or (self.game.settings.bots and self._copy().step()))
+        if self.attempt:
+            return True
+        if table := self.table:
+            ahead = self._copy()
+            assert isinstance(ahead, TableScheduler)
+            return bool(ahead.step() or (ahead.offered and not table.offered))
+        return bool(self.game.settings.bots and self._copy().step())
 
     def step(self) -> None:
         """One choice or command. A choice that has odds is left as the `attempt`."""
@@ -68,6 +87,8 @@ class LiveBots:
             self.end_step(step)
         elif callable(step):
             step(self._scheduler)
+        elif isinstance(step.searches[0] if step.searches else None, CardOffer):
+            self.end_step(random_bot(self._scheduler, step))  # a pause would tell that it holds such a card
         else:
             as_it_stands = copy.copy(self.game)
             as_it_stands.done = list(self.game.done)
@@ -79,9 +100,12 @@ class LiveBots:
     def end_step(self, choice: Decision) -> None:
         if isinstance(choice, NoMove):
             return
-        if choice.search.move.odds and not (choice.search.move.must and self._scheduler.in_a_go):
+        move = choice.search.move
+        if self._scheduler.rolls_for_people or (self._scheduler.on_the_table and move.bots_only):
+            self._scheduler.carry_out(choice, live=True)
+        elif move.odds and not (move.must and self._scheduler.in_a_go):
             self._attempt = self._announced(choice)
-        elif self.rolling or not choice.search.move.odds:
+        elif self.rolling or self.unattended or not move.odds:
             self._scheduler.carry_out(choice, live=True)
 
     def resolve(self, attempt: Attempt, success: bool | None) -> None:
@@ -90,9 +114,9 @@ class LiveBots:
         self._attempt, self.rolling = None if by_a_bot else self._attempt, success is None
         if success is None:
             success = 100 * self._scheduler.rng.random() < attempt.percent
-        note = Command(
-            "note", {"text": f"{attempt.words[:400]}: {'it comes off' if success else 'it fails'}."}
-        )
+        done, failed = attempt.choice.search.move.outcomes
+        outcome = (done or "it comes off") if success else (failed or "it fails")
+        note = Command("note", {"text": f"{attempt.words[:400]}: {outcome[:80]}."})
         commands = attempt.choice.commands(self.game.state.things, success=success)
         self.game.play(note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
 
@@ -141,6 +165,11 @@ class LiveBots:
             )
         return Attempt(choice, words, odds.percent)
 
+    def _new_scheduler(self) -> Scheduler:
+        odds = {name: one.percent / 100 for name, one in self._odds.items()}
+        self._mode = MODE.of(self.game.state.things[GAME])
+        return scheduler_for(self.game, odds, Random(), stepping=True)
+
     def _copy(self) -> Scheduler:
         return self._scheduler.copy_for(self.game, Random(0), bots_only=False)
 
@@ -152,10 +181,21 @@ class LiveBots:
         if game.state is not self._state:
             if (mark := self._marks.get(depth)) and mark[0] is game.state:  # an undo or a redo
                 self._scheduler, self._attempt = mark[1].copy_for(game, Random(0), bots_only=False), None
+                self._mode = MODE.of(game.state.things[GAME])
+            elif self._mode != MODE.of(game.state.things[GAME]) or self._is_before_every_mark(depth):
+                self._scheduler, self._attempt = self._new_scheduler(), None
             elif self._state and self._place(self._state) != self._place(game.state):
                 self._attempt = None
+            elif isinstance(self._scheduler, TableScheduler):
+                self._scheduler.review_the_order()
             self._state, self._marks[depth] = game.state, (game.state, self._copy())
             self._scheduler.rng.seed(f"{game.seed}/{depth}")
         self._scheduler.people = [
             seat for seat in game.state.things[GAME]["players"] if seat not in game.settings.bots
         ]
+        if isinstance(self._scheduler, TableScheduler):
+            self._scheduler.answers_awaited = self._mode == "miniatures" and not self.unattended
+
+    def _is_before_every_mark(self, depth: int) -> bool:
+        """An undo has gone back past where this game was opened, and the table's state says what is to do."""
+        return self._scheduler.on_the_table and depth < min(self._marks, default=0)

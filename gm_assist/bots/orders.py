@@ -1,10 +1,10 @@
 """The orders that a miniature can be given, found from the scenario's table and its actions' own checks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from itertools import islice
 from math import dist
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.legal_moves import Known, MoveSearch
 from gm_assist.engine.arguments.param import ACTOR, Param
@@ -40,15 +40,25 @@ class Order(NamedTuple):
     gap: float
     """The inches that there are to walk."""
 
+    @property
+    def gist(self) -> "Gist":
+        return self.search.rule.number, self.miniature, self.aim
+
+
+Gist: TypeAlias = tuple[int, PieceId, PieceId | str | None]
+"""An order's kind, miniature and aim."""
+
 
 class OrderSearch(MoveSearch):
     """One kind of order. It has no odds for a bot to roll: the scheduler carries it out."""
 
     is_declared = True
 
-    def __init__(self, rule: OrderRule, table: Tabletop, book: Rulebook) -> None:
+    def __init__(
+        self, rule: OrderRule, table: Tabletop, book: Rulebook, ruled_out: Collection["Gist"] = ()
+    ) -> None:
         super().__init__(BotMove(rule.spec.action, table.phases, {}), book)
-        self.rule, self.table, self.spec = rule, table, rule.spec
+        self.rule, self.table, self.spec, self._ruled_out = rule, table, rule.spec, ruled_out
         self._params = (
             [one for one in self.action.params if not one.chance and one.name != ACTOR] if self.action else []
         )
@@ -102,6 +112,8 @@ class OrderSearch(MoveSearch):
             furthest = 1000 if pursues else (left - cost) * self.table.pace_of(things, own)
             find = self._at_tokens if rule.needs_an_enemy or self.spec.marker else self._at_areas
             for order in find(things, miniature, names, furthest, random):
+                if self._ruled_out and order.gist in self._ruled_out:
+                    continue
                 if order.gap or 0 < cost <= left or (not cost and not rule.only_walks):
                     yield order
         except Unanswered:  # it reads a fact that is not in this game

@@ -22,6 +22,11 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 CARD = "~card"
 """Where a choice's arguments keep the `CardPlayed`."""
 _ENGAGED = 1.1
+_DEEDS = {
+    "cancel": "its activation ends",
+    "reverse": "the target attacks it instead",
+    "redirect": "it attacks another's miniature",
+}
 
 
 class CardOffer(MoveSearch):
@@ -32,6 +37,18 @@ class CardOffer(MoveSearch):
     def __init__(self, card: CardPlayed, face: Face, move: BotMove, book: Rulebook) -> None:
         super().__init__(move, book)
         self.card, self.face, self._args = card, face, {ACTOR: card.seat, CARD: card}
+
+    @property
+    def effect(self) -> str:
+        """What it does in the model."""
+        spec = self.card.effect
+        if spec.does:
+            return _DEEDS[spec.does]
+        if spec.move != 100:
+            return f"it walks {spec.move}% as far"
+        return f"odds ×{spec.odds / 100:g}" + (
+            " against the killer this turn" if spec.when == "loses" else ""
+        )
 
     @cached_property
     def find_one(self) -> Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]:
@@ -60,7 +77,7 @@ class Reactions:
                 for one in self._cards_of(things, seat)
                 if self._is_triggered(things, declared, seat, one[2])
             ]
-            other: Seat = order.names.get("foe", mover) if seat == mover else mover
+            other = order.names["foe"] if seat == mover else mover
             if held and (offers := list(self._offers(things, seat, other, held))):
                 prompts.append(Prompt(seat, offers, True))
         return sorted(prompts, key=lambda prompt: prompt.seat == mover)

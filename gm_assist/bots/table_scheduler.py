@@ -3,27 +3,29 @@
 Whose activation it is, and what is left of it, are in the game's state. So it goes on after a resume.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from random import Random
 
 from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, rolled
-from gm_assist.bots.orders import ORDER, Order, OrderSearch
+from gm_assist.bots.orders import ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
-from gm_assist.bots.reactions import CARD, Reactions
+from gm_assist.bots.reactions import CARD, CardOffer, Reactions
 from gm_assist.bots.scheduler import DONE, Scheduler
 from gm_assist.bots.tasks import WAIT, Step, Task
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.words import Word, split_words
 from gm_assist.engine.model.records import ORDER_GIVEN
+from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.tabletop.activation import out_of_turn
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
 def scheduler_for(game: Game, odds: Mapping[str, float], rng: Random, *, stepping: bool = False) -> Scheduler:
@@ -78,7 +80,7 @@ class TableScheduler(Scheduler):
         table, faces = game.book.registry.find(Tabletop), game.book.registry.find(Faces)
         assert table is not None
         self.table, self.searches = table, order_searches(game.book)
-        self.fallbacks = [search for search in self.searches if search.spec.fallback]
+        self._fallbacks = [search for search in self.searches if search.spec.fallback]
         self._reactions = Reactions(table, faces, game.book) if faces and table.spec.cards else None
         self._usual = {name: one.percent / 100 for name, one in self.model.spec.odds.items()}
         self.rolls_for_people = MODE.of(game.state.things[GAME]) == "screen"
@@ -87,8 +89,12 @@ class TableScheduler(Scheduler):
         """The order in hand."""
         self.offered: Prompt | None = None
         """Cards that a person is being offered."""
+        self.muted: frozenset[tuple[int, Seat, str]] = frozenset()
+        """By turn, seat and face: cards that a person does not want to be offered."""
         self._killer: Seat | None = None
         self._were_ready = 0
+        self._ruled_out: frozenset[Gist] = frozenset()
+        """Orders that a person has called impossible in this activation."""
         self._goes_on = False
         """The last order was carried out in full, so the miniature may be given another."""
 
@@ -96,7 +102,8 @@ class TableScheduler(Scheduler):
         other = super().copy_for(game, rng, bots_only=bots_only)
         assert isinstance(other, TableScheduler)
         other.declared, other._killer, other._goes_on = self.declared, self._killer, self._goes_on
-        other._were_ready = self._were_ready
+        other._were_ready, other._ruled_out = self._were_ready, self._ruled_out
+        other.offered, other.muted = None if bots_only else self.offered, self.muted
         other.answers_awaited = self.answers_awaited and not bots_only
         if bots_only:  # what others are about to be offered tells of their hands
             other._todo = [task for task in other._todo if not isinstance(task[2], _Offering)]
@@ -124,6 +131,8 @@ class TableScheduler(Scheduler):
     def declare(self, order: Order) -> None:
         """Whoever holds a card for it is offered that, and then it is resolved."""
         things = self.game.state.things
+        if self.people:
+            self.follow()
         self.declared = Declared(order)
         self._todo.append(("call", things[order.miniature]["owner"], TableScheduler._resolve))
         for prompt in reversed(self._reactions.before(things, self.declared)) if self._reactions else ():
@@ -143,6 +152,9 @@ class TableScheduler(Scheduler):
     def chance(self, declared: Declared) -> float:
         return chance_of(self.game.state.things, declared, self.odds, self._usual)
 
+    def chance_before_cards(self, order: Order) -> float:
+        return self.chance(Declared(order))
+
     def resolve(self, result: Result | None = None) -> None:
         """The order in hand. With None it is measured and rolled."""
         things, declared = self.game.state.things, self.declared
@@ -152,7 +164,9 @@ class TableScheduler(Scheduler):
             result = rolled(things, declared, self.chance(declared) if by_chance else 1, self.rng.random)
         blow = declared.blow(things) if result == "done" and order.search.spec.attack else None
         self.game.play(
-            *commands_for(things, declared, result, self.fallbacks), label=ORDER_GIVEN, by_chance=by_chance
+            *commands_for(things, declared, result, self.fallbacks_for(order)),
+            label=ORDER_GIVEN,
+            by_chance=by_chance or bool(declared.cards),
         )
         self.declared, self._goes_on = None, result != "short"
         if blow and self._reactions and not declared.card_that("cancel"):
@@ -162,16 +176,55 @@ class TableScheduler(Scheduler):
             ):
                 self._todo.append(("call", prompt.seat, _Offering(prompt)))
 
-    def forget_the_order(self) -> None:
-        """It is impossible, or the game has changed under it. The miniature's side is asked again."""
-        if self.declared or self.offered:
-            self._goes_on = self._goes_on or self.declared is not None
-            self.declared = self.offered = None
-            self._todo = [task for task in self._todo if not isinstance(task[2], _Offering)]
+    def fallbacks_for(self, order: Order) -> Sequence[OrderSearch]:
+        """A person decides for themselves what to do with the last AP."""
+        return () if self.game.state.things[order.miniature]["owner"] in self.people else self._fallbacks
 
-    def end_activation(self, seat: Seat) -> None:
-        """For a person, whose miniature has done all that it is going to."""
-        self._todo += self._ending(self._phases[self.game.state.things[GAME]["phase"]], seat)
+    def forget_the_order(self, *, impossible: bool = False) -> None:
+        """The miniature's side is asked again."""
+        if self.declared:
+            self._goes_on = True
+            self._ruled_out |= {self.declared.order.gist} if impossible else set()
+        self.declared = self.offered = None
+        self._todo = [task for task in self._todo if not isinstance(task[2], _Offering)]
+
+    def review_the_order(self) -> None:
+        """The game has changed under it: a position was corrected, or a card played. It stands if it can."""
+        if (declared := self.declared) is None:
+            return
+        things, old = self.game.state.things, declared.order
+        cards_stand = not any(
+            refusal_reason(self.game.book.actions["play"], things, one.command.args) for one in declared.cards
+        )
+        possible = cards_stand and old.search.rule.number and not out_of_turn(things, old.miniature)
+        now = old.search.orders(things, old.miniature) if possible else ()
+        if order := next((one for one in now if (one.aim, one.names) == (old.aim, old.names)), None):
+            self.declared = declared._replace(order=order)
+        else:
+            self.forget_the_order()
+
+    def skip_to_the_end_of_the_phase(self) -> None:
+        self.follow()
+        self.forget_the_order()
+        mustering = [task for task in self._todo if task[0] == "call" and not self._goes]
+        super().skip_to_the_end_of_the_phase()
+        self._todo += mustering
+
+    def has_an_order_in_hand(self) -> bool:
+        """Or cards to offer, after one."""
+        return bool(self.declared) or any(isinstance(task[2], _Offering) for task in self._todo[-3:])
+
+    def end_activation(self, miniature: PieceId) -> None:
+        """For a person's miniature, which has done all that it is going to."""
+        things = self.game.state.things
+        seat, musts = things[miniature]["owner"], self._phases[things[GAME]["phase"]].musts
+        self.follow()
+        self._todo.append(("call", seat, _Resting(miniature)))
+        self._todo += [("must", seat, search) for search in musts if self.rolls_for_people]
+
+    def is_ending(self) -> bool:
+        self.follow()
+        return any(isinstance(task[2], _Resting) for task in self._todo)
 
     def _ending(self, moves: PhaseMoves, seat: Seat) -> list[Task]:
         musts = () if self.answers_awaited else moves.musts  # those are for real dice
@@ -192,6 +245,7 @@ class TableScheduler(Scheduler):
         else:
             self._todo += [*self._ending(moves, active), ("call", active, TableScheduler._give_an_order)]
             self._goes_on, self._were_ready = True, len(READY.of(things[active]))
+            self._ruled_out = frozenset()
         return True
 
     def _muster(self, things: FieldStore, seat: Seat) -> Step:
@@ -207,6 +261,11 @@ class TableScheduler(Scheduler):
             return None
         self._goes_on = False
         self._todo.append(("call", seat, TableScheduler._give_an_order))
+        if self._ruled_out:
+            others = [
+                OrderSearch(one.rule, self.table, self.game.book, self._ruled_out) for one in self.searches
+            ]
+            return Prompt(seat, others, False)
         return _prompt(self.searches, seat)
 
     def _resolve(self, things: FieldStore, seat: Seat) -> Step:
@@ -222,7 +281,7 @@ class TableScheduler(Scheduler):
             return None
         if acting(things):
             return Command(self.table.names["rest"], {"miniature": None})
-        if seat in self.people or len(able) != self._were_ready:  # a card has ended its activation already
+        if len(able) != self._were_ready:  # a card has ended its activation already
             return None
         return Command(self.table.names["rest"], {"miniature": self.known.get("miniature") or able[0]})
 
@@ -240,6 +299,20 @@ def _prompt(searches: tuple[MoveSearch, ...], seat: Seat) -> Prompt:
     return Prompt(seat, searches, False)
 
 
+class _Resting:
+    """The task of ending the activation of a person's miniature."""
+
+    def __init__(self, miniature: PieceId) -> None:
+        self._miniature = miniature
+
+    def __call__(self, scheduler: TableScheduler, things: FieldStore, seat: Seat) -> Step:
+        if out_of_turn(things, self._miniature):
+            return None
+        return Command(
+            scheduler.table.names["rest"], {"miniature": None if acting(things) else self._miniature}
+        )
+
+
 class _Offering:
     """The task of offering one seat its cards. A person is asked only where nobody else could see that."""
 
@@ -251,8 +324,14 @@ class _Offering:
             return None
         if seat not in scheduler.people:
             return self._prompt
-        if not scheduler.game.settings.alone:
+        wanted = [
+            one
+            for one in self._prompt.searches
+            if isinstance(one, CardOffer)
+            and (things[GAME]["turn"], seat, one.face.name) not in scheduler.muted
+        ]
+        if not (wanted and scheduler.game.settings.alone):
             return None
-        scheduler.offered = self._prompt
+        scheduler.offered = Prompt(seat, wanted, True)
         scheduler._todo.append(("call", seat, self))
         return WAIT

@@ -17,6 +17,7 @@ from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
+    from gm_assist.engine.rules.rulebook import Rulebook
     from gm_assist.engine.run.game import Game
     from gm_assist.journal.journal import Journal
     from gm_assist.library.library import Library
@@ -53,15 +54,23 @@ PLAYERS = "NAME... [OPTION=VALUE...]"
 @click.command()
 @click.argument("scenario")
 @click.argument("players", nargs=-1, metavar=PLAYERS)
+@click.option(
+    "--model",
+    type=click.Choice(["table", "odds"]),
+    help="For playing alone: with positions, on screen unless table=miniatures; or by flat odds.",
+)
+@click.option("--force", "forces", multiple=True, metavar="PLAYER=FILE", help="A side's own miniatures.")
 @with_scenarios
 @with_phones
-def play(scenario: str, players: tuple[str, ...]) -> None:
+def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tuple[str, ...]) -> None:
     """Start a game on screen.
 
     SCENARIO is an id or a file. "gm-assist list" shows the scenarios and their options. Give referee=no
     when everyone at the keyboard is also playing, and cards=real to use your own cards and dice.
     bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
+    table=screen or table=miniatures gives the miniatures positions.
     """
+    from gm_assist.bots.forces import table_commands
     from gm_assist.bots.seating import seating_from
     from gm_assist.journal.saves import save_new
     from gm_assist.session.seats import seat_at_the_start
@@ -71,12 +80,17 @@ def play(scenario: str, players: tuple[str, ...]) -> None:
     seating = {key: options.pop(key) for key in ("bots", "solo") if key in options}
     if "bots" in seating and not options.keys() & {"referee", "seed"}:
         options["referee"] = "no"
-    game = _new_game(library, scenario, names, options, just_deal=False)
+    book = find_scenario(library, scenario)
+    way = None if "table" in book.options else options.pop("table", None)
+    game = _new_game(book, names, options, just_deal=False)
+    laying = table_commands(game, way, model, forces)
     bots, alone = seating_from(game, seating.get("bots"), seating.get("solo", "no"))
     need_terminal()
     journal = save_new(game)
     seat_at_the_start(game, bots, alone=alone)
-    open_app(library, journal)
+    if laying:
+        game.play(*laying)
+    open_app(library, journal, asks_the_way=model is None)
 
 
 @click.command()
@@ -117,7 +131,7 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
             )
         game = new_deal(roles, names, options)
     else:
-        game = _new_game(library, words[0], *_names_and_options(words[1:]), just_deal=True)
+        game = _new_game(find_scenario(library, words[0]), *_names_and_options(words[1:]), just_deal=True)
     need_terminal()
     if roles and flags.keep is not None:
         keep(flags.keep, roles)
@@ -170,14 +184,11 @@ def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]
     return roster_from_arguments([word for word in words if "=" not in word]), options
 
 
-def _new_game(
-    library: "Library", scenario: str, names: Sequence[str], options: dict[str, str], *, just_deal: bool
-) -> "Game":
+def _new_game(book: "Rulebook", names: Sequence[str], options: dict[str, str], *, just_deal: bool) -> "Game":
     from gm_assist.engine.run.game import Game
     from gm_assist.engine.run.opening import open_game
     from gm_assist.session.just_deal import just_deal_options
 
-    book = find_scenario(library, scenario)
     return Game(book, open_game(book, names, just_deal_options(book, options) if just_deal else options))
 
 
@@ -210,6 +221,7 @@ def open_app(
     damaged: Path | None = None,
     *,
     welcome: bool = False,
+    asks_the_way: bool = False,
 ) -> None:
     with _lasting():
         from gm_assist.tui.app import GmApp, Listening
@@ -220,7 +232,7 @@ def open_app(
     )
     gc.disable()  # until the first frame
     app = GmApp(library, journal, damaged, listening)
-    app.welcome = welcome
+    app.welcome, app.asks_the_way = welcome, asks_the_way
     try:
         app.run()
     finally:

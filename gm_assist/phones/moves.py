@@ -20,6 +20,7 @@ from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.just_deal import JustDealKey
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
@@ -51,6 +52,7 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
         if action.has_actor
         and not action.is_correction
         and menu.lists(action)
+        and not TabletopView(view).governs(action)
         and not (waiting and spec and action.name not in spec.offers)
     ]
 

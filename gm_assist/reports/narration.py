@@ -27,6 +27,8 @@ _KINDS = {
         "routine": r"{text} begins, with {player}\.|Turn {number} begins\.|Nobody draws\."
         r"|{text}: {player} has chosen\.|{player} entered their {text}\.|Every secret is shown\."
         r"|Every card is in, and they fit the pile\.|{player} offers {player} {text} for {number}\."
+        r"|{phrase} walks {text} \({number} AP\)\.|{phrase} holds its ground\."
+        r"|{phrase} attacks {phrase}, who survives\.|The table is modelled\. {text}\."
         r"|{player}'s offer to {player} lapses\.|{player} calls off the trade with {player}\.",
         "order": r"Order: (?:{player}{text}(?:, )?)+\.|{player} leads\.",
         "draws": r"{player} draws {text}{text}\.",

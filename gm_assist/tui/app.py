@@ -22,6 +22,7 @@ from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.library import Library
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
@@ -68,6 +69,8 @@ class GmApp(PagedApp):
         self.listening = listening or Listening()
         self.welcome = False
         """The game is a demo, and opens on the newcomer's own secret."""
+        self.asks_the_way = False
+        """The game has just been started, so whoever plays it alone is asked how."""
         self.phones: PhoneServer | None = None
         self.clock: Clock | None = None
         self.history: list[str] = []
@@ -88,9 +91,9 @@ class GmApp(PagedApp):
     def bots(self) -> "BotRunner | None":
         """There is one for a game that has bots or is played alone, if its scenario has a model."""
         game = self.journal.game if self.journal else None
-        if not (
-            game and game.book.registry.find(PlaytestModel) and (game.settings.bots or game.settings.alone)
-        ):
+        if not (game and game.book.registry.find(PlaytestModel)):
+            return None
+        if not (game.settings.bots or game.settings.alone or TabletopView(View(game, TABLE)).mode()):
             return None
         if self._bots is None or self._bots.game is not game:
             from gm_assist.tui.flows.bots import BotRunner  # the bots are slow to import
@@ -126,6 +129,7 @@ class GmApp(PagedApp):
         if self.phones and self.journal:
             carry_tokens_over(self.journal.game, game)
         self._take_up(journal)
+        self.asks_the_way = True
         if just_deal:
             begin_just_deal(game)
 
@@ -212,12 +216,16 @@ class GmApp(PagedApp):
         self.afterwards(self._greet)
 
     def _greet(self) -> None:
-        page = self.page
+        page, is_new, self.asks_the_way = self.page, self.asks_the_way, False
         if self.listening.on and isinstance(page, GameScreen):
             self.listening = self.listening._replace(on=False)
             page.action_phones()
         elif isinstance(page, JustDealScreen):
             page.deal.go_on()
+        elif is_new and isinstance(page, TableScreen) and self.bots():
+            from gm_assist.tui.flows.ways_to_play import ask_the_way
+
+            ask_the_way(page.flow)
         elif self.welcome and isinstance(page, GameScreen):
             self.welcome = False
             page.tell(

@@ -84,6 +84,13 @@ class Game:
         other.serial, other.state = self.serial, self.state
         return other
 
+    def after_steps(self, count: int) -> "Game":
+        """This game as it stood after its first steps, to be looked at. It is not saved."""
+        other = self.afresh(0)
+        other.done, other.settings = self.done[:count], self.settings
+        other.state = other.done[-1].after if other.done else self._first
+        return other
+
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
         """Carries out all of the commands as one step, or none. `by_chance` says that the app chose them."""
         tx = begin_transaction(self.book, self.state, self.seed, self.serial + 1, self.done)

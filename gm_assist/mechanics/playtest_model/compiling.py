@@ -154,6 +154,7 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
         not (unguarded or secrets_behind(vocabulary, scope, *used)),
         spec.model,
         spec.bots_only,
+        (spec.done, spec.failed),
     )
 
 

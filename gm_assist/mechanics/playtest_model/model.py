@@ -42,6 +42,8 @@ class BotMove:
     model: str | None = None
     """The one model that it is for, if it is not for both."""
     bots_only: bool = False
+    outcomes: tuple[str, str] = ("", "")
+    """The words for success and failure, where the file has any."""
 
     def without_secrets(self) -> "BotMove":
         return replace(self, tests=tuple(test for test in self.tests if test[1] not in self.secret_tests))

@@ -43,6 +43,10 @@ class BotMoveSpec(Spec, heading="A bot's move"):
     """The arguments with which the action is taken if the attempt fails. Without this, nothing happens."""
     say: Text | None = None
     """What the bot says that it attempts."""
+    done: Text = ""
+    """What success means, such as `the check is passed`, as the answer to the attempt."""
+    failed: Text = ""
+    """What failure means."""
     must: bool = False
     """It is no choice: it is made once in the phase, or in each go, whenever it can be."""
     reply: bool = False

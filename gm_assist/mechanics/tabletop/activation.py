@@ -5,7 +5,7 @@ from math import atan2, dist, tau
 
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.run.turns import activation_order, pass_play
+from gm_assist.engine.run.turns import activation_order, pass_play, still_to_go
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.tabletop.measuring import measure_facts
 from gm_assist.mechanics.tabletop.rules import OrderRule, Tabletop
@@ -14,6 +14,7 @@ from gm_assist.mechanics.tabletop.store import (
     MARKERS,
     MODE,
     READY,
+    STANDING,
     ZONES,
     acting,
     described,
@@ -24,9 +25,7 @@ from gm_assist.mechanics.tabletop.tokens import add_marker, take_off
 from gm_assist.mechanics.tabletop.walking import in_zones, is_at, walks_for
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
 
-WALKS, HOLDS = "{phrase} walks {text} ({number} AP).", "{phrase} holds its ground."
-MISSES = "{phrase} attacks {phrase}, who survives."
-"""The words of lines that a battle report leaves out."""
+WALKS = "{phrase} walks {text} ({number} AP)."
 _WAYS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 
 
@@ -140,7 +139,11 @@ def try_order(table: Tabletop, tx: Transaction, args: Args) -> None:
     _spend(table, tx, miniature, cost, (rule.number,) if spec.once or not cost else ())
     if spec.attack:
         if tx.for_people:
-            words = "{phrase} kills {phrase}." if args["result"] == "done" else MISSES
+            words = (
+                "{phrase} kills {phrase}."
+                if args["result"] == "done"
+                else "{phrase} attacks {phrase}, who survives."
+            )
             tx.say(words, described(own), described(things[aim]))
         if args["result"] == "done":
             take_off(tx, aim)
@@ -165,11 +168,16 @@ def rest(table: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args
     things = tx.things
     if not acting(things):
         _no_longer_ready(tx, args["miniature"])
-        tx.say(HOLDS, described(things[args["miniature"]]))
+        tx.say("{phrase} holds its ground.", described(things[args["miniature"]]))
     tx.put(GAME, ACTING, None)
+    # With real miniatures, a person has had their one go of such a phase though the model saw nothing of it.
+    one_go = things[GAME]["phase"] in table.one_go_each and MODE.of(things[GAME]) == "miniatures"
+    a_new_round = False
     for _ in activation_order(things):
+        a_new_round = a_new_round or (one_go and not still_to_go(things))
         pass_play(tx)
-        if (active := things[GAME]["active"]) and READY.of(things[active]):
+        own = things[things[GAME]["active"] or GAME]
+        if READY.of(own) and not (a_new_round and READY.of(own) == STANDING.of(own)):
             break
     else:
         tx.set(GAME, "active", None)

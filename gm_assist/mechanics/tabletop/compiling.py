@@ -110,9 +110,16 @@ class TabletopCompiler:
             features,
             signs,
             phases,
+            frozenset(phase.id for phase in scenario.phases.turn if phase.activations == "once"),
+            self._governed(),
             plural,
             names,
         )
+
+    def _governed(self) -> frozenset[str]:
+        rolled = (move.action for move in self._model.moves if move.odds and not move.bots_only)
+        ordered = (name for order in self._spec.orders for name in (order.action, order.dropped))
+        return frozenset(filter(None, (*rolled, *ordered, "done")))
 
     def _public(self, source: str, scope: Scope, kind: Type) -> Evaluator:
         return known_to(self._vocabulary, source, scope, kind, EVERYONE).run

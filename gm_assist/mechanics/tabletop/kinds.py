@@ -34,7 +34,9 @@ class TokenKind(ValueKind):
     def word(self, value: PieceId, things: FieldStore) -> str:
         return str(things[value]["label"])
 
-    def label(self, value: PieceId, things: FieldStore) -> str:
+    def label(self, value: PieceId | None, things: FieldStore) -> str:
+        if value is None:
+            return "none"
         token = things[value]
         whose = f"{things[token['owner']]['name']}'s " if token["owner"] else ""
         return f"{token['label']} {whose}{token['name']}"

@@ -10,7 +10,7 @@ from gm_assist.mechanics.tabletop.schema import MeasureSpec, TableOrderSpec, Tab
 from gm_assist.mechanics.tabletop.store import OWN_FORCE, Profile
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.loops import Loop
-from gm_assist.scenario.field_store import Evaluator, FieldStore, Seat, Thing
+from gm_assist.scenario.field_store import Evaluator, FieldStore, Seat, Thing, always, never
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -53,6 +53,12 @@ class OrderRule:
         return float(miniature["reach"]) if self.needs_an_enemy else 1 if self.spec.marker else 0
 
 
+PLAIN_WALK = OrderRule(
+    0, TableOrderSpec(), "Walk", {}, frozenset(), None, (), {}, None, (), never, always, None, None, None
+)
+"""The order that every table has: to a point that a person picks."""
+
+
 class Measure(NamedTuple):
     """One way to count what is on the table."""
 
@@ -83,6 +89,10 @@ class Tabletop:
     """The letters of those markers."""
     phases: frozenset[str]
     """Those with activations."""
+    one_go_each: frozenset[str]
+    """Those of them in which each player has one go."""
+    governed: frozenset[str]
+    """The actions that come only from orders and rolls, in a game on screen."""
     plural: str | None
     """Where a player keeps the pieces that their miniatures are, in a scenario that has such."""
     names: Mapping[str, str]

@@ -2,10 +2,14 @@
 
 from typing import NamedTuple
 
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.battlefield.geometry import Area, Point
 from gm_assist.mechanics.tabletop.activation import left_to
+from gm_assist.mechanics.tabletop.following import places_implied, possible_victims
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.tabletop.store import (
     DEPLOYED,
@@ -22,6 +26,8 @@ from gm_assist.mechanics.tabletop.store import (
 )
 from gm_assist.mechanics.tabletop.walking import in_zones
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+
+GOVERNED = "On screen, that comes from an order to a miniature, or from the app's own roll."
 
 
 class Token(NamedTuple):
@@ -52,6 +58,18 @@ class TabletopView(ViewSection):
     def mode(self) -> Mode | None:
         return MODE.of(self._things[GAME])
 
+    def can_be_laid(self) -> bool:
+        """Whether the scenario describes forces."""
+        return self.book.registry.find(Tabletop) is not None
+
+    def has_own_force(self, seat: Seat) -> bool:
+        return bool(OWN_FORCE.of(self._things[seat]))
+
+    def is_mustered(self) -> bool:
+        """Whether every side has entered its pieces, in a scenario whose miniatures are such."""
+        plural = self._table.plural
+        return plural is not None and all(self._things[seat][plural] for seat in self._view.seats)
+
     def is_deployed(self) -> bool:
         return DEPLOYED.of(self._things[GAME])
 
@@ -80,10 +98,54 @@ class TabletopView(ViewSection):
         return now[0] if (now := acting(self._things)) else None
 
     def figures(self, miniature: PieceId) -> Figures:
-        table, own = self.book.registry.find(Tabletop), self._things[miniature]
-        assert table is not None
+        table, own = self._table, self._things[miniature]
         left, _ = left_to(table, self._things, miniature)
         return Figures(left, table.pace_of(self._things, own), own["reach"], own["piece"])
+
+    def is_in_activations(self) -> bool:
+        table = self.book.registry.find(Tabletop)
+        return bool(table and self.is_deployed() and self._view.phase in table.phases)
+
+    def is_in_deployment(self) -> bool:
+        table = self.book.registry.find(Tabletop)
+        return bool(table and self.is_deployed() and self._view.phase == table.spec.deploy_in)
+
+    def governs(self, action: Action) -> bool:
+        """Whether it comes only from an order or a roll, so that nobody records it."""
+        table = self.book.registry.find(Tabletop)
+        return bool(table and self.mode() == "screen" and self._view.turn and action.name in table.governed)
+
+    def measures(self, fact: Fact) -> bool:
+        """Whether nobody is asked it, because the positions are the truth."""
+        table = self.book.registry.find(Tabletop)
+        return bool(table and self.mode() == "screen" and any(fact.field is one for one, _ in table.measures))
+
+    def command(self, name: str) -> str:
+        """What one of the table's commands is called in this scenario."""
+        return self._table.names[name]
+
+    def places_implied(self, command: Command) -> list[Command]:
+        estimating = self.mode() == "miniatures" and self.is_deployed()
+        return list(places_implied(self._table, self._things, command)) if estimating else []
+
+    def possible_victims(self, command: Command) -> list[list[PieceId]]:
+        return possible_victims(self._table, self._things, command) if self.mode() == "miniatures" else []
+
+    def edges(self) -> Area:
+        return self._table.areas["edges"]
+
+    @property
+    def _table(self) -> Tabletop:
+        table = self.book.registry.find(Tabletop)
+        assert table is not None
+        return table
+
+    def places(self) -> list[Area]:
+        """The areas that orders go to, and those that every table has."""
+        table = self._table
+        keys = [key for rule in table.orders for key in rule.areas]
+        areas = (table.areas[key] for key in (*keys, "centre", "nw", "ne", "sw", "se"))
+        return list({area.middle: area for area in areas}.values())
 
     def in_its_zones(self, seat: Seat, point: Point) -> bool:
         return in_zones(ZONES.of(self._things[seat]), point)
@@ -93,7 +155,7 @@ class TabletopView(ViewSection):
         own = self._things[seat]
         if len(FORCE.of(own)) < 2 or own["out"]:
             return None
-        if self._view.active and (self.mode() == "screen" or seat in self._view.bots):
+        if self.is_in_activations() and (self.mode() == "screen" or seat in self._view.bots):
             return f"{len(READY.of(own))} of {own['standing']} to act"
         return f"{own['standing']} standing"
 

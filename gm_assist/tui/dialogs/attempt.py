@@ -32,10 +32,11 @@ class AttemptDialog(Dialog):
         paint = Painter(self._view)
         lately = [Line(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
         self._text.show(spaced([lately, [Line(paint(f"{self._attempt.words}.", STRONG))]]))
+        done, failed = self._attempt.choice.search.move.outcomes
         items = [
             MenuItem("enter", styled(f"Roll it from the model: {self._attempt.percent:g}%"), None),
-            MenuItem("y", styled("Resolved on the table: it came off"), True),
-            MenuItem("n", styled("Resolved on the table: it failed"), False),
+            MenuItem("y", styled(f"Resolved on the table: {done or 'it came off'}"), True),
+            MenuItem("n", styled(f"Resolved on the table: {failed or 'it failed'}"), False),
         ]
         self._menu.show(items, 0)
 

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 
 from gm_assist.bots.live_bots import Attempt, LiveBots
+from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.bots.policies import Decision
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.flows.ways_to_play import muster_offer, set_up_offers
 
 PACE = 0.5
 """Seconds between moves while a game is watched."""
@@ -46,24 +50,53 @@ class BotRunner:
         return self._run is not None and self._run.watching
 
     def stop(self) -> None:
-        self._run = None
+        self._run, self.live.unattended = None, False
+
+    def orders(self) -> LiveOrders | None:
+        """In a game that has a table."""
+        return LiveOrders(self.live, table) if (table := self.live.table) else None
+
+    def go_on(self) -> None:
+        """After a person's move at a table: a spent activation ends, and the bots follow at once."""
+        if (orders := self.orders()) is None or self.running:
+            return
+        if spent := orders.is_spent():
+            orders.end_activation(spent)
+        view = View(self.game, TABLE)
+        if view.people and TabletopView(view).is_in_activations() and self.live.has_more():
+            self._run = run = _Run()
+            self._host.later(0.01, partial(self._step, run))
 
     def natural_step(self) -> Offer | None:
         if self.running:
             return Offer("enter", "The bots are playing. Esc stops them.", self.stop)
         if attempt := self.live.attempt:
             return Offer("enter", f"{attempt.words}…", self.start)
-        return (
-            Offer("enter", "Let the bots move", self.start) if self.thinking or self.live.has_more() else None
-        )
+        label = "Let the bots move" if self.game.settings.bots else "Let the app roll"
+        return Offer("enter", label, self.start) if self.thinking or self.live.has_more() else None
 
-    def offers(self) -> list[Offer]:
-        view, offers = View(self.game, TABLE), []
-        if not self.running and self.live.has_more():
+    def have_finished(self) -> bool:
+        """Whether, at a table, there are bots and none has a miniature left to activate."""
+        view = View(self.game, TABLE)
+        table = TabletopView(view)
+        return bool(view.bots) and table.is_in_activations() and not any(map(table.can_act, view.bots))
+
+    def muster(self, flow: GameFlow) -> Offer | None:
+        return muster_offer(flow)
+
+    def offers(self, flow: GameFlow) -> list[Offer]:
+        view, offers = flow.view, set_up_offers(flow)
+        if (
+            not self.running
+            and self.live.has_more()
+            and not (self.live.table and view.people and self.live.rolls_everything)
+        ):
             offers.append(Offer("W", "Watch, with every attempt rolled", partial(self.start, watching=True)))
         people = [seat for seat in view.people if not view.is_out(seat)]
         seats = [seat for seat in people if view.active in (seat, None)]
-        if attempts := [one for seat in seats for one in self.live.attempts_of(seat)]:
+        if not (self.live.table and self.live.rolls_everything) and (
+            attempts := [one for seat in seats for one in self.live.attempts_of(seat)]
+        ):
             offers.append(
                 Offer("A", "Attempt something, with no miniatures", partial(self._pick_attempt, attempts))
             )
@@ -78,6 +111,7 @@ class BotRunner:
 
     def _begin(self, run: _Run) -> None:
         self._run, self._host.fresh_after = run, self.game.serial
+        self.live.unattended = run.watching
         self._step(run)
 
     def _step(self, run: _Run) -> None:
@@ -118,7 +152,7 @@ class BotRunner:
 
     def _after_a_step(self, run: _Run, before: View, serial: int) -> None:
         self._run, game = None, self.game
-        if (attempt := self.live.attempt) and not (run.watching or run.then or game.settings.all_rolled):
+        if (attempt := self.live.attempt) and not (run.watching or run.then or self.live.rolls_everything):
             self._host.open_page(AttemptDialog(attempt, self._resolve_and_go_on, View(game, TABLE)))
             return
         if attempt:
@@ -131,6 +165,7 @@ class BotRunner:
             if run.watching and moved:
                 self._host.fresh_after = serial
             self._host.later(PACE if run.watching and moved else 0.01, partial(self._step, run))
+        self.live.unattended = self.watching
 
     def _resolve(self, attempt: Attempt, success: bool | None) -> None:
         self._host.fresh_after = self.game.serial

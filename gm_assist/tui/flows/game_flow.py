@@ -15,7 +15,8 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.scenario.field_store import Args
+from gm_assist.mechanics.tabletop.view import GOVERNED, TabletopView
+from gm_assist.scenario.field_store import Args, PieceId
 from gm_assist.session.pins import has_pin
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
@@ -54,9 +55,13 @@ class GameFlow:
 
     def _play(self, *commands: Command) -> None:
         before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
-        self.game.play(*commands)
+        action, table = self.game.book.actions[commands[-1].action], TabletopView(self.view)
+        if table.governs(action) and not commands[-1].forced:
+            raise Illegal(GOVERNED, forceable=True)
+        self.game.play(*table.places_implied(commands[-1]), *commands)
         self.host.fresh_after = before
-        action = self.game.book.actions[commands[-1].action]
+        for victims in TabletopView(self.view).possible_victims(commands[-1]):
+            self.host.afterwards(partial(self._ask_who_fell, victims))
         if warning:
             self.host.afterwards(lambda: self.host.page.tell(f"{warning} u takes it back."))
         if any(move.starts_again for move in self.game.done[-1].step.moves):
@@ -65,6 +70,16 @@ class GameFlow:
             self.host.lower_curtain()  # it was for the table to see
         if action.presentation.interrupt:
             self.host.afterwards(partial(self.announce, before))
+
+    def _ask_who_fell(self, victims: Sequence[PieceId]) -> None:
+        """So that no bot goes on giving orders to it, or attacking it."""
+        table = TabletopView(self.view)
+        choices = (Choice(one.id, f"{one.label} {one.name}") for one in table.tokens() if one.id in victims)
+        question = Question("Which miniature leaves the map?", "pick", tuple(choices))
+        fall = table.command("fall")
+        self.host.open_page(
+            Pick("The map", question, lambda one: self._play(Command(fall, {"miniature": one})))
+        )
 
     def _ask_who_reads(self, note: Command) -> None:
         """A note that was begun on a private screen is private, unless its writer says otherwise."""

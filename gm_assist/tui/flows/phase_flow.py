@@ -1,12 +1,13 @@
 """Leaving a phase: the bots' last choices, the questions that it asks, and any paper slips."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.facts import Fact
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.fact_grid import FactGrid
 from gm_assist.tui.dialogs.fact_sheet import Answers
@@ -23,12 +24,19 @@ class PhaseFlow:
     def __init__(self, flow: GameFlow, bots: "BotRunner | None" = None) -> None:
         self._flow, self._bots = flow, bots
 
+    def by_hand(self, facts: Iterable[Fact]) -> list[Fact]:
+        """Those that are asked of anyone in this game, and that the app does not measure."""
+        view = self._flow.view
+        return [one for one in facts if view.facts.asked_of(one) and not TabletopView(view).measures(one)]
+
     def asks_first(self) -> bool:
         """Whether leaving the phase begins with its questions. Set-up does not ask twice."""
         view = self._flow.view
         phase = view.book.schedule.phases[view.phase]
         answers = [
-            view.value(seat, fact.field.name) for fact in phase.asks for seat in view.facts.asked_of(fact)
+            view.value(seat, fact.field.name)
+            for fact in self.by_hand(phase.asks)
+            for seat in view.facts.asked_of(fact)
         ]
         return None in answers or (
             bool(answers)
@@ -65,7 +73,7 @@ class PhaseFlow:
         return self._flow.host.open_page(
             FactGrid(
                 lambda: self._flow.view,
-                phase.asks,
+                [fact for fact in phase.asks if not TabletopView(view).measures(fact)],
                 f"Before {view.progress.upcoming()}",
                 answered,
                 done="Score it" if phase.scoring else "Done",

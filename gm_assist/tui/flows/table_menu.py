@@ -10,6 +10,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.menus import acting_piece
 from gm_assist.mechanics.clock import Countdown
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.text import listing
 from gm_assist.tui.flows.game_flow import GameFlow
@@ -39,17 +40,41 @@ class TableMenu:
         listed = (
             e for e in menu.entries() if not (e.action.presentation.interrupt or acting_piece(e.action))
         )
-        entries = [entry for entry in listed if entry.action is not its_action and not menu.is_done(entry)]
+        table = TabletopView(view)
+        entries = [
+            one
+            for one in listed
+            if one.action is not its_action and not (menu.is_done(one) or table.governs(one.action))
+        ]
         standing = [entry for entry in entries if entry.action.phases >= turn] if menu.interrupts() else []
         any_time = [Offer(a.presentation.key, a.label, partial(flow.interrupt, a)) for a in menu.interrupts()]
         any_time += (offer_of(flow, entry) for entry in standing)
-        own = side_offers(flow) + [offer_of(flow, entry) for entry in entries if entry not in standing]
-        own += bots.offers() if (bots := self._bots) else []
+        own = [] if table.mode() == "screen" and view.turn else side_offers(flow)
+        own += [offer_of(flow, entry) for entry in entries if entry not in standing]
+        own += bots.offers(flow) if (bots := self._bots) else []
         own += self._other_ways(step) + self._questions() + list(self._readings)
         keyed = with_keys([*any_time, *own], taken="t" if view.book.registry.find(Countdown) else "")
         any_time, own = keyed[: len(any_time)], keyed[len(any_time) :]
         onward = Offer("n", self._onward(), self._phase.next_phase)
         return [step, *own, onward] if step else [onward._replace(key="enter"), *own], any_time
+
+    def beside_orders(self, asked: Sequence[Offer]) -> list[Offer]:
+        """This phase's moves that are open and no order makes, while the Now panel is about orders."""
+        flow, table = self.flow, TabletopView(self.flow.view)
+        if table.mode() != "screen":
+            return []
+        turn = {phase.id for phase in flow.view.book.schedule.stages["turn"]}
+        own = (
+            offer_of(flow, one)
+            for one in flow.menu.entries()
+            if not (
+                one.closed
+                or table.governs(one.action)
+                or one.action.phases >= turn
+                or acting_piece(one.action)
+            )
+        )
+        return with_keys(own, taken="ct" + "".join(one.key for one in asked if one.key and len(one.key) == 1))
 
     def _onward(self) -> str:
         view = self.flow.view
@@ -64,23 +89,17 @@ class TableMenu:
         """The facts that can be given or changed without leaving the phase."""
         flow, view = self.flow, self.flow.view
         phase, deck = view.book.schedule.phases[view.phase], VariantsKey.of(view.book.scenario).variants
-        if (
-            phase.stage == "setup"
-            and any(map(view.facts.asked_of, phase.asks))
-            and not self._phase.asks_first()
-        ):
+        if phase.stage == "setup" and self._phase.by_hand(phase.asks) and not self._phase.asks_first():
             return [Offer("a", "Change the answers", partial(self._phase.edit_facts, phase.asks, "Answers"))]
         if phase.stage == "closing" and deck:
             return [Offer("e", "Enter other VP", partial(flow.start, view.book.actions["vp"]))]
         if phase.stage != "turn":
             return []
-        facts = (
-            fact for fact in view.book.facts.recordable.values() if fact.key and view.facts.asked_of(fact)
-        )
+        facts = (fact for fact in self._phase.by_hand(view.book.facts.recordable.values()) if fact.key)
         offers = [
             Offer(f.key, f.field.label, partial(self._phase.edit_facts, [f], f.field.label)) for f in facts
         ]
-        if deck and any(map(view.facts.asked_of, asks := view.book.schedule.phases[deck.scored_in].asks)):
+        if deck and (asks := self._phase.by_hand(view.book.schedule.phases[deck.scored_in].asks)):
             title = "Answer as things stand"
             offers.append(Offer("f", title, partial(self._phase.edit_facts, asks, title, deck.scored_in)))
         return offers
@@ -89,7 +108,7 @@ class TableMenu:
         """Whichever way to do this phase's business is not the natural one."""
         menu = self.flow.menu
         ways = [self._slips("e"), self._lap("a")] if menu.on_slips() else []
-        if menu.last_to_activate():
+        if menu.last_to_activate() or (self._bots and self._bots.have_finished()):
             ways.append(self._done("d"))
         return [way for way in ways if way and not (step and way.label == step.label)]
 
@@ -98,6 +117,8 @@ class TableMenu:
         flow, menu = self.flow, self.flow.menu
         if (bots := self._bots) and not menu.unseen() and (step := bots.natural_step()):
             return step, None
+        if bots and (muster := bots.muster(flow)):
+            return muster, None
         if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not flow.game.settings.bots:
             return self._slips("enter"), None
         if lap := self._lap("enter"):
@@ -105,7 +126,8 @@ class TableMenu:
         if action := menu.owed():
             given = {ACTOR: menu.owing(action)[0]} if action.has_actor else {}
             whose = f": {flow.view.name(given[ACTOR])}" if given else ""
-            if not menu.by_the_app(action):
+            all_chance = all(one.chance or one.name == ACTOR for one in action.params)
+            if not (menu.by_the_app(action) or (all_chance and TabletopView(flow.view).mode() == "screen")):
                 start = partial(flow.start, action, given=given)
                 return Offer(
                     "enter", action.label + whose, start
@@ -118,7 +140,9 @@ class TableMenu:
                 partial(flow.send, Command(action.name, given), then),
             )
             return by_the_app, None if flow.asks_anything(action) else action
-        return None if menu.last_to_activate() else self._done("enter"), None
+        return None if menu.last_to_activate() or (bots and bots.have_finished()) else self._done(
+            "enter"
+        ), None
 
     def _slips(self, key: str) -> Offer | None:
         slips = None if self.flow.game.settings.bots else self.flow.menu.on_slips()
@@ -150,6 +174,7 @@ class TableMenu:
 
     def _done(self, key: str) -> Offer | None:
         flow, following = self.flow, self.flow.menu.following_player()
-        if following is None:
+        if following is None or TabletopView(flow.view).mode() == "screen":
             return None
-        return Offer(key, f"Done, on to {flow.view.name(following)}", partial(flow.send, Command("done", {})))
+        done = partial(flow.send, Command("done", {}), self._bots.go_on if self._bots else None)
+        return Offer(key, f"Done, on to {flow.view.name(following)}", done)

@@ -16,6 +16,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.session.just_deal import log_without_skipped_phases
@@ -35,6 +36,7 @@ from gm_assist.tui.text.variants import cards_in_play
 from gm_assist.tui.widgets.choice_keys import KEYS
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.map_panel import MapPanel
 from gm_assist.tui.widgets.panel import Panel
 
 _SEATS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
@@ -111,7 +113,8 @@ class GameScreen(Page):
         view = self.flow.view
         found = {one.label: NamedCommand(one.label, one.run) for one in self.offers}
         for action in view.book.actions.values():
-            if view.in_use(action) and action.label not in found and (action.is_correction or not view.over):
+            usable = view.in_use(action) and not TabletopView(view).governs(action)
+            if usable and action.label not in found and (action.is_correction or not view.over):
                 found[action.label] = NamedCommand(
                     action.label, partial(self.take_by_name, action), view.book.word_for(action)
                 )
@@ -177,6 +180,7 @@ class FullGameScreen(GameScreen):
         Binding("v", "ledger", "Ledger"),
         Binding("v", "empty_ledger", show=False),
         Binding("M", "map", "Map"),
+        Binding("H", "history", "Step through the game on the map", show=False),
         Binding("B", "seats", "Seats", show=False, tooltip="Give one to a bot, or take one over"),
         Binding("J", "phones", "Phones", show=False),
         Binding("x", "more", "More"),
@@ -195,15 +199,23 @@ class FullGameScreen(GameScreen):
                 )
             case "ledger" | "empty_ledger":
                 return view.scores.has_vp() == (action == "ledger")
-            case "map":
+            case "map" | "history":
                 return MapView(view).has_map()
         return super().check_action(action, parameters)
 
     def _has_anything_private(self) -> bool:
         return self.flow.game.book.field_rules.has_secrets or self.flow.view.log.has_memos()
 
-    def on_map_panel_clicked(self) -> None:
-        self.host.act(self.action_map)
+    def on_map_panel_clicked(self, event: MapPanel.Clicked) -> None:
+        self.host.act(partial(self.map_clicked, event))
+
+    def map_clicked(self, event: MapPanel.Clicked) -> None:
+        self.action_map()
+
+    def action_history(self) -> None:
+        from gm_assist.tui.screens.steps import StepsScreen
+
+        self.host.open_page(StepsScreen(self.flow.game))
 
     def action_undo(self) -> None:
         self.flow.undo()

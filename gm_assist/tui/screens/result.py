@@ -9,6 +9,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.screens.game_screen import FullGameScreen
@@ -80,6 +81,11 @@ class ResultScreen(FullGameScreen):
         return [
             *([reveal] if self._keeps_secrets() else []),
             *self.card_offers("c"),
+            *(
+                [Offer("H", "Step through it", self.action_history)]
+                if TabletopView(view).is_deployed()
+                else []
+            ),
             Offer("b", "Write a battle report", self._report),
             Offer("m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"),
             Offer("h", "Home screen", flow.host.go_home),

@@ -11,6 +11,8 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import NEXT
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.tabletop.activation import WALKS
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.pins import has_pin
 from gm_assist.tui.flows.game_flow import GameFlow
@@ -19,13 +21,20 @@ from gm_assist.tui.flows.phase_flow import PhaseFlow
 from gm_assist.tui.flows.table_menu import TableMenu
 from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import FullGameScreen
-from gm_assist.tui.text.notes import log_lines, memo_lines, now_lines, phone_lines, stage_heading
+from gm_assist.tui.text.map_tokens import Highlight, scene_of
+from gm_assist.tui.text.notes import alert_lines, log_lines, memo_lines, now_lines, phone_lines, stage_heading
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
 from gm_assist.tui.widgets.board import Board
+from gm_assist.tui.widgets.map_panel import MapPanel
 
 if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.battle.asking import Asking
+    from gm_assist.tui.flows.battle.desk import OrderDesk
     from gm_assist.tui.flows.bots import BotRunner
+
+_BESIDES_ORDERS = 12
+"""A list of orders has a third of the rows that the screen has beyond these."""
 
 _SMALL_STEP, _LARGE_STEP, _SHORT_CLOCK = 30, 60, 600
 """Seconds: what + and - change a clock by, and the longest clock that takes the small step."""
@@ -40,6 +49,11 @@ class TableScreen(FullGameScreen):
         Binding("T", "restart_clock", "Restart the clock", show=False),
         Binding("plus,equals_sign", "add_time(1)", "Add time to the clock", show=False),
         Binding("minus", "add_time(-1)", "Take time off the clock", show=False),
+        Binding("left", "point(-1, 0)", show=False, priority=True),
+        Binding("right", "point(1, 0)", show=False, priority=True),
+        Binding("up", "point(0, -1)", show=False, priority=True),
+        Binding("down", "point(0, 1)", show=False, priority=True),
+        Binding("escape", "put_down", show=False),
     ]
 
     def __init__(self, flow: GameFlow, bots: Callable[[], "BotRunner | None"]) -> None:
@@ -47,6 +61,8 @@ class TableScreen(FullGameScreen):
         self._bots, self._log_rows = bots, 0
         self._log_lines: list[Line] = []
         self._message_lines: list[Line] = []
+        self._desk: OrderDesk | None = None
+        self._asking: Asking | None = None
         self.board = Board(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
@@ -58,19 +74,45 @@ class TableScreen(FullGameScreen):
             super().showing(),
             bots and (bots.running, bots.thinking, bots.live.attempt),
             reading and reading.running,
+            (desk := self._order_desk()) and desk.showing(),
         )
+
+    def _order_desk(self) -> "OrderDesk | None":
+        """The table's own screen has one, in a game whose table is modelled."""
+        if self.secret or not (TabletopView(self.flow.view).mode() and (bots := self._bots())):
+            return None
+        if self._desk is None:
+            from gm_assist.tui.flows.battle.desk import OrderDesk
+
+            self._desk = OrderDesk(self.flow, bots)
+        return self._desk
 
     def draw(self) -> None:
         view, menu = self.flow.view, self.flow.menu
         if view.over:
             return
         self.draw_header(view)
-        self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu) + memo_lines(view))
-        groups = TableMenu(self.flow, self._bots(), self.card_offers("s") + self._placing(view)).groups()
-        self.show_offers(view, [offer for group in groups for offer in group])
-        self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading())
-        self._log_lines = log_lines(self.log_entries(max(rows, 1)), Painter(view), self.flow.host.fresh_after)
+        desk = self._order_desk()
+        self._asking = asking = desk.asking(self._room_for_orders()) if desk else None
+        extras = (desk.offers() if desk else []) + self.card_offers("s") + self._placing(view)
+        usual = TableMenu(self.flow, self._bots(), extras)
+        if asking:
+            self.prompt.show_or_hide([*alert_lines(view), *asking.lines])
+            self.show_offers(view, [*asking.offers, *usual.beside_orders(asking.offers)])
+        else:
+            self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu) + memo_lines(view))
+            self.show_offers(view, [offer for group in usual.groups() for offer in group])
+        scene = scene_of(
+            self.flow.game, self.flow.host.fresh_after, asking.highlight if asking else Highlight()
+        )
+        self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading(), scene)
+        entries = self.log_entries(max(rows, 1) * (4 if scene else 1))
+        entries = [one for one in entries if one.phrase[0] != WALKS]  # the map shows those
+        self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)
+
+    def _room_for_orders(self) -> int:
+        return min(max((self.app.size.height - _BESIDES_ORDERS) // 3, 3), 9)
 
     def show_message(self, lines: list[Line]) -> None:
         """As the log's last line, where it fits, because that needs no new layout."""
@@ -84,7 +126,7 @@ class TableScreen(FullGameScreen):
         self.header.middle, self.header.mode = stage_heading(view), self.host.mode
 
     def draw_clock(self) -> None:
-        self.board.clock.show(self._reading())
+        self.board.show_clock(self._reading())
 
     def take_by_name(self, action: Action) -> None:
         if action.name == NEXT.action:
@@ -95,7 +137,25 @@ class TableScreen(FullGameScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("clock", "restart_clock", "add_time"):
             return self._reading() is not None
+        if action in ("point", "put_down"):
+            return bool(self._asking and self._asking.has_cursor)
         return super().check_action(action, parameters)
+
+    def action_point(self, across: int, down: int) -> None:
+        """A step is a row's height either way, so that a diagonal is one."""
+        if self._desk:
+            inches = self.board.map.cell_size[1]
+            self._desk.nudge(across * inches, down * inches)
+
+    def action_put_down(self) -> None:
+        if self._desk:
+            self._desk.back_out()
+
+    def map_clicked(self, event: MapPanel.Clicked) -> None:
+        if (desk := self._order_desk()) and event.point and TabletopView(self.flow.view).is_deployed():
+            desk.click(event.point, event.token)
+        else:
+            super().map_clicked(event)
 
     def action_next_phase(self) -> None:
         PhaseFlow(self.flow, self._bots()).next_phase()
@@ -118,7 +178,7 @@ class TableScreen(FullGameScreen):
 
     def _placing(self, view: View) -> list[Offer]:
         plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
-        if plan is None:
+        if plan is None or TabletopView(view).mode() == "screen":
             return []
         placing = any(feature.shape == "placed" for feature in plan.features)
         return [

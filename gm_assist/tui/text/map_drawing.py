@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import cos, sin, tau
+from typing import TypeAlias
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -16,6 +17,8 @@ from gm_assist.tui.text.paragraphs import FAINT, MUTED, Line, fitted, styled
 
 SIGNS = {"zone": "░", "line": "╌", "quarters": "╎", "ring": "•", "small ring": "∘", "allowed": "▒"}
 _SMALL_RING = 3
+
+Cell: TypeAlias = tuple[int, int]
 
 
 def sign_of(feature: Feature) -> str:
@@ -41,8 +44,9 @@ class Canvas:
         self.plan, self._paint = plan, paint
         self.columns = max((int(plan.width * scale + 0.01) - 1) | 1, 3)
         self.lines = max((int(plan.depth * scale / 2 + 0.01) - 1) | 1, 3)
-        self._cells: dict[tuple[int, int], tuple[str, str]] = {}
-        self._signs: set[tuple[int, int]] = set()
+        self._cells: dict[Cell, tuple[str, str]] = {}
+        self._signs: set[Cell] = set()
+        self._written: set[Cell] = set()
 
     def draw(self, layout: Layout | None = None, limits_of: Sequence[Feature] = ()) -> list[Line]:
         features = self.plan.features
@@ -55,10 +59,22 @@ class Canvas:
         for feature in (one for one in features if one.shape == "ring"):
             self._ring(feature)
         fixed = [(one.sign, one, one.area.middle) for one in features if one.shape == "marker"]
-        for feature in features:
-            self._caption(feature)
-        for label, _, point in (*fixed, *labelled(layout or [])):
+        self._label([*fixed, *labelled(layout or [])])
+        return self._framed()
+
+    def _label(self, markers: Sequence[tuple[str, Feature, Point]]) -> None:
+        for feature in self.plan.features:
+            for text, (x, y) in self._captions(feature):
+                self._write(text, x, y, "")
+        for label, _, point in markers:
             self._marker(label, point)
+
+    def point_at(self, cell: Cell) -> Point:
+        return (cell[0] + 0.5) * self.plan.width / self.columns, (
+            cell[1] + 0.5
+        ) * self.plan.depth / self.lines
+
+    def _framed(self) -> list[Line]:
         top = f" N · {inches(self.plan.width)} × {inches(self.plan.depth)} "[: self.columns]
         side = styled("│", FAINT)
         return [
@@ -72,17 +88,15 @@ class Canvas:
         runs = groupby(cells, key=lambda cell: cell[1])
         return Content().join(self._paint("".join(text for text, _ in run), style) for style, run in runs)
 
-    def _cell(self, point: Point) -> tuple[int, int]:
+    def _cell(self, point: Point) -> Cell:
         x, y = point[0] / self.plan.width * self.columns, point[1] / self.plan.depth * self.lines
         return max(min(int(x), self.columns - 1), 0), max(min(int(y), self.lines - 1), 0)
 
-    def _points(self) -> Iterator[tuple[tuple[int, int], Point]]:
-        across, down = self.plan.width / self.columns, self.plan.depth / self.lines
-        for y in range(self.lines):
-            for x in range(self.columns):
-                yield (x, y), ((x + 0.5) * across, (y + 0.5) * down)
+    def _points(self) -> Iterator[tuple[Cell, Point]]:
+        cells = ((x, y) for y in range(self.lines) for x in range(self.columns))
+        return ((cell, self.point_at(cell)) for cell in cells)
 
-    def _covered(self, zone: Feature) -> list[tuple[int, int]]:
+    def _covered(self, zone: Feature) -> list[Cell]:
         area = zone.area
         if not area.depth:
             (start, y), (end, _) = self._cell((area.x, area.y)), self._cell((area.x + area.width, area.y))
@@ -109,7 +123,7 @@ class Canvas:
                 MUTED,
             )
 
-    def _caption(self, feature: Feature) -> None:
+    def _captions(self, feature: Feature) -> Iterator[tuple[str, Cell]]:
         (x, y), caption, room = (
             self._cell(feature.area.middle),
             feature.caption,
@@ -122,12 +136,8 @@ class Canvas:
                 text = fitted(text, min(cell_len(text), room))
                 after = feature.shape == "marker" and not down
                 start = x + 2 if x + 3 + cell_len(text) <= self.columns else x - 1 - cell_len(text)
-                self._write(
-                    f" {text} " if after else text,
-                    start - 1 if after else x - cell_len(text) // 2,
-                    y + down,
-                    "",
-                )
+                across = start - 1 if after else x - cell_len(text) // 2
+                yield f" {text} " if after else text, (across, y + down)
 
     def _marker(self, label: str, point: Point) -> None:
         """One that would cover another's label is drawn a line away."""
@@ -146,6 +156,7 @@ class Canvas:
                 self._clear(cell, y)
             self._cells |= {(x + 1, y): ("", style)} if cell_len(letter) == 2 else {}
             self._cells[x, y] = (letter, style)
+            self._written.update((x + n, y) for n in range(cell_len(letter)))
             x += cell_len(letter)
 
     def _clear(self, x: int, y: int) -> None:

@@ -8,9 +8,10 @@ from textual.content import Content
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.order_view import OrderView
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter, chip, colour_of
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, SECRET, STRONG, Line, joined, styled
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, Line, joined, styled
 
 
 class PlayerSummary(NamedTuple):
@@ -125,6 +126,36 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
                 lead += score_bar(player, most, bar_cells, finish=bool(finish)).pad_right(2)
         lines.append(Line(row, lead))
     return lines
+
+
+def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[Line]:
+    """For the narrow column beside a modelled table."""
+    names, table, lines = Painter(view).column(), TabletopView(view), []
+    for player in players:
+        lead = _status_and_name(player, names[player.seat])
+        if player.vp is not None:
+            lead += styled(f"{player.vp:>2} VP ", STRONG) + styled(f"{player.due_in_words():<4}", MUTED)
+        summary = table.summary(player.seat)
+        lines.append(Line(joined([styled(summary, MUTED), *player.tags] if summary else player.tags), lead))
+    return lines
+
+
+def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+    """The same in as few rows as can be: names and points."""
+    names, rows = Painter(view).column(), [NOTHING]
+    for player in players:
+        entry = _status_and_name(player, names[player.seat].rstrip())
+        if player.vp is not None:
+            entry += styled(f" {player.vp} VP ", STRONG) + styled(player.due_in_words(), MUTED)
+        rows += [NOTHING] if rows[-1].cell_length + entry.cell_length > width else []
+        rows[-1] += entry
+    return [Line(lead=row) for row in rows]
+
+
+def _status_and_name(player: PlayerSummary, name: str) -> Content:
+    now = player.status in ("now", "won")
+    sign = " " if player.status in ("", "done") else STATUS[player.status][0]
+    return styled(sign, f"bold {colour_of(player.seat)}") + chip(name, player.seat, lit=now)
 
 
 def _in_columns(rows: Sequence[list[Content]], width: int) -> list[Content]:
