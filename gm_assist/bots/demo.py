@@ -3,6 +3,8 @@
 import secrets
 
 from gm_assist.bots.live_bots import LiveBots
+from gm_assist.bots.live_orders import LiveOrders
+from gm_assist.bots.models import lay_table
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.settings import AllRolled, BotsSeated, PlayedAlone, Settings
 from gm_assist.engine.model.viewers import TABLE
@@ -14,6 +16,8 @@ from gm_assist.folders import home
 from gm_assist.journal.journal import Journal
 from gm_assist.library.library import Library
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Seat, seats_up_to
 
 NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")
@@ -46,15 +50,24 @@ def open_demo(library: Library) -> Journal:
 
 
 def _reaches_a_good_moment(game: Game) -> bool:
-    """The first seat's go in turn 2, with everyone still in the game and its secret still kept."""
+    """The first seat's go in turn 2, with everyone in the game, its secret still kept, and a real choice."""
+    if game.book.registry.find(Tabletop):
+        game.play(lay_table(game.book, "screen"))
     game.settings = Settings(bots=dict.fromkeys(seats_up_to(game.opening.players), "random"))
     company = LiveBots(game)
     while not (view := View(game, TABLE)).over and view.turn <= 2:
         if (view.turn, view.active) == (2, 1):
-            return not any(map(view.is_out, view.seats)) and any(
-                tag.withheld for tag in view.notes.tags(Seat(1))
-            )
+            has_a_secret = any(tag.withheld for tag in view.notes.tags(Seat(1)))
+            return has_a_secret and not any(map(view.is_out, view.seats)) and _has_a_choice(company, view)
         company.step()
         if company.attempt:
             company.resolve(company.attempt, None)
     return False
+
+
+def _has_a_choice(company: LiveBots, view: View) -> bool:
+    """At a table, that is two kinds of order within reach."""
+    if (table := company.table) is None:
+        return True
+    options = LiveOrders(company, table).options(TabletopView(view).can_act(Seat(1))[0])
+    return len({one.order.search for one in options if one.in_reach}) > 1

@@ -77,8 +77,10 @@ class Reactions:
                 for one in self._cards_of(things, seat)
                 if self._is_triggered(things, declared, seat, one[2])
             ]
+            if not held:
+                continue
             other = order.names["foe"] if seat == mover else mover
-            if held and (offers := list(self._offers(things, seat, other, held))):
+            if offers := list(self._offers(things, seat, other, held)):
                 prompts.append(Prompt(seat, offers, True))
         return sorted(prompts, key=lambda prompt: prompt.seat == mover)
 

@@ -101,6 +101,11 @@ class GmApp(PagedApp):
             self._bots = BotRunner(self, game)
         return self._bots
 
+    def let_the_bots_follow(self) -> None:
+        """At a modelled table they need no key, unless someone is busy on another page."""
+        if len(self.pages) == 1 and (bots := self.bots()):
+            bots.go_on()
+
     def key_memory(self, viewer: Viewer) -> KeyMemory:
         return self._key_memories[viewer]
 
@@ -228,9 +233,8 @@ class GmApp(PagedApp):
             ask_the_way(page.flow)
         elif self.welcome and isinstance(page, GameScreen):
             self.welcome = False
-            page.tell(
-                "Your go. A attacks someone; Enter lets the bots answer; x ends it, to see who wins and why."
-            )
+            how = "Pick an order, or walk" if TabletopView(page.flow.view).mode() else "A attempts something"
+            page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
             page.flow.private_look()
             self.page.tell(
                 "This is a demo against bots. Only you know this secret; each of them has one too."

@@ -63,7 +63,7 @@ class BotRunner:
         if spent := orders.is_spent():
             orders.end_activation(spent)
         view = View(self.game, TABLE)
-        if view.people and TabletopView(view).is_in_activations() and self.live.has_more():
+        if view.people and TabletopView(view).is_deployed() and self.live.has_more():
             self._run = run = _Run()
             self._host.later(0.01, partial(self._step, run))
 

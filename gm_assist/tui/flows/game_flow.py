@@ -62,6 +62,7 @@ class GameFlow:
         self.host.fresh_after = before
         for victims in TabletopView(self.view).possible_victims(commands[-1]):
             self.host.afterwards(partial(self._ask_who_fell, victims))
+        self.host.afterwards(self.host.let_the_bots_follow)
         if warning:
             self.host.afterwards(lambda: self.host.page.tell(f"{warning} u takes it back."))
         if any(move.starts_again for move in self.game.done[-1].step.moves):

@@ -74,7 +74,10 @@ class TableMenu:
                 or acting_piece(one.action)
             )
         )
-        return with_keys(own, taken="ct" + "".join(one.key for one in asked if one.key and len(one.key) == 1))
+        return with_keys(
+            [*own, *self._readings],
+            taken="ct" + "".join(one.key for one in asked if one.key and len(one.key) == 1),
+        )
 
     def _onward(self) -> str:
         view = self.flow.view
@@ -176,5 +179,4 @@ class TableMenu:
         flow, following = self.flow, self.flow.menu.following_player()
         if following is None or TabletopView(flow.view).mode() == "screen":
             return None
-        done = partial(flow.send, Command("done", {}), self._bots.go_on if self._bots else None)
-        return Offer(key, f"Done, on to {flow.view.name(following)}", done)
+        return Offer(key, f"Done, on to {flow.view.name(following)}", partial(flow.send, Command("done", {})))

@@ -252,7 +252,7 @@ class HomeScreen(Page):
             self._maps[name] = None
             self.host.in_background(partial(_first_map, self._books, name), partial(self._take_map, name))
         elif drawn:
-            self._map.show_map(*drawn, (width - 36) // 2, rows)
+            self._map.show_map(*drawn, ((width - 36) // 2, rows))
 
     def _take_map(self, name: str, drawn: tuple[View, BattlefieldMap] | None) -> None:
         self._maps[name] = drawn

@@ -98,7 +98,9 @@ class TableScreen(FullGameScreen):
         usual = TableMenu(self.flow, self._bots(), extras)
         if asking:
             self.prompt.show_or_hide([*alert_lines(view), *asking.lines])
-            self.show_offers(view, [*asking.offers, *usual.beside_orders(asking.offers)])
+            self.show_offers(
+                view, [*asking.offers, *(usual.beside_orders(asking.offers) if asking.is_a_go else [])]
+            )
         else:
             self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu) + memo_lines(view))
             self.show_offers(view, [offer for group in usual.groups() for offer in group])

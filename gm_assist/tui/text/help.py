@@ -1,8 +1,11 @@
 """The help page: the keys, how secrets are kept, and the commands of the game in play."""
 
+from collections.abc import Mapping
+
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.views.view import View
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.text.rules import entry_line, heading
 
@@ -15,6 +18,7 @@ _KEYS = {
     "r, l": "The rules, and the full log.",
     "/": "Search the rules, cards and rulings of this game.",
     "M": "The map, with its measurements, each marker's limits and a suggested layout.",
+    "H": "Step through the game on the map, forwards and back.",
     "v": "The ledger: every VP with its reason, the race, and corrections.",
     "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
@@ -40,11 +44,27 @@ _SECRETS = (
 )
 
 
+_AT_A_TABLE = {
+    "1 to 9": "Give the miniature in brackets an order. 0 lists them all.",
+    "Tab": "Take another miniature. A click on one does too.",
+    "Arrows": "Aim at a point, and Enter walks there. With the mouse, click the point and then Enter.",
+    "e": "End the activation. It ends by itself when the AP are spent.",
+    "y, f, s": "With miniatures: a bot's order was done, failed, or fell short. i says it is impossible.",
+    "C": "With miniatures: move something on the map to where it really is.",
+    "O": "With miniatures: declare an order of your own, so that bots can play cards on it.",
+}
+
+
+def _key_lines(keys: Mapping[str, str]) -> list[Line]:
+    return [Line(styled(text), styled(f"{key:<8}", STRONG)) for key, text in keys.items()]
+
+
 def help_lines(view: View | None) -> list[Line]:
-    keys = [Line(styled(text), styled(f"{key:<8}", STRONG)) for key, text in _KEYS.items()]
+    modelled = view and TabletopView(view).mode()
     clicking = line("Anything with a key beside it can also be clicked.", MUTED)
     sections = [
-        [heading("Keys in a game"), *keys, clicking],
+        [heading("Keys on the modelled table"), *_key_lines(_AT_A_TABLE)] if modelled else [],
+        [heading("Keys in a game"), *_key_lines(_KEYS), clicking],
         [heading("Secrets"), *map(entry_line, _SECRETS)],
     ]
     if view:

@@ -60,7 +60,7 @@ class TokenCanvas(Canvas):
         own = next((token for token in tokens if token.id == chosen), None)
         if own and own.owner:
             for walks in range(1, actions + 1):
-                sign = ("•", colour_of(own.owner)) if walks == actions else ("·", FAINT)
+                sign = ("▪", colour_of(own.owner)) if walks == actions else ("·", FAINT)
                 self._rim(own.at, walks * pace, sign)
         for token in tokens:
             if earlier.get(token.id, token.at) != token.at:

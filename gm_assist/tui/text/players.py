@@ -148,7 +148,7 @@ def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> lis
         if player.vp is not None:
             entry += styled(f" {player.vp} VP ", STRONG) + styled(player.due_in_words(), MUTED)
         rows += [NOTHING] if rows[-1].cell_length + entry.cell_length > width else []
-        rows[-1] += entry
+        rows[-1] += entry.pad_right(1 if player.due_in_words() else 0)
     return [Line(lead=row) for row in rows]
 
 

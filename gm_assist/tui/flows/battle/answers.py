@@ -15,7 +15,7 @@ _KEYS: dict[Result, str] = {"done": "y", "failed": "f", "short": "s"}
 
 def ask_how_it_went(battle: Battle, in_hand: InHand, correct: Offer) -> Asking:
     orders, paint, expected = battle.orders, Painter(battle.flow.view), in_hand.expected
-    usual = f"As the map has it: {_KEYS[expected]}" if expected else f"Roll it: {in_hand.percent}%"
+    usual = f"As on the map: {expected}" if expected else f"Roll it: {in_hand.percent}%"
     offers = [Offer("enter", usual, battle.deed(orders.answer, expected))]
     for result, words in in_hand.outcomes.items():
         offers.append(Offer(_KEYS[result], words, battle.deed(orders.answer, result)))
@@ -32,7 +32,7 @@ def offer_cards(battle: Battle) -> Asking | None:
     (seat, cards), in_hand = offered, orders.in_hand()
     name = battle.flow.view.name(seat)
     if in_hand:
-        odds = f" ({in_hand.percent}%)" if in_hand.order.search.spec.attack else ""
+        odds = f", at {in_hand.percent}%" if in_hand.order.search.spec.attack else ""
         lines = [Line(paint(f"{in_hand.plan}{odds}. {name} can play a card.", STRONG))]
         lines += [Line(paint(card)) for card in in_hand.cards]
     else:

@@ -26,6 +26,8 @@ class Asking(NamedTuple):
     highlight: Highlight
     has_cursor: bool = False
     """The arrows point at the map."""
+    is_a_go: bool = False
+    """It is a person's go, in which they can also make the moves that are no order."""
 
 
 class Battle:

@@ -9,6 +9,7 @@ from gm_assist.tui.flows.battle.placing import Placing
 from gm_assist.tui.flows.bots import BotRunner
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.text.map_tokens import Highlight
 
 
 class OrderDesk:
@@ -25,8 +26,11 @@ class OrderDesk:
 
     def asking(self, most_orders: int) -> Asking | None:
         battle = self._battle
-        if battle.bots.running or not battle.table.is_deployed():
+        if not battle.table.is_deployed():
             return None
+        if battle.bots.running:
+            step = battle.bots.natural_step()
+            return Asking([], [step], Highlight()) if step and battle.table.is_in_activations() else None
         if asking := self._placing.asking() or offer_cards(battle):
             return asking
         if battle.orders.awaits_an_answer() and (in_hand := battle.orders.in_hand()):

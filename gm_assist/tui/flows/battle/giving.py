@@ -34,7 +34,7 @@ class Giving:
         battle = self._battle
         if battle.table.mode() != "miniatures" or not ((seat := self._seat()) and battle.table.can_act(seat)):
             return None
-        return Offer("o", "Declare an order", self._begin)
+        return Offer("O", "Declare an order", self._begin)
 
     def in_hand(self) -> Token | None:
         battle, menu = self._battle, self._battle.flow.menu
@@ -78,7 +78,11 @@ class Giving:
             offers.append(Offer("e", ending, battle.deed(battle.orders.end_activation, own.id)))
         highlight = Highlight(own.id, figures.actions, figures.pace, cursor=battle.cursor)
         return Asking(
-            [Line(paint(heading, STRONG)), Line(paint(numbers, MUTED))], offers, highlight, has_cursor=True
+            [Line(paint(heading, STRONG)), Line(paint(numbers, MUTED))],
+            offers,
+            highlight,
+            has_cursor=True,
+            is_a_go=True,
         )
 
     def click(self, own: Token, point: Point, token: Token | None) -> None:

@@ -30,7 +30,7 @@ class Placing:
 
     def offer(self) -> Offer:
         real = self._battle.table.mode() == "miniatures"
-        return Offer("m", "Correct the map" if real else "Move one of your miniatures", self._ask_which)
+        return Offer("C", "Correct the map" if real else "Move one of your miniatures", self._ask_which)
 
     def pick_up(self, token: Token | None) -> None:
         self.held, self._battle.cursor = token.id if token else None, None
