@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
+from gm_assist.bots.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
@@ -20,6 +21,7 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
+from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.scenario.field_store import GAME
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]
@@ -28,10 +30,15 @@ CARDS = [rank + suit for rank in [*"A23456789JQK", "10"] for suit in "SHDC"]
 NEXT, FINISH = Command("next", {"phase": None}), Command("finish", {})
 
 
-class RandomGame:
-    """Consecutive seeds go through every player count."""
+def actions_without_a_table(book):
+    table = book.registry.find(Tabletop)
+    return [name for name in book.actions if not (table and name in table.names.values())]
 
-    def __init__(self, book, seed):
+
+class RandomGame:
+    """Consecutive seeds go through every player count. `table` is a way to model the table."""
+
+    def __init__(self, book, seed, table=None):
         self.rng = rng = random.Random(seed)
         seats = book.scenario.players
         names = rng.sample(NAMES, seats.min + seed % (seats.max - seats.min + 1))
@@ -53,13 +60,16 @@ class RandomGame:
             self._remember: 0.5,
         }
         # Each game has its own habits, so that some go far with one action and hardly touch another.
-        self._liking = {name: rng.choice([0.1, 1, 1, 4]) for name in book.actions}
-        self._untried = set(book.actions)
+        wanted = book.actions if table else actions_without_a_table(book)
+        self._liking = {name: rng.choice([0.1, 1, 1, 4]) for name in wanted}
+        self._untried = set(wanted)
         # Most games keep their players, since a change tends to end a game or start it again.
         changes = {book.builtin(name).name for name in ("join", "seats", "leave", "concede")}
         self._liking |= {book.builtin("join").name: 8}
-        self._actions = [one for one in book.actions.values() if one.name not in changes or seed % 5 > 2]
+        self._actions = [book.actions[name] for name in wanted if name not in changes or seed % 5 > 2]
         self._patient = rng.random() < 0.6
+        if table:
+            self.game.play(lay_table(book, table))
 
     def steps(self, most=None):
         """Yields the game after each step that was accepted, until a little after it is over."""
@@ -190,6 +200,8 @@ def random_answer(question, rng, forced=False):
     """An answer that is open, as a one-item list; an empty list if there is none."""
     if question.style == "text" and "M:SS" in question.prompt:
         return [rng.choice(["1:30", "-0:45", "2"])]
+    if question.style == "text" and "Inches from" in question.prompt:
+        return [rng.choice(["centre", f"{rng.randint(0, 50)},{rng.randint(0, 400) / 10}"])]
     if question.style == "text":
         return [rng.choice([rng.choice(TEXTS), rng.choice(CARDS), *[""] * question.optional])]
     if question.style == "number":

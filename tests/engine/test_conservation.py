@@ -9,7 +9,7 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.cards.events import CardsMoved
-from tests.random_games import history
+from tests.random_games import actions_without_a_table, history
 from tests.scripted_game import ScriptedGame, shipped
 
 SEEDS = range(60)
@@ -70,7 +70,9 @@ def facts_of(move):
 def test_random_games_reach_every_action_and_a_reshuffle_wherever_the_cards_are(hands, impossible):
     games = [steps[-1] for steps in games_with(hands)]
     moves = [move for game in games for past in game.done for move in past.step.moves]
-    assert {move.action for move in moves if not move.forced} == set(games[0].book.actions) - impossible
+    assert {move.action for move in moves if not move.forced} == set(
+        actions_without_a_table(games[0].book)
+    ) - impossible
     assert ("discard", "deck") in {
         (event.source, event.target)
         for move in moves

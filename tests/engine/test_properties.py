@@ -15,7 +15,15 @@ from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.library.library import Library
 from tests.project.test_docs import DOCS
-from tests.random_games import RandomGame, everything_in, history, play_to_the_end, state_of, viewers
+from tests.random_games import (
+    RandomGame,
+    actions_without_a_table,
+    everything_in,
+    history,
+    play_to_the_end,
+    state_of,
+    viewers,
+)
 from tests.scripted_game import library_of, shipped
 from tests.shown import secrets_in, shown_to
 
@@ -91,7 +99,9 @@ def test_random_games_are_varied(book):
     moves = [move for game in games for past in game.done for move in past.step.moves]
     views = [View(game, TABLE) for game in games]
     seats = book.scenario.players
-    assert {move.action for move in moves} == set(book.actions) - ({"join"} if seats.max == 2 else set())
+    assert {move.action for move in moves} == set(actions_without_a_table(book)) - (
+        {"join"} if seats.max == 2 else set()
+    )
     assert any(move.forced for move in moves)
     assert {len(view.seats) for view in views} == set(range(seats.min, seats.max + 1))
     choices = {name: len(option.choices) for name, option in book.options.items() if option.choices}

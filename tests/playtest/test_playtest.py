@@ -78,7 +78,7 @@ def test_odds_can_be_set_and_what_never_came_up_is_named():
     assert "kill" in result["never"]["actions"]
     text = run("simulate", "masquerade", "--games", 30, "--set", "kill=0%")[1]
     assert "odds.kill=0%" in text
-    assert "Never: hire; kill" in text
+    assert "Never: hire; guess-absent; kill" in text
 
 
 def test_vp_by_turn_and_by_seat_add_up_alike_and_every_card_face_is_listed():

@@ -92,8 +92,8 @@ async def test_what_the_referee_types_of_a_secret_is_not_in_the_tables_history()
     async with using(app_for(*DEALT)) as user:
         await user.press("R", "space")
         await user.command("target Bob Dee")
-        await user.command("note public")
-        assert user.app.history == ["note public"]
+        await user.command("rename Bob Rob")
+        assert user.app.history == ["rename Bob Rob"]
 
 
 async def test_a_step_that_shows_a_secret_asks_first_and_so_does_its_undo():

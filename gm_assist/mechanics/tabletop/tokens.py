@@ -101,10 +101,12 @@ def _roll_call(table: Tabletop, tx: Transaction, seat: Seat) -> Iterator[tuple[s
 
 
 def _letter_for(table: Tabletop, tx: Transaction, seat: Seat) -> str:
-    """From the player's name if it can be, and never a marker's or another side's."""
+    """From the player's name if it can be. No label is then a marker's, another side's or a player's name."""
     things = tx.things
     forces = (FORCE.of(things[other]) for other in things[GAME]["players"])
     taken = {things[force[0]]["label"][0] for force in forces if force} | table.signs
+    names = (things[other]["name"].upper() for other in things[GAME]["players"])
+    taken |= {name[0] for name in names if name[1:].isdigit()}
     letters = unaccented(things[seat]["name"]).upper()[:1] + ascii_uppercase
     return next(letter for letter in letters if letter in ascii_uppercase and letter not in taken)
 

@@ -8,6 +8,7 @@ from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.tabletop.activation import left_to
 from gm_assist.mechanics.tabletop.following import places_implied, possible_victims
 from gm_assist.mechanics.tabletop.rules import Tabletop
@@ -26,8 +27,6 @@ from gm_assist.mechanics.tabletop.store import (
 )
 from gm_assist.mechanics.tabletop.walking import in_zones
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
-
-GOVERNED = "On screen, that comes from an order to a miniature, or from the app's own roll."
 
 
 class Token(NamedTuple):
@@ -114,6 +113,18 @@ class TabletopView(ViewSection):
         """Whether it comes only from an order or a roll, so that nobody records it."""
         table = self.book.registry.find(Tabletop)
         return bool(table and self.mode() == "screen" and self._view.turn and action.name in table.governed)
+
+    def objection(self, command: Command) -> str | None:
+        """Why a person on screen should not simply record this."""
+        if self.governs(self.book.actions[command.action]):
+            return "On screen, that comes from an order to a miniature, or from the app's own roll."
+        faces = self.book.registry.find(Faces)
+        if not (faces and command.action == "play" and self.mode() == "screen"):
+            return None
+        face = faces.of(self._things, command.args).name
+        if face in self._table.spec.cards and self._view.alone:
+            return f"{face} would change nothing now. It is offered when its moment comes."
+        return None
 
     def measures(self, fact: Fact) -> bool:
         """Whether nobody is asked it, because the positions are the truth."""

@@ -15,7 +15,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.tabletop.view import GOVERNED, TabletopView
+from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Args, PieceId
 from gm_assist.session.pins import has_pin
 from gm_assist.text import listing
@@ -56,8 +56,8 @@ class GameFlow:
     def _play(self, *commands: Command) -> None:
         before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
         action, table = self.game.book.actions[commands[-1].action], TabletopView(self.view)
-        if table.governs(action) and not commands[-1].forced:
-            raise Illegal(GOVERNED, forceable=True)
+        if not commands[-1].forced and (objection := table.objection(commands[-1])):
+            raise Illegal(objection, forceable=True)
         self.game.play(*table.places_implied(commands[-1]), *commands)
         self.host.fresh_after = before
         for victims in TabletopView(self.view).possible_victims(commands[-1]):

@@ -1,0 +1,41 @@
+"""Simulated games on the table, as the words and views that `table_checker` reads."""
+
+import shlex
+from functools import cache, partial
+
+from gm_assist.engine.commands.language import spell_command
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.views.view import View
+from gm_assist.playtest.runs import Runner, make_setup
+from tests.scripted_game import shipped
+
+
+@cache
+def _runner(scenario, players):
+    book = shipped().find(scenario)
+    return Runner(book, make_setup(book, players, 1, ["random"], [], model="table"))
+
+
+def table_game(scenario, number):
+    """Consecutive numbers go through every player count."""
+    seats = shipped().find(scenario).scenario.players
+    runner = _runner(scenario, seats.min + number % (seats.max - seats.min + 1))
+    game = runner.begin(runner.game(number))
+    runner.play(game, number)
+    return game
+
+
+def words_and_views(game):
+    def view(state):
+        then = game.after_steps(0)
+        then.state = state
+        return View(then, REFEREE).as_json()
+
+    for past in game.done:
+        state = past.before
+        for move in past.step.moves:
+            line = spell_command(game.book, state.things, Command(move.action, move.args, move.forced))
+            state = state.fork()
+            move.apply(state, past.serial)
+            yield shlex.split(line), partial(view, state)
