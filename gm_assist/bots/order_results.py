@@ -145,10 +145,11 @@ def commands_for(
         return [*commands, Command(names["rest"], {"miniature": miniature})]
     pace = declared.pace(things)
     if result == "short":
-        fallback = fallback_of(things, declared, fallbacks)
-        walks = left - fallback.search.cost(things, own["owner"]) if fallback else left
-        commands.append(walking(_short_of(things, declared, walks), walks))
-        return commands + _acting(things, fallback, "done") if fallback else commands
+        fallback = fallback_of(things, declared, fallbacks) if fallbacks else None
+        if fallback is None:
+            return [*commands, walking(_short_of(things, declared, left), left)]
+        commands.append(walking(fallback.goal, left - fallback.search.cost(things, own["owner"])))
+        return commands + _acting(things, fallback, "done")
     if order.gap:
         to, spare = declared.arrival(things), left - search.cost(things, own["owner"])
         if (walks := walks_for(order.gap, pace)) <= spare:

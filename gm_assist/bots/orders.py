@@ -15,7 +15,7 @@ from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.mechanics.tabletop.activation import left_to, spot_fault
 from gm_assist.mechanics.tabletop.rules import OrderRule, Tabletop
-from gm_assist.mechanics.tabletop.store import MARKERS, STANDING, can_act
+from gm_assist.mechanics.tabletop.store import MARKERS, STANDING, can_act, markers_lettered
 from gm_assist.mechanics.tabletop.walking import SLACK, gap_to, is_at, spots_around, walks_for, way_to
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
@@ -64,8 +64,24 @@ class OrderSearch(MoveSearch):
         )
         self._tests = [(names, as_function(test)) for names, test in rule.tests]
         self._given = {name: as_function(value) for name, value in rule.given.items()}
+        self._tested = {name for names, _ in rule.tests for name in names}
+        if rule.loop or rule.given:  # what those give is first tested with the next argument
+            self._tested.update(self.names)
         self._cost, self._pursues = as_function(rule.cost), as_function(rule.pursues)
         self._check = compiled_check(self.action) if self.action else None
+        self._area = rule.area and as_function(rule.area)
+        self._only_walks, self._at_a_token = rule.only_walks, rule.needs_an_enemy or bool(rule.spec.marker)
+        self._names_are_arguments = ACTOR in self.names and not (rule.loop or rule.given or self._at_a_token)
+        # An area is known before the arguments that do not name it, so only the nearest needs those.
+        named = max((at for at, one in enumerate(self._params, 1) if one.name in rule.area_reads), default=0)
+        self._before_the_area, self._after_the_area = self._params[:named], self._params[named:]
+
+    def is_in_play(self, things: FieldStore) -> bool:
+        """Whether this game has its action, and the markers that it is aimed at."""
+        sign = self.spec.marker
+        dropped = any(rule.spec.drops == sign for rule in self.table.orders)
+        has_aims = not sign or dropped or bool(markers_lettered(things, sign))
+        return has_aims and (not self.action or self.action.in_play(things))
 
     @cached_property
     def find_one(self) -> Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]:
@@ -75,7 +91,8 @@ class OrderSearch(MoveSearch):
             if (miniature := known.get("miniature")) is None:
                 able = can_act(things, seat)
                 miniature = known["miniature"] = able[int(random() * len(able))]
-            order = next(self.orders(things, miniature, random), None)
+                known["left"] = left_to(self.table, things, miniature)
+            order = next(self.orders(things, miniature, random, known["left"]), None)
             return order and {ACTOR: seat, ORDER: order}
 
         return find_one
@@ -92,29 +109,33 @@ class OrderSearch(MoveSearch):
 
     def cost(self, things: FieldStore, seat: Seat) -> int:
         """In AP, apart from walking."""
-        return 0 if self.rule.only_walks else max(int(self._cost(things, {ACTOR: seat})), 0)
+        return 0 if self._only_walks else max(int(self._cost(things, {ACTOR: seat})), 0)
 
     def orders(
-        self, things: FieldStore, miniature: PieceId, random: Callable[[], float] | None = None
+        self,
+        things: FieldStore,
+        miniature: PieceId,
+        random: Callable[[], float] | None = None,
+        state: tuple[int, tuple[int, ...]] | None = None,
     ) -> Iterator[Order]:
-        """The nearest aims first. With `random` they are a bot's, which leaves out what is not worth it."""
-        own, rule = things[miniature], self.rule
+        """The nearest aims first. With `random` they are a bot's, which leaves out what is not worth it.
+
+        `state` is what `left_to` gives, if that is known.
+        """
+        own, (left, done) = things[miniature], state or left_to(self.table, things, miniature)
+        if not left or self.rule.number in done or (self.spec.carrying and not own["carries"]):
+            return
         names = self._first_names(own)
         try:
-            if (self.spec.carrying and not own["carries"]) or not self._allows(
-                things, names, ACTOR in self._given
-            ):
+            if not self._allows(things, names, ACTOR in self._given):
                 return
-            (left, done), cost = left_to(self.table, things, miniature), self.cost(things, own["owner"])
-            if rule.number in done or not left:
-                return
-            pursues = not random or self._pursues(things, names)
+            cost, pursues = self.cost(things, own["owner"]), not random or self._pursues(things, names)
             furthest = 1000 if pursues else (left - cost) * self.table.pace_of(things, own)
-            find = self._at_tokens if rule.needs_an_enemy or self.spec.marker else self._at_areas
+            find = self._at_tokens if self._at_a_token else self._at_areas
             for order in find(things, miniature, names, furthest, random):
                 if self._ruled_out and order.gist in self._ruled_out:
                     continue
-                if order.gap or 0 < cost <= left or (not cost and not rule.only_walks):
+                if order.gap or 0 < cost <= left or (not cost and not self._only_walks):
                     yield order
         except Unanswered:  # it reads a fact that is not in this game
             return
@@ -139,6 +160,8 @@ class OrderSearch(MoveSearch):
 
     def arguments(self, things: FieldStore, names: Args) -> Args:
         """Those of its action, as far as they are known."""
+        if self._names_are_arguments:
+            return names
         args = {name: names[name] for name in self.names if name in names}
         if actor := self._given.get(ACTOR):
             args[ACTOR] = actor(things, names)
@@ -156,9 +179,14 @@ class OrderSearch(MoveSearch):
         return tests_only or not (self._check and self._check(things, self.arguments(things, names)))
 
     def _completed(
-        self, things: FieldStore, names: Args, params: list[Param], random: Callable[[], float] | None
+        self,
+        things: FieldStore,
+        names: Args,
+        params: list[Param],
+        random: Callable[[], float] | None,
+        tests_only: bool = False,
     ) -> Iterator[Args]:
-        """Each legal way to give the action's remaining arguments."""
+        """Each legal way to give these of the action's arguments."""
         for place, param in enumerate(params):
             if value := self._given.get(param.name):
                 given = value(things, names)
@@ -169,12 +197,17 @@ class OrderSearch(MoveSearch):
                 }
             elif param.name != self.rule.piece_argument:
                 values = [*param.samples(things, self.arguments(things, names))]
+                untested = tests_only and param.name not in self._tested  # the check comes later
                 while values:
                     way = {**names, param.name: values.pop(int(random() * len(values)) if random else 0)}
-                    if place + 1 == len(params) or self._allows(things, way):
-                        yield from self._completed(things, way, params[place + 1 :], random)
+                    if not (untested or self._allows(things, way, tests_only)):
+                        continue
+                    if place + 1 == len(params):
+                        yield way
+                    else:
+                        yield from self._completed(things, way, params[place + 1 :], random, tests_only)
                 return
-        if self._allows(things, names):
+        if self._allows(things, names, tests_only):
             yield names
 
     def _at_tokens(
@@ -215,29 +248,35 @@ class OrderSearch(MoveSearch):
         names: Args,
         furthest: float,
         random: Callable[[], float] | None,
-    ) -> list[Order]:
-        own, rule, found = things[miniature], self.rule, []
+    ) -> Iterator[Order]:
+        own, rule = things[miniature], self.rule
+        found: list[tuple[float, int, Args, str | None, Point, float]] = []
         seat, at, within = own["owner"], own["at"], rule.range_of(own)
+        is_fussy = self.spec.outside_zone or self.spec.apart
         for scope in loop_arguments(rule.loop, things, names):
-            for way in self._completed(things, scope, self._params, random):
-                key = rule.area(things, way) if rule.area else None
+            for way in self._completed(things, scope, self._before_the_area, None, tests_only=True):
+                key = self._area(things, way) if self._area else None
                 goal, gap = way_to(self.table.areas[key], at, within) if key else (at, 0.0)
-                if spot_fault(rule, things, seat, at if not gap else goal) or (gap and self.spec.apart):
+                if is_fussy and (
+                    spot_fault(rule, things, seat, goal if gap else at) or (gap and self.spec.apart)
+                ):
                     if not (key and (spot := self._free_spot(things, own, key))):
                         continue
                     goal, gap = spot, dist(at, spot)
-                if random and key and self.spec.most and rule.only_walks:
+                if random and key and self.spec.most and self._only_walks:
                     area = self.table.areas[key]
                     there = sum(is_at(area, things[one]["at"], within) for one in STANDING.of(things[seat]))
                     if not gap and there <= self.spec.most:
-                        return []
+                        return
                     if there >= self.spec.most:
                         continue
                 if gap <= furthest:
-                    found.append(Order(self, miniature, way, key, goal, gap))
-        if len(found) > 1:
-            found.sort(key=lambda order: order.gap * (1 + _WHIM * random()) if random else order.gap)
-        return found
+                    found.append(
+                        (gap * (1 + _WHIM * random()) if random else gap, len(found), way, key, goal, gap)
+                    )
+        for _, _, way, key, goal, gap in sorted(found):
+            for whole in self._completed(things, way, self._after_the_area, random):
+                yield Order(self, miniature, whole, key, goal, gap)
 
     def _free_spot(self, things: FieldStore, own: Thing, key: str) -> Point | None:
         """The nearest place in range at which the order can be carried out, with a little room to spare."""

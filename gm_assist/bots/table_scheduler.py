@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from random import Random
 
-from gm_assist.bots.legal_moves import BotChoice, MoveSearch, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, rolled
 from gm_assist.bots.orders import ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
@@ -91,6 +91,7 @@ class TableScheduler(Scheduler):
         """Cards that a person is being offered."""
         self.muted: frozenset[tuple[int, Seat, str]] = frozenset()
         """By turn, seat and face: cards that a person does not want to be offered."""
+        self._in_play: list[OrderSearch] | None = None
         self._killer: Seat | None = None
         self._were_ready = 0
         self._ruled_out: frozenset[Gist] = frozenset()
@@ -112,7 +113,7 @@ class TableScheduler(Scheduler):
     def follow(self) -> PhaseMoves | None:
         at, moves = self._at, super().follow()
         if self._at != at:
-            self.declared = self.offered = None
+            self.declared = self.offered = self._in_play = None
             if self.table.spec.muster and not self.game.state.things[GAME]["turn"]:
                 self._todo += [
                     ("call", seat, TableScheduler._muster)
@@ -266,7 +267,9 @@ class TableScheduler(Scheduler):
                 OrderSearch(one.rule, self.table, self.game.book, self._ruled_out) for one in self.searches
             ]
             return Prompt(seat, others, False)
-        return _prompt(self.searches, seat)
+        if self._in_play is None or self.people:  # who may correct anything
+            self._in_play = [one for one in self.searches if one.is_in_play(things)]
+        return Prompt(seat, self._in_play, False)
 
     def _resolve(self, things: FieldStore, seat: Seat) -> Step:
         if self.declared is None:
@@ -292,11 +295,6 @@ def _pass_play(scheduler: Scheduler, things: FieldStore, seat: Seat) -> Step:
 
 def _command(command: Command, scheduler: Scheduler, things: FieldStore, seat: Seat) -> Step:
     return command
-
-
-@lru_cache(maxsize=256)
-def _prompt(searches: tuple[MoveSearch, ...], seat: Seat) -> Prompt:
-    return Prompt(seat, searches, False)
 
 
 class _Resting:

@@ -24,7 +24,10 @@ class Area(NamedTuple):
     def distance(self, point: Point) -> float:
         """0 inside it."""
         x, y = point
-        return hypot(max(self.x - x, 0, x - self.x - self.width), max(self.y - y, 0, y - self.y - self.depth))
+        _, west, north, width, depth = self
+        across = west - x if x < west else x - west - width if x > west + width else 0
+        down = north - y if y < north else y - north - depth if y > north + depth else 0
+        return hypot(across, down)
 
     def margin(self, point: Point) -> float:
         """How far inside its edges the point is."""

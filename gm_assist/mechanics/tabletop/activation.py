@@ -49,8 +49,11 @@ def out_of_turn(things: FieldStore, miniature: PieceId) -> str | None:
 def _spend(
     table: Tabletop, tx: Transaction, miniature: PieceId, cost: int, once: tuple[int, ...] = ()
 ) -> None:
-    left, done = left_to(table, tx.things, miniature)
-    _no_longer_ready(tx, miniature)
+    if now := acting(tx.things):
+        _, left, done = now
+    else:
+        left, done = table.actions_of(tx.things, tx.things[miniature]), ()
+        _no_longer_ready(tx, miniature)
     tx.put(GAME, ACTING, (miniature, left - cost, done + once))
 
 

@@ -252,6 +252,7 @@ class TabletopCompiler:
             {name: self._public(text, scope, types[name]) for name, text in spec.otherwise.items()},
             area.run if area else None,
             area.names if area else (),
+            area.expression.names if area else frozenset(),
             self._public(spec.ap, PLAYER_SCOPE, NUMBER),
             self._public(spec.pursue, PLAYER_SCOPE, YESNO)
             if spec.pursue

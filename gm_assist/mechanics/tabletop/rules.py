@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from gm_assist.engine.model.wording import Wording
 from gm_assist.mechanics.battlefield.geometry import Area, Feature
 from gm_assist.mechanics.tabletop.schema import MeasureSpec, TableOrderSpec, TabletopSpec
 from gm_assist.mechanics.tabletop.store import OWN_FORCE, Profile
+from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator, FieldStore, Seat, Thing, always, never
@@ -31,6 +33,7 @@ class OrderRule:
     area: Evaluator | None
     areas: tuple[str, ...]
     """All that `area` can give."""
+    area_reads: frozenset[str]
     cost: Evaluator
     pursues: Evaluator
     say: Evaluator | None
@@ -54,7 +57,22 @@ class OrderRule:
 
 
 PLAIN_WALK = OrderRule(
-    0, TableOrderSpec(), "Walk", {}, frozenset(), None, (), {}, None, (), never, always, None, None, None
+    0,
+    TableOrderSpec(),
+    "Walk",
+    {},
+    frozenset(),
+    None,
+    (),
+    {},
+    None,
+    (),
+    frozenset(),
+    never,
+    always,
+    None,
+    None,
+    None,
 )
 """The order that every table has: to a point that a person picks."""
 
@@ -72,7 +90,7 @@ class Measure(NamedTuple):
     otherwise: Evaluator | None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Tabletop:
     """The forces, the orders and the measures."""
 
@@ -98,6 +116,10 @@ class Tabletop:
     names: Mapping[str, str]
     """The name that each of its commands has in this scenario."""
 
+    @cached_property
+    def _actions(self) -> Evaluator:
+        return as_function(self.actions)
+
     def force_of(self, things: FieldStore, seat: Seat) -> tuple[Profile, ...]:
         if own := OWN_FORCE.of(things[seat]):
             return tuple(Profile._make(profile) for profile in own)
@@ -106,7 +128,7 @@ class Tabletop:
         )
 
     def actions_of(self, things: FieldStore, miniature: Thing) -> int:
-        return int(miniature["actions"] or self.actions(things, {"me": miniature["owner"]}))
+        return int(miniature["actions"] or self._actions(things, {"me": miniature["owner"]}))
 
     def pace_of(self, things: FieldStore, miniature: Thing) -> int:
         """How far it walks for one action."""

@@ -19,6 +19,8 @@ def is_at(area: Area, point: Point, within: float) -> bool:
 
 def way_to(area: Area, point: Point, within: float) -> tuple[Point, float]:
     """The nearest point of the area to head for, and how far there is to walk."""
+    if within and not (area.width or area.depth):
+        return (area.x, area.y), gap_to((area.x, area.y), point, within)
     inset = 0 if within else min(_INSET, area.width / 2, area.depth / 2)
     goal = (
         min(max(point[0], area.x + inset), area.x + area.width - inset),
@@ -34,11 +36,11 @@ def gap_to(goal: Point, point: Point, within: float) -> float:
 
 def towards(point: Point, goal: Point, inches: float) -> Point:
     """It never goes further than that, nor past the goal."""
-    share = min(inches / length, 1) if (length := dist(point, goal)) else 0
-    (x, y), (to_x, to_y) = point, goal
-    return round(x + int((to_x - x) * share * 100) / 100, 2), round(
-        y + int((to_y - y) * share * 100) / 100, 2
-    )
+    (x, y), (to_x, to_y), length = point, goal, dist(point, goal)
+    hundredths = 100 * inches / length if length > inches else 100
+    return (round(100 * x) + int((to_x - x) * hundredths)) / 100, (
+        round(100 * y) + int((to_y - y) * hundredths)
+    ) / 100
 
 
 def walks_for(inches: float, pace: float) -> int:
@@ -54,10 +56,13 @@ def spots_around(area: Area, within: float) -> tuple[Point, ...]:
 
 
 def in_zones(zones: Sequence[Zone], point: Point) -> bool:
-    return any(
-        area.distance(point) == 0 and all(one.allows(point, 0) for one in limits)
-        for area, limits in map(revived, zones)
-    )
+    x, y = point
+    for zone in zones:
+        _, west, north, width, depth = zone[0]
+        inside = west <= x <= west + width and north <= y <= north + depth
+        if inside and all(limit.allows(point, 0) for limit in revived(zone)[1]):
+            return True
+    return False
 
 
 @lru_cache(maxsize=64)
