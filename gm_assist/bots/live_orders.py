@@ -5,7 +5,7 @@ from math import dist
 from typing import NamedTuple
 
 from gm_assist.bots.live_bots import LiveBots
-from gm_assist.bots.order_results import CardPlayed, Result, fallback_of
+from gm_assist.bots.order_results import CardPlayed, Result, fallback_of, falls_short
 from gm_assist.bots.order_words import OrderWords
 from gm_assist.bots.orders import Order, OrderSearch
 from gm_assist.bots.reactions import CardOffer
@@ -121,7 +121,6 @@ class LiveOrders:
             return None
         order = declared.order
         fallback = fallback_of(things, declared, scheduler.fallbacks_for(order))
-        arrives = order.search.can_finish(things, order, declared.pace(things))
         faces = self._live.game.book.registry.find(Faces)
         cards = [
             f"{things[card.seat]['name']} plays {face.name}: {face.text}"
@@ -134,7 +133,7 @@ class LiveOrders:
             words.instruction(order, fallback),
             cards,
             words.outcomes(declared, fallback),
-            "short" if not arrives else None if order.search.spec.odds else "done",
+            "short" if falls_short(things, declared) else None if order.search.spec.odds else "done",
             round(100 * scheduler.chance(declared)),
         )
 

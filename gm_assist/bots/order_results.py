@@ -1,6 +1,6 @@
 """Turns an order, with the cards played on it and how it went, into commands."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import dist
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -102,10 +102,9 @@ def chance_of(
     return min(chance, max(plain, _MOST_LIKELY))
 
 
-def rolled(things: FieldStore, declared: Declared, chance: float, random: Callable[[], float]) -> Result:
-    if not declared.order.search.can_finish(things, declared.order, declared.pace(things)):
-        return "short"
-    return "done" if chance >= 1 or random() < chance else "failed"
+def falls_short(things: FieldStore, declared: Declared) -> bool:
+    order = declared.order
+    return bool(order.gap) and not order.search.can_finish(things, order, declared.pace(things))
 
 
 def fallback_of(things: FieldStore, declared: Declared, fallbacks: Sequence[OrderSearch]) -> Order | None:
@@ -126,7 +125,7 @@ def fallback_of(things: FieldStore, declared: Declared, fallbacks: Sequence[Orde
 def _short_of(things: FieldStore, declared: Declared, walks: int) -> Point:
     """As far as it gets. Told that it fell short where the model has it arrive, it stops an inch early."""
     order, pace = declared.order, declared.pace(things)
-    early = order.search.can_finish(things, order, pace)
+    early = not falls_short(things, declared)
     return towards(things[order.miniature]["at"], order.goal, min(walks * pace, max(order.gap - early, 0)))
 
 

@@ -72,16 +72,17 @@ class OrderSearch(MoveSearch):
         self._area = rule.area and as_function(rule.area)
         self._only_walks, self._at_a_token = rule.only_walks, rule.needs_an_enemy or bool(rule.spec.marker)
         self._names_are_arguments = ACTOR in self.names and not (rule.loop or rule.given or self._at_a_token)
+        dropped = {other.spec.drops for other in table.orders}
+        self._set_out = None if rule.spec.marker in dropped else rule.spec.marker
         # An area is known before the arguments that do not name it, so only the nearest needs those.
         named = max((at for at, one in enumerate(self._params, 1) if one.name in rule.area_reads), default=0)
         self._before_the_area, self._after_the_area = self._params[:named], self._params[named:]
 
     def is_in_play(self, things: FieldStore) -> bool:
         """Whether this game has its action, and the markers that it is aimed at."""
-        sign = self.spec.marker
-        dropped = any(rule.spec.drops == sign for rule in self.table.orders)
-        has_aims = not sign or dropped or bool(markers_lettered(things, sign))
-        return has_aims and (not self.action or self.action.in_play(things))
+        if self.action and not self.action.in_play(things):
+            return False
+        return not self._set_out or bool(markers_lettered(things, self._set_out))
 
     @cached_property
     def find_one(self) -> Callable[[FieldStore, Seat, Callable[[], float], Known], Args | None]:

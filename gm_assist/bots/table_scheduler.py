@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, rolled
+from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, falls_short
 from gm_assist.bots.orders import ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
 from gm_assist.bots.reactions import CARD, CardOffer, Reactions
@@ -161,8 +161,10 @@ class TableScheduler(Scheduler):
         things, declared = self.game.state.things, self.declared
         assert declared is not None
         by_chance, order = result is None and bool(declared.order.search.spec.odds), declared.order
-        if result is None:
-            result = rolled(things, declared, self.chance(declared) if by_chance else 1, self.rng.random)
+        if result is None and falls_short(things, declared):
+            result = "short"
+        elif result is None:
+            result = "done" if not by_chance or self.rng.random() < self.chance(declared) else "failed"
         blow = declared.blow(things) if result == "done" and order.search.spec.attack else None
         self.game.play(
             *commands_for(things, declared, result, self.fallbacks_for(order)),

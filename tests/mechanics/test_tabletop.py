@@ -1,0 +1,206 @@
+"""The table model: its limits, its commands, and whole games under an independent umpire."""
+
+import json
+
+import pytest
+
+from gm_assist.bots.phase_moves import unmodelled_faces
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
+from gm_assist.journal.journal import Journal
+from gm_assist.journal.saves import save_new
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.reports.replay import script
+from tests.engine.test_conservation import check_printing
+from tests.random_games import RandomGame, everything_in
+from tests.scripted_game import ScriptedGame, shipped
+from tests.table_checker import Foul, check
+from tests.table_games import table_game, words_and_views
+
+every_scenario = pytest.mark.parametrize("scenario", list(shipped().books))
+
+MACHINES = (
+    *("new alchemical-machines Ann Bob seed=1", "lay-table screen"),
+    *("set Ann affinity=fire", "mini Ann Sage focus=2 stones=2", "mini Ann Guard count=2"),
+    *("set Bob affinity=water", "mini Bob Seer focus=1", "mini Bob Scout"),
+    *("next", "order Ann Bob", "quarters Ann nw-se", "next deployment", "deploy"),
+)
+ACTIVATING = (*MACHINES, "place A1 4,4", "next initiative", "order Ann Bob", "next")
+
+
+def miniature(table, label):
+    return next(one for one in table.view()["table"]["miniatures"] if one["label"] == label)
+
+
+@every_scenario
+def test_an_independent_umpire_finds_no_foul(scenario):
+    measured = sum(check(words_and_views(table_game(scenario, number))) for number in range(40))
+    assert measured or scenario == "alchemical-machines"  # which asks for no fact
+
+
+def changed(moves, command, change):
+    at = next(at for at, (words, _) in enumerate(moves) if words[0] == command)
+    return [*moves[:at], *change(*moves[at]), *moves[at + 1 :]]
+
+
+def with_a_wrong_fact(moves):
+    def wrong(view):
+        seen = view()
+        for player in seen["players"].values():
+            player["within3"] += 1
+        return seen
+
+    return [(words, lambda view=view: wrong(view)) for words, view in moves]
+
+
+@pytest.mark.parametrize(
+    ("doctor", "foul"),
+    [
+        (
+            lambda moves: changed(moves, "walk", lambda w, v: [([*w[:2], "24/24", "ap=1"], v)]),
+            "moved too far",
+        ),
+        (lambda moves: changed(moves, "walk", lambda w, v: [(w, v)] * 3), "overspent"),
+        (lambda moves: changed(moves, "rest", lambda w, v: []), "two miniatures"),
+        (lambda moves: changed(moves, "kill", lambda w, v: [(w, v)] * 2), "no miniature was in place"),
+        (lambda moves: changed(moves, "try", lambda w, v: [([*w[:4], w[1]], v)]), "no enemy"),
+        (with_a_wrong_fact, "within3 is"),
+    ],
+)
+def test_the_umpire_notices(doctor, foul):
+    moves = list(words_and_views(table_game("alliance-and-betrayal", 1)))
+    with pytest.raises(Foul, match=foul):
+        check(doctor(moves))
+
+
+@pytest.mark.parametrize(
+    ("lines", "foul"),
+    [
+        (["walk A1 4/-1 ap=2"], "left the table"),
+        (["try A1 1 done north", "control Ann Sage north"], "out of range"),
+        (["try A1 5 done", "gather Ann Sage"], "in its zone"),
+        (["rest B1"], "out of turn"),
+        (["rest A1", "rest B1", "rest A1"], "twice"),
+    ],
+)
+def test_the_umpire_notices_what_the_engine_would_refuse(lines, foul):
+    table = ScriptedGame(*MACHINES, "next initiative", "order Ann Bob", "next")
+    moves = list(words_and_views(table.game))
+    at = miniature(table, "A1")
+    extra = [(line.replace("4/-1", f"{at['x']}/-1").split(), moves[-1][1]) for line in lines]
+    with pytest.raises(Foul, match=foul):
+        check(moves + extra)
+
+
+def test_a_miniature_is_held_to_its_move_its_ap_its_range_and_its_turn():
+    table = ScriptedGame(*ACTIVATING)
+    assert table.refused("walk A1 4,16.1") == "That walk takes 4 AP, and Sage has 3."
+    assert table.refused("walk A1 49,4") == "That is off the table."
+    assert table.refused("walk B1 centre") == "It is not Bob's go."
+    assert table.refused("try A1 5 done") == "That cannot be done in its deployment zone."
+    table.do("walk A1 4,12")
+    assert table.view()["table"]["acting"] == {"label": "A1", "ap": 1}
+    assert table.refused("walk A2 centre") == "Sage is in the middle of its activation."
+    assert table.refused("try A1 1 done west") == "It is not in range."
+    assert "placed only in set-up" in table.refused("place A1 centre")
+    table.do("rest", "rest B1")
+    assert table.refused("walk A1 4,13") == "Sage has had its activation."
+
+
+def test_a_side_deploys_only_in_its_own_zones():
+    table = ScriptedGame(*MACHINES)
+    assert (
+        table.refused("place A1 44,4")
+        == table.refused("place A1 centre")
+        == "That is outside its side's zones."
+    )
+
+
+def test_positions_are_undone_and_resumed_in_the_middle_of_an_activation():
+    table = ScriptedGame(MACHINES[0])
+    with save_new(table.game) as journal:
+        table.do(*ACTIVATING[1:], "walk A1 4,12", "walk A1 4,16", "undo")
+    assert (miniature(table, "A1")["y"], table.view()["table"]["acting"]["ap"]) == (12, 1)
+    with Journal.open(journal.path) as resumed:
+        assert everything_in(resumed.game) == everything_in(table.game)
+
+
+def test_a_referees_game_has_no_table():
+    table = ScriptedGame(
+        *(line for line in MACHINES if line.split()[0] not in ("lay-table", "deploy")), "next activation"
+    )
+    assert "table" not in table.view()
+    assert "no model of the table" in table.refused("walk A1 centre")
+
+
+@every_scenario
+@pytest.mark.parametrize("way", ["screen", "miniatures"])
+def test_any_commands_at_a_table_print_and_replay(scenario, way):
+    games = [RandomGame(shipped().find(scenario), seed, way).played() for seed in range(8)]
+    assert any(View(game, TABLE).as_json().get("table", {}).get("miniatures") for game in games)
+    for game in games:
+        check_printing(game)
+
+
+@every_scenario
+def test_a_simulated_game_replays_from_its_script(scenario):
+    game = table_game(scenario, 2)
+    again = ScriptedGame(*script(game).splitlines())
+    assert again.view()["table"] == View(game, TABLE).as_json()["table"]
+
+
+def test_every_card_is_played_or_listed_as_unmodelled(gm):
+    book = shipped().find("alliance-and-betrayal")
+    found = json.loads(gm("simulate", "alliance-and-betrayal", "--games=60", "--jobs=1", "--json").out)
+    faces = {face.name for face in book.registry.find(Faces).faces.values()}
+    played = {
+        name for name in faces for kind, count in found["cards"].items() if name in kind and count["times"]
+    }
+    assert found["unmodelled"] == unmodelled_faces(book, book.registry.find(Tabletop)) != []
+    assert played == faces - set(found["unmodelled"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "model", "says_why"),
+    [
+        ([], "table", False),
+        (["--model=odds"], "odds", False),
+        (["--set=odds.reach=30"], "odds", True),
+        (["--set=odds.fight=30"], "table", False),
+    ],
+)
+def test_the_model_is_chosen_by_the_flags_and_named(gm, flags, model, says_why):
+    found = json.loads(gm("simulate", "alchemical-machines", "--games=2", "--jobs=1", "--json", *flags).out)
+    assert (found["model"], bool(found["why_this_model"])) == (model, says_why)
+
+
+def test_odds_that_the_chosen_model_does_not_use_are_refused(gm):
+    result = gm("simulate", "alchemical-machines", "--model=table", "--set=odds.reach=30")
+    assert (result.status, result.err.strip()) == (1, "gm-assist: The table model has no use for odds.reach.")
+
+
+def test_a_sides_own_force_changes_its_odds(gm, tmp_path):
+    (tmp_path / "mine.json").write_text(
+        '[{"name": "Giant", "count": 8, "move": 12, "odds": 90, "tough": 95}]'
+    )
+    words = ("simulate", "alliance-and-betrayal", "--games=12", "--jobs=1", "--json", "--force=2=mine.json")
+    found = json.loads(gm(*words).out)
+    assert found["own_forces"] == [2]
+    assert found["wins_by_seat"][1] >= 10
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{}", "is not a force"),
+        ('[{"name": "A", "mvoe": 4}]', 'miniature 1: "mvoe" is not a key of a miniature'),
+        ('[{"name": "A"}, {"name": "B", "move": 0}]', "miniature 2"),
+        ('[{"count": 2}]', 'has no "name"'),
+    ],
+)
+def test_a_wrong_force_is_refused_with_its_place(gm, tmp_path, text, message):
+    (tmp_path / "mine.json").write_text(text)
+    result = gm("simulate", "masquerade", "--force=1=mine.json")
+    assert result.status == 1
+    assert message in result.err

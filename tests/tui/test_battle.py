@@ -1,0 +1,251 @@
+"""Playing alone at a modelled table: on screen, and by orders to real miniatures."""
+
+import asyncio
+
+import pytest
+
+from gm_assist.bots import policies
+from gm_assist.bots.demo import open_demo
+from gm_assist.journal.saves import open_saved, save_new
+from gm_assist.tui.app import GmApp
+from tests.mechanics.test_tabletop import ACTIVATING
+from tests.scripted_game import shipped
+from tests.table_checker import check
+from tests.table_games import table_game, words_and_views
+from tests.tui.driver import app_for, using
+from tests.tui.test_bots import with_bots
+
+REAL = tuple(line.replace("lay-table screen", "lay-table miniatures") for line in ACTIVATING)
+BETRAYING = (
+    *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
+    *("next initiative", "order Bob Ann Cy", "next", "draw Ann=3H,9H Bob=9S,9D Cy=9C,JH", "next activation"),
+)
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(policies, "PLANNING_STEPS", 100)
+
+
+async def press(user, *keys):
+    for key in keys:
+        await user.press(key)
+        while (bots := user.app.bots()) and bots.running:
+            await asyncio.sleep(0.005)
+
+
+def at(user, label):
+    one = next(one for one in user.view()["table"]["miniatures"] if one["label"] == label)
+    return one["x"], one["y"]
+
+
+async def plain_key(user):
+    """What someone in a hurry would press."""
+    page = user.app.page
+    keys = [
+        one.key for menu in page.menus() if menu.display for one in menu.items if one.key and not one.closed
+    ]
+    match type(page).__name__:
+        case "TableScreen" if "aim with" in await user.sees("#now"):
+            return "1" if "1" in keys else "e"
+        case "FactGrid":
+            return "f" if "Ann: The side's element" in await user.sees() else "d"
+        case "Pick" | "FormDialog" | "Confirm":
+            return keys[0]
+        case "PrivateScreen" if "enter" not in keys:
+            return "0" if "0" in keys else keys[0]
+    return "enter"
+
+
+@pytest.mark.parametrize("way", ["screen", "miniatures"])
+@pytest.mark.parametrize(
+    "new", ["masquerade Ann Bob Cy", "malifaux-encounter Ann Bob", "alchemical-machines Ann Bob"]
+)
+async def test_a_whole_game(new, way):
+    app = with_bots([f"new {new} seed=2", f"lay-table {way}"], *range(2, len(new.split())))
+    async with using(app) as user:
+        while not user.view()["over"] and user.view()["turn"] < 4:
+            await press(user, await plain_key(user))
+            assert user.keys < 250
+        actions = {move.action for past in user.game.done for move in past.step.moves}
+        assert {"walk", "rest"} <= actions
+        if way == "screen":
+            check(words_and_views(user.game))
+
+
+async def test_the_way_to_play_is_asked_at_the_start_of_a_game_with_bots():
+    async with using(app_for()) as user:
+        await user.press("1")
+        await user.type("Ann")
+        await user.press("enter", "ctrl+b", "ctrl+s")
+        assert "How will you play?" in await user.sees()
+        await user.press("2")
+        assert user.view()["table"]["mode"] == "miniatures"
+
+
+async def test_enter_never_skips_a_persons_go():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        serial = user.game.serial
+        await press(user, "enter", "enter", "enter")
+        assert user.game.serial == serial
+        assert "Point with the arrows" in await user.sees()
+
+
+async def test_a_miniature_is_picked_and_sent_to_a_point_by_keys_and_the_bot_follows():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        assert "Ann's Sage (A1): 3 AP" in await user.sees("#now")
+        assert "[A1]" in await user.sees("#map")
+        assert "▪" in await user.sees("#map")
+        await press(user, "tab")
+        assert "Guard-1 (A2)" in await user.sees("#now")
+        await press(user, "tab", "tab", "down", "down")
+        assert 'Walk 5.6" to the +, 2 AP' in await user.sees("#now")
+        await press(user, "enter")
+        assert at(user, "A1") == (4, 9.6)
+        assert user.view()["table"]["acting"] == {"label": "A1", "ap": 1}
+        await press(user, "e")
+        ready = [one["label"] for one in user.view()["table"]["miniatures"] if not one["ready"]]
+        assert (ready[0], len(ready), user.view()["active"]) == ("A1", 2, "Ann")
+
+
+async def test_the_mouse_picks_a_miniature_and_a_point():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        await user.click("A2")
+        assert "(A2): 3 AP" in await user.sees("#now")
+        before = at(user, "A2")
+        await user.pilot.click(offset=(20, 9))
+        await press(user, "enter")
+        assert (
+            11.9 < ((at(user, "A2")[0] - before[0]) ** 2 + (at(user, "A2")[1] - before[1]) ** 2) ** 0.5 <= 12
+        )
+
+
+async def test_on_screen_a_person_cannot_just_record_what_takes_an_order():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        await user.command("control Ann Sage north")
+        assert "that comes from an order" in await user.sees()
+        assert user.view()["machines"]["north"]["owner"] is None
+
+
+async def test_a_bots_order_says_which_where_what_and_what_else_and_takes_one_key():
+    async with using(with_bots(REAL, 2)) as user:
+        await press(user, "enter")
+        order = await user.sees("#now")
+        assert "Bob's S" in order
+        assert "walk towards the" in order
+        assert 'If it cannot get within 1", ' in order
+        assert "y Bob controls" in order
+        await press(user, "y")
+        assert "Bob" in [one["owner"] for one in user.view()["machines"].values()]
+        assert user.view()["active"] == "Ann"
+
+
+async def test_an_impossible_order_is_not_given_again():
+    async with using(with_bots(REAL, 2)) as user:
+        await press(user, "enter")
+        orders = []
+        while user.view()["active"] == "Bob":
+            orders.append(await user.sees("#prompt"))
+            await press(user, "i")
+        assert len(set(orders)) == len(orders) > 3
+        assert "holds its ground" in user.view()["log"][-1]
+
+
+async def test_enter_leaves_the_phase_once_the_bots_have_no_activations_left():
+    async with using(with_bots(REAL, 2)) as user:
+        while user.view()["phase"] == "activation":
+            await press(user, "enter")
+            assert user.keys < 10
+
+
+async def test_a_position_is_corrected_roughly_and_follows_what_a_person_records():
+    async with using(with_bots(REAL, 2)) as user:
+        await press(user, "C", "2")
+        assert "Near the east machine" in await user.sees("#now")
+        await press(user, "2")
+        assert at(user, "A2") == (37, 18)
+        await user.command("control Ann Sage south")
+        assert abs(at(user, "A1")[1] - 31) < 1
+        await press(user, "u")
+        assert at(user, "A1") == (4, 4)
+
+
+async def test_a_kill_that_a_person_records_takes_a_miniature_off_the_map():
+    lines = [line.replace("screen", "miniatures").replace("Bob Ann Cy", "Ann Bob Cy") for line in BETRAYING]
+    async with using(with_bots(lines, 2, 3)) as user:
+        await user.command("kill Bob by Ann")
+        await press(user, "3")
+        assert [one["label"] for one in user.view()["table"]["miniatures"] if not one["standing"]] == ["B3"]
+
+
+async def test_facts_are_suggested_with_miniatures_and_not_asked_on_screen():
+    for way, page in (("miniatures", "FactGrid"), ("screen", "TableScreen")):
+        lines = [line.replace("screen", way) for line in BETRAYING]
+        async with using(app_for(*lines, "force place A1 centre", "next end-of-turn")) as user:
+            assert user.view()["players"]["Ann"]["within3"] == 1
+            await press(user, "n")
+            assert type(user.app.page).__name__ == page
+
+
+async def test_a_reaction_is_offered_at_its_trigger_and_changes_the_order():
+    async with using(with_bots(BETRAYING, 2, 3)) as user:
+        user.game.look(1)
+        before = {one["label"]: (one["x"], one["y"]) for one in user.view()["table"]["miniatures"]}
+        await press(user, "enter")
+        assert "1 Tripwires: it walks 50% as far" in await user.sees("#now")
+        await press(user, "1")
+        [(x, y)] = [
+            (at(user, one)[0] - was[0], at(user, one)[1] - was[1])
+            for one, was in before.items()
+            if at(user, one) != was
+        ]
+        assert 5.9 < (x * x + y * y) ** 0.5 <= 6
+        assert user.view("Ann")["players"]["Ann"]["hand"].count("3H") == 0
+
+
+async def test_a_game_goes_on_after_a_resume_in_the_middle_of_a_round():
+    app = with_bots(ACTIVATING, 2)
+    async with using(app) as user:
+        await press(user, "1", "down", "enter")
+        path, table = app.journal.path, user.view()["table"]
+    async with using(GmApp(shipped(), open_saved(path))) as user:
+        assert user.view()["table"] == table
+        assert table["acting"]["label"] == "A2"
+        while user.view()["phase"] == "activation":
+            await press(user, await plain_key(user))
+        walked = [
+            move.args["miniature"]
+            for past in user.game.done
+            for move in past.step.moves
+            if move.action == "walk"
+        ]
+        assert len(set(walked)) == 5
+
+
+async def test_a_simulated_game_is_stepped_through_forwards_and_back():
+    played = table_game("alchemical-machines", 1)
+    journal = save_new(game := played.afresh(played.seed))
+    for past in played.done:
+        game.adopt(past.step)
+    async with using(GmApp(shipped(), journal)) as user:
+        await press(user, "H")
+        start = await user.sees()
+        await press(user, "right", "right")
+        assert "walks" in await user.sees("#log")
+        assert "∙" in await user.sees("#map")
+        await press(user, "left", "left")
+        assert await user.sees() == start
+        await press(user, "down")
+        assert "Turn 2" in (await user.lines())[0]
+        assert game.serial == len(played.done)
+
+
+async def test_the_demo_opens_on_screen_at_a_real_choice():
+    app = GmApp(shipped(), open_demo(shipped()))
+    app.welcome = True
+    async with using(app) as user:
+        await press(user, "enter")
+        assert user.view()["table"]["mode"] == "screen"
+        now = await user.sees("#now")
+        assert "Newcomer's" in now
+        assert now.count(" AP") >= 3
