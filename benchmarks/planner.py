@@ -16,7 +16,7 @@ GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 
 
 
 def first_seat(book, names: list[str], games: int) -> str:
-    study = Study([book], [make_setup(book, None, 1, names, [])], games, all_cores())
+    study = Study([book], [make_setup(book, None, 1, names, [], model="odds")], games, all_cores())
     for _ in study.run():
         pass
     share = study.findings()["shares"]["seats"][0]

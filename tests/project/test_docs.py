@@ -69,6 +69,18 @@ def test_each_stage_of_the_tutorial_loads_and_the_last_plays_its_script(tmp_path
     play(script, tmp_path)
 
 
+def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path):
+    [table] = blocks("writing-scenarios.md", "jsonc")
+    assert len(table.splitlines()) < 20
+    whole = blocks("writing-scenarios.md", "json")[-1].rstrip().removesuffix("}")
+    (tmp_path / "well.json").write_text(f"{whole},{table}}}", encoding="utf-8")
+    (tmp_path / "mine.json").write_text(blocks("table-model.md", "json")[0], encoding="utf-8")
+    found = json.loads(gm("simulate", "well.json", "--games=30", "--jobs=1", "--json").out)
+    assert (found["model"], found["never"]["actions"]) == ("table", [])
+    assert found["vp_by_rule"]["holds the well"]["value"] > 1
+    assert gm("simulate", "well.json", "--games=1", "--force=1=mine.json").status == 0
+
+
 @pytest.mark.parametrize(
     ("cut", "words"), [(', "discloses": true', "secret"), ("me.grudge != None and ", "may be None")]
 )
