@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import TypeAlias
 
@@ -88,3 +89,13 @@ class Prompt:
     may_pass: bool
     again: bool = False
     """It is for a further action in the same go."""
+
+
+class NoMove(Enum):
+    """Why a bot made no move."""
+
+    PASSED = auto()
+    NOTHING_LEGAL = auto()
+
+
+Decision: TypeAlias = BotChoice | NoMove

@@ -3,12 +3,13 @@
 import copy
 from collections.abc import Callable
 from functools import partial
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.bots.legal_moves import BotChoice
+from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.policies import BOTS, Decision, NoMove, random_bot
+from gm_assist.bots.policies import BOTS, random_bot
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.table_scheduler import TableScheduler, scheduler_for
@@ -20,7 +21,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.tabletop.store import MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
-_MOST_LISTED = 12
+_MOST_LISTED = 30
 
 
 class Attempt(NamedTuple):
@@ -43,6 +44,7 @@ class LiveBots:
         """Where the bots stood when each state was reached."""
         self._state: State | None = None
         self._attempt: Attempt | None = None
+        self._attempted_by: dict[int, Seat] = {}
         self.rolling = False
         """The last attempt was rolled, so there are no miniatures to show what else befalls a bot."""
 
@@ -119,6 +121,7 @@ class LiveBots:
         note = Command("note", {"text": f"{attempt.words[:400]}: {outcome[:80]}."})
         commands = attempt.choice.commands(self.game.state.things, success=success)
         self.game.play(note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
+        self._attempted_by[self.game.serial] = attempt.choice.args[ACTOR]
 
     def skip_to_the_end_of_the_phase(self) -> None:
         """From here the bots make only the choices that the phase cannot do without."""
@@ -129,6 +132,8 @@ class LiveBots:
     def attempts_of(self, seat: Seat) -> list[Attempt]:
         """For a person who has no miniatures either. The list is public, so no secret shapes it."""
         things, random = self.game.state.things, Random(0).random
+        if self.table and self._scheduler.rolls_for_people and self._has_attempted(seat):
+            return []
         found = (
             BotChoice(search, args)
             for search in self._scheduler.attempts()
@@ -137,6 +142,14 @@ class LiveBots:
         return sorted(
             {attempt.words: attempt for attempt in map(self._announced, found)}.values(),
             key=lambda one: one.words,
+        )
+
+    def _has_attempted(self, seat: Seat) -> bool:
+        """In this phase. On screen a person has one attempt outside their go, as a bot has."""
+        place = self._place(self.game.state)
+        here = takewhile(lambda past: self._place(past.before) == place, reversed(self.game.done))
+        return any(
+            past.step.label == ATTEMPT and self._attempted_by.get(past.serial, seat) == seat for past in here
         )
 
     def _announced(self, choice: BotChoice) -> Attempt:
@@ -182,10 +195,14 @@ class LiveBots:
             if (mark := self._marks.get(depth)) and mark[0] is game.state:  # an undo or a redo
                 self._scheduler, self._attempt = mark[1].copy_for(game, Random(0), bots_only=False), None
                 self._mode = MODE.of(game.state.things[GAME])
+                if isinstance(self._scheduler, TableScheduler):
+                    self._scheduler.hurried = False
             elif self._mode != MODE.of(game.state.things[GAME]) or self._is_before_every_mark(depth):
                 self._scheduler, self._attempt = self._new_scheduler(), None
             elif self._state and self._place(self._state) != self._place(game.state):
                 self._attempt = None
+                if isinstance(self._scheduler, TableScheduler):
+                    self._scheduler.forget_the_order()
             elif isinstance(self._scheduler, TableScheduler):
                 self._scheduler.review_the_order()
             self._state, self._marks[depth] = game.state, (game.state, self._copy())

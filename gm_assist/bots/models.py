@@ -1,10 +1,12 @@
 """Which of a scenario's two models is played: the table, with positions, or the odds alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from gm_assist.bots.phase_moves import moves_of_model
+from gm_assist.bots.phase_moves import model_of, moves_of_model
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.tabletop.rules import Tabletop
 
@@ -43,3 +45,17 @@ def choose_model(
         model,
         f"The table has no use for odds.{old}, so this is the odds model." if old and not asked else None,
     )
+
+
+def open_first(book: Rulebook, players: int, options: Mapping[str, str], model: str) -> Game:
+    """A game for bots alone, which others are played on from."""
+    game = Game(book, open_game(book, [f"P{seat}" for seat in range(1, players + 1)], options))
+    if model == "table":
+        game.play(lay_table(book, "screen"))
+    return game
+
+
+def role_field(book: Rulebook) -> str | None:
+    name = model_of(book).spec.roles or "role"
+    field = book.field_rules.fields["player"].get(name)
+    return name if field and field.type.members else None

@@ -72,7 +72,7 @@ class OrderWords:
             found = {"done": self._filled(rule.done, order) or "it is done", "failed": "it tries, and fails"}
         if order.aim is not None:
             instead = self._filled(fallback.search.rule.done, fallback) if fallback else ""
-            found["short"] = f"it falls short, and {instead}" if instead else "it falls short"
+            found["short"] = f"too far, so {instead}" if instead else "it falls short"
         return {result: words[:1].upper() + words[1:] for result, words in found.items()}
 
     def _aim(self, order: Order) -> str:

@@ -74,6 +74,9 @@ class OrderSearch(MoveSearch):
         self._names_are_arguments = ACTOR in self.names and not (rule.loop or rule.given or self._at_a_token)
         dropped = {other.spec.drops for other in table.orders}
         self._set_out = None if rule.spec.marker in dropped else rule.spec.marker
+        self.chooses_arguments = any(
+            one.name not in (*rule.given, rule.piece_argument) for one in self._params
+        )
         # An area is known before the arguments that do not name it, so only the nearest needs those.
         named = max((at for at, one in enumerate(self._params, 1) if one.name in rule.area_reads), default=0)
         self._before_the_area, self._after_the_area = self._params[:named], self._params[named:]
@@ -140,6 +143,18 @@ class OrderSearch(MoveSearch):
                     yield order
         except Unanswered:  # it reads a fact that is not in this game
             return
+
+    def is_there(self, things: FieldStore, miniature: PieceId) -> bool:
+        """For an order that only walks: whether the miniature stands where it would be sent."""
+        names, find = (
+            self._first_names(things[miniature]),
+            self._at_tokens if self._at_a_token else self._at_areas,
+        )
+        try:
+            allowed = self._allows(things, names) and (things[miniature]["carries"] or not self.spec.carrying)
+            return bool(allowed) and next(find(things, miniature, names, 0, None), None) is not None
+        except Unanswered:
+            return False
 
     def can_finish(self, things: FieldStore, order: Order, pace: float | None = None) -> bool:
         """Whether the miniature gets there in this activation, with the AP to act."""

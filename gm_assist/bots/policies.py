@@ -1,13 +1,12 @@
 """The bots. They learn of a game only through their legal moves and, for the planner, its redraws."""
 
 from collections.abc import Callable, Mapping
-from enum import Enum, auto
 from itertools import islice
 from math import floor
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
+from gm_assist.bots.legal_moves import BotChoice, Decision, Found, Known, MoveSearch, NoMove, Prompt
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
 from gm_assist.engine.rules.command import Command
@@ -25,16 +24,8 @@ _REDRAW_ATTEMPTS = 150
 _PREFERENCE = 0.02
 
 
-class NoMove(Enum):
-    """Why a bot made no move."""
-
-    PASSED = auto()
-    NOTHING_LEGAL = auto()
-
-
 _PASSED, _NOTHING = NoMove.PASSED, NoMove.NOTHING_LEGAL
 
-Decision: TypeAlias = BotChoice | NoMove
 Bot: TypeAlias = Callable[[Scheduler, Prompt], Decision]
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from gm_assist.bots.legal_moves import BotChoice, Prompt
+from gm_assist.bots.models import tabletop_of
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, falls_short
 from gm_assist.bots.orders import ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
@@ -24,7 +25,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.tabletop.activation import out_of_turn
 from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act
+from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act, numbered
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
@@ -40,22 +41,22 @@ def order_searches(book: Rulebook) -> tuple[OrderSearch, ...]:
     return tuple(OrderSearch(rule, table, book) for rule in table.orders) if table else ()
 
 
-def muster_commands(book: Rulebook, things: FieldStore, seat: Seat) -> list[Command]:
-    """What enters the seat's force as the scenario's own pieces, if it has such and none is entered yet."""
-    table, commands = book.registry.find(Tabletop), []
+def has_to_muster(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
+    """Whether the scenario has pieces for its miniatures, and the seat can enter them and has not."""
+    table = book.registry.find(Tabletop)
     if not (table and table.spec.muster and table.plural):
-        return []
-    action = book.actions[table.spec.muster]
-    if things[GAME]["phase"] not in action.phases or any(
-        not things[one]["out"] for one in things[seat][table.plural]
-    ):
-        return []
+        return False
+    has_some = any(not things[one]["out"] for one in things[seat][table.plural])
+    return not has_some and things[GAME]["phase"] in book.actions[table.spec.muster].phases
+
+
+def muster_commands(book: Rulebook, things: FieldStore, seat: Seat) -> list[Command]:
+    """What enters the seat's force as those pieces."""
+    table, commands = tabletop_of(book), []
+    action = book.actions[table.spec.muster or ""]
     counts = any(slot.key == "count" for slot in action.syntax.slots)
     for one in table.force_of(things, seat):
-        names = (
-            [one.name] if counts or one.number == 1 else [f"{one.name}-{n + 1}" for n in range(one.number)]
-        )
-        for name in names:
+        for name in [one.name] if counts else numbered(one.name, one.number):
             words = [Word(things[seat]["name"]), Word(name), *split_words(one.details)]
             words += [Word(str(one.number), "count")] if counts else []
             commands.append(Command(action.name, action.parse(words, things, {})))
@@ -91,6 +92,8 @@ class TableScheduler(Scheduler):
         """Cards that a person is being offered."""
         self.muted: frozenset[tuple[int, Seat, str]] = frozenset()
         """By turn, seat and face: cards that a person does not want to be offered."""
+        self.hurried = False
+        """People have nothing more to do in this phase."""
         self._in_play: list[OrderSearch] | None = None
         self._killer: Seat | None = None
         self._were_ready = 0
@@ -105,6 +108,7 @@ class TableScheduler(Scheduler):
         other.declared, other._killer, other._goes_on = self.declared, self._killer, self._goes_on
         other._were_ready, other._ruled_out = self._were_ready, self._ruled_out
         other.offered, other.muted = None if bots_only else self.offered, self.muted
+        other.hurried = self.hurried
         other.answers_awaited = self.answers_awaited and not bots_only
         if bots_only:  # what others are about to be offered tells of their hands
             other._todo = [task for task in other._todo if not isinstance(task[2], _Offering)]
@@ -114,6 +118,7 @@ class TableScheduler(Scheduler):
         at, moves = self._at, super().follow()
         if self._at != at:
             self.declared = self.offered = self._in_play = None
+            self.hurried = False
             if self.table.spec.muster and not self.game.state.things[GAME]["turn"]:
                 self._todo += [
                     ("call", seat, TableScheduler._muster)
@@ -207,11 +212,16 @@ class TableScheduler(Scheduler):
             self.forget_the_order()
 
     def skip_to_the_end_of_the_phase(self) -> None:
+        """On screen nobody loses an activation: people's miniatures stay, and the bots' act."""
         self.follow()
+        if self.rolls_for_people and self.game.state.things[GAME]["phase"] in self.table.phases:
+            self.hurried = True
+            return self.play_card(None)
         self.forget_the_order()
         mustering = [task for task in self._todo if task[0] == "call" and not self._goes]
         super().skip_to_the_end_of_the_phase()
         self._todo += mustering
+        return None
 
     def has_an_order_in_hand(self) -> bool:
         """Or cards to offer, after one."""
@@ -243,6 +253,8 @@ class TableScheduler(Scheduler):
         self._todo.append(("next go", active, None))
         if not (now or READY.of(things[active])) and (self.rolls_for_people or active not in self.people):
             self._todo.append(("call", active, _pass_play))
+        elif active in self.people and self.hurried:
+            self.end_activation(can_act(things, active)[0])
         elif active in self.people:
             return False
         else:
@@ -252,7 +264,8 @@ class TableScheduler(Scheduler):
         return True
 
     def _muster(self, things: FieldStore, seat: Seat) -> Step:
-        if seat not in self.people and (commands := muster_commands(self.game.book, things, seat)):
+        if seat not in self.people and has_to_muster(self.game.book, things, seat):
+            commands = muster_commands(self.game.book, things, seat)
             self._todo += [("call", seat, partial(_command, command)) for command in reversed(commands)]
         return None
 
@@ -330,7 +343,7 @@ class _Offering:
             if isinstance(one, CardOffer)
             and (things[GAME]["turn"], seat, one.face.name) not in scheduler.muted
         ]
-        if not (wanted and scheduler.game.settings.alone):
+        if scheduler.hurried or not (wanted and scheduler.game.settings.alone):
             return None
         scheduler.offered = Prompt(seat, wanted, True)
         scheduler._todo.append(("call", seat, self))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gm_assist.bots.models import odds_used, tabletop_of
+from gm_assist.bots.models import odds_used, role_field, tabletop_of
 from gm_assist.bots.phase_moves import model_of, unmodelled_faces
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
-from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, role_field, score_rules
+from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, score_rules
 from gm_assist.playtest.tally import Tally
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."

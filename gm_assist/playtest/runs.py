@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.forces import force_commands
-from gm_assist.bots.models import choose_model, lay_table
+from gm_assist.bots.models import choose_model, open_first, role_field
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
 from gm_assist.bots.policies import BOTS, play_out
 from gm_assist.bots.table_scheduler import scheduler_for
@@ -20,7 +20,6 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid
 from gm_assist.mechanics.playtest_model.schema import OddsSpec
@@ -96,13 +95,6 @@ def make_setup(
     return setup
 
 
-def open_first(book: Rulebook, players: int, options: Mapping[str, str], model: str) -> Game:
-    game = Game(book, open_game(book, [f"P{seat}" for seat in range(1, players + 1)], options))
-    if model == "table":
-        game.play(lay_table(book, "screen"))
-    return game
-
-
 def _percent(name: str, text: str) -> float:
     found = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
     if not found or float(found[1]) > 100:
@@ -118,12 +110,6 @@ def _at_level(spec: OddsSpec, percent: float, level: str) -> float:
         return percent if given is None else given
     scaled = percent * (2 / 3 if level == "low" else 3 / 2)
     return round(100 * scaled / (scaled + 100 - percent), 1)
-
-
-def role_field(book: Rulebook) -> str | None:
-    name = model_of(book).spec.roles or "role"
-    field = book.field_rules.fields["player"].get(name)
-    return name if field and field.type.members else None
 
 
 class Outcome(NamedTuple):
@@ -235,7 +221,7 @@ class Runner:
 
 def _count_moves(game: Game) -> Counter[Measure]:
     if isinstance(game, Playout):
-        actions, kinds = game.actions_taken, game.kinds_taken
+        actions, kinds = [action for action, _ in game.moves], game.kinds_taken
     else:
         actions, kinds = [move.action for past in game.done for move in past.step.moves], []
         for past in game.done:

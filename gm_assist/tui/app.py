@@ -230,7 +230,7 @@ class GmApp(PagedApp):
         elif is_new and isinstance(page, TableScreen) and self.bots():
             from gm_assist.tui.flows.ways_to_play import ask_the_way
 
-            ask_the_way(page.flow)
+            self.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
         elif self.welcome and isinstance(page, GameScreen):
             self.welcome = False
             how = "Pick an order, or walk" if TabletopView(page.flow.view).mode() else "A attempts something"

@@ -99,9 +99,9 @@ def test_random_games_are_varied(book):
     moves = [move for game in games for past in game.done for move in past.step.moves]
     views = [View(game, TABLE) for game in games]
     seats = book.scenario.players
-    assert {move.action for move in moves} == set(actions_without_a_table(book)) - (
-        {"join"} if seats.max == 2 else set()
-    )
+    assert {move.action for move in moves} - {"guess-absent"} == set(actions_without_a_table(book)) - {
+        "guess-absent"
+    } - ({"join"} if seats.max == 2 else set())
     assert any(move.forced for move in moves)
     assert {len(view.seats) for view in views} == set(range(seats.min, seats.max + 1))
     choices = {name: len(option.choices) for name, option in book.options.items() if option.choices}

@@ -204,3 +204,9 @@ def test_a_wrong_force_is_refused_with_its_place(gm, tmp_path, text, message):
     result = gm("simulate", "masquerade", "--force=1=mine.json")
     assert result.status == 1
     assert message in result.err
+
+
+def test_a_miniature_is_refused_as_it_is_enlisted_and_not_when_it_musters():
+    table = ScriptedGame(*MACHINES[:2], "enlist Ann Guard count=2")
+    assert "a name of its own" in table.refused("enlist Ann guard-1")
+    assert "Its details are for the command mini" in table.refused('enlist Ann Sage details="bogus=3"')

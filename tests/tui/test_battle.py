@@ -93,7 +93,7 @@ async def test_enter_never_skips_a_persons_go():
 
 async def test_a_miniature_is_picked_and_sent_to_a_point_by_keys_and_the_bot_follows():
     async with using(with_bots(ACTIVATING, 2)) as user:
-        assert "Ann's Sage (A1): 3 AP" in await user.sees("#now")
+        assert "Ann's Sage (A1): 3 AP left" in await user.sees("#now")
         assert "[A1]" in await user.sees("#map")
         assert "▪" in await user.sees("#map")
         await press(user, "tab")
@@ -249,3 +249,65 @@ async def test_the_demo_opens_on_screen_at_a_real_choice():
         now = await user.sees("#now")
         assert "Newcomer's" in now
         assert now.count(" AP") >= 3
+
+
+async def test_leaving_the_phase_on_screen_asks_first_and_costs_the_bots_nothing():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        await user.command("next")
+        assert "still to activate" in await user.sees()
+        await press(user, "escape", "n")
+        assert user.view()["phase"] == "activation"
+        await press(user, "y")
+        assert user.view()["phase"] != "activation"
+        assert at(user, "A1") == (4, 4)
+        assert sum("Bob's" in line and "walks" in line for line in user.view()["log"]) >= 2
+
+
+async def test_leaving_the_phase_at_a_bots_order_asks_first_and_drops_the_order():
+    async with using(with_bots(REAL, 2)) as user:
+        await press(user, "enter", "n")
+        assert "The bots have not finished" in await user.sees()
+        await press(user, "y")
+        assert user.view()["phase"] != "activation"
+        assert "walk towards" not in await user.sees()
+
+
+@pytest.mark.parametrize("line", ["fall B1", "edge Ann Bob 1000", "done"])
+async def test_on_screen_the_tables_own_results_cannot_be_typed(line):
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        await user.command(line)
+        assert "that comes from an order" in await user.sees()
+
+
+async def test_one_undo_goes_back_to_the_persons_last_choice_and_one_redo_returns():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        before = user.view()["table"]
+        await press(user, "1")
+        after = user.view()["table"]
+        assert sum(not one["ready"] for one in after["miniatures"]) == 2
+        await press(user, "u")
+        assert user.view()["table"] == before
+        await press(user, "U")
+        assert user.view()["table"] == after
+
+
+async def test_a_host_on_screen_has_one_rolled_guess_in_the_end_phase():
+    lines = ["new masquerade Ann Bob Cy seed=1", "lay-table screen", "host Ann", "next end-phase"]
+    async with using(with_bots(lines, 2, 3)) as user:
+        await press(user, "g", "1")
+        assert any("Guess Who on" in line for line in user.view()["log"])
+        assert "rolled by the app" not in await user.sees()
+
+
+async def test_a_piece_that_is_taken_off_the_map_is_removed_from_its_side():
+    async with using(with_bots(REAL, 2)) as user:
+        await press(user, "C", "5", "k")
+        assert user.view()["players"]["Bob"]["minis"]["Scout"]["removed"]
+
+
+async def test_a_rematch_keeps_the_table_and_a_sides_own_force():
+    lines = ["new masquerade Ann Bob Cy", "lay-table screen", "enlist Ann Ogre move=3", "next over"]
+    async with using(with_bots(lines, 2, 3)) as user:
+        await press(user, "m", "enter")
+        assert "How will you play?" not in await user.sees()
+        assert any("Ogre" in line for line in user.view()["log"])

@@ -146,9 +146,10 @@ async def test_the_demo_opens_on_the_newcomers_secret_and_then_on_their_go():
     async with using(app) as user:
         assert "You are the" in await user.sees()
         await user.press("enter")
-        assert "Newcomer activates" in await user.sees()
-        await user.press("A", "1")
-        assert any(line.startswith("Note: Newcomer") for line in user.view()["log"][-5:])
+        assert "Newcomer's" in await user.sees()
+        serial = user.game.serial
+        await user.press("e")
+        assert user.game.serial > serial
     assert saved_games() == []
 
 

@@ -1,6 +1,6 @@
 """A game in progress: its state, the commands behind it, undo and redo, and what outlasts an undo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.model.events import ChanceUsed
@@ -26,7 +26,7 @@ from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat
 
 
 def _first_state(opening: Opening) -> State:
@@ -66,6 +66,10 @@ class Game:
     def news_stamp(self) -> int:
         """A number that changes whenever a seat may have been given a new secret."""
         return self.serial
+
+    def moves_made(self) -> Sequence[tuple[str, Args]]:
+        """Each action with its arguments, from the first."""
+        return [(move.action, move.args) for past in self.done for move in past.step.moves]
 
     def pin_of(self, viewer: Viewer) -> Pin | None:
         """The viewer's PIN, unless a command has cleared it since it was set."""

@@ -5,8 +5,8 @@ events, the old states that undo needs, what a turn was scored on, and why the l
 is refused half-way spoils the game.
 """
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache, partial
 
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import Event
@@ -31,10 +31,19 @@ class Playout(Game):
         self._tx = _InPlace(book.field_rules, partial(judge, book), game.state, seed, game.serial)
         super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
-        self.actions_taken = self._tx.actions_taken
+        self.moves = self._tx.moves_made
+        """Those that it has made itself."""
+        self._parent = game
         self.kinds_taken: list[str] = []
         """What each action was that reports tell apart, such as the face of each card played."""
         self._kinds_of, self._fallible = _kinds_of(book), bool(book.field_rules.fallible)
+
+    def moves_made(self) -> Sequence[tuple[str, Args]]:
+        return [*self._earlier, *self.moves]
+
+    @cached_property
+    def _earlier(self) -> Sequence[tuple[str, Args]]:
+        return self._parent.moves_made()
 
     def news_stamp(self) -> int:
         return self._tx.looks_called
@@ -71,7 +80,7 @@ class _InPlace(Transaction):
     ) -> None:
         super().__init__(field_rules, judge, before, seed, serial)
         self.state.unshare()
-        self.actions_taken: list[str] = []
+        self.moves_made: list[tuple[str, Args]] = []
         self._watched = field_rules.watched
 
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
@@ -101,4 +110,4 @@ class _InPlace(Transaction):
         return Dice(self.seed, purpose + setting, count)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
-        self.actions_taken.append(action)
+        self.moves_made.append((action, args))

@@ -25,7 +25,7 @@ def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
     moves, facts = [], {}
     for index, move in enumerate(spec.moves):
         with vocabulary.at(f"playtest.moves[{index}]"):
-            moves.append(_move(move, spec, vocabulary, registry))
+            moves.append(replace(_move(move, spec, vocabulary, registry), number=index + 1))
     for name, source in spec.facts.items():
         with vocabulary.at(f"playtest.facts.{name}"):
             for one in vocabulary.families.get(("player", name), (None, [name]))[1]:
@@ -154,7 +154,8 @@ def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, regist
         not (unguarded or secrets_behind(vocabulary, scope, *used)),
         spec.model,
         spec.bots_only,
-        (spec.done, spec.failed),
+        bool(loop and scope.names[loop[0]].name in ("player", *vocabulary.scenario.pieces)),
+        outcomes=(spec.done, spec.failed),
     )
 
 

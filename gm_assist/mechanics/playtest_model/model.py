@@ -42,6 +42,10 @@ class BotMove:
     model: str | None = None
     """The one model that it is for, if it is not for both."""
     bots_only: bool = False
+    loops_over_things: bool = False
+    """Its loop is of players or pieces."""
+    number: int = 0
+    """Its place in the file's list, from 1."""
     outcomes: tuple[str, str] = ("", "")
     """The words for success and failure, where the file has any."""
 

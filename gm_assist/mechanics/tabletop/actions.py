@@ -10,6 +10,7 @@ from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.arguments.words import Word, split_words
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.transaction import Effect, Transaction
@@ -25,6 +26,7 @@ from gm_assist.engine.rules.action import (
 from gm_assist.engine.rules.check import open_choices
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.errors import Invalid
 from gm_assist.mechanics.tabletop import activation
 from gm_assist.mechanics.tabletop.kinds import AimKind, PointKind, TokenKind
 from gm_assist.mechanics.tabletop.measuring import measure_facts
@@ -39,6 +41,7 @@ from gm_assist.mechanics.tabletop.store import (
     Profile,
     acting,
     described,
+    numbered,
 )
 from gm_assist.mechanics.tabletop.tokens import deploy, take_off
 from gm_assist.mechanics.tabletop.walking import in_zones
@@ -108,7 +111,7 @@ def _setting_up(
         deploy(table, tx, args["layout"])
         measure_facts(table, facts, tx)
 
-    phase = table.spec.deploy_in
+    phase, muster = table.spec.deploy_in, registry.actions.get(table.spec.muster or "")
     earlier = [one for one in registry.actions.values() if one.choice.owed and phase in one.choice.due]
 
     def is_owed(things: FieldStore, args: Args) -> bool:
@@ -166,7 +169,7 @@ def _setting_up(
             usage,
             profile,
             _NOT_DEPLOYED,
-            unless(_enlist_fault, "player", "name", "count"),
+            unless(partial(_enlist_fault, muster), "player", "name", "count", "details"),
         ),
         replace(deployment, choice=OpenChoice(is_owed, frozenset({phase}), {}, "Deploy the forces")),
     ]
@@ -186,10 +189,22 @@ class _Layout(SingleParam):
         return BY_THE_APP
 
 
-def _enlist_fault(things: FieldStore, args: Args) -> str | None:
+def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str | None:
     force = [Profile._make(one) for one in OWN_FORCE.of(things[args["player"]])]
-    if len(args["name"]) > 30 or any(fold(one.name) == fold(args["name"]) for one in force):
+    taken = {fold(name) for one in force for name in (one.name, *numbered(one.name, one.number))}
+    names = [args["name"], *numbered(args["name"], args["count"] or 1)]
+    if len(args["name"]) > 30 or not taken.isdisjoint(map(fold, names)):
         return "Give each miniature a name of its own, of at most 30 characters."
+    try:
+        if muster:
+            words = [
+                Word(things[args["player"]]["name"]),
+                Word(args["name"]),
+                *split_words(args["details"] or ""),
+            ]
+            muster.parse(words, things, {})
+    except Invalid as fault:
+        return f"Its details are for the command {muster and muster.name}. {fault}"
     too_many = sum(one.number for one in force) + (args["count"] or 1) > MOST_MINIATURES
     return f"A force has at most {MOST_MINIATURES} miniatures." if too_many else None
 
@@ -313,4 +328,6 @@ def _rest_fault(things: FieldStore, args: Args) -> str | None:
 
 
 def _edge(tx: Transaction, args: Args) -> None:
+    words = "For this turn, {player}'s attacks on {player} have {number}% of their usual chance."
+    tx.say(words, args["player"], args["foe"], args["percent"])
     tx.put(args["player"], EDGE, (tx.things[GAME]["turn"], args["foe"], args["percent"]))

@@ -26,6 +26,7 @@ from gm_assist.mechanics.tabletop.walking import in_zones, is_at, walks_for
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
 
 WALKS = "{phrase} walks {text} ({number} AP)."
+HOLDS = "{phrase} holds its ground."
 _WAYS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 
 
@@ -171,7 +172,7 @@ def rest(table: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args
     things = tx.things
     if not acting(things):
         _no_longer_ready(tx, args["miniature"])
-        tx.say("{phrase} holds its ground.", described(things[args["miniature"]]))
+        tx.say(HOLDS, described(things[args["miniature"]]))
     tx.put(GAME, ACTING, None)
     # With real miniatures, a person has had their one go of such a phase though the model saw nothing of it.
     one_go = things[GAME]["phase"] in table.one_go_each and MODE.of(things[GAME]) == "miniatures"

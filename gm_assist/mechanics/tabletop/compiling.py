@@ -119,7 +119,8 @@ class TabletopCompiler:
     def _governed(self) -> frozenset[str]:
         rolled = (move.action for move in self._model.moves if move.odds and not move.bots_only)
         ordered = (name for order in self._spec.orders for name in (order.action, order.dropped))
-        return frozenset(filter(None, (*rolled, *ordered, "done")))
+        results = (builtin_action_name(name, self._vocabulary.scenario) for name in ("try", "fall", "edge"))
+        return frozenset(filter(None, (*rolled, *ordered, *results, "done")))
 
     def _public(self, source: str, scope: Scope, kind: Type) -> Evaluator:
         return known_to(self._vocabulary, source, scope, kind, EVERYONE).run

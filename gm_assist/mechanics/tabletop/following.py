@@ -35,3 +35,13 @@ def possible_victims(table: Tabletop, things: FieldStore, command: Command) -> l
             seats = (seat for one in named for seat in (one if isinstance(one, tuple) else [one]) if seat)
             return [list(standing) for seat in seats if (standing := STANDING.of(things[seat]))]
     return []
+
+
+def removal(table: Tabletop, things: FieldStore, miniature: PieceId) -> Command:
+    """The scenario's own action for a kill, if that needs only the victim; or else just the map's."""
+    own = things[miniature]
+    known = {"foe": own["owner"], "target": own["piece"]}
+    for spec in (rule.spec for rule in table.orders if rule.spec.attack and own["piece"]):
+        if spec.action and "target" in spec.given.values() and set(spec.given.values()) <= known.keys():
+            return Command(spec.action, {name: known[source] for name, source in spec.given.items()})
+    return Command(table.names["fall"], {"miniature": miniature})

@@ -81,3 +81,8 @@ def described(token: Thing) -> Phrase:
     """Such as "Ann's Soldier-2 (A3)"."""
     name = f"{token['name']} ({token['label']})"
     return ("{player}'s {text}", (token["owner"], name)) if token["owner"] else ("the {text}", (name,))
+
+
+def numbered(name: str, count: int) -> list[str]:
+    """The names of so many miniatures that are alike."""
+    return [name] if count == 1 else [f"{name}-{number}" for number in range(1, count + 1)]

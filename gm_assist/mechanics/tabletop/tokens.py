@@ -27,6 +27,7 @@ from gm_assist.mechanics.tabletop.store import (
     ZONES,
     Profile,
     markers_lettered,
+    numbered,
 )
 from gm_assist.mechanics.tabletop.walking import front_of, towards
 from gm_assist.scenario.field_store import GAME, FieldValue, PieceId, Seat
@@ -91,8 +92,7 @@ def _roll_call(table: Tabletop, tx: Transaction, seat: Seat) -> Iterator[tuple[s
     things, force = tx.things, table.force_of(tx.things, seat)
     if table.plural is None:
         for one in force:
-            for count in range(1, one.number + 1):
-                yield one.name if one.number == 1 else f"{one.name}-{count}", one, None
+            yield from ((name, one, None) for name in numbered(one.name, one.number))
         return
     named = {fold(one.name): one for one in force}
     for piece in (piece for piece in things[seat][table.plural] if not things[piece]["out"]):

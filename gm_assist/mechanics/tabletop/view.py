@@ -10,7 +10,7 @@ from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.mechanics.battlefield.geometry import Area, Point
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.tabletop.activation import left_to
-from gm_assist.mechanics.tabletop.following import places_implied, possible_victims
+from gm_assist.mechanics.tabletop.following import places_implied, possible_victims, removal
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.tabletop.store import (
     DEPLOYED,
@@ -105,6 +105,11 @@ class TabletopView(ViewSection):
         table = self.book.registry.find(Tabletop)
         return bool(table and self.is_deployed() and self._view.phase in table.phases)
 
+    def has_activations_left(self) -> bool:
+        """For anyone whose activations the model counts. With real miniatures, that is the bots."""
+        seats = self._view.seats if self.mode() == "screen" else self._view.bots
+        return self.is_in_activations() and any(map(self.can_act, seats))
+
     def is_in_deployment(self) -> bool:
         table = self.book.registry.find(Tabletop)
         return bool(table and self.is_deployed() and self._view.phase == table.spec.deploy_in)
@@ -118,6 +123,8 @@ class TabletopView(ViewSection):
         """Why a person on screen should not simply record this."""
         if self.governs(self.book.actions[command.action]):
             return "On screen, that comes from an order to a miniature, or from the app's own roll."
+        if command.action == "next" and self.mode() == "screen" and self.has_activations_left():
+            return "There are miniatures that have still to activate."
         faces = self.book.registry.find(Faces)
         if not (faces and command.action == "play" and self.mode() == "screen"):
             return None
@@ -141,6 +148,9 @@ class TabletopView(ViewSection):
 
     def possible_victims(self, command: Command) -> list[list[PieceId]]:
         return possible_victims(self._table, self._things, command) if self.mode() == "miniatures" else []
+
+    def removal(self, miniature: PieceId) -> Command:
+        return removal(self._table, self._things, miniature)
 
     def edges(self) -> Area:
         return self._table.areas["edges"]

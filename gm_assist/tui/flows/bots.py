@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from gm_assist.bots.legal_moves import Decision
 from gm_assist.bots.live_bots import Attempt, LiveBots
 from gm_assist.bots.live_orders import LiveOrders
-from gm_assist.bots.policies import Decision
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
+from gm_assist.mechanics.tabletop.activation import HOLDS
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
@@ -51,6 +52,8 @@ class BotRunner:
 
     def stop(self) -> None:
         self._run, self.live.unattended = None, False
+        if table := self.live.table:
+            table.hurried = False
 
     def orders(self) -> LiveOrders | None:
         """In a game that has a table."""
@@ -67,6 +70,24 @@ class BotRunner:
             self._run = run = _Run()
             self._host.later(0.01, partial(self._step, run))
 
+    def go_back(self) -> None:
+        """After an undo at a table: on back past what no person chose, but never past a secret."""
+        while self.game.done and not self.game.done[-1].step.discloses and self._is_between_choices():
+            self.game.undo()
+
+    def go_forward(self) -> None:
+        while self.game.undone and self._is_between_choices():
+            self.game.redo()
+
+    def _is_between_choices(self) -> bool:
+        view, orders = View(self.game, TABLE), self.orders()
+        table = TabletopView(view)
+        if not (orders and view.people and table.is_in_activations()):
+            return False
+        if table.mode() == "screen":
+            return bool(orders.is_spent()) or self.live.has_more()
+        return bool(self.game.undone) and self.game.undone[-1].step.moves[0].action == table.command("rest")
+
     def natural_step(self) -> Offer | None:
         if self.running:
             return Offer("enter", "The bots are playing. Esc stops them.", self.stop)
@@ -79,7 +100,7 @@ class BotRunner:
         """Whether, at a table, there are bots and none has a miniature left to activate."""
         view = View(self.game, TABLE)
         table = TabletopView(view)
-        return bool(view.bots) and table.is_in_activations() and not any(map(table.can_act, view.bots))
+        return bool(view.bots) and table.is_in_activations() and not table.has_activations_left()
 
     def muster(self, flow: GameFlow) -> Offer | None:
         return muster_offer(flow)
@@ -94,12 +115,15 @@ class BotRunner:
             offers.append(Offer("W", "Watch, with every attempt rolled", partial(self.start, watching=True)))
         people = [seat for seat in view.people if not view.is_out(seat)]
         seats = [seat for seat in people if view.active in (seat, None)]
-        if not (self.live.table and self.live.rolls_everything) and (
-            attempts := [one for seat in seats for one in self.live.attempts_of(seat)]
-        ):
-            offers.append(
-                Offer("A", "Attempt something, with no miniatures", partial(self._pick_attempt, attempts))
+        if attempts := [one for seat in seats for one in self.live.attempts_of(seat)]:
+            key, label, action = (
+                "A",
+                "Attempt something, with no miniatures",
+                attempts[0].choice.search.action,
             )
+            if action and TabletopView(view).governs(action):
+                key, label = action.presentation.key or key, f"{action.label}, rolled by the app"
+            offers.append(Offer(key, label, partial(self._pick_attempt, attempts)))
         return offers
 
     def start(self, *, watching: bool = False) -> None:
@@ -165,6 +189,9 @@ class BotRunner:
             if run.watching and moved:
                 self._host.fresh_after = serial
             self._host.later(PACE if run.watching and moved else 0.01, partial(self._step, run))
+        elif TabletopView(now).mode() == "miniatures":
+            lines = now.log.since(self._host.fresh_after)
+            self._host.page.tell(" ".join(line.text for line in lines if line.phrase[0] == HOLDS))
         self.live.unattended = self.watching
 
     def _resolve(self, attempt: Attempt, success: bool | None) -> None:

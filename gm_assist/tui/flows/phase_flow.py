@@ -45,7 +45,8 @@ class PhaseFlow:
 
     def next_phase(self) -> None:
         flow, bots, phase = self._flow, self._bots, self._flow.view.phase
-        if not (bots and bots.live.has_more()):
+        table = TabletopView(flow.view)
+        if not (bots and (bots.live.has_more() or table.has_activations_left())):
             return self._leave_phase()
 
         def afterwards() -> None:
@@ -55,6 +56,8 @@ class PhaseFlow:
         words = [
             "The bots have not finished this phase. They make the choices that it needs, and skip the rest."
         ]
+        if table.mode() == "screen" and table.is_in_activations():
+            words = ["Your other miniatures stay where they are. The bots' have their activations."]
         return flow.host.open_page(
             Confirm("Next phase", words, "Yes, go on", partial(bots.wind_up, afterwards))
         )

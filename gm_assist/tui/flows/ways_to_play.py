@@ -3,9 +3,10 @@
 from functools import partial
 
 from gm_assist.bots.models import lay_table
-from gm_assist.bots.table_scheduler import muster_commands
+from gm_assist.bots.table_scheduler import has_to_muster, muster_commands
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
@@ -48,7 +49,11 @@ def muster_offer(flow: GameFlow) -> Offer | None:
     """For the first person who has entered no pieces, in a scenario whose miniatures are such."""
     view = flow.view
     for seat in view.people if TabletopView(view).mode() and not view.turn else ():
-        if commands := muster_commands(view.book, flow.game.state.things, seat):
+        if has_to_muster(view.book, flow.game.state.things, seat):
             force = "their own force" if TabletopView(view).has_own_force(seat) else "the stand-in force"
-            return Offer("enter", f"{view.name(seat)} musters {force}", partial(flow.play, *commands))
+            return Offer("enter", f"{view.name(seat)} musters {force}", partial(_muster, flow, seat))
     return None
+
+
+def _muster(flow: GameFlow, seat: Seat) -> None:
+    flow.play(*muster_commands(flow.game.book, flow.game.state.things, seat))

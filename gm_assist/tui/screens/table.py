@@ -109,7 +109,9 @@ class TableScreen(FullGameScreen):
         )
         self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading(), scene)
         entries = self.log_entries(max(rows, 1) * (4 if scene else 1))
-        entries = [one for one in entries if one.phrase[0] != WALKS]  # the map shows those
+        entries = [
+            one for one in entries if one.phrase[0] != WALKS or one.serial > self.flow.host.fresh_after
+        ]
         self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)
 
@@ -158,6 +160,16 @@ class TableScreen(FullGameScreen):
             desk.click(event.point, event.token)
         else:
             super().map_clicked(event)
+
+    def action_undo(self) -> None:
+        super().action_undo()
+        if self.host.page is self and (bots := self._bots()):
+            bots.go_back()
+
+    def action_redo(self) -> None:
+        super().action_redo()
+        if bots := self._bots():
+            bots.go_forward()
 
     def action_next_phase(self) -> None:
         PhaseFlow(self.flow, self._bots()).next_phase()

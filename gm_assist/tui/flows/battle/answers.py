@@ -10,12 +10,13 @@ from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import STRONG, Line
 
+_EXPECTED = {"done": "done", "failed": "failed", "short": "too far"}
 _KEYS: dict[Result, str] = {"done": "y", "failed": "f", "short": "s"}
 
 
 def ask_how_it_went(battle: Battle, in_hand: InHand, correct: Offer) -> Asking:
     orders, paint, expected = battle.orders, Painter(battle.flow.view), in_hand.expected
-    usual = f"As on the map: {expected}" if expected else f"Roll it: {in_hand.percent}%"
+    usual = f"Go by the map: {_EXPECTED[expected]}" if expected else f"Roll it: {in_hand.percent}%"
     offers = [Offer("enter", usual, battle.deed(orders.answer, expected))]
     for result, words in in_hand.outcomes.items():
         offers.append(Offer(_KEYS[result], words, battle.deed(orders.answer, result)))

@@ -57,7 +57,7 @@ class Giving:
         ]
         numbers = " · ".join([f'move {figures.pace}"', f'reach {figures.reach}"', *tags])
         heading, paint = (
-            f"{view.name(own.owner)}'s {own.name} ({own.label}): {figures.actions} AP",
+            f"{view.name(own.owner)}'s {own.name} ({own.label}): {figures.actions} AP left",
             Painter(view),
         )
         shown = options if len(options) <= most + 1 <= 9 else options[:most]
@@ -148,4 +148,4 @@ class Giving:
         if len(choices) == 1:
             choices[0].value()
         else:
-            battle.pick(f"{own.name} ({own.label})", f"{option.name}: how?", choices)
+            battle.pick(f"{own.name} ({own.label})", f"{option.name}. Which way?", choices)

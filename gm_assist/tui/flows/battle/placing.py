@@ -6,7 +6,7 @@ from gm_assist.engine.arguments.questions import Choice
 from gm_assist.engine.rules.command import Command
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.tabletop.view import Token
-from gm_assist.scenario.field_store import Args, PieceId
+from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.flows.battle.asking import Asking, Battle, say_how_to_point
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.text.map_tokens import Highlight
@@ -47,14 +47,14 @@ class Placing:
                 offers.append(Offer(str(number), label, partial(self.put_down, area.middle)))
             if not token.is_marker:
                 offers.append(
-                    Offer("k", "It has been killed", partial(self._play, "fall", {"miniature": token.id}))
+                    Offer("k", "Take it off the table", partial(self._play, battle.table.removal(token.id)))
                 )
         offers.append(Offer("escape", "Leave it", partial(self.pick_up, None)))
         lines = [Line(Painter(battle.flow.view)(f"Where is {token.name} ({token.label})?", STRONG))]
         return Asking(lines, offers, Highlight(token.id, cursor=battle.cursor), has_cursor=True)
 
     def put_down(self, point: Point) -> None:
-        self._play("place", {"token": self.held, "to": point})
+        self._play(Command(self._battle.table.command("place"), {"token": self.held, "to": point}))
 
     def _ask_which(self) -> None:
         view, choices = self._battle.flow.view, []
@@ -63,6 +63,6 @@ class Placing:
             choices.append(Choice(partial(self.pick_up, token), f"{token.label} {whose}{token.name}"))
         self._battle.pick("The map", "Which one?", choices)
 
-    def _play(self, name: str, args: Args) -> None:
-        self._battle.flow.play(Command(self._battle.table.command(name), args))
+    def _play(self, command: Command) -> None:
+        self._battle.flow.play(command)
         self.pick_up(None)
