@@ -32,7 +32,7 @@ NEXT, FINISH = Command("next", {"phase": None}), Command("finish", {})
 
 def actions_without_a_table(book):
     table = book.registry.find(Tabletop)
-    return [name for name in book.actions if not (table and name in table.names.values())]
+    return [name for name in book.actions if name != "why" and not (table and name in table.names.values())]
 
 
 class RandomGame:

@@ -2,6 +2,7 @@
 
 import secrets
 
+from gm_assist.bots.kinds import DEFAULT
 from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.bots.models import lay_table
@@ -45,7 +46,7 @@ def open_demo(library: Library) -> Journal:
             game.adopt(past.step)
     game.remember(AllRolled(True))
     game.remember(PlayedAlone(True))
-    game.remember(BotsSeated(tuple((seat, "planner") for seat in seats_up_to(game.opening.players)[1:])))
+    game.remember(BotsSeated(tuple((seat, DEFAULT) for seat in seats_up_to(game.opening.players)[1:])))
     return journal
 
 

@@ -7,16 +7,21 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
+from gm_assist.bots.hints import hint
+from gm_assist.bots.kinds import TACTICIANS
 from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove
+from gm_assist.bots.minds import Minds
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.policies import BOTS, random_bot
+from gm_assist.bots.policies import random_bot
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.table_scheduler import TableScheduler, scheduler_for
+from gm_assist.bots.tactics.reasons import is_a_move, real_reason, told_reason
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.state import State
 from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.tabletop.store import MODE
 from gm_assist.scenario.field_store import GAME, Seat
@@ -30,6 +35,8 @@ class Attempt(NamedTuple):
     choice: BotChoice
     words: str
     percent: float
+    reason: str | None = None
+    """What the table is told of why."""
 
 
 class LiveBots:
@@ -37,7 +44,7 @@ class LiveBots:
 
     def __init__(self, game: Game) -> None:
         self.game, self._odds = game, model_of(game.book).spec.odds
-        self._scheduler = self._new_scheduler()
+        self._scheduler, self.minds = self._new_scheduler(), Minds(game)
         self.unattended = False
         """Nobody is moving real miniatures just now, so every order is measured and rolled."""
         self._marks: dict[int, tuple[State, Scheduler]] = {}
@@ -90,23 +97,28 @@ class LiveBots:
         elif callable(step):
             step(self._scheduler)
         elif isinstance(step.searches[0] if step.searches else None, CardOffer):
-            self.end_step(random_bot(self._scheduler, step))  # a pause would tell that it holds such a card
+            # It does not search, since a pause would tell that it holds such a card.
+            learned = self.game.settings.bots[step.seat] in TACTICIANS
+            self._scheduler.known.clear()
+            self.end_step((self.minds.policy() if learned else random_bot)(self._scheduler, step))
         else:
             as_it_stands = copy.copy(self.game)
             as_it_stands.done = list(self.game.done)
             rng = Random(self._scheduler.rng.getrandbits(64))
             scheduler = self._scheduler.copy_for(as_it_stands, rng, bots_only=False)
-            return partial(BOTS[self.game.settings.bots[step.seat]], scheduler, step)
+            return partial(self.minds.bot(self.game.settings.bots[step.seat]), scheduler, step)
         return None
 
     def end_step(self, choice: Decision) -> None:
         if isinstance(choice, NoMove):
             return
         move = choice.search.move
+        if is_a_move(choice):
+            self._scheduler.preface = [] if move.must else self._reasons(choice)
         if self._scheduler.rolls_for_people or (self._scheduler.on_the_table and move.bots_only):
             self._scheduler.carry_out(choice, live=True)
         elif move.odds and not (move.must and self._scheduler.in_a_go):
-            self._attempt = self._announced(choice)
+            self._attempt = self._announced(choice)._replace(reason=self.reason)
         elif self.rolling or self.unattended or not move.odds:
             self._scheduler.carry_out(choice, live=True)
 
@@ -120,7 +132,8 @@ class LiveBots:
         outcome = (done or "it comes off") if success else (failed or "it fails")
         note = Command("note", {"text": f"{attempt.words[:400]}: {outcome[:80]}."})
         commands = attempt.choice.commands(self.game.state.things, success=success)
-        self.game.play(note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
+        preface = self._scheduler.take_preface() if by_a_bot else []
+        self.game.play(*preface, note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
         self._attempted_by[self.game.serial] = attempt.choice.args[ACTOR]
 
     def skip_to_the_end_of_the_phase(self) -> None:
@@ -143,6 +156,23 @@ class LiveBots:
             {attempt.words: attempt for attempt in map(self._announced, found)}.values(),
             key=lambda one: one.words,
         )
+
+    def hint(self, seat: Seat) -> str:
+        self._catch_up()
+        return hint(self._copy(), self.minds.policy(), seat)
+
+    @property
+    def reason(self) -> str | None:
+        """What the table is told of why the move in hand is made."""
+        return next((command.args["told"] for command in self._scheduler.preface), None)
+
+    def _reasons(self, choice: BotChoice) -> list[Command]:
+        seat = choice.args[ACTOR]
+        if self.game.settings.bots.get(seat) not in TACTICIANS:
+            return []
+        told, real = told_reason(self.game, choice), real_reason(self._copy(), self.minds.policy(), choice)
+        name = builtin_action_name("why", self.game.book.scenario)
+        return [Command(name, {ACTOR: seat, "told": told, "real": real})] if told or real else []
 
     def _has_attempted(self, seat: Seat) -> bool:
         """In this phase. On screen a person has one attempt outside their go, as a bot has."""

@@ -43,6 +43,7 @@ class InHand(NamedTuple):
     plan: str
     words: str
     """The plan, and what to do if it falls short."""
+    reason: str | None
     cards: Sequence[str]
     """What has been played on it."""
     outcomes: dict[Result, str]
@@ -131,6 +132,7 @@ class LiveOrders:
             order,
             words.plan(order),
             words.instruction(order, fallback),
+            self._live.reason,
             cards,
             words.outcomes(declared, fallback),
             "short" if falls_short(things, declared) else None if order.search.spec.odds else "done",

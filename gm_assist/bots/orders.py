@@ -23,6 +23,8 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
 
 ORDER = "~order"
 """Where a choice's arguments keep the `Order`."""
+HOLD = "~hold"
+"""Where they keep a miniature that is to do nothing more."""
 _WHIM = 0.5
 """A bot goes for the nearest aim, but judges each distance as up to this much longer than it is."""
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from gm_assist.bots.legal_moves import MoveSearch
-from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, compiled_owing
 from gm_assist.engine.rules.facts import Fact
@@ -18,7 +17,7 @@ from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.schema import CardsKey
 from gm_assist.mechanics.playtest_model.model import BotMove, PlaytestModel
 from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
 from gm_assist.scenario.schema.steps import StepSpec
 
 
@@ -36,9 +35,10 @@ def model_of(book: Rulebook) -> PlaytestModel:
 def check_bots_can_play(game: Game) -> None:
     things = game.state.things
     model_of(game.book)
-    real_hands = any(holds(things, {}) for holds in game.book.registry.real_secrets)
-    if real_hands or (CHANCE_BY.of(things[GAME]) == "real" and game.book.field_rules.has_secrets):
-        raise Invalid("A bot cannot hold real cards. Choose the options that leave the cards to the app.")
+    if any(holds(things, {}) for holds in game.book.registry.real_secrets):
+        raise Invalid(
+            "A bot cannot hold a hand of real cards. Choose the option that leaves the hands to the app."
+        )
 
 
 def moves_of_model(book: Rulebook, table: Tabletop | None) -> Iterator[BotMove]:

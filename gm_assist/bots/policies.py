@@ -1,6 +1,6 @@
 """The bots. They learn of a game only through their legal moves and, for the planner, its redraws."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from math import floor
 from random import Random
@@ -58,6 +58,22 @@ def _pick(prompt: Prompt, things: FieldStore, random: Callable[[], float], known
 
 def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
     """Plays each choice out with random bots in the same redrawn games, and halves the field as it goes."""
+    return once_for_each_state(_plan, scheduler, prompt)
+
+
+def once_for_each_state(search: Bot, scheduler: Scheduler, prompt: Prompt) -> Decision:
+    """After an attempt that failed, the game is as it was, and so is the best choice."""
+    if not any(one.odds for one in prompt.searches):
+        return search(scheduler, prompt)
+    things = scheduler.game.state.things
+    question = search, prompt.searches, prompt.may_pass
+    if (last := scheduler.searched.get(prompt.seat)) is None or last[:2] != (question, things):
+        last = scheduler.searched[prompt.seat] = question, things, search(scheduler, prompt)
+    decision: Decision = last[2]
+    return decision
+
+
+def _plan(scheduler: Scheduler, prompt: Prompt) -> Decision:
     seat, things, rng = prompt.seat, scheduler.game.state.things, scheduler.rng
     groups = [
         [BotChoice(search, args) for args in search.find(things, seat, _MOST_CHOICES, rng.random)]
@@ -68,7 +84,7 @@ def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
     ]
     if len(choices) + prompt.may_pass < 2:
         return choices[0] if choices else _NOTHING
-    if not (worlds := _worlds(scheduler.game, seat, rng)):
+    if not (worlds := [*worlds_for(scheduler.game, seat, rng)]):
         return rng.choice(choices)
     search = _Search(scheduler, seat, worlds, choices)
     field: list[int | None] = [None] if prompt.may_pass else []
@@ -83,18 +99,17 @@ def planner(scheduler: Scheduler, prompt: Prompt) -> Decision:
 BOTS: dict[str, Bot] = {"random": random_bot, "planner": planner}
 
 
-def _worlds(game: Game, seat: Seat, rng: Random) -> list[Game]:
-    """Where no secrets can be found that fit, there are none, and the planner guesses."""
+def worlds_for(game: Game, seat: Seat, rng: Random) -> Iterator[Game]:
+    """Games that the seat could be in. Where no secrets can be found that fit, there are none."""
     seeds = [rng.getrandbits(64) for _ in range(_WORLDS)]
     if not game.book.field_rules.has_secrets:
-        return [game.branch(seeds[0])]
-    worlds = []
+        yield game.branch(seeds[0])
+        return
     for seed in seeds[: 2 if len(game.done) > 100 else None]:  # a redraw plays the whole history again
         try:
-            worlds.append(redraw(game, seat, seed, _REDRAW_ATTEMPTS))
+            yield redraw(game, seat, seed, _REDRAW_ATTEMPTS)
         except GmError:
-            break
-    return worlds
+            return
 
 
 class _Search:

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, TypeAlias, cast
 
 from gm_assist.bots.answers import modelled_answers
+from gm_assist.bots.history import Had, had_in_this_phase
 from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, depends_on_active_player, model_of, moves_by_phase
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, WAIT, Task, tasks_of_go, tasks_of_phase
@@ -15,6 +16,7 @@ from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.resets import would_reset
 from gm_assist.engine.run.turns import activation_order, still_to_go
+from gm_assist.mechanics.deal.piles import piles_of
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 
@@ -51,15 +53,22 @@ class Scheduler:
         book = game.book
         self.model, self._phases = model_of(book), moves_by_phase(book, self.on_the_table)
         self._goes_of, self._actions_of = as_function(self.model.activations), as_function(self.model.actions)
+        self._entered_by_hand = {pile.own_entry: pile for pile in piles_of(book) if stepping}
+        """With real cards, a bot draws from what is left once the people have entered theirs."""
         self._most_turns = self.model.spec.turns
         self._is_spent = would_reset(book.field_rules, "activation")
         self._stepping = stepping or bool(people) or depends_on_active_player(book)
         self._passes_play = self._stepping or bool(book.field_rules.resets["activation"])
         self.known: Known = {}
         """What has been worked out from the game as it now stands."""
+        self.searched: dict[Seat, tuple[object, FieldStore, Any]] = {}
+        """By seat: the last question that a bot searched for, in which state, and its answer."""
+        self.preface: list[Command] = []
+        """What goes into the same step as the move in hand, and before it."""
         self._at: tuple[int, str] | None = None
         self._todo: list[Task] = []
         self._goes: dict[Seat, int] = {}
+        self._had: Had | None = None
         self._news: dict[Seat, int] = {}
         self._all_answered: object = None
         """The game's `news_stamp`, and who was living, when no reply was last found to be due."""
@@ -80,14 +89,23 @@ class Scheduler:
             {**self._news},
         )
         other._modelled = set(self._modelled)
+        other._had = self._had
+        other.searched = {} if bots_only else self.searched
         return other
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         """In a `live` game, undoing a bot's choice is undoing the app's chance."""
         if success is None:
             success = choice.search.odds is None or self.rng.random() < self.odds[choice.search.odds]
+        preface = self.take_preface()
         if success or choice.search.move.otherwise:
-            self.game.play(*choice.commands(self.game.state.things, success=success), by_chance=live)
+            self.game.play(
+                *preface, *choice.commands(self.game.state.things, success=success), by_chance=live
+            )
+
+    def take_preface(self) -> list[Command]:
+        preface, self.preface = self.preface, []
+        return preface
 
     @property
     def in_a_go(self) -> bool:
@@ -122,9 +140,20 @@ class Scheduler:
         of_game = things[GAME]
         at = of_game["turn"], of_game["phase"]
         if (moves := self._phases.get(at[1])) and self._at != at:
-            self._at, self._goes, self._moves = at, {}, None
+            self._at, self._goes, self._moves, self._had = at, {}, None, None
             self._todo = tasks_of_phase(moves, things, self.people)
+            if self._stepping and self.game.done:
+                self._find_the_place(moves)
         return moves
+
+    def _find_the_place(self, moves: PhaseMoves) -> None:
+        """After a resume, bots do not have again what the history shows that they have had in this phase."""
+        had = had_in_this_phase(self.game)
+        self._had = had if moves.phase.activations else None
+        if not moves.phase.activations:
+            self._todo = [
+                task for task in self._todo if task[0] not in ("window", "must") or task[1] not in had.movers
+            ]
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
@@ -221,6 +250,7 @@ class Scheduler:
             most = 1 if moves.phase.activations == "once" else MOST_GOES
             for seat in order:
                 goes[seat] = count if (count := self._goes_of(things, {ACTOR: seat})) < most else most
+                goes[seat] -= self._had.goes[seat] if self._had else 0
         if last and last in order and not self._stepping:
             start = order.index(last) + 1
         else:
@@ -234,6 +264,8 @@ class Scheduler:
             return self._skip_go(moves, things, active)
         goes[seat] -= 1
         actions = self._actions_of(things, {ACTOR: seat}) if moves.in_a_go else 0
+        if self._had:
+            actions, self._had = max(actions - self._had.actions * (seat == self._had.active), 0), None
         self._todo += tasks_of_go(moves, seat, actions, self._passes_play, active)
         return True
 
@@ -271,6 +303,10 @@ class Scheduler:
                         return Command(action.name, args)
                     continue
                 seat = args.get(ACTOR) or next(iter(activation_order(things)), Seat(1))
+                if self.people and (pile := self._entered_by_hand.get(action.name)):
+                    if pile.waiting(things) and not set(pile.waiting(things)) & set(self.people):
+                        return Command(action.name, {**args, "card": self.rng.choice(pile.left(things))})
+                    continue
                 if (
                     seat not in self.people
                     and (args or not self.people or things[GAME]["order"])

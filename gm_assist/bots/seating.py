@@ -2,22 +2,21 @@
 
 from collections.abc import Mapping
 
+from gm_assist.bots.kinds import DEFAULT, check_kind
 from gm_assist.bots.phase_moves import check_bots_can_play
-from gm_assist.bots.policies import BOTS
 from gm_assist.engine.arguments.kinds import YesNoKind
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.commands.roster import split_roster
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.scenario.field_store import GAME, Seat
-from gm_assist.text import fold, quoted, suggestion
+from gm_assist.text import fold, quoted
 
 
 def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
     for kind in bots.values():
         check_bots_can_play(game)
-        if kind not in BOTS:
-            raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, BOTS)}")
+        check_kind(kind)
 
 
 def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, str], bool]:
@@ -29,7 +28,7 @@ def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, st
     for entry in entries:
         name, colon, kind = entry.partition(":")
         named = things[GAME]["players"] if fold(name) == "all" else [ANY_PLAYER.parse(name, things)]
-        seats |= dict.fromkeys(named, fold(kind.strip()) if colon else "planner")
+        seats |= dict.fromkeys(named, fold(kind.strip()) if colon else DEFAULT)
     if fold(solo) not in YesNoKind.WORDS:
         raise Invalid(f"The option solo takes yes or no, not {quoted(solo)}.")
     check_seating(game, seats)

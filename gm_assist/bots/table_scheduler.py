@@ -10,7 +10,7 @@ from random import Random
 from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.models import tabletop_of
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, falls_short
-from gm_assist.bots.orders import ORDER, Gist, Order, OrderSearch
+from gm_assist.bots.orders import HOLD, ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
 from gm_assist.bots.reactions import CARD, CardOffer, Reactions
 from gm_assist.bots.scheduler import DONE, Scheduler
@@ -95,6 +95,7 @@ class TableScheduler(Scheduler):
         self.hurried = False
         """People have nothing more to do in this phase."""
         self._in_play: list[OrderSearch] | None = None
+        self._holding: PieceId | None = None
         self._killer: Seat | None = None
         self._were_ready = 0
         self._ruled_out: frozenset[Gist] = frozenset()
@@ -108,7 +109,7 @@ class TableScheduler(Scheduler):
         other.declared, other._killer, other._goes_on = self.declared, self._killer, self._goes_on
         other._were_ready, other._ruled_out = self._were_ready, self._ruled_out
         other.offered, other.muted = None if bots_only else self.offered, self.muted
-        other.hurried = self.hurried
+        other.hurried, other._holding = self.hurried, self._holding
         other.answers_awaited = self.answers_awaited and not bots_only
         if bots_only:  # what others are about to be offered tells of their hands
             other._todo = [task for task in other._todo if not isinstance(task[2], _Offering)]
@@ -129,6 +130,8 @@ class TableScheduler(Scheduler):
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         if order := choice.args.get(ORDER):
             self.declare(order)
+        elif miniature := choice.args.get(HOLD):
+            self._holding = miniature
         elif card := choice.args.get(CARD):
             self.play_card(card)
         else:
@@ -172,6 +175,7 @@ class TableScheduler(Scheduler):
             result = "done" if not by_chance or self.rng.random() < self.chance(declared) else "failed"
         blow = declared.blow(things) if result == "done" and order.search.spec.attack else None
         self.game.play(
+            *(self.take_preface() if self.preface else ()),
             *commands_for(things, declared, result, self.fallbacks_for(order)),
             label=ORDER_GIVEN,
             by_chance=by_chance or bool(declared.cards),
@@ -193,7 +197,7 @@ class TableScheduler(Scheduler):
         if self.declared:
             self._goes_on = True
             self._ruled_out |= {self.declared.order.gist} if impossible else set()
-        self.declared = self.offered = None
+        self.declared, self.offered, self.preface = None, None, []
         self._todo = [task for task in self._todo if not isinstance(task[2], _Offering)]
 
     def review_the_order(self) -> None:
@@ -260,7 +264,7 @@ class TableScheduler(Scheduler):
         else:
             self._todo += [*self._ending(moves, active), ("call", active, TableScheduler._give_an_order)]
             self._goes_on, self._were_ready = True, len(READY.of(things[active]))
-            self._ruled_out = frozenset()
+            self._ruled_out, self._holding = frozenset(), None
         return True
 
     def _muster(self, things: FieldStore, seat: Seat) -> Step:
@@ -301,7 +305,8 @@ class TableScheduler(Scheduler):
             return Command(self.table.names["rest"], {"miniature": None})
         if len(able) != self._were_ready:  # a card has ended its activation already
             return None
-        return Command(self.table.names["rest"], {"miniature": self.known.get("miniature") or able[0]})
+        staying = self._holding or self.known.get("miniature")
+        return Command(self.table.names["rest"], {"miniature": staying if staying in able else able[0]})
 
 
 def _pass_play(scheduler: Scheduler, things: FieldStore, seat: Seat) -> Step:

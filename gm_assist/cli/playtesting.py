@@ -34,7 +34,8 @@ _OPTIONS = (
         "bots",
         multiple=True,
         metavar="NAME",
-        help="random (the default) or planner. Several fill the seats in order, the last taking the rest.",
+        help="tactician (the default), novice, master, planner or random. "
+        "Several fill the seats in order, the last taking the rest.",
     ),
     click.option(
         "--set",
@@ -96,7 +97,8 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     if rows:
         check_csv_name(rows)
     if save:
-        return _save(Runner(book, setup), save)
+        _learn(study := Study([book], [setup], 1, given["jobs"] or all_cores()))
+        return _save(Runner(book, study.setups[0]), save)
     with ExitStack() as stack:
         file = stack.enter_context(open_csv(rows)) if rows else None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
@@ -136,6 +138,18 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
     _carry_out(Study(books, setups, given["games"], given["jobs"] or all_cores()), given["as_json"], None)
 
 
+def _learn(study: "Study") -> None:
+    shares = study.learn()
+    if next(shares, None) is None:
+        return
+    label = "The tactician is learning this scenario, which it does only once"
+    with click.progressbar(
+        length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
+    ) as bar:
+        for share in shares:
+            bar.update(int(100 * share) - bar.pos)
+
+
 def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object] | None") -> None:
     def stop(*_: object) -> None:
         study.stop = True
@@ -143,6 +157,7 @@ def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object]
 
     before = signal.signal(signal.SIGINT, stop)
     try:
+        _learn(study)
         with click.progressbar(
             length=study.games, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
         ) as bar:

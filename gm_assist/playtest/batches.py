@@ -18,16 +18,21 @@ from gm_assist.playtest.tally import Tally, differences, numbers_of
 
 _BATCH = 25
 _ALONE = 100
-"""So few games of random bots are over before other processes could start."""
+"""So few games of quick bots are over before other processes could start."""
 _runners: list[Runner] = []
 
 
 class Batch(NamedTuple):
     """The results of some consecutive games."""
 
-    tallies: list[Tally]
-    """One; or, where the setups come in pairs, one for each pair."""
+    tallies: list[list[Tally]]
+    """For the one setup, or for each pair of them: a tally for each run of learning."""
     outcomes: list[Outcome]
+
+
+def empty_tallies(setups: Sequence[Setup]) -> list[list[Tally]]:
+    runs = max(len(setups[0].learned), 1)
+    return [[Tally() for _ in range(runs)] for _ in range(max(len(setups) // 2, 1))]
 
 
 def all_cores() -> int:
@@ -39,7 +44,7 @@ def batches(
 ) -> Generator[Batch, None, None]:
     """In the order of their games, which are numbered from 1. `apart` keeps the work out of this process."""
     setups = [runner.setup for runner in runners]
-    planning = any(name != "random" for setup in setups for name in setup.bots)
+    planning = any(runner.searches for runner in runners)
     size = 1 if planning else max(_BATCH // len(setups), 1)
     spans = (range(start, min(start + size, games + 1)) for start in range(1, games + 1, size))
     if not apart and (jobs == 1 or (games * len(setups) <= _ALONE and not planning)):
@@ -87,14 +92,17 @@ def _work(span: range, outcomes: bool) -> Batch:
 
 
 def _play(runners: Sequence[Runner], span: range, outcomes: bool) -> Batch:
-    batch = Batch([Tally() for _ in range(max(len(runners) // 2, 1))], [])
+    batch = Batch(empty_tallies([runner.setup for runner in runners]), [])
     gc.disable()  # a game is freed by its counts, and looking through it for cycles took a fifth of the time
     try:
         games = [[runner.outcome(number) for runner in runners] for number in span]
-        if len(runners) == 1:
-            batch.tallies[0].add(*[numbers_of(played[0]) for played in games])
-        for pair, tally in enumerate(batch.tallies[: len(runners) // 2]):
-            tally.add(*[differences(played[2 * pair], played[2 * pair + 1]) for played in games])
+        for pair, tallies in enumerate(batch.tallies):
+            for run, tally in enumerate(tallies):
+                own = [played for played in games if played[0].number % len(tallies) == run]
+                if len(runners) == 1:
+                    tally.add(*[numbers_of(played[0]) for played in own])
+                else:
+                    tally.add(*[differences(played[2 * pair], played[2 * pair + 1]) for played in own])
         batch.outcomes.extend(played[0] for played in games if outcomes)
     finally:
         gc.enable()

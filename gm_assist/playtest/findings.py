@@ -25,6 +25,7 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
         "players": setup.players,
         "seed": setup.seed,
         "bots": list(setup.bots),
+        "training_runs": len(setup.learned),
         "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
         "model": setup.model,
         "why_this_model": setup.why_odds,
@@ -138,11 +139,7 @@ def comparison(
         if key != ("means", "total_vp") or any(
             tally.sums["base", key] or tally.sums["variant", key] for tally in tallies
         ):
-            verdict = _verdict([tally.difference(key, of_shares=of_shares) for tally in tallies])
-            measures[name if kind in ("shares", "means") else f"{kind}.{name}"] = {
-                **levels,
-                "verdict": verdict,
-            }
+            measures[name if kind in ("shares", "means") else f"{kind}.{name}"] = levels
     sides = {
         side: {
             **described(book, setups[2 + place]),
@@ -153,9 +150,12 @@ def comparison(
     return {**sides, "games": usual.games, "measures": measures, "caveat": CAVEAT}
 
 
-def _verdict(differences: Sequence[Estimate]) -> str:
+def add_verdicts(found: dict[str, Any]) -> None:
     """A change is called only where its interval is on one side of 0 at every level of the odds."""
-    signs = {(one.low > 0) - (one.high < 0) for one in differences}
-    if {1, -1} <= signs:
-        return "depends on the odds"
-    return "higher" if signs == {1} else "lower" if signs == {-1} else "cannot tell"
+    for measure in found["measures"].values():
+        changes = [measure[level]["difference"] for level in LEVELS]
+        signs = {(one["low"] > 0) - (one["high"] < 0) for one in changes}
+        if {1, -1} <= signs:
+            measure["verdict"] = "depends on the odds"
+        else:
+            measure["verdict"] = "higher" if signs == {1} else "lower" if signs == {-1} else "cannot tell"

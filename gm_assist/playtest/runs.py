@@ -10,10 +10,12 @@ from random import Random
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.forces import force_commands
+from gm_assist.bots.kinds import DEFAULT, SEARCHING, TACTICIANS, check_kind, make_bot
 from gm_assist.bots.models import choose_model, open_first, role_field
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
-from gm_assist.bots.policies import BOTS, play_out
+from gm_assist.bots.policies import Bot, play_out
 from gm_assist.bots.table_scheduler import scheduler_for
+from gm_assist.bots.tactics.policy import Weights
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
 from gm_assist.engine.rules.command import Command
@@ -49,6 +51,12 @@ class Setup:
     """What enlists the sides' own miniatures."""
     why_odds: str | None = None
     """Why it is not the table model, if the scenario has one and the other was not asked for."""
+    learned: tuple[Weights, ...] = ()
+    """The tactician's weights from each of its runs. The games take them in turn."""
+
+    @property
+    def needs_learning(self) -> bool:
+        return not self.learned and any(kind in TACTICIANS for kind in self.bots)
 
 
 def make_setup(
@@ -63,10 +71,9 @@ def make_setup(
 ) -> Setup:
     """The last bot named takes the remaining seats. Each setting is an option's or odds', as NAME=VALUE."""
     specs, players = model_of(book).spec.odds, book.scenario.players.max if players is None else players
-    bots = [fold(name.strip()) for names in bots for name in names.split(",")] or ["random"]
+    bots = [fold(name.strip()) for names in bots for name in names.split(",")] or [DEFAULT]
     for name in bots:
-        if name not in BOTS:
-            raise Invalid(f"There is no bot {quoted(name)}{suggestion(name, BOTS)}")
+        check_kind(name)
     options, odds = {}, {name: _at_level(spec, spec.percent, level) for name, spec in specs.items()}
     changed = []
     for setting in settings:
@@ -144,7 +151,8 @@ class Runner:
             self._first.play(*setup.forces)
         check_bots_can_play(self._first)
         self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
-        self._bots = {Seat(seat): BOTS[name] for seat, name in enumerate(setup.bots, 1) if name != "random"}
+        self._bots = [_seated(setup.bots, weights) for weights in setup.learned or [{}]]
+        self.searches = any(kind in SEARCHING for kind in setup.bots)
         self._rng = Random(0)
         self._rules = score_rules(book)
         self._words: dict[Phrase, str] = {}
@@ -165,8 +173,9 @@ class Runner:
     def play(self, game: Game, number: int) -> int:
         """Gives the number of decisions."""
         self._rng.seed(game.seed)
+        bots = self._bots[number % len(self._bots)]
         try:
-            return play_out(scheduler_for(game, self._odds, self._rng), self._bots).decisions
+            return play_out(scheduler_for(game, self._odds, self._rng), bots).decisions
         except GmError as error:
             of_game = game.state.things[GAME]
             where = f"turn {of_game['turn']}, {of_game['phase']}"
@@ -175,8 +184,8 @@ class Runner:
             ) from None
 
     def outcome(self, number: int) -> Outcome:
-        # A planner redraws a game from its history, which a playout does not keep.
-        game = self.begin(self.game(number)) if self._bots else Playout(self._first, self._seed_of(number))
+        # A search redraws a game from its history, which a playout does not keep.
+        game = self.begin(self.game(number)) if self.searches else Playout(self._first, self._seed_of(number))
         decisions = self.play(game, number)
         things, counts = game.state.things, _count_moves(game)
         of_game = things[GAME]
@@ -217,6 +226,11 @@ class Runner:
         if phrase not in self._words:
             self._words[phrase] = in_general(phrase)
         return self._words[phrase]
+
+
+def _seated(kinds: Sequence[str], weights: Weights) -> dict[Seat, Bot]:
+    bots = {kind: make_bot(kind, weights) for kind in set(kinds)}
+    return {Seat(seat): bots[kind] for seat, kind in enumerate(kinds, 1) if kind != "random"}
 
 
 def _count_moves(game: Game) -> Counter[Measure]:

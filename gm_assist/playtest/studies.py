@@ -4,17 +4,20 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import cycle
+from itertools import chain, cycle
 from typing import Any
 
+from gm_assist.bots.tactics.lessons import file_name, keep, lesson_for, recall, teach
+from gm_assist.bots.tactics.policy import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
 from gm_assist.library.library import Library
-from gm_assist.playtest.batches import batches
-from gm_assist.playtest.findings import comparison, simulation
+from gm_assist.playtest.batches import batches, empty_tallies
+from gm_assist.playtest.findings import add_verdicts, comparison, simulation
 from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, make_setup
 from gm_assist.playtest.tally import Tally
 from gm_assist.playtest.text_report import comparison_lines, simulation_lines
+from gm_assist.playtest.training_runs import widened
 
 
 class Study:
@@ -22,22 +25,47 @@ class Study:
 
     def __init__(self, books: Sequence[Rulebook], setups: Sequence[Setup], games: int, jobs: int) -> None:
         self.books, self.setups, self.games, self._jobs = books, setups, games, jobs
-        self._tallies = [Tally() for _ in range(max(len(setups) // 2, 1))]
+        self._tallies = empty_tallies(setups)
         self._seconds = 0.0
         self.stop = False
         """Set this, from a signal or another thread, to end after the batch in hand."""
 
     @property
     def done(self) -> int:
-        return self._tallies[-1].games
+        return sum(tally.games for tally in self._tallies[-1])
+
+    def learn(self, *, apart: bool = False) -> Iterator[float]:
+        """Gives the tacticians their weights. Where none are kept yet, yields the share that is learned."""
+        known: dict[str, list[Weights] | None] = {}
+        wanted = {}
+        for book, setup in zip(cycle(self.books), self.setups):
+            if setup.needs_learning:
+                lesson = lesson_for(book, setup.model, setup.options)
+                wanted[id(setup)] = name = file_name(book, lesson)
+                known[name] = known.get(name) or recall(book, lesson)
+                if known[name] is None:
+                    with closing(teach(book, lesson, self._jobs, apart=apart)) as teaching:
+                        for progress in teaching:
+                            yield progress.share
+                            if self.stop:
+                                return
+                    keep(book, lesson, progress.runs)
+                    known[name] = progress.runs
+        if wanted:
+            self.setups = [replace(one, learned=tuple(known[wanted[id(one)]] or ())) for one in self.setups]
+            self._tallies = empty_tallies(self.setups)
 
     def run(self, each: Callable[[Outcome], object] | None = None, *, apart: bool = False) -> Iterator[int]:
         """Yields the number of games that are done."""
+        for _ in () if self.stop else self.learn(apart=apart):
+            pass
+        if self.stop:
+            return
         start = time.perf_counter()
         runners = [Runner(book, setup) for book, setup in zip(cycle(self.books), self.setups)]
         with closing(batches(runners, self.games, self._jobs, outcomes=bool(each), apart=apart)) as played:
             for batch in played:
-                for tally, more in zip(self._tallies, batch.tallies, strict=True):
+                for tally, more in zip(chain(*self._tallies), chain(*batch.tallies), strict=True):
                     tally.merge(more)
                 for outcome in batch.outcomes if each else ():
                     each(outcome)  # type: ignore[misc]
@@ -48,15 +76,36 @@ class Study:
 
     def findings(self) -> dict[str, Any]:
         timing = {"seconds": round(self._seconds, 3), "jobs": self._jobs}
+        found = self._found([_merged(tallies) for tallies in self._tallies])
+        if (
+            len(
+                by_run := [
+                    self._found(tallies) for tallies in zip(*self._tallies, strict=True) if tallies[0].games
+                ]
+            )
+            > 1
+        ):
+            found = widened(found, by_run)
         if len(self.books) == 2:
-            found = comparison(self.books, self.setups, self._tallies)
+            add_verdicts(found)
         else:
-            found = simulation(self.books[0], self.setups[0], self._tallies[0])
             timing["decisions_per_second"] = round(found["decisions"] / (self._seconds or 1))
         return {**found, "interrupted": self.done < self.games, "timing": timing}
 
+    def _found(self, tallies: Sequence[Tally]) -> dict[str, Any]:
+        if len(self.books) == 2:
+            return comparison(self.books, self.setups, tallies)
+        return simulation(self.books[0], self.setups[0], tallies[0])
+
     def lines(self, width: int) -> Iterator[str]:
         return (comparison_lines if len(self.books) == 2 else simulation_lines)(self.findings(), width)
+
+
+def _merged(tallies: Sequence[Tally]) -> Tally:
+    whole = Tally()
+    for tally in tallies:
+        whole.merge(tally)
+    return whole
 
 
 def compared(library: Library, base: Rulebook, words: Sequence[str]) -> tuple[list[Rulebook], list[str]]:

@@ -17,7 +17,7 @@ _MEASURES = {
     "total_vp": "VP in all",
 }
 
-Figure = Mapping[str, float]
+Figure = Mapping[str, Any]
 
 
 def _wrapped(text: str, width: int) -> list[str]:
@@ -43,6 +43,9 @@ def _chart(title: str, rows: Mapping[str, Figure], width: int, *, percent: bool 
         yield from (f"  {text}" for text in above)
         bar = "█" * near + "▒" * (far - near)
         yield f"  {last:<{room}}  {bar:<{_BAR}} {value:>6}{'%' if percent else ''} ({low} to {high})"
+        if ends := row.get("runs"):
+            least, most = (f"{100 * end:.1f}%" if percent else f"{end:.2f}" for end in ends)
+            yield f"    depends on the run of learning: {least} to {most}"
 
 
 def _table(found: Mapping[str, Any]) -> str:
@@ -75,6 +78,10 @@ def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield f"{found['title']}: {found['games']:,} games{stopped}, {_table(found)}"
     yield from _model(found, width)
     yield from _wrapped("Each figure has its 95% interval in brackets, which is the ▒ of its bar.", width)
+    if runs := found["training_runs"]:
+        yield from _wrapped(
+            f"The tactician learned {runs} times over, and the intervals cover how those runs differ.", width
+        )
     seats = {f"seat {seat}": row for seat, row in enumerate(shares["seats"], 1)}
     yield from _chart(
         "Wins",
@@ -144,7 +151,11 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
             f"{scale * measure['usual'][side]:.{digits}f}{unit}" for side in ("base", "variant")
         )
         changes = [
-            {key: f"{scale * number:+.{digits}f}" for key, number in measure[level]["difference"].items()}
+            {
+                key: f"{scale * number:+.{digits}f}"
+                for key, number in measure[level]["difference"].items()
+                if key != "runs"
+            }
             for level in LEVELS
         ]
         yield from ([f"  {label}"] if len(label) > 20 else [])

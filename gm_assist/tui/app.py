@@ -17,7 +17,7 @@ from textual import events
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, SaveError
+from gm_assist.errors import DamagedSave, Illegal, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.library.library import Library
@@ -106,6 +106,13 @@ class GmApp(PagedApp):
         if len(self.pages) == 1 and (bots := self.bots()):
             bots.go_on()
 
+    def hint_for(self, seat: Seat) -> str:
+        if (bots := self.bots()) is None:
+            raise Illegal("Hints are for a game with bots, or one that is played alone.")
+        words = bots.live.hint(seat)
+        bots.learning.follow()
+        return words
+
     def key_memory(self, viewer: Viewer) -> KeyMemory:
         return self._key_memories[viewer]
 
@@ -175,6 +182,7 @@ class GmApp(PagedApp):
     def close_game(self) -> None:
         if self._bots:
             self._bots.stop()
+            self._bots.learning.stop()
         if self.clock:
             self.clock.stop()
         if self.journal:
@@ -265,6 +273,8 @@ class GmApp(PagedApp):
             self.phones = None
 
     def on_unmount(self) -> None:
+        if self._bots:
+            self._bots.learning.stop()
         self.stop_phones()
 
     def _after_a_phone(self, since: int | None) -> None:

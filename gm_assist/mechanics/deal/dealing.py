@@ -34,9 +34,14 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
                     raise Mistake('a deal brings its own "args" and "owed"; take them out')
                 deal, declared = DealParam(deal_spec, vocabulary), actions[name]
                 actions[name] = _whole_deal(deal, declared)
-                piles.append(Pile(name, deal.secret and deal.to_players, deal.to, deal.size, deal.is_done))
-                if deal.secret and deal.to_players:
-                    own = builtin_action_name(f"{name}-own", vocabulary.scenario)
+                own, secret = (
+                    builtin_action_name(f"{name}-own", vocabulary.scenario),
+                    deal.secret and deal.to_players,
+                )
+                piles.append(
+                    Pile(name, secret, deal.to, deal.size, deal.is_done, own, deal.waiting, deal.left)
+                )
+                if secret:
                     actions[own] = _own_entry(own, deal, declared, deal_spec.ask)
 
 

@@ -114,6 +114,13 @@ class DealParam(Param):
                 numbers[card] = min(number, LONGEST_LIST)
         return numbers
 
+    def left(self, things: FieldStore) -> list[str]:
+        """What nobody has entered as theirs."""
+        taken = Counter(
+            things[seat][self.field.name] for seat in self.seats(things) if things[seat].get(self.flag)
+        )
+        return list((self.pile(things) - taken).elements())
+
     def size(self, things: FieldStore) -> int:
         return self.pile(things).total()
 

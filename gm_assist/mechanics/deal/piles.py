@@ -1,6 +1,6 @@
 """The piles that a scenario deals from, and the check that each is large enough."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.samples import TRIAL_EFFORT, opening_moments, option_settings, sample_states
 from gm_assist.errors import Refusal, RuleFault
 from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.field_store import GAME, FieldStore
+from gm_assist.scenario.field_store import GAME, FieldStore, ThingId
 from gm_assist.scenario.problems import Problems
 from gm_assist.text import counted, listing
 
@@ -22,6 +22,10 @@ class Pile(NamedTuple):
     takers: Expression
     size: Callable[[FieldStore], int]
     dealt: Callable[[FieldStore], bool]
+    own_entry: str
+    """The action by which a player enters the real card that they drew."""
+    waiting: Callable[[FieldStore], Sequence[ThingId]]
+    left: Callable[[FieldStore], Sequence[str]]
 
 
 class Piles(list[Pile]):

@@ -8,6 +8,7 @@ from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, PlaytestModel
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
+from gm_assist.mechanics.playtest_model.why import why_action
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
@@ -37,6 +38,7 @@ def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
                     if source == "random"
                     else known_to(vocabulary, source, PLAYER_SCOPE, field.type, EVERYONE).run
                 )
+    registry.add_action(why_action(vocabulary))
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
             raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')

@@ -31,7 +31,8 @@ class AttemptDialog(Dialog):
     def start(self) -> None:
         paint = Painter(self._view)
         lately = [Line(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
-        self._text.show(spaced([lately, [Line(paint(f"{self._attempt.words}.", STRONG))]]))
+        words = ", ".join(filter(None, (self._attempt.words, self._attempt.reason)))
+        self._text.show(spaced([lately, [Line(paint(f"{words}.", STRONG))]]))
         done, failed = self._attempt.choice.search.move.outcomes
         items = [
             MenuItem("enter", styled(f"Roll it from the model: {self._attempt.percent:g}%"), None),

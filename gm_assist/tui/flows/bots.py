@@ -18,6 +18,7 @@ from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.host import GameHost
+from gm_assist.tui.flows.learning import Learning
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.flows.ways_to_play import muster_offer, set_up_offers
 
@@ -41,6 +42,7 @@ class BotRunner:
         self._host, self.game, self.live = host, game, LiveBots(game)
         self._run: _Run | None = None
         self.thinking = False
+        self.learning = Learning(host, game.book, self.live.minds)
 
     @property
     def running(self) -> bool:
@@ -147,6 +149,7 @@ class BotRunner:
         before, self._run = View(self.game, TABLE), None  # an error leaves them stopped
         serial, think = self.game.serial, self.live.begin_step()
         self._run = run
+        self.learning.follow()
         if think is None:
             self._after_a_step(run, before, serial)
         else:

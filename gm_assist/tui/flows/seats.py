@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from gm_assist.bots.policies import BOTS
+from gm_assist.bots.kinds import KINDS
 from gm_assist.bots.seating import check_seating
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
@@ -30,7 +30,7 @@ def show_seats(host: GameHost, game: Game) -> None:
         )
 
     def ask_who(seat: Seat) -> None:
-        kinds: dict[str | None, str] = {kind: f"A bot: {kind}" for kind in reversed(BOTS)}
+        kinds: dict[str | None, str] = {kind: f"A bot: {kind} ({about})" for kind, about in KINDS.items()}
         kinds[None] = "A person, who then sees its secrets"
         if game.settings.alone and view.people and seat in game.settings.bots:
             kinds[None] = "Another person: secrets go behind the curtain"

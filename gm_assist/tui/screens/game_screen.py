@@ -11,10 +11,11 @@ from textual.binding import Binding
 from textual.containers import Vertical
 
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.model.viewers import REFEREE, TABLE
+from gm_assist.engine.model.viewers import REFEREE, TABLE, seat_of
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
@@ -50,6 +51,7 @@ class GameScreen(Page):
         Binding("c", "interrupt", show=False, priority=True),
         Binding("r", "rules", "Rules"),
         Binding("slash", "search", "Search the rules", show=False, tooltip="With the cards and rulings"),
+        Binding("h", "hint", "Hint", show=False, tooltip="What a tactician would do in your seat"),
         Binding("l", "log", "Log", show=False),
         Binding("tab", "next_seat", "Next seat", key_display="Tab"),
         Binding("question_mark", "help", "Help"),
@@ -132,12 +134,24 @@ class GameScreen(Page):
         self.host.act(event.item.value)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hint":
+            settings = self.flow.game.settings
+            return bool(settings.bots or settings.alone) and not self.flow.view.over
         if action == "next_seat":
             game = self.flow.game
             return (
                 game.settings.alone and game.book.field_rules.has_secrets and len(self.flow.view.people) > 1
             )
         return super().check_action(action, parameters)
+
+    def action_hint(self) -> None:
+        """It can tell of a secret, so among several people it is given only in a private look."""
+        view = self.flow.view
+        on_view = view.alone or not view.book.field_rules.has_secrets
+        seats = [view.active] if view.active in view.people else view.people
+        if (seat := seat_of(view.viewer) or (seats[0] if on_view and seats else None)) is None:
+            raise Illegal("A hint can tell of a secret, so ask for it in your private look (p).")
+        self.tell(self.flow.host.hint_for(seat))
 
     def action_next_seat(self) -> None:
         self.flow.switch_seat()

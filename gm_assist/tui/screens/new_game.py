@@ -49,9 +49,6 @@ _ALONE = Option(
 )
 
 
-_KINDS = (None, "planner", "random")
-
-
 class Prefill(NamedTuple):
     """What a rematch, or Just deal, starts the form with."""
 
@@ -233,11 +230,13 @@ class NewGameScreen(Page):
             self.action_move(1)
 
     def action_bot(self) -> None:
+        from gm_assist.bots.kinds import DEFAULT, KINDS
         from gm_assist.bots.phase_moves import model_of  # the bots are slow to import
 
         model_of(self._book)
+        kinds = (None, DEFAULT, *(kind for kind in KINDS if kind != DEFAULT))
         place, name = self._at, self._names[self._at]
-        if kind := _KINDS[(_KINDS.index(self._bots.pop(place, None)) + 1) % len(_KINDS)]:
+        if kind := kinds[(kinds.index(self._bots.pop(place, None)) + 1) % len(kinds)]:
             self._bots[place] = kind
             name.replace_all(name.value.strip() or f"Bot{place + 1}")
 

@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.widgets import ProgressBar, Static
 
+from gm_assist.bots.kinds import DEFAULT, KINDS
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.arguments.kinds import NumberKind
 from gm_assist.engine.arguments.words import split_words
@@ -20,7 +21,7 @@ from gm_assist.playtest.saving import save_played
 from gm_assist.playtest.studies import Study, compared, paired_setups
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, styled
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, line, styled
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.panel import Panel
@@ -46,7 +47,7 @@ class StudyScreen(Page):
         fields = {
             "Games": "1000",
             "Players": str(book.scenario.players.max),
-            "Bots by seat: random or planner": "random",
+            f"Bots by seat: {', '.join(KINDS)}": DEFAULT,
             "Seed": "1",
             "Settings, as OPTION=VALUE": "",
             "Compare with: settings, another scenario, or both": "",
@@ -93,6 +94,7 @@ class FindingsScreen(Page):
     def __init__(self, host: GameHost, study: Study) -> None:
         super().__init__()
         self._host, self._study, self.finished = host, study, False
+        self._learned: float | None = None
         self._header, self._bar = HeaderBar(), ProgressBar(study.games)
         self._scroll, self._text = VerticalScroll(id="reading"), Panel()
         self._number = TextInput(most=9, placeholder="Game number: 1")
@@ -109,8 +111,20 @@ class FindingsScreen(Page):
             self._study.books[0].scenario.title,
             styled("Playtest", STRONG),
         )
-        self.set_interval(0.1, lambda: self._bar.update(progress=self._study.done))
+        self.set_interval(0.1, self._show_progress)
         self.host.in_background(partial(self._play, self.app.size.width - 6), self._show)
+
+    def _show_progress(self) -> None:
+        if not self.finished:
+            learning = self._learned is not None and not self._study.done
+            self._bar.update(
+                progress=(self._learned or 0) * self._study.games if learning else self._study.done
+            )
+            self._text.show(
+                [line("The tactician is learning this scenario, which it does only once.")]
+                if learning
+                else []
+            )
 
     def on_unmount(self) -> None:
         self._study.stop = True
@@ -141,6 +155,8 @@ class FindingsScreen(Page):
         """The findings, and why the games stopped if something went wrong."""
         trouble = None
         try:
+            for share in self._study.learn(apart=True):
+                self._learned = share
             for _ in self._study.run(apart=True):
                 pass
         except (GmError, OSError) as error:

@@ -72,7 +72,7 @@ class TableScreen(FullGameScreen):
         bots, reading = self._bots(), self._reading()
         return (
             super().showing(),
-            bots and (bots.running, bots.thinking, bots.live.attempt),
+            bots and (bots.running, bots.thinking, bots.live.attempt, bots.learning.share),
             reading and reading.running,
             (desk := self._order_desk()) and desk.showing(),
         )
@@ -128,6 +128,8 @@ class TableScreen(FullGameScreen):
     def draw_header(self, view: View) -> None:
         self.header.title, self.header.subtitle = view.book.scenario.title, view.book.scenario.game
         self.header.middle, self.header.mode = stage_heading(view), self.host.mode
+        if (bots := self._bots()) and bots.learning.share is not None:
+            self.header.title, self.header.subtitle = f"Bots are learning: {bots.learning.share:.0%}", ""
 
     def draw_clock(self) -> None:
         self.board.show_clock(self._reading())

@@ -24,6 +24,7 @@ _KEYS = {
     "t, T": "Pause or start the clock, and restart it, in a game that has one.",
     "+, -": "Add time to the clock, or take it off.",
     "B": "Seats: give one to a bot, or take one over. W watches the bots play.",
+    "h": "A hint, in a game with bots: what a tactician would do, knowing only what you know.",
     "J": "Phones: each player keeps their secrets on their own, over the local network.",
     "x": "More: a player joins, leaves or concedes; a correction, a note, a forgotten PIN; end the game.",
     ":": "Type a command. Tab completes it.",

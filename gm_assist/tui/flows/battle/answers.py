@@ -8,7 +8,7 @@ from gm_assist.tui.flows.battle.asking import Asking, Battle
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import STRONG, Line
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line
 
 _EXPECTED = {"done": "done", "failed": "failed", "short": "too far"}
 _KEYS: dict[Result, str] = {"done": "y", "failed": "f", "short": "s"}
@@ -22,7 +22,9 @@ def ask_how_it_went(battle: Battle, in_hand: InHand, correct: Offer) -> Asking:
         offers.append(Offer(_KEYS[result], words, battle.deed(orders.answer, result)))
     if not in_hand.cards:
         offers.append(Offer("i", "Impossible: another order", battle.deed(orders.rule_out)))
-    lines = [Line(paint(in_hand.words, STRONG)), *(Line(paint(card)) for card in in_hand.cards)]
+    lines = [Line(paint(in_hand.words, STRONG))]
+    lines += [Line(paint(f"Why: {in_hand.reason}.", MUTED))] if in_hand.reason else []
+    lines += [Line(paint(card)) for card in in_hand.cards]
     return Asking(lines, [*offers, correct], _highlight(in_hand))
 
 

@@ -1,0 +1,113 @@
+"""How much a best response gains against the tactician, in three games whose solutions are known.
+
+Run with `python -m benchmarks.solved_games`. Each game's whole tree is walked through the engine, so the
+figures are exact for the weights that were learned. A gain is in chance of winning, as a mean of both seats.
+"""
+
+from collections import defaultdict
+from itertools import permutations
+from pathlib import Path
+from random import Random
+
+from gm_assist.bots.legal_moves import Prompt
+from gm_assist.bots.phase_moves import moves_by_phase
+from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.tactics.learning import learn
+from gm_assist.bots.tactics.policy import Policy
+from gm_assist.engine.commands.language import parse_command, read_line
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.views.view import View
+from gm_assist.library.loading import load_scenario
+
+FOLDER = Path(__file__).parent / "solved"
+DEALS = {"kuhn": [f"deal A={one} B={other}" for one, other in permutations(("jack", "queen", "king"), 2)]}
+
+
+def after(game, command):
+    other = game.branch(0)
+    other.play(parse_command(other, read_line(other, command)) if isinstance(command, str) else command)
+    return other
+
+
+class Tree:
+    """A node is the first seat's chance of a win, a list of equally likely nodes, or a `Turn`."""
+
+    def __init__(self, book, policy):
+        self._book, self._policy = book, policy
+        first = Game(book, open_game(book, ["A", "B"], {}))
+        deals = DEALS.get(book.scenario.id)
+        self.root = [self._node(after(first, deal)) for deal in deals] if deals else self._node(first)
+
+    def _node(self, game):
+        if (view := View(game, -1)).over:
+            return float(1 in view.winners)
+        for action, ways, open_choices, _ in moves_by_phase(self._book)[view.phase].owed:
+            for args in open_choices(game.state.things):
+                if not ways:
+                    return [self._node(after(game, f"{action.name} {die}")) for die in range(1, 5)]
+                return self._turn(game, Prompt(args["me"], ways, False))
+        return self._node(after(game, "next"))
+
+    def _turn(self, game, prompt):
+        [search], seat = prompt.searches, prompt.seat
+        fork = self._policy.arguments(Scheduler(game, {}, Random(0)), seat, search)
+        seen = View(game, seat).as_json()
+        knows = repr([seat, *(seen[key] for key in seen if key not in ("log", "ledger"))])
+        moves = {
+            repr(args): (share / sum(fork.shares), self._node(after(game, Command(search.action.name, args))))
+            for args, share in zip(fork.ways, fork.shares, strict=True)
+        }
+        return {"seat": seat, "knows": knows, "moves": moves}
+
+
+def best_response(root, seat):
+    """The seat's chance of a win if it knows the other's policy, but sees only its own view."""
+    alike, best = defaultdict(list), {}
+
+    def gather(node, reach):
+        if isinstance(node, list):
+            for child in node:
+                gather(child, reach / len(node))
+        elif isinstance(node, dict):
+            if node["seat"] == seat:
+                alike[node["knows"]].append((node, reach))
+            for share, child in node["moves"].values():
+                gather(child, reach * (1 if node["seat"] == seat else share))
+
+    def worth(node):
+        if isinstance(node, float):
+            return node if seat == 1 else 1 - node
+        if isinstance(node, list):
+            return sum(map(worth, node)) / len(node)
+        if node["seat"] != seat:
+            return sum(share * worth(child) for share, child in node["moves"].values())
+        if (knows := node["knows"]) not in best:
+            best[knows] = max(
+                node["moves"],
+                key=lambda move: sum(reach * worth(one["moves"][move][1]) for one, reach in alike[knows]),
+            )
+        return worth(node["moves"][best[knows]][1])
+
+    gather(root, 1)
+    return worth(root)
+
+
+def gain(book, weights):
+    root = Tree(book, Policy(weights)).root
+    return (best_response(root, 1) + best_response(root, 2) - 1) / 2
+
+
+def main():
+    for name in ("hands", "kuhn", "sticks"):
+        book = load_scenario(FOLDER / f"{name}.json")
+        gains = sorted(gain(book, learn(book, "odds", {}, run)) for run in range(4))
+        print(
+            f"{name}: {gain(book, {}):.1%} untrained; {', '.join(f'{one:.1%}' for one in gains)} by run",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+"""The kinds of bot, by name."""
+
+from math import inf
+
+from gm_assist.bots.policies import BOTS, Bot
+from gm_assist.bots.tactics.master import Master
+from gm_assist.bots.tactics.policy import Policy, Weights
+from gm_assist.errors import Invalid
+from gm_assist.text import quoted, suggestion
+
+DEFAULT = "tactician"
+TACTICIANS = ("novice", "tactician", "master")
+"""Those that play by what was learned."""
+KINDS = {
+    "planner": "searches, with no learning",
+    "random": "has no goal",
+    "novice": "for a first game",
+    "tactician": "plays to win",
+    "master": "a tactician that also searches",
+}
+SEARCHING = ("master", "planner")
+"""They redraw a game from its history, and take long over each choice."""
+_NOVICE = 0.3
+"""How much of what was learned a novice goes by."""
+
+
+def check_kind(kind: str) -> None:
+    if kind not in KINDS:
+        raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, KINDS)}")
+
+
+def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
+    if kind == "master":
+        return Master(weights, seconds)
+    return Policy(weights, _NOVICE if kind == "novice" else 1) if kind in TACTICIANS else BOTS[kind]

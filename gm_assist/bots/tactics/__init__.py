@@ -1,0 +1,1 @@
+"""The tactician: a bot that learns a scenario from its file, by playing against itself."""

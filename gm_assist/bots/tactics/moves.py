@@ -1,0 +1,171 @@
+"""Describes a move that a bot could make, as cues under headings."""
+
+from functools import lru_cache
+from math import dist
+from typing import TypeAlias
+
+from gm_assist.bots.legal_moves import MoveSearch
+from gm_assist.bots.orders import Order
+from gm_assist.bots.reactions import CardOffer
+from gm_assist.bots.tactics.sight import Cues, Named, Sight, roughly
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.trading import cards_on_offer
+from gm_assist.mechanics.tabletop.store import STANDING
+from gm_assist.mechanics.tabletop.walking import walks_for
+from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, ThingId
+
+Description: TypeAlias = list[tuple[str, Cues]]
+"""A cue has a weight of its own under each heading, such as `kill#1` or `kill#1.victims`."""
+
+_CLOSE = 4
+"""Inches within which other miniatures count as being at the same place."""
+_ALWAYS = ["always"]
+_WALKS, _AP, _NAME = Named("walks", lambda walks: min(walks, 6)), Named("AP"), Named("who")
+_FRIENDS, _TOUGH = Named("friends there", roughly), Named("tough")
+_EDGE, _VALUE, _MARGIN = Named("outnumbers by", roughly), Named("now", roughly), Named("ahead by", roughly)
+
+
+def heading_of(search: MoveSearch) -> str:
+    if isinstance(search, CardOffer):
+        return f"react with {search.face.name}"
+    return f"{search.move.action or 'sets'}#{search.move.number}"
+
+
+@lru_cache(maxsize=1024)
+def _sorts(book: Rulebook, name: str) -> dict[str, str]:
+    """Whether each of an action's arguments is a `thing`, `cards` or a plain `value`."""
+    action, sorts = book.actions[name], {}
+    for param in (one for one in action.params if not one.chance and one.name != ACTOR):
+        kind = (kind.item or kind).name if (kind := action.syntax.types.get(param.name)) else "None"
+        if kind == "player" or kind in book.scenario.pieces:
+            sorts[param.name] = "thing"
+        elif kind == "None":  # one of the cards mechanic's own
+            sorts[param.name] = {
+                "other": "thing",
+                "card": "cards",
+                "cards": "cards",
+                "details": "details",
+            }.get(param.name, "value")
+        elif kind != "text":
+            sorts[param.name] = "value"
+    return sorts
+
+
+def describe_arguments(
+    sight: Sight, heading: str, search: MoveSearch, args: Args, actor: str | None = None
+) -> Description:
+    """A value is judged in the situation. A player or a piece is judged alone, and beside each value."""
+    found: Description = []
+    values: list[str] = []
+    things: list[tuple[str, ThingId]] = []
+    sorts = _sorts(sight.eyes.book, search.action.name) if search.action else {}
+    if search.move.loop:
+        name = search.move.loop[0]
+        sorts = {name: "thing" if search.move.loops_over_things else "value"} | sorts
+    for name, sort in sorts.items():
+        value = args[name]
+        if value is None or sort == "value":
+            values.append(f"{heading}.{name}={value}")
+            found += [(f"{heading}.{name}", sight.describe_value(value))] if isinstance(value, str) else []
+        elif sort == "thing":
+            things += [(name, one) for one in _each(value) if name != actor]
+        elif sort == "cards":
+            values += [f"{heading}.{name}={_face(sight, card)}" for card in _each(value)]
+        else:
+            things += [
+                (name, one) for _, one in value if one in sight.things[GAME]["players"] and one is not True
+            ]
+    found += [(value, _ALWAYS if actor else sight.situation) for value in values]
+    for name, thing in things:
+        cues = sight.describe(thing)
+        found.append((f"{heading}.{name}", cues))
+        found += [(f"{value} {name}", cues) for value in values if not actor]
+        found += [(f"{heading}.{name}", sight.has_for(args[actor], thing))] if actor else []
+        if search.action and sight.has_suffered(thing, search.action.name, args):
+            found.append((f"{heading} again", _ALWAYS))
+    for change in search.move.changes:
+        found.append(
+            (
+                f"{heading} changes",
+                _fact(sight, change.player(sight.things, args), change.fact(sight.things, args).name),
+            )
+        )
+    return found
+
+
+def describe_kind(sight: Sight, search: MoveSearch) -> Description:
+    heading = heading_of(search)
+    if not search.move.reply:
+        return [(heading, sight.situation)]
+    offered, wanted = cards_on_offer(sight.things, sight.seat)
+    if not offered:
+        return [(heading, sight.situation)]
+    cues = [f"gets {_face(sight, card)}" for card in offered] + [f"gains {len(offered) - wanted} cards"]
+    return [(heading, _ALWAYS + cues)]
+
+
+def _each(value: FieldValue) -> tuple[FieldValue, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _face(sight: Sight, card: str) -> str:
+    faces = sight.eyes.book.registry.find(Faces)
+    return faces.of(sight.things, {ACTOR: sight.seat, "card": card}).name if faces else card
+
+
+def _fact(sight: Sight, player: ThingId, name: str) -> Cues:
+    """Facts are public."""
+    things = sight.things
+    if not isinstance(now := things[player][name], int):
+        return []
+    best = max([things[one][name] or 0 for one in sight.rivals if one != player], default=0)
+    return [_VALUE[now], _MARGIN[now - best]]
+
+
+def describe_miniature(sight: Sight, miniature: PieceId, left: int, *, is_there: bool) -> Cues:
+    own = sight.things[miniature]
+    cues = ["always", _AP[left], _NAME[own["kind"] or ("shooter" if own["reach"] > 2 else "fighter")]]
+    cues += ["carries"] if own["carries"] else []
+    cues += ["is in place", *_crowd(sight, miniature, own["at"], "here")] if is_there else []
+    return cues + sight.describe(own["piece"]) if own["piece"] else cues
+
+
+def _crowd(sight: Sight, miniature: PieceId, at: tuple[float, float], where: str) -> Cues:
+    things = sight.things
+    friends, *enemies = (
+        sum([dist(things[one]["at"], at) <= _CLOSE for one in STANDING.of(things[side]) if one != miniature])
+        for side in (sight.seat, *sight.rivals)
+    )
+    cues = [_FRIENDS[friends], _EDGE[friends - max(enemies, default=0)]]
+    return cues if where == "there" else [f"{cue} here" for cue in cues]
+
+
+def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Description:
+    things, search = sight.things, order.search
+    heading = f"order {search.rule.number}"
+    walks = walks_for(order.gap, search.table.pace_of(things, things[order.miniature]))
+    arrives = walks + search.cost(things, sight.seat) <= left
+    how = [_WALKS[walks], "arrives" if arrives else "falls short"]
+    if search.rule.needs_an_enemy and not isinstance(order.aim, str | None):
+        target = things[order.aim]
+        how += [_TOUGH[target["tough"] // 20], f"on a {target['kind']}", *sight.describe(target["owner"])]
+        how += ["on a carrier"] if target["carries"] else []
+    elif order.aim is not None:
+        how += _crowd(sight, order.miniature, order.goal, "there")
+        how += (
+            []
+            if isinstance(order.aim, str)
+            else ["is mine" if things[order.aim]["owner"] == sight.seat else "is not mine"]
+        )
+    found = [
+        (heading, sight.situation),
+        (f"{heading} by", doer),
+        (f"{heading} {'now' if arrives else 'later'}", how),
+    ]
+    return (
+        found + describe_arguments(sight, heading, search, order.names, search.rule.piece_argument)
+        if search.chooses_arguments
+        else found
+    )

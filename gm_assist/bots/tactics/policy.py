@@ -1,0 +1,222 @@
+"""Chooses by learned weights: first the kind of move, and then its arguments. An order is chosen whole."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby, islice, repeat
+from math import exp, log
+from operator import attrgetter
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
+from gm_assist.bots.orders import HOLD, ORDER, Order, OrderSearch
+from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.tactics.moves import (
+    Description,
+    describe_arguments,
+    describe_kind,
+    describe_miniature,
+    describe_order,
+    heading_of,
+)
+from gm_assist.bots.tactics.sight import Sight, eyes_for
+from gm_assist.bots.tactics.witness import Witness
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.tabletop.activation import left_to
+from gm_assist.mechanics.tabletop.store import can_act
+from gm_assist.scenario.field_store import Args, FieldStore, PieceId, Seat
+
+Weights: TypeAlias = Mapping[str, Mapping[str, Mapping[str, float]]]
+"""By role, heading and cue. Those under the role "" are every role's."""
+
+_MOST_ARGUMENTS = 24
+_MOST_AIMS = 3
+"""Of each kind of order, the nearest."""
+_ZEROS = repeat(0.0)
+_witnesses = WeakKeyDictionary[Game, Witness]()
+
+
+class Fork:
+    """One choice among several ways, each with its description and its share of the chance."""
+
+    __slots__ = ("descriptions", "shares", "ways")
+
+    def __init__(
+        self, ways: Sequence[Any], descriptions: Sequence[Description], scores: Sequence[float]
+    ) -> None:
+        top = max(scores, default=0)
+        self.ways, self.descriptions, self.shares = (
+            ways,
+            descriptions,
+            [exp(max(score - top, -30)) for score in scores],
+        )
+
+    def draw(self, random: Callable[[], float]) -> int:
+        sums = [*accumulate(self.shares)]
+        return bisect(sums, random() * sums[-1], hi=len(sums) - 1)
+
+
+def sight_of(scheduler: Scheduler, seat: Seat) -> Sight:
+    if (sight := scheduler.known.get(("sight", seat))) is None:
+        game, witness = scheduler.game, None
+        if (eyes := eyes_for(game.book)).infers_roles:
+            witness = _witnesses.get(game) or _witnesses.setdefault(game, Witness(game.book))
+            witness.catch_up(game)
+        sight = scheduler.known["sight", seat] = Sight(eyes, game.state.things, seat, witness)
+    found: Sight = sight
+    return found
+
+
+class Policy:
+    """With no weights it plays about as `random` does. `sharpness` below 1 makes it more careless."""
+
+    def __init__(self, weights: Weights, sharpness: float = 1) -> None:
+        self._weights, self._sharpness = weights, sharpness
+        self._merged: dict[str, dict[str, dict[str, float]]] = {}
+
+    def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
+        return self.decide(scheduler, prompt, [])
+
+    def decide(self, scheduler: Scheduler, prompt: Prompt, taken: list[tuple[Fork, int]]) -> Decision:
+        """Adds to `taken` each fork that it came to, and the way that it took."""
+        if not prompt.searches:
+            return NoMove.NOTHING_LEGAL
+        random = scheduler.rng.random
+        if isinstance(prompt.searches[0], OrderSearch):
+            able = can_act(scheduler.game.state.things, prompt.seat)
+            miniature = able[int(random() * len(able))]
+            fork = self.orders(scheduler, prompt, miniature)
+            taken.append((fork, at := fork.draw(random)))
+            if order := fork.ways[at]:
+                return BotChoice(order.search, {ACTOR: prompt.seat, ORDER: order})
+            return BotChoice(prompt.searches[0], {ACTOR: prompt.seat, HOLD: miniature})
+        kinds = self.kinds(scheduler, prompt)
+        while any(kinds.shares):
+            if (search := kinds.ways[at := kinds.draw(random)]) is None:
+                taken.append((kinds, at))
+                return (
+                    NoMove.PASSED if self._has_a_move(scheduler, prompt.seat, kinds) else NoMove.NOTHING_LEGAL
+                )
+            if (fork := self.arguments(scheduler, prompt.seat, search)).ways:
+                taken += (kinds, at), (fork, way := fork.draw(random))
+                return BotChoice(search, fork.ways[way])
+            kinds.shares[at] = 0
+        return NoMove.NOTHING_LEGAL
+
+    def kinds(self, scheduler: Scheduler, prompt: Prompt) -> Fork:
+        """A pass is None. A kind's share is put to 0 when it turns out to have no legal move."""
+        key = id(prompt.searches), prompt.seat, prompt.may_pass
+        if (kept := scheduler.known.get(key)) is None:
+            things, seat, random = scheduler.game.state.things, prompt.seat, scheduler.rng.random
+            ways: list[MoveSearch | None] = [*prompt.searches]
+            if len(ways) < 4:  # these are often all closed, and then there is nothing to look at
+                ways = [one for one in prompt.searches if one.find_one(things, seat, random, scheduler.known)]
+            ways += [None] if prompt.may_pass else []
+            if len(ways) > 1:
+                sight = sight_of(scheduler, seat)
+                fork = self._fork(sight, ways, [describe_kind(sight, one) if one else [] for one in ways])
+            else:
+                fork = Fork(ways, [[]] * len(ways), [0] * len(ways))
+            kept = scheduler.known[key] = fork, prompt.searches  # which keeps its id from being used again
+        found: Fork = kept[0]
+        return found
+
+    def rule_out(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> None:
+        """Every kind that has no legal move."""
+        for _ in self._open_kinds(scheduler, seat, kinds):
+            pass
+
+    def arguments(self, scheduler: Scheduler, seat: Seat, search: MoveSearch) -> Fork:
+        if (fork := scheduler.known.get((search, seat))) is None:
+            ways = search.find(scheduler.game.state.things, seat, _MOST_ARGUMENTS, scheduler.rng.random)
+            fork = scheduler.known[search, seat] = self._among(scheduler, seat, search, ways)
+        found: Fork = fork
+        return found
+
+    def orders(self, scheduler: Scheduler, prompt: Prompt, miniature: PieceId) -> Fork:
+        """None ends the miniature's activation."""
+        things, sight = scheduler.game.state.things, sight_of(scheduler, prompt.seat)
+        searches = [one for one in prompt.searches if isinstance(one, OrderSearch)]
+        state = left_to(searches[0].table, things, miniature)
+        is_there = any(one.rule.only_walks and one.is_there(things, miniature) for one in searches)
+        doer = describe_miniature(sight, miniature, state[0], is_there=is_there)
+        ways: list[Any] = [None]
+        descriptions, priors = [[("hold", doer)]], [-3.0]
+        for search in searches:
+            orders = [*_nearest(search.orders(things, miniature, scheduler.rng.random, state), things)]
+            ways += orders
+            descriptions += [describe_order(sight, order, doer, state[0]) for order in orders]
+            priors += _priors(things, orders)
+        return self._fork(sight, ways, descriptions, priors)
+
+    def weights_of(self, role: str, description: Description) -> dict[str, float]:
+        """What each cue adds to a move's score."""
+        found: dict[str, float] = {}
+        for heading, cues in description:
+            for cue in cues:
+                found[cue] = found.get(cue, 0) + self._tables(role).get(heading, {}).get(cue, 0)
+        return found
+
+    def _among(self, scheduler: Scheduler, seat: Seat, search: MoveSearch, ways: list[Args]) -> Fork:
+        if len(ways) < 2:
+            return Fork(ways, [[]] * len(ways), [0] * len(ways))
+        sight, heading = sight_of(scheduler, seat), heading_of(search)
+        return self._fork(sight, ways, [describe_arguments(sight, heading, search, args) for args in ways])
+
+    def _has_a_move(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> bool:
+        return next(self._open_kinds(scheduler, seat, kinds), None) is not None
+
+    def _open_kinds(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> Iterator[MoveSearch]:
+        things, random, known = scheduler.game.state.things, scheduler.rng.random, scheduler.known
+        for at, search in enumerate(kinds.ways):
+            if search and kinds.shares[at]:
+                if search.find_one(things, seat, random, known):
+                    yield search
+                else:
+                    kinds.shares[at] = 0
+
+    def _fork(
+        self, sight: Sight, ways: Sequence[Any], descriptions: list[Description], priors: Sequence[float] = ()
+    ) -> Fork:
+        tables, scores = self._tables(sight.role), [*priors] or [0.0] * len(ways)
+        sums: dict[tuple[str, int], float] = {}
+        for at, description in enumerate(descriptions):
+            for heading, cues in description:
+                if table := tables.get(heading):
+                    if (part := sums.get(key := (heading, id(cues)))) is None:
+                        part = sums[key] = sum(map(table.get, cues, _ZEROS))
+                    scores[at] += part
+        return Fork(ways, descriptions, scores)
+
+    def _tables(self, role: str) -> dict[str, dict[str, float]]:
+        if (tables := self._merged.get(role)) is None:
+            tables = self._merged[role] = {}
+            for whose in dict.fromkeys(("", role)):
+                for heading, own in self._weights.get(whose, {}).items():
+                    table = tables.setdefault(heading, {})
+                    for cue, weight in own.items():
+                        table[cue] = table.get(cue, 0) + weight * self._sharpness
+        return tables
+
+
+def _nearest(orders: Iterator[Order], things: FieldStore) -> Iterator[Order]:
+    """Those at the nearest few aims. Of several ways to act at one that is out of reach, any will do."""
+    for _, alike in islice(groupby(orders, key=attrgetter("aim")), _MOST_AIMS):
+        yield (first := next(alike))
+        if first.search.chooses_arguments and first.search.can_finish(things, first):
+            yield from islice(alike, _MOST_ARGUMENTS)
+
+
+def _priors(things: FieldStore, orders: Sequence[Order]) -> list[float]:
+    """Untaught, it mostly goes for the nearest aim of a kind, and likes what it can do in this activation."""
+    priors = []
+    for order in orders:
+        alike = sum(other.aim == order.aim for other in orders)
+        search = order.search
+        deed = search.spec.action and not (search.spec.attack or search.spec.fallback)
+        now = 1.5 if deed and search.can_finish(things, order) else 0
+        priors.append(
+            now - log(alike) - (0 if order.aim == orders[0].aim else 1.5 + (order.gap - orders[0].gap) / 4)
+        )
+    return priors

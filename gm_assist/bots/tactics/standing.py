@@ -1,0 +1,41 @@
+"""How well each seat is doing: its VP, and what it would score as things stand."""
+
+from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.judging import begin_transaction
+from gm_assist.mechanics.tabletop.measuring import measure_facts
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.tabletop.store import DEPLOYED
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import GAME, Seat
+
+
+def result_of(game: Game, seat: Seat) -> float:
+    """1 for a win. A draw is worth half of a fair share of one."""
+    of_game = game.state.things[GAME]
+    return float(seat in of_game["winners"]) if of_game["winners"] else 0.5 / len(of_game["players"])
+
+
+def points_of(game: Game, viewer: Viewer) -> dict[Seat, int]:
+    """With what one turn's scoring and the last would add, as far as the viewer can tell."""
+    book, things = game.book, game.state.things
+    points = {seat: things[seat]["vp"] for seat in things[GAME]["players"]}
+    if not (book.schedule.is_scored and things[GAME]["turn"]) or things[GAME]["phase"] == OVER:
+        return points
+    if DEPLOYED.of(things[GAME]) and (table := book.registry.find(Tabletop)) and table.measures:
+        trial = begin_transaction(book, game.state, 0, 0)
+        trial.for_people = False
+        measure_facts(table, book.facts.recordable, trial)
+        things = trial.things
+    for phase in (*book.schedule.stages["turn"], *book.schedule.stages["closing"]):
+        for seat in points if phase.scoring else ():
+            awards = phase.scoring.preview(things, seat, viewer)[0] if phase.scoring else []
+            points[seat] += sum([award.points for award in awards])
+    return points
+
+
+def lead_in(points: dict[Seat, int], game: Game, seat: Seat) -> float:
+    """Over a mean of the best of the others and all of them."""
+    team = game.book.field_rules.team_of(game.state.things, seat)
+    others = [own for other, own in points.items() if other not in team] or [0]
+    return sum(points[one] for one in team) / len(team) - (max(others) + sum(others) / len(others)) / 2

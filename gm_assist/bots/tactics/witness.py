@@ -1,0 +1,95 @@
+"""What the whole table has seen each player do. Roles are inferred from it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.scenario.field_store import Args, FieldStore, Seat
+
+
+class _Shape(NamedTuple):
+    """Which arguments of an action say who did it, to whom, and how."""
+
+    doer: str | None
+    targets: tuple[str, ...]
+    manner: tuple[str, ...]
+    sealed: bool
+    """It is a ballot, which is shown by name as its phase ends."""
+
+
+def _shape_of(book: Rulebook, action: Action) -> _Shape | None:
+    """None for an action that anyone might not be shown."""
+    spec = book.scenario.actions[action.name]
+    ballot = BallotKey.of(spec).ballot
+    if (ballot.shown != "names") if ballot else (action.has_secret or spec.private):
+        return None
+    types = {name: kind.item or kind for name, kind in action.syntax.types.items()}
+    players = [name for name, kind in types.items() if kind.name == "player"]
+    doer = ACTOR if ACTOR in players else players[-1] if len(players) > 1 else None
+    manner = tuple(name for name, kind in types.items() if kind.members)
+    return _Shape(doer, tuple(name for name in players if name != doer), manner, bool(ballot))
+
+
+@lru_cache(maxsize=8)
+def _shapes(book: Rulebook) -> dict[str, _Shape]:
+    shapes = ((name, _shape_of(book, book.actions[name])) for name in book.scenario.actions)
+    return {name: shape for name, shape in shapes if shape and (shape.doer or shape.targets)}
+
+
+class Witness:
+    """It follows one game, and is brought up to date by `catch_up`."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._shapes, table = _shapes(book), book.registry.find(Tabletop)
+        self._trying = table.names["try"] if table else None
+        self.did = defaultdict[Seat, list[tuple[str, Seat | None]]](list)
+        """By player: each deed, with whom it was aimed at."""
+        self.suffered = defaultdict[Seat, list[str]](list)
+        self._sealed: dict[tuple[str, Seat], Args] = {}
+        self._seen = 0
+
+    def catch_up(self, game: Game) -> None:
+        moves, things = game.moves_made(), game.state.things
+        for action, args in moves[self._seen :]:
+            if action == "next":
+                for (ballot, _), choice in self._sealed.items():
+                    self._note(ballot, choice)
+                self._sealed.clear()
+            elif action == self._trying:
+                self._note_an_order(things, args)
+            elif (shape := self._shapes.get(action)) and shape.sealed:
+                self._sealed[action, args[ACTOR]] = args
+            elif shape:
+                self._note(action, args)
+        self._seen = len(moves)
+
+    def deed(self, action: str, args: Args) -> str:
+        """An action with the manner of it, such as "guess guild"."""
+        shape = self._shapes.get(action)
+        return " ".join([action, *(str(args.get(name)) for name in (shape.manner if shape else ()))])
+
+    def _note(self, action: str, args: Args) -> None:
+        shape = self._shapes[action]
+        deed = self.deed(action, args)
+        targets = [*_players_in(args, shape.targets)]
+        for target in targets:
+            self.suffered[target].append(deed)
+        if shape.doer and args[shape.doer]:
+            self.did[args[shape.doer]] += [(action, target) for target in targets] or [(deed, None)]
+
+    def _note_an_order(self, things: FieldStore, args: Args) -> None:
+        """Even one that fails shows what was meant."""
+        target = things[args["aim"]]["owner"] if isinstance(args["aim"], int) else None
+        self.did[things[args["miniature"]]["owner"]].append((f"order {args['order']}", target))
+
+
+def _players_in(args: Args, names: tuple[str, ...]) -> Iterator[Seat]:
+    for value in (args[name] for name in names):
+        yield from value if isinstance(value, tuple) else filter(None, [value])

@@ -1,0 +1,40 @@
+"""The command with which a bot says why it makes a move."""
+
+from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import Args, always, never
+
+
+def why_action(vocabulary: Vocabulary) -> Action:
+    return Action(
+        builtin_action_name("why", vocabulary.scenario),
+        "Give a reason",
+        _say_why,
+        vocabulary.phases_named(None),
+        "",
+        Syntax.from_usage(
+            "ME [told=TOLD] [real=REAL]",
+            SingleParam(ACTOR, ANY_PLAYER, "Whose?"),
+            SingleParam("told", ValueKind(), "What is the table told?", optional=True),
+            SingleParam("real", ValueKind(), "What is the real reason?", optional=True),
+        ),
+        presentation=Presentation(
+            "A bot's reason for its next move. The real one is a secret.", offered=never
+        ),
+        secrecy=Secrecy(private=always),
+        reporting=Reporting(in_findings=False),
+    )
+
+
+def _say_why(tx: Transaction, args: Args) -> None:
+    if args["told"]:
+        tx.say("{player} moves {text}.", args[ACTOR], args["told"])
+    if args["real"]:
+        tx.say("{player}'s real reason: {text}.", args[ACTOR], args["real"], audience=(args[ACTOR],))
