@@ -37,7 +37,8 @@ _MIXING = 0.04
 _LEAD_WORTH = 0.6
 """What a usual lead in VP is worth beside a win. Points tell sooner than wins whether a move was good."""
 _HALF_LIFE = 4
-"""After so many more of a seat's choices, one of them gets half of the credit for what happens."""
+"""After so many more of a seat's choices, one of them gets half of the credit for what happens. It is longer
+where all is decided at the end."""
 _USUAL_SURPRISE = 0.4
 _LEAST_WEIGHT = 0.02
 
@@ -45,7 +46,8 @@ _LEAST_WEIGHT = 0.02
 class _Learner:
     """The weights of one run, and what it expects of each situation."""
 
-    def __init__(self) -> None:
+    def __init__(self, book: Rulebook) -> None:
+        self._scores_each_turn = any(phase.scoring for phase in book.schedule.stages["turn"])
         self.columns, self._situations = Columns(), Columns()
         self.weights: Vector = np.zeros(0)
         self.step: Vector = np.zeros(0)
@@ -108,7 +110,7 @@ class _Learner:
             self._expected = fit(matrix, ends - leads, 20 * length)
         expected = leads + matrix @ widened(self._expected, width)
         self._expected = widened(self._expected, width) + fit(matrix, ends - expected, 40 * length)
-        keeps = 0.5 ** (1 / _HALF_LIFE)
+        keeps = 0.5 ** (1 / (_HALF_LIFE if self._scores_each_turn else max(_HALF_LIFE, length / 2)))
         surprises, at = np.zeros(len(leads)), len(leads)
         for moments, _, _ in reversed(plays):
             later = ends[at - 1]
@@ -127,7 +129,7 @@ def learn(
     progress: Callable[[float], object] = float,
 ) -> Weights:
     """One run. The same seed gives the same weights. `progress` is told what share of the work is done."""
-    seats, rng, learner = book.scenario.players, Random(seed), _Learner()
+    seats, rng, learner = book.scenario.players, Random(seed), _Learner(book)
     firsts = [open_first(book, players, options, model) for players in range(seats.min, seats.max + 1)]
     odds = {name: one.percent / 100 for name, one in model_of(book).spec.odds.items()}
     total: Vector = np.zeros(0)
