@@ -32,8 +32,9 @@ def slowest_choice(book) -> float:
         times.append(time.perf_counter() - start)
         return decision
 
-    bots.BOTS["timed"] = timed
-    Runner(book, make_setup(book, None, 1, ["timed", "random"], [])).outcome(1)
+    bots.BOTS["planner"] = timed
+    Runner(book, make_setup(book, None, 1, ["planner", "random"], [], model="odds")).outcome(1)
+    bots.BOTS["planner"] = bots.planner
     return max(times)
 
 

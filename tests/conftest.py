@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
+from gm_assist.bots.tactics import learning
 from gm_assist.cli.main import main
 
 gc.set_threshold(100_000)  # as the program does
@@ -16,6 +17,13 @@ def home(tmp_path, monkeypatch):
     """No test touches the real folder of saved games."""
     monkeypatch.setenv("GM_ASSIST_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def little_learning(monkeypatch):
+    """A tactician that meets a new file in a test learns it from a few games."""
+    monkeypatch.setattr(learning, "ROUNDS", 2)
+    monkeypatch.setattr(learning, "MOST_GAMES", 4)
 
 
 class Result(NamedTuple):

@@ -20,6 +20,7 @@ KINDS = {
 }
 SEARCHING = ("master", "planner")
 """They redraw a game from its history, and take long over each choice."""
+_SECONDS = 0.9
 _NOVICE = 0.3
 """How much of what was learned a novice goes by."""
 
@@ -29,7 +30,12 @@ def check_kind(kind: str) -> None:
         raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, KINDS)}")
 
 
-def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
+def make_bot(kind: str, weights: Weights, *, live: bool = False) -> Bot:
+    """One that is `live` announces its attempts, and keeps nobody waiting."""
     if kind == "master":
-        return Master(weights, seconds)
-    return Policy(weights, _NOVICE if kind == "novice" else 1) if kind in TACTICIANS else BOTS[kind]
+        return Master(weights, _SECONDS if live else inf)
+    return (
+        Policy(weights, _NOVICE if kind == "novice" else 1, rolls=not live)
+        if kind in TACTICIANS
+        else BOTS[kind]
+    )

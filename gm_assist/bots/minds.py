@@ -9,9 +9,6 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.tabletop.view import TabletopView
 
-_SECONDS = 0.9
-"""That a master may think for."""
-
 
 class Minds:
     """Nothing is read until a tactician is first asked for."""
@@ -27,7 +24,7 @@ class Minds:
     def bot(self, kind: str) -> Bot:
         if kind in TACTICIANS:
             self._recall()
-        return self._bots.get(kind) or self._bots.setdefault(kind, make_bot(kind, self._weights, _SECONDS))
+        return self._bots.get(kind) or self._bots.setdefault(kind, make_bot(kind, self._weights, live=True))
 
     def policy(self) -> Policy:
         policy = self.bot("tactician")

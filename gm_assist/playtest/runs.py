@@ -13,7 +13,7 @@ from gm_assist.bots.forces import force_commands
 from gm_assist.bots.kinds import DEFAULT, SEARCHING, TACTICIANS, check_kind, make_bot
 from gm_assist.bots.models import choose_model, open_first, role_field
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
-from gm_assist.bots.policies import Bot, play_out
+from gm_assist.bots.policies import Bot, Played, play_out
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.policy import Weights
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
@@ -161,6 +161,10 @@ class Runner:
         """A game's chance depends on the seed and its number alone."""
         return self._first.afresh(self._seed_of(number))
 
+    def playout(self, number: int) -> Playout:
+        """The same game, keeping no history."""
+        return Playout(self._first, self._seed_of(number))
+
     def begin(self, game: Game) -> Game:
         """Lays the table of such a game, if it is to have one."""
         for past in self._first.done:
@@ -170,12 +174,11 @@ class Runner:
     def _seed_of(self, number: int) -> int:
         return int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
 
-    def play(self, game: Game, number: int) -> int:
-        """Gives the number of decisions."""
+    def play(self, game: Game, number: int) -> Played:
         self._rng.seed(game.seed)
         bots = self._bots[number % len(self._bots)]
         try:
-            return play_out(scheduler_for(game, self._odds, self._rng), bots).decisions
+            return play_out(scheduler_for(game, self._odds, self._rng), bots)
         except GmError as error:
             of_game = game.state.things[GAME]
             where = f"turn {of_game['turn']}, {of_game['phase']}"
@@ -185,8 +188,8 @@ class Runner:
 
     def outcome(self, number: int) -> Outcome:
         # A search redraws a game from its history, which a playout does not keep.
-        game = self.begin(self.game(number)) if self.searches else Playout(self._first, self._seed_of(number))
-        decisions = self.play(game, number)
+        game = self.begin(self.game(number)) if self.searches else self.playout(number)
+        decisions = self.play(game, number).decisions
         things, counts = game.state.things, _count_moves(game)
         of_game = things[GAME]
         for _, points, turn, why, made_by, pair, _, _ in game.state.ledger:

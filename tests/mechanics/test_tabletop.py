@@ -152,7 +152,9 @@ def test_a_simulated_game_replays_from_its_script(scenario):
 
 def test_every_card_is_played_or_listed_as_unmodelled(gm):
     book = shipped().find("alliance-and-betrayal")
-    found = json.loads(gm("simulate", "alliance-and-betrayal", "--games=60", "--jobs=1", "--json").out)
+    found = json.loads(
+        gm("simulate", "alliance-and-betrayal", "--games=60", "--jobs=1", "--bot=random", "--json").out
+    )
     faces = {face.name for face in book.registry.find(Faces).faces.values()}
     played = {
         name for name in faces for kind, count in found["cards"].items() if name in kind and count["times"]
@@ -171,7 +173,9 @@ def test_every_card_is_played_or_listed_as_unmodelled(gm):
     ],
 )
 def test_the_model_is_chosen_by_the_flags_and_named(gm, flags, model, says_why):
-    found = json.loads(gm("simulate", "alchemical-machines", "--games=2", "--jobs=1", "--json", *flags).out)
+    found = json.loads(
+        gm("simulate", "alchemical-machines", "--games=2", "--jobs=1", "--bot=random", "--json", *flags).out
+    )
     assert (found["model"], bool(found["why_this_model"])) == (model, says_why)
 
 
@@ -184,7 +188,15 @@ def test_a_sides_own_force_changes_its_odds(gm, tmp_path):
     (tmp_path / "mine.json").write_text(
         '[{"name": "Giant", "count": 8, "move": 12, "odds": 90, "tough": 95}]'
     )
-    words = ("simulate", "alliance-and-betrayal", "--games=12", "--jobs=1", "--json", "--force=2=mine.json")
+    words = (
+        "simulate",
+        "alliance-and-betrayal",
+        "--games=12",
+        "--jobs=1",
+        "--bot=random",
+        "--json",
+        "--force=2=mine.json",
+    )
     found = json.loads(gm(*words).out)
     assert found["own_forces"] == [2]
     assert found["wins_by_seat"][1] >= 10

@@ -39,11 +39,20 @@ def found(*arguments):
 
 
 def simulated(scenario, games, *more):
-    return found("simulate", scenario, "--games", games, "--jobs", 1, *more)
+    return found(
+        "simulate",
+        scenario,
+        "--games",
+        games,
+        "--jobs",
+        1,
+        *([] if "--bot" in more else ["--bot", "random"]),
+        *more,
+    )
 
 
 def outcomes(book, games, *names):
-    runner = Runner(book, make_setup(book, None, 1, names, []))
+    runner = Runner(book, make_setup(book, None, 1, names or ["random"], []))
     return [runner.outcome(number) for number in range(games)]
 
 

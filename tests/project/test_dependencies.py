@@ -9,6 +9,7 @@ import pytest
 import segno
 from charset_normalizer import from_bytes
 
+from gm_assist.bots.tactics.learning import learn
 from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
 from gm_assist.journal.journal import Journal
@@ -125,3 +126,7 @@ async def test_a_seats_link_is_drawn_as_a_qr_code():
         lines = [line[: len(rows)] for line in (await user.lines())[1:-1]]
         drawn = [[int(cell not in inked) for cell in line] for line in lines for inked in ("█▀", "█▄")]
         assert drawn[: len(rows)] == rows
+
+
+def test_the_tactician_learns():
+    assert learn(shipped().find("masquerade"), "odds", {}, 1)

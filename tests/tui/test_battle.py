@@ -311,3 +311,17 @@ async def test_a_rematch_keeps_the_table_and_a_sides_own_force():
         await press(user, "m", "enter")
         assert "How will you play?" not in await user.sees()
         assert any("Ogre" in line for line in user.view()["log"])
+
+
+async def test_a_hint_names_an_order():
+    async with using(with_bots(ACTIVATING, 2)) as user:
+        serial = user.game.serial
+        await press(user, "h")
+        assert "Hint: Ann's" in await user.sees()
+        assert user.game.serial == serial
+
+
+async def test_among_several_people_a_hint_is_given_only_in_private():
+    async with using(with_bots(BETRAYING, 3)) as user:
+        await press(user, "h")
+        assert "in your private look" in await user.sees()

@@ -117,7 +117,7 @@ async def test_the_new_game_screen_seats_bots():
         await user.press("n")
         await user.click("The Masquerade")
         await user.press(*"Ann", "enter", "ctrl+b", "enter", "ctrl+b", "ctrl+b", *["enter"] * 8)
-        assert (user.game.settings.bots, user.game.settings.alone) == ({2: "planner", 3: "random"}, True)
+        assert (user.game.settings.bots, user.game.settings.alone) == ({2: "tactician", 3: "random"}, True)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ from gm_assist.scenario.field_store import GAME
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
 """In one run. A long game has many choices to learn from, so fewer such games are played."""
-_ROUNDS = 60
+ROUNDS = 60
 _RATE = 3
 _CAUTION, _SETTLING = 5, 0.15
 """What holds a weight back: a constant, and a share of all the evidence on it so far."""
@@ -133,9 +133,9 @@ def learn(
     firsts = [open_first(book, players, options, model) for players in range(seats.min, seats.max + 1)]
     odds = {name: one.percent / 100 for name, one in model_of(book).spec.odds.items()}
     total: Vector = np.zeros(0)
-    for number in range(_ROUNDS):
+    for number in range(ROUNDS):
         policy, plays, games, steps = Policy(learner.named(learner.weights + learner.step)), [], 0, 0
-        while games < MOST_GAMES // _ROUNDS and steps < MOST_STEPS // _ROUNDS:
+        while games < MOST_GAMES // ROUNDS and steps < MOST_STEPS // ROUNDS:
             # Half of the games have a full table, which is the hardest to learn and what is usually asked.
             game = Playout(rng.choice(firsts) if games % 2 else firsts[-1], rng.getrandbits(96))
             pupils = {seat: Pupil(policy) for seat in game.state.things[GAME]["players"]}
@@ -143,7 +143,7 @@ def learn(
             try:
                 steps += play_out(scheduler_for(game, odds, rng), pupils).steps
             except GmError:  # a simulation of the file will report it
-                steps += MOST_STEPS // _ROUNDS // 4
+                steps += MOST_STEPS // ROUNDS // 4
                 continue
             points = points_of(game, REFEREE)
             plays += [
@@ -151,7 +151,7 @@ def learn(
                 for seat, one in pupils.items()
             ]
         learner.learn(plays)
-        if number >= _ROUNDS // 2:
+        if number >= ROUNDS // 2:
             total = widened(total, len(learner.weights)) + learner.weights
-        progress((number + 1) / _ROUNDS)
-    return learner.named(total / (_ROUNDS - _ROUNDS // 2))
+        progress((number + 1) / ROUNDS)
+    return learner.named(total / (ROUNDS - ROUNDS // 2))

@@ -31,7 +31,8 @@ class Master:
     """With `seconds` it also stops by the clock, and so does not repeat exactly."""
 
     def __init__(self, weights: Weights, seconds: float = inf) -> None:
-        self.policy, self._curious, self._seconds = Policy(weights), Policy(weights, 0.4), seconds
+        self._policy, self._curious, self._seconds = Policy(weights), Policy(weights, 0.4), seconds
+        self._imagined = Policy(weights, rolls=True)
 
     def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
         return once_for_each_state(self._search, scheduler, prompt)
@@ -71,7 +72,7 @@ class Master:
 
     def _choices(self, scheduler: Scheduler, prompt: Prompt) -> list[Decision]:
         """Its first thought, and then others that a more careless policy comes up with."""
-        found = {_gist(first := self.policy(scheduler, prompt)): first}
+        found = {_gist(first := self._policy(scheduler, prompt)): first}
         scheduler.known.clear()
         for _ in range(0 if first is NoMove.NOTHING_LEGAL else _DRAWS):
             found.setdefault(_gist(other := self._curious(scheduler, prompt)), other)
@@ -90,7 +91,7 @@ class Master:
         try:
             if isinstance(choice, BotChoice):
                 imagined.carry_out(choice, None if choice.search.move.otherwise else True)
-            steps = 1 + play_out(imagined, dict.fromkeys(of_game["players"], self.policy), until).steps
+            steps = 1 + play_out(imagined, dict.fromkeys(of_game["players"], self._imagined), until).steps
         except Refusal:
             return 0, SEARCH_STEPS // 10
         lead = lead_in(points_of(game, REFEREE), game, seat)

@@ -71,8 +71,9 @@ def sight_of(scheduler: Scheduler, seat: Seat) -> Sight:
 class Policy:
     """With no weights it plays about as `random` does. `sharpness` below 1 makes it more careless."""
 
-    def __init__(self, weights: Weights, sharpness: float = 1) -> None:
-        self._weights, self._sharpness = weights, sharpness
+    def __init__(self, weights: Weights, sharpness: float = 1, *, rolls: bool = False) -> None:
+        """With `rolls` it carries out its own attempts, and finds arguments only for those that succeed."""
+        self._weights, self._sharpness, self._rolls = weights, sharpness, rolls
         self._merged: dict[str, dict[str, dict[str, float]]] = {}
 
     def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
@@ -98,11 +99,24 @@ class Policy:
                 return (
                     NoMove.PASSED if self._has_a_move(scheduler, prompt.seat, kinds) else NoMove.NOTHING_LEGAL
                 )
-            if (fork := self.arguments(scheduler, prompt.seat, search)).ways:
+            if self._rolls and search.odds and not search.move.otherwise:
+                if self._attempt(scheduler, prompt.seat, search):
+                    return NoMove.PASSED
+            elif (fork := self.arguments(scheduler, prompt.seat, search)).ways:
                 taken += (kinds, at), (fork, way := fork.draw(random))
                 return BotChoice(search, fork.ways[way])
             kinds.shares[at] = 0
         return NoMove.NOTHING_LEGAL
+
+    def _attempt(self, scheduler: Scheduler, seat: Seat, search: MoveSearch) -> bool:
+        """Whether there was one to make."""
+        random = scheduler.rng.random
+        if not search.find_one(scheduler.game.state.things, seat, random, scheduler.known):
+            return False
+        if random() < scheduler.odds[search.odds or ""]:
+            fork = self.arguments(scheduler, seat, search)
+            scheduler.carry_out(BotChoice(search, fork.ways[fork.draw(random)]), True)
+        return True
 
     def kinds(self, scheduler: Scheduler, prompt: Prompt) -> Fork:
         """A pass is None. A kind's share is put to 0 when it turns out to have no legal move."""

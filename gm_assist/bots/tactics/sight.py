@@ -149,10 +149,14 @@ class Sight:
 
     def __init__(self, eyes: Eyes, things: FieldStore, seat: Seat, witness: Witness | None) -> None:
         self.eyes, self.things, self.seat, self._witness = eyes, things, seat, witness
+        self._roles = (
+            {player: self._seen_role(player) for player in things[GAME]["players"]} if eyes.role else {}
+        )
+        self.role_of = self._roles.get
         self.role = self.role_of(seat) or ""
         self._described: dict[ThingId, Cues] = {}
 
-    def role_of(self, player: Seat) -> str | None:
+    def _seen_role(self, player: Seat) -> str | None:
         field, things = self.eyes.role, self.things
         if field is None or not may_see(things, self.seat, player, field):
             return None
@@ -168,9 +172,8 @@ class Sight:
 
     def has_suffered(self, thing: ThingId, action: str, args: Args) -> bool:
         """Whether the table has seen this very thing done to that player."""
-        return bool(
-            self._witness and self._witness.deed(action, args) in self._witness.suffered.get(Seat(thing), ())
-        )
+        suffered = self._witness.suffered.get(Seat(thing)) if self._witness else None
+        return bool(suffered and self._witness and self._witness.deed(action, args) in suffered)
 
     @cached_property
     def rivals(self) -> list[Seat]:

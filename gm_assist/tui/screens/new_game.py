@@ -234,7 +234,7 @@ class NewGameScreen(Page):
         from gm_assist.bots.phase_moves import model_of  # the bots are slow to import
 
         model_of(self._book)
-        kinds = (None, DEFAULT, *(kind for kind in KINDS if kind != DEFAULT))
+        kinds = [*dict.fromkeys((None, DEFAULT, "random", *KINDS))]
         place, name = self._at, self._names[self._at]
         if kind := kinds[(kinds.index(self._bots.pop(place, None)) + 1) % len(kinds)]:
             self._bots[place] = kind

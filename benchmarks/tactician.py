@@ -1,0 +1,125 @@
+"""How strong the tactician is, what it costs, and how far its runs of learning disagree.
+
+Run with `python benchmarks/tactician.py [wins] [cost] [levels] [spread]`. The default is all of them.
+"""
+
+import gc
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+from gm_assist.folders import shipped_folder
+from gm_assist.library.library import Library
+from gm_assist.library.loading import load_scenario
+from gm_assist.playtest.batches import all_cores
+from gm_assist.playtest.intervals import share
+from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.playtest.studies import Study
+
+SHIPPED = Library(shipped_folder()).books
+EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
+GAMES = {
+    "masquerade": 4000,
+    "alliance-and-betrayal": 500,
+    "malifaux-encounter": 2600,
+    "alchemical-machines": 1000,
+}
+
+
+def cases():
+    yield from ((book, model) for model in ("odds", "table") for book in SHIPPED.values())
+    yield from ((load_scenario(EXAMPLES / f"{name}.json"), "odds") for name in ("lighthouse", "bridgehead"))
+
+
+def study_of(book, model, bots, games):
+    return Study([book], [make_setup(book, None, 1, bots, [], model=model)], games, all_cores())
+
+
+def percent(found):
+    return f"{found['value']:.0%} ({100 * found['low']:.0f} to {100 * found['high']:.0f})"
+
+
+def first_seat(book, model, bots, games):
+    """Its share of the wins; and by role, its wins and its games."""
+    study, won, held = study_of(book, model, bots, games), Counter(), Counter()
+
+    def note(outcome):
+        if not outcome.left_out:
+            held[outcome.roles[0]] += 1
+            won[outcome.roles[0]] += 1 in outcome.winners
+
+    for _ in study.run(note):
+        pass
+    return study.findings()["shares"]["seats"][0], {
+        role: share(won[role], held[role]) for role in held if role
+    }
+
+
+def wins():
+    for book, model in cases():
+        games = GAMES.get(book.scenario.id, 3000)
+        (mine, by_role), (plain, usual) = (
+            first_seat(book, model, [kind, "random"], games) for kind in ("tactician", "random")
+        )
+        print(f"{book.scenario.id}, {model}: {percent(mine)} of {games}; random {percent(plain)}", flush=True)
+        for role, own in by_role.items():
+            if own.value < usual[role].value:
+                print(
+                    f"  below random as {role}: {percent(own._asdict())} to {percent(usual[role]._asdict())}"
+                )
+
+
+def seconds_a_step(book, model, kind):
+    study = study_of(book, model, [kind], 1)
+    list(study.learn())
+    runner, steps, number, start = Runner(book, study.setups[0]), 0, 0, time.process_time()
+    while (spent := time.process_time() - start) < 1:
+        number += 1
+        steps += runner.play(runner.playout(number), number).steps
+    return spent / steps
+
+
+def cost():
+    gc.disable()
+    for book, model in cases():
+        rounds = [
+            seconds_a_step(book, model, "tactician") / seconds_a_step(book, model, "random") for _ in range(3)
+        ]
+        print(
+            f"{book.scenario.id}, {model}: {median(rounds):.1f}× random for each step (limit 3×)", flush=True
+        )
+    gc.enable()
+
+
+def levels():
+    for name, model, games in (
+        ("alchemical-machines", "odds", 40),
+        ("alchemical-machines", "table", 40),
+        ("malifaux-encounter", "table", 30),
+    ):
+        for pair in (("tactician", "novice"), ("tactician", "planner"), ("master", "planner")):
+            played = games * 10 if "novice" in pair else games
+            won = Counter()
+            for seating in (pair, pair[::-1]):
+                study = study_of(SHIPPED[name], model, seating, played // 2)
+                list(study.run())
+                won.update(dict(zip(seating, study.findings()["wins_by_seat"], strict=True)))
+            decided = percent(share(won[pair[0]], won.total())._asdict())
+            print(
+                f"{name}, {model}: {pair[0]} {won[pair[0]]}, {pair[1]} {won[pair[1]]} of {played}; {decided}",
+                flush=True,
+            )
+
+
+def spread():
+    study = study_of(SHIPPED["masquerade"], "odds", ["tactician"], 8000)
+    list(study.run())
+    for role, found in study.findings()["roles"].items():
+        print(f"{role}: {percent(found['share'])}, by run {found['share'].get('runs', 'alike')}")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("wins", "cost", "levels", "spread"):
+        {"wins": wins, "cost": cost, "levels": levels, "spread": spread}[part]()
