@@ -151,8 +151,9 @@ class Scheduler:
         had = had_in_this_phase(self.game)
         self._had = had if moves.phase.activations else None
         if not moves.phase.activations:
+            moved = had.movers.difference(self.people)
             self._todo = [
-                task for task in self._todo if task[0] not in ("window", "must") or task[1] not in had.movers
+                task for task in self._todo if task[0] not in ("window", "must") or task[1] not in moved
             ]
 
     def step(self) -> NextStep | None:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from random import Random
 
 from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.models import tabletop_of
+from gm_assist.bots.mustering import has_to_muster, muster_commands
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, falls_short
 from gm_assist.bots.orders import HOLD, ORDER, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
@@ -16,7 +16,6 @@ from gm_assist.bots.reactions import CARD, CardOffer, Reactions
 from gm_assist.bots.scheduler import DONE, Scheduler
 from gm_assist.bots.tasks import WAIT, Step, Task
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.words import Word, split_words
 from gm_assist.engine.model.records import ORDER_GIVEN
 from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.command import Command
@@ -25,7 +24,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.tabletop.activation import out_of_turn
 from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act, numbered
+from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
@@ -39,28 +38,6 @@ def scheduler_for(game: Game, odds: Mapping[str, float], rng: Random, *, steppin
 def order_searches(book: Rulebook) -> tuple[OrderSearch, ...]:
     table = book.registry.find(Tabletop)
     return tuple(OrderSearch(rule, table, book) for rule in table.orders) if table else ()
-
-
-def has_to_muster(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
-    """Whether the scenario has pieces for its miniatures, and the seat can enter them and has not."""
-    table = book.registry.find(Tabletop)
-    if not (table and table.spec.muster and table.plural):
-        return False
-    has_some = any(not things[one]["out"] for one in things[seat][table.plural])
-    return not has_some and things[GAME]["phase"] in book.actions[table.spec.muster].phases
-
-
-def muster_commands(book: Rulebook, things: FieldStore, seat: Seat) -> list[Command]:
-    """What enters the seat's force as those pieces."""
-    table, commands = tabletop_of(book), []
-    action = book.actions[table.spec.muster or ""]
-    counts = any(slot.key == "count" for slot in action.syntax.slots)
-    for one in table.force_of(things, seat):
-        for name in [one.name] if counts else numbered(one.name, one.number):
-            words = [Word(things[seat]["name"]), Word(name), *split_words(one.details)]
-            words += [Word(str(one.number), "count")] if counts else []
-            commands.append(Command(action.name, action.parse(words, things, {})))
-    return commands
 
 
 class TableScheduler(Scheduler):

@@ -191,7 +191,13 @@ def test_a_damaged_lesson_is_learned_again(gm, home):
 
 def test_intervals_cover_the_spread_between_runs_and_say_so():
     def found(value, reach):
-        return {"roles": {"host": {"share": {"value": value, "low": value - reach, "high": value + reach}}}}
+        return {
+            "roles": {
+                "host": {
+                    "share": {"value": value, "low": round(value - reach, 5), "high": round(value + reach, 5)}
+                }
+            }
+        }
 
     apart = widened(found(0.2, 0.01), [found(value, 0.02) for value in (0.09, 0.28, 0.15, 0.28)])["roles"][
         "host"
