@@ -95,9 +95,9 @@ def cost():
 
 def levels():
     for name, model, games in (
-        ("alchemical-machines", "odds", 40),
-        ("alchemical-machines", "table", 40),
-        ("malifaux-encounter", "table", 30),
+        ("alchemical-machines", "odds", 30),
+        ("alchemical-machines", "table", 30),
+        ("malifaux-encounter", "table", 20),
     ):
         for pair in (("tactician", "novice"), ("tactician", "planner"), ("master", "planner")):
             played = games * 10 if "novice" in pair else games

@@ -71,7 +71,7 @@ class Witness:
         self._seen = len(moves)
 
     def deed(self, action: str, args: Args) -> str:
-        """An action with the manner of it, such as "guess guild"."""
+        """An action with each member of a set that it names."""
         shape = self._shapes.get(action)
         return " ".join([action, *(str(args.get(name)) for name in (shape.manner if shape else ()))])
 

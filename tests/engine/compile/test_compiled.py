@@ -73,7 +73,7 @@ def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_sou
         for game in (recorded, playout):
             play_out(Scheduler(game, odds, Random(seed)), {})
         assert what_rules_read(playout) == what_rules_read(recorded)
-        assert playout.actions_taken == [move.action for past in recorded.done for move in past.step.moves]
+        assert playout.moves == recorded.moves_made()
     assert state_of(first) == before
 
 
