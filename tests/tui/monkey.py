@@ -7,14 +7,20 @@ import re
 import sys
 import tempfile
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
+from contextlib import asynccontextmanager
+from unittest import mock
 
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from gm_assist.bots import policies as bots
+from gm_assist.bots.legal_moves import BotChoice, Prompt
+from gm_assist.bots.models import lay_table
 from gm_assist.bots.redraw import redraw
+from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
@@ -24,6 +30,7 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmApp, Listening
+from gm_assist.tui.flows.learning import Learning
 from gm_assist.tui.screens.game_screen import GameScreen
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu
@@ -32,7 +39,17 @@ from tests.random_games import NAMES
 from tests.scripted_game import shipped
 from tests.tui.driver import using
 
-MODES = ("referee", "no referee", "real cards", "just deal", "bots", "alone", "phones")
+MODES = (
+    "referee",
+    "no referee",
+    "real cards",
+    "just deal",
+    "bots",
+    "alone",
+    "phones",
+    "screen",
+    "miniatures",
+)
 STRAY = [
     *'0123456789abcdefyY?: é李["',
     "enter",
@@ -75,8 +92,23 @@ def app_of(seed):
     if mode == "just deal" and can_be_dealt(book):
         begin_just_deal(journal.game)
     seats = {seat: rng.choice(["random", "planner"]) for seat in range(2, len(names) + 1) if mode == "bots"}
+    if mode in ("screen", "miniatures"):
+        at_the_first_activation(journal.game, mode)
+        seats = {seat: rng.choice(["random", "novice", "tactician"]) for seat in range(2, len(names) + 1)}
     seat_at_the_start(journal.game, seats, alone=mode == "alone")
     return GmApp(shipped(), journal, listening=Listening(mode == "phones", "127.0.0.1", 0))
+
+
+def at_the_first_activation(game, mode):
+    game.play(lay_table(game.book, mode))
+    scheduler = scheduler_for(game, defaultdict(float), random.Random(1))
+    while View(game, TABLE).phase != "activation":
+        step = scheduler.step()
+        step = bots.random_bot(scheduler, step) if isinstance(step, Prompt) else step
+        if isinstance(step, Command):
+            game.play(step)
+        elif isinstance(step, BotChoice):
+            scheduler.carry_out(step)
 
 
 def shown_by(page):
@@ -144,11 +176,17 @@ async def take_a_step(user, rng):
     await app.keys_taken()
 
 
+@asynccontextmanager
+async def no_learning():
+    with mock.patch.object(Learning, "follow"):
+        yield
+
+
 async def sit(seed, steps, visits, app=None):
     """It may neither quit, nor start other processes."""
     app, rng = app or app_of(seed), random.Random(seed)
     app.action_leave = lambda: None
-    async with using(app) as user:
+    async with using(app) as user, no_learning():
         for step in range(steps):
             if type(app.page).__name__ == "StudyScreen":
                 await user.press("escape")
