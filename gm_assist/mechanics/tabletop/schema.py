@@ -14,7 +14,7 @@ MOST_MINIATURES = 30
 class MiniatureSpec(Spec, heading="A miniature"):
     """One entry of a force. A player's own force file is a list of these."""
 
-    name: Text = entry(min_length=1, max_length=30)
+    name: Text = entry(min_length=1)
     """Its name. Several are numbered."""
     count: int = entry(default=1, ge=1, le=MOST_MINIATURES)
     """How many alike."""
