@@ -50,7 +50,7 @@ class OrderSpec(Spec, heading="An order of play"):
     """How `order` is decided in a phase."""
 
     by: Literal["flip", "roll", "draw", "pick", "rotate"]
-    """`flip` (Malifaux), `roll` (a D6), `draw` (playing cards) or `pick` (at random). With `rotate` the lead
+    """`flip` (a card), `roll` (a D6), `draw` (playing cards) or `pick` (at random). With `rotate` the lead
     passes one seat on each time, by itself; the leader is `first(order)`.
     """
     who: Source = "living"
