@@ -2,7 +2,9 @@
 
 from math import inf
 
-from gm_assist.bots.policies import BOTS, Bot
+from gm_assist.bots.legal_moves import Decision, Prompt
+from gm_assist.bots.policies import BOTS, Bot, random_bot
+from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.master import Master
 from gm_assist.bots.tactics.policy import Policy, Weights
 from gm_assist.errors import Invalid
@@ -21,8 +23,8 @@ KINDS = {
 SEARCHING = ("master", "planner")
 """They redraw a game from its history, and take long over each choice."""
 _SECONDS = 0.9
-_NOVICE = 0.3
-"""How much of what was learned a novice goes by."""
+_CARELESS = 2 / 3
+"""The share of its choices that a novice makes at random."""
 
 
 def check_kind(kind: str) -> None:
@@ -34,8 +36,11 @@ def make_bot(kind: str, weights: Weights, *, live: bool = False) -> Bot:
     """One that is `live` announces its attempts, and keeps nobody waiting."""
     if kind == "master":
         return Master(weights, _SECONDS if live else inf)
-    return (
-        Policy(weights, _NOVICE if kind == "novice" else 1, rolls=not live)
-        if kind in TACTICIANS
-        else BOTS[kind]
-    )
+    if kind not in TACTICIANS:
+        return BOTS[kind]
+    policy = Policy(weights, rolls=not live)
+
+    def novice(scheduler: Scheduler, prompt: Prompt) -> Decision:
+        return (random_bot if scheduler.rng.random() < _CARELESS else policy)(scheduler, prompt)
+
+    return novice if kind == "novice" else policy

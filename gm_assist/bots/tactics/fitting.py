@@ -7,12 +7,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from gm_assist.bots.tactics.sight import Cues
+from gm_assist.bots.tactics.eyes import Cues, family_of
 
 Vector: TypeAlias = NDArray[np.float64]
 
 _DOUBT = 5
 """How many times as cautious to be of a cue that holds a number. There are many, and most mean nothing."""
+_CONSTANTS = ("always", "is a rival", "arrives", "falls short")
+"""The cues that stand for a move's worth in general."""
 
 
 class Columns:
@@ -21,6 +23,13 @@ class Columns:
     def __init__(self) -> None:
         self.names: list[tuple[str, str, str]] = []
         self.doubts: list[float] = []
+        self.is_constant: list[bool] = []
+        self.families: list[int] = []
+        """For each, the number of its family: the cues under one heading that are values of one field."""
+        self.fields: list[int] = []
+        """For each, the number of that field, which is the same under every heading."""
+        self._fields: dict[str, int] = {}
+        self._families: dict[tuple[str, str, str], int] = {}
         self._tables: dict[tuple[str, str], dict[str, int]] = {}
 
     def of(self, role: str, heading: str, cues: Cues) -> list[int]:
@@ -34,6 +43,10 @@ class Columns:
                     table[cue] = len(self.names)
                     self.names.append((whose, heading, cue))
                     self.doubts.append(_DOUBT if cue[-1].isdigit() else 1)
+                    family = whose, heading, family_of(cue)
+                    self.families.append(self._families.setdefault(family, len(self._families)))
+                    self.fields.append(self._fields.setdefault(family[2], len(self._fields)))
+                    self.is_constant.append(cue in _CONSTANTS)
                 found += map(table.__getitem__, cues)
         return found
 
@@ -68,3 +81,15 @@ def fit(rows: Any, targets: Vector, caution: float | Vector) -> Vector:
 
 def widened(vector: Vector, width: int) -> Vector:
     return np.pad(vector, (0, width - len(vector)))
+
+
+def beliefs(columns: Columns, sums: Vector, squares: Vector) -> Vector:
+    """From 0 to 1: how much of each sum of steps is more than a random walk of such steps would come to.
+
+    It is James and Stein's shrinkage, by family. A field that does nothing anywhere needs more evidence.
+    A constant is believed whole, since the right mixture of moves may well be near where it began.
+    """
+    families, fields = np.array(columns.families, dtype=int), np.array(columns.fields, dtype=int)
+    is_idle = (np.bincount(fields, sums**2) < 2 * np.bincount(fields, squares))[fields]
+    luck = (np.bincount(families, squares) / (np.bincount(families, sums**2) + 1e-12))[families]
+    return np.where(columns.is_constant, 1, np.maximum(1 - np.where(is_idle, 2, 0.5) * luck, 0))

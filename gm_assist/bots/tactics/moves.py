@@ -1,5 +1,6 @@
 """Describes a move that a bot could make, as cues under headings."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from math import dist
 from typing import TypeAlias
@@ -7,7 +8,8 @@ from typing import TypeAlias
 from gm_assist.bots.legal_moves import MoveSearch
 from gm_assist.bots.orders import Order
 from gm_assist.bots.reactions import CardOffer
-from gm_assist.bots.tactics.sight import Cues, Named, Sight, roughly
+from gm_assist.bots.tactics.eyes import Cues, Named, roughly
+from gm_assist.bots.tactics.sight import Sight
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
@@ -18,6 +20,8 @@ from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, Thin
 
 Description: TypeAlias = list[tuple[str, Cues]]
 """A cue has a weight of its own under each heading, such as `kill#1` or `kill#1.victims`."""
+_Part: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId, Cues]]]
+"""Of one argument: its own description, the headings of its values, and the things that it names."""
 
 _CLOSE = 4
 """Inches within which other miniatures count as being at the same place."""
@@ -53,46 +57,59 @@ def _sorts(book: Rulebook, name: str) -> dict[str, str]:
     return sorts
 
 
-def describe_arguments(
-    sight: Sight, heading: str, search: MoveSearch, args: Args, actor: str | None = None
-) -> Description:
-    """A value is judged in the situation. A player or a piece is judged alone, and beside each value."""
-    found: Description = []
-    values: list[str] = []
-    things: list[tuple[str, ThingId]] = []
-    sorts = _sorts(sight.eyes.book, search.action.name) if search.action else {}
-    if search.move.loop:
-        name = search.move.loop[0]
-        sorts = {name: "thing" if search.move.loops_over_things else "value"} | sorts
-    for name, sort in sorts.items():
-        value = args[name]
-        if value is None or sort == "value":
-            values.append(f"{heading}.{name}={value}")
-            found += [(f"{heading}.{name}", sight.describe_value(value))] if isinstance(value, str) else []
-        elif sort == "thing":
-            things += [(name, one) for one in _each(value) if name != actor]
-        elif sort == "cards":
-            values += [f"{heading}.{name}={_face(sight, card)}" for card in _each(value)]
-        else:
-            things += [
-                (name, one) for _, one in value if one in sight.things[GAME]["players"] and one is not True
-            ]
-    found += [(value, _ALWAYS if actor else sight.situation) for value in values]
-    for name, thing in things:
-        cues = sight.describe(thing)
-        found.append((f"{heading}.{name}", cues))
-        found += [(f"{value} {name}", cues) for value in values if not actor]
-        found += [(f"{heading}.{name}", sight.has_for(args[actor], thing))] if actor else []
-        if search.action and sight.has_suffered(thing, search.action.name, args):
-            found.append((f"{heading} again", _ALWAYS))
-    for change in search.move.changes:
-        found.append(
-            (
-                f"{heading} changes",
-                _fact(sight, change.player(sight.things, args), change.fact(sight.things, args).name),
+class Arguments:
+    """Describes the ways to make one move. They share most of their parts, so each is made once.
+
+    A value is judged in the situation. A player or a piece is judged alone, and beside each value.
+    """
+
+    def __init__(self, sight: Sight, heading: str, search: MoveSearch, actor: str | None = None) -> None:
+        """`actor` is the argument that names the piece which makes the move."""
+        self._sight, self._heading, self._search, self._actor = sight, heading, search, actor
+        sorts = _sorts(sight.eyes.book, search.action.name) if search.action else {}
+        if search.move.loop:
+            sorts = {search.move.loop[0]: "thing" if search.move.loops_over_things else "value"} | sorts
+        self._sorts = [(name, sort) for name, sort in sorts.items() if name != actor]
+        self._parts: dict[tuple[str, FieldValue], _Part] = {}
+
+    def describe(self, args: Args) -> Description:
+        sight, heading, search, actor = self._sight, self._heading, self._search, self._actor
+        found: Description = []
+        values: list[str] = []
+        things: list[tuple[str, ThingId, Cues]] = []
+        for name, sort in self._sorts:
+            if (part := self._parts.get(key := (name, args[name]))) is None:
+                part = self._parts[key] = self._part(name, sort, args[name])
+            found += part[0]
+            values += part[1]
+            things += part[2]
+        for name, thing, cues in things:
+            if actor:
+                found.append((f"{heading}.{name}", sight.has_for(args[actor], thing)))
+            elif values:
+                found += [(f"{value} {name}", cues) for value in values]
+        for change in search.move.changes:
+            player, fact = change.player(sight.things, args), change.fact(sight.things, args)
+            found.append((f"{heading} changes", _fact(sight, player, fact.name)))
+        return found
+
+    def _part(self, name: str, sort: str, value: FieldValue) -> _Part:
+        sight, heading = self._sight, f"{self._heading}.{name}"
+        if value is None or sort == "value" or sort == "cards":
+            faces = (_face(sight, card) for card in _each(value)) if value and sort == "cards" else [value]
+            values, cues = [f"{heading}={one}" for one in faces], _ALWAYS if self._actor else sight.situation
+            own = (
+                [(heading, sight.describe_value(value))] if isinstance(value, str) and sort == "value" else []
             )
+            return own + [(one, cues) for one in values], values, []
+        players = sight.things[GAME]["players"]
+        named = (
+            _each(value)
+            if sort == "thing"
+            else [one for _, one in value if one in players and one is not True]
         )
-    return found
+        things = [(name, one, sight.describe(one)) for one in named]
+        return [(heading, cues) for _, _, cues in things], [], things
 
 
 def describe_kind(sight: Sight, search: MoveSearch) -> Description:
@@ -164,8 +181,17 @@ def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Descrip
         (f"{heading} by", doer),
         (f"{heading} {'now' if arrives else 'later'}", how),
     ]
-    return (
-        found + describe_arguments(sight, heading, search, order.names, search.rule.piece_argument)
-        if search.chooses_arguments
-        else found
-    )
+    if search.chooses_arguments:
+        found += Arguments(sight, heading, search, search.rule.piece_argument).describe(order.names)
+    return found
+
+
+def worth_of_guesses(sight: Sight, search: MoveSearch, ways: Sequence[Args]) -> list[float]:
+    """Empty unless the move names a player and a secret role."""
+    role, action = sight.eyes.role, search.action
+    if not (sight.eyes.infers_roles and role and action and ways):
+        return []
+    named = {kind.name: name for name, kind in action.syntax.types.items() if name != ACTOR}
+    if not ((player := named.get("player")) and (value := named.get(role.type.name))):
+        return []
+    return [sight.worth_of_naming(args.get(value, ""), args[player], action.name, args) for args in ways]

@@ -4,22 +4,24 @@ from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, groupby, islice, repeat
 from math import exp, log
-from operator import attrgetter
+from operator import add, attrgetter
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
 from gm_assist.bots.orders import HOLD, ORDER, Order, OrderSearch
 from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.tactics.eyes import Heeded, eyes_for, family_of
 from gm_assist.bots.tactics.moves import (
+    Arguments,
     Description,
-    describe_arguments,
     describe_kind,
     describe_miniature,
     describe_order,
     heading_of,
+    worth_of_guesses,
 )
-from gm_assist.bots.tactics.sight import Sight, eyes_for
+from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.run.game import Game
@@ -57,13 +59,13 @@ class Fork:
         return bisect(sums, random() * sums[-1], hi=len(sums) - 1)
 
 
-def sight_of(scheduler: Scheduler, seat: Seat) -> Sight:
-    if (sight := scheduler.known.get(("sight", seat))) is None:
+def sight_of(scheduler: Scheduler, seat: Seat, heeded: Heeded = None) -> Sight:
+    if (sight := scheduler.known.get((heeded, seat))) is None:
         game, witness = scheduler.game, None
-        if (eyes := eyes_for(game.book)).infers_roles:
+        if (eyes := eyes_for(game.book, heeded)).infers_roles:
             witness = _witnesses.get(game) or _witnesses.setdefault(game, Witness(game.book))
             witness.catch_up(game)
-        sight = scheduler.known["sight", seat] = Sight(eyes, game.state.things, seat, witness)
+        sight = scheduler.known[heeded, seat] = Sight(eyes, game.state.things, seat, witness)
     found: Sight = sight
     return found
 
@@ -71,8 +73,15 @@ def sight_of(scheduler: Scheduler, seat: Seat) -> Sight:
 class Policy:
     """With no weights it plays about as `random` does. `sharpness` below 1 makes it more careless."""
 
-    def __init__(self, weights: Weights, sharpness: float = 1, *, rolls: bool = False) -> None:
-        """With `rolls` it carries out its own attempts, and finds arguments only for those that succeed."""
+    def __init__(
+        self, weights: Weights, sharpness: float = 1, *, rolls: bool = False, learns: bool = False
+    ) -> None:
+        """With `rolls` it carries out its own attempts, and finds arguments only for those that succeed.
+
+        Unless it `learns`, it reads only what it has a weight for.
+        """
+        cues = (cue for headings in weights.values() for table in headings.values() for cue in table)
+        self._heeded = None if learns else frozenset(map(family_of, cues))
         self._weights, self._sharpness, self._rolls = weights, sharpness, rolls
         self._merged: dict[str, dict[str, dict[str, float]]] = {}
 
@@ -128,7 +137,7 @@ class Policy:
                 ways = [one for one in prompt.searches if one.find_one(things, seat, random, scheduler.known)]
             ways += [None] if prompt.may_pass else []
             if len(ways) > 1:
-                sight = sight_of(scheduler, seat)
+                sight = sight_of(scheduler, seat, self._heeded)
                 fork = self._fork(sight, ways, [describe_kind(sight, one) if one else [] for one in ways])
             else:
                 fork = Fork(ways, [[]] * len(ways), [0] * len(ways))
@@ -150,7 +159,7 @@ class Policy:
 
     def orders(self, scheduler: Scheduler, prompt: Prompt, miniature: PieceId) -> Fork:
         """None ends the miniature's activation."""
-        things, sight = scheduler.game.state.things, sight_of(scheduler, prompt.seat)
+        things, sight = scheduler.game.state.things, sight_of(scheduler, prompt.seat, self._heeded)
         searches = [one for one in prompt.searches if isinstance(one, OrderSearch)]
         state = left_to(searches[0].table, things, miniature)
         is_there = any(one.rule.only_walks and one.is_there(things, miniature) for one in searches)
@@ -161,7 +170,8 @@ class Policy:
             orders = [*_nearest(search.orders(things, miniature, scheduler.rng.random, state), things)]
             ways += orders
             descriptions += [describe_order(sight, order, doer, state[0]) for order in orders]
-            priors += _priors(things, orders)
+            guesses = worth_of_guesses(sight, search, [order.names for order in orders])
+            priors += map(add, _priors(things, orders), guesses or _ZEROS)
         return self._fork(sight, ways, descriptions, priors)
 
     def weights_of(self, role: str, description: Description) -> dict[str, float]:
@@ -175,8 +185,9 @@ class Policy:
     def _among(self, scheduler: Scheduler, seat: Seat, search: MoveSearch, ways: list[Args]) -> Fork:
         if len(ways) < 2:
             return Fork(ways, [[]] * len(ways), [0] * len(ways))
-        sight, heading = sight_of(scheduler, seat), heading_of(search)
-        return self._fork(sight, ways, [describe_arguments(sight, heading, search, args) for args in ways])
+        sight, heading = sight_of(scheduler, seat, self._heeded), heading_of(search)
+        descriptions = [*map(Arguments(sight, heading, search).describe, ways)]
+        return self._fork(sight, ways, descriptions, worth_of_guesses(sight, search, ways))
 
     def _has_a_move(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> bool:
         return next(self._open_kinds(scheduler, seat, kinds), None) is not None

@@ -7,7 +7,7 @@ from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.order_results import Declared, commands_for
 from gm_assist.bots.orders import ORDER
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.moves import describe_arguments, describe_order, heading_of
+from gm_assist.bots.tactics.moves import Arguments, describe_order, heading_of
 from gm_assist.bots.tactics.policy import Policy, sight_of
 from gm_assist.bots.tactics.standing import points_of
 from gm_assist.engine.arguments.param import ACTOR
@@ -20,7 +20,7 @@ _CUES = {
     r"is my\.(\w+)": r"is its \1",
     r"is game\.(\w+)": r"is the \1",
     r"their\.(\w+)=(?!True|me|another)([a-z][\w-]*)": r"has the \1 \2",
-    r"did .* to me": "has moved against it",
+    r"did .* to=me": "has moved against it",
     r"role unknown": "is still unknown",
     r"is the strongest rival": "is its strongest rival",
 }
@@ -59,7 +59,7 @@ def real_reason(scheduler: Scheduler, policy: Policy, choice: BotChoice) -> str 
         description = (
             describe_order(sight, order, [], 99)
             if order
-            else describe_arguments(sight, heading_of(choice.search), choice.search, choice.args)
+            else Arguments(sight, heading_of(choice.search), choice.search).describe(choice.args)
         )
         weights = policy.weights_of(sight.role, description)
         for cue in sorted(sight.describe(target), key=lambda cue: -weights.get(cue, 0)):

@@ -1,140 +1,20 @@
-"""What one seat knows, as short phrases called cues, such as `game.turn=3` or `is my target`.
+"""What one seat knows, as cues. A tactician learns a weight for each cue beside each move.
 
-A tactician learns a weight for each cue beside each move. Every field is read here, and only if the seat may
-see it.
+A field is read only if the seat may see it.
 """
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache, partial
-from typing import TypeAlias
+from functools import cached_property
+from math import log
 
-from gm_assist.bots.models import role_field
+from gm_assist.bots.tactics.eyes import Cues, Eyes, Named, roughly
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.visibility import may_see
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 
-Cues: TypeAlias = list[str]
-
-_OF_THE_ENGINE = ("turn", "out", "standing", "hand_count")
-"""The fields that are not the file's own and are worth reading. VP are read as a lead."""
-_STEPS = (0, 1, 2, 3, 5, 10)
-
-
-def roughly(number: float) -> int:
-    """Small numbers stay apart, and larger ones share a cue."""
-    return max(step for step in _STEPS if step <= abs(number)) * (1 if number > 0 else -1)
-
-
-class Named(dict[FieldValue, str]):
-    """The cue for each value of something. Looking one up is quicker than wording it."""
-
-    def __init__(self, name: str, simplify: Callable[[FieldValue], object] = str) -> None:
-        super().__init__()
-        self._name, self._simplify = name, simplify
-
-    def __missing__(self, value: FieldValue) -> str:
-        cue = self[value] = f"{self._name}={self._simplify(value)}"
-        return cue
-
-
-class _Reader:
-    """Reads the fields of one sort of thing, for one use."""
-
-    def __init__(self, label: str, fields: Iterable[Field], numbers: Callable[[int], int] = roughly) -> None:
-        self.plain: list[tuple[str, Named, Field | None]] = []
-        """Each name with its cues; and the field, if it can be hidden."""
-        self.lists: list[tuple[str, Named, Field | None]] = []
-        self.players: list[tuple[str, str, Field | None]] = []
-        for field in fields:
-            name, kind, secret = field.name, field.type, None if field.seen == "all" else field
-            if (kind.item or kind).name == "player":
-                self.players.append((name, f"{label}.{name}", secret))
-            elif kind.item:
-                self.lists.append((name, Named(f"{label}.{name}", roughly), secret))
-            elif kind.name == "number":
-                cues = Named(f"{label}.{name}", numbers)
-                self.plain.append((name, cues, secret))
-            elif kind.members or kind.name == "yesno":
-                self.plain.append((name, Named(f"{label}.{name}"), secret))
-
-    def cues(self, things: FieldStore, thing: ThingId, seat: Seat) -> Cues:
-        """Nothing, none and no are the usual case, and have no cue."""
-        own = things[thing]
-        cues = [
-            named[value]
-            for name, named, secret in self.plain
-            if (value := own[name]) and (not secret or may_see(things, seat, thing, secret))
-        ]
-        for name, named, secret in self.lists:
-            if (value := own[name]) and (not secret or may_see(things, seat, thing, secret)):
-                cues.append(named[len(value)])
-        for name, label, secret in self.players:
-            if (value := own[name]) and (not secret or may_see(things, seat, thing, secret)):
-                is_me = seat in value if isinstance(value, tuple) else value == seat
-                cues.append(f"{label}=me" if is_me else f"{label}=another")
-        return cues
-
-    def naming(self, things: FieldStore, thing: ThingId, seat: Seat, player: Seat) -> Cues:
-        """The thing's fields that name this player."""
-        return [
-            f"is {label}"
-            for name, label, secret in self.players
-            if ((value := things[thing][name]) == player or (isinstance(value, tuple) and player in value))
-            and (not secret or may_see(things, seat, thing, secret))
-        ]
-
-
-class Eyes:
-    """How one scenario is read."""
-
-    def __init__(self, book: Rulebook) -> None:
-        rules = book.field_rules
-        own = {(owner, field.name) for owner, field in rules.stored if field.spec and not field.locked}
-        worth_reading = {
-            owner: [one for name, one in fields.items() if (owner, name) in own or name in _OF_THE_ENGINE]
-            for owner, fields in rules.fields.items()
-        }
-        players = worth_reading["player"]
-        self.book, self.has_vp = book, book.schedule.is_scored
-        self.game = _Reader("game", worth_reading["game"], partial(min, 40))
-        self.me, self.rival, self.player = (_Reader(label, players) for label in ("my", "rival", "their"))
-        self.pieces = {
-            kind: _Reader(kind, worth_reading[kind], partial(min, 2)) for kind in book.scenario.pieces
-        }
-        self.numbers = [
-            (one.name, Named(f"lead in {one.name}", roughly))
-            for one in players
-            if one.type.name == "number" and one.seen == "all"
-        ]
-        self.members = [one for one in players if one.type.members and one.seen == "all"]
-        self.members_of_pieces = [
-            (kind, spec.plural, one.name)
-            for kind, spec in book.scenario.pieces.items()
-            for one in worth_reading[kind]
-            if spec.names and one.type.members and one.seen == "all"
-        ]
-        hidden = (one for one in players if one.type.members and one.seen != "all")
-        name = role_field(book)
-        self.role = (
-            rules.fields["player"][name]
-            if name
-            else None
-            if book.registry.find(Faces)
-            else next(hidden, None)
-        )
-        """What decides a player's goal, as far as can be told. Each role has weights of its own."""
-        self.infers_roles = bool(self.role and self.role.seen != "all")
-
-
-@lru_cache(maxsize=8)
-def eyes_for(book: Rulebook) -> Eyes:
-    return Eyes(book)
-
-
+_UNLIKELY = 0.2
+_TRUST = 2.5
+"""Above 1, it favours the likeliest guess by more than the odds."""
 _LEAD, _THEIR_LEAD = Named("my lead", roughly), Named("their lead", roughly)
 _PLAYERS, _LIVING, _PHASE, _UNKNOWN = (
     Named("players"),
@@ -170,10 +50,20 @@ class Sight:
         players = self.things[GAME]["players"] if self.eyes.infers_roles else ()
         return [role for role in map(self.role_of, players) if role]
 
-    def has_suffered(self, thing: ThingId, action: str, args: Args) -> bool:
-        """Whether the table has seen this very thing done to that player."""
-        suffered = self._witness.suffered.get(Seat(thing)) if self._witness else None
-        return bool(suffered and self._witness and self._witness.deed(action, args) in suffered)
+    @cached_property
+    def _unseen(self) -> dict[str, int]:
+        cards = self.eyes.pile.cards(self.things) if self.eyes.pile else {}
+        return {card: count - self.known_roles.count(card) for card, count in cards.items()}
+
+    def worth_of_naming(self, role: str, player: Seat, action: str, args: Args) -> float:
+        """For a move that names a role beside a player: its log-odds by counting cards, if it is a guess.
+
+        A role that was named so before, and is still not known, is taken to be wrong.
+        """
+        if self.role_of(player) or role not in self._unseen or not self._witness:
+            return 0
+        is_wrong = f"suffered {self._witness.deed(action, args)}" in self._witness.suffered[player]
+        return _TRUST * log(_UNLIKELY if is_wrong else max(self._unseen[role], _UNLIKELY))
 
     @cached_property
     def rivals(self) -> list[Seat]:
@@ -183,6 +73,8 @@ class Sight:
         if (name := rules.scenario.teams) is None or things[seat][name] is None:
             return others
         field = rules.fields["player"][name]
+        if field is self.eyes.role:
+            return [one for one in others if self.role_of(one) != self.role]
         return [
             one
             for one in others
@@ -252,29 +144,39 @@ class Sight:
             "is a rival" if player in self.rivals else "is no rival",
             *eyes.player.cues(things, player, seat),
         ]
-        cues += eyes.me.naming(things, seat, seat, player) + eyes.game.naming(things, GAME, seat, player)
+        cues += [cue for named, cue in self._named if named == player]
+        if role := self.role_of(player):
+            cues.append(eyes.their_role[role])
         if eyes.has_vp:
             vp = things[player]["vp"]
             cues.append(_THEIR_LEAD[vp - things[seat]["vp"]])
             cues += ["is the strongest rival"] if all(things[one]["vp"] <= vp for one in self.rivals) else []
         if self._witness:
-            cues += [] if self.role_of(player) else ["role unknown"]
-            cues += (
-                f"did {deed} to {self._to_me(target)}" for deed, target in self._witness.did[player][-6:]
-            )
-            cues += (f"suffered {deed}" for deed in dict.fromkeys(self._witness.suffered[player]))
+            cues += [] if role else ["role unknown"]
+            whom = self._whom
+            cues += [cue[whom[target]] for cue, target in self._witness.did[player][-6:]]
+            cues += self._witness.suffered[player]
         return cues
 
-    def _to_me(self, player: Seat | None) -> str:
-        return (
-            "nobody" if player is None else "me" if player == self.seat else self.role_of(player) or "someone"
-        )
+    @cached_property
+    def _named(self) -> list[tuple[Seat, str]]:
+        eyes, things, seat = self.eyes, self.things, self.seat
+        return [*eyes.me.naming(things, seat, seat), *eyes.game.naming(things, GAME, seat)]
+
+    @cached_property
+    def _whom(self) -> dict[Seat | None, str]:
+        """What the seat takes each aim of a deed for."""
+        return {
+            None: "nobody",
+            **{one: role or "someone" for one, role in self._roles.items()},
+            self.seat: "me",
+        }
 
     def _piece(self, piece: ThingId, kind: str) -> Cues:
         things, reader = self.things, self.eyes.pieces[kind]
         cues = reader.cues(things, piece, self.seat)
         cues += [f"is {things[piece]['name']}"] if self.eyes.book.scenario.pieces[kind].names else []
-        open_ = {things[piece][name]: name for name, _, secret in reader.plain if not secret}
+        open_ = {things[piece][name]: name for name in self.eyes.open_members[kind]}
         for field in self.eyes.members:
             if (mine := things[self.seat][field.name]) and mine in open_:
                 cues.append(f"its {open_[mine]} is my {field.name}")

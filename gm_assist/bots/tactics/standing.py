@@ -7,7 +7,7 @@ from gm_assist.mechanics.tabletop.measuring import measure_facts
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.tabletop.store import DEPLOYED
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 
 def result_of(game: Game, seat: Seat) -> float:
@@ -16,17 +16,27 @@ def result_of(game: Game, seat: Seat) -> float:
     return float(seat in of_game["winners"]) if of_game["winners"] else 0.5 / len(of_game["players"])
 
 
-def points_of(game: Game, viewer: Viewer) -> dict[Seat, int]:
-    """With what one turn's scoring and the last would add, as far as the viewer can tell."""
+def measured(game: Game) -> FieldStore:
+    """The game as it would be if the table were measured now."""
     book, things = game.book, game.state.things
-    points = {seat: things[seat]["vp"] for seat in things[GAME]["players"]}
-    if not (book.schedule.is_scored and things[GAME]["turn"]) or things[GAME]["phase"] == OVER:
-        return points
     if DEPLOYED.of(things[GAME]) and (table := book.registry.find(Tabletop)) and table.measures:
         trial = begin_transaction(book, game.state, 0, 0)
         trial.for_people = False
         measure_facts(table, book.facts.recordable, trial)
-        things = trial.things
+        return trial.things
+    return things
+
+
+def points_of(game: Game, viewer: Viewer, things: FieldStore | None = None) -> dict[Seat, int]:
+    """With what one turn's scoring and the last would add, as far as the viewer can tell.
+
+    `things` is what `measured` gives, if that is known.
+    """
+    book, of_game = game.book, game.state.things[GAME]
+    points = {seat: game.state.things[seat]["vp"] for seat in of_game["players"]}
+    if not (book.schedule.is_scored and of_game["turn"]) or of_game["phase"] == OVER:
+        return points
+    things = things or measured(game)
     for phase in (*book.schedule.stages["turn"], *book.schedule.stages["closing"]):
         for seat in points if phase.scoring else ():
             awards = phase.scoring.preview(things, seat, viewer)[0] if phase.scoring else []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from gm_assist.bots.tactics.eyes import Named
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -25,10 +26,13 @@ class _Shape(NamedTuple):
 
 
 def _shape_of(book: Rulebook, action: Action) -> _Shape | None:
-    """None for an action that anyone might not be shown."""
+    """None for an action that anyone might not be shown, or that is part of setting up."""
     spec = book.scenario.actions[action.name]
     ballot = BallotKey.of(spec).ballot
-    if (ballot.shown != "names") if ballot else (action.has_secret or spec.private):
+    in_play = any(phase.id in action.phases for phase in book.schedule.stages["turn"])
+    if not in_play or (
+        (ballot.shown != "names") if ballot else (action.has_secret or spec.private != "False")
+    ):
         return None
     types = {name: kind.item or kind for name, kind in action.syntax.types.items()}
     players = [name for name, kind in types.items() if kind.name == "player"]
@@ -43,15 +47,21 @@ def _shapes(book: Rulebook) -> dict[str, _Shape]:
     return {name: shape for name, shape in shapes if shape and (shape.doer or shape.targets)}
 
 
+@lru_cache(maxsize=1024)
+def _did(deed: str) -> Named:
+    return Named(f"did {deed} to")
+
+
 class Witness:
     """It follows one game, and is brought up to date by `catch_up`."""
 
     def __init__(self, book: Rulebook) -> None:
         self._shapes, table = _shapes(book), book.registry.find(Tabletop)
         self._trying = table.names["try"] if table else None
-        self.did = defaultdict[Seat, list[tuple[str, Seat | None]]](list)
-        """By player: each deed, with whom it was aimed at."""
-        self.suffered = defaultdict[Seat, list[str]](list)
+        self.did = defaultdict[Seat, list[tuple[Named, Seat | None]]](list)
+        """By player: the cues for each deed, with whom it was aimed at."""
+        self.suffered = defaultdict[Seat, dict[str, None]](dict)
+        """By player: the cue for each deed that was aimed at them."""
         self._sealed: dict[tuple[str, Seat], Args] = {}
         self._seen = 0
 
@@ -80,14 +90,14 @@ class Witness:
         deed = self.deed(action, args)
         targets = [*_players_in(args, shape.targets)]
         for target in targets:
-            self.suffered[target].append(deed)
+            self.suffered[target][f"suffered {deed}"] = None
         if shape.doer and args[shape.doer]:
-            self.did[args[shape.doer]] += [(action, target) for target in targets] or [(deed, None)]
+            self.did[args[shape.doer]] += [(_did(action), one) for one in targets] or [(_did(deed), None)]
 
     def _note_an_order(self, things: FieldStore, args: Args) -> None:
         """Even one that fails shows what was meant."""
         target = things[args["aim"]]["owner"] if isinstance(args["aim"], int) else None
-        self.did[things[args["miniature"]]["owner"]].append((f"order {args['order']}", target))
+        self.did[things[args["miniature"]]["owner"]].append((_did(f"order {args['order']}"), target))
 
 
 def _players_in(args: Args, names: tuple[str, ...]) -> Iterator[Seat]:

@@ -39,7 +39,18 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
                     deal.secret and deal.to_players,
                 )
                 piles.append(
-                    Pile(name, secret, deal.to, deal.size, deal.is_done, own, deal.waiting, deal.left)
+                    Pile(
+                        name,
+                        secret,
+                        deal.to,
+                        deal.size,
+                        deal.is_done,
+                        own,
+                        deal.waiting,
+                        deal.left,
+                        deal.field.name,
+                        deal.pile,
+                    )
                 )
                 if secret:
                     actions[own] = _own_entry(own, deal, declared, deal_spec.ask)

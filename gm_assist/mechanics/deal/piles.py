@@ -1,6 +1,6 @@
 """The piles that a scenario deals from, and the check that each is large enough."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
@@ -26,6 +26,9 @@ class Pile(NamedTuple):
     """The action by which a player enters the real card that they drew."""
     waiting: Callable[[FieldStore], Sequence[ThingId]]
     left: Callable[[FieldStore], Sequence[str]]
+    field: str
+    cards: Callable[[FieldStore], Mapping[str, int]]
+    """How many it has of each before the deal, which is public."""
 
 
 class Piles(list[Pile]):
