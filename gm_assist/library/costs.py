@@ -71,6 +71,8 @@ def _warn_of_work(book: Rulebook) -> None:
 
 def _most_turns(book: Rulebook) -> int:
     turns = book.scenario.turns or ""
+    if (option := book.scenario.options.get(turns.removeprefix("options."))) and option.rule_number:
+        return min(option.max, MOST_TURNS)
     return min(int(turns), MOST_TURNS) if turns.isdecimal() else MOST_TURNS
 
 

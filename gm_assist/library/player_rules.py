@@ -44,7 +44,9 @@ def in_a_line(book: Rulebook) -> str:
     """The game, the players and the turns."""
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
-    turns = counted(int(scenario.turns), "turn") if scenario.turns and scenario.turns.isdecimal() else ""
+    option = scenario.options.get((last := scenario.turns or "").removeprefix("options."))
+    last = str(option.number) if option and option.rule_number else last
+    turns = counted(int(last), "turn") if last.isdecimal() else ""
     return " · ".join(filter(None, (scenario.game, f"{players} players", turns)))
 
 
@@ -52,6 +54,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
+        Section("This game has other numbers than those below", list(_changed(book, view)), "written"),
         *_written(book, view),
         *(gathered_sections(book, view) if is_brief else ()),
         *(
@@ -158,8 +161,14 @@ def variant_section(variant: Variant) -> Section:
     return Section(variant.title, entries, "variant")
 
 
+def _changed(book: Rulebook, view: View | None) -> Iterator[Entry]:
+    for name, spec in book.scenario.options.items():
+        if view and spec.rule_number and (chosen := view.options()[name]) != str(spec.number):
+            yield Entry(spec.question, f"{chosen}, and not {spec.number}.")
+
+
 def _rulings(book: Rulebook, view: View | None) -> Iterator[Entry]:
-    for name in book.scenario.options:
+    for name in (name for name, spec in book.scenario.options.items() if not spec.rule_number):
         option = book.options[name]
         chosen = view.options()[name] if view else option.default
         yield Entry(option.question, f"{option.choices.get(chosen, chosen)} (Option {name}={chosen}.)")

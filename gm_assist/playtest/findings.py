@@ -5,6 +5,7 @@ from typing import Any
 
 from gm_assist.bots.models import odds_used, role_field, tabletop_of
 from gm_assist.bots.phase_moves import model_of, unmodelled_faces
+from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
 from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, score_rules
@@ -40,10 +41,14 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
 
 def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
     games, seats = tally.games, range(1, setup.players + 1)
+    about = described(book, setup)
+
+    def worded(name: MeasureName) -> str:
+        return with_numbers(str(name), about["options"])
 
     def occurring(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
         return {
-            str(name): {
+            worded(name): {
                 "times": tally.sums[section, name],
                 "games": tally.seen[section, name],
                 "share": _rounded(share(tally.seen[section, name], games)),
@@ -52,7 +57,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
         }
 
     def averaged(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
-        return {str(name): _rounded(tally.average(section, name)) for name in names}
+        return {worded(name): _rounded(tally.average(section, name)) for name in names}
 
     usable = (
         name
@@ -83,7 +88,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
         for name in (book.field_rules.fields["player"][role].type.members if role else ())
     }
     return {
-        **described(book, setup),
+        **about,
         "games": games,
         "decisions": tally.sums["total", "decisions"],
         "commands": tally.sums["total", "commands"],
@@ -108,7 +113,7 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
                 kind: [name for name, one in own.items() if not one["games"]]
                 for kind, own in happenings.items()
             },
-            "rules": [name for name in rules if not tally.seen["vp_by_rule", name]],
+            "rules": [worded(name) for name in rules if not tally.seen["vp_by_rule", name]],
         },
         "caveat": CAVEAT,
     }

@@ -12,7 +12,7 @@ from contextlib import redirect_stderr, suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gm_assist.bots.tactics.policy import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -48,7 +48,10 @@ def lesson_for(book: Rulebook, model: str, options: Mapping[str, str]) -> Lesson
 
 
 def file_name(book: Rulebook, lesson: Lesson) -> str:
-    content = json.dumps([_METHOD, book.document, lesson.options]).encode()
+    """What a designer measures has no part in play, so changing that costs no learning."""
+    document: Any = book.document
+    model = {key: part for key, part in document["playtest"].items() if key != "measures"}
+    content = json.dumps([_METHOD, {**document, "playtest": model}, lesson.options]).encode()
     return f"{book.scenario.id}-{lesson.model}-{sha256(content).hexdigest()[:16]}.json.gz"
 
 

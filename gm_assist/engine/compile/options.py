@@ -32,6 +32,8 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
                 raise Mistake('the option has no values; give it either "choices" or a "number"')
             if spec.number is not None and not spec.min <= spec.number <= spec.max:
                 raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
+            if spec.rule_number and spec.choices:
+                raise Mistake('a "rule_number" has a "number", and no "choices"')
             specs[name] = spec
     return {name: _option(name, spec) for name, spec in specs.items()}
 

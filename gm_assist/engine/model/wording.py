@@ -21,15 +21,26 @@ def plain_phrase(text: str) -> Phrase:
 
 @lru_cache(maxsize=1024)
 def generalised(words: str) -> str:
-    """A phrase's words for every game at once: "{player} has {number}" is "a player has N"."""
+    """A phrase's words for every game at once: "{player} has {number}" is "a player has N".
+
+    A rule number, as `{=target}`, is left for `with_numbers`.
+    """
 
     def stand_in(slot: re.Match[str]) -> str:
         if slot[1] is None:
             return slot[0][0]
+        if slot[1].startswith("="):
+            return slot[0]
         noun = slot[1].replace("_", " ")
         return _STAND_INS.get(noun) or f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
     return _SLOT.sub(stand_in, words)
+
+
+def with_numbers(words: str, options: Mapping[str, str]) -> str:
+    return (
+        _SLOT.sub(lambda slot: options.get((slot[1] or "")[1:], slot[0]), words) if "{=" in words else words
+    )
 
 
 def in_general(phrase: Phrase) -> str:

@@ -40,8 +40,8 @@ def _summary(book: Rulebook, table: CardTable | None) -> list[Section]:
         if section.kind == "table" and sections and sections[-1].entries == section.entries:
             section = section._replace(title=f"{sections.pop().title} · {section.title}")
         if section.kind == "rulings":
-            fixed = section.entries[len(book.scenario.options) :]
-            section = section._replace(entries=[*map(_to_tick, book.scenario.options.values()), *fixed])
+            asked = [_to_tick(one) for one in book.scenario.options.values() if not one.rule_number]
+            section = section._replace(entries=[*asked, *section.entries[len(asked) :]])
         sections.append(section)
     return sections
 

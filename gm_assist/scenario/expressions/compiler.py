@@ -195,6 +195,10 @@ class Compiler:
                         f'{quoted(source)} has a stray brace; write "{found[0] * 2}" for a real one'
                     )
                 codes.append(translator.translate(parse(found[1]), scope))
+                if (name := found[1].strip().removeprefix("options.")) != found[
+                    1
+                ].strip() and self._is_a_rule_number(name):
+                    return f"{{={name}}}"
                 return "{" + (codes[-1].type.item or codes[-1].type).name + "}"
 
             words = _BRACES.sub(slot, source)
@@ -207,6 +211,10 @@ class Compiler:
             return replace(compiled, words=words)
         except Mistake as mistake:
             return self._stand_in(source, mistake, Type("phrase"))
+
+    def _is_a_rule_number(self, name: str) -> bool:
+        option = self._fields.scenario.options.get(name)
+        return bool(option and option.rule_number)
 
     def place(self, source: str, scope: Scope) -> Place:
         tree = parse(source)

@@ -36,6 +36,8 @@ class OptionSpec(Spec, heading="An option"):
     """The least that the number can be."""
     max: int = entry(default=999, le=LARGEST)
     """The most that it can be."""
+    rule_number: bool = False
+    """It is one of the rules' own numbers, which seldom changes. It is offered after the Start button."""
     advice: Text = ""
     """A recommendation, shown under the question."""
     advice_with_phones: Text = ""

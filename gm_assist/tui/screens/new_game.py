@@ -141,10 +141,20 @@ class NewGameScreen(Page):
         ]
         if book.field_rules.has_secrets and not just_deal:
             self._options.append(_ALONE)
+        numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
+        self._options = [one for one in self._options if one not in numbers]
+        self._asked = len(self._options)
+        """How many of the options come before the button."""
+        self._options += [] if just_deal else numbers
         words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
         self._values = [_field_for(one, words.get(one.name, one.default)) for one in self._options]
         self._button = Button("Deal" if just_deal else "Start the game", compact=True)
-        self._fields: list[Widget] = [*self._names, *self._values, self._button]
+        self._fields: list[Widget] = [
+            *self._names,
+            *self._values[: self._asked],
+            self._button,
+            *self._values[self._asked :],
+        ]
         self._header, self._listing = HeaderBar(), False
         """The names are being typed as a list, with commas."""
 
@@ -163,9 +173,14 @@ class NewGameScreen(Page):
                 yield self._about
             with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
                 retitle(box, "Rulings")
-                for option, value in zip(self._options, self._values, strict=True):
+                pairs = [*zip(self._options, self._values, strict=True)]
+                for option, value in pairs[: self._asked]:
                     yield from (Static(styled(option.question, MUTED) + self._advice(option)), value)
                 yield self._button
+                if pairs[self._asked :]:
+                    yield Static(styled("\nHouse rules: the rules' own numbers", STRONG))
+                for option, value in pairs[self._asked :]:
+                    yield from (Static(styled(option.question, MUTED)), value)
 
     def _advice(self, option: Option) -> Content:
         spec = self._book.scenario.options.get(option.name)
@@ -218,12 +233,15 @@ class NewGameScreen(Page):
         )
 
     def action_move(self, step: int) -> None:
-        self.set_focus(self._fields[(self._at + step) % len(self._fields)])
+        at = self._at + step
+        self.set_focus(self._button if at < 0 else self._fields[at % len(self._fields)])
 
     def action_onward(self) -> None:
         self._end_the_list()
         if self.focused is self._button:
             self.action_start()
+        elif self.focused is self._fields[-1]:
+            self.set_focus(self._button)
         elif self.focused in self._names and not any(name.value.strip() for name in self._names[self._at :]):
             self.set_focus(self._fields[len(self._names)])
         else:
