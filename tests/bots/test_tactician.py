@@ -14,7 +14,7 @@ from gm_assist.bots.orders import ORDER
 from gm_assist.bots.policies import planner, random_bot
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.table_scheduler import scheduler_for
-from gm_assist.bots.tactics import learning, master, sight
+from gm_assist.bots.tactics import eyes, learning, master, sight
 from gm_assist.bots.tactics.lessons import Lesson, recall
 from gm_assist.bots.tactics.master import Master
 from gm_assist.bots.tactics.policy import Policy, sight_of
@@ -74,6 +74,19 @@ def test_it_beats_random_bots(gm, scenario, least):
     assert json.loads(gm(*words).out)["shares"]["seats"][0]["value"] > least
 
 
+def test_a_novice_loses_to_it(gm):
+    words = (
+        "alchemical-machines",
+        "--model=odds",
+        "--games=100",
+        "--jobs=1",
+        "--bot=novice,tactician",
+        "--json",
+    )
+    novice, tactician = json.loads(gm("simulate", *words).out)["wins_by_seat"]
+    assert tactician > 1.5 * novice
+
+
 def gist(choice):
     if not isinstance(choice, BotChoice):
         return choice
@@ -124,8 +137,34 @@ SECRETS = [
 def test_it_knows_only_what_its_seat_knows_and_the_test_would_catch_a_cheat(scenario, model, monkeypatch):
     ask = partial(all_that_it_goes_by, Policy(weights_for(BOOKS[scenario], model)))
     assert changes_after_redraws(scenario, model, ask) == 0
-    monkeypatch.setattr(sight, "may_see", lambda *args: True)
+    for module in (sight, eyes):
+        monkeypatch.setattr(module, "may_see", lambda *args: True)
     assert changes_after_redraws(scenario, model, ask) > 0
+
+
+GUESSING = (
+    *("new masquerade Ann Bob Cy Dee Eve seed=1", "host Ann", "next"),
+    *("deal Bob=guild Cy=arcanist Dee=neverborn Eve=outcast", "next activation"),
+)
+
+
+def sight_in(table, seat):
+    return sight_of(scheduler_for(table.game, {}, Random(1)), seat)
+
+
+def test_it_sees_what_is_done_in_the_open():
+    table = ScriptedGame(*GUESSING, "force kill Eve by Bob")
+    assert "did kill to=someone" in sight_in(table, 3).describe(2)
+
+
+def test_it_counts_the_cards_and_does_not_make_one_wrong_guess_twice():
+    def worth(costume):
+        return sight_in(table, 1).worth_of_naming(costume, 2, "guess", {"guest": 2, "costume": costume})
+
+    table = ScriptedGame(*GUESSING)
+    before = worth("outcast")
+    table.do("force guess Bob outcast")
+    assert worth("outcast") < before == worth("guild")
 
 
 def test_nor_does_its_search_know_more(monkeypatch):
