@@ -9,7 +9,7 @@ import time
 from gm_assist.bots.tactics.lessons import Lesson, file_name, keep, shipped_lessons, teach
 from gm_assist.folders import shipped_folder
 from gm_assist.library.library import Library
-from gm_assist.playtest.batches import all_cores
+from gm_assist.playtest.processes import all_cores
 
 
 def main() -> None:

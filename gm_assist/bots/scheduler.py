@@ -89,7 +89,7 @@ class Scheduler:
             {**self._news},
         )
         other._modelled = set(self._modelled)
-        other._had = self._had
+        other._had, other._asked = self._had, {**self._asked}
         other.searched = {} if bots_only else self.searched
         return other
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from gm_assist.cli.bot_options import show_learning
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.errors import GmError
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from gm_assist.club.entries import Entry
     from gm_assist.club.standings import Standings
     from gm_assist.club.tables import Listing
+    from gm_assist.lab.real_results import Comparison
 
 
 @click.command()
@@ -30,6 +32,9 @@ if TYPE_CHECKING:
     help="Only the games of this day, as YYYY-MM-DD, and later.",
 )
 @click.option("--games", "with_games", is_flag=True, help="Also give a row for each game.")
+@click.option(
+    "--simulated", is_flag=True, help="Also have bots play each scenario, and set their wins beside these."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
 @click.option(
     "--csv",
@@ -40,7 +45,12 @@ if TYPE_CHECKING:
 )
 @with_scenarios
 def standings(
-    scenario: str | None, since: datetime | None, with_games: bool, as_json: bool, rows: Path | None
+    scenario: str | None,
+    since: datetime | None,
+    with_games: bool,
+    simulated: bool,
+    as_json: bool,
+    rows: Path | None,
 ) -> None:
     """Add up the finished games, by player and by role.
 
@@ -61,10 +71,14 @@ def standings(
     if found.damaged:
         names = listing([*found.damaged[:5], "others"] if len(found.damaged) > 5 else found.damaged)
         click.echo(printable(f"Left out, as damaged or not readable: {names}."), err=True)
+    beside = _beside_simulated(found) if simulated else {}
     if as_json:
-        click.echo(json.dumps(found.as_json(with_games=with_games), indent=1))
+        more = {name: [_as_data(one) for one in own] for name, own in beside.items()}
+        data = found.as_json(with_games=with_games) | ({"simulated": more} if simulated else {})
+        click.echo(json.dumps(data, indent=1))
     else:
         _print_standings(found, with_games=with_games)
+        _print_beside(found, beside)
 
 
 @click.command()
@@ -134,6 +148,41 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
     for table in (by_player(found), by_role(found), *([by_game(found)] if with_games else [])):
         if table.rows:
             click.echo("\n".join(["", *_lines(table), *filter(None, [table.note])]))
+
+
+def _beside_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
+    from gm_assist.lab.real_results import beside_simulated
+
+    library, beside = load_library(), {}
+    for name, title in found.titles.items():
+        games = [game for game in found.games if game.scenario == name]
+        try:
+            beside[name] = beside_simulated(library.find(name), games, show_learning)
+        except GmError as error:
+            click.echo(printable(f"{title} is not simulated. {error}"), err=True)
+    return beside
+
+
+def _as_data(one: "Comparison") -> dict[str, object]:
+    return one._asdict() | {"real": one.real._asdict(), "simulated": one.simulated._asdict()}
+
+
+def _print_beside(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
+    from gm_assist.club.tables import Listing, Row
+
+    for name, comparisons in beside.items():
+        rows: list[Row] = [
+            (
+                won_by,
+                wins,
+                *(f"{value:.0%} ({100 * low:.0f} to {100 * high:.0f})" for value, low, high in shares),
+            )
+            for won_by, wins, *shares in comparisons
+        ]
+        table = Listing((f"{found.titles[name]}, won by", "Games", "Real", "Simulated"), rows)
+        click.echo("\n".join(["", *_lines(table)]))
+    if beside:
+        click.echo("Each is a share of all games, with its 95% interval. The bots play the default options.")
 
 
 def _lines(table: "Listing") -> list[str]:

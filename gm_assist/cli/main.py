@@ -9,6 +9,7 @@ import click
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, list_scenarios, print_scenario, schema, show
 from gm_assist.cli.club import players, standings
+from gm_assist.cli.lab import study, sweep
 from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
@@ -57,6 +58,8 @@ for _command in (
     schema,
     simulate,
     compare,
+    study,
+    sweep,
 ):
     cli.add_command(_command)
 

@@ -2,8 +2,6 @@
 
 import csv
 import json
-import shutil
-import signal
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,53 +10,22 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.cli.bot_options import (
+    report_width,
+    save_game,
+    show_learning,
+    stopped_by_ctrl_c,
+    with_bot_options,
+)
+from gm_assist.cli.scenario_options import find_scenario, load_library
 from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.text import printable
 
 if TYPE_CHECKING:
-    from gm_assist.playtest.runs import Outcome, Runner
+    from gm_assist.playtest.runs import Outcome
     from gm_assist.playtest.studies import Study
 
-_OPTIONS = (
-    click.option("--players", type=int, metavar="N", help="The default is the most that can play."),
-    click.option(
-        "--games", type=click.IntRange(min=1), default=1000, metavar="N", help="The default is 1,000."
-    ),
-    click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same results."),
-    click.option(
-        "--jobs", type=click.IntRange(1, 256), metavar="N", help="The default is one for each core."
-    ),
-    click.option(
-        "--bot",
-        "bots",
-        multiple=True,
-        metavar="NAME",
-        help="tactician (the default), novice, master, planner or random. "
-        "Several fill the seats in order, the last taking the rest.",
-    ),
-    click.option(
-        "--set",
-        "settings",
-        multiple=True,
-        metavar="OPTION=VALUE",
-        help="Change an option, or the model's odds as odds.NAME=PERCENT.",
-    ),
-    click.option(
-        "--model",
-        type=click.Choice(["table", "odds"]),
-        help="table has positions, and is the default where the scenario describes forces. odds has none.",
-    ),
-    click.option("--force", "forces", multiple=True, metavar="SEAT=FILE", help="A seat's own miniatures."),
-    click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
-    with_scenarios,
-)
-
-
-def _with_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+_with_options = with_bot_options("The default is the most that can play.", "The default is 1,000.", 1000)
 
 
 @click.command()
@@ -75,7 +42,7 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
 
     Ctrl+C gives the results so far.
     """
-    from gm_assist.playtest.batches import all_cores
+    from gm_assist.playtest.processes import all_cores
     from gm_assist.playtest.runs import Runner, make_setup
     from gm_assist.playtest.studies import Study
 
@@ -89,6 +56,8 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
         "usual",
         given["model"],
         given["forces"],
+        fixes=given["fixes"],
+        by=given["by"],
     )
     if save and (rows or given["as_json"]):
         raise click.UsageError(
@@ -97,8 +66,9 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     if rows:
         check_csv_name(rows)
     if save:
-        _learn(study := Study([book], [setup], 1, given["jobs"] or all_cores()))
-        return _save(Runner(book, study.setups[0]), save)
+        study = Study([book], [setup], 1, given["jobs"] or all_cores())
+        show_learning(study.learn())
+        return save_game(Runner(book, study.setups[0]), save)
     with ExitStack() as stack:
         file = stack.enter_context(open_csv(rows)) if rows else None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
@@ -120,7 +90,7 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
       gm-assist compare SCENARIO my-variant.json
       gm-assist compare SCENARIO OPTION=VALUE --games 5000
     """
-    from gm_assist.playtest.batches import all_cores
+    from gm_assist.playtest.processes import all_cores
     from gm_assist.playtest.studies import Study, compared, paired_setups
 
     library = load_library()
@@ -134,44 +104,24 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
         changes,
         given["model"],
         given["forces"],
+        fixes=given["fixes"],
+        by=given["by"],
     )
     _carry_out(Study(books, setups, given["games"], given["jobs"] or all_cores()), given["as_json"], None)
 
 
-def _learn(study: "Study") -> None:
-    shares = study.learn()
-    if next(shares, None) is None:
-        return
-    label = "The tactician is learning this scenario, which it does only once"
-    with click.progressbar(
-        length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
-    ) as bar:
-        for share in shares:
-            bar.update(int(100 * share) - bar.pos)
-
-
 def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object] | None") -> None:
-    def stop(*_: object) -> None:
-        study.stop = True
-        signal.signal(signal.SIGINT, before)  # a second Ctrl+C does not wait
-
-    before = signal.signal(signal.SIGINT, stop)
-    try:
-        _learn(study)
+    with stopped_by_ctrl_c(study):
+        show_learning(study.learn())
         with click.progressbar(
             length=study.games, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
         ) as bar:
             for done in study.run(each):
                 bar.update(done - bar.pos)
-    except KeyboardInterrupt:
-        pass
-    finally:
-        signal.signal(signal.SIGINT, before)
-    width = min(shutil.get_terminal_size().columns, 110)
     click.echo(
         json.dumps(study.findings(), indent=1)
         if as_json
-        else printable("\n".join(study.lines(max(width, 60))))
+        else printable("\n".join(study.lines(report_width())))
     )
 
 
@@ -189,13 +139,3 @@ def _row_writer(file: TextIO, players: int) -> "Callable[[Outcome], object]":
         writer.writerow([game.number, game.turn, as_text(game.ending), game.decisions, *cells])
 
     return write
-
-
-def _save(runner: "Runner", number: int) -> None:
-    from gm_assist.playtest.saving import save_played
-
-    path, trouble = save_played(runner, number)
-    click.echo(printable(str(path)))
-    click.echo(
-        printable(trouble or '"gm-assist resume" opens it. There, H steps through it on the map.'), err=True
-    )

@@ -10,6 +10,8 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
 from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, score_rules
 from gm_assist.playtest.tally import Tally
+from gm_assist.playtest.traits import traits_named
+from gm_assist.scenario.expressions.types import YESNO
 
 CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
 
@@ -30,6 +32,7 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
         "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
         "model": setup.model,
         "why_this_model": setup.why_odds,
+        "fixed": list(setup.fixes),
         "own_forces": sorted({command.args["player"] for command in setup.forces}),
         "unmodelled": unmodelled_faces(book, tabletop_of(book) if setup.model == "table" else None),
         "odds": {
@@ -37,6 +40,23 @@ def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
             for name, percent in setup.odds.items()
         },
     }
+
+
+def can_happen(book: Rulebook) -> dict[str, list[str]]:
+    """By section, the names of all that a game's counts could hold."""
+    lines = score_rules(book).values()
+    found: dict[str, Iterable[str]] = {
+        "goals": (goal.label for goal in book.victory.goals if goal.label),
+        "actions": (
+            name
+            for name, action in book.registry.actions.items()
+            if action.reporting.in_findings and (name in book.scenario.actions or has_kinds(book))
+        ),
+        "cards": (kind for action in book.actions.values() for kind in action.reporting.kinds),
+        "tiers": (name for section, name in lines if section),
+        "vp_by_rule": (name for section, name in lines if not section),
+    }
+    return {section: [*dict.fromkeys(names)] for section, names in found.items()}
 
 
 def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
@@ -59,22 +79,10 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
     def averaged(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
         return {worded(name): _rounded(tally.average(section, name)) for name in names}
 
-    usable = (
-        name
-        for name, action in book.registry.actions.items()
-        if action.reporting.in_findings and (name in book.scenario.actions or has_kinds(book))
-    )
+    possible = can_happen(book)
     left_out = {name: tally.seen["left_out", name] for name in model_of(book).left_out}
     decided = games - sum(left_out.values())
-    happenings = {
-        "goals": occurring("goals", (goal.label for goal in book.victory.goals if goal.label)),
-        "actions": occurring("actions", usable),
-        "cards": occurring(
-            "cards", (kind for action in book.actions.values() for kind in action.reporting.kinds)
-        ),
-        "tiers": occurring("tiers", (name for section, name in score_rules(book).values() if section)),
-    }
-    rules = dict.fromkeys(name for section, name in score_rules(book).values() if not section)
+    happenings = {kind: occurring(kind, possible[kind]) for kind in ("goals", "actions", "cards", "tiers")}
     role = role_field(book)
     roles = {
         name: {
@@ -102,6 +110,18 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
             "shared_wins": _rounded(share(tally.seen["winners", 2], decided)),
         },
         **({"roles": roles} if roles else {}),
+        **({"by": _split(book, setup, tally)} if setup.by else {}),
+        "measures": {
+            name: {
+                "is_a_share": (yes_or_no := one.type.surely() == YESNO),
+                "share" if yes_or_no else "mean": _rounded(
+                    share(tally.sums["measures", name], tally.seen["measures", name])
+                    if yes_or_no
+                    else tally.among_those_with("measures", name)
+                ),
+            }
+            for name, one in model_of(book).measures.items()
+        },
         "endings": occurring("endings", tally.names("endings")),
         "last_turn": occurring("last_turn", tally.names("last_turn")),
         "vp_by_seat": averaged("vp_by_seat", seats if tally.names("vp_by_turn") else ()),
@@ -113,10 +133,18 @@ def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
                 kind: [name for name, one in own.items() if not one["games"]]
                 for kind, own in happenings.items()
             },
-            "rules": [worded(name) for name in rules if not tally.seen["vp_by_rule", name]],
+            "rules": [worded(name) for name in possible["vp_by_rule"] if not tally.seen["vp_by_rule", name]],
         },
         "caveat": CAVEAT,
     }
+
+
+def _split(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
+    cells: dict[str, dict[str, Any]] = {}
+    for row, column in (name for name in tally.names("cells") if isinstance(name, tuple)):
+        won, games = tally.sums["cells", (row, column)], tally.seen["cells", (row, column)]
+        cells.setdefault(row, {})[column] = {"games": games, "won": won, "share": _rounded(share(won, games))}
+    return {"names": [trait.name for trait in traits_named(book, setup.players, setup.by)], "cells": cells}
 
 
 def comparison(
@@ -127,12 +155,12 @@ def comparison(
     for kind, name in sorted(
         usual.compared(),
         key=lambda one: (
-            "seats roles shares means".index(one[0]),
+            "seats roles by shares means own".index(one[0]),
             int(one[1]) if one[0] == "seats" else 0,
             one,
         ),
     ):
-        key, of_shares = (kind, name), kind != "means"
+        key, of_shares = (kind, name), kind not in ("means", "own")
         levels = {
             level: {
                 "pairs": (pairs := tally.seen["difference", key]),

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import chain, repeat
 from random import Random
@@ -26,6 +26,9 @@ from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid
 from gm_assist.mechanics.playtest_model.schema import OddsSpec
 from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.playtest.course import Course
+from gm_assist.playtest.fixes import Unfixable, parse_fix, play_fixed_part
+from gm_assist.playtest.traits import INITIATIVE, traits_named
 from gm_assist.scenario.field_store import GAME, Phrase, Seat
 from gm_assist.text import fold, quoted, suggestion
 
@@ -33,6 +36,8 @@ LEVELS = ("low", "usual", "high")
 MeasureName: TypeAlias = str | int | tuple[str, str]
 Measure: TypeAlias = tuple[str, MeasureName]
 """Something that is counted: its section, such as `actions`, and its name within that."""
+Handicap: TypeAlias = Callable[[Mapping[Seat, Bot]], Mapping[Seat, Bot]]
+"""Changes the bots for one game. A seat that has none plays at random."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +58,9 @@ class Setup:
     """Why it is not the table model, if the scenario has one and the other was not asked for."""
     learned: tuple[Weights, ...] = ()
     """The tactician's weights from each of its runs. The games take them in turn."""
+    fixes: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    """As they were typed."""
 
     @property
     def needs_learning(self) -> bool:
@@ -68,6 +76,9 @@ def make_setup(
     level: str = "usual",
     model: str | None = None,
     forces: Sequence[str] = (),
+    *,
+    fixes: Sequence[str] = (),
+    by: Sequence[str] = (),
 ) -> Setup:
     """The last bot named takes the remaining seats. Each setting is an option's or odds', as NAME=VALUE."""
     specs, players = model_of(book).spec.odds, book.scenario.players.max if players is None else players
@@ -98,6 +109,7 @@ def make_setup(
     enlisting = force_commands(book, open_first(book, players, options, model).state.things, forces)
     bots += [bots[-1]] * (players - len(bots))
     setup = Setup(book.document, players, seed, tuple(bots), options, odds, model, tuple(enlisting), why_odds)
+    setup = replace(setup, fixes=tuple(fixes), by=tuple(by))
     Runner(book, setup)  # refuses a wrong option before any process is started
     return setup
 
@@ -134,6 +146,10 @@ class Outcome(NamedTuple):
     """By section and name: how often each action, card, tier and goal came up; VP by turn and by rule."""
     left_out: str | None
     """The kind of game that it was, if the model cannot decide those."""
+    measures: dict[str, int]
+    """The file's own, where they have a value."""
+    cells: tuple[tuple[str, str], ...]
+    """For each seat, its row and column by the setup's `by`."""
 
     @property
     def contested_roles(self) -> tuple[str | None, ...]:
@@ -151,11 +167,15 @@ class Runner:
             self._first.play(*setup.forces)
         check_bots_can_play(self._first)
         self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
-        self._bots = [_seated(setup.bots, weights) for weights in setup.learned or [{}]]
+        self._bots: list[Mapping[Seat, Bot]] = [
+            _seated(setup.bots, weights) for weights in setup.learned or [{}]
+        ]
         self.searches = any(kind in SEARCHING for kind in setup.bots)
         self._rng = Random(0)
         self._rules = score_rules(book)
         self._words: dict[Phrase, str] = {}
+        self._fixes = [parse_fix(book, self._first.state.things, text) for text in setup.fixes]
+        self.traits = traits_named(book, setup.players, setup.by)
 
     def game(self, number: int) -> Game:
         """A game's chance depends on the seed and its number alone."""
@@ -174,11 +194,14 @@ class Runner:
     def _seed_of(self, number: int) -> int:
         return int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
 
-    def play(self, game: Game, number: int) -> Played:
+    def play(self, game: Game, number: int, handicap: Handicap | None = None) -> Played:
         self._rng.seed(game.seed)
         bots = self._bots[number % len(self._bots)]
+        bots, scheduler = handicap(bots) if handicap else bots, scheduler_for(game, self._odds, self._rng)
         try:
-            return play_out(scheduler_for(game, self._odds, self._rng), bots)
+            return play_out(play_fixed_part(scheduler, bots, self._fixes) if self._fixes else scheduler, bots)
+        except Unfixable:
+            raise
         except GmError as error:
             of_game = game.state.things[GAME]
             where = f"turn {of_game['turn']}, {of_game['phase']}"
@@ -186,10 +209,17 @@ class Runner:
                 f"Game {number} stopped in {where}: {error} --save {number} keeps it that far."
             ) from None
 
+    def fresh(self, number: int) -> Game:
+        """Ready to be played. A search redraws a game from its history, which a playout does not keep."""
+        return self.begin(self.game(number)) if self.searches else self.playout(number)
+
     def outcome(self, number: int) -> Outcome:
-        # A search redraws a game from its history, which a playout does not keep.
-        game = self.begin(self.game(number)) if self.searches else self.playout(number)
-        decisions = self.play(game, number).decisions
+        game = self.fresh(number)
+        course = Course(game) if any(trait.name == INITIATIVE for trait in self.traits) else None
+        return self.outcome_of(game, number, self.play(game, number).decisions, course)
+
+    def outcome_of(self, game: Game, number: int, decisions: int, course: Course | None) -> Outcome:
+        game.watcher = None  # it refers to the game, which would then wait for the collector
         things, counts = game.state.things, _count_moves(game)
         of_game = things[GAME]
         for _, points, turn, why, made_by, pair, _, _ in game.state.ledger:
@@ -211,6 +241,11 @@ class Runner:
         ]
         vp = tuple([things[seat]["vp"] for seat in of_game["players"]])
         ending = self._worded(ENDING.of(of_game) or plain_phrase(""))
+        measures = ((name, one.run(things, {})) for name, one in model_of(self.book).measures.items())
+        cells = (
+            [*(trait.of(things, seat, course) for trait in self.traits), ""][:2]
+            for seat in (of_game["players"] if self.traits else ())
+        )
         return Outcome(
             number,
             of_game["winners"],
@@ -222,6 +257,8 @@ class Runner:
             game.serial,
             counts,
             next((name for name, holds in model_of(self.book).left_out.items() if holds(things, {})), None),
+            {name: int(value) for name, value in measures if value is not None},
+            tuple((row, column) for row, column in cells),
         )
 
     def _worded(self, phrase: Phrase) -> str:

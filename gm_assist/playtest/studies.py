@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import chain, cycle
 from typing import Any
 
-from gm_assist.bots.tactics.lessons import file_name, keep, lesson_for, recall, teach
-from gm_assist.bots.tactics.policy import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
 from gm_assist.library.library import Library
@@ -16,6 +14,7 @@ from gm_assist.playtest.batches import batches, empty_tallies
 from gm_assist.playtest.findings import add_verdicts, comparison, simulation
 from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, make_setup
 from gm_assist.playtest.tally import Tally
+from gm_assist.playtest.teaching import teach_in_place
 from gm_assist.playtest.text_report import comparison_lines, simulation_lines
 from gm_assist.playtest.training_runs import widened
 
@@ -24,7 +23,7 @@ class Study:
     """One simulation or comparison, with its results so far."""
 
     def __init__(self, books: Sequence[Rulebook], setups: Sequence[Setup], games: int, jobs: int) -> None:
-        self.books, self.setups, self.games, self._jobs = books, setups, games, jobs
+        self.books, self.setups, self.games, self._jobs = books, [*setups], games, jobs
         self._tallies = empty_tallies(setups)
         self._seconds = 0.0
         self.stop = False
@@ -36,23 +35,14 @@ class Study:
 
     def learn(self, *, apart: bool = False) -> Iterator[float]:
         """Gives the tacticians their weights. Where none are kept yet, yields the share that is learned."""
-        known: dict[str, list[Weights] | None] = {}
-        wanted = {}
-        for book, setup in zip(cycle(self.books), self.setups):
-            if setup.needs_learning:
-                lesson = lesson_for(book, setup.model, setup.options)
-                wanted[id(setup)] = name = file_name(book, lesson)
-                known[name] = known.get(name) or recall(book, lesson)
-                if known[name] is None:
-                    with closing(teach(book, lesson, self._jobs, apart=apart)) as teaching:
-                        for progress in teaching:
-                            yield progress.share
-                            if self.stop:
-                                return
-                    keep(book, lesson, progress.runs)
-                    known[name] = progress.runs
-        if wanted:
-            self.setups = [replace(one, learned=tuple(known[wanted[id(one)]] or ())) for one in self.setups]
+        for side, book in enumerate(self.books):
+            places = range(side, len(self.setups), len(self.books))
+            with closing(teach_in_place(book, self.setups, places, self._jobs, apart=apart)) as teaching:
+                for share in teaching:
+                    yield share
+                    if self.stop:
+                        return
+        if not self.done:
             self._tallies = empty_tallies(self.setups)
 
     def run(self, each: Callable[[Outcome], object] | None = None, *, apart: bool = False) -> Iterator[int]:
@@ -125,6 +115,7 @@ def paired_setups(
     changes: Sequence[str],
     model: str | None = None,
     forces: Sequence[str] = (),
+    **finer: Sequence[str],
 ) -> list[Setup]:
     """Both sides are played by one model: the odds, if either needs that."""
     most = min(book.scenario.players.max for book in books)
@@ -133,12 +124,13 @@ def paired_setups(
     players = most if players is None else players
     sides = list(zip(books, (both, [*both, *changes]), strict=True))
     alone = [
-        make_setup(book, players, seed, bots, settings, "usual", model, forces) for book, settings in sides
+        make_setup(book, players, seed, bots, settings, "usual", model, forces, **finer)
+        for book, settings in sides
     ]
     model = "odds" if any(setup.model == "odds" for setup in alone) else "table"
     why = next((setup.why_odds for setup in alone if setup.why_odds), None)
     return [
-        replace(make_setup(book, players, seed, bots, settings, level, model, forces), why_odds=why)
+        replace(make_setup(book, players, seed, bots, settings, level, model, forces, **finer), why_odds=why)
         for level in LEVELS
         for book, settings in sides
     ]

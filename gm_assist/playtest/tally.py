@@ -47,6 +47,9 @@ class Tally:
         negative = any(own == section and number < 0 for (own, _), number in self.results)
         return mean(results, least=-inf if negative else 0)
 
+    def among_those_with(self, section: str, name: MeasureName) -> Estimate:
+        return mean(self._results(section, name))
+
     def difference(self, name: MeasureName, *, of_shares: bool) -> Estimate:
         """The mean over the pairs that had the measure. One of shares is -1, 0 or 1 in each pair."""
         most = 1 if of_shares else inf
@@ -69,6 +72,8 @@ def numbers_of(outcome: Outcome) -> dict[Measure, int]:
         numbers["alike", outcome.roles[0]] = 1
     numbers["total", "decisions"], numbers["total", "commands"] = outcome.decisions, outcome.commands
     numbers["total", "turns"] = outcome.turn
+    numbers.update((("measures", name), value) for name, value in outcome.measures.items())
+    numbers.update((("cells", cell), won) for cell, won in _cells(outcome).items())
     for seat, role in enumerate(outcome.contested_roles, 1):
         if outcome.vp[seat - 1]:
             numbers["vp_by_seat", seat] = outcome.vp[seat - 1]
@@ -79,6 +84,14 @@ def numbers_of(outcome: Outcome) -> dict[Measure, int]:
             if seat in winners:
                 numbers["won", role] = numbers.get(("won", role), 0) + 1
     return numbers
+
+
+def _cells(outcome: Outcome) -> dict[tuple[str, str], int]:
+    """For each row and column that a player was in, whether such a player won."""
+    cells = () if outcome.left_out else outcome.cells
+    return dict.fromkeys(cells, 0) | {
+        cell: 1 for seat, cell in enumerate(cells, 1) if seat in outcome.winners
+    }
 
 
 def differences(base: Outcome, variant: Outcome) -> dict[Measure, int]:
@@ -94,10 +107,15 @@ def differences(base: Outcome, variant: Outcome) -> dict[Measure, int]:
 def _measures(outcome: Outcome) -> dict[tuple[str, str], int]:
     winners, roles = outcome.winners, outcome.contested_roles
     means = {("means", "turns"): outcome.turn, ("means", "total_vp"): sum(outcome.vp)}
+    means |= {("own", name): value for name, value in outcome.measures.items()}
     if outcome.left_out:
         return means
     found = {("seats", str(seat)): int(seat in winners) for seat in range(1, len(outcome.vp) + 1)}
     found |= {("roles", role): 0 for role in roles if role}
     found |= {("roles", role): 1 for seat in winners if (role := roles[seat - 1])}
     found |= {("shares", "no_winner"): int(not winners), ("shares", "shared_wins"): int(len(winners) > 1)}
-    return found | means
+    return (
+        found
+        | {("by", " and ".join(filter(None, cell))): won for cell, won in _cells(outcome).items()}
+        | means
+    )

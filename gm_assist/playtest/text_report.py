@@ -2,12 +2,14 @@
 
 import textwrap
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from typing import Any
 
 from gm_assist.playtest.runs import LEVELS
 from gm_assist.text import listing
 
 _BAR = 16
+_CELL = 10
 _FIGURES = 24
 _TITLES = {"goals": "Ways to win", "actions": "Actions", "cards": "Cards played", "tiers": "Tiers scored"}
 _MEASURES = {
@@ -48,6 +50,31 @@ def _chart(title: str, rows: Mapping[str, Figure], width: int, *, percent: bool 
             yield f"    depends on the run of learning: {least} to {most}"
 
 
+def _split(by: Mapping[str, Any], width: int) -> Iterator[str]:
+    cells, names = by["cells"], by["names"]
+    if len(names) == 1:
+        rows = {f"{row} ({own['']['games']:,})": own[""]["share"] for row, own in cells.items()}
+        yield from _chart(f"Wins by {names[0]}", rows, width)
+        return
+    columns = sorted({column for own in cells.values() for column in own})
+    room = min(max(map(len, cells), default=0), 24)
+    yield from ("", f"Wins in %, by {names[0]} down and {names[1]} across, ± the longer arm of the interval")
+    across = max((width - room - 2) // _CELL, 1)
+    for part in (columns[start : start + across] for start in range(0, len(columns), across)):
+        heads = [textwrap.wrap(column, _CELL - 1) for column in part]
+        for words in zip_longest(*heads, fillvalue=""):
+            yield " " * (room + 2) + "".join(f"{word:>{_CELL}}" for word in words)
+        for row, own in cells.items():
+            yield f"  {row[:room]:<{room}}" + "".join(f"{_cell(own.get(column)):>{_CELL}}" for column in part)
+
+
+def _cell(cell: Figure | None) -> str:
+    if cell is None:
+        return "·"
+    value, low, high = (100 * cell["share"][key] for key in ("value", "low", "high"))
+    return f"{value:.0f} ±{max(value - low, high - value):<2.0f}"
+
+
 def _table(found: Mapping[str, Any]) -> str:
     return f"{found['players']} players, seed {found['seed']}"
 
@@ -56,6 +83,8 @@ def _model(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield from _wrapped(f"Bots, by seat: {', '.join(found['bots'])}.", width)
     if options := " ".join(f"{name}={value}" for name, value in found["options"].items()):
         yield from _wrapped(f"Options: {options}", width)
+    if found["fixed"]:
+        yield from _wrapped(f"Fixed: {' '.join(found['fixed'])}", width)
     own = (
         f"own forces in seat {listing(map(str, found['own_forces']))}, and otherwise "
         if found["own_forces"]
@@ -98,6 +127,11 @@ def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
         if one["dealt"]
     }
     yield from _chart("Wins by role, of the games in which it was dealt against other roles", roles, width)
+    if "by" in found:
+        yield from _split(found["by"], width)
+    for key, title in (("share", "the share of games"), ("mean", "the mean")):
+        own = {name: one[key] for name, one in found["measures"].items() if key in one}
+        yield from _chart(f"The file's own measures: {title}", own, width, percent=key == "share")
     yield from _chart(
         "How games ended", {name: one["share"] for name, one in found["endings"].items()}, width
     )
@@ -130,7 +164,8 @@ def simulation_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
 
 
 def _label(measure: str) -> str:
-    return _MEASURES.get(measure) or measure.replace("seats.", "seat ").removeprefix("roles.") + " wins"
+    kind, _, name = measure.partition(".")
+    return _MEASURES.get(measure) or {"own": name, "seats": f"seat {name} wins"}.get(kind, f"{name} wins")
 
 
 def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
@@ -145,7 +180,9 @@ def comparison_lines(found: Mapping[str, Any], width: int) -> Iterator[str]:
     yield from ("", "The variant less the base, with 95% intervals")
     yield f"    {'base → variant':<17}" + "".join(f"{level + ' odds':>17}" for level in LEVELS)
     for name, measure in found["measures"].items():
-        scale, unit, digits = (1, "", 2) if name in ("turns", "total_vp") else (100, "%", 1)
+        scale, unit, digits = (
+            (1, "", 2) if name in ("turns", "total_vp") or name.startswith("own.") else (100, "%", 1)
+        )
         label = _label(name)
         means = " → ".join(
             f"{scale * measure['usual'][side]:.{digits}f}{unit}" for side in ("base", "variant")

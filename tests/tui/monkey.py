@@ -30,6 +30,7 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmApp, Listening
+from gm_assist.tui.flows.lab_run import LabRun
 from gm_assist.tui.flows.learning import Learning
 from gm_assist.tui.screens.game_screen import GameScreen
 from gm_assist.tui.widgets.header import HeaderBar
@@ -178,7 +179,7 @@ async def take_a_step(user, rng):
 
 @asynccontextmanager
 async def no_learning():
-    with mock.patch.object(Learning, "follow"):
+    with mock.patch.object(Learning, "follow"), mock.patch.object(LabRun, "play", return_value=None):
         yield
 
 
@@ -188,7 +189,7 @@ async def sit(seed, steps, visits, app=None):
     app.action_leave = lambda: None
     async with using(app) as user, no_learning():
         for step in range(steps):
-            if type(app.page).__name__ == "StudyScreen":
+            if type(app.page).__name__ in ("StudyScreen", "LabScreen"):
                 await user.press("escape")
             await take_a_step(user, rng)
             if step % 5 == 0:

@@ -127,7 +127,7 @@ async def test_a_simulation_and_a_comparison_run_from_the_home_screen(variant, w
     async with using(app_for(), size=(100, 60)) as user:
         await user.press("p")
         await user.click("The Masquerade")
-        await user.press("backspace", "backspace", "up", *variant, "enter")
+        await user.press("m", "backspace", "backspace", "up", *variant, "enter")
         while not user.app.page.finished:
             await asyncio.sleep(0.05)
         assert words in await user.sees()

@@ -62,6 +62,8 @@ class Game:
         """The seats whose phones are connected just now. They are not called to the laptop."""
         self.keep: Callable[[Record], None] = _keep_nothing
         """Puts a record on disk, or raises. It is called before anything changes."""
+        self.watcher: Callable[[], None] | None = None
+        """Is called after each `play`."""
 
     def news_stamp(self) -> int:
         """A number that changes whenever a seat may have been given a new secret."""
@@ -108,6 +110,8 @@ class Game:
         self.keep(step)
         self.serial += 1
         self._publish(step, tx.state)
+        if self.watcher:
+            self.watcher()
 
     def adopt(self, step: Step) -> None:
         """Takes over a step that another game made from this same state."""

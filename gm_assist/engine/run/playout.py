@@ -58,6 +58,8 @@ class Playout(Game):
         if self._fallible:
             tx.check_fields()
         self.serial += 1
+        if self.watcher:
+            self.watcher()
 
 
 @lru_cache(maxsize=8)

@@ -56,7 +56,19 @@ def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
             name: vocabulary.compile.expression(test, Scope(), YESNO).run
             for name, test in spec.left_out.items()
         }
-        registry.provide(PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out))
+        registry.provide(
+            PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out, _measures(spec, vocabulary))
+        )
+
+
+def _measures(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Expression]:
+    found = {}
+    for name, source in spec.measures.items():
+        with vocabulary.at(f"playtest.measures.{name}"), vocabulary.compile.only_for_show():
+            if (one := vocabulary.compile.expression(source, Scope())).type.surely() not in (NUMBER, YESNO):
+                raise Mistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
+            found[name] = one
+    return found
 
 
 def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:

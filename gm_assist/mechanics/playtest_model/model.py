@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gm_assist.mechanics.playtest_model.schema import PlaytestSpec
+from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator
 
@@ -64,3 +65,4 @@ class PlaytestModel(NamedTuple):
     actions: Evaluator
     left_out: dict[str, Evaluator]
     """The kinds of game that it cannot decide, each with its condition."""
+    measures: dict[str, Expression]

@@ -82,6 +82,10 @@ class PlaytestSpec(Spec, heading="The playtest model"):
     """Kinds of game that the model cannot decide, each a name with its condition, judged at the end. They
     count as neither wins nor draws.
     """
+    measures: dict[Text, Source] = entry(default={}, max_length=20)
+    """What a designer wants counted, each a name with a number or a yes/no that is worked out at the end.
+    It may read secrets. Results give its mean or its share.
+    """
     unmodelled: Texts = []
     """Faces of cards whose steps change nothing that the model reads. Results list them, with any face that
     has no steps.

@@ -18,6 +18,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
 from gm_assist.journal.saves import summarise
 from gm_assist.library.library import in_brief
+from gm_assist.library.loading import load_scenario
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.scenario.field_store import seats_up_to
@@ -183,9 +184,14 @@ class HomeScreen(Page):
         self._host.rematch(game)
 
     def action_playtest(self) -> None:
-        from gm_assist.tui.screens.study import StudyScreen  # the bots are slow to import
+        from gm_assist.lab.plan import Plan  # the bots are slow to import
+        from gm_assist.tui.screens.lab import LabScreen
 
-        self._which("Playtest", lambda name: self.host.open_page(StudyScreen(self._host, self._books[name])))
+        def open_lab(name: str) -> None:
+            path = self._host.library.path_of(name)
+            self.host.open_page(LabScreen(self._host, load_scenario(path), path, Plan(name)))
+
+        self._which("Playtest", open_lab)
 
     def action_rules(self) -> None:
         def read(name: str) -> None:

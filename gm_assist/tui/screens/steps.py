@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 
-from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
@@ -37,16 +37,19 @@ class StepsScreen(Page):
     ]
     interruptible = False
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, viewer: Viewer = TABLE, subtitle: str = "") -> None:
+        """Any other viewer is only for a game that bots played among themselves."""
         super().__init__()
+        self._viewer = viewer
         self._game = game.after_steps(len(game.done))
-        told = {line.serial for line in View(self._game, TABLE).log.recent(None)}
+        told = {line.serial for line in View(self._game, viewer).log.recent(None)}
         self._stops = [0, *(count for count, past in enumerate(game.done, 1) if past.serial in told)]
         """How many steps are behind each moment that has something to show."""
         turns = [View(self._game.after_steps(count), TABLE).turn for count in self._stops]
         self._turns = [at for at, (last, turn) in enumerate(pairwise(turns), 1) if last != turn]
         self._at = self._turns[0] if View(game, TABLE).over and self._turns else len(self._stops) - 1
         self._header, self._map = HeaderBar(), MapPanel(id="map")
+        self._header.subtitle = subtitle
         self._sides = Panel("Players", classes="box")
         self._lines = Panel(id="log", classes="-boxed", tail=True)
 
@@ -62,10 +65,11 @@ class StepsScreen(Page):
 
     def draw(self) -> None:
         then, (width, height) = self._game.after_steps(self._stops[self._at]), self.app.size
-        view, since = View(then, TABLE), then.done[-1].serial - 1 if then.done else 0
+        view, since = View(then, self._viewer), then.done[-1].serial - 1 if then.done else 0
         self._header.title, self._header.mode = view.book.scenario.title, self.host.mode
         self._header.middle = styled(view.progress.stage(), STRONG)
-        if plan := MapView(view).battlefield():
+        self._map.display = bool(plan := MapView(view).battlefield())
+        if plan:
             self._map.show_map(
                 view, plan, (width_beside(width), height - 2), scene_of(then, since, Highlight())
             )

@@ -15,7 +15,7 @@ from gm_assist.engine.arguments.kinds import NumberKind
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid
-from gm_assist.playtest.batches import all_cores
+from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.saving import save_played
 from gm_assist.playtest.studies import Study, compared, paired_setups

@@ -1,0 +1,92 @@
+"""How often the lab is wrong about planted truths, and what a designer's six questions cost.
+
+Run with `python benchmarks/lab.py [planted] [questions] [scaling]`. The default is all of them.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from gm_assist.lab.findings import findings_of
+from gm_assist.lab.inquiry import play
+from gm_assist.lab.plan import Plan
+from gm_assist.lab.trial import Trial
+from gm_assist.library.loading import load_scenario
+from gm_assist.playtest.intervals import share
+from gm_assist.playtest.processes import all_cores
+
+RAFFLE = Path(__file__).parent / "planted" / "raffle.json"
+STUDIES = 100
+QUESTIONS = (
+    "study masquerade",
+    "study malifaux-encounter --fix kind=individual",
+    "sweep alchemical-machines target=12..20:2",
+    "sweep alliance-and-betrayal last_draws=2,3,6",
+    "study alchemical-machines",
+    "study alliance-and-betrayal --players 4",
+)
+
+
+def uneven(seed, players, games, *settings):
+    plan = Plan("raffle", None, players, games, seed, ("random",), settings)
+    list(play(trial := Trial(load_scenario(RAFFLE), plan, all_cores())))
+    return {(one.kind, one.verdict) for one in findings_of(trial) if one.verdict in ("high", "low")}
+
+
+def tell(what, count):
+    _, low, high = share(count, STUDIES)
+    print(f"{what}: {count} of {STUDIES} ({low:.0%} to {high:.0%})", flush=True)
+
+
+def planted():
+    tell(
+        "Symmetric studies with a false finding",
+        sum(bool(uneven(seed, None, 1200)) for seed in range(STUDIES)),
+    )
+    kinds = [("seat", "role", "initiative")[seed % 3] for seed in range(STUDIES)]
+    found = [
+        (kind, "high") in uneven(seed, 3, 2400, "rigged=15", f"favourite={kind}")
+        for seed, kind in enumerate(kinds)
+    ]
+    tell("Edges of 10 points found in 2,400 games", sum(found))
+
+
+def run(command):
+    """Its results, its seconds on the clock, and what its processes used."""
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "gm_assist", *shlex.split(command), "--json"], stdout=subprocess.PIPE
+    )
+    found = json.load(process.stdout)
+    usage = os.wait4(process.pid, 0)[2]
+    return found, time.perf_counter() - start, usage
+
+
+def questions():
+    for command in QUESTIONS:
+        one, many = (run(f"simulate {command.split()[1]} --games {games}")[2].ru_utime for games in (1, 501))
+        found, _, usage = run(command)
+        ratio = usage.ru_utime / (one + 40 * (many - one))
+        print(
+            f"{command}: {usage.ru_utime:.0f} s of processor, {ratio:.2f}× 20,000 games (limit 1×)",
+            flush=True,
+        )
+        for line in [*found.get("findings", []), *found["notes"]]:
+            print(f"  {line['text']}", flush=True)
+
+
+def scaling():
+    command = "study masquerade --model odds --bot random --players 5"
+    (_, alone, little), (_, both, _) = (run(f"{command} --games 6000 --jobs {jobs}") for jobs in (1, 2))
+    found, _, much = run(f"{command} --games 30000 --jobs 2")
+    print(f"Two jobs are {alone / both:.2f}× as fast as one")
+    print(f"{found['games']:,} games take {much.ru_maxrss / little.ru_maxrss:.2f}× the memory of 6,000")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("planted", "questions", "scaling"):
+        {"planted": planted, "questions": questions, "scaling": scaling}[part]()

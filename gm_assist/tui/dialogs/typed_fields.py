@@ -1,0 +1,34 @@
+"""Asks for a few lines of typing."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static
+
+from gm_assist.tui.page import Dialog
+from gm_assist.tui.text.paragraphs import MUTED, styled
+from gm_assist.tui.widgets.inputs import TextInput
+
+
+class TypedFields(Dialog):
+    """`then` is given what was typed in each. If it refuses that, the dialog stays."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "accept", "Run", priority=True, key_display="Enter"),
+        Binding("up", "app.focus_previous", "Move", key_display="↑↓", priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, fields: Mapping[str, str], then: Callable[[list[str]], object]) -> None:
+        super().__init__(title)
+        self._fields, self._then = {label: TextInput(text) for label, text in fields.items()}, then
+
+    def contents(self) -> ComposeResult:
+        for label, field in self._fields.items():
+            yield from (Static(styled(label, MUTED)), field)
+
+    def action_accept(self) -> None:
+        self._then([field.value.strip() for field in self._fields.values()])
+        self.action_close()

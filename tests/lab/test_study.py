@@ -1,0 +1,186 @@
+"""Studies and sweeps of games with planted truths, and the finer tools."""
+
+import csv
+import json
+import re
+import shlex
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.views.view import View
+from gm_assist.journal.saves import open_saved
+from gm_assist.lab.plan import values_of
+from tests.paths import CHECKOUT
+
+RAFFLE, CONSOLATION = (
+    str(CHECKOUT / "benchmarks" / "planted" / f"{name}.json") for name in ("raffle", "consolation")
+)
+
+
+@pytest.fixture
+def ask(gm):
+    def run(*words):
+        result = gm(*words, "--bot=random", "--json")
+        assert result.status == 0, result.err
+        return json.loads(result.out)
+
+    return run
+
+
+def uneven(findings):
+    return {
+        (one["kind"], one["subject"]): one["verdict"] for one in findings if one["verdict"] in ("high", "low")
+    }
+
+
+def test_a_symmetric_game_settles_early_as_fair(ask):
+    found = ask("study", RAFFLE, "--players=4")
+    assert {one["verdict"] for one in found["findings"]} == {"fair"}
+    assert {one["kind"] for one in found["findings"]} == {"seat", "role", "initiative"}
+    assert found["games"] < 9000
+    assert (found["by_players"]["4"]["settled"], found["interrupted"]) == (True, False)
+
+
+@pytest.mark.parametrize(("kind", "subject"), [("seat", "seat 1"), ("role", "red"), ("initiative", "1st")])
+def test_a_planted_edge_comes_first_and_nothing_else_is_blamed(ask, kind, subject):
+    findings = ask(
+        "study", RAFFLE, "--players=4", "--games=1200", "--set=rigged=16", f"--set=favourite={kind}"
+    )["findings"]
+    planted = next(one for one in findings if one["subject"] == subject)
+    assert (planted["verdict"], findings[0]["kind"]) == ("high", kind)
+    assert planted["low"] < 0.25 + 0.12 < planted["high"]
+    assert {own for own, _ in uneven(findings)} == {kind}
+
+
+@pytest.mark.parametrize("worth", [0, 4])
+def test_a_card_is_judged_by_the_draw_and_not_by_the_losers_who_hold_it(ask, worth):
+    findings = ask("study", CONSOLATION, "--games=2400", f"--set=ace={worth}")["findings"]
+    found = uneven(findings)
+    assert (found.get(("card", "Ace")), found.get(("action", "play"))) == (
+        ("high", "high") if worth else (None, None)
+    )
+    assert bool(found) == bool(worth)
+    assert all(one["game"] for one in findings if one["kind"] == "card")
+
+
+def test_skill_counts_where_there_are_choices(gm):
+    found = json.loads(gm("study", "alchemical-machines", "--model=odds", "--games=360", "--json").out)
+    assert next(one for one in found["findings"] if one["kind"] == "skill")["value"] > 0.1
+    assert any("Changes of the lead" in one["text"] for one in found["notes"])
+
+
+def test_the_jobs_change_nothing_and_the_command_repeats_it(ask, gm):
+    one = ask("study", RAFFLE, "--games=300", "--jobs=1", "--seed=7", "--by=role")
+    two = json.loads(gm(*shlex.split(one["command"])[1:], "--jobs=2", "--json").out)
+    assert {**one, "timing": None} == {**two, "timing": None}
+    assert [*one["by_players"]] == ["2", "3", "4"]
+
+
+def test_a_findings_game_is_one_of_its_kind(ask, gm):
+    words = "study", RAFFLE, "--players=4", "--games=600", "--set=rigged=30"
+    for one in (one for one in ask(*words)["findings"] if one["kind"] == "seat"):
+        saved = gm(*words, "--bot=random", "--save", one["game"]).out.strip()
+        with open_saved(Path(saved)) as journal:
+            winners = View(journal.game, REFEREE).winners
+        assert (int(one["subject"][-1]) in winners) == (one["subject"] == "seat 1")
+
+
+def test_a_sweep_finds_the_fairest_value_and_measures_the_change_in_pairs(ask):
+    found = ask("sweep", RAFFLE, "rigged=40,20,0", "--players=2", "--games=900")
+    assert (found["fairest"], "40" in found["as_fair"]) == ("0", False)
+    change = found["values"]["40"]["changes"]["Wins of seat 1"]
+    assert (change["verdict"], change["low"] < 0.2 < change["high"]) == ("high", True)
+    assert found["values"]["40"]["changes"]["Seat 1 goes first"]["value"] == 0
+
+
+def test_a_sweep_tells_whether_those_behind_are_helped(gm):
+    text = " ".join(gm("sweep", CONSOLATION, "ace=0,3,9", "--bot=random", "--games=900").out.split())
+    shares = re.search(r"alone in last place: (.+?)% at 0, (.+?)% at 3, (.+?)% at 9", text).groups()
+    assert sorted(shares, key=float) == [*shares]
+    assert "The widest gap from a fair share, by ace" in text
+
+
+def test_values_are_lists_and_ranges():
+    assert values_of("x=1..3, 10..20:5,Yes,2") == ["1", "2", "3", "10", "15", "20", "yes"]
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.words = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags += [tag, *(name for name, _ in attrs)]
+
+    def handle_data(self, data):
+        self.words += data
+
+
+def test_the_page_stands_alone_and_keeps_a_files_words_as_text(gm, tmp_path):
+    title = "<script>x</script> & Co"
+    (tmp_path / "odd.json").write_text(Path(RAFFLE).read_text().replace("The Raffle", title))
+    assert gm("study", "odd.json", "--bot=random", "--games=60", "--html=out.html").status == 0
+    page = Page((tmp_path / "out.html").read_text(encoding="utf-8"))
+    assert not {"script", "src", "href"} & {*page.tags}
+    assert "circle" in page.tags
+    assert all(
+        words in page.words for words in (title, "Method", "gm-assist study odd.json --games 60 --bot random")
+    )
+
+
+@pytest.mark.parametrize("games", [1, 13])
+@pytest.mark.parametrize("words", [("study",), ("study", "--by=role,seat"), ("sweep", "rigged=0,1")])
+def test_very_few_games_give_no_verdict_and_no_error(gm, words, games):
+    result = gm(words[0], RAFFLE, *words[1:], "--bot=random", f"--games={games}", "--html=out.html")
+    assert result.status == 0
+    assert "too often" not in result.out
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("sweep", RAFFLE, "rigged=3"), "nothing to compare"),
+        (("sweep", RAFFLE, "riged=1,2"), 'did you mean "rigged"'),
+        (("sweep", RAFFLE, "rigged=1..x"), "is no range"),
+        (("sweep", RAFFLE, "rigged=0..100"), "Give a step"),
+        (("sweep", RAFFLE, "rigged=50,500"), "The option rigged"),
+        (("study", RAFFLE, "--players=9"), "for 2 to 4 players"),
+        (("study", RAFFLE, "--html=nowhere/out.html"), "cannot be written"),
+        (("study", RAFFLE, "--html", RAFFLE), "would be lost"),
+        (("study", RAFFLE, "--save=12"), "2/N, 3/N or 4/N"),
+        (("study", RAFFLE, "--by=colour"), "seat, winner, role or initiative"),
+        (("simulate", RAFFLE, "--fix=role=pink"), "role cannot be"),
+        (("simulate", RAFFLE, "--fix=7.role=red"), "no seat"),
+        (("simulate", RAFFLE, "--fix=1.role=red", "--fix=2.role=red"), "the rules may forbid it"),
+    ],
+)
+def test_bad_input_names_its_cause(gm, words, cause):
+    result = gm(*words, "--bot=random")
+    assert (result.status, cause in result.err) == (1, True), result.err
+
+
+def test_a_fix_holds_in_every_game_and_leaves_the_rest_to_chance(ask, tmp_path):
+    found = ask("simulate", RAFFLE, "--games=120", "--fix=2.role=red", "--fix=initiative=1", "--csv=rows.csv")
+    rows = [*csv.DictReader((tmp_path / "rows.csv").read_text(encoding="utf-8-sig").splitlines())]
+    assert ({row["role_2"] for row in rows}, {row["role_1"] for row in rows}) == (
+        {"red"},
+        {"green", "blue", "grey"},
+    )
+    assert found["measures"]["seat 1 goes first"]["share"]["value"] == 1
+
+
+def test_a_strategy_can_be_fixed_and_the_wins_split_in_a_matrix(ask):
+    fixes = "--fix=kind=individual", "--fix=1.strategy=slaughter", "--by=strategy,opp.strategy"
+    cells = ask("simulate", "malifaux-encounter", "--model=odds", "--games=30", *fixes)["by"]["cells"]
+    assert sum(one["games"] for one in cells["slaughter"].values()) == 30
+    assert all("slaughter" in (row, column) for row in cells for column in cells[row])
+
+
+def test_a_comparison_takes_the_finer_tools_too(ask):
+    words = "rigged=100", "favourite=role", "--games=24", "--fix=1.role=red", "--by=role"
+    measure = ask("compare", RAFFLE, *words)["measures"]["by.red"]
+    assert (measure["usual"]["variant"], measure["verdict"]) == (1, "higher")

@@ -1,0 +1,89 @@
+"""The lab on screen."""
+
+import asyncio
+import os
+import shutil
+
+import pytest
+
+from gm_assist.lab.plan import Plan
+from gm_assist.library.loading import load_scenario
+from gm_assist.tui.screens.lab import LabScreen
+from tests.lab.test_study import RAFFLE
+from tests.tui.driver import app_for, using
+
+
+async def until(holds):
+    async with asyncio.timeout(60):
+        while not holds():
+            await asyncio.sleep(0.05)
+    await asyncio.sleep(0.3)  # the screen's own timer draws it
+
+
+@pytest.fixture
+def path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return shutil.copy(RAFFLE, tmp_path / "raffle.json")
+
+
+def lab_on(user, path, games):
+    plan = Plan("raffle.json", players=4, games=games, bots=("random",))
+    user.app.open_page(lab := LabScreen(user.app, load_scenario(path), path, plan))
+    return lab
+
+
+async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path):
+    path.write_text(path.read_text().replace('"number": 0', '"number": 4'))
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 10**6)
+        await until(lambda: lab.run.trial.done > 48)
+        await user.press("s")
+        await until(lambda: lab.run.finished)
+        await user.click("Are the seats")
+        seen = await user.sees()
+        assert all(
+            words in seen for words in ("Wins by seat", "fair share 25.0%", f"{lab.run.trial.done:,} games")
+        )
+        await user.press("k", "k")
+        assert sorted(one.name for one in path.parent.glob("*.html")) == [
+            "raffle-study-2.html",
+            "raffle-study.html",
+        ]
+        await user.press("enter")
+        await until(lambda: user.app.page is not lab)
+        await user.press("end")
+        assert " wins." in await user.sees()
+        await user.press("escape")
+        assert "Wins by seat" in await user.sees()
+
+
+async def test_saving_the_file_plays_it_again_and_says_what_changed_and_a_broken_one_loses_nothing(path):
+    def save(text):
+        stamp = path.stat().st_mtime + 1
+        path.write_text(text)
+        os.utime(path, (stamp, stamp))
+
+    async with using(app_for(), size=(120, 36)) as user:
+        lab, text = lab_on(user, path, 480), path.read_text()
+        await until(lambda: lab.run.finished)
+        first = lab.run
+        save(text.replace('"turns": 1', '"turns": '))
+        await until(lambda: lab.message.display)
+        assert "raffle.json:4" in await user.sees()
+        assert "Wins by role" in await user.sees()
+        save(text.replace('"number": 0', '"number": 60'))
+        await until(lambda: lab.run is not first and lab.run.finished)
+        seen = await user.sees()
+        assert "Changed. Wins by seat with 4 players, seat 1:" in seen
+        assert "○" in seen
+
+
+async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 240)
+        await user.click("Vary rigged")
+        await user.press("ctrl+u", *"0,x", "enter")
+        assert "takes a whole number" in await user.sees()
+        await user.press("backspace", *"90", "enter")
+        await until(lambda: lab.run.trial.plan.sweep and lab.run.finished)
+        assert "The fairest is rigged=0, as it is now." in await user.sees()
