@@ -42,7 +42,9 @@ class RandomGame:
         self.rng = rng = random.Random(seed)
         seats = book.scenario.players
         names = rng.sample(NAMES, seats.min + seed % (seats.max - seats.min + 1))
-        options = {name: rng.choice(list(o.choices) or [o.default]) for name, o in book.options.items()}
+        numbers = {name for name, spec in book.scenario.options.items() if spec.rule_number}
+        rulings = ((name, option) for name, option in book.options.items() if name not in numbers)
+        options = {name: rng.choice(list(one.choices) or [one.default]) for name, one in rulings}
         # referee=no refuses the seed option, and these games have to repeat all the same.
         self.game = Game(book, replace(open_game(book, names, options), seed=seed))
         self._weights = {

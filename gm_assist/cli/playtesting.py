@@ -22,7 +22,8 @@ from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.text import printable
 
 if TYPE_CHECKING:
-    from gm_assist.playtest.runs import Outcome
+    from gm_assist.engine.rules.rulebook import Rulebook
+    from gm_assist.playtest.runs import Outcome, Setup
     from gm_assist.playtest.studies import Study
 
 _with_options = with_bot_options("The default is the most that can play.", "The default is 1,000.", 1000)
@@ -72,7 +73,7 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     with ExitStack() as stack:
         file = stack.enter_context(open_csv(rows)) if rows else None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
-        return _carry_out(study, given["as_json"], _row_writer(file, setup.players) if file else None)
+        return _carry_out(study, given["as_json"], _row_writer(file, book, setup) if file else None)
 
 
 @click.command()
@@ -125,8 +126,11 @@ def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object]
     )
 
 
-def _row_writer(file: TextIO, players: int) -> "Callable[[Outcome], object]":
-    writer, seats = csv.writer(file), range(1, players + 1)
+def _row_writer(file: TextIO, book: "Rulebook", setup: "Setup") -> "Callable[[Outcome], object]":
+    from gm_assist.engine.model.wording import with_numbers
+    from gm_assist.playtest.findings import described
+
+    writer, seats, options = csv.writer(file), range(1, setup.players + 1), described(book, setup)["options"]
     columns = (f"{name}_{seat}" for seat in seats for name in ("role", "vp", "won"))
     writer.writerow(["game", "last_turn", "ending", "decisions", *columns])
 
@@ -136,6 +140,8 @@ def _row_writer(file: TextIO, players: int) -> "Callable[[Outcome], object]":
             for seat in seats
             for cell in (game.roles[seat - 1], game.vp[seat - 1], int(seat in game.winners))
         )
-        writer.writerow([game.number, game.turn, as_text(game.ending), game.decisions, *cells])
+        writer.writerow(
+            [game.number, game.turn, as_text(with_numbers(game.ending, options)), game.decisions, *cells]
+        )
 
     return write

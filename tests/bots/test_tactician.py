@@ -154,7 +154,7 @@ def sight_in(table, seat):
 
 def test_it_sees_what_is_done_in_the_open():
     table = ScriptedGame(*GUESSING, "force kill Eve by Bob")
-    assert "did kill to=someone" in sight_in(table, 3).describe(2)
+    assert "did kill to=outcast" in sight_in(table, 3).describe(2)
 
 
 def test_it_counts_the_cards_and_does_not_make_one_wrong_guess_twice():
@@ -204,6 +204,18 @@ def test_it_keeps_the_rules_of_the_table(scenario):
         runner.play(game := runner.begin(runner.game(number)), number)
         check(words_and_views(game))
         assert View(game, TABLE).over
+
+
+@pytest.mark.parametrize("model", ["odds", "table"])
+@pytest.mark.parametrize("scenario", list(shipped().books))
+def test_a_game_that_is_kept_is_the_game_that_was_counted(scenario, model):
+    book = shipped().find(scenario)
+    setup = make_setup(book, None, 1, [], [], model=model)
+    runner = Runner(book, replace(setup, learned=tuple(recall(book, Lesson(model, {})))))
+    for number in range(1, 5):
+        runner.play(counted := runner.fresh(number), number)
+        runner.play(kept := runner.begin(runner.game(number)), number)
+        assert [move[0] for move in counted.moves_made()] == [move[0] for move in kept.moves_made()]
 
 
 def test_a_new_file_is_learned_once_and_again_when_it_or_its_options_change(gm, home, tmp_path):

@@ -102,7 +102,7 @@ def test_the_order_of_games_and_batches_makes_no_difference():
 
 def test_a_comparison_prints_both_ends_of_an_interval():
     side = {"title": "A", "players": 2, "seed": 1, "bots": ["random"], "options": {}, "odds": {}}
-    side |= {"model": "odds", "why_this_model": None, "own_forces": [], "unmodelled": []}
+    side |= {"model": "odds", "why_this_model": None, "own_forces": [], "unmodelled": [], "fixed": []}
     level = {"base": 1, "variant": 0.9, "difference": {"value": -0.1, "low": -1, "high": 0.25}}
     measures = {"seats.1": {**dict.fromkeys(LEVELS, level), "verdict": "cannot tell"}}
     found = {"base": side, "variant": side, "games": 10, "measures": measures, "caveat": ""}

@@ -151,7 +151,7 @@ def test_ctrl_c_gives_the_results_so_far(tmp_path):
 
 
 def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
-    real = found("compare", "masquerade", "odds.kill=60", "--games", 60, "--jobs", 1)["measures"]
+    real = found("compare", "masquerade", "odds.kill=60", "--games", 120, "--jobs", 1)["measures"]
     assert real["turns"]["verdict"] == "lower"
     assert real["turns"]["usual"]["variant"] < real["turns"]["usual"]["base"]
     same = found("compare", "masquerade", "masquerade", "--games", 10, "--jobs", 1)

@@ -22,6 +22,7 @@ from gm_assist.bots.tactics.moves import (
     worth_of_guesses,
 )
 from gm_assist.bots.tactics.sight import Sight
+from gm_assist.bots.tactics.standing import as_last_measured
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.run.game import Game
@@ -65,7 +66,7 @@ def sight_of(scheduler: Scheduler, seat: Seat, heeded: Heeded = None) -> Sight:
         if (eyes := eyes_for(game.book, heeded)).infers_roles:
             witness = _witnesses.get(game) or _witnesses.setdefault(game, Witness(game.book))
             witness.catch_up(game)
-        sight = scheduler.known[heeded, seat] = Sight(eyes, game.state.things, seat, witness)
+        sight = scheduler.known[heeded, seat] = Sight(eyes, as_last_measured(game), seat, witness)
     found: Sight = sight
     return found
 

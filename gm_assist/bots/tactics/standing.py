@@ -1,13 +1,14 @@
 """How well each seat is doing: its VP, and what it would score as things stand."""
 
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.mechanics.tabletop.measuring import measure_facts
 from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import DEPLOYED
+from gm_assist.mechanics.tabletop.store import DEPLOYED, MODE
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 
 
 def result_of(game: Game, seat: Seat) -> float:
@@ -25,6 +26,33 @@ def measured(game: Game) -> FieldStore:
         measure_facts(table, book.facts.recordable, trial)
         return trial.things
     return things
+
+
+def as_last_measured(game: Game) -> FieldStore:
+    """For people, the table is measured after every activation. A tactician learned without that, so it reads
+    each such fact as the rules last asked for it, and plays a game with a history as it would a playout.
+    """
+    things, phases = game.state.things, game.book.schedule.phases
+    table = game.book.registry.find(Tabletop) if game.done and MODE.of(things[GAME]) == "screen" else None
+    if table is None or not table.measures:
+        return things
+    values, earlier = (
+        dict[tuple[ThingId, str], FieldValue](),
+        [things, *(past.before.things for past in reversed(game.done))],
+    )
+    for field, _ in table.measures:
+        then = things
+        for before in earlier:
+            phase = phases.get(before[GAME]["phase"])
+            is_reset = field.spec and field.spec.resets and before[GAME]["turn"] != things[GAME]["turn"]
+            if is_reset or phase is None or not DEPLOYED.of(before[GAME]):
+                break
+            then = before
+            if phase.asks or phase.scoring:
+                break
+        seats = (seat for seat in things[GAME]["players"] if seat in then[GAME]["players"])
+        values |= {(seat, field.name): then[seat][field.name] for seat in seats}
+    return with_values(things, values)
 
 
 def points_of(game: Game, viewer: Viewer, things: FieldStore | None = None) -> dict[Seat, int]:
