@@ -3,9 +3,10 @@
 import json
 from pathlib import Path
 
+from gm_assist.authoring.kit_guide import described, kit_files
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import scenario_files
-from gm_assist.library.loading import CHECKED, file_format, fingerprint
+from gm_assist.library.files import read_source, scenario_files
+from gm_assist.library.loading import CHECKED, assembled, file_format, fingerprint
 from gm_assist.scenario.loading.file_format import parts_in
 from gm_assist.scenario.loading.json_schema import json_schema, schema_text
 
@@ -14,6 +15,12 @@ HEAD = """\
 
 Every key and verb of [the scenario format](scenario-format.md). Those in bold are required. This page is
 made by `python docs/make_reference.py`.
+"""
+KITS_HEAD = """\
+# The shipped kits
+
+[Kits](kits.md) says how to use them. Parameters in bold are required, and `NAME.*.KEY` is a key of each
+entry of `NAME`. This page is made by `python docs/make_reference.py`.
 """
 
 
@@ -40,6 +47,20 @@ def keys_page() -> str:
     return "\n".join(lines)
 
 
+def kits_page() -> str:
+    lines = [KITS_HEAD]
+    for name, path in kit_files(own=False).items():
+        about, parameters = described(path)
+        lines += [f"## {name}", "", about, ""]
+        lines += ["| Parameter | Default | Meaning |", "|---|---|---|"] if parameters else []
+        for one in parameters:
+            label = f"`{one.name}`" if one.default else f"**`{one.name}`**"
+            default = f"`{one.default}`" if one.default and one.default != "its key" else one.default or ""
+            lines.append(f"| {label} | {default} | {one.text} |")
+        lines += [""] if parameters else []
+    return "\n".join(lines)
+
+
 def anchor(title: str) -> str:
     return title.lower().replace(" ", "-").replace("'", "")
 
@@ -47,11 +68,12 @@ def anchor(title: str) -> str:
 def pages() -> dict[Path, str]:
     here = Path(__file__).parent
     sums = (
-        f"{fingerprint(json.loads(path.read_bytes()))}  {path.name}\n"
+        f"{fingerprint(assembled(read_source(path)).document)}  {path.name}\n"
         for path in scenario_files(shipped_folder())
     )
     return {
         here / "scenario.schema.json": schema_text(file_format()),
+        here / "kit-list.md": kits_page(),
         here / "scenario-keys.md": keys_page(),
         shipped_folder() / CHECKED: "".join(sums),
     }

@@ -44,7 +44,9 @@ class RuleFault(Refusal):
 class SecretFault(RuleFault):
     """A rule could not be worked out, and the cause would tell a secret."""
 
-    def __init__(self) -> None:
+    def __init__(self, cause: str = "") -> None:
+        self.cause = cause
+        """For the author alone."""
         super().__init__(
             "One of the scenario's rules cannot be worked out just now, for a reason that is not shown. "
             '"gm-assist check" names the rules that can do this.'
@@ -54,8 +56,10 @@ class SecretFault(RuleFault):
 class ScenarioError(GmError):
     """A scenario file cannot be used. Holds every problem that was found, each as `path: what is wrong`."""
 
-    def __init__(self, source: str, problems: Sequence[str], lines: Sequence[int] = ()) -> None:
-        places = [f"{source}:{line}" for line in lines] or [source] * len(problems)
+    def __init__(self, source: str | list[str], problems: Sequence[str], lines: Sequence[int] = ()) -> None:
+        """`source` is the file, or each problem's."""
+        files = [source] * len(problems) if isinstance(source, str) else source
+        places = [f"{file}:{line}" for file, line in zip(files, lines, strict=False)] or files
         super().__init__("\n".join(f"{at}: {problem}" for at, problem in zip(places, problems, strict=True)))
         self.problems = tuple(problems)
 

@@ -23,6 +23,10 @@ def reports_folder() -> Path:
     return home() / "reports"
 
 
+def kits_in(folder: Path) -> Path:
+    return folder / "kits"
+
+
 def shipped_folder() -> Path:
     """A wheel carries the scenarios inside the package; a checkout has them beside it."""
     inside = Path(__file__).parent / "scenario_data"

@@ -12,7 +12,7 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.library.loading import read_text
+from gm_assist.library.files import read_text
 from gm_assist.mechanics.tabletop.store import Mode
 from gm_assist.scenario.field_store import FieldStore, Seat
 from gm_assist.text import fold, quoted, suggestion

@@ -80,6 +80,7 @@ def _changes_anything(steps: Sequence[StepSpec]) -> bool:
         or step.add
         or step.vp
         or step.out
+        or step.remove
         or step.create
         or step.order
         or step.reveal

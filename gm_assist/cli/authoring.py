@@ -1,125 +1,225 @@
-"""The commands about scenarios themselves."""
+"""The commands for writing a scenario."""
 
+import re
 import sys
-from itertools import count
+import textwrap
+import time
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
-from gm_assist.cli.output import with_output, write_output
-from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
-from gm_assist.text import printable
+from gm_assist.cli.scenario_options import load_library, with_scenarios
+from gm_assist.errors import GmError, Invalid
+from gm_assist.text import counted, fold, is_plain, listing, printable, quoted, suggestion
+
+Answer = TypeVar("Answer")
+_SECONDS_BETWEEN_LOOKS = 0.3
+_with_folder = click.option(
+    "--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead."
+)
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--watch", is_flag=True, help="Check again whenever a file is saved, until Ctrl+C.")
+@click.option("--no-play", is_flag=True, help="Only read the files, and play no games.")
 @with_scenarios
-def check(files: tuple[str, ...]) -> None:
-    """Report every fault in scenario files.
+def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
+    """Report every fault in scenario files, reading them and playing some quick games.
 
     Each is printed as FILE:LINE: path: what is wrong; what would be right. The exit status is 1 if there
     are any. Warnings are printed too, and do not stop a file from loading.
     FILE may also be a scenario's id, or a folder.
     """
-    from gm_assist.library.checking import check_files
+    from gm_assist.authoring.checking import check_files, files_to_watch
+    from gm_assist.library.files import stamps
 
-    sound = True
-    for report, fine in check_files(files, load_library):
-        click.echo(printable(report))
-        sound &= fine
+    library, sound = cache(load_library), True
+
+    def now() -> object:
+        return (paths := files_to_watch(files, library)), stamps(paths)
+
+    with suppress(*[KeyboardInterrupt] if watch else []):
+        while True:
+            checked, sound = watch and now(), True
+            for report in check_files(files, library, plays=not no_play):
+                click.echo(printable(report.text))
+                sound &= report.is_sound
+            if not watch:
+                break
+            click.echo(
+                f"{time.strftime('%H:%M:%S')} Waiting for a file to be saved. Ctrl+C ends this.\n", err=True
+            )
+            while now() == checked:
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
     sys.exit(0 if sound else 1)
+
+
+@click.command("test")
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False), metavar="FILE.gm..."
+)
+@with_scenarios
+def run_tests(files: tuple[Path, ...]) -> None:
+    """Play scripts, and check what their comments expect. The exit status is 1 if any fails.
+
+    \b
+      #= players.Ann.vp 3   this path of the view now holds this JSON value
+      #! bribe Ann Bob 9    this command is refused
+    """
+    from gm_assist.authoring.expectations import check_script
+    from gm_assist.script import ScriptSession, lines_of
+
+    library, failed = load_library(), 0
+    for path in files:
+        try:
+            with path.open("rb") as stream, closing(ScriptSession(library, folder=path.parent)) as session:
+                result = check_script(session, [*lines_of(stream, str(path), _tell)])
+                lines = [f"{path}:{number}: {words}" for number, words in result.failures]
+                lines += (
+                    []
+                    if lines or session.game
+                    else [f'{path}: it plays no game; begin it with "new SCENARIO NAME NAME".']
+                )
+        except (OSError, GmError) as error:
+            lines = [
+                f"{path} cannot be read: {error.strerror}." if isinstance(error, OSError) else str(error)
+            ]
+        failed += bool(lines)
+        click.echo(printable("\n".join(lines) or f"{path}: {counted(result.held, 'expectation')} held."))
+    click.echo(f"{len(files) - failed} passed, {failed} failed.")
+    sys.exit(1 if failed else 0)
+
+
+def _tell(notice: str) -> None:
+    click.echo(printable(notice), err=True)
 
 
 @click.command()
 @click.argument("scenario")
 @click.argument("new_id", metavar="NEW-ID")
-@click.option("--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead.")
-@with_scenarios
-def copy(scenario: str, new_id: str, to: Path | None) -> None:
-    """Start a variant: copy a scenario into your own folder, with a new id."""
-    from gm_assist.library.copying import copy_scenario
-
-    click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to))))
-
-
-@click.command()
-@with_output
-def schema(output: Path | None) -> None:
-    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
-    from gm_assist.library.loading import file_format
-    from gm_assist.scenario.loading.json_schema import schema_text
-
-    write_output(schema_text(file_format()), output)
-
-
-@click.command()
-@click.argument("scenario")
 @click.option(
-    "--internals", is_flag=True, help="Print every field, condition and step, as the app understands them."
+    "--short", is_flag=True, help="Write a few lines that extend it, to which you add only what differs."
 )
-@with_output
+@_with_folder
 @with_scenarios
-def show(scenario: str, internals: bool, output: Path | None) -> None:
-    """Print a scenario's rules, for players."""
-    from gm_assist.library.outline import outline, rules_for_players
+def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
+    """Start a variant: copy a scenario into your own folder, with a new id."""
+    from gm_assist.authoring.copying import copy_scenario
 
-    library = load_library()
-    lines = (outline if internals else rules_for_players)(find_scenario(library, scenario))
-    write_output(printable("\n".join(lines)) + "\n", output, library.path_of(scenario))
-
-
-@click.command("print")
-@click.argument("scenario")
-@with_output
-@with_scenarios
-def print_scenario(scenario: str, output: Path | None) -> None:
-    """Make a page to print: the rules, cards and slips to cut out, and the map.
-
-    It is one HTML file, for A4 or Letter; open it in a browser and print it from there. Without --output it
-    goes to standard output, or at a terminal to a new file named after the scenario.
-    """
-    from gm_assist.library.paper.page import printed_page
-
-    library = load_library()
-    book = find_scenario(library, scenario)
-    if output is None and _is_at_a_terminal():
-        names = (f"{book.scenario.id}{f'-{number}' if number > 1 else ''}.html" for number in count(1))
-        output = next(path for path in map(Path, names) if not path.exists())
-    write_output(printed_page(book), output, library.path_of(scenario))
-    if output and str(output) != "-":
-        click.echo(printable(f"Wrote {output}. Open it in a browser, and print it from there."), err=True)
+    click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to, short=short))))
+    if not short and sys.stderr.isatty():
+        _tell("That is a whole copy. For a house rule, --short gives a file of ten lines.")
 
 
-def _is_at_a_terminal() -> bool:
-    return sys.stdout is not None and sys.stdout.isatty()
+@click.command()
+@click.argument("name", required=False, metavar="[KIT]")
+def kits(name: str | None) -> None:
+    """List the kits that a scenario can use, or explain one."""
+    from gm_assist.authoring.kit_guide import described, kit_files
 
+    def wrapped(text: str) -> str:
+        return printable(
+            textwrap.fill(text.replace("`", ""), 79, initial_indent="    ", subsequent_indent="    ")
+        )
 
-@click.command("list")
-@with_scenarios
-def list_scenarios() -> None:
-    """List the scenarios and their options."""
-    from gm_assist.engine.rules.options import COMMON_OPTIONS
-    from gm_assist.folders import scenarios_folder
-    from gm_assist.library.library import in_brief
-
-    library = load_library()
-    common = {}
-    for name, book in library.books.items():
-        scenario, seats = book.scenario, book.scenario.players
-        players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
-        about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
-        click.echo(f"{name}: {scenario.title} ({about})")
-        for option in book.options.values():
-            line = (
-                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
-                + f" {option.question}"
+    files = kit_files(own=True)
+    if name is not None and name not in files:
+        raise Invalid(f"There is no kit {quoted(name)}{suggestion(name, files)}")
+    for kit in [name] if name else files:
+        about, parameters = described(files[kit])
+        click.echo(f"{printable(kit)}\n{wrapped(about)}")
+        for one in parameters if name else ():
+            click.echo(
+                f"  {printable(one.name)} ({printable(one.default or 'required')})\n{wrapped(one.text)}"
             )
-            if option.name in COMMON_OPTIONS:
-                common[option.name] = line
-            else:
-                click.echo(line)
-    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
-    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
-    click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
-    for error in library.broken:
-        click.echo(printable(f"Not loaded: {in_brief(error)}"))
+    click.echo(
+        printable(f"\nIts file is {files[name]}") if name else '\n"gm-assist kits KIT" gives its parameters.'
+    )
+
+
+@click.command()
+@click.argument("new_id", required=False, metavar="[ID]")
+@_with_folder
+@with_scenarios
+def create(new_id: str | None, to: Path | None) -> None:
+    """Answer a few questions, and get a scenario that plays at once. Enter takes the answer in brackets."""
+    from gm_assist.authoring.copying import check_new_id, write_new
+    from gm_assist.authoring.creating import LEAST_FOR_ROLES, SCORING, SECRETS, Answers, scenario_text
+
+    library = load_library()
+
+    def named(title: str) -> tuple[str, str]:
+        if not is_plain(title) or len(title) > 200:
+            raise Invalid("Give one short line.")
+        check_new_id(
+            library, own := new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
+        )
+        return own, title
+
+    if new_id:
+        check_new_id(library, new_id)
+    new_id, title = _ask("What is it called?", (new_id or "my-scenario").replace("-", " ").title(), named)
+    fewest, most = _ask("How many players, as a number or a range?", "2-4", _players)
+    turns = _ask("How many turns?", "5", _turns)
+    secrets = {key: text for key, text in SECRETS.items() if key != "roles" or fewest >= LEAST_FOR_ROLES}
+    hint = "" if "roles" in secrets else f"\n  (Secret roles need {LEAST_FOR_ROLES} players or more.)"
+    secret = _ask(
+        f"What is secret?{_menu(secrets)}{hint}\nChoose one",
+        "nothing",
+        lambda text: _chosen(text, secrets, 1)[0],
+    )
+    scoring = (
+        []
+        if secret == "roles"
+        else _ask(
+            f"What scores?{_menu(SCORING)}\nChoose one or more",
+            "objectives",
+            lambda text: _chosen(text, SCORING),
+        )
+    )
+    path = write_new(scenario_text(Answers(new_id, title, fewest, most, turns, scoring, secret)), new_id, to)
+    name = path if to else new_id
+    click.echo(
+        printable(
+            f"\nWrote {path}\nPlay it with: gm-assist play {name}\nAfter a change: gm-assist check {name}"
+        )
+    )
+
+
+def _ask(question: str, default: str, read: Callable[[str], Answer]) -> Answer:
+    while True:
+        try:
+            return read(click.prompt(question, default).strip() or default)
+        except Invalid as error:
+            click.echo(printable(str(error)))
+
+
+def _menu(choices: Mapping[str, str]) -> str:
+    return "".join(f"\n  {number}. {key}: {text}" for number, (key, text) in enumerate(choices.items(), 1))
+
+
+def _chosen(text: str, choices: Mapping[str, str], most: int | None = None) -> list[str]:
+    """By word or by number."""
+    keys = {str(number): key for number, key in enumerate(choices, 1)} | {key: key for key in choices}
+    words = [word for word in re.findall(r"\w+", fold(text)) if word != "and"]
+    if not words or not keys.keys() >= {*words} or len(words) > (most or len(words)):
+        raise Invalid(f"Type {listing(choices, 'or')}, or {'its number' if most else 'their numbers'}.")
+    return [*dict.fromkeys(keys[word] for word in words)]
+
+
+def _players(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,2})(?: *(?:-|–|to|\.\.) *([0-9]{1,2}))?", text)
+    if not found or not 2 <= int(found[1]) <= int(found[2] or found[1]) <= 12:
+        raise Invalid("Type a number from 2 to 12, or a range such as 3-5.")
+    return int(found[1]), int(found[2] or found[1])
+
+
+def _turns(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,2}", text) and int(text)):
+        raise Invalid("Type a number from 1 to 99.")
+    return int(text)

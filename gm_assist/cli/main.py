@@ -7,13 +7,14 @@ import sys
 import click
 
 from gm_assist import __version__
-from gm_assist.cli.authoring import check, copy, list_scenarios, print_scenario, schema, show
+from gm_assist.cli.authoring import check, copy, create, kits, run_tests
 from gm_assist.cli.club import players, standings
 from gm_assist.cli.lab import study, sweep
 from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run
+from gm_assist.cli.showing import list_scenarios, print_scenario, schema, show
 from gm_assist.crash import crash_message
 from gm_assist.errors import GmError
 from gm_assist.text import printable
@@ -51,7 +52,10 @@ for _command in (
     report,
     standings,
     players,
+    create,
+    kits,
     check,
+    run_tests,
     show,
     print_scenario,
     copy,

@@ -9,27 +9,16 @@ from typing import Self
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid, ScenarioError
 from gm_assist.folders import scenarios_folder, shipped_folder
+from gm_assist.library.files import SUFFIXES, read_text, scenario_files
 from gm_assist.library.loading import (
-    checked_document,
+    checked_assembly,
     compile_text,
     file_format,
     load_scenario,
-    read_text,
     trusted_book,
 )
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, listing, quoted, suggestion
-
-_SUFFIXES = (".json", ".jsonc")
-SCHEMA_SUFFIX = ".schema.json"
-
-
-def scenario_files(folder: Path) -> list[Path]:
-    try:
-        paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES)
-    except OSError as error:
-        raise GmError(f"{folder}: the folder cannot be read: {error.strerror}") from None
-    return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(SCHEMA_SUFFIX)]
 
 
 class Books(Mapping[str, Rulebook]):
@@ -91,16 +80,16 @@ class Library:
         path = Path(os.path.expanduser(name))  # noqa: PTH111 - pathlib's raises for an unknown user
         if found := next((one for one in (path, (near or Path()) / path) if os.path.isfile(one)), None):  # noqa: PTH113
             return found
-        if name.lower().endswith(_SUFFIXES) or len(path.parts) > 1:
+        if name.lower().endswith(SUFFIXES) or len(path.parts) > 1:
             return path
         raise Invalid(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
 
     def _add(self, path: Path) -> None:
         names = [path.stem]
         try:
-            if (document := checked_document(path)) is not None:
-                scenario = file_format().build(document)
-                self.books.add(scenario, partial(trusted_book, document))
+            if whole := checked_assembly(path):
+                scenario = file_format().build(whole.document)
+                self.books.add(scenario, partial(trusted_book, whole.document))
             else:
                 text = read_text(path)
                 names += [str(text.document.get("id"))[:100]] if isinstance(text.document, dict) else []

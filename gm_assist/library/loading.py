@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import stat
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
@@ -14,11 +13,14 @@ from gm_assist.engine.commands.builtin_actions import BUILT_INS
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.rulebook import compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import ScenarioError
+from gm_assist.errors import GmError, ScenarioError
 from gm_assist.folders import shipped_folder
+from gm_assist.library.files import find_source, read_source, read_text, source_of
 from gm_assist.library.trials import try_out
 from gm_assist.mechanics.installed import MECHANICS
-from gm_assist.scenario.limits import LARGEST_FILE, MOST_PROBLEMS
+from gm_assist.scenario.building.assembly import Assembly
+from gm_assist.scenario.building.nodes import SourceFile
+from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.scenario.paths import WHOLE_FILE, child_path, pinpointed
@@ -60,17 +62,6 @@ def compile_scenario(
     return book
 
 
-def read_text(path: Path) -> ScenarioText:
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise ScenarioError(str(path), ["it is not an ordinary file; name a scenario's JSON file"])
-        with path.open("rb") as file:
-            return ScenarioText(file.read(LARGEST_FILE + 1), str(path))
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or "no file can have that name"
-        raise ScenarioError(str(path), [f"it cannot be read: {reason}"]) from None
-
-
 def load_scenario(path: Path) -> Rulebook:
     return compile_text(read_text(path))
 
@@ -87,12 +78,15 @@ def is_checked(document: object) -> bool:
         return False
 
 
-def checked_document(path: Path) -> object:
-    """The JSON of a file of the package that `is_checked`. Any other gives None."""
-    with suppress(OSError, ValueError, RecursionError):
-        if path.parent == shipped_folder() and path.stat().st_size <= LARGEST_FILE:
-            document = json.loads(path.read_bytes())
-            return document if is_checked(document) else None
+def assembled(file: SourceFile) -> Assembly:
+    return Assembly(file, find_source, file_format())
+
+
+def checked_assembly(path: Path) -> Assembly | None:
+    """For a file of the package that `is_checked`. Any other gives None."""
+    with suppress(GmError):
+        if path.parent == shipped_folder() and is_checked((whole := assembled(read_source(path))).document):
+            return whole
     return None
 
 
@@ -117,13 +111,22 @@ def _trusted(document: str) -> Rulebook:
 
 
 def compile_text(text: ScenarioText) -> Rulebook:
+    return compile_whole(text)[0]
+
+
+def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
+    whole = assembled(source_of(text))
+    whole.check_size()
     try:
-        book = compile_scenario(text.document, text.source)
+        book = compile_scenario(whole.document, text.source)
     except ScenarioError as error:
-        encoding = [f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []
-        raise text.error([*encoding, *error.problems]) from None
+        problems = [*([f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []), *error.problems]
+        raise (
+            whole.error(problems) if len(whole.files) > 1 and not text.twins else text.error(problems)
+        ) from None
     if text.twins:
         raise text.error([])
     if text.as_windows:
         book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
-    return book
+    book.sources = [file.name for file in whole.files]
+    return book, whole

@@ -55,12 +55,14 @@ def outline(book: Rulebook) -> Iterator[str]:
     options = (book.options[name] for name in scenario.options)
     sections: dict[str, Iterable[str]] = {
         "Options": (f"{one.name}={'|'.join(one.choices) or one.default}: {one.question}" for one in options),
+        "The options must agree": describe_needs(scenario.options_must),
         "Sets": _sets(book),
         "Tables": (
             f"{name}: {json.dumps(rows, ensure_ascii=False)}" for name, rows in scenario.tables.items()
         ),
         "What is kept, and who sees it": _fields(book),
         **{_STAGES[stage]: _phases(book, getattr(scenario.phases, stage)) for stage in STAGES},
+        "Rounds": (f"from {one.first} to {one.last}, until {one.until}" for one in scenario.phases.rounds),
         "Actions": (line for name, spec in scenario.actions.items() for line in _action(book, name, spec)),
         **{
             title: [" ".join(entry) for entry in entries]

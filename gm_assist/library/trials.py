@@ -54,7 +54,7 @@ def _check_openings(book: Rulebook, problems: Problems) -> None:
     seats, effort = book.scenario.players, TRIAL_EFFORT
     for options, players in product(list(islice(option_settings(book), 20)), range(seats.min, seats.max + 1)):
         try:
-            next(opening_moments(book, players, options))
+            next(opening_moments(book, players, options), None)
         except RuleFault as fault:
             with problems.at("players"):
                 problems.caution(f"a game of {players} cannot begin; mend this: {fault}")

@@ -1,12 +1,11 @@
 """A secret choice that several players make at once, and that is shown by name, as a tally or never."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.compile.arguments import argument_type
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
@@ -14,15 +13,15 @@ from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.resets import clear_marks
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.types import require_type
+from gm_assist.scenario.expressions.types import Type, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import DEALT, GAME, Args, FieldStore, FieldValue
+from gm_assist.scenario.field_store import DEALT, GAME, Args, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.spec import Spec
-from gm_assist.scenario.schema.text_types import Name, Source
-from gm_assist.text import quoted
+from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.text_types import Names, Source
+from gm_assist.text import listing, quoted
 
 
 class BallotSpec(Spec, heading="A ballot"):
@@ -31,8 +30,10 @@ class BallotSpec(Spec, heading="A ballot"):
     entered.
     """
 
-    field: Name
-    """The hidden player field that holds the choice. Its type has a `?`."""
+    fields: Names = entry(spelled="field", min_length=1)
+    """The hidden player field that holds the choice; or several, one for each argument in order. Its type
+    has a `?`, or for an argument such as `NAMES...` is a list.
+    """
     who: Source = "True"
     """Which players, as `me`, take part."""
     shown: Literal["names", "tally", "never"]
@@ -43,20 +44,23 @@ class BallotKey(Spec, extends=ActionSpec):
     """The key `ballot` of an action."""
 
     ballot: BallotSpec | None = None
-    """Makes it a secret choice that players make at once. It has `me` and one more argument."""
+    """Makes it a secret choice that players make at once. It has `me`, and an argument for each field."""
 
 
 def prepare_ballot(spec: ActionSpec) -> ActionSpec:
     if (ballot := BallotKey.of(spec).ballot) is None:
         return spec
-    if len(spec.args) != 2 or ACTOR not in spec.args or spec.owed:
-        raise Mistake('the "ballot" does not fit its action; give that "me", one more argument and no "owed"')
+    if len(spec.args) != len(ballot.fields) + 1 or ACTOR not in spec.args or spec.owed:
+        wanted = "one more argument" if len(ballot.fields) == 1 else f"{len(ballot.fields)} more arguments"
+        hint = '; for several values, list a "field" for each' if len(spec.args) > 2 else ""
+        raise Mistake(f'the "ballot" does not fit its action; give that "me", {wanted} and no "owed"{hint}')
+    on_slips = ballot.shown == "names" and len(ballot.fields) == 1 and "..." not in spec.usage
     return spec.replaced(
         args={name: arg.replaced(secret=name != ACTOR) for name, arg in spec.args.items()},
         private="True",
         owed=ballot.who,
         musts={"{me} has no part in this choice.": ballot.who, **spec.musts},
-        slips=spec.slips or ("False" if ballot.shown == "names" else None),
+        slips=spec.slips or ("False" if on_slips else None),
     )
 
 
@@ -64,26 +68,38 @@ def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
     for name, spec in vocabulary.scenario.actions.items():
         if (ballot_spec := BallotKey.of(spec).ballot) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.ballot"):
-                declared, field = registry.actions[name], vocabulary.stored("player", ballot_spec.field)
-                if field.seen == "all" or not field.type.optional or field.type.item or field.start:
-                    hint = 'make it one hidden value with no "start", and end its type with "?"'
-                    raise Mistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
-                if len(declared.params) != 2 or declared.params[1].many or declared.params[1].chance:
+                declared, fields = (
+                    registry.actions[name],
+                    [vocabulary.stored("player", one) for one in ballot_spec.fields],
+                )
+                if len(declared.params) != len(fields) + 1 or any(one.chance for one in declared.params):
                     raise Mistake("the choice will not do; make it one argument that the player gives")
-                choice = spec.args[declared.params[1].name]
-                require_type(argument_type(choice, vocabulary), field.type, choice.type)
-                ballot = _Ballot(ballot_spec, field, declared)
+                for field, param in zip(fields, declared.params[1:], strict=True):
+                    _check_field(field, declared.syntax.types[param.name], param.name)
+                ballot = _Ballot(ballot_spec, fields, declared)
                 registry.actions[name] = ballot.action()
                 for phase in declared.phases:
                     registry.on_entering.setdefault(phase, []).append(ballot.open)
                     registry.on_leaving.setdefault(phase, []).append(ballot.close)
 
 
+def _check_field(field: Field, choice: Type, argument: str) -> None:
+    if field.seen == "all" or not (field.type.optional or field.type.item) or field.start:
+        hint = 'make it one hidden value with no "start", and end its type with "?"'
+        raise Mistake(f"{quoted(field.name)} cannot hold a secret choice; {hint}")
+    if bool(field.type.item) != bool(choice.item):
+        raise Mistake(
+            f"only one of {quoted(field.name)} and {quoted(argument)} is a list; for several values, give "
+            f'the field the type "list of …", and write "{argument.upper()}..." in the action\'s "usage"'
+        )
+    require_type(choice, field.type, argument)
+
+
 class _Ballot:
-    def __init__(self, spec: BallotSpec, field: Field, declared: Action) -> None:
-        self._shown, self._field, self._declared = spec.shown, field, declared
-        self._cast = DEALT.key(field.name)
-        self._slot = f"{{{field.type.name}}}"
+    def __init__(self, spec: BallotSpec, fields: Sequence[Field], declared: Action) -> None:
+        self._shown, self._fields, self._declared = spec.shown, fields, declared
+        self._cast = DEALT.key(fields[0].name)
+        self._slots = " / ".join(map(_slot, fields))
 
     def action(self) -> Action:
         takes_part = self._declared.choice.owed
@@ -97,46 +113,58 @@ class _Ballot:
     def open(self, tx: Transaction, args: Args) -> None:
         for seat in tx.things[GAME]["players"]:
             if tx.things[seat].get(self._cast):
-                tx.set(seat, self._field.name, None)
-                clear_marks(tx, seat, self._field.name)
+                for field in self._fields:
+                    tx.set(seat, field.name, field.starting(tx.things, seat))
+                    clear_marks(tx, seat, field.name)
 
     def close(self, tx: Transaction, args: Args) -> None:
         things, label = tx.things, self._declared.label
-        cast = {
-            seat: things[seat][self._field.name]
-            for seat in things[GAME]["players"]
-            if things[seat].get(self._cast)
-        }
-        if self._shown == "never" or not cast:
+        voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast)]
+        if self._shown == "never" or not voters:
             return
         tx.discloses = True
+        if self._shown == "tally":
+            for field in self._fields:
+                _tell_tally(tx, f"{label}, {field.label}" if len(self._fields) > 1 else label, field, voters)
+            return
         values: list[FieldValue] = []
-        if self._shown == "names":
-            for seat, choice in cast.items():
-                tx.reveal(seat, self._field.name)
-                values += [seat, choice]
-            tx.say("{text}: " + ", ".join([f"{{player}} {self._slot}"] * len(cast)) + ".", label, *values)
-        else:
-            # Sorted, because the order in which the choices were met would tell whose they were.
-            tally = sorted(Counter(cast.values()).items(), key=lambda entry: (-entry[1], str(entry[0])))
-            values += [value for choice, count in tally for value in (count, choice)]
-            tx.say(
-                "{text}: " + ", ".join([f"{{number}} for {self._slot}"] * len(tally)) + ".", label, *values
-            )
+        for seat in voters:
+            values += [seat, *(things[seat][field.name] for field in self._fields)]
+            for field in self._fields:
+                tx.reveal(seat, field.name)
+        between = "; " if any(field.type.item for field in self._fields) else ", "
+        tx.say("{text}: " + between.join([f"{{player}} {self._slots}"] * len(voters)) + ".", label, *values)
 
     def _seal(self, tx: Transaction, args: Args) -> None:
-        me, choice = args[ACTOR], args[self._declared.params[1].name]
-        clear_marks(tx, me, self._field.name)
-        store_within_limits(tx, me, self._field, choice)
-        tx.set(me, self._cast, True)
+        me, choices = args[ACTOR], [args[param.name] for param in self._declared.params[1:]]
+        for field, choice in zip(self._fields, choices, strict=True):
+            clear_marks(tx, me, field.name)
+            store_within_limits(tx, me, field, choice)
+            tx.set(me, DEALT.key(field.name), True)
         tx.say("{text}: {player} has chosen.", self._declared.label, me)
-        tx.say(f"{{player}} chose {self._slot}.", me, choice, audience=(me,))
+        tx.say(f"{{player}} chose {self._slots}.", me, *choices, audience=(me,))
         self._declared.effect(tx, args)
+
+
+def _slot(field: Field) -> str:
+    return f"{{{(field.type.item or field.type).name}}}"
+
+
+def _tell_tally(tx: Transaction, label: str, field: Field, voters: Sequence[Seat]) -> None:
+    """Each field and each item is counted alone, and sorted, so that nothing tells whose it was."""
+    choices = (tx.things[seat][field.name] for seat in voters)
+    counts = Counter(
+        one for choice in choices for one in ((choice or [None]) if field.type.item else [choice])
+    )
+    tally = sorted(counts.items(), key=lambda entry: (-entry[1], str(entry[0])))
+    values = [value for choice, count in tally for value in (count, choice)]
+    tx.say("{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".", label, *values)
 
 
 def _describe(spec: Spec) -> Iterator[str]:
     if ballot := BallotKey.of(spec).ballot:
-        yield f"a secret choice of {ballot.field}, by {each_player(ballot.who)}; shown: {ballot.shown}"
+        what = listing(ballot.fields)
+        yield f"a secret choice of {what}, by {each_player(ballot.who)}; shown: {ballot.shown}"
 
 
 BALLOTS = Mechanic(

@@ -1,11 +1,13 @@
 """The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from operator import itemgetter
 from typing import Literal, TypeAlias
 
-from gm_assist.engine.arguments.param import Param, ParamContext
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
@@ -17,7 +19,7 @@ from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
 from gm_assist.engine.model.transaction import UNREAD, Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.run.turns import put_in_order, set_order
+from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
 from gm_assist.mechanics.order_view import RESULTS
@@ -26,17 +28,20 @@ from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import PLAYER, list_of
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
+from gm_assist.scenario.outline import labelled
+from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.spec import Spec
+from gm_assist.scenario.schema.spec import Spec, entry
 from gm_assist.scenario.schema.text_types import Source
 from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[Seat, tuple[int, ...]], ...]
 """Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
-
+_Rank: TypeAlias = Callable[[FieldStore, Seat], int]
+"""The least goes first."""
 
 DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
 """The cards that have left the one deck that everyone draws from."""
@@ -55,6 +60,14 @@ class OrderSpec(Spec, heading="An order of play"):
     """
     who: Source = "living"
     """The list of players who take part."""
+    highest: Source | None = None
+    """A number or a yes/no of `me`. Players go from the highest down, or yes first, and `by` only breaks
+    ties.
+    """
+    lowest: Source | None = None
+    """The same, from the lowest up."""
+    when: Source | None = entry(default=None, spelled="if")
+    """It is decided only if this holds as the phase begins. Otherwise the order stays as it was."""
     on_the_table: bool = False
     """Enter asks for the result, even when the app has the dice."""
 
@@ -186,15 +199,39 @@ class OrderParam(Param):
         return tuple((seat, ()) for seat in order + left)
 
 
-def _rotate(tx: Transaction, args: Args) -> None:
+def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
     """The lead passes round the table from whoever last had it, even if they have since gone out."""
     of_game = tx.things[GAME]
-    if living := of_game["living"]:
+    if (living := of_game["living"]) and applies(tx.things, {}):
         last = _LEADER.of(of_game)
         leader = next_living(of_game, last) if last else (of_game["order"] or living)[0]
         tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
         tx.say("{player} leads.", leader)
+
+
+def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
+    if (source := spec.highest or spec.lowest) is None:
+        return None
+    if (spec.highest and spec.lowest) or spec.by == "rotate":
+        raise Mistake(
+            'give only one of "highest" and "lowest", with a "by" that can break a tie, such as "roll"'
+        )
+    scope = replace(PLAYER_SCOPE, answered=True)
+    kind = YESNO if vocabulary.compile.unused(source, scope).type == YESNO else NUMBER
+    value = compile_public(vocabulary, source, scope, kind, "the order of play", steady=False)
+    return lambda things, seat: (-1 if spec.highest else 1) * int(value(things, {ACTOR: seat}))
+
+
+def _settle(applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args) -> None:
+    """Where chance has nothing to decide."""
+    things = tx.things
+    seats = [seat for seat in things[GAME]["living"] if seat in who(things, {})]
+    if not applies(things, {}):
+        set_order(tx, activation_order(things))
+    elif rank and len({rank(things, seat) for seat in seats}) == len(seats):
+        set_order(tx, tuple(sorted(seats, key=partial(rank, things))))
+        tx.log(_announcement([(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"]))
 
 
 def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
@@ -210,17 +247,26 @@ def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: Chance
 
 
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
-    by_phase, on_the_table = {}, set()
+    by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
             spec = OrderKey.of(phase).order
-            if spec and spec.by == "rotate":
-                registry.on_entering.setdefault(phase.id, []).append(_rotate)
-            elif spec:
-                with vocabulary.at(f"phases.{stage}[{place}].order"):
-                    who = compile_public(vocabulary, spec.who, Scope(), list_of(PLAYER), "the order of play")
-                    by_phase[phase.id] = (METHODS[spec.by], who)
-                    on_the_table |= {phase.id} if spec.on_the_table else set()
+            if spec is None:
+                continue
+            with vocabulary.at(f"phases.{stage}[{place}].order"):
+                applies = compile_public(
+                    vocabulary, spec.when or "True", Scope(), YESNO, "the order of play", steady=False
+                )
+                if rank := _rank_of(spec, vocabulary):
+                    ranks[phase.id] = rank
+                if spec.by == "rotate":
+                    registry.on_entering.setdefault(phase.id, []).append(partial(_rotate, applies))
+                    continue
+                who = compile_public(vocabulary, spec.who, Scope(), list_of(PLAYER), "the order of play")
+                by_phase[phase.id] = (METHODS[spec.by], who)
+                on_the_table |= {phase.id} if spec.on_the_table else set()
+                if rank or spec.when:
+                    registry.on_entering.setdefault(phase.id, []).append(partial(_settle, applies, rank, who))
     order = OrderParam(by_phase, on_the_table)
 
     undecided = Snippet("not T[0]['ordered']")
@@ -228,6 +274,8 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     def decide(tx: Transaction, args: Args) -> None:
         method = order.method(tx.things)
         ranked = sorted(args[order.name], key=itemgetter(1), reverse=True)  # stable: bare names keep place
+        if (rank := ranks.get(tx.things[GAME]["phase"])) and not tx.forced:
+            ranked.sort(key=lambda entry: rank(tx.things, entry[0]))
         set_order(tx, tuple(dict(ranked)), keep_active=tx.forced)
         if method is DRAW:
             drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
@@ -256,7 +304,8 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
 
 def _describe(spec: Spec) -> list[str]:
     order = OrderKey.of(spec).order
-    return [f"order by {order.by}"] if order else []
+    parts = labelled(highest_first=order.highest, lowest_first=order.lowest, if_=order.when) if order else []
+    return [", ".join([f"order by {order.by}", *parts])] if order else []
 
 
 ORDER_OF_PLAY = Mechanic(ORDER, add_order, keys=(OrderKey,), reserved_words=(ORDER,), describe=_describe)

@@ -120,7 +120,7 @@ def secrets(view: View) -> list[str]:
 def _kept_secrets(view: View, owner: str) -> Iterator[Field]:
     """Not those of a moment, such as a vote, which the log has."""
     ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
-    votes = {ballot.field for ballot in ballots if ballot and owner == "player"}
+    votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
     for field in view.book.field_rules.fields[owner].values():
         spec = field.spec
         is_kept = spec and not (spec.internal or spec.resets or spec.derived or field.locked)

@@ -6,6 +6,8 @@ MOST_ENTRIES = 500
 """In one list or object."""
 MOST_VALUES = 30_000
 MOST_PROBLEMS = 100
+MOST_FILES, DEEPEST_BUILD = 40, 8
+"""That one scenario is built from, by `use` and `extend`."""
 
 MOST_PLAYERS = 12
 MOST_PIECES = 200

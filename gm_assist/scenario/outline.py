@@ -28,7 +28,11 @@ def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
         verbs = [f"set {place} to {value}" for place, value in step.set.items()]
         verbs += [f"add {value} to {place}" for place, value in step.add.items()]
         verbs += labelled(
-            reveal=step.reveal, take_out=step.out, create=step.create and step.create.piece, order=step.order
+            reveal=step.reveal,
+            take_out=step.out,
+            remove=step.remove,
+            create=step.create and step.create.piece,
+            order=step.order,
         )
         if step.vp:
             verbs.append(" ".join([f"give {step.vp} VP", *labelled(to=step.to, from_=step.giver)]))
@@ -52,8 +56,8 @@ def describe_scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
             at_most=line.most,
             as_=line.category,
         )
-        if line.once_a_team:
-            parts.append("once a team")
+        parts += ["once a team"] if line.once_a_team else []
+        parts += ["also for those who are out"] if line.even_out else []
         yield ", ".join(["the first of these" if line.first else f'{line.vp} VP for "{line.why}"', *parts])
         yield from indented(describe_scores(line.first))
 

@@ -9,13 +9,15 @@ import jsonschema
 import pytest
 from click.testing import CliRunner
 
+from gm_assist.authoring.expectations import check_script
 from gm_assist.cli import main, screens
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
+from gm_assist.library.files import read_text
 from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_scenario, compile_text, file_format, load_scenario, read_text
+from gm_assist.library.loading import compile_scenario, compile_text, file_format, load_scenario
 from gm_assist.scenario.expressions.functions import FUNCTIONS
-from gm_assist.scenario.loading.json_schema import json_schema, meanings
+from gm_assist.scenario.loading.json_schema import editor_schema, meanings
 from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.script import ScriptSession
 from tests.paths import CHECKOUT
@@ -38,20 +40,8 @@ def blocks(name, language):
 
 
 def play(script, folder):
-    """Each `#= KEY.KEY JSON` is checked against the view."""
-    console, checked = ScriptSession(Library(), folder=folder), 0
-    for line in script.splitlines():
-        if line.startswith("#="):
-            _, path, expected = line.split(maxsplit=2)
-            found = console.as_json()
-            for key in path.split("."):
-                found = found[key]
-            assert found == json.loads(expected), line
-            checked += 1
-        else:
-            console.run(line)
-    assert checked
-    assert console.view().over
+    result = check_script(session := ScriptSession(Library(), folder=folder), script.splitlines())
+    assert (result.failures, result.held > 0, session.view().over) == ([], True, True)
 
 
 @pytest.mark.parametrize("name", ["bridgehead", "lighthouse", "couriers"])
@@ -77,13 +67,11 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
     (tmp_path / "mine.json").write_text(blocks("table-model.md", "json")[0], encoding="utf-8")
     found = json.loads(gm("simulate", "well.json", "--games=30", "--jobs=1", "--json").out)
     assert (found["model"], found["never"]["actions"]) == ("table", [])
-    assert found["vp_by_rule"]["holds the well"]["value"] > 1
+    assert found["vp_by_rule"]["holds well"]["value"] > 1
     assert gm("simulate", "well.json", "--games=1", "--force=1=mine.json").status == 0
 
 
-@pytest.mark.parametrize(
-    ("cut", "words"), [(', "discloses": true', "secret"), ("me.grudge != None and ", "may be None")]
-)
+@pytest.mark.parametrize(("cut", "words"), [(', "discloses": true', "secret"), (', "tell": "me"', "secret")])
 def test_the_tutorials_two_mistakes_are_refused(cut, words):
     text = blocks("writing-scenarios.md", "json")[-1].replace(cut, "")
     with pytest.raises(Exception, match=words):
@@ -117,12 +105,26 @@ def test_every_key_of_the_format_has_a_meaning():
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_our_files_pass_every_check_and_the_json_schema(path):
     validator, document = (
-        jsonschema.Draft202012Validator(json_schema(file_format())),
+        jsonschema.Draft202012Validator(editor_schema(file_format())),
         read_text(path).document,
     )
     assert load_scenario(path).scenario.id == path.stem
     assert list(validator.iter_errors(document)) == []
     assert not validator.is_valid(document | {"titel": "x"})
+    assert validator.is_valid(load_scenario(path).document)
+    assert not validator.is_valid(
+        {key: one for key, one in load_scenario(path).document.items() if key != "title"}
+    )
+
+
+def test_each_file_on_the_page_of_kits_loads(tmp_path):
+    *scenarios, kit = blocks("kits.md", "json")
+    (tmp_path / "kits").mkdir()
+    (tmp_path / "kits" / "later.json").write_text(kit, encoding="utf-8")
+    for text in (*scenarios, scenarios[0].replace('"kills": {"cap": 3}', '"later": {"vp": 2}')):
+        (tmp_path / "one.json").write_text(text, encoding="utf-8")
+        assert load_scenario(tmp_path / "one.json").schedule.stages["turn"]
+        jsonschema.validate(json.loads(text), editor_schema(file_format()))
 
 
 @pytest.mark.parametrize(
@@ -169,9 +171,8 @@ def test_each_command_that_is_shown_runs(line, tmp_path, monkeypatch):
             module, "open_app", lambda library, journal=None, **more: journal and journal.close()
         )
     words = line.split()[1:]
-    result = CliRunner().invoke(
-        main.cli, words + ["--games", "3"] * (words[:1] in (["simulate"], ["compare"]))
-    )
+    few = ["--games", "3"] * (words[:1] in (["simulate"], ["compare"], ["study"], ["sweep"]))
+    result = CliRunner().invoke(main.cli, words + few, input="\n" * 9)
     assert result.exit_code == 0, result.output + repr(result.exception)
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from gm_assist.authoring.expectations import check_script
 from gm_assist.library.loading import compile_scenario
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.reports.replay import script
+from gm_assist.script import ScriptSession
 from tests.paths import TESTS
-from tests.scenario_data.test_examples import play
-from tests.scripted_game import ScriptedGame, library_of
+from tests.scripted_game import ScriptedGame, library_of, shipped
 
 CASES = TESTS / "cases"
 
@@ -34,7 +35,9 @@ def bot_game(document):
 @pytest.mark.parametrize("name", ["seat-in-score", "twin-pieces", "optional-own-piece"])
 def test_a_case_plays_as_its_script_expects(name, monkeypatch):
     monkeypatch.chdir(CASES)
-    play(name, (CASES / f"{name}.gm").read_text())
+    assert not check_script(
+        ScriptSession(shipped()), (CASES / f"{name}.gm").read_text().splitlines()
+    ).failures
 
 
 @pytest.mark.parametrize("name", ["twin-pieces", "optional-own-piece", "ask-if-by-turn", "model-turns"])

@@ -8,6 +8,7 @@ later rounds.
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from random import Random
 
 import numpy as np
@@ -24,7 +25,7 @@ from gm_assist.bots.tactics.standing import lead_in, points_of, result_of
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import GmError
+from gm_assist.errors import GmError, Invalid
 from gm_assist.scenario.field_store import GAME
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
@@ -106,7 +107,12 @@ def learn(
 ) -> Weights:
     """One run. The same seed gives the same weights. `progress` is told what share of the work is done."""
     seats, rng, learner = book.scenario.players, Random(seed), _Learner(model)
-    firsts = [open_first(book, players, options, model) for players in range(seats.min, seats.max + 1)]
+    firsts = []
+    for players in range(seats.min, seats.max + 1):
+        with suppress(Invalid):  # the options may rule a number out
+            firsts.append(open_first(book, players, options, model))
+    if not firsts:
+        return {}
     odds = {name: one.percent / 100 for name, one in model_of(book).spec.odds.items()}
     total: Vector = np.zeros(0)
     for number in range(ROUNDS):

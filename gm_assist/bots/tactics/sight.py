@@ -70,7 +70,7 @@ class Sight:
         """Those who are in the game, and not known to be on the seat's team."""
         things, seat, rules = self.things, self.seat, self.eyes.book.field_rules
         others = [one for one in things[GAME]["living"] if one != seat]
-        if (name := rules.scenario.teams) is None or things[seat][name] is None:
+        if (name := rules.scenario.teams) is None or (team := rules.team_named(things, seat)) is None:
             return others
         field = rules.fields["player"][name]
         if field is self.eyes.role:
@@ -78,7 +78,7 @@ class Sight:
         return [
             one
             for one in others
-            if not may_see(things, seat, one, field) or things[one][name] != things[seat][name]
+            if not may_see(things, seat, one, field) or rules.team_named(things, one) != team
         ]
 
     @cached_property

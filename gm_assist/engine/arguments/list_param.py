@@ -1,12 +1,14 @@
 """An argument that is several values of one kind."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
-from gm_assist.engine.arguments.param import Param, ParamContext
+from gm_assist.engine.arguments.param import Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import Interview, Question
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.model.dice import Dice
+from gm_assist.errors import Illegal
 from gm_assist.scenario.codegen import Constant, Snippet
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
 from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
@@ -56,6 +58,13 @@ class ListParam(Param):
             Snippet("{}({})", Constant(zip), possible),  # each value, in a tuple of its own
             offer and (lambda things, args: all(offer(things, {**args, name: one}) for one in args[name])),
         )
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        """How many there were is a secret too."""
+        groups = [*self.options(at.things, at.args), *chain.from_iterable(self.wider(at.things, at.args))]
+        if allowed := [group for group in (*groups, *[()] * self.optional) if at.allows(group)]:
+            return dice.pick(allowed)
+        raise Illegal(f"There is no {self.name} to choose from.")
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         return self.each.hints(things, key)

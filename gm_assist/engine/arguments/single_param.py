@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gm_assist.engine.arguments.kinds import DigitKind, NumberKind, OptionalKind, ValueKind
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
 from gm_assist.engine.arguments.thing_kinds import PieceKind, PlayerKind
 from gm_assist.engine.arguments.words import Word, spell_word
-from gm_assist.errors import Invalid
+from gm_assist.engine.model.dice import Dice
+from gm_assist.errors import Illegal, Invalid
 from gm_assist.scenario.codegen import AnyOf, Constant, FunctionWriter, Snippet
 from gm_assist.scenario.field_store import (
     GAME,
@@ -121,6 +122,14 @@ class SingleParam(Param):
     def _for_its_kind(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
         code = code_of(self.kind)
         return Snippet(code) if code else None
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        """Words and numbers that cannot be listed are made up."""
+        if self.kind.style == "pick":
+            return self.draw(at, dice)
+        if allowed := [value for value in self.samples(at.things, at.args) if at.allows(value)]:
+            return dice.pick(allowed)
+        raise Illegal(f"There is no {self.name} to choose from.")
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))

@@ -216,7 +216,7 @@ def _amend(
 ) -> None:
     turn, seat = args["turn"], args["player"]
     phases = _scored(tx.things, turn)
-    if not any(seat in as_scored(tx.things, turn, phase)[GAME]["living"] for phase in phases):
+    if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
         raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
         field = amendable[name].field
@@ -229,7 +229,7 @@ def _amend(
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
         after = with_values(before, {(seat, name): value for name, value in args["facts"]})
         tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.field_rules, after))
-        for player in before[GAME]["living"]:
+        for player in scoring.seats(before):
             old, new = (
                 {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
             )
@@ -238,10 +238,16 @@ def _amend(
                 for rule in (*old, *new)
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
-            earned = {f"{rule}{_FOR}{player}" for rule in changed}
-            for number, line in uncancelled_lines(tx.state.ledger).items():
-                if line.turn == turn and _earned(line) in earned:
-                    _cancel(tx, number, plain_phrase("the turn was amended"))
+            earned = {f"{rule}{_FOR}{player}" for rule in changed & old.keys()}
+            lines = uncancelled_lines(tx.state.ledger).items()
+            # Of a phase that was scored several times in the turn, only the last is amended.
+            last = {
+                _earned(line): number
+                for number, line in lines
+                if line.turn == turn and _earned(line) in earned
+            }
+            for number in sorted(last.values()):
+                _cancel(tx, number, plain_phrase("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
                 _post(
                     tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)

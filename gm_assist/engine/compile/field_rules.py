@@ -28,7 +28,7 @@ def compile_field_rules(
         stored=stored,
         wording=Wording(vocabulary.scenario, registry.labellers),
         caps=_caps(vocabulary),
-        resets={span: _resets(own, span) for span in ("activation", "phase", "turn")},
+        resets={span: _resets(own, span) for span in ("activation", "phase", "round", "turn")},
         reset_cost=reset_cost,
         watched=_watched(vocabulary, victory),
         fallible=vocabulary.fallible,

@@ -1,12 +1,15 @@
 """Compiles a scenario's options, and adds those that every game has."""
 
 from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, YesNoKind
-from gm_assist.engine.rules.options import Option
+from gm_assist.engine.rules.options import Option, OptionRule
 from gm_assist.scenario.expressions.fields import option_type
+from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.paths import child_path
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.scenario import OptionSpec
+from gm_assist.text import quoted
 
 _COMMON = {
     "referee": (
@@ -47,3 +50,18 @@ def _option(name: str, spec: OptionSpec) -> Option:
         else MemberKind(name, {word: word for word in spec.choices})
     )
     return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
+
+
+def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
+    rules = []
+    for words, source in vocabulary.scenario.options_must.items():
+        with vocabulary.at(child_path("options_must", words)):
+            test, message = (
+                vocabulary.compile.expression(source, Scope(), YESNO),
+                vocabulary.compile.template(words, Scope()),
+            )
+            for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
+                if owner != "options" and name not in ("players", "living"):
+                    raise Mistake(f"{quoted(name)} has no value yet; read only options.NAME and len(players)")
+            rules.append(OptionRule(test.run, message.run))
+    return rules

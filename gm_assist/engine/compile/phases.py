@@ -9,7 +9,7 @@ from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Fact, Facts
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.schedule import STAGES, Phase, Schedule, Stage
+from gm_assist.engine.rules.schedule import STAGES, Phase, Rounds, Schedule, Stage
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -72,7 +72,25 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
         for stage in STAGES
     }
     phases = {one.id: one for listed in stages.values() for one in listed}
-    return Schedule(stages, phases, turn_limit, any(one.scoring for one in phases.values()))
+    is_scored = any(one.scoring for one in phases.values())
+    return Schedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
+
+
+def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]:
+    found: list[Rounds] = []
+    for index, spec in enumerate(vocabulary.scenario.phases.rounds):
+        with vocabulary.at(path := f"phases.rounds[{index}]"):
+            for name in (name for name in (spec.first, spec.last) if name not in phases):
+                raise Mistake(f"{quoted(name)} is not a phase{suggestion(name, phases)}")
+            first, last = phases[spec.first], phases[spec.last]
+            if first.stage != last.stage or not (places := range(first.place, last.place + 1)):
+                raise Mistake('these phases make no round; put "to" after "from", in the same list of phases')
+            if any(one.stage == first.stage and {*one.places} & {*places} for one in found):
+                raise Mistake('rounds cannot overlap or nest; for one phase within them, use its "repeat"')
+            found.append(
+                Rounds(first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always)
+            )
+    return found
 
 
 def _asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:

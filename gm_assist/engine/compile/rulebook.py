@@ -10,7 +10,7 @@ from gm_assist.engine.compile.field_rules import compile_field_rules
 from gm_assist.engine.compile.goals import compile_victory
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.notes import compile_screen_notes
-from gm_assist.engine.compile.options import compile_options
+from gm_assist.engine.compile.options import compile_option_rules, compile_options
 from gm_assist.engine.compile.phases import compile_schedule
 from gm_assist.engine.model.events import CORE_EVENTS
 from gm_assist.engine.rules.action import Action
@@ -57,6 +57,7 @@ def compile_rulebook(
         vocabulary=vocabulary,
         field_rules=compile_field_rules(vocabulary, registry, victory, cost_of_fields),
         options=options,
+        option_rules=compile_option_rules(vocabulary),
         facts=facts,
         schedule=schedule,
         victory=victory,
@@ -97,10 +98,13 @@ def _check_references(vocabulary: Vocabulary) -> None:
         if scenario.players.min > scenario.players.max:
             raise Mistake('"min" is more than "max"; make it the smaller')
     with at("teams"):
-        if scenario.teams and not vocabulary.stored("player", scenario.teams).type.members:
-            raise Mistake(
-                f'{quoted(scenario.teams)} cannot name a team; its type must be a set from "values"'
-            )
+        if scenario.teams:
+            field = vocabulary.field("player", scenario.teams)
+            field = field if field.derived else vocabulary.stored("player", scenario.teams)
+            if field.type.name not in scenario.values:
+                raise Mistake(
+                    f'{quoted(scenario.teams)} cannot name a team; its "type" must be a set from "values"'
+                )
         if scenario.teams and scenario.categories and TEAM_VP not in vocabulary.fields["player"]:
             raise Mistake('a shared cap would show who is on a team; make the field "seen" by "all"')
     for index, section in enumerate(scenario.reference):

@@ -32,7 +32,12 @@ def compile_score_groups(
                     '"first" holds score lines; move "vp", "why", "if", "for" and "times" into them'
                 )
             used: list[Expression] = []
-            shared = {"who": spec.who, "category": spec.category or category, "once_a_team": spec.once_a_team}
+            shared = {
+                "who": spec.who,
+                "category": spec.category or category,
+                "once_a_team": spec.once_a_team,
+                "even_out": spec.even_out,
+            }
             lines = tuple(
                 _line(
                     tier.replaced(**{key: getattr(tier, key) or own for key, own in shared.items()}),
@@ -54,7 +59,6 @@ def compile_score_groups(
 def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> ScoreLine:
     if spec.vp is None or spec.why is None or spec.first:
         raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
-    team = vocabulary.scenario.teams if spec.once_a_team else None
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
         raise Mistake('"once_a_team" has no teams to go by; name a public field in "teams"')
     compile_ = vocabulary.compile
@@ -65,8 +69,9 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
     scope = scope.knowing(holds.proves)
     times, points = (compile_.expression(source, scope, NUMBER) for source in (spec.times or "1", spec.vp))
     why = compile_.template(spec.why, scope)
-    used += [*items, holds, times, points, why, *([who] if who else [])]
-    category = vocabulary.category(spec.category)
+    category = vocabulary.category(spec.category, scope) if spec.category else None
+    team = compile_.expression(f"me.{vocabulary.scenario.teams}", PLAYER_SCOPE) if spec.once_a_team else None
+    used += [*items, holds, times, points, why, *filter(None, (who, category))]
     return ScoreLine(
         rule,
         spec,
@@ -76,7 +81,7 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
         times.run,
         points.run,
         why.run,
-        category,
+        category.run if category else None,
         generalised(why.words),
-        team,
+        team.run if team else None,
     )

@@ -9,7 +9,7 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.run.caps import apply_caps
 from gm_assist.engine.run.limits import store_within_limits
-from gm_assist.engine.run.pieces import create_alike
+from gm_assist.engine.run.pieces import create_alike, remove_piece
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.expressions.compiler import Expression
@@ -25,7 +25,7 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
-VERBS = ("set", "add", "reveal", "say", "out", "create", "order", "vp", "end")
+VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
 
 
 def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
@@ -113,6 +113,15 @@ class _Verbs:
             "who goes out", [who], (lambda tx, one: tx.set(one, "out", True)) if piece else take_out
         )
 
+    def remove(self, source: str) -> Verb:
+        piece = self._compile.expression(source, self._scope)
+        spec = self._vocabulary.pieces.get(kind := piece.type.name)
+        if spec is None or spec.names:
+            raise Mistake(f'{quoted(source)} is not a piece that a step creates; write "out" for it instead')
+        require_type(piece.type, piece.type.surely(), source)
+        self._vocabulary.touched.add((kind, "out"))
+        return self._told("which piece is removed", [piece], lambda tx, one: remove_piece(tx, kind, one))
+
     def create(self, spec: CreateSpec) -> Verb:
         vocabulary, scope = self._vocabulary, self._scope
         if (piece := vocabulary.pieces.get(spec.piece)) is None:
@@ -121,7 +130,7 @@ class _Verbs:
             raise Mistake('it cannot be created so; use a piece with no "names", and "owner" if "owned"')
         fields = [vocabulary.stored(spec.piece, name) for name in spec.fields]
         wanted = [
-            (spec.name, TEXT),
+            (spec.name or "None", TEXT if spec.name else NONE),
             (spec.owner or "None", PLAYER if spec.owner else NONE),
             (spec.count, NUMBER),
         ]
@@ -136,13 +145,15 @@ class _Verbs:
             for field, value in zip(fields, values, strict=True)
         ]
 
-        def write(tx: Transaction, name: str, owner: Seat | None, count: int, *values: FieldValue) -> None:
+        def write(
+            tx: Transaction, name: str | None, owner: Seat | None, count: int, *values: FieldValue
+        ) -> None:
             for thing in create_alike(tx, spec.piece, name, owner, count):
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
                         store_within_limits(tx, thing, field, value)
                     except RuleFault as fault:
-                        raise (SecretFault() if hidden else fault) from None
+                        raise (SecretFault(str(fault)) if hidden else fault) from None
 
         return Verb(tuple(part.run for part in (*parts, *values)), write)
 
@@ -162,9 +173,17 @@ class _Verbs:
         ]
         if spec.giver:  # who pays no more than they have
             self._compile.reads.append(FieldRead(spec.giver, "player", "vp"))
-        category, self._vocabulary.scores = self._vocabulary.category(spec.category), True
+        parts += [self._vocabulary.category(spec.category, scope)] if spec.category else []
+        self._vocabulary.scores = True
 
-        def write(tx: Transaction, points: int, to: Seat, giver: Seat | None, why: FieldValue) -> None:
+        def write(
+            tx: Transaction,
+            points: int,
+            to: Seat,
+            giver: Seat | None,
+            why: FieldValue,
+            category: str | None = None,
+        ) -> None:
             pair = None if giver is None else len(tx.state.ledger) + 1
             if giver is not None and (points := max(0, min(points, tx.things[giver]["vp"]))):
                 tx.score(giver, -points, why, pair=pair)
@@ -214,9 +233,8 @@ class _Verbs:
             try:
                 write(tx, thing, field, new)
             except RuleFault as fault:
-                if any(concealed):
-                    raise SecretFault from None
-                raise RuleFault(f"{fault} (The scenario's rule at {path}.)") from None
+                words = f"{fault} (The scenario's rule at {path}.)"
+                raise (SecretFault(words) if any(concealed) else RuleFault(words)) from None
 
         if place.chooser:
             return Verb((place.holder.run, target.field, value.run), write_here)

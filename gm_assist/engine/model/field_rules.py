@@ -62,7 +62,7 @@ class FieldRules:
     wording: Wording
     caps: list[Cap]
     resets: dict[str, list[Reset]]
-    """By how long they last: `activation`, `phase` or `turn`."""
+    """By how long they last: `activation`, `phase`, `round` or `turn`."""
     reset_cost: int
     watched: frozenset[str]
     """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
@@ -102,9 +102,15 @@ class FieldRules:
                 writer.value(work_out)
         return writer.function()
 
+    def team_named(self, things: FieldStore, seat: Seat) -> str | None:
+        if (name := self.scenario.teams) is None:
+            return None
+        derived = self.fields["player"][name].derived
+        team: str | None = derived.run(things, {"me": seat}) if derived else things[seat][name]
+        return team
+
     def team_of(self, things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
         """Those who win with this seat, itself included."""
-        name = self.scenario.teams
-        if name is None or (team := things[seat][name]) is None:
+        if (team := self.team_named(things, seat)) is None:
             return (seat,)
-        return tuple(other for other in things[GAME]["players"] if things[other][name] == team)
+        return tuple(other for other in things[GAME]["players"] if self.team_named(things, other) == team)

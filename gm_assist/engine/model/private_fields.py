@@ -45,6 +45,8 @@ ROUND = PrivateField[tuple[Seat, ...] | None]("~round", None)
 """Once the order has changed in the middle of a round: who is still to go after the active player."""
 LAST_TURN = PrivateField[int | None]("~last_turn", None)
 """The turn in which time was called."""
+LINES_BEFORE = PrivateField[int | None]("~lines_before", None)
+"""How long the ledger was as the last phase with score lines began."""
 SCORED = PrivateField[tuple[tuple[int, str], ...]]("~scored", ())
 """Each turn and phase in which points were scored."""
 UNVEILED = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.field_store import FieldValue
+from gm_assist.scenario.field_store import Evaluator, FieldValue
 from gm_assist.text import listing, quoted
 
 
@@ -33,6 +34,13 @@ class Option:
         if fault := self.kind.fault(value, []):
             raise Invalid(f"The option {self.name}: {fault}")
         return value
+
+
+class OptionRule(NamedTuple):
+    """What the options and the number of players must meet together."""
+
+    holds: Evaluator
+    message: Evaluator
 
 
 COMMON_OPTIONS = ("referee", "cards")

@@ -9,7 +9,7 @@ from gm_assist.engine.rules.arrivals import Arrivals
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.goals import Victory
 from gm_assist.engine.rules.notes import ScreenNotes
-from gm_assist.engine.rules.options import Option
+from gm_assist.engine.rules.options import Option, OptionRule
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.schedule import Schedule
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
@@ -21,11 +21,12 @@ class Rulebook:
     """One for each scenario, shared by all of its games. It is always called `book`."""
 
     document: object
-    """The file's JSON as it was read, which each saved game keeps."""
+    """The file's JSON with its kits filled in, which each saved game keeps."""
     scenario: Scenario
     vocabulary: Vocabulary
     field_rules: FieldRules
     options: dict[str, Option]
+    option_rules: list[OptionRule]
     facts: Facts
     schedule: Schedule
     victory: Victory
@@ -42,6 +43,9 @@ class Rulebook:
     """For each phase, the actions that it cannot be left without, if they are owed."""
     notices: list[str] = field(default_factory=list)
     """What a user should be told of how its file was read."""
+
+    sources: list[str] = field(default_factory=list)
+    """The paths of its file and of all that this builds on, if it was read from one."""
 
     def set_actions(self, actions: dict[str, Action]) -> None:
         self.actions = actions

@@ -1,7 +1,7 @@
 """The phases of a game: a set-up list, a turn list that repeats, and a closing list."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
@@ -40,6 +40,14 @@ class Phase:
     brisk: bool
 
 
+class Rounds(NamedTuple):
+    """A group of phases that is played again until a condition holds."""
+
+    stage: Stage
+    places: range
+    until: Evaluator
+
+
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 
 
@@ -53,6 +61,10 @@ class Schedule:
     turn_limit: Evaluator
     is_scored: bool
     """Whether any phase has score lines."""
+    rounds: list[Rounds]
+
+    def rounds_of(self, stage: Stage, place: int) -> Rounds | None:
+        return next((one for one in self.rounds if one.stage == stage and place in one.places), None)
 
     def last_turn(self, things: FieldStore) -> int | None:
         """The turn in which time was called; or else the scenario's last, if it has one."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from gm_assist.engine.model.private_fields import GONE
 from gm_assist.engine.model.visibility import Secrets
 from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.expressions.loops import Loop
@@ -23,6 +24,12 @@ class Award(NamedTuple):
     category: str | None = None
 
 
+def seats_that_score(things: FieldStore) -> tuple[Seat, ...]:
+    """Those in the game, and those who are out of it but still at the table."""
+    living = things[GAME]["living"]
+    return tuple(seat for seat in things[GAME]["players"] if seat in living or not GONE.of(things[seat]))
+
+
 @dataclass(frozen=True)
 class ScoreLine:
     """One rule that pays VP."""
@@ -35,16 +42,16 @@ class ScoreLine:
     times: Evaluator
     points: Evaluator
     why: Evaluator
-    category: str | None
+    category: Evaluator | None
     label: str
     """Its reason with no names or numbers in it, for findings."""
-    team: str | None
-    """For a line that pays once a team: the field that names it."""
+    team: Evaluator | None
+    """For a line that pays once a team: what gives a player's."""
 
     def is_for(self, things: FieldStore, me: Args) -> bool:
-        if self.team and (team := things[me["me"]][self.team]) is not None:
-            mates = (seat for seat in things[GAME]["living"] if things[seat][self.team] == team)
-            if next(mates, None) != me["me"]:
+        if self.team and (team := self.team(things, me)) is not None:
+            seats = things[GAME]["living"] + (seats_that_score(things) if self.spec.even_out else ())
+            if next((seat for seat in seats if self.team(things, {"me": seat}) == team), None) != me["me"]:
                 return False
         return self.who is None or bool(self.who(things, me))
 
@@ -52,6 +59,8 @@ class ScoreLine:
     def awards(self) -> Callable[[FieldStore, Args], list[Award]]:
         """Gives what it would pay `me`."""
         writer = FunctionWriter("T, A")
+        if not self.spec.even_out:
+            writer.line("if A['me'] not in T[0]['living']: return []")
         writer.unless(self.is_for if self.team else self.who or always, "return []")
         writer.line(f"awards, items = [], {writer.value(self.loop[1]) if self.loop else '(None,)'}")
         with (
@@ -63,13 +72,14 @@ class ScoreLine:
             writer.line(f"if not {points}: continue")
             times = f"{writer.constant(min)}({writer.value(self.times)}, {LONGEST_LIST} // len(items))"
             with writer.block(f"for time in {writer.constant(range)}({times})"):
-                why = writer.value(self.why)
-                writer.line(f"awards.append({writer.constant(self._award)}(number, time, {points}, {why}))")
+                why, category = writer.value(self.why), self.category and writer.value(self.category)
+                award = f"{writer.constant(self._award)}(number, time, {points}, {why}, {category})"
+                writer.line(f"awards.append({award})")
         writer.line(f"return awards[:{self.spec.most!r}] if len(awards) >= {self.spec.least!r} else []")
         return writer.function()
 
-    def _award(self, number: int, time: int, points: int, why: Phrase) -> Award:
-        return Award(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, self.category)
+    def _award(self, number: int, time: int, points: int, why: Phrase, category: str | None) -> Award:
+        return Award(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, category)
 
 
 @dataclass(frozen=True, slots=True)

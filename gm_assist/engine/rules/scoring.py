@@ -7,7 +7,7 @@ from gm_assist.engine.model.private_fields import Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_fields
-from gm_assist.engine.rules.score_lines import Award, ScoreGroup
+from gm_assist.engine.rules.score_lines import Award, ScoreGroup, seats_that_score
 from gm_assist.errors import RuleFault, Unanswered
 from gm_assist.scenario.codegen import Those
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
@@ -23,7 +23,12 @@ class Scoring:
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
         """All that the lines depend on, by owner and name."""
         self._applying = Those((group, group.applies or always) for group in groups)
+        self._even_out = any(line.spec.even_out for group in groups for line in group.lines)
         self._owners = {owner for owner, _ in self.fields}
+
+    def seats(self, things: FieldStore) -> Sequence[Seat]:
+        """Those whom it is worked out for."""
+        return seats_that_score(things) if self._even_out else things[GAME]["living"]
 
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
@@ -51,7 +56,7 @@ class Scoring:
         )
 
     def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
-        return self._applying.function(things, {"me": seat}) if seat in things[GAME]["living"] else []
+        return self._applying.function(things, {"me": seat}) if seat in self.seats(things) else []
 
 
 def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:

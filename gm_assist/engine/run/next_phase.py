@@ -67,9 +67,9 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
     private = book.actions[command.action].secrecy.private(tx.things, {})
     try:
         perform(book, tx, command)
-    except RuleFault:
+    except RuleFault as fault:
         if private:
-            raise SecretFault from None
+            raise SecretFault(fault.cause if isinstance(fault, SecretFault) else str(fault)) from None
         raise
 
 

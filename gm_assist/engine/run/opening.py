@@ -27,7 +27,10 @@ def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return options
 
 
-def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) -> Opening:
+def open_game(
+    book: Rulebook, names: Sequence[str], options: Mapping[str, str], *, is_a_sample: bool = False
+) -> Opening:
+    """A game that is only a sample, as for a picture of its map, may have options that do not go together."""
     names = [NameKind().parse(name, []) for name in names]
     _check_names(book, names)
     for name in options:
@@ -46,6 +49,9 @@ def open_game(book: Rulebook, names: Sequence[str], options: Mapping[str, str]) 
         tx.set(seat, "name", name)
     for name, value in values.items():
         tx.set(GAME, option_key(name), value)
+    for rule in () if is_a_sample else book.option_rules:
+        if not rule.holds(tx.things, {}):
+            raise Invalid(book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things))
     begin_set_up(book, tx)
     tx.check_fields()
     return Opening(len(names), seed, tuple(tx.events))

@@ -9,7 +9,7 @@ from gm_assist.scenario.field_store import GAME
 
 def pay_scores(scoring: Scoring, tx: Transaction) -> None:
     things, of_game = tx.things, tx.things[GAME]
-    due = [(seat, award) for seat in of_game["living"] for award in scoring.awards(things, seat)]
+    due = [(seat, award) for seat in scoring.seats(things) for award in scoring.awards(things, seat)]
     if (of_game["turn"], scoring.phase) not in SCORED.of(of_game):
         tx.put(GAME, SCORED, (*SCORED.of(of_game), (of_game["turn"], scoring.phase)))
     if tx.for_people:  # only they amend a turn
@@ -19,6 +19,4 @@ def pay_scores(scoring: Scoring, tx: Transaction) -> None:
     for seat, award in due:
         tx.score(seat, award.points, award.why, rule=award.rule, category=award.category)
     apply_caps(tx)
-    if not due:
-        tx.say("Nobody scores.")
     tx.discloses |= any(group.secrets for group in scoring.groups)

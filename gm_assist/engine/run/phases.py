@@ -1,6 +1,14 @@
 """The state machine: leaving a phase, entering the next, and ending the game."""
 
-from gm_assist.engine.model.private_fields import ALERT, ENDING, LAST_TURN, NEWS, OLD_NEWS, ROUND
+from gm_assist.engine.model.private_fields import (
+    ALERT,
+    ENDING,
+    LAST_TURN,
+    LINES_BEFORE,
+    NEWS,
+    OLD_NEWS,
+    ROUND,
+)
 from gm_assist.engine.model.transaction import Transaction, no_effect
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -10,7 +18,7 @@ from gm_assist.engine.run.paying import pay_scores
 from gm_assist.engine.run.resets import reset_fields
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import RuleFault
-from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.expressions.fields import OVER, ROUND_NUMBER
 from gm_assist.scenario.field_store import GAME, Phrase, always, never
 
 
@@ -34,28 +42,34 @@ def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
 
 def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     tx.work += phase.cost
+    lines = len(tx.state.ledger)
     for closing in book.registry.on_leaving.get(phase.id, ()):
         closing(tx, {})
     if phase.leave is not no_effect:
         phase.leave(tx, {})
-    if phase.scoring and tx.ending is None:
+    is_scored = tx.ending is None and phase.scoring is not None
+    if phase.scoring and is_scored:
         pay_scores(phase.scoring, tx)
     if phase.after is not no_effect and tx.ending is None:
         phase.after(tx, {})
+    if is_scored and len(tx.state.ledger) == (
+        lines if (before := LINES_BEFORE.of(tx.things[GAME])) is None else before
+    ):
+        tx.say("Nobody scores.")
     if (tx.ending or not tx.state.at_rest) and apply_rules_and_goals(book, tx):
         return
     again = phase.repeats is not never and phase.repeats(tx.things, {})
     _clear_phase_state(tx)
-    enter_next_phase(book, tx, phase.stage, phase.place if again else phase.place + 1)
+    enter_next_phase(book, tx, phase.stage, phase.place if again else phase.place + 1, repeating=again)
 
 
-def enter_next_phase(book: Rulebook, tx: Transaction, stage: Stage, place: int) -> None:
+def enter_next_phase(
+    book: Rulebook, tx: Transaction, stage: Stage, place: int, *, repeating: bool = False
+) -> None:
     """Enters the first phase that is wanted, from this place on."""
     for _ in range(MOST_TURNS):
-        for phase in book.schedule.stages[stage][place:]:
-            tx.spend(phase.cost)
-            if phase.wanted is always or phase.wanted(tx.things, {}):
-                return _enter(book, tx, phase)
+        if phase := _next_wanted(book, tx, stage, place, repeating):
+            return _enter(book, tx, phase)
         if stage == "closing":
             return _game_over(book, tx)
         turn, last = tx.things[GAME]["turn"], book.schedule.last_turn(tx.things)
@@ -68,8 +82,40 @@ def enter_next_phase(book: Rulebook, tx: Transaction, stage: Stage, place: int) 
                 plain_phrase("The game was called" if called else "The last turn was played"),
             )
         begin_turn(tx, turn + 1)
-        stage, place = "turn", 0
+        stage, place, repeating = "turn", 0, False
     raise RuleFault("The scenario skips every phase of every turn.")
+
+
+def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repeating: bool) -> Phase | None:
+    phases, has_rounds = book.schedule.stages[stage], bool(book.schedule.rounds)
+    for _ in range(MOST_TURNS * len(phases) + 1):
+        if has_rounds and not repeating:
+            place = _go_round(book, tx, stage, place)
+        if place == len(phases):
+            return None
+        tx.spend((phase := phases[place]).cost)
+        if phase.wanted is always or phase.wanted(tx.things, {}):
+            return phase
+        place, repeating = place + 1, False
+    raise RuleFault(
+        'The scenario skips every phase of a round, and its "until" does not hold (at phases.rounds).'
+    )
+
+
+def _go_round(book: Rulebook, tx: Transaction, stage: Stage, place: int) -> int:
+    """Where play goes on, on coming to this place from the one before."""
+    behind, ahead = (book.schedule.rounds_of(stage, one) for one in (place - 1, place))
+    if behind and behind is not ahead and not behind.until(tx.things, {}):
+        place, number = behind.places.start, tx.things[GAME][ROUND_NUMBER] + 1
+    elif ahead and ahead is not behind:
+        number = 1
+    else:
+        return place
+    reset_fields(tx, "round")
+    tx.set(GAME, ROUND_NUMBER, number)
+    if number > 1:
+        tx.say("Round {number} begins.", number)
+    return place
 
 
 def begin_turn(tx: Transaction, turn: int) -> None:
@@ -77,6 +123,7 @@ def begin_turn(tx: Transaction, turn: int) -> None:
     tx.set(GAME, "turn", turn)
     _clear_phase_state(tx)
     if later:
+        reset_fields(tx, "round")
         reset_fields(tx, "turn")
     tx.spend(tx.field_rules.reset_cost)
     tx.say("Turn {number} begins.", turn)
@@ -118,6 +165,8 @@ def _clear_phase_state(tx: Transaction) -> None:
 
 def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     tx.set(GAME, "phase", phase.id)
+    if phase.scoring and tx.for_people:
+        tx.put(GAME, LINES_BEFORE, len(tx.state.ledger))
     if phase.activations:
         tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
     for opening in book.registry.on_entering.get(phase.id, ()):

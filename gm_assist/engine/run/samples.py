@@ -9,7 +9,7 @@ from gm_assist.engine.rules.options import COMMON_OPTIONS
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.errors import Refusal
+from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, option_key, seats_up_to
 
 _FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
@@ -54,7 +54,10 @@ def option_settings(book: Rulebook) -> Iterator[dict[str, str]]:
 
 def opening_moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[FieldStore]:
     """Set-up and the first turn, as far as the app can play them alone."""
-    game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
+    try:
+        game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
+    except Invalid:  # the file rules this game out
+        return
     yield game.state.things
     with suppress(Refusal):
         while game.state.things[GAME]["turn"] <= 1:

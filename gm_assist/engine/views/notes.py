@@ -1,6 +1,6 @@
 """A scenario's words for the screens, as far as a viewer may read them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from gm_assist.engine.arguments.questions import BY_THE_APP
@@ -69,9 +69,9 @@ class NotesView(ViewSection):
         panel = self.book.scenario.screen.panel
         return panel.title if panel else self.book.registry.panel_title
 
-    def loose_pieces(self) -> list[ShownNote]:
+    def loose_pieces(self, but: Collection[str] = ()) -> list[ShownNote]:
         """Those that are nobody's, with their tags."""
-        kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not spec.owned)
+        kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not (spec.owned or kind in but))
         return [
             ShownNote(self._view.name(piece), " · ".join(tag.text for tag in tags))
             for kind in kinds

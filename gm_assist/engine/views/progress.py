@@ -3,7 +3,8 @@
 from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import RuleFault
-from gm_assist.scenario.field_store import Seat, always, never
+from gm_assist.scenario.expressions.fields import ROUND_NUMBER
+from gm_assist.scenario.field_store import GAME, Seat, always, never
 
 
 class ProgressView(ViewSection):
@@ -18,7 +19,10 @@ class ProgressView(ViewSection):
         if self._view.just_deal:
             return "Just deal"
         last = self.last_turn()
-        return f"Turn {self._view.turn}{f' of {last}' if last else ''}" if self._view.turn else "Set-up"
+        stage = f"Turn {self._view.turn}{f' of {last}' if last else ''}" if self._view.turn else "Set-up"
+        phase = self.book.schedule.phases[self._view.phase]
+        is_in_rounds = self.book.schedule.rounds_of(phase.stage, phase.place)
+        return f"{stage}, round {self._things[GAME][ROUND_NUMBER]}" if is_in_rounds else stage
 
     def stage_and_phase(self, between: str = ", ") -> str:
         """The stage alone, where phases mean nothing to the table."""
@@ -47,6 +51,10 @@ class ProgressView(ViewSection):
         book, phase = self.book, self.book.schedule.phases[self._view.phase]
         later = book.schedule.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
         last = self.last_turn()
+        if (rounds := book.schedule.rounds_of(phase.stage, phase.place)) and not any(
+            other.wanted is always for other in later if other.place in rounds.places
+        ):
+            return "the next round or phase"
         if phase.has_steps and (phase.repeats is not never or (later and later[0].wanted is not always)):
             return "the next phase"  # it may hang on what leaving this one does
         if phase.stage == "turn" and last is not None and self._view.turn >= last:

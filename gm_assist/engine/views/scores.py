@@ -57,7 +57,7 @@ class ScoreView(ViewSection):
                 field.type.name, team, self._things
             ): self.book.field_rules.team_of(self._things, seat)
             for seat in self._view.seats
-            if (team := self._things[seat][name]) is not None
+            if (team := self.book.field_rules.team_named(self._things, seat)) is not None
         }
 
     def ledger(self, since: int = 0) -> list[LedgerEntry]:

@@ -71,7 +71,9 @@ def _around(area: Area, r: float) -> str:
 
 def map_sheet(book: Rulebook) -> MapSheet | None:
     names = [f"Player {seat}" for seat in range(1, book.scenario.players.max + 1)]
-    plan = MapView(View(Game(book, open_game(book, names, {"seed": "0"})), TABLE)).battlefield()
+    plan = MapView(
+        View(Game(book, open_game(book, names, {"seed": "0"}, is_a_sample=True)), TABLE)
+    ).battlefield()
     if plan is None:
         return None
     alike: dict[str, list[Feature]] = {}

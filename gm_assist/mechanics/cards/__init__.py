@@ -24,7 +24,8 @@ from gm_assist.scenario.schema.spec import Spec
 
 
 def _fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
-    return deck_fields() if CardsKey.of(scenario).cards else ()
+    spec = CardsKey.of(scenario).cards
+    return deck_fields(own_decks=spec.own_decks) if spec else ()
 
 
 def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
@@ -36,10 +37,12 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
             return
         if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(registry.actions):
             raise Mistake(f'cards bring their own "{min(taken)}", so no action can have that name')
+        if spec.own_decks and spec.traded:
+            raise Mistake('a card always belongs to its own deck; take out "traded" or "own_decks"')
         deck = Deck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
-        registry.on_joining.append(deck.give_an_empty_hand)
+        registry.on_joining.append(deck.seat)
         registry.correctables += card_corrections(deck)
         registry.add_standing_rule(deck.clear_hands_of_those_out, "out")
         registry.redrawers.append(partial(redeal, deck))

@@ -34,6 +34,7 @@ def card_corrections(deck: Deck) -> list[Correctable]:
             secret=deck.in_the_app,
         )
 
+    keeper = "player" if deck.own_decks else "game"
     count = Correctable(
         "player",
         "hand_count",
@@ -45,36 +46,31 @@ def card_corrections(deck: Deck) -> list[Correctable]:
     )
     return [
         moving("player", "card", "a card that belongs in this hand", "hand"),
-        moving("game", "deck", "a card that belongs in the deck", "deck"),
-        moving("game", "discard", "a card that belongs in the discards", "discard"),
+        moving(keeper, "deck", "a card that belongs in the deck", "deck"),
+        moving(keeper, "discard", "a card that belongs in the discards", "discard"),
         count,
     ]
 
 
-def _place_of(things: FieldStore, card: str) -> tuple[ThingId, str]:
+def _place_of(things: FieldStore, card: str, holder: ThingId) -> tuple[ThingId, str]:
     """A real card that is not among the discards is taken to be in the deck."""
-    piles: list[tuple[ThingId, str]] = [
-        (GAME, "discard"),
-        *((seat, "hand") for seat in things[GAME]["players"]),
-    ]
+    seats = things[GAME]["players"] if holder == GAME else [holder]
+    piles: list[tuple[ThingId, str]] = [(holder, "discard"), *((seat, "hand") for seat in seats)]
     return next(
-        ((thing, pile) for thing, pile in piles if card in (things[thing][pile] or ())), (GAME, "deck")
+        ((thing, pile) for thing, pile in piles if card in (things[thing][pile] or ())), (holder, "deck")
     )
 
 
 def _in_words(thing: ThingId, pile: str) -> tuple[str, tuple[FieldValue, ...]]:
-    return (
-        ("{player}'s hand", (thing,))
-        if thing != GAME
-        else ("the deck" if pile == "deck" else "the discards", ())
-    )
+    name = "discards" if pile == "discard" else pile
+    return (f"the {name}", ()) if thing == GAME else (f"{{player}}'s {name}", (thing,))
 
 
 def _put(deck: Deck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
     if not cards:
         raise Illegal("Name the card.")
     for card in cards:
-        source, target = _place_of(tx.things, card), (thing, pile)
+        source, target = _place_of(tx.things, card, deck.holder(thing)), (thing, pile)
         if source == target or not tx.things[source[0]][f"{source[1]}_count"]:
             raise Illegal(
                 f"{card_label(card)} is there already." if source == target else "The deck is empty."
@@ -84,7 +80,7 @@ def _put(deck: Deck, pile: str, tx: Transaction, thing: ThingId, cards: FieldVal
             (_in_words(*source), _in_words(*target)),
             "Correction: {card} goes from {phrase} to {phrase}.",
         )
-        seats = tuple(Seat(one) for one in (source[0], thing) if one != GAME)
+        seats = tuple(Seat(one) for one in dict.fromkeys((source[0], thing)) if one != GAME)
         if deck.real(tx.things) or "discard" in (source[1], pile):
             tx.say(words, card, *ends)
         else:
@@ -98,9 +94,9 @@ def _put(deck: Deck, pile: str, tx: Transaction, thing: ThingId, cards: FieldVal
 
 def _recount(deck: Deck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
     more = count - tx.things[seat]["hand_count"]
-    if more > tx.things[GAME]["deck_count"]:
+    if more > tx.things[deck.holder(seat)]["deck_count"]:
         raise Illegal("The deck does not hold enough cards for that.")
-    piles: list[tuple[ThingId, str]] = [(GAME, "deck"), (seat, "hand")]
+    piles: list[tuple[ThingId, str]] = [(deck.holder(seat), "deck"), (seat, "hand")]
     source, target = piles if more > 0 else reversed(piles)
     deck.move(tx, abs(more), source, target)
     tx.say("Correction: {player} holds {text}.", seat, counted(count, "card"))

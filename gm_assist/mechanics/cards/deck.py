@@ -35,14 +35,17 @@ IS_REAL = Snippet("T[0]['deck'] is None")
 """`Deck.real`, for a compiled check."""
 
 
-def deck_fields() -> Iterator[tuple[str, Field]]:
+def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
     def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
         return Field(name, kind, seen, FieldSpec(**spec), locked=True)
 
     pile = list_of(Type("card")).maybe()
     for name, seen in (("deck", "referee"), ("discard", "all"), ("aside", "referee")):
         yield "game", field(name, pile, seen, internal=True)
-        yield "game", field(f"{name}_count", NUMBER, "all", internal=name == "aside")
+        yield "game", field(f"{name}_count", NUMBER, "all", internal=own_decks or name == "aside")
+        if own_decks and name != "aside":
+            yield "player", field(name, pile, seen, internal=True)
+            yield "player", field(f"{name}_count", NUMBER, "all")
     yield "game", field(DRAWN.key, YESNO, "all", internal=True, resets="phase")
     yield "player", field("hand", pile, "owner")
     yield "player", field("hand_count", NUMBER, "all")
@@ -63,7 +66,12 @@ class Deck:
             raise Mistake('"ranks" must be different, and in capitals')
         if len(self.cards) > LONGEST_LIST:
             raise Mistake(f"a deck has at most {LONGEST_LIST} cards")
+        self.own_decks = spec.own_decks
         self._real = compile_public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
+
+    def holder(self, seat: ThingId) -> ThingId:
+        """Who has the deck that this player draws from, and the discards."""
+        return seat if self.own_decks else GAME
 
     def real(self, things: FieldStore) -> bool:
         return things[GAME]["deck"] is None
@@ -84,16 +92,22 @@ class Deck:
         return sorted(cards, key=self.cards.index)
 
     def open(self, tx: Transaction, args: Args) -> None:
-        tx.set(GAME, "deck_count", len(self.cards))
-        tx.set(GAME, "discard", ())
-        if not self._real(tx.things, {}):
-            tx.set(GAME, "deck", tuple(sorted(self.cards)))
-            for seat in tx.things[GAME]["players"]:
-                tx.set(seat, "hand", ())
+        """With a deck each, the game's own is empty, and only tells whether the cards are real."""
+        self._lay_out(tx, GAME, () if self.own_decks else self.cards, real=self._real(tx.things, {}))
+        for seat in tx.things[GAME]["players"]:
+            self.seat(tx, {ACTOR: seat})
 
-    def give_an_empty_hand(self, tx: Transaction, args: Args) -> None:
+    def seat(self, tx: Transaction, args: Args) -> None:
         if not self.real(tx.things):
             tx.set(args[ACTOR], "hand", ())
+        if self.own_decks:
+            self._lay_out(tx, args[ACTOR], self.cards, real=self.real(tx.things))
+
+    def _lay_out(self, tx: Transaction, holder: ThingId, cards: Sequence[str], *, real: bool) -> None:
+        tx.set(holder, "deck_count", len(cards))
+        tx.set(holder, "discard", ())
+        if not real:
+            tx.set(holder, "deck", tuple(sorted(cards)))
 
     def move(
         self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
@@ -110,15 +124,17 @@ class Deck:
     def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
         """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
         return bool(
-            count <= things[seat]["hand_count"] + (things[GAME]["deck_count"] if self.real(things) else 0)
+            count
+            <= things[seat]["hand_count"]
+            + (things[self.holder(seat)]["deck_count"] if self.real(things) else 0)
         )
 
     def catch_up(self, tx: Transaction, seat: Seat, count: int) -> None:
         """A player has more real cards than the app had counted, so they must have drawn them."""
         if (missing := count - tx.things[seat]["hand_count"]) > 0:
-            if missing > tx.things[GAME]["deck_count"]:
+            if missing > tx.things[self.holder(seat)]["deck_count"]:
                 raise Illegal("The deck does not hold enough cards for that.")
-            self.move(tx, missing, (GAME, "deck"), (seat, "hand"))
+            self.move(tx, missing, (self.holder(seat), "deck"), (seat, "hand"))
             tx.say(
                 "{player} holds {text} that the app had not counted. The real hand wins.",
                 seat,
@@ -127,16 +143,17 @@ class Deck:
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
         """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
-        things, got = tx.things, 0
-        while got < wanted and (things[GAME]["deck_count"] or things[GAME]["discard_count"]):
-            if not things[GAME]["deck_count"]:
-                self.move(tx, things[GAME]["discard"], (GAME, "discard"), (GAME, "deck"))
-                tx.say("The deck is empty: the discards are shuffled into a new one.")
+        things, got, holder = tx.things, 0, self.holder(seat)
+        while got < wanted and (things[holder]["deck_count"] or things[holder]["discard_count"]):
+            if not things[holder]["deck_count"]:
+                self.move(tx, things[holder]["discard"], (holder, "discard"), (holder, "deck"))
+                whose = ("{player}'s", (seat,)) if self.own_decks else ("The", ())
+                tx.say(f"{whose[0]} deck is empty: the discards are shuffled into a new one.", *whose[1])
             if cards is None:
-                taken: Cards = min(wanted - got, things[GAME]["deck_count"])
+                taken: Cards = min(wanted - got, things[holder]["deck_count"])
             else:
-                taken = tuple([card for card in cards if card in things[GAME]["deck"]])
-            self.move(tx, taken, (GAME, "deck"), (seat, "hand"))
+                taken = tuple([card for card in cards if card in things[holder]["deck"]])
+            self.move(tx, taken, (holder, "deck"), (seat, "hand"))
             got += how_many(taken)
         if tx.for_people:
             short = f", not {wanted}: there are no more" if got < wanted else ""
@@ -161,7 +178,7 @@ class Deck:
                 self.move(tx, things[seat]["hand_count"], (seat, "hand"), (GAME, "aside"))
             else:
                 tx.say("{player} discards {card}.", seat, tuple(self.in_rank_order(things[seat]["hand"])))
-                self.move(tx, things[seat]["hand"], (seat, "hand"), (GAME, "discard"))
+                self.move(tx, things[seat]["hand"], (seat, "hand"), (self.holder(seat), "discard"))
                 tx.discloses = True
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
@@ -77,39 +78,47 @@ class DrawParam(Param):
         if self.deck.real(things):
             return "Real cards are not named." if value else None
         due, given = self.due(things, args), dict(value)
-        left, owed = things[GAME]["deck_count"] + things[GAME]["discard_count"], {}
+        holders, owed = {seat: self.deck.holder(seat) for seat in due}, {}
+        left = {one: things[one]["deck_count"] + things[one]["discard_count"] for one in holders.values()}
         for seat, count in due.items():
-            owed[seat] = min(count, left)
-            left -= owed[seat]
+            owed[seat] = min(count, left[holders[seat]])
+            left[holders[seat]] -= owed[seat]
         counts = {seat: len(cards) for seat, cards in value if cards}
         if len(given) < len(value) or counts != {seat: count for seat, count in owed.items() if count}:
             shares = listing(
                 f"{things[seat]['name']} {counted(count, 'card')}" for seat, count in owed.items()
             )
             return f"The draw is: {shares or 'nobody draws'}."
-        deck, discards = set(things[GAME]["deck"]), set(things[GAME]["discard"])
-        for cards in (given.get(seat, ()) for seat in due):
+        piles = {one: (set(things[one]["deck"]), set(things[one]["discard"])) for one in left}
+        for seat, holder in holders.items():
+            cards, (deck, discards) = given.get(seat, ()), piles[holder]
             if len(cards) > len(deck) and deck <= set(cards):  # the deck ran out, and was made anew
                 deck, discards = deck | discards, set()
             if len(set(cards)) < len(cards) or not deck >= set(cards):
                 return "That draw is impossible: each card must come from the deck, and only once."
-            deck -= set(cards)
+            piles[holder] = deck - set(cards), discards
         return None
 
     def setting(self, things: FieldStore, args: Args) -> str:
-        return repr((self.due(things, args), things[GAME]["deck"]))
+        due = self.due(things, args)
+        return repr(
+            (due, [things[seat]["deck"] for seat in due] if self.deck.own_decks else things[GAME]["deck"])
+        )
 
     def draw(self, at: ParamContext, dice: Dice) -> Drawn:
         if self.deck.real(at.things):
             return ()
-        due, of_game = self.due(at.things, at.args), at.things[GAME]
-        cards = dice.some(of_game["deck"], sum(due.values()))
-        if missing := sum(due.values()) - len(cards):
-            cards += dice.some(of_game["discard"], missing)
         drawn = []
-        for seat, count in due.items():
-            drawn.append((seat, tuple(cards[:count])))
-            del cards[:count]
+        for holder, group in groupby(
+            self.due(at.things, at.args).items(), lambda one: self.deck.holder(one[0])
+        ):
+            due, piles = dict(group), at.things[holder]
+            cards = dice.some(piles["deck"], sum(due.values()))
+            if missing := sum(due.values()) - len(cards):
+                cards += dice.some(piles["discard"], missing)
+            for seat, count in due.items():
+                drawn.append((seat, tuple(cards[:count])))
+                del cards[:count]
         return _without_blanks(drawn)
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:

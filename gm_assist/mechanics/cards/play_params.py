@@ -14,7 +14,7 @@ from gm_assist.mechanics.cards.face_details import details_lister
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import Constant, Snippet
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate
+from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Predicate
 from gm_assist.text import listing
 
 
@@ -51,7 +51,11 @@ class PlayedCardParam(Param):
 
     def options(self, things: FieldStore, args: Args) -> Sequence[str]:
         if self.deck.real(things):
-            return [card for card in self.deck.cards if card not in things[GAME]["discard"]]
+            return [
+                card
+                for card in self.deck.cards
+                if card not in things[self.deck.holder(args[ACTOR])]["discard"]
+            ]
         return self.deck.in_rank_order(things[args[ACTOR]]["hand"])
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:

@@ -26,9 +26,10 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
     def play(tx: Transaction, args: Args) -> None:
         face = faces.of(tx.things, args)
         deck.catch_up(tx, args[ACTOR], 1)
-        if args["card"] in tx.things[GAME]["discard"]:  # it stays there too, for the card that was meant then
+        holder = deck.holder(args[ACTOR])
+        if args["card"] in tx.things[holder]["discard"]:  # it stays there, for the card that was meant then
             tx.say("{card} was recorded among the discards, by a slip. The real card wins.", args["card"])
-        deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (GAME, "discard"))
+        deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (holder, "discard"))
         if tx.for_people:
             words = "{player} plays {card}, {text} ({text}): {text}"
             tx.say(words, args[ACTOR], args["card"], face.name, face.side, face.text)
@@ -36,6 +37,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))
 
+    discards = "T[A['me']]['discard']" if deck.own_decks else "T[0]['discard']"
     holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
         FaceAllows(faces),
@@ -74,10 +76,10 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
                 "A player with no cards has none to play.", Snippet("T[A['me']]['hand_count'] > 0"), ACTOR
             )._replace(under_force=lambda t, a: deck.could_hold(t, a[ACTOR], 1)),
             Requirement(
-                Snippet("A['card'] not in T[0]['discard']"),
+                Snippet(f"A['card'] not in {discards}"),
                 lambda t, a: plain_phrase(_REALLY_HELD if deck.real(t) else _DISCARDED),
-                frozenset({"card"}),
-                lambda t, a: deck.real(t) or a["card"] not in t[GAME]["discard"],
+                frozenset({ACTOR, "card"} if deck.own_decks else {"card"}),
+                lambda t, a: deck.real(t) or a["card"] not in t[deck.holder(a.get(ACTOR, GAME))]["discard"],
             ),
             of_the_face,
             requirement(

@@ -7,6 +7,7 @@ the number of cards is read, so the result owes nothing to the real hands.
 """
 
 from bisect import bisect_right
+from dataclasses import replace
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR
@@ -14,22 +15,21 @@ from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_all
-from gm_assist.engine.rules.registry import MoveHistory, RedrawnArgs
+from gm_assist.engine.rules.registry import MoveHistory, MoveKey, RedrawnArgs
 from gm_assist.mechanics.cards.deck import Deck
 from gm_assist.mechanics.cards.events import CardsMoved, how_many
-from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 Place: TypeAlias = tuple[int, str]
-_DECK, _DISCARD = (GAME, "deck"), (GAME, "discard")
 
 
 class CardHistory:
     """Where each card has been. Time is counted in moves of cards."""
 
-    def __init__(self, cards: tuple[str, ...], dice: Dice) -> None:
+    def __init__(self, cards: tuple[str, ...], deck: Place, dice: Dice) -> None:
         self._dice = dice
         self.now = 0
-        self.stops: dict[str, list[tuple[int, Place]]] = {card: [(0, _DECK)] for card in cards}
+        self.stops: dict[str, list[tuple[int, Place]]] = {card: [(0, deck)] for card in cards}
         self._last_seen = dict.fromkeys(cards, 0)
 
     def at(self, place: Place, time: int) -> list[str]:
@@ -100,7 +100,23 @@ def redeal(
         return {}
     begun = max((key for key, move in history.items() if move.starts_again), default=(-1, 0))
     history = {key: move for key, move in history.items() if key > begun}
-    journeys = CardHistory(deck.cards, dice)
+    plan: dict[MoveKey, Args] = {}
+    for holder in dict.fromkeys(map(deck.holder, things[GAME]["players"])):
+        so_far = (
+            {key: replace(move, args=plan.get(key, move.args)) for key, move in history.items()}
+            if plan
+            else history
+        )
+        if (more := _redeal_one(deck, holder, so_far, viewer, dice)) is None:
+            return None
+        plan |= more
+    return plan
+
+
+def _redeal_one(
+    deck: Deck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: Dice
+) -> RedrawnArgs | None:
+    journeys = CardHistory(deck.cards, (holder, "deck"), dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():
@@ -110,10 +126,14 @@ def redeal(
                 offers[key] = journeys.now
             elif not journeys.seen(move.args["cards"], hand, hand):
                 return None
-        for event in (event for event in move.events if isinstance(event, CardsMoved)):
+        for event in (
+            event
+            for event in move.events
+            if isinstance(event, CardsMoved) and deck.holder(event.giver) == holder
+        ):
             cards, source, target = event.cards, (event.giver, event.source), (event.taker, event.target)
             assert not isinstance(cards, int)
-            if not {source, target} & {(viewer, "hand"), _DISCARD}:
+            if not {source, target} & {(viewer, "hand"), (holder, "discard")}:
                 legs = unseen.setdefault(key, [])
                 in_return = bool(legs) and legs[-1][1:] == (source, journeys.now)
                 journeys.unseen(len(cards), source, target, together=in_return)
@@ -130,7 +150,7 @@ def redeal(
         for key, legs in unseen.items()
     }
     plan = {
-        key: {name: _swapped(value, swap) for name, value in history[key].args.items()}
+        key: {name: _swapped(value, swap, holder) for name, value in history[key].args.items()}
         for key, swap in swaps.items()
     }
     for key, time in offers.items():
@@ -143,13 +163,15 @@ def redeal(
     return plan
 
 
-def _swapped(value: FieldValue, swap: dict[str, str]) -> FieldValue:
+def _swapped(value: FieldValue, swap: dict[str, str], holder: ThingId = GAME) -> FieldValue:
     """Cards come out sorted, since their order would tell something of the real ones."""
-    if not isinstance(value, tuple):
+    if not isinstance(value, tuple) or (
+        holder and value and isinstance(value[0], int) and value[0] != holder
+    ):
         return value
     if all(item in swap for item in value):
         return tuple(sorted(swap[item] for item in value))
-    return tuple(_swapped(item, swap) for item in value)
+    return tuple(_swapped(item, swap, holder) for item in value)
 
 
 def _acceptance(history: MoveHistory, offer: tuple[int, int]) -> tuple[int, int] | None:

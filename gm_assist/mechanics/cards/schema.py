@@ -47,6 +47,10 @@ class CardsSpec(Spec, heading="Cards"):
     """The ranks. The deck has one card of each rank and suit."""
     suits: Name
     """A set whose members are single capitals."""
+    own_decks: bool = False
+    """Each player has a whole deck and discards of their own, with the fields `discard`, `deck_count` and
+    `discard_count`. Such cards cannot be `traded`.
+    """
     real: Source = "False"
     """When the players hold real cards, and the app knows only the counts and the discards."""
     sides: dict[Text, Source]

@@ -119,13 +119,10 @@ class Compiler:
             del self.reads[before:]
 
     def _fault(self, source: str, path: str, error: Exception) -> NoReturn:
-        if (source, path) in self._concealed:
-            raise SecretFault from None
         reason = _REASONS.get(type(error), "a value is missing or too large")
         where = f" (at {path})" if path else ""
-        raise RuleFault(
-            f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
-        ) from None
+        words = f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
+        raise (SecretFault(words) if (source, path) in self._concealed else RuleFault(words)) from None
 
     def publish(self, name: str, expression: Expression) -> None:
         """Lets later expressions call this one."""

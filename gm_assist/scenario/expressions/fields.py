@@ -11,6 +11,7 @@ from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 
 OVER = "over"
+ROUND_NUMBER = "round"
 
 
 @dataclass(slots=True)
@@ -71,7 +72,10 @@ def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
     }
     if scenario.players.max == 2:
         types["player"]["opp"] = PLAYER
-    return {owner: {name: Field(name, kind) for name, kind in own.items()} for owner, own in types.items()}
+    fields = {owner: {name: Field(name, kind) for name, kind in own.items()} for owner, own in types.items()}
+    if lists.rounds:
+        fields["game"][ROUND_NUMBER] = Field(ROUND_NUMBER, NUMBER, spec=FieldSpec(), locked=True)
+    return fields
 
 
 def bounds(kind: str, least: int | None, most: int | None) -> tuple[int, int]:

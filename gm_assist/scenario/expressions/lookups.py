@@ -111,7 +111,8 @@ class Lookups(ABC):
                     f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
                 )
             codes.append(code)
-        self.may_fail = self.calls = True
+        self.may_fail |= len(keys) > 1 or not names or code.type.optional  # else every member has its row
+        self.calls = True
         python = f"TABLES[{name!r}].look_up({', '.join(code.python for code in codes)})"
         return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
 

@@ -181,10 +181,18 @@ class Vocabulary:
         names = {name for piece in self.pieces.values() for name in piece.names}
         return names.union(self.quotable, *(fields for _, fields in self.families.values()))
 
-    def category(self, name: str | None) -> str | None:
-        if name and name not in (known := self.scenario.categories):
-            raise Mistake(f'{quoted(name)} is not one of the "categories"{suggestion(name, known)}')
-        return name
+    def category(self, name: str, scope: Scope) -> Expression:
+        """Gives a category of VP, from its name or from an expression in braces."""
+        is_chosen = name.startswith("{") and name.endswith("}")
+        chosen = self.compile.expression(name[1:-1], scope) if is_chosen else None
+        if chosen and (chosen.type.optional or not chosen.type.members):
+            raise Mistake(
+                f"{quoted(name)} must give a member of a set, or one of some quoted names, and never None"
+            )
+        for word in chosen.type.members if chosen else [name]:
+            if word not in (known := self.scenario.categories):
+                raise Mistake(f'{quoted(word)} is not one of the "categories"{suggestion(word, known)}')
+        return chosen or self.compile.expression(repr(name), scope)
 
     def noun(self, kind: str) -> str:
         return (kind in self.pieces and self.pieces[kind].label) or kind.replace("_", " ")
@@ -245,9 +253,9 @@ class Vocabulary:
         for owner, name, spec in specs:
             with self.at(self.path_of(owner, name), name):
                 self._check_free(owner, name)
-                if (spec.type is None) == (spec.derived is None):
+                if spec.type is None and spec.derived is None:
                     raise Mistake('it is neither stored nor worked out; give it either a "type" or an "is"')
-                if spec.type is None:
+                if spec.derived is not None or spec.type is None:
                     self._waiting[owner, name] = spec
                 else:
                     self.fields[owner][name] = self._stored_field(name, spec.type, spec)
@@ -300,9 +308,9 @@ class Vocabulary:
         spec, too_deep = self._waiting[owner, name], len(self._deriving) > LONGEST_CHAIN
         self._deriving.append((owner, name))
         with self.at(self.path_of(owner, name), name):
-            expression = self.compile.expression(
-                "0" if too_deep else spec.derived or "", self.scope_of(owner)
-            )
+            wanted = self.type_named(spec.type) if spec.type and not too_deep else None
+            source = "0" if too_deep else spec.derived or ""
+            expression = self.compile.expression(source, self.scope_of(owner), wanted)
             depth = 1 + max(
                 (self.fields[read.owner][read.field].depth for read in expression.reads), default=0
             )
@@ -310,7 +318,7 @@ class Vocabulary:
                 raise Mistake(f"it is worked out through too many other fields; the most is {LONGEST_CHAIN}")
             self.compile.publish(_function(owner, name), expression)
             self.fields[owner][name] = Field(
-                name, expression.type, spec.seen, spec, derived=expression, depth=depth
+                name, wanted or expression.type, spec.seen, spec, derived=expression, depth=depth
             )
             if expression.may_fail:
                 self.fallible.append((owner, expression.run))

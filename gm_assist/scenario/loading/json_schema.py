@@ -2,12 +2,12 @@
 
 import ast
 import inspect
-import json
 import textwrap
 from itertools import pairwise
 from typing import Any
 
 from gm_assist.scenario.loading.file_format import FileFormat
+from gm_assist.scenario.loading.layout import laid_out
 from gm_assist.scenario.loading.models import scenario_model
 from gm_assist.scenario.schema.spec import Spec
 
@@ -42,5 +42,47 @@ def json_schema(file_format: FileFormat) -> dict[str, Any]:
     return {**dialect, "allowComments": True, "allowTrailingCommas": True, **schema}
 
 
+def _partial(schema: Any) -> Any:
+    """The same, for a file that states only what differs: nothing is required, and null takes a key away."""
+    if isinstance(schema, list):
+        return [_partial(one) for one in schema]
+    if not isinstance(schema, dict):
+        return schema
+    found = {
+        key: _partial(one) for key, one in schema.items() if key not in ("required", "minItems", "properties")
+    }
+    if "$ref" in schema:
+        found["$ref"] = schema["$ref"].replace("$defs/", "$defs/Partial")
+    if "properties" in schema:
+        found["properties"] = {key: _or_null(_partial(one)) for key, one in schema["properties"].items()}
+    if isinstance(found.get("additionalProperties"), dict):
+        found["additionalProperties"] = _or_null(found["additionalProperties"])
+    if "$ref" in schema.get("items", ()):
+        naming = {"type": "object", "anyOf": [{"required": ["change"]}, {"required": ["drop"]}]}
+        found["items"] = {"anyOf": [found["items"], naming, {"type": "string"}]}
+    return found
+
+
+def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    words = {"description": schema.pop("description")} if "description" in schema else {}
+    return {**words, "anyOf": [schema, {"type": "null"}]}
+
+
+def editor_schema(file_format: FileFormat) -> dict[str, Any]:
+    """A file with `extend` or `use` may leave out what those bring."""
+    schema = json_schema(file_format)
+    parts = schema.pop("$defs")
+    whole = {key: schema.pop(key) for key in ("properties", "required", "additionalProperties")}
+    whole["properties"]["use"] = {"description": whole["properties"]["use"]["description"]}
+    return {
+        **schema,
+        "properties": {key: {"description": one["description"]} for key, one in whole["properties"].items()},
+        "if": {"anyOf": [{"required": ["extend"]}, {"required": ["use"]}]},
+        "then": _partial(whole) | {"required": ["format", "id"]},
+        "else": whole,
+        "$defs": parts | {f"Partial{name}": _partial(part) for name, part in parts.items()},
+    }
+
+
 def schema_text(file_format: FileFormat) -> str:
-    return json.dumps(json_schema(file_format), indent=1) + "\n"
+    return laid_out(editor_schema(file_format)) + "\n"

@@ -27,14 +27,16 @@ class FieldSpec(Spec, heading="A field"):
     them. A final `?` allows None.
     """
     derived: Source | None = entry(default=None, spelled="is")
-    """An expression that works it out. Its holder is `me`, or for a piece the name of its kind."""
+    """An expression that works it out. Its holder is `me`, or for a piece the name of its kind. With a `type`
+    too, quoted words and a table's rows become members of that set.
+    """
     start: Source | None = None
     """An expression for its first value. The default is None, 0, no or empty."""
     seen: Source = "referee"
     """`referee`, `owner`, `all`, or a condition on `viewer` and the holder, such as `viewer.team == me.team`.
     """
-    resets: Literal["activation", "phase", "turn"] | None = None
-    """It goes back to its start, and is hidden again, after each `activation`, `phase` or `turn`."""
+    resets: Literal["activation", "phase", "round", "turn"] | None = None
+    """It goes back to its start, and is hidden again, after each `activation`, `phase`, `round` or `turn`."""
     label: Text | None = None
     """Its name on screen."""
     ask: Text | None = None

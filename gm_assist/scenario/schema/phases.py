@@ -52,6 +52,17 @@ class PhaseSpec(Spec, heading="A phase"):
     """
 
 
+class RoundsSpec(Spec, heading="Rounds"):
+    """Some phases that are played again, within one turn. They bring the field `game.round`, from 1."""
+
+    first: Id = entry(spelled="from")
+    """The first phase of a round."""
+    last: Id = entry(spelled="to")
+    """Its last, in the same list."""
+    until: Source
+    """Judged after each round. Play goes on to the next phase once it holds."""
+
+
 class PhasesSpec(Spec, heading="Phases"):
     """Wherever phases are named, `setup`, `turn`, `closing` and `any` stand for many, unless a phase has that
     id.
@@ -63,3 +74,5 @@ class PhasesSpec(Spec, heading="Phases"):
     """Repeated each turn."""
     closing: list[PhaseSpec] = []
     """Played after the last turn, or an early end."""
+    rounds: list[RoundsSpec] = []
+    """Groups of phases that are repeated."""

@@ -60,6 +60,10 @@ class Scenario(Spec, heading="The file"):
     """Where an editor finds this schema. The app ignores it."""
     format: Literal[1]
     """The version of the format: 1."""
+    extend: Text | None = None
+    """Another scenario, of which this file states only what differs: a shipped one's id, or a file's name."""
+    use: dict[Id, Any] = {}
+    """The kits that it is built from, each with its parameters."""
     id: Id
     """The name on the command line: small letters, digits and hyphens."""
     title: Text
@@ -74,6 +78,10 @@ class Scenario(Spec, heading="The file"):
     """An expression for the last turn. Without it, or while it is None, there is no limit."""
     options: dict[Name, OptionSpec] = {}
     """Rulings that the table can change, read as `options.NAME`."""
+    options_must: dict[Text, Source] = {}
+    """Conditions on the options and on `len(players)`, each under the words for when it fails. A new game
+    that breaks one is refused.
+    """
     rulings: list[RulingSpec] = []
     """Fixed rulings, for the rules page."""
     values: dict[Name, dict[Member, ValueSpec]] = {}
@@ -83,8 +91,8 @@ class Scenario(Spec, heading="The file"):
     pieces: dict[Name, PieceSpec] = entry(default={}, max_length=MOST_KINDS)
     """Kinds of thing on the table that have fields of their own: objectives, tokens, miniatures."""
     teams: Name | None = None
-    """The player field that names a team; its type is a set. A team wins together. If everyone sees the
-    field, the team also shares each cap and has `team_vp`.
+    """The player field that names a team; its type is a set, and it may be worked out from a role. A team
+    wins together. If everyone sees the field, the team also shares each cap and has `team_vp`.
     """
     tables: dict[Name, dict[Text, Any] | list[Any]] = {}
     """Look-up tables, read as `tables.NAME[KEY]`. A row is a member, a number, `"5-7"`, `"8+"` or `"else"`,

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Conditions, Name, Source, Text
+from gm_assist.scenario.schema.text_types import Conditions, Source, Text
 
 
 class ScoreSpec(Spec, heading="A score line"):
@@ -27,10 +27,12 @@ class ScoreSpec(Spec, heading="A score line"):
     """How many VP."""
     why: Text | None = None
     """The reason, for the ledger."""
-    category: Name | None = entry(default=None, spelled="as")
-    """The category of the VP."""
+    category: Text | None = entry(default=None, spelled="as")
+    """The category of the VP; or an expression in braces that gives one, as a member of a set does."""
     first: list["ScoreSpec"] = []
     """Instead of `vp`: score lines, of which only the first that pays counts."""
+    even_out: bool = False
+    """It is also worked out for players who are out, unless they have left or conceded."""
     once_a_team: bool = False
     """It is worked out only for the first of each team."""
     discloses: bool = False

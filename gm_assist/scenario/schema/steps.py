@@ -11,8 +11,10 @@ class CreateSpec(Spec, heading="New pieces"):
 
     piece: Name
     """Their kind."""
-    name: Source
-    """An expression for their name. Several are numbered."""
+    name: Source | None = None
+    """An expression for their name. Several are numbered. Without a name, each is numbered after its kind, as
+    `mine-1`, and no number is used twice.
+    """
     owner: Source | None = None
     """Whose they are, if the kind is owned."""
     count: Source = "1"
@@ -45,7 +47,9 @@ class StepSpec(Spec, heading="A step"):
     of them who has not gone.
     """
     out: Source | None = None
-    """Verb: takes a player or a piece out of the game."""
+    """Verb: takes a player or a piece out of the game. It stays in its lists, with `out` set."""
+    remove: Source | None = None
+    """Verb: takes a created piece off the table. It leaves its lists, and makes room for another."""
     reveal: Text | None = None
     """Verb: shows a field, such as `me.role`, to everyone from now on."""
     vp: Source | None = None
@@ -56,8 +60,8 @@ class StepSpec(Spec, heading="A step"):
     """Who pays them, as far as they can."""
     why: Text | None = None
     """The reason for `vp` or `end`."""
-    category: Name | None = entry(default=None, spelled="as")
-    """The category of the VP."""
+    category: Text | None = entry(default=None, spelled="as")
+    """The category of the VP; or an expression in braces that gives one, as a member of a set does."""
     say: Text | None = None
     """Verb: a line for the log."""
     tell: Source | None = None

@@ -287,6 +287,6 @@ def _first_map(books: Mapping[str, Rulebook], name: str) -> tuple[View, Battlefi
     """As it is before anything has been set up."""
     book = books[name]
     names = [f"Player {seat}" for seat in seats_up_to(book.scenario.players.max)]
-    view = View(Game(book, open_game(book, names, {})), TABLE)
+    view = View(Game(book, open_game(book, names, {}, is_a_sample=True)), TABLE)
     plan = MapView(view).battlefield()
     return (view, plan) if plan else None

@@ -1,6 +1,5 @@
 """The designer's lab: choose a question, and watch its answer settle."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -21,6 +20,7 @@ from gm_assist.lab.drawing import LEGEND
 from gm_assist.lab.plan import Plan
 from gm_assist.lab.report import Headline
 from gm_assist.lab.trial import Trial
+from gm_assist.library.files import stamps
 from gm_assist.library.library import in_brief
 from gm_assist.library.loading import load_scenario
 from gm_assist.playtest.processes import all_cores
@@ -66,7 +66,7 @@ class LabScreen(Page):
     def __init__(self, host: GameHost, book: Rulebook, path: Path, plan: Plan) -> None:
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
-        self._saved = self._stamp()
+        self._saved = stamps(book.sources)
         self.run = LabRun(Trial(book, plan, all_cores()))
         """The one that was started last."""
         self._runs, self._asked = {"": self.run}, questions_for(self.run.trial)
@@ -239,13 +239,12 @@ class LabScreen(Page):
         self.action_stop()
         self.host.open_page(StudyScreen(self._host, self._book))
 
-    def _stamp(self) -> int | None:
-        with suppress(OSError):
-            return self._path.stat().st_mtime_ns
-        return None
-
     def _follow_the_file(self) -> None:
-        if self.host.page is not self or (stamp := self._stamp()) in (self._saved, None):
+        if (
+            self.host.page is not self
+            or (stamp := stamps(self._book.sources)) == self._saved
+            or None in stamp
+        ):
             return None
         self._saved, last = stamp, self._shown or self.run
         try:
@@ -255,7 +254,7 @@ class LabScreen(Page):
             trial = Trial(book, last.trial.plan, all_cores())
         except GmError as error:
             return self.refuse(f"These results are of the file as it was. {in_brief(error)}")
-        self._book, self._runs = book, {}
+        self._book, self._runs, self._saved = book, {}, stamps(book.sources)
         before = last.before if last.before and not last.finished else last.report
         same_model = trial.about["model"] == last.trial.about["model"]
         self._begin(LabRun(trial, before, last.trial.learned if same_model else ()))

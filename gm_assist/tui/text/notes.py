@@ -101,7 +101,8 @@ def titled(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> li
 def in_play_lines(view: View, *, in_full: bool) -> list[Line]:
     """The teams, each player's variant, the scenario's own panel, and the effects that last."""
     paint = Painter(view)
-    pieces = [] if MapView(view).has_map() and not in_full else view.notes.loose_pieces()
+    on_the_map = MapView(view).pieces_drawn() if MapView(view).is_on_screen() and not in_full else ()
+    pieces = view.notes.loose_pieces(but=on_the_map)
     return [
         *map(Line, titled(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),

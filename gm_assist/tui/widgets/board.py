@@ -90,7 +90,8 @@ class Board(Vertical):
         self._show_side(
             view,
             in_full=wide and (map_first or not stacked),
-            shown=not view.just_deal and (wide or not stacked),
+            in_play=not view.just_deal and (wide or not (stacked and map_first)),
+            reminders=not view.just_deal and (wide or not stacked),
         )
         least_log = _LOG_BESIDE_THE_MAP if map_first else _LEAST_LOG
         main = self._fit_main(width, room - least_log - (2 if wide else 0), room, stacked)
@@ -151,10 +152,10 @@ class Board(Vertical):
             else 0
         )
 
-    def _show_side(self, view: View, *, in_full: bool, shown: bool) -> None:
+    def _show_side(self, view: View, *, in_full: bool, in_play: bool, reminders: bool) -> None:
         retitle(self._in_play, view.notes.panel_title())
-        self._in_play.show_or_hide(in_play_lines(view, in_full=in_full) if shown else [])
-        self._remember.show_or_hide(reminder_lines(view) if shown else [])
+        self._in_play.show_or_hide(in_play_lines(view, in_full=in_full) if in_play else [])
+        self._remember.show_or_hide(reminder_lines(view) if reminders else [])
         self._side.display = self._in_play.display or self._remember.display
         self._in_play.set_class(not self._remember.display, "-last")
 

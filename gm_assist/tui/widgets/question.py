@@ -10,7 +10,7 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
-from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing
@@ -174,4 +174,5 @@ class QuestionView(VerticalGroup):
 def _likeliest(question: Question) -> int:
     open_ = {place: choice.value for place, choice in enumerate(question.choices) if not choice.closed}
     likely = [place for place, value in open_.items() if value is not None and value == question.likely]
-    return next(iter(likely or open_), 0)
+    by_chance = [place for place, value in open_.items() if value == BY_THE_APP]
+    return next(iter(likely or by_chance or open_), 0)

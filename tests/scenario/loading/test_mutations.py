@@ -9,7 +9,8 @@ from contextlib import suppress
 import pytest
 
 from gm_assist.errors import GmError, Refusal, RuleFault, ScenarioError
-from gm_assist.library.loading import compile_text, read_text
+from gm_assist.library.files import read_text
+from gm_assist.library.loading import compile_text
 from gm_assist.library.outline import outline
 from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.scenario.paths import walk

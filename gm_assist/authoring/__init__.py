@@ -1,0 +1,1 @@
+"""What a scenario's author uses: creating, copying, checking and testing."""

@@ -1,0 +1,112 @@
+"""`gm-assist check`: a report on each file."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from gm_assist.authoring.trial_games import TrialGames
+from gm_assist.encodings import READ_AS_WINDOWS
+from gm_assist.engine.arguments.words import spell_word
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import GmError
+from gm_assist.folders import home, kits_in, reports_folder, scenarios_folder, shipped_folder
+from gm_assist.library.costs import warn_of_costs
+from gm_assist.library.files import read_text, scenario_files
+from gm_assist.library.library import Library
+from gm_assist.library.loading import compile_whole
+from gm_assist.scenario.building.assembly import Assembly
+from gm_assist.scenario.paths import WHOLE_FILE, pinpointed
+from gm_assist.text import counted
+
+_LONGEST_SHOWN = 20
+"""The lines of a script."""
+
+
+class Report(NamedTuple):
+    """On one file."""
+
+    text: str
+    is_sound: bool
+
+
+def _paths(name: str, library: Callable[[], Library]) -> list[Path]:
+    if not os.path.isdir(name):  # noqa: PTH112 - pathlib's raises for a name that is too long
+        return [Path(name) if os.path.lexists(name) else library().path_of(name)]
+    if not (paths := scenario_files(Path(name))):
+        raise GmError(f"{name}: there is no scenario file in this folder.")
+    return paths
+
+
+def files_to_watch(names: Sequence[str], library: Callable[[], Library]) -> list[str]:
+    """These, and all that they could build on."""
+    paths: list[Path] = []
+    for name in names:
+        with suppress(GmError):
+            paths += _paths(name, library)
+    for folder in {*(path.parent for path in paths), scenarios_folder()}:
+        for one in (folder, kits_in(folder)):
+            with suppress(GmError):
+                paths += scenario_files(one)
+    return sorted(set(map(str, paths)))
+
+
+def check_files(
+    names: Sequence[str], library: Callable[[], Library], *, plays: bool = True
+) -> Iterator[Report]:
+    owners = {path.stem: path for path in scenario_files(shipped_folder())}
+    for name in names:
+        try:
+            paths = _paths(name, library)
+        except GmError as error:
+            paths = []
+            yield Report(str(error), is_sound=False)
+        for path in paths:
+            try:
+                yield _check(path, owners, plays)
+            except GmError as error:
+                yield Report(str(error), is_sound=False)
+
+
+def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
+    book, whole = compile_whole(text := read_text(path))
+    warn_of_costs(book)
+    scenario, warnings = book.scenario, pinpointed(book.vocabulary.problems.warnings, whole.document)
+    warnings += [f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []
+    games, faults, scripts = TrialGames(book), list[str](), {}
+    if plays:
+        games.play()
+        warnings += games.never_came_up()
+    for number, trouble in enumerate(games.troubles(), 1):
+        (faults if trouble.is_a_fault else warnings).append(trouble.problem)
+        scripts[trouble.problem] = _kept(path, book, number, trouble.script)
+    lines = [*_lines(whole, faults, "", scripts), *_lines(whole, warnings, "warning: ", scripts)]
+    verdict = f"loads, with {counted(len(warnings), 'warning')}" if warnings else "has no faults"
+    summary = f"{path}: {scenario.title} ({scenario.id}) {'loads, but fails in play' if faults else verdict}."
+    if not (other := owners.setdefault(scenario.id, path)).samefile(path):
+        summary += f" Note: {other} has the same id, so the two cannot be loaded together."
+    return Report("\n".join([*lines, summary]), not faults)
+
+
+def _lines(
+    whole: Assembly, problems: Sequence[str], label: str, scripts: dict[str, list[str]]
+) -> Iterator[str]:
+    for (file, line, words), problem in sorted((whole.located(one, label), one) for one in problems):
+        yield from (f"{file}:{line}: {words}", *scripts.get(problem, ()))
+
+
+def _kept(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> list[str]:
+    """The lines that give the script: itself if it is short, and where it is kept."""
+    lines = [f"new {spell_word(str(path.resolve()))} {script[0]}", *script[1:]]
+    kept, shown = reports_folder() / f"{book.scenario.id}-{number}.gm", [f"    {line}" for line in lines]
+    try:
+        home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        kept.parent.mkdir(exist_ok=True)
+        kept.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    except OSError:
+        return ["  This script shows it:", *shown]
+    return [
+        f"  To see it: gm-assist run {spell_word(str(kept))}",
+        *(shown if len(lines) <= _LONGEST_SHOWN else []),
+    ]

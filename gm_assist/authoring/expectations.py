@@ -1,0 +1,95 @@
+"""`gm-assist test`: plays a script, and checks what its comments expect.
+
+#= players.Ann.vp 3     after the last command, this path of the view holds this JSON value
+#! bribe Ann Bob 9      this command is refused
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from gm_assist.errors import GmError, Illegal, Invalid, RuleFault
+from gm_assist.script import ScriptSession
+from gm_assist.text import quoted, suggestion
+
+
+class Result(NamedTuple):
+    """Of one script. It goes on after a wrong value, and stops at a command that does not do as expected."""
+
+    held: int
+    failures: list[tuple[int, str]]
+    """Each with its line."""
+
+
+def check_script(session: ScriptSession, lines: Iterable[str]) -> Result:
+    held, failures = 0, []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        try:
+            if line.startswith("#="):
+                _check_value(session.as_json(), line[2:].strip())
+            elif line.startswith("#!"):
+                _check_refused(session, line[2:].strip())
+            else:
+                session.run(line)
+            held += line.startswith(("#=", "#!"))
+        except GmError as error:
+            failures.append(
+                (number, str(error) if line.startswith("#") else f"{quoted(line)} was refused: {error}")
+            )
+            if not line.startswith("#="):
+                break
+    return Result(held, failures)
+
+
+def _check_refused(session: ScriptSession, command: str) -> None:
+    try:
+        has_a_command = session.run(command)
+    except RuleFault as fault:
+        raise Illegal(f"{quoted(command)} was not refused by the rules, but met a fault: {fault}") from None
+    except GmError:
+        return
+    raise Illegal(
+        f"{quoted(command)} should be refused, and was not."
+        if has_a_command
+        else 'Write a command after "#!".'
+    )
+
+
+def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
+    if view is None:
+        raise Invalid('There is no game yet. Begin with "new SCENARIO NAME NAME ...".')
+    found: Any = view
+    rest = expectation
+    while True:  # a name may hold a space or a dot
+        keys = (
+            found
+            if isinstance(found, dict)
+            else map(str, range(len(found)))
+            if isinstance(found, list)
+            else ()
+        )
+        if (
+            key := max(
+                (one for one in keys if re.match(rf"{re.escape(one)}(\.|\s|$)", rest)), key=len, default=None
+            )
+        ) is None:
+            word = re.split(r"[.\s]", rest)[0]
+            hint = suggestion(word, found if isinstance(found, dict) else ())
+            raise Invalid(f"The view has no {quoted(word)} there{hint}")
+        found, rest = found[key if isinstance(found, dict) else int(key)], rest[len(key) :]
+        if not rest.startswith("."):
+            break
+        rest = rest[1:]
+    path = expectation.removesuffix(rest)
+    try:
+        wanted = json.loads(rest)
+    except (ValueError, RecursionError):
+        raise Invalid(f'After {path}, write a JSON value, such as 3, true, null, "Ann" or ["Ann"].') from None
+    if key == "hand" and isinstance(found, list) and isinstance(wanted, list):
+        found, wanted = sorted(found), sorted(wanted, key=str)
+    if (got := json.dumps(found, ensure_ascii=False, sort_keys=True)) != json.dumps(
+        wanted, ensure_ascii=False, sort_keys=True
+    ):
+        hint = ' If it is a secret, write "view referee" first.' if found is None else ""
+        raise Illegal(f"{path} is {got}, and not {rest.strip()}.{hint}")

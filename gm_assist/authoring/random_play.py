@@ -1,0 +1,179 @@
+"""Plays a game at random from the rules alone, as a table might that tried everything. It needs no model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from gm_assist.engine.arguments.kinds import NumberKind
+from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.check import open_choices, refusal_reason
+from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.schedule import Phase
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.errors import Refusal, RuleFault
+from gm_assist.scenario.field_store import GAME, Args, FieldValue
+
+NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")
+_MOST_TURNS = 12
+"""Time is then called, in a game that has no last turn."""
+_MOST_VISITS = 150
+"""To one phase in one turn."""
+_TRIES_TO_LEAVE, _TRIES_AT_ARGUMENTS, _MOST_OWED = 25, 40, 300
+
+
+class Stuck(NamedTuple):
+    """A game that could not go on."""
+
+    phase: Phase
+    why: str
+    is_certain: bool
+    """No move was left at all."""
+
+
+def new_game(book: Rulebook, players: int, options: Mapping[str, str]) -> Game:
+    return Game(book, open_game(book, NAMES[:players], options))
+
+
+class RandomPlay:
+    """Each game has its own favourite actions and its own bustle, so that between them they go far."""
+
+    def __init__(self, game: Game, rng: Random) -> None:
+        self.game, self._rng, book = game, rng, game.book
+        self.commands: list[Command] = []
+        """With chance left to the app. After a fault, the last is the one that met it."""
+        self._actions = [
+            one
+            for one in book.registry.actions.values()
+            if one.reporting.in_findings and not one.is_correction
+        ]
+        self._liking = {one.name: rng.choice((0.02, 0.3, 1, 1)) for one in self._actions}
+        self._bustle, self._largest = rng.choice((1, 3, 6, 15)), rng.choice((1, 3, 5, 12))
+        self._keenest = rng.choice([None, *game.state.things[GAME]["players"]])
+        self._busiest = rng.choice([*book.schedule.phases])
+        self._refusal = ""
+
+    def play(self) -> Stuck | None:
+        """Raises the `RuleFault` of any rule that cannot be worked out."""
+        book, visits = self.game.book, dict[tuple[int, str], int]()
+        while phase := book.schedule.phases.get((things := self.game.state.things)[GAME]["phase"]):
+            at = things[GAME]["turn"], phase.id
+            visits[at] = visits.get(at, 0) + 1
+            if visits[at] > _MOST_VISITS:
+                return Stuck(phase, f"it was played {_MOST_VISITS} times over in one turn", is_certain=False)
+            if at[0] >= _MOST_TURNS and phase.stage == "turn" and book.schedule.last_turn(things) is None:
+                self._try(Command(book.builtin("last-turn").name, {}))
+            if stuck := self._get_through(phase):
+                return stuck
+        return None
+
+    def _get_through(self, phase: Phase) -> Stuck | None:
+        actions, has_moved = [one for one in self._actions if phase.id in one.phases], False
+        for attempt in range(_TRIES_TO_LEAVE):
+            before = len(self.commands)
+            for _ in self._moves(phase, actions, is_desperate=attempt > 0):
+                if self.game.state.things[GAME]["phase"] != phase.id:
+                    return None
+            has_moved = len(self.commands) > before or (has_moved and attempt > _TRIES_TO_LEAVE // 2)
+            if self._try(NEXT):
+                return None
+        self.commands.append(NEXT)
+        return Stuck(phase, self._refusal, is_certain=not has_moved)
+
+    def _moves(self, phase: Phase, actions: Sequence[Action], *, is_desperate: bool) -> Iterator[object]:
+        """Yields after each command."""
+        rng = self._rng
+        yield from self._settle(phase)
+        free = [
+            one
+            for one in actions
+            if one.in_play(self.game.state.things) and (is_desperate or not one.choice.owed)
+        ]
+        count = (
+            rng.randint(0, self._bustle)
+            if phase.activations or phase.id == self._busiest
+            else rng.randint(0, 1 + self._bustle // 5)
+        )
+        for _ in range(count + 3 * is_desperate if free else 0):
+            [action] = rng.choices(free, None if is_desperate else [self._liking[one.name] for one in free])
+            if rng.random() < self._liking[action.name] or is_desperate:
+                is_keen = self._keenest and action.has_actor and rng.random() < 0.6
+                yield self._take(action, {ACTOR: self._keenest} if is_keen else {}, rng)
+            if self.game.state.things[GAME]["active"] and rng.random() < 0.2:
+                yield self._try(Command("done", {}))
+        yield from self._settle(phase)
+        for seat in self.game.state.things[GAME]["players"]:
+            things = self.game.state.things
+            asked = phase.asks or (self.game.book.facts.recordable.values() if is_desperate else ())
+            wanted = (fact for fact in asked if fact.wanted(things, {ACTOR: seat}))
+            if facts := tuple((fact.field.name, self._answer(fact)) for fact in wanted):
+                yield self._try(Command("set", {"player": seat, "facts": facts}))
+
+    def _settle(self, phase: Phase) -> Iterator[object]:
+        """Sometimes everyone chooses alike, or else a table would hardly ever agree."""
+        herd = self._rng.getrandbits(32) if self._rng.random() < 0.3 else None
+        for _ in range(_MOST_OWED):
+            owed = [
+                (one, args)
+                for one in self.game.book.due[phase.id]
+                for args in open_choices(one, self.game.state.things)
+            ]
+            if not any(
+                self._take(action, args, self._rng if herd is None else Random(herd)) for action, args in owed
+            ):
+                return
+            yield None
+
+    def _answer(self, fact: Fact) -> FieldValue:
+        field, things = fact.field, self.game.state.things
+        if field.type.name == "number":
+            least = min(max(field.least, 0), field.most)
+            return self._rng.randint(least, min(field.most, least + self._largest))
+        return self._rng.choice([one for one in fact.kind.options(things) if one is not None] or [None])
+
+    def _take(self, action: Action, given: Args, rng: Random) -> bool:
+        missing = [one for one in action.params if not (one.name in given or one.chance)]
+        untried, things = [given], self.game.state.things
+        for _ in range(_TRIES_AT_ARGUMENTS):
+            if not untried:
+                break
+            args = untried.pop()
+            try:
+                if refusal_reason(action, things, args) is not None:
+                    continue
+                if (done := len(args) - len(given)) < len(missing):
+                    values = self._values(missing[done], args, rng)
+                    untried += [{**args, missing[done].name: value} for value in values]
+                    continue
+            except RuleFault:
+                self.commands.append(Command(action.name, args))
+                raise
+            return self._try(Command(action.name, args))
+        return False
+
+    def _values(self, param: Param, args: Args, rng: Random) -> list[FieldValue]:
+        """The last is tried first."""
+        things = self.game.state.things
+        values = [*param.samples(things, args)]
+        if param.is_text:
+            values = [*(one for one in values if one is None), f"{param.name}{len(self.commands)}"]
+        elif isinstance(kind := getattr(param, "kind", None), NumberKind) and kind.least >= -1:
+            values += [rng.randint(max(kind.least, 0), min(kind.most, max(kind.least, 0) + self._largest))]
+        rng.shuffle(values)
+        wider = [one for group in param.wider(things, args) for one in rng.sample(group, min(len(group), 2))]
+        return [*values, *wider] if rng.random() < 0.2 else [*wider, *values]
+
+    def _try(self, command: Command) -> bool:
+        self.commands.append(command)
+        try:
+            self.game.play(command)
+        except RuleFault:
+            raise
+        except Refusal as refusal:
+            self.commands.pop()
+            self._refusal = str(refusal)
+            return False
+        return True

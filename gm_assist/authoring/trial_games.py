@@ -1,0 +1,240 @@
+"""The games that `check` plays: what breaks in them, and what never comes up."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from gm_assist.authoring.random_play import NAMES, RandomPlay, Stuck, new_game
+from gm_assist.engine.commands.language import spell_command
+from gm_assist.engine.model.private_fields import VERDICT
+from gm_assist.engine.model.wording import generalised
+from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.score_lines import score_line_of
+from gm_assist.engine.run.game import Game
+from gm_assist.errors import GmError, Invalid, SecretFault
+from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.paths import WHOLE_FILE
+from gm_assist.text import quoted
+
+_LEAST_GAMES = 8
+"""At each number of players."""
+_COMMANDS, _SECONDS = 40_000, 20
+"""It plays on until all has come up, or so many commands are spent. The seconds are for a very costly file.
+"""
+_LONGEST_TO_SHORTEN = 150
+_PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
+
+
+class Trouble(NamedTuple):
+    """Its problem begins with its path. Its script lacks only the scenario's name after `new`."""
+
+    problem: str
+    script: list[str]
+    is_a_fault: bool = True
+
+
+class _Played(NamedTuple):
+    players: int
+    options: Mapping[str, str]
+    commands: Sequence[Command]
+
+
+class TrialGames:
+    """Seeded, so that a file always gets the same report."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book, self.games, self._missing = book, 0, dict(_expected(book))
+        self._faults: dict[str, tuple[str, _Played]] = {}
+        self._stuck: dict[tuple[int, str], tuple[Stuck, _Played]] = {}
+        self._passed: set[tuple[int, str]] = set()
+        """By the number of players, the phases that some game got beyond."""
+        self._is_cut_short = False
+
+    def play(self) -> None:
+        seats, spent, deadline = self._book.scenario.players, 0, time.monotonic() + _SECONDS
+        for number in count():
+            for players in range(seats.min, seats.max + 1):
+                spent += 20 + self._play_one(players, number)
+                if time.monotonic() > deadline:
+                    self._is_cut_short = True
+                    return
+            is_enough = spent > _COMMANDS or self._faults or not (self._missing or self._doubtful())
+            if number + 1 >= _LEAST_GAMES and is_enough:
+                return
+
+    def _doubtful(self) -> bool:
+        return any(not stuck.is_certain and at not in self._passed for at, (stuck, _) in self._stuck.items())
+
+    def _play_one(self, players: int, number: int) -> int:
+        """Gives the number of commands. Every other game has the default options."""
+        book, rng = self._book, Random(f"{players}/{number}")
+        choices = {name: book.options[name].choices for name in book.scenario.options if number % 2}
+        options = {name: rng.choice([*words]) for name, words in choices.items() if words} | {
+            "seed": str(number)
+        }
+        play, stuck = None, None
+        try:
+            stuck = (play := RandomPlay(new_game(book, players, options), rng)).play()
+        except Invalid:  # the file rules this game out
+            return 0
+        except Exception as error:
+            where = play.game.state.things[GAME]["phase"] if play else None
+            path, words = _fault_in(
+                error, book, play.commands[-1].action if play and play.commands else None, where
+            )
+            self._faults.setdefault(path, (words, _Played(players, options, play.commands if play else [])))
+        if play is None:
+            return 0
+        self.games += 1
+        if stuck:
+            at, played = (players, stuck.phase.id), _Played(players, options, play.commands)
+            if at not in self._stuck or (stuck.is_certain and not self._stuck[at][0].is_certain):
+                self._stuck[at] = stuck, played
+        elif play.game.state.things[GAME]["phase"] not in book.schedule.phases:
+            self._passed.update((players, one) for one in _phases_of(play.game))
+        for seen in _seen_in(play.game):
+            self._missing.pop(seen, None)
+        return len(play.commands)
+
+    def troubles(self) -> list[Trouble]:
+        found = [
+            Trouble(f"{path}: in a game of {played.players}: {words}", self._script(self._shortened(played)))
+            for path, (words, played) in self._faults.items()
+        ]
+        worst: dict[str, Trouble] = {}
+        for at, (stuck, played) in self._stuck.items():
+            is_a_fault, phase = stuck.is_certain or at not in self._passed, stuck.phase
+            if phase.id not in worst or (is_a_fault and not worst[phase.id].is_a_fault):
+                how = "gets stuck" if is_a_fault else "may get stuck"
+                problem = (
+                    f"phases.{phase.stage}[{phase.place}]: a game of {at[0]} {how} in {quoted(phase.id)}: "
+                )
+                advice = 'Give it a move that gets past that, or an "if" that skips it'
+                worst[phase.id] = Trouble(
+                    f"{problem}{stuck.why.rstrip('.')}. {advice}", self._script(played), is_a_fault
+                )
+        return [*found, *worst.values()]
+
+    def never_came_up(self) -> list[str]:
+        """Each begins with its path. After a fault, too little was played to tell."""
+        if not self.games and not self._faults:
+            return ["options_must: no game could begin; let the default options meet these conditions"]
+        if self._is_cut_short or any(one.is_a_fault for one in self.troubles()):
+            return []
+        return [
+            f"{path}: {what} in {self.games} random games; {hint}"
+            for path, what, hint in self._missing.values()
+        ]
+
+    def _replayed(self, played: _Played) -> Iterator[tuple[Game, Command]]:
+        game = new_game(self._book, played.players, played.options)
+        for command in played.commands:
+            yield game, command
+            game.play(command)
+
+    def _shortened(self, played: _Played) -> _Played:
+        """Without the commands that the fault does not need."""
+
+        def error_in(commands: Sequence[Command]) -> tuple[str, int] | None:
+            done = 0
+            try:
+                for _ in self._replayed(played._replace(commands=commands)):
+                    done += 1
+            except Exception as error:
+                return str(error), len(commands) - done
+            return None
+
+        commands = [*played.commands]
+        wanted = error_in(commands) if len(commands) <= _LONGEST_TO_SHORTEN else None
+        for at in reversed(range(len(commands) - 1) if wanted else ()):
+            if error_in(fewer := commands[:at] + commands[at + 1 :]) == wanted:
+                commands = fewer
+        return played._replace(commands=commands)
+
+    def _script(self, played: _Played) -> list[str]:
+        book = self._book
+        options = (
+            f"{name}={word}"
+            for name, word in played.options.items()
+            if name == "seed" or word != book.options[name].default
+        )
+        lines = [" ".join([*NAMES[: played.players], *options])]
+        with suppress(Exception):  # the last command meets the fault again
+            for game, command in self._replayed(played):
+                lines.append(spell_command(book, game.state.things, command))
+        return lines
+
+
+def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str | None) -> tuple[str, str]:
+    """Its path and its words. An author may know the cause that is kept from players."""
+    words = error.cause if isinstance(error, SecretFault) and error.cause else str(error)
+    if not isinstance(error, GmError):
+        words = (
+            f"gm-assist itself failed ({type(error).__name__}: {error}); please report this, with the script"
+        )
+    if place := _PLACE.search(words):
+        return place[1], _PLACE.sub("", words).replace("  ", " ").strip()
+    here = book.schedule.phases.get(phase or "")
+    path = (
+        f"actions.{action}"
+        if action in book.scenario.actions
+        else here and f"phases.{here.stage}[{here.place}]"
+    )
+    return path or WHOLE_FILE, words
+
+
+def _expected(book: Rulebook) -> Iterator[tuple[tuple[str, str], tuple[str, str, str]]]:
+    """What should come up, each with its path, the words for when it does not, and a hint."""
+    for phase in book.schedule.phases.values():
+        path = f"phases.{phase.stage}[{phase.place}]"
+        yield ("phase", phase.id), (path, f"the phase {quoted(phase.id)} never came", 'look at its "if"')
+        for line in (
+            line for group in (phase.scoring.groups if phase.scoring else ()) for line in group.lines
+        ):
+            if line.rule.startswith(f"{phase.id}/") and line.rule not in _variants_by_rule(book):
+                _, index, tier = line.rule.rsplit("/", 2)
+                spec = getattr(book.scenario.phases, phase.stage)[phase.place].score[int(index)]
+                where = f"{path}.score[{index}]" + (f".first[{tier}]" if spec.first else "")
+                yield (
+                    ("score", line.rule),
+                    (where, f"{quoted(line.spec.why or '')} never scored", "look at its conditions"),
+                )
+    for place, variant in enumerate(variants_in(book)):
+        if variant.groups:
+            words = f"{quoted(variant.title)} never scored"
+            yield ("variant", variant.title), (f"variants.cards[{place}]", words, "look at its conditions")
+    for number, (goal, aim) in enumerate(zip(book.victory.goals, book.scenario.goals, strict=True)):
+        if goal.label and not goal.label.startswith("{"):
+            yield (
+                ("goal", goal.label),
+                (f"goals[{number}]", f"nobody won by {quoted(aim.why)}", "look at its conditions"),
+            )
+
+
+@lru_cache(maxsize=1)
+def _variants_by_rule(book: Rulebook) -> dict[str, str]:
+    """Of a variant's tiers, it is enough that one scores."""
+    return {line.rule: one.title for one in variants_in(book) for group in one.groups for line in group.lines}
+
+
+def _phases_of(game: Game) -> set[str]:
+    return {past.before.things[GAME]["phase"] for past in game.done} | {game.state.things[GAME]["phase"]}
+
+
+def _seen_in(game: Game) -> Iterator[tuple[str, str]]:
+    things = game.state.things
+    yield from (("phase", one) for one in _phases_of(game))
+    for rule in {score_line_of(line.rule) for line in game.state.ledger}:
+        yield ("variant", title) if (title := _variants_by_rule(game.book).get(rule)) else ("score", rule)
+    yield from (
+        ("goal", generalised(words))
+        for seat in things[GAME]["winners"]
+        for words, _ in VERDICT.of(things[seat])
+    )

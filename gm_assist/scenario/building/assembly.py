@@ -1,0 +1,154 @@
+"""Follows a file's `extend` and `use`, and tells in which file each part of the result was written."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from gm_assist.errors import ScenarioError
+from gm_assist.scenario.building.filling import Filler, with_totals
+from gm_assist.scenario.building.merging import Merger
+from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
+from gm_assist.scenario.building.parameters import checked, declared_in
+from gm_assist.scenario.limits import DEEPEST_BUILD, LARGEST_FILE, MOST_FILES, MOST_VALUES
+from gm_assist.scenario.loading.file_format import FileFormat
+from gm_assist.scenario.paths import WHOLE_FILE, child_path, is_under, walk
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.text import quoted
+
+EXTEND, USE = "extend", "use"
+KIT_KEYS = ("about", "parameters")
+Finder: TypeAlias = Callable[[str, str, Origin], SourceFile]
+"""From `extend` or `use`, a name, and where that was written."""
+
+
+def builds_on_others(document: object) -> bool:
+    return isinstance(document, dict) and (EXTEND in document or USE in document)
+
+
+class Assembly:
+    """A whole scenario. Its `document` has neither `extend` nor `use`, so a save needs no other file."""
+
+    def __init__(self, file: SourceFile, find: Finder, form: FileFormat) -> None:
+        self.files, self._find, self._merger = [file], find, Merger(form)
+        self._given: dict[str, dict[str, Node]] = {}
+        """By kit, its parameters. Those of the outermost file count."""
+        self._applied: set[str] = set()
+        self._filler, self._root = Filler(self._given), Node(file.document, Origin(file))
+        if builds_on_others(file.document):
+            self._root = self._scenario(self._root, [file.name])
+        self.document = self._root.plain()
+
+    def check_size(self) -> None:
+        text = json.dumps(self.document, ensure_ascii=False)
+        if len(self.files) > 1 and (
+            len(text) > LARGEST_FILE or sum(1 for _ in walk(self.document)) > MOST_VALUES
+        ):
+            message = (
+                f"with all that it builds on, it is too large; the most is {MOST_VALUES:,} values, and 2 MB"
+            )
+            raise Origin(self.files[0]).fault(message)
+
+    def _scenario(self, node: Node, chain: Sequence[str]) -> Node:
+        own = node.entries()
+        kits, base = self._asked_for(own.pop(USE, None)), Node({}, node.origin)
+        if extend := own.pop(EXTEND, None):
+            if not isinstance(extend.value, str):
+                raise extend.origin.fault("write one scenario's id, or its file's name, in double quotes")
+            if "id" not in own:
+                raise node.origin.fault('the key "id" is missing; give it one of its own')
+            file = self._opened(EXTEND, extend.value, extend.origin, chain)
+            base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
+        return self._merger.merged(
+            self._with_kits(base, kits, chain), Node(Entries(own), node.origin), Scenario
+        )
+
+    def _asked_for(self, use: Node | None) -> dict[str, Origin]:
+        """Notes their parameters. `use` is an object, a list of names, or one name."""
+        if use is None:
+            return {}
+        kits = use.entries() if isinstance(use.value, dict) else {}
+        for one in () if isinstance(use.value, dict) else use.items():
+            if not isinstance(one.value, str):
+                raise use.origin.fault(
+                    'write a list of names, or with parameters {"KIT": {"NAME": VALUE}, …}'
+                )
+            kits[one.value] = Node({}, one.origin)
+        for name, one in kits.items():
+            if not isinstance(one.value, dict):
+                raise one.origin.fault('write its parameters as {"NAME": VALUE}, or {} for none')
+            self._given[name] = one.entries() | self._given.get(name, {})
+        return {name: one.origin for name, one in kits.items()}
+
+    def _with_kits(self, base: Node, kits: dict[str, Origin], chain: Sequence[str]) -> Node:
+        for name, at in kits.items():
+            if name in self._applied:
+                continue
+            file = self._opened(USE, name, at, chain)
+            own = Node(file.document, origin := Origin(file, (), at.used_at or at)).entries()
+            declared = declared_in(own.get("parameters"))
+            names = with_totals(declared, checked(declared, self._given[name], at))
+            body = Entries((key, one) for key, one in own.items() if key not in (*KIT_KEYS, "$schema"))
+            own = self._filler.filled(Node(body, origin), names).entries()
+            if extend := own.get(EXTEND):
+                raise extend.origin.fault('a kit cannot extend a scenario; "use" other kits instead')
+            base = self._with_kits(base, self._asked_for(own.pop(USE, None)), [*chain, file.name])
+            base = self._merger.merged(base, Node(Entries(own), origin), Scenario)
+            self._applied.add(name)
+        return base
+
+    def _opened(self, key: str, name: str, at: Origin, chain: Sequence[str]) -> SourceFile:
+        if len(chain) > DEEPEST_BUILD or len(self.files) >= MOST_FILES:
+            raise at.fault(f"it builds on too much; the most is {MOST_FILES} files, {DEEPEST_BUILD} deep")
+        file = self._find(key, name, at)
+        if file.name in chain:
+            raise at.fault(f"{quoted(name)} leads back to this file; take one of them out of the circle")
+        if not isinstance(file.document, dict):
+            raise Origin(file).fault("write an object in { }")
+        self.files.append(file)
+        return file
+
+    def place_of(self, problem: str) -> tuple[Origin, str]:
+        """For a problem that begins with its path in the whole: where that was written, and what is wrong."""
+        node, path, trail = self._root, "", [self._root]
+        while step := next((one for one in _children(node, path) if _starts_with(problem, one[0])), None):
+            path, node = step
+            trail.append(node)
+        message = problem[len(path) :].partition(": ")[2]
+        if (used_at := node.origin.used_at) is None:
+            return node.origin, message
+        given = [one for step in reversed(trail) for one in step.given]
+        named = [one for one in given if str(one.value)[:40] in message]
+        blamed = next((one.origin for one in (*named, *node.given) if one.origin.used_at is None), None)
+        if blamed:
+            return blamed, f"{message} (in the kit, at {node.origin})"
+        return node.origin, f"{message} (the kit is used at {used_at})"
+
+    def located(self, problem: str, label: str = "") -> tuple[str, int, str]:
+        """As a file, a line, and the problem with its path in that file."""
+        origin, message = self.place_of(problem)
+        return origin.file.name, origin.line, f"{label}{origin.path or WHOLE_FILE}: {message}"
+
+    def error(self, problems: Sequence[str]) -> ScenarioError:
+        """The file's own come first."""
+        found = sorted(
+            dict.fromkeys(map(self.located, problems)),
+            key=lambda one: (one[0] != self.files[0].name, *one[:2]),
+        )
+        return ScenarioError(
+            [file for file, _, _ in found], [text for *_, text in found], [line for _, line, _ in found]
+        )
+
+
+def _children(node: Node, path: str) -> list[tuple[str, Node]]:
+    steps: Any = (
+        node.entries().items()
+        if isinstance(node.value, dict)
+        else enumerate(node.items())
+        if isinstance(node.value, list)
+        else ()
+    )
+    return [(child_path(path, step), child) for step, child in steps]
+
+
+def _starts_with(problem: str, path: str) -> bool:
+    return problem.startswith(f"{path}: ") or is_under(problem, path)

@@ -1,0 +1,143 @@
+"""Lays what one file says over what others have said."""
+
+from collections.abc import Sequence
+from typing import Any, get_args, get_origin
+
+from gm_assist.scenario.building.nodes import Entries, Items, Node
+from gm_assist.scenario.loading.file_format import FileFormat, parts_in
+from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.scenario.schema.spec import Spec
+from gm_assist.text import fold, listing, quoted
+
+CHANGE, DROP = "change", "drop"
+_NAMED_BY = ("id", "name", "why", "title", "question", "action", "say", "text")
+_REPLACED = ("now", "forces", "miniatures")
+"""Other lists of objects are added to."""
+_ADDED_TO = ("asks", "unmodelled")
+"""Other lists of words are replaced."""
+_LAST_PHASE = "end-of-turn"
+
+
+def _is_a_list(annotation: Any) -> bool:
+    return get_origin(annotation) is list or (
+        get_origin(annotation) is not dict and any(map(_is_a_list, get_args(annotation)))
+    )
+
+
+class Merger:
+    """Objects are merged key by key, and `null` takes a key away."""
+
+    def __init__(self, form: FileFormat) -> None:
+        self._form = form
+
+    def merged(self, base: Node, over: Node, part: type[Spec] | None) -> Node:
+        if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
+            return over
+        keys, old = self._form.keys_of(part), base.entries()
+        new = {
+            name: self._value(name, old[name], node, keys[name].annotation)
+            if name in old and name in keys
+            else node
+            for name, node in over.entries().items()
+        }
+        return self._object(old, new, over)
+
+    def _value(self, key: str, base: Node, over: Node, annotation: Any) -> Node:
+        part = next(parts_in(annotation), None)
+        if over.value is None or key in _REPLACED:
+            return over
+        if key in _ADDED_TO:
+            have = [one.value for one in base.items()]
+            return Node(
+                Items(base.items() + [one for one in over.items() if one.value not in have]), over.origin
+            )
+        if _is_a_list(annotation):
+            part = part or self._holding_itself(annotation)
+            return self._list(base, over, part) if part else over
+        if part and get_origin(annotation) is not dict:
+            return self.merged(base, over, part)
+        levels = 1 + (part is not None and get_origin(get_args(annotation)[1]) is dict)
+        return self._by_name(base, over, part, levels, goes_first=key == "choices")
+
+    def _holding_itself(self, annotation: Any) -> type[Spec] | None:
+        return next((part for part in self._form.parts() if part.__name__ in get_args(annotation)), None)
+
+    def _by_name(
+        self, base: Node, over: Node, part: type[Spec] | None, levels: int, goes_first: bool = False
+    ) -> Node:
+        """For an object whose keys are the file's own names. Of choices, the first is the default."""
+        if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
+            return over
+        old, new = base.entries(), over.entries()
+        for name in old.keys() & new.keys():
+            if levels > 1 or part is None:
+                new[name] = self._by_name(old[name], new[name], part, levels - 1) if levels else new[name]
+            else:
+                new[name] = self.merged(old[name], new[name], part)
+        return self._object({**new, **old} if goes_first else old, new, over)
+
+    def _object(self, old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
+        both = old | new
+        return Node(
+            Entries((name, both[name]) for name in _arranged([*old], [*new]) if both[name].value is not None),
+            over.origin,
+        )
+
+    def _list(self, base: Node, over: Node, part: type[Spec]) -> Node:
+        """Entries are added, unless they say which to change or drop. A phase is also known by its id."""
+        nodes, named = dict(enumerate(base.items())), list[int]()
+        old = [*nodes]
+        for node in over.items():
+            entries = node.entries() if isinstance(node.value, dict) else {}
+            if part is PhaseSpec and isinstance(node.value, str):
+                entries = {CHANGE: node}
+            elif part is PhaseSpec and "id" in entries and CHANGE not in entries:
+                ids = [_names(nodes[place])[:1] for place in old]
+                entries |= {CHANGE: entries["id"]} if [entries["id"].value] in ids else {}
+            if which := entries.pop(DROP, None):
+                old = [place for place in old if place not in _places(nodes, which, len(base.items()))]
+            elif which := entries.pop(CHANGE, None):
+                for place in _places(nodes, which, len(base.items())):
+                    named += [place] if place in old and place not in named else []
+                    if entries:
+                        nodes[place] = self.merged(
+                            _as_an_object(nodes[place]), Node(Entries(entries), node.origin), part
+                        )
+            else:
+                named.append(len(nodes))
+                nodes[len(nodes)] = node
+        order = _arranged(old, [place for place in named if place in old or place >= len(base.items())])
+        if part is PhaseSpec and old and _names(nodes[old[-1]])[:1] == [_LAST_PHASE] and old[-1] not in named:
+            order.append(order.pop(order.index(old[-1])))
+        return Node(Items(nodes[place] for place in order), over.origin)
+
+
+def _as_an_object(node: Node) -> Node:
+    """A note can be just its text."""
+    return Node(Entries(text=node), node.origin) if isinstance(node.value, str) else node
+
+
+def _names(node: Node) -> list[str]:
+    value = _as_an_object(node).plain()
+    return [value[key] for key in _NAMED_BY if isinstance(value, dict) and isinstance(value.get(key), str)]
+
+
+def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:
+    """Of the first `count`, those with this name or this number; or with "*", all."""
+    wanted = fold(str(which.value))
+    if found := [at for at in range(count) if wanted in ("*", str(at + 1), *map(fold, _names(nodes[at])))]:
+        return found
+    known = (quoted(names[0]) if (names := _names(nodes[at])) else str(at + 1) for at in range(count))
+    raise which.origin.fault(
+        f"nothing here is called {quoted(str(which.value))}; name {listing(dict.fromkeys(known), 'or')}"
+    )
+
+
+def _arranged(old: Sequence[Any], named: Sequence[Any]) -> list[Any]:
+    """Those that are named come in that order. A new one stands before the next old one that is named."""
+    known, groups = set(old), [list[Any]()]
+    for one in named:
+        groups[-1].append(one)
+        groups += [[]] if one in known else []
+    waiting, moved = iter(groups), set(named)
+    return [one for place in old for one in (next(waiting) if place in moved else [place])] + groups[-1]

@@ -1,0 +1,28 @@
+"""Small scenario files, and scripts with expectations to play on them."""
+
+import json
+from pathlib import Path
+
+from gm_assist.authoring.expectations import check_script
+from gm_assist.library.library import Library
+from gm_assist.script import ScriptSession
+
+HEAD = {"format": 1, "id": "mine", "title": "Mine", "players": {"min": 2, "max": 4}}
+
+
+def write(folder, name="mine", head=HEAD, **keys):
+    """Each key is on a line of its own, from line 2."""
+    path = Path(folder) / f"{name}.json"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    entries = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in (head | keys).items())
+    path.write_text("{\n" + ",\n".join(entries) + "\n}")
+    return path
+
+
+def played(path, script, players="Ann Bob Cy"):
+    session = ScriptSession(Library(), folder=path.parent)
+    result = check_script(
+        session, [f"new {path.name} {players} seed=1", *script.replace(";", "\n").splitlines()]
+    )
+    assert result.failures == []
+    return session

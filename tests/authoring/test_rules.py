@@ -1,0 +1,250 @@
+"""Rules that a file can state: ballots, decks, pieces, teams, rounds, orders, categories and options."""
+
+import json
+
+import pytest
+
+from gm_assist.bots.redraw import redraw
+from gm_assist.engine.views.view import View
+from gm_assist.errors import ScenarioError
+from gm_assist.library.loading import load_scenario
+from tests.authoring.files import played, write
+
+DAY = {"turn": [{"id": "day"}, {"id": "night"}]}
+
+
+def log_of(session):
+    return [line.text for line in session.view().log.recent(None)]
+
+
+def ballot(shown):
+    fields = {
+        "bid": {"type": "count?", "seen": "owner"},
+        "friends": {"type": "list of player", "seen": "owner"},
+    }
+    action = {
+        **{
+            "label": "Plan",
+            "in": "day",
+            "usage": "ME BID FRIENDS...",
+            "ballot": {"field": ["bid", "friends"], "shown": shown},
+        },
+        **{
+            "args": {"me": "player", "bid": {"type": "count", "max": 5}, "friends": "player"},
+            "default": "random",
+        },
+    }
+    return {
+        "fields": {"player": fields},
+        "phases": DAY,
+        "actions": {"plan": action},
+        "turns": 2,
+        "playtest": {},
+    }
+
+
+PLANS = "plan Ann 2 Bob Cy; plan Bob 1 Ann; plan Cy 2 Bob; #= players.Ann.bid null; next"
+
+
+@pytest.mark.parametrize(
+    ("shown", "told"),
+    [
+        ("names", ["Plan: Ann 2 / Bob and Cy; Bob 1 / Ann; Cy 2 / Bob."]),
+        ("tally", ["Plan, bid: 2 for 2, 1 for 1.", "Plan, friends: 2 for Bob, 1 for Ann, 1 for Cy."]),
+    ],
+)
+def test_a_ballot_has_several_values(tmp_path, shown, told):
+    session = played(write(tmp_path, **ballot(shown)), PLANS)
+    assert log_of(session)[-len(told) :] == told
+    played(tmp_path / "mine.json", f"{PLANS}; next; view Ann; #= players.Ann.friends []")
+
+
+def test_how_many_a_ballot_names_is_a_secret_too(tmp_path):
+    game = played(write(tmp_path, **ballot("never")), PLANS).game
+    assert len({len(redraw(game, 2, seed).state.things[1]["friends"]) for seed in range(12)}) > 1
+
+
+DECKS = {"use": {"cards": {"cards": {"a": "A.", "b": "B.", "c": "C."}, "own_decks": True, "draw": 2}}}
+
+
+def test_each_player_has_a_deck_that_is_reshuffled_alone(tmp_path):
+    script = """next draw; draw Ann=1S,2S Bob=1S,3S; next; play Ann 1S; play Ann 2S; play Bob 1S
+        #! play Bob 2S
+        #= players.Ann.discard_count 2; next draw; #! draw Ann=1S,2S Bob=2S,1S; draw Ann=3S,1S Bob=2S,1S
+        #= players.Ann.deck_count 1; #= players.Bob.deck_count 0; view Bob
+        #= players.Bob.hand ["1S", "2S", "3S"]"""
+    game = played(write(tmp_path, **DECKS), script, "Ann Bob").game
+    others = [redraw(game, 2, seed) for seed in range(8)]
+    assert {one.state.things[1]["hand"] for one in others} == {("1S", "3S"), ("2S", "3S")}
+    assert all(View(one, 2).as_json() == View(game, 2).as_json() for one in others)
+
+
+def test_pieces_are_numbered_and_removed(tmp_path):
+    actions = {
+        "lay": {
+            "label": "Lay",
+            "in": "day",
+            "args": {"me": "player"},
+            "do": [{"create": {"piece": "mine", "owner": "me"}}],
+        },
+        "lift": {
+            "label": "Lift",
+            "in": "day",
+            "args": {"mine": "mine"},
+            "do": [{"remove": "mine", "say": "{mine} goes."}],
+        },
+    }
+    phases = {"turn": [{"id": "day", "score": [{"times": "len(me.mines)", "vp": 1, "why": "a mine"}]}]}
+    pieces = {"mine": {"plural": "mines", "owned": True, "most": 2}}
+    script = """lay Ann; lay Ann; #! lay Bob; lift mine-2; #! lift mine-2; lay Bob
+        #= players.Bob.mines {"mine-3": {}}; next; #= players.Ann.vp 1; undo; undo; undo; lift mine-2"""
+    assert (
+        log_of(played(write(tmp_path, pieces=pieces, phases=phases, actions=actions), script))[-1]
+        == "mine-2 goes."
+    )
+
+
+def test_a_score_line_can_pay_those_who_are_out_but_not_those_who_left(tmp_path):
+    score = [{"vp": 1, "why": "alive"}, {"vp": 2, "if": "me.out", "why": "a martyr", "even_out": True}]
+    actions = {"die": {"label": "Die", "in": "day", "args": {"me": "player"}, "do": [{"out": "me"}]}}
+    path = write(tmp_path, phases={"turn": [{"id": "day", "score": score}]}, actions=actions)
+    script = "die Ann; leave Bob; next; #= players.Ann.vp 2; #= players.Bob.vp 0; #= players.Cy.vp 1"
+    played(path, script, "Ann Bob Cy Dee")
+
+
+ROUNDS = {
+    "fields": {"player": {"near": {"type": "count", "seen": "all", "ask": "Near", "resets": "round"}}},
+    "phases": {
+        "turn": [
+            {"id": "dawn"},
+            {"id": "bid"},
+            {"id": "fight", "asks": "near", "score": [{"vp": "me.near", "why": "near"}]},
+            {"id": "rare", "if": "game.round == 2"},
+            {"id": "dusk"},
+        ],
+        "rounds": [{"from": "bid", "to": "rare", "until": "game.round == 3"}],
+    },
+    "turns": 2,
+    "playtest": {},
+}
+
+
+def test_a_group_of_phases_is_repeated_until_its_condition_holds(tmp_path):
+    session, seen = played(write(tmp_path, **ROUNDS), ""), []
+    for _ in range(11):
+        seen.append(session.view().phase)
+        session.run("next")
+    assert " ".join(seen) == "dawn bid fight bid fight rare bid fight dusk dawn bid"
+    assert session.view().progress.stage() == "Turn 2 of 2, round 1"
+
+
+def test_amending_a_turn_changes_its_last_round_alone(tmp_path):
+    script = """next fight; set Ann near=1; next fight; #= players.Ann.near 0; next fight
+        set Ann near=2; next dawn
+        amend 1 Ann near=5; #= players.Ann.vp 6"""
+    played(write(tmp_path, **ROUNDS), script)
+
+
+def ordered(**order):
+    return {"use": "kills", "phases": {"turn": [{"id": "initiative", "order": order}]}}
+
+
+def test_an_order_goes_by_a_value_and_chance_only_breaks_ties(tmp_path):
+    ties = "order Ann=6 Bob=1 Cy=3; next activation; kill Ann Bob; next initiative; order Ann=6 Bob=1 Cy=3"
+    apart = "next activation; kill Cy Ann; kill Cy Ann; next initiative; #! order Ann Bob Cy"
+    script = f'{ties}; #= order ["Cy", "Bob", "Ann"]; {apart}; #= order ["Bob", "Ann", "Cy"]'
+    played(write(tmp_path, **ordered(lowest="me.vp")), script)
+    played(
+        write(tmp_path, **ordered(highest="me.seat == 2")), 'order Ann Cy Bob; #= order ["Bob", "Ann", "Cy"]'
+    )
+
+
+def test_an_order_with_a_condition_otherwise_stays(tmp_path):
+    script = 'order Cy Ann Bob; next initiative; #! order Ann Bob Cy; next; #= active "Cy"'
+    played(write(tmp_path, **ordered(**{"if": "turn == 1"})), script)
+
+
+def test_a_value_chooses_the_category(tmp_path):
+    steps = [{"vp": 2, "to": "me", "why": "a find", "as": "{kind}"}]
+    keys = {
+        "values": {"kind": {"gold": {}, "lore": {}}},
+        "categories": {"gold": {"label": "Gold", "cap": 3}, "lore": {"label": "Lore"}},
+        "actions": {
+            "find": {"label": "Find", "in": "day", "args": {"me": "player", "kind": "kind"}, "do": steps}
+        },
+        "phases": {
+            "turn": [
+                {"id": "day", "score": [{"vp": 1, "why": "x", "as": "{'gold' if me.seat == 1 else 'lore'}"}]}
+            ]
+        },
+    }
+    script = "find Ann gold; find Ann gold; find Ann lore; next; #= players.Ann.gold 3; #= players.Bob.lore 1"
+    played(write(tmp_path, **keys), script)
+
+
+def test_options_are_checked_against_each_other_and_the_players(gm, tmp_path):
+    options = {"spies": {"question": "How many spies?", "number": 1}}
+    rule = {"{len(players)} players can have no {options.spies} spies.": "2 * options.spies < len(players)"}
+    write(tmp_path, use="kills", options=options, options_must=rule)
+    errors = [
+        one["error"]
+        for one in gm("run", "--json", lines=[f"new mine.json A B C spies={n}" for n in (1, 2)]).replies
+    ]
+    assert errors == [None, "3 players can have no 2 spies."]
+    assert "has no faults" in gm("check", "mine.json").out
+    assert json.loads(gm("study", "mine.json", "--games=12", "--json").out)["players"] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        (
+            {"phases": DAY | {"rounds": [{"from": "night", "to": "day", "until": True}]}},
+            'put "to" after "from"',
+        ),
+        ({"phases": DAY, "options_must": {"x": "any(p.vp > 0 for p in players)"}}, "read only options.NAME"),
+        ({"phases": DAY, "rules": [{"for": "p in players", "remove": "p"}]}, 'write "out" for it instead'),
+        (
+            {
+                "phases": DAY,
+                "rules": [{"for": "p in players", "vp": 1, "to": "p", "why": "x", "as": "{p.vp}"}],
+            },
+            "must give a member",
+        ),
+        (ordered(lowest="me.vp", highest="me.vp"), 'only one of "highest" and "lowest"'),
+        (DECKS | {"cards": {"traded": "turn"}}, 'take out "traded" or "own_decks"'),
+        (
+            ballot("names")
+            | {"fields": {"player": {"bid": {"type": "count?"}, "friends": {"type": "player?"}}}},
+            '"list of …"',
+        ),
+    ],
+)
+def test_a_wrong_use_says_what_to_write(tmp_path, keys, words):
+    with pytest.raises(ScenarioError) as error:
+        load_scenario(write(tmp_path, **keys))
+    assert words in str(error.value)
+
+
+@pytest.mark.parametrize("keys", [ballot("tally"), DECKS, ROUNDS, ordered(lowest="me.vp")])
+def test_bots_play_them(gm, tmp_path, keys):
+    write(tmp_path, **keys)
+    assert gm("simulate", "mine.json", "--games=3", "--bot=tactician,random", "--jobs=1").status == 0
+
+
+GIFT = [{"for": "p in players", "vp": 1, "to": "p", "why": "a gift"}]
+
+
+@pytest.mark.parametrize(
+    ("keys", "commands", "is_said"),
+    [
+        ({}, "", True),
+        ({"leave": GIFT}, "", False),
+        ({"after": GIFT}, "", False),
+        ({}, "vp Ann 1 luck", False),
+    ],
+)
+def test_nobody_scores_is_said_only_when_it_is_true(tmp_path, keys, commands, is_said):
+    phase = {"id": "day", "score": [{"if": "me.vp > 9", "vp": 1, "why": "x"}], **keys}
+    session = played(write(tmp_path, phases={"turn": [phase]}), f"{commands}; next")
+    assert ("Nobody scores." in log_of(session)) == is_said
