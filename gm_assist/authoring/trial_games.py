@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import count
+from itertools import count, cycle, product
 from random import Random
 from typing import NamedTuple
 
@@ -18,17 +18,23 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.score_lines import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid, SecretFault
+from gm_assist.mechanics.playtest_model.model import PlaytestModel
+from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.playtest.runs import Runner, make_setup
+from gm_assist.reports.replay import script
 from gm_assist.scenario.field_store import GAME
 from gm_assist.scenario.paths import WHOLE_FILE
 from gm_assist.text import quoted
 
 _LEAST_GAMES = 8
 """At each number of players."""
-_COMMANDS, _SECONDS = 40_000, 20
+_COMMANDS, _SECONDS = 25_000, 20
 """It plays on until all has come up, or so many commands are spent. The seconds are for a very costly file.
 """
+_BOTS_GAMES = 150
 _LONGEST_TO_SHORTEN = 150
+_LONGEST_OF_BOTS = 2000
 _PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
 
 
@@ -55,10 +61,39 @@ class TrialGames:
         self._stuck: dict[tuple[int, str], tuple[Stuck, _Played]] = {}
         self._passed: set[tuple[int, str]] = set()
         """By the number of players, the phases that some game got beyond."""
+        self._of_the_model: list[Trouble] = []
         self._is_cut_short = False
 
     def play(self) -> None:
-        seats, spent, deadline = self._book.scenario.players, 0, time.monotonic() + _SECONDS
+        deadline = time.monotonic() + _SECONDS
+        self._play_at_random(deadline)
+        if self._book.registry.find(PlaytestModel) and not (self._is_cut_short or self.troubles()):
+            self._play_the_model(deadline)
+
+    def _play_the_model(self, deadline: float) -> None:
+        """Its bots are quicker and more purposeful, and the model may have faults of its own."""
+        book, seats, runners = self._book, self._book.scenario.players, []
+        models = ("odds", "table") if book.registry.find(Tabletop) else ("odds",)
+        for players, model in product(range(seats.min, seats.max + 1), models):
+            with suppress(Invalid):
+                runners.append(Runner(book, make_setup(book, players, 1, ["random"], [], model=model)))
+        for number, runner in zip(range(1, _BOTS_GAMES), cycle(runners)):
+            if time.monotonic() > deadline or (number > 2 * len(runners) and not self._missing):
+                return
+            try:
+                runner.play(game := runner.fresh(number), number)
+            except GmError as error:
+                self._of_the_model.append(_trouble_of_bots(runner, number, error))
+                return
+            self._note(game)
+
+    def _note(self, game: Game) -> None:
+        self.games += 1
+        for seen in _seen_in(game):
+            self._missing.pop(seen, None)
+
+    def _play_at_random(self, deadline: float) -> None:
+        seats, spent = self._book.scenario.players, 0
         for number in count():
             for players in range(seats.min, seats.max + 1):
                 spent += 20 + self._play_one(players, number)
@@ -92,15 +127,13 @@ class TrialGames:
             self._faults.setdefault(path, (words, _Played(players, options, play.commands if play else [])))
         if play is None:
             return 0
-        self.games += 1
         if stuck:
             at, played = (players, stuck.phase.id), _Played(players, options, play.commands)
             if at not in self._stuck or (stuck.is_certain and not self._stuck[at][0].is_certain):
                 self._stuck[at] = stuck, played
         elif play.game.state.things[GAME]["phase"] not in book.schedule.phases:
             self._passed.update((players, one) for one in _phases_of(play.game))
-        for seen in _seen_in(play.game):
-            self._missing.pop(seen, None)
+        self._note(play.game)
         return len(play.commands)
 
     def troubles(self) -> list[Trouble]:
@@ -120,7 +153,7 @@ class TrialGames:
                 worst[phase.id] = Trouble(
                     f"{problem}{stuck.why.rstrip('.')}. {advice}", self._script(played), is_a_fault
                 )
-        return [*found, *worst.values()]
+        return [*found, *worst.values(), *self._of_the_model]
 
     def never_came_up(self) -> list[str]:
         """Each begins with its path. After a fault, too little was played to tell."""
@@ -170,6 +203,18 @@ class TrialGames:
             for game, command in self._replayed(played):
                 lines.append(spell_command(book, game.state.things, command))
         return lines
+
+
+def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> Trouble:
+    """Its script is the game as far as it got."""
+    setup, game = runner.setup, runner.game(number)
+    with suppress(GmError):
+        runner.play(runner.begin(game), number)
+    _, opening, *lines = script(game).splitlines()
+    path, words = _fault_in(error, runner.book, None, None)
+    flags = f"simulate --players {setup.players} --model {setup.model} --bot random"
+    problem = f'{"playtest" if path == WHOLE_FILE else path}: in "{flags}": {words}'
+    return Trouble(problem, [opening.split(maxsplit=2)[2], *lines[:_LONGEST_OF_BOTS]])
 
 
 def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str | None) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import ceil
 
 from gm_assist.bots.models import role_field
 from gm_assist.lab.evidence import FAIR, HIGH, LOW, UNSURE, Figure
@@ -16,7 +17,7 @@ _NOUNS = {"initiative": "place", "split": "part", "tempo": "draw", "skill": "pla
 _ALL_FAIR = {
     "seat": "The seats are fair",
     "role": "The roles are fair",
-    "initiative": "Going first in turn 1 does not matter",
+    "initiative": "Going first in turn 1 matters little, if at all",
     "card": "The cards are all worth about the same",
 }
 _WHY = {"learning": "how the bots learned to play", "odds": "the odds"}
@@ -73,7 +74,7 @@ def _claim(one: Finding, name: str) -> str:
         "tempo": (
             "Winning a turn's draw for the order helps",
             "Winning a turn's draw for the order hurts",
-            "A turn's draw for the order does not matter",
+            "A turn's draw for the order matters little, if at all",
         ),
         "card": (f"{who} is a strong card", f"{who} is a weak card", f"{who} is an average card"),
         "action": (
@@ -95,6 +96,9 @@ def _doubt(one: Finding, name: str) -> str:
         "skill": "skill counts",
         "initiative": f"the {name} in turn 1 wins a fair share",
     }.get(one.kind, f"{name} wins a fair share")
+    if one.kind in SHARES and not one.depends_on and one.most_gap <= 2 * KINDS[one.kind].margin:
+        who = f"The {name} in turn 1" if one.kind == "initiative" else capitalised(name)
+        return f"{who} is within {ceil(100 * one.most_gap)} points of a fair share"
     causes = listing(_WHY[cause] for cause in one.depends_on)
     return (
         f"It depends on {causes} whether {question}"

@@ -75,8 +75,8 @@ def test_two_kits_go_together_in_either_order(gm, tmp_path, one, other):
 
 
 def test_objectives_are_held_by_a_player_or_by_a_team(tmp_path):
-    counts = "next end-of-turn; set Ann near_ford=1; set Bob near_ford=2 near_north-gate=1
-        set Cy near_ford=2; next"
+    counts = """next end-of-turn; set Ann near_ford=1; set Bob near_ford=2 near_north-gate=1
+        set Cy near_ford=2; next"""
     played(
         write(tmp_path, **FILES["majority"]),
         f"{counts}; #= players.Bob.vp 2; #= objectives.ford.held_by null",

@@ -37,7 +37,7 @@ FINE = {"vp": 1, "why": "x"}
 FAULTS = {
     "a division": (
         scoring({"vp": "6 // me.near", "why": "x"}),
-        r":8: phases.turn\[0\].score\[0\]: in a game of 2: .*zero",
+        r":8: phases.turn\[0\].score\[0\]: in a game of .: .*zero",
     ),
     "one count only": (
         scoring({"vp": "tables.t[len(players)]", "why": "x"}) | {"tables": {"t": {"2-3": 1}}},
@@ -71,6 +71,14 @@ def test_rounds_that_never_end_are_a_stuck_game(gm, tmp_path, few_games):
     keys["phases"]["rounds"] = [{"from": "day", "to": "day", "until": "any(p.vp < 0 for p in players)"}]
     write(tmp_path, **keys)
     assert "played 150 times over" in gm("check", "mine.json").out
+
+
+def test_a_model_that_its_bots_cannot_finish_is_a_fault(gm, tmp_path):
+    write(tmp_path, **scoring(FINE, needs={"Count them.": "all(p.near > 0 for p in players)"}), playtest={})
+    assert (
+        'mine.json:9: playtest: in "simulate --players 2 --model odds --bot random"'
+        in gm("check", "mine.json").out
+    )
 
 
 def test_a_table_that_must_agree_is_not_taken_to_be_stuck(gm, tmp_path):

@@ -66,7 +66,7 @@ def test_the_tutorial_gives_its_scenario_a_table_in_under_20_lines(gm, tmp_path)
     (tmp_path / "well.json").write_text(f"{whole},{table}}}", encoding="utf-8")
     (tmp_path / "mine.json").write_text(blocks("table-model.md", "json")[0], encoding="utf-8")
     found = json.loads(gm("simulate", "well.json", "--games=30", "--jobs=1", "--json").out)
-    assert (found["model"], found["never"]["actions"]) == ("table", [])
+    assert (found["model"], found["never"]["actions"]) == ("table", ["announce"])
     assert found["vp_by_rule"]["holds well"]["value"] > 1
     assert gm("simulate", "well.json", "--games=1", "--force=1=mine.json").status == 0
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import json
 import textwrap
 from itertools import pairwise
 from typing import Any
@@ -57,7 +58,7 @@ def _partial(schema: Any) -> Any:
         found["properties"] = {key: _or_null(_partial(one)) for key, one in schema["properties"].items()}
     if isinstance(found.get("additionalProperties"), dict):
         found["additionalProperties"] = _or_null(found["additionalProperties"])
-    if "$ref" in schema.get("items", ()):
+    if "$ref" in json.dumps(schema.get("items")):
         naming = {"type": "object", "anyOf": [{"required": ["change"]}, {"required": ["drop"]}]}
         found["items"] = {"anyOf": [found["items"], naming, {"type": "string"}]}
     return found

@@ -25,14 +25,17 @@ def scenario(*steps, fields=None, split=None, **more):
 
 def warnings(gm, document):
     Path("file.json").write_text(json.dumps(document))
-    result = gm("check", "file.json")
+    result = gm("check", "file.json", "--no-play")
     assert result.status == 0, result.out
     return [line for line in result.out.splitlines() if "warning:" in line]
 
 
 @pytest.mark.parametrize("name", ["zero-divide-leak", "table-row-leak"])
 def test_check_warns_with_the_line_and_the_script_is_not_told_the_cause(gm, name):
-    checked, played = gm("check", str(CASES / f"{name}.json")), gm("run", str(CASES / f"{name}.gm"))
+    checked, played = (
+        gm("check", str(CASES / f"{name}.json"), "--no-play"),
+        gm("run", str(CASES / f"{name}.gm")),
+    )
     assert (checked.status, played.status) == (0, 1)
     assert 'depends on the secret "me.coins"' in checked.out
     assert "has no faults" not in checked.out

@@ -118,7 +118,9 @@ def check_mutation(original, seed):
     try:
         book = compile_text(ScenarioText(mutated(original, random.Random(seed)), "x.json"))
     except ScenarioError as error:
-        assert all(re.match(r"x\.json:\d+: .+: \S", line) for line in str(error).split("\n")), seed
+        assert all(
+            re.match(r"(x|.*kits.[\w-]+)\.json:\d+: .+: \S", line) for line in str(error).split("\n")
+        ), seed
         return False
     assert list(outline(book))
     with suppress(GmError):
