@@ -116,9 +116,8 @@ class Vocabulary:
             raise Mistake(f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]")
         if name not in self.fields[owner]:
             known = [*self.fields[owner], *(other for whose, other in self._waiting if whose == owner)]
-            raise Mistake(
-                f"{quoted(name)} is not a field of the {owner}{suggestion(name, filter(str.isidentifier, known))}"
-            )
+            known = [one for one in known if not one.startswith("~")]
+            raise Mistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
         return self.fields[owner][name]
 
     def family(self, owner: str, name: str) -> Type | None:
