@@ -132,8 +132,8 @@ class _Ballot:
             values += [seat, *(things[seat][field.name] for field in self._fields)]
             for field in self._fields:
                 tx.reveal(seat, field.name)
-        between = "; " if any(field.type.item for field in self._fields) else ", "
-        tx.say("{text}: " + between.join([f"{{player}} {self._slots}"] * len(voters)) + ".", label, *values)
+        each = f"{{player}} chose {self._slots}"
+        tx.say("{text}: " + "; ".join([each] * len(voters)) + ".", label, *values)
 
     def _seal(self, tx: Transaction, args: Args) -> None:
         me, choices = args[ACTOR], [args[param.name] for param in self._declared.params[1:]]

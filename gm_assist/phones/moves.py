@@ -9,16 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.private_fields import NEWS
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.model.visibility import may_see
-from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
+from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
@@ -33,17 +31,20 @@ class Request(BaseModel):
 
     model_config = ConfigDict(extra="forbid", strict=True)
     id: str = Field(min_length=1, max_length=64)
-    stamp: str = Field(max_length=64)
+    stamp: str = Field(max_length=256)
     action: str = Field(max_length=64)
     answers: list[str | list[str]] = Field(default=[], max_length=20)
     sure: bool = False
 
 
 def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
-    """Those that name their player, and are not corrections."""
+    """Those that name their player, and are not corrections. One who is out can still keep notes."""
     view, menu = View(game, seat), Menu(game, seat)
-    if view.over or view.is_out(seat):
+    memo = game.book.builtin("memo")
+    if view.over:
         return []
+    if view.is_out(seat):
+        return [menu.entry(memo)]
     spec = JustDealKey.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
     return [
@@ -53,35 +54,49 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
         and not action.is_correction
         and menu.lists(action)
         and not TabletopView(view).governs(action)
-        and not (waiting and spec and action.name not in spec.offers)
+        and not (waiting and spec and action.name not in (*spec.offers, memo.name))
     ]
 
 
 def form_version(game: Game, seat: Seat) -> str:
-    """It changes with the phase, the seat's own moves and its secrets, and not with what others choose.
+    """It changes with the phase, a deal and the seat's own moves, and not with what other players do.
 
-    Otherwise the first of four sealed choices would make the other three stale. The seed is its key, so that
-    nothing can be worked back from it.
+    A part follows for each offer that stands, so that a trade is accepted only on the terms that were shown.
     """
     things = game.state.things
-    last = next((past.serial for past in reversed(game.done) if _matters(past.step.moves, seat)), 0)
-    whispered = next(game.state.told_to(seat), None)  # its serial never comes again, even after an undo
-    own = [
-        things[seat][field.name]
-        for owner, field in game.book.field_rules.stored
-        if owner == "player" and field.seen != "all" and may_see(things, seat, seat, field)
-    ]
-    told = (seat, things[GAME]["turn"], things[GAME]["phase"], NEWS.of(things[seat]), last, whispered, own)
+    last = next((past.serial for past in reversed(game.done) if _matters(game, past.step.moves, seat)), 0)
+    moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last)
+    return ".".join([moment, *(_digest(game, *offer) for offer in HandView(View(game, seat)).offers())])
+
+
+def _digest(game: Game, *told: object) -> str:
+    """The seed is its key, so that nothing can be worked back from it."""
     return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
 
 
-def _matters(moves: Sequence[Move], seat: Seat) -> bool:
-    return moves[-1].action in ("next", "jump") or moves[-1].args.get(ACTOR) == seat
+def _matters(game: Game, moves: Sequence[Move], seat: Seat) -> bool:
+    last = moves[-1]
+    if last.action in ("next", "jump") or last.args.get(ACTOR) == seat:
+        return True
+    action = game.book.actions.get(last.action)
+    return bool(action and action.secrecy.deals and not action.has_actor)
+
+
+def _check_the_terms(game: Game, seat: Seat, command: Command, stamp: str) -> None:
+    view = View(game, seat)
+    for offer in HandView(view).offers() if command.action == "accept" else ():
+        if offer.by == command.args.get("other") and _digest(game, *offer) not in stamp.split("."):
+            raise Stale(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
+
+
+def for_a_phone(refusal: str) -> str:
+    """A refusal can name a command, and a phone has none."""
+    return refusal.replace('"undo" takes', "the table can take")
 
 
 def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     """Gives the next question, or the move to be confirmed; or makes it."""
-    if request.stamp != form_version(game, seat):
+    if request.stamp.partition(".")[0] != form_version(game, seat).partition(".")[0]:
         view = View(game, TABLE)
         now = view.progress.stage_and_phase()
         raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")
@@ -96,22 +111,33 @@ def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     reply: dict[str, Any] = {"title": entry.action.label, "trail": form.trail}
     if isinstance(form.step, Question):
         return reply | {"question": _asked(form.step)}
+    command = Command(form.step.action, {**form.step.args, ACTOR: seat})
+    _check_the_terms(game, seat, command, request.stamp)
     if not request.sure:
-        return reply | {"confirm": _warning(game, entry.action)}
+        return reply | {"confirm": _warning(game, seat, command)}
     before = game.serial
-    game.play(Command(form.step.action, {**form.step.args, ACTOR: seat}))
+    game.play(command)
     return {
         "done": entry.action.label,
         "told": " ".join(line.text for line in View(game, TABLE).log.since(before)[:3]),
     }
 
 
-def _warning(game: Game, action: Action) -> str:
-    return action.presentation.warning_now(game.state.things) or action.presentation.terms
+def _warning(game: Game, seat: Seat, command: Command) -> str:
+    terms, warning = game.book.actions[command.action].presentation.terms, Menu(game, seat).warning(command)
+    return f"{terms}. {warning}" if terms and warning else warning or terms
 
 
 def _asked(question: Question) -> dict[str, Any]:
-    choices = [{"key": repr(one.value), "label": one.label, "closed": one.closed} for one in question.choices]
+    choices = [
+        {
+            "key": repr(one.value),
+            "label": one.label,
+            "closed": one.closed and for_a_phone(one.closed),
+            "seat": one.seat,
+        }
+        for one in question.choices
+    ]
     kinds = {"style": question.style, "repeats": question.repeats, "optional": question.optional}
     return {"prompt": question.prompt, "choices": choices, **kinds}
 

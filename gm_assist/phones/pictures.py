@@ -1,17 +1,21 @@
 """What the public page and each seat's page are sent. Each is made from that viewer's view alone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
+from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.variants.variant import Variant
 from gm_assist.mechanics.variants.view import VariantsView
-from gm_assist.phones.moves import form_version, own_entries
+from gm_assist.phones.map_picture import map_picture
+from gm_assist.phones.moves import for_a_phone, form_version, own_entries
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.just_deal import log_without_skipped_phases
@@ -25,10 +29,52 @@ def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
     return [{"title": note.title, "text": note.text} for note in notes]
 
 
+def _latest(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
+    """The lines of the newest step, and those with which this phase began, such as the result of a vote."""
+    newest = lines[-1].serial if lines else None
+    began = next((past.serial for past in reversed(game.done) if past.step.moves[-1].action == "next"), None)
+    return {
+        "latest": [line.text for line in lines if line.serial == newest],
+        "earlier": [line.text for line in lines if line.serial == began != newest],
+    }
+
+
+def _card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
+    """With how its holder stands against it, once play has begun."""
+    variants = VariantsView(view)
+    return {
+        "title": card.title,
+        "holder": view.name(seat),
+        "rules": [*([f"Set-up: {card.spec.set_up}"] if card.spec.set_up else []), *card.spec.special],
+        "status": "; ".join(note.text for note in variants.status(card, seat)) if view.turn else "",
+        "tiers": [
+            {"title": f"{worth(tier)}:", "text": tier.why, "outcome": tier.outcome}
+            for tier in (variants.standing(card, seat) if view.turn else card.tiers())
+        ],
+    }
+
+
+def _headline(view: View, awaited: Sequence[Seat]) -> str:
+    """The one thing to read from across the room."""
+    if view.over:
+        return view.outcome.result() or "The game is over."
+    if view.active and not view.just_deal:
+        return f"{view.name(view.active)}'s go"
+    if view.just_deal and not awaited:
+        return "Just deal"
+    if awaited:
+        who = listing(map(view.name, awaited)) if len(awaited) < 4 else f"{len(awaited)} players"
+        return f"Waiting for {who}"
+    phase = view.progress.phase_name(view.phase)
+    return phase[:1].upper() + phase[1:]
+
+
 def table_picture(game: Game, clock: ClockReading | None, connected: Collection[Seat]) -> dict[str, Any]:
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
+    if view.over:
+        seats = list(view.outcome.ranking())
     now = [
         ShownNote("", text)
         for text in (view.notes.alert(), view.outcome.result(), view.outcome.upset())
@@ -60,12 +106,22 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     return {
         "title": view.book.scenario.title,
         "stage": view.progress.stage_and_phase(" · "),
+        "headline": _headline(view, awaited),
+        "ending": view.outcome.ending() if view.over else None,
+        **_latest(game, lines),
+        "cards": [
+            _card(view, seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)
+        ],
+        "map": map_picture(view),
+        "has_ledger": scored,
         "now": _notes(now if view.just_deal else view.notes.now() + now),
         "reminders": _notes([] if view.just_deal else view.notes.reminders()),
         "clock": clock._asdict() if clock else None,
         "players": [
             {
                 "name": view.name(seat),
+                "seat": seat,
+                "awaited": seat in awaited,
                 "vp": view.value(seat, "vp") if scored else None,
                 "waiting": sum(award.points for award in view.scores.waiting(seat)) if scored else 0,
                 "active": seat == view.active and not view.just_deal,
@@ -95,15 +151,29 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     }
 
 
+def _calls(view: View, menu: Menu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
+    """What needs the player now. It is shown unveiled, so it says only what the table knows too."""
+    if view.over or view.is_out(seat):
+        return []
+    calls = [(f"{view.name(offer.by)} offers you a trade", True) for offer in HandView(view).offers()]
+    if any(menu.is_private(one.action) and not one.closed and menu.owes(one.action, seat) for one in entries):
+        calls.append(("You have a choice to make", True))
+    if menu.has_news(seat) and not calls:
+        calls.append(("Something new to see", True))
+    if view.active == seat and not view.just_deal:
+        calls.append(("It is your go", False))
+    return [{"text": text, "secret": secret} for text, secret in calls]
+
+
 def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     view, menu = View(game, seat), Menu(game, seat)
-    known = (
+    known = [
         ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
         and view.book.field_rules.shifting
         and (tags := [tag.text for tag in view.notes.tags(other) if tag.secret])
-    )
+    ]
     cards = (
         ShownNote(
             card.title,
@@ -113,14 +183,34 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
         )
         for card in VariantsView(view).variants_of(seat)
     )
+    own = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
+    table, entries = View(game, TABLE), own_entries(game, seat)
+    told_to_all = table.notes.briefing(seat)
+    public = [note for note in own if note in told_to_all]
+    open_cards = VariantsView(table).variants_of(seat)
     return {
         "name": view.name(seat),
+        "number": seat,
+        "out": view.is_out(seat),
+        "calls": _calls(view, menu, seat, entries),
+        "public": _notes(public),
+        "secrets": _notes([*(note for note in own if note not in public), *known]),
+        "cards": [
+            _card(view, seat, one) for one in VariantsView(view).variants_of(seat) if one not in open_cards
+        ],
+        "offers": [
+            {"by": view.name(one.by), "key": repr(one.by), "terms": one.terms}
+            for one in HandView(view).offers()
+        ],
+        "notes": view.log.memos(),
+        "note_action": game.book.builtin("memo").name,
+        "veiled": view.book.field_rules.has_secrets,
         "stamp": form_version(game, seat),
         "has_secrets": view.book.field_rules.has_secrets or bool(view.log.memos()),
         "news": menu.has_news(seat),
         "briefing": _notes(
             [
-                *(view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()),
+                *own,
                 *known,
                 *cards,
                 *(ShownNote("", text) for text in view.log.memos()),
@@ -132,10 +222,10 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
             {
                 "action": entry.action.name,
                 "label": entry.action.label,
-                "closed": entry.closed,
+                "closed": entry.closed and for_a_phone(entry.closed),
                 "secret": menu.is_private(entry.action),
                 "owed": not entry.closed and menu.owes(entry.action, seat),
             }
-            for entry in own_entries(game, seat)
+            for entry in entries
         ],
     }

@@ -11,21 +11,27 @@ from starlette.requests import Request as Http
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import refusal
 from gm_assist.phones.hub import Hub
-from gm_assist.phones.moves import Request, Stale
+from gm_assist.phones.look_ups import ledger_picture, search_picture
+from gm_assist.phones.moves import Request, Stale, for_a_phone
 
 _FILES = {
     "/": ("page.html", "text/html"),
     "/s": ("page.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/seat.js": ("seat.js", "text/javascript"),
-    "/dom.js": ("dom.js", "text/javascript"),
+    "/tv.css": ("tv.css", "text/css"),
+    **{
+        f"/{name}.js": (f"{name}.js", "text/javascript")
+        for name in ("page", "link", "table", "tv", "map", "seat", "form", "sheets", "dom")
+    },
     "/icon.svg": ("icon.svg", "image/svg+xml"),
 }
 _BODY_SECONDS = 5
+_NO_GAME = "No game is open at the laptop."
 _NO_SEAT = "This link is not a seat in the game that is open. Get a new one at the laptop."
 
 
@@ -46,10 +52,14 @@ def _file(name: str, kind: str) -> Callable[[Http], Awaitable[Response]]:
 def routes(hub: Hub) -> Starlette:
     """Every handler is a coroutine, so that the game is only ever touched from the app's own loop."""
 
+    def no_seat() -> Response:
+        return refusal(401, _NO_SEAT if hub.game else _NO_GAME)
+
     async def events(http: Http) -> Response:
         if (token := _token(http)) and not hub.seat_of(token):
-            return refusal(401, _NO_SEAT)
-        return StreamingResponse(hub.events(token or None), media_type="text/event-stream")
+            return no_seat()
+        stream = hub.events(token or None, beats="heartbeat" in http.query_params)
+        return StreamingResponse(stream, media_type="text/event-stream")
 
     async def move(http: Http) -> Response:
         try:
@@ -57,18 +67,32 @@ def routes(hub: Hub) -> Starlette:
             if not (
                 seat := hub.seat_of(_token(http))
             ):  # again, since the link may have been revoked meanwhile
-                return refusal(401, _NO_SEAT)
+                return no_seat()
             return JSONResponse(hub.move(seat, Request.model_validate_json(body)))
         except (ValidationError, TimeoutError, ClientDisconnect):
             return refusal(400, "That is not a move.")
         except GmError as error:
-            return JSONResponse({"error": str(error), "stale": isinstance(error, Stale)}, 409)
+            return JSONResponse({"error": for_a_phone(str(error)), "stale": isinstance(error, Stale)}, 409)
 
     async def seen(http: Http) -> Response:
         if not (seat := hub.seat_of(_token(http))):
-            return refusal(401, _NO_SEAT)
+            return no_seat()
         hub.seen(seat)
         return JSONResponse({})
+
+    async def beat(http: Http) -> Response:
+        if not (seat := hub.seat_of(_token(http))):
+            return no_seat()
+        hub.beat(seat)
+        return JSONResponse({})
+
+    async def ledger(http: Http) -> Response:
+        return JSONResponse(ledger_picture(View(hub.game, TABLE))) if hub.game else refusal(409, _NO_GAME)
+
+    async def rules(http: Http) -> Response:
+        if not hub.game:
+            return refusal(409, _NO_GAME)
+        return JSONResponse(search_picture(hub.search(), http.query_params.get("q", "")[:200]))
 
     async def lost(http: Http, error: Exception) -> Response:
         return refusal(
@@ -84,6 +108,9 @@ def routes(hub: Hub) -> Starlette:
             Route("/events", events),
             Route("/move", move, methods=["POST"]),
             Route("/seen", seen, methods=["POST"]),
+            Route("/heartbeat", beat, methods=["POST"]),
+            Route("/ledger", ledger),
+            Route("/rules", rules),
         ],
         exception_handlers={404: lost, Exception: fault},
     )

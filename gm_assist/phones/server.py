@@ -6,7 +6,7 @@ import errno
 import ipaddress
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import Guard
 from gm_assist.phones.hub import Hub
+from gm_assist.phones.networks import Interface, own_interfaces, served_by
 from gm_assist.phones.routes import routes
 
 USUAL_PORT = 8642
@@ -41,12 +42,20 @@ class Listener(uvicorn.Server):
             h11_max_incomplete_event_size=8192,
         )
         super().__init__(config)
-        self._listening = listening
+        self._listening, self._place = listening, listening.getsockname()[:2]
         self.task = asyncio.create_task(self.serve([listening]))
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
+
+    async def on_tick(self, counter: int) -> bool:
+        """On Windows, one failed accept makes asyncio close the socket for good."""
+        if self._listening.fileno() < 0 and not self.should_exit:
+            with contextlib.suppress(GmError):  # the next tick tries again
+                self._listening = listen(*self._place)
+                await self.startup([self._listening])
+        return await super().on_tick(counter)
 
     def stop(self) -> None:
         self.should_exit = self.force_exit = True
@@ -59,18 +68,40 @@ class Listener(uvicorn.Server):
 class PhoneServer:
     """The web server for phones, run inside the app's own event loop."""
 
-    def __init__(self, hub: Hub, host: str | None, port: int | None) -> None:
-        self.hub, host = hub, host or EVERYWHERE
+    def __init__(
+        self,
+        hub: Hub,
+        host: str | None,
+        port: int | None,
+        interfaces: Callable[[], Iterable[Interface]] = own_interfaces,
+    ) -> None:
+        self.hub, self._interfaces, host = hub, interfaces, host or EVERYWHERE
         listening = listen(host, port)
-        bound, self.port = listening.getsockname()[:2]
-        everywhere = ipaddress.ip_address(bound).is_unspecified
-        self.address = _own_address() if everywhere else bound
-        self.on_the_network = not ipaddress.ip_address(self.address).is_loopback
+        self._bound, self.port = listening.getsockname()[:2]
+        self.everywhere = ipaddress.ip_address(self._bound).is_unspecified
+        self._chosen: Interface | None = None
+        self.networks: list[Interface] = []
+        """Where it answers, the best first."""
+        self.look_for_networks()
         self.listener = Listener(Guard(routes(hub), host), listening)
+
+    def look_for_networks(self) -> None:
+        """The laptop can join or leave one at any time."""
+        served = served_by(self._bound, self._interfaces())
+        self.networks = [one for one in served if not one.is_loopback] or served[:1]
+
+    @property
+    def network(self) -> Interface:
+        """The one that links name."""
+        return self._chosen if self._chosen and self._chosen in self.networks else self.networks[0]
+
+    def switch_network(self) -> None:
+        self._chosen = self.networks[(self.networks.index(self.network) + 1) % len(self.networks)]
 
     @property
     def url(self) -> str:
-        return f"http://{f'[{self.address}]' if ':' in self.address else self.address}:{self.port}/"
+        address = self.network.address
+        return f"http://{f'[{address}]' if ':' in address else address}:{self.port}/"
 
     def link(self, token: str) -> str:
         """A browser never sends what follows the #."""
@@ -84,10 +115,10 @@ class PhoneServer:
 def listen(host: str, port: int | None) -> socket.socket:
     """With no port given, the usual one or the next that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    reason = ""
+    both, reason = host == "::" and socket.has_dualstack_ipv6(), ""
     for one in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]:
         try:
-            listening = socket.create_server((host, one), family=family)
+            listening = socket.create_server((host, one), family=family, dualstack_ipv6=both)
         except (OSError, TypeError, UnicodeError) as error:
             busy = getattr(error, "errno", None) == errno.EADDRINUSE
             reason = f"port {one} is in use" if busy else f"this machine cannot listen on {host}, port {one}"
@@ -98,11 +129,3 @@ def listen(host: str, port: int | None) -> socket.socket:
     raise GmError(
         f"Phones are off: {reason}. --host and --port choose another; the game goes on without them."
     )
-
-
-def _own_address() -> str:
-    """The one that this machine would send from. Choosing a route sends nothing."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe, contextlib.suppress(OSError):
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
-    return "127.0.0.1"

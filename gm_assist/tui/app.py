@@ -6,7 +6,7 @@ Screens that a resumed game does not open on are imported when they are wanted, 
 import gc
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -39,6 +39,7 @@ from gm_assist.tui.screens.table import RefereeScreen, TableScreen
 from gm_assist.tui.widgets.choice_keys import KeyMemory
 
 if TYPE_CHECKING:
+    from gm_assist.phones.networks import Interface
     from gm_assist.phones.server import PhoneServer
     from gm_assist.tui.flows.bots import BotRunner
 
@@ -49,6 +50,8 @@ class Listening(NamedTuple):
     on: bool = False
     host: str | None = None
     port: int | None = None
+    interfaces: "Callable[[], Iterable[Interface]] | None" = None
+    """In place of the system's own list."""
 
 
 class GmApp(PagedApp):
@@ -232,7 +235,10 @@ class GmApp(PagedApp):
         page, is_new, self.asks_the_way = self.page, self.asks_the_way, False
         if self.listening.on and isinstance(page, GameScreen):
             self.listening = self.listening._replace(on=False)
-            page.action_phones()
+            if isinstance(page, JustDealScreen) and page.flow.game.done:
+                self._resume_the_deal_with_phones(page)
+            else:
+                page.action_phones()
         elif isinstance(page, JustDealScreen):
             page.deal.go_on()
         elif is_new and isinstance(page, TableScreen) and self.bots():
@@ -259,12 +265,25 @@ class GmApp(PagedApp):
 
     def start_phones(self) -> "PhoneServer":
         from gm_assist.phones.hub import Hub
+        from gm_assist.phones.networks import own_interfaces
         from gm_assist.phones.server import PhoneServer
 
         if self.phones is None:
             hub = Hub(lambda since: self.call_later(self.act, partial(self._after_a_phone, since)))
-            self.phones = PhoneServer(hub, self.listening.host, self.listening.port)
+            _, host, port, interfaces = self.listening
+            self.phones = PhoneServer(hub, host, port, interfaces or own_interfaces)
         return self.phones
+
+    def _resume_the_deal_with_phones(self, page: JustDealScreen) -> None:
+        """The list of seats comes first only if nobody has joined yet."""
+        from gm_assist.tui.screens.phones import PhonesDialog
+
+        server = self.start_phones()
+        if any(page.flow.game.settings.tokens.values()):
+            page.deal.go_on_with_the_phones()
+            self.afterwards(lambda: self.page.tell(f"Phones are on at {server.url}"))
+        else:
+            self.open_page(PhonesDialog(page.flow, server, page.deal.go_on_with_the_phones))
 
     def stop_phones(self) -> None:
         if self.phones:

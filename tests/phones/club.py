@@ -11,9 +11,9 @@ from tests.tui.driver import app_for, using
 
 
 @asynccontextmanager
-async def club(*lines, port=0, just_deal=False):
+async def club(*lines, port=0, just_deal=False, host="127.0.0.1", interfaces=()):
     app = app_for(*lines, just_deal=just_deal)
-    app.listening = Listening(True, "127.0.0.1", port)
+    app.listening = Listening(True, host, port, lambda: interfaces)
     async with using(app) as user:
         await user.pilot.pause()
         yield user
@@ -38,7 +38,7 @@ class Phone:
     def __init__(self):
         self.received, self.sent, self.problems = [], [], []
 
-    async def open(self, browser, user, token=None, size=(360, 740)):
+    async def open(self, browser, user, token=None, size=(360, 640)):
         async def pump(reader, writer, kept):
             kept.append(record := bytearray())
             with suppress(OSError):
@@ -74,19 +74,19 @@ class Phone:
             within = self.page.locator("#form" if await self.page.locator("#form[open]").count() else "main")
             before = await self.page.inner_text("#form")
             await within.get_by_role("button", name=re.compile(f"^{label}")).first.click()
-            if not label.startswith(("Show", "Hide")):
+            if not label.startswith(("Show", "Hide", "You have", "Ann offers")):
                 await self.page.wait_for_function(
                     "old => document.getElementById('form').innerText !== old", arg=before
                 )
 
     async def sees(self, words):
-        await self.page.get_by_text(words).first.wait_for(timeout=20_000)
+        await self.page.get_by_text(words).locator("visible=true").first.wait_for(timeout=20_000)
 
-    async def photograph(self, name):
+    async def photograph(self, name, whole=False):
         """Set GM_ASSIST_PHOTOS to a folder to look at the pages."""
         assert await self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         if folder := os.environ.get("GM_ASSIST_PHOTOS"):
-            await self.page.screenshot(path=f"{folder}/{name}.png")
+            await self.page.screenshot(path=f"{folder}/{name}.png", full_page=whole)
 
     def all_received(self):
         """As text, with JSON's escapes undone."""

@@ -19,7 +19,7 @@ async def joined(browser, user, seats):
 async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secrets(browser):
     async with club(*DRAWN, "next") as user:
         phones, tokens = await joined(browser, user, (1, 2, 3, 4))
-        (ann, bob, cy, dee), tv = phones, await Phone().open(browser, user, size=(1280, 720))
+        (ann, bob, cy, dee), tv = phones, await Phone().open(browser, user, size=(1920, 1080))
         assert (await user.sees()).count("phone") >= 4
         assert "Waiting for Ann, Bob, Cy and Dee" in await user.sees()
         assert "Misdirection" not in await ann.page.content()
@@ -31,7 +31,7 @@ async def test_four_phones_play_a_turn_and_none_is_sent_a_byte_of_anothers_secre
         for phone, ally in zip(phones, ("Bob", "Ann", "Dee", "Nobody"), strict=True):
             await phone.tap(ally, "Yes")
         await ann.tap("Offer a trade", "Cy", "2♥", "Go on", "Any 1 card", "Yes")
-        await cy.tap("Accept a trade", "Ann")
+        await cy.tap("Accept")
         await cy.photograph("trade")
         await cy.tap("4♠", "Go on", "Yes")
         await ann.sees("4♠ Coup de Grâce")
@@ -111,7 +111,6 @@ async def test_secrets_show_while_held_and_a_reload_comes_back_with_names_as_tex
         await bob.sees("Bob activates")
         await bob.sees("<img/src=x/onerror=alert(1)>")
         assert await bob.page.locator("img").count() == 0
-        assert "#" not in bob.page.url
 
 
 async def test_a_double_tap_acts_once_a_stale_one_says_why_and_a_revoked_phone_goes_blank(browser):

@@ -3,14 +3,14 @@
 import asyncio
 import json
 import random
+import re
 import socket
 import subprocess
 import sys
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 import pytest
-import segno
 
 from gm_assist.bots.redraw import redraw
 from gm_assist.engine.arguments.words import split_words
@@ -19,17 +19,22 @@ from gm_assist.engine.model.settings import Noted
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
+from gm_assist.library.library import Library
 from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, answer_request, form_version
 from gm_assist.phones.pictures import seat_picture, table_picture
 from gm_assist.session.phone_tokens import issue_token, seat_of_token
+from gm_assist.tui.app import Listening
 from tests.engine.test_properties import every_scenario, moments
 from tests.phones.club import club, link_from_the_screen, until
+from tests.project.test_docs import DOCS
 from tests.random_games import twin, viewers
 from tests.scenario_data import alliance
-from tests.tui.driver import DRAWN
+from tests.scripted_game import ScriptedGame
+from tests.tui.driver import DRAWN, app_for, using
 
 TALKING = (*DRAWN, "next", "vp Ann 9")
+OF_THE_LAPTOP = re.compile(r"\b([Pp]ress|Enter for|Esc|laptop|undo)\b|\([a-z]\)")
 BRIBE = {"action": "bribe", "answers": ["2", "1"]}
 
 
@@ -73,8 +78,10 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
         for offered in seat_picture(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
             request = Request(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
+            assert not OF_THE_LAPTOP.search(offered["closed"] or "")
             try:
                 while question := answer_request(game, seat, request).get("question"):
+                    assert not OF_THE_LAPTOP.search(json.dumps(question))
                     keys = [choice["key"] for choice in question["choices"] if not choice["closed"]]
                     key = rng.choice(keys or ["1"])
                     request.answers.append([key] if question["style"] == "several" else key)
@@ -181,18 +188,9 @@ async def test_a_busy_port_is_a_message_and_the_game_goes_on():
             assert user.view()["phase"] == "announce"
 
 
-async def test_the_code_on_screen_is_the_links_and_its_token_survives_a_resume_and_is_in_no_log():
+async def test_a_token_survives_a_resume_and_is_in_no_log():
     async with club(*TALKING) as user:
         token, path = (await link_from_the_screen(user, 3)).replace("-", ""), user.app.journal.path
-        user.app.phones.address, user.app.phones.port = "192.168.100.100", 65535
-        await user.press("J", "3", "space")
-        code = [
-            list(row)
-            for row in segno.make(user.app.phones.link(token), error="l", micro=False).matrix_iter(border=2)
-        ]
-        lines = [line[: len(code)] for line in (await user.lines())[1:-1]]
-        drawn = [[int(cell not in inked) for cell in line] for line in lines for inked in ("█▀", "█▄")]
-        assert drawn[: len(code)] == code
         assert token not in json.dumps(user.view("referee"))
     with Journal.open(path) as journal:
         assert seat_of_token(journal.game, token) == 3
@@ -204,7 +202,7 @@ def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "gm_assist.tui.widgets.board" in modules
-    assert not {"starlette", "uvicorn", "segno", "gm_assist.phones"} & set(modules)
+    assert not {"starlette", "uvicorn", "segno", "psutil", "gm_assist.phones"} & set(modules)
 
 
 async def test_an_offer_that_is_undone_and_made_anew_makes_a_screen_stale():
@@ -237,3 +235,66 @@ async def test_a_rematch_keeps_each_players_link():
         await user.press("y", "m", "enter")
         picture = await first_event(client)
         assert (picture["seat"]["name"], picture["table"]["stage"]) == ("Ann", "Set-up · suits")
+
+
+async def test_only_the_offer_that_is_being_accepted_can_make_that_stale():
+    async with served() as (user, client):
+        user.game.play(parse_command(user.game, split_words("offer Bob Ann 8H for 1")))
+        request = move(user, action="accept", answers=["2", ["'2H'"]])
+        for line in ("offer Cy Ann 4S for 1", "give Dee Ann 3C"):
+            user.game.play(parse_command(user.game, split_words(line)))
+        assert (await client.post("/move", json=request)).json()["done"]
+
+
+async def test_the_first_chunk_is_large_enough_for_safari():
+    async with served() as (_, client), client.stream("GET", "/events") as response:
+        lines = response.aiter_lines()
+        assert len([await anext(lines) for _ in range(3)][-1]) > 1024
+
+
+async def test_a_seat_is_told_that_no_game_is_open():
+    async with served() as (user, client):
+        user.app.act(user.app.go_home)
+        for path in ("/events", "/ledger", "/rules?q=bribe"):
+            assert (await client.get(path)).json() == {"error": "No game is open at the laptop."}
+
+
+def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
+    table = ScriptedGame(library=Library(DOCS / "examples"))
+    table.do(
+        "new lighthouse Ann Bob Cy Dee Eve seed=1",
+        "deal Ann=keeper Bob=wrecker Cy=keeper Dee=wrecker Eve=keeper",
+        "next",
+        "lamp Dee douse",
+        "next",
+        "accuse Ann Cy",
+        "accuse Bob Dee",
+        "next",
+    )
+    table.do("rename Eve Ivy")
+    assert table_picture(table.game, None, ())["earlier"][0].startswith(
+        "The vote: Ann chose Cy; Bob chose Dee;"
+    )
+
+
+async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():
+    app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
+    app.listening, game = Listening(True, "127.0.0.1", 0, list), app.journal.game
+    tokens = {seat: issue_token(game, seat) for seat in (1, 2, 3)}
+    async with using(app) as user, httpx.AsyncClient(trust_env=False) as client, AsyncExitStack() as streams:
+        assert type(app.page).__name__ == "JustDealScreen"
+        for seat, token in tokens.items():
+            client.headers["authorization"] = f"Bearer {token}"
+            await streams.enter_async_context(client.stream("GET", f"{app.phones.url}events"))
+            await client.post(f"{app.phones.url}seen")
+            pick = move(user, seat, action="target", answers=["3" if seat == 2 else "2"])
+            await client.post(f"{app.phones.url}move", json=pick)
+        await until(lambda: user.view()["turn"] == 1)
+
+
+async def test_a_resumed_deal_that_nobody_has_joined_goes_on_after_the_list_of_seats():
+    async with club(
+        "new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True
+    ) as user:
+        await user.press("escape")
+        assert "Pass the laptop to" in await user.sees()

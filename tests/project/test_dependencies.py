@@ -6,7 +6,6 @@ import sys
 
 import httpx
 import pytest
-import segno
 from charset_normalizer import from_bytes
 
 from gm_assist.bots.tactics.learning import learn
@@ -14,8 +13,9 @@ from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
 from gm_assist.journal.journal import Journal
 from gm_assist.phones.moves import form_version
+from gm_assist.phones.networks import own_interfaces
 from gm_assist.session.phone_tokens import issue_token
-from tests.phones.club import club, link_from_the_screen, until
+from tests.phones.club import club, until
 from tests.scripted_game import ScriptedGame, shipped
 from tests.tui.driver import DEALT, DRAWN, PLAYING, app_for, using
 
@@ -117,15 +117,8 @@ async def test_a_phone_gets_the_page_and_its_seat_is_seen_to_leave_and_makes_a_m
         assert (await client.post("/move", json=move | {"answers": ["2", "1"]})).json()["done"] == "Bribe"
 
 
-async def test_a_seats_link_is_drawn_as_a_qr_code():
-    async with club(*TALKING) as user:
-        token = (await link_from_the_screen(user, 3)).replace("-", "")
-        await user.press("J", "3", "space")
-        code = segno.make(user.app.phones.link(token), error="l", micro=False)
-        rows = [list(row) for row in code.matrix_iter(border=2)]
-        lines = [line[: len(rows)] for line in (await user.lines())[1:-1]]
-        drawn = [[int(cell not in inked) for cell in line] for line in lines for inked in ("█▀", "█▄")]
-        assert drawn[: len(rows)] == rows
+def test_the_network_interfaces_are_listed():
+    assert any(one.is_loopback for one in own_interfaces())
 
 
 def test_the_tactician_learns():

@@ -1,8 +1,19 @@
 """The section of a view that shows a hand of cards."""
 
+from typing import NamedTuple
+
 from gm_assist.engine.views.viewpoint import ViewSection
+from gm_assist.mechanics.cards.deck import OFFERED_TO, standing_offer
 from gm_assist.mechanics.cards.faces import Faces, HeldCard
 from gm_assist.scenario.field_store import Seat
+from gm_assist.text import counted, listing
+
+
+class TradeOffer(NamedTuple):
+    """A trade that waits for an answer."""
+
+    by: Seat
+    terms: str
 
 
 class HandView(ViewSection):
@@ -14,3 +25,15 @@ class HandView(ViewSection):
         if faces is None or self._view.value(seat, "hand") is None:
             return None
         return faces.hand(self._things, seat, self.book.field_rules.wording)
+
+    def offers(self) -> list[TradeOffer]:
+        """Those that have been made to the viewer."""
+        found = []
+        for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
+            cards, wanted = standing_offer(self._things, seat)
+            price = f"any {counted(wanted, 'card')}" if isinstance(wanted, int) else self._cards(wanted)
+            found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}"))
+        return found
+
+    def _cards(self, cards: tuple[str, ...]) -> str:
+        return listing(self._say(("{card}", (card,))) for card in cards)

@@ -93,7 +93,9 @@ def table_actions(
 
 
 def _number(name: str, least: int, most: int, prompt: str) -> SingleParam:
-    return SingleParam(name, NumberKind(least, most), f"{prompt} Enter for the usual.", optional=True)
+    return SingleParam(
+        name, NumberKind(least, most), f"{prompt} Leave it empty for the usual.", optional=True
+    )
 
 
 def _setting_up(

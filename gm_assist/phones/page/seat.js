@@ -1,200 +1,125 @@
 // One seat's secrets and moves. Secrets are in the document only while they are showing.
 
-import { button, byId, fill, make, note, status } from "/dom.js";
+import { button, byId, colourOf, fill, make, note, painted, titled } from "/dom.js";
+import { begin, bringBackForm, closeForm, isFormOpen, putAwaySecretForm } from "/form.js";
+import { ask, isSeat } from "/link.js";
+import { closeSecretSheet } from "/sheets.js";
+import { card } from "/table.js";
 
 const HOLD = 400; // a longer press shows the secrets only until it ends
 const IDLE = 30000;
-export const isSeat = location.pathname === "/s";
 
 let seat = null;
 let showing = false;
 let pressedAt = null;
-let idle;
-let form = null;
-
-// The tab keeps its own token, and the browser the last one, for a tab that is opened anew.
-function readToken() {
-  let token = location.hash.slice(1).toLowerCase().replace(/[^a-z0-9]/g, "");
-  try {
-    token ||= sessionStorage.token || localStorage.token || "";
-    if (token) sessionStorage.token = localStorage.token = token;
-    history.replaceState(null, "", "/s");
-  } catch {
-    // With no storage, the token stays in the address so that a reload still works.
-  }
-  return token || "none";
-}
-const token = isSeat ? readToken() : null;
-export const headers = () => (token ? { Authorization: `Bearer ${token}` } : {});
-
-async function post(path, body) {
-  for (let tries = 0; tries < 3; tries++) {
-    try {
-      const giveUp = new AbortController();
-      setTimeout(() => giveUp.abort(), 4000);
-      // Some browsers send no Origin of their own under no-referrer.
-      const how = { method: "POST", headers: headers(), signal: giveUp.signal, referrerPolicy: "strict-origin" };
-      return await (await fetch(path, { ...how, body: JSON.stringify(body) })).json();
-    } catch {
-      await new Promise((resolve) => setTimeout(resolve, 500)); // the same id goes again, so it acts once
-    }
-  }
-  return { error: "The laptop did not answer. Look at the log, and try again." };
-}
+let touchedAt = Date.now();
 
 function show(wanted) {
   showing = wanted;
-  if (!wanted && form?.secret) closeForm();
+  if (!wanted) {
+    pressedAt = null;
+    putAwaySecretForm();
+    closeSecretSheet();
+  }
   drawSeat(seat);
 }
 
-function touched() {
-  clearTimeout(idle);
-  idle = setTimeout(() => show(false), form ? 6 * IDLE : IDLE); // people haggle with a trade half made
+const owedOpenly = ({ moves }) => moves.filter((move) => move.owed && !move.secret);
+const isCalled = (own) => own.calls.length + owedOpenly(own).length > 0;
+export const tabTitle = (own) => own && `${isCalled(own) ? "● " : ""}${own.name}`;
+
+const start = (move, ...answers) => !move.closed && (() => begin(move, seat.stamp, answers));
+const moveButton = (move) => button(move.label, move.closed, start(move), move.owed ? "main" : "");
+
+function offerParts({ by, key, terms }, moves) {
+  const answer = (action, label, className) => {
+    const move = moves.find((one) => one.action === action);
+    return move && button(label, move.closed, start(move, key), className);
+  };
+  return [note({ title: `${by} offers you`, text: terms }), make("div", "pair", answer("decline", "Refuse"), answer("accept", "Accept", "main"))];
 }
 
-const moveButton = (move) =>
-  button(move.label, move.closed, !move.closed && (() => begin(move, [])), move.owed ? "main" : "");
-
-function secretParts({ briefing, hand, moves, log }) {
+function secretParts({ secrets, cards, offers, hand, moves, log, note_action }) {
   const play = moves.find((move) => move.action === "play" && hand.length);
-  const cards = hand.map((held) =>
-    button(`${held.label} ${held.name} (${held.side})`, held.closed ? `${held.text} ✗ ${held.closed}` : held.text,
-      play && !held.closed && (() => begin(play, [`'${held.card}'`]))));
-  const others = moves.filter((move) => move.secret && move !== play);
+  const held = hand.map(({ card: key, label, name, side, text, closed }) =>
+    button(`${label} ${name} (${side})`, closed ? `${text} ✗ ${closed}` : text, play && !closed && start(play, `'${key}'`), "playing-card"));
+  const shownElsewhere = (move) => move === play || move.action === note_action || (move.action === "accept" && offers.length);
+  const others = moves.filter((move) => move.secret && !shownElsewhere(move));
   const parts = [
-    ...briefing.map(note),
+    ...offers.flatMap((offer) => offerParts(offer, moves)),
+    ...secrets.map(note),
     ...others.filter((move) => move.owed).map(moveButton),
-    ...cards,
+    ...cards.flatMap(card),
+    ...held,
     ...others.filter((move) => !move.owed).map(moveButton),
-    ...log.map((line) => make("small", "", line)),
+    ...log.map((line) => make("small", "", painted(line))),
   ];
   return parts.length ? parts : [make("p", "muted", "You have no secrets just now.")];
 }
 
+function unveil() {
+  show(true);
+  bringBackForm();
+}
+
+function callParts({ calls, owed, out }) {
+  return [
+    out && make("p", "muted", "You are out. You can still follow the game here."),
+    ...calls.map(({ text, secret }) => (secret ? button(text, "Tap to see", unveil, "call") : make("p", "call", text))),
+    ...owed.map((move) => button(move.label, "", start(move), "call")),
+  ];
+}
+
+function openMoves(moves) {
+  const closed = moves.filter((move) => move.closed);
+  const reasons = closed.length && make("details", "", make("summary", "", "Not now"), ...closed.map(moveButton));
+  return [...moves.filter((move) => !move.closed).map(moveButton), reasons];
+}
+
 export function drawSeat(latest) {
   seat = latest;
-  byId("own").hidden = !seat;
-  if (!seat) closeForm();
-  const { briefing, hand, moves, log } = seat ?? {};
-  fill(byId("secrets"), seat && showing ? { briefing, hand, moves, log } : null, (own) => (own ? secretParts(own) : []));
-  if (!seat) return;
-  const called = seat.news || moves.some((move) => move.owed && move.secret);
-  const hint = showing ? "" : seat.news ? "Something new. Tap or hold." : called ? "You have a choice to make." : "Tap, or hold.";
-  byId("veil").hidden = !seat.has_secrets;
-  byId("veil").className = called && !showing ? "main" : "";
-  byId("veil").setAttribute("aria-expanded", showing);
-  fill(byId("veil"), [showing, seat.name, hint], () => [`${showing ? "Hide" : "Show"} ${seat.name}'s secrets`, make("small", "", hint)]);
-  fill(byId("moves"), moves.filter((move) => !move.secret), (open) => {
-    const closed = open.filter((move) => move.closed);
-    const reasons = closed.length && make("details", "", make("summary", "", "Not now"), ...closed.map(moveButton));
-    return [...open.filter((move) => !move.closed).map(moveButton), reasons];
-  });
-  if (showing && seat.news) post("/seen", {});
-}
-
-function begin(move, answers) {
-  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  form = { id, stamp: seat.stamp, action: move.action, secret: move.secret, given: answers.length, reply: null };
-  send(answers);
-}
-
-function closeForm() {
-  form = null;
-  byId("form").close();
-  byId("form").replaceChildren();
-}
-
-async function send(answers, sure = false) {
-  const own = form;
-  if (!own || own.busy) return;
-  own.busy = true;
-  const reply = await post("/move", { id: own.id, stamp: own.stamp, action: own.action, answers, sure });
-  own.busy = false;
-  if (form !== own) return;
-  if (reply.done || reply.stale || (reply.error && !own.reply)) {
+  if (!seat) {
+    showing = false;
     closeForm();
-    status(reply.done ? reply.told || "Done." : reply.error, reply.done ? 4 : 8);
-  } else if (reply.error) {
-    byId("form").querySelector(".error").textContent = reply.error;
-  } else {
-    own.reply = reply;
-    drawForm(reply, answers);
   }
-}
-
-function askSeveral({ choices, repeats }) {
-  const picked = [];
-  const buttons = choices.map(({ key, label, closed }) => {
-    const element = button(label, closed, !closed && (() => {
-      const times = picked.filter((one) => one === key).length;
-      if (times && (!repeats || times >= 5)) picked.splice(0, picked.length, ...picked.filter((one) => one !== key));
-      else picked.push(key);
-      const now = picked.filter((one) => one === key).length;
-      element.setAttribute("aria-pressed", now > 0);
-      element.textContent = now > 1 ? `${label} ×${now}` : now ? `✓ ${label}` : label;
-    }));
-    return element;
-  });
-  return [buttons, () => picked];
-}
-
-function askText({ style, prompt }, submit) {
-  const input = make("input");
-  Object.assign(input, { maxLength: 500, autocomplete: "off", ariaLabel: prompt, inputMode: style === "number" ? "numeric" : "text" });
-  input.addEventListener("keydown", (event) => event.key === "Enter" && submit(input.value));
-  return [[input], () => input.value];
-}
-
-function drawForm({ title, trail, question, confirm }, answers) {
-  const answer = (value) => send([...answers, value]);
-  let fields = [];
-  let onward = button("Yes, do it", "", () => send(answers, true), "main");
-  if (question?.style === "pick") {
-    fields = question.choices.map(({ key, label, closed }) => button(label, closed, !closed && (() => answer(key))));
-    onward = null;
-  } else if (question) {
-    const [inputs, value] = (question.style === "several" ? askSeveral : askText)(question, answer);
-    fields = inputs;
-    onward = button("Go on", "", () => answer(value()), "main");
-  }
-  const back = answers.length > form.given
-    ? button("Back", "", () => send(answers.slice(0, -1)))
-    : button("Cancel", "", closeForm);
-  const prompt = question ? question.prompt : confirm;
-  byId("form").replaceChildren(...[
-    make("h2", "", title),
-    ...trail.map(([asked, given]) => make("p", "", make("span", "muted", asked + " "), make("b", "", given))),
-    prompt && make("p", "", make("b", "", prompt)),
-    ...fields,
-    make("p", "error"),
-    make("div", "pair", back, onward),
-  ].filter(Boolean));
-  if (!question) {
-    onward.disabled = true; // or a double tap on the last answer would confirm it too
-    setTimeout(() => (onward.disabled = false), HOLD);
-  }
-  touched();
-  if (!byId("form").open) byId("form").showModal();
-  byId("form").querySelector("input")?.focus();
+  const { secrets, cards, offers, hand, moves = [], log, note_action } = seat ?? {};
+  document.body.className = isSeat ? `seat ${colourOf(seat?.number)}` : "";
+  byId("whose").hidden = !seat;
+  byId("whose").textContent = seat?.name ?? "";
+  byId("own").hidden = !(seat?.veiled || seat?.calls.some((call) => call.secret) || moves.some((move) => move.secret && move.action !== note_action));
+  fill(byId("secrets"), showing && { secrets, cards, offers, hand, moves, log, note_action }, (own) => (own ? secretParts(own) : []));
+  fill(byId("calls"), seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
+  fill(byId("briefing"), seat?.public ?? [], (notes) => titled("Your briefing", notes.map(note)));
+  fill(byId("moves"), moves.filter((move) => !move.secret && !move.owed), openMoves);
+  if (!seat) return;
+  byId("veil").setAttribute("aria-expanded", showing);
+  // The pressed element stays as it is: a phone sends no release for one that has left the document.
+  byId("veil").dataset.label = byId("veil").ariaLabel = `${showing ? "Hide" : "Show"} ${seat.name}'s secrets`;
+  byId("veil").dataset.hint = showing ? "" : " · tap, or hold";
+  if (showing && seat.news) ask("/seen", {});
 }
 
 if (isSeat) {
   const veil = byId("veil");
   veil.addEventListener("pointerdown", () => {
-    pressedAt = showing ? null : Date.now();
     show(!showing);
+    pressedAt = showing ? Date.now() : null;
   });
-  for (const name of ["pointerup", "pointercancel"]) {
+  for (const name of ["pointerup", "touchend"]) {
     addEventListener(name, () => {
-      if (pressedAt && (name === "pointercancel" || Date.now() - pressedAt > HOLD)) show(false);
+      if (pressedAt && Date.now() - pressedAt > HOLD) show(false);
       pressedAt = null;
     });
   }
-  veil.addEventListener("click", (event) => event.detail === 0 && show(!showing)); // from a keyboard
-  veil.addEventListener("contextmenu", (event) => event.preventDefault());
-  byId("form").addEventListener("cancel", closeForm);
-  for (const name of ["pointerdown", "keydown"]) addEventListener(name, touched, true);
+  for (const name of ["pointercancel", "touchcancel"]) addEventListener(name, () => pressedAt && show(false));
+  for (const name of ["blur", "pagehide"]) addEventListener(name, () => show(false));
   document.addEventListener("visibilitychange", () => show(false));
-  addEventListener("hashchange", () => location.reload());
+  veil.addEventListener("click", (event) => {
+    if (event.detail === 0) show(!showing); // from a keyboard
+    if (showing) bringBackForm();
+  });
+  veil.addEventListener("contextmenu", (event) => event.preventDefault());
+  for (const name of ["pointerdown", "keydown"]) addEventListener(name, () => (touchedAt = Date.now()), true);
+  // People haggle with a trade half made.
+  setInterval(() => Date.now() - touchedAt > (isFormOpen() ? 6 * IDLE : IDLE) && show(false), 1000);
 }

@@ -15,6 +15,7 @@ from gm_assist.session.just_deal import (
     play_until_people_are_needed,
     start_again,
 )
+from gm_assist.session.phone_tokens import token_of
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.form import FormDialog
@@ -62,6 +63,13 @@ class JustDealFlow:
                 self._phase.edit_facts(facts, "Before the deal", then=self.go_on)
             case list(seats):
                 self._flow.behind_curtain(seats, then=self.go_on)
+
+    def go_on_with_the_phones(self) -> None:
+        """After a restart. A seat that has a link is waited for, and not called to the curtain."""
+        if any(token_of(self._flow.game, seat) for seat in self._awaited()):
+            self._awaiting_phones = True
+        else:
+            self.go_on()
 
     def go_on_if_all_are_ready(self) -> None:
         """After a phone's move. Someone at the laptop is never called to it unasked."""

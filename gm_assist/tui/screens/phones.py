@@ -1,6 +1,6 @@
 """Phones at the laptop: who is connected, and each seat's own link behind the curtain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -8,11 +8,13 @@ import segno
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.content import Content
 
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.phones.server import PhoneServer
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.phone_tokens import issue_token, revoke_token, token_of
+from gm_assist.text import listing
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.page import Dialog, Page, back
@@ -24,23 +26,35 @@ from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel
 
 _HALVES = " ▄▀█"
+_SHADES = ("#ffffff", "#000000")
+_SIXTEEN_SHADES = ("ansi_bright_white", "ansi_black")
 
 
 def reach_of(server: PhoneServer) -> str:
-    if server.on_the_network:
-        return f"Phones are on: {server.url} can be reached by anyone on this network, and is not encrypted."
-    return f"Phones are on, but only this machine can reach {server.url} (no network, or --host says so)."
+    """Who can connect, which may be more than the link names."""
+    if server.network.is_loopback and server.everywhere:
+        return "This laptop is on no network just now. Anyone on one that it joins can connect."
+    if server.network.is_loopback:
+        return "Only this machine can connect, as --host says."
+    names = listing(dict.fromkeys(one.label for one in server.networks))
+    return f"Anyone on {names} can connect, and nothing is encrypted."
 
 
-def code_rows(link: str) -> list[str]:
-    """Two modules to a cell. The light ones are the ink, so it also scans on a dark screen with no colour."""
-    light = [
-        [not dark for dark in row] for row in segno.make(link, error="l", micro=False).matrix_iter(border=2)
-    ]
-    light.append([True] * len(light[0]))
+def code_rows(link: str, shades: tuple[str, str] | None = _SHADES) -> list[Content]:
+    """Two modules to a cell: the upper is its background, which fills any gap between the terminal's lines.
+
+    Without `shades` (light, then dark), the light modules are the ink, which scans on a dark screen.
+    """
+    dark = [list(row) for row in segno.make(link, error="l", micro=False).matrix_iter(border=2)]
+    dark.append([0] * len(dark[0]))
+
+    def cell(top: int, bottom: int) -> Content:
+        if shades is None:
+            return styled(_HALVES[2 * (not top) + (not bottom)])
+        return styled("▄", f"{shades[bottom]} on {shades[top]}")
+
     return [
-        "".join(_HALVES[2 * top + bottom] for top, bottom in zip(upper, lower, strict=True))
-        for upper, lower in zip(light[::2], light[1::2], strict=False)
+        Content().join(map(cell, upper, lower)) for upper, lower in zip(dark[::2], dark[1::2], strict=False)
     ]
 
 
@@ -48,29 +62,35 @@ class PhonesDialog(Dialog):
     """The address, and each person's seat."""
 
     BINDINGS: ClassVar = [
-        Binding("enter", "pass_round", "Pass it round to join", key_display="Enter"),
-        Binding("x", "revoke", "Revoke a link"),
+        Binding("enter", "pass_round", "Pass it round", key_display="Enter"),
+        Binding("x", "revoke", "Revoke"),
+        Binding("a", "switch", "Other address"),
         Binding("o", "turn_off", "Turn off"),
         back(),
     ]
     interruptible = False
 
-    def __init__(self, flow: GameFlow, server: PhoneServer) -> None:
+    def __init__(self, flow: GameFlow, server: PhoneServer, then: Callable[[], object] | None = None) -> None:
         super().__init__("Phones", wide=True)
-        self._flow, self._server = flow, server
+        self._flow, self._server, self._then = flow, server, then
+        server.look_for_networks()
         self._words, self._seats = Panel(classes="spaced"), KeyMenu(can_focus=False)
 
     def contents(self) -> ComposeResult:
         yield from (self._words, self._seats)
 
+    def start(self) -> None:
+        self.set_interval(3, partial(self.host.act, self._server.look_for_networks))
+
     def showing(self) -> object:
-        return self._flow.game.serial, self._flow.game.phones
+        return self._flow.game.serial, self._flow.game.phones, self._server.network, self._server.networks
 
     def draw(self) -> None:
         game, view = self._flow.game, self._flow.view
         self._words.show(
             [
-                line(reach_of(self._server), STRONG),
+                line(f"Phones are on at {self._server.url} on {self._server.network.label}.", STRONG),
+                line(reach_of(self._server)),
                 line("That page shows the table's view, for a TV.", MUTED),
                 GAP,
                 line("A player's number shows their code, behind the curtain."),
@@ -94,8 +114,18 @@ class PhonesDialog(Dialog):
         self.host.act(partial(self._join, [event.item.value]))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "switch":
+            return len(self._server.networks) > 1
         seats = {"pass_round": self._apart, "revoke": self._linked}.get(action)
         return bool(seats()) if seats else super().check_action(action, parameters)
+
+    def action_close(self) -> None:
+        super().action_close()
+        if self._then:
+            self._flow.host.afterwards(self._then)
+
+    def action_switch(self) -> None:
+        self._server.switch_network()
 
     def action_pass_round(self) -> None:
         self._join(self._apart())
@@ -131,6 +161,7 @@ class JoinScreen(Page):
         Binding("enter", "close", "Hide", key_display="Enter"),
         Binding("escape", "close", show=False),
         Binding("x", "renew", "Revoke it, and make another"),
+        Binding("a", "switch", "Other address"),
     ]
     secret = True
     interruptible = False
@@ -147,19 +178,23 @@ class JoinScreen(Page):
         yield Horizontal(self._code, self._words)
 
     def draw(self) -> None:
-        name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token))
+        shades = None if self.app.no_color else _SIXTEEN_SHADES if self.app.current_theme.ansi else _SHADES
+        name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token), shades)
         self._header.title, self._header.middle = (
             "Join by phone",
             styled(f"PRIVATE: only {name} may look", STRONG),
         )
         self._code.styles.width = len(rows[0])
-        self._code.show(Line(lead=styled(row)) for row in rows)
+        self._code.show(Line(lead=row) for row in rows)
         groups = "-".join(self._token[at : at + 5] for at in range(0, len(self._token), 5))
-        connected = self._seat in self._flow.game.phones
+        connected, network = self._seat in self._flow.game.phones, self._server.network.label
         self._words.show(
             spaced(
                 [
-                    [line("Scan this with a phone on the laptop's network. Or type it all as one:")],
+                    [
+                        line(f"Scan this with a phone on the laptop's network, {network}."),
+                        line("Or type it all as one:"),
+                    ],
                     [line(self._server.link(""), STRONG), line(groups, STRONG)],
                     [line(f"Whoever has it can see {name}'s secrets and make {name}'s moves.", MUTED)],
                     [
@@ -170,6 +205,14 @@ class JoinScreen(Page):
                 ]
             )
         )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (
+            len(self._server.networks) > 1 if action == "switch" else super().check_action(action, parameters)
+        )
+
+    def action_switch(self) -> None:
+        self._server.switch_network()
 
     def action_renew(self) -> None:
         revoke_token(self._flow.game, self._seat)

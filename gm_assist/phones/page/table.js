@@ -1,0 +1,89 @@
+// Draws what everyone may know.
+
+import { byId, colourOf, fill, make, note, painted, signed, titled } from "/dom.js";
+import { mapDrawing } from "/map.js";
+
+const MARKS = { met: "✓", missed: "✗", undecided: "?", surpassed: "·" };
+let clock = null;
+
+function drawClock() {
+  byId("clock").hidden = !clock;
+  if (!clock) return;
+  const left = Math.max(0, clock.left - (clock.running ? Math.floor((Date.now() - clock.at) / 1000) : 0));
+  const two = (number) => String(number).padStart(2, "0");
+  const minutes = Math.floor(left / 60);
+  byId("time").textContent = `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`}:${two(left % 60)}`;
+  byId("clock-label").textContent = !left ? "Time is up" : clock.running ? clock.label : "Paused";
+  byId("clock").classList.toggle("late", left <= 30);
+}
+setInterval(drawClock, 250);
+
+function playerRow(player) {
+  const due = player.waiting ? [`${signed(player.waiting)} VP due`] : [];
+  const details = [...due, ...player.tags, ...(player.phone ? ["phone"] : [])].join(" · ");
+  const mark = player.won ? "★" : player.out ? "✝" : player.active ? "▶" : player.awaited ? "…" : "";
+  return make("li", `${colourOf(player.seat)} ${player.active || player.won ? "lit" : player.out ? "out" : ""}`,
+    make("span", "mark", mark),
+    make("b", "name", player.name),
+    make("span", "score",
+      player.vp !== null && make("b", "", String(player.vp), make("span", "unit", " VP"))),
+    details && make("small", "", details));
+}
+
+export function card({ title, holder, rules, status, tiers }) {
+  return [
+    make("h3", "", painted(`${holder}: ${title}`)),
+    ...rules.map((text) => make("p", "muted", text)),
+    ...tiers.map((tier) => make("div", `tier ${tier.outcome ?? ""}`, make("b", "", MARKS[tier.outcome] ?? ""), note(tier))),
+    status && make("p", "", make("span", "muted", "Now: "), painted(status)),
+  ].filter(Boolean);
+}
+
+// A card's line in the panel gives way to the card itself; on a TV, to how its holder stands.
+function panelNotes({ panel, cards }, isTv) {
+  return panel.notes.flatMap((line) => {
+    const own = cards.find(({ holder, title }) => holder === line.title && title === line.text);
+    if (!own) return [line];
+    return isTv ? [{ title: `${own.holder}: ${own.title}`, text: own.status }] : [];
+  });
+}
+
+// A side's miniatures that have nothing to show share a line.
+function gathered(notes, players) {
+  const sideOf = ({ title, text }) => !text && players.find(({ name }) => title.startsWith(`${name}: `));
+  const sides = players.map((player) => ({
+    title: `${player.name}:`,
+    text: notes.filter((one) => sideOf(one) === player).map(({ title }) => title.slice(player.name.length + 2)).join(", "),
+  }));
+  return [...notes.filter((one) => !sideOf(one)), ...sides.filter(({ text }) => text)];
+}
+
+function nowNotes({ now, headline, ending }) {
+  const others = now.filter(({ text }) => text !== headline && text !== `${headline}.`);
+  return ending ? [{ title: "", text: `${ending}.` }, ...others] : others;
+}
+
+export function drawTable(table, seat, isTv) {
+  byId("title").textContent = table?.title ?? "gm-assist";
+  byId("stage").textContent = table?.stage ?? "";
+  const sameClock = table?.clock?.running && clock?.ends === table.clock.ends;
+  if (!sameClock) clock = table?.clock ? { ...table.clock, at: Date.now() } : null;
+  drawClock();
+  if (!table) return;
+  const lit = table.players.find((player) => (table.ending === null ? player.active : player.won));
+  byId("banner").className = `${colourOf(lit?.seat)} ${table.ending === null ? "" : "over"}`;
+  const star = table.ending !== null && lit ? "★ " : "";
+  fill(byId("headline"), [star, table.headline], () => [star, painted(table.headline)]);
+  fill(byId("now"), nowNotes(table), (notes) => notes.map(note));
+  fill(byId("latest"), [table.latest, table.earlier], ([latest, earlier]) => [
+    ...titled("Just now", latest.map((text) => note({ text }))),
+    ...titled("Earlier", earlier.map((text) => note({ text }))),
+  ]);
+  fill(byId("players"), table.players, (players) => players.map(playerRow));
+  const isOwn = (one) => Number(one.holder === seat?.name);
+  fill(byId("cards"), [...table.cards].sort((one, other) => isOwn(other) - isOwn(one)), (cards) => cards.flatMap(card));
+  fill(byId("panel"), [table.panel.title, gathered(panelNotes(table, isTv), table.players)], ([title, notes]) => titled(title, notes.map(note)));
+  fill(byId("map"), table.map, (map) => [map && mapDrawing(map)]);
+  fill(byId("reminders"), table.reminders, (notes) => titled("Remember", notes.map(note)));
+  fill(byId("log"), table.log, (lines) => lines.map((line) => make("li", "", painted(line))));
+}

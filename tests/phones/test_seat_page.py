@@ -1,0 +1,128 @@
+"""What a seat's page shows and keeps, in Chromium at 360 by 640."""
+
+import asyncio
+
+import pytest
+
+from gm_assist.phones import hub
+from gm_assist.session.phone_tokens import issue_token
+from tests.phones.club import Phone, club, until
+from tests.tui.driver import DRAWN, GATHERING, PLACING, PLAYING
+
+
+async def phone_of(browser, user, seat):
+    await user.press(*["escape"] * (type(user.app.page).__name__ == "PhonesDialog"))
+    return await Phone().open(browser, user, issue_token(user.game, seat))
+
+
+async def test_a_public_card_is_read_without_the_veil_and_has_its_progress(browser):
+    async with club(*PLACING, "next activation", "arm Ann 1") as user:
+        ann = await phone_of(browser, user, 1)
+        assert await ann.page.inner_text("#whose") == "Ann"
+        assert await ann.page.locator("#veil").is_hidden()
+        cards = await ann.page.inner_text("#cards")
+        assert cards.startswith("Ann: A Line in the Sand")
+        assert "✗" in cards
+        assert "Now: " in cards
+        await ann.photograph("card", whole=True)
+
+
+async def test_an_offer_is_at_the_top_and_in_the_title_and_spares_a_half_made_choice(browser):
+    async with club(*DRAWN, "next") as user:
+        ann, cy = await phone_of(browser, user, 1), await phone_of(browser, user, 3)
+        await cy.photograph("called")
+        await cy.tap("You have a choice", "Name an ally", "Dee")
+        await ann.tap("Show", "Offer a trade", "Cy", "2♥", "Go on", "Any 1 card", "Yes")
+        await cy.sees("Ann offers you a trade")
+        await cy.tap("Yes")
+        assert user.view("Cy")["log"][-1].count("Dee") == 1
+        await cy.photograph("offer")
+        await cy.tap("Hide")
+        assert (await cy.page.title()).startswith("● Cy")
+        assert (await cy.page.locator("#calls button").bounding_box())["y"] < 100
+        assert "2♥" not in await cy.page.content()
+        await cy.tap("Ann offers", "Accept", "4♠", "Go on", "Yes")
+        await cy.page.wait_for_function("() => document.title.startsWith('Cy')")
+
+
+async def test_a_move_that_ends_the_game_says_so(browser):
+    async with club(*GATHERING, "remove Bob Scout") as user:
+        bob = await phone_of(browser, user, 2)
+        await bob.tap(user.game.book.actions["remove"].label, "Seer")
+        await bob.sees("This ends the game.")
+        await bob.photograph("warning")
+
+
+async def test_one_who_is_out_follows_the_game_and_looks_things_up_and_keeps_notes(browser):
+    async with club(*PLAYING, "vp Bob 2 a fine hat", "kill Bob by Ann") as user:
+        bob = await phone_of(browser, user, 2)
+        await bob.sees("You are out")
+        await user.command("vp Dee 1 a late hat")
+        await bob.sees("a late hat")
+        await bob.photograph("out")
+        await bob.page.click("#tools >> text=Ledger")
+        await bob.page.locator("#sheet").get_by_text("a fine hat").wait_for()
+        await bob.photograph("ledger")
+        await bob.page.click("text=Close")
+        await bob.page.click("#tools >> text=Rules")
+        await bob.page.fill("input", "guess who")
+        await bob.page.locator("#sheet h3").first.wait_for()
+        assert "Guess Who" in await bob.page.inner_text("#sheet")
+        await bob.photograph("rules")
+        await bob.page.click("text=Close")
+        await bob.page.click("#tools >> text=Notes")
+        await bob.page.click("text=Write a private note")
+        await bob.page.fill("#form input", "<b>Dee lied</b>")
+        await bob.tap("Go on", "Yes")
+        await bob.page.locator("#sheet").get_by_text("<b>Dee lied</b>").wait_for()
+        await bob.photograph("notes")
+        assert "Dee lied" not in str(user.view())
+        await bob.page.evaluate("dispatchEvent(new Event('blur'))")
+        assert "Dee lied" not in await bob.page.content()
+        assert bob.problems == []
+
+
+@pytest.mark.parametrize("ending", ["pointercancel", "touchcancel", "blur"])
+async def test_a_press_that_is_never_released_still_hides(browser, ending):
+    async with club(*PLAYING) as user:
+        bob = await phone_of(browser, user, 2)
+        await bob.page.dispatch_event("#veil", "pointerdown")
+        await bob.sees("You are the Guild")
+        await bob.page.evaluate("name => dispatchEvent(new Event(name))", ending)
+        assert "Guild" not in await bob.page.content()
+
+
+async def test_a_secret_move_that_is_hidden_half_made_comes_back(browser):
+    async with club(*DRAWN, "next") as user:
+        ann = await phone_of(browser, user, 1)
+        await ann.tap("Show", "Offer a trade", "Cy", "2♥")
+        await ann.page.evaluate("dispatchEvent(new Event('blur'))")
+        assert "2♥" not in await ann.page.content()
+        await ann.tap("Show")
+        await ann.sees("✓ 2♥")
+
+
+async def test_the_address_is_enough_for_another_browser(browser):
+    async with club(*PLAYING) as user:
+        scanner = await phone_of(browser, user, 2)
+        real = await (await browser.new_context()).new_page()
+        await real.goto(scanner.page.url)
+        await real.locator("#whose", has_text="Bob").wait_for()
+
+
+async def test_a_sleeping_phone_is_away_until_it_wakes(browser, monkeypatch):
+    monkeypatch.setattr(hub, "PULSE", 0.2)
+    monkeypatch.setattr(hub, "ASLEEP", 5)
+    hide = """hidden => {
+      Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }"""
+    async with club(*DRAWN, "next") as user:
+        ann, _ = await asyncio.gather(phone_of(browser, user, 1), phone_of(browser, user, 2))
+        await ann.page.evaluate(hide, True)
+        await until(lambda: user.game.phones == {2})
+        await asyncio.sleep(1)
+        assert user.game.phones == {2}  # by its heartbeat
+        assert user.app.pages[0].flow.menu.awaited() == [1, 3, 4]
+        await ann.page.evaluate(hide, False)
+        await until(lambda: user.game.phones == {1, 2})
