@@ -77,6 +77,7 @@ def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
     games, faults, scripts = TrialGames(book), list[str](), {}
     if plays:
         games.play()
+        faults += games.cannot_begin()
         warnings += games.never_came_up()
     for number, trouble in enumerate(games.troubles(), 1):
         (faults if trouble.is_a_fault else warnings).append(trouble.problem)

@@ -78,7 +78,7 @@ def _short_form(book: Rulebook, path: Path, names: dict[str, str]) -> str:
                 f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)},"
                 for key, value in keys.items()
             ),
-            f'  // "gm-assist show {names["id"]} --whole" prints all that there is to change.',
+            '  // "gm-assist show --whole" on this file prints all that there is to change.',
             "  // State only what differs, such as:",
             f"  // {example}",
             "}\n",

@@ -85,7 +85,7 @@ def _kits(answers: Answers) -> Iterator[str]:
 def scenario_text(answers: Answers) -> str:
     kits = "\n".join(f"    {line}" for kit in _kits(answers) for line in kit.splitlines())
     return f"""\
-// After a change, "gm-assist check {answers.id}" finds any fault. "gm-assist kits" explains every kit.
+// After a change, "gm-assist check" on this file finds any fault. "gm-assist kits" explains every kit.
 {{
   "$schema": "{SCHEMA}",
   "format": 1,

@@ -47,6 +47,10 @@ def _check_refused(session: ScriptSession, command: str) -> None:
         has_a_command = session.run(command)
     except RuleFault as fault:
         raise Illegal(f"{quoted(command)} was not refused by the rules, but met a fault: {fault}") from None
+    except Invalid as error:
+        raise Illegal(
+            f"{quoted(command)} was not refused by the rules, since it could not be read: {error}"
+        ) from None
     except GmError:
         return
     raise Illegal(

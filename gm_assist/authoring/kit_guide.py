@@ -29,7 +29,7 @@ def kit_files(*, own: bool) -> dict[str, Path]:
 def described(path: Path) -> tuple[str, list[Parameter]]:
     file = read_source(path)
     keys = Node(file.document, Origin(file)).entries() if isinstance(file.document, dict) else {}
-    use = keys["use"].value if "use" in keys else []
+    use = keys["use"].value if "use" in keys and isinstance(keys["use"].value, str | list | dict) else []
     brings = (
         f" It brings {listing(f'`{one}`' for one in ([use] if isinstance(use, str) else use))}."
         if use

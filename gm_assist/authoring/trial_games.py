@@ -35,6 +35,7 @@ _COMMANDS, _SECONDS = 25_000, 20
 _BOTS_GAMES = 150
 _LONGEST_TO_SHORTEN = 150
 _LONGEST_OF_BOTS = 2000
+_NO_WAY_TO_WIN = f'{WHOLE_FILE}: it has VP but no way to win; use the kit "most-vp", or write "goals"'
 _PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
 
 
@@ -155,13 +156,18 @@ class TrialGames:
                 )
         return [*found, *worst.values(), *self._of_the_model]
 
+    def cannot_begin(self) -> list[str]:
+        if self.games or self._faults:
+            return []
+        return ["options_must: no game could begin; let the default options meet these conditions"]
+
     def never_came_up(self) -> list[str]:
         """Each begins with its path. After a fault, too little was played to tell."""
-        if not self.games and not self._faults:
-            return ["options_must: no game could begin; let the default options meet these conditions"]
-        if self._is_cut_short or any(one.is_a_fault for one in self.troubles()):
+        if not self.games or self._is_cut_short or any(one.is_a_fault for one in self.troubles()):
             return []
-        return [
+        book = self._book
+        is_aimless = (book.schedule.is_scored or book.vocabulary.scores) and not book.scenario.goals
+        return ([_NO_WAY_TO_WIN] if is_aimless else []) + [
             f"{path}: {what} in {self.games} random games; {hint}"
             for path, what, hint in self._missing.values()
         ]

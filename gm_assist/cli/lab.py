@@ -96,7 +96,10 @@ def _carry_out(
         raise click.UsageError(
             "--save plays one game and reports nothing, so it takes neither --html nor --json."
         )
-    library = load_library()
+    if as_json and str(html) == "-":
+        raise click.UsageError("--json and --html - would both be printed; give --html a file's name.")
+    library, folders = load_library(), click.get_current_context().meta.get("folders", [])
+    given["folders"] = tuple(map(str, folders))
     trial = Trial(find_scenario(library, scenario), Plan(scenario, values, **given), jobs or all_cores())
     if save:
         trial.runner_of(save)

@@ -16,7 +16,10 @@ def report_lines(report: Report, width: int) -> Iterator[str]:
             for one in wrap(text, width, initial_indent=lead, subsequent_indent=" " * len(lead))
         ]
 
-    yield from (report.title, *wrapped(report.about[0]), "", "Findings, the worst first")
+    yield from (report.title, *(one for text in report.about for one in wrapped(text)))
+    if not report.headlines:
+        return
+    yield from ("", "Findings, the worst first")
     for one in report.headlines:
         yield from wrapped(
             one.text + (f" [game{_UNBROKEN}{one.game}]" if one.game else ""), f"  {MARKS[one.verdict]} "
@@ -27,7 +30,7 @@ def report_lines(report: Report, width: int) -> Iterator[str]:
             "".join(stroke.text for stroke in row).rstrip() for row in drawn(chart, report.charts, width)
         )
     yield from ("", *wrapped(LEGEND), "", "Method")
-    for text in (*report.about[1:], *report.method):
+    for text in report.method:
         yield from wrapped(text)
     yield from (
         "",

@@ -35,7 +35,12 @@ def beside(report: Report, before: Report) -> Report:
             )
     told = [one for _, one in sorted(moved)[:_MOST_TOLD]] or [
         Headline(
-            CHANGED, "", "Nothing has clearly changed since the file was saved.", "○ marks each old figure."
+            CHANGED,
+            "",
+            "It is too early to tell what saving the file has changed."
+            if report.data["interrupted"]
+            else "Saving the file has made no clear change.",
+            "○ marks each old figure.",
         )
     ]
     charts = [

@@ -64,7 +64,8 @@ def _chart(chart: Chart, others: Sequence[Chart | Matrix], width: int) -> Drawin
     ]
     rows = [row for one in alike or [chart] for row in one.rows]
     labels = min(max(cell_len(row.label) for row in rows), _LONGEST_LABEL, width // 3)
-    figures = 23 if width >= 70 else 9
+    spans = (" to ".join(amount(end, unit) for end in row.figure[1:3]) for row in rows)
+    figures = 10 + max(13, *map(len, spans)) if width >= 70 else 9
     cells = max(width - labels - figures - 2, 8)
     if chart.fair is not None and unit == SHARE:
         words = f"fair share {amount(chart.fair, unit)}%"

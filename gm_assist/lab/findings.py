@@ -99,6 +99,7 @@ def _groups(trial: Trial, kind: str) -> Iterator[tuple[int | None, dict[str, lis
 
 def findings_of(trial: Trial, kinds: Sequence[str] = tuple(KINDS)) -> list[Finding]:
     """The worst first."""
+    kinds = [kind for kind in kinds if not (kind == "tempo" and trial.plan.fixes_the_order)]
     groups = [(kind, arm, group) for kind in kinds for arm, group in _groups(trial, kind)]
     tests, found = Counter(kind for kind, _, group in groups for _ in group), []
     for kind, arm, group in groups:

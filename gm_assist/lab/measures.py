@@ -1,5 +1,6 @@
 """The measures of how games go, which are neither fair nor unfair: their names, units and figures."""
 
+from math import inf
 from typing import NamedTuple
 
 from gm_assist.bots.phase_moves import model_of
@@ -49,7 +50,11 @@ def cells_for(sums: Sums, key: Key) -> list[Moments]:
     return sums.among_all(key) if is_among_all else sums.cells.get(key, [])
 
 
+def _least(key: Key) -> float:
+    return 0 if key in {("course", name) for name in ("turns", "lead changes", "known by")} else -inf
+
+
 def figure_for(sums: Sums, key: Key, unit: str) -> Figure | None:
     if not (cells := cells_for(sums, key)):
         return None
-    return figure_of(cells).within(0, 1) if unit == SHARE else figure_of(cells)
+    return figure_of(cells).within(0, 1) if unit == SHARE else figure_of(cells).within(_least(key), inf)

@@ -8,7 +8,7 @@ from gm_assist.lab.sentences import what_it_depends_on, with_players
 from gm_assist.lab.sums import together
 from gm_assist.lab.trial import Trial
 from gm_assist.playtest.findings import can_happen
-from gm_assist.text import listing
+from gm_assist.text import counted, listing
 
 _SECTIONS = {
     "goals": "way to win",
@@ -45,7 +45,8 @@ def _note(trial: Trial, measure: Measure) -> Headline:
     ]
     if not together(cell for sums in trial.sums for cell in cells_for(sums, measure.key)).scatter > 1e-9:
         value = next(iter(figures.values())).value
-        parts = [("always" if value else "never") if measure.unit == SHARE else f"always {value:g}"]
+        how = ("always" if value else "never") if measure.unit == SHARE else f"always {value:g}"
+        parts = [f"{how}, in {counted(sum(one.games for one in figures.values()), 'game')}"]
     elif len(figures) > 3:
         parts = [f"from {parts[0]} to {parts[-1]}"]
     last = max(figures)

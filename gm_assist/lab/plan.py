@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
+from gm_assist.mechanics.order import ORDER
 from gm_assist.playtest.runs import LEVELS, Setup, make_setup
+from gm_assist.playtest.traits import INITIATIVE
 from gm_assist.text import fold, quoted
 
 GAMES_IN_ALL = 12_000
@@ -39,6 +41,13 @@ class Plan:
     fixes: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
     relearn: bool = False
+    folders: tuple[str, ...] = ()
+    """Where else scenarios are loaded from."""
+
+    @property
+    def fixes_the_order(self) -> bool:
+        """Going first is then no longer luck, so its worth cannot be measured."""
+        return any(fold(fix.partition("=")[0].strip()) in (INITIATIVE, ORDER) for fix in self.fixes)
 
     @property
     def option(self) -> str:
@@ -56,6 +65,7 @@ class Plan:
             ("force", self.forces),
             ("fix", self.fixes),
             ("by", self.by),
+            ("scenarios", self.folders),
         ):
             words += [word for value in values if value is not None for word in (f"--{flag}", str(value))]
         return shlex.join([*words, "--relearn"] if self.relearn else words)
@@ -97,7 +107,7 @@ def values_of(sweep: str) -> list[str]:
     values: list[str] = []
     for word in filter(None, (fold(word.strip()) for word in text.split(","))):
         if ".." not in word:
-            values.append(word)
+            values.append(str(int(word)) if re.fullmatch("[0-9]{1,9}", word) else word)
         elif found := re.fullmatch(r"(-?[0-9]{1,6})\.\.(-?[0-9]{1,6})(?::([1-9][0-9]{0,5}))?", word):
             values += map(str, range(int(found[1]), int(found[2]) + 1, int(found[3] or 1)))
         else:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from gm_assist.bots.models import role_field
 from gm_assist.club.entries import Entry
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.intervals import Estimate, share
@@ -29,6 +30,13 @@ def _won_by(winners: Sequence[tuple[int, str | None]]) -> set[str]:
     return {name for seat, role in winners for name in (f"seat {seat}", role) if name} or {_NOBODY}
 
 
+def _role_name(book: Rulebook, role: str | None) -> str | None:
+    """As a real game's entry has it."""
+    field = book.field_rules.fields["player"].get(role_field(book) or "")
+    member = book.scenario.values.get(field.type.name, {}).get(role or "") if field else None
+    return (member and member.name) or role
+
+
 def beside_simulated(
     book: Rulebook, games: Sequence[Entry], show_learning: Callable[[Iterator[float]], object]
 ) -> list[Comparison]:
@@ -41,7 +49,9 @@ def beside_simulated(
     def note(outcome: Outcome) -> None:
         if not outcome.left_out:
             played.append(outcome.number)
-            simulated.update(_won_by([(seat, outcome.roles[seat - 1]) for seat in outcome.winners]))
+            simulated.update(
+                _won_by([(seat, _role_name(book, outcome.roles[seat - 1])) for seat in outcome.winners])
+            )
 
     seats = book.scenario.players
     for players, count in sorted(

@@ -13,13 +13,15 @@ from gm_assist.lab.trial import Trial
 from gm_assist.text import counted, listing
 
 _MOST_OF_A_KIND = {"pair": 8, "split": 6, "card": 6}
-_NOUNS = {"initiative": "place", "split": "part", "tempo": "draw", "skill": "player"}
+_NOUNS = {"initiative": "place", "split": "group", "tempo": "draw", "skill": "player"}
 _ALL_FAIR = {
     "seat": "The seats are fair",
     "role": "The roles are fair",
-    "initiative": "Going first in turn 1 matters little, if at all",
+    "initiative": "Going first in turn 1 hardly matters",
     "card": "The cards are all worth about the same",
 }
+_SAYS_NOTHING = 50
+"""Points: a bound that is so wide is not worth giving."""
 _WHY = {"learning": "how the bots learned to play", "odds": "the odds"}
 
 
@@ -166,7 +168,7 @@ def _in_one_line(trial: Trial, alike: Sequence[Finding], everything: Sequence[Fi
         if is_whole
         else listing(sorted(names))
         if len(names) < 5
-        else counted(len(names), noun)
+        else f"{len(names)} findings on {noun}s"
     )
     most, game = (
         f"{100 * max(one.most_gap for one in alike):.1f}",
@@ -178,11 +180,12 @@ def _in_one_line(trial: Trial, alike: Sequence[Finding], everything: Sequence[Fi
         rest = f"Each is within {most} points, and the margin is {100 * KINDS[kind].margin:g}."
     elif verdict == UNSURE:
         lead = (
-            "Going first in turn 1 is not shown to matter"
+            "Not settled: whether going first in turn 1 matters"
             if is_whole and kind == "initiative"
             else f"Not settled: {which}"
         )
         rest = f"None is more than {most} points from {'fair' if kind in (*SHARES, 'pair') else 'no effect'}."
+        rest = "There are too few games to say more." if float(most) >= _SAYS_NOTHING else rest
     else:
         lead, rest, verdict = (
             f"Also uneven: {counted(len(alike), f'more {noun}')}",

@@ -8,7 +8,7 @@ from typing import Any
 from gm_assist.lab.evidence import HIGH, LOW
 from gm_assist.lab.findings import KINDS, SHARES, Finding, findings_of
 from gm_assist.lab.measures import figure_for, measures_of
-from gm_assist.lab.method import common_data, method_of, what_was_played
+from gm_assist.lab.method import command_of, common_data, method_of, what_was_played
 from gm_assist.lab.notes import course_charts, never_came_up, notes_of, warnings_of
 from gm_assist.lab.readings import BETWEEN
 from gm_assist.lab.report import POINTS, SHARE, Chart, Matrix, Report, Row, as_data
@@ -116,5 +116,5 @@ def study_report(trial: Trial) -> Report:
         [*_charts(trial, findings), *course_charts(trial)],
     )
     return Report(
-        title, what_was_played(trial), trial.plan.command(), method_of(trial), headlines + notes, charts, data
+        title, what_was_played(trial), command_of(trial), method_of(trial), headlines + notes, charts, data
     )

@@ -1,12 +1,13 @@
 """The report of a sweep: which value of an option is fairest, and what changes with it."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from gm_assist.lab.evidence import FAIR, HIGH, LOW, NOTHING, UNSURE, Figure, figure_of, verdict_on
 from gm_assist.lab.findings import SHARES, Finding, findings_of
 from gm_assist.lab.measures import Measure, figure_for, measures_of
-from gm_assist.lab.method import common_data, method_of, what_was_played
+from gm_assist.lab.method import command_of, common_data, method_of, what_was_played
 from gm_assist.lab.playing import CHANGE
 from gm_assist.lab.report import (
     POINTS,
@@ -22,6 +23,7 @@ from gm_assist.lab.report import (
 )
 from gm_assist.lab.sentences import capitalised, name_of, what_it_depends_on
 from gm_assist.lab.study import finding_as_data, in_counting_order
+from gm_assist.lab.sums import together
 from gm_assist.lab.trial import Trial
 from gm_assist.text import listing
 
@@ -62,23 +64,45 @@ def _verdict_on_value(findings: Sequence[Finding], arm: int) -> str:
     return HIGH if verdicts & {HIGH, LOW} else FAIR if verdicts == {FAIR} else UNSURE
 
 
+def _changes_nothing(trial: Trial) -> bool:
+    """In no game, to no measure."""
+    changes = [
+        together(cells)
+        for sums in trial.sums
+        for key, cells in sums.cells.items()
+        if key[0].startswith(CHANGE)
+    ]
+    return bool(changes) and not any(one.value or one.scatter for one in changes)
+
+
 def _fairest(trial: Trial, findings: Sequence[Finding]) -> tuple[list[int], Headline]:
-    """The best arm, and after it those that cannot be told from it."""
+    """The best arm, and after it those that cannot be told from it. A tie goes to the value that it has now.
+
+    One that is shown to be unfair is not as good as one that is not.
+    """
     gaps = _worst_gaps(findings)
-    best = min(gaps, key=lambda arm: gaps[arm][1].value)
+    unfair = {arm for arm in gaps if _verdict_on_value(findings, arm) == HIGH}
+    best = min(gaps, key=lambda arm: (arm in unfair, gaps[arm][1].value, arm != trial.now))
     worst, gap = gaps[best]
     close = [arm for arm in gaps if arm != best and gaps[arm][1].low <= gap.high]
+    close = [arm for arm in close if best in unfair or arm not in unfair]
     rest = (
         f"Its widest gap from a fair share is {amount(gap.value, SHARE)} points ({amount(gap.low, SHARE)} to "
         f"{amount(gap.high, SHARE)}), for {name_of(trial, worst.kind, worst.subject)}."
     )
-    if all(_verdict_on_value(findings, arm) == FAIR for arm in gaps):
+    now = ", as it is now" if best == trial.now else ""
+    lead = f"The fairest is {_setting(trial, best)}{now}."
+    if _changes_nothing(trial):
+        lead, rest = f"{trial.plan.option} changes nothing in this model.", "Every value played out alike."
+    elif all(_verdict_on_value(findings, arm) == FAIR for arm in gaps):
         rest += " But every value is shown to be fair, so choose by what else changes."
     elif len(close) == len(gaps) - 1:
-        rest += " But no value is shown to be less fair, so choose by what else changes."
+        lead = "No value is shown to be fairer than another."
+        rest = (
+            f"Choose by what else changes. {_setting(trial, best)}{now and now + ','} comes out best. {rest}"
+        )
     elif close:
         rest += f" {listing(trial.arms[arm].label for arm in close)} cannot be told from it."
-    lead = f"The fairest is {_setting(trial, best)}{', as it is now' if best == trial.now else ''}."
     game = trial.typical(best, ("course", "turns"))
     return [best, *close], Headline("sweep", _verdict_on_value(findings, best), lead, rest, game)
 
@@ -92,7 +116,8 @@ def _changes(trial: Trial, measures: Sequence[Measure]) -> dict[Measure, list[_C
             for arm, sums in enumerate(trial.sums)
             if key in sums.cells
         }
-        figures = {arm: figure_of(own, risk) for arm, own in cells.items()}
+        most = 1 if one.unit == SHARE else inf
+        figures = {arm: figure_of(own, risk).within(-most, most) for arm, own in cells.items()}
         found[one] = [_Change(arm, figure, verdict_on(figure, NOTHING, 0)) for arm, figure in figures.items()]
     return {one: changes for one, changes in found.items() if changes}
 
@@ -190,6 +215,4 @@ def sweep_report(trial: Trial) -> Report:
     }
     title = f"A sweep of {trial.plan.option} in {trial.book.scenario.title}"
     charts = [*_charts(trial, findings, measures)]
-    return Report(
-        title, what_was_played(trial), trial.plan.command(), method_of(trial), headlines, charts, data
-    )
+    return Report(title, what_was_played(trial), command_of(trial), method_of(trial), headlines, charts, data)

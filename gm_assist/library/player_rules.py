@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.variant import Tier, Variant, variants_in
+from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
 _OF_THE_MOMENT = re.compile(r"^That |\b(?:already|yet|undo)\b")
 """A refusal that says how things stand, and is no rule."""
+_TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
 _WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
 """An author who has written this many sections of prose has described the whole game."""
@@ -69,7 +72,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
 
 def _written(book: Rulebook, view: View | None) -> Iterator[Section]:
     scenario = book.scenario
-    if not scenario.reference and scenario.summary:
+    if scenario.summary and not any(section.text for section in scenario.reference):
         yield Section(scenario.title, [Entry("", scenario.summary)], "written")
     for section in scenario.reference:
         members = _members(book, section.values, view) if section.values else []
@@ -91,15 +94,16 @@ def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:
 def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     """The phases, actions, scoring and goals, from the words that the file has for the screens."""
     scenario, phases = book.scenario, book.scenario.phases
+    has_prose = any(section.text for section in scenario.reference)
     actions = (
         Entry(f"{spec.label}.", words)
         for name, spec in scenario.actions.items()
         # Whether an action is in use can hang on a secret.
         if view is None or book.field_rules.has_secrets or view.in_use(book.actions[name])
-        if (words := _sentences([spec.terms, *filterfalse(_OF_THE_MOMENT.search, spec.needs)]))
+        if (words := _action_in_words(spec, has_prose=has_prose))
     )
     scoring = (
-        Entry(f"{line.vp} VP." if str(line.vp).lstrip("-").isdecimal() else "VP.", _blanked(line.why or ""))
+        Entry(_points(line.vp), _blanked(line.why or ""))
         for spec in (*phases.setup, *phases.turn, *phases.closing)
         for group in spec.score
         for line in group.first or [group]
@@ -114,10 +118,9 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
         "Each turn": (_phase(book, spec) for spec in phases.turn),
         "After the last turn": (_phase(book, spec) for spec in phases.closing),
         "Actions": actions,
-        "Scoring": scoring,
+        "Scoring": chain(scoring, () if has_prose else _scoring_by_actions(book)),
         "Ways to win": goals,
     }
-    has_prose = any(section.text for section in scenario.reference)
     sections = (
         Section(
             title, [one for one in entries if one.text and not (has_prose and "…" in one.text)], "gathered"
@@ -125,6 +128,35 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
         for title, entries in parts.items()
     )
     return [section for section in sections if section.entries]
+
+
+def _points(vp: object) -> str:
+    return f"{vp} VP." if str(vp).lstrip("-").isdecimal() else "VP."
+
+
+def _action_in_words(spec: ActionSpec, *, has_prose: bool) -> str:
+    """A refusal that speaks to the player is quoted, or it would read as a rule."""
+    refusals = [*filterfalse(_OF_THE_MOMENT.search, spec.needs)]
+    if has_prose:
+        return _sentences([spec.terms, *refusals])
+    rules = _sentences([spec.terms, *filterfalse(_TO_THE_PLAYER.search, refusals)])
+    refused = _sentences(filter(_TO_THE_PLAYER.search, refusals))
+    return f'{rules} It can be refused with "{refused}"'.strip() if refused else rules
+
+
+def _scoring_by_actions(book: Rulebook) -> Iterator[Entry]:
+    def scored(label: str, steps: Iterable[StepSpec]) -> Iterator[Entry]:
+        for step in steps:
+            if step.vp is not None:
+                why = "" if _SLOT.search(step.why or "") else step.why
+                yield Entry(_points(step.vp), _blanked(f"{label}: {why}" if why else label))
+            yield from scored(label, step.do)
+
+    for spec in book.scenario.actions.values():
+        yield from scored(spec.label, spec.do)
+    for category in book.scenario.categories.values():
+        if str(category.cap).isdecimal():
+            yield Entry("At most:", f"{category.cap} VP for {category.label}.")
 
 
 def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:

@@ -317,3 +317,18 @@ def test_after_a_resume_a_bot_has_only_the_goes_that_it_had_left():
     goes_until_it_stops(LiveBots(table.game), 5)
     goes_until_it_stops(LiveBots(table.game), 99)
     assert goes() == 14
+
+
+def test_it_seldom_gives_more_cards_than_it_gets():
+    book, answers = shipped().find("alliance-and-betrayal"), {True: [], False: []}
+    setup = make_setup(book, 3, 1, [], [], model="odds")
+    runner = Runner(book, replace(setup, learned=tuple(recall(book, Lesson("odds", {})))))
+    for number in range(1, 61):
+        runner.play(game := runner.fresh(number), number)
+        for action, args in game.moves:
+            if action == "offer":
+                is_even = len(args["cards"]) >= args["back"]
+            elif action in ("accept", "decline"):
+                answers[is_even].append(action == "accept")
+    assert sum(answers[True]) / len(answers[True]) > 0.4
+    assert sum(answers[False]) / len(answers[False]) < 0.15

@@ -83,3 +83,12 @@ def test_two_spellings_are_merged_and_parted(gm):
     assert "Bob 2 2 0 0 7 4" in " ".join(gm("standings").out.split())
     gm("players", "--unmerge", "bobby")
     assert gm("players").out == "Ann\nBob\nBobby\nCy\n"
+
+
+def test_a_role_that_really_won_stands_beside_its_simulated_share(gm, monkeypatch):
+    monkeypatch.setattr("gm_assist.lab.real_results.GAMES", 40)
+    saved(*ARCANIST_WINS)
+    [rows] = json.loads(gm("standings", "--simulated", "--json").out)["simulated"].values()
+    [row] = (one for one in rows if one["won_by"].lower() == "arcanist")
+    assert row["real"]["value"] == 1
+    assert 0 < row["simulated"]["value"] < 1

@@ -184,3 +184,26 @@ def test_a_comparison_takes_the_finer_tools_too(ask):
     words = "rigged=100", "favourite=role", "--games=24", "--fix=1.role=red", "--by=role"
     measure = ask("compare", RAFFLE, *words)["measures"]["by.red"]
     assert (measure["usual"]["variant"], measure["verdict"]) == (1, "higher")
+
+
+def test_an_order_that_is_fixed_is_not_taken_for_luck(ask):
+    found = ask("study", RAFFLE, "--players=3", "--games=300", "--set=rigged=30", "--fix=initiative=1")
+    assert not [one for one in found["findings"] if one["subject"] == "first in a turn"]
+
+
+def test_a_value_that_is_shown_to_be_unfair_is_not_as_fair_as_the_best(ask):
+    found = ask("sweep", RAFFLE, "rigged=0,5,30", "--games=300")
+    assert "30" not in (found["fairest"], *found["as_fair"])
+
+
+def test_an_option_that_the_model_ignores_is_said_to_change_nothing(ask):
+    found = ask("sweep", "masquerade", "host_hand=1,12", "--games=24", "--model=odds")
+    assert found["notes"][0]["text"].startswith("host_hand changes nothing in this model.")
+
+
+def test_the_command_names_the_folder_that_the_scenario_came_from(ask):
+    folder = str(Path(RAFFLE).parent)
+    assert shlex.split(ask("study", "raffle", "--scenarios", folder, "--games=12")["command"])[-2:] == [
+        "--scenarios",
+        folder,
+    ]

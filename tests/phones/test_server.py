@@ -272,8 +272,10 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
         "next",
     )
     table.do("rename Eve Ivy")
-    assert table_picture(table.game, None, ())["earlier"][0].startswith(
-        "The vote: Ann chose Cy; Bob chose Dee;"
+    earlier = table_picture(table.game, None, ())["earlier"]
+    assert (
+        "The vote: Ann chose Cy; Bob chose Dee; Cy chose nobody; Dee chose nobody; Eve chose nobody."
+        in earlier
     )
 
 

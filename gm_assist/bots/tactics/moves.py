@@ -25,6 +25,8 @@ _Part: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId, Cues]]
 
 _CLOSE = 4
 """Inches within which other miniatures count as being at the same place."""
+_A_CARD = 3.5
+"""What each card that a trade gains adds to the score of accepting it."""
 _ALWAYS = ["always"]
 _WALKS, _AP, _NAME = Named("walks", lambda walks: min(walks, 6)), Named("AP"), Named("who")
 _FRIENDS, _TOUGH = Named("friends there", roughly), Named("tough")
@@ -121,6 +123,14 @@ def describe_kind(sight: Sight, search: MoveSearch) -> Description:
         return [(heading, sight.situation)]
     cues = [f"gets {_face(sight, card)}" for card in offered] + [f"gains {len(offered) - wanted} cards"]
     return [(heading, _ALWAYS + cues)]
+
+
+def worth_of_a_reply(sight: Sight, search: MoveSearch | None) -> float:
+    """Bots offer trades too evenly for learning to find that a card given away is a card lost."""
+    if not (search and search.move.reply and search.move.action == "accept"):
+        return 0
+    offered, wanted = cards_on_offer(sight.things, sight.seat)
+    return _A_CARD * (len(offered) - wanted)
 
 
 def _each(value: FieldValue) -> tuple[FieldValue, ...]:

@@ -19,6 +19,7 @@ from gm_assist.bots.tactics.moves import (
     describe_miniature,
     describe_order,
     heading_of,
+    worth_of_a_reply,
     worth_of_guesses,
 )
 from gm_assist.bots.tactics.sight import Sight
@@ -139,7 +140,8 @@ class Policy:
             ways += [None] if prompt.may_pass else []
             if len(ways) > 1:
                 sight = sight_of(scheduler, seat, self._heeded)
-                fork = self._fork(sight, ways, [describe_kind(sight, one) if one else [] for one in ways])
+                kinds = [describe_kind(sight, one) if one else [] for one in ways]
+                fork = self._fork(sight, ways, kinds, [worth_of_a_reply(sight, one) for one in ways])
             else:
                 fork = Fork(ways, [[]] * len(ways), [0] * len(ways))
             kept = scheduler.known[key] = fork, prompt.searches  # which keeps its id from being used again

@@ -16,7 +16,7 @@ from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
 
 EXTEND, USE = "extend", "use"
-KIT_KEYS = ("about", "parameters")
+KIT_KEYS = ("about", "parameters", "needs_kit", "not_with_kit")
 Finder: TypeAlias = Callable[[str, str, Origin], SourceFile]
 """From `extend` or `use`, a name, and where that was written."""
 
@@ -37,6 +37,15 @@ class Assembly:
         if builds_on_others(file.document):
             self._root = self._scenario(self._root, [file.name])
         self.document = self._root.plain()
+        if self._applied and isinstance(phases := self.document.get("phases"), dict) and "turn" not in phases:
+            raise (
+                Origin(file)
+                .child(USE)
+                .fault(
+                    'nothing gives the turn a phase; add a kit such as "votes" or "skirmish-turn", '
+                    'or write "phases": {"turn": […]}'
+                )
+            )
 
     def check_size(self) -> None:
         text = json.dumps(self.document, ensure_ascii=False)
@@ -74,6 +83,10 @@ class Assembly:
                 )
             kits[one.value] = Node({}, one.origin)
         for name, one in kits.items():
+            if one.value is None:
+                raise one.origin.fault(
+                    "a kit cannot be taken away; write null for each of its keys that should go"
+                )
             if not isinstance(one.value, dict):
                 raise one.origin.fault('write its parameters as {"NAME": VALUE}, or {} for none')
             self._given[name] = one.entries() | self._given.get(name, {})
@@ -85,6 +98,7 @@ class Assembly:
                 continue
             file = self._opened(USE, name, at, chain)
             own = Node(file.document, origin := Origin(file, (), at.used_at or at)).entries()
+            self._check_its_company(name, own, at)
             declared = declared_in(own.get("parameters"))
             names = with_totals(declared, checked(declared, self._given[name], at))
             body = Entries((key, one) for key, one in own.items() if key not in (*KIT_KEYS, "$schema"))
@@ -95,6 +109,14 @@ class Assembly:
             base = self._merger.merged(base, Node(Entries(own), origin), Scenario)
             self._applied.add(name)
         return base
+
+    def _check_its_company(self, name: str, own: dict[str, Node], at: Origin) -> None:
+        if (needed := own.get("needs_kit")) and str(needed.value) not in self._given:
+            raise at.fault(f'{quoted(name)} needs the kit {quoted(str(needed.value))}; add that to "use"')
+        if (other := own.get("not_with_kit")) and str(other.value) in self._given:
+            raise at.fault(
+                f"{quoted(name)} cannot go with the kit {quoted(str(other.value))}; take one of them out"
+            )
 
     def _opened(self, key: str, name: str, at: Origin, chain: Sequence[str]) -> SourceFile:
         if len(chain) > DEEPEST_BUILD or len(self.files) >= MOST_FILES:

@@ -7,7 +7,7 @@ from typing import Any
 from gm_assist.scenario.building.nodes import Entries, Items, Node, Origin
 from gm_assist.text import listing, quoted, suggestion
 
-_KEYS = ("text", "default", "example", "each", "choices", "one_of")
+_KEYS = ("text", "default", "example", "each", "choices", "one_of", "expression")
 
 
 def declared_in(node: Node | None) -> dict[str, dict[str, Node]]:
@@ -70,12 +70,26 @@ def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
         return _entries(node, declared_in(keys["each"]), sample)
     if isinstance(sample, list) and isinstance(node.value, str | list):
         return Node(Items(node.items()), node.origin)
-    kinds = (int, str) if type(sample) in (int, str) else (type(sample),)
+    if isinstance(sample, int):
+        return _number_or_yes_no(node, sample, keys)
+    kinds = (int, str) if isinstance(sample, str) else (type(sample),)
     if sample is not None and not (
         type(node.value) in kinds or (isinstance(sample, dict) and isinstance(node.value, dict))
     ):
-        wanted = "true or false" if isinstance(sample, bool) else f"something like {json.dumps(sample)}"
-        raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}")
+        raise node.origin.fault(f"{_shown(node)} will not do here; write something like {json.dumps(sample)}")
+    return node
+
+
+def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node:
+    """An expression gets brackets, since it is written into others."""
+    is_a_number = not isinstance(sample, bool)
+    takes_an_expression = keys["expression"].value if "expression" in keys else is_a_number
+    if isinstance(node.value, str) and takes_an_expression:
+        return node._replace(value=f"({node.value})") if " " in node.value else node
+    if type(node.value) is not type(sample):
+        wanted = f"a whole number, such as {sample}" if is_a_number else "true or false"
+        why = ", since this one cannot be an expression" if isinstance(node.value, str) else ""
+        raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}{why}")
     return node
 
 

@@ -59,8 +59,8 @@ class ActionSpec(Spec, heading="An action"):
     phases: Ids = entry(spelled="in")
     """The phases in which it can be taken."""
     usage: Text = ""
-    """Its arguments in capitals: `NAME`, `NAME...`, `[NAME]`, `[by NAME]`, `[key=NAME]`. The default is each
-    of `args` in order.
+    """Its arguments in capitals: `NAME`, `NAME...`, `[NAME]`, `[NAME...]`, `[by NAME]`, `[key=NAME]`.
+    The default is each of `args` in order.
     """
     args: dict[Name, Argument] = entry(default={}, max_length=MOST_ARGUMENTS)
     """A type or an object for each argument. A first one called `me` says whose move it is."""

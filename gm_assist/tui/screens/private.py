@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import ClassVar
 
 from textual import events
@@ -28,12 +29,14 @@ from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import GameScreen
 from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, memo_lines, reminder_lines
 from gm_assist.tui.text.paint import Painter
-from gm_assist.tui.text.paragraphs import MUTED, STRONG, line, styled
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.text.players import player_summaries, roster_lines
 from gm_assist.tui.widgets.choice_keys import CARD_KEYS
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel, light_up, retitle
 from gm_assist.tui.widgets.question import QuestionView
+
+_MOST_TOLD = 6
 
 
 class PrivateScreen(GameScreen):
@@ -82,7 +85,8 @@ class PrivateScreen(GameScreen):
         self._ask_what_is_owed()
         held, asked = HandView(view).hand(self._seat) or [], self._asking.question is not None
         self._card.display, self._hand.display = not held, bool(held)
-        self._briefing.show(briefing_lines(view, self._seat) or [line("You have no secret just now.")])
+        secrets = spaced([briefing_lines(view, self._seat), self._told_lines()])
+        self._briefing.show(secrets or [line("You have no secret just now.")])
         self._show_hand(view, held, keys=not asked)
         retitle(self.now, f"For {name} alone")
         light_up(self.now, self._seat)
@@ -129,6 +133,15 @@ class PrivateScreen(GameScreen):
         for part in (self._card, self._hand, self.now):
             part.scroll_relative(y=rows, animate=False)
 
+    def _told_lines(self) -> list[Line]:
+        """What play has told this player alone, the newest first. Beside a hand, the log has it."""
+        told = (
+            one
+            for one in reversed(self.log_entries(LOG_LINES))
+            if one.private and one.turn and not one.is_memo
+        )
+        return [Line(Painter(self.flow.view)(one.text, MUTED)) for one in islice(told, _MOST_TOLD)]
+
     def _offers(self, holds_cards: bool) -> list[Offer]:
         asking, game = self._asking.question is not None, self.flow.game
         asked = self._form.action if asking and self._form else None
@@ -139,6 +152,8 @@ class PrivateScreen(GameScreen):
         ]
         moves = with_keys((offer_of(self.flow, entry) for entry in entries), taken="c")
         offers = [] if asking else [Offer("enter", "Hide", self.action_close)]
+        if self._form and isinstance(self._form.step, Command):  # it is owed, and has nothing to ask
+            offers = [Offer("enter", self._form.action.label, partial(self.flow.send, self._form.step))]
         offers += [] if asking and (self._asking.is_typed or not holds_cards) else moves
         if not (holds_cards or game.settings.alone or has_pin(game, self._seat)):
             offers.append(Offer("P", "Set a PIN for my looks", self.action_pin))

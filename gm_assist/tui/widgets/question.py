@@ -156,8 +156,9 @@ class QuestionView(VerticalGroup):
         if self.question and self.question.style == "several":
             labels = {choice.value: choice.label for choice in choices}
             marked = listing(labels[value] for value in self._marked if value in labels)
+            how_many = "any" if self.question.optional else "one or more"
             text = (
-                f"Marked: {marked}. Enter goes on." if marked else "Mark one or more, and then press Enter."
+                f"Marked: {marked}. Enter goes on." if marked else f"Mark {how_many}, and then press Enter."
             )
         elif (
             at is not None
