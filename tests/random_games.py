@@ -256,8 +256,10 @@ def answers_to_open_facts(game, rng):
 
 
 def play_to_the_end(game, rng, most=2000):
-    """Says whether the end was reached. Only a game that was forced off the rules may be forced on."""
-    overruled = any(move.forced for past in game.done for move in past.step.moves)
+    """Says whether the end was reached. Only a game that was forced or corrected off the rules may be forced
+    on.
+    """
+    overruled = any(move.forced or move.action == "correct" for past in game.done for move in past.step.moves)
     for _ in range(most):
         if (view := View(game, TABLE)).over:
             return True

@@ -23,6 +23,8 @@ from gm_assist.scenario.schema.spec import Spec, entry
 from gm_assist.scenario.schema.text_types import Names, Source
 from gm_assist.text import listing, quoted
 
+HAS_CHOSEN = "{text}: {player} has chosen."
+
 
 class BallotSpec(Spec, heading="A ballot"):
     """Each player seals a choice behind the curtain, and can change it until the phase ends. The action's
@@ -132,6 +134,9 @@ class _Ballot:
             values += [seat, *(things[seat][field.name] for field in self._fields)]
             for field in self._fields:
                 tx.reveal(seat, field.name)
+        if len(self._fields) == 1 and not self._fields[0].type.item:
+            _tell_by_choice(tx, label, self._fields[0], voters)
+            return
         each = f"{{player}} chose {self._slots}"
         tx.say("{text}: " + "; ".join([each] * len(voters)) + ".", label, *values)
 
@@ -141,13 +146,24 @@ class _Ballot:
             clear_marks(tx, me, field.name)
             store_within_limits(tx, me, field, choice)
             tx.set(me, DEALT.key(field.name), True)
-        tx.say("{text}: {player} has chosen.", self._declared.label, me)
+        tx.say(HAS_CHOSEN, self._declared.label, me)
         tx.say(f"{{player}} chose {self._slots}.", me, *choices, audience=(me,))
         self._declared.effect(tx, args)
 
 
 def _slot(field: Field) -> str:
     return f"{{{(field.type.item or field.type).name}}}"
+
+
+def _tell_by_choice(tx: Transaction, label: str, field: Field, voters: Sequence[Seat]) -> None:
+    """The commonest choice comes first, and no choice last."""
+    cast: dict[FieldValue, list[Seat]] = {}
+    for seat in voters:
+        cast.setdefault(tx.things[seat][field.name], []).append(seat)
+    tally = sorted(cast.items(), key=lambda entry: (entry[0] is None, -len(entry[1])))
+    values = [value for choice, seats in tally for value in (len(seats), choice, tuple(seats))]
+    each = f"{{number}} for {_slot(field)} ({{player}})"
+    tx.say("{text}: " + "; ".join([each] * len(tally)) + ".", label, *values)
 
 
 def _tell_tally(tx: Transaction, label: str, field: Field, voters: Sequence[Seat]) -> None:

@@ -11,6 +11,7 @@ from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.library.player_rules import worth
+from gm_assist.mechanics.ballots import HAS_CHOSEN
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.variants.variant import Variant
 from gm_assist.mechanics.variants.view import VariantsView
@@ -23,6 +24,7 @@ from gm_assist.text import listing
 
 _LOG_LINES = 25
 _OWN_LINES = 8
+_STEP_LINES = 8
 
 
 def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
@@ -33,10 +35,14 @@ def _latest(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
     """The lines of the newest step, and those with which this phase began, such as the result of a vote."""
     newest = lines[-1].serial if lines else None
     began = next((past.serial for past in reversed(game.done) if past.step.moves[-1].action == "next"), None)
-    return {
-        "latest": [line.text for line in lines if line.serial == newest],
-        "earlier": [line.text for line in lines if line.serial == began != newest],
-    }
+
+    def told_at(serial: int | None) -> list[str]:
+        told = [line for line in lines if line.serial == serial]
+        return [line.text for line in [one for one in told if one.phrase[0] != HAS_CHOSEN] or told][
+            -_STEP_LINES:
+        ]
+
+    return {"latest": told_at(newest), "earlier": told_at(began) if began != newest else []}
 
 
 def _card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:

@@ -40,6 +40,7 @@ _KINDS = {
         "dealt": r"{\w+}'s {text}: {\w+}\.",
         "chart": r"{phrase} \({text}\): {text}\.",
         "votes": r"{text}: {player} {\w+}(?:, {player} {\w+})*\.",
+        "count": r"{text}: (?:{number} for {\w+} \({player}\)(?:; )?)+\.",
         "tally": r"{text}: {number} for {\w+}(?:, {number} for {\w+})*\.",
         "victory": r"{player} wins: {phrase}\.",
         "card": r"{player} plays {card}, {text} \({text}\): {text}",
@@ -85,6 +86,7 @@ class Narrator(ViewSection):
             "dealt": self._dealt,
             "chart": self._chart,
             "votes": self._votes,
+            "count": self._count,
             "tally": self._tally,
         }
         explained = {line.serial for line in lines if _kind(line) != "card"}
@@ -216,7 +218,17 @@ class Narrator(ViewSection):
             else:
                 yield sentence(f"On the {how.partition(':')[0]} for {subject}, {outcome}")
 
+    def _count(self, lines: Lines) -> Iterator[str]:
+        for label, *cast in map(self._worded, lines):
+            groups = zip(cast[::3], cast[1::3], cast[2::3], strict=True)
+            parts = [
+                f"{names} {'chooses' if count == '1' else 'choose'} {choice}"
+                for count, choice, names in groups
+            ]
+            yield f"{label}: {series(parts)}."
+
     def _votes(self, lines: Lines) -> Iterator[str]:
+        """As earlier versions logged them."""
         for line in lines:
             label, *cast = self._worded(line)
             voters: dict[str, list[str]] = {}

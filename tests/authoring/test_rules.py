@@ -49,7 +49,7 @@ PLANS = "plan Ann 2 Bob Cy; plan Bob 1 Ann; plan Cy 2 Bob; #= players.Ann.bid nu
 @pytest.mark.parametrize(
     ("shown", "told"),
     [
-        ("names", ["Plan: Ann 2 / Bob and Cy; Bob 1 / Ann; Cy 2 / Bob."]),
+        ("names", ["Plan: Ann chose 2 / Bob and Cy; Bob chose 1 / Ann; Cy chose 2 / Bob."]),
         ("tally", ["Plan, bid: 2 for 2, 1 for 1.", "Plan, friends: 2 for Bob, 1 for Ann, 1 for Cy."]),
     ],
 )

@@ -126,3 +126,27 @@ async def test_a_sleeping_phone_is_away_until_it_wakes(browser, monkeypatch):
         assert user.app.pages[0].flow.menu.awaited() == [1, 3, 4]
         await ann.page.evaluate(hide, False)
         await until(lambda: user.game.phones == {1, 2})
+
+
+async def test_a_hidden_form_comes_back_neither_with_the_notes_nor_after_its_phase(browser):
+    async with club(*DRAWN, "next") as user:
+        ann = await phone_of(browser, user, 1)
+        await ann.tap("Show", "Name an ally", "Dee")
+        await ann.page.evaluate("dispatchEvent(new Event('blur'))")
+        await ann.page.click("#tools >> text=Notes")
+        assert await ann.page.locator("#form").is_hidden()
+        await ann.page.click("text=Close")
+        await user.press("n", "y")
+        await ann.sees("announce")
+        await ann.tap("Show")
+        assert await ann.page.locator("#form").is_hidden()
+
+
+async def test_the_veil_stays_under_the_finger_when_a_call_is_answered(browser):
+    async with club(*DRAWN) as user:
+        ann = await phone_of(browser, user, 1)
+        await ann.sees("Something new")
+        place = await ann.page.locator("#veil").bounding_box()
+        await ann.tap("Show")
+        await ann.page.get_by_text("Something new").wait_for(state="detached")
+        assert await ann.page.locator("#veil").bounding_box() == place

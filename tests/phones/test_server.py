@@ -273,10 +273,7 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
     )
     table.do("rename Eve Ivy")
     earlier = table_picture(table.game, None, ())["earlier"]
-    assert (
-        "The vote: Ann chose Cy; Bob chose Dee; Cy chose nobody; Dee chose nobody; Eve chose nobody."
-        in earlier
-    )
+    assert earlier[0] == "The vote: 1 for Cy (Ann); 1 for Dee (Bob); 3 for nobody (Cy, Dee and Eve)."
 
 
 async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():
@@ -300,3 +297,12 @@ async def test_a_resumed_deal_that_nobody_has_joined_goes_on_after_the_list_of_s
     ) as user:
         await user.press("escape")
         assert "Pass the laptop to" in await user.sees()
+
+
+async def test_a_resumed_deal_calls_those_without_a_link_and_waits_for_the_rest():
+    app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
+    app.listening = Listening(True, "127.0.0.1", 0, list)
+    for seat in (1, 2):
+        issue_token(app.journal.game, seat)
+    async with using(app) as user:
+        assert "Pass the laptop to Cy" in await user.sees()

@@ -6,12 +6,14 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import gm_assist.phones
+from gm_assist.library.library import Library
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.phones.hub import Hub
 from gm_assist.phones.server import PhoneServer
 from gm_assist.tui.themes import DARK, LIGHT
 from tests.engine.test_properties import BOOKS
 from tests.phones.club import Phone, club, until
+from tests.project.test_docs import DOCS
 from tests.random_games import RandomGame, history, twin
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import DRAWN, MUSTERED
@@ -98,3 +100,9 @@ def test_the_pages_have_the_laptops_colours():
         colours = dict(re.findall(r"--([\w-]+): (#\w+)", part))
         assert len(colours) > 12
         assert colours.items() <= theme.variables.items()
+
+
+async def test_a_score_that_is_kept_in_a_reminder_is_shown(browser):
+    table = ScriptedGame("new lighthouse Ann Bob Cy Dee Eve Fay", "next", library=Library(DOCS / "examples"))
+    async with television(browser) as show:
+        assert "Ships wrecked: 0 of 3" in await (await show(table.game, "wrecks")).inner_text("#panel")

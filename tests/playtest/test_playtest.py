@@ -230,7 +230,7 @@ def test_the_model_in_the_docs_plays_the_tutorials_scenario(tmp_path):
     [model] = blocks("playtesting.md", "json")
     (tmp_path / "well.json").write_text(f"{well}, {model}}}", encoding="utf-8")
     result = simulated(tmp_path / "well.json", 20)
-    assert len(result["vp_by_rule"]) == 2
+    assert "poison" in str(result["vp_by_rule"])
     assert sum(simulated(DOCS / "examples" / "bridgehead.json", 20)["wins_by_seat"]) % 2 == 0
 
 

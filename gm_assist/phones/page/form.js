@@ -30,8 +30,10 @@ export function putAwaySecretForm() {
   byId("form").replaceChildren();
 }
 
-export function bringBackForm() {
-  if (!form?.putAway) return;
+// Only into the place that it was begun from, and only while its moment lasts.
+export function bringBackForm(seat, { isNote }) {
+  if (!form?.putAway || isNote !== (form.action === seat.note_action)) return;
+  if (form.stamp.split(".")[0] !== seat.stamp.split(".")[0]) return closeForm();
   byId("form").replaceChildren(...form.putAway);
   form.putAway = null;
   byId("form").showModal();

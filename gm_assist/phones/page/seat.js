@@ -57,15 +57,10 @@ function secretParts({ secrets, cards, offers, hand, moves, log, note_action }) 
   return parts.length ? parts : [make("p", "muted", "You have no secrets just now.")];
 }
 
-function unveil() {
-  show(true);
-  bringBackForm();
-}
-
 function callParts({ calls, owed, out }) {
   return [
     out && make("p", "muted", "You are out. You can still follow the game here."),
-    ...calls.map(({ text, secret }) => (secret ? button(text, "Tap to see", unveil, "call") : make("p", "call", text))),
+    ...calls.map(({ text, secret }) => (secret ? button(text, "Tap to see", () => show(true), "call") : make("p", "call", text))),
     ...owed.map((move) => button(move.label, "", start(move), "call")),
   ];
 }
@@ -88,7 +83,13 @@ export function drawSeat(latest) {
   byId("whose").textContent = seat?.name ?? "";
   byId("own").hidden = !(seat?.veiled || seat?.calls.some((call) => call.secret) || moves.some((move) => move.secret && move.action !== note_action));
   fill(byId("secrets"), showing && { secrets, cards, offers, hand, moves, log, note_action }, (own) => (own ? secretParts(own) : []));
-  fill(byId("calls"), seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
+  // While secrets are showing, the calls keep their room, so that the button that hides them stays put.
+  const calls = byId("calls");
+  if (!showing) calls.style.height = "";
+  else calls.style.height ||= `${calls.offsetHeight}px`;
+  calls.classList.toggle("held", showing && calls.style.height !== "0px");
+  calls.hidden = showing && calls.style.height === "0px";
+  fill(calls, seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
   fill(byId("briefing"), seat?.public ?? [], (notes) => titled("Your briefing", notes.map(note)));
   fill(byId("moves"), moves.filter((move) => !move.secret && !move.owed), openMoves);
   if (!seat) return;
@@ -116,7 +117,7 @@ if (isSeat) {
   document.addEventListener("visibilitychange", () => show(false));
   veil.addEventListener("click", (event) => {
     if (event.detail === 0) show(!showing); // from a keyboard
-    if (showing) bringBackForm();
+    if (showing) bringBackForm(seat, { isNote: false });
   });
   veil.addEventListener("contextmenu", (event) => event.preventDefault());
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, () => (touchedAt = Date.now()), true);

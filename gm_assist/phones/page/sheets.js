@@ -75,7 +75,7 @@ function openNotes() {
     const notes = seat.notes.map((text) => note({ text })).reverse();
     return [write, ...notes, !notes.length && quiet("Only you, and a referee if there is one, can read what you write here.")];
   }, { secret: true });
-  bringBackForm();
+  bringBackForm(seat, { isNote: true });
 }
 
 let shown = "";

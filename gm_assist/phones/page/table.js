@@ -40,8 +40,9 @@ export function card({ title, holder, rules, status, tiers }) {
 }
 
 // A card's line in the panel gives way to the card itself; on a TV, to how its holder stands.
-function panelNotes({ panel, cards }, isTv) {
-  return panel.notes.flatMap((line) => {
+// A TV has the reminders there too, since one can be a game's only score.
+function panelNotes({ panel, cards, reminders }, isTv) {
+  return [...panel.notes, ...(isTv ? reminders : [])].flatMap((line) => {
     const own = cards.find(({ holder, title }) => holder === line.title && title === line.text);
     if (!own) return [line];
     return isTv ? [{ title: `${own.holder}: ${own.title}`, text: own.status }] : [];

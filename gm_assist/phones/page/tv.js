@@ -27,8 +27,8 @@ function takeTurns(box) {
   for (const line of lines) {
     const page = pages[pages.length - 1];
     show([...page, line]);
-    if (overflows(box) && page.length) pages.push([line]);
-    else page.push(line);
+    if (!(overflows(box) && page.length)) page.push(line);
+    else pages.push([...(page.length > 1 && page.at(-1).tagName === "H2" ? [page.pop()] : []), line]);
   }
   show(pages[turn % pages.length]);
   const heading = box.querySelector("h2");

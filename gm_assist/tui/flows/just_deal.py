@@ -66,10 +66,12 @@ class JustDealFlow:
 
     def go_on_with_the_phones(self) -> None:
         """After a restart. A seat that has a link is waited for, and not called to the curtain."""
-        if any(token_of(self._flow.game, seat) for seat in self._awaited()):
-            self._awaiting_phones = True
-        else:
-            self.go_on()
+        flow = self._flow
+        unlinked = [seat for seat in self._awaited() if not token_of(flow.game, seat)]
+        if len(unlinked) == len(self._awaited()):
+            return self.go_on()
+        self._awaiting_phones = True
+        return flow.behind_curtain(unlinked, then=self.go_on) if unlinked else None
 
     def go_on_if_all_are_ready(self) -> None:
         """After a phone's move. Someone at the laptop is never called to it unasked."""

@@ -11,7 +11,7 @@ from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.private_fields import OLD_NEWS, SCORED, VERDICT, scoring_snapshot
+from gm_assist.engine.model.private_fields import LINES_BEFORE, OLD_NEWS, SCORED, VERDICT, scoring_snapshot
 from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement
 from gm_assist.engine.rules.choices import legal_completions
 from gm_assist.engine.run.game import Game
@@ -53,6 +53,7 @@ def what_rules_read(game):
     """All but what is kept only for people: flips, old news, why the losers lost, and what was scored on."""
     things = [dict(thing) for thing in game.state.things]
     things[GAME].pop(RESULTS.key, None)
+    things[GAME].pop(LINES_BEFORE.key, None)
     for turn, phase in SCORED.of(things[GAME]):
         things[GAME].pop(scoring_snapshot(turn, phase).key, None)
     for seat in things[GAME]["players"]:
