@@ -1,6 +1,6 @@
 """A move from a phone: the seat's own actions, asked through the same forms as at the laptop."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.run.game import Game
@@ -64,8 +63,8 @@ def form_version(game: Game, seat: Seat) -> str:
     A part follows for each offer that stands, so that a trade is accepted only on the terms that were shown.
     """
     things = game.state.things
-    last = next((past.serial for past in reversed(game.done) if _matters(game, past.step.moves, seat)), 0)
-    moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last)
+    last = _last_moves(game, game.serial)
+    moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last.get(seat, last.get(None)))
     return ".".join([moment, *(_digest(game, *offer) for offer in HandView(View(game, seat)).offers())])
 
 
@@ -74,12 +73,19 @@ def _digest(game: Game, *told: object) -> str:
     return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
 
 
-def _matters(game: Game, moves: Sequence[Move], seat: Seat) -> bool:
-    last = moves[-1]
-    if last.action in ("next", "jump") or last.args.get(ACTOR) == seat:
-        return True
-    action = game.book.actions.get(last.action)
-    return bool(action and action.secrecy.deals and not action.has_actor)
+@lru_cache(maxsize=1)
+def _last_moves(game: Game, serial: int) -> dict[Seat | None, int]:
+    """The serial of the last deal or change of phase, under None, and of each seat's last move since."""
+    found: dict[Seat | None, int] = {}
+    for past in reversed(game.done):
+        move = past.step.moves[-1]
+        if (seat := move.args.get(ACTOR)) is not None:
+            found.setdefault(seat, past.serial)
+        elif move.action in ("next", "jump") or (
+            (one := game.book.actions.get(move.action)) and one.secrecy.deals
+        ):
+            return found | {None: past.serial}
+    return found
 
 
 def _check_the_terms(game: Game, seat: Seat, command: Command, stamp: str) -> None:

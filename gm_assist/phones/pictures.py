@@ -191,7 +191,7 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     )
     own = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
     table, entries = View(game, TABLE), own_entries(game, seat)
-    told_to_all = table.notes.briefing(seat)
+    memos, told_to_all = view.log.memos(), table.notes.briefing(seat)
     public = [note for note in own if note in told_to_all]
     open_cards = VariantsView(table).variants_of(seat)
     return {
@@ -208,18 +208,18 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
             {"by": view.name(one.by), "key": repr(one.by), "terms": one.terms}
             for one in HandView(view).offers()
         ],
-        "notes": view.log.memos(),
+        "notes": memos,
         "note_action": game.book.builtin("memo").name,
         "veiled": view.book.field_rules.has_secrets,
         "stamp": form_version(game, seat),
-        "has_secrets": view.book.field_rules.has_secrets or bool(view.log.memos()),
+        "has_secrets": view.book.field_rules.has_secrets or bool(memos),
         "news": menu.has_news(seat),
         "briefing": _notes(
             [
                 *own,
                 *known,
                 *cards,
-                *(ShownNote("", text) for text in view.log.memos()),
+                *(ShownNote("", text) for text in memos),
             ]
         ),
         "hand": [held._asdict() for held in HandView(view).hand(seat) or ()],
