@@ -82,7 +82,7 @@ def test_null_takes_a_key_away(tmp_path):
         ),
         (
             {"use": {"kills": {"vp": [2]}}},
-            "mine.json:6: use.kills.vp: a list will not do here; write something like 1",
+            "mine.json:6: use.kills.vp: a list will not do here; write a whole number",
         ),
         ({"use": {"kills": {"vp": "me.glory"}}}, 'mine.json:6: use.kills.vp: "glory" is not a field'),
         ({"use": {"kills": 2}}, 'mine.json:6: use.kills: write its parameters as {"NAME": VALUE}'),

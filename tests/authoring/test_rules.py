@@ -6,7 +6,7 @@ import pytest
 
 from gm_assist.bots.redraw import redraw
 from gm_assist.engine.views.view import View
-from gm_assist.errors import ScenarioError
+from gm_assist.errors import GmError, ScenarioError
 from gm_assist.library.loading import load_scenario
 from tests.authoring.files import played, write
 
@@ -96,12 +96,12 @@ def test_pieces_are_numbered_and_removed(tmp_path):
     }
     phases = {"turn": [{"id": "day", "score": [{"times": "len(me.mines)", "vp": 1, "why": "a mine"}]}]}
     pieces = {"mine": {"plural": "mines", "owned": True, "most": 2}}
-    script = """lay Ann; lay Ann; #! lay Bob; lift mine-2; #! lift mine-2; lay Bob
+    script = """lay Ann; lay Ann; #! lay Bob; lift mine-2; lay Bob
         #= players.Bob.mines {"mine-3": {}}; next; #= players.Ann.vp 1; undo; undo; undo; lift mine-2"""
-    assert (
-        log_of(played(write(tmp_path, pieces=pieces, phases=phases, actions=actions), script))[-1]
-        == "mine-2 goes."
-    )
+    session = played(write(tmp_path, pieces=pieces, phases=phases, actions=actions), script)
+    with pytest.raises(GmError):
+        session.run("lift mine-2")
+    assert log_of(session)[-1] == "mine-2 goes."
 
 
 def test_a_score_line_can_pay_those_who_are_out_but_not_those_who_left(tmp_path):
@@ -191,7 +191,7 @@ def test_options_are_checked_against_each_other_and_the_players(gm, tmp_path):
         for one in gm("run", "--json", lines=[f"new mine.json A B C spies={n}" for n in (1, 2)]).replies
     ]
     assert errors == [None, "3 players can have no 2 spies."]
-    assert "has no faults" in gm("check", "mine.json").out
+    assert gm("check", "mine.json").status == 0
     assert json.loads(gm("study", "mine.json", "--games=12", "--json").out)["players"] == [3, 4]
 
 

@@ -135,7 +135,7 @@ def test_all_of_a_shipped_scenario_comes_up(gm, path):
 
 def test_watch_checks_again_on_each_save_of_the_file_or_its_kit(gm, tmp_path, monkeypatch):
     write(tmp_path, use="own")
-    saves = iter([lambda: write(tmp_path / "kits", "own", {}, use="kills"), lambda: None])
+    saves = iter([lambda: write(tmp_path / "kits", "own", {}, use=["kills", "most-vp"]), lambda: None])
 
     def sleep(_):
         if not (save := next(saves, None)):

@@ -117,7 +117,8 @@ def test_check_names_the_field_that_makes_every_view_slow_and_its_cost(gm):
     assert (
         "warning: pieces.kind0.fields.f0: the game's pieces and fields can hold 3,328,000 values" in slow.out
     )
-    assert "has no faults" in gm("check", "quick.json").out
+    quick = gm("check", "quick.json")
+    assert (quick.status, "can hold" in quick.out) == (0, False)
 
 
 def test_check_names_the_rule_that_makes_a_command_slow_and_its_cost(gm):

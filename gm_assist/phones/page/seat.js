@@ -86,7 +86,7 @@ export function drawSeat(latest) {
   // While secrets are showing, the calls keep their room, so that the button that hides them stays put.
   const calls = byId("calls");
   if (!showing) calls.style.height = "";
-  else calls.style.height ||= `${calls.offsetHeight}px`;
+  else calls.style.height ||= `${calls.getBoundingClientRect().height}px`;
   calls.classList.toggle("held", showing && calls.style.height !== "0px");
   calls.hidden = showing && calls.style.height === "0px";
   fill(calls, seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
