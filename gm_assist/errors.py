@@ -15,6 +15,10 @@ class Invalid(Refusal):
     """The words do not make a command."""
 
 
+class Misspelt(Invalid):
+    """A word is no command, no player or no value of this game."""
+
+
 class Ambiguous(Refusal):
     """The words could mean more than one thing."""
 

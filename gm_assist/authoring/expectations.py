@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from gm_assist.errors import GmError, Illegal, Invalid, RuleFault
+from gm_assist.errors import GmError, Illegal, Invalid, Misspelt, RuleFault
 from gm_assist.script import ScriptSession
 from gm_assist.text import quoted, suggestion
 
@@ -47,7 +47,7 @@ def _check_refused(session: ScriptSession, command: str) -> None:
         has_a_command = session.run(command)
     except RuleFault as fault:
         raise Illegal(f"{quoted(command)} was not refused by the rules, but met a fault: {fault}") from None
-    except Invalid as error:
+    except Misspelt as error:
         raise Illegal(
             f"{quoted(command)} was not refused by the rules, since it could not be read: {error}"
         ) from None

@@ -110,3 +110,8 @@ async def test_enter_draws_an_objective_that_is_dealt(tmp_path):
     async with using(GmApp(shipped(), save_new(played(path, "").game))) as user:
         await user.press("enter", "space", "enter")
         assert len(user.view("Ann")["players"]["Ann"]["missions"]) == 1
+
+
+def test_options_that_do_not_go_together_are_a_refusal_that_can_be_expected(tmp_path):
+    write(tmp_path, use="kills", options_must={"It takes three.": "len(players) > 2"})
+    assert check_script(ScriptSession(Library(), folder=tmp_path), ["#! new mine.json Ann Bob"]) == (1, [])

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from gm_assist.errors import Invalid
+from gm_assist.errors import Invalid, Misspelt
 from gm_assist.scenario.codegen import Those
 from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue, always
 from gm_assist.text import fold, is_plain, quoted, suggestion, unaccented
@@ -64,7 +64,7 @@ class MemberKind(ValueKind):
             found = found or [key for key, label in self.labels.items() if form(label) == form(text)]
             if len(found) == 1 or (found and form is fold):
                 return found[0]
-        raise Invalid(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
+        raise Misspelt(f"There is no {self.noun} {quoted(text)}{suggestion(text, self.options(things))}")
 
     def label(self, value: str, things: FieldStore) -> str:
         return self.labels[value]

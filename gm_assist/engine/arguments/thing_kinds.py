@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from gm_assist.engine.arguments.kinds import ValueKind
 from gm_assist.engine.arguments.words import SEPARATORS
-from gm_assist.errors import Ambiguous, Invalid
+from gm_assist.errors import Ambiguous, Invalid, Misspelt
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat, ThingId
 from gm_assist.text import as_seen, fold, listing, quoted, suggestion, unaccented
 
@@ -58,7 +58,9 @@ class PlayerKind(ValueKind):
             names = listing((things[seat]["name"] for seat in found), "or")
             raise Ambiguous(f"{quoted(text)} could be {names}.")
         names = listing(things[seat]["name"] for seat in seats)
-        raise Invalid(f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}.")
+        raise Misspelt(
+            f"{quoted(text)} is not a player. The players are {names}, in seats 1 to {len(seats)}."
+        )
 
     def word(self, value: Seat, things: FieldStore) -> str:
         return str(things[value]["name"])

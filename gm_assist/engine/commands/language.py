@@ -21,7 +21,7 @@ from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Ambiguous, Invalid
+from gm_assist.errors import Ambiguous, Invalid, Misspelt
 from gm_assist.scenario.field_store import FieldStore, Seat
 from gm_assist.text import fold, quoted, suggestion
 
@@ -64,7 +64,7 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
         raise Invalid(f'"{name}" cannot be forced.' if forced else f'"{name}" cannot be used here.')
     if name not in game.book.commands:
         known = [*game.book.commands, *META_COMMANDS]
-        raise Invalid(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
+        raise Misspelt(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
     meanings = game.book.commands[name]
     return next((one for one in meanings if one.in_play(game.state.things)), meanings[0]), rest[1:], forced
 

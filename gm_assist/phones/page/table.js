@@ -20,7 +20,7 @@ setInterval(drawClock, 250);
 
 function playerRow(player) {
   const due = player.waiting ? [`${signed(player.waiting)} VP due`] : [];
-  const details = [...due, ...player.tags, ...(player.phone ? ["phone"] : [])].join(" · ");
+  const details = [...due, ...player.tags.map((tag) => tag.replace(/^(\S) /u, "$1\u00a0")), ...(player.phone ? ["phone"] : [])].join(" · ");
   const mark = player.won ? "★" : player.out ? "✝" : player.active ? "▶" : player.awaited ? "…" : "";
   return make("li", `${colourOf(player.seat)} ${player.active || player.won ? "lit" : player.out ? "out" : ""}`,
     make("span", "mark", mark),
