@@ -2,24 +2,15 @@
 
 from functools import partial
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from gm_assist import __version__
 from gm_assist.lab.report import MARKS, Report, amount, with_interval
 from gm_assist.lab.scales import scale_for
+from gm_assist.library.html_templates import html_template
 from gm_assist.text import printable
 
 
 def report_page(report: Report) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    page = environment.get_template("report.html").render(
+    page = html_template(__package__, "report.html").render(
         report=report,
         version=__version__,
         marks=MARKS,

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.library.html_templates import html_template
 from gm_assist.library.paper.cut_outs import decks, slips
 from gm_assist.library.paper.fitting import summary_points
 from gm_assist.library.paper.map_sheet import map_sheet
@@ -53,18 +52,10 @@ def _to_tick(option: OptionSpec) -> Entry:
 
 
 def printed_page(book: Rulebook) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
     table = _card_table(book)
     summary = _summary(book, table)
     paragraphs = [text for one in summary for text in (one.title, "", *map(" ".join, one.entries))]
-    page = environment.get_template("page.html").render(
+    page = html_template(__package__, "page.html").render(
         scenario=book.scenario,
         about=in_a_line(book),
         summary=summary,
