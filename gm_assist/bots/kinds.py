@@ -6,7 +6,8 @@ from gm_assist.bots.legal_moves import Decision, Prompt
 from gm_assist.bots.policies import BOTS, Bot, random_bot
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.master import Master
-from gm_assist.bots.tactics.policy import Policy, Weights
+from gm_assist.bots.tactics.policy import Policy
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.errors import Invalid
 from gm_assist.text import quoted, suggestion
 

@@ -89,6 +89,8 @@ class Prompt:
     may_pass: bool
     again: bool = False
     """It is for a further action in the same go."""
+    deploys: bool = False
+    """There is no move to search for, but the seat may place its miniatures anew."""
 
 
 class NoMove(Enum):

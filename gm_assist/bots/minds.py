@@ -3,7 +3,8 @@
 from gm_assist.bots.kinds import TACTICIANS, make_bot
 from gm_assist.bots.policies import Bot
 from gm_assist.bots.tactics.lessons import RUNS, Lesson, lesson_for, nearest, recall
-from gm_assist.bots.tactics.policy import Policy, Weights
+from gm_assist.bots.tactics.policy import Policy
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View

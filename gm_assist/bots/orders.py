@@ -1,6 +1,7 @@
 """The orders that a miniature can be given, found from the scenario's table and its actions' own checks."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from math import dist
@@ -25,6 +26,8 @@ ORDER = "~order"
 """Where a choice's arguments keep the `Order`."""
 HOLD = "~hold"
 """Where they keep a miniature that is to do nothing more."""
+PLACES = "~places"
+"""Where they keep the commands that move a side's miniatures in deployment."""
 _WHIM = 0.5
 """A bot goes for the nearest aim, but judges each distance as up to this much longer than it is."""
 
@@ -146,17 +149,29 @@ class OrderSearch(MoveSearch):
         except Unanswered:  # it reads a fact that is not in this game
             return
 
-    def is_there(self, things: FieldStore, miniature: PieceId) -> bool:
-        """For an order that only walks: whether the miniature stands where it would be sent."""
-        names, find = (
-            self._first_names(things[miniature]),
-            self._at_tokens if self._at_a_token else self._at_areas,
-        )
-        try:
-            allowed = self._allows(things, names) and (things[miniature]["carries"] or not self.spec.carrying)
-            return bool(allowed) and next(find(things, miniature, names, 0, None), None) is not None
-        except Unanswered:
-            return False
+    def aims(self, things: FieldStore, miniature: PieceId) -> Iterator[Order]:
+        """Its orders however far off, and even where the miniature stands already."""
+        names = self._first_names(things[miniature])
+        with suppress(Unanswered):
+            if self._allows(things, names, ACTOR in self._given):
+                find = self._at_tokens if self._at_a_token else self._at_areas
+                yield from find(things, miniature, names, 1000, None)
+
+    def against(self, things: FieldStore, miniature: PieceId, enemy: PieceId) -> Order | None:
+        """The order that `orders` would give for one enemy."""
+        spec = self.spec
+        if (spec.kinds and things[enemy]["kind"] not in spec.kinds) or (
+            spec.carrying and not things[miniature]["carries"]
+        ):
+            return None
+        with suppress(Unanswered):
+            if not self.rules_out((self.rule.number, miniature, enemy)):
+                return self.aimed_at(things, miniature, enemy)
+        return None
+
+    def rules_out(self, gist: Gist) -> bool:
+        """Whether a person has called such an order impossible."""
+        return gist in self._ruled_out
 
     def can_finish(self, things: FieldStore, order: Order, pace: float | None = None) -> bool:
         """Whether the miniature gets there in this activation, with the AP to act."""
@@ -171,10 +186,12 @@ class OrderSearch(MoveSearch):
     def aimed_at(self, things: FieldStore, miniature: PieceId, aim: PieceId) -> Order | None:
         """This order against one enemy, if the scenario's action allows it, whoever's go it is."""
         own = things[miniature]
-        names = self._first_names(own)
-        ways = self._completed(things, names | names_of(things[aim], own["owner"]), self._params, None)
-        gap = gap_to(things[aim]["at"], own["at"], self.rule.range_of(own))
-        return next((Order(self, miniature, way, aim, things[aim]["at"], gap) for way in ways), None)
+        names = self._first_names(own) | names_of(things[aim], own["owner"])
+        for scope in loop_arguments(self.rule.loop, things, names):
+            for way in self._completed(things, scope, self._params, None):
+                gap = gap_to(things[aim]["at"], own["at"], self.rule.range_of(own))
+                return Order(self, miniature, way, aim, things[aim]["at"], gap)
+        return None
 
     def arguments(self, things: FieldStore, names: Args) -> Args:
         """Those of its action, as far as they are known."""

@@ -61,6 +61,8 @@ class Scheduler:
         self._passes_play = self._stepping or bool(book.field_rules.resets["activation"])
         self.known: Known = {}
         """What has been worked out from the game as it now stands."""
+        self.kept: Known = {}
+        """What bots have worked out for the whole of this phase."""
         self.searched: dict[Seat, tuple[object, FieldStore, Any]] = {}
         """By seat: the last question that a bot searched for, in which state, and its answer."""
         self.preface: list[Command] = []
@@ -141,6 +143,7 @@ class Scheduler:
         at = of_game["turn"], of_game["phase"]
         if (moves := self._phases.get(at[1])) and self._at != at:
             self._at, self._goes, self._moves, self._had = at, {}, None, None
+            self.kept.clear()
             self._todo = tasks_of_phase(moves, things, self.people)
             if self._stepping and self.game.done:
                 self._find_the_place(moves)

@@ -3,6 +3,8 @@
 Whose activation it is, and what is left of it, are in the game's state. So it goes on after a resume.
 """
 
+from gm_assist.mechanics.tabletop.store import DEPLOYED
+from gm_assist.bots.orders import PLACES
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from random import Random
@@ -109,6 +111,8 @@ class TableScheduler(Scheduler):
             self.declare(order)
         elif miniature := choice.args.get(HOLD):
             self._holding = miniature
+        elif places := choice.args.get(PLACES):
+            self.game.play(*self.take_preface(), *places, by_chance=live)
         elif card := choice.args.get(CARD):
             self.play_card(card)
         else:
@@ -243,6 +247,17 @@ class TableScheduler(Scheduler):
             self._goes_on, self._were_ready = True, len(READY.of(things[active]))
             self._ruled_out, self._holding = frozenset(), None
         return True
+
+    def _owed(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Command | Prompt | None:
+        """Once the app has deployed the forces, each bot may move its own."""
+        if (owed := super()._owed(moves, things, chance_only)) or chance_only:
+            return owed
+        if moves.phase.id == self.table.spec.deploy_in and DEPLOYED.of(things[GAME]):
+            for seat in things[GAME]["living"]:
+                if seat not in self.people and (PLACES, seat) not in self._asked:
+                    self._asked[PLACES, seat] = self.game.serial
+                    return Prompt(seat, (), False, deploys=True)
+        return None
 
     def _muster(self, things: FieldStore, seat: Seat) -> Step:
         if seat not in self.people and has_to_muster(self.game.book, things, seat):

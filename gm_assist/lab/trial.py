@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from gm_assist.bots.kinds import SEARCHING
-from gm_assist.bots.tactics.policy import Weights
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid

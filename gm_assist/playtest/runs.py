@@ -15,7 +15,7 @@ from gm_assist.bots.models import choose_model, open_first, role_field
 from gm_assist.bots.phase_moves import check_bots_can_play, model_of
 from gm_assist.bots.policies import Bot, Played, play_out
 from gm_assist.bots.table_scheduler import scheduler_for
-from gm_assist.bots.tactics.policy import Weights
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
 from gm_assist.engine.rules.command import Command

@@ -19,9 +19,11 @@ from gm_assist.bots.policies import play_out
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.credit import Critic, Play
 from gm_assist.bots.tactics.fitting import Columns, Rows, Vector, beliefs, fit, widened
-from gm_assist.bots.tactics.policy import Policy, Weights
+from gm_assist.bots.tactics.policy import Policy
 from gm_assist.bots.tactics.pupil import Pupil
 from gm_assist.bots.tactics.standing import lead_in, points_of, result_of
+from gm_assist.bots.tactics.survey import Survey
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.playout import Playout
@@ -43,8 +45,8 @@ _LEAST_WEIGHT = 0.04
 class _Learner:
     """The weights of one run."""
 
-    def __init__(self, model: str) -> None:
-        self.columns, self._critic = Columns(), Critic(model)
+    def __init__(self, book: Rulebook, model: str) -> None:
+        self.columns, self._critic, self.survey = Columns(), Critic(model), Survey(book)
         self._rate = _RATES[model]
         self.weights: Vector = np.zeros(0)
         self.step: Vector = np.zeros(0)
@@ -55,7 +57,10 @@ class _Learner:
         """Of all the steps so far."""
 
     def named(self, weights: Vector) -> Weights:
+        """With what the survey has found."""
         found: dict[str, dict[str, dict[str, float]]] = {}
+        for (role, heading, cue), mean in self.survey.means():
+            found.setdefault(role, {}).setdefault(heading, {})[cue] = mean
         for at in np.flatnonzero(abs(weights) >= _LEAST_WEIGHT):
             role, heading, cue = self.columns.names[at]
             found.setdefault(role, {}).setdefault(heading, {})[cue] = round(float(weights[at]), 2)
@@ -106,7 +111,7 @@ def learn(
     progress: Callable[[float], object] = float,
 ) -> Weights:
     """One run. The same seed gives the same weights. `progress` is told what share of the work is done."""
-    seats, rng, learner = book.scenario.players, Random(seed), _Learner(model)
+    seats, rng, learner = book.scenario.players, Random(seed), _Learner(book, model)
     firsts = []
     for players in range(seats.min, seats.max + 1):
         with suppress(Invalid):  # the options may rule a number out
@@ -127,6 +132,7 @@ def learn(
             game = Playout(rng.choice(firsts) if games % 2 else firsts[-1], rng.getrandbits(96))
             pupils = {seat: Pupil(policy) for seat in game.state.things[GAME]["players"]}
             games += 1
+            learner.survey.follow(game)
             try:
                 steps += play_out(scheduler_for(game, odds, rng), pupils).steps
             except GmError:  # a simulation of the file will report it

@@ -14,7 +14,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gm_assist.bots.tactics.policy import Weights
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.folders import home, shipped_folder
 from gm_assist.library.loading import compile_scenario

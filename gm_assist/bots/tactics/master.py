@@ -10,8 +10,9 @@ from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove, Prompt
 from gm_assist.bots.orders import ORDER
 from gm_assist.bots.policies import once_for_each_state, play_out, worlds_for
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.policy import Policy, Weights
+from gm_assist.bots.tactics.policy import Policy
 from gm_assist.bots.tactics.standing import lead_in, points_of, result_of
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import dist
+from itertools import groupby
+from math import log
 from typing import TypeAlias
 
 from gm_assist.bots.legal_moves import MoveSearch
@@ -10,11 +11,11 @@ from gm_assist.bots.orders import Order
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.tactics.eyes import Cues, Named, roughly
 from gm_assist.bots.tactics.sight import Sight
+from gm_assist.bots.tactics.table.plans import Plan
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.tabletop.store import STANDING
 from gm_assist.mechanics.tabletop.walking import walks_for
 from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, ThingId
 
@@ -23,14 +24,11 @@ Description: TypeAlias = list[tuple[str, Cues]]
 _Part: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId, Cues]]]
 """Of one argument: its own description, the headings of its values, and the things that it names."""
 
-_CLOSE = 4
-"""Inches within which other miniatures count as being at the same place."""
 _A_CARD = 3.5
 """What each card that a trade gains adds to the score of accepting it."""
 _ALWAYS = ["always"]
 _WALKS, _AP, _NAME = Named("walks", lambda walks: min(walks, 6)), Named("AP"), Named("who")
-_FRIENDS, _TOUGH = Named("friends there", roughly), Named("tough")
-_EDGE, _VALUE, _MARGIN = Named("outnumbers by", roughly), Named("now", roughly), Named("ahead by", roughly)
+_VALUE, _MARGIN = Named("now", roughly), Named("ahead by", roughly)
 
 
 def heading_of(search: MoveSearch) -> str:
@@ -151,22 +149,17 @@ def _fact(sight: Sight, player: ThingId, name: str) -> Cues:
     return [_VALUE[now], _MARGIN[now - best]]
 
 
-def describe_miniature(sight: Sight, miniature: PieceId, left: int, *, is_there: bool) -> Cues:
+def describe_miniature(sight: Sight, miniature: PieceId, left: int) -> Cues:
     own = sight.things[miniature]
     cues = ["always", _AP[left], _NAME[own["kind"] or ("shooter" if own["reach"] > 2 else "fighter")]]
     cues += ["carries"] if own["carries"] else []
-    cues += ["is in place", *_crowd(sight, miniature, own["at"], "here")] if is_there else []
     return cues + sight.describe(own["piece"]) if own["piece"] else cues
 
 
-def _crowd(sight: Sight, miniature: PieceId, at: tuple[float, float], where: str) -> Cues:
-    things = sight.things
-    friends, *enemies = (
-        sum([dist(things[one]["at"], at) <= _CLOSE for one in STANDING.of(things[side]) if one != miniature])
-        for side in (sight.seat, *sight.rivals)
-    )
-    cues = [_FRIENDS[friends], _EDGE[friends - max(enemies, default=0)]]
-    return cues if where == "there" else [f"{cue} here" for cue in cues]
+def describe_plan(sight: Sight, plan: Plan, doer: Cues, left: int) -> Description:
+    if plan.order and plan.order.search.rule.number:
+        return describe_order(sight, plan.order, doer, left)
+    return [(plan.purpose, sight.situation), (f"{plan.purpose} by", doer)]
 
 
 def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Description:
@@ -175,17 +168,12 @@ def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Descrip
     walks = walks_for(order.gap, search.table.pace_of(things, things[order.miniature]))
     arrives = walks + search.cost(things, sight.seat) <= left
     how = [_WALKS[walks], "arrives" if arrives else "falls short"]
-    if search.rule.needs_an_enemy and not isinstance(order.aim, str | None):
+    if not isinstance(order.aim, str | None):
         target = things[order.aim]
-        how += [_TOUGH[target["tough"] // 20], f"on a {target['kind']}", *sight.describe(target["owner"])]
-        how += ["on a carrier"] if target["carries"] else []
-    elif order.aim is not None:
-        how += _crowd(sight, order.miniature, order.goal, "there")
-        how += (
-            []
-            if isinstance(order.aim, str)
-            else ["is mine" if things[order.aim]["owner"] == sight.seat else "is not mine"]
-        )
+        if search.rule.needs_an_enemy:
+            how += [f"on a {target['kind']}", *sight.describe(target["owner"])]
+        else:
+            how.append("is mine" if target["owner"] == sight.seat else "is not mine")
     found = [
         (heading, sight.situation),
         (f"{heading} by", doer),
@@ -194,6 +182,19 @@ def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Descrip
     if search.chooses_arguments:
         found += Arguments(sight, heading, search, search.rule.piece_argument).describe(order.names)
     return found
+
+
+def worth_of_orders(sight: Sight, orders: Sequence[Order | None]) -> list[float]:
+    """Ways to give one order share its chance; but a guess is judged by counting cards."""
+    worths: list[float] = []
+    for _, group in groupby(orders, key=lambda order: order and order.gist):
+        alike = [*group]
+        if len(alike) > 1 and alike[0] and alike[0].search.chooses_arguments:
+            guesses = worth_of_guesses(sight, alike[0].search, [one.names for one in alike if one])
+            worths += [guess - log(len(alike)) for guess in guesses or [0] * len(alike)]
+        else:
+            worths += [0] * len(alike)
+    return worths
 
 
 def worth_of_guesses(sight: Sight, search: MoveSearch, ways: Sequence[Args]) -> list[float]:

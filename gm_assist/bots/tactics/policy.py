@@ -1,15 +1,20 @@
 """Chooses by learned weights: first the kind of move, and then its arguments. An order is chosen whole."""
 
+from gm_assist.mechanics.tabletop.store import READY
+from gm_assist.bots.tactics.table.deployment import redeployment
+from gm_assist.bots.tactics.table.plans import plain_walk
+from gm_assist.bots.orders import PLACES
+from gm_assist.bots.models import tabletop_of
+from gm_assist.bots.tactics.table.plans import shortlist
 from bisect import bisect
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, islice, repeat
-from math import exp, log
-from operator import add, attrgetter
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, repeat
+from math import exp
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
-from gm_assist.bots.orders import HOLD, ORDER, Order, OrderSearch
+from gm_assist.bots.orders import HOLD, ORDER, OrderSearch
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.eyes import Heeded, eyes_for, family_of
 from gm_assist.bots.tactics.moves import (
@@ -17,26 +22,27 @@ from gm_assist.bots.tactics.moves import (
     Description,
     describe_kind,
     describe_miniature,
-    describe_order,
+    describe_plan,
     heading_of,
     worth_of_a_reply,
     worth_of_guesses,
+    worth_of_orders,
 )
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.standing import as_last_measured
+from gm_assist.bots.tactics.table.plans import Plans, next_to_act
+from gm_assist.bots.tactics.table.stakes import Stakes
 from gm_assist.bots.tactics.witness import Witness
+from gm_assist.bots.tactics.worths import Weights, Worths
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.tabletop.activation import left_to
-from gm_assist.mechanics.tabletop.store import can_act
-from gm_assist.scenario.field_store import Args, FieldStore, PieceId, Seat
-
-Weights: TypeAlias = Mapping[str, Mapping[str, Mapping[str, float]]]
-"""By role, heading and cue. Those under the role "" are every role's."""
+from gm_assist.scenario.field_store import Args, PieceId, Seat
 
 _MOST_ARGUMENTS = 24
-_MOST_AIMS = 3
-"""Of each kind of order, the nearest."""
+_SHARPNESS, _ROUGH = 8, 1
+"""What one VP of a plan's worth adds to its score. In a game without VP, that worth is a rough guide."""
+_HOPELESS = 6
+"""A plan that begins so far behind the best is not looked at further."""
 _ZEROS = repeat(0.0)
 _witnesses = WeakKeyDictionary[Game, Witness]()
 
@@ -92,12 +98,14 @@ class Policy:
 
     def decide(self, scheduler: Scheduler, prompt: Prompt, taken: list[tuple[Fork, int]]) -> Decision:
         """Adds to `taken` each fork that it came to, and the way that it took."""
+        if prompt.deploys:
+            return _deployment(scheduler.game, prompt.seat)
         if not prompt.searches:
             return NoMove.NOTHING_LEGAL
         random = scheduler.rng.random
         if isinstance(prompt.searches[0], OrderSearch):
-            able = can_act(scheduler.game.state.things, prompt.seat)
-            miniature = able[int(random() * len(able))]
+            stakes = self.stakes(scheduler, prompt)
+            miniature = next_to_act(scheduler.game.state.things, stakes, random)
             fork = self.orders(scheduler, prompt, miniature)
             taken.append((fork, at := fork.draw(random)))
             if order := fork.ways[at]:
@@ -160,22 +168,40 @@ class Policy:
         found: Fork = fork
         return found
 
+    def stakes(self, scheduler: Scheduler, prompt: Prompt) -> Stakes:
+        key = self, prompt.seat
+        if (stakes := scheduler.kept.get(key)) is None:
+            searches = [one for one in prompt.searches if isinstance(one, OrderSearch)]
+            worths = self.worths(sight_of(scheduler, prompt.seat, self._heeded))
+            stakes = scheduler.kept[key] = Stakes(scheduler, searches, prompt.seat, worths)
+        found: Stakes = stakes
+        return found
+
+    def worths(self, sight: Sight) -> Worths:
+        return Worths(self._weights, sight.things, sight.seat, sight.rivals, sight.role_of)
+
     def orders(self, scheduler: Scheduler, prompt: Prompt, miniature: PieceId) -> Fork:
         """None ends the miniature's activation."""
-        things, sight = scheduler.game.state.things, sight_of(scheduler, prompt.seat, self._heeded)
-        searches = [one for one in prompt.searches if isinstance(one, OrderSearch)]
-        state = left_to(searches[0].table, things, miniature)
-        is_there = any(one.rule.only_walks and one.is_there(things, miniature) for one in searches)
-        doer = describe_miniature(sight, miniature, state[0], is_there=is_there)
-        ways: list[Any] = [None]
-        descriptions, priors = [[("hold", doer)]], [-3.0]
-        for search in searches:
-            orders = [*_nearest(search.orders(things, miniature, scheduler.rng.random, state), things)]
-            ways += orders
-            descriptions += [describe_order(sight, order, doer, state[0]) for order in orders]
-            guesses = worth_of_guesses(sight, search, [order.names for order in orders])
-            priors += map(add, _priors(things, orders), guesses or _ZEROS)
-        return self._fork(sight, ways, descriptions, priors)
+        game, searches = scheduler.game, cast(Sequence[OrderSearch], prompt.searches)
+        plans = Plans(game.state.things, game.book, self.stakes(scheduler, prompt), searches, miniature)
+        found = plans.all()
+        if game.book.schedule.is_scored:
+            found = shortlist(found, scheduler.rng.random)
+        best = max([plan.worth for plan in found])
+        sharpness = self._sharpness * (_SHARPNESS if game.book.schedule.is_scored else _ROUGH)
+        found = [plan for plan in found if (best - plan.worth) * sharpness < _HOPELESS]
+        ways = [plan.order for plan in found]
+        if len(found) == 1:
+            return Fork(ways, [[]], [0])
+        sight = sight_of(scheduler, prompt.seat, self._heeded)
+        doer = describe_miniature(sight, miniature, plans.left)
+        priors = [
+            sharpness * plan.worth + prior
+            for plan, prior in zip(found, worth_of_orders(sight, ways), strict=True)
+        ]
+        return self._fork(
+            sight, ways, [describe_plan(sight, plan, doer, plans.left) for plan in found], priors
+        )
 
     def weights_of(self, role: str, description: Description) -> dict[str, float]:
         """What each cue adds to a move's score."""
@@ -228,23 +254,9 @@ class Policy:
         return tables
 
 
-def _nearest(orders: Iterator[Order], things: FieldStore) -> Iterator[Order]:
-    """Those at the nearest few aims. Of several ways to act at one that is out of reach, any will do."""
-    for _, alike in islice(groupby(orders, key=attrgetter("aim")), _MOST_AIMS):
-        yield (first := next(alike))
-        if first.search.chooses_arguments and first.search.can_finish(things, first):
-            yield from islice(alike, _MOST_ARGUMENTS)
-
-
-def _priors(things: FieldStore, orders: Sequence[Order]) -> list[float]:
-    """Untaught, it mostly goes for the nearest aim of a kind, and likes what it can do in this activation."""
-    priors = []
-    for order in orders:
-        alike = sum(other.aim == order.aim for other in orders)
-        search = order.search
-        deed = search.spec.action and not (search.spec.attack or search.spec.fallback)
-        now = 1.5 if deed and search.can_finish(things, order) else 0
-        priors.append(
-            now - log(alike) - (0 if order.aim == orders[0].aim else 1.5 + (order.gap - orders[0].gap) / 4)
-        )
-    return priors
+def _deployment(game: Game, seat: Seat) -> Decision:
+    """Where there are no VP to race for, it stays where the app has put it."""
+    table = tabletop_of(game.book)
+    if game.book.schedule.is_scored and (places := redeployment(table, game.state.things, seat)):
+        return BotChoice(plain_walk(table, game.book), {ACTOR: seat, PLACES: places})
+    return NoMove.NOTHING_LEGAL

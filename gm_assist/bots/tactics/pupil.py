@@ -46,7 +46,7 @@ class Pupil:
     def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
         taken: list[tuple[Fork, int]] = []
         choice = self._policy.decide(scheduler, prompt, taken)
-        if choice is NoMove.NOTHING_LEGAL:
+        if choice is NoMove.NOTHING_LEGAL or prompt.deploys:
             return choice
         if prompt.may_pass and (odds := [scheduler.odds[one.odds] for one in prompt.searches if one.odds]):
             return self._attempt(scheduler, prompt.seat, choice, taken, max(fmean(odds), 0.01))

@@ -41,14 +41,15 @@ def _answer(
     return bool(count) if field.type.name == "yesno" else field.starting(things, me["me"])
 
 
-def _markers_of(things: FieldStore, sign: str, seat: Seat) -> list[Thing]:
+def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[Thing]:
+    """A marker that is nobody's is everybody's."""
     return [things[one] for one in markers_lettered(things, sign) if things[one]["owner"] in (seat, None)]
 
 
 def _count(table: Tabletop, way: Measure, things: FieldStore, me: Args) -> int:
     spec, whose = way.spec, way.whose(things, me)
     if spec.marker:
-        found = _markers_of(things, spec.marker, whose)
+        found = markers_of(things, spec.marker, whose)
         if spec.held_by:
             holder = me["me"] if spec.held_by == "me" else None
             found = [one for one in found if (one["carrier"] and things[one["carrier"]]["owner"]) == holder]
@@ -62,7 +63,7 @@ def _count(table: Tabletop, way: Measure, things: FieldStore, me: Args) -> int:
         area = table.areas[way.area(things, me)]
         found = [one for one in found if is_at(area, position(things, one), spec.within)]
     if spec.near:
-        places = [position(things, one) for one in _markers_of(things, spec.near, way.near_whose(things, me))]
+        places = [position(things, one) for one in markers_of(things, spec.near, way.near_whose(things, me))]
         found = [one for one in found if any(dist(position(things, one), at) <= spec.within for at in places)]
     for key, inches in way.away_from:
         area = table.areas[key(things, me)]

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from gm_assist.bots.tactics.lessons import lesson_for, recall
-from gm_assist.bots.tactics.policy import Weights
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.errors import GmError
 from gm_assist.lab.changes import beside
 from gm_assist.lab.inquiry import play, report_of

@@ -5,7 +5,7 @@ from functools import partial
 
 from gm_assist.bots.minds import Minds
 from gm_assist.bots.tactics.lessons import Lesson, keep, teach
-from gm_assist.bots.tactics.policy import Weights
+from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import all_cores
 from gm_assist.tui.flows.host import GameHost

@@ -1,0 +1,90 @@
+"""Posts: the parts of the table where a miniature is wanted."""
+
+from collections.abc import Sequence
+from math import dist
+from typing import NamedTuple
+
+from gm_assist.bots.orders import Order
+from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.tabletop.measuring import markers_of
+from gm_assist.mechanics.tabletop.rules import Measure, Tabletop
+from gm_assist.mechanics.tabletop.store import position
+from gm_assist.mechanics.tabletop.walking import is_at, towards
+from gm_assist.scenario.field_store import FieldStore, Seat
+
+_ROOM = 0.1
+"""Inches that a miniature keeps inside a post's edge."""
+
+
+class Post(NamedTuple):
+    """It is in an area or near it, and away from others."""
+
+    area: Area
+    within: float = 0
+    away_from: tuple[tuple[Area, float], ...] = ()
+    kinds: Sequence[str] = ()
+    """The kinds of miniature that count there. With none, all do."""
+
+    def holds(self, point: Point) -> bool:
+        if not is_at(self.area, point, self.within):
+            return False
+        return not self.away_from or all(area.distance(point) >= inches for area, inches in self.away_from)
+
+    def takes(self, kind: str) -> bool:
+        return not self.kinds or kind in self.kinds
+
+    def entry(self, point: Point) -> Point:
+        """The nearest place in it, or about that."""
+        if not is_at(self.area, point, self.within):
+            edge = _nearest(self.area, point, 0 if self.within else _ROOM)
+            point = _along(edge, point, self.within - _ROOM) if self.within else edge
+        for area, inches in self.away_from:
+            if (length := area.distance(point)) < inches:
+                outside = point if length else self.area.middle
+                point = _along(_nearest(area, outside), outside, inches + _ROOM)
+        return point
+
+
+def _nearest(area: Area, point: Point, inset: float = 0) -> Point:
+    _, west, north, width, depth = area
+    return (
+        min(max(point[0], west + inset), west + width - inset),
+        min(max(point[1], north + inset), north + depth - inset),
+    )
+
+
+def _along(start: Point, through: Point, inches: float) -> Point:
+    """So far from the start, in that direction."""
+    share = inches / (dist(start, through) or 1)
+    return start[0] + (through[0] - start[0]) * share, start[1] + (through[1] - start[1]) * share
+
+
+def beyond(point: Point, danger: Point, inches: float, edges: Area) -> Point:
+    """Straight away from the danger, as far as the table goes."""
+    return _nearest(edges, _along(danger, point, dist(danger, point) + inches), _ROOM)
+
+
+def step(point: Point, goal: Point, inches: float) -> Point:
+    """A walk of at most that length, with room for rounding."""
+    return towards(point, goal, inches - 0.01)
+
+
+def post_of_measure(table: Tabletop, things: FieldStore, way: Measure, seat: Seat) -> Post | None:
+    """None if it counts miniatures wherever they are."""
+    me, spec = {"me": seat}, way.spec
+    away_from = tuple((table.areas[key(things, me)], inches) for key, inches in way.away_from)
+    if spec.near:
+        markers = markers_of(things, spec.near, way.near_whose(things, me))
+        at = position(things, markers[0]) if markers else None
+        return at and Post(Area(f"the {markers[0]['name']}", *at), spec.within, away_from, spec.kinds)
+    if way.area:
+        return Post(table.areas[way.area(things, me)], spec.within, away_from, spec.kinds)
+    return Post(table.areas["edges"], 0, away_from, spec.kinds) if away_from else None
+
+
+def post_of_order(things: FieldStore, order: Order) -> Post:
+    """Where an order that only walks would send a miniature."""
+    within = order.search.rule.range_of(things[order.miniature])
+    if isinstance(order.aim, str):
+        return Post(order.search.table.areas[order.aim], within)
+    return Post(Area("", *order.goal), within)
