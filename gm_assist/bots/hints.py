@@ -8,7 +8,7 @@ from gm_assist.bots.orders import HOLD, ORDER
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.table_scheduler import TableScheduler
 from gm_assist.bots.tactics.policy import Policy
-from gm_assist.bots.tactics.reasons import told_reason
+from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.views.menus import Menu
 from gm_assist.mechanics.tabletop.store import can_act
@@ -28,7 +28,7 @@ def hint(scheduler: Scheduler, policy: Policy, seat: Seat) -> str:
     choice = choices[worded.index(words := max(worded, key=worded.count))]
     if not isinstance(choice, BotChoice):
         return _NOTHING
-    reason = None if HOLD in choice.args else told_reason(scheduler.game, choice)
+    reason = told_reason(scheduler.game, choice)
     return f"Hint: {words}, {reason}." if reason else f"Hint: {words}."
 
 

@@ -11,12 +11,15 @@ from gm_assist.bots.hints import hint
 from gm_assist.bots.kinds import TACTICIANS
 from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove
 from gm_assist.bots.minds import Minds
+from gm_assist.bots.orders import HOLD
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.bots.policies import random_bot
-from gm_assist.bots.reactions import CardOffer
+from gm_assist.bots.proxies import as_proxy, has_real_hands, holding, proxy_hand
+from gm_assist.bots.reactions import CARD, CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.table_scheduler import TableScheduler, scheduler_for
-from gm_assist.bots.tactics.reasons import is_a_move, real_reason, told_reason
+from gm_assist.bots.tactics.reasons.real import real_reason
+from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.state import State
@@ -104,6 +107,8 @@ class LiveBots:
         else:
             as_it_stands = copy.copy(self.game)
             as_it_stands.done = list(self.game.done)
+            if has_real_hands(self.game):
+                as_it_stands = holding(as_it_stands, step.seat, proxy_hand(self.game, step.seat))
             rng = Random(self._scheduler.rng.getrandbits(64))
             scheduler = self._scheduler.copy_for(as_it_stands, rng, bots_only=False)
             return partial(self.minds.bot(self.game.settings.bots[step.seat]), scheduler, step)
@@ -113,7 +118,11 @@ class LiveBots:
         if isinstance(choice, NoMove):
             return
         move = choice.search.move
-        if is_a_move(choice):
+        if card := choice.args.get(CARD):
+            choice = BotChoice(
+                choice.search, {**choice.args, CARD: card._replace(preface=(*self._reasons(choice),))}
+            )
+        elif HOLD not in choice.args:
             self._scheduler.preface = [] if move.must else self._reasons(choice)
         if self._scheduler.rolls_for_people or (self._scheduler.on_the_table and move.bots_only):
             self._scheduler.carry_out(choice, live=True)
@@ -132,6 +141,7 @@ class LiveBots:
         outcome = (done or "it comes off") if success else (failed or "it fails")
         note = Command("note", {"text": f"{attempt.words[:400]}: {outcome[:80]}."})
         commands = attempt.choice.commands(self.game.state.things, success=success)
+        commands = [as_proxy(self.game, one) for one in commands] if by_a_bot else commands
         preface = self._scheduler.take_preface() if by_a_bot else []
         self.game.play(*preface, note, *commands, label=ATTEMPT, by_chance=self.rolling or by_a_bot)
         self._attempted_by[self.game.serial] = attempt.choice.args[ACTOR]
@@ -159,7 +169,8 @@ class LiveBots:
 
     def hint(self, seat: Seat) -> str:
         self._catch_up()
-        return hint(self._copy(), self.minds.policy(), seat)
+        game = holding(self.game, seat, ()) if has_real_hands(self.game) else self.game
+        return hint(self._scheduler.copy_for(game, Random(0), bots_only=False), self.minds.policy(), seat)
 
     @property
     def reason(self) -> str | None:

@@ -25,6 +25,8 @@ class CardPlayed(NamedTuple):
     seat: Seat
     command: Command
     effect: ReactionSpec
+    preface: tuple[Command, ...] = ()
+    """What goes before it, to say why."""
 
 
 class Declared(NamedTuple):
@@ -133,7 +135,10 @@ def commands_for(
     things: FieldStore, declared: Declared, result: Result, fallbacks: Sequence[OrderSearch] = ()
 ) -> list[Command]:
     """A result that the model's positions would not allow moves the miniature to where it must have been."""
-    order, commands = declared.order, [card.command for card in declared.cards]
+    order, commands = (
+        declared.order,
+        [one for card in declared.cards for one in (*card.preface, card.command)],
+    )
     search, miniature, own = order.search, order.miniature, things[order.miniature]
     names, (left, _) = search.table.names, left_to(search.table, things, miniature)
 

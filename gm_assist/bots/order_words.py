@@ -3,6 +3,7 @@
 from gm_assist.bots.order_results import Declared, Result
 from gm_assist.bots.orders import Order
 from gm_assist.engine.model.wording import Wording
+from gm_assist.mechanics.tabletop.activation import bearing
 from gm_assist.mechanics.tabletop.store import described
 from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
 
@@ -28,6 +29,8 @@ class OrderWords:
 
     def plan(self, order: Order) -> str:
         rule, who = order.search.rule, self.token(order.miniature)
+        if not rule.number:
+            return f'{who}: walk {order.gap:.1f}" {bearing(self._things[order.miniature]["at"], order.goal)}'
         if order.aim is None:
             return f"{who}: {self.deed(order)}"
         aim, within = self._aim(order), rule.range_of(self._things[order.miniature])
@@ -70,7 +73,7 @@ class OrderWords:
             found = {"done": "it gets there"}
         else:
             found = {"done": self._filled(rule.done, order) or "it is done", "failed": "it tries, and fails"}
-        if order.aim is not None:
+        if order.aim is not None or order.gap:
             instead = self._filled(fallback.search.rule.done, fallback) if fallback else ""
             found["short"] = f"too far, so {instead}" if instead else "it falls short"
         return {result: words[:1].upper() + words[1:] for result, words in found.items()}

@@ -33,11 +33,12 @@ def model_of(book: Rulebook) -> PlaytestModel:
 
 
 def check_bots_can_play(game: Game) -> None:
+    """By themselves, in a simulation."""
     things = game.state.things
     model_of(game.book)
     if any(holds(things, {}) for holds in game.book.registry.real_secrets):
         raise Invalid(
-            "A bot cannot hold a hand of real cards. Choose the option that leaves the hands to the app."
+            "A simulation has nobody to hold real cards. Choose the option that leaves the hands to the app."
         )
 
 

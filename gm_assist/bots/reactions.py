@@ -6,12 +6,14 @@ from math import dist
 
 from gm_assist.bots.legal_moves import Known, MoveSearch, Prompt
 from gm_assist.bots.order_results import CardPlayed, Declared, other_target
+from gm_assist.bots.proxies import as_proxy, proxy_hand
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.thing_kinds import PlayerKind
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Face, Faces
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.mechanics.tabletop.rules import Tabletop
@@ -62,9 +64,10 @@ class CardOffer(MoveSearch):
 class Reactions:
     """Finds the offers in one game."""
 
-    def __init__(self, table: Tabletop, faces: Faces, book: Rulebook) -> None:
-        self._effects, self._faces, self._book = table.spec.cards, faces, book
-        self._move, self._check = BotMove(None, table.phases, {}), compiled_check(book.actions["play"])
+    def __init__(self, table: Tabletop, faces: Faces, game: Game) -> None:
+        self._effects, self._faces, self._book, self._game = table.spec.cards, faces, game.book, game
+        self._action = game.book.actions[as_proxy(game, Command("play", {})).action]
+        self._move, self._check = BotMove(None, table.phases, {}), compiled_check(self._action)
         self._held: dict[Seat, tuple[object, list[tuple[str, Face, ReactionSpec]]]] = {}
 
     def before(self, things: FieldStore, declared: Declared) -> list[Prompt]:
@@ -92,7 +95,9 @@ class Reactions:
 
     def _cards_of(self, things: FieldStore, seat: Seat) -> list[tuple[str, Face, ReactionSpec]]:
         """It is worked out again when the hand or the turn changes."""
-        now = things[seat]["hand"], things[GAME]["turn"]
+        if (hand := things[seat]["hand"]) is None and seat in self._game.settings.bots:
+            hand = proxy_hand(self._game, seat)
+        now = hand, things[GAME]["turn"]
         if (kept := self._held.get(seat)) is None or kept[0] != now:
             faces = ((card, self._faces.of(things, {ACTOR: seat, "card": card})) for card in now[0] or ())
             kept = (
@@ -142,4 +147,6 @@ class Reactions:
                 for one in face.action.params[1:]
             )
             if not self._check(things, args := {ACTOR: seat, "card": card, "details": details}):
-                yield CardOffer(CardPlayed(seat, Command("play", args), effect), face, self._move, self._book)
+                yield CardOffer(
+                    CardPlayed(seat, Command(self._action.name, args), effect), face, self._move, self._book
+                )

@@ -8,6 +8,7 @@ from gm_assist.bots.answers import modelled_answers
 from gm_assist.bots.history import Had, had_in_this_phase
 from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
 from gm_assist.bots.phase_moves import PhaseMoves, depends_on_active_player, model_of, moves_by_phase
+from gm_assist.bots.proxies import as_proxy
 from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, WAIT, Task, tasks_of_go, tasks_of_phase
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
@@ -101,9 +102,9 @@ class Scheduler:
             success = choice.search.odds is None or self.rng.random() < self.odds[choice.search.odds]
         preface = self.take_preface()
         if success or choice.search.move.otherwise:
-            self.game.play(
-                *preface, *choice.commands(self.game.state.things, success=success), by_chance=live
-            )
+            commands = choice.commands(self.game.state.things, success=success)
+            commands = [as_proxy(self.game, one) for one in commands] if live else commands
+            self.game.play(*preface, *commands, by_chance=live)
 
     def take_preface(self) -> list[Command]:
         preface, self.preface = self.preface, []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gm_assist.bots.kinds import DEFAULT, check_kind
-from gm_assist.bots.phase_moves import check_bots_can_play
+from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.arguments.kinds import YesNoKind
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.commands.roster import split_roster
@@ -15,7 +15,7 @@ from gm_assist.text import fold, quoted
 
 def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
     for kind in bots.values():
-        check_bots_can_play(game)
+        model_of(game.book)
         check_kind(kind)
 
 

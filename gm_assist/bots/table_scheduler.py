@@ -3,8 +3,6 @@
 Whose activation it is, and what is left of it, are in the game's state. So it goes on after a resume.
 """
 
-from gm_assist.mechanics.tabletop.store import DEPLOYED
-from gm_assist.bots.orders import PLACES
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from random import Random
@@ -12,7 +10,7 @@ from random import Random
 from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.mustering import has_to_muster, muster_commands
 from gm_assist.bots.order_results import CardPlayed, Declared, Result, chance_of, commands_for, falls_short
-from gm_assist.bots.orders import HOLD, ORDER, Gist, Order, OrderSearch
+from gm_assist.bots.orders import HOLD, ORDER, PLACES, Gist, Order, OrderSearch
 from gm_assist.bots.phase_moves import PhaseMoves
 from gm_assist.bots.reactions import CARD, CardOffer, Reactions
 from gm_assist.bots.scheduler import DONE, Scheduler
@@ -26,7 +24,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.tabletop.activation import out_of_turn
 from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import MODE, READY, acting, can_act
+from gm_assist.mechanics.tabletop.store import DEPLOYED, MODE, READY, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
@@ -61,7 +59,7 @@ class TableScheduler(Scheduler):
         assert table is not None
         self.table, self.searches = table, order_searches(game.book)
         self._fallbacks = [search for search in self.searches if search.spec.fallback]
-        self._reactions = Reactions(table, faces, game.book) if faces and table.spec.cards else None
+        self._reactions = Reactions(table, faces, game) if faces and table.spec.cards else None
         self._usual = {name: one.percent / 100 for name, one in self.model.spec.odds.items()}
         self.rolls_for_people = MODE.of(game.state.things[GAME]) == "screen"
         self.answers_awaited = False
@@ -137,7 +135,9 @@ class TableScheduler(Scheduler):
             self.declared = self.declared._replace(cards=(*self.declared.cards, card))
         elif card:
             edge = {"player": card.seat, "foe": self._killer, "percent": card.effect.odds}
-            self.game.play(card.command, Command(self.table.names["edge"], edge), label=ORDER_GIVEN)
+            self.game.play(
+                *card.preface, card.command, Command(self.table.names["edge"], edge), label=ORDER_GIVEN
+            )
 
     def chance(self, declared: Declared) -> float:
         return chance_of(self.game.state.things, declared, self.odds, self._usual)
@@ -187,7 +187,8 @@ class TableScheduler(Scheduler):
             return
         things, old = self.game.state.things, declared.order
         cards_stand = not any(
-            refusal_reason(self.game.book.actions["play"], things, one.command.args) for one in declared.cards
+            refusal_reason(self.game.book.actions[one.command.action], things, one.command.args)
+            for one in declared.cards
         )
         possible = cards_stand and old.search.rule.number and not out_of_turn(things, old.miniature)
         now = old.search.orders(things, old.miniature) if possible else ()

@@ -107,6 +107,7 @@ class Eyes:
         }
         players = worth_reading["player"]
         self.book, self.has_vp = book, book.schedule.is_scored
+        self.has_cards = book.registry.find(Faces) is not None
         self.game = _Reader("game", worth_reading["game"], heeded, partial(min, 40))
         self.me, self.rival = _Reader("my", players, heeded), _Reader("rival", players, heeded)
         self.pieces = {
@@ -131,13 +132,7 @@ class Eyes:
         ]
         hidden = (one for one in players if one.type.members and one.seen != "all")
         name = role_field(book)
-        self.role = (
-            rules.fields["player"][name]
-            if name
-            else None
-            if book.registry.find(Faces)
-            else next(hidden, None)
-        )
+        self.role = rules.fields["player"][name] if name else None if self.has_cards else next(hidden, None)
         """What decides a player's goal, as far as can be told. Each role has weights of its own."""
         self.infers_roles = bool(self.role and self.role.seen != "all")
         self.player = _Reader("their", (one for one in players if one is not self.role), heeded)

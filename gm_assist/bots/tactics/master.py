@@ -36,6 +36,8 @@ class Master:
         self._imagined = Policy(weights, rolls=True)
 
     def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
+        if prompt.deploys:
+            return self._policy(scheduler, prompt)
         return once_for_each_state(self._search, scheduler, prompt)
 
     def _search(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
@@ -110,4 +112,4 @@ def _gist(choice: Decision) -> object:
     if isinstance(choice, NoMove):
         return choice
     order = choice.args.get(ORDER)
-    return (order.gist, repr(order.names)) if order else (choice.search, repr(choice.args))
+    return (order.gist, order.goal, repr(order.names)) if order else (choice.search, repr(choice.args))

@@ -24,8 +24,6 @@ Description: TypeAlias = list[tuple[str, Cues]]
 _Part: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId, Cues]]]
 """Of one argument: its own description, the headings of its values, and the things that it names."""
 
-_A_CARD = 3.5
-"""What each card that a trade gains adds to the score of accepting it."""
 _ALWAYS = ["always"]
 _WALKS, _AP, _NAME = Named("walks", lambda walks: min(walks, 6)), Named("AP"), Named("who")
 _VALUE, _MARGIN = Named("now", roughly), Named("ahead by", roughly)
@@ -49,12 +47,12 @@ def _sorts(book: Rulebook, name: str) -> dict[str, str]:
             sorts[param.name] = {
                 "other": "thing",
                 "card": "cards",
-                "cards": "cards",
+                "cards": "traded",
                 "details": "details",
             }.get(param.name, "value")
         elif kind != "text":
             sorts[param.name] = "value"
-    return sorts
+    return {name: sort for name, sort in sorts.items() if sort != "traded"}  # `trades` judges those
 
 
 class Arguments:
@@ -113,22 +111,9 @@ class Arguments:
 
 
 def describe_kind(sight: Sight, search: MoveSearch) -> Description:
-    heading = heading_of(search)
-    if not search.move.reply:
-        return [(heading, sight.situation)]
-    offered, wanted = cards_on_offer(sight.things, sight.seat)
-    if not offered:
-        return [(heading, sight.situation)]
-    cues = [f"gets {_face(sight, card)}" for card in offered] + [f"gains {len(offered) - wanted} cards"]
-    return [(heading, _ALWAYS + cues)]
-
-
-def worth_of_a_reply(sight: Sight, search: MoveSearch | None) -> float:
-    """Bots offer trades too evenly for learning to find that a card given away is a card lost."""
-    if not (search and search.move.reply and search.move.action == "accept"):
-        return 0
-    offered, wanted = cards_on_offer(sight.things, sight.seat)
-    return _A_CARD * (len(offered) - wanted)
+    """A reply to an offer is judged by the offer alone."""
+    is_a_trade = search.move.reply and cards_on_offer(sight.things, sight.seat)[0]
+    return [(heading_of(search), _ALWAYS if is_a_trade else sight.situation)]
 
 
 def _each(value: FieldValue) -> tuple[FieldValue, ...]:

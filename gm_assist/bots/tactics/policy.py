@@ -1,11 +1,5 @@
 """Chooses by learned weights: first the kind of move, and then its arguments. An order is chosen whole."""
 
-from gm_assist.mechanics.tabletop.store import READY
-from gm_assist.bots.tactics.table.deployment import redeployment
-from gm_assist.bots.tactics.table.plans import plain_walk
-from gm_assist.bots.orders import PLACES
-from gm_assist.bots.models import tabletop_of
-from gm_assist.bots.tactics.table.plans import shortlist
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, repeat
@@ -14,7 +8,9 @@ from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
-from gm_assist.bots.orders import HOLD, ORDER, OrderSearch
+from gm_assist.bots.models import tabletop_of
+from gm_assist.bots.orders import HOLD, ORDER, PLACES, OrderSearch
+from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.eyes import Heeded, eyes_for, family_of
 from gm_assist.bots.tactics.moves import (
@@ -24,14 +20,15 @@ from gm_assist.bots.tactics.moves import (
     describe_miniature,
     describe_plan,
     heading_of,
-    worth_of_a_reply,
     worth_of_guesses,
     worth_of_orders,
 )
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.standing import as_last_measured
-from gm_assist.bots.tactics.table.plans import Plans, next_to_act
+from gm_assist.bots.tactics.table.deployment import redeployment
+from gm_assist.bots.tactics.table.plans import Plans, next_to_act, plain_walk
 from gm_assist.bots.tactics.table.stakes import Stakes
+from gm_assist.bots.tactics.trades import CardWorths
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.bots.tactics.worths import Weights, Worths
 from gm_assist.engine.arguments.param import ACTOR
@@ -39,8 +36,9 @@ from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import Args, PieceId, Seat
 
 _MOST_ARGUMENTS = 24
-_SHARPNESS, _ROUGH = 8, 1
+_SHARPNESS, _ROUGH = 32, 1
 """What one VP of a plan's worth adds to its score. In a game without VP, that worth is a rough guide."""
+_A_TRADE, _A_REACTION = 25, 3.5
 _HOPELESS = 6
 """A plan that begins so far behind the best is not looked at further."""
 _ZEROS = repeat(0.0)
@@ -149,7 +147,17 @@ class Policy:
             if len(ways) > 1:
                 sight = sight_of(scheduler, seat, self._heeded)
                 kinds = [describe_kind(sight, one) if one else [] for one in ways]
-                fork = self._fork(sight, ways, kinds, [worth_of_a_reply(sight, one) for one in ways])
+                fork = self._fork(
+                    sight,
+                    ways,
+                    kinds,
+                    [
+                        self._prior(scheduler, sight, one)
+                        if one and (one.move.reply or one.is_declared)
+                        else 0
+                        for one in ways
+                    ],
+                )
             else:
                 fork = Fork(ways, [[]] * len(ways), [0] * len(ways))
             kept = scheduler.known[key] = fork, prompt.searches  # which keeps its id from being used again
@@ -177,6 +185,14 @@ class Policy:
         found: Stakes = stakes
         return found
 
+    def cards(self, scheduler: Scheduler, sight: Sight) -> CardWorths:
+        if (cards := scheduler.kept.get(key := (self, sight.seat, CardWorths))) is None:
+            cards = scheduler.kept[key] = CardWorths(
+                sight.eyes.book, sight.things, sight.seat, self.worths(sight)
+            )
+        found: CardWorths = cards
+        return found
+
     def worths(self, sight: Sight) -> Worths:
         return Worths(self._weights, sight.things, sight.seat, sight.rivals, sight.role_of)
 
@@ -184,11 +200,11 @@ class Policy:
         """None ends the miniature's activation."""
         game, searches = scheduler.game, cast(Sequence[OrderSearch], prompt.searches)
         plans = Plans(game.state.things, game.book, self.stakes(scheduler, prompt), searches, miniature)
-        found = plans.all()
-        if game.book.schedule.is_scored:
-            found = shortlist(found, scheduler.rng.random)
+        found = plans.shortlist(scheduler.rng.random) if game.book.schedule.is_scored else plans.all()
         best = max([plan.worth for plan in found])
-        sharpness = self._sharpness * (_SHARPNESS if game.book.schedule.is_scored else _ROUGH)
+        sharpness = self._sharpness * (
+            _SHARPNESS / plans.most_at_stake() if game.book.schedule.is_scored else _ROUGH
+        )
         found = [plan for plan in found if (best - plan.worth) * sharpness < _HOPELESS]
         ways = [plan.order for plan in found]
         if len(found) == 1:
@@ -216,7 +232,19 @@ class Policy:
             return Fork(ways, [[]] * len(ways), [0] * len(ways))
         sight, heading = sight_of(scheduler, seat, self._heeded), heading_of(search)
         descriptions = [*map(Arguments(sight, heading, search).describe, ways)]
+        if search.move.action in ("offer", "accept") and sight.eyes.has_cards:
+            cards = self.cards(scheduler, sight)
+            priors = [-_A_TRADE * cards.of(sight.things, args["cards"]) for args in ways]
+            return self._fork(sight, ways, descriptions, priors)
         return self._fork(sight, ways, descriptions, worth_of_guesses(sight, search, ways))
+
+    def _prior(self, scheduler: Scheduler, sight: Sight, answer: MoveSearch) -> float:
+        """A card is offered for an order only where it helps; and a trade is worth what its cards are."""
+        if isinstance(answer, CardOffer):
+            return _A_REACTION
+        if answer.move.action == "accept" and sight.eyes.has_cards:
+            return _A_TRADE * self.cards(scheduler, sight).gain_by_accepting(sight.things)
+        return 0
 
     def _has_a_move(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> bool:
         return next(self._open_kinds(scheduler, seat, kinds), None) is not None

@@ -5,7 +5,6 @@ miniature in an area would have paid, and what a deed or a card made due. The an
 the weights, by the role of whoever is paid.
 """
 
-from gm_assist.engine.model.state import with_values
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
@@ -20,6 +19,7 @@ from gm_assist.bots.tactics.worths import (
     unit_of,
 )
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import Scoring

@@ -68,12 +68,11 @@ def _with_anyone(test: Evaluator) -> Evaluator:
     return lambda t, a: ACTOR in a and any(test(t, {**a, "other": seat}) for seat in t[GAME]["living"])
 
 
-def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], int]:
-    """What the seat has been offered, by the first player who has, and how many cards are wanted for it."""
+def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
+    """What the seat has been offered, by the first player who has, and what is wanted for it."""
     for other in things[GAME]["living"]:
         if OFFERED_TO.of(things[other]) == seat:
-            cards, wanted = standing_offer(things, other)
-            return cards, how_many(wanted)
+            return standing_offer(things, other)
     return (), 0
 
 

@@ -3,25 +3,28 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, islice, repeat
-from math import dist
-from operator import attrgetter
+from math import dist, inf
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from gm_assist.bots.orders import Order, OrderSearch
-from gm_assist.bots.tactics.table.ground import Errand, Ground
-from gm_assist.bots.tactics.table.posts import beyond, post_of_order, step
+from gm_assist.bots.tactics.table.ground import Errand, Ground, prey_of
+from gm_assist.bots.tactics.table.posts import Post, beyond, post_of_order, step
 from gm_assist.bots.tactics.table.stakes import A_DEED, Stakes
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.tabletop.activation import left_to
 from gm_assist.mechanics.tabletop.rules import PLAIN_WALK, Tabletop
 from gm_assist.mechanics.tabletop.store import STANDING, can_act
-from gm_assist.mechanics.tabletop.walking import towards, walks_for
+from gm_assist.mechanics.tabletop.walking import gap_to, towards, walks_for
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
-_MOST_AIMS, _MOST_WAYS = 4, 24
-_WHIM = 0.01
-_TAKEN = 0.7
+_MOST_AIMS, _MOST_WAYS = 2, 24
+_WHIM = 0.005
+"""Of plans that are within so much of one another, any may be taken."""
+_SHUFFLE = 0.5
+"""Inches that are not worth walking."""
+_TAKEN = 0.68
 """What an errand's promise is multiplied by for each friend who is nearer to it, and nearest to it."""
 
 
@@ -35,26 +38,25 @@ class Plan(NamedTuple):
 
 
 def next_to_act(things: FieldStore, stakes: Stakes, random: Callable[[], float]) -> PieceId:
-    """Those that can attack go first, before they are killed. The rest wait to see what comes near."""
+    """First one that must get away, then one that can win a race, then one that can attack before it is killed.
+
+    The rest wait to see what comes near.
+    """
     if len(able := can_act(things, stakes.seat)) == 1:
         return able[0]
     enemies = [things[one]["at"] for side in stakes.may_attack for one in STANDING.of(things[side])]
 
     def haste(miniature: PieceId) -> float:
         hit, _, reach, charge, _ = stakes.fighters[miniature]
-        length = min(map(dist, repeat(things[miniature]["at"]), enemies), default=999)
-        if any(one.catches(things, miniature) for one in stakes.snares):
+        at = things[miniature]["at"]
+        if stakes.snares and any(one.catches(things, miniature) for one in stakes.snares):
             return 9
+        if stakes.prizes and min(map(dist, repeat(at), stakes.prizes)) <= charge - reach + 1:
+            return 3 + hit + 0.02 * random()
+        length = min(map(dist, repeat(at), enemies), default=inf)
         return hit * (2 if length <= reach else 1 if length <= charge else -1) + 0.02 * random()
 
     return max(able, key=haste)
-
-
-def shortlist(plans: Sequence[Plan], random: Callable[[], float]) -> list[Plan]:
-    """Every errand, and the best way to fight or walk. Those are worked out better than they can be learned."""
-    errands = [one for one in plans if one.purpose == "errand"]
-    others = (one for one in plans if one.purpose != "errand")
-    return [max(others, key=lambda one: one.worth + _WHIM * random()), *errands]
 
 
 @lru_cache(maxsize=8)
@@ -75,85 +77,161 @@ class Plans:
     ) -> None:
         table, own = stakes.table, things[miniature]
         self._things, self._stakes, self._searches, self._miniature = things, stakes, searches, miniature
-        self._state, self._at, self._pace = (
-            left_to(table, things, miniature),
+        self._at, self._pace, self._fighter = (
             own["at"],
             table.pace_of(things, own),
+            stakes.fighters[miniature],
         )
-        self.left, done = self._state
-        self._walk, self._errands = plain_walk(table, book), self._find_errands()
-        self._ground = Ground(things, stakes, miniature, self._errands, self.left * self._pace)
-        for search in (
-            one for one in searches if one.rule.only_walks and one.spec.carrying and own["carries"]
-        ):
-            self._ground.posts += [
-                (post_of_order(things, order), A_DEED, False) for order in search.aims(things, miniature)
-            ]
-        self._may_attack = bool(stakes.attack and stakes.attack.rule.number not in done)
-        self._after = [self._ground.worth(self._at)] * (self.left + 1)
-        """The best place to end in, by how many AP there are for walking."""
+        self.left, self._done = left_to(table, things, miniature)
+        self._walk, self._errands, self._posts = (
+            plain_walk(table, book),
+            self._find_errands(),
+            self._find_posts(),
+        )
+        self._attacks = [one for one in searches if one.spec.attack and one.rule.number not in self._done]
+        self._prey = prey_of(things, stakes, miniature) if self._attacks or not self._posts else []
 
     def all(self) -> list[Plan]:
-        plans = [Plan("hold", None, self._after[0])]
-        if not self._searches[0].rules_out((PLAIN_WALK.number, self._miniature, None)):
-            plans += self._walks()
-        return [*plans, *self._attacks(), *self._deeds()]
+        ground, after = self._survey_the_ground()
+        plans = [Plan("hold", None, after[0]), *self._walks(ground, after)]
+        for worth, search, enemy in self._ways_to_attack(ground, after):
+            if order := search.against(self._things, self._miniature, enemy):
+                plans.append(Plan("attack", order, worth))
+        return [*plans, *self._deeds(ground)]
 
-    def _walks(self) -> Iterator[Plan]:
+    def shortlist(self, random: Callable[[], float]) -> list[Plan]:
+        """Every errand, and the best way to fight or walk, which needs no learning."""
+        if free := self._free_attack():
+            return [free]
+        ground, after = self._survey_the_ground()
+        walks = [Plan("hold", None, after[0]), *self._walks(ground, after)]
+        best = max(walks, key=lambda plan: plan.worth + _WHIM * random())
+        for worth, search, enemy in sorted(
+            self._ways_to_attack(ground, after), key=lambda way: -way[0] - _WHIM * random()
+        ):
+            if worth < best.worth:
+                break
+            if order := search.against(self._things, self._miniature, enemy):
+                best = Plan("attack", order, worth)
+                break
+        return [best, *self._deeds(ground)]
+
+    def most_at_stake(self) -> float:
+        return max([A_DEED, *(errand.worth for errand in self._errands)])
+
+    def _free_attack(self) -> Plan | None:
+        """Its one attack, where it has nowhere to hurry to and can still walk afterwards."""
+        if (
+            self._errands
+            or self.left < 2
+            or not (self._prey and self._attacks and self._attacks[0].spec.once)
+        ):
+            return None
+        worth, there, enemy = self._prey[0]
+        if worth <= 0 or dist(self._at, there) > self._fighter.reach:
+            return None
+        if any(
+            not post.holds(self._at) and dist(self._at, post.entry(self._at)) > self._pace
+            for post, _, _ in self._posts
+        ):
+            return None
+        order = self._attacks[0].against(self._things, self._miniature, enemy)
+        return order and Plan("attack", order, worth)
+
+    def _survey_the_ground(self) -> tuple[Ground, list[float]]:
+        """With the worth of the best place to end in, by the AP for walking. `_walks` improves on those."""
+        span = self.left * self._pace
+        ground = Ground(
+            self._things, self._stakes, self._miniature, self._posts, self._errands, self._prey, span
+        )
+        return ground, [ground.worth(self._at)] * (self.left + 1)
+
+    def _walks(self, ground: Ground, after: list[float]) -> list[Plan]:
         """The best walk for each purpose."""
-        ground, at, pace, after = self._ground, self._at, self._pace, self._after
-        for purpose, goals in self._goals().items():
-            best, end = after[0] - 1000, None
+        at, pace, left, plans = self._at, self._pace, self.left, list[Plan]()
+        if self._searches[0].rules_out((PLAIN_WALK.number, self._miniature, None)):
+            return plans
+        for purpose, goals in self._goals(ground):
+            best, end = -inf, None
             for goal in goals:
-                for walks in range(1, min(self.left, walks_for(dist(at, goal) - 0.1, pace)) + 1):
-                    worth = ground.worth(point := step(at, goal, walks * pace)) - 0.002 * walks
-                    after[walks:] = [max(worth, one) for one in after[walks:]]
-                    if (worth := worth + self._blows(point, self.left - walks)) > best:
+                for walks in range(
+                    1, min(left, walks_for(dist(at, goal) - (purpose != "take a post") * _SHUFFLE, pace)) + 1
+                ):
+                    worth = ground.worth(point := step(at, goal, walks * pace)) - _WHIM * walks
+                    for more in range(walks, left + 1):
+                        after[more] = max(after[more], worth)
+                    if (worth := worth + self._blows(point, left - walks)) > best:
                         best, end = worth, point
             if end:
-                yield Plan(purpose, Order(self._walk, self._miniature, {}, None, end, dist(at, end)), best)
+                plans.append(
+                    Plan(purpose, Order(self._walk, self._miniature, {}, None, end, dist(at, end)), best)
+                )
+        return plans
 
-    def _goals(self) -> dict[str, list[Point]]:
-        ground, at = self._ground, self._at
-        goals = {"take a post": [post.entry(at) for post, _, _ in ground.posts if not post.holds(at)]}
+    def _goals(self, ground: Ground) -> Iterator[tuple[str, list[Point]]]:
+        at, posts = self._at, self._posts
+        yield "take a post", [post.entry(at) for post, _, _ in posts if not post.holds(at)]
         if danger := ground.danger_from(at):
             far = beyond(at, danger, self.left * self._pace, self._stakes.table.areas["edges"])
-            held = [(worth, post) for post, worth, _ in ground.posts if not post.holds(far)]
-            goals["keep away"] = [far, max(held, key=lambda one: one[0])[1].entry(far)] if held else [far]
-        if ground.prey and self._stakes.turns and not self._may_attack:
-            there = ground.prey[0].at
-            goals["close in"] = [towards(at, there, max(dist(at, there) - ground.fighter.reach + 0.05, 0))]
-        return goals
+            lost = [one for one in posts if not one[0].holds(far)]
+            post, _, each_turn = max(lost, key=itemgetter(1)) if lost else (None, 0, False)
+            yield "keep away", [*([post.entry(far)] if post else []), *([] if each_turn else [far])]
+        if self._prey and self._stakes.turns and not self._attacks:
+            there = self._prey[0][1]
+            yield "close in", [towards(at, there, gap_to(there, at, self._fighter.reach))]
 
     def _blows(self, point: Point, actions: int) -> float:
         """What attacks from there are worth, with so many AP."""
-        if not (actions and self._may_attack):
+        if not (actions and self._attacks):
             return 0
-        return 0.97 * self._ground.best_blow(point) * min(actions, self._ground.fighter.blows)
+        _, _, reach, _, blows = self._fighter
+        best = max([blow for blow, at, _ in self._prey if dist(at, point) <= reach], default=0)
+        return 0.97 * best * min(actions, blows)
 
-    def _attacks(self) -> Iterator[Plan]:
-        things, ground, after, left = self._things, self._ground, self._after, self.left
-        for search in (one for one in self._searches if one.spec.attack):
-            cost = max(search.cost(things, self._stakes.seat), 1)
-            for blow, at, enemy in ground.prey if search.rule.number not in self._state[1] else ():
-                if (order := search.against(things, self._miniature, enemy)) is None:
-                    continue
-                spare = left - walks_for(order.gap, self._pace)
-                blows = max(min(spare // cost, 1 if search.spec.once else left), 0)
-                if order.gap:
-                    end = towards(self._at, at, min(order.gap, left * self._pace))
-                    yield Plan("attack", order, blow * blows + ground.worth(end))
+    def _ways_to_attack(
+        self, ground: Ground, after: list[float]
+    ) -> Iterator[tuple[float, OrderSearch, PieceId]]:
+        """Each with its worth. Whether the scenario allows it is asked later, being slow."""
+        things, at, left, pace = self._things, self._at, self.left, self._pace
+        for search in self._attacks:
+            cost, reach = (
+                max(search.cost(things, self._stakes.seat), 1),
+                search.rule.range_of(things[self._miniature]),
+            )
+            for blow, there, enemy in self._prey:
+                gap = gap_to(there, at, reach)
+                blows = max(min((left - walks_for(gap, pace)) // cost, 1 if search.spec.once else left), 0)
+                if gap:
+                    yield (
+                        blow * blows + ground.worth(towards(at, there, min(gap, left * pace))),
+                        search,
+                        enemy,
+                    )
                 elif blows:
-                    yield Plan("attack", order, max(blow * blows + after[0], blow + after[left - cost]))
+                    yield max(blow * blows + after[0], blow + after[left - cost]), search, enemy
+
+    def _find_posts(self) -> list[tuple[Post, float, bool]]:
+        things, miniature, stakes = self._things, self._miniature, self._stakes
+        found = [
+            (stake.post, worth, stake.each_turn)
+            for stake in stakes.posts[stakes.seat]
+            if (worth := stake.for_one(things, miniature)) > 0
+        ]
+        for search in self._searches if things[miniature]["carries"] else ():
+            if search.rule.only_walks and search.spec.carrying:
+                found += [
+                    (post_of_order(things, one), A_DEED, False) for one in search.aims(things, miniature)
+                ]
+        return found
 
     def _find_errands(self) -> list[Errand]:
         things, stakes, own = self._things, self._stakes, self._things[self._miniature]
-        state, found = (stakes.table.actions_of(things, own), self._state[1]), list[Errand]()
+        state, found = (stakes.table.actions_of(things, own), self._done), list[Errand]()
         for search in self._searches:
             if not (search.spec.attack or search.rule.only_walks):
                 by_aim = groupby(search.orders(things, self._miniature, None, state), key=attrgetter("aim"))
                 for _, alike in islice(by_aim, _MOST_AIMS):
-                    worth, cost = stakes.deed(search, stakes.seat), search.cost(things, stakes.seat)
+                    worth, cost = stakes.deed(search), search.cost(things, stakes.seat)
                     ways = [first := next(alike)]
                     if search.chooses_arguments and walks_for(first.gap, self._pace) + cost <= self.left:
                         ways += islice(alike, _MOST_WAYS)
@@ -167,8 +245,8 @@ class Plans:
             taken[goal] *= _TAKEN if length < dist(self._at, goal) else 1
         return [one._replace(promise=one.promise * taken.get(one.order.goal, 0)) for one in found]
 
-    def _deeds(self) -> Iterator[Plan]:
-        ground, left, pace = self._ground, self.left, self._pace
+    def _deeds(self, ground: Ground) -> Iterator[Plan]:
+        left, pace = self.left, self._pace
         for order, worth, _, cost, _ in self._errands:
             spare = left - walks_for(order.gap, pace) - cost
             end = towards(self._at, order.goal, min(order.gap, left * pace))

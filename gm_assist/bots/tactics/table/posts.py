@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import dist
-from typing import NamedTuple
 
 from gm_assist.bots.orders import Order
 from gm_assist.mechanics.battlefield.geometry import Area, Point
@@ -16,16 +15,34 @@ _ROOM = 0.1
 """Inches that a miniature keeps inside a post's edge."""
 
 
-class Post(NamedTuple):
-    """It is in an area or near it, and away from others."""
+class Post:
+    """It is in an area or near it, and away from others. With no `kinds`, every miniature counts there."""
 
-    area: Area
-    within: float = 0
-    away_from: tuple[tuple[Area, float], ...] = ()
-    kinds: Sequence[str] = ()
-    """The kinds of miniature that count there. With none, all do."""
+    __slots__ = ("_spot", "area", "away_from", "kinds", "within")
+
+    def __init__(
+        self,
+        area: Area,
+        within: float = 0,
+        away_from: Sequence[tuple[Area, float]] = (),
+        kinds: Sequence[str] = (),
+    ) -> None:
+        self.area, self.within, self.away_from, self.kinds = area, within, away_from, kinds
+        self._spot = area.middle if within and not (area.width or area.depth or away_from) else None
+        """For a plain circle, which is quicker to measure from."""
+
+    @property
+    def words(self) -> str:
+        """Such as `within 3" of the centre`."""
+        if self.within:
+            return f'within {self.within:g}" of {self.area.name}'
+        if self.away_from and self.area.margin(self.away_from[0][0].middle) > 0:
+            return f'{self.away_from[0][1]:g}" from {self.away_from[0][0].name}'
+        return f"inside {self.area.name}"
 
     def holds(self, point: Point) -> bool:
+        if self._spot:
+            return dist(self._spot, point) <= self.within
         if not is_at(self.area, point, self.within):
             return False
         return not self.away_from or all(area.distance(point) >= inches for area, inches in self.away_from)
@@ -34,7 +51,9 @@ class Post(NamedTuple):
         return not self.kinds or kind in self.kinds
 
     def entry(self, point: Point) -> Point:
-        """The nearest place in it, or about that."""
+        """The nearest place in it, or about that, to a point outside it."""
+        if self._spot:
+            return _along(self._spot, point, self.within - _ROOM)
         if not is_at(self.area, point, self.within):
             edge = _nearest(self.area, point, 0 if self.within else _ROOM)
             point = _along(edge, point, self.within - _ROOM) if self.within else edge

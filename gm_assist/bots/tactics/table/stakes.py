@@ -1,59 +1,51 @@
-"""What is at stake on the table for one seat in one turn. Everything is in VP."""
+"""What is at stake on the table for one seat in one turn.
 
-from gm_assist.bots.tactics.standing import measured
-from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.bots.order_results import killing
-from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import Refusal
-from contextlib import suppress
+Everything is in VP. The constants here and in `ground` say how to fight on any table. They were set by play
+against `random` in the shipped scenarios, where wins change little if one is halved or doubled.
+"""
+
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
+from gm_assist.bots.order_results import killing
 from gm_assist.bots.orders import OrderSearch
 from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.tactics.table.figures import Fighter, Snare, fighter_of
 from gm_assist.bots.tactics.table.posts import Post, post_of_measure, post_of_order
 from gm_assist.bots.tactics.worths import Worths, order_subject, unit_of
+from gm_assist.engine.run.playout import Playout
+from gm_assist.errors import Refusal
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.rules import Measure
-from gm_assist.mechanics.tabletop.store import STANDING
+from gm_assist.mechanics.tabletop.schema import MeasureSpec
+from gm_assist.mechanics.tabletop.store import STANDING, markers_lettered
+from gm_assist.mechanics.tabletop.walking import towards
+from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
-A_DEED = 3
+A_DEED = 2.7
 """What an order that is not an attack is worth, beside the VP that it makes due. Most pay only in the end."""
+_LASTING = 4
+"""Where each turn is scored: how many times the VP that such an order makes due are expected to be paid."""
 _A_GAME = 10
 _A_WALK = 0.5
 """What it is worth to be where one of the file's orders would send it, if no measure is known to pay."""
-_A_LIFE, _A_BLOW = 0.2, 0.4
+_A_LIFE, _A_BLOW = 0.35, 0.5
 """A miniature is worth so much while there are turns to come, and so much for each kill that it may make."""
-_A_ROLE, _MY_ROLE = 0.15, 0.08
+_A_ROLE = 0.2
 """The share of a deed that an enemy next to its aim is expected to do."""
-_FADING = 0.9
-"""What a step up in VP counts for, for each further miniature that it takes."""
 _POSTS = 1.8
-_SPARE = 0.65
-_LASTING = 3
-_COUNTS=1
-_THEIRS=.6
-_OURS=.6
-_NEAR=.93
-_ELSEWHERE = 0.7
-"""The share of a post's worth that a miniature has while it is not there."""
-
-
-class Fighter(NamedTuple):
-    """A miniature's figures for the table's usual attack."""
-
-    hit: float
-    """Its chance to kill, before the target's toughness."""
-    soft: float
-    """The share of such blows that kill it."""
-    reach: float
-    charge: float
-    """How far off it can attack in one activation."""
-    blows: int
-    """How many attacks it makes if it need not walk."""
+"""A post counts for more than its mean VP, since it decides the close games."""
+_THEIRS, _OURS = 0.55, 0.45
+"""The share of a post's worth that goes with the life of a miniature in it."""
+_ELSEWHERE = 0.75
+"""The share of that again, while it is not there."""
+_CROWDED = 0.5
+"""Among several rivals, a fight mostly helps those who keep out of it. This is the power of their number."""
+_FADING, _SPARE = 0.9, 0.72
+"""What a step up in VP counts for: with each further miniature that it takes, and each that is to spare."""
 
 
 class Stake(NamedTuple):
@@ -64,30 +56,20 @@ class Stake(NamedTuple):
     """What one more adds, by how many are there, for each time that it is scored."""
     each_turn: bool = False
 
-    def one_more(self, there: int) -> float:
+    def for_one(self, things: FieldStore, miniature: PieceId) -> float:
+        """What this miniature would add to the others of its side that are there."""
+        post, own, there = self.post, things[miniature], 0
+        if not post.takes(own["kind"]):
+            return 0
+        for one in STANDING.of(things[own["owner"]]):
+            other = things[one]
+            if (
+                one != miniature
+                and post.holds(other["at"])
+                and (not post.kinds or other["kind"] in post.kinds)
+            ):
+                there += 1
         return self.steps[there] if there < len(self.steps) else 0
-
-
-class Snare(NamedTuple):
-    """A deed that a rival can do to the seat's miniatures."""
-
-    search: OrderSearch
-    rival: Seat
-    harm: float
-
-    def traps(self, things: FieldStore, miniature: PieceId) -> list[tuple[Point, float]]:
-        """Each enemy's place, and from how far it could do this to the miniature in one activation."""
-        search = self.search
-        if search.spec.kinds and things[miniature]["kind"] not in search.spec.kinds:
-            return []
-        cost = search.cost(things, self.rival)
-        return [
-            (own["at"], search.rule.range_of(own) + (search.table.actions_of(things, own) - cost) * own["move"])
-            for own in map(things.__getitem__, STANDING.of(things[self.rival]))
-        ]
-
-    def catches(self, things: FieldStore, miniature: PieceId) -> bool:
-        return any(dist(at, things[miniature]["at"]) <= inches for at, inches in self.traps(things, miniature))
 
 
 class Stakes:
@@ -96,70 +78,86 @@ class Stakes:
     def __init__(
         self, scheduler: Scheduler, searches: Sequence[OrderSearch], seat: Seat, worths: Worths
     ) -> None:
-        things, book = scheduler.game.state.things, scheduler.game.book
-        self.seat, self.table, self._worths, self._odds = seat, searches[0].table, worths, scheduler.odds
-        last = book.schedule.last_turn(things) or scheduler.model.spec.turns
+        game, things, shares = scheduler.game, scheduler.game.state.things, worths.shares
+        self.seat, self.table = seat, searches[0].table
+        self._game, self._worths, self._odds = game, worths, scheduler.odds
+        last = game.book.schedule.last_turn(things) or scheduler.model.spec.turns
         self.turns: int = max(last - things[GAME]["turn"], 0)
         """How many are left after this one."""
-        self._scorings = [phase.scoring for phase in book.schedule.stages["turn"] if phase.scoring]
-        self._game = scheduler.game
-        self.rivals = [one for one, share in worths.shares.items() if share < 0]
+        self.scorings = [phase.scoring for phase in game.book.schedule.stages["turn"] if phase.scoring]
+        """Those that come in each turn."""
+        self.rivals = [one for one, share in shares.items() if share < 0]
         self.attack = next((one for one in searches if one.spec.attack), None)
-        self.fighters = {
-            one: self._fighter(things, one) for side in worths.shares for one in STANDING.of(things[side])
-        }
-        self.posts: dict[Seat, list[Stake]] = {side: [] for side in worths.shares}
-        self._counted: dict[Seat, list[tuple[Measure, float]]] = {side: [] for side in worths.shares}
+        self.may_attack = [one for one in self.rivals if self._may_attack(things, one)]
+        if (fighters := scheduler.kept.get("fighters")) is None:
+            fighters = scheduler.kept["fighters"] = {
+                one: fighter_of(things, things[one], self.attack, self._odds)
+                for side in shares
+                for one in STANDING.of(things[side])
+            }
+        self.fighters: dict[PieceId, Fighter] = fighters
+        self.posts: dict[Seat, list[Stake]] = {side: [] for side in shares}
+        self._counted: dict[Seat, list[tuple[MeasureSpec, float]]] = {side: [] for side in shares}
         """The facts that count a side's miniatures wherever they are, and what one in each is worth."""
-        self._read_the_measures(scheduler)
+        self._read_the_measures(things)
         if not self.posts[seat]:
             self.posts[seat] = [Stake(post, [_A_WALK] * 3) for post in self._walks(things, searches)]
         self.snares: list[Snare] = []
         self._aims: dict[Seat, list[tuple[Point, float]]] = {}
-        if not book.field_rules.has_secrets:  # else what a rival may do could tell one
+        if not game.book.field_rules.has_secrets:  # else what a rival may do could tell one
             self._read_the_rivals_orders(things, searches)
-        self._lives: dict[tuple[PieceId, Point, int], float] = {}
-        self.may_attack = [one for one in self.rivals if self._may_attack(things, one)]
+        self.prizes = [self.table.areas[key].middle for one in searches if one.spec.action and self.scorings for key in one.rule.areas]
+        """The areas that there is a race for, since deeds there are paid from that turn on."""
+        self.paths = self._paths(things)
+        self._deeds: dict[OrderSearch, float] = {}
+        self._lives: dict[object, float] = {}
 
-    def deed(self, search: OrderSearch, doer: Seat) -> float:
-        """What an attempt at an order that is not an attack is worth to its doer's side."""
-        share = self._worths.shares[doer]
-        worth = self._worths.of(order_subject(search.rule.number), doer) * (1 if share > 0 else -1)
-        chance = min(2 * self._odds[search.spec.odds], 1) if search.spec.odds else 1
-        if worth and self._scorings:
-            return _LASTING * worth * chance
-        return (worth + (0.1 if search.spec.fallback else 1) * A_DEED * abs(share)) * chance
+    def deed(self, search: OrderSearch) -> float:
+        """What an attempt at an order that is not an attack is worth."""
+        return self._deeds.get(search) or self._deeds.setdefault(search, self._deed(search, self.seat))
 
     def life(self, things: FieldStore, miniature: PieceId) -> float:
         """What is lost with one of the seat's miniatures, or gained by killing a rival's."""
-        key = miniature, (own := things[miniature])["at"], things[own["owner"]]["standing"]
+        own = things[miniature]
+        key = miniature, things[own["owner"]]["standing"] == 1, own["carries"], self.turns or own["at"]
         if (worth := self._lives.get(key)) is None:
             worth = self._lives[key] = self._life(things, miniature)
         return worth
+
+    def _deed(self, search: OrderSearch, doer: Seat) -> float:
+        """To the doer's side."""
+        share, spec = self._worths.shares[doer], search.spec
+        due = self._worths.of(order_subject(search.rule.number), doer) * (1 if share > 0 else -1)
+        worth = (
+            _LASTING * due
+            if due and self.scorings
+            else due + A_DEED * abs(share) / (10 if spec.fallback else 1)
+        )
+        return worth * min(2 * self._odds[spec.odds], 1) if spec.odds else worth
 
     def _life(self, things: FieldStore, miniature: PieceId) -> float:
         own, fighter, turns = things[miniature], self.fighters[miniature], self.turns
         side, at, kind = own["owner"], own["at"], own["kind"]
         share = self._worths.shares[side]
         sign = 1 if share > 0 else -1
-        if sign < 0 and len(STANDING.of(things[side])) == 1 and (ending := self._ending(miniature)):
+        if sign < 0 and things[side]["standing"] == 1 and (ending := self._ending(miniature)):
             return ending
-        worth = abs(share) * (_A_LIFE * (turns > 0) + _A_BLOW * fighter.hit * fighter.blows * (turns + 0.5))
-        best = 0.0
+        worth = _A_LIFE * (turns > 0) + _A_BLOW * fighter.hit * fighter.blows * (turns + 0.5)
+        worth, best = (worth + A_DEED * bool(own["carries"])) * abs(share), 0.0
         for stake in self.posts[side]:
-            if stake.post.takes(kind):
-                step = sign * stake.one_more(self.count_at(things, stake.post, miniature))
-                scorings = turns + 1 if stake.each_turn else 1
-                best = max(best, (_THEIRS if sign < 0 else _OURS) * step * scorings * (1 if stake.post.holds(at) else _ELSEWHERE))
-        for way, each in self._counted[side]:
-            if not way.spec.kinds or kind in way.spec.kinds:
-                worth += _COUNTS * sign * each * (own["cost"] if way.spec.worth else 1)
+            step = sign * stake.for_one(things, miniature) * (turns + 1 if stake.each_turn else 1)
+            best = max(best, step if stake.post.holds(at) else step * _ELSEWHERE)
+        worth += best * (_THEIRS if sign < 0 else _OURS)
+        worth *= len(self.rivals) ** (_CROWDED * sign) if self.rivals else 1
+        for spec, each in self._counted[side]:
+            if not spec.kinds or kind in spec.kinds:
+                worth += sign * each * (own["cost"] if spec.worth else 1)
         if self.attack:
             killer = self.seat if sign < 0 else next(iter(self.rivals), side)
             worth -= sign * self._worths.of(order_subject(self.attack.rule.number, kind), killer)
         if aims := self._aims.get(side):
-            worth += (_A_ROLE if sign < 0 else _MY_ROLE) * max([deed * _NEAR ** dist(at, aim) for aim, deed in aims])
-        return worth + best + A_DEED * abs(share) * bool(own["carries"])
+            worth += _A_ROLE * max([deed * 0.93 ** dist(at, aim) for aim, deed in aims])
+        return worth
 
     def _ending(self, enemy: PieceId) -> float:
         """Of killing a side's last miniature, if that would end a game that has no secrets."""
@@ -168,29 +166,14 @@ class Stakes:
             return 0
         trial = Playout(game, 0)
         with suppress(Refusal):
-            if attack := self.attack.aimed_at(things, own[0], enemy):
+            if attack := self.attack.against(things, own[0], enemy):
                 trial.play(*killing(things, attack))
         of_game = trial.state.things[GAME]
         return 0 if of_game["phase"] != OVER else _A_GAME if self.seat in of_game["winners"] else -_A_GAME
 
-    def count_at(self, things: FieldStore, post: Post, but: PieceId) -> int:
-        """How many others of a miniature's side are there."""
-        others = [things[one] for one in STANDING.of(things[things[but]["owner"]]) if one != but]
-        return sum([post.holds(one["at"]) for one in others if not post.kinds or one["kind"] in post.kinds])
-
-    def _fighter(self, things: FieldStore, miniature: PieceId) -> Fighter:
-        own = things[miniature]
-        if (attack := self.attack) is None:
-            return Fighter(0, 0, 0, 0, 0)
-        hit = self._odds.get(attack.spec.odds or "", 1) if own["odds"] is None else own["odds"] / 100
-        reach, actions = attack.rule.range_of(own), self.table.actions_of(things, own)
-        blows = 1 if attack.spec.once else actions
-        return Fighter(hit, 1 - own["tough"] / 100, reach, reach + (actions - 1) * own["move"], blows)
-
-    def _read_the_measures(self, scheduler: Scheduler) -> None:
-        things, book = scheduler.game.state.things, scheduler.game.book
+    def _read_the_measures(self, things: FieldStore) -> None:
         for field, ways in self.table.measures:
-            wanted = book.facts.recordable[field.name].wanted
+            wanted = self._game.book.facts.recordable[field.name].wanted
             for holder in self.posts:
                 me = {"me": holder}
                 if not (wanted(things, me) and (curve := self._worths.of_counts(field.name, holder))):
@@ -199,31 +182,44 @@ class Stakes:
                 if way is None or (side := way.whose(things, me)) not in self.posts:
                     continue
                 if post := post_of_measure(self.table, things, way, holder):
-                    each_turn = any(("player", field.name) in one.fields for one in self._scorings)
+                    each_turn = any(("player", field.name) in one.fields for one in self.scorings)
                     self.posts[side].append(Stake(post, _steps(curve, self.turns), each_turn))
                 else:
                     each = curve[1] if way.spec.kinds else curve[-1] / (len(curve) - 1) / unit_of(field, ways)
-                    self._counted[side].append((way, each if way.spec.count == "standing" else -each))
+                    self._counted[side].append((way.spec, each if way.spec.count == "standing" else -each))
 
     def _walks(self, things: FieldStore, searches: Sequence[OrderSearch]) -> list[Post]:
         walks = (one for one in searches if one.rule.only_walks and not one.spec.carrying)
-        first = STANDING.of(things[self.seat])[:1]
-        return [
-            post_of_order(things, order) for one in walks for own in first for order in one.aims(things, own)
-        ]
+        first = STANDING.of(things[self.seat])[0]
+        return [post_of_order(things, order) for one in walks for order in one.aims(things, first)]
 
     def _read_the_rivals_orders(self, things: FieldStore, searches: Sequence[OrderSearch]) -> None:
-        deeds = [one for one in searches if not (one.spec.attack or one.rule.only_walks or one.spec.fallback)]
-        for rival in (self.seat, *self.rivals):
+        """Those at markers and at enemies. Any miniature may come to an area, so none stands out."""
+        deeds = [one for one in searches if one.spec.action and (one.spec.marker or one.spec.enemy)]
+        for rival in self.rivals:
             for search in deeds if (force := STANDING.of(things[rival])) else ():
-                if goals := [order.goal for order in search.aims(things, force[0])]:
-                    harm = self.deed(search, rival)
+                if not search.spec.attack and (goals := [one.goal for one in search.aims(things, force[0])]):
+                    harm = self._deed(search, rival)
                     self._aims.setdefault(rival, []).extend((goal, harm) for goal in goals)
-                    self.snares += [Snare(search, rival, harm)] if search.spec.enemy and rival != self.seat else []
+                    self.snares += [Snare(search, rival, harm)] if search.spec.enemy else []
+
+    def _paths(self, things: FieldStore) -> list[tuple[Point, float]]:
+        """Circles that the seat's own markers will drift through, unless a miniature is in the way."""
+        return [
+            (towards(things[one]["at"], goal.middle, drift.inches / 2), drift.inches / 2 + 1.5)
+            for drift in self.table.spec.drifts
+            if (goal := self.table.areas.get(drift.to))
+            for one in markers_lettered(things, drift.marker)
+            if things[one]["owner"] == self.seat and dist(things[one]["at"], goal.middle) > drift.inches / 2
+        ]
 
     def _may_attack(self, things: FieldStore, rival: Seat) -> bool:
-        own, theirs = STANDING.of(things[self.seat]), STANDING.of(things[rival])
-        return bool(self.attack and own and theirs and self.attack.aimed_at(things, own[0], theirs[0]))
+        attack, own = self.attack, STANDING.of(things[self.seat])[0]
+        theirs = STANDING.of(things[rival])
+        return bool(
+            attack
+            and any(attack.against(things, own, one) for one in theirs[: None if attack.spec.kinds else 1])
+        )
 
 
 def _steps(curve: Sequence[float], turns: int) -> list[float]:

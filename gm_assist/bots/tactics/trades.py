@@ -1,0 +1,55 @@
+"""What cards are worth to their holder, and so what a trade is."""
+
+from collections.abc import Iterable
+
+from gm_assist.bots.tactics.worths import Worths, card_subject
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.cards.trading import cards_on_offer
+from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.tabletop.store import MODE
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+
+_ANY_CARD = 0.1
+"""In VP. One that does nothing here can still be traded on."""
+_USABLE = 0.5
+"""The chance that a time comes to play a card."""
+_A_BLOW = 0.3
+"""In VP: a card that doubles the odds of an attack, or stops one."""
+
+
+class CardWorths:
+    """In VP, by the face that each card would show in the seat's own hand."""
+
+    def __init__(self, book: Rulebook, things: FieldStore, seat: Seat, worths: Worths) -> None:
+        faces, table = book.registry.find(Faces), book.registry.find(Tabletop)
+        assert faces is not None
+        self._faces, self._seat, self._worths = faces, seat, worths
+        self._effects = table.spec.cards if table and MODE.of(things[GAME]) else {}
+        self._known: dict[str, float] = {}
+
+    def face(self, things: FieldStore, card: str) -> str:
+        return self._faces.of(things, {ACTOR: self._seat, "card": card}).name
+
+    def of(self, things: FieldStore, cards: Iterable[str]) -> float:
+        faces = [self.face(things, card) for card in cards]
+        return sum([self._known.get(face) or self._work_out(face) for face in faces])
+
+    def gain_by_accepting(self, things: FieldStore) -> float:
+        """Of the offer that waits for the seat, if it gives the least that it can."""
+        offered, wanted = cards_on_offer(things, self._seat)
+        if isinstance(wanted, int):
+            hand = sorted(self.of(things, [card]) for card in things[self._seat]["hand"] or ())
+            return self.of(things, offered) - sum(hand[:wanted])
+        return self.of(things, offered) - self.of(things, wanted)
+
+    def _work_out(self, face: str) -> float:
+        """By the VP that playing it has made due, and by what it does to an order."""
+        worth = _ANY_CARD + _USABLE * max(self._worths.of(card_subject(face), self._seat), 0)
+        if effect := self._effects.get(face):
+            worth += _A_BLOW * (
+                1 if effect.does else abs(effect.odds - 100) / 100 + abs(effect.move - 100) / 200
+            )
+        self._known[face] = worth
+        return worth
