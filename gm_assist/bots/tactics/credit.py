@@ -10,10 +10,8 @@ from gm_assist.bots.tactics.pupil import Moment
 
 _LEAD_WORTH = 0.6
 """What a usual lead in VP is worth beside a win. Points tell sooner than wins whether a move was good."""
-_KEEPS = {"odds": 0.84, "table": 0.5}
-"""By model: the share of the credit for a seat's decision that goes on to its decision before."""
-_OWN_SHARE = 0.85
-"""The same, between the orders of one miniature. A long walk is judged by what it did when it got there."""
+_KEEPS = 0.84
+"""The share of the credit for a seat's decision that goes on to its decision before."""
 _USUAL_SURPRISE = 0.4
 
 
@@ -29,8 +27,8 @@ class Play(NamedTuple):
 class Critic:
     """What one run expects of each situation."""
 
-    def __init__(self, model: str) -> None:
-        self._keeps, self._situations = _KEEPS[model], Columns()
+    def __init__(self) -> None:
+        self._situations = Columns()
         self._expected: Vector = np.zeros(0)
 
     def surprises(self, plays: list[Play]) -> Vector:
@@ -52,14 +50,8 @@ class Critic:
         surprises, at = np.zeros(len(leads)), len(leads)
         for moments, _, _ in reversed(plays):
             later = ends[at - 1]
-            following, own = later, dict[int | None, float]()
-            for moment in reversed(moments):
+            for _ in moments:
                 at -= 1
                 surprises[at] = later - expected[at]
-                later = expected[at] + self._keeps * surprises[at]
-                if moment.miniature:
-                    ahead = _OWN_SHARE * own.get(moment.miniature, 0)
-                    surprises[at] += ahead
-                    own[moment.miniature] = ahead + following - expected[at]
-                following = expected[at]
+                later = expected[at] + _KEEPS * surprises[at]
         return surprises * _USUAL_SURPRISE / max(float(surprises.std()), 0.05)

@@ -10,7 +10,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.deal.piles import piles_of
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import FieldStore, FieldValue, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 
 Cues: TypeAlias = list[str]
 
@@ -139,6 +139,22 @@ class Eyes:
         self.their_role = Named(f"their.{self.role and self.role.name}")
         self.pile = next((one for one in piles_of(book) if self.role and one.field == self.role.name), None)
         """What the roles are dealt from."""
+
+    def roles_seen(self, things: FieldStore, seat: Seat) -> dict[Seat, str | None]:
+        if (field := self.role) is None:
+            return {}
+        return {
+            player: role_of(field, things, player) if may_see(things, seat, player, field) else None
+            for player in things[GAME]["players"]
+        }
+
+
+def role_of(field: Field, things: FieldStore, player: Seat) -> str | None:
+    """Whoever may see it."""
+    role: str | None = (
+        field.derived.run(things, {"me": player}) if field.derived else things[player][field.name]
+    )
+    return role
 
 
 @lru_cache(maxsize=32)

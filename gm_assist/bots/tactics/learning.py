@@ -31,10 +31,12 @@ from gm_assist.errors import GmError, Invalid
 from gm_assist.scenario.field_store import GAME
 
 MOST_GAMES, MOST_STEPS = 5000, 800_000
-"""In one run. A long game has many choices to learn from, so fewer such games are played."""
+"""In one run. A long game has many choices to learn from, so fewer such games are played.
+
+A table that is played for VP gets a third of the steps, since the survey soon knows what orders are worth.
+"""
 ROUNDS = 60
-_RATES = {"odds": 3, "table": 6}
-"""By model. Games on a table are long and few, so each has to count for more."""
+_RATE = 3
 _CAUTION, _SETTLING = 5, 0.15
 """What holds a weight back: a constant, and a share of all the evidence on it so far."""
 _MIXING = 0.04
@@ -45,9 +47,8 @@ _LEAST_WEIGHT = 0.04
 class _Learner:
     """The weights of one run."""
 
-    def __init__(self, book: Rulebook, model: str) -> None:
-        self.columns, self._critic, self.survey = Columns(), Critic(model), Survey(book)
-        self._rate = _RATES[model]
+    def __init__(self, book: Rulebook) -> None:
+        self.columns, self._critic, self.survey = Columns(), Critic(), Survey(book)
         self.weights: Vector = np.zeros(0)
         self.step: Vector = np.zeros(0)
         """The last change to them."""
@@ -93,7 +94,7 @@ class _Learner:
         self._evidence = widened(self._evidence, width) + (rows * rows).sum(axis=0)
         sureness = _MIXING * len(plays) / len(surprises) * (rows @ self.weights)
         settling = _SETTLING * self._evidence
-        self.step = self._rate * fit(
+        self.step = _RATE * fit(
             rows, np.array(targets) - sureness, _CAUTION * np.array(self.columns.doubts) + settling
         )
         self._sum = widened(self._sum, width) + self.step
@@ -111,7 +112,7 @@ def learn(
     progress: Callable[[float], object] = float,
 ) -> Weights:
     """One run. The same seed gives the same weights. `progress` is told what share of the work is done."""
-    seats, rng, learner = book.scenario.players, Random(seed), _Learner(book, model)
+    seats, rng, learner = book.scenario.players, Random(seed), _Learner(book)
     firsts = []
     for players in range(seats.min, seats.max + 1):
         with suppress(Invalid):  # the options may rule a number out
@@ -120,6 +121,7 @@ def learn(
         return {}
     odds = {name: one.percent / 100 for name, one in model_of(book).spec.odds.items()}
     total: Vector = np.zeros(0)
+    most_steps = MOST_STEPS // 3 if model == "table" and book.schedule.is_scored else MOST_STEPS
     for number in range(ROUNDS):
         policy, plays, games, steps = (
             Policy(learner.named(learner.weights + learner.step), learns=True),
@@ -127,7 +129,7 @@ def learn(
             0,
             0,
         )
-        while games < MOST_GAMES // ROUNDS and steps < MOST_STEPS // ROUNDS:
+        while games < MOST_GAMES // ROUNDS and steps < most_steps // ROUNDS:
             # Half of the games have a full table, which is the hardest to learn and what is usually asked.
             game = Playout(rng.choice(firsts) if games % 2 else firsts[-1], rng.getrandbits(96))
             pupils = {seat: Pupil(policy) for seat in game.state.things[GAME]["players"]}

@@ -21,7 +21,7 @@ from gm_assist.library.loading import compile_scenario
 
 RUNS = 4
 """Each learns apart from the others, so that results can show how much is owed to the luck of learning."""
-_METHOD = 2
+_METHOD = 3
 """Raise it with any change to the cues or to the learning, and teach the shipped files again."""
 _progress: list[MutableSequence[float]] = []
 

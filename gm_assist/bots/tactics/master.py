@@ -24,7 +24,7 @@ SEARCH_STEPS = 6000
 """What it may spend on one choice."""
 _MOST_CHOICES = 4
 _DRAWS = 12
-_SURE = 1.3
+_SURE = 2
 """It leaves its first thought only for a move that looks better by so many standard errors."""
 
 

@@ -9,10 +9,11 @@ from typing import TypeAlias
 from gm_assist.bots.legal_moves import MoveSearch
 from gm_assist.bots.orders import Order
 from gm_assist.bots.reactions import CardOffer
-from gm_assist.bots.tactics.eyes import Cues, Named, roughly
+from gm_assist.bots.tactics.eyes import Cues, Eyes, Named, roughly
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.table.plans import Plan
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.trading import cards_on_offer
@@ -24,6 +25,8 @@ Description: TypeAlias = list[tuple[str, Cues]]
 _Part: TypeAlias = tuple[Description, list[str], list[tuple[str, ThingId, Cues]]]
 """Of one argument: its own description, the headings of its values, and the things that it names."""
 
+_CURIOSITY = 2.5
+"""What it adds to a move's score, before any learning, that it is a guess at a secret role."""
 _ALWAYS = ["always"]
 _WALKS, _AP, _NAME = Named("walks", lambda walks: min(walks, 6)), Named("AP"), Named("who")
 _VALUE, _MARGIN = Named("now", roughly), Named("ahead by", roughly)
@@ -69,6 +72,25 @@ class Arguments:
             sorts = {search.move.loop[0]: "thing" if search.move.loops_over_things else "value"} | sorts
         self._sorts = [(name, sort) for name, sort in sorts.items() if name != actor]
         self._parts: dict[tuple[str, FieldValue], _Part] = {}
+
+    def describe_all(self, ways: Sequence[Args]) -> list[Description]:
+        """A player or piece that all of them name is left out, since it tells none from another."""
+        first = ways[0]
+        self._sorts = [
+            (name, sort)
+            for name, sort in self._sorts
+            if sort != "thing" or any(args[name] != first[name] for args in ways)
+        ]
+        if len(self._sorts) != 1 or self._sorts[0][1] != "thing" or self._search.move.changes:
+            return [*map(self.describe, ways)]
+        name, describe = self._sorts[0][0], self._sight.describe
+        heading = f"{self._heading}.{name}"
+        return [
+            [(heading, describe(named))]
+            if (named := args[name]) and not isinstance(named, tuple)
+            else self._part(name, "thing", named)[0]
+            for args in ways
+        ]
 
     def describe(self, args: Args) -> Description:
         sight, heading, search, actor = self._sight, self._heading, self._search, self._actor
@@ -153,20 +175,17 @@ def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Descrip
     walks = walks_for(order.gap, search.table.pace_of(things, things[order.miniature]))
     arrives = walks + search.cost(things, sight.seat) <= left
     how = [_WALKS[walks], "arrives" if arrives else "falls short"]
-    if not isinstance(order.aim, str | None):
-        target = things[order.aim]
-        if search.rule.needs_an_enemy:
-            how += [f"on a {target['kind']}", *sight.describe(target["owner"])]
-        else:
-            how.append("is mine" if target["owner"] == sight.seat else "is not mine")
-    found = [
-        (heading, sight.situation),
-        (f"{heading} by", doer),
-        (f"{heading} {'now' if arrives else 'later'}", how),
-    ]
+    found = [(heading, sight.situation), (f"{heading} by", doer), (f"{heading} how", how)]
+    if not isinstance(order.aim, str | None) and (owner := things[order.aim]["owner"]):
+        found.append((f"{heading} at", sight.describe(owner)))
     if search.chooses_arguments:
         found += Arguments(sight, heading, search, search.rule.piece_argument).describe(order.names)
     return found
+
+
+def worth_of_kind(eyes: Eyes, search: MoveSearch | None) -> float:
+    action, role = search and search.action, eyes.role
+    return _CURIOSITY if action and role and eyes.infers_roles and _guess_in(action, role.type.name) else 0
 
 
 def worth_of_orders(sight: Sight, orders: Sequence[Order | None]) -> list[float]:
@@ -176,7 +195,9 @@ def worth_of_orders(sight: Sight, orders: Sequence[Order | None]) -> list[float]
         alike = [*group]
         if len(alike) > 1 and alike[0] and alike[0].search.chooses_arguments:
             guesses = worth_of_guesses(sight, alike[0].search, [one.names for one in alike if one])
-            worths += [guess - log(len(alike)) for guess in guesses or [0] * len(alike)]
+            worths += [
+                guess - log(len(alike)) for guess in [one + _CURIOSITY for one in guesses] or [0] * len(alike)
+            ]
         else:
             worths += [0] * len(alike)
     return worths
@@ -185,9 +206,14 @@ def worth_of_orders(sight: Sight, orders: Sequence[Order | None]) -> list[float]
 def worth_of_guesses(sight: Sight, search: MoveSearch, ways: Sequence[Args]) -> list[float]:
     """Empty unless the move names a player and a secret role."""
     role, action = sight.eyes.role, search.action
-    if not (sight.eyes.infers_roles and role and action and ways):
+    if not (sight.eyes.infers_roles and role and action and (guess := _guess_in(action, role.type.name))):
         return []
-    named = {kind.name: name for name, kind in action.syntax.types.items() if name != ACTOR}
-    if not ((player := named.get("player")) and (value := named.get(role.type.name))):
-        return []
+    player, value = guess
     return [sight.worth_of_naming(args.get(value, ""), args[player], action.name, args) for args in ways]
+
+
+@lru_cache(maxsize=256)
+def _guess_in(action: Action, roles: str) -> tuple[str, str] | None:
+    """The arguments that name a player and a role, if it has both."""
+    named = {kind.name: name for name, kind in action.syntax.types.items() if name != ACTOR}
+    return (named["player"], named[roles]) if named.keys() >= {"player", roles} else None

@@ -1,10 +1,7 @@
 """Chooses by learned weights: first the kind of move, and then its arguments. An order is chosen whole."""
 
-from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, repeat
-from math import exp
-from typing import Any, cast
+from collections.abc import Iterator, Sequence
+from typing import TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
@@ -13,14 +10,15 @@ from gm_assist.bots.orders import HOLD, ORDER, PLACES, OrderSearch
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.eyes import Heeded, eyes_for, family_of
+from gm_assist.bots.tactics.forks import Fork, Taste
 from gm_assist.bots.tactics.moves import (
     Arguments,
-    Description,
     describe_kind,
     describe_miniature,
     describe_plan,
     heading_of,
     worth_of_guesses,
+    worth_of_kind,
     worth_of_orders,
 )
 from gm_assist.bots.tactics.sight import Sight
@@ -36,33 +34,18 @@ from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import Args, PieceId, Seat
 
 _MOST_ARGUMENTS = 24
-_SHARPNESS, _ROUGH = 32, 1
-"""What one VP of a plan's worth adds to its score. In a game without VP, that worth is a rough guide."""
-_A_TRADE, _A_REACTION = 25, 3.5
-_HOPELESS = 6
-"""A plan that begins so far behind the best is not looked at further."""
-_ZEROS = repeat(0.0)
+_SHARPNESS, _ROUGH = 32, 0.5
+"""What a plan's worth adds to its score: as a share of the most at stake; and for each VP, where there are
+none.
+"""
+_HOPELESS = 4
+"""A way that begins so far behind the best is not looked at further."""
+_A_TRADE = 25
+"""What one VP in cards adds to the score of a trade."""
+_A_REACTION = 3.5
+"""The score of playing a card on an order, which is offered only where it helps."""
+_Way = TypeVar("_Way")
 _witnesses = WeakKeyDictionary[Game, Witness]()
-
-
-class Fork:
-    """One choice among several ways, each with its description and its share of the chance."""
-
-    __slots__ = ("descriptions", "shares", "ways")
-
-    def __init__(
-        self, ways: Sequence[Any], descriptions: Sequence[Description], scores: Sequence[float]
-    ) -> None:
-        top = max(scores, default=0)
-        self.ways, self.descriptions, self.shares = (
-            ways,
-            descriptions,
-            [exp(max(score - top, -30)) for score in scores],
-        )
-
-    def draw(self, random: Callable[[], float]) -> int:
-        sums = [*accumulate(self.shares)]
-        return bisect(sums, random() * sums[-1], hi=len(sums) - 1)
 
 
 def sight_of(scheduler: Scheduler, seat: Seat, heeded: Heeded = None) -> Sight:
@@ -89,7 +72,7 @@ class Policy:
         cues = (cue for headings in weights.values() for table in headings.values() for cue in table)
         self._heeded = None if learns else frozenset(map(family_of, cues))
         self._weights, self._sharpness, self._rolls = weights, sharpness, rolls
-        self._merged: dict[str, dict[str, dict[str, float]]] = {}
+        self._tastes: dict[str, Taste] = {}
 
     def __call__(self, scheduler: Scheduler, prompt: Prompt) -> Decision:
         return self.decide(scheduler, prompt, [])
@@ -140,26 +123,11 @@ class Policy:
         key = id(prompt.searches), prompt.seat, prompt.may_pass
         if (kept := scheduler.known.get(key)) is None:
             things, seat, random = scheduler.game.state.things, prompt.seat, scheduler.rng.random
-            ways: list[MoveSearch | None] = [*prompt.searches]
-            if len(ways) < 4:  # these are often all closed, and then there is nothing to look at
-                ways = [one for one in prompt.searches if one.find_one(things, seat, random, scheduler.known)]
-            ways += [None] if prompt.may_pass else []
-            if len(ways) > 1:
-                sight = sight_of(scheduler, seat, self._heeded)
-                kinds = [describe_kind(sight, one) if one else [] for one in ways]
-                fork = self._fork(
-                    sight,
-                    ways,
-                    kinds,
-                    [
-                        self._prior(scheduler, sight, one)
-                        if one and (one.move.reply or one.is_declared)
-                        else 0
-                        for one in ways
-                    ],
-                )
-            else:
-                fork = Fork(ways, [[]] * len(ways), [0] * len(ways))
+            searches = prompt.searches
+            if len(searches) < 4:  # these are often all closed, and then there is nothing to look at
+                searches = [one for one in searches if one.find_one(things, seat, random, scheduler.known)]
+            ways = (*searches, None) if prompt.may_pass else tuple(searches)
+            fork = self._among_kinds(scheduler, seat, ways) if len(ways) > 1 else Fork(ways)
             kept = scheduler.known[key] = fork, prompt.searches  # which keeps its id from being used again
         found: Fork = kept[0]
         return found
@@ -196,55 +164,65 @@ class Policy:
     def worths(self, sight: Sight) -> Worths:
         return Worths(self._weights, sight.things, sight.seat, sight.rivals, sight.role_of)
 
+    def taste(self, role: str) -> Taste:
+        return self._tastes.get(role) or self._tastes.setdefault(
+            role, Taste(self._weights, role, self._sharpness)
+        )
+
     def orders(self, scheduler: Scheduler, prompt: Prompt, miniature: PieceId) -> Fork:
         """None ends the miniature's activation."""
         game, searches = scheduler.game, cast(Sequence[OrderSearch], prompt.searches)
         plans = Plans(game.state.things, game.book, self.stakes(scheduler, prompt), searches, miniature)
-        found = plans.shortlist(scheduler.rng.random) if game.book.schedule.is_scored else plans.all()
-        best = max([plan.worth for plan in found])
-        sharpness = self._sharpness * (
-            _SHARPNESS / plans.most_at_stake() if game.book.schedule.is_scored else _ROUGH
-        )
-        found = [plan for plan in found if (best - plan.worth) * sharpness < _HOPELESS]
-        ways = [plan.order for plan in found]
+        if game.book.schedule.is_scored:
+            found, sharpness = plans.shortlist(scheduler.rng.random), _SHARPNESS / plans.most_at_stake()
+        else:
+            found, sharpness = plans.all(), _ROUGH
         if len(found) == 1:
-            return Fork(ways, [[]], [0])
+            return Fork([found[0].order])
         sight = sight_of(scheduler, prompt.seat, self._heeded)
-        doer = describe_miniature(sight, miniature, plans.left)
+        shares = worth_of_orders(sight, [plan.order for plan in found])
         priors = [
-            sharpness * plan.worth + prior
-            for plan, prior in zip(found, worth_of_orders(sight, ways), strict=True)
+            self._sharpness * sharpness * plan.worth + own for plan, own in zip(found, shares, strict=True)
         ]
-        return self._fork(
-            sight, ways, [describe_plan(sight, plan, doer, plans.left) for plan in found], priors
-        )
+        found, priors = _hopeful(found, priors)
+        if len(found) == 1:
+            return Fork([found[0].order])
+        doer = describe_miniature(sight, miniature, plans.left)
+        descriptions = [describe_plan(sight, plan, doer, plans.left) for plan in found]
+        return self.taste(sight.role).fork([plan.order for plan in found], descriptions, priors)
 
-    def weights_of(self, role: str, description: Description) -> dict[str, float]:
-        """What each cue adds to a move's score."""
-        found: dict[str, float] = {}
-        for heading, cues in description:
-            for cue in cues:
-                found[cue] = found.get(cue, 0) + self._tables(role).get(heading, {}).get(cue, 0)
-        return found
+    def _among_kinds(self, scheduler: Scheduler, seat: Seat, ways: tuple[MoveSearch | None, ...]) -> Fork:
+        sight, first = sight_of(scheduler, seat, self._heeded), ways[0]
+        is_an_answer = first is not None and (first.move.reply or first.is_declared)
+        if self._heeded is not None and not is_an_answer:
+            return self.taste(sight.role).fork_of_kinds(ways, sight)
+        priors = [self._prior(scheduler, sight, one) if one else 0 for one in ways]
+        return self.taste(sight.role).fork(
+            ways, [describe_kind(sight, one) if one else [] for one in ways], priors
+        )
 
     def _among(self, scheduler: Scheduler, seat: Seat, search: MoveSearch, ways: list[Args]) -> Fork:
         if len(ways) < 2:
-            return Fork(ways, [[]] * len(ways), [0] * len(ways))
+            return Fork(ways)
         sight, heading = sight_of(scheduler, seat, self._heeded), heading_of(search)
-        descriptions = [*map(Arguments(sight, heading, search).describe, ways)]
         if search.move.action in ("offer", "accept") and sight.eyes.has_cards:
             cards = self.cards(scheduler, sight)
             priors = [-_A_TRADE * cards.of(sight.things, args["cards"]) for args in ways]
-            return self._fork(sight, ways, descriptions, priors)
-        return self._fork(sight, ways, descriptions, worth_of_guesses(sight, search, ways))
+        else:
+            priors = worth_of_guesses(sight, search, ways)
+        if priors:
+            ways, priors = _hopeful(ways, priors)
+        taste = self.taste(sight.role)
+        if self._heeded is not None and not taste.minds_the_arguments(heading):
+            return Fork(ways, (), priors)
+        return taste.fork(ways, Arguments(sight, heading, search).describe_all(ways), priors)
 
-    def _prior(self, scheduler: Scheduler, sight: Sight, answer: MoveSearch) -> float:
-        """A card is offered for an order only where it helps; and a trade is worth what its cards are."""
-        if isinstance(answer, CardOffer):
+    def _prior(self, scheduler: Scheduler, sight: Sight, kind: MoveSearch) -> float:
+        if isinstance(kind, CardOffer):
             return _A_REACTION
-        if answer.move.action == "accept" and sight.eyes.has_cards:
+        if kind.move.action == "accept" and sight.eyes.has_cards:
             return _A_TRADE * self.cards(scheduler, sight).gain_by_accepting(sight.things)
-        return 0
+        return worth_of_kind(sight.eyes, kind)
 
     def _has_a_move(self, scheduler: Scheduler, seat: Seat, kinds: Fork) -> bool:
         return next(self._open_kinds(scheduler, seat, kinds), None) is not None
@@ -258,28 +236,12 @@ class Policy:
                 else:
                     kinds.shares[at] = 0
 
-    def _fork(
-        self, sight: Sight, ways: Sequence[Any], descriptions: list[Description], priors: Sequence[float] = ()
-    ) -> Fork:
-        tables, scores = self._tables(sight.role), [*priors] or [0.0] * len(ways)
-        sums: dict[tuple[str, int], float] = {}
-        for at, description in enumerate(descriptions):
-            for heading, cues in description:
-                if table := tables.get(heading):
-                    if (part := sums.get(key := (heading, id(cues)))) is None:
-                        part = sums[key] = sum(map(table.get, cues, _ZEROS))
-                    scores[at] += part
-        return Fork(ways, descriptions, scores)
 
-    def _tables(self, role: str) -> dict[str, dict[str, float]]:
-        if (tables := self._merged.get(role)) is None:
-            tables = self._merged[role] = {}
-            for whose in dict.fromkeys(("", role)):
-                for heading, own in self._weights.get(whose, {}).items():
-                    table = tables.setdefault(heading, {})
-                    for cue, weight in own.items():
-                        table[cue] = table.get(cue, 0) + weight * self._sharpness
-        return tables
+def _hopeful(ways: list[_Way], priors: list[float]) -> tuple[list[_Way], list[float]]:
+    least = max(priors) - _HOPELESS
+    return [way for way, prior in zip(ways, priors, strict=True) if prior > least], [
+        one for one in priors if one > least
+    ]
 
 
 def _deployment(game: Game, seat: Seat) -> Decision:

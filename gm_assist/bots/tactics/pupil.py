@@ -5,15 +5,16 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
-from gm_assist.bots.orders import HOLD, ORDER, OrderSearch
+from gm_assist.bots.orders import OrderSearch
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.eyes import Cues
+from gm_assist.bots.tactics.forks import Fork
 from gm_assist.bots.tactics.moves import Description
-from gm_assist.bots.tactics.policy import Fork, Policy, sight_of
+from gm_assist.bots.tactics.policy import Policy, sight_of
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.standing import lead_in, measured, points_of
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.scenario.field_store import PieceId, Seat
+from gm_assist.scenario.field_store import Seat
 
 
 class _Choice(NamedTuple):
@@ -33,7 +34,6 @@ class Moment(NamedTuple):
     lead: float
     """With every secret known. It judges the choice afterwards, and has no part in making it."""
     choices: list[_Choice]
-    miniature: PieceId | None
 
 
 class Pupil:
@@ -52,10 +52,8 @@ class Pupil:
             return self._attempt(scheduler, prompt.seat, choice, taken, max(fmean(odds), 0.01))
         if not isinstance(prompt.searches[0], OrderSearch):
             self._policy.rule_out(scheduler, prompt.seat, taken[0][0])
-        args = choice.args if isinstance(choice, BotChoice) else {}
-        choices = [_Choice(fork.descriptions, fork.shares, way) for fork, way in taken]
         self._keep(
-            scheduler, prompt.seat, choices, args[ORDER].miniature if ORDER in args else args.get(HOLD)
+            scheduler, prompt.seat, [_Choice(fork.descriptions, fork.shares, way) for fork, way in taken]
         )
         return choice
 
@@ -85,10 +83,8 @@ class Pupil:
             scheduler.carry_out(choice, None if choice.search.move.otherwise else True)
         return NoMove.PASSED
 
-    def _keep(
-        self, scheduler: Scheduler, seat: Seat, choices: list[_Choice], miniature: PieceId | None = None
-    ) -> None:
-        if (choices := [one for one in choices if one.shares[one.taken] < sum(one.shares)]) or miniature:
+    def _keep(self, scheduler: Scheduler, seat: Seat, choices: list[_Choice]) -> None:
+        if choices := [one for one in choices if one.shares[one.taken] < sum(one.shares)]:
             sight, game, known = sight_of(scheduler, seat), scheduler.game, scheduler.known
             if "points" not in known:
                 known["points"] = (things := measured(game)), points_of(game, REFEREE, things)
@@ -96,4 +92,4 @@ class Pupil:
             if things is not sight.things:
                 sight = Sight(sight.eyes, things, seat, None)
             lead = lead_in(points, game, seat)
-            self.moments.append(Moment(sight.role, sight.situation, lead, choices, miniature))
+            self.moments.append(Moment(sight.role, sight.situation, lead, choices))

@@ -29,21 +29,10 @@ class Sight:
 
     def __init__(self, eyes: Eyes, things: FieldStore, seat: Seat, witness: Witness | None) -> None:
         self.eyes, self.things, self.seat, self._witness = eyes, things, seat, witness
-        self._roles = (
-            {player: self._seen_role(player) for player in things[GAME]["players"]} if eyes.role else {}
-        )
+        self._roles = eyes.roles_seen(things, seat)
         self.role_of = self._roles.get
         self.role = self.role_of(seat) or ""
         self._described: dict[ThingId, Cues] = {}
-
-    def _seen_role(self, player: Seat) -> str | None:
-        field, things = self.eyes.role, self.things
-        if field is None or not may_see(things, self.seat, player, field):
-            return None
-        role: str | None = (
-            field.derived.run(things, {"me": player}) if field.derived else things[player][field.name]
-        )
-        return role
 
     @cached_property
     def known_roles(self) -> list[str]:

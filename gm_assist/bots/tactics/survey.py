@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from gm_assist.bots.tactics.eyes import eyes_for
+from gm_assist.bots.tactics.eyes import eyes_for, role_of
 from gm_assist.bots.tactics.standing import points_of
 from gm_assist.bots.tactics.worths import (
     MOST_COUNTED,
@@ -102,9 +102,7 @@ class Survey:
     def _note(
         self, things: FieldStore, paid: Seat, holder: Seat, subject: str, cue: str, points: int
     ) -> None:
-        field, role = self._role, None
-        if field:
-            role = field.derived.run(things, {"me": paid}) if field.derived else things[paid][field.name]
+        role = self._role and role_of(self._role, things, paid)
         for whose in ("", role) if role else ("",):
             key = whose, heading_for(subject, own=paid == holder), cue
             self._sums[key] += points

@@ -1,20 +1,18 @@
 """The reason that a tactician keeps to itself until the game is over, in a game that has secrets."""
 
-from gm_assist.scenario.field_store import GAME
-from gm_assist.bots.tactics.moves import describe_kind
 import re
 
 from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.orders import ORDER
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.moves import Arguments, describe_order, heading_of
+from gm_assist.bots.tactics.moves import Arguments, describe_kind, describe_order, heading_of
 from gm_assist.bots.tactics.policy import Policy, sight_of
 from gm_assist.bots.tactics.reasons.trial import for_points, target_of, tried
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.mechanics.cards.trading import cards_on_offer
 from gm_assist.mechanics.tabletop.activation import left_to
-from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
 
 _CUES = {
@@ -61,10 +59,15 @@ def real_reason(scheduler: Scheduler, policy: Policy, choice: BotChoice) -> str 
 def _for_its_role(sight: Sight, policy: Policy, choice: BotChoice) -> str:
     """By whether its role likes this kind of move better than the roles do in general."""
     if order := choice.args.get(ORDER):
-        description = describe_order(sight, order, ["always"], order.search.table.actions_of(sight.things, sight.things[order.miniature]))
+        description = describe_order(
+            sight,
+            order,
+            ["always"],
+            order.search.table.actions_of(sight.things, sight.things[order.miniature]),
+        )
     else:
         description = describe_kind(sight, choice.search)
-    own, usual = (sum(policy.weights_of(role, description).values()) for role in (sight.role, ""))
+    own, usual = (sum(policy.taste(role).by_cue(description).values()) for role in (sight.role, ""))
     return "for its own goal" if own > usual else "for want of anything better"
 
 
@@ -76,7 +79,7 @@ def _weightiest(sight: Sight, policy: Policy, choice: BotChoice, target: Seat) -
         )
     else:
         description = Arguments(sight, heading_of(choice.search), choice.search).describe(choice.args)
-    weights = policy.weights_of(sight.role, description)
+    weights = policy.taste(sight.role).by_cue(description)
     for cue in sorted(sight.describe(target), key=lambda cue: -weights.get(cue, 0)):
         if weights.get(cue, 0) > 0 and (
             pattern := next((one for one in _CUES if re.fullmatch(one, cue)), None)

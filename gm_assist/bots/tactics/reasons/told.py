@@ -6,7 +6,7 @@ from math import dist
 from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.orders import HOLD, ORDER, PLACES, Order
 from gm_assist.bots.reactions import CardOffer
-from gm_assist.bots.tactics.eyes import eyes_for
+from gm_assist.bots.tactics.eyes import eyes_for, role_of
 from gm_assist.bots.tactics.reasons.trial import for_points, target_of, tried
 from gm_assist.bots.tactics.standing import measured
 from gm_assist.bots.tactics.table.posts import post_of_measure
@@ -126,7 +126,7 @@ def _for_a_target(game: Game, choice: BotChoice, target: Seat) -> str:
     if any(aim == seat for _, aim in witness.did[target]):
         return f"against {name}, who has moved against {things[seat]['name']}"
     if role and not is_masked and role.seen != "all":
-        shown = role.derived.run(things, {"me": target}) if role.derived else things[target][role.name]
+        shown = role_of(role, things, target)
         return game.book.field_rules.wording.phrase(
             (f"against {{player}}, the {{{role.type.name}}}", (target, shown)), things
         )

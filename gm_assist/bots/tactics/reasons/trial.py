@@ -30,7 +30,9 @@ def tried(game: Game, choice: BotChoice) -> Game | None:
     return None if not trial.done or (may_fail and trial.done[-1].step.discloses) else trial
 
 
-def for_points(game: Game, trial: Game, seat: Seat, viewer: Viewer, *, may_be_a_gift: bool = False) -> str | None:
+def for_points(
+    game: Game, trial: Game, seat: Seat, viewer: Viewer, *, may_be_a_gift: bool = False
+) -> str | None:
     """Such as "to gain 1 VP and deny Ann 2 VP"."""
     before, after = points_of(game, viewer), points_of(trial, viewer)
     loser = min(before, key=lambda one: after[one] - before[one] if one != seat else 0)

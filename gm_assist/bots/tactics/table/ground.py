@@ -12,18 +12,22 @@ from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.tabletop.store import READY, STANDING
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
-_FEAR, _WARY = 0.4, 0.7
+_FEAR, _WARY = 0.33, 0.7
 """How much is expected of the worst that enemies could do: by attacks, and by other deeds."""
 _MARGIN = 8
 """Inches from which an enemy could come close enough for such a deed in the next turn."""
 _IN_THE_WAY = 0.6
-_HOPE = 0.6
+_HOPE = 0.7
 """What an attack in the next activation counts for, beside one now."""
 _SOON, _LATER = 0.6, 0.75
 """What a deed counts for, for each activation that it is put off: where each turn is scored, and elsewhere.
 """
 _DELAY, _LAST_CHANCE = 0.03, 0.25
 """The share of a post's worth that each activation's walk from it costs; and having no time to spare."""
+_NEXT_TURN = 0.6
+"""The chance that an enemy's next turn comes before the miniature has moved again."""
+_ALIKE, _STEEP = 3.5, 10
+"""For each rival, the odds against being picked over a target that is as near; and how fast they grow."""
 _MOST_PREY = 4
 _NOBODY = 99
 
@@ -75,16 +79,17 @@ class Ground:
         own = things[miniature]
         self._turns, self._fighter = stakes.turns, stakes.fighters[miniature]
         self._posts, self._errands, self._prey = posts, errands, prey
+        self._alike = _ALIKE * len(stakes.rivals)
         self._later = _SOON if stakes.scorings else _LATER
         self._pace, self._actions = stakes.table.pace_of(things, own), stakes.table.actions_of(things, own)
         self._threats = _threats_to(things, stakes, miniature, span)
 
     def worth(self, point: Point, done: Order | None = None, only: Order | None = None) -> float:
         """`done` is an errand that it will have carried out, and `only` the one that it is set on."""
-        worth = self._for_posts(point) if self._posts else 0
+        worth, alike = self._for_posts(point) if self._posts else 0, self._alike
         for at, reach, charge, near, far, otherwise in self._threats:
             if (length := dist(at, point)) <= charge:  # it goes for the nearest, or nearly so
-                worth -= (near if length <= reach else far) / (1 + 4 * (length / otherwise) ** 8)
+                worth -= (near if length <= reach else far) / (1 + alike * (length / otherwise) ** _STEEP)
         if not self._turns:
             return worth
         _, _, reach, charge, blows = self._fighter
@@ -125,7 +130,7 @@ class Ground:
         for post, worth, each_turn in outside:
             if (needs := dist(point, entry := post.entry(point)) / self._pace / self._actions) <= turns:
                 if each_turn:
-                    worth *= turns + 1 - (needs + ceil(needs)) / 2
+                    worth *= (turns + 1) * _SOON ** (needs + ceil(needs))
                 else:
                     worth *= 1 - _DELAY * (1 + needs) - _LAST_CHANCE * (ceil(needs) == turns)
                 for other, own, _ in inside:
@@ -138,7 +143,7 @@ def _threats_to(things: FieldStore, stakes: Stakes, miniature: PieceId, span: fl
     at, fighters, found = things[miniature]["at"], stakes.fighters, list[_Threat]()
     loss, next_turn = (
         _FEAR * fighters[miniature].soft * stakes.life(things, miniature),
-        0.6 * (stakes.turns > 0),
+        _NEXT_TURN * (stakes.turns > 0),
     )
     places = {
         side: [things[one]["at"] for one in STANDING.of(things[side]) if one != miniature]

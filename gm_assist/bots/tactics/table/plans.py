@@ -24,7 +24,7 @@ _WHIM = 0.005
 """Of plans that are within so much of one another, any may be taken."""
 _SHUFFLE = 0.5
 """Inches that are not worth walking."""
-_TAKEN = 0.68
+_TAKEN = 0.62
 """What an errand's promise is multiplied by for each friend who is nearer to it, and nearest to it."""
 
 
@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def next_to_act(things: FieldStore, stakes: Stakes, random: Callable[[], float]) -> PieceId:
-    """First one that must get away, then one that can win a race, then one that can attack before it is killed.
+    """First one that must get away, then one that can win a race, then one that can attack.
 
     The rest wait to see what comes near.
     """

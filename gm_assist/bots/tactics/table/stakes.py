@@ -32,15 +32,15 @@ _LASTING = 4
 _A_GAME = 10
 _A_WALK = 0.5
 """What it is worth to be where one of the file's orders would send it, if no measure is known to pay."""
-_A_LIFE, _A_BLOW = 0.35, 0.5
+_A_LIFE, _A_BLOW = 0.3, 0.6
 """A miniature is worth so much while there are turns to come, and so much for each kill that it may make."""
 _A_ROLE = 0.2
 """The share of a deed that an enemy next to its aim is expected to do."""
 _POSTS = 1.8
 """A post counts for more than its mean VP, since it decides the close games."""
-_THEIRS, _OURS = 0.55, 0.45
+_THEIRS, _OURS = 0.7, 0.4
 """The share of a post's worth that goes with the life of a miniature in it."""
-_ELSEWHERE = 0.75
+_ELSEWHERE = 0.68
 """The share of that again, while it is not there."""
 _CROWDED = 0.5
 """Among several rivals, a fight mostly helps those who keep out of it. This is the power of their number."""
@@ -106,7 +106,12 @@ class Stakes:
         self._aims: dict[Seat, list[tuple[Point, float]]] = {}
         if not game.book.field_rules.has_secrets:  # else what a rival may do could tell one
             self._read_the_rivals_orders(things, searches)
-        self.prizes = [self.table.areas[key].middle for one in searches if one.spec.action and self.scorings for key in one.rule.areas]
+        self.prizes = [
+            self.table.areas[key].middle
+            for one in searches
+            if one.spec.action and self.scorings
+            for key in one.rule.areas
+        ]
         """The areas that there is a race for, since deeds there are paid from that turn on."""
         self.paths = self._paths(things)
         self._deeds: dict[OrderSearch, float] = {}
