@@ -97,11 +97,8 @@ class OrderSearch(MoveSearch):
         def find_one(
             things: FieldStore, seat: Seat, random: Callable[[], float], known: Known
         ) -> Args | None:
-            if (miniature := known.get("miniature")) is None:
-                able = can_act(things, seat)
-                miniature = known["miniature"] = able[int(random() * len(able))]
-                known["left"] = left_to(self.table, things, miniature)
-            order = next(self.orders(things, miniature, random, known["left"]), None)
+            miniature, left = drawn_miniature(self.table, things, seat, random, known)
+            order = next(self.orders(things, miniature, random, left), None)
             return order and {ACTOR: seat, ORDER: order}
 
         return find_one
@@ -330,6 +327,17 @@ class OrderSearch(MoveSearch):
             ):
                 return x, y
         return None
+
+
+def drawn_miniature(
+    table: Tabletop, things: FieldStore, seat: Seat, random: Callable[[], float], known: Known
+) -> tuple[PieceId, tuple[int, tuple[int, ...]]]:
+    """Any that can act, with what `left_to` gives. It stays the same until the game changes."""
+    if "miniature" not in known:
+        able = can_act(things, seat)
+        known["miniature"] = able[int(random() * len(able))]
+        known["left"] = left_to(table, things, known["miniature"])
+    return known["miniature"], known["left"]
 
 
 def names_of(target: Thing, seat: Seat) -> Args:

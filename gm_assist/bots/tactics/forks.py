@@ -43,16 +43,7 @@ class Taste:
                 table = self._tables.setdefault(heading, {})
                 for cue, weight in own.items():
                     table[cue] = table.get(cue, 0) + weight * sharpness
-        self._with_arguments = {
-            heading.replace(".", " ").split()[0]
-            for heading in self._tables
-            if not heading[-1].isdigit() or "." in heading
-        }
         self._columns: dict[tuple[MoveSearch | None, ...], dict[str, tuple[float, ...]]] = {}
-
-    def minds_the_arguments(self, heading: str) -> bool:
-        """Whether it has any weight that could tell one way to make this move from another."""
-        return heading in self._with_arguments
 
     def fork(
         self, ways: Sequence[Any], descriptions: Sequence[Description], priors: Sequence[float] = ()

@@ -7,7 +7,7 @@ from math import log
 from typing import TypeAlias
 
 from gm_assist.bots.legal_moves import MoveSearch
-from gm_assist.bots.orders import Order
+from gm_assist.bots.orders import Order, OrderSearch
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.tactics.eyes import Cues, Eyes, Named, roughly
 from gm_assist.bots.tactics.sight import Sight
@@ -33,6 +33,8 @@ _VALUE, _MARGIN = Named("now", roughly), Named("ahead by", roughly)
 
 
 def heading_of(search: MoveSearch) -> str:
+    if isinstance(search, OrderSearch):
+        return f"order {search.rule.number}"
     if isinstance(search, CardOffer):
         return f"react with {search.face.name}"
     return f"{search.move.action or 'sets'}#{search.move.number}"
@@ -133,9 +135,9 @@ class Arguments:
 
 
 def describe_kind(sight: Sight, search: MoveSearch) -> Description:
-    """A reply to an offer is judged by the offer alone."""
+    """A reply to an offer of cards has no cues, since `trades` judges that better."""
     is_a_trade = search.move.reply and cards_on_offer(sight.things, sight.seat)[0]
-    return [(heading_of(search), _ALWAYS if is_a_trade else sight.situation)]
+    return [] if is_a_trade else [(heading_of(search), sight.situation)]
 
 
 def _each(value: FieldValue) -> tuple[FieldValue, ...]:
@@ -170,12 +172,17 @@ def describe_plan(sight: Sight, plan: Plan, doer: Cues, left: int) -> Descriptio
 
 
 def describe_order(sight: Sight, order: Order, doer: Cues, left: int) -> Description:
-    things, search = sight.things, order.search
-    heading = f"order {search.rule.number}"
+    heading = heading_of(order.search)
+    return [(heading, sight.situation), (f"{heading} by", doer), *describe_aim(sight, order, left)]
+
+
+def describe_aim(sight: Sight, order: Order, left: int) -> Description:
+    """What tells an order from others of its kind."""
+    things, search, heading = sight.things, order.search, heading_of(order.search)
     walks = walks_for(order.gap, search.table.pace_of(things, things[order.miniature]))
     arrives = walks + search.cost(things, sight.seat) <= left
     how = [_WALKS[walks], "arrives" if arrives else "falls short"]
-    found = [(heading, sight.situation), (f"{heading} by", doer), (f"{heading} how", how)]
+    found = [(f"{heading} how", how)]
     if not isinstance(order.aim, str | None) and (owner := things[order.aim]["owner"]):
         found.append((f"{heading} at", sight.describe(owner)))
     if search.chooses_arguments:
@@ -195,9 +202,7 @@ def worth_of_orders(sight: Sight, orders: Sequence[Order | None]) -> list[float]
         alike = [*group]
         if len(alike) > 1 and alike[0] and alike[0].search.chooses_arguments:
             guesses = worth_of_guesses(sight, alike[0].search, [one.names for one in alike if one])
-            worths += [
-                guess - log(len(alike)) for guess in [one + _CURIOSITY for one in guesses] or [0] * len(alike)
-            ]
+            worths += [guess - log(len(alike)) for guess in guesses or [0] * len(alike)]
         else:
             worths += [0] * len(alike)
     return worths

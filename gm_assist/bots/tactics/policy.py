@@ -1,18 +1,23 @@
-"""Chooses by learned weights: first the kind of move, and then its arguments. An order is chosen whole."""
+"""Chooses by what it can work out and by learned weights: first the kind of move, and then its arguments.
+
+Where a table is played for VP, an order is chosen whole.
+"""
 
 from collections.abc import Iterator, Sequence
+from operator import add
 from typing import TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
 from gm_assist.bots.models import tabletop_of
-from gm_assist.bots.orders import HOLD, ORDER, PLACES, OrderSearch
+from gm_assist.bots.orders import HOLD, ORDER, PLACES, OrderSearch, drawn_miniature
 from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.eyes import Heeded, eyes_for, family_of
 from gm_assist.bots.tactics.forks import Fork, Taste
 from gm_assist.bots.tactics.moves import (
     Arguments,
+    describe_aim,
     describe_kind,
     describe_miniature,
     describe_plan,
@@ -24,6 +29,7 @@ from gm_assist.bots.tactics.moves import (
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.standing import as_last_measured
 from gm_assist.bots.tactics.table.deployment import redeployment
+from gm_assist.bots.tactics.table.nearest import nearest_orders
 from gm_assist.bots.tactics.table.plans import Plans, next_to_act, plain_walk
 from gm_assist.bots.tactics.table.stakes import Stakes
 from gm_assist.bots.tactics.trades import CardWorths
@@ -34,10 +40,8 @@ from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import Args, PieceId, Seat
 
 _MOST_ARGUMENTS = 24
-_SHARPNESS, _ROUGH = 32, 0.5
-"""What a plan's worth adds to its score: as a share of the most at stake; and for each VP, where there are
-none.
-"""
+_SHARPNESS = 32
+"""What a plan adds to its score if it is worth the most that is at stake."""
 _HOPELESS = 4
 """A way that begins so far behind the best is not looked at further."""
 _A_TRADE = 25
@@ -84,7 +88,7 @@ class Policy:
         if not prompt.searches:
             return NoMove.NOTHING_LEGAL
         random = scheduler.rng.random
-        if isinstance(prompt.searches[0], OrderSearch):
+        if isinstance(prompt.searches[0], OrderSearch) and scheduler.game.book.schedule.is_scored:
             stakes = self.stakes(scheduler, prompt)
             miniature = next_to_act(scheduler.game.state.things, stakes, random)
             fork = self.orders(scheduler, prompt, miniature)
@@ -138,8 +142,17 @@ class Policy:
             pass
 
     def arguments(self, scheduler: Scheduler, seat: Seat, search: MoveSearch) -> Fork:
+        if isinstance(search, OrderSearch):
+            return self._among_orders(scheduler, seat, search)
         if (fork := scheduler.known.get((search, seat))) is None:
             ways = search.find(scheduler.game.state.things, seat, _MOST_ARGUMENTS, scheduler.rng.random)
+            if ways and search.move.action == "play" and eyes_for(scheduler.game.book).has_cards:
+                sight = sight_of(scheduler, seat, self._heeded)
+                ways = [
+                    args
+                    for args in ways
+                    if not self.cards(scheduler, sight).is_a_gift(sight.things, args["card"])
+                ]
             fork = scheduler.known[search, seat] = self._among(scheduler, seat, search, ways)
         found: Fork = fork
         return found
@@ -173,10 +186,7 @@ class Policy:
         """None ends the miniature's activation."""
         game, searches = scheduler.game, cast(Sequence[OrderSearch], prompt.searches)
         plans = Plans(game.state.things, game.book, self.stakes(scheduler, prompt), searches, miniature)
-        if game.book.schedule.is_scored:
-            found, sharpness = plans.shortlist(scheduler.rng.random), _SHARPNESS / plans.most_at_stake()
-        else:
-            found, sharpness = plans.all(), _ROUGH
+        found, sharpness = plans.shortlist(scheduler.rng.random), _SHARPNESS / plans.most_at_stake()
         if len(found) == 1:
             return Fork([found[0].order])
         sight = sight_of(scheduler, prompt.seat, self._heeded)
@@ -193,7 +203,7 @@ class Policy:
 
     def _among_kinds(self, scheduler: Scheduler, seat: Seat, ways: tuple[MoveSearch | None, ...]) -> Fork:
         sight, first = sight_of(scheduler, seat, self._heeded), ways[0]
-        is_an_answer = first is not None and (first.move.reply or first.is_declared)
+        is_an_answer = first is not None and (first.move.reply or isinstance(first, CardOffer))
         if self._heeded is not None and not is_an_answer:
             return self.taste(sight.role).fork_of_kinds(ways, sight)
         priors = [self._prior(scheduler, sight, one) if one else 0 for one in ways]
@@ -212,10 +222,20 @@ class Policy:
             priors = worth_of_guesses(sight, search, ways)
         if priors:
             ways, priors = _hopeful(ways, priors)
-        taste = self.taste(sight.role)
-        if self._heeded is not None and not taste.minds_the_arguments(heading):
-            return Fork(ways, (), priors)
-        return taste.fork(ways, Arguments(sight, heading, search).describe_all(ways), priors)
+        return self.taste(sight.role).fork(ways, Arguments(sight, heading, search).describe_all(ways), priors)
+
+    def _among_orders(self, scheduler: Scheduler, seat: Seat, search: OrderSearch) -> Fork:
+        things, random, known = scheduler.game.state.things, scheduler.rng.random, scheduler.known
+        miniature, left = drawn_miniature(search.table, things, seat, random, known)
+        orders, priors = nearest_orders(things, search, miniature, random)
+        if len(orders) < 2:
+            return Fork([{ACTOR: seat, ORDER: order} for order in orders])
+        sight = sight_of(scheduler, seat, self._heeded)
+        orders, priors = _hopeful(orders, [*map(add, priors, worth_of_orders(sight, orders))])
+        descriptions = [describe_aim(sight, order, left[0]) for order in orders]
+        return self.taste(sight.role).fork(
+            [{ACTOR: seat, ORDER: order} for order in orders], descriptions, priors
+        )
 
     def _prior(self, scheduler: Scheduler, sight: Sight, kind: MoveSearch) -> float:
         if isinstance(kind, CardOffer):
@@ -239,9 +259,8 @@ class Policy:
 
 def _hopeful(ways: list[_Way], priors: list[float]) -> tuple[list[_Way], list[float]]:
     least = max(priors) - _HOPELESS
-    return [way for way, prior in zip(ways, priors, strict=True) if prior > least], [
-        one for one in priors if one > least
-    ]
+    kept = [at for at, prior in enumerate(priors) if prior > least]
+    return [ways[at] for at in kept], [priors[at] for at in kept]
 
 
 def _deployment(game: Game, seat: Seat) -> Decision:

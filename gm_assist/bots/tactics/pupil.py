@@ -50,7 +50,7 @@ class Pupil:
             return choice
         if prompt.may_pass and (odds := [scheduler.odds[one.odds] for one in prompt.searches if one.odds]):
             return self._attempt(scheduler, prompt.seat, choice, taken, max(fmean(odds), 0.01))
-        if not isinstance(prompt.searches[0], OrderSearch):
+        if not (isinstance(prompt.searches[0], OrderSearch) and scheduler.game.book.schedule.is_scored):
             self._policy.rule_out(scheduler, prompt.seat, taken[0][0])
         self._keep(
             scheduler, prompt.seat, [_Choice(fork.descriptions, fork.shares, way) for fork, way in taken]

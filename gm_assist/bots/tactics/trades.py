@@ -13,6 +13,7 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 _ANY_CARD = 0.1
 """In VP. One that does nothing here can still be traded on."""
+_A_GIFT = 0.25
 _USABLE = 0.5
 """The chance that a time comes to play a card."""
 _A_BLOW = 0.3
@@ -28,6 +29,7 @@ class CardWorths:
         self._faces, self._seat, self._worths = faces, seat, worths
         self._effects = table.spec.cards if table and MODE.of(things[GAME]) else {}
         self._known: dict[str, float] = {}
+        self._gifts: dict[str, bool] = {}
 
     def face(self, things: FieldStore, card: str) -> str:
         return self._faces.of(things, {ACTOR: self._seat, "card": card}).name
@@ -35,6 +37,13 @@ class CardWorths:
     def of(self, things: FieldStore, cards: Iterable[str]) -> float:
         faces = [self.face(things, card) for card in cards]
         return sum([self._known.get(face) or self._work_out(face) for face in faces])
+
+    def is_a_gift(self, things: FieldStore, card: str) -> bool:
+        """Whether playing it has been found to do a good deal more for rivals than for its holder."""
+        face = self.face(things, card)
+        if face not in self._gifts:
+            self._gifts[face] = self._worths.of(card_subject(face), self._seat) < -_A_GIFT
+        return self._gifts[face]
 
     def gain_by_accepting(self, things: FieldStore) -> float:
         """Of the offer that waits for the seat, if it gives the least that it can."""

@@ -96,11 +96,11 @@ class TableOrderSpec(Spec, heading="An order"):
     fallback: bool = False
     """A miniature that cannot carry out another order this activation does this with its last action."""
     pursue: Source | None = None
-    """Whether a bot sets out for it from further than one activation away. The default is no for an attack,
-    and otherwise yes.
+    """Whether a `random` bot sets out for it from further than one activation away. The default is no for an
+    attack, and otherwise yes.
     """
     most: int | None = entry(default=None, ge=1)
-    """A bot sends at most so many miniatures to one area, and then leaves them there."""
+    """A `random` bot sends at most so many miniatures to one area, and then leaves them there."""
     label: Text = ""
     """Its name in a menu. The default is the action's."""
     say: Text = ""

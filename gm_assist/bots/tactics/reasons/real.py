@@ -5,7 +5,7 @@ import re
 from gm_assist.bots.legal_moves import BotChoice
 from gm_assist.bots.orders import ORDER
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.moves import Arguments, describe_kind, describe_order, heading_of
+from gm_assist.bots.tactics.moves import Arguments, describe_aim, describe_kind, heading_of
 from gm_assist.bots.tactics.policy import Policy, sight_of
 from gm_assist.bots.tactics.reasons.trial import for_points, target_of, tried
 from gm_assist.bots.tactics.sight import Sight
@@ -58,15 +58,7 @@ def real_reason(scheduler: Scheduler, policy: Policy, choice: BotChoice) -> str 
 
 def _for_its_role(sight: Sight, policy: Policy, choice: BotChoice) -> str:
     """By whether its role likes this kind of move better than the roles do in general."""
-    if order := choice.args.get(ORDER):
-        description = describe_order(
-            sight,
-            order,
-            ["always"],
-            order.search.table.actions_of(sight.things, sight.things[order.miniature]),
-        )
-    else:
-        description = describe_kind(sight, choice.search)
+    description = describe_kind(sight, choice.search)
     own, usual = (sum(policy.taste(role).by_cue(description).values()) for role in (sight.role, ""))
     return "for its own goal" if own > usual else "for want of anything better"
 
@@ -74,8 +66,8 @@ def _for_its_role(sight: Sight, policy: Policy, choice: BotChoice) -> str:
 def _weightiest(sight: Sight, policy: Policy, choice: BotChoice, target: Seat) -> str | None:
     """What weighed most for the move, of all that it knows of the player at whom that is aimed."""
     if order := choice.args.get(ORDER):
-        description = describe_order(
-            sight, order, [], left_to(order.search.table, sight.things, order.miniature)[0]
+        description = describe_aim(
+            sight, order, left_to(order.search.table, sight.things, order.miniature)[0]
         )
     else:
         description = Arguments(sight, heading_of(choice.search), choice.search).describe(choice.args)

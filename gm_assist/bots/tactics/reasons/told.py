@@ -51,6 +51,7 @@ def told_reason(game: Game, choice: BotChoice) -> str | None:
         return points
     target = target_of(things, choice)
     if points:
+        points += " later" if order and not order.search.can_finish(things, order) else ""
         is_news = target and things[target]["name"] not in points and _leads(things, target)
         return f"{points}, against {things[target]['name']}, who leads" if target and is_news else points
     if trial and (progress := _for_progress(game, trial, seat, is_an_attack=bool(target and action))):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import repeat
 from math import ceil, dist
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
-from gm_assist.bots.orders import Order
+from gm_assist.bots.tactics.table.errands import Errand
 from gm_assist.bots.tactics.table.posts import Post
 from gm_assist.bots.tactics.table.stakes import Stakes
 from gm_assist.mechanics.battlefield.geometry import Point
@@ -35,16 +35,6 @@ Prey: TypeAlias = tuple[float, Point, PieceId]
 """What one attack on an enemy is worth, where that is, and which."""
 _Threat: TypeAlias = tuple[Point, float, float, float, float, float]
 """An enemy's place, reach and charge; its harm within each; and how far off its nearest other target is."""
-
-
-class Errand(NamedTuple):
-    """An order that is not an attack, with what it is worth now and as something to head for."""
-
-    order: Order
-    worth: float
-    promise: float
-    cost: int
-    within: float
 
 
 def prey_of(things: FieldStore, stakes: Stakes, miniature: PieceId) -> list[Prey]:
@@ -84,8 +74,8 @@ class Ground:
         self._pace, self._actions = stakes.table.pace_of(things, own), stakes.table.actions_of(things, own)
         self._threats = _threats_to(things, stakes, miniature, span)
 
-    def worth(self, point: Point, done: Order | None = None, only: Order | None = None) -> float:
-        """`done` is an errand that it will have carried out, and `only` the one that it is set on."""
+    def worth(self, point: Point, errands: Sequence[Errand] | None = None) -> float:
+        """`errands` are those that it may go on to, if not all."""
         worth, alike = self._for_posts(point) if self._posts else 0, self._alike
         for at, reach, charge, near, far, otherwise in self._threats:
             if (length := dist(at, point)) <= charge:  # it goes for the nearest, or nearly so
@@ -99,7 +89,7 @@ class Ground:
             blow *= blows if length <= reach else 1 if length <= charge else 0.6 * 0.93 ** (length - charge)
             if blow > hope:
                 hope = blow
-        return worth + _HOPE * hope + (self._for_errands(point, done, only) if self._errands else 0)
+        return worth + _HOPE * hope + self._for_errands(point, self._errands if errands is None else errands)
 
     def danger_from(self, point: Point) -> Point | None:
         """The middle of the threats to it."""
@@ -109,10 +99,10 @@ class Ground:
             east, south, total = east + at[0] * weight, south + at[1] * weight, total + weight
         return (east / total, south / total) if total > 0 else None
 
-    def _for_errands(self, point: Point, done: Order | None, only: Order | None) -> float:
+    def _for_errands(self, point: Point, errands: Sequence[Errand]) -> float:
         best = 0.0
-        for order, _, promise, cost, within in self._errands:
-            if promise > best and (order is only if only else not done or order.aim != done.aim):
+        for order, _, promise, cost, within in errands:
+            if promise > best:
                 needs = (max(dist(point, order.goal) - within, 0) / self._pace + cost) / self._actions
                 if needs <= self._turns:
                     best = max(best, promise * self._later ** ((needs + ceil(needs)) / 2))

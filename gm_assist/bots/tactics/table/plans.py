@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, islice, repeat
+from itertools import repeat
 from math import dist, inf
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 from gm_assist.bots.orders import Order, OrderSearch
-from gm_assist.bots.tactics.table.ground import Errand, Ground, prey_of
+from gm_assist.bots.tactics.table.errands import errands_of
+from gm_assist.bots.tactics.table.ground import Ground, prey_of
 from gm_assist.bots.tactics.table.posts import Post, beyond, post_of_order, step
 from gm_assist.bots.tactics.table.stakes import A_DEED, Stakes
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -19,13 +20,10 @@ from gm_assist.mechanics.tabletop.store import STANDING, can_act
 from gm_assist.mechanics.tabletop.walking import gap_to, towards, walks_for
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
-_MOST_AIMS, _MOST_WAYS = 2, 24
 _WHIM = 0.005
 """Of plans that are within so much of one another, any may be taken."""
 _SHUFFLE = 0.5
 """Inches that are not worth walking."""
-_TAKEN = 0.62
-"""What an errand's promise is multiplied by for each friend who is nearer to it, and nearest to it."""
 
 
 class Plan(NamedTuple):
@@ -77,33 +75,22 @@ class Plans:
     ) -> None:
         table, own = stakes.table, things[miniature]
         self._things, self._stakes, self._searches, self._miniature = things, stakes, searches, miniature
-        self._at, self._pace, self._fighter = (
-            own["at"],
-            table.pace_of(things, own),
-            stakes.fighters[miniature],
-        )
-        self.left, self._done = left_to(table, things, miniature)
-        self._walk, self._errands, self._posts = (
-            plain_walk(table, book),
-            self._find_errands(),
-            self._find_posts(),
-        )
-        self._attacks = [one for one in searches if one.spec.attack and one.rule.number not in self._done]
+        self._at, self._pace = own["at"], table.pace_of(things, own)
+        self._fighter, self._walk = stakes.fighters[miniature], plain_walk(table, book)
+        self.left, done = left_to(table, things, miniature)
+        self._errands, self._posts = errands_of(things, stakes, searches, miniature), self._find_posts()
+        self._attacks = [one for one in searches if one.spec.attack and one.rule.number not in done]
         self._prey = prey_of(things, stakes, miniature) if self._attacks or not self._posts else []
-
-    def all(self) -> list[Plan]:
-        ground, after = self._survey_the_ground()
-        plans = [Plan("hold", None, after[0]), *self._walks(ground, after)]
-        for worth, search, enemy in self._ways_to_attack(ground, after):
-            if order := search.against(self._things, self._miniature, enemy):
-                plans.append(Plan("attack", order, worth))
-        return [*plans, *self._deeds(ground)]
 
     def shortlist(self, random: Callable[[], float]) -> list[Plan]:
         """Every errand, and the best way to fight or walk, which needs no learning."""
         if free := self._free_attack():
             return [free]
-        ground, after = self._survey_the_ground()
+        span = self.left * self._pace
+        ground = Ground(
+            self._things, self._stakes, self._miniature, self._posts, self._errands, self._prey, span
+        )
+        after = [ground.worth(self._at)] * (self.left + 1)
         walks = [Plan("hold", None, after[0]), *self._walks(ground, after)]
         best = max(walks, key=lambda plan: plan.worth + _WHIM * random())
         for worth, search, enemy in sorted(
@@ -121,42 +108,28 @@ class Plans:
 
     def _free_attack(self) -> Plan | None:
         """Its one attack, where it has nowhere to hurry to and can still walk afterwards."""
-        if (
-            self._errands
-            or self.left < 2
-            or not (self._prey and self._attacks and self._attacks[0].spec.once)
-        ):
+        is_free = self.left > 1 and self._attacks and self._attacks[0].spec.once
+        if self._errands or not (is_free and self._prey):
             return None
         worth, there, enemy = self._prey[0]
         if worth <= 0 or dist(self._at, there) > self._fighter.reach:
             return None
-        if any(
-            not post.holds(self._at) and dist(self._at, post.entry(self._at)) > self._pace
-            for post, _, _ in self._posts
-        ):
+        entries = (post.entry(self._at) for post, _, _ in self._posts if not post.holds(self._at))
+        if any(dist(self._at, entry) > self._pace for entry in entries):
             return None
         order = self._attacks[0].against(self._things, self._miniature, enemy)
         return order and Plan("attack", order, worth)
 
-    def _survey_the_ground(self) -> tuple[Ground, list[float]]:
-        """With the worth of the best place to end in, by the AP for walking. `_walks` improves on those."""
-        span = self.left * self._pace
-        ground = Ground(
-            self._things, self._stakes, self._miniature, self._posts, self._errands, self._prey, span
-        )
-        return ground, [ground.worth(self._at)] * (self.left + 1)
-
     def _walks(self, ground: Ground, after: list[float]) -> list[Plan]:
-        """The best walk for each purpose."""
+        """The best for each purpose. It improves `after`: the best place to end in, by the AP for walking."""
         at, pace, left, plans = self._at, self._pace, self.left, list[Plan]()
         if self._searches[0].rules_out((PLAIN_WALK.number, self._miniature, None)):
             return plans
         for purpose, goals in self._goals(ground):
             best, end = -inf, None
+            least = 0 if purpose == "take a post" else _SHUFFLE
             for goal in goals:
-                for walks in range(
-                    1, min(left, walks_for(dist(at, goal) - (purpose != "take a post") * _SHUFFLE, pace)) + 1
-                ):
+                for walks in range(1, min(left, walks_for(dist(at, goal) - least, pace)) + 1):
                     worth = ground.worth(point := step(at, goal, walks * pace)) - _WHIM * walks
                     for more in range(walks, left + 1):
                         after[more] = max(after[more], worth)
@@ -194,19 +167,14 @@ class Plans:
         """Each with its worth. Whether the scenario allows it is asked later, being slow."""
         things, at, left, pace = self._things, self._at, self.left, self._pace
         for search in self._attacks:
-            cost, reach = (
-                max(search.cost(things, self._stakes.seat), 1),
-                search.rule.range_of(things[self._miniature]),
-            )
+            cost = max(search.cost(things, self._stakes.seat), 1)
+            reach = search.rule.range_of(things[self._miniature])
             for blow, there, enemy in self._prey:
                 gap = gap_to(there, at, reach)
                 blows = max(min((left - walks_for(gap, pace)) // cost, 1 if search.spec.once else left), 0)
                 if gap:
-                    yield (
-                        blow * blows + ground.worth(towards(at, there, min(gap, left * pace))),
-                        search,
-                        enemy,
-                    )
+                    end = towards(at, there, min(gap, left * pace))
+                    yield blow * blows + ground.worth(end, None if blows else ()), search, enemy
                 elif blows:
                     yield max(blow * blows + after[0], blow + after[left - cost]), search, enemy
 
@@ -224,33 +192,14 @@ class Plans:
                 ]
         return found
 
-    def _find_errands(self) -> list[Errand]:
-        things, stakes, own = self._things, self._stakes, self._things[self._miniature]
-        state, found = (stakes.table.actions_of(things, own), self._done), list[Errand]()
-        for search in self._searches:
-            if not (search.spec.attack or search.rule.only_walks):
-                by_aim = groupby(search.orders(things, self._miniature, None, state), key=attrgetter("aim"))
-                for _, alike in islice(by_aim, _MOST_AIMS):
-                    worth, cost = stakes.deed(search), search.cost(things, stakes.seat)
-                    ways = [first := next(alike)]
-                    if search.chooses_arguments and walks_for(first.gap, self._pace) + cost <= self.left:
-                        ways += islice(alike, _MOST_WAYS)
-                    promise, within = 0 if first.aim is None else worth, search.rule.range_of(own)
-                    found += [Errand(order, worth, promise, cost, within) for order in ways]
-        if not (goals := [*{errand.order.goal for errand in found if errand.promise}]):
-            return found
-        taken = dict.fromkeys(goals, 1.0)
-        for friend in (one for one in STANDING.of(things[stakes.seat]) if one != self._miniature):
-            length, goal = min(zip(map(dist, repeat(things[friend]["at"]), goals), goals, strict=True))
-            taken[goal] *= _TAKEN if length < dist(self._at, goal) else 1
-        return [one._replace(promise=one.promise * taken.get(one.order.goal, 0)) for one in found]
-
     def _deeds(self, ground: Ground) -> Iterator[Plan]:
         left, pace = self.left, self._pace
-        for order, worth, _, cost, _ in self._errands:
+        for errand in self._errands:
+            order, worth, _, cost, _ = errand
             spare = left - walks_for(order.gap, pace) - cost
             end = towards(self._at, order.goal, min(order.gap, left * pace))
             if spare >= 0:
-                yield Plan("errand", order, worth + ground.worth(end, order) + self._blows(end, spare))
+                others = [one for one in self._errands if one.order.aim != order.aim]
+                yield Plan("errand", order, worth + ground.worth(end, others) + self._blows(end, spare))
             elif order.gap:
-                yield Plan("errand", order, ground.worth(end, only=order))
+                yield Plan("errand", order, ground.worth(end, [errand]))

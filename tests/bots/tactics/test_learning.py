@@ -1,4 +1,4 @@
-"""The tactician: what it learns, what it may know, where that is kept, and what it says."""
+"""The tactician: what it learns, what it may know, and where that is kept."""
 
 import json
 from dataclasses import replace
@@ -91,7 +91,7 @@ def gist(choice):
     if not isinstance(choice, BotChoice):
         return choice
     order = choice.args.get(ORDER)
-    return (order.gist, order.names) if order else (choice.search.move, choice.args)
+    return (order.gist, order.goal, order.names) if order else (choice.search.move, choice.args)
 
 
 def changes_after_redraws(scenario, model, ask, every=5):
@@ -129,6 +129,7 @@ SECRETS = [
     ("masquerade", "odds"),
     ("masquerade", "table"),
     ("alliance-and-betrayal", "odds"),
+    ("alliance-and-betrayal", "table"),
     ("lighthouse", "odds"),
 ]
 
@@ -258,39 +259,6 @@ def test_intervals_cover_the_spread_between_runs_and_say_so():
     assert widened(found(0.2, 0.01), [found(0.2, 0.02)] * 4) == found(0.2, 0.01)
 
 
-def played_out(lines, kind="tactician"):
-    table = ScriptedGame(*lines)
-    seat_at_the_start(table.game, dict.fromkeys(View(table.game, TABLE).seats, kind), alone=False)
-    live = LiveBots(table.game)
-    while live.has_more():
-        live.step()
-        if live.attempt:
-            live.resolve(live.attempt, None)
-    return table
-
-
-def test_it_gives_public_reasons_in_vp():
-    table = played_out(["new alchemical-machines Ann Bob seed=1", "lay-table screen"])
-    log = [line.text for line in View(table.game, TABLE).log.recent(None)]
-    at = next(
-        at
-        for at, line in enumerate(log)
-        if line.endswith("moves to gain 1 VP.") and "controls" in " ".join(log[at : at + 3])
-    )
-    assert log[at].split()[0] in log[at + 1]
-
-
-def test_its_real_reasons_come_out_only_with_the_secrets():
-    table = played_out(["new masquerade Ann Bob Cy Dee Eve seed=3", "lay-table screen"])
-
-    def reasons():
-        return [line.text for line in View(table.game, TABLE).log.recent(None) if "real reason" in line.text]
-
-    assert reasons() == []
-    table.do("reveal")
-    assert any("as the" in line and "because" in line for line in reasons())
-
-
 def test_a_bot_draws_from_what_is_left_when_people_have_real_cards():
     table = ScriptedGame("new masquerade Ann Bob Cy Dee Eve referee=no cards=real", "host Bob", "next")
     seat_at_the_start(table.game, dict.fromkeys((2, 3, 4, 5), "tactician"), alone=False)
@@ -317,18 +285,3 @@ def test_after_a_resume_a_bot_has_only_the_goes_that_it_had_left():
     goes_until_it_stops(LiveBots(table.game), 5)
     goes_until_it_stops(LiveBots(table.game), 99)
     assert goes() == 14
-
-
-def test_it_seldom_gives_more_cards_than_it_gets():
-    book, answers = shipped().find("alliance-and-betrayal"), {True: [], False: []}
-    setup = make_setup(book, 3, 1, [], [], model="odds")
-    runner = Runner(book, replace(setup, learned=tuple(recall(book, Lesson("odds", {})))))
-    for number in range(1, 61):
-        runner.play(game := runner.fresh(number), number)
-        for action, args in game.moves:
-            if action == "offer":
-                is_even = len(args["cards"]) >= args["back"]
-            elif action in ("accept", "decline"):
-                answers[is_even].append(action == "accept")
-    assert sum(answers[True]) / len(answers[True]) > 0.4
-    assert sum(answers[False]) / len(answers[False]) < 0.15

@@ -1,0 +1,33 @@
+"""The tactician answers an offer by what the cards are worth to it."""
+
+from random import Random
+
+import pytest
+
+from gm_assist.bots.legal_moves import Prompt
+from gm_assist.bots.table_scheduler import scheduler_for
+from gm_assist.bots.tactics.policy import Policy
+from tests.bots.tactics.games import learned
+from tests.scripted_game import ScriptedGame
+
+
+def answers(offer):
+    """Bob's suit is hearts. He holds Sure Thing, which more than doubles an attack's odds, and a Bribe."""
+    table = ScriptedGame(
+        *("new alliance-and-betrayal Ann Bob Cy seed=1", "lay-table screen", "suits Ann=S Bob=H Cy=D"),
+        *("next draw", "draw Ann=7C,6C Bob=JH,8C Cy=2C,3C", "next alliances", f"offer Ann Bob {offer}"),
+    )
+    policy = Policy(learned("alliance-and-betrayal", "table"))
+    for seed in range(40):
+        scheduler = scheduler_for(table.game, {}, Random(seed))
+        choice = policy(scheduler, Prompt(2, scheduler.follow().replies, False))
+        yield choice.args.get("cards")
+
+
+def test_it_takes_a_useful_card_and_gives_its_worst():
+    assert set(answers("7C for 1")) == {("8C",)}
+
+
+@pytest.mark.parametrize("offer", ["6C for JH", "6C for 2", "7C for 2"])
+def test_it_declines_to_give_more_than_it_gets(offer):
+    assert [*answers(offer)].count(None) > 36
