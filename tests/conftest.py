@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
+from gm_assist.bots import kinds
 from gm_assist.bots.tactics import learning
 from gm_assist.cli.main import main
 
@@ -24,6 +25,12 @@ def little_learning(monkeypatch):
     """A tactician that meets a new file in a test learns it from a few games."""
     monkeypatch.setattr(learning, "ROUNDS", 2)
     monkeypatch.setattr(learning, "MOST_GAMES", 4)
+
+
+@pytest.fixture(autouse=True)
+def short_searches(monkeypatch):
+    """A bot that searches in front of people would take all of its time over each choice."""
+    monkeypatch.setattr(kinds, "SECONDS", 0.02)
 
 
 class Result(NamedTuple):

@@ -5,6 +5,7 @@ from random import Random
 from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.order_words import OrderWords
 from gm_assist.bots.orders import HOLD, ORDER
+from gm_assist.bots.phase_moves import moves_by_phase
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.table_scheduler import TableScheduler
 from gm_assist.bots.tactics.policy import Policy
@@ -36,8 +37,13 @@ def _prompt_for(scheduler: Scheduler, seat: Seat) -> Prompt | None:
     things, moves = scheduler.game.state.things, scheduler.follow()
     if moves is None or things[seat]["out"]:
         return None
-    for _, ways, open_choices, check in moves.owed:
-        if ways and any(args.get(ACTOR) == seat and not check(things, args) for args in open_choices(things)):
+    later = (one for own in moves_by_phase(scheduler.game.book).values() for one in own.owed)
+    for action, ways, open_choices, check in (*moves.owed, *later):  # a choice may be open before it is due
+        if (
+            moves.phase.id in action.phases
+            and ways
+            and any(args.get(ACTOR) == seat and not check(things, args) for args in open_choices(things))
+        ):
             return Prompt(seat, ways, False)
     if things[GAME]["active"] != seat:
         return Prompt(seat, moves.in_a_window, True)
@@ -54,4 +60,5 @@ def _worded(scheduler: Scheduler, seat: Seat, choice: BotChoice) -> str:
         return OrderWords(things, wording).plan(order)
     if say := choice.search.move.say:
         return wording.phrase(say(things, choice.args), things)
-    return Menu(scheduler.game, seat).sentence(choice.commands(things, success=True)[0]).removesuffix(".")
+    sentence = Menu(scheduler.game, seat).sentence(choice.commands(things, success=True)[0])
+    return sentence.replace(f": {things[seat]['name']}, ", ": ", 1).removesuffix(".")

@@ -23,7 +23,8 @@ KINDS = {
 }
 SEARCHING = ("master", "planner")
 """They redraw a game from its history, and take long over each choice."""
-_SECONDS = 0.9
+SECONDS = 0.9
+"""What a live search may take."""
 _CARELESS = 2 / 3
 """The share of its choices that a novice makes at random."""
 
@@ -36,7 +37,7 @@ def check_kind(kind: str) -> None:
 def make_bot(kind: str, weights: Weights, *, live: bool = False) -> Bot:
     """One that is `live` announces its attempts, and keeps nobody waiting."""
     if kind == "master":
-        return Master(weights, _SECONDS if live else inf)
+        return Master(weights, SECONDS if live else inf)
     if kind not in TACTICIANS:
         return BOTS[kind]
     policy = Policy(weights, rolls=not live)

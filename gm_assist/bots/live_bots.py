@@ -1,14 +1,16 @@
 """Bots in a game that people are playing or watching: one step at a time, and right after an undo."""
 
 import copy
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
+from gm_assist.bots import kinds
 from gm_assist.bots.hints import hint
-from gm_assist.bots.kinds import TACTICIANS
+from gm_assist.bots.kinds import SEARCHING, TACTICIANS
 from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove
 from gm_assist.bots.minds import Minds
 from gm_assist.bots.orders import HOLD
@@ -40,6 +42,13 @@ class Attempt(NamedTuple):
     percent: float
     reason: str | None = None
     """What the table is told of why."""
+
+
+def _at_an_even_pace(think: Callable[[], Decision]) -> Decision:
+    """A search is quick when there is little to choose, which could tell of a role or a hand."""
+    end, decision = time.monotonic() + kinds.SECONDS, think()
+    time.sleep(max(end - time.monotonic(), 0))
+    return decision
 
 
 class LiveBots:
@@ -111,7 +120,9 @@ class LiveBots:
                 as_it_stands = holding(as_it_stands, step.seat, proxy_hand(self.game, step.seat))
             rng = Random(self._scheduler.rng.getrandbits(64))
             scheduler = self._scheduler.copy_for(as_it_stands, rng, bots_only=False)
-            return partial(self.minds.bot(self.game.settings.bots[step.seat]), scheduler, step)
+            think = partial(self.minds.bot(kind := self.game.settings.bots[step.seat]), scheduler, step)
+            could_tell = kind in SEARCHING and scheduler.people and self.game.book.field_rules.has_secrets
+            return partial(_at_an_even_pace, think) if could_tell and step.searches else think
         return None
 
     def end_step(self, choice: Decision) -> None:

@@ -29,7 +29,7 @@ _KINDS = {
         r"|Every card is in, and they fit the pile\.|{player} offers {player} {text} for {number}\."
         r"|{phrase} walks {text} \({number} AP\)\.|{phrase} holds its ground\."
         r"|{phrase} attacks {phrase}, who survives\.|The table is modelled\. {text}\."
-        r"|{player} moves {text}\.|{player}'s real reason: {text}\."
+        r"|{player} moves {text}\.|{player}'s (?:aim|real reason): {text}\."
         r"|{player}'s offer to {player} lapses\.|{player} calls off the trade with {player}\.",
         "order": r"Order: (?:{player}{text}(?:, )?)+\.|{player} leads\.",
         "draws": r"{player} draws {text}{text}\.",

@@ -4,6 +4,7 @@ import pytest
 
 from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.proxies import proxy_hand
+from gm_assist.bots.tactics.lessons import lesson_for
 from gm_assist.errors import Illegal
 from gm_assist.session.seats import seat_at_the_start
 from tests.bots.tactics.games import log_of, play_on, with_bots
@@ -61,3 +62,8 @@ def test_a_hint_names_no_card_of_a_hand_that_the_app_cannot_see():
     table = ScriptedGame(REAL, "next end-of-turn")
     seat_at_the_start(table.game, {2: "tactician", 3: "tactician"}, alone=True)
     assert LiveBots(table.game).hint(1) == "Hint: there is nothing better to do now than to go on."
+
+
+def test_real_hands_need_no_learning_of_their_own():
+    book = ScriptedGame(REAL).game.book
+    assert lesson_for(book, "table", {"hands": "table", "turns": "3"}).options == {"turns": "3"}

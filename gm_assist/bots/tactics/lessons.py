@@ -9,13 +9,15 @@ import sys
 import zlib
 from collections.abc import Generator, Mapping, MutableSequence
 from contextlib import redirect_stderr, suppress
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gm_assist.bots.models import open_first
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import Invalid
 from gm_assist.folders import home, shipped_folder
 from gm_assist.library.loading import compile_scenario
 
@@ -43,8 +45,18 @@ class Progress(NamedTuple):
 
 
 def lesson_for(book: Rulebook, model: str, options: Mapping[str, str]) -> Lesson:
-    own = {name: word for name, word in sorted(options.items()) if name in book.scenario.options}
-    return Lesson(model, {name: word for name, word in own.items() if word != book.options[name].default})
+    own = ((name, word) for name, word in sorted(options.items()) if name in book.scenario.options)
+    changed = ((name, word) for name, word in own if word != book.options[name].default)
+    return Lesson(model, {name: word for name, word in changed if not _makes_cards_real(book, name, word)})
+
+
+@lru_cache(maxsize=64)
+def _makes_cards_real(book: Rulebook, name: str, word: str) -> bool:
+    """Who holds the cards changes nothing that is to be learned."""
+    with suppress(Invalid):
+        things = open_first(book, book.scenario.players.max, {name: word}, "odds").state.things
+        return any(holds(things, {}) for holds in book.registry.real_secrets)
+    return False
 
 
 def file_name(book: Rulebook, lesson: Lesson) -> str:

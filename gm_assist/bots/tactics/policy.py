@@ -64,7 +64,7 @@ def sight_of(scheduler: Scheduler, seat: Seat, heeded: Heeded = None) -> Sight:
 
 
 class Policy:
-    """With no weights it plays about as `random` does. `sharpness` below 1 makes it more careless."""
+    """With no weights it goes only by what it can work out. `sharpness` below 1 makes it more careless."""
 
     def __init__(
         self, weights: Weights, sharpness: float = 1, *, rolls: bool = False, learns: bool = False
@@ -217,7 +217,7 @@ class Policy:
         sight, heading = sight_of(scheduler, seat, self._heeded), heading_of(search)
         if search.move.action in ("offer", "accept") and sight.eyes.has_cards:
             cards = self.cards(scheduler, sight)
-            priors = [-_A_TRADE * cards.of(sight.things, args["cards"]) for args in ways]
+            priors = [-_A_TRADE * cards.cost_of(sight.things, args) for args in ways]
         else:
             priors = worth_of_guesses(sight, search, ways)
         if priors:

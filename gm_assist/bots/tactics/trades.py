@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from gm_assist.bots.tactics.worths import Worths, card_subject
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.mechanics.cards.events import how_many
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.trading import cards_on_offer
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.tabletop.store import MODE
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _ANY_CARD = 0.1
 """In VP. One that does nothing here can still be traded on."""
 _A_GIFT = 0.25
+_GREED = 0.06
 _USABLE = 0.5
 """The chance that a time comes to play a card."""
 _A_BLOW = 0.3
@@ -44,6 +46,11 @@ class CardWorths:
         if face not in self._gifts:
             self._gifts[face] = self._worths.of(card_subject(face), self._seat) < -_A_GIFT
         return self._gifts[face]
+
+    def cost_of(self, things: FieldStore, trade: Args) -> float:
+        """Of the cards that an offer or an acceptance gives. To ask for more than that is to risk a refusal."""
+        greed = max(how_many(trade.get("back", 0)) - len(trade["cards"]), 0)
+        return self.of(things, trade["cards"]) + _GREED * greed
 
     def gain_by_accepting(self, things: FieldStore) -> float:
         """Of the offer that waits for the seat, if it gives the least that it can."""

@@ -11,6 +11,8 @@ from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Args, always, never
 
+AIM = "{player}'s aim: {text}."
+
 
 def why_action(vocabulary: Vocabulary) -> Action:
     return Action(
@@ -35,6 +37,6 @@ def why_action(vocabulary: Vocabulary) -> Action:
 
 def _say_why(tx: Transaction, args: Args) -> None:
     if args["told"]:
-        tx.say("{player} moves {text}.", args[ACTOR], args["told"])
+        tx.say(AIM, args[ACTOR], args["told"])
     if args["real"]:
         tx.say("{player}'s real reason: {text}.", args[ACTOR], args["real"], audience=(args[ACTOR],))

@@ -11,6 +11,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import NEXT
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.playtest_model.why import AIM
 from gm_assist.mechanics.tabletop.activation import WALKS
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.session.clock import ClockReading
@@ -110,7 +111,9 @@ class TableScreen(FullGameScreen):
         self._log_rows = rows = self.board.show(view, menu.following_player(), self._reading(), scene)
         entries = self.log_entries(max(rows, 1) * (4 if scene else 1))
         entries = [
-            one for one in entries if one.phrase[0] != WALKS or one.serial > self.flow.host.fresh_after
+            one
+            for one in entries
+            if one.phrase[0] not in (WALKS, AIM) or one.serial > self.flow.host.fresh_after
         ]
         self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)

@@ -1,12 +1,17 @@
 """What a tactician says of its moves, and when."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from gm_assist.bots import live_bots
+from gm_assist.bots import kinds, live_bots
+from gm_assist.bots.legal_moves import NoMove
 from gm_assist.bots.redraw import redraw
 from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.model.viewers import TABLE
+from gm_assist.session.seats import seat_at_the_start
 from tests.bots.tactics.games import log_of, play_on, played_out, with_bots
+from tests.scripted_game import ScriptedGame
 
 GAMES = [
     "masquerade Ann Bob Cy Dee Eve",
@@ -56,8 +61,8 @@ def test_the_table_is_told_the_same_whatever_the_secrets_are(laid, monkeypatch):
 
 def test_it_gives_public_reasons_in_vp():
     log = log_of(played_out("new alchemical-machines Ann Bob seed=1", "lay-table screen"))
-    at = next(at for at, line in enumerate(log) if line.endswith("moves to gain 2 VP."))
-    assert log[at].split()[0] in log[at + 1]
+    at = next(at for at, line in enumerate(log) if line.endswith("aim: to gain 2 VP."))
+    assert log[at].split()[0][:3] in log[at + 1]
     assert "activates" in " ".join(log[at : at + 4])
 
 
@@ -79,3 +84,32 @@ def test_a_trade_is_explained_at_once_by_its_count_and_afterwards_by_its_cards()
     assert real_reasons(table) == []
     table.do("finish", "next over", "reveal")
     assert any("can spare" in line and "VP" in line for line in real_reasons(table))
+
+
+def test_a_hint_is_given_for_a_choice_that_is_open_before_it_is_due():
+    table = ScriptedGame("new masquerade Ann Bob Cy Dee seed=1", "host Bob", "next", "deal")
+    seat_at_the_start(table.game, dict.fromkeys((2, 3, 4), "tactician"), alone=True)
+    hint = live_bots.LiveBots(table.game).hint(1)
+    assert hint.endswith((": Cy.", ": Dee."))
+    assert "Ann" not in hint
+
+
+@pytest.mark.parametrize("kind", ["master", "planner"])
+def test_a_search_lasts_as_long_whether_or_not_a_secret_gives_it_a_choice(kind, monkeypatch):
+    now, ends = [0.0], []
+    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=lambda seconds: ends.append(now[0] + seconds))
+    monkeypatch.setattr(live_bots, "time", clock)
+    monkeypatch.setattr(kinds, "SECONDS", 0.9)
+    table = ScriptedGame("new alliance-and-betrayal Ann Bob Cy seed=1", "next announce")
+    seat_at_the_start(table.game, {2: kind, 3: kind}, alone=True)
+    live = live_bots.LiveBots(table.game)
+
+    def think(scheduler, prompt):
+        now[0] = 0.6 * (prompt.seat == 2)
+        return NoMove.PASSED
+
+    monkeypatch.setattr(live.minds, "bot", lambda kind: think)
+    while live.has_more():
+        now[0] = 0
+        live.step()
+    assert ends == pytest.approx([0.9, 0.9])

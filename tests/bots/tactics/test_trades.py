@@ -7,7 +7,7 @@ import pytest
 from gm_assist.bots.legal_moves import Prompt
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.policy import Policy
-from tests.bots.tactics.games import learned
+from tests.bots.tactics.games import learned, log_of, played_out
 from tests.scripted_game import ScriptedGame
 
 
@@ -31,3 +31,14 @@ def test_it_takes_a_useful_card_and_gives_its_worst():
 @pytest.mark.parametrize("offer", ["6C for JH", "6C for 2", "7C for 2"])
 def test_it_declines_to_give_more_than_it_gets(offer):
     assert [*answers(offer)].count(None) > 36
+
+
+@pytest.mark.parametrize("model", ["odds", "table"])
+def test_it_has_found_out_which_cards_are_gifts_and_plays_none(model):
+    assert learned("alliance-and-betrayal", model)[""]["VP for other card Large Bribe"][""] > 0.5
+    table = played_out(
+        "new alliance-and-betrayal Ann Bob Cy seed=1", *["lay-table screen"] * (model == "table")
+    )
+    plays = [line for line in log_of(table) if " plays " in line]
+    assert plays
+    assert not any("Bribe" in line for line in plays)

@@ -30,7 +30,6 @@ _CUES = {
     r"is no rival": "is on its side",
 }
 """The cues about a player that can be put into words."""
-_BY_CHANCE = "with little to choose between the ways"
 
 
 def real_reason(scheduler: Scheduler, policy: Policy, choice: BotChoice) -> str | None:
@@ -52,7 +51,9 @@ def real_reason(scheduler: Scheduler, policy: Policy, choice: BotChoice) -> str 
     if (target := target_of(things, choice)) and (cue := _weightiest(sight, policy, choice, target)):
         parts.append(f"because {things[target]['name']} {cue}")
     if len(parts) == bool(role):
-        parts.append(_for_its_role(sight, policy, choice) if role and things[GAME]["turn"] else _BY_CHANCE)
+        if not (role and things[GAME]["turn"]):
+            return None
+        parts.append(_for_its_role(sight, policy, choice))
     return ", ".join(parts)
 
 

@@ -15,6 +15,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.rules.score_lines import ScoreGroup
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.events import how_many
 from gm_assist.mechanics.tabletop.store import STANDING
@@ -33,31 +34,39 @@ _FOR_A_REPLY = {"accept": "to take a trade that looks worth it", "decline": "to 
 
 
 def told_reason(game: Game, choice: BotChoice) -> str | None:
-    """It follows "Bob moves". There is none for a secret choice, or for one that changes nothing of note."""
+    """It follows "Bob's aim:". There is none for a secret choice, or for one that changes nothing of note."""
     things, action, order = game.state.things, choice.search.action, choice.args.get(ORDER)
     if isinstance(choice.search, CardOffer):
         return _FOR_A_CARD[choice.search.card.effect.when]
-    if HOLD in choice.args or PLACES in choice.args:
-        return "to start as far forward as the rules allow" if PLACES in choice.args else None
+    if HOLD in choice.args:
+        return None
+    if PLACES in choice.args:
+        return "to start well forward, where the map shows"
     if action and eyes_for(game.book).has_cards and (trade := _for_a_trade(action.name, choice)):
         return trade
     if action and action.secrecy.private(things, {}) and not action.presentation.interrupt:
         return None
-    seat, trial = choice.args[ACTOR], tried(game, choice)
-    points = for_points(game, trial, seat, TABLE, may_be_a_gift=not order) if trial else None
     if order and not order.search.rule.number:
-        return points or _for_a_walk(game, order)
-    if not things[GAME]["turn"]:
-        return points
-    target = target_of(things, choice)
-    if points:
+        return _for_a_walk(game, order)
+    return _for_its_effect(game, choice) if things[GAME]["turn"] else None
+
+
+def _for_its_effect(game: Game, choice: BotChoice) -> str | None:
+    things, seat, order = game.state.things, choice.args[ACTOR], choice.args.get(ORDER)
+    trial, target = tried(game, choice), target_of(things, choice)
+    if trial and (points := for_points(game, trial, seat, TABLE, may_be_a_gift=not order)):
         points += " later" if order and not order.search.can_finish(things, order) else ""
-        is_news = target and things[target]["name"] not in points and _leads(things, target)
-        return f"{points}, against {things[target]['name']}, who leads" if target and is_news else points
-    if trial and (progress := _for_progress(game, trial, seat, is_an_attack=bool(target and action))):
+        if target and things[target]["name"] not in points and _leads(things, target):
+            return f"{points}, against {things[target]['name']}, who leads"
+        return points
+    if trial and (progress := _for_progress(game, trial, seat)):
         return progress
-    if target:
+    if trial and not (target and choice.search.action) and (fact := _for_a_fact(game, trial, seat)):
+        return fact
+    if target and not (order and order.search.spec.carries):
         return _for_a_target(game, choice, target)
+    if order and not order.search.spec.fallback and (goal := next(_goals_of(game, seat), None)):
+        return f"to get on with {goal.heading}"
     return "to prepare a later move" if order or choice.search.odds else None
 
 
@@ -73,25 +82,40 @@ def _leads(things: FieldStore, seat: Seat) -> bool:
     return all(things[seat]["vp"] > things[one]["vp"] for one in things[GAME]["living"] if one != seat)
 
 
-def _for_progress(game: Game, trial: Game, seat: Seat, *, is_an_attack: bool) -> str | None:
-    """By a public field that it changes: a score line that reads that, or else what the field comes to."""
-    book, before, after = game.book, measured(game), measured(trial)
-    changed = [*_changes(game, before, after)]
-    names = {(kind_of_thing(before, thing), name) for thing, name in changed}
-    phases = (*book.schedule.stages["turn"], *book.schedule.stages["closing"])
-    groups = [
-        group for phase in phases if phase.scoring for group in phase.scoring.groups if not group.secrets
-    ]
-    holders = {before[thing].get("owner", thing) for thing, _ in changed}
-    for scorer in (seat, *(one for one in before[GAME]["living"] if one != seat and one in holders)):
-        for group in groups:
-            applies = group.applies is None or group.applies(before, {"me": scorer})
-            if applies and group.heading and names & book.vocabulary.stored_behind(group.reads):
-                if scorer == seat:
-                    return f"to get on with {group.heading}"
-                return f"to hinder {before[scorer]['name']}'s {group.heading}"
-    for thing, name in () if is_an_attack else changed:
-        if (fact := book.facts.recordable.get(name)) and thing in before[GAME]["players"]:
+def _goals_of(game: Game, seat: Seat) -> Iterator[ScoreGroup]:
+    """The seat's open score lines that have a name, as a Strategy's do."""
+    stages, things = game.book.schedule.stages, game.state.things
+    for phase in (*stages["turn"], *stages["closing"]):
+        for group in phase.scoring.groups if phase.scoring else ():
+            if (
+                group.heading
+                and not group.secrets
+                and (not group.applies or group.applies(things, {"me": seat}))
+            ):
+                yield group
+
+
+def _for_progress(game: Game, trial: Game, seat: Seat) -> str | None:
+    """By a goal that reads a public field which the move changes."""
+    things, changed = game.state.things, [*_changes(game, measured(game), measured(trial))]
+    names = {(kind_of_thing(things, thing), name) for thing, name in changed}
+    holders = {things[thing].get("owner", thing) for thing, _ in changed}
+    for scorer in (seat, *(one for one in things[GAME]["living"] if one != seat and one in holders)):
+        for goal in _goals_of(game, scorer):
+            if names & game.book.vocabulary.stored_behind(goal.reads):
+                whose = things[scorer]["name"]
+                return (
+                    f"to get on with {goal.heading}"
+                    if scorer == seat
+                    else f"to hinder {whose}'s {goal.heading}"
+                )
+    return None
+
+
+def _for_a_fact(game: Game, trial: Game, seat: Seat) -> str | None:
+    before, after = measured(game), measured(trial)
+    for thing, name in _changes(game, before, after):
+        if (fact := game.book.facts.recordable.get(name)) and thing in before[GAME]["players"]:
             was, now = before[thing][name], after[thing][name]
             whose = "" if thing == seat else f"{before[thing]['name']}'s "
             if fact.field.type.name == "number" and now is not None:
@@ -123,20 +147,18 @@ def _for_a_target(game: Game, choice: BotChoice, target: Seat) -> str:
     witness = Witness(game.book)
     witness.catch_up(game)
     if _leads(things, target):
-        return f"against {name}, who leads"
+        return f"to stop {name}, who leads"
     if any(aim == seat for _, aim in witness.did[target]):
-        return f"against {name}, who has moved against {things[seat]['name']}"
+        return f"to strike back at {name}"
     if role and not is_masked and role.seen != "all":
         shown = role_of(role, things, target)
         return game.book.field_rules.wording.phrase(
-            (f"against {{player}}, the {{{role.type.name}}}", (target, shown)), things
+            (f"to hurt {{player}}, the {{{role.type.name}}}", (target, shown)), things
         )
     if order and order.search.can_finish(things, order):
-        return f"against {name}, who is in reach"
+        return f"to hurt {name}, who is in reach"
     return (
-        f"against {name}, whose {role.type.name} is still secret"
-        if role and is_masked
-        else f"against {name}, a rival"
+        f"to hurt {name}, whose {role.type.name} is still secret" if role and is_masked else f"to hurt {name}"
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import repeat
 from math import ceil, dist
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.bots.tactics.table.errands import Errand
 from gm_assist.bots.tactics.table.posts import Post
@@ -33,8 +33,18 @@ _NOBODY = 99
 
 Prey: TypeAlias = tuple[float, Point, PieceId]
 """What one attack on an enemy is worth, where that is, and which."""
-_Threat: TypeAlias = tuple[Point, float, float, float, float, float]
-"""An enemy's place, reach and charge; its harm within each; and how far off its nearest other target is."""
+
+
+class _Threat(NamedTuple):
+    """An enemy that could do harm."""
+
+    at: Point
+    reach: float
+    charge: float
+    harm_in_reach: float
+    harm_in_charge: float
+    to_another: float
+    """How far it is from its nearest other target."""
 
 
 def prey_of(things: FieldStore, stakes: Stakes, miniature: PieceId) -> list[Prey]:
@@ -146,12 +156,11 @@ def _threats_to(things: FieldStore, stakes: Stakes, miniature: PieceId, span: fl
             hit, _, reach, charge, blows = fighters[one]
             if dist(at, there) <= charge + span and (harm := loss * hit * ((one in ready) + next_turn)):
                 nearest = min(map(dist, repeat(there), others)) + 0.1 if others else _NOBODY
-                found.append(
-                    (there, reach, charge, harm * blows, harm, _NOBODY if nearest > charge else nearest)
-                )
+                to_another = _NOBODY if nearest > charge else nearest
+                found.append(_Threat(there, reach, charge, harm * blows, harm, to_another))
     for snare in stakes.snares:
         harm = snare.harm * _WARY
         for there, inches in snare.traps(things, miniature):
             if dist(at, there) <= inches + span + _MARGIN:
-                found.append((there, inches, inches + _MARGIN, harm, harm / 8, _NOBODY))
-    return found + [(there, inches, inches, _IN_THE_WAY, 0, _NOBODY) for there, inches in stakes.paths]
+                found.append(_Threat(there, inches, inches + _MARGIN, harm, harm / 8, _NOBODY))
+    return found + [_Threat(there, inches, inches, _IN_THE_WAY, 0, _NOBODY) for there, inches in stakes.paths]

@@ -22,7 +22,9 @@ from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _WHIM = 0.005
 """Of plans that are within so much of one another, any may be taken."""
-_SHUFFLE = 0.5
+_PRETENCE = 0.1
+"""What it costs to call a walk towards a post an attack, so that orders say what they are for."""
+_SHUFFLE = 1
 """Inches that are not worth walking."""
 
 
@@ -174,7 +176,10 @@ class Plans:
                 blows = max(min((left - walks_for(gap, pace)) // cost, 1 if search.spec.once else left), 0)
                 if gap:
                     end = towards(at, there, min(gap, left * pace))
-                    yield blow * blows + ground.worth(end, None if blows else ()), search, enemy
+                    worth = (
+                        ground.worth(end) if blows else ground.worth(end, ()) - _PRETENCE * bool(self._posts)
+                    )
+                    yield blow * blows + worth, search, enemy
                 elif blows:
                     yield max(blow * blows + after[0], blow + after[left - cost]), search, enemy
 

@@ -27,22 +27,22 @@ from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 A_DEED = 2.7
 """What an order that is not an attack is worth, beside the VP that it makes due. Most pay only in the end."""
-_LASTING = 4
+_TIMES_PAID = 4
 """Where each turn is scored: how many times the VP that such an order makes due are expected to be paid."""
 _A_GAME = 10
 _A_WALK = 0.5
 """What it is worth to be where one of the file's orders would send it, if no measure is known to pay."""
 _A_LIFE, _A_BLOW = 0.3, 0.6
 """A miniature is worth so much while there are turns to come, and so much for each kill that it may make."""
-_A_ROLE = 0.2
+_ENEMYS_DEED = 0.2
 """The share of a deed that an enemy next to its aim is expected to do."""
-_POSTS = 1.8
+_POST_WEIGHT = 1.8
 """A post counts for more than its mean VP, since it decides the close games."""
-_THEIRS, _OURS = 0.7, 0.4
+_ENEMY_IN_POST, _FRIEND_IN_POST = 0.7, 0.4
 """The share of a post's worth that goes with the life of a miniature in it."""
-_ELSEWHERE = 0.68
+_NOT_YET_IN_POST = 0.68
 """The share of that again, while it is not there."""
-_CROWDED = 0.5
+_BYSTANDERS = 0.5
 """Among several rivals, a fight mostly helps those who keep out of it. This is the power of their number."""
 _FADING, _SPARE = 0.9, 0.72
 """What a step up in VP counts for: with each further miniature that it takes, and each that is to spare."""
@@ -134,7 +134,7 @@ class Stakes:
         share, spec = self._worths.shares[doer], search.spec
         due = self._worths.of(order_subject(search.rule.number), doer) * (1 if share > 0 else -1)
         worth = (
-            _LASTING * due
+            _TIMES_PAID * due
             if due and self.scorings
             else due + A_DEED * abs(share) / (10 if spec.fallback else 1)
         )
@@ -151,9 +151,9 @@ class Stakes:
         worth, best = (worth + A_DEED * bool(own["carries"])) * abs(share), 0.0
         for stake in self.posts[side]:
             step = sign * stake.for_one(things, miniature) * (turns + 1 if stake.each_turn else 1)
-            best = max(best, step if stake.post.holds(at) else step * _ELSEWHERE)
-        worth += best * (_THEIRS if sign < 0 else _OURS)
-        worth *= len(self.rivals) ** (_CROWDED * sign) if self.rivals else 1
+            best = max(best, step if stake.post.holds(at) else step * _NOT_YET_IN_POST)
+        worth += best * (_ENEMY_IN_POST if sign < 0 else _FRIEND_IN_POST)
+        worth *= len(self.rivals) ** (_BYSTANDERS * sign) if self.rivals else 1
         for spec, each in self._counted[side]:
             if not spec.kinds or kind in spec.kinds:
                 worth += sign * each * (own["cost"] if spec.worth else 1)
@@ -161,7 +161,7 @@ class Stakes:
             killer = self.seat if sign < 0 else next(iter(self.rivals), side)
             worth -= sign * self._worths.of(order_subject(self.attack.rule.number, kind), killer)
         if aims := self._aims.get(side):
-            worth += _A_ROLE * max([deed * 0.93 ** dist(at, aim) for aim, deed in aims])
+            worth += _ENEMYS_DEED * max([deed * 0.93 ** dist(at, aim) for aim, deed in aims])
         return worth
 
     def _ending(self, enemy: PieceId) -> float:
@@ -234,4 +234,4 @@ def _steps(curve: Sequence[float], turns: int) -> list[float]:
         steps[at - 1] = max(steps[at - 1], steps[at] * _FADING, key=abs)
     for at in range(1, len(steps)):
         steps[at] = max(steps[at], steps[at - 1] * spare, key=abs)
-    return [one * _POSTS for one in steps]
+    return [one * _POST_WEIGHT for one in steps]
