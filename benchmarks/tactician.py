@@ -1,6 +1,6 @@
 """How strong the tactician is, what it costs, and how far its runs of learning disagree.
 
-Run with `python benchmarks/tactician.py [wins] [cost] [levels] [spread]`. The default is all of them.
+Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all of them.
 """
 
 import gc
@@ -22,7 +22,7 @@ SHIPPED = Library(shipped_folder()).books
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
 GAMES = {
     "masquerade": 4000,
-    "alliance-and-betrayal": 500,
+    "alliance-and-betrayal": 800,
     "malifaux-encounter": 2600,
     "alchemical-machines": 1000,
 }
@@ -93,24 +93,32 @@ def cost():
     gc.enable()
 
 
+def contest(name, model, pair, games):
+    won = Counter()
+    for seating in (pair, pair[::-1]):
+        study = study_of(SHIPPED[name], model, seating, games // 2)
+        list(study.run())
+        won.update(dict(zip(seating, study.findings()["wins_by_seat"], strict=True)))
+    decided = percent(share(won[pair[0]], won.total())._asdict())
+    print(
+        f"{name}, {model}: {pair[0]} {won[pair[0]]}, {pair[1]} {won[pair[1]]} of {games}; {decided}",
+        flush=True,
+    )
+
+
 def levels():
+    for name in ("alchemical-machines", "malifaux-encounter"):
+        for model in ("odds", "table"):
+            contest(name, model, ("tactician", "novice"), 300)
+
+
+def search():
     for name, model, games in (
-        ("alchemical-machines", "odds", 30),
-        ("alchemical-machines", "table", 30),
+        ("alchemical-machines", "table", 24),
+        ("alchemical-machines", "odds", 60),
         ("malifaux-encounter", "table", 20),
     ):
-        for pair in (("tactician", "novice"), ("tactician", "planner"), ("master", "planner")):
-            played = games * 10 if "novice" in pair else games
-            won = Counter()
-            for seating in (pair, pair[::-1]):
-                study = study_of(SHIPPED[name], model, seating, played // 2)
-                list(study.run())
-                won.update(dict(zip(seating, study.findings()["wins_by_seat"], strict=True)))
-            decided = percent(share(won[pair[0]], won.total())._asdict())
-            print(
-                f"{name}, {model}: {pair[0]} {won[pair[0]]}, {pair[1]} {won[pair[1]]} of {played}; {decided}",
-                flush=True,
-            )
+        contest(name, model, ("master", "planner"), games)
 
 
 def spread():
@@ -121,5 +129,6 @@ def spread():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("wins", "cost", "levels", "spread"):
-        {"wins": wins, "cost": cost, "levels": levels, "spread": spread}[part]()
+    parts = {"wins": wins, "cost": cost, "levels": levels, "search": search, "spread": spread}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -66,7 +66,7 @@ class Umpire:
             self.fall(rest[0])
             self.licence = "kill"
         elif name == "place":
-            raise Foul("a miniature was moved by hand")
+            self.place(self.models[rest[0]], tuple(map(float, rest[1].split("/"))))
         elif name == "next":
             self.next_phase(view())
         else:
@@ -100,6 +100,12 @@ class Umpire:
 
     def quarter(self, at):
         return ("n" if at[1] < self.centre[1] else "s") + ("w" if at[0] < self.centre[0] else "e")
+
+    def place(self, model, to):
+        require(self.view["turn"] == 0, "a miniature was moved by hand")
+        self.on_the_table(to)
+        require(self.in_its_zone(model, to), f"{model['label']} was placed outside its zone")
+        model["at"] = to
 
     def in_its_zone(self, model, at):
         (x, y), side = at, model["owner"]

@@ -48,7 +48,7 @@ class CardWorths:
         return self._gifts[face]
 
     def cost_of(self, things: FieldStore, trade: Args) -> float:
-        """Of the cards that an offer or an acceptance gives. To ask for more than that is to risk a refusal."""
+        """Of the cards that an offer or an acceptance gives. To ask for more risks a refusal."""
         greed = max(how_many(trade.get("back", 0)) - len(trade["cards"]), 0)
         return self.of(things, trade["cards"]) + _GREED * greed
 

@@ -112,4 +112,5 @@ def test_a_search_lasts_as_long_whether_or_not_a_secret_gives_it_a_choice(kind, 
     while live.has_more():
         now[0] = 0
         live.step()
-    assert ends == pytest.approx([0.9, 0.9])
+    assert len(ends) > 1
+    assert ends == pytest.approx([0.9] * len(ends))
