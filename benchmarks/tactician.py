@@ -1,6 +1,6 @@
 """How strong the tactician is, what it costs, and how far its runs of learning disagree.
 
-Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all of them.
+Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all.
 """
 
 import gc

@@ -89,9 +89,9 @@ class Policy:
             return NoMove.NOTHING_LEGAL
         random = scheduler.rng.random
         if isinstance(prompt.searches[0], OrderSearch) and scheduler.game.book.schedule.is_scored:
-            stakes = self.stakes(scheduler, prompt)
+            stakes = self._stakes(scheduler, prompt)
             miniature = next_to_act(scheduler.game.state.things, stakes, random)
-            fork = self.orders(scheduler, prompt, miniature)
+            fork = self._among_plans(scheduler, prompt, stakes, miniature)
             taken.append((fork, at := fork.draw(random)))
             if order := fork.ways[at]:
                 return BotChoice(order.search, {ACTOR: prompt.seat, ORDER: order})
@@ -148,16 +148,13 @@ class Policy:
             ways = search.find(scheduler.game.state.things, seat, _MOST_ARGUMENTS, scheduler.rng.random)
             if ways and search.move.action == "play" and eyes_for(scheduler.game.book).has_cards:
                 sight = sight_of(scheduler, seat, self._heeded)
-                ways = [
-                    args
-                    for args in ways
-                    if not self.cards(scheduler, sight).is_a_gift(sight.things, args["card"])
-                ]
+                cards = self.cards(scheduler, sight)
+                ways = [args for args in ways if not cards.is_a_gift(sight.things, args["card"])]
             fork = scheduler.known[search, seat] = self._among(scheduler, seat, search, ways)
         found: Fork = fork
         return found
 
-    def stakes(self, scheduler: Scheduler, prompt: Prompt) -> Stakes:
+    def _stakes(self, scheduler: Scheduler, prompt: Prompt) -> Stakes:
         key = self, prompt.seat
         if (stakes := scheduler.kept.get(key)) is None:
             searches = [one for one in prompt.searches if isinstance(one, OrderSearch)]
@@ -182,10 +179,10 @@ class Policy:
             role, Taste(self._weights, role, self._sharpness)
         )
 
-    def orders(self, scheduler: Scheduler, prompt: Prompt, miniature: PieceId) -> Fork:
+    def _among_plans(self, scheduler: Scheduler, prompt: Prompt, stakes: Stakes, miniature: PieceId) -> Fork:
         """None ends the miniature's activation."""
         game, searches = scheduler.game, cast(Sequence[OrderSearch], prompt.searches)
-        plans = Plans(game.state.things, game.book, self.stakes(scheduler, prompt), searches, miniature)
+        plans = Plans(game.state.things, game.book, stakes, searches, miniature)
         found, sharpness = plans.shortlist(scheduler.rng.random), _SHARPNESS / plans.most_at_stake()
         if len(found) == 1:
             return Fork([found[0].order])

@@ -51,7 +51,8 @@ class Sight:
         """
         if self.role_of(player) or role not in self._unseen or not self._witness:
             return 0
-        is_wrong = f"suffered {self._witness.deed(action, args)}" in self._witness.suffered[player]
+        suffered = self._witness.suffered[player]
+        is_wrong = suffered and f"suffered {self._witness.deed(action, args)}" in suffered
         return _TRUST * log(_UNLIKELY if is_wrong else max(self._unseen[role], _UNLIKELY))
 
     @cached_property
@@ -84,11 +85,16 @@ class Sight:
             cues += _PLAYERS[len(of_game["players"])], _LIVING[len(of_game["living"])]
         if len(rivals) == 1:
             cues += eyes.rival.cues(things, rivals[0], seat)
+        theirs = [things[one] for one in rivals]
         for name, named in eyes.numbers if rivals else ():
             if (mine := own[name]) is not None:
-                cues.append(named[mine - max([things[one][name] or 0 for one in rivals])])
+                best = theirs[0][name] or 0
+                for other in theirs:  # which is quicker than `max` for so few
+                    if (value := other[name] or 0) > best:
+                        best = value
+                cues.append(named[mine - best])
         if eyes.has_vp and rivals:
-            cues.append(_LEAD[own["vp"] - max([things[one]["vp"] for one in rivals])])
+            cues.append(_LEAD[own["vp"] - max([one["vp"] for one in theirs])])
         if eyes.infers_roles:
             roles = [(self.role_of(one), things[one]["out"]) for one in of_game["players"] if one != seat]
             cues += [f"{role} is {'out' if out else 'in'}" for role, out in roles if role]

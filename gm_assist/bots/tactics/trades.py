@@ -37,15 +37,13 @@ class CardWorths:
         return self._faces.of(things, {ACTOR: self._seat, "card": card}).name
 
     def of(self, things: FieldStore, cards: Iterable[str]) -> float:
-        faces = [self.face(things, card) for card in cards]
-        return sum([self._known.get(face) or self._work_out(face) for face in faces])
+        return sum([self._known.get(card) or self._work_out(things, card) for card in cards])
 
     def is_a_gift(self, things: FieldStore, card: str) -> bool:
         """Whether playing it has been found to do a good deal more for rivals than for its holder."""
-        face = self.face(things, card)
-        if face not in self._gifts:
-            self._gifts[face] = self._worths.of(card_subject(face), self._seat) < -_A_GIFT
-        return self._gifts[face]
+        if (is_one := self._gifts.get(card)) is None:
+            is_one = self._gifts[card] = self._played(self.face(things, card)) < -_A_GIFT
+        return is_one
 
     def cost_of(self, things: FieldStore, trade: Args) -> float:
         """Of the cards that an offer or an acceptance gives. To ask for more risks a refusal."""
@@ -60,12 +58,16 @@ class CardWorths:
             return self.of(things, offered) - sum(hand[:wanted])
         return self.of(things, offered) - self.of(things, wanted)
 
-    def _work_out(self, face: str) -> float:
+    def _played(self, face: str) -> float:
+        return self._worths.of(card_subject(face), self._seat)
+
+    def _work_out(self, things: FieldStore, card: str) -> float:
         """By the VP that playing it has made due, and by what it does to an order."""
-        worth = _ANY_CARD + _USABLE * max(self._worths.of(card_subject(face), self._seat), 0)
+        face = self.face(things, card)
+        worth = _ANY_CARD + _USABLE * max(self._played(face), 0)
         if effect := self._effects.get(face):
             worth += _A_BLOW * (
                 1 if effect.does else abs(effect.odds - 100) / 100 + abs(effect.move - 100) / 200
             )
-        self._known[face] = worth
+        self._known[card] = worth
         return worth

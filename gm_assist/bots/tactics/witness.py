@@ -82,8 +82,9 @@ class Witness:
 
     def deed(self, action: str, args: Args) -> str:
         """An action with each member of a set that it names."""
-        shape = self._shapes.get(action)
-        return " ".join([action, *(str(args.get(name)) for name in (shape.manner if shape else ()))])
+        for name in shape.manner if (shape := self._shapes.get(action)) else ():
+            action += f" {args.get(name)}"
+        return action
 
     def _note(self, action: str, args: Args) -> None:
         shape = self._shapes[action]

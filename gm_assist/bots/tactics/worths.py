@@ -56,20 +56,27 @@ class Worths:
         self.shares = dict.fromkeys(things[GAME]["living"], 1.0)
         """What each player's VP are worth to the seat."""
         self.shares |= {one: -(1 / len(rivals) + fear / total) / 2 for one, fear in fears.items()}
+        self._known: dict[tuple[str, Seat], float] = {}
         self._tables = [
             (one, share, weights.get(role_of(one) or "", {})) for one, share in self.shares.items()
         ]
 
     def of(self, subject: str, doer: Seat) -> float:
         """Of an order that comes off, or a card that is played."""
-        return sum([share * found.get("", 0) for share, found in self._found(subject, doer)])
+        if (worth := self._known.get((subject, doer))) is None:
+            found = self._found(subject, doer)
+            worth = self._known[subject, doer] = sum([share * own.get("", 0) for share, own in found])
+        return worth
 
     def of_counts(self, fact: str, holder: Seat) -> list[float]:
         """For each count from 0. It is empty if the fact is worth nothing."""
         if not (found := self._found(fact, holder)):
             return []
-        most = 1 if all(own.keys() == {"1"} for _, own in found) else MOST_COUNTED
-        return [sum([share * own.get(str(count), 0) for share, own in found]) for count in range(most + 1)]
+        curve = [0.0] * (2 if all(own.keys() == {"1"} for _, own in found) else MOST_COUNTED + 1)
+        for share, own in found:
+            for count, points in own.items():
+                curve[int(count)] += share * points
+        return curve
 
     def _found(self, subject: str, holder: Seat) -> list[tuple[float, Mapping[str, float]]]:
         own, other = heading_for(subject, own=True), heading_for(subject, own=False)

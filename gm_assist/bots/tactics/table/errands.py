@@ -56,4 +56,7 @@ def _shared_out(things: FieldStore, errands: list[Errand], miniature: PieceId) -
     for friend in (one for one in STANDING.of(things[own["owner"]]) if one != miniature):
         length, goal = min(zip(map(dist, repeat(things[friend]["at"]), taken), taken, strict=True))
         taken[goal] *= _TAKEN if length < dist(own["at"], goal) else 1
-    return [one._replace(promise=one.promise * taken.get(one.order.goal, 0)) for one in errands]
+    return [
+        Errand(order, worth, promise * taken.get(order.goal, 0), cost, within)
+        for order, worth, promise, cost, within in errands
+    ]

@@ -99,7 +99,8 @@ class Ground:
             blow *= blows if length <= reach else 1 if length <= charge else 0.6 * 0.93 ** (length - charge)
             if blow > hope:
                 hope = blow
-        return worth + _HOPE * hope + self._for_errands(point, self._errands if errands is None else errands)
+        errands = self._errands if errands is None else errands
+        return worth + _HOPE * hope + (self._for_errands(point, errands) if errands else 0)
 
     def danger_from(self, point: Point) -> Point | None:
         """The middle of the threats to it."""
@@ -135,7 +136,7 @@ class Ground:
                     worth *= 1 - _DELAY * (1 + needs) - _LAST_CHANCE * (ceil(needs) == turns)
                 for other, own, _ in inside:
                     worth -= 0 if other.holds(entry) else own
-                best = max(best, worth)
+                best = worth if worth > best else best
         return held + best
 
 
