@@ -113,12 +113,8 @@ def levels():
 
 
 def search():
-    for name, model, games in (
-        ("alchemical-machines", "table", 24),
-        ("alchemical-machines", "odds", 60),
-        ("malifaux-encounter", "table", 20),
-    ):
-        contest(name, model, ("master", "planner"), games)
+    for model, games in (("table", 24), ("odds", 60)):
+        contest("alchemical-machines", model, ("master", "planner"), games)
 
 
 def spread():
