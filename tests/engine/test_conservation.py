@@ -66,7 +66,9 @@ def facts_of(move):
     return [event for event in move.events if not isinstance(event, ChanceUsed)]
 
 
-@pytest.mark.parametrize(("hands", "impossible"), [("app", set()), ("table", {"offer", "accept", "decline"})])
+@pytest.mark.parametrize(
+    ("hands", "impossible"), [("app", {"proxy"}), ("table", {"offer", "accept", "decline"})]
+)
 def test_random_games_reach_every_action_and_a_reshuffle_wherever_the_cards_are(hands, impossible):
     games = [steps[-1] for steps in games_with(hands)]
     moves = [move for game in games for past in game.done for move in past.step.moves]
