@@ -23,11 +23,11 @@ RAFFLE = Path(__file__).parent / "planted" / "raffle.json"
 STUDIES = 100
 QUESTIONS = (
     "study masquerade",
-    "study malifaux-encounter --fix kind=individual",
-    "sweep alchemical-machines target=12..20:2",
-    "sweep alliance-and-betrayal last_draws=2,3,6",
-    "study alchemical-machines",
-    "study alliance-and-betrayal --players 4",
+    "study malifaux-encounter --fix kind=individual --games 8000",
+    "sweep alchemical-machines target=12..20:2 --games 1500",
+    "sweep alliance-and-betrayal last_draws=2,3,6 --games 800",
+    "study alchemical-machines --games 4000",
+    "study alliance-and-betrayal --players 4 --games 2000",
 )
 
 
