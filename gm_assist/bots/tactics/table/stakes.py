@@ -1,7 +1,7 @@
 """What is at stake on the table for one seat in one turn.
 
 Everything is in VP. The constants here and in `ground` say how to fight on any table. They were set by play
-against `random` in the shipped scenarios, where wins change little if one is halved or doubled.
+against `random` in the shipped scenarios, where no one of them moved wins by more than a few points.
 """
 
 from collections.abc import Sequence
