@@ -11,6 +11,7 @@ from gm_assist.encodings import READ_AS_WINDOWS
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError
+from gm_assist.files import write_whole
 from gm_assist.folders import home, kits_in, reports_folder, scenarios_folder, shipped_folder
 from gm_assist.library.costs import warn_of_costs
 from gm_assist.library.files import read_text, scenario_files
@@ -104,7 +105,7 @@ def _kept(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> lis
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         kept.parent.mkdir(exist_ok=True)
-        kept.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        write_whole(kept, "\n".join(lines) + "\n")
     except OSError:
         return ["  This script shows it:", *shown]
     return [

@@ -1,10 +1,13 @@
 """`gm-assist copy`: the start of a variant. And where a new scenario's file goes."""
 
+import errno
 import json
+import os
 from pathlib import Path
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid
+from gm_assist.files import write_whole
 from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.library.files import SCHEMA_SUFFIX, read_text
 from gm_assist.library.library import Library
@@ -31,11 +34,12 @@ def write_new(text: str, new_id: str, folder: Path | None) -> Path:
     path = (folder or scenarios_folder()) / f"{new_id}.json"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
-        path.with_name(SCHEMA).write_text(schema_text(file_format()), encoding="utf-8")
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+        write_whole(path.with_name(SCHEMA), schema_text(file_format()))
+        write_whole(path, text)
     except OSError as error:
-        raise GmError(f"{error.filename or path} cannot be written: {error.strerror}.") from None
+        raise GmError(f"{path} cannot be written: {error.strerror}.") from None
     return path
 
 

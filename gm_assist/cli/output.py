@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from gm_assist.errors import GmError
+from gm_assist.files import write_whole
 
 with_output = click.option(
     "--output",
@@ -33,7 +34,7 @@ def write_output(text: str, path: Path | None, *inputs: Path) -> None:
         return click.echo(text, nl=False)
     try:
         check_harmless(path, *inputs)
-        path.write_text(text, encoding="utf-8")
+        write_whole(path, text)
     except OSError as error:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None
     return None

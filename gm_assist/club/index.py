@@ -15,6 +15,7 @@ from typing import NamedTuple
 from gm_assist import __version__
 from gm_assist.club.entries import Entry, Player
 from gm_assist.errors import SaveError
+from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
 
 _LAYOUT = 1
@@ -117,8 +118,7 @@ def _load(cache: Path) -> _Known:
 
 def _store(cache: Path, known: _Known) -> None:
     """A save that could not be opened is left out, to be tried again."""
-    from gm_assist.journal.disk import write_whole
 
     body = json.dumps([kept for kept in known.values() if kept[1].players]).encode()
     with suppress(OSError):  # it is only a cache
-        write_whole(cache, b"%s\n%s" % (_heading(body), body))
+        write_whole(cache, b"%s\n%s" % (_heading(body), body), private=True)

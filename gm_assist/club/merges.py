@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gm_assist.errors import GmError
+from gm_assist.files import write_whole
 from gm_assist.folders import home
 from gm_assist.text import as_seen
 
@@ -55,15 +56,13 @@ def changing_merges() -> Iterator[dict[str, str]]:
     """The pairs, to be changed in place. The file is locked meanwhile, and then replaced whole."""
     from filelock import FileLock, Timeout  # slow to import
 
-    from gm_assist.journal.disk import write_whole
-
     path = merges_path()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with FileLock(f"{path}.lock", timeout=_PATIENCE):
             yield (pairs := read_merges().pairs)
             text = json.dumps(pairs, indent=1, ensure_ascii=False) + "\n"
-            write_whole(path, text.encode(errors="backslashreplace"))
+            write_whole(path, text, private=True)
     except Timeout:
         raise GmError(f"Another gm-assist is changing {path}. Try again.") from None
     except OSError as error:

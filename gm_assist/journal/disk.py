@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout, lock_descriptor
 
 from gm_assist.errors import SaveError, SaveInUse
+from gm_assist.files import sync_file, sync_folder
 
 if sys.platform != "win32":
     import fcntl
@@ -50,7 +51,7 @@ class LockedFile:
             self.close()
             self.path.unlink(missing_ok=True)
             raise
-        _sync_folder(self.path.resolve().parent)
+        sync_folder(self.path.resolve().parent)
 
     def cut_to(self, size: int) -> None:
         os.ftruncate(self._file, size)
@@ -68,7 +69,7 @@ class LockedFile:
                 rest = rest[os.write(self._file, rest) :]
             # Taken before the slow sync, so that a change made meanwhile is not mistaken for our own.
             written = (len(self.content) + len(data), os.fstat(self._file).st_mtime_ns)
-            _sync(self._file)
+            sync_file(self._file)
         except OSError:
             with suppress(OSError):
                 self.cut_to(len(self.content))
@@ -136,23 +137,6 @@ def delete_unless_open(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """For a file that is not a journal. Whatever happens, it holds either this or what it held before."""
-    from tempfile import mkstemp  # slow to import, and no game needs it
-
-    path = path.resolve()
-    opened, name = mkstemp(dir=path.parent, prefix=f".{path.name}-")
-    try:
-        with os.fdopen(opened, "wb") as file:
-            file.write(data)
-            file.flush()
-            _sync(opened)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)
-    _sync_folder(path.parent)
-
-
 def _lock(file: int, path: Path, held: ExitStack) -> None:
     for pause in (*_PAUSES, 0):
         if _try_to_lock(file, path, held):
@@ -173,23 +157,6 @@ def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _sync(file: int) -> None:
-    if sys.platform == "darwin":  # fsync stops at the drive's cache there
-        with suppress(OSError):  # network drives do not offer it
-            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-            return
-    os.fsync(file)
-
-
-def _sync_folder(folder: Path) -> None:
-    with suppress(OSError):  # Windows cannot open a folder, and does not need to
-        opened = os.open(folder, os.O_RDONLY)
-        try:
-            _sync(opened)
-        finally:
-            os.close(opened)
 
 
 def unused_path(path: Path, tag: str, suffix: str) -> Path:

@@ -8,6 +8,7 @@ from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Illegal
+from gm_assist.files import write_whole
 from gm_assist.folders import reports_folder
 from gm_assist.reports.markdown import markdown
 from gm_assist.reports.plain_text import plain_text
@@ -39,7 +40,7 @@ def save_report(game: Game, name: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         paths = (folder / (f"{name}-{number}.md" if number > 1 else f"{name}.md") for number in count(1))
         path = next(one for one in paths if not one.exists() or one.read_bytes() == text.encode())
-        path.write_bytes(text.encode())
+        write_whole(path, text)
     except OSError as error:
         raise GmError(f"The report cannot be written in {folder}: {error.strerror}.") from None
     return path

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gm_assist.errors import GmError, Invalid
+from gm_assist.files import write_whole
 from gm_assist.folders import home
 from gm_assist.session.role_sets import RoleSet, check_label, parse_roles, tidied
 from gm_assist.text import as_seen, listing, quoted
@@ -98,9 +99,7 @@ def _changing() -> Iterator[dict[str, RoleSet]]:
         with FileLock(path.with_suffix(".lock"), timeout=_PATIENCE):
             yield (sets := kept_sets())
             entries = {name: asdict(_Entry(one.spelled(), one.knowing)) for name, one in sets.items()}
-            draft = path.with_suffix(".new")
-            draft.write_text(json.dumps(entries, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-            draft.replace(path)
+            write_whole(path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
     except Timeout:
         raise GmError(f"Another gm-assist is changing {path}. Try again.") from None
     except OSError as error:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from textual.theme import Theme
 
+from gm_assist.files import write_whole
 from gm_assist.folders import home
 
 
@@ -127,4 +128,4 @@ def remembered_theme() -> Theme:
 def remember_theme(theme: Theme) -> None:
     with suppress(OSError):  # it still holds for now
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        (home() / "theme").write_text("dark" if theme.dark else "light", encoding="utf-8")
+        write_whole(home() / "theme", "dark" if theme.dark else "light")

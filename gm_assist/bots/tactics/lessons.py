@@ -18,6 +18,7 @@ from gm_assist.bots.models import open_first
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
+from gm_assist.files import write_whole
 from gm_assist.folders import home, shipped_folder
 from gm_assist.library.loading import compile_scenario
 
@@ -100,7 +101,7 @@ def keep(book: Rulebook, lesson: Lesson, runs: list[Weights], folder: Path | Non
     with suppress(OSError):
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(gzip.compress(json.dumps(runs, separators=(",", ":")).encode(), mtime=0))
+        write_whole(path, gzip.compress(json.dumps(runs, separators=(",", ":")).encode(), mtime=0))
 
 
 def teach(

@@ -15,6 +15,7 @@ from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Illegal
+from gm_assist.files import write_whole
 from gm_assist.lab.as_html import report_page
 from gm_assist.lab.drawing import LEGEND
 from gm_assist.lab.plan import Plan
@@ -287,7 +288,7 @@ class LabScreen(Page):
             names = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.html") for number in count(1))
             path = next(one for one in names if not one.exists())
             try:
-                path.write_text(report_page(run.report), encoding="utf-8")
+                write_whole(path, report_page(run.report))
             except OSError as error:
                 raise GmError(f"{path} cannot be written: {error.strerror}.") from None
             self.tell(f"Kept as {path.resolve()}")
