@@ -3,9 +3,10 @@
 Run with `python -m benchmarks.table_rules`, with the test dependencies installed.
 """
 
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
 from functools import partial
 
+from gm_assist.playtest.processes import WorkerPool, all_cores
 from tests.scripted_game import shipped
 from tests.table_checker import check
 from tests.table_games import table_game, words_and_views
@@ -18,11 +19,15 @@ def checked(scenario: str, number: int) -> tuple[int, int]:
     return len(moves), check(moves)
 
 
+def checker(scenario: str) -> Callable[[int], tuple[int, int]]:
+    return partial(checked, scenario)
+
+
 def main() -> None:
-    with ProcessPoolExecutor() as pool:
-        for scenario in shipped().books:
-            moves, facts = zip(*pool.map(partial(checked, scenario), range(GAMES), chunksize=20), strict=True)
-            print(f"{scenario}: no foul in {GAMES:,} games, {sum(moves):,} commands and {sum(facts):,} facts")
+    for scenario in shipped().books:
+        pool = WorkerPool(partial(checker, scenario), all_cores())
+        moves, facts = zip(*pool.results(range(GAMES)), strict=True)
+        print(f"{scenario}: no foul in {GAMES:,} games, {sum(moves):,} commands and {sum(facts):,} facts")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,46 @@
-"""Teaches the tactician the shipped scenarios ahead of time, into `scenario_data/tactics/`.
+"""Keeps the tactician's weights for the shipped scenarios, in `scenario_data/tactics/`, up to date.
 
-Run with `python benchmarks/teach.py` after any change to one of those files. It takes some twenty minutes
-on two cores for all of them, and skips what is up to date.
+`python benchmarks/teach.py` teaches every scenario whose rules have changed, which takes some five minutes
+for each on two cores. A change of wording needs nothing.
+
+`python benchmarks/teach.py --keep-weights` only renames the old weights for the new rules, at once. It is for
+a change that leaves good play as it was, such as an expression that is written another way.
 """
 
+import argparse
+import sys
 import time
+from pathlib import Path
 
-from gm_assist.bots.tactics.lessons import Lesson, file_name, keep, shipped_lessons, teach
+from gm_assist.bots.phase_moves import model_of
+from gm_assist.bots.tactics.lessons import Lesson, file_name, keep, read_weights, shipped_lessons
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.folders import shipped_folder
 from gm_assist.library.library import Library
 from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.teaching import teach
+
+
+def weights_to_rename(book: Rulebook, model: str, folder: Path) -> Path:
+    """Find the scenario's old weights. Exit if there are none, or if they are for moves that have shifted."""
+    name, paths = f"{book.scenario.id} ({model})", sorted(folder.glob(f"{book.scenario.id}-{model}-*"))
+    if len(paths) != 1 or not (runs := read_weights(paths[0])):
+        sys.exit(f"{name} has no one file of weights to keep. Run this without --keep-weights.")
+    moves = {f"{move.action or 'sets'}#{move.number}" for move in model_of(book).moves}
+    headings = (heading for run in runs for by_heading in run.values() for heading in by_heading)
+    weighed = {heading.split()[0].partition(".")[0] for heading in headings}
+    if lost := sorted(one for one in weighed - moves if "#" in one and not one.endswith("#0")):
+        sys.exit(
+            f"{name} has weights for the move {lost[0]}, which is no longer at that place in its playtest "
+            "block. Run this without --keep-weights."
+        )
+    return paths[0]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep-weights", action="store_true", help="rename the old weights; teach nothing")
+    keeps_weights = parser.parse_args().keep_weights
     folder, books = shipped_lessons(), Library(shipped_folder()).books.values()
     lessons = {
         file_name(book, Lesson(model, {})): (book, Lesson(model, {}))
@@ -20,7 +48,12 @@ def main() -> None:
         for book in books
     }
     for name, (book, lesson) in lessons.items():
-        if not (folder / name).exists():
+        if read_weights(folder / name):
+            continue
+        if keeps_weights:
+            weights_to_rename(book, lesson.model, folder).rename(folder / name)
+            print(f"{name}: renamed")
+        else:
             start = time.perf_counter()
             *_, last = teach(book, lesson, all_cores())
             keep(book, lesson, last.runs, folder)

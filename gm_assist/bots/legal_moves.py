@@ -35,7 +35,7 @@ class MoveSearch:
     """It is handed to the scheduler, and does not become commands at once."""
 
     def __init__(self, move: BotMove, book: Rulebook) -> None:
-        self.move, self.odds, self._book = move, move.odds, book
+        self.move, self.odds, self.book = move, move.odds, book
         self.action: Action | None = book.actions[move.action] if move.action else None
         self.names = tuple(one.name for one in self.action.params if not one.chance) if self.action else ()
         """Of the arguments that a bot gives."""
@@ -43,11 +43,11 @@ class MoveSearch:
 
     @cached_property
     def find(self) -> Search:
-        return SearchWriter(self.move, self._book, just_one=False).function()
+        return SearchWriter(self.move, self.book, just_one=False).function()
 
     @cached_property
     def find_one(self) -> SearchForOne:
-        return SearchWriter(self.move, self._book, just_one=True).function()
+        return SearchWriter(self.move, self.book, just_one=True).function()
 
     @cached_property
     def commands(self) -> Callable[[FieldStore, Args], list[Command]]:

@@ -225,7 +225,7 @@ class OrderSearch(MoveSearch):
                 worded = param.name in self.rule.worded
                 names = {
                     **names,
-                    param.name: self._book.field_rules.wording.phrase(given, things) if worded else given,
+                    param.name: self.book.field_rules.wording.phrase(given, things) if worded else given,
                 }
             elif param.name != self.rule.piece_argument:
                 values = [*param.samples(things, self.arguments(things, names))]

@@ -9,9 +9,11 @@ from gm_assist.lab.sweep import sweep_report
 from gm_assist.lab.trial import Trial
 
 
-def play(trial: Trial, *, apart: bool = False) -> Iterator[int]:
+def play(trial: Trial, *, beside_threads: bool = False) -> Iterator[int]:
     """A sweep plays all its games, since every value needs the same ones."""
-    return trial.run(lambda trial, arm: not trial.plan.sweep and has_settled(trial, arm), apart=apart)
+    return trial.run(
+        lambda trial, arm: not trial.plan.sweep and has_settled(trial, arm), beside_threads=beside_threads
+    )
 
 
 def report_of(trial: Trial) -> Report:

@@ -15,7 +15,7 @@ from gm_assist.lab.plan import GAMES_IN_ALL, Plan
 from gm_assist.lab.playing import Bench, Task
 from gm_assist.lab.sums import CELLS, Key, Sums, level_of
 from gm_assist.playtest.findings import described
-from gm_assist.playtest.processes import in_processes
+from gm_assist.playtest.processes import WorkerPool
 from gm_assist.playtest.runs import Measure, Runner
 from gm_assist.playtest.teaching import teach_in_place
 from gm_assist.text import listing, quoted
@@ -36,7 +36,7 @@ class Trial:
         self.settled: set[int] = set()
         self.seconds = 0.0
         self.stop = False
-        """Set this, from a signal or another thread, to end after the batch in hand."""
+        """Set this, from a signal or another thread, to end with the results so far."""
         self.is_borrowing = False
         """The tacticians go by what they learned of an earlier version of the file."""
         self._base = replace(plan, model=self.arms[0].setups[0].model).setup(
@@ -72,14 +72,16 @@ class Trial:
         for arm in self.arms:
             arm.setups[:] = [replace(setup, learned=tuple(learned)) for setup in arm.setups]
 
-    def learn(self, *, apart: bool = False) -> Iterator[float]:
+    def learn(self, *, beside_threads: bool = False) -> Iterator[float]:
         """Yields the share that is learned, where nothing is kept yet."""
         if not self.arms[-1].setups[0].needs_learning:
             return
         classes = [arm.setups for arm in self.arms] if self.plan.relearn else [[self._base]]
         for place, setups in enumerate(classes):
             with closing(
-                teach_in_place(self.book, setups, range(len(setups)), self.jobs, apart=apart)
+                teach_in_place(
+                    self.book, setups, range(len(setups)), self.jobs, beside_threads=beside_threads
+                )
             ) as shares:
                 for share in shares:
                     yield (place + share) / len(classes)
@@ -88,13 +90,16 @@ class Trial:
         if not self.plan.relearn:
             self._give(classes[0][0].learned)
 
-    def run(self, has_settled: Callable[["Trial", int], bool], *, apart: bool = False) -> Iterator[int]:
+    def run(
+        self, has_settled: Callable[["Trial", int], bool], *, beside_threads: bool = False
+    ) -> Iterator[int]:
         """Yields the number of games that are done. The tacticians must have learned."""
         if self.stop:
             return
         setups, start = [setup for arm in self.arms for setup in arm.setups], time.perf_counter()
         bench = partial(Bench, setups, (self.now or 0) if self.plan.sweep else None)
-        with closing(in_processes(bench, self._tasks(), self.jobs, apart=apart)) as batches:
+        pool = WorkerPool(bench, self.jobs, beside_threads=beside_threads)
+        with closing(pool.results(self._tasks(), lambda: self.stop)) as batches:
             for batch in batches:
                 for arm in (arm for arm in batch.sums if arm not in self.settled):
                     self.sums[arm].merge(batch.sums[arm])
@@ -103,7 +108,7 @@ class Trial:
                         self.settled.add(arm)
                 self.seconds = time.perf_counter() - start
                 yield self.done
-                if self.stop or len(self.settled) == len(self.arms):
+                if len(self.settled) == len(self.arms):
                     return
 
     def _tasks(self) -> Iterator[Task]:

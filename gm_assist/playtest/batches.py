@@ -3,10 +3,11 @@
 import gc
 from collections.abc import Callable, Generator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from gm_assist.library.loading import compile_scenario
-from gm_assist.playtest.processes import in_processes
+from gm_assist.playtest.processes import WorkerPool
 from gm_assist.playtest.runs import Outcome, Runner, Setup
 from gm_assist.playtest.tally import Tally, differences, numbers_of
 
@@ -29,19 +30,28 @@ def empty_tallies(setups: Sequence[Setup]) -> list[list[Tally]]:
 
 
 def batches(
-    runners: Sequence[Runner], games: int, jobs: int, *, outcomes: bool = False, apart: bool = False
+    runners: Sequence[Runner],
+    games: int,
+    jobs: int,
+    should_stop: Callable[[], bool],
+    *,
+    outcomes: bool = False,
+    beside_threads: bool = False,
 ) -> Generator[Batch, None, None]:
-    """In the order of their games, which are numbered from 1. `apart` keeps the work out of this process."""
+    """Yield the batches in the order of their games, which are numbered from 1, until `should_stop` says so.
+
+    With `beside_threads`, even a few games are played in other processes, so that the screen stays quick.
+    """
     setups = [runner.setup for runner in runners]
     planning = any(runner.searches for runner in runners)
     size = 1 if planning else max(_BATCH // len(setups), 1)
     spans = (range(start, min(start + size, games + 1)) for start in range(1, games + 1, size))
-    if not apart and (jobs == 1 or (games * len(setups) <= _ALONE and not planning)):
-        yield from (_play(runners, span, outcomes) for span in spans)
+    if not beside_threads and (jobs == 1 or (games * len(setups) <= _ALONE and not planning)):
+        yield from (_play(runners, span, outcomes) for span in takewhile(lambda _: not should_stop(), spans))
         return
-    yield from in_processes(
-        partial(_worker, setups, outcomes), spans, min(jobs, -(-games // size)), apart=apart
-    )
+    workers = min(jobs, -(-games // size))
+    pool = WorkerPool(partial(_worker, setups, outcomes), workers, beside_threads=beside_threads)
+    yield from pool.results(spans, should_stop)
 
 
 def runners_for(setups: Sequence[Setup]) -> list[Runner]:

@@ -1,59 +1,219 @@
-"""Spreads tasks over processes, with only a few results ever in hand."""
+"""The one pool of worker processes, which plays the games of simulations, studies and learning.
 
+It adds to `ProcessPoolExecutor` what a program at a terminal needs. The work can be stopped at once, Ctrl+C
+reaches the parent alone, a worker that dies gives an error that says so, and no worker outlives its parent.
+"""
+
+import ctypes
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import redirect_stderr
-from multiprocessing.pool import AsyncResult
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator, MutableSequence
+from concurrent.futures import Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, redirect_stderr
+from itertools import islice
+from multiprocessing import connection
+from typing import Any, Generic, TypeVar
 
 from gm_assist.errors import GmError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_worker: list[Callable[[Any], Any]] = []
+FORKS = sys.platform == "linux"
+"""Whether workers are forked, which is quick. Elsewhere, and beside threads, each starts a new Python."""
+_MOST_ON_WINDOWS = 61
+"""Windows cannot wait for more processes at once."""
+_TASKS_AHEAD = 4
+"""How many tasks are handed out for each worker, so that none is idle and few results are held."""
+_SECONDS_BETWEEN_CHECKS = 0.1
+
+
+class WorkerDied(GmError):
+    """A worker process ended before its work was done."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "A process that was playing games ended unexpectedly. It was killed, or the computer ran out of "
+            "memory. Try again; on the command line, a smaller --jobs needs less memory."
+        )
 
 
 def all_cores() -> int:
+    """Return how many processor cores this program may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_processes(
-    make_worker: Callable[[], Callable[[Task], Result]], tasks: Iterable[Task], jobs: int, *, apart: bool
-) -> Generator[Result, None, None]:
-    """In the order of the tasks. Closing it stops the work. `apart` is for a caller with threads."""
-    forks = sys.platform == "linux" and not apart  # a fork starts at once, but is not safe beside threads
-    context = multiprocessing.get_context("fork" if forks else "spawn")
-    with redirect_stderr(sys.__stderr__):  # a screen's stand-in for it has no file to hand on
-        pool = context.Pool(jobs, _start, (make_worker,))
+class WorkerPool(Generic[Task, Result]):
+    """Carries out tasks in other processes. Its workers run only while `results` or `poll` is being read."""
+
+    def __init__(
+        self, make_worker: Callable[[], Callable[[Task], Result]], jobs: int, *, beside_threads: bool = False
+    ) -> None:
+        """`make_worker` is called once in each process, and gives the function that carries out a task.
+
+        It must be fit to pickle. A caller that has other threads says so, since it cannot safely be forked.
+        """
+        self.jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+        self._make_worker = make_worker
+        self._context = multiprocessing.get_context("fork" if FORKS and not beside_threads else "spawn")
+        self._shares: MutableSequence[float] = []
+        """How much of each task in hand is done, at its number's remainder."""
+        self._finished = 0
+
+    @property
+    def tasks_done(self) -> float:
+        """The tasks that are finished, plus the shares that those in hand have given `report_progress`."""
+        return self._finished + sum(self._shares)
+
+    def results(
+        self, tasks: Iterable[Task], should_stop: Callable[[], bool] = bool
+    ) -> Generator[Result, None, None]:
+        """Yield each task's result, in order. End early, within a moment, once `should_stop` says so."""
+        polling = self.poll(tasks)
+        try:
+            for result in polling:
+                if result is not None:
+                    yield result
+                if should_stop():
+                    return
+        finally:
+            polling.close()
+
+    def poll(self, tasks: Iterable[Task]) -> Generator[Result | None, None, None]:
+        """Yield each task's result in order, and None several times a second while the next is awaited.
+
+        Closing the generator kills the workers. A worker's own error is raised here.
+        """
+        numbered, in_hand, executor = enumerate(tasks), deque[Future[Result]](), None
+        try:
+            with _starting_workers():
+                executor = self._new_executor()
+            while True:
+                for number, task in islice(numbered, len(self._shares) - len(in_hand)):
+                    with _starting_workers():
+                        in_hand.append(executor.submit(_carry_out, number, task))
+                if not in_hand:
+                    return
+                if wait([in_hand[0]], _SECONDS_BETWEEN_CHECKS).done:
+                    self._shares[self._finished % len(self._shares)] = 0
+                    self._finished += 1
+                    yield in_hand.popleft().result()
+                elif _has_a_dead_worker(executor):
+                    raise WorkerDied
+                else:
+                    yield None
+        except BrokenProcessPool:
+            raise WorkerDied from None
+        finally:
+            if executor:
+                _kill_workers(executor)
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        # The worker's recipe goes by shared memory. As an argument it would go by a pipe, and writing more
+        # than a pipe holds waits for ever if the new process dies before it has read it.
+        recipe = pickle.dumps(self._make_worker)
+        shared_recipe = self._context.RawArray("c", len(recipe))
+        shared_recipe.raw = recipe
+        self._shares, self._finished = self._context.RawArray("d", _TASKS_AHEAD * self.jobs), 0
+        return ProcessPoolExecutor(self.jobs, self._context, _start_worker, (shared_recipe, self._shares))
+
+
+@contextmanager
+def _starting_workers() -> Iterator[None]:
+    """Surround a call that may start processes, and report it clearly if the system refuses."""
     try:
-        pending: deque[AsyncResult[Result]] = deque()
-        for task in tasks:
-            pending.append(pool.apply_async(_work, (task,)))
-            if len(pending) > 4 * jobs:
-                yield _result(pending.popleft())
-        while pending:
-            yield _result(pending.popleft())
-    finally:
-        pool.terminate()
+        with _ctrl_c_held_back(), redirect_stderr(sys.__stderr__):  # a screen's stderr has no file to hand on
+            yield
+    except OSError as error:
+        raise GmError(
+            f"The processes that play the games cannot be started: {error.strerror or error}. "
+            "On the command line, try a smaller --jobs."
+        ) from None
 
 
-def _result(job: "AsyncResult[Result]") -> Result:
-    for _ in range(3600):  # short waits let Ctrl+C through on Windows
-        job.wait(0.5)
-        if job.ready():
-            return job.get()
-    raise GmError("A process that was playing games has stopped answering.")
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Hold Ctrl+C back for a moment. A process that starts meanwhile inherits that, so it is never hit."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start(make_worker: Callable[[], Callable[[Any], Any]]) -> None:
+# The executor has no public way to reach its processes, so these two use its private attributes.
+
+
+def _has_a_dead_worker(executor: ProcessPoolExecutor) -> bool:
+    """Notice a death that the executor misses: that of a worker which was half-way through an answer."""
+    return bool(connection.wait([worker.sentinel for worker in [*executor._processes.values()]], 0))
+
+
+def _kill_workers(executor: ProcessPoolExecutor) -> None:
+    """End the workers without waiting for their tasks, and then the executor's own threads."""
+    workers = [*executor._processes.values()]
+    for worker in workers:
+        worker.kill()
+    executor._result_queue._writer.close()  # type: ignore[attr-defined]  # else half an answer is awaited
+    executor.shutdown()
+    for worker in workers:
+        worker.join()
+
+
+# What follows runs in the workers.
+
+
+class _Worker:
+    """What a worker process keeps from one task to the next."""
+
+    recipe: Any
+    """The pickled `make_worker`, in shared memory."""
+    shares: MutableSequence[float]
+    carry_out: Callable[[Any], Any] | None = None
+    task_number = 0
+
+
+_worker = _Worker()
+
+
+def report_progress(share: float) -> None:
+    """Tell the parent, from within a task, what share of that task is done."""
+    _worker.shares[_worker.task_number % len(_worker.shares)] = share
+
+
+def _start_worker(recipe: Any, shares: MutableSequence[float]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which has the results
-    _worker[:] = [make_worker()]
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has inherited the parent's handler
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers have the cores already
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    _worker.recipe, _worker.shares = recipe, shares
 
 
-def _work(task: object) -> Any:
-    return _worker[0](task)
+def _end_with_the_parent() -> None:
+    """Wait until the parent is gone, however that happens, and then end this process."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _carry_out(number: int, task: object) -> Any:
+    _worker.task_number = number
+    try:
+        if _worker.carry_out is None:  # here and not at the start, where an error would not reach the parent
+            _worker.carry_out = pickle.loads(_worker.recipe.raw)()
+        return _worker.carry_out(task)
+    except GmError as error:
+        raise GmError(str(error)) from None  # some of its subclasses cannot be unpickled

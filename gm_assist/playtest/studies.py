@@ -27,17 +27,19 @@ class Study:
         self._tallies = empty_tallies(setups)
         self._seconds = 0.0
         self.stop = False
-        """Set this, from a signal or another thread, to end after the batch in hand."""
+        """Set this, from a signal or another thread, to end with the results so far."""
 
     @property
     def done(self) -> int:
         return sum(tally.games for tally in self._tallies[-1])
 
-    def learn(self, *, apart: bool = False) -> Iterator[float]:
+    def learn(self, *, beside_threads: bool = False) -> Iterator[float]:
         """Gives the tacticians their weights. Where none are kept yet, yields the share that is learned."""
         for side, book in enumerate(self.books):
             places = range(side, len(self.setups), len(self.books))
-            with closing(teach_in_place(book, self.setups, places, self._jobs, apart=apart)) as teaching:
+            with closing(
+                teach_in_place(book, self.setups, places, self._jobs, beside_threads=beside_threads)
+            ) as teaching:
                 for share in teaching:
                     yield share
                     if self.stop:
@@ -45,15 +47,25 @@ class Study:
         if not self.done:
             self._tallies = empty_tallies(self.setups)
 
-    def run(self, each: Callable[[Outcome], object] | None = None, *, apart: bool = False) -> Iterator[int]:
+    def run(
+        self, each: Callable[[Outcome], object] | None = None, *, beside_threads: bool = False
+    ) -> Iterator[int]:
         """Yields the number of games that are done."""
-        for _ in () if self.stop else self.learn(apart=apart):
+        for _ in () if self.stop else self.learn(beside_threads=beside_threads):
             pass
         if self.stop:
             return
         start = time.perf_counter()
         runners = [Runner(book, setup) for book, setup in zip(cycle(self.books), self.setups)]
-        with closing(batches(runners, self.games, self._jobs, outcomes=bool(each), apart=apart)) as played:
+        played = batches(
+            runners,
+            self.games,
+            self._jobs,
+            lambda: self.stop,
+            outcomes=bool(each),
+            beside_threads=beside_threads,
+        )
+        with closing(played):
             for batch in played:
                 for tally, more in zip(chain(*self._tallies), chain(*batch.tallies), strict=True):
                     tally.merge(more)
@@ -61,8 +73,6 @@ class Study:
                     each(outcome)  # type: ignore[misc]
                 self._seconds = time.perf_counter() - start
                 yield self.done
-                if self.stop:
-                    return
 
     def findings(self) -> dict[str, Any]:
         timing = {"seconds": round(self._seconds, 3), "jobs": self._jobs}

@@ -1,32 +1,31 @@
-"""Keeps what the tactician has learned of a file, and has it learned where nothing is kept yet."""
+"""Stores the weights that the tactician has learned of a scenario, and finds them again by its rules."""
 
 import gzip
 import json
-import multiprocessing
-import os
-import signal
-import sys
 import zlib
-from collections.abc import Generator, Mapping, MutableSequence
-from contextlib import redirect_stderr, suppress
-from functools import lru_cache, partial
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gm_assist.bots.models import open_first
+from gm_assist.bots.tactics.eyes import eyes_for
+from gm_assist.bots.tactics.fingerprint import rules_fingerprint
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
 from gm_assist.files import write_whole
 from gm_assist.folders import home, shipped_folder
-from gm_assist.library.loading import compile_scenario
 
 RUNS = 4
 """Each learns apart from the others, so that results can show how much is owed to the luck of learning."""
-_METHOD = 3
+_METHOD = 4
 """Raise it with any change to the cues or to the learning, and teach the shipped files again."""
-_progress: list[MutableSequence[float]] = []
+_KEY_LENGTH = 16
+_LARGEST_WEIGHT = 1e15
+"""Far above any that is learned, and low enough that no sum of weights overflows."""
 
 
 class Lesson(NamedTuple):
@@ -35,14 +34,6 @@ class Lesson(NamedTuple):
     model: str
     options: Mapping[str, str]
     """Those of the file's own that are not at their defaults."""
-
-
-class Progress(NamedTuple):
-    """How far the learning has got."""
-
-    share: float
-    runs: list[Weights]
-    """Empty until the end."""
 
 
 def lesson_for(book: Rulebook, model: str, options: Mapping[str, str]) -> Lesson:
@@ -61,80 +52,54 @@ def _makes_cards_real(book: Rulebook, name: str, word: str) -> bool:
 
 
 def file_name(book: Rulebook, lesson: Lesson) -> str:
-    """What a designer measures has no part in play, so changing that costs no learning."""
-    document: Any = book.document
-    model = {key: part for key, part in document["playtest"].items() if key != "measures"}
-    content = json.dumps([_METHOD, {**document, "playtest": model}, lesson.options]).encode()
-    return f"{book.scenario.id}-{lesson.model}-{sha256(content).hexdigest()[:16]}.json.gz"
+    """Return the name under which a lesson's weights are kept. It ends in a hash of all that decides play."""
+    role = eyes_for(book).role  # if the file names no role, it is the first hidden field that could be one
+    content = json.dumps([_METHOD, rules_fingerprint(book), role and role.name, lesson.options])
+    return f"{book.scenario.id}-{lesson.model}-{sha256(content.encode()).hexdigest()[:_KEY_LENGTH]}.json.gz"
 
 
 def shipped_lessons() -> Path:
     return shipped_folder() / "tactics"
 
 
-def _read(path: Path) -> list[Weights] | None:
-    """A file that is damaged counts as none, and is learned again."""
-    with suppress(OSError, EOFError, ValueError, zlib.error):
+def read_weights(path: Path) -> list[Weights] | None:
+    """Read the weights of every run from a file. Return None if it is missing or damaged in any way."""
+    with suppress(OSError, EOFError, ValueError, RecursionError, zlib.error):
         runs = json.loads(gzip.decompress(path.read_bytes()))
-        if isinstance(runs, list) and len(runs) == RUNS and all(isinstance(run, dict) for run in runs):
+        if isinstance(runs, list) and len(runs) == RUNS and all(_holds_weights(run, 3) for run in runs):
             return runs
     return None
 
 
+def _holds_weights(value: object, depth: int) -> bool:
+    """Tell whether a value is so many objects deep, and has nothing at the bottom but finite numbers."""
+    if depth:
+        return isinstance(value, dict) and all(_holds_weights(one, depth - 1) for one in value.values())
+    return isinstance(value, int | float) and abs(value) < _LARGEST_WEIGHT
+
+
+def _kept_weights(pattern: str) -> Iterator[list[Weights]]:
+    """Yield the weights of each sound file whose name fits, the shipped ones first."""
+    for folder in (shipped_lessons(), home() / "tactics"):
+        with suppress(OSError):
+            yield from filter(None, map(read_weights, sorted(folder.glob(pattern))))
+
+
 def recall(book: Rulebook, lesson: Lesson) -> list[Weights] | None:
-    name = file_name(book, lesson)
-    return _read(shipped_lessons() / name) or _read(home() / "tactics" / name)
+    """Return the weights for these rules, even if they were learned under another id, or else None."""
+    return next(_kept_weights(f"*{file_name(book, lesson).removeprefix(book.scenario.id)}"), None)
 
 
 def nearest(book: Rulebook, lesson: Lesson) -> list[Weights]:
-    """To go on with meanwhile: what is known of another version of the scenario, or else nothing."""
-    pattern = f"{book.scenario.id}-{lesson.model}-{'?' * 16}.json.gz"
-    others = (
-        path for folder in (shipped_lessons(), home() / "tactics") for path in sorted(folder.glob(pattern))
-    )
-    return next(filter(None, map(_read, others)), None) or [{}] * RUNS
+    """Return weights to play by meanwhile: those of another version of the scenario, or else empty ones."""
+    pattern = f"{book.scenario.id}-{lesson.model}-{'?' * _KEY_LENGTH}.json.gz"
+    return next(_kept_weights(pattern), [{}] * RUNS)
 
 
 def keep(book: Rulebook, lesson: Lesson, runs: list[Weights], folder: Path | None = None) -> None:
-    """If it cannot be kept, it is only learned again another time."""
+    """Save a lesson's weights. If that fails, the lesson is only learned again another time."""
     path = (folder or home() / "tactics") / file_name(book, lesson)
     with suppress(OSError):
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)
         write_whole(path, gzip.compress(json.dumps(runs, separators=(",", ":")).encode(), mtime=0))
-
-
-def teach(
-    book: Rulebook, lesson: Lesson, jobs: int, *, apart: bool = False
-) -> Generator[Progress, None, None]:
-    """Yields several times a second, and last with the weights. Closing it stops the work.
-
-    `apart` is for a caller with threads, beside which a process cannot safely be forked.
-    """
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" and not apart else "spawn")
-    with redirect_stderr(sys.__stderr__):  # a screen's stand-in for it has no file to hand on
-        done = context.RawArray("d", RUNS)
-        pool = context.Pool(min(jobs, RUNS), _start, (done, apart))
-    try:
-        work = pool.starmap_async(_learn, [(book.document, lesson, run) for run in range(RUNS)], 1)
-        while not work.ready():
-            yield Progress(sum(done) / RUNS, [])
-            work.wait(0.2)
-        yield Progress(1, work.get())
-    finally:
-        pool.terminate()
-
-
-def _start(done: MutableSequence[float], in_the_background: bool) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the runs have the cores already
-    if in_the_background and hasattr(os, "nice"):
-        os.nice(10)
-    _progress[:] = [done]
-
-
-def _learn(document: object, lesson: Lesson, run: int) -> Weights:
-    from gm_assist.bots.tactics.learning import learn  # NumPy is slow to import
-
-    book = compile_scenario(document, "the scenario", trusted=True)
-    return learn(book, lesson.model, lesson.options, run, partial(_progress[0].__setitem__, run))

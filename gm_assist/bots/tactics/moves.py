@@ -12,6 +12,7 @@ from gm_assist.bots.reactions import CardOffer
 from gm_assist.bots.tactics.eyes import Cues, Eyes, Named, roughly
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.bots.tactics.table.plans import Plan
+from gm_assist.bots.tactics.worths import card_subject
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -36,7 +37,7 @@ def heading_of(search: MoveSearch) -> str:
     if isinstance(search, OrderSearch):
         return f"order {search.rule.number}"
     if isinstance(search, CardOffer):
-        return f"react with {search.face.name}"
+        return f"react with {card_subject(search.book, search.face.name)}"
     return f"{search.move.action or 'sets'}#{search.move.number}"
 
 
@@ -145,8 +146,10 @@ def _each(value: FieldValue) -> tuple[FieldValue, ...]:
 
 
 def _face(sight: Sight, card: str) -> str:
-    faces = sight.eyes.book.registry.find(Faces)
-    return faces.of(sight.things, {ACTOR: sight.seat, "card": card}).name if faces else card
+    book = sight.eyes.book
+    if (faces := book.registry.find(Faces)) is None:
+        return card
+    return card_subject(book, faces.of(sight.things, {ACTOR: sight.seat, "card": card}).name)
 
 
 def _fact(sight: Sight, player: ThingId, name: str) -> Cues:

@@ -71,7 +71,7 @@ class Survey:
 
     def _deed(self, things: FieldStore, action: str, args: Args) -> tuple[Seat, str] | None:
         if self._faces and action == "play":
-            return args[ACTOR], card_subject(self._faces.of(things, args).name)
+            return args[ACTOR], card_subject(self._book, self._faces.of(things, args).name)
         return None
 
     def _order(self, things: FieldStore, moves: list[tuple[str, Args]]) -> tuple[Seat, str] | None:

@@ -28,7 +28,7 @@ class CardWorths:
     def __init__(self, book: Rulebook, things: FieldStore, seat: Seat, worths: Worths) -> None:
         faces, table = book.registry.find(Faces), book.registry.find(Tabletop)
         assert faces is not None
-        self._faces, self._seat, self._worths = faces, seat, worths
+        self._book, self._faces, self._seat, self._worths = book, faces, seat, worths
         self._effects = table.spec.cards if table and MODE.of(things[GAME]) else {}
         self._known: dict[str, float] = {}
         self._gifts: dict[str, bool] = {}
@@ -59,7 +59,7 @@ class CardWorths:
         return self.of(things, offered) - self.of(things, wanted)
 
     def _played(self, face: str) -> float:
-        return self._worths.of(card_subject(face), self._seat)
+        return self._worths.of(card_subject(self._book, face), self._seat)
 
     def _work_out(self, things: FieldStore, card: str) -> float:
         """By the VP that playing it has made due, and by what it does to an order."""

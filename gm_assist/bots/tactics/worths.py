@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from math import exp
 from typing import TypeAlias
 
+from gm_assist.bots.tactics.fingerprint import face_numbers
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.tabletop.rules import Measure
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
@@ -27,8 +29,9 @@ def order_subject(number: int, kind: str = "") -> str:
     return f"order {number} {kind}".rstrip()
 
 
-def card_subject(face: str) -> str:
-    return f"card {face}"
+def card_subject(book: Rulebook, face: str) -> str:
+    """Return what the weights call a face of the cards. That is its number, so that it can be renamed."""
+    return f"card {face_numbers(book)[face]}"
 
 
 def unit_of(field: Field, ways: Sequence[Measure]) -> int:
@@ -74,8 +77,8 @@ class Worths:
             return []
         curve = [0.0] * (2 if all(own.keys() == {"1"} for _, own in found) else MOST_COUNTED + 1)
         for share, own in found:
-            for count, points in own.items():
-                curve[int(count)] += share * points
+            for count in range(1, len(curve)):
+                curve[count] += share * own.get(str(count), 0)
         return curve
 
     def _found(self, subject: str, holder: Seat) -> list[tuple[float, Mapping[str, float]]]:

@@ -31,10 +31,10 @@ class LabRun:
             lesson = lesson_for(trial.book, setup.model, setup.options)
             if self._learned and setup.needs_learning and not recall(trial.book, lesson):
                 trial.borrow(self._learned)
-            for share in trial.learn(apart=True):
+            for share in trial.learn(beside_threads=True):
                 self.learning = share
             self.learning, due = None, 0.0
-            for _ in play(trial, apart=True):
+            for _ in play(trial, beside_threads=True):
                 if time.monotonic() > due:
                     self._renew()
                     due = time.monotonic() + _SECONDS_BETWEEN_REPORTS

@@ -4,10 +4,12 @@ from contextlib import closing
 from functools import partial
 
 from gm_assist.bots.minds import Minds
-from gm_assist.bots.tactics.lessons import Lesson, keep, teach
+from gm_assist.bots.tactics.lessons import Lesson, keep
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import GmError
 from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.teaching import teach
 from gm_assist.tui.flows.host import GameHost
 
 
@@ -30,11 +32,16 @@ class Learning:
         self._lesson = None
 
     def _learn(self, lesson: Lesson) -> list[Weights]:
-        with closing(teach(self._book, lesson, all_cores(), apart=True)) as teaching:
-            for progress in teaching:
-                if self._lesson != lesson:
-                    return []
-                self.share = progress.share
+        """Learn a lesson, in a thread. Return no weights if it is stopped."""
+        try:
+            with closing(teach(self._book, lesson, all_cores(), beside_threads=True)) as teaching:
+                for progress in teaching:
+                    if self._lesson != lesson:
+                        return []
+                    self.share = progress.share
+        except GmError as error:
+            self.share = None
+            raise GmError(f"The bots have stopped learning, and play on as they are. {error}") from None
         keep(self._book, lesson, progress.runs)
         return progress.runs
 

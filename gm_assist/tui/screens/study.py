@@ -155,9 +155,9 @@ class FindingsScreen(Page):
         """The findings, and why the games stopped if something went wrong."""
         trouble = None
         try:
-            for share in self._study.learn(apart=True):
+            for share in self._study.learn(beside_threads=True):
                 self._learned = share
-            for _ in self._study.run(apart=True):
+            for _ in self._study.run(beside_threads=True):
                 pass
         except (GmError, OSError) as error:
             trouble = str(error)

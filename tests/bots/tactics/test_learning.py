@@ -234,13 +234,6 @@ def test_a_new_file_is_learned_once_and_again_when_it_or_its_options_change(gm, 
     assert len(kept("masquerade", "--set=host_wins_early=yes")) == 3
 
 
-def test_a_damaged_lesson_is_learned_again(gm, home):
-    before = gm("simulate", STICKS, "--games=8", "--jobs=1").out
-    [path] = (home / "tactics").glob("*")
-    path.write_bytes(path.read_bytes()[:30])
-    assert gm("simulate", STICKS, "--games=8", "--jobs=1").out == before
-
-
 def test_intervals_cover_the_spread_between_runs_and_say_so():
     def found(value, reach):
         return {

@@ -178,6 +178,8 @@ class Stakes:
 
     def _read_the_measures(self, things: FieldStore) -> None:
         for field, ways in self.table.measures:
+            if not (unit := unit_of(field, ways)):  # weights of another version of the file may still name it
+                continue
             wanted = self._game.book.facts.recordable[field.name].wanted
             for holder in self.posts:
                 me = {"me": holder}
@@ -190,7 +192,7 @@ class Stakes:
                     each_turn = any(("player", field.name) in one.fields for one in self.scorings)
                     self.posts[side].append(Stake(post, _steps(curve, self.turns), each_turn))
                 else:
-                    each = curve[1] if way.spec.kinds else curve[-1] / (len(curve) - 1) / unit_of(field, ways)
+                    each = curve[1] if way.spec.kinds else curve[-1] / (len(curve) - 1) / unit
                     self._counted[side].append((way.spec, each if way.spec.count == "standing" else -each))
 
     def _walks(self, things: FieldStore, searches: Sequence[OrderSearch]) -> list[Post]:
