@@ -13,6 +13,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError
 from gm_assist.files import write_whole
 from gm_assist.folders import home, kits_in, reports_folder, scenarios_folder, shipped_folder
+from gm_assist.library.command_line import command_line
 from gm_assist.library.costs import warn_of_costs
 from gm_assist.library.files import read_text, scenario_files
 from gm_assist.library.library import Library
@@ -109,6 +110,6 @@ def _kept(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> lis
     except OSError:
         return ["  This script shows it:", *shown]
     return [
-        f"  To see it: gm-assist run {spell_word(str(kept))}",
+        f"  To see it: {command_line('run', kept)}",
         *(shown if len(lines) <= _LONGEST_SHOWN else []),
     ]

@@ -3,9 +3,9 @@
 import shutil
 import signal
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Protocol
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import click
 
@@ -14,6 +14,8 @@ from gm_assist.text import printable
 
 if TYPE_CHECKING:
     from gm_assist.playtest.runs import Runner
+
+Step = TypeVar("Step")
 
 _OPTIONS = (
     click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same results."),
@@ -64,6 +66,10 @@ class Stoppable(Protocol):
 
     stop: bool
 
+    @property
+    def done(self) -> int:
+        """How many games have been played."""
+
 
 def with_bot_options(
     players: str, games: str, default_games: int | None
@@ -82,19 +88,50 @@ def with_bot_options(
     return decorate
 
 
-def show_learning(shares: Iterator[float]) -> None:
-    if next(shares, None) is None:
-        return
-    label = "The tactician is learning this scenario, which it does only once"
-    with click.progressbar(
-        length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
-    ) as bar:
-        for share in shares:
-            bar.update(int(100 * share) - bar.pos)
+@contextmanager
+def with_workers(steps: Generator[Step, None, None]) -> Iterator[Iterator[Step]]:
+    """Give the steps of work that is done in other processes, and end those when the block ends.
+
+    That is so even on SIGTERM. The workers would also end by themselves, but on macOS with a warning.
+    """
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with closing(steps):
+            yield steps
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def show_learning(learning: Generator[float, None, None]) -> None:
+    """Wait for the tactician to learn, with a progress bar. It shows nothing if there is nothing to learn."""
+    with with_workers(learning) as shares:
+        if next(shares, None) is None:
+            return
+        label = "The tactician is learning this scenario, which it does only once"
+        with click.progressbar(
+            length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
+        ) as bar:
+            for share in shares:
+                bar.update(int(100 * share) - bar.pos)
+
+
+def play_and_report(work: Stoppable, play: Callable[[], None], report: Callable[[], None]) -> None:
+    """Play the games and then report them. After Ctrl+C or a worker's death, report those that are done."""
+    from gm_assist.playtest.processes import WorkerDied
+
+    try:
+        with _stopped_by_ctrl_c(work):
+            play()
+    except WorkerDied:
+        work.stop = True
+        if work.done:
+            report()
+        raise
+    report()
 
 
 @contextmanager
-def stopped_by_ctrl_c(work: Stoppable) -> Iterator[None]:
+def _stopped_by_ctrl_c(work: Stoppable) -> Iterator[None]:
     def stop(*_: object) -> None:
         work.stop = True
         signal.signal(signal.SIGINT, before)  # a second Ctrl+C does not wait

@@ -4,17 +4,19 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gm_assist.cli.bot_options import (
+    play_and_report,
     report_width,
     save_game,
     show_learning,
-    stopped_by_ctrl_c,
     with_bot_options,
+    with_workers,
 )
 from gm_assist.cli.output import check_harmless, write_output
 from gm_assist.cli.scenario_options import find_scenario, load_library
@@ -85,9 +87,6 @@ def _carry_out(
     save: str | None,
     **given: Any,
 ) -> None:
-    from gm_assist.lab.as_html import report_page
-    from gm_assist.lab.as_text import report_lines
-    from gm_assist.lab.inquiry import report_of
     from gm_assist.lab.plan import Plan
     from gm_assist.lab.trial import Trial
     from gm_assist.playtest.processes import all_cores
@@ -106,29 +105,52 @@ def _carry_out(
         show_learning(trial.learn())
         return save_game(*trial.runner_of(save))
     if html:
-        if html.is_dir() or not html.parent.is_dir():
-            raise GmError(f"{html} cannot be written: name a file in a folder that exists.")
-        check_harmless(html, library.path_of(scenario))
-    with stopped_by_ctrl_c(trial):
-        show_learning(trial.learn())
-        _play(trial)
+        _check_page_can_be_written(html, library.path_of(scenario))
+    return play_and_report(trial, partial(_play, trial), partial(_report, trial, as_json, html))
+
+
+def _check_page_can_be_written(page: Path, scenario: Path) -> None:
+    """Refuse a name for the page before the games are played, and not after."""
+    try:
+        if page.is_dir():
+            raise GmError(
+                f"{page} is a folder. Give --html the name of a file, such as {page / 'study.html'}."
+            )
+        if not page.parent.is_dir():
+            raise GmError(f"{page} cannot be written: there is no folder {page.parent}.")
+        check_harmless(page, scenario)
+    except OSError as error:
+        raise GmError(f"{page} cannot be written: {error.strerror}.") from None
+
+
+def _play(trial: "Trial") -> None:
+    """Learn and play. At a terminal, one line shows the games and the worst finding so far."""
+    from gm_assist.lab.inquiry import play, report_of
+
+    show_learning(trial.learn())
+    shown, width = time.monotonic(), report_width() - 1
+    try:
+        with with_workers(play(trial)) as counts:
+            for done in counts:
+                if sys.stderr.isatty() and time.monotonic() - shown > _SECONDS_BETWEEN_ANSWERS:
+                    first, shown = report_of(trial).headlines[0], time.monotonic()
+                    line = printable(f"{trial.progress:.0%}, {done:,} games. {first.text}")
+                    click.echo(f"\r{line[:width]:<{width}}", nl=False, err=True)
+    finally:
+        if sys.stderr.isatty():
+            click.echo(f"\r{' ' * width}\r", nl=False, err=True)
+
+
+def _report(trial: "Trial", as_json: bool, html: Path | None) -> None:
+    """Print the findings so far, and write them as a page if one was asked for."""
+    from gm_assist.lab.as_html import report_page
+    from gm_assist.lab.as_text import report_lines
+    from gm_assist.lab.inquiry import report_of
+
     report = report_of(trial)
     if as_json:
         click.echo(json.dumps(report.data, indent=1))
     elif str(html) != "-":
         click.echo(printable("\n".join(report_lines(report, report_width()))))
-    return write_output(report_page(report), html) if html else None
-
-
-def _play(trial: "Trial") -> None:
-    """At a terminal, one line has the games and the worst finding so far."""
-    from gm_assist.lab.inquiry import play, report_of
-
-    shown, width = time.monotonic(), report_width() - 1
-    for done in play(trial):
-        if sys.stderr.isatty() and time.monotonic() - shown > _SECONDS_BETWEEN_ANSWERS:
-            first, shown = report_of(trial).headlines[0], time.monotonic()
-            line = printable(f"{trial.progress:.0%}, {done:,} games. {first.text}")
-            click.echo(f"\r{line[:width]:<{width}}", nl=False, err=True)
-    if sys.stderr.isatty():
-        click.echo(f"\r{' ' * width}\r", nl=False, err=True)
+    if html:
+        write_output(report_page(report), html)

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from gm_assist.cli.bot_options import (
+    play_and_report,
     report_width,
     save_game,
     show_learning,
-    stopped_by_ctrl_c,
     with_bot_options,
+    with_workers,
 )
 from gm_assist.cli.scenario_options import find_scenario, load_library
 from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
@@ -112,18 +113,24 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
 
 
 def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object] | None") -> None:
-    with stopped_by_ctrl_c(study):
+    def play() -> None:
         show_learning(study.learn())
-        with click.progressbar(
-            length=study.games, file=sys.stderr, show_pos=True, hidden=not sys.stderr.isatty()
-        ) as bar:
-            for done in study.run(each):
+        hidden = not sys.stderr.isatty()
+        with (
+            with_workers(study.run(each)) as counts,
+            click.progressbar(length=study.games, file=sys.stderr, show_pos=True, hidden=hidden) as bar,
+        ):
+            for done in counts:
                 bar.update(done - bar.pos)
-    click.echo(
-        json.dumps(study.findings(), indent=1)
-        if as_json
-        else printable("\n".join(study.lines(report_width())))
-    )
+
+    def report() -> None:
+        click.echo(
+            json.dumps(study.findings(), indent=1)
+            if as_json
+            else printable("\n".join(study.lines(report_width())))
+        )
+
+    play_and_report(study, play, report)
 
 
 def _row_writer(file: TextIO, book: "Rulebook", setup: "Setup") -> "Callable[[Outcome], object]":

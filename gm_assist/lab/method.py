@@ -5,7 +5,7 @@ from typing import Any
 
 from gm_assist.lab.trial import Trial
 from gm_assist.playtest.findings import CAVEAT
-from gm_assist.text import counted, listing
+from gm_assist.text import counted, fold, listing
 
 _GAMES = (
     "Bots play the games. They take the model's low, usual and high odds in turn, and with tacticians also "
@@ -41,7 +41,8 @@ def what_was_played(trial: Trial) -> list[str]:
     end = "" if not trial.stop or trial.progress == 1 else ", stopped early"
     games = f"{counted(trial.done, 'game')} of {listing(map(str, counts))} players{end}"
     found = [f"{games}: {bots} bots {model}, seed {about['seed']}."]
-    if given := [*trial.plan.settings, *trial.plan.fixes]:
+    unswept = (one for one in trial.plan.settings if fold(one.partition("=")[0].strip()) != trial.plan.option)
+    if given := [*unswept, *trial.plan.fixes]:
         found.append(f"With {listing(given)}.")
     if trial.plan.fixes:
         found.append("Whatever is fixed goes together, so a seat's edge can show as a role's, or a place's.")

@@ -1,7 +1,8 @@
 """Sets a club's real results beside those of bots, at the same numbers of players."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from gm_assist.bots.models import role_field
@@ -38,7 +39,7 @@ def _role_name(book: Rulebook, role: str | None) -> str | None:
 
 
 def beside_simulated(
-    book: Rulebook, games: Sequence[Entry], show_learning: Callable[[Iterator[float]], object]
+    book: Rulebook, games: Sequence[Entry], show_learning: Callable[[Generator[float, None, None]], object]
 ) -> list[Comparison]:
     """Wins are out of all games, since a table sees a winner's role more often than a loser's."""
     real = Counter(
@@ -61,8 +62,8 @@ def beside_simulated(
             [book], [make_setup(book, players, 1, [], [])], -(-GAMES * count // len(games)), all_cores()
         )
         show_learning(study.learn())
-        for _ in study.run(note):
-            pass
+        with closing(study.run(note)) as counts:
+            deque(counts, 0)
     names = sorted(
         {*real, *simulated, _NOBODY},
         key=lambda name: (

@@ -1,7 +1,7 @@
 """The games of a study or a sweep, as far as they have been played."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -72,7 +72,7 @@ class Trial:
         for arm in self.arms:
             arm.setups[:] = [replace(setup, learned=tuple(learned)) for setup in arm.setups]
 
-    def learn(self, *, beside_threads: bool = False) -> Iterator[float]:
+    def learn(self, *, beside_threads: bool = False) -> Generator[float, None, None]:
         """Yields the share that is learned, where nothing is kept yet."""
         if not self.arms[-1].setups[0].needs_learning:
             return
@@ -92,7 +92,7 @@ class Trial:
 
     def run(
         self, has_settled: Callable[["Trial", int], bool], *, beside_threads: bool = False
-    ) -> Iterator[int]:
+    ) -> Generator[int, None, None]:
         """Yields the number of games that are done. The tacticians must have learned."""
         if self.stop:
             return
@@ -127,7 +127,9 @@ class Trial:
     def runner_of(self, game: str) -> tuple[Runner, int]:
         label, _, number = game.rpartition("/")
         arm = next((arm for arm in self.arms if arm.label == label), None)
-        if arm is None or not (number.isdecimal() and len(number) < 10 and int(number)):
+        if arm and number.isdecimal() and len(number) > 9:
+            raise Invalid(f"There is no game {quoted(game)}: its number is too large.")
+        if arm is None or not (number.isdecimal() and int(number)):
             names = listing((f"{arm.label}/N" for arm in self.arms), "or")
             raise Invalid(f"There is no game {quoted(game)}. They are called {names}, with N from 1.")
         return Runner(self.book, arm.setups[level_of(int(number))]), int(number)

@@ -1,7 +1,7 @@
 """A simulation or a comparison from start to findings. It can be stopped, and then has the results so far."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain, cycle
@@ -33,7 +33,7 @@ class Study:
     def done(self) -> int:
         return sum(tally.games for tally in self._tallies[-1])
 
-    def learn(self, *, beside_threads: bool = False) -> Iterator[float]:
+    def learn(self, *, beside_threads: bool = False) -> Generator[float, None, None]:
         """Gives the tacticians their weights. Where none are kept yet, yields the share that is learned."""
         for side, book in enumerate(self.books):
             places = range(side, len(self.setups), len(self.books))
@@ -49,7 +49,7 @@ class Study:
 
     def run(
         self, each: Callable[[Outcome], object] | None = None, *, beside_threads: bool = False
-    ) -> Iterator[int]:
+    ) -> Generator[int, None, None]:
         """Yields the number of games that are done."""
         for _ in () if self.stop else self.learn(beside_threads=beside_threads):
             pass

@@ -11,6 +11,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import View
+from gm_assist.errors import Invalid
 from gm_assist.journal.saves import open_saved
 from gm_assist.lab.plan import values_of
 from tests.paths import CHECKOUT
@@ -105,6 +106,14 @@ def test_a_sweep_tells_whether_those_behind_are_helped(gm):
 
 def test_values_are_lists_and_ranges():
     assert values_of("x=1..3, 10..20:5,Yes,2") == ["1", "2", "3", "10", "15", "20", "yes"]
+    assert values_of("x=10% .. 30% : 10") == ["10", "20", "30"]
+
+
+@pytest.mark.parametrize("high", [13, 24, 25, 100, 10**9])
+def test_the_step_that_is_suggested_for_a_long_range_fits(high):
+    with pytest.raises(Invalid) as refusal:
+        values_of(f"x=1..{high}")
+    assert 6 < len(values_of("x=" + re.search(r"as (\S+), or", str(refusal.value))[1])) <= 12
 
 
 class Page(HTMLParser):
@@ -146,7 +155,24 @@ def test_very_few_games_give_no_verdict_and_no_error(gm, words, games):
         (("sweep", RAFFLE, "rigged=3"), "nothing to compare"),
         (("sweep", RAFFLE, "riged=1,2"), 'did you mean "rigged"'),
         (("sweep", RAFFLE, "rigged=1..x"), "is no range"),
-        (("sweep", RAFFLE, "rigged=0..100"), "Give a step"),
+        (("sweep", RAFFLE, "rigged=0..100"), "101 values, and a sweep takes at most 12. Give a step"),
+        (("sweep", RAFFLE, "rigged=1..99999999"), "99,999,999 values"),
+        (("sweep", RAFFLE, f"rigged=1..{'9' * 5000}"), "too large"),
+        (("sweep", RAFFLE, "rigged=1..10,21..30"), "20 values, and a sweep takes at most 12. Leave some out"),
+        (("sweep", RAFFLE, "rigged=5..1,7,8"), "runs backwards"),
+        (("sweep", RAFFLE, "rigged=1..5:0"), "the step must be 1 or more"),
+        (("sweep", RAFFLE, "rigged=1..5:9"), "longer than the range"),
+        (("sweep", RAFFLE, "rigged=1-5"), "two dots, as 1..5"),
+        (("sweep", RAFFLE, "rigged=1 2 3"), "put commas between them"),
+        (("sweep", RAFFLE, "rigged"), "is given no values"),
+        (("sweep", RAFFLE, "1..5"), "names no option"),
+        (("sweep", RAFFLE, ""), "names no option"),
+        (("sweep", RAFFLE, "players=2..4"), "plays every number of them"),
+        (("sweep", "masquerade", "host_wins_early=yes,y"), '"yes" and "y" are the same value'),
+        (("sweep", "masquerade", "odds.kill=10,10%"), "are the same value"),
+        (("study", RAFFLE, "--html=."), "is a folder"),
+        (("study", RAFFLE, f"--html={'a' * 300}"), "cannot be written"),
+        (("study", RAFFLE, "--save=4/99999999999"), "too large"),
         (("sweep", RAFFLE, "rigged=50,500"), "The option rigged"),
         (("study", RAFFLE, "--players=9"), "for 2 to 4 players"),
         (("study", RAFFLE, "--html=nowhere/out.html"), "cannot be written"),
@@ -159,7 +185,7 @@ def test_very_few_games_give_no_verdict_and_no_error(gm, words, games):
     ],
 )
 def test_bad_input_names_its_cause(gm, words, cause):
-    result = gm(*words, "--bot=random")
+    result = gm(*words, "--bot=random", "--games=12")
     assert (result.status, cause in result.err) == (1, True), result.err
 
 

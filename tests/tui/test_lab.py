@@ -1,13 +1,16 @@
 """The lab on screen."""
 
 import asyncio
+import multiprocessing
 import os
 import shutil
 
+import psutil
 import pytest
 
 from gm_assist.lab.plan import Plan
 from gm_assist.library.loading import load_scenario
+from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.screens.lab import LabScreen
 from tests.lab.test_study import RAFFLE
 from tests.tui.driver import app_for, using
@@ -87,3 +90,38 @@ async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
         await user.press("backspace", *"90", "enter")
         await until(lambda: lab.run.trial.plan.sweep and lab.run.finished)
         assert "The fairest is rigged=0, as it is now." in await user.sees()
+
+
+async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_findings(path):
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 10**6)
+        await until(lambda: lab.run.trial.done)
+        multiprocessing.active_children()[0].kill()
+        await until(lambda: lab.run.finished)
+        assert "ended unexpectedly" in await user.sees()
+        assert lab.run.report
+        assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("key", ["s", "escape"])
+async def test_a_study_stops_without_waiting_for_a_worker_that_does_not_answer(path, key):
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 10**6)
+        await until(multiprocessing.active_children)
+        for worker in multiprocessing.active_children():
+            psutil.Process(worker.pid).suspend()
+        await user.press(key)
+        await until(lambda: lab.run.finished)
+        assert not multiprocessing.active_children()
+
+
+async def test_bots_play_on_if_the_process_that_teaches_them_dies():
+    app = app_for("new masquerade Ann Bob Cy seed=1 host_wins_early=yes")
+    seat_at_the_start(app.journal.game, {2: "tactician", 3: "tactician"}, alone=False)
+    async with using(app) as user:
+        app.bots().live.minds.policy()
+        (learning := app.bots().learning).follow()
+        await until(multiprocessing.active_children)
+        multiprocessing.active_children()[0].kill()
+        await until(lambda: learning.share is None)
+        assert "The bots have stopped learning" in await user.sees()
