@@ -1,18 +1,19 @@
-"""What a saved game shows of how far its bots had got in the phase. A pass leaves no trace."""
+"""What a game's history shows of how far its bots had got. A pass leaves no trace there."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import ATTEMPT
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.events import FieldSet
+from gm_assist.engine.model.records import ATTEMPT, HistoryEntry, since_the_last_new_deal
 from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import GAME, Seat
 
 
 class Had(NamedTuple):
-    """In this phase."""
+    """What the seats have had so far in this phase."""
 
     goes: Counter[Seat | None]
     """Those that are finished."""
@@ -22,12 +23,22 @@ class Had(NamedTuple):
     movers: set[Seat]
 
 
-def _place(state: State) -> tuple[int, str]:
-    return state.things[GAME]["turn"], state.things[GAME]["phase"]
+def begins_a_phase(past: HistoryEntry) -> bool:
+    """Tell whether a step entered a phase. It may be the same one again, as after a repeat or a new deal."""
+    return any(
+        isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "phase")
+        for move in past.step.moves
+        for event in move.events
+    )
+
+
+def steps_of_this_phase(game: Game) -> Sequence[HistoryEntry]:
+    """Return the steps since the present phase was entered, the latest first."""
+    return [*takewhile(lambda past: not begins_a_phase(past), reversed(game.done))]
 
 
 def had_in_this_phase(game: Game) -> Had:
-    here = [*takewhile(lambda past: _place(past.before) == _place(game.state), reversed(game.done))]
+    here = steps_of_this_phase(game)
     goes = Counter(
         past.before.things[GAME]["active"] for past in here if past.step.moves[-1].action == "done"
     )
@@ -35,3 +46,10 @@ def had_in_this_phase(game: Game) -> Had:
     movers = {seat for past in here for move in past.step.moves if (seat := move.args.get(ACTOR))}
     actions = sum(past.step.label == ATTEMPT for past in in_this_go)
     return Had(goes, game.state.things[GAME]["active"], actions, movers)
+
+
+def facts_set_in_this_deal(game: Game) -> set[tuple[Seat, str]]:
+    """Return the facts, by seat and name, that have been given a value since the last new deal."""
+    moves = (move for past in since_the_last_new_deal(game.done) for move in past.step.moves)
+    answers = (move.args for move in moves if move.action == "set")
+    return {(args["player"], name) for args in answers for name, _ in args["facts"]}

@@ -1,15 +1,15 @@
-"""Bots in a game that people are playing or watching: one step at a time, and right after an undo."""
+"""Bots in a game that people are playing or watching: one step at a time, whatever people do meanwhile."""
 
 import copy
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
 from gm_assist.bots import kinds
 from gm_assist.bots.hints import hint
+from gm_assist.bots.history import begins_a_phase, steps_of_this_phase
 from gm_assist.bots.kinds import SEARCHING, TACTICIANS
 from gm_assist.bots.legal_moves import BotChoice, Decision, NoMove
 from gm_assist.bots.minds import Minds
@@ -23,11 +23,13 @@ from gm_assist.bots.table_scheduler import TableScheduler, scheduler_for
 from gm_assist.bots.tactics.reasons.real import real_reason
 from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.records import ATTEMPT
+from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
 from gm_assist.engine.model.state import State
+from gm_assist.engine.rules.check import refusal_reason
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
+from gm_assist.errors import Illegal
 from gm_assist.mechanics.tabletop.store import MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
@@ -42,6 +44,7 @@ class Attempt(NamedTuple):
     percent: float
     reason: str | None = None
     """What the table is told of why."""
+    by_a_bot: bool = False
 
 
 def _at_an_even_pace(think: Callable[[], Decision]) -> Decision:
@@ -52,7 +55,11 @@ def _at_an_even_pace(think: Callable[[], Decision]) -> Decision:
 
 
 class LiveBots:
-    """The bots of one game that people are in. It keeps their place through undo and redo."""
+    """The bots of one game that people are in.
+
+    People can change the game between any two calls: undo, correct, change the seats or deal again. So
+    whatever reads the scheduler calls `_catch_up` first, which is the one place that keeps it true.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, self._odds = game, model_of(game.book).spec.odds
@@ -62,6 +69,11 @@ class LiveBots:
         self._marks: dict[int, tuple[State, Scheduler]] = {}
         """Where the bots stood when each state was reached."""
         self._state: State | None = None
+        self._depth = 0
+        self._bots: Mapping[Seat, str] = {}
+        """The state, the number of steps and the bots' seats, when it last caught up."""
+        self._before_the_choice: Scheduler | None = None
+        """Where the bots stood before the thought or attempt in hand, to go back to if that is dropped."""
         self._attempt: Attempt | None = None
         self._attempted_by: dict[int, Seat] = {}
         self.rolling = False
@@ -81,6 +93,7 @@ class LiveBots:
 
     @property
     def rolls_everything(self) -> bool:
+        self._catch_up()
         return self.game.settings.all_rolled or self._scheduler.rolls_for_people
 
     def has_more(self) -> bool:
@@ -100,20 +113,24 @@ class LiveBots:
 
     def begin_step(self) -> Callable[[], Decision] | None:
         """Where a bot has to choose, gives its thinking, which can run in another thread, for `end_step`."""
-        if self.attempt or (step := self._scheduler.step()) is None:
+        if self.attempt:
+            return None
+        self._before_the_choice, before = None, self._copy()
+        if (step := self._scheduler.step()) is None:
             return None
         if isinstance(step, Command):
             self.game.play(step, by_chance=step.action == "set")  # the model's answers can be random
         elif isinstance(step, BotChoice):
-            self.end_step(step)
+            self._make(step, before)
         elif callable(step):
             step(self._scheduler)
         elif isinstance(step.searches[0] if step.searches else None, CardOffer):
             # It does not search, since a pause would tell that it holds such a card.
             learned = self.game.settings.bots[step.seat] in TACTICIANS
             self._scheduler.known.clear()
-            self.end_step((self.minds.policy() if learned else random_bot)(self._scheduler, step))
+            self._make((self.minds.policy() if learned else random_bot)(self._scheduler, step), before)
         else:
+            self._before_the_choice = before
             as_it_stands = copy.copy(self.game)
             as_it_stands.done = list(self.game.done)
             if has_real_hands(self.game):
@@ -126,6 +143,14 @@ class LiveBots:
         return None
 
     def end_step(self, choice: Decision) -> None:
+        """Make the move that a bot has thought of. If the game has changed meanwhile, it is asked again."""
+        self._catch_up()
+        before, self._before_the_choice = self._before_the_choice, None
+        if before:
+            self._make(choice, before)
+
+    def _make(self, choice: Decision, before: Scheduler) -> None:
+        """Carry out a bot's choice, or announce it as an attempt. `before` is where the bots then stood."""
         if isinstance(choice, NoMove):
             return
         move = choice.search.move
@@ -138,14 +163,18 @@ class LiveBots:
         if self._scheduler.rolls_for_people or (self._scheduler.on_the_table and move.bots_only):
             self._scheduler.carry_out(choice, live=True)
         elif move.odds and not (move.must and self._scheduler.in_a_go):
-            self._attempt = self._announced(choice)._replace(reason=self.reason)
+            self._attempt = self._announced(choice)._replace(reason=self.reason, by_a_bot=True)
+            self._before_the_choice = before
         elif self.rolling or self.unattended or not move.odds:
             self._scheduler.carry_out(choice, live=True)
 
     def resolve(self, attempt: Attempt, success: bool | None) -> None:
         """With None, it is rolled from the model."""
-        by_a_bot = attempt is self._attempt
-        self._attempt, self.rolling = None if by_a_bot else self._attempt, success is None
+        if by_a_bot := attempt is self.attempt:
+            self._attempt = self._before_the_choice = None
+        elif attempt.by_a_bot:
+            raise Illegal("The game has changed, and the bot no longer attempts that.")
+        self.rolling = success is None
         if success is None:
             success = 100 * self._scheduler.rng.random() < attempt.percent
         done, failed = attempt.choice.search.move.outcomes
@@ -160,7 +189,7 @@ class LiveBots:
     def skip_to_the_end_of_the_phase(self) -> None:
         """From here the bots make only the choices that the phase cannot do without."""
         self._catch_up()
-        self._attempt = None
+        self._attempt = self._before_the_choice = None
         self._scheduler.skip_to_the_end_of_the_phase()
 
     def attempts_of(self, seat: Seat) -> list[Attempt]:
@@ -198,11 +227,8 @@ class LiveBots:
 
     def _has_attempted(self, seat: Seat) -> bool:
         """In this phase. On screen a person has one attempt outside their go, as a bot has."""
-        place = self._place(self.game.state)
-        here = takewhile(lambda past: self._place(past.before) == place, reversed(self.game.done))
-        return any(
-            past.step.label == ATTEMPT and self._attempted_by.get(past.serial, seat) == seat for past in here
-        )
+        attempts = (past for past in steps_of_this_phase(self.game) if past.step.label == ATTEMPT)
+        return any(self._attempted_by.get(past.serial, seat) == seat for past in attempts)
 
     def _announced(self, choice: BotChoice) -> Attempt:
         things, move = self.game.state.things, choice.search.move
@@ -231,40 +257,73 @@ class LiveBots:
         return Attempt(choice, words, odds.percent)
 
     def _new_scheduler(self) -> Scheduler:
+        """Make a scheduler that knows only what the game itself shows, as after a resume."""
         odds = {name: one.percent / 100 for name, one in self._odds.items()}
-        self._mode = MODE.of(self.game.state.things[GAME])
-        return scheduler_for(self.game, odds, Random(), stepping=True)
+        scheduler = scheduler_for(self.game, odds, Random(), stepping=True)
+        scheduler.recall_the_deal()
+        return scheduler
 
     def _copy(self) -> Scheduler:
         return self._scheduler.copy_for(self.game, Random(0), bots_only=False)
 
-    def _place(self, state: State) -> tuple[int, str]:
-        return state.things[GAME]["turn"], state.things[GAME]["phase"]
+    # Keeping up with the game
 
     def _catch_up(self) -> None:
+        """Bring the scheduler, and the thought or attempt in hand, into line with the game as it now is."""
         game, depth = self.game, len(self.game.done)
-        if game.state is not self._state:
-            if (mark := self._marks.get(depth)) and mark[0] is game.state:  # an undo or a redo
-                self._scheduler, self._attempt = mark[1].copy_for(game, Random(0), bots_only=False), None
-                self._mode = MODE.of(game.state.things[GAME])
-                if isinstance(self._scheduler, TableScheduler):
-                    self._scheduler.hurried = False
-            elif self._mode != MODE.of(game.state.things[GAME]) or self._is_before_every_mark(depth):
-                self._scheduler, self._attempt = self._new_scheduler(), None
-            elif self._state and self._place(self._state) != self._place(game.state):
-                self._attempt = None
-                if isinstance(self._scheduler, TableScheduler):
-                    self._scheduler.forget_the_order()
-            elif isinstance(self._scheduler, TableScheduler):
-                self._scheduler.review_the_order()
-            self._state, self._marks[depth] = game.state, (game.state, self._copy())
+        of_game, has_moved = game.state.things[GAME], game.state is not self._state
+        if has_moved or game.settings.bots != self._bots:
+            self._find_the_place()
+            self._scheduler.people = [seat for seat in of_game["players"] if seat not in game.settings.bots]
+            self._scheduler.review()
+            self._state, self._depth, self._bots = game.state, depth, game.settings.bots
+            if has_moved:
+                self._marks[depth] = game.state, self._before_the_choice or self._copy()
             self._scheduler.rng.seed(f"{game.seed}/{depth}")
-        self._scheduler.people = [
-            seat for seat in game.state.things[GAME]["players"] if seat not in game.settings.bots
-        ]
         if isinstance(self._scheduler, TableScheduler):
-            self._scheduler.answers_awaited = self._mode == "miniatures" and not self.unattended
+            self._scheduler.answers_awaited = MODE.of(of_game) == "miniatures" and not self.unattended
 
-    def _is_before_every_mark(self, depth: int) -> bool:
-        """An undo has gone back past where this game was opened, and the table's state says what is to do."""
-        return self._scheduler.on_the_table and depth < min(self._marks, default=0)
+    def _find_the_place(self) -> None:
+        """Pick the scheduler to go on with: the present one, one that was kept earlier, or a new one."""
+        game, steps, mark = self.game, self._steps_since(), self._marks.get(len(self.game.done))
+        if game.state is not self._state and mark and mark[0] is game.state:  # an undo or a redo
+            self._go_back_to(mark[1])
+            if isinstance(self._scheduler, TableScheduler):
+                self._scheduler.hurried = False
+        elif steps is None or any(map(_starts_afresh, steps)):
+            self._go_back_to(self._new_scheduler())
+        elif any(map(begins_a_phase, steps)):
+            self._attempt = self._before_the_choice = None
+            self._scheduler.forget_the_phase()
+        elif self._before_the_choice and not (self._attempt and self._still_stands(self._attempt, steps)):
+            self._go_back_to(self._before_the_choice)
+
+    def _steps_since(self) -> Sequence[HistoryEntry] | None:
+        """Return the steps that lead here from where it last caught up, or None if an undo came between."""
+        steps = self.game.done[self._depth :]
+        return steps if (steps[0].before if steps else self.game.state) is self._state else None
+
+    def _go_back_to(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler.copy_for(self.game, Random(0), bots_only=False)
+        self._attempt = self._before_the_choice = None
+
+    def _still_stands(self, attempt: Attempt, steps: Sequence[HistoryEntry]) -> bool:
+        """Tell whether a bot's attempt can still be made after these steps of other people's."""
+        game, things = self.game, self.game.state.things
+        if attempt.choice.args[ACTOR] not in game.settings.bots or any(map(_changes_who_is_in, steps)):
+            return False
+        correcting = builtin_action_name("correct", game.book.scenario)
+        if any(move.action == correcting for past in steps for move in past.step.moves):
+            return False  # whatever it was, so that what the bot does next tells nothing of a secret
+        commands = [as_proxy(game, one) for one in attempt.choice.commands(things, success=True)]
+        return not any(refusal_reason(game.book.actions[one.action], things, one.args) for one in commands)
+
+
+def _starts_afresh(past: HistoryEntry) -> bool:
+    """Tell whether a step began a new deal, or changed the way to play."""
+    before, after = (MODE.of(state.things[GAME]) for state in (past.before, past.after))
+    return before != after or any(move.starts_again for move in past.step.moves)
+
+
+def _changes_who_is_in(past: HistoryEntry) -> bool:
+    return set(past.before.things[GAME]["living"]) != set(past.after.things[GAME]["living"])

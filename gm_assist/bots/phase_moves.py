@@ -113,12 +113,21 @@ class PhaseMoves:
     """Those that the phase asks for, less any that are measured."""
 
 
+def _measured_facts(table: Tabletop | None) -> set[str]:
+    return {field.name for field, _ in table.measures} if table else set()
+
+
+def modelled_facts(book: Rulebook, on_the_table: bool) -> tuple[Fact, ...]:
+    """Return the facts that the model gives a first value. On a table, some are measured instead."""
+    measured = _measured_facts(book.registry.find(Tabletop) if on_the_table else None)
+    return tuple(book.facts.recordable[name] for name in model_of(book).facts if name not in measured)
+
+
 @lru_cache(maxsize=16)
 def moves_by_phase(book: Rulebook, on_the_table: bool = False) -> dict[str, PhaseMoves]:
     table = book.registry.find(Tabletop) if on_the_table else None
-    measured = {field.name for field, _ in table.measures} if table else set()
+    measured, modelled = _measured_facts(table), modelled_facts(book, on_the_table)
     moves, found = [MoveSearch(move, book) for move in moves_of_model(book, table)], {}
-    modelled = tuple(book.facts.recordable[name] for name in model_of(book).facts if name not in measured)
     renewed = tuple(fact for fact in modelled if fact.field.spec and fact.field.spec.resets)
     late = tuple(
         fact

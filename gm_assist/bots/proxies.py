@@ -9,6 +9,7 @@ from itertools import cycle, islice
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
@@ -26,11 +27,12 @@ def proxy_hand(game: Game, seat: Seat) -> tuple[str, ...]:
     """The first cards of its own shuffled deck that it has not played. So it is the same after a resume."""
     faces, name = game.book.registry.find(Faces), builtin_action_name("proxy", game.book.scenario)
     assert faces is not None
-    played = [args["card"] for action, args in game.moves_made() if action == name and args[ACTOR] == seat]
-    count, deck = (
-        game.state.things[seat]["hand_count"],
-        Dice(game.seed, "proxies", seat).shuffled(faces.deck.cards),
-    )
+    steps = since_the_last_new_deal(game.done)
+    moves = (move for past in steps for move in past.step.moves if move.action == name)
+    played = [move.args["card"] for move in moves if move.args[ACTOR] == seat]
+    # Each deal has its own shuffle, since the table has seen cards of the last.
+    earlier_steps, count = len(game.done) - len(steps), game.state.things[seat]["hand_count"]
+    deck = Dice(game.seed, f"proxies{earlier_steps or ''}", seat).shuffled(faces.deck.cards)
     drawn = [*islice(cycle(deck), len(played) + count)]
     for card in played:
         if card in drawn:

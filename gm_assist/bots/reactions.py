@@ -70,6 +70,10 @@ class Reactions:
         self._move, self._check = BotMove(None, table.phases, {}), compiled_check(self._action)
         self._held: dict[Seat, tuple[object, list[tuple[str, Face, ReactionSpec]]]] = {}
 
+    def forget_the_hands(self) -> None:
+        """Have each hand read again, since a correction can change the faces that its cards show."""
+        self._held.clear()
+
     def before(self, things: FieldStore, declared: Declared) -> list[Prompt]:
         """For the other players in their seating, and last for the one whose order it is."""
         order, prompts = declared.order, []

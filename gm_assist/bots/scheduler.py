@@ -4,12 +4,27 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from random import Random
 from typing import Any, TypeAlias, cast
 
-from gm_assist.bots.answers import modelled_answers
-from gm_assist.bots.history import Had, had_in_this_phase
+from gm_assist.bots.answers import FactsToAnswer, modelled_answers
+from gm_assist.bots.history import Had, facts_set_in_this_deal, had_in_this_phase
 from gm_assist.bots.legal_moves import BotChoice, Found, Known, MoveSearch, Prompt
-from gm_assist.bots.phase_moves import PhaseMoves, depends_on_active_player, model_of, moves_by_phase
+from gm_assist.bots.phase_moves import (
+    PhaseMoves,
+    depends_on_active_player,
+    model_of,
+    modelled_facts,
+    moves_by_phase,
+)
 from gm_assist.bots.proxies import as_proxy
-from gm_assist.bots.tasks import LEAVE, MOST_GOES, OWED, WAIT, Task, tasks_of_go, tasks_of_phase
+from gm_assist.bots.tasks import (
+    LEAVE,
+    MOST_GOES,
+    OWED,
+    WAIT,
+    Task,
+    closing_facts,
+    tasks_of_go,
+    tasks_of_phase,
+)
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
 from gm_assist.engine.rules.command import NEXT, Command
@@ -81,6 +96,8 @@ class Scheduler:
         self._modelled: set[tuple[Seat, str]] = set()
         """The facts, by seat and name, that have been asked for since the first turn began."""
         self._asked: dict[tuple[str, Seat], int] = {}
+        self._planned_for: tuple[Collection[Seat], Collection[Seat]] = (), ()
+        """Who was in the game, and who was a person, when the phase's tasks were last drawn up."""
 
     def copy_for(self, game: Game, rng: Random, *, bots_only: bool = True) -> "Scheduler":
         """The same place in the same phase of another game. Nothing in that is secret."""
@@ -92,7 +109,7 @@ class Scheduler:
             {**self._news},
         )
         other._modelled = set(self._modelled)
-        other._had, other._asked = self._had, {**self._asked}
+        other._had, other._asked, other._planned_for = self._had, {**self._asked}, self._planned_for
         other.searched = {} if bots_only else self.searched
         return other
 
@@ -145,20 +162,91 @@ class Scheduler:
         if (moves := self._phases.get(at[1])) and self._at != at:
             self._at, self._goes, self._moves, self._had = at, {}, None, None
             self.kept.clear()
-            self._todo = tasks_of_phase(moves, things, self.people)
+            self._todo = self._tasks_of_phase(moves, things)
+            self._planned_for = of_game["living"], self.people
             if self._stepping and self.game.done:
                 self._find_the_place(moves)
         return moves
+
+    def _tasks_of_phase(self, moves: PhaseMoves, things: FieldStore) -> list[Task]:
+        return tasks_of_phase(moves, things, self.people)
 
     def _find_the_place(self, moves: PhaseMoves) -> None:
         """After a resume, bots do not have again what the history shows that they have had in this phase."""
         had = had_in_this_phase(self.game)
         self._had = had if moves.phase.activations else None
+        self._todo = self._still_due(moves, self._todo, had)
+
+    def _still_due(self, moves: PhaseMoves, tasks: list[Task], had: Had) -> list[Task]:
+        """Leave out of a phase's tasks what has been done in it already."""
         if not moves.phase.activations:
             moved = had.movers.difference(self.people)
-            self._todo = [
-                task for task in self._todo if task[0] not in ("window", "must") or task[1] not in moved
+            return [task for task in tasks if task[0] not in ("window", "must") or task[1] not in moved]
+        if had.goes or had.actions:  # a fact that is at its start may have been put there by a move
+            return [
+                ("facts", task[1], task[2]._replace(afresh=False)) if task[0] == "facts" else task
+                for task in tasks
             ]
+        return tasks
+
+    # Keeping up with what people do to a live game
+
+    def recall_the_deal(self) -> None:
+        """Take from the history what is to be remembered of earlier phases, in a game that is under way."""
+        self._modelled = facts_set_in_this_deal(self.game)
+
+    def forget_the_phase(self) -> None:
+        """Drop what was left to do, because a phase has been entered. It may be the same one again."""
+        self._at = self._moves = None
+
+    def review(self) -> None:
+        """Bring the tasks into line with a game that has changed, or whose `people` have."""
+        self.known.clear()
+        self.kept.clear()
+        self._settled, self._all_answered = -1, None
+        if self._at is None:
+            return
+        of_game, moves = self.game.state.things[GAME], self._phases[self._at[1]]
+        if self._planned_for != (of_game["living"], self.people):
+            self._follow_the_seats(moves, self.game.state.things)
+        if self._todo[:1] == [LEAVE]:  # a question or a choice that was settled may be open again
+            last = [*closing_facts(moves, of_game, self.people, afresh=False), OWED]
+            self._todo[1:1] = [task for task in last if task not in self._todo]
+
+    def _follow_the_seats(self, moves: PhaseMoves, things: FieldStore) -> None:
+        """Drop the tasks of seats that are no longer a bot's, and add those of seats that have become one."""
+        (were_living, were_people), of_game = self._planned_for, things[GAME]
+        living, people = self._planned_for = of_game["living"], self.people
+        taken_over = set(people).difference(were_people)
+        self._todo = [
+            task
+            for task in self._todo
+            if task[1] is None
+            or task[0] == "next go"
+            or (task[1] in of_game["players"] and not (task[1] in taken_over and _is_for_a_bot(task, moves)))
+        ]
+        newcomers = set(living).difference(were_living)
+        new_bots = {
+            seat for seat in living if seat not in people and (seat in newcomers or seat in were_people)
+        }
+        if new_bots:
+            had = had_in_this_phase(self.game)
+            tasks = self._still_due(moves, self._tasks_of_phase(moves, things), had)
+            added = [task for task in tasks if task[1] in new_bots and task not in self._todo]
+            if moves.phase.activations and not any(task[0] == "next go" for task in self._todo):
+                added.append(("next go", None, None))
+            self._todo[1:1] = added
+            for seat in new_bots if self._goes else ():
+                self._goes[seat] = self._goes_in_the_phase(moves, things, seat) - had.goes[seat]
+        if of_game["turn"]:
+            asked = FactsToAnswer(modelled_facts(self.game.book, self.on_the_table), afresh=False)
+            self._todo += [("facts", seat, asked) for seat in living if seat in newcomers]
+
+    def _goes_in_the_phase(self, moves: PhaseMoves, things: FieldStore, seat: Seat) -> int:
+        goes: int = self._goes_of(things, {ACTOR: seat})
+        return min(goes, 1 if moves.phase.activations == "once" else MOST_GOES)
+
+    # Taking steps
 
     def step(self) -> NextStep | None:
         """None if the game is over, or waits for people."""
@@ -252,9 +340,8 @@ class Scheduler:
         if (order := self.known.get("order")) is None:
             order = self.known["order"] = activation_order(things)
         if not goes:
-            most = 1 if moves.phase.activations == "once" else MOST_GOES
             for seat in order:
-                goes[seat] = count if (count := self._goes_of(things, {ACTOR: seat})) < most else most
+                goes[seat] = self._goes_in_the_phase(moves, things, seat)
                 goes[seat] -= self._had.goes[seat] if self._had else 0
         if last and last in order and not self._stepping:
             start = order.index(last) + 1
@@ -320,3 +407,8 @@ class Scheduler:
                     self._asked[action.name, seat] = self.game.serial
                     return Prompt(seat, own, False)
         return None
+
+
+def _is_for_a_bot(task: Task, moves: PhaseMoves) -> bool:
+    """Tell whether a task is dropped when a person takes its seat. Other tasks check that as they run."""
+    return task[0] in ("move", "pass play") or (task[0] == "facts" and task[2].facts is moves.asks)

@@ -97,12 +97,26 @@ class TableScheduler(Scheduler):
         if self._at != at:
             self.declared = self.offered = self._in_play = None
             self.hurried = False
-            if self.table.spec.muster and not self.game.state.things[GAME]["turn"]:
-                self._todo += [
-                    ("call", seat, TableScheduler._muster)
-                    for seat in self.game.state.things[GAME]["living"][::-1]
-                ]
         return moves
+
+    def _tasks_of_phase(self, moves: PhaseMoves, things: FieldStore) -> list[Task]:
+        tasks = super()._tasks_of_phase(moves, things)
+        if self.table.spec.muster and not things[GAME]["turn"]:
+            tasks += [("call", seat, TableScheduler._muster) for seat in things[GAME]["living"][::-1]]
+        return tasks
+
+    def forget_the_phase(self) -> None:
+        super().forget_the_phase()
+        self.forget_the_order()
+
+    def review(self) -> None:
+        """Also check the order in hand, and the cards that are about to be offered."""
+        super().review()
+        self._in_play = None
+        if self._reactions:
+            self._reactions.forget_the_hands()
+        self._review_the_order()
+        self._review_the_offers()
 
     def carry_out(self, choice: BotChoice, success: bool | None = None, *, live: bool = False) -> None:
         if order := choice.args.get(ORDER):
@@ -181,21 +195,37 @@ class TableScheduler(Scheduler):
         self.declared, self.offered, self.preface = None, None, []
         self._todo = [task for task in self._todo if not isinstance(task[2], _Offering)]
 
-    def review_the_order(self) -> None:
+    def _review_the_order(self) -> None:
         """The game has changed under it: a position was corrected, or a card played. It stands if it can."""
         if (declared := self.declared) is None:
             return
         things, old = self.game.state.things, declared.order
-        cards_stand = not any(
-            refusal_reason(self.game.book.actions[one.command.action], things, one.command.args)
-            for one in declared.cards
-        )
+        cards_stand = all(map(self._can_be_played, declared.cards))
         possible = cards_stand and old.search.rule.number and not out_of_turn(things, old.miniature)
         now = old.search.orders(things, old.miniature) if possible else ()
         if order := next((one for one in now if (one.aim, one.names) == (old.aim, old.names)), None):
             self.declared = declared._replace(order=order)
         else:
             self.forget_the_order()
+
+    def _review_the_offers(self) -> None:
+        """Keep the offers of cards that can still be played. A person whose offer changes is asked again."""
+        things = self.game.state.things
+        is_about_someone = self.declared or (self._killer and not things[self._killer]["out"])
+        for at, task in enumerate(self._todo):
+            if isinstance(offering := task[2], _Offering):
+                offers = [
+                    one for one in offering.offers if is_about_someone and self._can_be_played(one.card)
+                ]
+                self._todo[at] = "call", offering.seat, _Offering(Prompt(offering.seat, offers, True))
+                if offers != offering.offers or offering.seat not in self.people:
+                    self.offered = (
+                        None if self.offered and self.offered.seat == offering.seat else self.offered
+                    )
+
+    def _can_be_played(self, card: CardPlayed) -> bool:
+        things, action = self.game.state.things, self.game.book.actions[card.command.action]
+        return not (things[card.seat]["out"] or refusal_reason(action, things, card.command.args))
 
     def skip_to_the_end_of_the_phase(self) -> None:
         """On screen nobody loses an activation: people's miniatures stay, and the bots' act."""
@@ -292,7 +322,7 @@ class TableScheduler(Scheduler):
         return TableScheduler.resolve
 
     def _rest(self, things: FieldStore, seat: Seat) -> Step:
-        if things[GAME]["active"] != seat or not (able := can_act(things, seat)):
+        if seat in self.people or things[GAME]["active"] != seat or not (able := can_act(things, seat)):
             return None
         if acting(things):
             return Command(self.table.names["rest"], {"miniature": None})
@@ -328,19 +358,19 @@ class _Offering:
     """The task of offering one seat its cards. A person is asked only where nobody else could see that."""
 
     def __init__(self, prompt: Prompt) -> None:
-        self._prompt = prompt
+        self._prompt, self.seat = prompt, prompt.seat
+
+    @property
+    def offers(self) -> list[CardOffer]:
+        return [one for one in self._prompt.searches if isinstance(one, CardOffer)]
 
     def __call__(self, scheduler: TableScheduler, things: FieldStore, seat: Seat) -> Step:
         if things[seat]["out"] or (scheduler.declared and scheduler.declared.card_that("cancel")):
             return None
         if seat not in scheduler.people:
-            return self._prompt
-        wanted = [
-            one
-            for one in self._prompt.searches
-            if isinstance(one, CardOffer)
-            and (things[GAME]["turn"], seat, one.face.name) not in scheduler.muted
-        ]
+            return self._prompt if self._prompt.searches else None
+        turn = things[GAME]["turn"]
+        wanted = [one for one in self.offers if (turn, seat, one.face.name) not in scheduler.muted]
         if scheduler.hurried or not (wanted and scheduler.game.settings.alone):
             return None
         scheduler.offered = Prompt(seat, wanted, True)

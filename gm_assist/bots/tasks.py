@@ -37,8 +37,7 @@ OWED: Task = ("owed", None, False)
 def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Seat]) -> list[Task]:
     phase, of_game, tasks = moves.phase, things[GAME], [LEAVE]
     if moves.asks:
-        asked = FactsToAnswer(moves.asks, phase.stage == "setup")
-        tasks += [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
+        tasks += closing_facts(moves, of_game, people, afresh=phase.stage == "setup")
     if moves.owed:
         tasks.append(OWED)
     if moves.in_a_window or moves.musts:
@@ -54,6 +53,12 @@ def tasks_of_phase(moves: PhaseMoves, things: FieldStore, people: Collection[Sea
     if moves.opening[0]:
         tasks += _opening_facts(moves, of_game)
     return tasks
+
+
+def closing_facts(moves: PhaseMoves, of_game: Thing, people: Collection[Seat], *, afresh: bool) -> list[Task]:
+    """Return the tasks in which the model answers, for each bot, what the phase asks as it is left."""
+    asked = FactsToAnswer(moves.asks, afresh)
+    return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
 
 
 def _opening_facts(moves: PhaseMoves, of_game: Thing) -> list[Task]:

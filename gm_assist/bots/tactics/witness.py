@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from gm_assist.bots.tactics.eyes import Named
+from gm_assist.bots.tactics.eyes import Named, eyes_for
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.commands.seat_actions import REDEAL
+from gm_assist.engine.model.records import HistoryEntry
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.ballots import BallotKey
 from gm_assist.mechanics.tabletop.rules import Tabletop
@@ -53,25 +55,46 @@ def _did(deed: str) -> Named:
 
 
 class Witness:
-    """It follows one game, and is brought up to date by `catch_up`."""
+    """The deeds of one game's present deal. `catch_up` brings it up to date, through any undo or new deal."""
 
     def __init__(self, book: Rulebook) -> None:
         self._shapes, table = _shapes(book), book.registry.find(Tabletop)
         self._trying = table.names["try"] if table else None
+        self._dealing_again = {
+            builtin_action_name(name, book.scenario) for name in ("join", "seats", "leave")
+        }
+        self._correcting, role = builtin_action_name("correct", book.scenario), eyes_for(book).role
+        self._role = role and role.name
         self.did = defaultdict[Seat, list[tuple[Named, Seat | None]]](list)
         """By player: the cues for each deed, with whom it was aimed at."""
         self.suffered = defaultdict[Seat, dict[str, None]](dict)
         """By player: the cue for each deed that was aimed at them."""
         self._sealed: dict[tuple[str, Seat], Args] = {}
         self._seen = 0
+        self._last_step: tuple[int, HistoryEntry] | None = None
+        """The last step that it has seen, with its place in the history."""
+
+    def _forget(self) -> None:
+        self.did.clear()
+        self.suffered.clear()
+        self._sealed.clear()
 
     def catch_up(self, game: Game) -> None:
-        moves, things = game.moves_made(), game.state.things
+        moves, things, done = game.moves_made(), game.state.things, game.done
+        if (last := self._last_step) and not (last[0] < len(done) and done[last[0]] is last[1]):  # an undo
+            self._forget()
+            self._seen = 0
+        self._last_step = (len(done) - 1, done[-1]) if done else None
         for action, args in moves[self._seen :]:
             if action == "next":
                 for (ballot, _), choice in self._sealed.items():
                     self._note(ballot, choice)
                 self._sealed.clear()
+            elif action in self._dealing_again and args[REDEAL]:
+                self._forget()
+            elif action == self._correcting:  # a guess at a role that was then corrected proves nothing
+                for player in (thing for thing, field, _ in args["changes"] if field == self._role):
+                    self.suffered.pop(player, None)
             elif action == self._trying:
                 self._note_an_order(things, args)
             elif (shape := self._shapes.get(action)) and shape.sealed:

@@ -154,9 +154,7 @@ class BotRunner:
             self._after_a_step(run, before, serial)
         else:
             self.thinking = True
-            self._host.in_background(
-                partial(self._think, think), partial(self._decided, run, before, serial, self.game.state)
-            )
+            self._host.in_background(partial(self._think, think), partial(self._decided, run, before, serial))
 
     def _think(self, think: Callable[[], Decision]) -> Decision | GmError:
         try:
@@ -164,15 +162,13 @@ class BotRunner:
         except GmError as error:
             return error
 
-    def _decided(
-        self, run: _Run, before: View, serial: int, state: object, decision: Decision | GmError
-    ) -> None:
+    def _decided(self, run: _Run, before: View, serial: int, decision: Decision | GmError) -> None:
         self.thinking = False
         going_on, self._run = self._run, None
         if isinstance(decision, GmError):
             raise decision
-        if state is self.game.state and self._host.journal and self._host.journal.game is self.game:
-            self.live.end_step(decision)  # otherwise someone has moved meanwhile, and the thought is stale
+        if self._host.journal and self._host.journal.game is self.game:
+            self.live.end_step(decision)
         self._run = going_on
         if run is going_on:
             self._after_a_step(run, before, serial)
