@@ -2,6 +2,7 @@
 
 from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.tactics.lessons import Lesson, recall
+from gm_assist.bots.tactics.worths import card_subject, heading_for
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.session.seats import seat_at_the_start
@@ -10,6 +11,11 @@ from tests.scripted_game import ScriptedGame, shipped
 
 def learned(scenario, model):
     return recall(shipped().find(scenario), Lesson(model, {}))[0]
+
+
+def paid_to_others_by(face):
+    """The heading of the weights for the VP that a card of Alliance & Betrayal brings its holder's rivals."""
+    return heading_for(card_subject(shipped().find("alliance-and-betrayal"), face), own=False)
 
 
 def with_bots(*lines, kind="tactician"):

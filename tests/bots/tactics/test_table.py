@@ -16,7 +16,7 @@ from gm_assist.mechanics.battlefield.geometry import Area
 from gm_assist.mechanics.tabletop.store import STANDING, ZONES
 from gm_assist.mechanics.tabletop.walking import in_zones
 from gm_assist.playtest.runs import Runner, make_setup
-from tests.bots.tactics.games import learned, play_on, with_bots
+from tests.bots.tactics.games import learned, paid_to_others_by, play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
 
 CENTRE = Area("the centre", 18, 18)
@@ -53,7 +53,7 @@ def surveyed(scenario, games):
 def test_a_survey_finds_what_the_rules_pay():
     found = surveyed("alliance-and-betrayal", 4)
     assert found["VP for own order 1", ""] == 1
-    assert found["VP for other card Large Bribe", ""] > found["VP for other card Bribe", ""] > 0
+    assert found[paid_to_others_by("Large Bribe"), ""] > found[paid_to_others_by("Bribe"), ""] > 0
     assert found["VP for own within3", "8"] > found["VP for own within3", "2"] > 0
     assert found["VP for other within3", "8"] < 0
     assert surveyed("alchemical-machines", 4)["VP for own order 1", ""] == 1

@@ -7,7 +7,7 @@ import pytest
 from gm_assist.bots.legal_moves import Prompt
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.policy import Policy
-from tests.bots.tactics.games import learned, log_of, played_out
+from tests.bots.tactics.games import learned, log_of, paid_to_others_by, played_out
 from tests.scripted_game import ScriptedGame
 
 
@@ -35,7 +35,7 @@ def test_it_declines_to_give_more_than_it_gets(offer):
 
 @pytest.mark.parametrize("model", ["odds", "table"])
 def test_it_has_found_out_which_cards_are_gifts_and_plays_none(model):
-    assert learned("alliance-and-betrayal", model)[""]["VP for other card Large Bribe"][""] > 0.5
+    assert learned("alliance-and-betrayal", model)[""][paid_to_others_by("Large Bribe")][""] > 0.5
     table = played_out(
         "new alliance-and-betrayal Ann Bob Cy seed=1", *["lay-table screen"] * (model == "table")
     )
