@@ -96,8 +96,7 @@ class WorkerPool(Generic[Task, Result]):
                 executor = self._new_executor()
             while True:
                 for number, task in islice(numbered, len(self._shares) - len(in_hand)):
-                    with _starting_workers():
-                        in_hand.append(executor.submit(_carry_out, number, task))
+                    in_hand.append(_submit(executor, number, task))
                 if not in_hand:
                     return
                 if wait([in_hand[0]], _SECONDS_BETWEEN_CHECKS).done:
@@ -112,7 +111,8 @@ class WorkerPool(Generic[Task, Result]):
             raise WorkerDied from None
         finally:
             if executor:
-                _kill_workers(executor)
+                with _signals_put_off():
+                    _kill_workers(executor)
 
     def _new_executor(self) -> ProcessPoolExecutor:
         # The worker's recipe goes by shared memory. As an argument it would go by a pipe, and writing more
@@ -124,11 +124,23 @@ class WorkerPool(Generic[Task, Result]):
         return ProcessPoolExecutor(self.jobs, self._context, _start_worker, (shared_recipe, self._shares))
 
 
+def _submit(executor: ProcessPoolExecutor, number: int, task: object) -> Future[Any]:
+    """Hand a task to the executor, which may start a worker for it."""
+    with _starting_workers():
+        try:
+            return executor.submit(_carry_out, number, task)
+        except (OSError, ValueError):
+            if _has_a_dead_worker(executor):  # so the executor has closed the pipes that a new one needs
+                raise WorkerDied from None
+            raise
+
+
 @contextmanager
 def _starting_workers() -> Iterator[None]:
     """Surround a call that may start processes, and report it clearly if the system refuses."""
     try:
-        with _ctrl_c_held_back(), redirect_stderr(sys.__stderr__):  # a screen's stderr has no file to hand on
+        # A screen's stand-in for stderr has no file to hand on.
+        with _signals_put_off(), _ctrl_c_blocked(), redirect_stderr(sys.__stderr__):
             yield
     except OSError as error:
         raise GmError(
@@ -138,8 +150,24 @@ def _starting_workers() -> Iterator[None]:
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Hold Ctrl+C back for a moment. A process that starts meanwhile inherits that, so it is never hit."""
+def _signals_put_off() -> Iterator[None]:
+    """Handle Ctrl+C and SIGTERM only after the block, so that no worker is half started or half ended."""
+    arrived: list[int] = []
+    is_main = threading.current_thread() is threading.main_thread()  # a signal interrupts no other thread
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    handlers = {one: signal.signal(one, lambda number, _: arrived.append(number)) for one in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for received in arrived:
+            signal.raise_signal(received)
+
+
+@contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """Block Ctrl+C for a moment. A process that starts meanwhile inherits that, so it is never hit."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
         try:

@@ -13,6 +13,7 @@ from functools import partial
 import psutil
 import pytest
 
+from gm_assist.cli.bot_options import with_workers
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.playtest.processes import WorkerDied, WorkerPool
 from tests.paths import CHECKOUT
@@ -67,6 +68,21 @@ def test_a_system_that_starts_no_more_processes_gives_an_error(monkeypatch):
     monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", start)
     with pytest.raises(GmError, match="cannot be started: Resource temporarily unavailable"):
         next(pool_of(abs, spawned=True).results([1]))
+
+
+@posix_only
+@both_ways
+def test_a_signal_waits_until_the_worker_that_is_starting_has_started(spawned, monkeypatch):
+    def start_under_fire(process):
+        signal.getsignal(signal.SIGTERM)(signal.SIGTERM, None)  # as when another thread receives it
+        start(process)
+        started.append(process)
+
+    start, started = multiprocessing.process.BaseProcess.start, []
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", start_under_fire)
+    with pytest.raises(SystemExit), with_workers(pool_of(abs, spawned, jobs=1).results([1])) as results:
+        next(results)
+    assert len(started) == 1
 
 
 @pytest.mark.parametrize(("platform", "jobs"), [("win32", 61), ("linux", 256)])
