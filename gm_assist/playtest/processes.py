@@ -129,6 +129,8 @@ def _submit(executor: ProcessPoolExecutor, number: int, task: object) -> Future[
     with _starting_workers():
         try:
             return executor.submit(_carry_out, number, task)
+        except BrokenPipeError:  # the new worker died before it had read what to do
+            raise WorkerDied from None
         except (OSError, ValueError):
             if _has_a_dead_worker(executor):  # so the executor has closed the pipes that a new one needs
                 raise WorkerDied from None
