@@ -166,7 +166,7 @@ def test_a_worker_that_is_killed_as_it_starts_ends_the_program_with_the_cause():
 def test_the_games_that_were_played_before_a_worker_died_are_reported(tmp_path):
     rows = tmp_path / "games.csv"
     with at_work(*PLAYING, f"--csv={rows}") as (program, workers):
-        wait_until(lambda: rows.exists() and rows.stat().st_size)
+        wait_until(lambda: any(path.is_file() and path.stat().st_size for path in tmp_path.iterdir()))
         workers()[0].kill()
         status, out, err = ending_of(program)
     assert (status, err) == (1, f"gm-assist: {WorkerDied()}\n")
