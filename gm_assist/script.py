@@ -3,13 +3,15 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.engine.arguments.words import Word
-from gm_assist.engine.commands.language import parse_command, parse_viewer, read_line
+from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
 from gm_assist.engine.commands.roster import roster_from_words
+from gm_assist.engine.model.settings import Noted
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -17,13 +19,15 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
-from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, SaveError
+from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, Refusal, SaveError
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import open_saved
 from gm_assist.library.library import Library
 from gm_assist.reports.replay import REPLAY
+from gm_assist.scenario.field_store import Phrase
 from gm_assist.session.clock import Clock
+from gm_assist.session.offscreen_looks import PinPrompt, admit, has_more_than_the_table, notice_of_look
 from gm_assist.text import fold, listing, printable
 
 
@@ -39,12 +43,16 @@ class ScriptSession:
         """The script is a report of a game that was played."""
         self.under: Rulebook | None = None
         """The scenario that is played, whichever `new` names."""
+        self.ask_pin: PinPrompt | None = None
+        """Set when a person types the commands at a terminal, and so can be asked for a PIN."""
         self.warning: str | None = None
         """About the last command, which was carried out all the same."""
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
         self._viewer: Viewer = TABLE
+        self._look_began = 0
+        """The game's serial number when the present viewer was chosen."""
         self._notices: list[str] = []
         self._clock = Clock(self.game, time.time) if self.game else None
 
@@ -72,7 +80,7 @@ class ScriptSession:
                 raise Illegal(
                     "This game has no referee, so a script gets only the table's view until it is over."
                 )
-            self._viewer = viewer
+            self._change_viewer(self.game, viewer)
         elif first.says("clock"):
             self._clock.work(fold(" ".join(word.whole for word in rest)))
         elif first.says("undo") or first.says("redo"):
@@ -81,16 +89,53 @@ class ScriptSession:
             step = self.game.undo if first.says("undo") else self.game.redo
             step()
             if not may_show_secrets(self.game.state.things):
-                self._viewer = TABLE
+                self._change_viewer(self.game, TABLE)
         else:
-            command = parse_command(self.game, words)
-            warning = Menu(self.game, TABLE).out_of_turn(command)
-            self.game.play(command)
-            self.warning = warning
+            self._play(self.game, words)
         if self._viewer > 0 and self._viewer not in View(self.game, TABLE).seats:
             self._viewer = TABLE
         self._clock.follow(start=False)
         return None
+
+    def _play(self, game: Game, words: list[Word]) -> None:
+        """Carry out a move. A secret move that is refused tells something too, so a saved game logs it."""
+        action, menu = action_named(game, words)[0], Menu(game, TABLE)
+        try:
+            command = parse_command(game, words)
+            warning = menu.out_of_turn(command)
+            game.play(command)
+        except Refusal:
+            if menu.is_private(action) or menu.carries_secret(action) or action.secrecy.discloses:
+                self._log(("A script tried a secret move, and was refused: {text}.", (action.label,)))
+            raise
+        self.warning = warning
+
+    def _change_viewer(self, game: Game, viewer: Viewer) -> None:
+        """Show another viewer's view from now on. In a saved game, a look at secrets is logged."""
+        if viewer == self._viewer:
+            return
+        is_a_look = self.journal is not None and has_more_than_the_table(game, viewer)
+        without_pin = is_a_look and admit(game, viewer, self.ask_pin)
+        self._end_the_look(game)
+        if is_a_look:
+            self._log(
+                notice_of_look("A script looked at", viewer, ", without the PIN." if without_pin else ".")
+            )
+        self._viewer, self._look_began = viewer, game.serial
+
+    def _end_the_look(self, game: Game) -> None:
+        """Log how long a look lasted, if the game went on during it."""
+        if game.serial > self._look_began and has_more_than_the_table(game, self._viewer):
+            self._log(notice_of_look("A script saw", self._viewer, " up to this point."))
+
+    def _log(self, notice: Phrase) -> None:
+        """Add a line that no undo removes to a saved game. It does not make that the last game played."""
+        if self.journal:
+            self.journal.playing = False
+            try:
+                self.journal.game.remember(Noted("script", None), notice)
+            finally:
+                self.journal.playing = True
 
     def as_json(self) -> dict[str, Any] | None:
         if self._clock:
@@ -105,6 +150,8 @@ class ScriptSession:
         if self._clock:
             self._clock.stop()
         if self.journal:
+            with suppress(SaveError):  # the start of the look is in the log already
+                self._end_the_look(self.journal.game)
             self.journal.close()
 
     def _new(self, words: list[Word]) -> None:

@@ -32,7 +32,8 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
     """Play a script of commands, with no screen.
 
     FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
-    read from standard input. The exit status is 1 if a command is refused.
+    read from standard input. The exit status is 1 if a command is refused. With --journal, a view of
+    anybody's secrets leaves a line in the game's log.
     """
     from gm_assist.script import ScriptSession, lines_of, run_json, run_plain, tell_notices
 
@@ -46,6 +47,7 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
         console = ScriptSession(load_library(), journal, Path(file).parent)
         stack.callback(tell_notices, console, sys.stderr)
         stack.callback(console.close)
+        console.ask_pin = _ask_pin if file == "-" and sys.stdin.isatty() else None
         console.under = console.library.find(under) if under else None
         tell_notices(console, sys.stderr)
         play = run_json if as_json else run_plain

@@ -15,6 +15,7 @@ from gm_assist.text import counted
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
+_OPTION_SLOT = re.compile(r"\{options\.(\w+)\}")
 _OF_THE_MOMENT = re.compile(r"^That |\b(?:already|yet|undo)\b")
 """A refusal that says how things stand, and is no rule."""
 _TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
@@ -57,7 +58,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
-        Section("This game has other numbers than those below", list(_changed(book, view)), "written"),
+        Section("Numbers that this table has changed", list(_changed(book, view)), "written"),
         *_written(book, view),
         *(gathered_sections(book, view) if is_brief else ()),
         *(
@@ -76,11 +77,18 @@ def _written(book: Rulebook, view: View | None) -> Iterator[Section]:
         yield Section(scenario.title, [Entry("", scenario.summary)], "written")
     for section in scenario.reference:
         members = _members(book, section.values, view) if section.values else []
-        yield Section(section.title, [*(Entry("", text) for text in section.text), *members], "written")
+        paragraphs = (Entry("", with_options(text, book, view)) for text in section.text)
+        yield Section(section.title, [*paragraphs, *members], "written")
     listed = {section.values for section in scenario.reference}
     for name, values in scenario.values.items():
         if name not in listed and any(value.text for value in values.values()):
             yield Section(capitalised(name.replace("_", " ")), _members(book, name, view), "written")
+
+
+def with_options(text: str, book: Rulebook, view: View | None = None) -> str:
+    """Fill each `{options.NAME}` in a paragraph with the game's choice, or else with the option's default."""
+    chosen = view.options() if view else {name: option.default for name, option in book.options.items()}
+    return _OPTION_SLOT.sub(lambda slot: chosen.get(slot[1], "…"), text)
 
 
 def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:

@@ -1,29 +1,38 @@
 """A secret choice that several players make at once, and that is shown by name, as a tally or never."""
 
+import ast
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.resets import clear_marks
 from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import Type, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import DEALT, GAME, Args, FieldStore, FieldValue, Seat
+from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.scenario.schema.text_types import Names, Source
-from gm_assist.text import listing, quoted
+from gm_assist.text import counted, listing, quoted
 
 HAS_CHOSEN = "{text}: {player} has chosen."
+VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
+"""Gives the number of votes that one choice has."""
 
 
 class BallotSpec(Spec, heading="A ballot"):
@@ -78,7 +87,7 @@ def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
                     raise Mistake("the choice will not do; make it one argument that the player gives")
                 for field, param in zip(fields, declared.params[1:], strict=True):
                     _check_field(field, declared.syntax.types[param.name], param.name)
-                ballot = _Ballot(ballot_spec, fields, declared)
+                ballot = _Ballot(ballot_spec, fields, declared, _election(fields[0], declared, vocabulary))
                 registry.actions[name] = ballot.action()
                 for phase in declared.phases:
                     registry.on_entering.setdefault(phase, []).append(ballot.open)
@@ -97,8 +106,47 @@ def _check_field(field: Field, choice: Type, argument: str) -> None:
     require_type(choice, field.type, argument)
 
 
+def _election(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
+    """Find how the file itself counts a ballot's votes: the `COUNT` of a `most(COUNT for p in …)`.
+
+    The table is shown those totals, so that a double vote is in them. A count that reads another secret
+    cannot be shown.
+    """
+    phases = vocabulary.scenario.phases
+    own = [one for one in (*phases.setup, *phases.turn, *phases.closing) if one.id in ballot.phases]
+    for source in _values_set(step for phase in own for step in phase.leave):
+        with suppress(Mistake):
+            for name, total in _totals_ranked_in(source):
+                scope = Scope({name: (field.type.item or field.type).surely()})
+                secrets = vocabulary.secrets_in(vocabulary.compile.unused(total, scope))
+                if {read.field for read in secrets} == {field.name}:
+                    return partial(_count_for, vocabulary.compile.expression(total, scope).run, name)
+    return None
+
+
+def _totals_ranked_in(source: str) -> Iterator[tuple[str, str]]:
+    """Yield the loop's name and the total of each `most(len(…) for …)` or `most(sum(…) for …)`."""
+    for node in ast.walk(parse(source)):
+        match node:
+            case ast.Call(ast.Name("most"), [ast.GeneratorExp(ast.Call(ast.Name("len" | "sum"))) as loop]):
+                yield ast.unparse(loop.generators[0].target), ast.unparse(loop.elt)
+
+
+def _count_for(count: Evaluator, name: str, things: FieldStore, choice: FieldValue) -> int:
+    return int(count(things, {name: choice}))
+
+
+def _values_set(steps: Iterable[StepSpec]) -> Iterator[str]:
+    for step in steps:
+        yield from step.set.values()
+        yield from _values_set(step.do)
+
+
 class _Ballot:
-    def __init__(self, spec: BallotSpec, fields: Sequence[Field], declared: Action) -> None:
+    def __init__(
+        self, spec: BallotSpec, fields: Sequence[Field], declared: Action, count: VoteCount | None
+    ) -> None:
+        self._count = count
         self._shown, self._fields, self._declared = spec.shown, fields, declared
         self._cast = DEALT.key(fields[0].name)
         self._slots = " / ".join(map(_slot, fields))
@@ -127,7 +175,8 @@ class _Ballot:
         tx.discloses = True
         if self._shown == "tally":
             for field in self._fields:
-                _tell_tally(tx, f"{label}, {field.label}" if len(self._fields) > 1 else label, field, voters)
+                title = f"{label}, {field.label}" if len(self._fields) > 1 else label
+                _tell_tally(tx, title, field, voters, self._count if field is self._fields[0] else None)
             return
         values: list[FieldValue] = []
         for seat in voters:
@@ -135,7 +184,7 @@ class _Ballot:
             for field in self._fields:
                 tx.reveal(seat, field.name)
         if len(self._fields) == 1 and not self._fields[0].type.item:
-            _tell_by_choice(tx, label, self._fields[0], voters)
+            _tell_by_choice(tx, label, self._fields[0], voters, self._count)
             return
         each = f"{{player}} chose {self._slots}"
         tx.say("{text}: " + "; ".join([each] * len(voters)) + ".", label, *values)
@@ -155,25 +204,42 @@ def _slot(field: Field) -> str:
     return f"{{{(field.type.item or field.type).name}}}"
 
 
-def _tell_by_choice(tx: Transaction, label: str, field: Field, voters: Sequence[Seat]) -> None:
-    """The commonest choice comes first, and no choice last."""
-    cast: dict[FieldValue, list[Seat]] = {}
-    for seat in voters:
-        cast.setdefault(tx.things[seat][field.name], []).append(seat)
-    tally = sorted(cast.items(), key=lambda entry: (entry[0] is None, -len(entry[1])))
-    values = [value for choice, seats in tally for value in (len(seats), choice, tuple(seats))]
+def _totals(
+    things: FieldStore, choices: Iterable[FieldValue], count: VoteCount | None
+) -> dict[FieldValue, int]:
+    """Return the votes for each choice that was made: one a voter, unless the file counts them otherwise."""
+    return {
+        choice: count(things, choice) if count and choice is not None else voters
+        for choice, voters in Counter(choices).items()
+    }
+
+
+def _tell_by_choice(
+    tx: Transaction, label: str, field: Field, voters: Sequence[Seat], count: VoteCount | None
+) -> None:
+    """Log who chose what. The choice with the most votes comes first, and no choice last."""
+    chosen = {seat: tx.things[seat][field.name] for seat in voters}
+    totals = _totals(tx.things, chosen.values(), count)
+    values: list[FieldValue] = []
+    for choice in sorted(totals, key=lambda choice: (choice is None, -totals[choice])):
+        values += [totals[choice], choice, tuple(seat for seat in voters if chosen[seat] == choice)]
     each = f"{{number}} for {_slot(field)} ({{player}})"
-    tx.say("{text}: " + "; ".join([each] * len(tally)) + ".", label, *values)
+    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values)
+    for seat, choice in chosen.items():
+        if count and choice is not None:
+            weight = totals[choice] - count(with_values(tx.things, {(seat, field.name): None}), choice)
+            if weight != 1:
+                tx.say("{player}'s choice counts as {text}.", seat, counted(weight, "vote"))
 
 
-def _tell_tally(tx: Transaction, label: str, field: Field, voters: Sequence[Seat]) -> None:
-    """Each field and each item is counted alone, and sorted, so that nothing tells whose it was."""
+def _tell_tally(
+    tx: Transaction, label: str, field: Field, voters: Sequence[Seat], count: VoteCount | None
+) -> None:
+    """Log the totals alone. They are sorted, so that their order does not tell who chose what."""
     choices = (tx.things[seat][field.name] for seat in voters)
-    counts = Counter(
-        one for choice in choices for one in ((choice or [None]) if field.type.item else [choice])
-    )
-    tally = sorted(counts.items(), key=lambda entry: (-entry[1], str(entry[0])))
-    values = [value for choice, count in tally for value in (count, choice)]
+    items = (one for choice in choices for one in ((choice or [None]) if field.type.item else [choice]))
+    tally = sorted(_totals(tx.things, items, count).items(), key=lambda entry: (-entry[1], str(entry[0])))
+    values = [value for choice, total in tally for value in (total, choice)]
     tx.say("{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".", label, *values)
 
 

@@ -89,6 +89,9 @@ class Mark:
         return bool(thing.get(f"{self.name}:{field}"))
 
 
+GONE_KEY = "~gone"
+"""The key under which a player is marked as having left or conceded."""
+
 SHOWN = Mark("shown")
 """The field's value has been revealed to the table."""
 DEALT = Mark("dealt")

@@ -7,6 +7,8 @@ import pytest
 
 from gm_assist.authoring.kit_guide import kit_files
 from gm_assist.bots.redraw import redraw
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from tests.authoring.files import played, write
 
@@ -147,3 +149,35 @@ def test_create_writes_a_file_that_plays_and_simulates(gm, players, secret, scor
 def test_kits_are_listed_and_explained(gm):
     assert "secret-objectives" in gm("kits").out
     assert "objectives.*.vp (1)" in gm("kits", "majority").out
+
+
+def dealt_objectives(tmp_path, script):
+    pool = {
+        "hunt": POOL["hunt"],
+        "breach": "Go.",
+        "hide": {"text": "Hide.", "note": True, "at_the_end": "True"},
+    }
+    return played(
+        write(tmp_path, use={"secret-objectives": {"pool": pool, "dealt": True}, "most-vp": {}}), script
+    )
+
+
+def test_a_dealt_objective_scores_only_with_a_note_from_before_the_first_activation(tmp_path):
+    dealt_objectives(
+        tmp_path,
+        """objective Ann hunt; objective Bob hunt; objective Cy hide; next
+        #! objective-note Ann hunt
+        objective-note Ann hunt Rex; next
+        #! objective-note Bob hunt Fido
+        #! achieve Bob hunt
+        achieve Ann hunt; finish; next
+        #= players.Ann.vp 3
+        #= players.Cy.vp 0""",
+    )
+
+
+def test_everyone_is_asked_for_a_note_whether_or_not_their_objective_needs_one(tmp_path):
+    game = dealt_objectives(
+        tmp_path, "objective Ann hunt; objective Bob breach; objective Cy hide; next"
+    ).game
+    assert Menu(game, TABLE).awaited() == [1, 2, 3]

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -81,7 +82,8 @@ def test_show_gives_players_the_authors_words_and_no_expression(path):
     from gm_assist.library.loading import load_scenario
 
     scenario, (status, text) = load_scenario(path).scenario, run("show", path)
-    written = [words for section in scenario.reference for words in section.text]
+    numbers = SimpleNamespace(**{name: option.number for name, option in scenario.options.items()})
+    written = [words.format(options=numbers) for section in scenario.reference for words in section.text]
     written += [ruling.answer for ruling in scenario.rulings]
     assert (status, [words for words in written if words not in " ".join(text.split())]) == (0, [])
     assert not re.search(r"[{}]|==|\bme\.|None", text)

@@ -117,8 +117,9 @@ def test_a_journal_is_continued_from_the_tables_view_and_refuses_new(gm):
     assert gm("run", "--journal", "g.jsonl", lines=[*DEALT, "view referee"]).status == 0
     result = gm("run", "--json", "--journal", "g.jsonl", lines=[NEW, *GAME[len(DEALT) :]])
     assert [reply["ok"] for reply in result.replies] == [False, True, True, True]
-    assert result.replies[0]["view"] == ScriptedGame(*DEALT).view()
-    assert result.replies[-1]["view"] == ScriptedGame(*GAME).view()
+    for reply, lines in ((result.replies[0], DEALT), (result.replies[-1], GAME)):
+        reply["view"]["log"].remove("A script looked at every secret.")
+        assert reply["view"] == ScriptedGame(*lines).view()
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

@@ -206,3 +206,69 @@ def test_undoing_a_bots_choice_or_its_roll_leaves_a_line():
         game.undo()
         labels |= {past.step.label} if len(game.notices) > lines else set()
     assert {"An attempt", "Add miniatures"} <= labels
+
+
+@pytest.mark.parametrize("gone", ["leave Dee", "leave Dee redeal=yes", "leave Ann"])
+def test_a_second_person_brings_the_curtain_whoever_has_left(gone):
+    table = ScriptedGame(DEALT[0])
+    seat_at_the_start(game := table.game, dict.fromkeys((2, 3, 4), "random"), alone=False)
+    table.do(gone)
+    give_seat(game, 2, None)
+    game.look(2)
+    assert (game.settings.alone, log_of(game)[-1]) == (False, "Bob had a private look.")
+
+
+def run_on(gm, save, tmp_path, *lines):
+    (script := tmp_path / "script.gm").write_text("\n".join(lines))
+    return gm("run", str(script), "--json", "--journal", str(save))
+
+
+@pytest.mark.parametrize(
+    ("viewer", "line"),
+    [
+        ("referee", "A script looked at every secret, without the PIN."),
+        ("Bob", "A script looked at Bob's secrets."),
+    ],
+)
+def test_a_scripts_view_of_a_saved_games_secrets_is_logged(gm, save, tmp_path, viewer, line):
+    assert "arcanist" in run_on(gm, save, tmp_path, f"view {viewer}").out
+    assert last_line(save) == line
+    run_on(gm, save, tmp_path, "undo")
+    assert line in log_of(read_journal(save).game)
+
+
+def test_a_scripts_view_of_the_table_changes_nothing(gm, save, tmp_path):
+    data = save.read_bytes()
+    run_on(gm, save, tmp_path, "view table", "kill Nobody")
+    assert save.read_bytes() == data
+
+
+def test_a_look_that_begins_before_the_deal_is_logged_after_it_too(gm, tmp_path):
+    run_on(gm, save := tmp_path / "new.jsonl", tmp_path, DEALT[0], "view referee", *DEALT[1:])
+    assert last_line(save) == "A script saw every secret up to this point."
+
+
+def test_a_refusal_that_tells_a_script_a_secret_is_logged(gm, save, tmp_path):
+    assert "The pile has only 1 Guild" in run_on(gm, save, tmp_path, "correct Bob role=guild").out
+    assert last_line(save) == "A script tried a secret move, and was refused: Correct a fact."
+
+
+def test_a_scripts_look_does_not_make_its_game_the_last_one_played(gm, save, tmp_path):
+    ScriptedGame(DEALT[0], journal=save.with_name("later.jsonl")).console.close()
+    run_on(gm, save, tmp_path, "view referee")
+    assert saved_path(None).name == "later.jsonl"
+
+
+def test_someone_typing_commands_is_asked_for_the_pin(save):
+    with closing((table := ScriptedGame(journal=save)).console) as console:
+        console.ask_pin = lambda whose: "1234"
+        assert table.refused("view Cy") == "That is not the PIN."
+        assert console.view().viewer == TABLE
+        assert log_of(table.do("view referee").game)[-1] == "A script looked at every secret."
+
+
+def test_a_private_note_is_a_secret_even_in_a_game_without_any(gm, tmp_path):
+    save = tmp_path / "new.jsonl"
+    run_on(gm, save, tmp_path, "new malifaux-encounter Ann Bob", "memo Ann ambush")
+    assert "ambush" in run_on(gm, save, tmp_path, "view Ann").out
+    assert last_line(save) == "A script looked at Ann's secrets."

@@ -14,9 +14,9 @@ from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.commands.correctables import correctables_of
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import REFEREED
-from gm_assist.engine.model.state import kind_of_thing
+from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.action import Action, Presentation
+from gm_assist.engine.rules.action import Action, Presentation, unless
 from gm_assist.engine.rules.correctable import Correctable
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.errors import Invalid, Refusal
@@ -164,7 +164,27 @@ class ChangesParam(Param):
         else:
             text = yield Question("Type them, with commas between.", "text", optional=True)
             right = _parsed(one, text, things)
-        return ((thing, one.name, right),)
+        change: Changes = ((thing, one.name, right),)
+        if at.allows(change) or not (swaps := self._swaps(change, at)):
+            return change
+        alone = Choice(change, "No: change only this one")
+        return (yield Question("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
+
+    def _swaps(self, change: Changes, at: ParamContext) -> list[Choice]:
+        """Offer each exchange with another holder of the value that would make a correction possible."""
+        [(thing, name, right)] = change
+        things = at.things
+        others = self._book.field_rules.holders(things, kind_of_thing(things, thing))
+        swaps = {
+            other: (*change, (other, name, things[thing][name]))
+            for other in others
+            if things[other][name] == right
+        }
+        return [
+            Choice(swap, f"Yes: swap with {self._word(other, things)}")
+            for other, swap in swaps.items()
+            if at.allows(swap)
+        ]
 
     def redraw(self, old: Changes, unknown: Places, at: ParamContext, dice: Dice) -> Changes:
         def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
@@ -191,6 +211,12 @@ def correct_action(book: Rulebook) -> Action:
         if any(tx.things[seat]["won"] for seat in tx.things[GAME]["players"]):
             tx.say('An outright win stands. Only "undo" takes one back.')
 
+    def impossibility(things: FieldStore, args: Args) -> str | None:
+        corrected = with_values(things, {(thing, name): value for thing, name, value in args[param.name]})
+        return next(
+            filter(None, (check(things, corrected) for check in book.registry.correction_checks)), None
+        )
+
     return Action(
         builtin_action_name("correct", book.scenario),
         "Correct a fact",
@@ -198,6 +224,7 @@ def correct_action(book: Rulebook) -> Action:
         book.vocabulary.phases_named(None),
         "",
         Syntax.from_usage("CHANGES...", param, shown_as=_FORM),
+        needs=(unless(impossibility, param.name, forceable=True),),
         presentation=Presentation(
             "Put right a stored fact of a player, a piece or the game. The log says so.",
             menu="ledger",

@@ -8,6 +8,7 @@ from gm_assist.engine.arguments.param import Param
 from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.engine.commands.changed_payments import tell_of_changed_payments
 from gm_assist.engine.commands.facts_param import FactsParam
 from gm_assist.engine.model.events import PointsScored
 from gm_assist.engine.model.ledger import LedgerLine, uncancelled_lines
@@ -40,6 +41,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
             effect(tx, args)
             apply_caps(tx)
             _balance(tx, since)
+            tell_of_changed_payments(tx, since)
             for explain in book.registry.after_corrections:
                 explain(tx, since)
 
@@ -229,6 +231,7 @@ def _amend(
         scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
         after = with_values(before, {(seat, name): value for name, value in args["facts"]})
         tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.field_rules, after))
+        tx.discloses |= any(group.secrets for group in scoring.groups)
         for player in scoring.seats(before):
             old, new = (
                 {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)

@@ -132,7 +132,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             [still_playing, unless(partial(_cannot_leave, book), "player", REDEAL)],
             Presentation(
                 "For someone who has to go home. It is not a kill, and meets nobody's goal.",
-                warning="They cannot win. If only one player is left, the game is called.",
+                warning="They cannot win. If no opponent is left for the others, the game is called.",
             ),
         ),
         action(
@@ -144,7 +144,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             [still_playing],
             Presentation(
                 "They lose whatever the score, and the score stands.",
-                warning="They lose whatever the score. If only one player is left, that one wins.",
+                warning="They lose whatever the score. If only one player or team is left, they win at once.",
             ),
         ),
     ]

@@ -31,6 +31,8 @@ class EffectStep(NamedTuple):
     discloses: bool
     discloses_regardless: bool
     """It counts as telling a secret even where its condition fails."""
+    veiled_writes: frozenset[str]
+    """The fields that it may or may not write to, as a secret decides."""
 
 
 def effect_of(steps: Sequence[EffectStep]) -> Effect:
@@ -55,6 +57,8 @@ def _write_effect(steps: Sequence[EffectStep]) -> Effect:
 
 
 def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
+    if veiled := _veiled_writes(step):
+        writer.line(f"tx.may_have_written({writer.constant(veiled)})")
     if step.loop is None:
         return _write_one_round(writer, step)
     (name, items), item = step.loop, writer.variable()
@@ -66,6 +70,12 @@ def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
         with writer.block(f"for {item} in {listed}"), writer.block("if tx.ending is None"):
             _write_one_round(writer, step)
             return writer.line("tx.judge(tx)")
+
+
+def _veiled_writes(step: EffectStep) -> frozenset[str]:
+    """Return a step's veiled writes, with those of the inner steps that its loop writes all at once."""
+    inner = map(_veiled_writes, step.inner) if step.loop and not step.in_turn else ()
+    return step.veiled_writes.union(*inner)
 
 
 def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:

@@ -3,20 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from gm_assist.engine.compile.secret_triggers import compile_secret_triggers
 from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.goals import Victory
+from gm_assist.engine.rules.notes import ScreenNotes
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import compile_public
-from gm_assist.scenario.expressions.scope import MARKS_READ, Scope
+from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
 
 
 def compile_field_rules(
-    vocabulary: Vocabulary, registry: Registry, victory: Victory, reset_cost: int
+    vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
 ) -> FieldRules:
     fields = vocabulary.fields
     own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
@@ -30,7 +32,8 @@ def compile_field_rules(
         caps=_caps(vocabulary),
         resets={span: _resets(own, span) for span in ("activation", "phase", "round", "turn")},
         reset_cost=reset_cost,
-        watched=_watched(vocabulary, victory),
+        watched=frozenset({"out", "won", *vocabulary.keys_behind(victory.reads)}),
+        secret_triggers=compile_secret_triggers(vocabulary, victory, notes),
         fallible=vocabulary.fallible,
         shifting=[
             (owner, field)
@@ -40,15 +43,6 @@ def compile_field_rules(
         member_in_play=_members_in_play(vocabulary),
         has_secrets=any(field.seen != "all" for _, field in own),
     )
-
-
-def _watched(vocabulary: Vocabulary, victory: Victory) -> frozenset[str]:
-    watched = {"out", "won", *(name for _, name in vocabulary.stored_behind(victory.reads))}
-    if MARKS_READ.field in watched:
-        watched |= {
-            mark.key(name) for own in vocabulary.fields.values() for name in own for mark in MARKS.values()
-        }
-    return frozenset(watched)
 
 
 def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]:

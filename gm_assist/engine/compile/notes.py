@@ -38,6 +38,7 @@ def compile_notes(
                     secrets_of(vocabulary, title, text),
                     spec.discloses,
                     loop,
+                    condition.reads.union(*(one.reads for one in (title, text, *items))),
                 )
             )
     return tuple(notes)

@@ -50,19 +50,20 @@ def compile_rulebook(
         if mechanic.add_scoring:
             mechanic.add_scoring(vocabulary, facts, registry)
     schedule, victory = compile_schedule(vocabulary, facts, registry), compile_victory(vocabulary)
+    notes = compile_screen_notes(vocabulary)
     events = (*CORE_EVENTS, *(kind for mechanic in mechanics for kind in mechanic.events))
     book = Rulebook(
         document=document,
         scenario=scenario,
         vocabulary=vocabulary,
-        field_rules=compile_field_rules(vocabulary, registry, victory, cost_of_fields),
+        field_rules=compile_field_rules(vocabulary, registry, victory, notes, cost_of_fields),
         options=options,
         option_rules=compile_option_rules(vocabulary),
         facts=facts,
         schedule=schedule,
         victory=victory,
         arrivals=compile_arrivals(vocabulary),
-        notes=compile_screen_notes(vocabulary),
+        notes=notes,
         registry=registry,
         event_kinds={kind.tag: kind for kind in events},
     )

@@ -1,15 +1,16 @@
 """Checks a scenario's steps for types and leaks, and compiles them into an effect."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.compile.effects import EffectStep, effect_of
+from gm_assist.engine.compile.secret_triggers import fields_written
 from gm_assist.engine.compile.verbs import VERBS, compile_verbs
 from gm_assist.engine.model.transaction import Effect, no_effect
 from gm_assist.scenario.expressions.leaks import scope_depending_on
 from gm_assist.scenario.expressions.loops import compile_loop
-from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.scope import FieldRead, Scope
 from gm_assist.scenario.expressions.secret_failures import check_failure_leak
 from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
@@ -19,21 +20,32 @@ from gm_assist.text import listing
 
 
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
-    steps = _sequence(specs, scope, vocabulary, path, looping=False)
+    steps = list(_sequence(specs, scope, vocabulary, path, looping=False))
     return effect_of(steps) if steps else no_effect
+
+
+def compile_standing_rules(
+    specs: Sequence[StepSpec], vocabulary: Vocabulary
+) -> tuple[Effect, list[list[FieldRead]]]:
+    """Compile a file's `rules` into one effect, and list the fields that each of them reads."""
+    reads, steps, reads_by_rule = vocabulary.compile.reads, [], []
+    before = len(reads)
+    for step in _sequence(specs, Scope(in_standing_rule=True), vocabulary, "rules", looping=False):
+        steps.append(step)
+        reads_by_rule.append(reads[before:])
+        before = len(reads)
+    return (effect_of(steps) if steps else no_effect), reads_by_rule
 
 
 def _sequence(
     specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
-) -> list[EffectStep]:
-    steps = []
+) -> Iterator[EffectStep]:
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
-            steps.append(_step(spec, scope, vocabulary, f"{path}[{index}]", looping))
+            yield _step(spec, scope, vocabulary, f"{path}[{index}]", looping)
         scope = _after(spec, scope, vocabulary)
         if spec.reveal and not (spec.when or spec.each or spec.in_turn):
             scope = replace(scope, revealed=scope.revealed | {spec.reveal})
-    return steps
 
 
 def _after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
@@ -84,16 +96,24 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     regardless = bool(spec.discloses and scope.depends_on) and (
         not scope.in_standing_rule or _tells_privately(spec)
     )
+    is_veiled = not scope.in_standing_rule and bool(scope.depends_on or _chooses_a_field(spec))
+    veiled_writes = frozenset(fields_written(spec, vocabulary) if is_veiled else ())
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     verbs = compile_verbs(spec, scope, vocabulary, path)
     scope = _after(spec.replaced(do=[]), scope, vocabulary)
-    inner = _sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items))
+    inner = list(_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
     each = (name, items) if items else None
-    return EffectStep(each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless)
+    return EffectStep(
+        each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless, veiled_writes
+    )
+
+
+def _chooses_a_field(spec: StepSpec) -> bool:
+    return any(place.rstrip().endswith("]") for place in (*spec.set, *spec.add))
 
 
 def _tells_privately(spec: StepSpec) -> bool:

@@ -50,6 +50,17 @@ class Reset:
     """Resetting it again does nothing until one of those keys has been written to."""
 
 
+class SecretTriggers(NamedTuple):
+    """The fields whose change makes the scenario test a secret, or changes who may see one."""
+
+    always: frozenset[str]
+    """Those that count from the start: of standing rules, `seen` conditions and briefings."""
+    in_play: frozenset[str]
+    """Those of the immediate goals, which are judged only once set-up is over."""
+    any_step: bool
+    """A standing rule writes a secret, so it cannot be told in public which steps set it off."""
+
+
 @dataclass(eq=False)
 class FieldRules:
     """A scenario's fields, with their caps and resets. An *owner* is `game`, `player` or a kind of piece."""
@@ -66,6 +77,7 @@ class FieldRules:
     reset_cost: int
     watched: frozenset[str]
     """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
+    secret_triggers: SecretTriggers
     fallible: list[tuple[str, Evaluator]]
     """What screens must always be able to work out, each with the owner that it is worked out for."""
     shifting: list[tuple[str, Field]]

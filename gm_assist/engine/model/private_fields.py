@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 
 from gm_assist.scenario.field_store import (
     GAME,
+    GONE_KEY,
     FieldStore,
     FieldValue,
     Phrase,
@@ -62,8 +63,8 @@ PINS_CLEARED = PrivateField[tuple[int, ...]]("~pins_cleared", ())
 """The viewers whose PINs were cleared, once for each time."""
 
 # Of a player.
-GONE = PrivateField[Literal["left", "conceded"] | None]("~gone", None)
-"""Such a player cannot win."""
+GONE = PrivateField[Literal["left", "conceded"] | None](GONE_KEY, None)
+"""Such a player cannot win, and is left out when players are compared."""
 NEWS = PrivateField[int]("~news", 0)
 """How many times the player has been given a new secret to look at."""
 OLD_NEWS = PrivateField[int]("~old_news", 0)

@@ -110,6 +110,16 @@ class Transaction:
             self.emit(FieldRevealed(thing, field))
             self.discloses = True
 
+    def may_have_written(self, fields: frozenset[str]) -> None:
+        """Note fields that a secret condition may have let this move change.
+
+        If a rule watches one, the move counts as testing a secret whether or not it was changed. Otherwise
+        the line that an undo leaves would itself tell how the condition came out.
+        """
+        triggers = self.field_rules.secret_triggers
+        if not (fields.isdisjoint(triggers.always) and fields.isdisjoint(triggers.in_play)):
+            self.discloses = True
+
     def score(
         self,
         seat: Seat,

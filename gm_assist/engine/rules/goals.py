@@ -30,6 +30,8 @@ class Goal:
     label: str
     """Why it is won, with no names or numbers in it, for findings."""
     shortfall_may_fail: bool
+    reads: frozenset[FieldRead]
+    """The fields that decide whether it is met."""
 
     def shortfall(self, things: FieldStore, me: Args) -> Phrase | None:
         for holds, words in self.conditions:
@@ -54,5 +56,11 @@ class Victory:
     """Of judging once, in steps."""
     secrets: Secrets
     """What a viewer must be able to see of a loser before being told why they lost."""
-    reads: list[FieldRead]
-    """What the standing rules and the immediate goals depend on."""
+    reads_by_rule: list[list[FieldRead]]
+    """The fields that each standing rule depends on."""
+
+    @property
+    def reads(self) -> list[FieldRead]:
+        """The fields that the standing rules and the immediate goals depend on."""
+        groups = (*self.reads_by_rule, *(goal.reads for goal in self.immediate_goals))
+        return [read for reads in groups for read in reads]

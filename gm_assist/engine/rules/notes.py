@@ -7,6 +7,7 @@ from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import Secrets, may_see_fields
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
+from gm_assist.scenario.expressions.scope import FieldRead
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, ThingId
 
 
@@ -23,6 +24,7 @@ class Note:
     text_secrets: Secrets
     discloses: bool
     loop: Loop | None
+    reads: frozenset[FieldRead]
 
     def read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
         """Its title and text for each time that it applies; or, to one who may not read it, its stand-in."""

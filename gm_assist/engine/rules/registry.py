@@ -59,6 +59,8 @@ class Registry:
     """They are given how long the ledger was before the correction."""
     correctables: list[Correctable] = field(default_factory=list)
     """What `correct` can change besides the file's own fields."""
+    correction_checks: list[Callable[[FieldStore, FieldStore], str | None]] = field(default_factory=list)
+    """Each is given the game before and after a `correct`, and says why that cannot be so, if it cannot."""
 
     labellers: dict[str, Callable[[FieldValue], str]] = field(default_factory=dict)
     """How a value of one of a mechanic's own types is worded, by the type's name."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gm_assist.engine.model.field_rules import FieldRules
-from gm_assist.engine.model.private_fields import Snapshot, scoring_snapshot
+from gm_assist.engine.model.private_fields import GONE, Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_fields
@@ -51,9 +51,9 @@ class Scoring:
     def snapshot(self, field_rules: FieldRules, things: FieldStore) -> Snapshot:
         """Kept so that the turn can be scored again when someone remembers a kill."""
         holders = {owner: field_rules.holders(things, owner) for owner in self._owners}
-        return tuple(
-            [(thing, name, things[thing][name]) for owner, name in self.fields for thing in holders[owner]]
-        )
+        read = [(thing, name, things[thing][name]) for owner, name in self.fields for thing in holders[owner]]
+        gone = [(seat, GONE.key, how) for seat in things[GAME]["players"] if (how := GONE.of(things[seat]))]
+        return (*read, *gone)
 
     def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
         return self._applying.function(things, {"me": seat}) if seat in self.seats(things) else []
@@ -62,4 +62,5 @@ class Scoring:
 def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
     """A copy in which the fields that were scored on then are as they were then."""
     snapshot = scoring_snapshot(turn, phase).of(things[GAME])
-    return with_values(things, {(thing, name): value for thing, name, value in snapshot})
+    nobody_gone = [(seat, GONE.key, None) for seat in things[GAME]["players"]]
+    return with_values(things, {(thing, name): value for thing, name, value in (*nobody_gone, *snapshot)})

@@ -24,9 +24,9 @@ from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.perform import perform
+from gm_assist.engine.run.undo_notices import undo_notice
 from gm_assist.errors import Illegal
-from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Phrase, Seat, seats_up_to
 
 
 def _first_state(opening: Opening) -> State:
@@ -120,28 +120,13 @@ class Game:
     def undo(self) -> None:
         if not self.done:
             raise Illegal("There is nothing to undo.")
-        self._commit(Undo(self._undo_notice(self.done[-1])))
-
-    def _undo_notice(self, past: HistoryEntry) -> Phrase | None:
-        """What the table is told, where someone may have learned something from the step."""
-        ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
-        if ended and self.book.field_rules.has_secrets:
-            words = (
-                "Undone, though it had ended the game, after which a report can show every secret: {text}."
-            )
-        elif past.step.discloses:
-            words = "Undone, though it had dealt, shown or tested a secret: {text}."
-        elif past.step.by_chance:
-            words = "Undone, though it had shown how the app's chance falls: {text}."
-        else:
-            return None
-        return words, (past.step.label,)
+        self._commit(Undo(undo_notice(self.book, self.done[-1])))
 
     def redo(self) -> None:
         if not self.undone:
             raise Illegal("There is nothing to redo.")
         past = self.undone[-1]
-        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if self._undo_notice(past) else None))
+        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if undo_notice(self.book, past) else None))
 
     def look(self, viewer: Viewer) -> None:
         """Tells the table that someone is being shown secrets on screen."""
@@ -212,8 +197,10 @@ class Game:
         return notice
 
     def _seats_another_person(self, seated: BotsSeated) -> bool:
-        players = len(self.state.things[GAME]["players"])
-        return len(seated.bots) < len(self.settings.bots) and players - len(seated.bots) > 1
+        """Say whether a seat passes from a bot to a person while another person has, or had, a seat."""
+        bots = dict(seated.bots)
+        ever_seated = {*seats_up_to(self.opening.players), *self.state.things[GAME]["players"]}
+        return bool(self.settings.bots.keys() - bots.keys()) and len(ever_seated - bots.keys()) > 1
 
     def _commit(self, record: Record) -> None:
         self.keep(record)

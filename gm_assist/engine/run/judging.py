@@ -32,14 +32,30 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     changes, disclosed, tx.discloses = tx.changes, tx.discloses, False
     run_standing_rules(book, tx)
     if playing and victory.immediate_goals:
-        if barred := BARRED.of(tx.things[GAME]):  # a goal is barred only for as long as it stays met
-            met = immediate_goals_met(book, tx.things)
-            if (still := tuple(one for one in barred if one in met)) != barred:
-                tx.put(GAME, BARRED, still)
+        if BARRED.of(tx.things[GAME]):
+            _lift_bars(book, tx)
         if victory.anyone_wins.function(tx.things, {}) and not ABANDONED.of(tx.things[GAME]):
             _award_immediate_wins(victory.immediate_goals, tx)
     state.at_rest = None if tx.changes > changes or tx.discloses or tx.ending else playing
     tx.discloses |= disclosed
+
+
+def _lift_bars(book: Rulebook, tx: Transaction) -> None:
+    """Let a goal that only a departure met count again, once the move in hand changes a field that it reads.
+
+    A change of seats is no event of the game, and lifts nothing.
+    """
+    changed = {name for event in tx.events for name in event.fields_changed()}
+    if not changed.isdisjoint((GONE.key, "players")):
+        changed.clear()
+    goals, met = book.victory.immediate_goals, immediate_goals_met(book, tx.things)
+    still = tuple(
+        (seat, place)
+        for seat, place in BARRED.of(tx.things[GAME])
+        if (seat, place) in met and changed.isdisjoint(book.vocabulary.keys_behind(goals[place].reads))
+    )
+    if still != BARRED.of(tx.things[GAME]):
+        tx.put(GAME, BARRED, still)
 
 
 def run_standing_rules(book: Rulebook, tx: Transaction) -> None:

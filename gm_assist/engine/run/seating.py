@@ -32,8 +32,7 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
 def starts_go_by_the_seating(book: Rulebook) -> bool:
     """Whether a field's start depends on who sits where, or on how many play."""
     reads = [read for _, field in book.field_rules.stored if field.start for read in field.start.reads]
-    behind = book.vocabulary.stored_behind(reads)
-    return any(read.field == "seat" for read in reads) or ("game", "players") in behind
+    return ("game", "players") in book.vocabulary.stored_behind(reads)
 
 
 def staying(things: FieldStore) -> tuple[Seat, ...]:

@@ -1,6 +1,9 @@
 """The actions of a deal: the whole deal, and one player entering their own real card."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.single_param import SingleParam
@@ -27,6 +30,7 @@ _MISFIT = "Those cards cannot all have come from the pile. Check it, then everyo
 def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
     actions, piles = registry.actions, Piles()
     registry.provide(piles)
+    deals: dict[tuple[str, str], list[DealParam]] = {}
     for name, spec in vocabulary.scenario.actions.items():
         if (deal_spec := DealKey.of(spec).deal) and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
@@ -54,6 +58,20 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
                 )
                 if secret:
                     actions[own] = _own_entry(own, deal, declared, deal_spec.ask)
+                deals.setdefault((deal.slot, deal.field.name), []).append(deal)
+    registry.correction_checks += [partial(_more_than_the_pile_has, alike) for alike in deals.values()]
+
+
+def _more_than_the_pile_has(deals: Sequence[DealParam], before: FieldStore, after: FieldStore) -> str | None:
+    """Refuse a correction that gives out a card more often than the piles for that field hold it."""
+    deal, pile = deals[0], sum((one.pile(before) for one in deals), Counter[str]())
+    was_over, is_over = (Counter(deal.cards_held(things, pile)) - pile for things in (before, after))
+    for card in is_over - was_over:
+        label, held = deal.kind.label(card, after), is_over[card] + pile[card]
+        if not pile[card]:
+            return f"The pile has no {label}."
+        return f"The pile has only {pile[card]} {label}, and this would make {held}."
+    return None
 
 
 def _whole_deal(deal: DealParam, declared: Action) -> Action:

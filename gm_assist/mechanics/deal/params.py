@@ -1,7 +1,7 @@
 """The arguments of a deal: everyone's cards at once, or the real card that one player drew."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
@@ -55,6 +55,7 @@ class DealParam(Param):
         self.to, self.to_players = to, taker == PLAYER
         self._taker = value_kind(taker, vocabulary, 0, 0)
         self.field = vocabulary.stored(taker.name, spec.field)
+        self._all_holders = "players" if self.to_players else vocabulary.pieces[taker.name].plural
         self.slot = f"{{{taker.name}}}"
         members = self.field.type.members
         if not (members and self.field.type.optional):
@@ -120,6 +121,12 @@ class DealParam(Param):
             things[seat][self.field.name] for seat in self.seats(things) if things[seat].get(self.flag)
         )
         return list((self.pile(things) - taken).elements())
+
+    def cards_held(self, things: FieldStore, pile: Collection[str]) -> list[str]:
+        """List the cards that count against a pile: any that was dealt, or is of a kind that it holds."""
+        holders = (things[thing] for thing in things[GAME][self._all_holders])
+        cards = ((holder[self.field.name], holder.get(self.flag)) for holder in holders)
+        return [card for card, is_dealt in cards if card is not None and (is_dealt or card in pile)]
 
     def size(self, things: FieldStore) -> int:
         return self.pile(things).total()

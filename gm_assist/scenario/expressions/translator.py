@@ -7,6 +7,7 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
+from gm_assist.scenario.expressions.comparisons import compares_players
 from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
 from gm_assist.scenario.expressions.lookups import Code, Lookups
 from gm_assist.scenario.expressions.scope import (
@@ -29,7 +30,7 @@ from gm_assist.scenario.expressions.types import (
     list_of,
     require_type,
 )
-from gm_assist.scenario.field_store import MARKS
+from gm_assist.scenario.field_store import GONE_KEY, MARKS
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, LONGEST_QUOTE, MOST_PLAYERS
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
@@ -140,25 +141,27 @@ class Translator(Lookups):
         kind = list_of(reduce(common_type, (item.type for item in items)))
         return Code(f"({python})", kind, sum(item.cost for item in items))
 
-    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, *, most: bool = False) -> Code:
+    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, function: str = "") -> Code:
+        """Translate a comprehension. `function` is the one that it is given to, if any."""
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
             raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
         source = self.translate(clause.iter, scope)
         item = _item(source.type, clause.iter)
         scope = scope.with_name(clause.target.id, item, loop=True)
-        python, cost = f"for {self.loop_prefix}{clause.target.id} in {source.python}", 0
+        variable = self.loop_prefix + clause.target.id
+        python, cost = f"for {variable} in {source.python}", 0
+        if item == PLAYER and compares_players(node, function):
+            python += f" if not T[{variable}].get({GONE_KEY!r})"
         for test in clause.ifs:
             condition = self.typed(test, YESNO, scope)
             python, cost = f"{python} if {condition.python}", cost + condition.cost
             scope = scope.knowing(proven_not_none(test, True))
         value = self.translate(node.elt, scope)
         cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
-        if most:
+        if function == "most":
             require_type(value.type, NUMBER, ast.unparse(node.elt))
-            return Code(
-                f"most([({value.python}, {self.loop_prefix}{clause.target.id}) {python}])", item.maybe(), cost
-            )
+            return Code(f"most([({value.python}, {variable}) {python}])", item.maybe(), cost)
         return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
     def longest(self, items: ast.expr, item: Type) -> int:
@@ -193,7 +196,7 @@ class Translator(Lookups):
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
                 raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
-            return self._loop(args[0], scope, most=True)
+            return self._loop(args[0], scope, name)
         self.calls |= name in ("after", "lower")
         if name == "after":
             player = self.typed(args[0], PLAYER, scope)
@@ -202,10 +205,13 @@ class Translator(Lookups):
         if name == "lower":
             text = self.typed(args[0], TEXT, scope)
             return Code(f"lower({text.python})", TEXT, text.cost + 1)
-        given = self.translate(args[0], scope)
+        looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
+        if isinstance(args[0], ast.ListComp | ast.GeneratorExp):
+            given = self._loop(args[0], scope, name)
+        else:
+            given = self.translate(args[0], scope)
         if name in OF_LISTS:
             result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))
-            looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
             items = given.python.removeprefix("tuple") if looped else given.python
             python = f"({items} or (None,))[0]" if name == "first" else f"{name}({items})"
             return Code(python, result, given.cost + 1)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from gm_assist.scenario.expressions.compiler import Compiler, Expression
 from gm_assist.scenario.expressions.fields import OVER, Field, bounds, engine_fields
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.scope import GLOBALS, FieldAccess, FieldRead, Scope
+from gm_assist.scenario.expressions.scope import GLOBALS, MARKS_READ, FieldAccess, FieldRead, Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
-from gm_assist.scenario.field_store import Evaluator, option_key
+from gm_assist.scenario.field_store import MARKS, Evaluator, option_key
 from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES, MOST_PLAYERS
 from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
 from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
@@ -159,7 +159,17 @@ class Vocabulary:
         for read in reads:
             derived = self.fields[read.owner][read.field].derived
             found |= self.stored_behind(derived.reads) if derived else {(read.owner, read.field)}
-        return found - {("player", "seat")}  # it is the place in `players`, and not stored
+        if ("player", "seat") in found:  # it is the place in `players`, and not stored
+            return found - {("player", "seat")} | {("game", "players")}
+        return found
+
+    def keys_behind(self, reads: Iterable[FieldRead]) -> set[str]:
+        """Return the keys in a game's store whose change can alter what these reads give."""
+        keys = {name for _, name in self.stored_behind(reads)}
+        if MARKS_READ.field in keys:
+            names = (name for fields in self.fields.values() for name in fields)
+            keys |= {mark.key(name) for name in names for mark in MARKS.values()}
+        return keys
 
     def secrets_in(self, *expressions: Expression) -> frozenset[FieldRead]:
         reads = (read for expression in expressions for read in expression.reads)

@@ -62,6 +62,6 @@ class SectionSpec(Spec, heading="A section of the rules page"):
     title: Text
     """Its heading."""
     text: Texts = []
-    """Its paragraphs."""
+    """Its paragraphs. `{options.NAME}` in one is filled with that option's value."""
     values: Name | None = None
     """A set whose members it lists, with their `text`."""

@@ -5,12 +5,10 @@ import pytest
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
-from gm_assist.library.library import Library
 from gm_assist.script import status_lines
 from gm_assist.session.phone_tokens import issue_token, seat_of_token
 from gm_assist.session.pins import has_pin, set_pin
 from gm_assist.session.seats import seat_at_the_start
-from tests.project.test_docs import DOCS
 from tests.random_games import everything_in
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, GATHERING
@@ -192,14 +190,6 @@ def test_a_game_that_its_own_rules_end_when_somebody_leaves_has_no_winner():
     rules = [{"if": "len(living) < 3", "end": "over", "why": "Too few"}]
     table = small(rules=rules, goals=[{"why": "is here", "end": {"gone": "not me.out"}}]).do("leave Bob")
     assert (table.view()["over"], table.view()["winners"]) == (True, [])
-
-
-def test_the_last_wrecker_going_home_is_not_a_win_for_the_keepers():
-    table = ScriptedGame("new lighthouse A B C D E seed=1", "next night", library=Library(DOCS / "examples"))
-    for name, player in table.view("referee")["players"].items():
-        if player["role"] == "wrecker":
-            table.do(f"leave {name}")
-    assert table.view()["phase"] == "night"
 
 
 def test_with_two_players_conceding_ends_the_game_and_the_score_stands():
