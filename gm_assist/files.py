@@ -19,26 +19,27 @@ def open_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` if the block ends without an error.
 
     Until then, and after any failure, `path` is as it was. A file that is replaced keeps its permissions, and
-    a link to it stays a link. A new `private` file can be read by its owner alone. A device or a pipe, such
-    as /dev/stdout, cannot be replaced, so it is written directly. Disk trouble raises `OSError`.
+    a link to it stays a link. A new `private` file can be read by its owner alone. A device, a pipe or this
+    program's own standard output cannot be replaced, so it is written directly. Disk trouble raises
+    `OSError`.
     """
     try:
-        old_mode = path.stat().st_mode
+        old = path.stat()
     except FileNotFoundError:
-        old_mode = None
-    if old_mode is not None:
+        old = None
+    if old:
         with path.open("ab") as existing:  # refuses a folder, or a file that is read-only
-            if not stat.S_ISREG(old_mode):
+            if not stat.S_ISREG(old.st_mode) or _is_a_standard_stream(old):
                 yield existing
                 return
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".gm-assist-{os.urandom(6).hex()}.draft")
-    new_mode = _OWNER_ONLY if private else _USUAL_PERMISSIONS
+    # Whoever opened a draft while it had wider permissions than the old file could go on reading it.
+    first_mode = _OWNER_ONLY if private or old else _USUAL_PERMISSIONS
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, new_mode)) as file:
-            if old_mode is not None:
-                with suppress(OSError):  # some memory sticks have no permissions
-                    draft.chmod(stat.S_IMODE(old_mode))
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+            if old:
+                _copy_permissions(old, draft)
             yield file
             file.flush()
             sync_file(file.fileno())
@@ -53,6 +54,25 @@ def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> N
     """Make `path` hold all of `content`, or leave it as it was. Text is written as UTF-8."""
     with open_whole(path, private=private) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
+
+
+def _is_a_standard_stream(file: os.stat_result) -> bool:
+    """Tell whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
+    for descriptor in (1, 2):
+        with suppress(OSError):  # it may be closed
+            if os.path.samestat(file, os.fstat(descriptor)):
+                return True
+    return False
+
+
+def _copy_permissions(old: os.stat_result, draft: Path) -> None:
+    """Give a draft the owner, group and permissions of the file that it replaces, as far as is allowed."""
+    if sys.platform != "win32":
+        with suppress(OSError):  # only an administrator can give a file away
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+    with suppress(OSError):  # some memory sticks have no permissions
+        draft.chmod(stat.S_IMODE(old.st_mode))
 
 
 def sync_file(descriptor: int) -> None:

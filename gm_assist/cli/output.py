@@ -1,6 +1,8 @@
 """Where a command's text goes: to standard output, or with `--output` to a file."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -29,12 +31,20 @@ def check_harmless(path: Path, *inputs: Path) -> None:
         raise GmError(f"{path} is {what}, and would be lost. Name another file.")
 
 
-def write_output(text: str, path: Path | None, *inputs: Path) -> None:
-    if path is None or str(path) == "-":
-        return click.echo(text, nl=False)
+@contextmanager
+def explaining_write_errors(path: Path) -> Iterator[None]:
+    """Turn disk trouble in the block into an error that names the file."""
     try:
-        check_harmless(path, *inputs)
-        write_whole(path, text)
+        yield
     except OSError as error:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None
-    return None
+
+
+def write_output(text: str, path: Path | None, *inputs: Path) -> None:
+    """Print the text, or write all of it to `path`. The command's `inputs` are never written over."""
+    if path is None or str(path) == "-":
+        click.echo(text, nl=False)
+        return
+    with explaining_write_errors(path):
+        check_harmless(path, *inputs)
+        write_whole(path, text)
