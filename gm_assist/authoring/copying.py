@@ -1,15 +1,23 @@
 """`gm-assist copy`: the start of a variant. And where a new scenario's file goes."""
 
-import errno
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid
 from gm_assist.files import write_whole
 from gm_assist.folders import scenarios_folder, shipped_folder
-from gm_assist.library.files import SCHEMA_SUFFIX, read_text
+from gm_assist.library.files import (
+    SCHEMA_SUFFIX,
+    SHIPPED,
+    SUFFIXES,
+    find_base,
+    is_shipped_id,
+    read_text,
+    real_path,
+)
 from gm_assist.library.library import Library
 from gm_assist.library.loading import compile_whole, file_format
 from gm_assist.scenario.loading.json_schema import schema_text
@@ -20,23 +28,37 @@ from gm_assist.text import quoted
 SCHEMA = f"gm-assist{SCHEMA_SUFFIX}"
 
 
-def check_new_id(library: Library, new_id: str) -> None:
+def check_new_id(library: Library, new_id: str, folder: Path | None) -> None:
+    """Refuse an id that is misspelt, that a scenario has, or whose file in `folder` is already there."""
     try:
         ID_SPELLING.check(new_id)
     except ValueError as error:
         raise Invalid(f"{error}.") from None
     if new_id in library.paths:
         raise Invalid(f"{library.paths[new_id][0]} already has the id {quoted(new_id)}; choose another.")
+    _free_path(new_id, folder)
+
+
+def _free_path(new_id: str, folder: Path | None) -> Path:
+    """Give the path of a new scenario's file, which is named after its id. One that is taken is refused."""
+    path = (folder or scenarios_folder()) / f"{new_id}.json"
+    if os.path.lexists(path):
+        raise Invalid(f"{path} already exists, and would be lost. Choose another id, or rename that file.")
+    return path
 
 
 def write_new(text: str, new_id: str, folder: Path | None) -> Path:
-    """The schema goes beside it, for editors."""
-    path = (folder or scenarios_folder()) / f"{new_id}.json"
+    """Write a new scenario's file, with the JSON Schema beside it for editors, and return its path."""
+    path = _free_path(new_id, folder)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if os.path.lexists(path):
-            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
-        write_whole(path.with_name(SCHEMA), schema_text(file_format()))
+    except OSError as error:
+        reason = "something else has that name" if isinstance(error, FileExistsError) else error.strerror
+        raise GmError(f"The folder {path.parent} cannot be made: {reason}.") from None
+    schema = path.with_name(SCHEMA)
+    try:
+        if schema.is_file() or not os.path.lexists(schema):  # a pipe of that name would hang the command
+            write_whole(schema, schema_text(file_format()))
         write_whole(path, text)
     except OSError as error:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None
@@ -47,17 +69,12 @@ def copy_scenario(
     library: Library, name: str, new_id: str, folder: Path | None, *, short: bool = False
 ) -> Path:
     """A whole copy needs no other file. It keeps the text as it is laid out, unless that builds on others."""
-    check_new_id(library, new_id)
+    check_new_id(library, new_id, folder)
     original = read_text(path := library.path_of(name))
     book, whole = compile_whole(original)
     names = {"id": new_id, "title": f"{book.scenario.title[:200]} ({new_id})"}
     if short:
-        within_reach = {
-            one.resolve() for one in (folder or scenarios_folder(), scenarios_folder(), shipped_folder())
-        }
-        if path.parent.resolve() not in within_reach:
-            raise Invalid(f"A file extends only one in its own folder or yours; add --to {path.parent}")
-        text = _short_form(book, path, names)
+        text = _short_form(book, _name_to_extend(path, _free_path(new_id, folder)), names)
     elif len(whole.files) > 1:
         text = (
             laid_out({"$schema": SCHEMA, "format": 1} | names | whole.document | names | {"$schema": SCHEMA})
@@ -71,8 +88,28 @@ def copy_scenario(
     return write_new(text, new_id, folder)
 
 
-def _short_form(book: Rulebook, path: Path, names: dict[str, str]) -> str:
-    keys = {"$schema": SCHEMA, "format": 1, "extend": path.stem, **names}
+def _name_to_extend(base: Path, new_file: Path) -> str:
+    """Choose the words for `extend` that lead from the new file to `base`, and to no other of its name."""
+    base = real_path(base) if base.is_symlink() else base
+    if real_path(base.parent) == real_path(shipped_folder()):
+        names = [base.stem, f"{SHIPPED}{base.stem}"]
+    else:
+        names = [base.name] if is_shipped_id(base.stem) else [base.stem, base.name]
+    for name in names:
+        with suppress(GmError):
+            if real_path(find_base(name, new_file)) == real_path(base):
+                return name
+    if base.suffix.lower() not in SUFFIXES or base.name.startswith("."):
+        raise Invalid(f"{base} cannot be extended under that name; call it NAME.json, or leave out --short.")
+    if os.path.lexists(namesake := new_file.with_name(base.name)) and real_path(namesake) != real_path(base):
+        raise Invalid(
+            f"The copy would extend {namesake} in place of {base}; rename one, or add --to {base.parent}"
+        )
+    raise Invalid(f"A file extends only one in its own folder or yours; add --to {base.parent}")
+
+
+def _short_form(book: Rulebook, extend: str, names: dict[str, str]) -> str:
+    keys = {"$schema": SCHEMA, "format": 1, "extend": extend, **names}
     numbers = {name: {"number": one.number} for name, one in book.scenario.options.items() if not one.choices}
     example = f'"options": {json.dumps(dict([*numbers.items()][-1:]))},' if numbers else '"turns": 3,'
     return "\n".join(

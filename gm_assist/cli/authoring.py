@@ -121,6 +121,7 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 def kits(name: str | None) -> None:
     """List the kits that a scenario can use, or explain one."""
     from gm_assist.authoring.kit_guide import described, kit_files
+    from gm_assist.library.library import in_brief
 
     def wrapped(text: str) -> str:
         return printable(
@@ -131,7 +132,13 @@ def kits(name: str | None) -> None:
     if name is not None and name not in files:
         raise Invalid(f"There is no kit {quoted(name)}{suggestion(name, files)}")
     for kit in [name] if name else files:
-        about, parameters = described(files[kit])
+        try:
+            about, parameters = described(files[kit])
+        except GmError as error:
+            if name:
+                raise
+            click.echo(printable(f"{kit}\n    Not loaded: {in_brief(error)}"))
+            continue
         click.echo(f"{printable(kit)}\n{wrapped(about)}")
         for one in parameters if name else ():
             click.echo(
@@ -156,13 +163,12 @@ def create(new_id: str | None, to: Path | None) -> None:
     def named(title: str) -> tuple[str, str]:
         if not is_plain(title) or len(title) > 200:
             raise Invalid("Give one short line.")
-        check_new_id(
-            library, own := new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
-        )
+        own = new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
+        check_new_id(library, own, to)
         return own, title
 
     if new_id:
-        check_new_id(library, new_id)
+        check_new_id(library, new_id, to)
     new_id, title = _ask("What is it called?", (new_id or "my-scenario").replace("-", " ").title(), named)
     fewest, most = _ask("How many players, as a number or a range?", "2-4", _players)
     turns = _ask("How many turns?", "5", _turns)

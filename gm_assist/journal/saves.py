@@ -1,6 +1,7 @@
 """The folder of saved games. Its file names and its list tell only what the table knows."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,7 +16,7 @@ from gm_assist.folders import games_folder
 from gm_assist.journal.disk import delete_unless_open, is_open, unused_path
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.restoring import read_journal
-from gm_assist.journal.versions import Version, by_game, versions_beside
+from gm_assist.journal.versions import Version, by_game, files_in, versions_beside
 
 
 def save_new(game: Game) -> Journal:
@@ -31,9 +32,12 @@ def save_new(game: Game) -> Journal:
 
 
 def saved_games() -> list[Version]:
-    """The most recently played first, with the versions of one game together."""
+    """List the saved games, the most recently played first, with the versions of one game together.
+
+    Folders, pipes and links that lead nowhere hold no game, and are left out.
+    """
     try:
-        return [version for versions in by_game(games_folder().glob("*.jsonl")) for version in versions]
+        return [one for versions in by_game(files_in(games_folder(), ".jsonl")) for one in versions]
     except OSError:
         return []
 
@@ -55,13 +59,37 @@ def delete_save(path: Path) -> None:
 
 
 def saved_path(given: Path | None) -> Path:
-    """The last game, if none is given. A bare name is also looked for among the saved games."""
+    """Find the save that a command names, or the last game's if it names none.
+
+    A bare name is also looked for among the saved games.
+    """
     if given is not None:
         among = games_folder() / given
-        return among if not os.path.lexists(given) and os.path.lexists(among) else given
+        path = among if not os.path.lexists(given) and os.path.lexists(among) else given
+        _check_can_hold_a_game(path)
+        return path
     if saves := saved_games():
         return saves[0].path
+    try:
+        files_in(games_folder(), ".jsonl")
+    except OSError as error:
+        if os.path.lexists(games_folder()):
+            raise SaveError(
+                f"The saved games in {games_folder()} cannot be listed: {error.strerror}."
+            ) from None
     raise SaveError(f'There is no saved game in {games_folder()}. "gm-assist" starts a new one.')
+
+
+def _check_can_hold_a_game(path: Path) -> None:
+    """Refuse a link that leads nowhere, and a pipe that is named like a save: reading it would hang."""
+    try:
+        mode = path.stat().st_mode
+    except OSError as error:
+        if os.path.islink(path):  # noqa: PTH114 - pathlib's raises for a name that is too long
+            raise SaveError(f"{path} is a link that leads to no file: {error.strerror}.") from None
+        return  # whoever opens it says what is wrong
+    if path.suffix == ".jsonl" and not stat.S_ISREG(mode):
+        raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
 
 
 def open_saved(path: Path) -> Journal:

@@ -39,10 +39,15 @@ def grouped(saves: Iterable[Version]) -> list[list[Version]]:
     return list(games.values())
 
 
+def files_in(folder: Path, suffix: str) -> list[Path]:
+    """List a folder's ordinary files that have this suffix. An entry that cannot be examined is left out."""
+    return [*filter(os.path.isfile, (one for one in folder.iterdir() if one.suffix == suffix))]
+
+
 def versions_beside(path: Path) -> list[Version]:
     """The files in its folder that hold the same game as this one, itself included."""
     try:
-        near = [one for one in path.parent.iterdir() if one.suffix == path.suffix and one.is_file()]
+        near = files_in(path.parent, path.suffix)
     except OSError:
         return []
     game = glance(path).game

@@ -1,41 +1,74 @@
 """Reads a scenario's file, and finds the others that it may build on."""
 
+import errno
 import json
 import os
 import stat
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
-from gm_assist.scenario.building.assembly import EXTEND, USE
+from gm_assist.scenario.building.assembly import USE
 from gm_assist.scenario.building.nodes import Origin, SourceFile
 from gm_assist.scenario.limits import LARGEST_FILE
 from gm_assist.scenario.loading.json_text import ScenarioText
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import listing, quoted, suggestion
 
 SUFFIXES = (".json", ".jsonc")
 SCHEMA_SUFFIX = ".schema.json"
+SHIPPED = "shipped:"
+"""Before a name in `extend`, this means the package's scenario, whatever the user's files are called."""
+_NO_PATHS = "; a path cannot be given, so put that file there and give only its name"
+
+
+def real_path(path: Path) -> Path:
+    """Follow a path's links as far as they lead. `Path.resolve` would raise for a link to itself."""
+    return Path(os.path.realpath(path))
+
+
+def once_each(paths: Iterable[Path]) -> list[Path]:
+    """Keep one path for each file or folder: its own if that is among them, and otherwise the first link."""
+    paths, chosen = list(paths), dict[Path, Path]()
+    for path in sorted(paths, key=os.path.islink):
+        chosen.setdefault(real_path(path), path)
+    kept = set(chosen.values())
+    return [path for path in dict.fromkeys(paths) if path in kept]
 
 
 def scenario_files(folder: Path) -> list[Path]:
+    """List the entries of a folder that are named like scenarios or kits, whether or not they can be read."""
     try:
         paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
     except OSError as error:
-        raise GmError(f"{folder}: the folder cannot be read: {error.strerror}") from None
+        raise GmError(f"{folder}: the folder cannot be read: {_reason(folder, error)}") from None
     return [path for path in paths if not path.name.startswith(".") and not path.name.endswith(SCHEMA_SUFFIX)]
 
 
 def read_text(path: Path) -> ScenarioText:
+    """Read a JSON file of the user's. A pipe is refused without being opened, since that could hang."""
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise ScenarioError(str(path), ["it is not an ordinary file; name a scenario's JSON file"])
+        if not stat.S_ISREG(mode := path.stat().st_mode):
+            kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
+            raise ScenarioError(str(path), [f"it is not an ordinary file, but {kind}; name a JSON file"])
         with path.open("rb") as file:
             return ScenarioText(file.read(LARGEST_FILE + 1), str(path))
-    except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", None) or "no file can have that name"
-        raise ScenarioError(str(path), [f"it cannot be read: {reason}"]) from None
+    except OSError as error:
+        raise ScenarioError(str(path), [f"it cannot be read: {_reason(path, error)}"]) from None
+    except ValueError:
+        raise ScenarioError(str(path), ["it cannot be read: no file can have that name"]) from None
+
+
+def _reason(path: Path, error: OSError) -> str:
+    """Say why a file or a folder could not be opened. The system's own words hide that it is a link."""
+    if os.path.islink(path):  # noqa: PTH114 - pathlib's raises for a name that is too long
+        if error.errno == errno.ELOOP:
+            return "it is a link that leads back to itself; delete it"
+        if error.errno == errno.ENOENT:
+            return f"it is a link to {path.readlink()}, which is not there"
+    return str(error.strerror)
 
 
 def source_of(text: ScenarioText) -> SourceFile:
@@ -56,31 +89,104 @@ def read_source(path: Path) -> SourceFile:
 
 
 def find_source(key: str, name: str, at: Origin) -> SourceFile:
-    """Only among the files that lie in the asking file's own folder, in the user's, or in the package."""
+    """Read the scenario that `extend` names, or the kit that `use` names.
+
+    It is looked for in the asking file's own folder, then in the user's, and then in the package. A scenario
+    is found by its file's name, or failing that by its id.
+    """
     asking = Path(at.file.name)
-    own = asking.parent.parent if at.used_at else asking.parent
-    folders = [kits_in(one) if key == USE else one for one in (own, scenarios_folder(), shipped_folder())]
-    known = []
+    folder = asking.parent.parent if at.used_at else asking.parent
+    try:
+        path = _find_kit(name, folder) if key == USE else find_base(name, asking)
+    except GmError as error:
+        raise at.fault(str(error)) from None
+    return read_source(path)
+
+
+def find_base(name: str, asking: Path) -> Path:
+    """Find the file that `"extend": name` means in the file `asking`, which need not exist yet."""
+    folders, wanted = _folders_for(asking.parent), name.removeprefix(SHIPPED).strip()
+    searched, itself = [shipped_folder()] if name.startswith(SHIPPED) else folders, real_path(asking)
+    for path in _files_in(searched):
+        if wanted in (path.stem, path.name) and real_path(path) != itself:
+            return _within_its_folder(path, name)
+    others = [path for path in once_each(_files_in(searched)) if real_path(path) != itself]
+    names = sorted({path.stem for path in others})
+    if name.startswith(SHIPPED):
+        raise GmError(f"no scenario called {quoted(wanted)} is shipped{suggestion(wanted, names)}")
+    if len(owners := [path for path in others if _id_of(path) == name]) > 1:
+        files = listing(map(str, sorted(owners)))
+        raise GmError(f"{files} have the same id, {quoted(name)}; change one's id, or give a file's name")
+    if owners:
+        return _within_its_folder(owners[0], name)
+    if name == _id_of(asking) or any(name in (one.stem, one.name) for one in _files_in(folders)):
+        raise GmError(
+            f"{quoted(name)} is this very file, and a file cannot extend itself; "
+            'name the scenario that it changes, or take "extend" out'
+        )
+    if any(name == path.stem for path in _files_in([*map(kits_in, folders)])):
+        raise GmError(f'{quoted(name)} is a kit, and not a scenario; name it in "use" instead')
+    hint = _NO_PATHS if _is_a_path(name) else suggestion(name, names)
+    raise GmError(f"{quoted(name)} is not shipped, and is no file in this folder or your own{hint}")
+
+
+def is_shipped_id(name: str) -> bool:
+    """Tell whether one of the package's scenarios has this id. Each of their files is named after its id."""
+    return any(name == path.stem for path in scenario_files(shipped_folder()))
+
+
+def _find_kit(name: str, own_folder: Path) -> Path:
+    folders, known = _folders_for(own_folder), []
+    for path in _files_in([*map(kits_in, folders)]):
+        if name in (path.stem, path.name):
+            return _within_its_folder(path, name)
+        known.append(path.stem)
+    if path_beside := next((one for one in _files_in(folders) if name in (one.stem, one.name)), None):
+        advice = "" if is_shipped_id(name) else f"if {path_beside} is a kit, move it into kits/ beside it; "
+        hint = f'; {advice}to build on a scenario, name it in "extend"'
+    else:
+        hint = _NO_PATHS if _is_a_path(name) else suggestion(name, dict.fromkeys(known))
+    raise GmError(f"there is no kit {quoted(name)}{hint}")
+
+
+def _folders_for(own_folder: Path) -> list[Path]:
+    """List the folders that a file in `own_folder` can build on, in the order that they are searched."""
+    return [own_folder, scenarios_folder(), shipped_folder()]
+
+
+def _files_in(folders: list[Path]) -> Iterator[Path]:
     for folder in filter(os.path.isdir, folders):
-        for path in scenario_files(folder):
-            if key == EXTEND and path.resolve() == asking.resolve():
-                continue
-            if name not in (path.stem, path.name):
-                known.append(path.stem)
-            elif (
-                path.is_symlink()
-                and path.resolve().parent != folder.resolve()
-                and shipped_folder() not in path.parents
-            ):
-                raise at.fault(
-                    f"{quoted(name)} is a link that leads out of its folder; put the file itself there"
-                )
-            else:
-                return read_source(path)
-    hint = suggestion(name, dict.fromkeys(known))
-    if key == USE:
-        raise at.fault(f"there is no kit {quoted(name)}{hint}")
-    raise at.fault(f"{quoted(name)} is not shipped, and is no file in this folder or your own{hint}")
+        yield from scenario_files(folder)
+
+
+def _is_a_path(name: str) -> bool:
+    return "/" in name or "\\" in name
+
+
+def _within_its_folder(path: Path, name: str) -> Path:
+    """Give the path back, unless it is a link by which a stranger's scenario could reach any file."""
+    if shipped_folder() not in path.parents and real_path(path).parent != real_path(path.parent):
+        raise GmError(f"{quoted(name)} is a link that leads out of its folder; put the file itself there")
+    return path
+
+
+def _id_of(path: Path) -> object:
+    """Give the id that a file states, or None if it has none or cannot be read."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return _id_when(path, status.st_ino, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=1024)
+def _id_when(path: Path, *version: int) -> object:
+    """Read a file's id once for each version of it, since every file of a folder may ask about the rest."""
+    try:
+        document = read_source(path).document
+    except GmError:
+        return None
+    return document.get("id") if isinstance(document, dict) else None
 
 
 def stamps(paths: list[str]) -> list[int | None]:

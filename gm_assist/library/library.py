@@ -9,7 +9,7 @@ from typing import Self
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid, ScenarioError
 from gm_assist.folders import scenarios_folder, shipped_folder
-from gm_assist.library.files import SUFFIXES, read_text, scenario_files
+from gm_assist.library.files import SUFFIXES, once_each, read_text, scenario_files
 from gm_assist.library.loading import (
     checked_assembly,
     compile_text,
@@ -50,12 +50,14 @@ class Library:
         """The sound files that have each id. Where there are two, neither is in `books`."""
         self.broken: list[GmError] = []
         self._unusable: dict[str, GmError] = {}
-        for folder in {folder.resolve(): folder for folder in folders}.values():
+        files: list[Path] = []
+        for folder in once_each(folders):
             try:
-                for path in scenario_files(folder):
-                    self._add(path)
+                files += scenario_files(folder)
             except GmError as error:
                 self.broken.append(error)
+        for path in once_each(files):
+            self._add(path)
         for name, paths in self.paths.items():
             if len(paths) > 1:
                 clash = f"{listing(map(str, paths))} have the same id, {quoted(name)}"
@@ -66,7 +68,7 @@ class Library:
     @classmethod
     def standard(cls, more: Sequence[Path] = ()) -> Self:
         """The package's scenarios, the user's own, and those of any further folders."""
-        return cls(shipped_folder(), *filter(Path.exists, [scenarios_folder()]), *more)
+        return cls(shipped_folder(), *filter(os.path.lexists, [scenarios_folder()]), *more)
 
     def find(self, name: str, near: Path | None = None) -> Rulebook:
         """By id, or by a file's path. A relative one is also looked for in the folder `near`."""
@@ -81,8 +83,21 @@ class Library:
         if found := next((one for one in (path, (near or Path()) / path) if os.path.isfile(one)), None):  # noqa: PTH113
             return found
         if name.lower().endswith(SUFFIXES) or len(path.parts) > 1:
+            if not os.path.lexists(path):
+                self._refuse_a_files_name(name)
             return path
+        self._refuse_a_files_name(name)
         raise Invalid(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
+
+    def _refuse_a_files_name(self, name: str) -> None:
+        """If this is only the name of one of the library's files, say which id to give instead."""
+        for own_id, paths in self.paths.items():
+            for path in paths:
+                if fold(name) in (fold(path.stem), fold(path.name)):
+                    raise Invalid(
+                        f"There is no scenario {quoted(name)}. The one in {path} has the id "
+                        f"{quoted(own_id)}; give that id, or the file's whole path."
+                    )
 
     def _add(self, path: Path) -> None:
         names = [path.stem]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from pathlib import Path
@@ -15,7 +15,7 @@ from gm_assist.engine.compile.rulebook import compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.folders import shipped_folder
-from gm_assist.library.files import find_source, read_source, read_text, source_of
+from gm_assist.library.files import SHIPPED, find_source, is_shipped_id, read_source, read_text, source_of
 from gm_assist.library.trials import try_out
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.scenario.building.assembly import Assembly
@@ -23,7 +23,7 @@ from gm_assist.scenario.building.nodes import SourceFile
 from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.loading.json_text import ScenarioText
-from gm_assist.scenario.paths import WHOLE_FILE, child_path, pinpointed
+from gm_assist.scenario.paths import WHOLE_FILE, Problem, child_path, pinpointed
 from gm_assist.scenario.problems import Problems, TooManyProblems
 from gm_assist.scenario.schema.scenario import Scenario
 
@@ -128,5 +128,18 @@ def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
         raise text.error([])
     if text.as_windows:
         book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
+    for notice in _hidden_by_a_files_name(whole):
+        book.notices.append(f"{notice}.")
+        book.vocabulary.problems.warnings.append(Problem("", notice, None))
     book.sources = [file.name for file in whole.files]
     return book, whole
+
+
+def _hidden_by_a_files_name(whole: Assembly) -> Iterator[str]:
+    """Point out each `extend` that gives a shipped scenario's id, but finds a user's file of that name."""
+    for extend, base in whole.bases:
+        if (path := Path(base.name)).parent != shipped_folder() and is_shipped_id(extend.value):
+            yield (
+                f"{extend.origin} extends the file {path}, and not the shipped scenario of that name; "
+                f'to say which is meant, write "{path.name}" or "{SHIPPED}{extend.value}"'
+            )

@@ -146,6 +146,84 @@ def test_circles_depth_and_size_are_bounded(tmp_path):
     assert "the kits come to too much" in fault(write(tmp_path, use="big"))
 
 
+@pytest.mark.parametrize("name", ["house", "house.json", "mine"])
+def test_a_file_that_extends_itself_is_told_so(tmp_path, name):
+    words = f'house.json:6: extend: "{name}" is this very file, and a file cannot extend itself'
+    assert words in fault(write(tmp_path, "house", extend=name))
+
+
+def test_a_circle_is_spelled_out(tmp_path):
+    for name, base in ("ab", "bc", "ca"):
+        write(tmp_path, name, extend=base)
+        write(tmp_path / "kits", f"kit-{name}", {}, use=f"kit-{base}")
+    circle = "c.json extends a.json, which extends b.json, which extends c.json"
+    assert circle in fault(write(tmp_path, extend="a"))
+    circle = "kits/kit-c.json uses kits/kit-a.json, which uses kits/kit-b.json, which uses kits/kit-c.json"
+    assert circle in fault(write(tmp_path, use="kit-a"))
+    write(tmp_path / "kits", "kills", {}, use="kills")
+    assert "a kit cannot use itself" in fault(write(tmp_path, use="kills"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"extend": "kills"}, 'is a kit, and not a scenario; name it in "use"'),
+        ({"use": "masquerade"}, 'to build on a scenario, name it in "extend"'),
+        ({"use": "stray"}, "if stray.json is a kit, move it into kits/"),
+        ({"extend": "../stray.json"}, "a path cannot be given"),
+        ({"extend": "shipped:stray"}, 'no scenario called "stray" is shipped'),
+        ({"extend": "twin"}, 'other.json and stray.json have the same id, "twin"'),
+    ],
+)
+def test_a_name_that_leads_nowhere_is_told_why(tmp_path, keys, words):
+    for name in ("stray", "other"):
+        write(tmp_path, name, id="twin")
+    assert words in fault(write(tmp_path, **keys))
+
+
+def test_a_file_can_extend_a_users_scenario_by_its_id(tmp_path):
+    base = write(tmp_path, "well-v2", id="well", use="kills")
+    assert turn_of(write(tmp_path, head=ON, extend="well")) == turn_of(base)
+
+
+@pytest.mark.parametrize("place", ["home/scenarios", "elsewhere"])
+def test_a_short_copy_extends_the_scenario_that_was_named_whatever_the_files_are_called(gm, tmp_path, place):
+    folder = tmp_path / place
+    namesake = write(folder, "masquerade", use="kills")
+    for scenario, new_id in (("masquerade", "house"), (str(namesake), "own")):
+        assert gm("copy", scenario, new_id, "--short", "--to", place).status == 0
+    house, own = (load_scenario(folder / f"{name}.json") for name in ("house", "own"))
+    assert own.document["actions"] == load_scenario(namesake).document["actions"]
+    assert house.document["actions"] == json.loads(gm("show", "masquerade", "--whole").out)["actions"]
+    assert house.notices == own.notices == []
+
+
+def test_a_short_copy_is_refused_where_it_would_extend_another_file(gm, home, tmp_path):
+    write(home / "scenarios", "well", id="well", use="kills")
+    write(tmp_path / "club", "well", id="other", use="kills")
+    assert "would extend club/well.json" in gm("copy", "well", "house", "--short", "--to", "club").err
+    assert "add --to club" in gm("copy", "club/well.json", "house", "--short").err
+    assert not list(tmp_path.rglob("house.json"))
+
+
+def test_a_file_that_hides_a_shipped_scenario_is_still_extended_and_that_is_pointed_out(gm, home):
+    namesake = write(home / "scenarios", "masquerade", use="kills")
+    house = write(home / "scenarios", "house", ON | {"id": "house"}, extend="masquerade")
+    assert turn_of(house) == turn_of(namesake)
+    for said in (gm("show", "house").err, gm("check", "house", "--no-play").out):
+        assert 'write "masquerade.json" or "shipped:masquerade"' in said
+
+
+def test_a_files_name_is_told_apart_from_an_id(gm, home):
+    write(home / "scenarios", "well", use="kills")
+    for name in ("well", "well.json"):
+        assert 'has the id "mine"; give that id' in gm("show", name).err
+    for command in (["copy", "masquerade", "well"], ["create", "well"]):
+        result = gm(*command)
+        assert "well.json already exists" in result.err
+        assert not result.out  # create has asked nothing
+
+
 def test_a_dollar_in_a_files_words_stays_a_dollar(tmp_path):
     path = write(tmp_path, use={"carried-tokens": {"tokens": ["red"], "noun": "$5 $noun"}})
     assert load_scenario(path).actions["pick-up"].label == "Pick up a $5 $noun"

@@ -33,6 +33,8 @@ class Assembly:
         self._given: dict[str, dict[str, Node]] = {}
         """By kit, its parameters. Those of the outermost file count."""
         self._applied: set[str] = set()
+        self.bases: list[tuple[Node, SourceFile]] = []
+        """Each `extend` that was followed, with the file that it led to."""
         self._filler, self._root = Filler(self._given), Node(file.document, Origin(file))
         if builds_on_others(file.document):
             self._root = self._scenario(self._root, [file.name])
@@ -66,6 +68,7 @@ class Assembly:
             if "id" not in own:
                 raise node.origin.fault('the key "id" is missing; give it one of its own')
             file = self._opened(EXTEND, extend.value, extend.origin, chain)
+            self.bases.append((extend, file))
             base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
         return self._merger.merged(
             self._with_kits(base, kits, chain), Node(Entries(own), node.origin), Scenario
@@ -119,11 +122,20 @@ class Assembly:
             )
 
     def _opened(self, key: str, name: str, at: Origin, chain: Sequence[str]) -> SourceFile:
-        if len(chain) > DEEPEST_BUILD or len(self.files) >= MOST_FILES:
-            raise at.fault(f"it builds on too much; the most is {MOST_FILES} files, {DEEPEST_BUILD} deep")
+        """Find the next file to build on. `chain` has the names of the files that led here, in order."""
         file = self._find(key, name, at)
         if file.name in chain:
-            raise at.fault(f"{quoted(name)} leads back to this file; take one of them out of the circle")
+            raise at.fault(_circle(key, name, chain[chain.index(file.name) :]))
+        if len(chain) > DEEPEST_BUILD:
+            raise at.fault(
+                f"it builds on too much: this is {len(chain)} files deep from {chain[0]}, "
+                f"and the most is {DEEPEST_BUILD}; look for a circle, or join some of the files"
+            )
+        if len(self.files) >= MOST_FILES:
+            raise at.fault(
+                f"it builds on too much: {self.files[0].name} needs more than {MOST_FILES} files, "
+                "which is the most; join some of the kits"
+            )
         if not isinstance(file.document, dict):
             raise Origin(file).fault("write an object in { }")
         self.files.append(file)
@@ -159,6 +171,21 @@ class Assembly:
         return ScenarioError(
             [file for file, _, _ in found], [text for *_, text in found], [line for _, line, _ in found]
         )
+
+
+def _circle(key: str, name: str, files: Sequence[str]) -> str:
+    """Word the fault of files that each build on the next, where the last builds on the first."""
+    if len(files) == 1:
+        return (
+            f"{quoted(name)} leads back to this file, and a kit cannot use itself; take it out, "
+            "or rename this file if another kit of that name is meant"
+        )
+    verb = "uses" if key == USE else "extends"
+    steps = f", which {verb} ".join(files)
+    return (
+        f"{quoted(name)} leads back to this file: {files[-1]} {verb} {steps}; "
+        f'take one "{key}" out of the circle'
+    )
 
 
 def _children(node: Node, path: str) -> list[tuple[str, Node]]:
