@@ -1,21 +1,28 @@
 """Reads a player's own force from a small JSON file."""
 
-from collections.abc import Sequence
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import combinations
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from gm_assist.bots.models import lay_table, tabletop_of
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import explain_refusal
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Invalid, Refusal
+from gm_assist.errors import GmError, Invalid, Refusal
 from gm_assist.library.files import read_text
+from gm_assist.mechanics.tabletop.actions import shared_name
+from gm_assist.mechanics.tabletop.schema import MOST_MINIATURES
 from gm_assist.mechanics.tabletop.store import Mode
-from gm_assist.scenario.field_store import FieldStore, Seat
-from gm_assist.text import fold, quoted, suggestion
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
+from gm_assist.scenario.paths import child_path
+from gm_assist.text import fold, listing, quoted, suggestion
 
 _EXAMPLE = '[{"name": "Scout", "count": 3, "move": 6}]'
 
@@ -36,36 +43,88 @@ def table_commands(game: Game, way: str | None, model: str | None, forces: Seque
 
 
 def force_commands(book: Rulebook, things: FieldStore, forces: Sequence[str]) -> list[Command]:
-    """Each of `forces` is a player and a file, as `Ann=mine.json` or `1=mine.json`."""
-    commands = []
+    """Make the commands that enlist the miniatures of some force files.
+
+    Each of `forces` is a player and a file, as `Ann=mine.json` or `1=mine.json`. Two files for one player
+    make one force. A fault is refused with the seat, the file and the line where it is.
+    """
+    paths = defaultdict[Seat, list[Path]](list)
     for given in forces:
         who, equals, path = given.partition("=")
         if not (equals and path):
             raise Invalid(f"{quoted(given)} does not say whose force it is; write PLAYER=FILE.")
-        commands += _enlisting(book, things, ANY_PLAYER.parse(who, things), Path(path).expanduser())
+        path = os.path.expanduser(path)  # noqa: PTH111 - pathlib's raises for an unknown user
+        paths[ANY_PLAYER.parse(who, things)].append(Path(path))
+    commands = []
+    for seat, files in paths.items():
+        action = book.actions[tabletop_of(book).names["enlist"]]
+        try:
+            entries = [entry for path in files for entry in _read_force(book, action, things, seat, path)]
+            _check_together(entries, files)
+        except GmError as fault:
+            whose = f"seat {things[GAME]['players'].index(seat) + 1} ({things[seat]['name']})"
+            raise Invalid(f"The force of {whose} cannot be used. {fault}") from None
+        commands += [Command(action.name, entry.args) for entry in entries]
     return commands
 
 
-def _enlisting(book: Rulebook, things: FieldStore, seat: Seat, path: Path) -> list[Command]:
-    document, commands = read_text(path).document, []
-    entries = document.get("miniatures") if isinstance(document, dict) else document
+class _Entry(NamedTuple):
+    """One entry of a force file, as the arguments of `enlist`."""
+
+    place: str
+    """Its file, its line and its number in the list, for a message."""
+    args: Args
+
+    @property
+    def name_and_count(self) -> tuple[str, int]:
+        return self.args["name"], self.args["count"] or 1
+
+
+def _read_force(book: Rulebook, action: Action, things: FieldStore, seat: Seat, path: Path) -> list[_Entry]:
+    """Read a file's entries, and check each by itself."""
+    text, found = read_text(path), []
+    if text.twins:
+        raise text.error([])
+    within = "miniatures" if isinstance(text.document, dict) else ""
+    entries = text.document.get(within) if within else text.document
     if not (isinstance(entries, list) and entries and all(isinstance(one, dict) for one in entries)):
         raise Invalid(f"{path} is not a force. That is a list of miniatures, such as {_EXAMPLE}.")
-    action = book.actions[tabletop_of(book).names["enlist"]]
-    known = [param.name for param in action.params[1:]]
-    for number, entry in enumerate(entries, 1):
+    for index, entry in enumerate(entries):
+        place = f"{path}:{text.line_of(child_path(within, index))}, miniature {index + 1}"
         try:
-            if unknown := next((key for key in entry if key not in known), None):
-                raise Invalid(f"{quoted(unknown)} is not a key of a miniature{suggestion(unknown, known)}")
-            if not entry.get("name"):
-                raise Invalid('It has no "name".')
-            words = [
-                Word(str(value), key) for key, value in entry.items() if key != "name" and value is not None
-            ]
-            args = action.parse([Word(things[seat]["name"]), Word(str(entry["name"])), *words], things, {})
+            args = action.parse([Word(things[seat]["name"]), *_words_of(entry, action)], things, {})
             if refusal := explain_refusal(action, things, args, False, book.field_rules.wording):
                 raise refusal
         except Refusal as fault:
-            raise Invalid(f"{path}, miniature {number}: {fault}") from None
-        commands.append(Command(action.name, args))
-    return commands
+            raise Invalid(f"{place}: {fault}") from None
+        found.append(_Entry(place, args))
+    return found
+
+
+def _words_of(entry: Mapping[str, object], action: Action) -> list[Word]:
+    """Spell an entry as the words of `enlist` that follow the player."""
+    known = [param.name for param in action.params[1:]]
+    for key, value in entry.items():
+        if key not in known:
+            raise Invalid(f"{quoted(key)} is not a key of a miniature{suggestion(key, known)}")
+        if isinstance(value, list | dict | bool):
+            raise Invalid(f"Its {quoted(key)} must be one number or one text, as in {_EXAMPLE}.")
+    if not entry.get("name"):
+        raise Invalid('It has no "name".')
+    figures = (Word(str(value), key) for key, value in entry.items() if key != "name" and value is not None)
+    return [Word(str(entry["name"])), *figures]
+
+
+def _check_together(entries: Sequence[_Entry], files: Sequence[Path]) -> None:
+    """Refuse a force that is too large, or in which two miniatures have one name."""
+    if (size := sum(entry.name_and_count[1] for entry in entries)) > MOST_MINIATURES:
+        raise Invalid(
+            f"There are {size} miniatures in {listing(map(str, files))}, and a force has at most "
+            f"{MOST_MINIATURES}. Take out {size - MOST_MINIATURES}."
+        )
+    for earlier, later in combinations(entries, 2):
+        if name := shared_name(later.name_and_count, earlier.name_and_count):
+            raise Invalid(
+                f"{later.place}: the name {quoted(name)} is repeated from {earlier.place}. "
+                'Give each a name of its own, or write one entry with a "count".'
+            )

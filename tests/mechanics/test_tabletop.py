@@ -209,16 +209,37 @@ def test_a_sides_own_force_changes_its_odds(gm, tmp_path):
         ('[{"name": "A", "mvoe": 4}]', 'miniature 1: "mvoe" is not a key of a miniature'),
         ('[{"name": "A"}, {"name": "B", "move": 0}]', "miniature 2"),
         ('[{"count": 2}]', 'has no "name"'),
+        ('[{"name": "A", "count": 20}, {"name": "B", "count": 15}]', "There are 35 miniatures in mine.json"),
+        ('[{"name": "A", "count": 31}]', "mine.json:1, miniature 1: "),
+        (
+            '{"miniatures": [\n{"name": "A"},\n{"name": "B"},\n{"name": "a"}]}',
+            'mine.json:4, miniature 3: the name "a" is repeated from mine.json:2, miniature 1.',
+        ),
+        ('[{"name": "A-2"}, {"name": "A", "count": 3}]', 'the name "A-2" is repeated'),
+        (json.dumps([{"name": "A" * 31}]), "at most 30 characters, and"),
+        ('[{"name": "A", "move": 4, "move": 6}]', "this key is a duplicate"),
+        ('[{"name": ["A", "B"]}]', 'Its "name" must be one number or one text'),
+        ('[{"name": "A"', "mine.json:1: "),
     ],
 )
 def test_a_wrong_force_is_refused_with_its_place(gm, tmp_path, text, message):
     (tmp_path / "mine.json").write_text(text)
-    result = gm("simulate", "masquerade", "--force=1=mine.json")
-    assert result.status == 1
-    assert message in result.err
+    for command, name in ((["simulate", "masquerade"], "P2"), (["play", "masquerade", "Ann,Bob,Cy"], "Bob")):
+        result = gm(*command, "--force=2=mine.json")
+        assert result.status == 1
+        assert f"The force of seat 2 ({name}) cannot be used." in result.err
+        assert message in result.err
+
+
+def test_two_files_for_one_seat_are_checked_as_one_force(gm, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.json").write_text(json.dumps([{"name": name, "count": 16}]))
+    refusal = gm("simulate", "masquerade", "--force=1=a.json", "--force=2=a.json", "--force=P1=b.json").err
+    assert "32 miniatures in a.json and b.json, and a force has at most 30. Take out 2." in refusal
 
 
 def test_a_miniature_is_refused_as_it_is_enlisted_and_not_when_it_musters():
     table = ScriptedGame(*MACHINES[:2], "enlist Ann Guard count=2")
-    assert "a name of its own" in table.refused("enlist Ann guard-1")
+    assert 'Ann already has a miniature called "guard-1"' in table.refused("enlist Ann guard-1")
+    assert "would give Ann 31 miniatures" in table.refused("enlist Ann Scout count=29")
     assert "Its details are for the command mini" in table.refused('enlist Ann Sage details="bogus=3"')

@@ -48,9 +48,10 @@ from gm_assist.mechanics.tabletop.walking import in_zones
 from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, always, never
-from gm_assist.text import fold
+from gm_assist.text import fold, quoted
 
 _MODES = {"screen": "On screen, with no miniatures", "miniatures": "With miniatures"}
+_LONGEST_NAME = 30
 _LAID = must("This game has no model of the table.", Snippet(f"T[0].get({MODE.key!r})"))
 _NOT_DEPLOYED = must("The forces are deployed already.", lambda things, args: not DEPLOYED.of(things[GAME]))
 
@@ -191,12 +192,24 @@ class _Layout(SingleParam):
         return BY_THE_APP
 
 
+def shared_name(one: tuple[str, int], other: tuple[str, int]) -> str | None:
+    """Give a name that two entries of a force would both have, if any. Each entry is a name and a count."""
+    taken = {fold(name) for name in (other[0], *numbered(*other))}
+    return next((name for name in (one[0], *numbered(*one)) if fold(name) in taken), None)
+
+
 def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str | None:
     force = [Profile._make(one) for one in OWN_FORCE.of(things[args["player"]])]
-    taken = {fold(name) for one in force for name in (one.name, *numbered(one.name, one.number))}
-    names = [args["name"], *numbered(args["name"], args["count"] or 1)]
-    if len(args["name"]) > 30 or not taken.isdisjoint(map(fold, names)):
-        return "Give each miniature a name of its own, of at most 30 characters."
+    player, name, count = things[args["player"]]["name"], args["name"], args["count"] or 1
+    if len(name) > _LONGEST_NAME:
+        return (
+            f"A miniature's name has at most {_LONGEST_NAME} characters, and {quoted(name)} has {len(name)}."
+        )
+    for other in force:
+        if twin := shared_name((name, count), (other.name, other.number)):
+            return f"{player} already has a miniature called {quoted(twin)}. Give each a name of its own."
+    if (size := sum(one.number for one in force) + count) > MOST_MINIATURES:
+        return f"That would give {player} {size} miniatures, and a force has at most {MOST_MINIATURES}."
     try:
         if muster:
             words = [
@@ -207,8 +220,7 @@ def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str 
             muster.parse(words, things, {})
     except Invalid as fault:
         return f"Its details are for the command {muster and muster.name}. {fault}"
-    too_many = sum(one.number for one in force) + (args["count"] or 1) > MOST_MINIATURES
-    return f"A force has at most {MOST_MINIATURES} miniatures." if too_many else None
+    return None
 
 
 def _enlist(table: Tabletop, tx: Transaction, args: Args) -> None:

@@ -149,8 +149,11 @@ class TabletopCompiler:
             _one_of(kind, known, "a kind of miniature")
 
     def _force(self, miniatures: Sequence[MiniatureSpec]) -> tuple[Profile, ...]:
-        if sum(one.count for one in miniatures) > MOST_MINIATURES:
-            raise Mistake(f"a force has at most {MOST_MINIATURES} miniatures")
+        if (size := sum(one.count for one in miniatures)) > MOST_MINIATURES:
+            raise Mistake(
+                f"a force has at most {MOST_MINIATURES} miniatures, and these counts come to {size}; "
+                f"take out {size - MOST_MINIATURES}"
+            )
         self._check_kinds([one.kind for one in miniatures])
         return tuple(map(_profile, miniatures))
 
