@@ -6,7 +6,7 @@ from gm_assist.bots.kinds import DEFAULT, check_kind
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.arguments.kinds import YesNoKind
 from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
-from gm_assist.engine.commands.roster import split_roster
+from gm_assist.engine.commands.roster import read_roster
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.scenario.field_store import GAME, Seat
@@ -22,7 +22,7 @@ def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
 def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, str], bool]:
     """From `all`, or names such as `Bob,Cy:random`; and from a yes or a no."""
     things, seats = game.state.things, dict[Seat, str]()
-    entries = split_roster(bots or "")
+    entries = read_roster(bots or "")
     if bots is not None and not entries:
         raise Invalid("The option bots names nobody. Write bots=all, or bots=NAME,NAME.")
     for entry in entries:

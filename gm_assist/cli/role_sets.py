@@ -21,7 +21,11 @@ def with_role_flags(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--know", metavar="ROLE", multiple=True, help="Those who get ROLE know each other. Repeatable."
         ),
-        click.option("--roles", metavar="ROLES", help='Deal these roles. "..." fills the seats left.'),
+        click.option(
+            "--roles",
+            metavar="ROLES",
+            help='Deal these roles: a list, a table or JSON. "..." fills the seats left.',
+        ),
     ):
         command = option(command)
     return command

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -130,12 +131,15 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
                 f"{quoted(names[0])} is a scenario, which has its own roles. Leave it out."
             )
         game = new_deal(roles, names, options)
+        click.echo(printable(pile := f"Dealing to {roles.pile_in_words(len(names))}."))
     else:
         game = _new_game(find_scenario(library, words[0]), *_names_and_options(words[1:]), just_deal=True)
     need_terminal()
     if roles and flags.keep is not None:
         keep(flags.keep, roles)
     journal = save_new(game)
+    if roles:
+        journal.tell(pile)  # the screen covers what was printed, so its first curtain says it again
     begin_just_deal(game)
     return open_app(library, journal)
 
@@ -179,9 +183,9 @@ def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]
     from gm_assist.engine.commands.roster import roster_from_arguments
     from gm_assist.engine.run.opening import options_from
 
-    pairs = (word.partition("=") for word in words if "=" in word)
-    options = options_from((name, value) for name, _, value in pairs)
-    return roster_from_arguments([word for word in words if "=" not in word]), options
+    settings = [word for word in words if re.match(r"[^\r\n\t,;]*=", word)]  # a pasted sheet may hold a =
+    options = options_from((name, value) for name, _, value in (word.partition("=") for word in settings))
+    return roster_from_arguments([word for word in words if word not in settings]), options
 
 
 def _new_game(book: "Rulebook", names: Sequence[str], options: dict[str, str], *, just_deal: bool) -> "Game":

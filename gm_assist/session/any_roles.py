@@ -11,7 +11,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.library.loading import trusted_book
 from gm_assist.session.just_deal import ANY_ROLES, just_deal_options
-from gm_assist.session.role_sets import Role, RoleSet, parse_roles
+from gm_assist.session.role_sets import Role, RoleSet, restore_roles
 
 _KNOW_EACH_OTHER = "They know each other."
 
@@ -27,7 +27,7 @@ def roles_of(book: Rulebook) -> RoleSet:
     """The set that `scenario_for` was given."""
     members = book.scenario.values.get("role", {}).values()
     knowing = (member.name or "" for member in members if member.text == _KNOW_EACH_OTHER)
-    return parse_roles(book.scenario.summary).with_knowing(knowing)
+    return restore_roles(book.scenario.summary).with_knowing(knowing)
 
 
 def scenario_for(roles: RoleSet) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def scenario_for(roles: RoleSet) -> dict[str, Any]:
         "format": 1,
         "id": ANY_ROLES,
         "title": "Any roles",
-        "summary": roles.spelled(),
+        "summary": roles.stored(),
         "players": {"min": roles.player_counts[0], "max": roles.player_counts[-1]},
         "values": {
             "role": {

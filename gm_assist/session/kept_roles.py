@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from gm_assist.errors import GmError, Invalid
 from gm_assist.files import write_whole
 from gm_assist.folders import home
-from gm_assist.session.role_sets import RoleSet, check_label, parse_roles, tidied
+from gm_assist.session.role_sets import RoleSet, check_label, restore_roles, tidied
 from gm_assist.text import as_seen, listing, quoted
 
 _PATIENCE = 5
@@ -37,7 +37,7 @@ def kept_sets() -> dict[str, RoleSet]:
     try:
         entries = TypeAdapter(dict[str, _Entry]).validate_json(_path().read_text(encoding="utf-8-sig"))
         return {
-            name: parse_roles(entries[name].roles).with_knowing(entries[name].know)
+            name: restore_roles(entries[name].roles).with_knowing(entries[name].know)
             for name in sorted(entries, key=as_seen)
         }
     except FileNotFoundError:
@@ -98,7 +98,7 @@ def _changing() -> Iterator[dict[str, RoleSet]]:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock"), timeout=_PATIENCE):
             yield (sets := kept_sets())
-            entries = {name: asdict(_Entry(one.spelled(), one.knowing)) for name, one in sets.items()}
+            entries = {name: asdict(_Entry(one.stored(), one.knowing)) for name, one in sets.items()}
             write_whole(path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
     except Timeout:
         raise GmError(f"Another gm-assist is changing {path}. Try again.") from None

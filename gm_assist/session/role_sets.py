@@ -1,21 +1,28 @@
-"""A set of roles as people type it, such as "2 Wolf, Seer, Villager..."."""
+"""The roles of one deal, such as "2 Wolf, Seer, Villager...": what they are, and how they are stored.
+
+A set is written in two ways. What people type or paste can take many forms, which `role_lists.py` reads.
+Saves and kept sets hold one strict form, whose meaning never changes: `RoleSet.stored` and `restore_roles`.
+"""
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
+from gm_assist.engine.commands.pasted_text import in_quotes
 from gm_assist.errors import Invalid
 from gm_assist.scenario.limits import MOST_PLAYERS
+from gm_assist.session.role_lists import EXAMPLE as EXAMPLE
+from gm_assist.session.role_lists import ListedRole, read_role_list
 from gm_assist.text import as_seen, counted, is_plain, listing, quoted, visible
 
-EXAMPLE = "2 Wolf, Seer, Villager..."
 FEWEST_PLAYERS = 2
 LONGEST_LABEL = 40
 
-_BETWEEN = re.compile(r"(?<!\\)[,，、]|[\r\n]")
-_ESCAPED_COMMA = re.compile(r"\\([,，、])")
 _COMMA = re.compile("[,，、]")
-_ENTRY = re.compile(r"(?:(?P<count>\d+)(?: ?[x×])? )?(?P<name>.*?) ?(?P<fills>\.{3,}|…)?")
+_ESCAPED_COMMA = re.compile(r"\\([,，、])")
+_BETWEEN_STORED = re.compile(r"(?<!\\)[,，、]|[\r\n]")
+_STORED_ROLE = re.compile(r"(?:(?P<count>\d+)(?: ?[x×])? )?(?P<name>.*?) ?(?P<fills>\.{3,}|…)?")
 
 
 class Role(NamedTuple):
@@ -28,9 +35,9 @@ class Role(NamedTuple):
     """It also goes to every seat that is left over."""
     know_each_other: bool = False
 
-    def spelled(self) -> str:
-        """As it would be typed."""
-        name = _COMMA.sub(r"\\\g<0>", self.name)
+    def written(self, *, with_quotes: bool = False) -> str:
+        """Write the role as one entry of a list, with its count and its "..." if it needs them."""
+        name = in_quotes(self.name) if with_quotes else _COMMA.sub(r"\\\g<0>", self.name)
         if self.seats != (0 if self.fills else 1) or name[0].isdecimal():
             name = f"{self.seats} × {name}" if name.startswith(("x ", "× ")) else f"{self.seats} {name}"
         if not self.fills:
@@ -63,10 +70,20 @@ class RoleSet(NamedTuple):
         """The roles whose players know each other."""
         return [role.name for role in self.roles if role.know_each_other]
 
-    def spelled(self) -> str:
-        """As it would be typed."""
-        entries = (role.spelled() for role in self.roles)
+    def stored(self) -> str:
+        """Write the set in the form that saves and kept sets hold."""
+        entries = (role.written() for role in self.roles)
         return ", ".join(f"{entry} " if entry.endswith("\\") else entry for entry in entries).rstrip()
+
+    def spelled(self) -> str:
+        """Write the set as it would be typed, with quotes around any name that would be read another way."""
+        plain = [role._replace(know_each_other=False) for role in self.roles]
+        where_needed = ", ".join(role.written(with_quotes=not role.name.isalpha()) for role in plain)
+        for text in (self.stored(), where_needed):
+            with suppress(Invalid):
+                if [*_typed_roles(text)] == plain:
+                    return text
+        return ", ".join(role.written(with_quotes=True) for role in plain)
 
     def described(self) -> str:
         knowing = f" (know each other: {listing(self.knowing)})" if self.knowing else ""
@@ -78,13 +95,27 @@ class RoleSet(NamedTuple):
             given = "1 name was" if players == 1 else f"{players} names were"
             raise Invalid(f"A deal is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and {given} given.")
         sizes, spare = f"{counted(self.seats, 'role')} for {players} players", players - self.seats
+        read_as = f"They are read as {self.counts_in_words()}."
         if spare < 0:
-            raise Invalid(f"Too many roles: {sizes}. Take out {-spare}, or add {counted(-spare, 'player')}.")
+            raise Invalid(
+                f"Too many roles: {sizes}. Take out {-spare}, or add {counted(-spare, 'player')}. {read_as}"
+            )
         if players not in self.player_counts:
             raise Invalid(
-                f'Too few roles: {sizes}. Add {spare}, or put "..." after the role that fills the seats left.'
+                f"Too few roles: {sizes}. Add {spare}, "
+                f'or put "..." after the role that fills the seats left. {read_as}'
             )
         return {role.name: role.seats + (spare if role.fills else 0) for role in self.roles}
+
+    def counts_in_words(self) -> str:
+        """Say how many there are of each role, and which fills, before the players are known."""
+        fixed = [f"{role.seats} × {role.name}" for role in self.roles if role.seats]
+        return listing([*fixed, *(f"{role.name} for the rest" for role in self.roles if role.fills)])
+
+    def pile_in_words(self, players: int) -> str:
+        """Say how many of each role these players get. A number that the set does not fit is refused."""
+        cards = listing(f"{count} × {name}" for name, count in self.pile(players).items() if count)
+        return f"{counted(players, 'player')}: {cards}"
 
     def with_knowing(self, names: Iterable[str]) -> "RoleSet":
         """The same set, in which the players of each of these roles also know each other."""
@@ -100,22 +131,61 @@ class RoleSet(NamedTuple):
 
 
 def parse_roles(text: str) -> RoleSet:
-    """Roles between commas or line ends. One that is named twice is counted twice."""
+    """Read the roles of a deal as they were typed or pasted. One that is named twice is counted twice."""
+    return _playable(_typed_roles(text))
+
+
+def on_one_line(text: str) -> str:
+    """Rewrite a pasted list of roles as one line. It may be only a part of a deal, or more than one needs."""
+    return RoleSet(_typed_roles(text)).spelled()
+
+
+def restore_roles(stored: str) -> RoleSet:
+    """Read what `RoleSet.stored` wrote. Only a first number is a count, and only commas part the roles."""
+    entries = []
+    for entry in filter(None, map(tidied, _BETWEEN_STORED.split(stored))):
+        parts = _STORED_ROLE.fullmatch(entry)
+        assert parts is not None  # every part of the pattern is optional
+        name = _ESCAPED_COMMA.sub(r"\1", parts["name"])
+        entries.append(ListedRole(entry, name, parts["count"], bool(parts["fills"])))
+    return _playable(_merged(entries))
+
+
+def _typed_roles(text: str) -> tuple[Role, ...]:
+    """Read a list, and refuse one that comes to a single long name: its separators were not understood."""
+    entries = read_role_list(text)
+    if len(entries) == 1 and not entries[0].is_exact and re.search(r"\w[ /+&|.]+\w", entries[0].name):
+        raise Invalid(
+            f"{quoted(entries[0].name)} is read as one role, so everyone would get the same. "
+            f'Put commas between the roles, as in "{EXAMPLE}".'
+        )
+    return _merged(entries)
+
+
+def _merged(entries: Iterable[ListedRole]) -> tuple[Role, ...]:
+    """Check each entry of a list, and add together those that name the same role."""
     roles: dict[str, Role] = {}
-    for entry in filter(None, map(tidied, _BETWEEN.split(text))):
-        role = _parse_role(entry)
+    for role in map(_checked, entries):
         if first := roles.get(key := as_seen(role.name)):
             role = Role(first.name, first.seats + role.seats, first.fills or role.fills)
         roles[key] = role
-    found = RoleSet(tuple(roles.values()))
+    return tuple(roles.values())
+
+
+def _playable(roles: tuple[Role, ...]) -> RoleSet:
+    """Make a set of these roles, unless no number of players could be dealt them."""
+    found = RoleSet(roles)
     if not roles:
         raise Invalid(f'No roles were given. Write them as in "{EXAMPLE}".')
-    if len(filling := [quoted(role.name) for role in found.roles if role.fills]) > 1:
+    if len(filling := [quoted(role.name) for role in roles if role.fills]) > 1:
         raise Invalid(f'Only one role can fill the seats left, and {listing(filling)} have "...".')
     if found.seats > MOST_PLAYERS:
         raise Invalid(f"Too many roles: {found.seats}, and a deal is for at most {MOST_PLAYERS} players.")
     if not found.player_counts:
-        raise Invalid(f'Too few roles: a deal needs {FEWEST_PLAYERS} or more, as in "{EXAMPLE}".')
+        raise Invalid(
+            f"Too few roles: only {quoted(roles[0].name)} was given, "
+            f'and a deal needs {FEWEST_PLAYERS} or more, as in "{EXAMPLE}".'
+        )
     return found
 
 
@@ -133,20 +203,19 @@ def check_label(label: str, noun: str) -> None:
         raise Invalid(f"The {noun} {quoted(label)} holds a character that cannot be shown.")
 
 
-def _parse_role(entry: str) -> Role:
-    parts = _ENTRY.fullmatch(entry)
-    assert parts is not None  # every part of the pattern is optional
-    name, count, fills = _ESCAPED_COMMA.sub(r"\1", parts["name"]), parts["count"], bool(parts["fills"])
-    if not name:
+def _checked(entry: ListedRole) -> Role:
+    """Make a role of one entry of a list, or refuse its name or its count."""
+    name, count, fills = tidied(entry.name), entry.count_text, entry.fills
+    if fills and not name:
         raise Invalid(f'"..." goes straight after the role that fills the seats left, as in "{EXAMPLE}".')
     if name.endswith(("...", "…")):
-        raise Invalid(f'{quoted(entry)} has "..." twice; once is enough.')
+        raise Invalid(f'{quoted(entry.text)} has "..." twice; once is enough.')
     check_label(name, "role")
     if count is None:
         return Role(name, 0 if fills else 1, fills)
     if len(count) > 2 or not (0 if fills else 1) <= int(count) <= MOST_PLAYERS:
         raise Invalid(
-            f"A role is for 1 to {MOST_PLAYERS} players, and {quoted(entry)} is not. "
-            f"If the number is part of its name, write {quoted(f'1 {entry}')}."
+            f"A role is for 1 to {MOST_PLAYERS} players, and {quoted(entry.text)} is not. "
+            "If the number is part of its name, put the name in double quotes."
         )
     return Role(name, int(count), fills)

@@ -44,6 +44,20 @@ def test_a_set_can_be_kept_with_no_players_and_no_terminal_but_not_over_another(
     assert "--forget that one first" in gm("deal", "--roles", "A, B", "--keep", "wolves").err
 
 
+def test_the_roles_and_their_counts_are_printed_and_put_on_the_first_screen(gm, opened, monkeypatch):
+    shown = []
+
+    def open_app(library, journal):
+        shown.extend([journal.take_notice(), *View(journal.game, TABLE).as_json()["players"]])
+        journal.close()
+
+    monkeypatch.setattr(screens, "open_app", open_app)
+    sheet = "Name,Form\nUna Holt,https://example.org/?id=1\nVic,\nWyn,\nZoe,"
+    said = "Dealing to 4 players: 2 × Wolf, 1 × Seer and 1 × Villager."
+    assert gm("deal", "--roles", "Wolf x2; Seer; Villager...", sheet, "referee=yes").out == f"{said}\n"
+    assert shown == [said, "Una Holt", "Vic", "Wyn", "Zoe"]
+
+
 def test_a_scenario_is_still_dealt(gm, opened):
     assert gm("deal", "masquerade", *FIVE).status == 0
     assert [(view.book.scenario.id, len(view.seats)) for view in opened] == [("masquerade", 5)]

@@ -89,3 +89,33 @@ async def test_a_set_is_reused_replaced_after_asking_and_forgotten():
         await user.press("up", "up", "up", "delete", "y")
         await settled(user)
         assert list(kept_sets()) == ["x"]
+
+
+async def test_a_pasted_table_and_sign_up_sheet_are_shown_as_they_were_read_before_the_deal():
+    async with using(app_for()) as user:
+        await user.press("a")
+        await paste(user, "Wolf\tEvil\nSeer\tGood")
+        assert "more than a role and its count" in await user.sees("#message")
+        await paste(user, "Role\tCount\r\nWolf\t2\r\n")
+        await paste(user, "- Seer\n- Villager (the rest)")
+        assert "For 3 to 12 players: 2 × Wolf, 1 × Seer and Villager for the rest." in await user.sees(
+            "#pile"
+        )
+        await user.press("enter")
+        await paste(user, "Holt, Una\tu@example.org\nVic Lee\tv@example.org\nWyn\tw@example.org\n")
+        assert "3 players: 2 × Wolf and 1 × Seer." in await user.sees("#pile")
+        await user.press("ctrl+s")
+        await settled(user)
+        assert list(user.view()["players"]) == ["Holt, Una", "Vic Lee", "Wyn"]
+
+
+async def test_an_unclear_line_of_players_is_explained_and_not_dealt():
+    async with using(app_for()) as user:
+        await user.press("a")
+        await paste(user, '{"Wolf": 1, "Villager": 2}')
+        await user.press("enter")
+        await paste(user, "Ann, bob@example.org, Cy")
+        assert "is an e-mail address" in await user.sees("#pile")
+        await user.press("ctrl+s")
+        assert "is an e-mail address" in await user.sees("#message")
+        assert user.app.journal is None

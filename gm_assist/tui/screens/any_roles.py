@@ -1,6 +1,7 @@
 """The screen that deals any roles with no scenario file, and keeps sets of them for next time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar
 
@@ -8,14 +9,16 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
+from textual.message import Message
 from textual.widgets import Button, OptionList, SelectionList
 
-from gm_assist.engine.commands.roster import roster_from_arguments
+from gm_assist.engine.arguments.words import SEPARATORS
+from gm_assist.engine.commands.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid
 from gm_assist.session.any_roles import new_deal
-from gm_assist.session.role_sets import EXAMPLE, RoleSet, parse_roles
-from gm_assist.text import counted, listing
+from gm_assist.session.role_sets import EXAMPLE, RoleSet, on_one_line, parse_roles
+from gm_assist.text import is_plain, listing
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.flows.kept_roles import KeptRolesFlow
 from gm_assist.tui.page import Page, back
@@ -25,19 +28,39 @@ from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel, retitle
 
+_LONGEST_LIST = 1200
 _REFEREE = {"no": "No: nobody can see another's role.", "yes": "Yes: one person may see every role."}
 
 
 class ListInput(TextInput):
-    """Entries between commas. Pasted lines become entries, where `Input` would keep only the first."""
+    """A list on one line. What is pasted into it is rewritten by `on_one_line`, or refused."""
 
-    def __init__(self, value: str, placeholder: str) -> None:
-        super().__init__(value, most=1200, placeholder=placeholder)
+    @dataclass
+    class Pasted(Message):
+        """Text was pasted into a field. The screen takes it, so that it can show a refusal."""
+
+        field: "ListInput"
+        text: str
+
+    def __init__(self, value: str, placeholder: str, on_one_line: Callable[[str], str]) -> None:
+        super().__init__(value, most=_LONGEST_LIST, placeholder=placeholder)
+        self._on_one_line = on_one_line
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
-        entries = filter(None, (row.strip(" \t,") for row in event.text.splitlines()))
-        self.replace(", ".join(entries).replace("\t", " "), *self.selection)
+        self.post_message(self.Pasted(self, event.text))
+
+    def take_paste(self, text: str) -> None:
+        """Insert one line as it is. Insert several lines, or columns, as the entries that they hold."""
+        start, end = sorted(self.selection)
+        before, after, text = self.value[:start], self.value[end:], text.strip("\r\n")
+        if not is_plain(text) or len(text) > _LONGEST_LIST:
+            text = self._on_one_line(text)
+            text = f", {text}" if before.strip() and before.rstrip()[-1] not in SEPARATORS else text
+            text = f"{text}, " if after.strip() and after.lstrip()[0] not in SEPARATORS else text
+        if len(before + text + after) > _LONGEST_LIST:
+            raise Invalid(f"That is too long for one deal: a list has at most {_LONGEST_LIST:,} characters.")
+        self.replace(text, start, end)
 
 
 class AnyRolesScreen(Page):
@@ -67,8 +90,12 @@ class AnyRolesScreen(Page):
         super().__init__()
         self._host, self._sets = host, KeptRolesFlow(host)
         self._header, self._kept, self._no_sets = HeaderBar(), KeyMenu(), Panel()
-        self._roles = ListInput(roles.spelled() if roles else "", f"e.g. {EXAMPLE}")
-        self._names = ListInput(", ".join(names), "Names, between commas or spaces")
+        self._roles = ListInput(roles.spelled() if roles else "", f"e.g. {EXAMPLE}", on_one_line)
+        self._names = ListInput(
+            spell_roster(names),
+            "Names, between commas or spaces",
+            lambda text: spell_roster(read_roster(text)),
+        )
         self._know = SelectionList[str](compact=True)
         self._know_label = _label("Which roles know each other?", "Space ticks")
         self._referee = OptionSelect(_REFEREE, "yes" if referee else "no")
@@ -121,7 +148,7 @@ class AnyRolesScreen(Page):
             self._offer_ticks(roles.shared)
             knowing = listing(self._role_set().knowing)
             ticked = [line(f"Know each other: {knowing}.", MUTED)] if knowing else []
-            self._preview.show(_pile_lines(roles, self._players()) + ticked)
+            self._preview.show(_pile_lines(roles, self._names.value) + ticked)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "forget":
@@ -132,6 +159,9 @@ class AnyRolesScreen(Page):
 
     def on_input_changed(self) -> None:
         self.redraw()
+
+    def on_list_input_pasted(self, event: ListInput.Pasted) -> None:
+        self.host.act(partial(event.field.take_paste, event.text))
 
     def on_selection_list_selection_toggled(self, event: SelectionList.SelectionToggled[str]) -> None:
         self._knowing ^= {event.selection.value}
@@ -194,7 +224,7 @@ class AnyRolesScreen(Page):
         return roles.with_knowing(self._knowing.intersection(roles.shared))
 
     def _players(self) -> list[str]:
-        return roster_from_arguments(self._names.value.split())
+        return roster_from_line(self._names.value)
 
     def _use(self, name: str) -> None:
         roles = self._sets.sets[name]
@@ -219,16 +249,13 @@ def _label(question: str, hint: str = "") -> Panel:
     return label
 
 
-def _pile_lines(roles: RoleSet, names: Sequence[str]) -> list[Line]:
-    """How the two lines have been read, or why they do not fit."""
-    if not names:
-        fewest, most = roles.player_counts[0], roles.player_counts[-1]
-        return [
-            line(f"For {fewest} players." if fewest == most else f"For {fewest} to {most} players.", MUTED)
-        ]
+def _pile_lines(roles: RoleSet, players: str) -> list[Line]:
+    """Say how the roles and the line of players have been read, or why they do not fit."""
     try:
-        pile = roles.pile(len(names))
+        if names := roster_from_line(players):
+            return [line(f"✓ {roles.pile_in_words(len(names))}.", STRONG)]
     except Invalid as fault:
         return [line(str(fault), MUTED)]
-    cards = listing(f"{count} × {name}" for name, count in pile.items() if count)
-    return [line(f"✓ {counted(len(names), 'player')}: {cards}.", STRONG)]
+    fewest, most = roles.player_counts[0], roles.player_counts[-1]
+    sizes = str(fewest) if fewest == most else f"{fewest} to {most}"
+    return [line(f"For {sizes} players: {roles.counts_in_words()}.", MUTED)]

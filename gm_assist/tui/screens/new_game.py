@@ -20,9 +20,9 @@ from gm_assist.club.index import Index
 from gm_assist.club.merges import read_merges
 from gm_assist.club.players import Roster, completion
 from gm_assist.engine.arguments.kinds import YesNoKind
-from gm_assist.engine.arguments.player_names import LONGEST_NAME
+from gm_assist.engine.arguments.player_names import LONGEST_NAME, name_fault
 from gm_assist.engine.arguments.words import SEPARATORS
-from gm_assist.engine.commands.roster import split_roster
+from gm_assist.engine.commands.roster import check_no_stray_address, read_roster
 from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.options import Option
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -74,11 +74,15 @@ class _NameSuggester(Suggester):
 class NameInput(TextInput):
     """A name, which → completes. A comma or a pasted list is for the seats that follow."""
 
-    @dataclass
-    class Listed(Message):
-        """Several names were pasted; or, with none, a comma was typed."""
+    class CommaTyped(Message):
+        """A comma was typed after the name, so the next seat's is coming."""
 
-        names: list[str]
+    @dataclass
+    class Pasted(Message):
+        """Text was pasted, which may hold one name or many."""
+
+        field: "NameInput"
+        text: str
 
     def __init__(
         self, name: str, placeholder: str, complete: Callable[["NameInput", str], str | None]
@@ -98,14 +102,11 @@ class NameInput(TextInput):
         if event.character and (event.character in SEPARATORS or (event.key == "space" and not self.value)):
             event.stop().prevent_default()
             if self.value:
-                self.post_message(self.Listed([]))
+                self.post_message(self.CommaTyped())
 
     def on_paste(self, event: events.Paste) -> None:
         event.stop().prevent_default()
-        if len(names := split_roster(event.text)) > 1:
-            self.post_message(self.Listed(names))
-        elif names:
-            self.insert_text_at_cursor(names[0][: LONGEST_NAME - len(self.value)])
+        self.post_message(self.Pasted(self, event.text))
 
 
 class NewGameScreen(Page):
@@ -226,11 +227,13 @@ class NewGameScreen(Page):
     def on_button_pressed(self) -> None:
         self.host.act(self.action_start)
 
-    def on_name_input_listed(self, event: NameInput.Listed) -> None:
-        self._listing = not event.names
-        self.host.act(
-            partial(self._fill_from, self._at, event.names) if event.names else partial(self.action_move, 1)
-        )
+    def on_name_input_comma_typed(self) -> None:
+        self._listing = True
+        self.host.act(partial(self.action_move, 1))
+
+    def on_name_input_pasted(self, event: NameInput.Pasted) -> None:
+        self._listing = False
+        self.host.act(partial(self._take_paste, event.field, event.text))
 
     def action_move(self, step: int) -> None:
         at = self._at + step
@@ -266,9 +269,8 @@ class NewGameScreen(Page):
         bots = {Seat(seat): self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
         options = {one.name: str(field.value) for one, field in zip(self._options, self._values, strict=True)}
         alone = _ALONE in self._options and options.pop("solo") == "yes"
-        game = Game(
-            self._book, open_game(self._book, [self._names[place].value for place in filled], options)
-        )
+        check_no_stray_address(names := [self._names[place].value for place in filled])
+        game = Game(self._book, open_game(self._book, names, options))
         check_seating(game, bots)
         self._host.start_game(game, just_deal=self._just_deal)
         seat_at_the_start(game, bots, alone=alone)
@@ -290,9 +292,19 @@ class NewGameScreen(Page):
                 self._host.page.tell(f"{whole} is kept. u clears it.")
                 return
 
+    def _take_paste(self, field: NameInput, text: str) -> None:
+        """Put one pasted name where the cursor is, or several in this seat and those that follow."""
+        if len(names := read_roster(text)) > 1:
+            self._fill_from(self._names.index(field), names)
+        elif names:
+            start, end = sorted(field.selection)
+            _check_lengths([field.value[:start] + names[0] + field.value[end:]])
+            field.replace(names[0], start, end)
+
     def _fill_from(self, place: int, names: Sequence[str]) -> None:
         if len(names) > (room := len(self._names) - place):
             raise Invalid(f"That is {len(names)} names, and there is room for {room} from here.")
+        _check_lengths(names)
         for field, name in zip(self._names[place:], names, strict=False):
             field.replace_all(name)
         self.set_focus(self._fields[place + len(names)])
@@ -302,9 +314,15 @@ class NewGameScreen(Page):
         place, self._listing = self._at if self._listing else 0, False
         if 0 < place < len(self._names) and self._names[place].value:
             self._fill_from(
-                place - 1, split_roster(f"{self._names[place - 1].value},{self._names[place].value}")
+                place - 1, read_roster(f"{self._names[place - 1].value},{self._names[place].value}")
             )
             self.action_move(-1)
+
+
+def _check_lengths(names: Sequence[str]) -> None:
+    """Refuse a name that its field could not hold, so that none is cut short without a word."""
+    if long := next((name for name in names if len(name) > LONGEST_NAME), None):
+        raise Invalid(name_fault(long, ()))
 
 
 def _field_for(option: Option, word: str) -> OptionSelect | TextInput:

@@ -1,0 +1,326 @@
+"""Reads a list of roles and their counts, as people type it or paste it from a chat, a table or JSON.
+
+An entry that could mean two different deals is refused, with the ways to say which is meant. A name in
+double quotes is taken just as it is.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from gm_assist.engine.commands.pasted_text import (
+    QUOTED_PART,
+    Row,
+    as_heading,
+    is_quoted,
+    read_json,
+    read_rows,
+    split_outside_quotes,
+    unquoted,
+)
+from gm_assist.errors import Invalid
+from gm_assist.scenario.limits import MOST_PLAYERS
+from gm_assist.text import quoted
+
+EXAMPLE = "2 Wolf, Seer, Villager..."
+_JSON_EXAMPLE = '{"Wolf": 2, "Seer": 1, "Villager": 3}'
+_IF_A_NAME = "If it is one role's name, put it in double quotes."
+
+_Form = Literal["plain", "times", "label", "bare"]
+"""How a count was written: `2 Wolf`; `Wolf x2`; `Wolf (2)` or `Wolf: 2`; `Wolf 2`."""
+
+_COUNT_BEFORE: dict[_Form, re.Pattern[str]] = {
+    "times": re.compile(r"(?:(\d+) ?[×*] ?|(\d+)(?: ?x |X |x(?=[A-Z]))|[x×](\d+) |\((\d+) ?[x×]\) ?)(?=\S)"),
+    "label": re.compile(r"(?:[(\[][x×]?(\d+)[)\]] ?|(\d+) ?[:=] ?(?!\d)|(\d+) [-–—] )(?=\S)"),
+    "plain": re.compile(r"(\d+) |(\d\d?)(?=[A-Z][a-z])"),
+}
+_COUNT_AFTER: dict[_Form, re.Pattern[str]] = {
+    "times": re.compile(
+        r"(?<=\S)(?: ?[:=]| [-–—])?(?: ?[×*] ?(\d+)| x ?(\d+)| X(\d+)| (\d+)[x×]"
+        r"| ?[(\[](?:[xX×] ?(\d+)|(\d+) ?[x×])[)\]])$"
+    ),
+    "label": re.compile(r"(?<=\S)(?: ?[(\[（](\d+)[)\]）]| ?[:：=] ?(\d+)| [-–—] (\d+))$"),
+    "bare": re.compile(r"(?<=\S) ([1-9]\d?|0)$"),
+}
+_THE_REST = "(?:the )?(?:rest|remainder|others|everyone else)"
+_ELLIPSIS = re.compile(r" ?(?:(?<!\.)\.{3,}+|…)$")
+_FILLS = re.compile(
+    rf"(?:: ?)?{_ELLIPSIS.pattern}| ?\({_THE_REST}\)$|(?: ?:| [-–]) ?{_THE_REST}$"
+    rf"|^(?:{_THE_REST}(?::| are| is)|the rest|rest) ",
+    re.IGNORECASE,
+)
+_FULL_STOP = re.compile(r'(?:(?<=\w{3})|(?<=[\d)\]"”])|(?<=\d[x×]))\.$')
+_AND_BEFORE_AN_ENTRY = r"^(?:and|&) | (?:and|&|\+) (?=\d+[x×]? |(?i:the rest ))"
+
+_UNCLEAR_NAMES = {
+    r"^[-+]\d|^\d+[-–./]\d+[x×]? |^\d+\+|[(:x×] ?-?\d+(?:[-–./]\d+|\+)\)?$|[ :(]-\d+\)?$| \d+[-–.]\d+$": (
+        "does not have one whole number as its count"
+    ),
+    r"\S: \S": "has words after a colon, which may be a heading or a description; give only names and counts",
+    r" [x×(]?\d\d?[x×)]? |[x×] ?\d+$|[ \d]X \d+$|\S(?:\.{3}|…) ?\w": (
+        'may be two roles, or have its count in an odd place; write them as in "2 Wolf, Seer"'
+    ),
+    r"\([^)]*$|^[^(]*\)": "has half of a pair of brackets; give only names and counts",
+}
+"""Patterns for what a role's name is unlikely to hold, each with the likelier cause."""
+_NUMBER_WORD = re.compile(r"(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ")
+
+# Headings, as `as_heading` gives them.
+_TITLES = re.compile(r"(?:the )?(?:roles|role list|characters|cards|set ?up)(?: .*)?|\d+ players")
+_ROLE_HEADING = re.compile(r"(?:role|character|card)s?(?: name)?|name")
+_COUNT_HEADING = re.compile(r"count|number|qty|quantity|amount|copies|how many|players|n")
+_TOTAL = re.compile(r"total(?: players| roles)?|players")
+
+
+class ListedRole(NamedTuple):
+    """One entry of a list of roles. Neither its name nor its count has been checked."""
+
+    text: str
+    """The entry as it was written, for a message."""
+    name: str
+    count_text: str | None
+    """The digits of its count, if it has one."""
+    fills: bool
+    """Whether it also goes to every seat that is left over."""
+    form: _Form | None = None
+    is_exact: bool = False
+    """Whether the name was in quotes, so that none of it can be a count or another role."""
+
+
+def read_role_list(text: str) -> list[ListedRole]:
+    """Give the entries of a list of roles, in order, without any total and any role of which there are 0."""
+    if (document := read_json(text)) is not None:
+        entries = _from_json(document)
+    else:
+        rows = read_rows(text, _TITLES)
+        entries = _from_a_table(rows) or [entry for row in rows for entry in _from_a_row(row, rows)]
+    entries = _settle_numbers(_without_a_total(entries))
+    return [one for one in entries if one.count_text != "0" or one.fills or one.form == "plain"]
+
+
+# One entry
+
+
+def _read_entry(text: str) -> ListedRole:
+    """Take the count and the "..." off one entry, such as "2 Villager..." or "Wolf (2)"."""
+    name, fills = _FILLS.subn("", text, count=1) if not is_quoted(text) else (text, 0)
+    name, count, form = _take_count(name, _COUNT_BEFORE)
+    shorter, count_after, form_after = _take_count(name, _COUNT_AFTER)
+    if count and count_after and form_after != "bare":
+        raise Invalid(f"{quoted(text)} has two counts; keep one. {_IF_A_NAME}")
+    if count_after and not count:
+        name, count, form = shorter, count_after, form_after
+        if not fills:
+            name, fills = _ELLIPSIS.subn("", name)
+    if is_quoted(name):
+        return ListedRole(text, unquoted(name), count, bool(fills), form, is_exact=True)
+    for pattern, cause in _UNCLEAR_NAMES.items():
+        if re.search(pattern, QUOTED_PART.sub("_", name)):
+            raise Invalid(f"{quoted(text)} {cause}. {_IF_A_NAME}")
+    if _NUMBER_WORD.match(name) and not count:
+        raise Invalid(f"{quoted(text)} seems to have its count in letters; write it in digits. {_IF_A_NAME}")
+    if (form == "plain" and name.startswith("X ")) or (form == "bare" and name.endswith(" X")):
+        raise Invalid(f'{quoted(text)} has an X beside its count; write "x", or leave it out. {_IF_A_NAME}')
+    return ListedRole(text, re.sub(r"\\([,，、])", r"\1", name), count, bool(fills), form)
+
+
+def _take_count(text: str, forms: Mapping[_Form, re.Pattern[str]]) -> tuple[str, str | None, _Form | None]:
+    """Give the text without its count, the count, and which of these forms it had."""
+    for form, pattern in () if is_quoted(text) else forms.items():
+        if found := pattern.match(text) if forms is _COUNT_BEFORE else pattern.search(text):
+            return text[: found.start()] + text[found.end() :], found[found.lastindex or 0], form
+    return text, None, None
+
+
+def _counted(name: str, count: str, text: str) -> ListedRole:
+    """Make an entry from a table's row or a JSON key, where the name and the count are already apart."""
+    name, fills = _ELLIPSIS.subn("", name)
+    if re.fullmatch(rf"\.{{3}}|…|{_THE_REST}", count, re.IGNORECASE):
+        return ListedRole(text, name, None, True, "times", is_exact=True)
+    if not (found := re.fullmatch(r"(?:[x×] ?)?(\d+)(?:[.,]0+)?(?: ?[x×])?(\.{3}|…)?|", count)):
+        raise Invalid(f"The count of {quoted(name)} must be a whole number, and is {quoted(count)}.")
+    return ListedRole(text, name, found[1], bool(fills or found[2]), "times", is_exact=True)
+
+
+# Lines and tables
+
+
+def _from_a_row(row: Row, rows: Sequence[Row]) -> Iterator[ListedRole]:
+    """Read one line of a list that has no headings over its columns."""
+    *cells, last = row.filled
+    numbers = [cell for cell in row.filled if re.fullmatch(r"\d+|\.{3}|…", unquoted(cell))]
+    if len(row.filled) == 2 and len(numbers) == 1 and (len(rows) > 1 or row.in_columns):
+        name = last if last not in numbers else cells[0]
+        entry = _counted(unquoted(name), unquoted(numbers[0]), row.text)
+        yield entry if name != last else entry._replace(form="label")
+        return
+    if cells and len(rows) > 1 and (_is_a_grid(rows) or re.search(r"\w [-–—] [^\W\d]", cells[0])):
+        raise Invalid(
+            f"{quoted(row.text)} holds more than a role and its count. Give only those, "
+            'or put headings over the columns, with "Role" and "Count" among them.'
+        )
+    if row is rows[-1]:
+        last = _FULL_STOP.sub("", last)
+    parts = [part for cell in (*cells, last) for part in split_outside_quotes(cell, _AND_BEFORE_AN_ENTRY)]
+    entries = [_read_entry(part) for part in parts if part]
+    if cells and entries and not entries[-1].is_exact and re.search(" (?:and|&) ", entries[-1].name):
+        raise Invalid(f"{quoted(parts[-1])} may be two roles; if so, put a comma between them. {_IF_A_NAME}")
+    yield from entries
+
+
+def _is_a_grid(rows: Sequence[Row]) -> bool:
+    return sum(row.in_columns and len(row.filled) > 1 for row in rows) > 1
+
+
+def _from_a_table(rows: Sequence[Row]) -> list[ListedRole]:
+    """Read the rows under a header such as "Role, Count". Without such a header there are no entries."""
+    for at, header in enumerate(rows[:-1]):
+        headings = [as_heading(cell) for cell in header.cells]
+        names = [place for place, heading in enumerate(headings) if _ROLE_HEADING.fullmatch(heading)]
+        if names and (len(header.filled) > 1 or (at == 0 and all(len(row.filled) == 1 for row in rows))):
+            column = min(names, key=lambda place: headings[place] == "name")
+            return [*_under(header, column, [row for row in rows[at + 1 :] if row.filled != header.filled])]
+    return []
+
+
+def _under(header: Row, column: int, rows: Sequence[Row]) -> Iterator[ListedRole]:
+    headings = [as_heading(cell) for cell in header.cells]
+    counts = next(
+        (place for place, heading in enumerate(headings) if _COUNT_HEADING.fullmatch(heading)), None
+    )
+    for number, row in enumerate(rows, 1):
+        cells = [*map(unquoted, row.cells), *[""] * len(headings)]
+        if any(cells[len(headings) :]) or not cells[column]:
+            raise Invalid(f"The row {quoted(row.text)} does not fit the headings {quoted(header.text)}.")
+        if counts is None:
+            if any(cell.isdecimal() and cell != str(number) for cell in cells):
+                raise Invalid(f'No heading in {quoted(header.text)} says which number is the "Count".')
+            yield _read_entry(row.cells[column])
+        elif cells[counts] or _ELLIPSIS.search(cells[column]):
+            yield _counted(cells[column], cells[counts], row.text)
+        else:
+            raise Invalid(f"The row {quoted(row.text)} has no count; give it one, or take the row out.")
+
+
+# JSON
+
+
+def _from_json(document: object) -> list[ListedRole]:
+    """Read an object of counts, a list of roles, or either of those under the key "roles"."""
+    if isinstance(document, dict):
+        inner = next((value for key, value in document.items() if as_heading(key) == "roles"), None)
+        if isinstance(inner, dict | list):
+            return _from_json(inner)
+        return [_from_json_count(name, count) for name, count in document.items()]
+    assert isinstance(document, list)  # it starts with a bracket
+    objects = [
+        {as_heading(key): value for key, value in one.items()} for one in document if isinstance(one, dict)
+    ]
+    if any("id" in one for one in objects) and not any(map(_COUNT_HEADING.fullmatch, set().union(*objects))):
+        raise Invalid(
+            "This JSON is a script, which is a pool of roles to choose from, and not the roles of one deal. "
+            f'Give only those that are in play, as in "{EXAMPLE}".'
+        )
+    is_a_set = [isinstance(one, list | dict) and not _name_in(one) for one in document]
+    if is_a_set == [True]:
+        return _from_json(document[0])
+    if all(is_a_set) and any(len(one) > 1 for one in document):
+        if not all(isinstance(one, list) and len(one) == 2 and isinstance(one[1], int) for one in document):
+            raise Invalid(
+                f"This JSON holds {len(document)} sets of roles. Give one, such as {_JSON_EXAMPLE}."
+            )
+        return [_from_json_count(str(name), count) for name, count in document]
+    return [entry for one in document for entry in _from_json_item(one)]
+
+
+def _name_in(item: object) -> str | None:
+    """Give the name in an object such as {"role": "Wolf", "count": 2}, or None for any other value."""
+    pairs = item.items() if isinstance(item, dict) else ()
+    names = [
+        value for key, value in pairs if isinstance(value, str) and _ROLE_HEADING.fullmatch(as_heading(key))
+    ]
+    return names[0] if names else None
+
+
+def _from_json_item(item: object) -> list[ListedRole]:
+    if isinstance(item, str):
+        return [_read_entry(" ".join(item.split()))]
+    if not isinstance(item, dict):
+        raise Invalid(
+            f'In a JSON list, each role is a text, as in ["Wolf", "Seer"]; {quoted(str(item))} is not.'
+        )
+    if (name := _name_in(item)) is None:
+        return _from_json(item)
+    counts = [value for key, value in item.items() if _COUNT_HEADING.fullmatch(as_heading(key))]
+    if not counts and (other := next((key for key in item if type(item[key]) is int), None)):
+        raise Invalid(
+            f'{quoted(name)} has a number under {quoted(other)}; if that is how many, call it "count".'
+        )
+    return [_from_json_count(name, counts[0] if counts else "")]
+
+
+def _from_json_count(name: str, count: object) -> ListedRole:
+    if isinstance(count, dict):  # as in {"Wolf": {"count": 2, "team": "wolves"}}
+        count = next(
+            (value for key, value in count.items() if _COUNT_HEADING.fullmatch(as_heading(key))), None
+        )
+    if type(count) not in (int, float, str):
+        raise Invalid(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
+    return _counted(name, str(count), f"{name}: {count}")
+
+
+# What only the whole list can tell
+
+
+def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
+    """Drop a line such as "Total: 6" or "6 players", after checking it against the roles."""
+    totals = [
+        one
+        for one in entries
+        if one.count_text and _TOTAL.fullmatch(as_heading(one.name)) and not QUOTED_PART.search(one.text)
+    ]
+    roles = [one for one in entries if one not in totals]
+    if totals and roles and not any(one.fills or len(one.count_text or "") > 2 for one in entries):
+        size = sum(int(one.count_text or 1) for one in roles)
+        if wrong := next((one for one in totals if int(one.count_text or 0) != size), None):
+            raise Invalid(
+                f"The list says {quoted(wrong.text)}, but its roles come to {size}. Mend one of them."
+            )
+    return roles
+
+
+def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
+    """Decide which numbers are counts, where a number could also be part of a name or a line's number."""
+    if len(entries) > 1 and all(
+        one.form == "label" and re.match(rf"\W?{place}\b", one.text) for place, one in enumerate(entries, 1)
+    ):
+        raise Invalid(
+            f"The numbers in {quoted(entries[0].text)} and {quoted(entries[1].text)} may be counts or may "
+            'number the lines. Write a count as "2 Wolf", and a line\'s number as "2. Wolf".'
+        )
+    numbers = [one for one in entries if re.fullmatch(r"[1-9]\d?", one.text)]
+    if numbers and len(numbers) < len(entries):
+        raise Invalid(
+            f"{quoted(numbers[0].text)} stands alone. Write a count beside its role, "
+            f'as in "{EXAMPLE}". {_IF_A_NAME}'
+        )
+    spellings = Counter(name for name, _ in {(one.name, one.text) for one in entries if one.form == "bare"})
+    settled = [
+        _whole_as_a_name(one)
+        if one.form == "bare" and (spellings[one.name] > 1 or int(one.count_text or 0) > MOST_PLAYERS)
+        else one
+        for one in entries
+    ]
+    bare = [one for one in settled if one.form == "bare" and not one.is_exact]
+    if bare and (len(bare) < 2 or any(one.form != "bare" and not one.fills for one in settled)):
+        raise Invalid(
+            f"The number in {quoted(bare[0].text)} may be a count, or part of the name. "
+            f"For a count, write {quoted(f'{bare[0].count_text} {bare[0].name}')}. {_IF_A_NAME}"
+        )
+    return settled
+
+
+def _whole_as_a_name(entry: ListedRole) -> ListedRole:
+    """Put a number back in the name, as in "Agent 47" or in "Guard 1, Guard 2"."""
+    return entry._replace(name=f"{entry.name} {entry.count_text}", count_text=None, form=None)
