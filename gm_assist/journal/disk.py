@@ -25,7 +25,7 @@ class LockedFile:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         if path.exists() and not path.is_file():
             raise SaveError(f"{path} is not an ordinary file, so it cannot hold a game.")
-        if not path.resolve().parent.is_dir():
+        if not Path(os.path.realpath(path)).parent.is_dir():
             raise SaveError(f"{path} cannot be opened for saving: there is no such folder.")
         self.path = path
         with ExitStack() as held:

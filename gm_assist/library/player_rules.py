@@ -49,7 +49,7 @@ def in_a_line(book: Rulebook) -> str:
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
     option = scenario.options.get((last := scenario.turns or "").removeprefix("options."))
-    last = str(option.number) if option and option.rule_number else last
+    last = str(option.number) if option and option.number is not None else last
     turns = counted(int(last), "turn") if last.isdecimal() else ""
     return " · ".join(filter(None, (scenario.game, f"{players} players", turns)))
 

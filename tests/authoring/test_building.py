@@ -236,3 +236,21 @@ def test_a_whole_copy_stands_alone_and_a_short_one_is_ten_lines(gm, tmp_path):
     assert "mini" in json.loads(whole.read_text())["pieces"]
     assert len(short.read_text().splitlines()) <= 10
     assert load_scenario(short).document["actions"] == json.loads(whole.read_text())["actions"]
+
+
+@pytest.mark.parametrize(
+    ("base", "turns"), [("masquerade", 3), ("masquerade", 30), ("malifaux-encounter", 3)]
+)
+def test_a_house_rules_turns_become_the_default_of_the_option(gm, tmp_path, base, turns):
+    path = write(tmp_path, head={"format": 1, "id": "mine"}, extend=base, turns=turns)
+    names = "Ann Bob Cy" if base == "masquerade" else "Ann Bob"
+    for option, last in (("", turns), ("turns=7", 7)):
+        assert played(path, "", f"{names} {option}").view().progress.last_turn() == last
+    shown = gm("show", str(path)).out
+    assert (f"{turns} turns" in shown, "5 turns" in shown) == (True, False)
+
+
+def test_an_option_that_a_house_rule_leaves_idle_is_refused(gm, tmp_path):
+    path = write(tmp_path, head={"format": 1, "id": "mine"}, extend="masquerade", turns="len(players)")
+    assert '"turns" is not an option' in gm("run", lines=[f"new {path} Ann Bob Cy turns=7"]).err
+    assert gm("run", lines=[f"new {path} Ann Bob Cy host_hand=7"]).status == 0

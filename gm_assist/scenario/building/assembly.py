@@ -6,6 +6,11 @@ from typing import Any, TypeAlias
 
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.building.filling import Filler, with_totals
+from gm_assist.scenario.building.inherited_options import (
+    options_used,
+    with_turns_as_the_default,
+    without_idle_options,
+)
 from gm_assist.scenario.building.merging import Merger
 from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
 from gm_assist.scenario.building.parameters import checked, declared_in
@@ -35,9 +40,11 @@ class Assembly:
         self._applied: set[str] = set()
         self.bases: list[tuple[Node, SourceFile]] = []
         """Each `extend` that was followed, with the file that it led to."""
+        self._options_of_bases: set[str] = set()
         self._filler, self._root = Filler(self._given), Node(file.document, Origin(file))
         if builds_on_others(file.document):
-            self._root = self._scenario(self._root, [file.name])
+            whole = self._scenario(self._root, [file.name])
+            self._root = without_idle_options(whole, self._options_of_bases) if self.bases else whole
         self.document = self._root.plain()
         if self._applied and isinstance(phases := self.document.get("phases"), dict) and "turn" not in phases:
             raise (
@@ -70,9 +77,10 @@ class Assembly:
             file = self._opened(EXTEND, extend.value, extend.origin, chain)
             self.bases.append((extend, file))
             base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
-        return self._merger.merged(
-            self._with_kits(base, kits, chain), Node(Entries(own), node.origin), Scenario
-        )
+            self._options_of_bases |= options_used(base)
+        base = self._with_kits(base, kits, chain)
+        whole = self._merger.merged(base, Node(Entries(own), node.origin), Scenario)
+        return with_turns_as_the_default(base, whole) if extend else whole
 
     def _asked_for(self, use: Node | None) -> dict[str, Origin]:
         """Notes their parameters. `use` is an object, a list of names, or one name."""

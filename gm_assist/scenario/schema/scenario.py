@@ -61,7 +61,9 @@ class Scenario(Spec, heading="The file"):
     format: Literal[1]
     """The version of the format: 1."""
     extend: Text | None = None
-    """Another scenario, of which this file states only what differs: a shipped one's id, or a file's name."""
+    """Another scenario, of which this file states only what differs: a file's name, or an id. `shipped:ID`
+    always means the shipped scenario.
+    """
     use: dict[Id, Any] = {}
     """The kits that it is built from, each with its parameters."""
     id: Id
