@@ -90,6 +90,25 @@ async def scanned(user, gap):
     return [found.text for found in zxingcpp.read_barcodes(picture)]
 
 
+@pytest.mark.parametrize(("size", "quiet_zone"), [((80, 24), 4), ((72, 20), 3)])
+async def test_the_code_has_the_standards_quiet_zone_where_there_is_room(size, quiet_zone):
+    async with club(*DRAWN, host="0.0.0.0", interfaces=[Interface("wlan0", "192.168.100.100")]) as user:
+        await user.pilot.resize_terminal(*size)
+        await user.press("3", "space")
+        cells = [
+            [part.style for part in row for letter in part.text if letter == "▄"]
+            for row in await user.cells()
+        ]
+        dark = [
+            [getattr(style, half).get_truecolor() == (0, 0, 0) for style in row]
+            for row in filter(None, cells)
+            for half in ("bgcolor", "color")
+        ]
+        for lines in (dark, list(zip(*dark, strict=True))):
+            used = [any(line) for line in lines]
+            assert used.index(True) == quiet_zone <= used[::-1].index(True)
+
+
 @pytest.mark.dependencies
 @pytest.mark.parametrize("theme", ["gm-dark", "gm-light", "gm-sixteen"])
 async def test_an_independent_reader_decodes_the_code_with_gaps_between_the_lines(theme):

@@ -25,6 +25,10 @@ from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel
 
+_QUIET_ZONE = 4
+"""The light margin that the QR standard asks for, in modules."""
+_BARS_ROWS, _WORDS_COLUMNS = 2, 28
+"""What the header and footer, and the words beside a code, need of the screen."""
 _HALVES = " ▄▀█"
 _SHADES = ("#ffffff", "#000000")
 _SIXTEEN_SHADES = ("ansi_bright_white", "ansi_black")
@@ -40,12 +44,15 @@ def reach_of(server: PhoneServer) -> str:
     return f"Anyone on {names} can connect, and nothing is encrypted."
 
 
-def code_rows(link: str, shades: tuple[str, str] | None = _SHADES) -> list[Content]:
-    """Two modules to a cell: the upper is its background, which fills any gap between the terminal's lines.
+def code_rows(link: str, room: int, shades: tuple[str, str] | None = _SHADES) -> list[Content]:
+    """Draws a link as a QR code, with as much of its quiet zone as fits in a square of `room` modules.
 
+    A cell holds two modules. The upper is its background, which fills any gap between the terminal's lines.
     Without `shades` (light, then dark), the light modules are the ink, which scans on a dark screen.
     """
-    dark = [list(row) for row in segno.make(link, error="l", micro=False).matrix_iter(border=2)]
+    code = segno.make(link, error="l", micro=False)
+    border = min(max((room - len(code.matrix)) // 2, 1), _QUIET_ZONE)
+    dark = [list(row) for row in code.matrix_iter(border=border)]
     dark.append([0] * len(dark[0]))
 
     def cell(top: int, bottom: int) -> Content:
@@ -179,7 +186,8 @@ class JoinScreen(Page):
 
     def draw(self) -> None:
         shades = None if self.app.no_color else _SIXTEEN_SHADES if self.app.current_theme.ansi else _SHADES
-        name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token), shades)
+        room = min(self.app.size.width - _WORDS_COLUMNS, 2 * (self.app.size.height - _BARS_ROWS))
+        name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token), room, shades)
         self._header.title, self._header.middle = (
             "Join by phone",
             styled(f"PRIVATE: only {name} may look", STRONG),
