@@ -11,6 +11,7 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen, Screen
 
 from gm_assist.errors import GmError, RuleFault
+from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.text.paint import in_keys
 from gm_assist.tui.text.paragraphs import ERROR, STRONG, Line, line
 from gm_assist.tui.widgets.footer import SteadyFooter
@@ -32,6 +33,8 @@ class NamedCommand(NamedTuple):
 
 class PageHost(Protocol):
     """What a page needs of the app."""
+
+    drafts: DraftStore
 
     @property
     def page(self) -> "Page": ...

@@ -14,6 +14,7 @@ from textual.dom import DOMNode
 from textual.widgets import OptionList
 
 from gm_assist.errors import GmError, Illegal
+from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.dialogs.curtain import Curtain
 from gm_assist.tui.key_order import OrderedKeysApp
 from gm_assist.tui.page import SMALLEST, Dialog, Page
@@ -41,6 +42,7 @@ class PagedApp(OrderedKeysApp):
         self.stylesheet.set_variables(self.get_css_variables())
         self.animation_level = "none"
         self.last_input = time.time()
+        self.drafts = DraftStore()
         self._errands: list[Callable[[], object]] = []
 
     @property

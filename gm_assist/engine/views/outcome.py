@@ -48,6 +48,16 @@ class OutcomeView(ViewSection):
             return None
         return f"{view.name(leader)} had the most VP, but did not win: {'; '.join(why)}."
 
+    def own_result(self, seat: Seat) -> str:
+        """Tells a player whether they won, in a game that is over."""
+        winners = self._view.winners
+        return "You won." if seat in winners else "You lost." if winners else "You did not win."
+
+    def reason(self, seat: Seat) -> str | None:
+        """A player's `verdict` as a sentence. It is None until the game is over, and where it is secret."""
+        text = "; ".join(self.verdict(seat) or ()) if self._view.over else ""
+        return f"{text[0].upper()}{text[1:]}." if text else None
+
     def verdict(self, seat: Seat) -> list[str] | None:
         """Why a player won or lost; None where the reason would give away a secret."""
         public = seat in self._view.winners or self._view.gone(seat) or ABANDONED.of(self._things[GAME])

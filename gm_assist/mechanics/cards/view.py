@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.mechanics.cards.deck import OFFERED_TO, standing_offer
 from gm_assist.mechanics.cards.faces import Faces, HeldCard
@@ -14,6 +15,11 @@ class TradeOffer(NamedTuple):
 
     by: Seat
     terms: str
+    """The whole offer in brief, such as "2♥ for any 1 card"."""
+    price: str
+    """What is asked in return."""
+    cards: list[HeldCard]
+    """The cards on offer, with the faces that they would show in the viewer's hand."""
 
 
 class HandView(ViewSection):
@@ -27,13 +33,20 @@ class HandView(ViewSection):
         return faces.hand(self._things, seat, self.book.field_rules.wording)
 
     def offers(self) -> list[TradeOffer]:
-        """Those that have been made to the viewer."""
+        """The offers that have been made to the viewer."""
         found = []
         for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
             cards, wanted = standing_offer(self._things, seat)
             price = f"any {counted(wanted, 'card')}" if isinstance(wanted, int) else self._cards(wanted)
-            found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}"))
+            found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}", price, self._if_held(cards)))
         return found
+
+    def _if_held(self, cards: tuple[str, ...]) -> list[HeldCard]:
+        faces, seat = self.book.registry.find(Faces), Seat(self.viewer)
+        assert faces is not None
+        return faces.hand(
+            with_values(self._things, {(seat, "hand"): cards}), seat, self.book.field_rules.wording
+        )
 
     def _cards(self, cards: tuple[str, ...]) -> str:
         return listing(self._say(("{card}", (card,))) for card in cards)

@@ -15,6 +15,7 @@ from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Illegal
 from gm_assist.scenario.field_store import FieldValue
+from gm_assist.session.drafts import FormDrafts
 from gm_assist.tui.page import Dialog, back
 from gm_assist.tui.text.notes import reminder_lines
 from gm_assist.tui.text.paint import Painter
@@ -26,7 +27,7 @@ from gm_assist.tui.widgets.question import QuestionView
 
 
 class FormDialog(Dialog):
-    """Escape goes back one question."""
+    """Asks a form's questions. Escape goes back one, and typed words are kept as drafts."""
 
     BINDINGS: ClassVar = [
         Binding("o", "overrule", "Overrule", priority=True),
@@ -39,6 +40,7 @@ class FormDialog(Dialog):
     ) -> None:
         super().__init__(title)
         self._game, self._form, self._play, self._memory = game, form, play, memory
+        self._drafts = FormDrafts(self.host.drafts, game, form)
         self._overrule_with: tuple[FieldValue] | None = None
         self.interruptible = not form.action.presentation.interrupt
         self._trail, self._asking, self._extra = (
@@ -111,10 +113,14 @@ class FormDialog(Dialog):
     action_overrule_typing = action_overrule
 
     def action_back(self) -> None:
-        if self._form.back():
-            self._ask()
-        else:
-            self.action_close()
+        answers = [answer for _, answer in self._form.trail]
+        if not self._form.back():
+            return self.action_close()
+        self._ask()
+        if self._asking.question and self._asking.question.style == "number":
+            self._asking.typing.replace_all(answers[len(self._form.trail)])
+            self._asking.typing.select_all()  # so that another number takes its place
+        return None
 
     def _warning(self) -> str | None:
         step = self._form.step
@@ -130,7 +136,8 @@ class FormDialog(Dialog):
     def _ask(self, *, again: bool = False) -> None:
         step, self._overrule_with = self._form.step, None
         question = step if isinstance(step, Question) else None
-        self._asking.ask(question, View(self._game, self._form.viewer), self._memory, again=again)
+        view, draft = View(self._game, self._form.viewer), self._drafts.for_open_question()
+        self._asking.ask(question, view, self._memory, again=again, draft=draft)
         if question is None:
             self.set_focus(None)
 
@@ -153,4 +160,5 @@ class FormDialog(Dialog):
     def _send(self) -> None:
         if isinstance(self._form.step, Command):
             self._play(self._form.step)
+            self._drafts.discard_sent()
             self.action_close()

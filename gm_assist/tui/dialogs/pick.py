@@ -1,4 +1,4 @@
-"""Asks for one choice from a list."""
+"""Asks for one choice from a list, or for one line of text."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -34,12 +34,15 @@ class Pick(Dialog):
         super().__init__(title, wide=wide)
         self._question, self._then, self._view, self._overrules = question, then, view, overrules
         self.asking = QuestionView()
+        is_text, drafts = question.style == "text", self.host.drafts.outside_games
+        self._draft = drafts.resume((title, question.prompt)) if is_text else None
 
     def contents(self) -> ComposeResult:
         yield self.asking
 
     def start(self) -> None:
-        self.asking.ask(self._question, self._view)
+        self.asking.ask(self._question, self._view, draft=self._draft)
+        self.asking.typing.select_all()  # a name or a date is short, and more often replaced than continued
 
     def showing(self) -> object:
         return self.asking.overrulable
@@ -65,3 +68,5 @@ class Pick(Dialog):
     def _answer(self, value: FieldValue) -> None:
         self.action_close()
         self._then(value)
+        if self._draft:
+            self._draft.discard()

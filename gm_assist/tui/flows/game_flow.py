@@ -7,7 +7,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.records import Step
-from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.model.visibility import NO_REFEREE
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import NEXT, Command
@@ -17,6 +17,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Args, PieceId
+from gm_assist.session.drafts import Drafts, place_of_private_note
 from gm_assist.session.pins import has_pin
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
@@ -46,6 +47,15 @@ class GameFlow:
     def menu(self) -> Menu:
         return Menu(self.game, self.viewer)
 
+    @property
+    def drafts(self) -> Drafts:
+        return self.host.drafts.of(self.game, self.viewer)
+
+    def mark_news_seen(self) -> None:
+        """Records that this seat has seen what arrived during its look, so that it is not called again."""
+        if (seat := seat_of(self.viewer)) and self.menu.has_news(seat):
+            self.game.glance(seat)
+
     def play(self, *commands: Command) -> None:
         if self.viewer != TABLE and commands[-1].action == "note":
             return self.host.afterwards(partial(self._ask_who_reads, commands[-1]))
@@ -54,6 +64,7 @@ class GameFlow:
         return self._play(*commands)
 
     def _play(self, *commands: Command) -> None:
+        self.mark_news_seen()
         before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
         action, table = self.game.book.actions[commands[-1].action], TabletopView(self.view)
         if not commands[-1].forced and (objection := table.objection(commands[-1])):
@@ -88,7 +99,13 @@ class GameFlow:
         me = "me and the referee" if self.viewer != REFEREE and self.view.refereed else "me"
         choices = (Choice(False, f"Only {me}"), Choice(True, "Everyone: it goes in the log and the report"))
         question = Question(f"Who may read this? {note.args['text']}", "pick", choices, likely=False)
-        self.host.open_page(Pick("Note", question, lambda public: self._play(note if public else memo)))
+        draft = self.drafts.add(place_of_private_note(self.game), note.args["text"])
+
+        def write(public: bool) -> None:
+            self._play(note if public else memo)
+            draft.discard()
+
+        self.host.open_page(Pick("Note", question, write))
 
     def _clear_pin(self, command: Command) -> None:
         who, clear = command.args["who"], partial(self._play, command)

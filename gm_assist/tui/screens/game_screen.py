@@ -20,6 +20,7 @@ from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.session.drafts import place_of_private_note
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.session.pins import has_pin
 from gm_assist.tui.dialogs.pick import Pick
@@ -68,7 +69,19 @@ class GameScreen(Page):
 
     def showing(self) -> object:
         game = self.flow.game
-        return game, game.serial, game.phones, self.flow.host.fresh_after, self.flow.host.phones
+        return (
+            game,
+            game.serial,
+            game.phones,
+            self.flow.host.fresh_after,
+            self.flow.host.phones,
+            self.note_draft(),
+        )
+
+    def note_draft(self) -> str:
+        """The private note that this viewer has begun and not sent, if there is one."""
+        unsent = self.flow.drafts.unsent(place_of_private_note(self.flow.game)) if self.secret else []
+        return unsent[-1].text if unsent else ""
 
     def menus(self) -> Sequence[KeyMenu]:
         return [self.moves]

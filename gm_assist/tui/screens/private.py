@@ -20,6 +20,7 @@ from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.faces import HeldCard
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.scenario.field_store import FieldValue, Seat
+from gm_assist.session.drafts import FormDrafts
 from gm_assist.session.pins import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.dialogs.curtain import Curtain
@@ -27,7 +28,15 @@ from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
 from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import GameScreen
-from gm_assist.tui.text.notes import alert_lines, briefing_lines, log_lines, memo_lines, reminder_lines
+from gm_assist.tui.text.notes import (
+    alert_lines,
+    briefing_lines,
+    log_lines,
+    memo_lines,
+    offer_lines,
+    own_verdict_lines,
+    reminder_lines,
+)
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.text.players import player_summaries, roster_lines
@@ -62,6 +71,7 @@ class PrivateScreen(GameScreen):
         self._hand, self._asking = KeyMenu(id="hand", can_focus=False), QuestionView(cursor=False)
         self._roster = Panel("Players", id="roster", classes="box")
         self._form: Form | None = None
+        self._form_drafts: FormDrafts | None = None
         self._asked_at: object = None
 
     def body(self) -> ComposeResult:
@@ -92,7 +102,15 @@ class PrivateScreen(GameScreen):
         light_up(self.now, self._seat)
         # Set-up's reminders hold such things as which real card stands for which role.
         reminders = reminder_lines(view) if asked and not view.turn else []
-        self.prompt.show_or_hide(alert_lines(view) + reminders + memo_lines(view))
+        self.prompt.show_or_hide(
+            [
+                *alert_lines(view),
+                *own_verdict_lines(view, self._seat),
+                *offer_lines(view),
+                *reminders,
+                *memo_lines(view, self.note_draft()),
+            ]
+        )
         self.show_offers(view, self._offers(bool(held)))
         self.moves.highlighted = None
         width = self.app.size.width * 9 // 20 - 4
@@ -123,6 +141,7 @@ class PrivateScreen(GameScreen):
 
     def action_close(self) -> None:
         super().action_close()
+        self.flow.mark_news_seen()
         if isinstance(under := self.host.page, Curtain):
             under.uncovered()
 
@@ -188,6 +207,9 @@ class PrivateScreen(GameScreen):
         if self._asked_at is not self.flow.game.state:
             self._asked_at, action = self.flow.game.state, self.flow.menu.owed()
             self._form = Form(self.flow.game, self._seat, action) if action else None
+            self._form_drafts = (
+                FormDrafts(self.host.drafts, self.flow.game, self._form) if self._form else None
+            )
             self._ask()
 
     def _ask(self) -> None:
@@ -197,6 +219,7 @@ class PrivateScreen(GameScreen):
             step if isinstance(step, Question) else None,
             self.flow.view,
             self.flow.host.key_memory(self._seat),
+            draft=self._form_drafts.for_open_question() if self._form_drafts else None,
         )
 
     def _answer(self, value: FieldValue) -> None:
@@ -205,6 +228,6 @@ class PrivateScreen(GameScreen):
         self._form.answer(value)
         if isinstance(command := self._form.step, Command):
             self._asked_at = None
-            self.flow.send(command)
+            self.flow.send(command, self._form_drafts.discard_sent if self._form_drafts else None)
         else:
             self._ask()

@@ -103,7 +103,9 @@ class TableScreen(FullGameScreen):
                 view, [*asking.offers, *(usual.beside_orders(asking.offers) if asking.is_a_go else [])]
             )
         else:
-            self.prompt.show_or_hide(now_lines(view) + phone_lines(view, menu) + memo_lines(view))
+            self.prompt.show_or_hide(
+                now_lines(view) + phone_lines(view, menu) + memo_lines(view, self.note_draft())
+            )
             self.show_offers(view, [offer for group in usual.groups() for offer in group])
         scene = scene_of(
             self.flow.game, self.flow.host.fresh_after, asking.highlight if asking else Highlight()

@@ -10,6 +10,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.scenario.field_store import Seat
@@ -23,6 +24,7 @@ from gm_assist.tui.text.paragraphs import (
     STRONG,
     Line,
     bullet,
+    fitted,
     joined,
     line,
     spaced,
@@ -33,6 +35,7 @@ from gm_assist.tui.text.variants import progress_lines, set_up_lines
 _MOST_DOTS = 10
 
 _MOST_MEMOS = 3
+_DRAFT_CELLS = 40
 
 
 def title_of(view: View) -> str:
@@ -152,6 +155,24 @@ def briefing_lines(view: View, seat: Seat) -> list[Line]:
     return spaced(groups)
 
 
-def memo_lines(view: View) -> list[Line]:
-    """The newest of the private notes that this viewer may read. The full log has them all."""
-    return [Line(Painter(view)(text, SECRET)) for text in view.log.memos()[-_MOST_MEMOS:]]
+def memo_lines(view: View, draft: str = "") -> list[Line]:
+    """The newest private notes that this viewer may read, and the start of one that they have not sent."""
+    texts = view.log.memos()[-_MOST_MEMOS:]
+    if draft:
+        texts.append(f"Draft (N opens it): {fitted(draft, _DRAFT_CELLS).rstrip()}")
+    return [Line(Painter(view)(text, SECRET)) for text in texts]
+
+
+def offer_lines(view: View) -> list[Line]:
+    """Each trade that waits for this viewer's answer, with the names of the cards that they would get."""
+    paint, lines = Painter(view), []
+    for offer in HandView(view).offers():
+        cards = listing(f"{card.label} {card.name} ({card.side})" for card in offer.cards)
+        lines.append(Line(paint(f"{view.name(offer.by)} offers you {cards} for {offer.price}.")))
+    return lines
+
+
+def own_verdict_lines(view: View, seat: Seat) -> list[Line]:
+    """Why a player won or lost, once the game is over. The table may not have been told."""
+    reason = view.outcome.reason(seat)
+    return [line(view.outcome.own_result(seat), STRONG), line(reason)] if reason else []

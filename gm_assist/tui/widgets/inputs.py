@@ -6,6 +6,7 @@ from typing import ClassVar
 from textual.binding import Binding
 from textual.widgets import Input, Select
 
+from gm_assist.session.drafts import Draft
 from gm_assist.text import is_plain
 from gm_assist.tui.text.paragraphs import styled
 
@@ -18,6 +19,8 @@ class TextInput(Input):
     def __init__(
         self, value: str = "", *, most: int = 500, placeholder: str = "", id: str | None = None
     ) -> None:
+        self.draft: Draft | None = None
+        """Where every change is written, if what is typed is to be kept."""
         super().__init__(value, placeholder, max_length=most, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
         self.wants_letters = True
@@ -25,6 +28,15 @@ class TextInput(Input):
 
     def validate_value(self, value: str) -> str:
         return value if is_plain(value) else "".join(filter(is_plain, value))
+
+    def watch_value(self, value: str) -> None:
+        if self.draft:
+            self.draft.text = value
+
+    def edit(self, draft: Draft | None) -> None:
+        """Shows a draft, and from now on keeps it up to date. With None, the input is emptied."""
+        self.draft = draft
+        self.replace_all(draft.text if draft else "")
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return super().check_consume_key(key, character) and (self.wants_letters or not key.isalpha())

@@ -13,6 +13,7 @@ from textual.widgets import Input, OptionList
 from gm_assist.engine.arguments.questions import BY_THE_APP, Choice, Question
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
+from gm_assist.session.drafts import Draft
 from gm_assist.text import listing
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
@@ -58,6 +59,7 @@ class QuestionView(VerticalGroup):
         self._choice_keys: list[str | None] = []
         self._about: dict[FieldValue, str] = {}
         self._paint = Painter()
+        self._is_resumed = False
 
     def compose(self) -> ComposeResult:
         yield from (self.prompt, self.menu, self.typing, self.footnote)
@@ -73,8 +75,12 @@ class QuestionView(VerticalGroup):
         memory: KeyMemory | None = None,
         *,
         again: bool = False,
+        draft: Draft | None = None,
     ) -> None:
-        """`again` keeps what has been marked or typed. With None, it is hidden."""
+        """Shows a question, or with None hides the widget.
+
+        `again` keeps what has been marked or typed. A typed answer starts from `draft`, and is kept in it.
+        """
         self.question, self.overrulable, self.display = question, None, question is not None
         self.menu.display, self.typing.display = bool(question and not self.is_typed), self.is_typed
         if question is None:
@@ -86,7 +92,10 @@ class QuestionView(VerticalGroup):
         self.prompt.show([Line(self._paint(question.prompt, STRONG))])
         self.typing.wants_letters = question.style == "text"
         if not again:
-            self._marked, self.typing.value = [], ""
+            self._marked = []
+        if not again or draft is not self.typing.draft:
+            self._is_resumed = bool(draft and draft.text)
+            self.typing.edit(draft)
         self._list(self.menu.highlighted if again else _likeliest(question))
         if self.is_typed or self.menu.can_focus:
             self.screen.set_focus(self.typing if self.is_typed else self.menu, scroll_visible=False)
@@ -151,7 +160,7 @@ class QuestionView(VerticalGroup):
         self._write_footnote()
 
     def _write_footnote(self) -> None:
-        """Who is marked so far; or the long description of the choice at the cursor."""
+        """Says who is marked so far, describes the choice at the cursor, or points out a draft."""
         choices, at = self.question.choices if self.question else (), self.menu.highlighted
         if self.question and self.question.style == "several":
             labels = {choice.value: choice.label for choice in choices}
@@ -167,7 +176,7 @@ class QuestionView(VerticalGroup):
         ):
             text = self._about.get(choices[at].value, " ")
         else:
-            text = ""
+            text = "This is your draft. Ctrl+U clears it." if self._is_resumed else ""
         self.footnote.set_class(len(text) > 0 and bool(self._about), "-long")
         self.footnote.show_or_hide([Line(self._paint(text, MUTED))] if text else [])
 

@@ -1,0 +1,116 @@
+"""Words that were typed at the laptop and not yet sent. They are kept in memory, apart for each viewer.
+
+A draft is no part of the game: it is not saved, and no view, log line or refusal depends on it.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.viewers import TABLE, Viewer
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.scenario.field_store import GAME
+
+
+@dataclass(eq=False)
+class Draft:
+    """One piece of unsent text. An input writes to it at every key, so no interruption can lose it."""
+
+    text: str = ""
+
+    def discard(self) -> None:
+        self.text = ""
+
+
+class Drafts:
+    """One viewer's drafts, by the place in which each was typed. A place can hold several."""
+
+    def __init__(self) -> None:
+        self._by_place = defaultdict[Hashable, list[Draft]](list)
+
+    def unsent(self, place: Hashable) -> list[Draft]:
+        """The drafts of a place that hold any words, the oldest first."""
+        return [draft for draft in self._by_place[place] if draft.text.strip()]
+
+    def add(self, place: Hashable, text: str = "") -> Draft:
+        """Begins a draft. Those that the place already has come back after it."""
+        self._by_place[place].append(draft := Draft(text))
+        return draft
+
+    def resume(self, place: Hashable) -> Draft:
+        """Returns the newest draft of a place, or an empty one if it has none."""
+        return unsent[-1] if (unsent := self.unsent(place)) else self.add(place)
+
+
+class DraftStore:
+    """Every draft since the app was started."""
+
+    def __init__(self) -> None:
+        self.outside_games = Drafts()
+        self._by_viewer = defaultdict[Hashable, Drafts](Drafts)
+
+    def of(self, game: Game, viewer: Viewer) -> Drafts:
+        """Returns one viewer's drafts in one game. They are still there when the game is opened again."""
+        return self._by_viewer[repr(game.opening), viewer, _joined_at(game, viewer)]
+
+
+def _joined_at(game: Game, viewer: Viewer) -> int:
+    """The serial of the step that seated a latecomer, or 0. After an undo, another may get the same seat."""
+    if viewer <= game.opening.players:
+        return 0
+    seated = (past.serial for past in game.done if viewer in past.after.things[GAME]["players"])
+    return next(seated, 0)
+
+
+def place_of_answer(game: Game, viewer: Viewer, action: Action, prompt: str) -> Hashable:
+    """Names the place of one question of an action. On a private screen, both kinds of note share one."""
+    is_private_note = viewer != TABLE and action.name == "note"
+    return (game.book.builtin("memo") if is_private_note else action).name, prompt
+
+
+def place_of_private_note(game: Game) -> Hashable:
+    memo = game.book.builtin("memo")
+    return memo.name, memo.params[-1].prompt
+
+
+class FormDrafts:
+    """The drafts of the text questions of one open form."""
+
+    def __init__(self, store: DraftStore, game: Game, form: Form) -> None:
+        self._game, self._form = game, form
+        self._drafts = store.of(game, form.viewer) if _drafts_outlast(game, form) else Drafts()
+        self._asked: dict[tuple[int, str], Draft] = {}
+
+    def for_open_question(self) -> Draft | None:
+        """Returns None unless the form is asking for text."""
+        form, question = self._form, self._form.step
+        if not isinstance(question, Question) or question.style != "text":
+            return None
+        if (key := (len(form.trail), question.prompt)) not in self._asked:
+            place = place_of_answer(self._game, form.viewer, form.action, question.prompt)
+            earlier = [draft for (step, _), draft in self._asked.items() if step < len(form.trail)]
+            draft = self._drafts.resume(place)
+            self._asked[key] = self._drafts.add(place) if draft in earlier else draft
+        return self._asked[key]
+
+    def discard_sent(self) -> None:
+        """Discards the drafts that became the form's answers, once its command has been carried out."""
+        for step, (prompt, _) in enumerate(self._form.trail):
+            if draft := self._asked.get((step, prompt)):
+                draft.discard()
+
+
+def _drafts_outlast(game: Game, form: Form) -> bool:
+    """Whether a form's drafts are kept after it closes.
+
+    A secret that is typed at the table has no one owner to come back to. A flip or a roll belongs to its
+    moment, and an old one could run into the next.
+    """
+    menu, action = Menu(game, form.viewer), form.action
+    if form.viewer == TABLE and (menu.is_private(action) or menu.carries_secret(action)):
+        return False
+    return any(param.is_text for param in action.params) or not any(param.chance for param in action.params)
