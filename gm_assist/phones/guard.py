@@ -14,6 +14,8 @@ BURST = 60
 """Requests that one address can make at once."""
 RATE = 15
 """And then in each second."""
+_COST_OF_A_PAGE_FILE = 0.2
+"""The share of a request that a script or style sheet counts as. A page needs a dozen, and all of them."""
 _ADDRESSES = 512
 _POLICY = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
@@ -49,7 +51,8 @@ class Guard:
     def _objection(self, scope: Scope) -> JSONResponse | None:
         headers = Headers(scope=scope)
         host, length = headers.get("host", ""), headers.get("content-length", "0")
-        if not self._within_rate(scope["client"][0] if scope.get("client") else ""):
+        cost = _COST_OF_A_PAGE_FILE if scope["path"].endswith((".js", ".css")) else 1
+        if not self._within_rate(scope["client"][0] if scope.get("client") else "", cost):
             return refusal(429, "That is too many requests at once. Wait a moment.")
         # A page of another site may link to ours, as a camera's does, and may do nothing else.
         foreign = (
@@ -76,11 +79,11 @@ class Guard:
         except ValueError:
             return False
 
-    def _within_rate(self, address: str) -> bool:
+    def _within_rate(self, address: str, cost: float) -> bool:
         now = time.monotonic()
         left, then = self._allowances.pop(address, (BURST, now))
         left = min(left + (now - then) * RATE, BURST)
-        self._allowances[address] = (left - (left >= 1), now)
+        self._allowances[address] = (left - cost if left >= cost else left, now)
         if len(self._allowances) > _ADDRESSES:
             self._allowances.popitem(last=False)
-        return left >= 1
+        return left >= cost

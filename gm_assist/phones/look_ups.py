@@ -4,6 +4,7 @@ from typing import Any
 
 from gm_assist.engine.views.view import View
 from gm_assist.library.rule_search import RuleSearch
+from gm_assist.phones.page_wording import for_a_phone
 
 _MOST_SECTIONS = 8
 
@@ -33,7 +34,7 @@ def search_picture(search: RuleSearch, query: str) -> dict[str, Any]:
     found = [
         {
             "title": section.title.text,
-            "notes": [{"title": hit.label.text, "text": hit.text.text} for hit in section.hits],
+            "notes": [{"title": hit.label.text, "text": for_a_phone(hit.text.text)} for hit in section.hits],
         }
         for section in search.find(query)[:_MOST_SECTIONS]
     ]

@@ -18,6 +18,7 @@ from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
@@ -37,12 +38,13 @@ class Request(BaseModel):
 
 
 def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
-    """Those that name their player, and are not corrections. One who is out can still keep notes."""
+    """Lists a seat's own moves: the actions that name their player and are not corrections.
+
+    One who is out can still write notes, and so can everyone once the game is over.
+    """
     view, menu = View(game, seat), Menu(game, seat)
     memo = game.book.builtin("memo")
-    if view.over:
-        return []
-    if view.is_out(seat):
+    if view.over or view.is_out(seat):
         return [menu.entry(memo)]
     spec = JustDealKey.of(game.book.scenario).just_deal
     waiting = view.just_deal and spec and view.phase == spec.waits_in
@@ -65,7 +67,9 @@ def form_version(game: Game, seat: Seat) -> str:
     things = game.state.things
     last = _last_moves(game, game.serial)
     moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last.get(seat, last.get(None)))
-    return ".".join([moment, *(_digest(game, *offer) for offer in HandView(View(game, seat)).offers())])
+    return ".".join(
+        [moment, *(_digest(game, one.by, one.terms) for one in HandView(View(game, seat)).offers())]
+    )
 
 
 def _digest(game: Game, *told: object) -> str:
@@ -91,18 +95,16 @@ def _last_moves(game: Game, serial: int) -> dict[Seat | None, int]:
 def _check_the_terms(game: Game, seat: Seat, command: Command, stamp: str) -> None:
     view = View(game, seat)
     for offer in HandView(view).offers() if command.action == "accept" else ():
-        if offer.by == command.args.get("other") and _digest(game, *offer) not in stamp.split("."):
+        if offer.by == command.args.get("other") and _digest(game, offer.by, offer.terms) not in stamp.split(
+            "."
+        ):
             raise Stale(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
-
-
-def for_a_phone(refusal: str) -> str:
-    """A refusal can name a command, and a phone has none."""
-    return refusal.replace('"undo" takes', "the table can take")
 
 
 def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     """Gives the next question, or the move to be confirmed; or makes it."""
-    if request.stamp.partition(".")[0] != form_version(game, seat).partition(".")[0]:
+    is_note = request.action == game.book.builtin("memo").name  # it means the same whenever it arrives
+    if not is_note and request.stamp.partition(".")[0] != form_version(game, seat).partition(".")[0]:
         view = View(game, TABLE)
         now = view.progress.stage_and_phase()
         raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")
@@ -120,7 +122,7 @@ def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     command = Command(form.step.action, {**form.step.args, ACTOR: seat})
     _check_the_terms(game, seat, command, request.stamp)
     if not request.sure:
-        return reply | {"confirm": _warning(game, seat, command)}
+        return reply | {"confirm": for_a_phone(_warning(game, seat, command))}
     before = game.serial
     game.play(command)
     return {
@@ -145,7 +147,7 @@ def _asked(question: Question) -> dict[str, Any]:
         for one in question.choices
     ]
     kinds = {"style": question.style, "repeats": question.repeats, "optional": question.optional}
-    return {"prompt": question.prompt, "choices": choices, **kinds}
+    return {"prompt": for_a_phone(question.prompt), "choices": choices, **kinds}
 
 
 def _value(question: Question, answer: str | list[str]) -> FieldValue:

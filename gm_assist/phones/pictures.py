@@ -12,11 +12,13 @@ from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.ballots import HAS_CHOSEN
+from gm_assist.mechanics.cards.faces import HeldCard
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.variants.variant import Variant
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.phones.map_picture import map_picture
-from gm_assist.phones.moves import for_a_phone, form_version, own_entries
+from gm_assist.phones.moves import form_version, own_entries
+from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.just_deal import log_without_skipped_phases
@@ -25,10 +27,32 @@ from gm_assist.text import listing
 _LOG_LINES = 25
 _OWN_LINES = 8
 _STEP_LINES = 8
+_SECRET_GOAL = "Did not meet a goal that is still secret."
 
 
 def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
     return [{"title": note.title, "text": note.text} for note in notes]
+
+
+def _instructions(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
+    """Words a scenario's prompts and reminders for a page, which has none of the laptop's keys."""
+    return _notes(note._replace(text=for_a_phone(note.text)) for note in notes)
+
+
+def _held(card: HeldCard) -> dict[str, Any]:
+    return card._asdict() | {"closed": card.closed and for_a_phone(card.closed)}
+
+
+def _result(view: View, table: View, seat: Seat) -> dict[str, Any] | None:
+    """Tells a seat why it won or lost. A reason that the table has not been told is marked secret."""
+    if not view.over:
+        return None
+    reason = _verdict(view, seat)
+    return {
+        "title": view.outcome.own_result(seat),
+        "text": reason or "",
+        "secret": reason != _verdict(table, seat),
+    }
 
 
 def _latest(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
@@ -58,6 +82,13 @@ def _card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
             for tier in (variants.standing(card, seat) if view.turn else card.tiers())
         ],
     }
+
+
+def _verdict(view: View, seat: Seat) -> str | None:
+    """Why a player won or lost, as far as the viewer may know."""
+    if not view.over:
+        return None
+    return view.outcome.reason(seat) or (_SECRET_GOAL if view.outcome.verdict(seat) is None else None)
 
 
 def _headline(view: View, awaited: Sequence[Seat]) -> str:
@@ -120,8 +151,9 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
         ],
         "map": map_picture(view),
         "has_ledger": scored,
-        "now": _notes(now if view.just_deal else view.notes.now() + now),
-        "reminders": _notes([] if view.just_deal else view.notes.reminders()),
+        "goal": view.scores.finish_line() if scored else None,
+        "now": _instructions(now if view.just_deal else view.notes.now() + now),
+        "reminders": _instructions([] if view.just_deal else view.notes.reminders()),
         "clock": clock._asdict() if clock else None,
         "players": [
             {
@@ -135,8 +167,8 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
                 "won": seat in view.winners,
                 "phone": seat in connected,
                 "tags": [tag.text for tag in view.notes.tags(seat)]
-                + list(filter(None, [view.gone(seat)] if not view.over else []))
-                + ((view.outcome.verdict(seat) or []) if view.over else []),
+                + list(filter(None, [view.gone(seat)] if not view.over else [])),
+                "verdict": _verdict(view, seat),
             }
             for seat in seats
         ],
@@ -199,13 +231,19 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
         "number": seat,
         "out": view.is_out(seat),
         "calls": _calls(view, menu, seat, entries),
+        "result": _result(view, table, seat),
         "public": _notes(public),
         "secrets": _notes([*(note for note in own if note not in public), *known]),
         "cards": [
             _card(view, seat, one) for one in VariantsView(view).variants_of(seat) if one not in open_cards
         ],
         "offers": [
-            {"by": view.name(one.by), "key": repr(one.by), "terms": one.terms}
+            {
+                "by": view.name(one.by),
+                "key": repr(one.by),
+                "terms": one.terms,
+                "cards": [*map(_held, one.cards)],
+            }
             for one in HandView(view).offers()
         ],
         "notes": memos,
@@ -222,7 +260,7 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
                 *(ShownNote("", text) for text in memos),
             ]
         ),
-        "hand": [held._asdict() for held in HandView(view).hand(seat) or ()],
+        "hand": [*map(_held, HandView(view).hand(seat) or ())],
         "log": list(islice(view.log.own_lines(), _OWN_LINES)),
         "moves": [
             {

@@ -17,17 +17,16 @@ from gm_assist.errors import GmError
 from gm_assist.phones.guard import refusal
 from gm_assist.phones.hub import Hub
 from gm_assist.phones.look_ups import ledger_picture, search_picture
-from gm_assist.phones.moves import Request, Stale, for_a_phone
+from gm_assist.phones.moves import Request, Stale
+from gm_assist.phones.page_wording import for_a_phone
 
+_FOLDER = Path(__file__).parent / "page"
 _FILES = {
     "/": ("page.html", "text/html"),
     "/s": ("page.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/tv.css": ("tv.css", "text/css"),
-    **{
-        f"/{name}.js": (f"{name}.js", "text/javascript")
-        for name in ("page", "link", "table", "tv", "map", "seat", "form", "sheets", "dom")
-    },
+    **{f"/{script.name}": (script.name, "text/javascript") for script in _FOLDER.glob("*.js")},
     "/icon.svg": ("icon.svg", "image/svg+xml"),
 }
 _BODY_SECONDS = 5
@@ -41,7 +40,7 @@ def _token(http: Http) -> str:
 
 
 def _file(name: str, kind: str) -> Callable[[Http], Awaitable[Response]]:
-    content = (Path(__file__).parent / "page" / name).read_bytes()
+    content = (_FOLDER / name).read_bytes()
 
     async def serve(http: Http) -> Response:
         return Response(content, media_type=kind)

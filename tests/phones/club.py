@@ -6,6 +6,9 @@ import os
 import re
 from contextlib import asynccontextmanager, suppress
 
+from gm_assist.engine.arguments.words import split_words
+from gm_assist.engine.commands.language import parse_command
+from gm_assist.session.phone_tokens import issue_token
 from gm_assist.tui.app import Listening
 from tests.tui.driver import app_for, using
 
@@ -30,6 +33,16 @@ async def link_from_the_screen(user, seat):
     token = re.search(r"\w{5}-\w{5}-\w{5}-\w{5}", await user.sees())[0]
     await user.press("enter", "enter", "escape")
     return token
+
+
+async def phone_of(browser, user, seat):
+    await user.press(*["escape"] * (type(user.app.page).__name__ == "PhonesDialog"))
+    return await Phone().open(browser, user, issue_token(user.game, seat))
+
+
+def play(user, line):
+    """Makes a move behind the screens' back, as a phone does."""
+    user.game.play(parse_command(user.game, split_words(line)))
 
 
 class Phone:
@@ -81,6 +94,16 @@ class Phone:
 
     async def sees(self, words):
         await self.page.get_by_text(words).locator("visible=true").first.wait_for(timeout=20_000)
+
+    async def has_in_sight(self, selector):
+        """Whether it is on the screen, with nothing drawn over it."""
+        return await self.page.locator(selector).first.evaluate("""element => {
+          const { x, y, width, height } = element.getBoundingClientRect();
+          element.style.pointerEvents = "auto";
+          const top = document.elementFromPoint(x + width / 2, y + height / 2);
+          element.style.pointerEvents = "";
+          return element.contains(top);
+        }""")
 
     async def photograph(self, name, whole=False):
         """Set GM_ASSIST_PHOTOS to a folder to look at the pages."""

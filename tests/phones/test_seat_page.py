@@ -5,14 +5,8 @@ import asyncio
 import pytest
 
 from gm_assist.phones import hub
-from gm_assist.session.phone_tokens import issue_token
-from tests.phones.club import Phone, club, until
-from tests.tui.driver import DRAWN, GATHERING, PLACING, PLAYING
-
-
-async def phone_of(browser, user, seat):
-    await user.press(*["escape"] * (type(user.app.page).__name__ == "PhonesDialog"))
-    return await Phone().open(browser, user, issue_token(user.game, seat))
+from tests.phones.club import club, phone_of, play, until
+from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLACING, PLAYING
 
 
 async def test_a_public_card_is_read_without_the_veil_and_has_its_progress(browser):
@@ -43,6 +37,54 @@ async def test_an_offer_is_at_the_top_and_in_the_title_and_spares_a_half_made_ch
         assert "2♥" not in await cy.page.content()
         await cy.tap("Ann offers", "Accept", "4♠", "Go on", "Yes")
         await cy.page.wait_for_function("() => document.title.startsWith('Cy')")
+
+
+async def test_an_offer_is_seen_from_anywhere_on_the_page_and_shows_what_its_card_does(browser):
+    async with club(*ALLIED) as user:
+        bob = await phone_of(browser, user, 2)
+        await bob.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        user.app.act(lambda: play(user, "offer Ann Bob 2H for 1"))
+        await bob.sees("↑ Ann offers you a trade")
+        assert await bob.has_in_sight("#pinned-call")
+        await bob.photograph("pinned")
+        await bob.page.click("#tools >> text=Rules")
+        assert await bob.has_in_sight("#pinned-call")
+        await bob.photograph("pinned-over-rules")
+        await bob.page.click("#pinned-call")
+        await bob.page.locator("#pinned-call").wait_for(state="hidden")
+        assert await bob.has_in_sight("#calls button")
+        await bob.tap("Ann offers")
+        offered = await bob.page.inner_text("p.playing-card")
+        assert offered.startswith("2♥ Counter (coup)")  # to Ann it was a ruse
+        assert "melee target" in offered
+
+
+async def test_a_loser_is_told_why_and_a_secret_reason_stays_behind_the_veil(browser):
+    async with club(*PLAYING, "kill Eve by Dee", "next over") as user:
+        bob, dee = await phone_of(browser, user, 2), await phone_of(browser, user, 4)
+        assert "You won.\nThe Resurrectionist killed their target." in await dee.page.inner_text("#result")
+        assert (await bob.page.inner_text("#result")).startswith("You lost.")
+        assert "Host did not win" not in await bob.page.content()
+        await bob.tap("Show")
+        await bob.sees("The Host did not win.")
+
+
+async def test_the_browsers_back_closes_one_layer_at_a_time_before_it_leaves(browser):
+    async with club(*PLAYING) as user:
+        bob = await phone_of(browser, user, 2)
+        address = bob.page.url
+        await bob.tap("Show")
+        await bob.page.click("#tools >> text=Notes")
+        await bob.page.click("text=Write a private note")
+        for layer in ("#form", "#sheet", "#secrets"):
+            await bob.page.locator(layer).wait_for()
+            await bob.page.evaluate("history.back()")
+            await bob.page.locator(layer).wait_for(state="hidden")
+        await bob.page.evaluate("history.back()")
+        await bob.sees("once more to leave")
+        assert bob.page.url == address
+        await bob.page.go_back()
+        assert bob.page.url == "about:blank"
 
 
 async def test_a_move_that_ends_the_game_says_so(browser):

@@ -5,7 +5,11 @@ import re
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import pytest
+
 import gm_assist.phones
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.views.view import View
 from gm_assist.library.library import Library
 from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.phones.hub import Hub
@@ -15,18 +19,18 @@ from tests.engine.test_properties import BOOKS
 from tests.phones.club import Phone, club, until
 from tests.project.test_docs import DOCS
 from tests.random_games import RandomGame, history, twin
-from tests.scripted_game import ScriptedGame
-from tests.tui.driver import DRAWN, MUSTERED
+from tests.scripted_game import ScriptedGame, library_of
+from tests.tui.driver import DRAWN, GATHERING, MUSTERED, PLAYING
 
 TV = (1920, 1080)
 FAULTS = (Path(__file__).parent / "tv_faults.js").read_text(encoding="utf-8")
 
 
 @asynccontextmanager
-async def television(browser):
+async def television(browser, size=TV):
     """Gives a function that shows a game, and returns the page once it is drawn."""
     server, page = PhoneServer(Hub(), "127.0.0.1", 0), await browser.new_page(color_scheme="dark")
-    await page.set_viewport_size({"width": TV[0], "height": TV[1]})
+    await page.set_viewport_size({"width": size[0], "height": size[1]})
     await until(lambda: server.listener.started)
     await page.goto(server.url)
 
@@ -78,6 +82,55 @@ async def test_the_winner_comes_above_all(browser):
         assert await page.inner_text("#headline") == "★ Cy wins."
         assert await page.evaluate("parseFloat(getComputedStyle(headline).fontSize)") > 150
         assert await page.locator("#players .name").first.inner_text() == "Cy"
+
+
+@pytest.mark.parametrize("size", [TV, (1280, 720)])
+async def test_the_end_unmasks_everyone_with_reasons_in_place_of_the_map(browser, size):
+    table = ScriptedGame(*PLAYING, "kill Cy by Eve", "kill Bob by Eve", "kill Eve by Dee", "next over")
+    async with television(browser, size) as show:
+        page = await show(table.game, "unmasked")
+        assert await page.locator("#map").is_hidden()
+        shown, view = await page.inner_text("#players"), View(table.game, TABLE)
+        for seat in view.seats:
+            assert view.outcome.reason(seat) in shown
+        for costume in ("Host", "Guild", "Arcanist", "Resurrectionist", "Outcast"):
+            assert costume in shown
+
+
+@pytest.mark.parametrize("length", [16, 40])
+async def test_long_names_are_whole_during_play_and_at_the_end(browser, length):
+    def renamed(*lines):
+        table = ScriptedGame(*lines)
+        names = list(table.view()["players"])
+        return table.do(*(f"rename {name} {(name + 'ander-Maximilian' * 3)[:length]}" for name in names)).game
+
+    async with television(browser) as show:
+        await show(renamed(*GATHERING), f"long-{length}-two")
+        await show(renamed(*DRAWN, "next"), f"long-{length}-four")
+        await show(renamed(*PLAYING), f"long-{length}-five")
+        await show(renamed(*PLAYING, "kill Eve by Dee", "next over"), f"long-{length}-end")
+
+
+async def test_a_long_header_is_whole(browser):
+    document = {
+        "format": 1,
+        "id": "siege",
+        "title": "The Long Siege of the Alchemists' Winter Citadel",
+        "players": {"min": 2, "max": 2},
+        "turns": 5,
+        "phases": {"turn": [{"id": "gathering-of-the-components-and-supplies"}]},
+    }
+    async with television(browser) as show:
+        await show(ScriptedGame("new siege Ann Bob", library=library_of(document)).game, "header")
+
+
+async def test_the_vp_that_win_are_shown_with_each_players_progress(browser):
+    async with television(browser) as show:
+        page = await show(ScriptedGame(*GATHERING, "vp Ann 4").game, "goal")
+        assert await page.inner_text("#goal") == "16 VP wins"
+        assert await page.locator("progress").first.evaluate("bar => bar.position") == 0.25
+        page = await show(ScriptedGame(*DRAWN).game, "no-goal")
+        assert await page.locator("#goal").is_hidden()
 
 
 async def test_a_restarted_clock_is_sent_at_once_and_the_home_screen_is_no_game(browser, monkeypatch):

@@ -45,10 +45,3 @@ export function fill(element, data, build) {
   if (drawn.get(element) !== key) element.replaceChildren(...build(data).filter(Boolean));
   drawn.set(element, key);
 }
-
-let clearing;
-export function status(text, seconds) {
-  clearTimeout(clearing);
-  byId("status").textContent = text;
-  if (seconds) clearing = setTimeout(() => status(""), seconds * 1000);
-}

@@ -1,117 +1,164 @@
-// A move, asked one question at a time.
+// Asks for a move, one question at a time. Typed words are kept as drafts until the move is made.
 
-import { button, byId, colourOf, make, status } from "/dom.js";
+import { button, byId, colourOf, make } from "/dom.js";
+import { draftsOf, keepDraft } from "/drafts.js";
 import { ask } from "/link.js";
+import { raiseMessages, refuse, tell } from "/messages.js";
 
 const DOUBLE_TAP = 400;
+const dialog = byId("form");
 let form = null;
 
-export const isFormOpen = () => byId("form").open;
+export const isFormOpen = () => dialog.open;
 
-// `answers` are those that the tap itself has given.
+// Opens the form of a move. `answers` are those that the tap itself has given.
 export function begin(move, stamp, answers = []) {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  form = { id, stamp, action: move.action, secret: move.secret, given: answers.length, reply: null, putAway: null };
+  // `parts` are the elements of the open question, and `asked` names the draft of each answer that has one.
+  form = { id, stamp, action: move.action, secret: move.secret, given: answers.length, parts: null, isPutAway: false, asked: [] };
   send(answers);
+}
+
+function takeDown() {
+  dialog.close();
+  dialog.replaceChildren();
+  raiseMessages();
+}
+
+function putUp() {
+  dialog.className = form.secret ? "private" : "";
+  dialog.replaceChildren(...form.parts);
+  if (!dialog.open) dialog.showModal();
+  raiseMessages();
+  dialog.querySelector("input")?.focus();
 }
 
 export function closeForm() {
   form = null;
-  byId("form").close();
-  byId("form").replaceChildren();
+  takeDown();
 }
 
 // A secret move that is half made leaves the document with the secrets, and comes back with them.
 export function putAwaySecretForm() {
-  if (!form?.secret || form.putAway) return;
-  if (!form.reply || form.busy) return closeForm();
-  form.putAway = [...byId("form").children];
-  byId("form").close();
-  byId("form").replaceChildren();
+  if (!form?.secret) return;
+  form.isPutAway = true;
+  takeDown();
 }
 
-// Only into the place that it was begun from, and only while its moment lasts.
+// Reopens a form that was put away, only from the place where it was begun. A note can wait for any length
+// of time, and another move only until the game moves on.
 export function bringBackForm(seat, { isNote }) {
-  if (!form?.putAway || isNote !== (form.action === seat.note_action)) return;
-  if (form.stamp.split(".")[0] !== seat.stamp.split(".")[0]) return closeForm();
-  byId("form").replaceChildren(...form.putAway);
-  form.putAway = null;
-  byId("form").showModal();
+  if (!form?.isPutAway || !form.parts || isNote !== (form.action === seat.note_action)) return;
+  if (!isNote && form.stamp.split(".")[0] !== seat.stamp.split(".")[0]) return closeForm();
+  form.isPutAway = false;
+  putUp();
 }
 
-async function send(answers, sure = false) {
+// `earlier` is the answer that Back has taken back, to be shown again.
+async function send(answers, { sure = false, earlier } = {}) {
   const own = form;
   if (!own || own.busy) return;
   own.busy = true;
   const reply = await ask("/move", { id: own.id, stamp: own.stamp, action: own.action, answers, sure });
   own.busy = false;
-  if (form !== own) return;
-  if (reply.done || reply.stale || (reply.error && !own.reply)) {
-    closeForm();
-    status(reply.done ? reply.told || "Done." : reply.error, reply.done ? 4 : 8);
+  const isCurrent = form === own;
+  const isShowing = isCurrent && !own.isPutAway;
+  const drafts = own.asked.slice(0, answers.length + 1).filter(Boolean);
+  if (reply.done) {
+    if (isCurrent) closeForm();
+    for (const question of drafts) keepDraft(own.action, question, "");
+    tell(reply.told || "Done.");
   } else if (reply.error) {
-    byId("form").querySelector(".error").textContent = reply.error;
-  } else {
-    own.reply = reply;
-    drawForm(reply, answers);
+    const staysOpen = own.parts && !reply.stale;
+    if (isCurrent && !staysOpen) closeForm();
+    if (staysOpen) showError(own, reply.error);
+    if (isShowing && staysOpen) return;
+    const kept = drafts.some((question) => draftsOf(own.action)[question]) ? " What you typed is kept as a draft." : "";
+    // With the secrets hidden, even the reason for a refusal could give one away.
+    if (isShowing || !own.secret) refuse(reply.error + kept, own.secret);
+    else if (sure) refuse(`Your move was not made.${kept}`, false);
+  } else if (isCurrent) {
+    own.parts = formParts(reply, answers, earlier);
+    if (isShowing) putUp();
   }
 }
 
-function askSeveral({ choices, repeats }) {
-  const picked = [];
-  const buttons = choices.map(({ key, label, closed }) => {
+function showError({ parts }, text) {
+  const error = parts.find((part) => part.matches(".error"));
+  error.textContent = text;
+  error.nextElementSibling?.scrollIntoView({ block: "nearest" });
+}
+
+function askSeveral({ choices, repeats }, earlier = []) {
+  let picked = [...earlier].filter((key) => choices.some((choice) => choice.key === key && !choice.closed));
+  const timesOf = (key) => picked.filter((one) => one === key).length;
+  const fields = choices.map(({ key, label, closed }) => {
+    const mark = () => {
+      element.setAttribute("aria-pressed", timesOf(key) > 0);
+      element.textContent = timesOf(key) > 1 ? `${label} ×${timesOf(key)}` : timesOf(key) ? `✓ ${label}` : label;
+    };
     const element = button(label, closed, !closed && (() => {
-      const times = picked.filter((one) => one === key).length;
-      if (times && (!repeats || times >= 5)) picked.splice(0, picked.length, ...picked.filter((one) => one !== key));
-      else picked.push(key);
-      const now = picked.filter((one) => one === key).length;
-      element.setAttribute("aria-pressed", now > 0);
-      element.textContent = now > 1 ? `${label} ×${now}` : now ? `✓ ${label}` : label;
+      const isFull = timesOf(key) >= (repeats ? 5 : 1);
+      picked = isFull ? picked.filter((one) => one !== key) : [...picked, key];
+      mark();
     }));
+    if (timesOf(key)) mark();
     return element;
   });
-  return [buttons, () => picked];
+  return { fields, value: () => picked };
 }
 
-function askText({ style, prompt }, submit) {
+// A number comes back with Back. Words come back whenever their question does.
+function askTyped({ style, prompt }, earlier = "", step, submit) {
   const input = make("input");
   Object.assign(input, { maxLength: 500, autocomplete: "off", ariaLabel: prompt, inputMode: style === "number" ? "numeric" : "text" });
-  input.addEventListener("keydown", (event) => event.key === "Enter" && submit(input.value));
-  return [[input], () => input.value];
+  input.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(input.value));
+  const value = () => input.value;
+  if (style === "number") return { fields: [Object.assign(input, { value: earlier })], value };
+  const { action, asked } = form;
+  const question = (asked[step] = asked.includes(prompt) ? `${prompt} ${step}` : prompt);
+  const keep = () => {
+    keepDraft(action, question, input.value);
+    discard.hidden = !input.value;
+  };
+  const discard = button("Discard", "", () => {
+    input.value = "";
+    keep();
+    input.focus();
+  });
+  input.value = draftsOf(action)[question] ?? "";
+  discard.hidden = !input.value;
+  input.addEventListener("input", keep);
+  return { fields: [input], value, discard };
 }
 
-function drawForm({ title, trail, question, confirm }, answers) {
+function formParts({ title, trail, question, confirm }, answers, earlier) {
   const answer = (value) => send([...answers, value]);
-  let fields = [];
-  let onward = button("Yes, do it", "", () => send(answers, true), "main");
-  if (question?.style === "pick") {
-    fields = question.choices.map(({ key, label, closed, seat }) =>
-      button(label, closed, !closed && (() => answer(key)), colourOf(seat)));
-    onward = null;
-  } else if (question) {
-    const [inputs, value] = (question.style === "several" ? askSeveral : askText)(question, answer);
-    fields = inputs;
-    onward = button("Go on", "", () => answer(value()), "main");
+  form.asked.length = answers.length;
+  let asking = { fields: [] };
+  let onward = null;
+  if (!question) {
+    onward = button("Yes, do it", "", () => send(answers, { sure: true }), "main");
+    onward.disabled = true; // or a double tap on the last answer would confirm it too
+    setTimeout(() => (onward.disabled = false), DOUBLE_TAP);
+  } else if (question.style === "pick") {
+    asking.fields = question.choices.map(({ key, label, closed, seat }) => button(label, closed, !closed && (() => answer(key)), colourOf(seat)));
+  } else {
+    asking = question.style === "several" ? askSeveral(question, earlier) : askTyped(question, earlier, answers.length, answer);
+    onward = button("Go on", "", () => answer(asking.value()), "main");
   }
   const back = answers.length > form.given
-    ? button("Back", "", () => send(answers.slice(0, -1)))
+    ? button("Back", "", () => send(answers.slice(0, -1), { earlier: answers.at(-1) }))
     : button("Cancel", "", closeForm);
   const prompt = question ? question.prompt : confirm;
-  byId("form").replaceChildren(...[
+  return [
     make("h2", "", title),
     ...trail.map(([asked, given]) => make("p", "", make("span", "muted", asked + " "), make("b", "", given))),
     prompt && make("p", question ? "" : "warning", make("b", "", prompt)),
-    ...fields,
-    make("p", "error"),
-    make("div", "pair", back, onward),
-  ].filter(Boolean));
-  if (!question) {
-    onward.disabled = true; // or a double tap on the last answer would confirm it too
-    setTimeout(() => (onward.disabled = false), DOUBLE_TAP);
-  }
-  byId("form").className = form.secret ? "private" : "";
-  if (!isFormOpen()) byId("form").showModal();
-  byId("form").querySelector("input")?.focus();
+    ...asking.fields,
+    Object.assign(make("p", "error"), { role: "alert" }),
+    make("div", "pair", back, asking.discard, onward),
+  ].filter(Boolean);
 }
 
-byId("form").addEventListener("cancel", closeForm);
+dialog.addEventListener("cancel", closeForm);

@@ -1,6 +1,6 @@
 // The page's link to the laptop: its token, its requests, the stream of pictures and the heartbeat.
 
-import { status } from "/dom.js";
+import { showConnection } from "/messages.js";
 
 const SILENCE = 12000; // more than two of the server's signs of life
 const HEARTBEAT = 4000;
@@ -15,10 +15,11 @@ function readToken() {
   } catch {
     // Storage can be switched off.
   }
-  if (token) history.replaceState(null, "", `/s#${token}`);
+  if (token) history.replaceState(history.state, "", `/s#${token}`);
   return token || "none";
 }
-const headers = isSeat ? { Authorization: `Bearer ${readToken()}` } : {};
+export const token = isSeat ? readToken() : null;
+const headers = isSeat ? { Authorization: `Bearer ${token}` } : {};
 
 // With a body it is a POST.
 export async function ask(path, body, tries = 3) {
@@ -46,12 +47,12 @@ async function listen(draw) {
   let pause = 1000;
   try {
     const response = await fetch("/events?heartbeat", { headers, signal: own.signal });
-    status("");
+    showConnection("");
     if (!response.ok) {
       pause = 3000;
       const { error } = await response.json();
       if (response.status === 401) draw({ notice: error });
-      else status(error);
+      else showConnection(error);
       return;
     }
     const reader = response.body.getReader();
@@ -69,7 +70,7 @@ async function listen(draw) {
       } else if (latest) draw(JSON.parse(latest.slice(6)));
     }
   } catch {
-    if (listening === own) status("The laptop cannot be reached. Trying again…");
+    if (listening === own) showConnection("The laptop cannot be reached. Trying again…");
   } finally {
     clearTimeout(watchdog);
     if (pause) setTimeout(() => listening === own && listen(draw), pause);

@@ -14,12 +14,14 @@ export function mapDrawing({ width, depth, shapes, tokens }) {
   const ground = [];
   const labels = [];
 
-  // A caption is moved in from the edge by about half of its length.
+  // A caption is moved in from the edge by about half of its length. A player's is made small enough for
+  // half of the table, since another's may be beside it.
   function write(text, x, y, className = "") {
     if (!text) return;
-    const half = Math.min(text.length * size * 0.29, width / 2);
+    const letter = className ? Math.min(size, width / 2 / (text.length * 0.68)) : size;
+    const half = Math.min(text.length * letter * 0.34, width / 2);
     const place = { x: Math.min(Math.max(x, half), width - half), y: Math.min(Math.max(y, size * 0.7), depth - size * 0.7) };
-    labels.push(shape("text", { ...place, class: className }, text));
+    labels.push(shape("text", { ...place, class: className, "font-size": letter }, text));
   }
 
   function disc(label, [x, y], radius, className) {

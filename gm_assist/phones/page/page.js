@@ -1,9 +1,11 @@
 // Starts the page, and hands each picture from the laptop to the parts that draw it.
 
+import { catchBack } from "/back.js";
 import { byId, learnNames } from "/dom.js";
+import { closeForm, isFormOpen } from "/form.js";
 import { follow, isSeat } from "/link.js";
-import { drawSeat, tabTitle } from "/seat.js";
-import { drawTools } from "/sheets.js";
+import { drawSeat, hideSecrets, tabTitle } from "/seat.js";
+import { closeSheet, drawTools } from "/sheets.js";
 import { drawTable } from "/table.js";
 import { fitTheScreen, wideScreen } from "/tv.js";
 
@@ -24,4 +26,9 @@ function draw(picture) {
 }
 
 if (!isSeat) addEventListener("resize", () => last && draw(last));
+catchBack([
+  { isOpen: isFormOpen, close: closeForm },
+  { isOpen: () => byId("sheet").open, close: closeSheet },
+  { isOpen: () => byId("secrets").hasChildNodes(), close: hideSecrets },
+]);
 follow(draw);

@@ -3,7 +3,8 @@
 import { button, byId, colourOf, fill, make, note, painted, titled } from "/dom.js";
 import { begin, bringBackForm, closeForm, isFormOpen, putAwaySecretForm } from "/form.js";
 import { ask, isSeat } from "/link.js";
-import { closeSecretSheet } from "/sheets.js";
+import { clearSecretMessage, pinCalls } from "/messages.js";
+import { closeSecretSheet, closeSheet } from "/sheets.js";
 import { card } from "/table.js";
 
 const HOLD = 400; // a longer press shows the secrets only until it ends
@@ -20,9 +21,12 @@ function show(wanted) {
     pressedAt = null;
     putAwaySecretForm();
     closeSecretSheet();
+    clearSecretMessage();
   }
   drawSeat(seat);
 }
+
+export const hideSecrets = () => show(false);
 
 const owedOpenly = ({ moves }) => moves.filter((move) => move.owed && !move.secret);
 const isCalled = (own) => own.calls.length + owedOpenly(own).length > 0;
@@ -31,21 +35,28 @@ export const tabTitle = (own) => own && `${isCalled(own) ? "● " : ""}${own.nam
 const start = (move, ...answers) => !move.closed && (() => begin(move, seat.stamp, answers));
 const moveButton = (move) => button(move.label, move.closed, start(move), move.owed ? "main" : "");
 
-function offerParts({ by, key, terms }, moves) {
+const cardName = ({ label, name, side }) => `${label} ${name} (${side})`;
+
+function offerParts({ by, key, terms, cards }, moves) {
   const answer = (action, label, className) => {
     const move = moves.find((one) => one.action === action);
     return move && button(label, move.closed, start(move, key), className);
   };
-  return [note({ title: `${by} offers you`, text: terms }), make("div", "pair", answer("decline", "Refuse"), answer("accept", "Accept", "main"))];
+  return [
+    note({ title: `${by} offers you`, text: terms }),
+    ...cards.map((one) => make("p", "playing-card", make("b", "", cardName(one)), make("small", "", one.text))),
+    make("div", "pair", answer("decline", "Refuse"), answer("accept", "Accept", "main")),
+  ];
 }
 
-function secretParts({ secrets, cards, offers, hand, moves, log, note_action }) {
+function secretParts({ result, secrets, cards, offers, hand, moves, log, note_action }) {
   const play = moves.find((move) => move.action === "play" && hand.length);
-  const held = hand.map(({ card: key, label, name, side, text, closed }) =>
-    button(`${label} ${name} (${side})`, closed ? `${text} ✗ ${closed}` : text, play && !closed && start(play, `'${key}'`), "playing-card"));
+  const held = hand.map(({ card: key, text, closed, ...face }) =>
+    button(cardName(face), closed && !result ? `${text} ✗ ${closed}` : text, play && !closed && start(play, `'${key}'`), "playing-card"));
   const shownElsewhere = (move) => move === play || move.action === note_action || (move.action === "accept" && offers.length);
   const others = moves.filter((move) => move.secret && !shownElsewhere(move));
   const parts = [
+    ...(result?.secret ? [note(result)] : []),
     ...offers.flatMap((offer) => offerParts(offer, moves)),
     ...secrets.map(note),
     ...others.filter((move) => move.owed).map(moveButton),
@@ -77,12 +88,12 @@ export function drawSeat(latest) {
     showing = false;
     closeForm();
   }
-  const { secrets, cards, offers, hand, moves = [], log, note_action } = seat ?? {};
+  const { result, secrets, cards, offers, hand, moves = [], log, note_action } = seat ?? {};
   document.body.className = isSeat ? `seat ${colourOf(seat?.number)}` : "";
   byId("whose").hidden = !seat;
   byId("whose").textContent = seat?.name ?? "";
   byId("own").hidden = !(seat?.veiled || seat?.calls.some((call) => call.secret) || moves.some((move) => move.secret && move.action !== note_action));
-  fill(byId("secrets"), showing && { secrets, cards, offers, hand, moves, log, note_action }, (own) => (own ? secretParts(own) : []));
+  fill(byId("secrets"), showing && { result, secrets, cards, offers, hand, moves, log, note_action }, (own) => (own ? secretParts(own) : []));
   // While secrets are showing, the calls keep their room, so that the button that hides them stays put.
   const calls = byId("calls");
   if (!showing) calls.style.height = "";
@@ -90,17 +101,23 @@ export function drawSeat(latest) {
   calls.classList.toggle("held", showing && calls.style.height !== "0px");
   calls.hidden = showing && calls.style.height === "0px";
   fill(calls, seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
+  pinCalls(seat ? [...seat.calls.map(({ text }) => text), ...owedOpenly(seat).map(({ label }) => label)] : []);
+  fill(byId("result"), result && { ...result, text: result.secret ? "The reason is with your secrets." : result.text }, (own) => (own ? [note(own)] : []));
   fill(byId("briefing"), seat?.public ?? [], (notes) => titled("Your briefing", notes.map(note)));
   fill(byId("moves"), moves.filter((move) => !move.secret && !move.owed), openMoves);
   if (!seat) return;
   byId("veil").setAttribute("aria-expanded", showing);
   // The pressed element stays as it is: a phone sends no release for one that has left the document.
   byId("veil").dataset.label = byId("veil").ariaLabel = `${showing ? "Hide" : "Show"} ${seat.name}'s secrets`;
-  byId("veil").dataset.hint = showing ? "" : " · tap, or hold";
+  byId("veil").dataset.hint = showing ? "" : "Tap, or hold";
   if (showing && seat.news) ask("/seen", {});
 }
 
 if (isSeat) {
+  byId("pinned-call").addEventListener("click", () => {
+    closeSheet();
+    scrollTo(0, 0);
+  });
   const veil = byId("veil");
   veil.addEventListener("pointerdown", () => {
     show(!showing);
@@ -120,7 +137,7 @@ if (isSeat) {
     if (showing) bringBackForm(seat, { isNote: false });
   });
   veil.addEventListener("contextmenu", (event) => event.preventDefault());
-  for (const name of ["pointerdown", "keydown"]) addEventListener(name, () => (touchedAt = Date.now()), true);
+  for (const name of ["pointerdown", "keydown", "input"]) addEventListener(name, () => (touchedAt = Date.now()), true);
   // People haggle with a trade half made.
   setInterval(() => Date.now() - touchedAt > (isFormOpen() ? 6 * IDLE : IDLE) && show(false), 1000);
 }

@@ -1,20 +1,23 @@
 // What is looked up over the page: the rules, the ledger and a seat's private notes.
 
 import { button, byId, fill, make, note, painted, signed, titled } from "/dom.js";
+import { discardDrafts, draftsOf } from "/drafts.js";
 import { begin, bringBackForm } from "/form.js";
 import { ask } from "/link.js";
+import { raiseMessages } from "/messages.js";
 
 const TYPING = 250;
 let seat = null;
 let sheet = null;
 
-function close() {
+export function closeSheet() {
   sheet = null;
   byId("sheet").close();
   byId("sheet").replaceChildren();
+  raiseMessages();
 }
 
-export const closeSecretSheet = () => sheet?.secret && close();
+export const closeSecretSheet = () => sheet?.secret && closeSheet();
 
 // `load` gives the body's parts, and is called again whenever the game changes.
 function open(title, load, { secret = false, above = null } = {}) {
@@ -27,8 +30,9 @@ function open(title, load, { secret = false, above = null } = {}) {
   };
   sheet = { secret, refresh };
   byId("sheet").className = secret ? "private" : "";
-  byId("sheet").replaceChildren(...[make("div", "top", make("h2", "", title), button("Close", "", close)), above, body].filter(Boolean));
+  byId("sheet").replaceChildren(...[make("div", "top", make("h2", "", title), button("Close", "", closeSheet)), above, body].filter(Boolean));
   byId("sheet").showModal();
+  raiseMessages();
   refresh();
 }
 
@@ -71,9 +75,14 @@ function openLedger() {
 function openNotes() {
   open("Private notes", () => {
     const move = seat.moves.find(({ action }) => action === seat.note_action);
-    const write = move && button(move.label, move.closed, !move.closed && (() => begin(move, seat.stamp)), "main");
+    const [draft] = Object.values(draftsOf(seat.note_action));
+    const discard = () => {
+      discardDrafts(seat.note_action);
+      sheet.refresh();
+    };
+    const write = move && button(move.label, move.closed || (draft && `Draft: ${draft}`), !move.closed && (() => begin(move, seat.stamp)), "main");
     const notes = seat.notes.map((text) => note({ text })).reverse();
-    return [write, ...notes, !notes.length && quiet("Only you, and a referee if there is one, can read what you write here.")];
+    return [write, draft && button("Discard the draft", "", discard), ...notes, !notes.length && quiet("Only you, and a referee if there is one, can read what you write here.")];
   }, { secret: true });
   bringBackForm(seat, { isNote: true });
 }
@@ -81,7 +90,7 @@ function openNotes() {
 let shown = "";
 export function drawTools(table, latest) {
   seat = latest;
-  if (!table || (!seat && sheet?.secret)) return close();
+  if (!table || (!seat && sheet?.secret)) return closeSheet();
   fill(byId("tools"), [table.has_ledger, Boolean(seat)], ([hasLedger, hasNotes]) => [
     button("Rules", "", openRules),
     hasLedger && button("Ledger", "", openLedger),
@@ -92,4 +101,5 @@ export function drawTools(table, latest) {
   shown = now;
 }
 
-byId("sheet").addEventListener("cancel", close);
+byId("sheet").addEventListener("cancel", closeSheet);
+byId("form").addEventListener("close", () => sheet?.secret && sheet.refresh()); // the draft may have changed

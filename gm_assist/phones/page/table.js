@@ -18,16 +18,18 @@ function drawClock() {
 }
 setInterval(drawClock, 250);
 
-function playerRow(player) {
+function playerRow(player, goal) {
   const due = player.waiting ? [`${signed(player.waiting)} VP due`] : [];
-  const details = [...due, ...player.tags.map((tag) => tag.replace(/^(\S) /u, "$1\u00a0")), ...(player.phone ? ["phone"] : [])].join(" · ");
+  const details = [...due, ...player.tags.map((tag) => tag.replace(/^(\S) /u, "$1\u00a0")), ...(player.phone && !player.verdict ? ["phone"] : [])].join(" · ");
   const mark = player.won ? "★" : player.out ? "✝" : player.active ? "▶" : player.awaited ? "…" : "";
   return make("li", `${colourOf(player.seat)} ${player.active || player.won ? "lit" : player.out ? "out" : ""}`,
     make("span", "mark", mark),
     make("b", "name", player.name),
     make("span", "score",
       player.vp !== null && make("b", "", String(player.vp), make("span", "unit", " VP"))),
-    details && make("small", "", details));
+    goal && Object.assign(make("progress"), { max: goal, value: player.vp, ariaLabel: `VP of ${goal}` }),
+    (details || player.verdict) && make("div", "details",
+      details && make("small", "tags", details), player.verdict && make("small", "verdict", player.verdict)));
 }
 
 export function card({ title, holder, rules, status, tiers }) {
@@ -80,7 +82,10 @@ export function drawTable(table, seat, isTv) {
     ...titled("Just now", latest.map((text) => note({ text }))),
     ...titled("Earlier", earlier.map((text) => note({ text }))),
   ]);
-  fill(byId("players"), table.players, (players) => players.map(playerRow));
+  const goal = table.ending === null && table.goal;
+  byId("game").classList.toggle("ended", table.ending !== null);
+  byId("goal").textContent = goal ? `${goal} VP wins` : "";
+  fill(byId("players"), [table.players, goal], ([players]) => players.map((player) => playerRow(player, goal)));
   const isOwn = (one) => Number(one.holder === seat?.name);
   fill(byId("cards"), [...table.cards].sort((one, other) => isOwn(other) - isOwn(one)), (cards) => cards.flatMap(card));
   fill(byId("panel"), [table.panel.title, gathered(panelNotes(table, isTv), table.players)], ([title, notes]) => titled(title, notes.map(note)));

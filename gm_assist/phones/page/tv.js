@@ -5,23 +5,27 @@ import { byId } from "/dom.js";
 
 export const wideScreen = matchMedia("(min-width: 900px) and (orientation: landscape)");
 const TURN = 8000;
-const SMALLEST = { headline: 0.3, now: 0.85, players: 0.45, latest: 0.85, panel: 0.85 };
+// How far each box's letters may shrink, as a share of their full size.
+const SMALLEST = { heading: 0.6, headline: 0.3, now: 0.85, players: 0.45, latest: 0.85, panel: 0.85 };
+const SMALLEST_IN_A_NARROW_COLUMN = 0.55;
 let turn = 0;
 let isTv = false;
 
 const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
-
 const cutsAName = (box) => [...box.querySelectorAll(".name")].some((name) => name.scrollWidth > name.clientWidth);
+const fits = (box) => !overflows(box) && !cutsAName(box);
 
-function shrink(box, smallest) {
-  for (let scale = 1; (overflows(box) || (scale > 0.6 && cutsAName(box))) && scale > smallest; ) {
-    scale = Math.max(scale - 0.05, smallest);
+// Gives a box the largest letters with which it fits, and says whether there are any.
+function shrink(box, smallest = SMALLEST[box.id]) {
+  for (let scale = 1; ; scale = Math.max(scale - 0.05, smallest)) {
     box.style.setProperty("--scale", scale);
+    if (fits(box) || scale === smallest) return fits(box);
   }
 }
 
-function takeTurns(box) {
-  const lines = [...box.querySelectorAll(":scope > p, :scope > h2:not(:first-child)")];
+// Splits a box's lines into pages that fit, and shows the page whose turn it is.
+function takeTurns(box, selector) {
+  const lines = [...box.querySelectorAll(selector)];
   const show = (page) => lines.forEach((line) => (line.hidden = !page.includes(line)));
   const pages = [[]];
   for (const line of lines) {
@@ -35,23 +39,44 @@ function takeTurns(box) {
   if (heading) heading.dataset.page = ` ${(turn % pages.length) + 1}/${pages.length}`;
 }
 
+// The players come first. They take room from the map or the panel, then long names wrap, and only then do
+// lines take turns: the reasons if that is enough, or else all the details, or else the players.
+function fitPlayers() {
+  const box = byId("players");
+  if (shrink(box, SMALLEST_IN_A_NARROW_COLUMN)) return;
+  byId("game").classList.add("wide");
+  if (shrink(box)) return;
+  box.classList.add("wrapped");
+  if (shrink(box)) return;
+  for (const selector of [".verdict", ".details", "li"]) {
+    takeTurns(box, selector);
+    if (!overflows(box) || selector === "li") return;
+    for (const line of box.querySelectorAll(selector)) line.hidden = false;
+  }
+}
+
+function fitLines(id) {
+  if (!shrink(byId(id))) takeTurns(byId(id), ":scope > p, :scope > h2:not(:first-child)");
+}
+
 export function fitTheScreen(wanted) {
   isTv = wanted;
+  byId("game").classList.remove("wide");
   byId("players").className = byId("players").children.length > 6 ? "many" : "";
   for (const box of Object.keys(SMALLEST).map(byId)) {
     box.style.removeProperty("--scale");
-    for (const line of box.children) {
+    for (const line of box.querySelectorAll("[hidden], [data-page]")) {
       line.hidden = false;
       delete line.dataset.page;
     }
   }
   if (!isTv) return;
-  for (const [id, smallest] of Object.entries(SMALLEST)) {
-    shrink(byId(id), smallest);
-    if (!overflows(byId(id))) continue;
-    if (id === "players") byId(id).classList.add("bare");
-    else if (id !== "headline") takeTurns(byId(id));
-  }
+  shrink(byId("heading"));
+  shrink(byId("headline"));
+  fitLines("now");
+  fitPlayers();
+  fitLines("latest");
+  fitLines("panel");
 }
 
 setInterval(() => {
