@@ -10,15 +10,18 @@ class Player(NamedTuple):
     seat: int
     name: str
     bot: bool
-    won: bool
+    result: str | None
+    """`win`, `draw` or `loss`; None while the game goes on, and in one that was abandoned."""
     vp: int | None
     """None in a game that has no VP."""
     against: int | None
     """The VP of their best opponent."""
     role: str | None
     """None unless the table has seen it."""
-    gone: bool = False
-    """They left or conceded."""
+
+    @property
+    def won(self) -> bool:
+        return self.result == "win"
 
 
 class Entry(NamedTuple):
@@ -54,8 +57,3 @@ class Entry(NamedTuple):
     def is_a_result(self) -> bool:
         """Whether the standings count it."""
         return self.over and self.latest and not (self.practice or self.damaged)
-
-    def result_of(self, player: Player) -> str:
-        """A game that nobody won is a draw for everyone who stayed to the end."""
-        lost = player.gone or any(one.won for one in self.players)
-        return "win" if player.won else "loss" if lost else "draw"

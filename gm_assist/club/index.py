@@ -18,7 +18,7 @@ from gm_assist.errors import SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it whenever an entry's fields or their meanings change."""
 _STEP = 0.5
 """Seconds of replaying between two reports of progress."""

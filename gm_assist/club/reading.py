@@ -1,6 +1,7 @@
 """Makes a save's entry from the table's view of its game, so that no secret can get into one."""
 
 from gm_assist.club.entries import Entry, Player
+from gm_assist.engine.views.placings import placings, result_with_draws
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
 from gm_assist.journal.saves import Summary
@@ -37,7 +38,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
 
 def _standing(view: View) -> str:
     if view.over:
-        return view.outcome.result() or ""
+        return result_with_draws(view, view.outcome.result() or "")
     scored = view.scores.has_vp() and view.turn
     points = ", ".join(f"{view.name(seat)} {view.value(seat, 'vp')}" for seat in view.seats if scored)
     return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
@@ -48,18 +49,18 @@ def _players(view: View) -> tuple[Player, ...]:
     team = {seat: seats for seats in view.scores.teams().values() for seat in seats}
     # "simulate --save" seats no bots, so that a person can play on. Its names are all that mark it.
     simulated = all(view.name(seat) == f"P{seat}" for seat in view.seats)
+    placed = placings(view)
     return tuple(
         Player(
             seat,
             view.name(seat),
             simulated or seat in view.bots,
-            view.over and seat in view.winners,
+            placed[seat].result,
             vp.get(seat),
             max(
                 (points for other, points in vp.items() if other not in team.get(seat, (seat,))), default=None
             ),
             _role(view, seat),
-            bool(view.gone(seat)),
         )
         for seat in view.seats
     )

@@ -27,10 +27,10 @@ class Totals:
     def games(self) -> int:
         return self.wins + self.draws + self.losses
 
-    def add(self, player: Player, result: str) -> None:
-        self.wins += result == "win"
-        self.draws += result == "draw"
-        self.losses += result == "loss"
+    def add(self, player: Player) -> None:
+        self.wins += player.result == "win"
+        self.draws += player.result == "draw"
+        self.losses += player.result == "loss"
         self.vp_for += player.vp or 0
         self.vp_against += player.against or 0
         if player.won:
@@ -63,9 +63,9 @@ class Standings:
         players, roles = defaultdict[str, Totals](Totals), defaultdict[tuple[str, str | None], Totals](Totals)
         for game in self.games:
             for player in game.people:
-                players[player.name].add(player, result := game.result_of(player))
+                players[player.name].add(player)
                 if game.has_roles:
-                    roles[game.scenario, player.role].add(player, result)
+                    roles[game.scenario, player.role].add(player)
         self.players = dict(sorted(players.items(), key=lambda one: (one[1].rank(), as_seen(one[0]))))
         self.roles = dict(
             sorted(roles.items(), key=lambda one: (one[0][0], not one[0][1], -one[1].wins, one[0][1]))
@@ -93,7 +93,7 @@ class Standings:
 
 def _game_as_json(game: Entry) -> dict[str, Any]:
     players = [
-        {"name": one.name, "bot": one.bot, "role": one.role, "vp": one.vp, "result": game.result_of(one)}
+        {"name": one.name, "bot": one.bot, "role": one.role, "vp": one.vp, "result": one.result}
         for one in game.players
     ]
     played = game.when.astimezone().isoformat(timespec="seconds")

@@ -62,7 +62,7 @@ def by_game(standings: Standings) -> Listing:
         (
             f"{game.when:%Y-%m-%d}",
             game.title,
-            ", ".join(one.name for one in game.players if one.won) or "(draw)",
+            _won_by(game),
             ", ".join(map(_with_score, game.players)),
         )
         for game in standings.games
@@ -86,13 +86,23 @@ def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[Row]:
 
 
 def _game_cells(game: Entry) -> Row:
-    seats = ((one.name, int(one.bot), one.role, one.vp, game.result_of(one)) for one in game.players)
+    seats = ((one.name, int(one.bot), one.role, one.vp, one.result) for one in game.players)
     return (
         f"{game.when:%Y-%m-%d %H:%M}",
         game.scenario,
         game.file,
         *(cell for seat in seats for cell in seat),
     )
+
+
+def _won_by(game: Entry) -> str:
+    """The winners' names; or, in brackets, that it was a draw or that everyone lost."""
+    if winners := [one.name for one in game.players if one.won]:
+        return ", ".join(winners)
+    drew = [one.name for one in game.players if one.result == "draw"]
+    if len(drew) == len(game.players):
+        return "(draw)"
+    return f"(draw: {', '.join(drew)})" if drew else "(nobody)"
 
 
 def _with_score(player: Player) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from gm_assist.engine.views.placings import RESULT_IN_WORDS
 from gm_assist.reports.prose import sentence
 from gm_assist.text import listing, ordinal
 
@@ -79,7 +80,7 @@ def _player(player: Story, story: Story) -> Item:
     facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
     parts = [f"({', '.join(facts)})"] if facts else []
     if story["over"]:
-        outcome = "won" if player["won"] else "lost" if story["winners"] else "has no win"
+        outcome = RESULT_IN_WORDS[player["result"]]
         parts.append(sentence(f"{outcome}: {'; '.join(player['why'] or ['the reason is still secret'])}"))
     tiers = sorted(player["tiers"], key=lambda tier: not tier["met"])
     details = [f"{'Scored' if tier['met'] else 'Missed'} {tier['vp']} VP: {tier['why']}." for tier in tiers]

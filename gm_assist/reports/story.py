@@ -6,6 +6,7 @@ from typing import Any
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.viewers import Onlooker, Viewer
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.placings import placings
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.view import VariantsView
 from gm_assist.reports.chapters import chapters, score_rows, secret_chapters, secrets
@@ -15,6 +16,7 @@ from gm_assist.session.just_deal import log_without_skipped_phases
 def story(game: Game, viewer: Viewer) -> dict[str, Any]:
     """Looks, undos, private notes and idle attempts are left out: they are not of the battle."""
     view = View(game, viewer)
+    placed = placings(view)
     shown, options = view.as_json(), view.book.options
     shown["log"] = [line.text for line in view.log.recent() if not line.is_memo]
     idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
@@ -47,7 +49,8 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
                 "name": view.name(seat),
                 "bot": view.bots.get(seat),
                 "won": seat in view.winners,
-                "place": view.outcome.ranking()[seat] if view.over and view.scores.has_vp() else None,
+                "result": placed[seat].result,
+                "place": placed[seat].place if view.over and view.scores.has_vp() else None,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
                 "tags": [tag.text for tag in view.notes.tags(seat)]
@@ -70,7 +73,7 @@ def story(game: Game, viewer: Viewer) -> dict[str, Any]:
             {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
             for turn, own in groupby(lines, key=lambda line: line.turn)
         ],
-        "ranking": [view.name(seat) for seat in view.outcome.ranking()],
+        "ranking": [view.name(seat) for seat in placed],
         "upset": view.outcome.upset(),
         "scores": [row._asdict() for row in score_rows(view)],
         "chapters": [chapter._asdict() for chapter in chapters(view, lines)],

@@ -38,7 +38,7 @@ def test_results_add_up_with_the_best_player_first():
         ("Bob", (3, 1, 1, 1, 13, 11)),
         ("Ann", (2, 1, 0, 1, 7, 9)),
         ("Cy", (2, 0, 1, 1, 5, 9)),
-        ("Dee", (2, 0, 1, 1, 1, 10)),
+        ("Dee", (2, 0, 0, 2, 1, 10)),
     ]
 
 

@@ -3,6 +3,7 @@
 from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
 from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.run.judging import no_winner
+from gm_assist.engine.views.placings import placings
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
@@ -26,18 +27,8 @@ class OutcomeView(ViewSection):
         return ABANDONED.of(self._things[GAME])
 
     def ranking(self) -> dict[Seat, int]:
-        """Each player's place, the best first: the winners, the rest by VP, and last any who have gone.
-
-        Those who are level share a place. In a game without VP, all who lost are level.
-        """
-        view = self._view
-
-        def standing(seat: Seat) -> tuple[bool, bool, int]:
-            won = seat in view.winners
-            return not won, bool(view.gone(seat)), 0 if won else -view.value(seat, "vp")
-
-        ordered = sorted(map(standing, view.seats))
-        return {seat: ordered.index(standing(seat)) + 1 for seat in sorted(view.seats, key=standing)}
+        """Each player's place, the best first. Those who are level share a place."""
+        return {seat: placing.place for seat, placing in placings(self._view).items()}
 
     def upset(self) -> str | None:
         """Why the sole leader on VP did not win, where that is public."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import chain
 
+from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings, result_with_draws
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import ordinal
@@ -25,7 +26,8 @@ def winners_lines(view: View, width: int, *, large: bool) -> list[Line]:
             lines.append(Line(lead=joined(parts, "       ")))
     if lines and lines[0].lead.cell_length > width:
         lines = []
-    result = paint(view.outcome.result() or "", STRONG) + paint(f"  {view.outcome.ending()}.", MUTED)
+    result = paint(result_with_draws(view, view.outcome.result() or ""), STRONG)
+    result += paint(f"  {view.outcome.ending()}.", MUTED)
     lines.append(Line(styled("★  ") + result + styled("  ★") if view.winners else result))
     return [*lines, Line(paint(upset))] if (upset := view.outcome.upset()) else lines
 
@@ -34,12 +36,13 @@ def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
     """Each player unmasked, as far as the table may know, with the winners first."""
     paint, names = Painter(view), Painter(view).column()
     groups = [list(map(Line, titled(view.scores.team_totals(), paint)))]
-    ranking, summaries = view.outcome.ranking(), {one.seat: one for one in player_summaries(view)}
-    for player in (summaries[seat] for seat in ranking):
-        place = styled(f"{ordinal(ranking[player.seat])} " if player.vp is not None else "", STRONG)
+    summaries = {one.seat: one for one in player_summaries(view)}
+    for seat, placing in placings(view).items():
+        player = summaries[seat]
+        place = styled(f"{ordinal(placing.place)} " if player.vp is not None else "", STRONG)
         won, reasons = player.seat in view.winners, view.outcome.verdict(player.seat)
         score = [styled(f"{player.vp} VP", STRONG)] if player.vp is not None else []
-        outcome = "Won: " if won else "Lost: " if view.winners else "No win: "
+        outcome = f"{RESULT_IN_WORDS[placing.result].capitalize()}: " if placing.result else "No result: "
         why = (
             paint(f"{'; '.join(reasons)}.", "" if won else MUTED)
             if reasons
