@@ -29,6 +29,7 @@ class Entry(NamedTuple):
 
     file: str
     played: float
+    """The game's date, in seconds since 1970: when it ended, or until then when it was last played."""
     game: str
     """The same for every version of one game."""
     latest: bool

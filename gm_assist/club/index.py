@@ -28,7 +28,7 @@ _Known = dict[str, tuple[_Stamp, Entry]]
 
 
 class Index(NamedTuple):
-    """The entries so far, the last played first."""
+    """The entries so far, the latest date first."""
 
     entries: list[Entry]
     unread: int = 0

@@ -14,7 +14,7 @@ class Roster:
     """Names that differ only in capitals are one player's, and are spelled as in their last game."""
 
     def __init__(self, entries: Sequence[Entry], merges: Merges) -> None:
-        """The entries have the last played first."""
+        """The entries have the latest game first."""
         self._merges = merges
         self._entries = [entry for entry in entries if entry.latest]
         self._spellings: dict[str, str] = {}

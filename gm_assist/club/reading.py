@@ -1,15 +1,28 @@
 """Makes a save's entry from the table's view of its game, so that no secret can get into one."""
 
+from datetime import datetime
+
 from gm_assist.club.entries import Entry, Player
-from gm_assist.engine.views.placings import placings, result_with_draws
+from gm_assist.engine.views.placings import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
+from gm_assist.journal.restoring import time_of_ending
 from gm_assist.journal.saves import Summary
 from gm_assist.journal.versions import Version
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import is_any_roles
+
+
+def date_of(summary: Summary) -> datetime:
+    """Find a saved game's date: when it ended, or until then when it was last played."""
+    if summary.game is None:
+        return summary.played
+    try:
+        return time_of_ending(summary.game, summary.path.read_bytes()) or summary.played
+    except OSError:  # it has just gone
+        return summary.played
 
 
 def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
@@ -21,6 +34,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
     except RuleFault:
         return entry
     return entry._replace(
+        played=date_of(summary).timestamp(),
         relation=summary.relation,
         damaged=summary.damaged,
         scenario=view.book.scenario.id,
@@ -38,7 +52,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
 
 def _standing(view: View) -> str:
     if view.over:
-        return result_with_draws(view, view.outcome.result() or "")
+        return " ".join(filter(None, [view.outcome.result(), who_drew(view)]))
     scored = view.scores.has_vp() and view.turn
     points = ", ".join(f"{view.name(seat)} {view.value(seat, 'vp')}" for seat in view.seats if scored)
     return f"{view.progress.stage()}: {points}" if points else view.progress.stage()

@@ -45,7 +45,7 @@ class Totals:
 
 
 class Standings:
-    """`games` has the last played first, `players` the best first, and `roles` goes by scenario."""
+    """`games` has the latest first, `players` the best first, and `roles` goes by scenario."""
 
     def __init__(
         self, entries: Sequence[Entry], merges: Merges, scenario: str | None = None, since: date | None = None

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -13,8 +14,10 @@ from gm_assist.engine.run.game import Game
 from gm_assist.errors import DamagedSave, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import LockedFile, write_beside
-from gm_assist.journal.format import encode_header, encode_record
-from gm_assist.journal.restoring import RestoredSave, read_journal, read_lines
+from gm_assist.journal.format import encode_header, encode_record, time_of
+from gm_assist.journal.restoring import RestoredSave, read_journal, read_lines, time_of_ending
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import GAME
 from gm_assist.text import counted
 
 
@@ -32,6 +35,11 @@ class Journal:
     @property
     def path(self) -> Path:
         return self._file.path
+
+    @property
+    def ended(self) -> datetime | None:
+        """When the game ended. None if it has not, or if the save holds no times."""
+        return time_of_ending(self.game, bytes(self._file.content))
 
     @classmethod
     def create(cls, path: Path, game: Game, *, replacing: bool = False) -> Self:
@@ -104,11 +112,16 @@ class Journal:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
 
+    def _is_over_and_undated(self) -> bool:
+        """Whether only the file's own date says when the game ended, as in the earliest saves."""
+        is_over = self.game.state.things[GAME]["phase"] == OVER
+        return is_over and time_of(bytes(self._file.content[-100:])) is None
+
     def _append(self, record: Record) -> None:
         if self._closed:
             raise SaveError("The game has been closed, so that did not happen.")
         self.keep_safe()
-        if self.playing:
+        if self.playing and not self._is_over_and_undated():  # or else this line preserves the file's date
             self._played = max(self._played, time.time())
         try:
             self._file.append(encode_record(self.game.serial + 1, record, self._played))

@@ -2,12 +2,15 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import SaveError, ScenarioError
 from gm_assist.journal.format import FORMAT, KIND, decode_opening, decode_record, is_sealed, time_of
 from gm_assist.library.loading import trusted_book
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import GAME
 from gm_assist.text import counted
 
 
@@ -26,6 +29,11 @@ class RestoredSave:
         """When the last sound line was written, if it says."""
         return time_of(self.sound)
 
+    @property
+    def ended(self) -> datetime | None:
+        """When the game ended. None if it has not, or if the save holds no times."""
+        return time_of_ending(self.game, self.sound)
+
     def last_step(self) -> str:
         done = self.game.done
         return (
@@ -38,6 +46,20 @@ class RestoredSave:
     def damaged(self) -> bool:
         """More is wrong than a last line, which is all that a crash can tear."""
         return len([line for line in self.rest.splitlines() if line.strip()]) > 1
+
+
+def time_of_ending(game: Game, saved: bytes) -> datetime | None:
+    """Find when the command that ended a game was played, given the lines of its save.
+
+    Returns None if the game is not over. Where that command's line has no time, the next line that has one
+    stands in for it; and if there is none, the result is None too.
+    """
+    if game.state.things[GAME]["phase"] != OVER:
+        return None
+    in_play = (past.serial for past in reversed(game.done) if past.before.things[GAME]["phase"] != OVER)
+    lines = [line for line in saved.splitlines() if line.strip()]
+    seconds = next(filter(None, map(time_of, lines[next(in_play, 0) :])), None)
+    return datetime.fromtimestamp(seconds) if seconds else None
 
 
 def read_journal(path: Path) -> RestoredSave:

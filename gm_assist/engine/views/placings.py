@@ -60,12 +60,12 @@ def placings(view: Viewpoint) -> dict[Seat, Placing]:
     }
 
 
-def result_with_draws(view: Viewpoint, result: str) -> str:
-    """Add to the sentence that gives a game's result who drew, if others lost."""
+def who_drew(view: Viewpoint) -> str | None:
+    """Say in a sentence who drew, in a game where others lost. Returns None for any other game."""
     drew = [view.name(seat) for seat, placing in placings(view).items() if placing.result == "draw"]
     if len(drew) in (0, len(view.seats)):
-        return result
-    return f"{result} {listing(drew)} {'is in' if len(drew) == 1 else 'share'} first place."
+        return None
+    return f"{listing(drew)} {'is in' if len(drew) == 1 else 'share'} first place."
 
 
 class _Contest(ViewSection):

@@ -171,8 +171,19 @@ class SavedGames(Page):
 
     def _take_index(self, index: Index) -> None:
         self._entries, self._unread = {entry.file: entry for entry in index.entries}, index.unread
-        self._texts = {}
+        self._texts, chosen = {}, self._chosen if self._start or self._list.highlighted else None
+        self._sort_by_date()
         self._find()
+        if chosen in self._found:  # the cursor stays on the save that it was moved to
+            page, self._list.highlighted = divmod(self._found.index(chosen), SAVES_AT_ONCE)
+            self._start = page * SAVES_AT_ONCE
+
+    def _sort_by_date(self) -> None:
+        """Order the saves by the dates that their rows show, with the versions of one game together."""
+        dates: dict[str, float] = {}
+        for save in self._saves:
+            dates.setdefault(save.game, self._entries.get(save.path.name, save).played)
+        self._saves.sort(key=lambda save: dates[save.game], reverse=True)
 
     def _find(self) -> None:
         words = unaccented(self._search.value).split()

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings, result_with_draws
+from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import ordinal
@@ -26,7 +26,7 @@ def winners_lines(view: View, width: int, *, large: bool) -> list[Line]:
             lines.append(Line(lead=joined(parts, "       ")))
     if lines and lines[0].lead.cell_length > width:
         lines = []
-    result = paint(result_with_draws(view, view.outcome.result() or ""), STRONG)
+    result = paint(" ".join(filter(None, [view.outcome.result(), who_drew(view)])), STRONG)
     result += paint(f"  {view.outcome.ending()}.", MUTED)
     lines.append(Line(styled("★  ") + result + styled("  ★") if view.winners else result))
     return [*lines, Line(paint(upset))] if (upset := view.outcome.upset()) else lines

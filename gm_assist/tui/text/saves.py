@@ -6,6 +6,7 @@ from pathlib import Path
 from textual.content import Content
 
 from gm_assist.club.entries import Entry
+from gm_assist.club.reading import date_of
 from gm_assist.journal.saves import Summary
 from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.schema.phases import PhaseSpec
@@ -27,7 +28,12 @@ def when(played: datetime, now: datetime) -> str:
 def describe_save(save: Summary) -> str:
     if (view := save.view) is None:
         return f"{save.path.name} · cannot be opened"
-    parts = [title_of(view), listing(map(view.name, view.seats)), f"{save.played:%d %b %H:%M}", save.relation]
+    parts = [
+        title_of(view),
+        listing(map(view.name, view.seats)),
+        f"{date_of(save):%d %b %H:%M}",
+        save.relation,
+    ]
     return " · ".join(filter(None, [*parts, "damaged" if save.damaged else None]))
 
 
