@@ -1,7 +1,7 @@
 """The parts of a report that are for reading: the score by turn, each turn's story, and the secrets."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class ScoreRow(NamedTuple):
 def score_rows(view: View) -> list[ScoreRow]:
     """The best first, with each open team above its players."""
     gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
-    turns = sorted({turn for _, turn in gains})
+    turns = sorted({turn for (_, turn), points in gains.items() if points})
 
     def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
         by_turn = {turn: sum(gains[seat, turn] for seat in own) for turn in turns}
@@ -55,9 +55,9 @@ def _turn_title(first: int, last: int) -> str:
     return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
 
 
-def chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
-    """What the table saw, whoever the viewer is."""
-    narrator, leads, told = Narrator(view), dict(_leads(view)), []
+def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
+    """Tell each turn as the table saw it, whoever the viewer is. `left_in` gives each leaver's last turn."""
+    narrator, leads, told = Narrator(view), dict(_leads(view, left_in)), []
     for turn, own in groupby(lines, key=lambda line: line.turn):
         paragraphs = narrator.paragraphs([line for line in own if not line.private])
         if paragraphs and turn in leads and turn < view.turn:
@@ -74,13 +74,18 @@ def chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
     return found
 
 
-def _leads(view: View) -> Iterator[tuple[int, str]]:
-    """How the race stands after each turn that changed it."""
-    rows = score_rows(view)
-    rivals = [row for row in rows if row.is_team] or rows
-    totals, before = Counter[str](), list[str]()
-    for turn in rivals[0].turns if len(rivals) > 1 else ():
-        totals.update({row.name: row.turns[turn] for row in rivals})
+def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, str]]:
+    """Say how the race stands, among those who are still there, after each turn that changed it."""
+    rows, before = score_rows(view), list[str]()
+    sides = [row for row in rows if row.is_team] or rows
+    seats = view.scores.teams() or {view.name(seat): (seat,) for seat in view.seats}
+    for turn in rows[0].turns if rows else ():
+        rivals = [row for row in sides if any(left_in.get(seat, turn + 1) > turn for seat in seats[row.name])]
+        totals = Counter(
+            {row.name: sum(vp for own, vp in row.turns.items() if own <= turn) for row in rivals}
+        )
+        if len(rivals) < 2:
+            return
         (_, best), (_, second) = totals.most_common(2)
         leaders = [name for name, points in totals.items() if points == best]
         if not any(row.turns[turn] for row in rivals):
@@ -93,8 +98,8 @@ def _leads(view: View) -> Iterator[tuple[int, str]]:
         before = leaders
 
 
-def secrets(view: View) -> list[str]:
-    """A sentence for each holder of hidden fields, with those that the viewer may know."""
+def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[str]:
+    """Give a sentence for each holder of secrets, with those that the viewer may know."""
     scenario, narrator = view.book.scenario, Narrator(view)
     holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
     holders += [
@@ -108,7 +113,7 @@ def secrets(view: View) -> list[str]:
         parts = [
             narrator.statement(field, value)
             for field in _kept_secrets(view, owner)
-            if (value := view.read(thing, field))
+            if (thing, field.name) not in never_secret and (value := view.read(thing, field))
         ]
         if parts:
             first = "The" if thing == GAME else f"{view.name(thing)}'s"

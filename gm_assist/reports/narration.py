@@ -81,7 +81,6 @@ class Narrator(ViewSection):
             "draws": self._draws,
             "points": self._points,
             "facts": self._answers,
-            "amended": self._amended,
             "deal": self._deal,
             "dealt": self._dealt,
             "chart": self._chart,
@@ -100,9 +99,20 @@ class Narrator(ViewSection):
                 sentences += joined([self._clause(one, explained=one.serial in explained) for one in run])
             if kind == "points" and before > 2 and len(sentences) - before > 1:
                 scoring_from = before
-        sentences = [one if one.startswith(self._names) else one[:1].upper() + one[1:] for one in sentences]
+        sentences = list(map(self._capitalised, sentences))
         parts = (sentences[:scoring_from], sentences[scoring_from:]) if scoring_from else (sentences,)
         return [paragraph for part in parts for paragraph in in_paragraphs(part)]
+
+    def note(self, lines: Lines) -> str:
+        """Word one correction, for the list of them."""
+        parts = (
+            self._amended(line) if _kind(line) == "amended" else line.text.removeprefix("Correction: ")
+            for line in lines
+        )
+        return " ".join(sentence(self._capitalised(part)) for part in parts)
+
+    def _capitalised(self, text: str) -> str:
+        return text if text.startswith(self._names) else text[:1].upper() + text[1:]
 
     def statement(self, field: Field, value: FieldValue) -> str:
         """A field and its value, to follow "Ann's"."""
@@ -115,7 +125,8 @@ class Narrator(ViewSection):
         scorers, answered, kept = set(), set(), []
         for line in reversed(lines):
             kind, values = _kind(line), line.phrase[1]
-            if (kind == "draws" and line not in first_draws) or (kind == "facts" and values[:2] in answered):
+            is_a_later_draw = kind == "draws" and all(line is not first for first in first_draws)
+            if is_a_later_draw or (kind == "facts" and values[:2] in answered):
                 continue
             if kind == "facts":
                 answered.add(values[:2])
@@ -189,13 +200,11 @@ class Narrator(ViewSection):
             elif answers:
                 yield fact_sentence(self.book.scenario, self._facts[label], answers)
 
-    def _amended(self, lines: Lines) -> Iterator[str]:
-        for line in lines:
-            turn, player, label, answer = self._worded(line)
-            if fact := self._facts.get(label):
-                yield f"Turn {turn} is corrected. {fact_sentence(self.book.scenario, fact, {player: answer})}"
-            else:
-                yield line.text
+    def _amended(self, line: LogEntry) -> str:
+        turn, player, label, answer = self._worded(line)
+        if (fact := self._facts.get(label)) is None:
+            return line.text
+        return f"Turn {turn} is corrected. {fact_sentence(self.book.scenario, fact, {player: answer})}"
 
     def _deal(self, lines: Lines) -> Iterator[str]:
         for line in lines:

@@ -1,6 +1,7 @@
 """Lays a game's story out as a post: headings, paragraphs, lists and tables of plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
 from typing import Any, NamedTuple, TypeAlias
 
 from gm_assist.engine.views.placings import RESULT_IN_WORDS
@@ -52,9 +53,10 @@ Block: TypeAlias = Heading | Paragraph | Items | Table
 def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
     players = {player["name"]: player for player in story["players"]}
     yield Heading(story["title"], 1)
-    yield Paragraph(" · ".join(filter(None, [story["game"], listing(players), *story["rulings"]])))
+    yield Paragraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
     if story["over"]:
-        yield Paragraph(sentence(story["ending"]) if story["ending"] else "", story["result"])
+        result = " ".join(filter(None, [story["result"], story["draw"]]))
+        yield Paragraph(sentence(story["ending"]) if story["ending"] else "", result)
         yield from [Paragraph(story["upset"])] if story["upset"] else []
     else:
         yield Paragraph(f"{story['stage']}.", "The game is not over.")
@@ -62,6 +64,8 @@ def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
         whose = "the referee" if story["viewer"] == "referee" else story["viewer"]
         yield Paragraph(f"This report has secrets, as {whose} knows them.")
     yield Items([_player(players[name], story) for name in story["ranking"]])
+    if story["rulings"]:
+        yield Paragraph(" · ".join(story["rulings"]), "Rulings.")
     if story["scores"]:
         yield Heading("Score by turn")
         yield _scores(story["scores"])
@@ -69,9 +73,16 @@ def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
         yield Heading(chapter["title"])
         yield from (Paragraph(text) for text in chapter["paragraphs"])
     yield from _secrets(story["secrets"])
+    if story["corrections"]:
+        yield Heading("Corrections")
+        yield Items(list(map(_correction, story["corrections"])))
     if with_ledger and story["ledger"]:
         yield Heading("Ledger")
         yield _ledger(story["ledger"])
+
+
+def _day(iso: str | None) -> str | None:
+    return iso and f"{date.fromisoformat(iso):%d %B %Y}".lstrip("0")
 
 
 def _player(player: Story, story: Story) -> Item:
@@ -82,8 +93,12 @@ def _player(player: Story, story: Story) -> Item:
     if story["over"]:
         outcome = RESULT_IN_WORDS[player["result"]]
         parts.append(sentence(f"{outcome}: {'; '.join(player['why'] or ['the reason is still secret'])}"))
-    tiers = sorted(player["tiers"], key=lambda tier: not tier["met"])
-    details = [f"{'Scored' if tier['met'] else 'Missed'} {tier['vp']} VP: {tier['why']}." for tier in tiers]
+    details = [
+        f"Scored {tier['vp']} VP: {tier['why']}."
+        if tier["met"]
+        else f"Missed {tier['vp']} VP for “{tier['why']}”."
+        for tier in player["tiers"]
+    ]
     return Item(" ".join(parts), player["name"], details)
 
 
@@ -117,6 +132,11 @@ def _secrets(secrets: Story) -> Iterator[Block]:
         yield from (Paragraph(first, f"{chapter['title']}, unseen."), *map(Paragraph, rest))
     if secrets["more"]:
         yield Paragraph("Any other secret is still kept.")
+
+
+def _correction(correction: Story) -> Item:
+    during = f"In turn {correction['turn']}:" if correction["turn"] else "In set-up:"
+    return Item(correction["text"], "After the end:" if correction["after_the_end"] else during)
 
 
 def _ledger(lines: Sequence[Story]) -> Table:

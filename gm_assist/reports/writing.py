@@ -1,6 +1,7 @@
 """A report in any of its formats."""
 
 import json
+from datetime import date
 from itertools import count
 from pathlib import Path
 
@@ -24,18 +25,23 @@ def check_allowed(game: Game, viewer: Viewer, form: str) -> None:
         raise Illegal("A script holds every secret, so it needs --as referee.")
 
 
-def report(game: Game, viewer: Viewer, form: str, *, with_ledger: bool = False) -> str:
+def report(
+    game: Game, viewer: Viewer, form: str, *, with_ledger: bool = False, ended: date | None = None
+) -> str:
+    """Write a game's report. `ended` is the day on which the game ended, which only its save knows."""
     check_allowed(game, viewer, form)
     if form == "gm":
         return script(game)
     if form == "json":
-        return json.dumps(story(game, viewer), indent=1) + "\n"
-    return (markdown if form == "md" else plain_text)(post(story(game, viewer), with_ledger=with_ledger))
+        return json.dumps(story(game, viewer, ended), indent=1) + "\n"
+    return (markdown if form == "md" else plain_text)(
+        post(story(game, viewer, ended), with_ledger=with_ledger)
+    )
 
 
-def save_report(game: Game, name: str) -> Path:
+def save_report(game: Game, name: str, ended: date | None) -> Path:
     """The table's, in Markdown. A report that has been edited since is left as it is."""
-    text, folder = report(game, TABLE, "md"), reports_folder()
+    text, folder = report(game, TABLE, "md", ended=ended), reports_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         paths = (folder / (f"{name}-{number}.md" if number > 1 else f"{name}.md") for number in count(1))

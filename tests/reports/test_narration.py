@@ -60,10 +60,6 @@ def test_no_story_reads_like_the_log(book):
             "Ann scores 3 VP: joint alliance with Bob (1); a kill ×2 (2). "
             "Bob scores 1 VP: joint alliance with Ann. Ann leads, 3 VP to 1.",
         ),
-        (
-            (*ALLIED, "next initiative", "amend 1 Cy within6=yes"),
-            'Turn 1 is corrected. Cy is within 6".',
-        ),
         ((*GATHERING, "awaken Ann Sage west"), "Ann's Sage uses a stone of fire and awakens west."),
         (GATHERING, "Ann's affinity is fire"),
         ((*PLACING, "next activation", "arm Ann 1", "arm Ann 2"), "Ann arms marker 1 and marker 2."),
@@ -80,6 +76,13 @@ def test_a_users_own_facts_and_lines_are_sentences_too():
     assert told(ScriptedGame(*lines, library=library_of(HILL)).game) == (
         "ann is on the hill. Bob answers yes to “Holds the gate”. A cry from Bob."
     )
+
+
+def test_only_a_turns_first_round_of_draws_is_told():
+    game = ScriptedGame(
+        *ALLIED, "vp Dee 1 a bet", "next initiative", "vp Dee 5 a bet", "next activation"
+    ).game
+    assert told(game).count("Dee draws 1 card") == 1
 
 
 def test_a_vote_says_who_chose_whom():

@@ -1,10 +1,11 @@
 """The lines of the log that a viewer may read."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from gm_assist.engine.model.state import LogLine
 from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.model.visibility import may_read_line
 from gm_assist.engine.views.viewpoint import ViewSection
@@ -28,12 +29,16 @@ class LogView(ViewSection):
     """The log, worded as it is read."""
 
     def newest_lines(self) -> Iterator[LogEntry]:
-        lines = (
-            line for line in self._state.newest_lines() if may_read_line(self._things, self.viewer, line)
+        return self.readable(
+            heapq.merge(self._state.newest_lines(), reversed(self._notices), key=lambda line: -line.serial)
         )
-        for line in heapq.merge(lines, reversed(self._notices), key=lambda line: -line.serial):
-            private = line.audience is not None
-            yield LogEntry(line.serial, line.turn, self._say(line.phrase), private, line.phrase, line.is_memo)
+
+    def readable(self, lines: Iterable[LogLine]) -> Iterator[LogEntry]:
+        """Word those of these lines that this viewer may read, and leave out the rest."""
+        for line in lines:
+            if may_read_line(self._things, self.viewer, line):
+                text, private = self._say(line.phrase), line.audience is not None
+                yield LogEntry(line.serial, line.turn, text, private, line.phrase, line.is_memo)
 
     def own_lines(self) -> Iterator[str]:
         """The lines that were told to this seat and not to the table, the newest first."""

@@ -100,4 +100,5 @@ class ResultScreen(FullGameScreen):
         journal = self.flow.host.journal
         assert journal is not None
         kept = " (with no secrets; s shows them first)" if self._keeps_secrets() else ""
-        self.tell(f"The report is in {save_report(self.flow.game, journal.path.stem)}{kept}")
+        path = save_report(self.flow.game, journal.path.stem, journal.ended)
+        self.tell(f"The report is in {path}{kept}")
