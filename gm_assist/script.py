@@ -18,6 +18,7 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
 from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, Refusal, SaveError
 from gm_assist.journal.disk import holds_something
@@ -296,7 +297,7 @@ def status_lines(view: View) -> list[str]:
         line = f"  {view.name(seat)}" + (f" ({', '.join(facts)})" if facts else "")
         if view.over:
             reasons = "; ".join(view.outcome.verdict(seat) or ["the reason is still secret"])
-            line += f"{' won' if seat in view.winners else ' lost' if view.winners else ''}: {reasons}."
+            line += f" {RESULT_IN_WORDS[placings(view)[seat].result]}: {reasons}."
         lines.append(line)
     if ranking:
         lines.append(

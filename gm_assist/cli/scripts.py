@@ -101,7 +101,7 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
         _tell(f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound.")
     at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
     game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, _tell)
-    write_output(writing.report(game, seat, form, with_ledger=with_ledger), output)
+    write_output(writing.report(game, seat, form, with_ledger=with_ledger, ended=reading.ended), output)
 
 
 def _ask_pin(whose: str) -> str:

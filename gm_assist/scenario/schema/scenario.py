@@ -120,7 +120,9 @@ class Scenario(Spec, heading="The file"):
     goals: list[GoalSpec] = []
     """The ways to win. With none, nobody wins."""
     no_winner: Text = "Nobody wins."
-    """What is said when nobody wins."""
+    """What is said when nobody wins. If it says "draw", "drawn", "tie", "tied" or "stalemate", such a game
+    counts as a draw in the standings.
+    """
     screen: ScreenSpec = ScreenSpec()
     """Words for the screens."""
     reference: list[SectionSpec] = []
