@@ -32,7 +32,8 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
     """Play a script of commands, with no screen.
 
     FILE has one command to a line, starting with "new SCENARIO NAME...". With no FILE, or -, they are
-    read from standard input. The exit status is 1 if a command is refused.
+    read from standard input. The exit status is 1 if a command is refused. With --journal, a view of
+    anybody's secrets leaves a line in the game's log.
     """
     from gm_assist.script import ScriptSession, lines_of, run_json, run_plain, tell_notices
 
@@ -46,6 +47,7 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
         console = ScriptSession(load_library(), journal, Path(file).parent)
         stack.callback(tell_notices, console, sys.stderr)
         stack.callback(console.close)
+        console.ask_pin = _ask_pin if file == "-" and sys.stdin.isatty() else None
         console.under = console.library.find(under) if under else None
         tell_notices(console, sys.stderr)
         play = run_json if as_json else run_plain
@@ -99,7 +101,7 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
         _tell(f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound.")
     at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
     game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, _tell)
-    write_output(writing.report(game, seat, form, with_ledger=with_ledger), output)
+    write_output(writing.report(game, seat, form, with_ledger=with_ledger, ended=reading.ended), output)
 
 
 def _ask_pin(whose: str) -> str:

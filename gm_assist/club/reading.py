@@ -1,14 +1,28 @@
 """Makes a save's entry from the table's view of its game, so that no secret can get into one."""
 
+from datetime import datetime
+
 from gm_assist.club.entries import Entry, Player
+from gm_assist.engine.views.placings import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
+from gm_assist.journal.restoring import time_of_ending
 from gm_assist.journal.saves import Summary
 from gm_assist.journal.versions import Version
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import is_any_roles
+
+
+def date_of(summary: Summary) -> datetime:
+    """Find a saved game's date: when it ended, or until then when it was last played."""
+    if summary.game is None:
+        return summary.played
+    try:
+        return time_of_ending(summary.game, summary.path.read_bytes()) or summary.played
+    except OSError:  # it has just gone
+        return summary.played
 
 
 def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
@@ -20,6 +34,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
     except RuleFault:
         return entry
     return entry._replace(
+        played=date_of(summary).timestamp(),
         relation=summary.relation,
         damaged=summary.damaged,
         scenario=view.book.scenario.id,
@@ -37,7 +52,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
 
 def _standing(view: View) -> str:
     if view.over:
-        return view.outcome.result() or ""
+        return " ".join(filter(None, [view.outcome.result(), who_drew(view)]))
     scored = view.scores.has_vp() and view.turn
     points = ", ".join(f"{view.name(seat)} {view.value(seat, 'vp')}" for seat in view.seats if scored)
     return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
@@ -48,18 +63,18 @@ def _players(view: View) -> tuple[Player, ...]:
     team = {seat: seats for seats in view.scores.teams().values() for seat in seats}
     # "simulate --save" seats no bots, so that a person can play on. Its names are all that mark it.
     simulated = all(view.name(seat) == f"P{seat}" for seat in view.seats)
+    placed = placings(view)
     return tuple(
         Player(
             seat,
             view.name(seat),
             simulated or seat in view.bots,
-            view.over and seat in view.winners,
+            placed[seat].result,
             vp.get(seat),
             max(
                 (points for other, points in vp.items() if other not in team.get(seat, (seat,))), default=None
             ),
             _role(view, seat),
-            bool(view.gone(seat)),
         )
         for seat in view.seats
     )

@@ -3,6 +3,7 @@
 from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
 from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.run.judging import no_winner
+from gm_assist.engine.views.placings import placings
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
@@ -26,18 +27,8 @@ class OutcomeView(ViewSection):
         return ABANDONED.of(self._things[GAME])
 
     def ranking(self) -> dict[Seat, int]:
-        """Each player's place, the best first: the winners, the rest by VP, and last any who have gone.
-
-        Those who are level share a place. In a game without VP, all who lost are level.
-        """
-        view = self._view
-
-        def standing(seat: Seat) -> tuple[bool, bool, int]:
-            won = seat in view.winners
-            return not won, bool(view.gone(seat)), 0 if won else -view.value(seat, "vp")
-
-        ordered = sorted(map(standing, view.seats))
-        return {seat: ordered.index(standing(seat)) + 1 for seat in sorted(view.seats, key=standing)}
+        """Each player's place, the best first. Those who are level share a place."""
+        return {seat: placing.place for seat, placing in placings(self._view).items()}
 
     def upset(self) -> str | None:
         """Why the sole leader on VP did not win, where that is public."""
@@ -47,6 +38,16 @@ class OutcomeView(ViewSection):
         if level or not view.over or leader in view.winners or not (why := self.verdict(leader)):
             return None
         return f"{view.name(leader)} had the most VP, but did not win: {'; '.join(why)}."
+
+    def own_result(self, seat: Seat) -> str:
+        """Tells a player whether they won, in a game that is over."""
+        winners = self._view.winners
+        return "You won." if seat in winners else "You lost." if winners else "You did not win."
+
+    def reason(self, seat: Seat) -> str | None:
+        """A player's `verdict` as a sentence. It is None until the game is over, and where it is secret."""
+        text = "; ".join(self.verdict(seat) or ()) if self._view.over else ""
+        return f"{text[0].upper()}{text[1:]}." if text else None
 
     def verdict(self, seat: Seat) -> list[str] | None:
         """Why a player won or lost; None where the reason would give away a secret."""

@@ -6,6 +6,11 @@ from typing import Any, TypeAlias
 
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.building.filling import Filler, with_totals
+from gm_assist.scenario.building.inherited_options import (
+    options_used,
+    with_turns_as_the_default,
+    without_idle_options,
+)
 from gm_assist.scenario.building.merging import Merger
 from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
 from gm_assist.scenario.building.parameters import checked, declared_in
@@ -33,9 +38,13 @@ class Assembly:
         self._given: dict[str, dict[str, Node]] = {}
         """By kit, its parameters. Those of the outermost file count."""
         self._applied: set[str] = set()
+        self.bases: list[tuple[Node, SourceFile]] = []
+        """Each `extend` that was followed, with the file that it led to."""
+        self._options_of_bases: set[str] = set()
         self._filler, self._root = Filler(self._given), Node(file.document, Origin(file))
         if builds_on_others(file.document):
-            self._root = self._scenario(self._root, [file.name])
+            whole = self._scenario(self._root, [file.name])
+            self._root = without_idle_options(whole, self._options_of_bases) if self.bases else whole
         self.document = self._root.plain()
         if self._applied and isinstance(phases := self.document.get("phases"), dict) and "turn" not in phases:
             raise (
@@ -66,10 +75,12 @@ class Assembly:
             if "id" not in own:
                 raise node.origin.fault('the key "id" is missing; give it one of its own')
             file = self._opened(EXTEND, extend.value, extend.origin, chain)
+            self.bases.append((extend, file))
             base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
-        return self._merger.merged(
-            self._with_kits(base, kits, chain), Node(Entries(own), node.origin), Scenario
-        )
+            self._options_of_bases |= options_used(base)
+        base = self._with_kits(base, kits, chain)
+        whole = self._merger.merged(base, Node(Entries(own), node.origin), Scenario)
+        return with_turns_as_the_default(base, whole) if extend else whole
 
     def _asked_for(self, use: Node | None) -> dict[str, Origin]:
         """Notes their parameters. `use` is an object, a list of names, or one name."""
@@ -119,11 +130,20 @@ class Assembly:
             )
 
     def _opened(self, key: str, name: str, at: Origin, chain: Sequence[str]) -> SourceFile:
-        if len(chain) > DEEPEST_BUILD or len(self.files) >= MOST_FILES:
-            raise at.fault(f"it builds on too much; the most is {MOST_FILES} files, {DEEPEST_BUILD} deep")
+        """Find the next file to build on. `chain` has the names of the files that led here, in order."""
         file = self._find(key, name, at)
         if file.name in chain:
-            raise at.fault(f"{quoted(name)} leads back to this file; take one of them out of the circle")
+            raise at.fault(_circle(key, name, chain[chain.index(file.name) :]))
+        if len(chain) > DEEPEST_BUILD:
+            raise at.fault(
+                f"it builds on too much: this is {len(chain)} files deep from {chain[0]}, "
+                f"and the most is {DEEPEST_BUILD}; look for a circle, or join some of the files"
+            )
+        if len(self.files) >= MOST_FILES:
+            raise at.fault(
+                f"it builds on too much: {self.files[0].name} needs more than {MOST_FILES} files, "
+                "which is the most; join some of the kits"
+            )
         if not isinstance(file.document, dict):
             raise Origin(file).fault("write an object in { }")
         self.files.append(file)
@@ -159,6 +179,21 @@ class Assembly:
         return ScenarioError(
             [file for file, _, _ in found], [text for *_, text in found], [line for _, line, _ in found]
         )
+
+
+def _circle(key: str, name: str, files: Sequence[str]) -> str:
+    """Word the fault of files that each build on the next, where the last builds on the first."""
+    if len(files) == 1:
+        return (
+            f"{quoted(name)} leads back to this file, and a kit cannot use itself; take it out, "
+            "or rename this file if another kit of that name is meant"
+        )
+    verb = "uses" if key == USE else "extends"
+    steps = f", which {verb} ".join(files)
+    return (
+        f"{quoted(name)} leads back to this file: {files[-1]} {verb} {steps}; "
+        f'take one "{key}" out of the circle'
+    )
 
 
 def _children(node: Node, path: str) -> list[tuple[str, Node]]:

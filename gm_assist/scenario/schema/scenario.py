@@ -61,7 +61,9 @@ class Scenario(Spec, heading="The file"):
     format: Literal[1]
     """The version of the format: 1."""
     extend: Text | None = None
-    """Another scenario, of which this file states only what differs: a shipped one's id, or a file's name."""
+    """Another scenario, of which this file states only what differs: a file's name, or an id. `shipped:ID`
+    always means the shipped scenario.
+    """
     use: dict[Id, Any] = {}
     """The kits that it is built from, each with its parameters."""
     id: Id
@@ -118,7 +120,9 @@ class Scenario(Spec, heading="The file"):
     goals: list[GoalSpec] = []
     """The ways to win. With none, nobody wins."""
     no_winner: Text = "Nobody wins."
-    """What is said when nobody wins."""
+    """What is said when nobody wins. If it says "draw", "drawn", "tie", "tied" or "stalemate", such a game
+    counts as a draw in the standings.
+    """
     screen: ScreenSpec = ScreenSpec()
     """Words for the screens."""
     reference: list[SectionSpec] = []
