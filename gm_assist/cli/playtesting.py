@@ -44,7 +44,7 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
 
     Ctrl+C gives the results so far.
     """
-    from gm_assist.playtest.processes import all_cores
+    from gm_assist.playtest.processes import WorkerDied, all_cores
     from gm_assist.playtest.runs import Runner, make_setup
     from gm_assist.playtest.studies import Study
 
@@ -74,7 +74,12 @@ def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -
     with ExitStack() as stack:
         file = stack.enter_context(open_csv(rows)) if rows else None
         study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
-        return _carry_out(study, given["as_json"], _row_writer(file, book, setup) if file else None)
+        try:
+            return _carry_out(study, given["as_json"], _row_writer(file, book, setup) if file else None)
+        except WorkerDied:
+            if study.done:
+                stack.close()  # which writes the rows so far, as an error would not
+            raise
 
 
 @click.command()

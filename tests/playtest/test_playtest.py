@@ -2,10 +2,6 @@
 
 import csv
 import json
-import signal
-import subprocess
-import sys
-import time
 from functools import cache
 from random import Random
 
@@ -126,28 +122,6 @@ def test_any_row_of_the_csv_can_be_saved_and_opened(tmp_path):
 def test_bad_input_names_its_cause(arguments, words):
     status, message = run("simulate", *arguments)
     assert (status, words in message) == (1, True)
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="it sends a POSIX signal")
-def test_ctrl_c_gives_the_results_so_far(tmp_path):
-    rows = tmp_path / "games.csv"
-    command = [
-        sys.executable,
-        "-m",
-        "gm_assist",
-        "simulate",
-        "masquerade",
-        "--games=9999999",
-        "--json",
-        f"--csv={rows}",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        while not (rows.exists() and rows.stat().st_size) and process.poll() is None:
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        result = json.load(process.stdout)
-    assert result["interrupted"]
-    assert result["games"] == len(rows.read_text().splitlines()) - 1 > 0
 
 
 def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():

@@ -16,6 +16,7 @@ import pytest
 from gm_assist.cli.bot_options import with_workers
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.playtest.processes import WorkerDied, WorkerPool
+from gm_assist.playtest.tally import Tally
 from tests.paths import CHECKOUT
 from tests.playtest.workers import half_an_answer, make_worker, report_and_wait, wait_until
 
@@ -162,12 +163,23 @@ def test_a_worker_that_is_killed_as_it_starts_ends_the_program_with_the_cause():
     assert (status, err) == (1, f"gm-assist: {WorkerDied()}\n")
 
 
-@posix_only
-def test_the_games_that_were_played_before_a_worker_died_are_reported(tmp_path):
-    rows = tmp_path / "games.csv"
-    with at_work(*PLAYING, f"--csv={rows}") as (program, workers):
-        wait_until(lambda: any(path.is_file() and path.stat().st_size for path in tmp_path.iterdir()))
-        workers()[0].kill()
-        status, out, err = ending_of(program)
-    assert (status, err) == (1, f"gm-assist: {WorkerDied()}\n")
-    assert json.loads(out)["games"] == len(rows.read_text().splitlines()) - 1 > 0
+def ctrl_c():
+    signal.raise_signal(signal.SIGINT)
+
+
+def kill_a_worker():
+    multiprocessing.active_children()[0].kill()
+
+
+@pytest.mark.parametrize(("mishap", "error"), [(ctrl_c, ""), (kill_a_worker, f"gm-assist: {WorkerDied()}\n")])
+def test_the_games_so_far_are_reported_and_written(mishap, error, gm, monkeypatch, tmp_path):
+    def merge_the_first_batch(tally, batch):
+        monkeypatch.setattr(Tally, "merge", merge)
+        merge(tally, batch)
+        mishap()
+
+    merge = Tally.merge
+    monkeypatch.setattr(Tally, "merge", merge_the_first_batch)
+    status, out, err = gm(*PLAYING, "--jobs=2", "--json", "--csv=games.csv")
+    assert (status, err, json.loads(out)["interrupted"]) == (bool(error), error, True)
+    assert json.loads(out)["games"] == len((tmp_path / "games.csv").read_text().splitlines()) - 1 > 0
