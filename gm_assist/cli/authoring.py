@@ -14,6 +14,7 @@ import click
 
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError, Invalid
+from gm_assist.library.command_line import command_line
 from gm_assist.text import counted, fold, is_plain, listing, printable, quoted, suggestion
 
 Answer = TypeVar("Answer")
@@ -190,11 +191,8 @@ def create(new_id: str | None, to: Path | None) -> None:
     )
     path = write_new(scenario_text(Answers(new_id, title, fewest, most, turns, scoring, secret)), new_id, to)
     name = path if to else new_id
-    click.echo(
-        printable(
-            f"\nWrote {path}\nPlay it with: gm-assist play {name}\nAfter a change: gm-assist check {name}"
-        )
-    )
+    play, check = command_line("play", name), command_line("check", name)
+    click.echo(printable(f"\nWrote {path}\nPlay it with: {play}\nAfter a change: {check}"))
 
 
 def _ask(question: str, default: str, read: Callable[[str], Answer]) -> Answer:

@@ -37,7 +37,7 @@ def is_sealed(line: bytes) -> bool:
 
 
 def time_of(line: bytes) -> float | None:
-    """When a line was written. Saves from version 0.1.0 do not say."""
+    """When a line was written. The earliest saves do not say."""
     found = _TIME.search(line[-60:].strip())
     return float(found[1]) if found else None
 
