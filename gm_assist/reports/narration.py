@@ -228,11 +228,12 @@ class Narrator(ViewSection):
                 yield sentence(f"On the {how.partition(':')[0]} for {subject}, {outcome}")
 
     def _count(self, lines: Lines) -> Iterator[str]:
-        for label, *cast in map(self._worded, lines):
-            groups = zip(cast[::3], cast[1::3], cast[2::3], strict=True)
+        for line in lines:
+            label, *cast = self._worded(line)
+            groups = zip(line.phrase[1][3::3], cast[1::3], cast[2::3], strict=True)
             parts = [
-                f"{names} {'chooses' if count == '1' else 'choose'} {choice}"
-                for count, choice, names in groups
+                f"{names} {'chooses' if len(voters) == 1 else 'choose'} {choice}"
+                for voters, choice, names in groups
             ]
             yield f"{label}: {series(parts)}."
 

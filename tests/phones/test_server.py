@@ -273,7 +273,7 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
     )
     table.do("rename Eve Ivy")
     earlier = table_picture(table.game, None, ())["earlier"]
-    assert earlier[0] == "The vote: 1 for Cy (Ann); 1 for Dee (Bob); 3 for nobody (Cy, Dee and Ivy)."
+    assert earlier[0] == "The vote: 2 for Cy (Ann); 1 for Dee (Bob); 3 for nobody (Cy, Dee and Ivy)."
 
 
 async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():

@@ -123,7 +123,7 @@ def test_nor_do_the_files_that_are_kept_in_passing(gm, club, home, full_disk):
         assert files_under(home) != before
     before = files_under(reports_folder())
     with full_disk(), pytest.raises(GmError, match="cannot be written"):
-        save_report(game, "report")
+        save_report(game, "report", None)
     assert files_under(reports_folder()) == before
 
 

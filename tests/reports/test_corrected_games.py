@@ -98,7 +98,12 @@ def test_an_amended_turn_is_told_with_its_new_answers_and_points():
             "Correction",
             "Ann is out of the game.",
         ),
-        ((*GATHERING, "correct north element=fire"), "North's element is fire", "is water,", "now fire"),
+        (
+            (*GATHERING, "force correct north element=fire"),
+            "North's element is fire",
+            "is water,",
+            "now fire",
+        ),
         (
             (*GATHERING, "control Ann Sage west", "next activation", "correct west owner=Bob"),
             "Ann scores 1 VP: west controlled. Ann leads, 1 VP to 0.",

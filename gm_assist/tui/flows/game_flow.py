@@ -12,6 +12,7 @@ from gm_assist.engine.model.visibility import NO_REFEREE
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.undo_notices import touched_a_secret
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
@@ -232,7 +233,8 @@ class GameFlow:
             go()
 
     def undo(self) -> None:
-        if self.game.done and (play := self.game.done[-1].step).discloses:
+        if self.game.done and touched_a_secret(self.game.book, self.game.done[-1]):
+            play = self.game.done[-1].step
             words = [
                 f"The last step was: {play.label}.",
                 "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
