@@ -11,9 +11,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.restoring import read_journal
-from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 
 ROUNDS = 7

@@ -5,10 +5,10 @@ import re
 import time
 from contextlib import suppress
 
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.loading import compile_scenario
+from gm_assist.catalog.trials import warn_of_costs
 from gm_assist.errors import RuleFault
-from gm_assist.library.costs import warn_of_costs
-from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_scenario
 from gm_assist.script import ScriptSession
 
 PIECES = {"plural": "posts", "names": [f"p{n}" for n in range(200)]}

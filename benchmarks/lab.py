@@ -11,11 +11,11 @@ import sys
 import time
 from pathlib import Path
 
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.lab.findings import findings_of
 from gm_assist.lab.inquiry import play
 from gm_assist.lab.plan import Plan
 from gm_assist.lab.trial import Trial
-from gm_assist.library.loading import load_scenario
 from gm_assist.playtest.intervals import share
 from gm_assist.playtest.processes import all_cores
 

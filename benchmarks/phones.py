@@ -14,14 +14,14 @@ from starlette.applications import Starlette
 from starlette.responses import StreamingResponse
 from starlette.routing import Route
 
-from gm_assist.engine.rules.command import Command
+from gm_assist.catalog.loading import compile_scenario
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.journal.journal import Journal
-from gm_assist.library.loading import compile_scenario
 from gm_assist.phones.hub import Hub
 from gm_assist.phones.server import Listener, PhoneServer, listen
-from gm_assist.session.phone_tokens import issue_token
+from gm_assist.session.privacy import issue_token
 
 SEATS, ROUNDS, COMMANDS = 12, 7, 50
 SCENARIO = {

@@ -6,8 +6,8 @@ Run with `python benchmarks/planner.py`.
 import time
 
 from gm_assist.bots import policies as bots
+from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
 from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.studies import Study

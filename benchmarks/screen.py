@@ -18,8 +18,8 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 
 ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 12

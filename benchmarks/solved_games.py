@@ -14,12 +14,12 @@ from gm_assist.bots.phase_moves import moves_by_phase
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.bots.tactics.learning import learn
 from gm_assist.bots.tactics.policy import Policy
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.commands.language import parse_command, read_line
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
-from gm_assist.library.loading import load_scenario
 
 FOLDER = Path(__file__).parent / "solved"
 DEALS = {"kuhn": [f"deal A={one} B={other}" for one, other in permutations(("jack", "queen", "king"), 2)]}

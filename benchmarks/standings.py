@@ -13,11 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.folders import games_folder, shipped_folder
 from gm_assist.journal.saves import save_new
-from gm_assist.library.library import Library
 from gm_assist.playtest.runs import Runner, make_setup
 
 ROUNDS = 7

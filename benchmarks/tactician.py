@@ -10,9 +10,9 @@ from collections import Counter
 from pathlib import Path
 from statistics import median
 
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
-from gm_assist.library.loading import load_scenario
 from gm_assist.playtest.intervals import share
 from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.runs import Runner, make_setup

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.bots.tactics.lessons import Lesson, file_name, keep, read_weights, shipped_lessons
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
 from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.teaching import teach
 

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from gm_assist.authoring.kit_guide import described, kit_files
+from gm_assist.authoring.creating import described, kit_files
+from gm_assist.catalog.files import read_source, scenario_files
+from gm_assist.catalog.loading import CHECKED, assembled, file_format, fingerprint
 from gm_assist.folders import shipped_folder
-from gm_assist.library.files import read_source, scenario_files
-from gm_assist.library.loading import CHECKED, assembled, file_format, fingerprint
 from gm_assist.scenario.loading.file_format import parts_in
 from gm_assist.scenario.loading.json_schema import json_schema, schema_text
 

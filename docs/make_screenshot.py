@@ -6,8 +6,8 @@ import re
 import tempfile
 from pathlib import Path
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmApp
 from gm_assist.tui.themes import DARK

@@ -7,28 +7,28 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
-from gm_assist.engine.commands.roster import roster_from_words
-from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.records import Noted
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
 from gm_assist.engine.views.menus import Menu
-from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings
+from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, Refusal, SaveError
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import open_saved
-from gm_assist.library.library import Library
 from gm_assist.reports.replay import REPLAY
 from gm_assist.scenario.field_store import Phrase
 from gm_assist.session.clock import Clock
-from gm_assist.session.offscreen_looks import PinPrompt, admit, has_more_than_the_table, notice_of_look
+from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look
+from gm_assist.session.roster import roster_from_words
 from gm_assist.text import fold, listing, printable
 
 

@@ -12,16 +12,16 @@ from gm_assist.bots.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.settings import Pin, PinSet
+from gm_assist.engine.model.records import Pin, PinSet
 from gm_assist.engine.model.viewers import REFEREE, TABLE
-from gm_assist.engine.rules.choices import legal_completions
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.check import legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
-from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.scenario.field_store import GAME
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "O'Brien", "Mary Jo", "Zoë", "李雷", "Hal", "Ivy", "Kit", "Lou"]

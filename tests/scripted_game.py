@@ -4,13 +4,13 @@ from functools import cache
 
 import pytest
 
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_viewer
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_scenario
 from gm_assist.script import ScriptSession
 
 

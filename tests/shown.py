@@ -4,17 +4,17 @@ import random
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
-from gm_assist.engine.commands.completion import complete
 from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.commands.language import complete
 from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
-from gm_assist.engine.rules.command import Command
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.view import HandView
-from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.mechanics.variants.variant import VariantsView
 from tests.random_games import random_answer, twin
 
 MENUS = ("now", "more", "ledger")

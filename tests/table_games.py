@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.scripted_game import shipped

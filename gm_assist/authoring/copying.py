@@ -5,11 +5,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import GmError, Invalid
-from gm_assist.files import write_whole
-from gm_assist.folders import scenarios_folder, shipped_folder
-from gm_assist.library.files import (
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.files import (
     SCHEMA_SUFFIX,
     SHIPPED,
     SUFFIXES,
@@ -18,10 +15,13 @@ from gm_assist.library.files import (
     read_text,
     real_path,
 )
-from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_whole, file_format
+from gm_assist.catalog.loading import compile_whole, file_format
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import GmError, Invalid
+from gm_assist.files import write_whole
+from gm_assist.folders import scenarios_folder, shipped_folder
 from gm_assist.scenario.loading.json_schema import schema_text
-from gm_assist.scenario.loading.layout import laid_out
+from gm_assist.scenario.loading.json_text import laid_out
 from gm_assist.scenario.schema.text_types import ID_SPELLING
 from gm_assist.text import quoted
 

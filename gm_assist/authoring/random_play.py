@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import NumberKind
 from gm_assist.engine.arguments.param import ACTOR, Param
-from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.rules.check import open_choices, refusal_reason
-from gm_assist.engine.rules.command import NEXT, Command
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import Phase

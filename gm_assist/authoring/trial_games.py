@@ -13,18 +13,18 @@ from gm_assist.authoring.random_play import NAMES, RandomPlay, Stuck, new_game
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.private_fields import VERDICT
 from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.score_lines import score_line_of
+from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid, SecretFault
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
-from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.mechanics.variants.variant import variants_in
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.reports.replay import script
 from gm_assist.scenario.field_store import GAME
-from gm_assist.scenario.paths import WHOLE_FILE
+from gm_assist.scenario.problems import WHOLE_FILE
 from gm_assist.text import quoted
 
 _LEAST_GAMES = 8

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.rules.answer_rules import contradiction
-from gm_assist.engine.rules.command import Command
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.facts import Fact, contradiction
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import RuleFault
 from gm_assist.mechanics.playtest_model.model import PlaytestModel

@@ -6,8 +6,8 @@ from gm_assist.bots.kinds import DEFAULT
 from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.bots.models import lay_table
-from gm_assist.engine.model.records import ATTEMPT
-from gm_assist.engine.model.settings import AllRolled, BotsSeated, PlayedAlone, Settings
+from gm_assist.catalog.catalog import Library
+from gm_assist.engine.model.records import ATTEMPT, AllRolled, BotsSeated, PlayedAlone, Settings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
@@ -15,10 +15,9 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import home
 from gm_assist.journal.journal import Journal
-from gm_assist.library.library import Library
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Seat, seats_up_to
 
 NAMES = ("Newcomer", "Ada", "Bram", "Cleo", "Dov", "Esme", "Finn", "Gus", "Hana", "Ivo", "Juno", "Kai")

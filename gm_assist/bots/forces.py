@@ -8,20 +8,19 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from gm_assist.bots.models import lay_table, tabletop_of
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
+from gm_assist.catalog.files import read_text
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word
-from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.check import explain_refusal
-from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid, Refusal
-from gm_assist.library.files import read_text
-from gm_assist.mechanics.tabletop.actions import shared_name
-from gm_assist.mechanics.tabletop.schema import MOST_MINIATURES
-from gm_assist.mechanics.tabletop.store import Mode
+from gm_assist.mechanics.miniatures.actions import shared_name
+from gm_assist.mechanics.miniatures.schema import MOST_MINIATURES
+from gm_assist.mechanics.miniatures.store import Mode
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
-from gm_assist.scenario.paths import child_path
+from gm_assist.scenario.problems import child_path
 from gm_assist.text import fold, listing, quoted, suggestion
 
 _EXAMPLE = '[{"name": "Scout", "count": 3, "move": 6}]'

@@ -12,7 +12,7 @@ from gm_assist.bots.tactics.policy import Policy
 from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.views.menus import Menu
-from gm_assist.mechanics.tabletop.store import can_act
+from gm_assist.mechanics.miniatures.store import can_act
 from gm_assist.scenario.field_store import GAME, Seat
 
 _DRAWS = 15

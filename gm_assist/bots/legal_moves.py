@@ -8,8 +8,7 @@ from typing import TypeAlias
 
 from gm_assist.bots.search_writer import SearchWriter
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import FunctionWriter

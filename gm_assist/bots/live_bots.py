@@ -25,12 +25,12 @@ from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
 from gm_assist.engine.model.state import State
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
-from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.tabletop.store import MODE
+from gm_assist.mechanics.miniatures.store import MODE
 from gm_assist.scenario.field_store import GAME, Seat
 
 _MOST_LISTED = 30

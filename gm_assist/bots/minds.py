@@ -8,7 +8,7 @@ from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 
 
 class Minds:

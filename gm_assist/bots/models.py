@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from gm_assist.bots.phase_moves import model_of, moves_of_model
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import Tabletop
 
 
 def tabletop_of(book: Rulebook) -> Tabletop:

@@ -2,10 +2,10 @@
 
 from gm_assist.bots.models import tabletop_of
 from gm_assist.engine.arguments.words import Word, split_words
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import numbered
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import numbered
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.bots.orders import Order, OrderSearch, names_of
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.activation import left_to, spot_fault
-from gm_assist.mechanics.tabletop.schema import ReactionSpec
-from gm_assist.mechanics.tabletop.store import EDGE, STANDING
-from gm_assist.mechanics.tabletop.walking import towards, walks_for
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.miniatures.schema import ReactionSpec
+from gm_assist.mechanics.miniatures.store import EDGE, STANDING
+from gm_assist.mechanics.miniatures.walking import towards, walks_for
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 Result: TypeAlias = Literal["done", "failed", "short"]

@@ -3,8 +3,8 @@
 from gm_assist.bots.order_results import Declared, Result
 from gm_assist.bots.orders import Order
 from gm_assist.engine.model.wording import Wording
-from gm_assist.mechanics.tabletop.activation import bearing
-from gm_assist.mechanics.tabletop.store import described
+from gm_assist.mechanics.miniatures.activation import bearing
+from gm_assist.mechanics.miniatures.store import described
 from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
 
 

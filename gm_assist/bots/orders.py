@@ -13,11 +13,11 @@ from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.miniatures.rules import OrderRule, Tabletop
+from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, can_act, markers_lettered
+from gm_assist.mechanics.miniatures.walking import SLACK, gap_to, is_at, spots_around, walks_for, way_to
 from gm_assist.mechanics.playtest_model.model import BotMove
-from gm_assist.mechanics.tabletop.activation import left_to, spot_fault
-from gm_assist.mechanics.tabletop.rules import OrderRule, Tabletop
-from gm_assist.mechanics.tabletop.store import MARKERS, STANDING, can_act, markers_lettered
-from gm_assist.mechanics.tabletop.walking import SLACK, gap_to, is_at, spots_around, walks_for, way_to
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat, Thing

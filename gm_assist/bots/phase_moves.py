@@ -15,8 +15,8 @@ from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.schema import CardsKey
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.playtest_model.model import BotMove, PlaytestModel
-from gm_assist.mechanics.tabletop.rules import Tabletop
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
 from gm_assist.scenario.schema.steps import StepSpec
 

@@ -7,9 +7,9 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from gm_assist.bots.legal_moves import BotChoice, Decision, Found, Known, MoveSearch, NoMove, Prompt
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.bots.scheduler import MOST_STEPS, Scheduler
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.views.view import View

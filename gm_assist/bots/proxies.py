@@ -11,7 +11,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces

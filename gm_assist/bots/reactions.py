@@ -7,18 +7,18 @@ from math import dist
 from gm_assist.bots.legal_moves import Known, MoveSearch, Prompt
 from gm_assist.bots.order_results import CardPlayed, Declared, other_target
 from gm_assist.bots.proxies import as_proxy, proxy_hand
+from gm_assist.engine.arguments.kinds import PlayerKind
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.single_param import SingleParam
-from gm_assist.engine.arguments.thing_kinds import PlayerKind
+from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import compiled_check
-from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Face, Faces
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.schema import ReactionSpec
+from gm_assist.mechanics.miniatures.store import MELEE, STANDING
 from gm_assist.mechanics.playtest_model.model import BotMove
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.schema import ReactionSpec
-from gm_assist.mechanics.tabletop.store import MELEE, STANDING
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 CARD = "~card"

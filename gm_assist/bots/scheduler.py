@@ -27,12 +27,12 @@ from gm_assist.bots.tasks import (
 )
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import NEWS
-from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.engine.run.field_updates import would_reset
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.resets import would_reset
 from gm_assist.engine.run.turns import activation_order, still_to_go
-from gm_assist.mechanics.deal.piles import piles_of
+from gm_assist.mechanics.deal.dealing import piles_of
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 

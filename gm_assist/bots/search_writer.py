@@ -6,9 +6,8 @@ from math import floor
 from typing import Any
 
 from gm_assist.engine.arguments.param import ACTOR, Param
-from gm_assist.engine.rules.answer_rules import contradiction, with_facts
 from gm_assist.engine.rules.check import NobodyOwes
-from gm_assist.engine.rules.facts import Facts
+from gm_assist.engine.rules.facts import Facts, contradiction, with_facts
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 from gm_assist.bots.kinds import DEFAULT, check_kind
 from gm_assist.bots.phase_moves import model_of
-from gm_assist.engine.arguments.kinds import YesNoKind
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
-from gm_assist.engine.commands.roster import read_roster
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, YesNoKind
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.session.roster import read_roster
 from gm_assist.text import fold, quoted
 
 

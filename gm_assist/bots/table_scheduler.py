@@ -17,14 +17,14 @@ from gm_assist.bots.scheduler import DONE, Scheduler
 from gm_assist.bots.tasks import WAIT, Step, Task
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.records import ORDER_GIVEN
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import refusal_reason
-from gm_assist.engine.rules.command import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.tabletop.activation import out_of_turn
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import DEPLOYED, MODE, READY, acting, can_act
+from gm_assist.mechanics.miniatures.activation import out_of_turn
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE, READY, acting, can_act
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 

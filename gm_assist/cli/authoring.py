@@ -13,8 +13,8 @@ from typing import TypeVar
 import click
 
 from gm_assist.cli.scenario_options import load_library, with_scenarios
+from gm_assist.command_line import command_line
 from gm_assist.errors import GmError, Invalid
-from gm_assist.library.command_line import command_line
 from gm_assist.text import counted, fold, is_plain, listing, printable, quoted, suggestion
 
 Answer = TypeVar("Answer")
@@ -37,7 +37,7 @@ def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
     FILE may also be a scenario's id, or a folder.
     """
     from gm_assist.authoring.checking import check_files, files_to_watch
-    from gm_assist.library.files import stamps
+    from gm_assist.catalog.files import stamps
 
     library, sound = cache(load_library), True
 
@@ -121,8 +121,8 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 @click.argument("name", required=False, metavar="[KIT]")
 def kits(name: str | None) -> None:
     """List the kits that a scenario can use, or explain one."""
-    from gm_assist.authoring.kit_guide import described, kit_files
-    from gm_assist.library.library import in_brief
+    from gm_assist.authoring.creating import described, kit_files
+    from gm_assist.catalog.catalog import in_brief
 
     def wrapped(text: str) -> str:
         return printable(

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from gm_assist.cli.bot_options import show_learning
+from gm_assist.cli.output import as_text, check_csv_name, open_csv
 from gm_assist.cli.scenario_options import load_library, with_scenarios
-from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
 
@@ -57,7 +57,7 @@ def standings(
     Only what the whole table saw is counted. Bots, demos and games played alone are left out, and so are
     copies of a save. "gm-assist players --merge" makes two spellings of a name count as one.
     """
-    from gm_assist.club.merges import read_merges
+    from gm_assist.club.players import read_merges
     from gm_assist.club.standings import Standings
 
     if rows:
@@ -91,8 +91,7 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
 
     They are the people in your saved games. A merge changes no save.
     """
-    from gm_assist.club.merges import read_merges
-    from gm_assist.club.players import Roster, merge_names, unmerge_name
+    from gm_assist.club.players import Roster, merge_names, read_merges, unmerge_name
 
     if merge and unmerge is not None:
         raise click.UsageError("Give --merge or --unmerge, not both.")

@@ -1,14 +1,16 @@
 """Where a command's text goes: to standard output, or with `--output` to a file."""
 
+import io
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import click
 
 from gm_assist.errors import GmError
-from gm_assist.files import write_whole
+from gm_assist.files import open_whole, write_whole
 
 with_output = click.option(
     "--output",
@@ -48,3 +50,31 @@ def write_output(text: str, path: Path | None, *inputs: Path) -> None:
     with explaining_write_errors(path):
         check_harmless(path, *inputs)
         write_whole(path, text)
+
+
+def check_csv_name(path: Path) -> None:
+    if path.suffix.lower() in (".json", ".jsonc", ".jsonl", ".gm"):
+        raise GmError(
+            f"{path} is named like a scenario, a save or a script. Give --csv a name that ends in .csv."
+        )
+
+
+@contextmanager
+def open_csv(path: Path) -> Iterator[TextIO]:
+    """Collect the rows of a CSV file, and write them all to `path` if the block ends without an error.
+
+    A path that cannot be written is refused at the start, before a long simulation is spent on it.
+    """
+    with ExitStack() as draft:
+        with explaining_write_errors(path):
+            check_harmless(path)
+            file = draft.enter_context(open_whole(path))
+        yield (rows := io.StringIO(newline=""))
+        with explaining_write_errors(path), draft.pop_all():
+            # Without the byte-order mark, Excel reads it in the local code page.
+            file.write(rows.getvalue().encode("utf-8-sig", errors="backslashreplace"))
+
+
+def as_text(cell: object) -> object:
+    """A spreadsheet would run words that start like a formula. Numbers are left as they are."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell

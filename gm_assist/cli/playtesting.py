@@ -18,8 +18,8 @@ from gm_assist.cli.bot_options import (
     with_bot_options,
     with_workers,
 )
+from gm_assist.cli.output import as_text, check_csv_name, open_csv
 from gm_assist.cli.scenario_options import find_scenario, load_library
-from gm_assist.cli.spreadsheet import as_text, check_csv_name, open_csv
 from gm_assist.text import printable
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ import click
 from gm_assist.text import printable
 
 if TYPE_CHECKING:
+    from gm_assist.catalog.catalog import Library
     from gm_assist.engine.rules.rulebook import Rulebook
-    from gm_assist.library.library import Library
 
 
 def _add_folders(context: click.Context, option: click.Parameter, folders: tuple[Path, ...]) -> None:
@@ -28,7 +28,7 @@ with_scenarios = click.option(
 
 
 def load_library() -> "Library":
-    from gm_assist.library.library import Library
+    from gm_assist.catalog.catalog import Library
 
     return Library.standard(click.get_current_context().meta.get("folders", []))
 

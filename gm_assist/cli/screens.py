@@ -18,10 +18,10 @@ from gm_assist.errors import DamagedSave, GmError, SaveError
 from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
+    from gm_assist.catalog.catalog import Library
     from gm_assist.engine.rules.rulebook import Rulebook
     from gm_assist.engine.run.game import Game
     from gm_assist.journal.journal import Journal
-    from gm_assist.library.library import Library
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -180,8 +180,8 @@ def demo() -> None:
 
 
 def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
-    from gm_assist.engine.commands.roster import roster_from_arguments
     from gm_assist.engine.run.opening import options_from
+    from gm_assist.session.roster import roster_from_arguments
 
     settings = [word for word in words if re.match(r"[^\r\n\t,;]*=", word)]  # a pasted sheet may hold a =
     options = options_from((name, value) for name, _, value in (word.partition("=") for word in settings))

@@ -89,7 +89,7 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
     from gm_assist.journal.restoring import read_journal
     from gm_assist.journal.saves import saved_path, versions_notice
     from gm_assist.reports import writing
-    from gm_assist.reports.disclosure import log_report
+    from gm_assist.reports.writing import log_report
 
     reading = read_journal(file := saved_path(file))
     seat = parse_viewer(reading.game, [Word(viewer)])

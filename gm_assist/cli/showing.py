@@ -15,7 +15,7 @@ from gm_assist.text import printable
 @with_output
 def schema(output: Path | None) -> None:
     """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
-    from gm_assist.library.loading import file_format
+    from gm_assist.catalog.loading import file_format
     from gm_assist.scenario.loading.json_schema import schema_text
 
     write_output(schema_text(file_format()), output)
@@ -31,8 +31,8 @@ def schema(output: Path | None) -> None:
 @with_scenarios
 def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
     """Print a scenario's rules, for players."""
-    from gm_assist.library.outline import outline, rules_for_players
-    from gm_assist.scenario.loading.layout import laid_out
+    from gm_assist.reports.outline import outline, rules_for_players
+    from gm_assist.scenario.loading.json_text import laid_out
 
     library = load_library()
     book = find_scenario(library, scenario)
@@ -50,7 +50,7 @@ def print_scenario(scenario: str, output: Path | None) -> None:
     It is one HTML file, for A4 or Letter; open it in a browser and print it from there. Without --output it
     goes to standard output, or at a terminal to a new file named after the scenario.
     """
-    from gm_assist.library.paper.page import printed_page
+    from gm_assist.reports.paper.page import printed_page
 
     library = load_library()
     book = find_scenario(library, scenario)
@@ -70,9 +70,9 @@ def _is_at_a_terminal() -> bool:
 @with_scenarios
 def list_scenarios() -> None:
     """List the scenarios and their options."""
-    from gm_assist.engine.rules.options import COMMON_OPTIONS
+    from gm_assist.catalog.catalog import in_brief
+    from gm_assist.engine.rules.rulebook import COMMON_OPTIONS
     from gm_assist.folders import scenarios_folder
-    from gm_assist.library.library import in_brief
 
     library = load_library()
     common = {}

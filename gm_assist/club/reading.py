@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from gm_assist.club.entries import Entry, Player
-from gm_assist.engine.views.placings import placings, who_drew
+from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
 from gm_assist.journal.restoring import time_of_ending

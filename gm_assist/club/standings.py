@@ -7,8 +7,7 @@ from datetime import date
 from typing import Any
 
 from gm_assist.club.entries import Entry, Player
-from gm_assist.club.merges import Merges
-from gm_assist.club.players import Roster
+from gm_assist.club.players import Merges, Roster
 from gm_assist.text import as_seen
 
 

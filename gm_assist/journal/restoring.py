@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from gm_assist.catalog.loading import trusted_book
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import SaveError, ScenarioError
 from gm_assist.journal.format import FORMAT, KIND, decode_opening, decode_record, is_sealed, time_of
-from gm_assist.library.loading import trusted_book
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME
 from gm_assist.text import counted

@@ -5,7 +5,7 @@ from functools import partial
 from gm_assist import __version__
 from gm_assist.lab.report import MARKS, Report, amount, with_interval
 from gm_assist.lab.scales import scale_for
-from gm_assist.library.html_templates import html_template
+from gm_assist.reports.html_templates import html_template
 from gm_assist.text import printable
 
 

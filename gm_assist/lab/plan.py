@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gm_assist.bots.models import open_first
+from gm_assist.command_line import command_line
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
-from gm_assist.library.command_line import command_line
 from gm_assist.mechanics.order import ORDER
 from gm_assist.playtest.runs import LEVELS, Setup, make_setup
 from gm_assist.playtest.traits import INITIATIVE

@@ -14,10 +14,9 @@ from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.run.limits import store_within_limits
-from gm_assist.engine.run.resets import clear_marks
+from gm_assist.engine.run.field_updates import clear_marks, store_within_limits
+from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.parser import parse
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import Type, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic

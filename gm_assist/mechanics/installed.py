@@ -7,9 +7,9 @@ from gm_assist.mechanics.charts import CHARTS
 from gm_assist.mechanics.clock import CLOCK
 from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.just_deal import JUST_DEAL
+from gm_assist.mechanics.miniatures import TABLETOP
 from gm_assist.mechanics.order import ORDER_OF_PLAY
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
-from gm_assist.mechanics.tabletop import TABLETOP
 from gm_assist.mechanics.variants import VARIANTS
 
 # In the order in which they are compiled. The models come last, since their moves can name anyone's actions.

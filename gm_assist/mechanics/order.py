@@ -7,10 +7,10 @@ from functools import partial
 from operator import itemgetter
 from typing import Literal, TypeAlias
 
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic
@@ -20,10 +20,9 @@ from gm_assist.engine.model.transaction import UNREAD, Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
+from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.chance_methods import DRAW, METHODS, ChanceMethod
-from gm_assist.mechanics.order_view import RESULTS
-from gm_assist.mechanics.playing_cards import card_label
+from gm_assist.mechanics.playing_cards import DRAW, METHODS, ChanceMethod, card_label
 from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.functions import next_living
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -309,3 +308,16 @@ def _describe(spec: Spec) -> list[str]:
 
 
 ORDER_OF_PLAY = Mechanic(ORDER, add_order, keys=(OrderKey,), reserved_words=(ORDER,), describe=_describe)
+
+
+RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
+"""The turn in which the order was last decided, and each player's card or roll in words."""
+
+
+class OrderView(ViewSection):
+    """The cards or dice behind the order of play."""
+
+    def result_of(self, seat: Seat) -> str | None:
+        """Such as "flip 13", if chance has decided this turn's order."""
+        turn, results = RESULTS.of(self._things[GAME])
+        return dict(results).get(seat) if turn == self._view.turn > 0 else None

@@ -1,5 +1,11 @@
 """How playing cards are written: rank then suit, as in 10H, TH or K♠."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gm_assist.errors import Invalid
+from gm_assist.text import fold, quoted
+
 RANKS = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 SUIT_SIGNS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SUITS = str.maketrans(
@@ -17,3 +23,49 @@ def read_card(text: str) -> str:
 
 def card_label(card: str) -> str:
     return card[:-1] + SUIT_SIGNS.get(card[-1], card[-1])
+
+
+@dataclass(frozen=True, slots=True)
+class ChanceMethod:
+    """The results that a flip, a roll or a draw can have, and how they are typed."""
+
+    verb: str
+    faces: tuple[int, ...]
+    """One player's deck or die."""
+    used_up: bool
+    named: dict[int, str]
+    accepted: str
+
+    def parse(self, text: str) -> int:
+        text = read_card(text) if self is DRAW else text
+        spellings = {fold(name): face for face, name in self.named.items()}
+        spellings |= {} if self is DRAW else {str(face): face for face in self.faces}
+        if fold(text) not in spellings:
+            raise Invalid(f"{quoted(text)} is not possible here: {self.accepted}.")
+        return spellings[fold(text)]
+
+    def spell(self, results: Sequence[int], between: str) -> str:
+        return between.join([self.named.get(result) or str(result) for result in results])
+
+
+_DECK = [rank + suit for rank in RANKS for suit in "CDHS"]  # from lowest to highest
+DRAW = ChanceMethod(
+    "draw",
+    tuple(range(len(_DECK))),
+    True,
+    dict(enumerate(_DECK)),
+    "a card is rank then suit, as in 10H or KS",
+)
+
+METHODS = {
+    "draw": DRAW,
+    "flip": ChanceMethod(
+        "flip",
+        (0, *sorted([*range(1, 14)] * 4), 14),
+        True,
+        {0: "black", 14: "red"},
+        "a flip is 1 to 13, red or black",
+    ),
+    "roll": ChanceMethod("roll", (1, 2, 3, 4, 5, 6), False, {}, "a roll is 1 to 6"),
+    "pick": ChanceMethod("pick", (), False, {}, "give just the names, first to last"),
+}

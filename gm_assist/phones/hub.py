@@ -12,12 +12,12 @@ from typing import Any
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import RuleFault
-from gm_assist.library.rule_search import RuleSearch
 from gm_assist.phones.moves import Request, answer_request
-from gm_assist.phones.pictures import seat_picture, table_picture
+from gm_assist.phones.payloads import seat_picture, table_picture
+from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock, ClockReading
-from gm_assist.session.phone_tokens import seat_of_token
+from gm_assist.session.privacy import seat_of_token
 
 PULSE = 5
 """Seconds between signs of life, by which each end notices that the other has gone."""

@@ -10,14 +10,14 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.just_deal import JustDealKey
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 

@@ -16,9 +16,9 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import refusal
 from gm_assist.phones.hub import Hub
-from gm_assist.phones.look_ups import ledger_picture, search_picture
 from gm_assist.phones.moves import Request, Stale
 from gm_assist.phones.page_wording import for_a_phone
+from gm_assist.phones.payloads import ledger_picture, search_picture
 
 _FOLDER = Path(__file__).parent / "page"
 _FILES = {

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.library.loading import compile_scenario
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.playtest.processes import WorkerPool
 from gm_assist.playtest.runs import Outcome, Runner, Setup
 from gm_assist.playtest.tally import Tally, differences, numbers_of

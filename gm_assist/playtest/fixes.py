@@ -9,7 +9,7 @@ from gm_assist.bots.policies import Bot, random_bot
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.words import split_words
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout

@@ -18,9 +18,9 @@ from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.score_lines import score_line_of
+from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid

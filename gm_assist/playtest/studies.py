@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import chain, cycle
 from typing import Any
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
-from gm_assist.library.library import Library
 from gm_assist.playtest.batches import batches, empty_tallies
 from gm_assist.playtest.findings import add_verdicts, comparison, simulation
 from gm_assist.playtest.runs import LEVELS, Outcome, Runner, Setup, make_setup

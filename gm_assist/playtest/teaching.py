@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from gm_assist.bots.tactics.lessons import RUNS, Lesson, keep, lesson_for, recall
 from gm_assist.bots.tactics.worths import Weights
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.library.loading import compile_scenario
 from gm_assist.playtest.processes import WorkerPool, report_progress
 from gm_assist.playtest.runs import Setup
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.reports.draft import Draft, DraftLine, FieldOf, Source
-from gm_assist.reports.phrases import slots_of, with_value, without_prompts
+from gm_assist.reports.draft import Draft, DraftLine, FieldOf, Source, slots_of, with_value, without_prompts
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, ThingId
 

@@ -17,9 +17,16 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry, LogView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
 from gm_assist.reports.corrected_facts import FactEditor, reworded
-from gm_assist.reports.draft import Draft, DraftLine, FieldOf
-from gm_assist.reports.history import moves_of
-from gm_assist.reports.phrases import fixed_words, slots_of, with_value, without_prompts
+from gm_assist.reports.draft import (
+    Draft,
+    DraftLine,
+    FieldOf,
+    fixed_words,
+    moves_of,
+    slots_of,
+    with_value,
+    without_prompts,
+)
 from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, Seat
 from gm_assist.scenario.schema.steps import StepSpec
 

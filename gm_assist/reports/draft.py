@@ -4,17 +4,120 @@ A line is known by the events beside it, and not by its words: the line after th
 winners gives the result, whatever it says.
 """
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
+from string import Formatter
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.model.events import Event, FieldRevealed, FieldSet, LineLogged, PointsScored
-from gm_assist.engine.model.ledger import LedgerLine
-from gm_assist.engine.model.private_fields import ENDING, scoring_snapshot
+from gm_assist.engine.model.private_fields import ENDING, GONE, scoring_snapshot
 from gm_assist.engine.model.records import Move
-from gm_assist.engine.model.state import Audience
+from gm_assist.engine.model.state import Audience, LedgerLine
+from gm_assist.engine.run.game import Game
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
+
+_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
+_TERMS_OF_THE_APP = (
+    *("private look", "private screen", "behind the curtain", "referee mode", "the laptop", "the app "),
+    *("on screen", "on the screen", "your phone", "their phone", '"undo"', '"next"'),
+)
+_ORDERS = (
+    *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
+    *("shuffle", "take", "tell", "type"),
+)
+"""A sentence that opens with one of these verbs and then one of the `_OBJECTS` tells the table what to do."""
+_OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", "them", "your", "{player}")
+_OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
+
+
+def slots_of(phrase: Phrase | None) -> list[tuple[str, FieldValue]]:
+    """List a phrase's values, each with its type: `[("player", 2)]` for `("{player} flees.", (2,))`."""
+    return list(zip(_slot_types(phrase[0]), phrase[1], strict=False)) if phrase else []
+
+
+def with_value(phrase: Phrase, slot: int, value: FieldValue) -> Phrase:
+    """Copy a phrase with another value in one of its slots, which are counted from 0."""
+    words, values = phrase
+    return words, (*values[:slot], value, *values[slot + 1 :])
+
+
+def fixed_words(words: str) -> str:
+    """Take out what stands in braces, so that a logged line can be matched with the `say` that wrote it."""
+    return re.sub(r"\{[^{}]*\}", "{}", words)
+
+
+def without_prompts(phrase: Phrase) -> Phrase | None:
+    """Take out the sentences that tell the table what to do, or speak of the app. None if no others are left.
+
+    Only the words of the rules are looked at, and never what a player typed, which is among the values.
+    """
+    sentences, values, used = [], list[FieldValue](), 0
+    for sentence in _SENTENCE_END.split(phrase[0]):
+        count = len(_slot_types(sentence))
+        if not _is_a_prompt(sentence.lower()):
+            sentences.append(sentence)
+            values += phrase[1][used : used + count]
+        used += count
+    return (" ".join(sentences), tuple(values)) if sentences else None
+
+
+def _slot_types(words: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(words) if name is not None]
+
+
+def _is_a_prompt(sentence: str) -> bool:
+    verb, following, *_ = *sentence.removeprefix("now ").split(), "", ""
+    return (
+        any(term in sentence for term in _TERMS_OF_THE_APP)
+        or sentence.startswith(_OPENINGS)
+        or (verb in _ORDERS and following.rstrip(",.") in _OBJECTS)
+    )
+
+
+OPENING = ""
+"""The action of the move that stands for a game's opening."""
+
+
+def moves_of(game: Game) -> list[tuple[int, Move]]:
+    """List the moves that stand, each with its record's serial number, from the latest set-up on."""
+    moves = [(0, Move(OPENING, {}, False, False, game.opening.events))]
+    moves += [(past.serial, move) for past in game.done for move in past.step.moves]
+    return moves[max((at for at, (_, move) in enumerate(moves) if move.starts_again), default=0) :]
+
+
+def turns_of_leaving(game: Game) -> dict[ThingId, int]:
+    """Find the turn in which each player left or conceded."""
+    return {
+        event.thing: turn
+        for turn, move in _moves_with_turns(game)
+        for event in move.events
+        if isinstance(event, FieldSet) and event.field == GONE.key and event.value
+    }
+
+
+def never_secret(game: Game) -> set[tuple[ThingId, str]]:
+    """Find the hidden fields that the table was shown as they were set, or before play began."""
+    shown = set[tuple[ThingId, str]]()
+    for turn, move in _moves_with_turns(game):
+        written = {(event.thing, event.field) for event in move.events if isinstance(event, FieldSet)}
+        shown = {(thing, name) for thing, name in shown if (thing, SHOWN.key(name)) not in written}
+        revealed = {(event.thing, event.field) for event in move.events if isinstance(event, FieldRevealed)}
+        shown |= revealed & written if turn else revealed
+    return shown
+
+
+def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
+    """Give each move with the turn in which it began."""
+    turn = 0
+    for _, move in moves_of(game):
+        yield turn, move
+        for event in move.events:
+            if isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "turn"):
+                turn = event.value
+
 
 FieldOf: TypeAlias = tuple[ThingId, str]
 """One field of one thing."""

@@ -11,8 +11,7 @@ from typing import TypeAlias
 
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.reports.fact_sentences import fact_sentence
-from gm_assist.reports.prose import Clause, in_paragraphs, joined, sentence, series
+from gm_assist.reports.prose import Clause, fact_sentence, in_paragraphs, joined, sentence, series
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing

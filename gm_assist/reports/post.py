@@ -1,12 +1,14 @@
 """Lays a game's story out as a post: headings, paragraphs, lists and tables of plain words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple, TypeAlias
 
-from gm_assist.engine.views.placings import RESULT_IN_WORDS
+from gm_assist.engine.views.outcome import RESULT_IN_WORDS
 from gm_assist.reports.prose import sentence
-from gm_assist.text import listing, ordinal
+from gm_assist.text import listing, ordinal, printable
 
 Story: TypeAlias = Mapping[str, Any]
 
@@ -146,3 +148,42 @@ def _ledger(lines: Sequence[Story]) -> Table:
     ]
     in_words = [f"Line {line}, turn {turn}: {name} {vp:+} VP, {why}" for line, turn, name, vp, why in rows]
     return Table(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)
+
+
+_ACTIVE = re.compile(r"[\\`*_\[\]|~#$^{}@]|^[-+=]|:(?=\S)|(?<=www)\.")
+_NUMBERING = re.compile(r"^([0-9]+)([.)])")
+
+
+def escaped(text: str) -> str:
+    """Also against what forums add: links, mentions, emoji and mathematics."""
+    safe = html.escape(_NUMBERING.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", printable(text))), quote=False)
+    return safe.replace("&amp; ", "& ")
+
+
+def markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{'#' * level} {escaped(text)}"
+        case Paragraph(text, lead):
+            return _led(lead, text)
+        case Items(items):
+            return "\n".join(map(_item, items))
+        case Table(heads, rows):
+            lines = [f"| {' | '.join(map(_cell, row))} |" for row in (heads, *rows)]
+            return "\n".join([lines[0], "|" + "---|" * len(heads), *lines[1:]])
+
+
+def _cell(value: str | int) -> str:
+    return escaped(value) if isinstance(value, str) else str(value)
+
+
+def _led(lead: str, text: str) -> str:
+    return " ".join(filter(None, (lead and f"**{escaped(lead.strip())}**", escaped(text))))
+
+
+def _item(item: Item) -> str:
+    return "\n".join([f"- {_led(item.lead, item.text)}", *(f"  - {escaped(one)}" for one in item.details)])

@@ -3,7 +3,7 @@
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.viewers import REFEREE, TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import GAME

@@ -1,22 +1,155 @@
 """A game as plain data, which the JSON report is and the others are made from."""
 
 from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from gm_assist.engine.model.records import ATTEMPT
 from gm_assist.engine.model.viewers import Onlooker, Viewer
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.views.placings import placings, who_drew
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants.view import VariantsView
-from gm_assist.reports.chapters import chapters, score_rows, secret_chapters, secrets
+from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.mechanics.variants.variant import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
-from gm_assist.reports.history import never_secret, turns_of_leaving
+from gm_assist.reports.draft import never_secret, turns_of_leaving
 from gm_assist.reports.narration import Narrator
-from gm_assist.scenario.field_store import Seat
+from gm_assist.reports.prose import series
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import GAME, Seat, ThingId
 from gm_assist.session.just_deal import log_without_skipped_phases
+from gm_assist.text import listing
+
+
+class Chapter(NamedTuple):
+    """A turn, or several in which nothing happened."""
+
+    title: str
+    paragraphs: list[str]
+
+
+class ScoreRow(NamedTuple):
+    """A player's or a team's VP, by the turns in which anybody's changed."""
+
+    name: str
+    is_team: bool
+    turns: dict[int, int]
+    vp: int
+
+
+def score_rows(view: View) -> list[ScoreRow]:
+    """The best first, with each open team above its players."""
+    gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
+    turns = sorted({turn for (_, turn), points in gains.items() if points})
+
+    def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
+        by_turn = {turn: sum(gains[seat, turn] for seat in own) for turn in turns}
+        return ScoreRow(name, is_team, by_turn, sum(by_turn.values()))
+
+    teams = [row(name, own, is_team=True) for name, own in view.scores.teams().items()]
+    rows = []
+    for team in sorted(teams, key=lambda team: -team.vp):
+        mates = [seat for seat in seats if seat in view.scores.teams()[team.name]]
+        rows += [team, *(row(view.name(seat), [seat]) for seat in mates)]
+        seats = [seat for seat in seats if seat not in mates]
+    return [*rows, *(row(view.name(seat), [seat]) for seat in seats)] if turns else []
+
+
+def _turn_title(first: int, last: int) -> str:
+    if first == last:
+        return f"Turn {first}" if first else "Set-up"
+    return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
+
+
+def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
+    """Tell each turn as the table saw it, whoever the viewer is. `left_in` gives each leaver's last turn."""
+    narrator, leads, told = Narrator(view), dict(_leads(view, left_in)), []
+    for turn, own in groupby(lines, key=lambda line: line.turn):
+        paragraphs = narrator.paragraphs([line for line in own if not line.private])
+        if paragraphs and turn in leads and turn < view.turn:
+            paragraphs[-1] += f" {leads.pop(turn)}"
+        if paragraphs or turn:
+            told.append((turn, paragraphs))
+    found = []
+    for is_eventful, same in groupby(told, key=lambda entry: bool(entry[1])):
+        run = list(same)
+        if is_eventful:
+            found += [Chapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
+        else:
+            found.append(Chapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
+    return found
+
+
+def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, str]]:
+    """Say how the race stands, among those who are still there, after each turn that changed it."""
+    rows, before = score_rows(view), list[str]()
+    sides = [row for row in rows if row.is_team] or rows
+    seats = view.scores.teams() or {view.name(seat): (seat,) for seat in view.seats}
+    for turn in rows[0].turns if rows else ():
+        rivals = [row for row in sides if any(left_in.get(seat, turn + 1) > turn for seat in seats[row.name])]
+        totals = Counter(
+            {row.name: sum(vp for own, vp in row.turns.items() if own <= turn) for row in rivals}
+        )
+        if len(rivals) < 2:
+            return
+        (_, best), (_, second) = totals.most_common(2)
+        leaders = [name for name, points in totals.items() if points == best]
+        if not any(row.turns[turn] for row in rivals):
+            continue
+        if len(leaders) > 1:
+            yield turn, f"{listing(leaders)} are level on {best} VP."
+        else:
+            verb = "stays ahead" if leaders == before else "takes the lead" if before else "leads"
+            yield turn, f"{leaders[0]} {verb}, {best} VP to {second}."
+        before = leaders
+
+
+def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[str]:
+    """Give a sentence for each holder of secrets, with those that the viewer may know."""
+    scenario, narrator = view.book.scenario, Narrator(view)
+    holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
+    holders += [
+        (kind, piece)
+        for kind, spec in scenario.pieces.items()
+        for owner in (view.seats if spec.owned else [GAME])
+        for piece in view.pieces(kind, owner)
+    ]
+    found = []
+    for owner, thing in holders:
+        parts = [
+            narrator.statement(field, value)
+            for field in _kept_secrets(view, owner)
+            if (thing, field.name) not in never_secret and (value := view.read(thing, field))
+        ]
+        if parts:
+            first = "The" if thing == GAME else f"{view.name(thing)}'s"
+            later = "their" if owner == "player" else "the"
+            found.append(f"{first} {series([parts[0], *(f'{later} {part}' for part in parts[1:])])}.")
+    return found
+
+
+def _kept_secrets(view: View, owner: str) -> Iterator[Field]:
+    """Not those of a moment, such as a vote, which the log has."""
+    ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
+    votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
+    for field in view.book.field_rules.fields[owner].values():
+        spec = field.spec
+        is_kept = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
+        if is_kept and field.seen != "all" and field.name not in votes:
+            yield field
+
+
+def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
+    """What was done out of the table's sight, as far as the viewer may know."""
+    narrator = Narrator(view)
+    return [
+        Chapter(_turn_title(turn, turn), paragraphs)
+        for turn, own in groupby((line for line in lines if line.private), key=lambda line: line.turn)
+        if (paragraphs := narrator.paragraphs(list(own)))
+    ]
 
 
 def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, Any]:

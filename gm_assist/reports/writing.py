@@ -1,21 +1,55 @@
 """A report in any of its formats."""
 
 import json
+from collections.abc import Callable
 from datetime import date
 from itertools import count
 from pathlib import Path
 
+from gm_assist.engine.model.records import Noted
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.model.visibility import may_show_secrets
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Illegal
+from gm_assist.engine.views.view import View
+from gm_assist.errors import GmError, Illegal, SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import reports_folder
-from gm_assist.reports.markdown import markdown
+from gm_assist.journal.journal import Journal
 from gm_assist.reports.plain_text import plain_text
-from gm_assist.reports.post import post
+from gm_assist.reports.post import markdown, post
 from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
+from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look
+
+
+def log_report(
+    path: Path, game: Game, viewer: Viewer, ask_pin: PinPrompt | None, tell: Callable[[str], None]
+) -> Game:
+    """Log in a saved game that a report shows its secrets, and return the game with that line."""
+    if not has_more_than_the_table(game, viewer):
+        return game
+    table, without_pin = View(game, TABLE), admit(game, viewer, ask_pin)
+    ending = ", by a script and without the PIN." if without_pin else "."
+    notice = notice_of_look("A report was made with", viewer, ending)
+    if (
+        table.over
+        and game.notices
+        and (game.notices[-1].serial, game.notices[-1].phrase) == (game.serial, notice)
+    ):
+        return game
+    try:
+        with Journal.open(path) as journal:
+            journal.playing = False
+            journal.game.remember(Noted("report", viewer), notice)
+    except SaveError as error:
+        if table.over:  # undoing the end says that any report could have been made
+            return game
+        raise SaveError(
+            f"A report with secrets must leave a line in the game's log, and cannot. {error}"
+        ) from None
+    if mended := journal.take_notice():
+        tell(mended)
+    return journal.game
 
 
 def check_allowed(game: Game, viewer: Viewer, form: str) -> None:

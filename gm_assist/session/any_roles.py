@@ -6,10 +6,10 @@ A role's name is only ever a label. Expressions know the roles as `role-1`, `rol
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from gm_assist.catalog.loading import trusted_book
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
-from gm_assist.library.loading import trusted_book
 from gm_assist.session.just_deal import ANY_ROLES, just_deal_options
 from gm_assist.session.role_sets import Role, RoleSet, restore_roles
 

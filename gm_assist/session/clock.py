@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from gm_assist.engine.model.settings import ClockUsed
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.model.records import ClockUsed
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal, Invalid, SaveError
 from gm_assist.mechanics.clock import ADD_TIME, Countdown, TimeKind

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 
-from gm_assist.engine.model.records import since_the_last_new_deal
-from gm_assist.engine.model.settings import JustDealing
+from gm_assist.engine.model.records import JustDealing, since_the_last_new_deal
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.next_phase import unanswered_facts
+from gm_assist.engine.run.perform import unanswered_facts
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.mechanics.deal.piles import piles_of
+from gm_assist.mechanics.deal.dealing import piles_of
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat

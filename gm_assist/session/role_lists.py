@@ -9,7 +9,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gm_assist.engine.commands.pasted_text import (
+from gm_assist.errors import Invalid
+from gm_assist.scenario.limits import MOST_PLAYERS
+from gm_assist.session.pasted_text import (
     QUOTED_PART,
     Row,
     as_heading,
@@ -19,8 +21,6 @@ from gm_assist.engine.commands.pasted_text import (
     split_outside_quotes,
     unquoted,
 )
-from gm_assist.errors import Invalid
-from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.text import quoted
 
 EXAMPLE = "2 Wolf, Seer, Villager..."

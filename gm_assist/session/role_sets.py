@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from gm_assist.engine.commands.pasted_text import in_quotes
 from gm_assist.errors import Invalid
 from gm_assist.scenario.limits import MOST_PLAYERS
+from gm_assist.session.pasted_text import in_quotes
 from gm_assist.session.role_lists import EXAMPLE as EXAMPLE
 from gm_assist.session.role_lists import ListedRole, read_role_list
 from gm_assist.text import as_seen, counted, is_plain, listing, quoted, visible

@@ -1,10 +1,13 @@
 """Which seats bots play, and whether one person plays the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.model.settings import BotsSeated, PlayedAlone
+from gm_assist.engine.model.records import BotsSeated, HistoryEntry, PlayedAlone, since_the_last_new_deal
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.scenario.field_store import Seat
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.scenario.field_store import GAME, Seat
 
 _SEVERAL_SEATS = ("One person plays several seats, with no curtain.", ())
 
@@ -28,3 +31,28 @@ def give_seat(game: Game, seat: Seat, kind: str | None, *, same_person: bool = F
     game.remember(BotsSeated(tuple(bots)), (words, (seat, kind) if kind else (seat,)))
     if same_person:
         game.remember(PlayedAlone(True), _SEVERAL_SEATS)
+
+
+def kept_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+    if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
+        return []  # the commands name players by where they first sat
+    table = book.registry.find(Tabletop)
+    laying = (table.names["lay-table"], table.names["enlist"]) if table else ()
+    moves = (move for past in done for move in past.step.moves)
+    return [Command(move.action, move.args) for move in moves if move.action in laying] + _set_up(book, done)
+
+
+def _set_up(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+    """The facts and open moves of the first phase, if that is `kept`, with what was put right later."""
+    if not any(phase.kept for phase in book.scenario.phases.setup):
+        return []
+    first, commands, later = book.schedule.stages["setup"][0], [], False
+    asked = {fact.field.name for fact in first.asks}
+    for move in (move for past in since_the_last_new_deal(done) for move in past.step.moves):
+        action, later = book.actions[move.action], later or move.action == "next"
+        by_hand = not any(param.chance or param.secret for param in action.params)
+        if move.action == "set" and (facts := tuple(one for one in move.args["facts"] if one[0] in asked)):
+            commands.append(Command("set", {**move.args, "facts": facts}))
+        elif move.action in book.scenario.actions and action.phases == {first.id} and by_hand:
+            commands.append(Command(move.action, move.args, move.forced and not later))
+    return commands

@@ -14,20 +14,20 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from textual import events
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, Illegal, SaveError
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.saves import open_saved, save_new
-from gm_assist.library.library import Library
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
-from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
-from gm_assist.session.phone_tokens import carry_tokens_over
-from gm_assist.session.rematch import kept_commands
+from gm_assist.session.privacy import carry_tokens_over
+from gm_assist.session.seats import kept_commands
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.page import Page
@@ -39,8 +39,7 @@ from gm_assist.tui.screens.table import RefereeScreen, TableScreen
 from gm_assist.tui.widgets.choice_keys import KeyMemory
 
 if TYPE_CHECKING:
-    from gm_assist.phones.networks import Interface
-    from gm_assist.phones.server import PhoneServer
+    from gm_assist.phones.server import Interface, PhoneServer
     from gm_assist.tui.flows.bots import BotRunner
 
 
@@ -265,8 +264,7 @@ class GmApp(PagedApp):
 
     def start_phones(self) -> "PhoneServer":
         from gm_assist.phones.hub import Hub
-        from gm_assist.phones.networks import own_interfaces
-        from gm_assist.phones.server import PhoneServer
+        from gm_assist.phones.server import PhoneServer, own_interfaces
 
         if self.phones is None:
             hub = Hub(lambda since: self.call_later(self.act, partial(self._after_a_phone, since)))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from gm_assist.authoring.expectations import check_script
-from gm_assist.library.library import Library
+from gm_assist.catalog.catalog import Library
 from gm_assist.script import ScriptSession
 
 HEAD = {"format": 1, "id": "mine", "title": "Mine", "players": {"min": 2, "max": 4}}

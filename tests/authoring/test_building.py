@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.errors import ScenarioError
-from gm_assist.library.loading import load_scenario
 from tests.authoring.files import played, write
 
 ON = {"format": 1, "id": "mine"}

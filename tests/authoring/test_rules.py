@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, ScenarioError
-from gm_assist.library.loading import load_scenario
 from tests.authoring.files import played, write
 
 DAY = {"turn": [{"id": "day"}, {"id": "night"}]}

@@ -3,9 +3,9 @@
 import pytest
 
 from gm_assist.authoring.expectations import check_script
+from gm_assist.catalog.catalog import Library
 from gm_assist.folders import scenarios_folder
 from gm_assist.journal.saves import save_new
-from gm_assist.library.library import Library
 from gm_assist.script import ScriptSession
 from gm_assist.tui.app import GmApp
 from tests.authoring.files import HEAD, played, write

@@ -18,15 +18,15 @@ from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.bots.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.settings import BotsSeated, PlayedAlone
+from gm_assist.engine.model.records import BotsSeated, PlayedAlone
 from gm_assist.engine.model.viewers import REFEREE, TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.scenario.field_store import GAME
 from tests.random_games import NAMES, fill_in, move_on
 

@@ -11,9 +11,9 @@ from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.proxies import proxy_hand
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics.policy import sight_of
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.errors import Illegal
-from gm_assist.library.library import Library
 from gm_assist.session.seats import give_seat, seat_at_the_start
 from tests.bots.changing_games import WAYS_TO_PLAY, ChangingGame
 from tests.bots.tactics.games import play_on, with_bots

@@ -1,6 +1,6 @@
 """A redraw reaches all that its viewer cannot rule out, and nothing else."""
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from tests.scripted_game import ScriptedGame

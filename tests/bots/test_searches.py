@@ -9,8 +9,8 @@ from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.bots.policies import play_out, random_bot
 from gm_assist.bots.scheduler import Scheduler
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import first_failed_requirement
-from gm_assist.engine.rules.command import Command
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.scripted_game import shipped
 

@@ -67,7 +67,7 @@ def test_check_goes_through_every_file_and_fails_if_any_does(tmp_path):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_show_with_internals_names_every_phase_action_and_goal(path):
-    from gm_assist.library.loading import load_scenario
+    from gm_assist.catalog.loading import load_scenario
 
     book, (status, text) = load_scenario(path), run("show", path, "--internals")
     assert status == 0
@@ -79,7 +79,7 @@ def test_show_with_internals_names_every_phase_action_and_goal(path):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_show_gives_players_the_authors_words_and_no_expression(path):
-    from gm_assist.library.loading import load_scenario
+    from gm_assist.catalog.loading import load_scenario
 
     scenario, (status, text) = load_scenario(path).scenario, run("show", path)
     numbers = SimpleNamespace(**{name: option.number for name, option in scenario.options.items()})

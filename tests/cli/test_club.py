@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.cli.spreadsheet import as_text
+from gm_assist.cli.output import as_text
 from tests.club.saves import ARCANIST_WINS, battle, saved
 
 

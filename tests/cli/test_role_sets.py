@@ -6,7 +6,7 @@ from gm_assist.cli import screens
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.session.any_roles import roles_of
-from gm_assist.session.role_sets import EXAMPLE
+from gm_assist.session.role_lists import EXAMPLE
 
 FIVE = ("Ann", "Bob", "Cy", "Dee", "Eve")
 

@@ -8,7 +8,7 @@ from datetime import date, datetime
 import pytest
 
 from gm_assist.club.index import read_index
-from gm_assist.club.merges import read_merges
+from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.journal import journal

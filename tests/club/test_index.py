@@ -79,5 +79,5 @@ def test_indexed_standings_do_without_the_engine():
     read_index()
     command = [sys.executable, "-X", "importtime", "-m", "gm_assist", "standings"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "gm_assist.club.entries" in imported
+    assert "gm_assist.club.index" in imported
     assert "gm_assist.engine" not in imported

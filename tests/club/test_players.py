@@ -5,8 +5,15 @@ import os
 import pytest
 
 from gm_assist.club.index import read_index
-from gm_assist.club.merges import Merges, merges_path, read_merges
-from gm_assist.club.players import Roster, completion, merge_names, unmerge_name
+from gm_assist.club.players import (
+    Merges,
+    Roster,
+    completion,
+    merge_names,
+    merges_path,
+    read_merges,
+    unmerge_name,
+)
 from gm_assist.club.standings import Standings
 from gm_assist.errors import GmError
 from tests.club.saves import battle, saved

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from gm_assist.club.index import read_index
-from gm_assist.club.merges import read_merges
+from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.club.tables import by_game
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.views.placings import placings
+from gm_assist.engine.views.outcome import placings
 from gm_assist.engine.views.view import View
 from gm_assist.journal.saves import save_new
 from gm_assist.reports.writing import report

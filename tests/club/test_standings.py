@@ -7,7 +7,7 @@ import pytest
 
 from gm_assist.bots.demo import open_demo
 from gm_assist.club.index import read_index
-from gm_assist.club.merges import read_merges
+from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.journal.journal import recover
 from gm_assist.journal.saves import save_new

@@ -5,10 +5,10 @@ import pytest
 from gm_assist.engine.commands.language import parse_command, read_line, spell_command
 from gm_assist.engine.model.events import ChanceUsed
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.cards.events import CardsMoved
+from gm_assist.mechanics.cards.deck import CardsMoved
 from tests.random_games import actions_without_a_table, history
 from tests.scripted_game import ScriptedGame, shipped
 

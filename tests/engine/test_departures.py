@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.library.library import Library
+from gm_assist.catalog.catalog import Library
 from tests.authoring.files import played, write
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of

@@ -7,13 +7,13 @@ from math import prod
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
-from gm_assist.engine.model.settings import Settings
+from gm_assist.bots.resampling import redraw
+from gm_assist.catalog.catalog import Library
+from gm_assist.engine.model.records import Settings
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
-from gm_assist.library.library import Library
 from tests.project.test_docs import DOCS
 from tests.random_games import (
     RandomGame,

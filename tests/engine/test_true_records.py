@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import pytest
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
-from gm_assist.library.library import Library
-from gm_assist.library.player_rules import rule_sections
+from gm_assist.reports.player_rules import rule_sections
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of
 

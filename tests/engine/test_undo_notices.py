@@ -6,15 +6,15 @@ from functools import cache
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.field_rules import SecretTriggers
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
-from gm_assist.engine.run.undo_notices import undo_notice
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import undo_notice
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
-from gm_assist.library.library import Library
 from tests.paths import CHECKOUT
 from tests.random_games import fill_in, history, twin, viewers
 from tests.scripted_game import ScriptedGame, library_of, shipped

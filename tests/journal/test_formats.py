@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.library.loading import load_scenario
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.session.pins import pin_matches
+from gm_assist.session.privacy import pin_matches
 from tests.paths import TESTS
 from tests.scripted_game import ScriptedGame, library_of
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.library.library import Library
+from gm_assist.catalog.catalog import Library
 from gm_assist.tui.app import GmApp
 from tests.authoring.files import write
 from tests.scripted_game import ScriptedGame

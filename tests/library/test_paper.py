@@ -8,10 +8,10 @@ from html.parser import HTMLParser
 import pytest
 from playwright.sync_api import sync_playwright
 
-from gm_assist.library.loading import compile_scenario, load_scenario
-from gm_assist.library.paper.cut_outs import decks, slips
-from gm_assist.library.paper.map_sheet import map_sheet
-from gm_assist.library.paper.page import printed_page
+from gm_assist.catalog.loading import compile_scenario, load_scenario
+from gm_assist.reports.paper.cut_outs import decks, slips
+from gm_assist.reports.paper.map_sheet import map_sheet
+from gm_assist.reports.paper.page import printed_page
 from tests.project.test_docs import BASE, FILES
 
 MARKUP = "<script>x</script><b>&amp;"

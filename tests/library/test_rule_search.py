@@ -2,9 +2,9 @@
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.library.rule_search import RuleSearch
+from gm_assist.reports.rule_search import RuleSearch
 from tests.engine.test_properties import every_scenario
 from tests.random_games import history
 from tests.scripted_game import ScriptedGame

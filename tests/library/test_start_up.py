@@ -12,7 +12,7 @@ SCRIPT = "new masquerade Ann Bob Cy\nhost Ann\n"
 FIRST_FRAME = """
 import asyncio
 from gm_assist.journal.saves import open_saved, saved_path
-from gm_assist.library.library import Library
+from gm_assist.catalog.catalog import Library
 from gm_assist.tui.app import GmApp
 
 async def show():

@@ -2,14 +2,14 @@
 
 import pytest
 
+from gm_assist.catalog.loading import compile_scenario, file_format
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, ScenarioError
-from gm_assist.library.loading import compile_scenario, file_format
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.scenario.loading.json_schema import json_schema
 from tests.engine.test_properties import BOOKS

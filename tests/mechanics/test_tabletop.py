@@ -10,7 +10,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.reports.replay import script
 from tests.engine.test_conservation import check_printing
 from tests.random_games import RandomGame, everything_in

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
-from gm_assist.session.phone_tokens import issue_token
+from gm_assist.session.privacy import issue_token
 from gm_assist.tui.app import Listening
 from tests.tui.driver import app_for, using
 

@@ -1,7 +1,7 @@
 """Words that are typed on a phone are kept until they are sent or discarded, in Chromium."""
 
 from gm_assist.engine.views.view import View
-from gm_assist.session.phone_tokens import issue_token
+from gm_assist.session.privacy import issue_token
 from tests.phones.club import club, phone_of, play
 from tests.tui.driver import MUSTERED, PLAYING
 

@@ -7,7 +7,7 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
-from gm_assist.phones.networks import Interface, own_interfaces, served_by
+from gm_assist.phones.server import Interface, own_interfaces, served_by
 from tests.phones.club import club, link_from_the_screen, until
 from tests.tui.driver import DRAWN
 

@@ -5,10 +5,9 @@ import re
 
 import pytest
 
-from gm_assist.library.rule_search import RuleSearch
-from gm_assist.phones.look_ups import search_picture
 from gm_assist.phones.page_wording import for_a_phone
-from gm_assist.phones.pictures import table_picture
+from gm_assist.phones.payloads import search_picture, table_picture
+from gm_assist.reports.rule_search import RuleSearch
 from tests.scripted_game import ScriptedGame, shipped
 from tests.tui.driver import GATHERING
 

@@ -12,18 +12,18 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
-from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.records import Noted
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
-from gm_assist.library.library import Library
 from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, answer_request, form_version
-from gm_assist.phones.pictures import seat_picture, table_picture
-from gm_assist.session.phone_tokens import issue_token, seat_of_token
+from gm_assist.phones.payloads import seat_picture, table_picture
+from gm_assist.session.privacy import issue_token, seat_of_token
 from gm_assist.tui.app import Listening
 from tests.engine.test_properties import every_scenario, moments
 from tests.phones.club import club, link_from_the_screen, until

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import gm_assist.phones
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.library.library import Library
-from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.phones.hub import Hub
 from gm_assist.phones.server import PhoneServer
 from gm_assist.tui.themes import DARK, LIGHT

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gm_assist.session.phone_tokens import issue_token
+from gm_assist.session.privacy import issue_token
 from tests.phones.club import Phone, club, until
 from tests.tui.driver import DRAWN
 

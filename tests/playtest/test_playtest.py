@@ -9,10 +9,10 @@ import pytest
 
 from gm_assist.bots import policies as bots
 from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games

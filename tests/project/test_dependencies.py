@@ -13,8 +13,8 @@ from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
 from gm_assist.journal.journal import Journal
 from gm_assist.phones.moves import form_version
-from gm_assist.phones.networks import own_interfaces
-from gm_assist.session.phone_tokens import issue_token
+from gm_assist.phones.server import own_interfaces
+from gm_assist.session.privacy import issue_token
 from tests.phones.club import club, until
 from tests.scripted_game import ScriptedGame, shipped
 from tests.tui.driver import DEALT, DRAWN, PLAYING, app_for, using

@@ -10,12 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 from gm_assist.authoring.expectations import check_script
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.files import read_text
+from gm_assist.catalog.loading import compile_scenario, compile_text, file_format, load_scenario
 from gm_assist.cli import main, screens
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
-from gm_assist.library.files import read_text
-from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_scenario, compile_text, file_format, load_scenario
 from gm_assist.scenario.expressions.functions import FUNCTIONS
 from gm_assist.scenario.loading.json_schema import editor_schema, meanings
 from gm_assist.scenario.loading.json_text import ScenarioText

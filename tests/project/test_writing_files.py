@@ -13,7 +13,7 @@ import pytest
 
 from gm_assist.authoring import checking
 from gm_assist.bots.tactics import lessons
-from gm_assist.cli.spreadsheet import open_csv
+from gm_assist.cli.output import open_csv
 from gm_assist.errors import GmError
 from gm_assist.files import open_whole, write_whole
 from gm_assist.folders import reports_folder

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import REFEREE, TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.reports.story import story

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist.authoring.expectations import check_script
-from gm_assist.library.loading import compile_scenario
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.reports.replay import script
 from gm_assist.script import ScriptSession

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model import transaction
-from gm_assist.library.loading import compile_scenario
 from gm_assist.playtest.findings import simulation
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.tally import Tally, numbers_of

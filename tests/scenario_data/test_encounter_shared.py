@@ -4,7 +4,7 @@ import pytest
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.mechanics.variants.variant import VariantsView
 from gm_assist.reports.story import story
 from tests.scenario_data.encounter import (
     NAMES,

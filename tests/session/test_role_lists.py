@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from gm_assist.catalog.loading import trusted_book
 from gm_assist.errors import Invalid
-from gm_assist.library.loading import trusted_book
 from gm_assist.session.any_roles import roles_of, scenario_for
 from gm_assist.session.kept_roles import keep_set, kept_sets
 from gm_assist.session.role_sets import Role, RoleSet, on_one_line, parse_roles, restore_roles

@@ -12,7 +12,7 @@ from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_path
-from gm_assist.session.pins import set_pin
+from gm_assist.session.privacy import set_pin
 from gm_assist.session.seats import give_seat, seat_at_the_start
 from tests.scripted_game import ScriptedGame, library_of
 

@@ -17,10 +17,10 @@ from textual.keys import _character_to_key, key_to_character
 from gm_assist.bots import policies as bots
 from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.models import lay_table
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from gm_assist.bots import policies as bots
-from gm_assist.session.pins import set_pin
+from gm_assist.session.privacy import set_pin
 from gm_assist.session.seats import give_seat, seat_at_the_start
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
 from tests.tui.test_secrecy import costumes_in

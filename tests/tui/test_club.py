@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gm_assist.club.merges import merges_path, read_merges
+from gm_assist.club.players import merges_path, read_merges
 from gm_assist.journal.journal import Journal
 from tests.club.saves import ARCANIST_WINS, battle, saved
 from tests.tui.driver import PLAYING, app_for, using

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.session.pins import has_pin, set_pin
+from gm_assist.session.privacy import has_pin, set_pin
 from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLAYING, app_for, using
 
 THREE = ("new masquerade Ann Bob Cy seed=1", "host Ann")

@@ -8,8 +8,8 @@ import shutil
 import psutil
 import pytest
 
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.lab.plan import Plan
-from gm_assist.library.loading import load_scenario
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.screens.lab import LabScreen
 from tests.lab.test_study import RAFFLE

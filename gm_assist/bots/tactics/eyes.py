@@ -8,7 +8,7 @@ from gm_assist.bots.models import role_field
 from gm_assist.engine.model.visibility import may_see
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.deal.piles import piles_of
+from gm_assist.mechanics.deal.dealing import piles_of
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 

@@ -25,16 +25,16 @@ from gm_assist.mechanics.cards.schema import CardsKey, CardsSpec, FaceSpec
 from gm_assist.mechanics.charts.schema import ChartSpec, LookUpSpec
 from gm_assist.mechanics.clock import ClockKey
 from gm_assist.mechanics.just_deal import JustDealKey
-from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
-from gm_assist.mechanics.tabletop.schema import (
+from gm_assist.mechanics.miniatures.schema import (
     DriftSpec,
     MeasureSpec,
     MiniatureSpec,
     TableOrderSpec,
     TabletopSpec,
 )
+from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
 from gm_assist.mechanics.variants.schema import VariantSpec
-from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec

@@ -4,9 +4,9 @@ from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
-from gm_assist.mechanics.tabletop.measuring import measure_facts
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import DEPLOYED, MODE
+from gm_assist.mechanics.miniatures.measuring import measure_facts
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 

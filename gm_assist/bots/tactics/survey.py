@@ -25,8 +25,8 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.engine.run.playout import Playout
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import MODE
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _Key: TypeAlias = tuple[str, str, str]

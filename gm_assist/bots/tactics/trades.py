@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from gm_assist.bots.tactics.worths import Worths, card_subject
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.cards.events import how_many
+from gm_assist.mechanics.cards.deck import how_many
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import MODE
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import MODE
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat
 
 _ANY_CARD = 0.1

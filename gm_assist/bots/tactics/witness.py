@@ -13,7 +13,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.ballots import BallotKey
-from gm_assist.mechanics.tabletop.rules import Tabletop
+from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from gm_assist.bots.tactics.fingerprint import face_numbers
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.mechanics.tabletop.rules import Measure
+from gm_assist.mechanics.miniatures.rules import Measure
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 

@@ -2,25 +2,30 @@
 
 from functools import partial
 
-from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, ValueKind
-from gm_assist.engine.arguments.player_names import NameKind, name_fault
-from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.kinds import (
+    ANY_PLAYER,
+    MemberKind,
+    NameKind,
+    NumberKind,
+    ValueKind,
+    name_fault,
+)
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.commands.correct_action import correct_action
-from gm_assist.engine.commands.corrections import correction_actions
-from gm_assist.engine.commands.facts_param import FactsParam, record_facts
+from gm_assist.engine.commands.ledger_corrections import correction_actions
 from gm_assist.engine.commands.private_actions import private_actions
+from gm_assist.engine.commands.recording_facts import FactsParam, record_facts
 from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltIns
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, must
-from gm_assist.engine.rules.answer_rules import consistent_answers
+from gm_assist.engine.rules.facts import consistent_answers
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.rules.schedule import MOST_TURNS
-from gm_assist.engine.run.next_phase import next_phase
+from gm_assist.engine.run.perform import next_phase
 from gm_assist.engine.run.phases import begin_turn, end_the_turns, enter_next_phase
 from gm_assist.engine.run.turns import pass_play
 from gm_assist.scenario.expressions.fields import OVER

@@ -5,10 +5,8 @@ from contextlib import suppress
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import explain_refusal
-from gm_assist.engine.rules.choices import ask_for_arguments
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
+from gm_assist.engine.rules.check import ask_for_arguments, explain_refusal
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Refusal
 from gm_assist.scenario.field_store import Args, FieldValue, Seat

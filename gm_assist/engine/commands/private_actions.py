@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
 from gm_assist.engine.arguments.param import ACTOR, ParamContext
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.questions import Choice
-from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.model.private_fields import PINS_CLEARED, REFEREED
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import REFEREE, Viewer

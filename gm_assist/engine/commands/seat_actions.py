@@ -3,20 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.arguments.kinds import YesNoKind
-from gm_assist.engine.arguments.list_param import ListParam
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, NameKind, YesNoKind, name_fault
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
-from gm_assist.engine.arguments.player_names import NameKind, name_fault
+from gm_assist.engine.arguments.params import ListParam, SingleParam
 from gm_assist.engine.arguments.questions import Interview, Question
-from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.model.private_fields import GONE
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Cost, Presentation, Requirement, requirement, unless
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
-from gm_assist.engine.run.leaving import withdraw
 from gm_assist.engine.run.seating import (
     give_the_last_seat,
     is_involved,
@@ -26,6 +22,7 @@ from gm_assist.engine.run.seating import (
     set_up_again,
     starts_go_by_the_seating,
     staying,
+    withdraw,
 )
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
 from gm_assist.text import listing

@@ -7,15 +7,14 @@ from gm_assist.engine.arguments.kinds import (
     MemberKind,
     NumberKind,
     OptionalKind,
+    PieceKind,
+    PlayerKind,
     ValueKind,
     YesNoKind,
 )
-from gm_assist.engine.arguments.list_param import ListParam
 from gm_assist.engine.arguments.param import ACTOR, Param
-from gm_assist.engine.arguments.roll_param import RollParam
-from gm_assist.engine.arguments.single_param import OwnPieceParam, SingleParam
-from gm_assist.engine.arguments.thing_kinds import PieceKind, PlayerKind
-from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.params import ListParam, OwnPieceParam, RollParam, SingleParam
+from gm_assist.engine.arguments.syntax import Slot
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.fields import bounds
 from gm_assist.scenario.expressions.leaks import check_leak

@@ -1,25 +1,69 @@
 """Compiles a scenario's three lists of phases."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from gm_assist.engine.compile.notes import compile_notes
-from gm_assist.engine.compile.requirements import compile_needs
-from gm_assist.engine.compile.score_lines import compile_score_groups
+from gm_assist.engine.compile.actions import compile_needs
+from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.notes import Note, ScreenNotes
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.schedule import STAGES, Phase, Rounds, Schedule, Stage
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
+from gm_assist.scenario.expressions.loops import optional_loop
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, always, never
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.scenario.schema.screen import NoteSpec
 from gm_assist.text import quoted, suggestion
+
+
+def compile_notes(
+    specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
+) -> tuple[Note, ...]:
+    notes = []
+    for index, spec in enumerate(specs):
+        with vocabulary.at(f"{path}[{index}]"), vocabulary.compile.only_for_show():
+            loop, items, within = optional_loop(spec.each, scope, vocabulary)
+            condition = vocabulary.compile.expression(spec.when or "True", within, YESNO)
+            known = within.knowing(condition.proves)
+            title, text = (vocabulary.compile.template(words, known) for words in (spec.title, spec.text))
+            notes.append(
+                Note(
+                    vocabulary.phases_named(spec.phases),
+                    condition.run,
+                    title.run,
+                    text.run,
+                    spec.hidden,
+                    secrets_of(vocabulary, condition, *items),
+                    secrets_of(vocabulary, title, text),
+                    spec.discloses,
+                    loop,
+                    condition.reads.union(*(one.reads for one in (title, text, *items))),
+                )
+            )
+    return tuple(notes)
+
+
+def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
+    screen = vocabulary.scenario.screen
+    panel = screen.panel.players if screen.panel else []
+    return ScreenNotes(
+        tags=compile_notes(screen.tags, PLAYER_SCOPE, vocabulary, "screen.tags"),
+        briefing=compile_notes(screen.briefing, PLAYER_SCOPE, vocabulary, "screen.briefing"),
+        reminders=compile_notes(screen.reminders, Scope(), vocabulary, "screen.reminders"),
+        panel=compile_notes(panel, PLAYER_SCOPE, vocabulary, "screen.panel.players"),
+        piece_tags={
+            kind: compile_notes(spec.tags, vocabulary.scope_of(kind), vocabulary, f"pieces.{kind}.tags")
+            for kind, spec in vocabulary.pieces.items()
+        },
+    )
 
 
 def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> Schedule:

@@ -3,24 +3,26 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, YesNoKind
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import blocked_by, compile_action
-from gm_assist.engine.compile.arrivals import compile_arrivals
-from gm_assist.engine.compile.facts import compile_facts
-from gm_assist.engine.compile.field_rules import compile_field_rules
-from gm_assist.engine.compile.goals import compile_victory
+from gm_assist.engine.compile.fields import compile_facts, compile_field_rules
 from gm_assist.engine.compile.mechanic import Mechanic
-from gm_assist.engine.compile.notes import compile_screen_notes
-from gm_assist.engine.compile.options import compile_option_rules, compile_options
-from gm_assist.engine.compile.phases import compile_schedule
+from gm_assist.engine.compile.phases import compile_schedule, compile_screen_notes
+from gm_assist.engine.compile.scoring import compile_victory
+from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.events import CORE_EVENTS
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.scenario.expressions.leaks import check_field_leaks
-from gm_assist.scenario.expressions.secret_failures import check_field_failures
+from gm_assist.engine.rules.rulebook import Arrivals, Option, OptionRule, Rulebook
+from gm_assist.scenario.expressions.fields import option_type
+from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import TEAM_VP, Vocabulary
-from gm_assist.scenario.problems import Mistake, Problems
-from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.field_store import Predicate, never
+from gm_assist.scenario.problems import Mistake, Problems, child_path
+from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 from gm_assist.text import quoted, suggestion
 
 
@@ -114,3 +116,75 @@ def _check_references(vocabulary: Vocabulary) -> None:
                 raise Mistake(
                     f"{quoted(section.values)} is not a set{suggestion(section.values, scenario.values)}"
                 )
+
+
+_COMMON = {
+    "referee": (
+        "Is there a neutral referee?",
+        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
+    ),
+    "cards": (
+        "Whose cards and dice?",
+        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
+    ),
+}
+
+
+def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
+    specs = {
+        name: OptionSpec(question=question, choices=choices) for name, (question, choices) in _COMMON.items()
+    }
+    for name, spec in vocabulary.scenario.options.items():
+        # One with a fault still has a stand-in, so that what reads it can be checked.
+        specs.setdefault(name, spec if spec.choices else OptionSpec(question=spec.question, number=1))
+        with vocabulary.at(f"options.{name}"):
+            if name in (*_COMMON, "seed", "bots", "solo"):
+                raise Mistake("every game has an option of this name; choose another")
+            if bool(spec.choices) == (spec.number is not None):
+                raise Mistake('the option has no values; give it either "choices" or a "number"')
+            if spec.number is not None and not spec.min <= spec.number <= spec.max:
+                raise Mistake(f'"number" must be from {spec.min} to {spec.max}')
+            if spec.rule_number and spec.choices:
+                raise Mistake('a "rule_number" has a "number", and no "choices"')
+            specs[name] = spec
+    return {name: _option(name, spec) for name, spec in specs.items()}
+
+
+def _option(name: str, spec: OptionSpec) -> Option:
+    if not spec.choices:
+        return Option(name, spec.question, {}, str(spec.number), NumberKind(spec.min, spec.max))
+    kind = (
+        YesNoKind()
+        if option_type(name, spec) == YESNO
+        else MemberKind(name, {word: word for word in spec.choices})
+    )
+    return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
+
+
+def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
+    rules = []
+    for words, source in vocabulary.scenario.options_must.items():
+        with vocabulary.at(child_path("options_must", words)):
+            test, message = (
+                vocabulary.compile.expression(source, Scope(), YESNO),
+                vocabulary.compile.template(words, Scope()),
+            )
+            for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
+                if owner != "options" and name not in ("players", "living"):
+                    raise Mistake(f"{quoted(name)} has no value yet; read only options.NAME and len(players)")
+            rules.append(OptionRule(test.run, message.run))
+    return rules
+
+
+def compile_arrivals(vocabulary: Vocabulary) -> Arrivals:
+    scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, Scope({ACTOR: PLAYER})
+    admits: Predicate = never
+    if late := scenario.latecomer:
+        with vocabulary.at("latecomer.if"):
+            admits = compile_public(vocabulary, late.when, Scope(), YESNO, "whether a player can join")
+    return Arrivals(
+        admits,
+        compile_steps(late.do if late else [], scope, vocabulary, "latecomer.do"),
+        compile_steps(scenario.leaving, scope, vocabulary, "leaving"),
+        vocabulary.compile.cost - before,
+    )

@@ -1,31 +1,84 @@
 """The verbs of a step. Each is compiled to what it reads and how it writes."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from gm_assist.engine.compile.effects import Verb
-from gm_assist.engine.compile.places import Target, chosen_place, stored_place
 from gm_assist.engine.model.private_fields import LASTING
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.run.caps import apply_caps
-from gm_assist.engine.run.limits import store_within_limits
+from gm_assist.engine.run.field_updates import store_within_limits
+from gm_assist.engine.run.payouts import apply_caps
 from gm_assist.engine.run.pieces import create_alike, remove_piece
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.codegen import Constant
+from gm_assist.scenario.expressions.compiler import Expression, Place
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.leaks import EVERYONE, check_leak, knower_of, secrets_behind
+from gm_assist.scenario.expressions.leaks import (
+    EVERYONE,
+    check_failure_leak,
+    check_leak,
+    check_limit_leak,
+    knower_of,
+    secrets_behind,
+)
 from gm_assist.scenario.expressions.scope import MARKS_READ, FieldRead, Scope
-from gm_assist.scenario.expressions.secret_failures import check_failure_leak, check_limit_leak
-from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, list_of, require_type
+from gm_assist.scenario.expressions.types import NONE, NUMBER, PLAYER, TEXT, Type, list_of, require_type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, SHOWN, Evaluator, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
+
+def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evaluator, Field]:
+    """For `me.ally.role`: what gives the holder, and the field."""
+    place = vocabulary.compile.place(text, scope)
+    if place.chooser:
+        raise Mistake(f"{quoted(text)} must name its field with a dot here")
+    return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
+
+
+class Target(NamedTuple):
+    """A place whose brackets may choose the field."""
+
+    place: Place
+    fields: list[Field]
+    field: Evaluator
+    type: Type
+
+
+def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
+    place = vocabulary.compile.place(text, scope)
+    fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
+    first = fields[place.names[0]]
+    if any(field.type != first.type for field in fields.values()):
+        raise Mistake(f"the fields that {quoted(text)} can be must all have one type")
+    if (
+        place.chooser
+        and first.type.optional
+        and not scope.answered
+        and not vocabulary.indexable.issuperset(fields)
+    ):
+        raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
+    if place.chooser is None:
+        return Target(place, [first], Constant(first), first.type)
+    choose = place.chooser.run
+    return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
+
+
 VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
+
+
+class Verb(NamedTuple):
+    """One thing that a step does."""
+
+    reads: tuple[Evaluator, ...]
+    write: Callable[..., None]
+    """Called with the transaction and the values read."""
+    inline_code: tuple[str, str] | None = None
+    """Python for the usual case: a condition, and what then stands for `write`. `{0}` is the first value."""
 
 
 def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:

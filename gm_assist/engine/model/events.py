@@ -4,9 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.state import Audience, State
+from gm_assist.engine.model.state import Audience, LedgerLine, State
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 

@@ -4,11 +4,10 @@ A state is never changed once it is published. A command works on a fork, which 
 command does not touch; so undo only has to keep the old state.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from gm_assist.engine.model.ledger import LedgerLine
 from gm_assist.engine.model.private_fields import KIND, outlasts_a_new_deal
 from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.scenario.field_store import (
@@ -21,6 +20,31 @@ from gm_assist.scenario.field_store import (
     ThingId,
     seats_up_to,
 )
+
+
+class LedgerLine(NamedTuple):
+    """Points that one player gained or lost."""
+
+    seat: Seat
+    points: int
+    turn: int
+    why: Phrase
+    rule: str | None = None
+    """Which of the scenario's score lines made it, so that an amended turn can find it again."""
+    pair: int | None = None
+    """For VP that changed hands: the number of the first line of the two."""
+    cancels: int | None = None
+    """The number of the line that it voids. Lines are numbered from 1."""
+    category: str | None = None
+
+
+def uncancelled_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
+    """By their numbers, the lines that neither cancel another nor are cancelled."""
+    cancelled = {line.cancels for line in ledger}
+    return {
+        number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
+    }
+
 
 Holder = TypeVar("Holder", bound=ThingId)
 Audience: TypeAlias = tuple[Viewer, ...] | None

@@ -12,6 +12,18 @@ from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Predicate, always, never
 
 
+class Command(NamedTuple):
+    """It has not been checked yet."""
+
+    action: str
+    args: Args
+    """Chance that is left out is drawn by the app."""
+    forced: bool = False
+
+
+NEXT = Command("next", {"phase": None})
+
+
 class Requirement(NamedTuple):
     """A condition for taking an action, with the words of its refusal."""
 

@@ -4,16 +4,45 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from gm_assist.engine.arguments.kinds import ValueKind
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.correctable import Correctable
 from gm_assist.engine.rules.notes import Note
-from gm_assist.engine.rules.score_lines import ScoreGroup
-from gm_assist.scenario.field_store import Args, FieldStore, FieldValue, Predicate, Seat
+from gm_assist.engine.rules.scoring import ScoreGroup
+from gm_assist.scenario.field_store import (
+    Args,
+    FieldStore,
+    FieldValue,
+    Predicate,
+    Seat,
+    ThingId,
+    always,
+    never,
+)
 from gm_assist.scenario.problems import Mistake
+
+
+class Correctable(NamedTuple):
+    """Each stored field of a file is one, and a mechanic can add its own."""
+
+    owner: str
+    """`game`, `player` or a kind of piece."""
+    name: str
+    label: str
+    kind: ValueKind
+    apply: Callable[[Transaction, ThingId, FieldValue], None]
+    """Makes the change, and tells the table as much of it as the table may know."""
+    is_list: bool = False
+    """Its value is several of its kind."""
+    secret: Predicate = never
+    """While this holds, only a referee can correct it."""
+    exists: Predicate = always
+    current: Callable[[FieldStore, ThingId], str] | None = None
+    """Words what it is now."""
+
 
 MoveKey: TypeAlias = tuple[int, int]
 """Which move: the number of its step in the history, and its number within that."""

@@ -1,19 +1,70 @@
 """A scenario, compiled: everything that the engine needs to referee it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.arrivals import Arrivals
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.goals import Victory
 from gm_assist.engine.rules.notes import ScreenNotes
-from gm_assist.engine.rules.options import Option, OptionRule
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.schedule import Schedule
+from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import Evaluator, FieldValue, Predicate
 from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.text import listing, quoted
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One choice that is made when a game is started."""
+
+    name: str
+    question: str
+    choices: dict[str, str]
+    """Each word that it can be set to, with what that means. Empty for a number."""
+    default: str
+    kind: ValueKind
+
+    def every_value(self) -> Sequence[FieldValue]:
+        kind = self.kind
+        return range(kind.least, kind.most + 1) if isinstance(kind, NumberKind) else kind.options([])
+
+    def parse(self, text: str) -> FieldValue:
+        try:
+            value = self.kind.parse(text, [])
+        except Refusal:
+            accepted = listing(self.choices, "or") or "a whole number"
+            raise Invalid(f"The option {self.name} takes {accepted}, not {quoted(text)}.") from None
+        if fault := self.kind.fault(value, []):
+            raise Invalid(f"The option {self.name}: {fault}")
+        return value
+
+
+class OptionRule(NamedTuple):
+    """What the options and the number of players must meet together."""
+
+    holds: Evaluator
+    message: Evaluator
+
+
+COMMON_OPTIONS = ("referee", "cards")
+"""Those that every game has."""
+
+
+class Arrivals(NamedTuple):
+    """In both effects, `me` is that player."""
+
+    admits_latecomers: Predicate
+    latecomer: Effect
+    leaving: Effect
+    cost: int
 
 
 @dataclass(slots=True, eq=False)

@@ -1,17 +1,117 @@
 """A phase's scoring. All is worked out before any is paid, so a preview is the same calculation."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.private_fields import GONE, Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import may_see_fields
-from gm_assist.engine.rules.score_lines import Award, ScoreGroup, seats_that_score
+from gm_assist.engine.model.visibility import Secrets, may_see_fields
 from gm_assist.errors import RuleFault, Unanswered
-from gm_assist.scenario.codegen import Those
+from gm_assist.scenario.codegen import FunctionWriter, Those
+from gm_assist.scenario.expressions.loops import Loop
+from gm_assist.scenario.expressions.scope import FieldRead
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat, always
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
+from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
+from gm_assist.scenario.schema.scoring import ScoreSpec
+
+
+class Award(NamedTuple):
+    """Points that a score line would pay one player."""
+
+    rule: str
+    points: int
+    why: Phrase
+    category: str | None = None
+
+
+def seats_that_score(things: FieldStore) -> tuple[Seat, ...]:
+    """Those in the game, and those who are out of it but still at the table."""
+    living = things[GAME]["living"]
+    return tuple(seat for seat in things[GAME]["players"] if seat in living or not GONE.of(things[seat]))
+
+
+@dataclass(frozen=True)
+class ScoreLine:
+    """One rule that pays VP."""
+
+    rule: str
+    spec: ScoreSpec
+    who: Evaluator | None
+    loop: Loop | None
+    holds: Evaluator
+    times: Evaluator
+    points: Evaluator
+    why: Evaluator
+    category: Evaluator | None
+    label: str
+    """Its reason with no names or numbers in it, for findings."""
+    team: Evaluator | None
+    """For a line that pays once a team: what gives a player's."""
+
+    def is_for(self, things: FieldStore, me: Args) -> bool:
+        if self.team and (team := self.team(things, me)) is not None:
+            seats = things[GAME]["living"] + (seats_that_score(things) if self.spec.even_out else ())
+            if next((seat for seat in seats if self.team(things, {"me": seat}) == team), None) != me["me"]:
+                return False
+        return self.who is None or bool(self.who(things, me))
+
+    @cached_property
+    def awards(self) -> Callable[[FieldStore, Args], list[Award]]:
+        """Gives what it would pay `me`."""
+        writer = FunctionWriter("T, A")
+        if not self.spec.even_out:
+            writer.line("if A['me'] not in T[0]['living']: return []")
+        writer.unless(self.is_for if self.team else self.who or always, "return []")
+        writer.line(f"awards, items = [], {writer.value(self.loop[1]) if self.loop else '(None,)'}")
+        with (
+            writer.block(f"for number, item in {writer.constant(enumerate)}(items)"),
+            writer.binding({self.loop[0]: "item"} if self.loop else {}),
+        ):
+            writer.unless(self.holds, "continue")
+            points = writer.value(self.points)
+            writer.line(f"if not {points}: continue")
+            times = f"{writer.constant(min)}({writer.value(self.times)}, {LONGEST_LIST} // len(items))"
+            with writer.block(f"for time in {writer.constant(range)}({times})"):
+                why, category = writer.value(self.why), self.category and writer.value(self.category)
+                award = f"{writer.constant(self._award)}(number, time, {points}, {why}, {category})"
+                writer.line(f"awards.append({award})")
+        writer.line(f"return awards[:{self.spec.most!r}] if len(awards) >= {self.spec.least!r} else []")
+        return writer.function()
+
+    def _award(self, number: int, time: int, points: int, why: Phrase, category: str | None) -> Award:
+        return Award(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, category)
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreGroup:
+    """Score lines of which only the first that pays counts."""
+
+    lines: tuple[ScoreLine, ...]
+    reads: frozenset[FieldRead]
+    secrets: Secrets
+    applies: Evaluator | None = None
+    heading: str = ""
+    """Goes before each reason in the ledger."""
+
+    def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
+        me = {"me": seat}
+        for line in self.lines:
+            if awards := line.awards(things, me):
+                if self.heading:
+                    return [one._replace(why=("{text}: {phrase}", (self.heading, one.why))) for one in awards]
+                return awards
+        return []
+
+
+@lru_cache(maxsize=1024)
+def score_line_of(rule: str | None) -> str:
+    """The `rule` of the score line that made a ledger line, whose own also counts rounds and times."""
+    return (rule or "").rsplit("/", 2)[0]
 
 
 class Scoring:

@@ -1,20 +1,23 @@
 """Starts a game: checks its names and options, and makes its first events."""
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import product
 
-from gm_assist.engine.arguments.kinds import NumberKind
-from gm_assist.engine.arguments.player_names import NameKind, name_fault
+from gm_assist.engine.arguments.kinds import NameKind, NumberKind, name_fault
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.rulebook import COMMON_OPTIONS, Rulebook
+from gm_assist.engine.run.field_updates import store_within_limits
+from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
-from gm_assist.engine.run.limits import store_within_limits
 from gm_assist.engine.run.phases import enter_next_phase
 from gm_assist.engine.run.pieces import create_named
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.field_store import GAME, option_key
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, option_key, seats_up_to
 from gm_assist.text import fold, listing, quoted, suggestion
 
 
@@ -92,3 +95,60 @@ def _seed(text: str) -> int:
         return NumberKind(0, 0).parse(text, [])
     except Refusal:
         raise Invalid("The seed must be a whole number of at most 40 digits.") from None
+
+
+_FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
+
+
+def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
+    """It is settled before the game begins, or is the turn's number."""
+    field = book.field_rules.fields[owner][name]
+    unwritten = field.spec and not field.locked and (owner, name) not in book.vocabulary.touched
+    return (
+        owner == "options"
+        or (owner, name) in _FIXED
+        or bool(unwritten and owner in ("game", "player") and not (field.start and field.start.reads))
+    )
+
+
+def sample_states(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
+    """The fixed part of a game, for each player count and each setting of these options."""
+    choices = [book.options[name].every_value()[:1000] for name in options]
+    for players, *values in product(
+        range(book.scenario.players.min, book.scenario.players.max + 1), *choices
+    ):
+        seats = seats_up_to(players)
+        table: dict[str, FieldValue] = {"players": seats, "living": seats, "turn": 0}
+        table |= {option_key(name): option.parse(option.default) for name, option in book.options.items()}
+        table |= {option_key(name): value for name, value in zip(options, values, strict=True)}
+        things: FieldStore = [table, *(dict[str, FieldValue](opp=3 - seat) for seat in seats)]
+        for owner, field in book.field_rules.stored:
+            for thing in book.field_rules.holders(things, owner) if is_fixed(book, owner, field.name) else ():
+                things[thing][field.name] = field.starting(things, thing)
+        yield things
+
+
+def option_settings(book: Rulebook) -> Iterator[dict[str, str]]:
+    """The defaults, and then each other choice by itself."""
+    yield {}
+    for name, option in book.options.items():
+        ends = [str(value) for value in (option.every_value()[0], option.every_value()[-1])]
+        for word in () if name in COMMON_OPTIONS else list(option.choices)[1:] or ends:
+            yield {name: word}
+
+
+def opening_moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[FieldStore]:
+    """Set-up and the first turn, as far as the app can play them alone."""
+    try:
+        game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
+    except Invalid:  # the file rules this game out
+        return
+    yield game.state.things
+    with suppress(Refusal):
+        while game.state.things[GAME]["turn"] <= 1:
+            game.play(Command("next", {"phase": None}, forced=True))
+            yield game.state.things
+
+
+TRIAL_EFFORT = 10_000_000
+"""The steps that one trial may take. What it has not found by then is left for play to find."""

@@ -13,9 +13,9 @@ from gm_assist.engine.model.transaction import Transaction, no_effect
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.schedule import MOST_TURNS, Phase, Stage
+from gm_assist.engine.run.field_updates import reset_fields
 from gm_assist.engine.run.judging import judge, name_winners
-from gm_assist.engine.run.paying import pay_scores
-from gm_assist.engine.run.resets import reset_fields
+from gm_assist.engine.run.payouts import pay_scores
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.fields import OVER, ROUND_NUMBER

@@ -3,11 +3,11 @@
 from itertools import count as numbers
 from itertools import islice
 
-from gm_assist.engine.arguments.player_names import LONGEST_NAME
+from gm_assist.engine.arguments.kinds import LONGEST_NAME
 from gm_assist.engine.model.events import PieceCreated
 from gm_assist.engine.model.private_fields import KIND
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.run.limits import store_within_limits
+from gm_assist.engine.run.field_updates import store_within_limits
 from gm_assist.errors import Illegal
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat, ThingId
 from gm_assist.scenario.schema.fields import PieceSpec

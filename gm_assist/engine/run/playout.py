@@ -15,7 +15,7 @@ from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import judge

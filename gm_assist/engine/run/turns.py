@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gm_assist.engine.model.private_fields import ROUND
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.run.resets import reset_fields
+from gm_assist.engine.run.field_updates import reset_fields
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 

@@ -5,17 +5,14 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.engine.arguments.list_param import ListParam
+from gm_assist.engine.arguments.kinds import PieceKind
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.single_param import OwnPieceParam, SingleParam
-from gm_assist.engine.arguments.thing_kinds import PieceKind
+from gm_assist.engine.arguments.params import ListParam, OwnPieceParam, SingleParam
 from gm_assist.engine.model.private_fields import NEWS, OLD_NEWS
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_reason
-from gm_assist.engine.rules.choices import unavailable_reason
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
+from gm_assist.engine.rules.check import explain_refusal, open_choices, refusal_reason, unavailable_reason
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import next_to_go, still_to_go

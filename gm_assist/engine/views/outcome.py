@@ -1,12 +1,151 @@
 """How a game ended, as a viewer is told it."""
 
+import re
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias, cast
+
 from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
+from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.visibility import may_see_fields
+from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.run.judging import no_winner
-from gm_assist.engine.views.placings import placings
-from gm_assist.engine.views.viewpoint import ViewSection
-from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.engine.views.scores import ScoreView
+from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Seat, Thing, ThingId
 from gm_assist.text import listing
+
+Result: TypeAlias = Literal["win", "draw", "loss"]
+Side: TypeAlias = tuple[Seat, ...]
+"""An open team, or a player who is on none."""
+
+RESULT_IN_WORDS = {"win": "won", "draw": "drew", "loss": "lost", None: "has no result"}
+"""Each result as it follows the player's name."""
+_NAMES_A_DRAW = re.compile(r"(?<!\bno )(?<!\bnot a )\b(?:draw|drawn|tie|tied|stalemate)\b", re.IGNORECASE)
+
+
+class Placing(NamedTuple):
+    """How one player finished. Players who are level share a place."""
+
+    place: int
+    result: Result | None
+    """None while the game goes on, and in one that was abandoned."""
+
+
+def placings(view: Viewpoint) -> dict[Seat, Placing]:
+    """Place every player, the best first.
+
+    Those who won, or else those who drew, share first place. The rest follow by VP, and last come any who
+    left or conceded. Nothing here depends on a secret, so every viewer gets the same answer.
+    """
+    contest = _Contest(view)
+    is_judged = contest.is_judged()
+    first = view.winners or (contest.drawn_players() if is_judged else ())
+
+    def standing(seat: Seat) -> tuple[bool, bool, int]:
+        return seat not in first, bool(view.gone(seat)), 0 if seat in first else -view.value(seat, "vp")
+
+    def result(seat: Seat) -> Result | None:
+        if not is_judged:
+            return None
+        return "loss" if seat not in first else "win" if view.winners else "draw"
+
+    ordered = sorted(map(standing, view.seats))
+    return {
+        seat: Placing(ordered.index(standing(seat)) + 1, result(seat))
+        for seat in sorted(view.seats, key=standing)
+    }
+
+
+def who_drew(view: Viewpoint) -> str | None:
+    """Say in a sentence who drew, in a game where others lost. Returns None for any other game."""
+    drew = [view.name(seat) for seat, placing in placings(view).items() if placing.result == "draw"]
+    if len(drew) in (0, len(view.seats)):
+        return None
+    return f"{listing(drew)} {'is in' if len(drew) == 1 else 'share'} first place."
+
+
+class _Contest(ViewSection):
+    """Compares the sides in a game that nobody won, by trying their goals on supposed positions."""
+
+    def is_judged(self) -> bool:
+        return self._view.over and not ABANDONED.of(self._things[GAME])
+
+    def drawn_players(self) -> list[Seat]:
+        """The players who drew. There are none if everyone simply missed their goal."""
+        view, teams = self._view, ScoreView(self._view).teams().values()
+        sides = [*teams, *((seat,) for seat in view.seats if not any(seat in team for team in teams))]
+        stayed = [side for side in sides if not all(map(view.gone, side))]
+        if not self.book.victory.goals:
+            drew = [side for side in stayed if self._vp(side) == max(map(self._vp, stayed))]
+        elif _NAMES_A_DRAW.search(self.book.scenario.no_winner):
+            drew = (self._unbeaten(stayed) if len(sides) > 2 else None) or stayed
+        else:
+            drew = [side for side in stayed if self._would_win_a_tie_break(side, stayed)]
+        return [seat for side in drew for seat in side if not view.gone(seat)]
+
+    def _vp(self, side: Side) -> int:
+        return sum(self._view.value(seat, "vp") for seat in side)
+
+    def _unbeaten(self, sides: Sequence[Side]) -> list[Side]:
+        """The sides that would not have lost to any other, had just the two of them played."""
+        things = self._public_fields
+
+        def beats(winner: Side, loser: Side) -> bool:
+            duel = [thing.copy() for thing in things]
+            for name in ("players", "living", "order"):
+                duel[GAME][name] = tuple(seat for seat in things[GAME][name] if seat in winner + loser)
+            return self._would_win(winner, duel) and not self._would_win(loser, duel)
+
+        return [side for side in sides if not any(beats(other, side) for other in sides if other != side)]
+
+    def _would_win_a_tie_break(self, side: Side, sides: Sequence[Side]) -> bool:
+        """Whether all that kept a side from its goal is that others have the same VP."""
+        things = self._public_fields
+        level = [other[0] for other in sides if other != side and self._vp(other) == self._vp(side)]
+        untied = (
+            with_values(things, {(seat, "vp"): things[seat]["vp"] + change for seat in level})
+            for change in (-1, 1)  # a goal can ask for the most VP, or for the fewest
+        )
+        return bool(level) and any(self._would_win(side, supposed) for supposed in untied)
+
+    def _would_win(self, side: Side, supposed: FieldStore) -> bool:
+        """Whether a member would meet, in the supposed position, a goal that the table saw them miss."""
+        real = self._public_fields
+
+        def may_be_met(goal: Goal, things: FieldStore, seat: Seat) -> bool:
+            return all(_may_hold(test, things, seat) for test, _ in goal.conditions)
+
+        return any(
+            may_be_met(goal, supposed, seat) and not may_be_met(goal, real, seat)
+            for goal in self.book.victory.goals
+            for seat in side
+            if not goal.at_once and _may_hold(goal.who.run, real, seat)
+        )
+
+    @cached_property
+    def _public_fields(self) -> FieldStore:
+        """A copy of the game without its hidden fields, even those that have been shown."""
+
+        def public(thing: ThingId) -> Thing:
+            fields, own = (
+                self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}),
+                self._things[thing],
+            )
+            return cast(
+                Thing, {key: own[key] for key in own if key not in fields or fields[key].seen == "all"}
+            )
+
+        return [public(cast(ThingId, number)) for number in range(len(self._things))]
+
+
+def _may_hold(test: Evaluator, things: FieldStore, seat: Seat) -> bool:
+    """Whether a condition holds. One that needs a hidden field, or cannot be worked out, is taken to."""
+    try:
+        return bool(test(things, {"me": seat}))
+    except (KeyError, RuleFault):
+        return True
 
 
 class OutcomeView(ViewSection):

@@ -4,9 +4,9 @@ import ast
 from collections import Counter
 from typing import NamedTuple
 
-from gm_assist.engine.rules.score_lines import Award
+from gm_assist.engine.rules.scoring import Award
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
-from gm_assist.scenario.expressions.parser import parse
+from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.scope import path_of
 from gm_assist.scenario.field_store import GAME, Seat, option_key
 from gm_assist.text import listing

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from gm_assist.engine.compile.notes import secrets_of
+from gm_assist.engine.compile.scoring import secrets_of
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.model.wording import Wording
@@ -13,8 +13,7 @@ from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Capti
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, BattlefieldSpec, FeatureSpec, VariantMapKey
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.scenario.expressions.compiler import Expression
-from gm_assist.scenario.expressions.loops import loop_arguments, optional_loop
-from gm_assist.scenario.expressions.references import compile_reference
+from gm_assist.scenario.expressions.loops import compile_reference, loop_arguments, optional_loop
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary

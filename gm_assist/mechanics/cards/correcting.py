@@ -4,7 +4,7 @@ from functools import partial
 
 from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.correctable import Correctable
+from gm_assist.engine.rules.registry import Correctable
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.cards.deck import Deck
 from gm_assist.mechanics.playing_cards import card_label

@@ -5,13 +5,16 @@ and the discards, and the other piles are None.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, ClassVar, TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.private_fields import PrivateField
+from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.mechanics.cards.events import Cards, CardsMoved, how_many
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import read_card
 from gm_assist.scenario.codegen import Snippet
@@ -25,6 +28,50 @@ from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
+
+Cards: TypeAlias = tuple[str, ...] | int
+"""Which cards; or, of real ones that the app cannot see, how many."""
+
+
+def how_many(cards: Cards) -> int:
+    return cards if isinstance(cards, int) else len(cards)
+
+
+@dataclass(slots=True)
+class CardsMoved(Event):
+    """A pile is a sorted tuple with a count beside it. One of real, unseen cards is None and a count."""
+
+    tag: ClassVar[str] = "move"
+    cards: Cards
+    giver: ThingId
+    source: str
+    taker: ThingId
+    target: str
+
+    def apply(self, state: State, serial: int) -> None:
+        giver, taker, cards = state.writable(self.giver), state.writable(self.taker), self.cards
+        count = cards if isinstance(cards, int) else len(cards)
+        source, target, source_count, target_count = _fields_of(self.source, self.target)
+        giver[source_count] -= count
+        taker[target_count] += count
+        if isinstance(cards, int):
+            return
+        if (pile := giver[source]) is not None:
+            left = list(pile)
+            for card in cards:
+                left.remove(card)
+            giver[source] = tuple(left)
+        if (pile := taker[target]) is not None:
+            taker[target] = tuple(sorted(pile + cards))
+
+    def fields_changed(self) -> tuple[str, ...]:
+        return _fields_of(self.source, self.target)
+
+
+@lru_cache(maxsize=64)
+def _fields_of(source: str, target: str) -> tuple[str, str, str, str]:
+    return source, target, f"{source}_count", f"{target}_count"
+
 
 DRAWN = PrivateField[bool]("~drawn", False)
 """Everyone has drawn in this phase."""

@@ -1,21 +1,24 @@
 """Drawing cards: everyone at once, in the order of play, or one player alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import TypeAlias
 
+from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
-from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.syntax import Slot
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.records import since_the_last_new_deal
+from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order
-from gm_assist.errors import Invalid
+from gm_assist.errors import Invalid, RuleFault
 from gm_assist.mechanics.cards.deck import DRAWN, Deck
 from gm_assist.mechanics.cards.schema import DrawKey
 from gm_assist.scenario.codegen import as_function
@@ -191,3 +194,47 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
             owed=lambda things, args: not DRAWN.of(things[GAME]) and draw.is_due(things, args), default={}
         ),
     )
+
+
+_WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
+
+
+def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since: int) -> None:
+    """`since` is how long the ledger was before this correction."""
+    ledger, told = tx.state.ledger, False
+    for draw, args, things, length in _past_draws(draws, tx) if len(ledger) > since else ():
+        with suppress(RuleFault):
+            drawn = draw.due(things, args)
+            before, after = (
+                draw.due(_corrected(things, ledger[:end], length), args) for end in (since, None)
+            )
+            for seat in things[GAME]["living"]:
+                if (due := after.get(seat, 0)) not in (before.get(seat, 0), drawn.get(seat, 0)):
+                    tx.say(_WOULD_HAVE, seat, counted(due, "card"), things[GAME]["turn"], drawn.get(seat, 0))
+                    told = True
+    if told:
+        tx.say("The draws stand as they were made.")
+
+
+def _past_draws(
+    draws: Mapping[str, DrawParam], tx: Transaction
+) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
+    """Each with its arguments, the game just before it, and how long the ledger then was."""
+    history = since_the_last_new_deal(tx.history)
+    for past in (past for past in history if any(move.action in draws for move in past.step.moves)):
+        state = past.before.fork()
+        for move in past.step.moves:
+            if move.action in draws:
+                yield draws[move.action], move.args, state.things, len(state.ledger)
+                state = state.fork()
+            move.apply(state, past.serial)
+
+
+def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) -> FieldStore:
+    """The game at a draw, with the lines that were added after it for the turns before it."""
+    corrected = [thing.copy() for thing in things]
+    for line in ledger[length:]:
+        if line.turn < things[GAME]["turn"] and line.seat in things[GAME]["players"]:
+            for name in filter(None, ("vp", line.category)):
+                corrected[line.seat][name] += line.points
+    return corrected

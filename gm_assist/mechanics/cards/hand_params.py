@@ -10,8 +10,7 @@ from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.state import with_values
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.cards.deck import OFFER, Deck, standing_offer
-from gm_assist.mechanics.cards.events import Cards, how_many
+from gm_assist.mechanics.cards.deck import OFFER, Cards, Deck, how_many, standing_offer
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue

@@ -16,8 +16,7 @@ from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import may_see_all
 from gm_assist.engine.rules.registry import MoveHistory, MoveKey, RedrawnArgs
-from gm_assist.mechanics.cards.deck import Deck
-from gm_assist.mechanics.cards.events import CardsMoved, how_many
+from gm_assist.mechanics.cards.deck import CardsMoved, Deck, how_many
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 Place: TypeAlias = tuple[int, str]

@@ -5,16 +5,15 @@ A whole `trade` names cards from two hands, so only a referee can type one. Play
 
 from functools import partial
 
+from gm_assist.engine.arguments.kinds import PlayerKind
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import PlayerKind
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, Secrecy, must, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Deck, standing_offer, withdraw
-from gm_assist.mechanics.cards.events import Cards, how_many
+from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Cards, Deck, how_many, standing_offer, withdraw
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.hand_params import FromHandParam, InReturnParam, WantedParam
 from gm_assist.scenario.codegen import AnyOf, Snippet

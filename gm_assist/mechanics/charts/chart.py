@@ -1,15 +1,27 @@
 """One chart: which row each flip or roll gives."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from gm_assist.engine.arguments.param import Param, ParamContext
+from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.compile.verbs import stored_place
 from gm_assist.engine.model.dice import Dice
-from gm_assist.errors import Refusal
-from gm_assist.mechanics.chance_methods import METHODS, ChanceMethod
-from gm_assist.mechanics.charts.schema import ChartSpec
+from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.mechanics.charts.schema import ChartsKey, ChartSpec, LookUpSpec
+from gm_assist.mechanics.playing_cards import METHODS, ChanceMethod
+from gm_assist.scenario.expressions.leaks import check_leak
+from gm_assist.scenario.expressions.loops import compile_reference
+from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import Type
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 from gm_assist.scenario.problems import Mistake
-from gm_assist.text import listing, quoted, suggestion
+from gm_assist.text import fold, listing, quoted, suggestion
 
 
 class ChartRow(NamedTuple):
@@ -56,3 +68,103 @@ def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
     count, sides = int(found[1] or 1), int(found[2])
     totals = tuple(range(count, count * sides + 1))
     return (count, sides), ChanceMethod("roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}")
+
+
+_REAL = "~real"
+_PICK = "pick"
+"""`pick=red` names a member that would otherwise be read as a flip or a roll."""
+
+
+class ChartParam(Param):
+    """A face of the chart as a number, or a member as its word."""
+
+    name = "result"
+    chance = True
+
+    def __init__(self, spec: LookUpSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+        self.holder, self.field = stored_place(spec.field, scope, vocabulary)
+        kind = self.field.type
+        if not (kind.members and kind.optional and self.field.seen == "all"):
+            raise Mistake(f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"')
+        specs = ChartsKey.of(vocabulary.scenario).charts
+        self._which = compile_reference(spec.use, specs, "chart", Scope(), vocabulary)
+        check_leak(vocabulary, Scope(), "which chart is used", self._which.expression, on=None)
+        vocabulary.must_not_fail("game", self._which.expression)
+        self.charts = {}
+        for name in self._which.names:
+            with vocabulary.at(f"charts.{name}"):
+                self.charts[name] = Chart(specs[name], kind)
+        self.kind = value_kind(kind, vocabulary, 0, 0)
+        self.left_choice = PrivateField[tuple[int, tuple[str, ...], str] | None](
+            f"~choice:{self.field.name}", None
+        )
+        """The turn of a flip that left a choice, with its row."""
+
+    def chart(self, things: FieldStore) -> Chart:
+        return self.charts[self._which.run(things, {})]
+
+    def open_row(self, things: FieldStore, holder: ThingId) -> ChartRow | None:
+        """The choice that a flip has left. One from an earlier turn has lapsed."""
+        turn, members, text = self.left_choice.of(things[holder]) or (None, (), "")
+        return ChartRow(members, text) if turn == things[GAME]["turn"] else None
+
+    def by_the_app(self, things: FieldStore) -> bool:
+        holders: list[ThingId] = [GAME, *things[GAME]["players"]]
+        choosing = any(self.open_row(things, holder) for holder in holders)
+        return CHANCE_BY.of(things[GAME]) == "app" and not choosing
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        text, method = words[0].whole, self.chart(things).method
+        if fold(words[0].key or "") == _PICK:
+            return self.kind.parse(words[0].text, things)
+        try:
+            return method.parse(text)
+        except Invalid:
+            if text.lstrip("+-").isdigit():
+                raise
+        try:
+            return self.kind.parse(text, things)
+        except Invalid as error:
+            raise Invalid(f"{error} Or give what came up: {method.accepted}.") from None
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        chart = self.chart(things)
+        if not isinstance(value, str):
+            return [chart.spell(value)]
+        like_a_face = value.isdigit() or fold(value) in chart.method.named.values()
+        return [f"{_PICK}={value}" if like_a_face else value]
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        if isinstance(value, str):
+            return self.kind.fault(value, things)
+        return (
+            None
+            if value in self.chart(things).rows
+            else f"That cannot be: {self.chart(things).method.accepted}."
+        )
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        return [*self.kind.options(things), *self.chart(things).method.named.values()]
+
+    def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+        row = self.open_row(at.things, self.holder(at.things, at.args))
+        return dice.pick(row.members) if row else self.chart(at.things).draw(dice)
+
+    def interview(self, at: ParamContext) -> Interview:
+        row, method = self.open_row(at.things, self.holder(at.things, at.args)), self.chart(at.things).method
+        members = row.members if row else self.kind.options(at.things)
+        choices = [Choice(member, self.kind.label(member, at.things)) for member in members]
+        if row:
+            return (yield Question(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE)))
+        real = Choice(_REAL, f"Type in a real {method.verb}", key="r")
+        answer = yield Question(
+            f"{method.verb.capitalize()}, or pick outright?",
+            "pick",
+            (real, *choices, BY_THE_APP_CHOICE),
+            lettered=True,
+        )
+        if answer != _REAL:
+            return answer
+        return method.parse(
+            (yield Question(f"What came up? {method.accepted.capitalize()}.", "text")).strip()
+        )

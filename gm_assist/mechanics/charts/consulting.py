@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.usage import Slot
+from gm_assist.engine.arguments.syntax import Slot
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.charts.chart import Chart, ChartRow
-from gm_assist.mechanics.charts.param import ChartParam
+from gm_assist.mechanics.charts.chart import Chart, ChartParam, ChartRow
 from gm_assist.mechanics.charts.schema import ChartKey
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary

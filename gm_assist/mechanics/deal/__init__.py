@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from gm_assist.engine.compile.mechanic import Mechanic
-from gm_assist.mechanics.deal.dealing import add_deals
-from gm_assist.mechanics.deal.piles import check_piles
+from gm_assist.mechanics.deal.dealing import add_deals, check_piles
 from gm_assist.mechanics.deal.schema import DealKey
 from gm_assist.scenario.schema.spec import Spec
 from gm_assist.text import listing

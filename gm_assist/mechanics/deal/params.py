@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
-from gm_assist.engine.arguments.single_param import SingleParam
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.arguments import value_kind
 from gm_assist.engine.model.dice import Dice

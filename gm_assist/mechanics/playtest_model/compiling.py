@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.compile.places import chosen_place
+from gm_assist.engine.compile.verbs import chosen_place
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, PlaytestModel

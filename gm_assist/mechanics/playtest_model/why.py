@@ -1,10 +1,9 @@
 """The command with which a bot says why it makes a move."""
 
-from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.arguments.thing_kinds import ANY_PLAYER
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
 from gm_assist.engine.rules.rulebook import builtin_action_name

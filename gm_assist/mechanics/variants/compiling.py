@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gm_assist.engine.compile.notes import compile_notes, secrets_of
-from gm_assist.engine.compile.score_lines import compile_score_groups
+from gm_assist.engine.compile.phases import compile_notes
+from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.rules.action import Action, must
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec, VariantsSpec

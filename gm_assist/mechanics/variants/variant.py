@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from gm_assist.engine.model.private_fields import SCORED
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.model.visibility import Secrets, may_see_fields
 from gm_assist.engine.rules.notes import Note
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.score_lines import ScoreGroup, ScoreLine
+from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine, as_scored, score_line_of
+from gm_assist.engine.views.scores import LedgerEntry
+from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
 from gm_assist.errors import RuleFault, Unanswered
-from gm_assist.mechanics.variants.schema import VariantSpec
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Seat
+from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Seat
 
 Outcome = Literal["met", "missed", "undecided", "surpassed"]
 
@@ -110,3 +113,31 @@ def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
     return [
         tier._replace(is_next=True) if [place] == missed[-1:] else tier for place, tier in enumerate(tiers)
     ]
+
+
+class VariantsView(ViewSection):
+    """Which variants each player has, and how they stand against them."""
+
+    def variants_of(self, seat: Seat) -> list[Variant]:
+        return variants_of(variants_in(self.book), self._things, self.viewer, seat)
+
+    def is_from_a_variant(self, entry: LedgerEntry) -> bool:
+        lines = (
+            line for variant in variants_in(self.book) for group in variant.groups for line in group.lines
+        )
+        return any(line.rule == score_line_of(entry.rule) for line in lines)
+
+    def status(self, variant: Variant, seat: Seat) -> list[ShownNote]:
+        return self._notes(variant.status, seat)
+
+    def standing(self, variant: Variant, seat: Seat) -> list[Tier]:
+        """A card's lines, judged now; or, once the game is over, as they were scored."""
+        deck, things = VariantsKey.of(self.book.scenario).variants, self._things
+        if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
+            return variant.tiers()
+        if self._view.over:
+            turns = [turn for turn, phase in SCORED.of(things[GAME]) if deck and phase == deck.scored_in]
+            if not (turns and deck):
+                return variant.tiers()
+            things = as_scored(things, turns[-1], deck.scored_in)
+        return variant.standing(things, seat)

@@ -5,18 +5,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from gm_assist.errors import ScenarioError
-from gm_assist.scenario.building.filling import Filler, with_totals
-from gm_assist.scenario.building.inherited_options import (
+from gm_assist.scenario.building.kits import Filler, checked, declared_in, with_totals
+from gm_assist.scenario.building.merging import (
+    Merger,
     options_used,
     with_turns_as_the_default,
     without_idle_options,
 )
-from gm_assist.scenario.building.merging import Merger
 from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
-from gm_assist.scenario.building.parameters import checked, declared_in
 from gm_assist.scenario.limits import DEEPEST_BUILD, LARGEST_FILE, MOST_FILES, MOST_VALUES
 from gm_assist.scenario.loading.file_format import FileFormat
-from gm_assist.scenario.paths import WHOLE_FILE, child_path, is_under, walk
+from gm_assist.scenario.problems import WHOLE_FILE, child_path, is_under, walk
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
 

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from gm_assist.errors import ScenarioError
-from gm_assist.scenario.paths import WHOLE_FILE, child_path
+from gm_assist.scenario.problems import WHOLE_FILE, child_path
 
 
 class SourceFile(NamedTuple):

@@ -2,10 +2,12 @@
 
 import ast
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault, SecretFault
@@ -13,7 +15,6 @@ from gm_assist.scenario.codegen import Namespace, as_function
 from gm_assist.scenario.expressions.formula import Formula
 from gm_assist.scenario.expressions.functions import RUNTIME
 from gm_assist.scenario.expressions.lookups import Code
-from gm_assist.scenario.expressions.parser import parse
 from gm_assist.scenario.expressions.scope import (
     HOLDER,
     FieldLookup,
@@ -28,10 +29,32 @@ from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldVal
 from gm_assist.scenario.limits import (
     COSTLIEST_EXPRESSION,
     COSTLIEST_FILE,
+    DEEPEST_EXPRESSION,
     MOST_EXPRESSIONS,
 )
 from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
 from gm_assist.text import quoted
+
+_TYPESET = str.maketrans("\u00a0‘’−", " ''-")
+"""What a word processor makes of an expression."""
+
+
+@lru_cache(maxsize=4096)
+def parse(source: str) -> ast.expr:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        slip = 'compare with "=="' if re.search("[^=!<>]=[^=]", source) else "check its brackets and quotes"
+        raise Mistake(f"{quoted(source)} is not an expression; {slip}") from None
+    if len(source) < DEEPEST_EXPRESSION - 5:  # each level takes a character at least
+        return tree
+    level: list[ast.AST] = [tree]
+    for _ in range(DEEPEST_EXPRESSION):
+        if not (level := [child for node in level for child in ast.iter_child_nodes(node)]):
+            return tree
+    raise Mistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
+
 
 _LIST_OF_TEXT = 20_000
 """What one costs to keep, since it can be a hundred thousand characters long."""

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.parser import parse
 from gm_assist.scenario.expressions.scope import path_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, MOST_PLAYERS

@@ -7,7 +7,6 @@ import ast
 from dataclasses import replace
 from functools import reduce
 
-from gm_assist.scenario.expressions.comparisons import compares_players
 from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
 from gm_assist.scenario.expressions.lookups import Code, Lookups
 from gm_assist.scenario.expressions.scope import (
@@ -247,3 +246,34 @@ def _instead(node: ast.expr) -> str:
     if isinstance(node, ast.BinOp):
         return "the arithmetic is + - * // and %, and the logic is and, or and not"
     return "use fields, arithmetic, comparisons, loops and the functions of the format"
+
+
+_RANKING_FUNCTIONS = ("max", "min", "most")
+
+
+def compares_players(loop: ast.ListComp | ast.GeneratorExp, function: str) -> bool:
+    """Say whether a loop over players ranks them. `function` is the one that the loop is given to, if any.
+
+    `max(p.vp for p in players)` does, and so does `all(p.vp <= me.vp for p in players)`. A total does not,
+    nor a test of each player alone, such as `all(shown(p.role) for p in players)`.
+    """
+    clause = loop.generators[0]
+    variable = ast.unparse(clause.target)
+    comparisons = (
+        node for part in (loop.elt, *clause.ifs) for node in ast.walk(part) if isinstance(node, ast.Compare)
+    )
+    return function in _RANKING_FUNCTIONS or any(_ranks(one, variable) for one in comparisons)
+
+
+def _ranks(comparison: ast.Compare, variable: str) -> bool:
+    """Say whether a comparison sets a field of the loop's player against the same field of another player."""
+    fields = [
+        (node.value.id, node.attr)
+        for node in ast.walk(comparison)
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
+    ]
+    own = {field for holder, field in fields if holder == variable}
+    shared = {field for holder, field in fields if holder != variable and field in own}
+    # Equality is as often a test for the same team or role as for a tie, so it counts only for VP.
+    is_ordering = any(type(operator) in _ORDERINGS for operator in comparison.ops)
+    return bool(shared - {"seat"}) if is_ordering else not shared.isdisjoint(("vp", "team_vp"))

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from gm_assist.scenario.loading.file_format import FileFormat
-from gm_assist.scenario.loading.layout import laid_out
+from gm_assist.scenario.loading.json_text import laid_out
 from gm_assist.scenario.loading.models import scenario_model
 from gm_assist.scenario.schema.spec import Spec
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 from gm_assist.encodings import NOT_TEXT, decode
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.limits import DEEPEST_FILE, LARGEST_FILE, LONGEST_SOURCE, MOST_ENTRIES, MOST_VALUES
-from gm_assist.scenario.paths import WHOLE_FILE, child_path, nearest_known_path
+from gm_assist.scenario.problems import WHOLE_FILE, child_path, nearest_known_path
 from gm_assist.text import quoted
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -166,3 +166,24 @@ def _spelled(steps: Sequence[str | int]) -> str:
     for step in steps:
         path = child_path(path, step)
     return path
+
+
+_WIDTH = 130
+
+
+def laid_out(value: object, indent: int = 0, lead: int = 0) -> str:
+    """`lead` is the width of the key before it."""
+    line = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict | list) or (indent and indent + lead + len(line) <= _WIDTH):
+        return line
+    keys = (
+        [f"{json.dumps(key, ensure_ascii=False)}: " for key in value]
+        if isinstance(value, dict)
+        else [""] * len(value)
+    )
+    values = value.values() if isinstance(value, dict) else value
+    rows = (
+        " " * (indent + 2) + key + laid_out(one, indent + 2, len(key))
+        for key, one in zip(keys, values, strict=True)
+    )
+    return line[0] + "\n" + ",\n".join(rows) + "\n" + " " * indent + line[-1]

@@ -17,7 +17,7 @@ from pydantic_core import ErrorDetails
 from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.loading.file_format import FileFormat, parts_in
 from gm_assist.scenario.loading.models import scenario_model
-from gm_assist.scenario.paths import WHOLE_FILE, child_path
+from gm_assist.scenario.problems import WHOLE_FILE, child_path
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.spec import Spec
 from gm_assist.scenario.schema.text_types import FORMAT

@@ -13,12 +13,12 @@ from textual.binding import Binding
 from textual.containers import Center, Vertical
 from textual.content import Content
 
-from gm_assist.engine.model.settings import Noted
+from gm_assist.engine.model.records import Noted
 from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
-from gm_assist.session.pins import has_pin, pin_matches
+from gm_assist.session.privacy import has_pin, pin_matches
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.big_letters import big_letters
 from gm_assist.tui.text.paint import Painter, chip, colour_of

@@ -9,7 +9,7 @@ from textual.binding import Binding
 
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
-from gm_assist.session.pins import has_pin, pin_matches, set_pin
+from gm_assist.session.privacy import has_pin, pin_matches, set_pin
 from gm_assist.tui.page import Dialog
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, line
 from gm_assist.tui.widgets.inputs import LONGEST_PIN, SHORTEST_PIN, PinInput

@@ -12,8 +12,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View

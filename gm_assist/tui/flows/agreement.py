@@ -9,7 +9,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.pins import has_pin
+from gm_assist.session.privacy import has_pin
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.dialogs.pins import PinCheck
 from gm_assist.tui.flows.host import GameHost

@@ -12,8 +12,8 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
-from gm_assist.mechanics.tabletop.activation import HOLDS
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.activation import HOLDS
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow

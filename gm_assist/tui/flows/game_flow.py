@@ -9,17 +9,15 @@ from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.records import Step
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.model.visibility import NO_REFEREE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import NEXT, Command
-from gm_assist.engine.run.game import Game
-from gm_assist.engine.run.undo_notices import touched_a_secret
+from gm_assist.engine.rules.action import NEXT, Action, Command
+from gm_assist.engine.run.game import Game, touched_a_secret
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.scenario.field_store import Args, PieceId
 from gm_assist.session.drafts import Drafts, place_of_private_note
-from gm_assist.session.pins import has_pin
+from gm_assist.session.privacy import has_pin
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.curtain import Curtain

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.journal.journal import Journal
-from gm_assist.library.library import Library
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock
 from gm_assist.tui.page import Page, PageHost

@@ -4,8 +4,7 @@ from functools import partial
 
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.just_deal import (
@@ -15,7 +14,7 @@ from gm_assist.session.just_deal import (
     play_until_people_are_needed,
     start_again,
 )
-from gm_assist.session.phone_tokens import token_of
+from gm_assist.session.privacy import token_of
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.form import FormDialog

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import NEXT, Command
+from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.fact_grid import FactGrid
 from gm_assist.tui.dialogs.fact_sheet import Answers

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from gm_assist.engine.arguments.kinds import PieceKind
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.arguments.single_param import SingleParam
-from gm_assist.engine.arguments.thing_kinds import PieceKind
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.views.menus import PieceMove, acting_piece
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import PieceId, Seat

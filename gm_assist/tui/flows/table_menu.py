@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.views.menus import acting_piece
 from gm_assist.mechanics.clock import Countdown
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.text import listing
 from gm_assist.tui.flows.game_flow import GameFlow

@@ -13,8 +13,7 @@ from gm_assist.engine.commands.language import (
 )
 from gm_assist.engine.commands.seat_actions import REDEAL, RedealParam
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Action, Command
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.session.drafts import Draft, place_of_answer
 from gm_assist.text import fold

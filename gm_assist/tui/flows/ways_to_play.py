@@ -5,7 +5,7 @@ from functools import partial
 from gm_assist.bots.models import lay_table
 from gm_assist.bots.mustering import has_to_muster, muster_commands
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow

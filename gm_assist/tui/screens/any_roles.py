@@ -13,11 +13,12 @@ from textual.message import Message
 from textual.widgets import Button, OptionList, SelectionList
 
 from gm_assist.engine.arguments.words import SEPARATORS
-from gm_assist.engine.commands.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid
 from gm_assist.session.any_roles import new_deal
-from gm_assist.session.role_sets import EXAMPLE, RoleSet, on_one_line, parse_roles
+from gm_assist.session.role_lists import EXAMPLE
+from gm_assist.session.role_sets import RoleSet, on_one_line, parse_roles
+from gm_assist.session.roster import read_roster, roster_from_line, spell_roster
 from gm_assist.text import is_plain, listing
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.flows.kept_roles import KeptRolesFlow

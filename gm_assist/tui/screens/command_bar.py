@@ -12,8 +12,7 @@ from textual.widgets import Static
 
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
-from gm_assist.engine.commands.completion import complete, stub_start
-from gm_assist.engine.commands.language import action_named, read_line
+from gm_assist.engine.commands.language import action_named, complete, read_line, stub_start
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Action
 from gm_assist.errors import Refusal

@@ -17,12 +17,12 @@ from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.variants.schema import VariantsKey
-from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.mechanics.variants.variant import VariantsView
 from gm_assist.session.drafts import place_of_private_note
 from gm_assist.session.just_deal import log_without_skipped_phases
-from gm_assist.session.pins import has_pin
+from gm_assist.session.privacy import has_pin
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.dialogs.pins import NewPin
 from gm_assist.tui.flows.game_flow import GameFlow

@@ -8,7 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, VerticalGroup
 
-from gm_assist.club.merges import read_merges
+from gm_assist.catalog.catalog import in_brief
+from gm_assist.catalog.loading import load_scenario
+from gm_assist.club.players import read_merges
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -17,8 +19,6 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
 from gm_assist.journal.saves import summarise
-from gm_assist.library.library import in_brief
-from gm_assist.library.loading import load_scenario
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.scenario.field_store import seats_up_to

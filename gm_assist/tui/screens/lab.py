@@ -11,6 +11,9 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import OptionList, ProgressBar
 
+from gm_assist.catalog.catalog import in_brief
+from gm_assist.catalog.files import stamps
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -21,9 +24,6 @@ from gm_assist.lab.drawing import LEGEND
 from gm_assist.lab.plan import Plan
 from gm_assist.lab.report import Headline
 from gm_assist.lab.trial import Trial
-from gm_assist.library.files import stamps
-from gm_assist.library.library import in_brief
-from gm_assist.library.loading import load_scenario
 from gm_assist.playtest.processes import all_cores
 from gm_assist.text import counted
 from gm_assist.tui.dialogs.lab_plan import plan_dialog

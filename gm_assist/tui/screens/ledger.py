@@ -13,7 +13,7 @@ from textual.coordinate import Coordinate
 from textual.widgets import DataTable
 
 from gm_assist.engine.arguments.questions import Choice, Question
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.scores import LedgerEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal

@@ -17,19 +17,16 @@ from textual.widget import Widget
 from textual.widgets import Button, Static
 
 from gm_assist.club.index import Index
-from gm_assist.club.merges import read_merges
-from gm_assist.club.players import Roster, completion
-from gm_assist.engine.arguments.kinds import YesNoKind
-from gm_assist.engine.arguments.player_names import LONGEST_NAME, name_fault
+from gm_assist.club.players import Roster, completion, read_merges
+from gm_assist.engine.arguments.kinds import LONGEST_NAME, YesNoKind, name_fault
 from gm_assist.engine.arguments.words import SEPARATORS
-from gm_assist.engine.commands.roster import check_no_stray_address, read_roster
-from gm_assist.engine.rules.command import Command
-from gm_assist.engine.rules.options import Option
-from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.rulebook import Option, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.field_store import Seat
+from gm_assist.session.roster import check_no_stray_address, read_roster
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.flows.index_reading import follow_index

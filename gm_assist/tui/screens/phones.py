@@ -13,7 +13,7 @@ from textual.content import Content
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.phones.server import PhoneServer
 from gm_assist.scenario.field_store import Seat
-from gm_assist.session.phone_tokens import issue_token, revoke_token, token_of
+from gm_assist.session.privacy import issue_token, revoke_token, token_of
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.game_flow import GameFlow

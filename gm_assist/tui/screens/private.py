@@ -13,7 +13,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.log import LOG_LINES
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
@@ -21,7 +21,7 @@ from gm_assist.mechanics.cards.faces import HeldCard
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.session.drafts import FormDrafts
-from gm_assist.session.pins import has_pin
+from gm_assist.session.privacy import has_pin
 from gm_assist.text import counted
 from gm_assist.tui.dialogs.curtain import Curtain
 from gm_assist.tui.flows.game_flow import GameFlow

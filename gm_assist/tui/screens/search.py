@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input, Label
 
 from gm_assist.engine.run.game import Game
-from gm_assist.library.rule_search import Found, Marked, RuleSearch
+from gm_assist.reports.rule_search import Found, Marked, RuleSearch
 from gm_assist.text import counted, printable, quoted
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, bullet, line, spaced, styled

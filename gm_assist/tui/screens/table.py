@@ -7,15 +7,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.command import NEXT
+from gm_assist.engine.rules.action import NEXT, Action
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.miniatures.activation import WALKS
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.playtest_model.why import AIM
-from gm_assist.mechanics.tabletop.activation import WALKS
-from gm_assist.mechanics.tabletop.view import TabletopView
 from gm_assist.session.clock import ClockReading
-from gm_assist.session.pins import has_pin
+from gm_assist.session.privacy import has_pin
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
 from gm_assist.tui.flows.phase_flow import PhaseFlow

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.text.rules import entry_line, heading
 

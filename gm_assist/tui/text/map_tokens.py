@@ -11,7 +11,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, Point
-from gm_assist.mechanics.tabletop.view import TabletopView, Token
+from gm_assist.mechanics.miniatures.view import TabletopView, Token
 from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.text.map_drawing import Canvas, Cell
 from gm_assist.tui.text.paint import Painter, colour_of

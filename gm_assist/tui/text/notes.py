@@ -8,11 +8,11 @@ from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
-from gm_assist.library.player_rules import worth
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.view import HandView
 from gm_assist.mechanics.variants.schema import VariantsKey
-from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.reports.player_rules import worth
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import listing
 from gm_assist.tui.text.paint import Painter

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from textual.content import Content
 
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.order_view import OrderView
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.order import OrderView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, Line, joined, styled

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain
 
-from gm_assist.engine.views.placings import RESULT_IN_WORDS, placings, who_drew
+from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import Seat
 from gm_assist.text import ordinal

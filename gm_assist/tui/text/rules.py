@@ -2,7 +2,7 @@
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.library.player_rules import UNOFFICIAL, rule_sections
+from gm_assist.reports.player_rules import UNOFFICIAL, rule_sections
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, bullet, line, spaced
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.run.caps import CAP_RULE
+from gm_assist.engine.run.payouts import CAP_RULE
 from gm_assist.engine.views.view import View
-from gm_assist.library.player_rules import worth
-from gm_assist.mechanics.variants.variant import Tier, Variant
-from gm_assist.mechanics.variants.view import VariantsView
+from gm_assist.mechanics.variants.variant import Tier, Variant, VariantsView
+from gm_assist.reports.player_rules import worth
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, bullet, line, spaced, styled

@@ -7,7 +7,7 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.tabletop.view import TabletopView
+from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
 from gm_assist.tui.text.map_tokens import Scene

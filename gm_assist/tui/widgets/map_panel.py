@@ -8,7 +8,7 @@ from textual.message import Message
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point
-from gm_assist.mechanics.tabletop.view import TabletopView, Token
+from gm_assist.mechanics.miniatures.view import TabletopView, Token
 from gm_assist.tui.text.map_drawing import Canvas
 from gm_assist.tui.text.map_tokens import Scene, TokenCanvas
 from gm_assist.tui.text.paint import Painter

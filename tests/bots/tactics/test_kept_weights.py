@@ -12,9 +12,9 @@ from benchmarks.solved_games import FOLDER
 from benchmarks.teach import weights_to_rename
 from gm_assist.bots.tactics.fingerprint import RULES_IN_TEXT, declared_types, rules_fingerprint
 from gm_assist.bots.tactics.lessons import RUNS, Lesson, file_name, keep, nearest, recall, shipped_lessons
+from gm_assist.catalog.catalog import Library
+from gm_assist.catalog.loading import compile_scenario, load_scenario
 from gm_assist.folders import shipped_folder
-from gm_assist.library.library import Library
-from gm_assist.library.loading import compile_scenario, load_scenario
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.scenario.schema.screen import NoteSpec
 from gm_assist.scenario.schema.spec import Spec

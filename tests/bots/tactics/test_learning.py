@@ -12,16 +12,16 @@ from gm_assist.bots.legal_moves import BotChoice, Prompt
 from gm_assist.bots.live_bots import LiveBots
 from gm_assist.bots.orders import ORDER
 from gm_assist.bots.policies import planner, random_bot
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.bots.table_scheduler import scheduler_for
 from gm_assist.bots.tactics import eyes, learning, master, sight
 from gm_assist.bots.tactics.lessons import Lesson, recall
 from gm_assist.bots.tactics.master import Master
 from gm_assist.bots.tactics.policy import Policy, sight_of
+from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
-from gm_assist.library.loading import load_scenario
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.training_runs import widened
 from gm_assist.session.seats import seat_at_the_start

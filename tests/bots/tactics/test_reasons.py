@@ -6,7 +6,7 @@ import pytest
 
 from gm_assist.bots import kinds, live_bots
 from gm_assist.bots.legal_moves import NoMove
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.bots.tactics.reasons.told import told_reason
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.session.seats import seat_at_the_start

@@ -13,8 +13,8 @@ from gm_assist.bots.tactics.policy import Policy
 from gm_assist.bots.tactics.survey import Survey
 from gm_assist.bots.tactics.table.posts import Post
 from gm_assist.mechanics.battlefield.geometry import Area
-from gm_assist.mechanics.tabletop.store import STANDING, ZONES
-from gm_assist.mechanics.tabletop.walking import in_zones
+from gm_assist.mechanics.miniatures.store import STANDING, ZONES
+from gm_assist.mechanics.miniatures.walking import in_zones
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.bots.tactics.games import learned, paid_to_others_by, play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped

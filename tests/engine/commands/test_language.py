@@ -3,9 +3,8 @@
 import pytest
 
 from gm_assist.engine.arguments.words import split_words
-from gm_assist.engine.commands.completion import complete
-from gm_assist.engine.commands.language import parse_command, spell_command
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.commands.language import complete, parse_command, spell_command
+from gm_assist.engine.rules.action import Command
 from gm_assist.errors import Ambiguous, Illegal, Invalid
 from tests.scripted_game import ScriptedGame
 

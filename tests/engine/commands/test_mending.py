@@ -2,13 +2,13 @@
 
 import pytest
 
-from gm_assist.bots.redraw import redraw
+from gm_assist.bots.resampling import redraw
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
 from gm_assist.script import status_lines
-from gm_assist.session.pins import has_pin, set_pin
+from gm_assist.session.privacy import has_pin, set_pin
 from tests.scripted_game import ScriptedGame
 from tests.shown import shown_to
 from tests.tui.driver import ALLIED, DRAWN, GATHERING, PLAYING, REAL_HANDS

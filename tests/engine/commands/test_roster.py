@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gm_assist.engine.arguments.player_names import name_fault
-from gm_assist.engine.commands.roster import (
+from gm_assist.engine.arguments.kinds import name_fault
+from gm_assist.errors import Invalid
+from gm_assist.session.roster import (
     read_roster,
     roster_from_arguments,
     roster_from_line,
     spell_roster,
 )
-from gm_assist.errors import Invalid
 from tests.scripted_game import ScriptedGame
 
 PEOPLE = [("Una", "Holt"), ("Vic", "de Lee"), ("Zoë", "O'Ray")]

@@ -6,8 +6,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.script import status_lines
-from gm_assist.session.phone_tokens import issue_token, seat_of_token
-from gm_assist.session.pins import has_pin, set_pin
+from gm_assist.session.privacy import has_pin, issue_token, seat_of_token, set_pin
 from gm_assist.session.seats import seat_at_the_start
 from tests.random_games import everything_in
 from tests.scripted_game import ScriptedGame, library_of

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from gm_assist.encodings import decode
-from gm_assist.engine.commands.roster import roster_from_arguments
 from gm_assist.errors import Invalid
 from gm_assist.reports.replay import script
+from gm_assist.session.roster import roster_from_arguments
 from tests.scripted_game import ScriptedGame, shipped
 
 NEW = "new masquerade Ann Bob Cy seed=1"

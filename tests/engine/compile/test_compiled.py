@@ -9,17 +9,15 @@ from gm_assist.bots.phase_moves import model_of
 from gm_assist.bots.policies import play_out
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.single_param import SingleParam
+from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import LINES_BEFORE, OLD_NEWS, SCORED, VERDICT, scoring_snapshot
-from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement
-from gm_assist.engine.rules.choices import legal_completions
+from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement, legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.run.playout import Playout
-from gm_assist.mechanics.cards.face_details import details_lister
-from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.order_view import RESULTS
+from gm_assist.mechanics.cards.faces import Faces, details_lister
+from gm_assist.mechanics.order import RESULTS
 from gm_assist.scenario.field_store import GAME
 from tests.engine.test_properties import every_scenario
 from tests.random_games import history, state_of

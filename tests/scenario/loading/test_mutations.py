@@ -8,12 +8,12 @@ from contextlib import suppress
 
 import pytest
 
+from gm_assist.catalog.files import read_text
+from gm_assist.catalog.loading import compile_text
 from gm_assist.errors import GmError, Refusal, RuleFault, ScenarioError
-from gm_assist.library.files import read_text
-from gm_assist.library.loading import compile_text
-from gm_assist.library.outline import outline
+from gm_assist.reports.outline import outline
 from gm_assist.scenario.loading.json_text import ScenarioText
-from gm_assist.scenario.paths import walk
+from gm_assist.scenario.problems import walk
 from tests.project.test_docs import FILES
 from tests.random_games import RandomGame, history, twin, viewers
 from tests.scenario.loading.test_scenario_format import act, document, game

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import gm_assist
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Invalid, ScenarioError
-from gm_assist.library.library import Library
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
 COINS = {"player": {"coins": {"type": "count", "seen": "all", "max": 9}}}

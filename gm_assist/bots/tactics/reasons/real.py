@@ -11,7 +11,7 @@ from gm_assist.bots.tactics.reasons.trial import for_points, target_of, tried
 from gm_assist.bots.tactics.sight import Sight
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.tabletop.activation import left_to
+from gm_assist.mechanics.miniatures.activation import left_to
 from gm_assist.scenario.field_store import GAME, Seat
 from gm_assist.text import listing
 

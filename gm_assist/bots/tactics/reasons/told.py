@@ -15,10 +15,10 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.model.visibility import may_see
-from gm_assist.engine.rules.score_lines import ScoreGroup
+from gm_assist.engine.rules.scoring import ScoreGroup
 from gm_assist.engine.run.game import Game
-from gm_assist.mechanics.cards.events import how_many
-from gm_assist.mechanics.tabletop.store import STANDING
+from gm_assist.mechanics.cards.deck import how_many
+from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, ThingId
 from gm_assist.text import counted
 

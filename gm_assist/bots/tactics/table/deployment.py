@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import dist
 
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Area, Point
-from gm_assist.mechanics.tabletop.rules import Tabletop
-from gm_assist.mechanics.tabletop.store import STANDING, ZONES, Zone
-from gm_assist.mechanics.tabletop.walking import in_zones, revived
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import STANDING, ZONES, Zone
+from gm_assist.mechanics.miniatures.walking import in_zones, revived
 from gm_assist.scenario.field_store import FieldStore, Seat
 
 _APART = 1.5

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from gm_assist.bots.orders import Order, OrderSearch
 from gm_assist.bots.tactics.table.stakes import Stakes
-from gm_assist.mechanics.tabletop.activation import left_to
-from gm_assist.mechanics.tabletop.store import STANDING
+from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _MOST_AIMS = 2

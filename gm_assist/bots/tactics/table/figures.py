@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gm_assist.bots.orders import OrderSearch
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.store import STANDING
+from gm_assist.mechanics.miniatures.store import STANDING
 from gm_assist.scenario.field_store import FieldStore, PieceId, Seat, Thing
 
 

@@ -9,7 +9,7 @@ from gm_assist.bots.tactics.table.errands import Errand
 from gm_assist.bots.tactics.table.posts import Post
 from gm_assist.bots.tactics.table.stakes import Stakes
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.store import READY, STANDING
+from gm_assist.mechanics.miniatures.store import READY, STANDING
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _FEAR, _WARY = 0.33, 0.7

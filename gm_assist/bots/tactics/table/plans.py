@@ -14,10 +14,10 @@ from gm_assist.bots.tactics.table.posts import Post, beyond, post_of_order, step
 from gm_assist.bots.tactics.table.stakes import A_DEED, Stakes
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.activation import left_to
-from gm_assist.mechanics.tabletop.rules import PLAIN_WALK, Tabletop
-from gm_assist.mechanics.tabletop.store import STANDING, can_act
-from gm_assist.mechanics.tabletop.walking import gap_to, towards, walks_for
+from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, Tabletop
+from gm_assist.mechanics.miniatures.store import STANDING, can_act
+from gm_assist.mechanics.miniatures.walking import gap_to, towards, walks_for
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _WHIM = 0.005

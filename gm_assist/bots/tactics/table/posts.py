@@ -5,10 +5,10 @@ from math import dist
 
 from gm_assist.bots.orders import Order
 from gm_assist.mechanics.battlefield.geometry import Area, Point
-from gm_assist.mechanics.tabletop.measuring import markers_of
-from gm_assist.mechanics.tabletop.rules import Measure, Tabletop
-from gm_assist.mechanics.tabletop.store import position
-from gm_assist.mechanics.tabletop.walking import is_at, towards
+from gm_assist.mechanics.miniatures.measuring import markers_of
+from gm_assist.mechanics.miniatures.rules import Measure, Tabletop
+from gm_assist.mechanics.miniatures.store import position
+from gm_assist.mechanics.miniatures.walking import is_at, towards
 from gm_assist.scenario.field_store import FieldStore, Seat
 
 _ROOM = 0.1

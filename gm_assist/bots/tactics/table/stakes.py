@@ -19,9 +19,9 @@ from gm_assist.bots.tactics.worths import Worths, order_subject, unit_of
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import Refusal
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.schema import MeasureSpec
-from gm_assist.mechanics.tabletop.store import STANDING, markers_lettered
-from gm_assist.mechanics.tabletop.walking import towards
+from gm_assist.mechanics.miniatures.schema import MeasureSpec
+from gm_assist.mechanics.miniatures.store import STANDING, markers_lettered
+from gm_assist.mechanics.miniatures.walking import towards
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 

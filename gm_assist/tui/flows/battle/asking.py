@@ -8,7 +8,7 @@ from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.view import TabletopView, Token
+from gm_assist.mechanics.miniatures.view import TabletopView, Token
 from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.bots import BotRunner

@@ -1,7 +1,7 @@
 """Decides what a modelled table is asking of a person just now, and passes on the cursor and clicks."""
 
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.view import Token
+from gm_assist.mechanics.miniatures.view import Token
 from gm_assist.tui.flows.battle.answers import ask_how_it_went, offer_cards
 from gm_assist.tui.flows.battle.asking import Asking, Battle
 from gm_assist.tui.flows.battle.giving import Giving

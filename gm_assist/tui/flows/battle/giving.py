@@ -7,8 +7,8 @@ from math import dist
 from gm_assist.bots.live_orders import Option
 from gm_assist.engine.arguments.questions import Choice
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.view import Token
-from gm_assist.mechanics.tabletop.walking import walks_for
+from gm_assist.mechanics.miniatures.view import Token
+from gm_assist.mechanics.miniatures.walking import walks_for
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.flows.battle.asking import Asking, Battle, say_how_to_point
 from gm_assist.tui.flows.offers import Offer

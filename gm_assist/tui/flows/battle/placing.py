@@ -3,9 +3,9 @@
 from functools import partial
 
 from gm_assist.engine.arguments.questions import Choice
-from gm_assist.engine.rules.command import Command
+from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.tabletop.view import Token
+from gm_assist.mechanics.miniatures.view import Token
 from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.flows.battle.asking import Asking, Battle, say_how_to_point
 from gm_assist.tui.flows.offers import Offer

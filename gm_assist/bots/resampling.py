@@ -1,0 +1,240 @@
+"""Makes a game with other secrets that one viewer could not tell from the real one.
+
+The history is played again through the ordinary check, with fresh values for the secret arguments whose
+results the viewer still cannot see; a mechanic whose secrets are too tangled for that plans its own. An
+attempt stands if it is legal throughout and every disclosure
+(a guess, a promotion or the lack of one, a win) comes out as the viewer saw it.
+
+Only the moves marked as disclosing are compared. A leak anywhere else is therefore not hidden by a
+redraw, but shown up by it: the secrecy tests rely on that.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from gm_assist.engine.arguments.param import ACTOR, Places
+from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.events import FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.private_fields import may_hold_secrets
+from gm_assist.engine.model.records import HistoryEntry, Move, Step
+from gm_assist.engine.model.state import State, kind_of_thing
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.viewers import Viewer, seat_of
+from gm_assist.engine.model.visibility import may_see, may_see_all
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.check import param_context
+from gm_assist.engine.rules.registry import MoveKey, RedrawnArgs
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.judging import begin_transaction
+from gm_assist.engine.run.perform import perform
+from gm_assist.errors import GmError, Refusal
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
+
+ATTEMPTS = 20_000
+_LOCAL_TRIES = 30
+
+
+def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> Game:
+    """The result has a fresh seed, no PINs and nothing to redo, and is not saved."""
+    unknown = {} if may_see_all(game.state.things, viewer) else _unknown_places(game, viewer)
+    moves = {
+        (index, number): move
+        for index, past in enumerate(game.done)
+        for number, move in enumerate(past.step.moves)
+    }
+    other = game.afresh(seed)
+    other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
+    known = _knowledge(game.book, game.state.things, viewer)
+    replays: dict[int, _Replay] = {}
+    for attempt in range(attempts):
+        dice = Dice(seed, "redraw", attempt)
+        plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.registry.redrawers]
+        if None in plans:
+            continue
+        planned = {place: args for plan in plans for place, args in (plan or {}).items()}
+        start = min((index for index, _ in (*unknown, *planned)), default=len(game.done))
+        replay = replays.get(start) or replays.setdefault(start, _Replay(game, viewer, start, unknown))
+        replayed = replay.attempt(
+            planned, dice, _LOCAL_TRIES if attempt % 4 == 3 else 0
+        )  # the fault may lie earlier
+        if replayed is not None and (
+            not replayed or _knowledge(game.book, replayed[-1].after.things, viewer) == known
+        ):
+            other.done = game.done[:start] + replayed
+            other.state = other.done[-1].after if other.done else game.state
+            return other
+    raise GmError("No other secrets could be found that fit what has been seen.")
+
+
+def _visible(book: Rulebook, things: FieldStore, viewer: Viewer, thing: ThingId, name: str) -> bool:
+    field = book.field_rules.fields.get(kind_of_thing(things, thing), {}).get(name)
+    return may_see(things, viewer, thing, field) if field else not may_hold_secrets(things, name)
+
+
+def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[object]:
+    """What a viewer is told without any event: fields whose audience is worked out, and their briefing."""
+    found: list[object] = [
+        note.read(things, viewer, seat)
+        for note in book.notes.briefing
+        if note.discloses and (seat := seat_of(viewer)) and seat in things[GAME]["players"]
+    ]
+    for owner, field in book.field_rules.shifting:
+        found += [
+            (thing, field.derived.run(things, {"me": thing}) if field.derived else things[thing][field.name])
+            for thing in book.field_rules.holders(things, owner)
+            if may_see(things, viewer, thing, field)
+        ]
+    return found
+
+
+def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
+    """For each move with a secret argument, the places where it wrote something that the viewer never saw."""
+    book, unknown = game.book, defaultdict[MoveKey, Places](set)
+    standing: dict[tuple[ThingId, str], tuple[MoveKey, FieldValue]] = {}
+    for index, past in enumerate(game.done):
+        for number, move in enumerate(past.step.moves):
+            secret = book.actions[move.action].has_secret and move.args.get(ACTOR) != viewer
+            for event in move.events if secret or standing else ():
+                if not isinstance(event, FieldSet):
+                    continue
+                thing, name, value = event.thing, event.field, event.value
+                writer, old = standing.pop((thing, name), (None, None))
+                if (
+                    writer
+                    and writer != (index, number)
+                    and not _came_out(book, past, viewer, thing, name, old)
+                ):
+                    unknown[writer].add((thing, name))
+                if secret and name in book.field_rules.fields.get(
+                    kind_of_thing(past.after.things, thing), ()
+                ):
+                    standing[thing, name] = ((index, number), value)
+    for place, (writer, _) in standing.items():
+        if not _visible(book, game.state.things, viewer, *place):
+            unknown[writer].add(place)
+    return dict(unknown)
+
+
+def _came_out(
+    book: Rulebook, past: HistoryEntry, viewer: Viewer, thing: ThingId, name: str, value: FieldValue
+) -> bool:
+    """Whether the viewer knew a value by the time that this command wrote over it: seen, shown or copied."""
+    if thing >= len(past.before.things) or _visible(book, past.before.things, viewer, thing, name):
+        return True
+    fields = book.field_rules.fields[kind_of_thing(past.after.things, thing)]
+    for event in (event for move in past.step.moves if move.discloses for event in move.events):
+        match event:
+            case FieldRevealed(holder, shown) if (holder, shown) == (thing, name):
+                return True
+            case FieldSet(holder, other, copy) if holder == thing and copy == value and other in fields:
+                if fields[other].seen == "all" and fields[other].type == fields[name].type:
+                    return True
+    return False
+
+
+class _Replay:
+    """The history from one command on, a move at a time."""
+
+    def __init__(self, game: Game, viewer: Viewer, start: int, unknown: dict[MoveKey, Places]) -> None:
+        self._book, self._viewer, self._unknown = game.book, viewer, unknown
+        self._history, self._done = game.done, game.done[start:]
+        self._moves = [
+            ((index, number), past, move)
+            for index, past in enumerate(self._done, start)
+            for number, move in enumerate(past.step.moves)
+        ]
+        self._seen: dict[tuple[MoveKey, bool], list[object]] = {}
+
+    def attempt(self, planned: RedrawnArgs, dice: Dice, patience: int) -> list[HistoryEntry] | None:
+        """A disclosure that comes out wrong is first tried again from the choices made since the last one."""
+        made: list[tuple[Move, State]] = []
+        back, tries = None, 0
+        while (at := len(made)) < len(self._moves):
+            key, past, move = self._moves[at]
+            back = at if back is None and key in self._unknown else back
+            if again := self._again(key, past, move, made[-1][1] if made else past.before, planned, dice):
+                made.append(again)
+                back, tries = (None, 0) if move.discloses else (back, tries)
+            elif back is None or (tries := tries + 1) > patience:
+                return None
+            else:
+                del made[back:]
+        replayed, at = list[HistoryEntry](), 0
+        for past in self._done:
+            own, at = made[at : at + len(past.step.moves)], at + len(past.step.moves)
+            play = Step(past.step.label, tuple(move for move, _ in own))
+            replayed.append(
+                HistoryEntry(past.serial, play, replayed[-1].after if replayed else past.before, own[-1][1])
+            )
+        return replayed
+
+    def _again(
+        self,
+        key: MoveKey,
+        past: HistoryEntry,
+        move: Move,
+        before: State,
+        planned: RedrawnArgs,
+        dice: Dice,
+    ) -> tuple[Move, State] | None:
+        tx = begin_transaction(self._book, before, 0, past.serial, self._history[: key[0]])
+        try:
+            if (args := planned.get(key)) is None:
+                args = (
+                    _other_args(self._book, tx, move, self._unknown[key], dice)
+                    if key in self._unknown
+                    else move.args
+                )
+            perform(self._book, tx, Command(move.action, args, move.forced))
+        except Refusal:
+            return None
+        if len(tx.moves) != 1:  # a choice was left open that the real game had made
+            return None
+        told = move.discloses or tx.moves[0].discloses
+        if told or (self._book.field_rules.shifting and self._book.actions[move.action].has_secret):
+            if (key, told) not in self._seen:
+                then = past.before.fork()
+                for earlier in past.step.moves[: key[1] + 1]:
+                    earlier.apply(then, past.serial)
+                self._seen[key, told] = _observed(
+                    self._book, then.things, self._viewer, [move] if told else []
+                )
+            if self._seen[key, told] != _observed(
+                self._book, tx.things, self._viewer, tx.moves if told else []
+            ):
+                return None
+        return tx.moves[0], tx.state
+
+
+def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dice: Dice) -> Args:
+    action = book.actions[move.action]
+    args: Args = {}
+    for param in action.params:
+        value = move.args[param.name]
+        if param.secret:
+            value = param.redraw(
+                value,
+                places,
+                param_context(action, param, tx.things, args, move.forced, book.field_rules.wording),
+                dice,
+            )
+        args = {**args, param.name: value}
+    return args
+
+
+def _observed(book: Rulebook, things: FieldStore, viewer: Viewer, moves: Sequence[Move]) -> list[object]:
+    observed = _knowledge(book, things, viewer)
+    for event in (event for move in moves for event in move.events):
+        match event:
+            case FieldSet(thing, name) if _visible(book, things, viewer, thing, name):
+                observed.append(event)
+            case FieldRevealed(thing, name):
+                observed.append((event, things[thing][name]))
+            case LineLogged(audience) if (
+                audience is None or viewer in audience or may_see_all(things, viewer)
+            ):
+                observed.append(event)
+            case PointsScored():
+                observed.append(event)
+    return observed

@@ -1,0 +1,144 @@
+"""From a file's bytes to a rulebook, or to every problem with its line."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache, reduce
+from pathlib import Path
+from typing import Any
+
+from gm_assist.catalog.files import SHIPPED, find_source, is_shipped_id, read_source, read_text, source_of
+from gm_assist.catalog.trials import try_out
+from gm_assist.encodings import READ_AS_WINDOWS
+from gm_assist.engine.commands.builtin_actions import BUILT_INS
+from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import compile_rulebook
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import GmError, ScenarioError
+from gm_assist.folders import shipped_folder
+from gm_assist.mechanics.installed import MECHANICS
+from gm_assist.scenario.building.assembly import Assembly
+from gm_assist.scenario.building.nodes import SourceFile
+from gm_assist.scenario.limits import MOST_PROBLEMS
+from gm_assist.scenario.loading.file_format import FileFormat
+from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.problems import WHOLE_FILE, Problem, Problems, TooManyProblems, child_path, pinpointed
+from gm_assist.scenario.schema.scenario import Scenario
+
+CHECKED = "checked.sha256"
+
+
+@cache
+def file_format(mechanics: tuple[Mechanic, ...] = MECHANICS) -> FileFormat:
+    return FileFormat(keys for mechanic in mechanics for keys in mechanic.keys)
+
+
+def compile_scenario(
+    document: object, source: str, *, trusted: bool = False, mechanics: tuple[Mechanic, ...] = MECHANICS
+) -> Rulebook:
+    """A `trusted` scenario is one of ours or has been played, and is not refused for what would still run."""
+    scenario, faults, doubtful = _validated(document, file_format(mechanics), trusted)
+    problems, book = Problems(), None
+    problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
+    problems.broken_names.update("opp" for place in doubtful if place[:1] == ("players",))
+    problems.broken_paths += [reduce(child_path, place, "") for place in doubtful]
+    cut_short = False
+    try:
+        book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
+        if book and not trusted:
+            try_out(book, mechanics, problems, playable=not (problems.found or doubtful))
+    except TooManyProblems:
+        cut_short = True
+    found = problems.found + ([] if trusted else problems.cautions)
+    if book is None or faults or found:
+        faults += pinpointed(found[:MOST_PROBLEMS], document)
+        if len(faults) >= MOST_PROBLEMS:
+            faults[MOST_PROBLEMS:] = [f"{WHOLE_FILE}: there may be more; mend these {MOST_PROBLEMS} first"]
+        elif cut_short:
+            faults.append(f"{WHOLE_FILE}: there may be more; mend these first")
+        raise ScenarioError(source, faults)
+    return book
+
+
+def load_scenario(path: Path) -> Rulebook:
+    return compile_text(read_text(path))
+
+
+def fingerprint(document: object) -> str:
+    return hashlib.sha256(json.dumps(document).encode()).hexdigest()
+
+
+def is_checked(document: object) -> bool:
+    """Whether it is one of the package's scenarios, just as the tests checked it."""
+    try:
+        return fingerprint(document) in (shipped_folder() / CHECKED).read_text(encoding="utf-8")
+    except OSError:
+        return False
+
+
+def assembled(file: SourceFile) -> Assembly:
+    return Assembly(file, find_source, file_format())
+
+
+def checked_assembly(path: Path) -> Assembly | None:
+    """For a file of the package that `is_checked`. Any other gives None."""
+    with suppress(GmError):
+        if path.parent == shipped_folder() and is_checked((whole := assembled(read_source(path))).document):
+            return whole
+    return None
+
+
+def _validated(
+    document: object, form: FileFormat, trusted: bool
+) -> tuple[Scenario | None, list[str], list[Sequence[str | int]]]:
+    if trusted and is_checked(document):
+        return form.build(document), [], []
+    from gm_assist.scenario.loading.validation import validate  # pydantic is slow to import
+
+    return validate(document, form)
+
+
+def trusted_book(document: Any) -> Rulebook:
+    """Most saves hold a scenario that is already loaded, so each is compiled once."""
+    return _trusted(json.dumps(document))
+
+
+@lru_cache(maxsize=16)
+def _trusted(document: str) -> Rulebook:
+    return compile_scenario(json.loads(document), "the saved scenario", trusted=True)
+
+
+def compile_text(text: ScenarioText) -> Rulebook:
+    return compile_whole(text)[0]
+
+
+def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
+    whole = assembled(source_of(text))
+    whole.check_size()
+    try:
+        book = compile_scenario(whole.document, text.source)
+    except ScenarioError as error:
+        problems = [*([f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []), *error.problems]
+        raise (
+            whole.error(problems) if len(whole.files) > 1 and not text.twins else text.error(problems)
+        ) from None
+    if text.twins:
+        raise text.error([])
+    if text.as_windows:
+        book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
+    for notice in _hidden_by_a_files_name(whole):
+        book.notices.append(f"{notice}.")
+        book.vocabulary.problems.warnings.append(Problem("", notice, None))
+    book.sources = [file.name for file in whole.files]
+    return book, whole
+
+
+def _hidden_by_a_files_name(whole: Assembly) -> Iterator[str]:
+    """Point out each `extend` that gives a shipped scenario's id, but finds a user's file of that name."""
+    for extend, base in whole.bases:
+        if (path := Path(base.name)).parent != shipped_folder() and is_shipped_id(extend.value):
+            yield (
+                f"{extend.origin} extends the file {path}, and not the shipped scenario of that name; "
+                f'to say which is meant, write "{path.name}" or "{SHIPPED}{extend.value}"'
+            )

@@ -1,0 +1,208 @@
+"""Faults that show only when a scenario is tried, such as a phase that never comes."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice, product
+
+from gm_assist.engine.arguments.kinds import LONGEST_TEXT
+from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.schedule import MOST_TURNS, STAGES
+from gm_assist.engine.run.opening import (
+    TRIAL_EFFORT,
+    is_fixed,
+    opening_moments,
+    option_settings,
+    sample_states,
+)
+from gm_assist.errors import Refusal, RuleFault
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.types import Type
+from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.limits import COSTLIEST_COMMAND, LONGEST_LIST
+from gm_assist.scenario.problems import Mistake, Problems
+from gm_assist.scenario.schema.phases import PhaseSpec
+from gm_assist.text import quoted
+
+
+def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *, playable: bool) -> None:
+    """A book with other faults is tried only as far as its rules need not run."""
+    if playable:
+        _check_openings(book, problems)
+    for mechanic in mechanics:
+        if mechanic.try_out:
+            mechanic.try_out(book, problems, playable)
+    if book.scenario.turns and _is_always(book, f"({book.scenario.turns}) in (0, -1)", "setup", True):
+        with problems.at("turns"):
+            problems.caution("there would be no turn; make the last turn 1 or more")
+    barrier = None
+    for stage in STAGES:
+        barrier = None if stage == "closing" else barrier  # "finish" always leads there
+        for place, spec in enumerate(getattr(book.scenario.phases, stage)):
+            with problems.at(f"phases.{stage}[{place}]"):
+                skipped = spec.when is not None and _is_always(book, spec.when, stage, False)
+                if why := barrier or (
+                    'its "if" is never true; change it, or take the phase out' if skipped else None
+                ):
+                    problems.caution(
+                        f"the phase {quoted(spec.id)} cannot be reached: {why}",
+                        None if barrier else spec.when,
+                    )
+                elif spec.when is None:
+                    barrier = _barrier(book, spec, stage)
+
+
+def _check_openings(book: Rulebook, problems: Problems) -> None:
+    seats, effort = book.scenario.players, TRIAL_EFFORT
+    for options, players in product(list(islice(option_settings(book), 20)), range(seats.min, seats.max + 1)):
+        try:
+            next(opening_moments(book, players, options), None)
+        except RuleFault as fault:
+            with problems.at("players"):
+                problems.caution(f"a game of {players} cannot begin; mend this: {fault}")
+            return
+        if (effort := effort - book.vocabulary.compile.cost - 2000) < 0:
+            return
+
+
+def _barrier(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
+    """Why nothing after this phase, in its list, is ever come to."""
+    if spec.repeat and _is_always(book, spec.repeat, stage, True):
+        return f'{quoted(spec.id)} repeats for ever; give it a "repeat" that can be false'
+    if any(_is_always(book, test, stage, False) for test in spec.needs.values()):
+        return f'{quoted(spec.id)} can never be left; give it "needs" that can be met'
+    for step in (*spec.enter, *spec.leave, *spec.after):
+        if step.end and step.end != stage and not (step.when or step.each or step.in_turn):
+            return f'the game always ends in {quoted(spec.id)}; give that step an "if"'
+    return None
+
+
+def _compiled(book: Rulebook, source: str) -> Expression | None:
+    with suppress(Mistake):
+        return book.vocabulary.compile.expression(source, Scope())
+    return None
+
+
+def _options_in(reads: set[tuple[str, str]]) -> list[str]:
+    return sorted(name for owner, name in reads if owner == "options")
+
+
+def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
+    test, last = _compiled(book, source), _compiled(book, book.scenario.turns or "None")
+    if test is None or last is None:
+        return False
+    reads, limit_reads = (book.vocabulary.stored_behind(one.reads) for one in (test, last))
+    if not all(is_fixed(book, *read) for read in reads):
+        return False
+    limited = ("game", "turn") in reads and all(
+        is_fixed(book, *read) for read in limit_reads - {("game", "turn")}
+    )
+    effort = TRIAL_EFFORT // 10 // len(book.schedule.phases)
+    with suppress(Refusal):
+        for things in sample_states(book, _options_in(reads | limit_reads if limited else reads)):
+            turns = (
+                (last.run(things, {}) if limited else None) or MOST_TURNS if ("game", "turn") in reads else 1
+            )
+            for things[GAME]["turn"] in [0] if stage == "setup" else range(stage == "turn", turns + 1):
+                effort -= test.cost + last.cost + len(book.field_rules.stored)
+                if effort < 0 or bool(test.run(things, {})) != outcome:
+                    return False
+        return True
+    return False
+
+
+# What a modest laptop gets through in about a second. `benchmarks/costs.py` holds these to the clock.
+VALUES_A_SECOND = 3_000_000
+STEPS_A_SECOND = 25_000_000
+_FIELD = 8
+"""What a field costs to store, save and show, in values, beside the items of its list."""
+_LETTERS = 40
+"""Of JSON, which cost as much as one more value."""
+_RESET = 10
+"""The steps that it takes to put one field of one thing back to its start."""
+
+
+def warn_of_costs(book: Rulebook) -> None:
+    _warn_of_size(book)
+    _warn_of_work(book)
+
+
+def _warn_of_size(book: Rulebook) -> None:
+    """Every view, and the first line of a save, holds every field of everything on the table."""
+    vocabulary, sizes = book.vocabulary, Counter[tuple[str, str]]()
+    for owner, fields in book.field_rules.fields.items():
+        for field in (field for field in fields.values() if field.spec):
+            sizes[owner, field.name] = _holders(book, owner) * _values(book, owner, field)
+    if (total := sizes.total()) > VALUES_A_SECOND:
+        (owner, name), size = sizes.most_common(1)[0]
+        with vocabulary.at(vocabulary.path_of(owner, name)):
+            vocabulary.problems.warn(
+                f"the game's pieces and fields can hold {total:,} values, so each view of it can take up to "
+                f"{_seconds(total / VALUES_A_SECOND)}; this field is the largest, at {size:,}; "
+                "use fewer pieces, fields or lists"
+            )
+
+
+def _warn_of_work(book: Rulebook) -> None:
+    vocabulary = book.vocabulary
+    costs = Counter({path: cost for path, cost in vocabulary.compile.costs.items() if path})
+    each_command = costs.total()
+    phases, turns = book.schedule.stages["turn"], _most_turns(book)
+    rules = min(
+        (sum(phase.cost + book.victory.cost for phase in phases) + book.field_rules.reset_cost) * turns,
+        COSTLIEST_COMMAND,
+    )
+    resetting = 0
+    for span, resets in book.field_rules.resets.items():
+        for reset in resets:
+            cost = _RESET * _holders(book, reset.owner) * (1 if span == "turn" else len(phases))
+            costs[vocabulary.path_of(reset.owner, reset.field.name)] += cost
+            resetting += cost
+    whole_game = rules + resetting * turns
+    if (worst := max(each_command, whole_game)) > STEPS_A_SECOND:
+        path, cost = costs.most_common(1)[0]
+        which = "a command" if each_command > STEPS_A_SECOND else 'a "next" over many turns'
+        with vocabulary.at(path):
+            vocabulary.problems.warn(
+                f"with every list at its longest, {which} can take {worst:,} steps, or up to "
+                f"{_seconds(worst / STEPS_A_SECOND)}; this is the costliest rule, at {cost:,} steps; "
+                'use fewer loops within loops, or a lower "most" for pieces'
+            )
+
+
+def _most_turns(book: Rulebook) -> int:
+    turns = book.scenario.turns or ""
+    if (option := book.scenario.options.get(turns.removeprefix("options."))) and option.rule_number:
+        return min(option.max, MOST_TURNS)
+    return min(int(turns), MOST_TURNS) if turns.isdecimal() else MOST_TURNS
+
+
+def _holders(book: Rulebook, owner: str) -> int:
+    if owner in book.scenario.pieces:
+        return book.vocabulary.most_of(Type(owner))
+    return book.scenario.players.max if owner == "player" else 1
+
+
+def _values(book: Rulebook, owner: str, field: Field) -> int:
+    item = 1 + _longest_word(book, field.type.item or field.type) // _LETTERS
+    if field.type.item is None:
+        return _FIELD + item
+    if (owner, field.name) in book.vocabulary.touched or field.locked:
+        return _FIELD + item * LONGEST_LIST
+    source = field.derived or field.start
+    return _FIELD + (item * book.vocabulary.compile.longest(source) if source and source.type.item else 0)
+
+
+def _longest_word(book: Rulebook, kind: Type) -> int:
+    if kind.name == "text":
+        return LONGEST_TEXT
+    piece = book.scenario.pieces.get(kind.name)
+    return max((len(json.dumps(word)) for word in (piece.names if piece else kind.members)), default=0)
+
+
+def _seconds(seconds: float) -> str:
+    return f"{max(round(seconds), 1)} s"

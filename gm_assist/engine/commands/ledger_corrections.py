@@ -1,0 +1,293 @@
+"""Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
+from gm_assist.engine.arguments.param import Param
+from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.commands.recording_facts import FactsParam
+from gm_assist.engine.model.events import PointsScored
+from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
+from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_values
+from gm_assist.engine.model.transaction import Effect, Transaction
+from gm_assist.engine.model.wording import plain_phrase
+from gm_assist.engine.rules.action import Action, Presentation, requirement
+from gm_assist.engine.rules.facts import Fact, consistent_answers
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.scoring import Scoring, as_scored
+from gm_assist.engine.run.payouts import apply_caps
+from gm_assist.errors import Illegal
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, never
+from gm_assist.scenario.limits import LARGEST
+
+_BALANCE = "balance"
+_FOR = " for seat "
+
+
+def correction_actions(book: Rulebook) -> list[Action]:
+    vocabulary, amendable = book.vocabulary, book.facts.amendable
+    scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
+
+    def action(name: str, label: str, text: str, effect: Effect, usage: str, *params: Param) -> Action:
+        def balanced(tx: Transaction, args: Args) -> None:
+            since = len(tx.state.ledger)
+            effect(tx, args)
+            apply_caps(tx)
+            _balance(tx, since)
+            tell_of_changed_payments(tx, since)
+            for explain in book.registry.after_corrections:
+                explain(tx, since)
+
+        presentation = Presentation(text, menu="ledger", offered=never)
+        ever, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
+        return Action(name, label, balanced, ever, "", syntax, presentation=presentation)
+
+    def amend(tx: Transaction, args: Args) -> None:
+        if is_under_way(tx.things, args["turn"]):
+            return _amend_this_turn(tx, args, amendable)
+        return _amend(tx, args, scorings, amendable)
+
+    def is_under_way(things: FieldStore, turn: int) -> bool:
+        of_game = things[GAME]
+        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _scored(things, turn)
+
+    def moments(things: FieldStore, args: Args) -> list[FieldStore]:
+        """The game as it was each time that the turn was scored; or else as it is."""
+        return [as_scored(things, args["turn"], phase) for phase in _scored(things, args["turn"])] or [things]
+
+    in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
+
+    line, player = (
+        SingleParam("line", NumberKind(1, LARGEST), "Which line of the ledger?"),
+        SingleParam("player", ANY_PLAYER, "To whom?"),
+    )
+    reason = SingleParam("reason", ValueKind(), "Why? (optional)", many=True, optional=True)
+    actions = [
+        action(
+            "void", "Void a line", "Cancel a line of the ledger.", _void, "LINE [REASON...]", line, reason
+        ),
+        action(
+            "reassign",
+            "Give a line to someone else",
+            "Move a line of the ledger.",
+            _reassign,
+            "LINE PLAYER",
+            line,
+            player,
+        ),
+    ]
+    scored = {
+        name: fact
+        for name, fact in amendable.items()
+        if any(("player", name) in s.fields for s in scorings.values())
+    }
+    if scored:
+        turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
+        text = "Change what a turn is scored on. An earlier one is scored again."
+        amending = action(
+            "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, FactsParam(scored)
+        )
+        was_scored = requirement(
+            "That turn has not been scored.",
+            lambda things, args: bool(_scored(things, args["turn"])) or is_under_way(things, args["turn"]),
+            "turn",
+            forceable=False,
+        )
+        actions.append(
+            replace(
+                amending,
+                syntax=replace(amending.syntax, usage="TURN PLAYER FACT=VALUE..."),
+                needs=(was_scored, consistent_answers(book.facts.rules, moments)),
+            )
+        )
+    return actions
+
+
+def _line(tx: Transaction, number: int) -> LedgerLine:
+    ledger = tx.state.ledger
+    if number > len(ledger):
+        raise Illegal(
+            f"The ledger has no line {number}; "
+            + (f"its last is {len(ledger)}." if ledger else "it is empty.")
+        )
+    if number not in uncancelled_lines(ledger):
+        raise Illegal(
+            f"Line {number} "
+            + ("only cancels another." if ledger[number - 1].cancels else "is already void.")
+        )
+    return ledger[number - 1]
+
+
+def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
+    line = tx.state.ledger[number - 1]
+    why = ("cancels line {number}: {phrase}", (number, reason))
+    tx.emit(
+        PointsScored(
+            LedgerLine(line.seat, -line.points, line.turn, why, cancels=number, category=line.category)
+        )
+    )
+    words = "Correction: {player}'s {number} VP in turn {number} ({phrase}) is void: {phrase}."
+    tx.say(words, line.seat, line.points, line.turn, line.why, reason)
+
+
+def _post(tx: Transaction, line: LedgerLine) -> None:
+    tx.emit(PointsScored(line))
+    tx.say(
+        "Correction: {player} has {number} VP in turn {number}: {phrase}.",
+        line.seat,
+        line.points,
+        line.turn,
+        line.why,
+    )
+
+
+def _balance(tx: Transaction, since: int) -> None:
+    """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
+    ledger = tx.state.ledger
+    for seat in tx.things[GAME]["players"]:
+        lent = sum(
+            line.points
+            for line in uncancelled_lines(ledger).values()
+            if (line.seat, line.rule) == (seat, _BALANCE)
+        )
+        gained = sum(line.points for line in ledger[since:] if line.seat == seat)
+        if (vp := tx.things[seat]["vp"]) < 0:
+            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE)
+        elif min(lent, gained, vp) > 0:
+            tx.score(
+                seat,
+                -min(lent, gained),
+                plain_phrase("an earlier balance is no longer needed"),
+                rule=_BALANCE,
+            )
+
+
+def _void(tx: Transaction, args: Args) -> None:
+    """VP that changed hands are two lines, and go back together."""
+    pair = _line(tx, args["line"]).pair
+    for number, line in uncancelled_lines(tx.state.ledger).items():
+        if number == args["line"] or (pair and line.pair == pair):
+            _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
+
+
+def _reassign(tx: Transaction, args: Args) -> None:
+    line = _line(tx, args["line"])
+    if line.seat == args["player"]:
+        raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
+    halves = (
+        other
+        for other in uncancelled_lines(tx.state.ledger).values()
+        if line.pair and other.pair == line.pair
+    )
+    if any(other.seat == args["player"] for other in halves):
+        raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
+    _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
+    rule = line.rule if line.rule in (None, _BALANCE) else _earned(line)
+    _post(tx, line._replace(seat=args["player"], rule=rule))
+
+
+def _earned(line: LedgerLine) -> str:
+    """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
+    return line.rule if line.rule and _FOR in line.rule else f"{line.rule}{_FOR}{line.seat}"
+
+
+def _scored(things: FieldStore, turn: int) -> list[str]:
+    return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
+
+
+def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
+    words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
+    tx.say(words, args["turn"], args["player"], field.label, value)
+
+
+def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:
+    for name, value in args["facts"]:
+        tx.set(args["player"], name, value)
+        _say_amended(tx, args, amendable[name].field, value)
+
+
+def _amend(
+    tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
+) -> None:
+    turn, seat = args["turn"], args["player"]
+    phases = _scored(tx.things, turn)
+    if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
+        raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
+    for name, value in args["facts"]:
+        field = amendable[name].field
+        if not any(("player", name) in scorings[phase].fields for phase in phases):
+            raise Illegal(f"Nothing was scored on {name} in turn {turn}.")
+        if value is None:
+            raise Illegal(f"{name} needs an answer, since it was scored on.")
+        _say_amended(tx, args, field, value)
+    for phase in phases:
+        scoring, before = scorings[phase], as_scored(tx.things, turn, phase)
+        after = with_values(before, {(seat, name): value for name, value in args["facts"]})
+        tx.put(GAME, scoring_snapshot(turn, phase), scoring.snapshot(tx.field_rules, after))
+        tx.discloses |= any(group.secrets for group in scoring.groups)
+        for player in scoring.seats(before):
+            old, new = (
+                {award.rule: award for award in scoring.awards(things, player)} for things in (before, after)
+            )
+            changed = {
+                rule
+                for rule in (*old, *new)
+                if rule not in old or rule not in new or old[rule].points != new[rule].points
+            }
+            earned = {f"{rule}{_FOR}{player}" for rule in changed & old.keys()}
+            lines = uncancelled_lines(tx.state.ledger).items()
+            # Of a phase that was scored several times in the turn, only the last is amended.
+            last = {
+                _earned(line): number
+                for number, line in lines
+                if line.turn == turn and _earned(line) in earned
+            }
+            for number in sorted(last.values()):
+                _cancel(tx, number, plain_phrase("the turn was amended"))
+            for award in (award for award in new.values() if award.rule in changed):
+                _post(
+                    tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
+                )
+
+
+_COULD_NOT_AFFORD = (
+    "With this correction, {player} had only {number} VP when paying {number} in turn {number} ({phrase}). "
+    "The payment stands."
+)
+
+
+def tell_of_changed_payments(tx: Transaction, since: int) -> None:
+    """Log each payment that this correction leaves short. `since` is how long the ledger was before it."""
+    ledger = tx.state.ledger
+    for number, line in uncancelled_lines(ledger).items():
+        if line.pair and line.points < 0 and number <= since:
+            before, after = (_funds_before(number, ledger[:end]) for end in (since, None))
+            if after < min(before, -line.points):
+                tx.say(_COULD_NOT_AFFORD, line.seat, max(after, 0), -line.points, line.turn, line.why)
+
+
+def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
+    """Return the VP that the payer of a line had just before it, as later lines have corrected that."""
+    payment = ledger[number - 1]
+    earlier = ledger[: number - 1]
+    scored_already = {_scoring_of(line) for line in earlier if line.rule and line.turn == payment.turn}
+    funds = 0
+    for other, line in uncancelled_lines(ledger).items():
+        replaces = ledger[other - 2].cancels if other > number else None
+        is_earlier = (
+            other < number
+            or line.turn < payment.turn
+            or (line.turn == payment.turn and _scoring_of(line) in scored_already)
+            or (replaces is not None and replaces < number and ledger[replaces - 1].why == line.why)
+        )
+        if line.seat == payment.seat and is_earlier:
+            funds += line.points
+    return funds
+
+
+def _scoring_of(line: LedgerLine) -> str | None:
+    """Return the phase or card whose scoring made a line, if any did."""
+    return line.rule and line.rule.partition("/")[0]

@@ -1,0 +1,163 @@
+"""Compiles what a scenario says of its fields: their caps, their resets and when they are listed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from gm_assist.engine.arguments.kinds import OptionalKind
+from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset, SecretTriggers
+from gm_assist.engine.model.wording import Wording
+from gm_assist.engine.rules.facts import AnswerRule, Fact, Facts
+from gm_assist.engine.rules.goals import Victory
+from gm_assist.engine.rules.notes import ScreenNotes
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.expressions.leaks import check_leak, compile_public
+from gm_assist.scenario.expressions.scope import FieldRead, Scope
+from gm_assist.scenario.expressions.types import NUMBER, YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
+from gm_assist.scenario.problems import Mistake, child_path
+from gm_assist.scenario.schema.steps import StepSpec
+
+
+def compile_field_rules(
+    vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
+) -> FieldRules:
+    fields = vocabulary.fields
+    own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
+    stored = [(owner, field) for owner, field in own if not field.derived]
+    stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
+    return FieldRules(
+        scenario=vocabulary.scenario,
+        fields=fields,
+        stored=stored,
+        wording=Wording(vocabulary.scenario, registry.labellers),
+        caps=_caps(vocabulary),
+        resets={span: _resets(own, span) for span in ("activation", "phase", "round", "turn")},
+        reset_cost=reset_cost,
+        watched=frozenset({"out", "won", *vocabulary.keys_behind(victory.reads)}),
+        secret_triggers=compile_secret_triggers(vocabulary, victory, notes),
+        fallible=vocabulary.fallible,
+        shifting=[
+            (owner, field)
+            for owner, field in own
+            if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
+        ],
+        member_in_play=_members_in_play(vocabulary),
+        has_secrets=any(field.seen != "all" for _, field in own),
+    )
+
+
+def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]:
+    in_play: dict[tuple[str, str], Predicate] = {}
+    for name, members in vocabulary.scenario.values.items():
+        for key, value in members.items():
+            in_play[name, key] = always
+            if value.when:
+                with vocabulary.at(f"values.{name}.{key}"):
+                    in_play[name, key] = compile_public(vocabulary, value.when, Scope(), YESNO, "this menu")
+    return in_play
+
+
+def _caps(vocabulary: Vocabulary) -> list[Cap]:
+    caps = []
+    for name, spec in vocabulary.scenario.categories.items():
+        with vocabulary.at(f"categories.{name}.cap"):
+            caps.append(
+                Cap(
+                    name,
+                    spec.label,
+                    compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.maybe(), "the cap"),
+                )
+            )
+    return caps
+
+
+def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
+    resets = []
+    uses = Counter(field.name for _, field in fields if field.spec and field.spec.resets)
+    for owner, field in fields:
+        if field.spec and field.spec.resets == span:
+            steady, marks = field.start is None, tuple(mark.key(field.name) for mark in MARKS.values())
+            start = field.starting([], GAME) if steady else None
+            # Writes are noted by name alone, and a secret is written anew each time.
+            stays_reset = steady and field.seen == "all" and uses[field.name] == 1
+            resets.append(
+                Reset(owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset)
+            )
+    return resets
+
+
+def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: ScreenNotes) -> SecretTriggers:
+    """Collect what is read by each standing rule, immediate goal, field or briefing that reads a secret."""
+    hidden = {
+        name for fields in vocabulary.fields.values() for name, field in fields.items() if field.seen != "all"
+    }
+
+    def beside_secrets(rules: Iterable[Iterable[FieldRead]]) -> frozenset[str]:
+        keys_by_rule = (vocabulary.keys_behind(reads) for reads in rules)
+        return frozenset(key for keys in keys_by_rule if not keys.isdisjoint(hidden) for key in keys)
+
+    audiences, published = [], []
+    for field in (field for fields in vocabulary.fields.values() for field in fields.values()):
+        if not isinstance(field.seen, str):
+            audiences.append(field.seen.reads)
+        if field.derived and field.spec and field.spec.discloses:
+            published.append(field.derived.reads)
+    briefings = (note.reads for note in notes.briefing if note.discloses)
+    written_by_rules = {
+        name for rule in vocabulary.scenario.rules for name in fields_written(rule, vocabulary)
+    }
+    return SecretTriggers(
+        always=beside_secrets([*victory.reads_by_rule, *published, *briefings]).union(
+            *map(vocabulary.keys_behind, audiences)
+        ),
+        in_play=beside_secrets(goal.reads for goal in victory.immediate_goals),
+        any_step=not written_by_rules.isdisjoint(hidden),
+    )
+
+
+def fields_written(step: StepSpec, vocabulary: Vocabulary) -> Iterator[str]:
+    """Yield the name of each field that a step, or a step within it, may set or add to."""
+    for place in (*step.set, *step.add):
+        if place.rstrip().endswith("]"):
+            yield from vocabulary.indexable
+        else:
+            yield place.rpartition(".")[2].strip()
+    for inner in step.do:
+        yield from fields_written(inner, vocabulary)
+
+
+def compile_facts(vocabulary: Vocabulary) -> Facts:
+    facts, amendable = {}, {}
+    for name, field in vocabulary.fields["player"].items():
+        if (spec := field.spec) and (question := spec.ask or spec.amend):
+            with vocabulary.at(vocabulary.path_of("player", name)):
+                kind = value_kind(field.type, vocabulary, field.least, field.most)
+                kind = OptionalKind(kind, "none", "not answered") if field.type.optional else kind
+                wanted = compile_public(vocabulary, spec.ask_if, PLAYER_SCOPE, YESNO, "who is asked")
+                vocabulary.touched.add(("player", name))
+                amendable[name] = Fact(field, kind, question, spec.key, wanted)
+                if spec.ask:
+                    facts[name] = amendable[name]
+    return Facts(facts, amendable, compile_answer_rules(vocabulary, amendable))
+
+
+def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerRule]:
+    rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
+    for words, source in vocabulary.scenario.answers_must.items():
+        with vocabulary.at(child_path("answers_must", words)):
+            test, message = (
+                vocabulary.compile.expression(source, scope, YESNO),
+                vocabulary.compile.template(words, PLAYER_SCOPE),
+            )
+            check_leak(vocabulary, scope, "this refusal", test, message, on=None)
+            read = known.intersection(
+                name for owner, name in vocabulary.stored_behind(test.reads) if owner == "player"
+            )
+            if not read and test.reads:
+                raise Mistake('this condition reads no fact; name a field with an "ask"')
+            rules.append(AnswerRule(read, test.run, message.run))
+    return rules

@@ -1,0 +1,94 @@
+"""How the table's commands spell a miniature, a marker and a place."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.errors import Invalid
+from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.miniatures.store import MARKERS, STANDING
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId
+from gm_assist.text import fold, quoted, suggestion
+
+_POINT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,2})?)[,/]([0-9]{1,3}(?:\.[0-9]{1,2})?)")
+
+
+class TokenKind(ValueKind):
+    """A miniature that is standing, by its label on the map; with `markers`, a marker too."""
+
+    style = "pick"
+
+    def __init__(self, *, markers: bool) -> None:
+        self._markers = markers
+
+    def options(self, things: FieldStore) -> Sequence[PieceId]:
+        standing = [one for seat in things[GAME]["players"] for one in STANDING.of(things[seat])]
+        return [*standing, *MARKERS.of(things[GAME])] if self._markers else standing
+
+    def parse(self, text: str, things: FieldStore) -> PieceId:
+        known = {things[one]["label"]: one for one in self.options(things)}
+        if found := known.get(text) or known.get(text.upper()):
+            return found
+        raise Invalid(f"Nothing on the table is labelled {quoted(text)}{suggestion(text, known)}")
+
+    def word(self, value: PieceId, things: FieldStore) -> str:
+        return str(things[value]["label"])
+
+    def label(self, value: PieceId | None, things: FieldStore) -> str:
+        if value is None:
+            return "none"
+        token = things[value]
+        whose = f"{things[token['owner']]['name']}'s " if token["owner"] else ""
+        return f"{token['label']} {whose}{token['name']}"
+
+    def fault(self, value: PieceId, things: FieldStore) -> str | None:
+        there = things[value].get("down") is False or (self._markers and value in MARKERS.of(things[GAME]))
+        return None if there else "That is not on the table."
+
+    def faultless_code(self, value: str) -> str | None:
+        return None if self._markers else f"T[{value}].get('down') is False"
+
+
+class AimKind(TokenKind):
+    """What an order is aimed at: a miniature, a marker, or an area by its key."""
+
+    def __init__(self, areas: Mapping[str, Area]) -> None:
+        super().__init__(markers=True)
+        self._areas = areas
+
+    def parse(self, text: str, things: FieldStore) -> FieldValue:
+        return text if text in self._areas else super().parse(text, things)
+
+    def word(self, value: FieldValue, things: FieldStore) -> str:
+        return value if isinstance(value, str) else super().word(value, things)
+
+    def label(self, value: FieldValue, things: FieldStore) -> str:
+        return self._areas[value].name if isinstance(value, str) else super().label(value, things)
+
+    def fault(self, value: FieldValue, things: FieldStore) -> str | None:
+        return None if isinstance(value, str) else super().fault(value, things)
+
+
+class PointKind(ValueKind):
+    """Inches from the west and from the north, as `12,30.5`; or an area, for its middle."""
+
+    def __init__(self, areas: Mapping[str, Area]) -> None:
+        self._areas, self._edges = areas, areas["edges"]
+
+    def parse(self, text: str, things: FieldStore) -> Point:
+        if found := _POINT.fullmatch(text.replace(" ", "")):
+            return float(found[1]), float(found[2])
+        if area := self._areas.get(fold(text)):
+            return area.middle
+        raise Invalid(
+            f"{quoted(text)} is not a place. Give inches from the west and north, as 12,30.5, or an area."
+        )
+
+    def word(self, value: Point, things: FieldStore) -> str:
+        return f"{value[0]:g}/{value[1]:g}"
+
+    def fault(self, value: Point, things: FieldStore) -> str | None:
+        return "That is off the table." if self._edges.distance(value) else None
+
+    def faultless_code(self, value: str) -> str:
+        return f"(0 <= {value}[0] <= {self._edges.width} and 0 <= {value}[1] <= {self._edges.depth})"

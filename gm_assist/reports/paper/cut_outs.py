@@ -1,0 +1,144 @@
+"""What is cut out of the printed sheets: the cards that are dealt, variants' cards, and slips."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.opening import opening_moments, option_settings
+from gm_assist.errors import GmError
+from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.mechanics.cards.schema import CardsKey
+from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal.params import DealParam
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.reports.paper.fitting import CardSize, card_size
+from gm_assist.reports.player_rules import Entry, capitalised, variant_section
+from gm_assist.scenario.field_store import GAME
+
+_SLIPS_ACROSS, _SLIPS_ON_A_SHEET = 3, 21
+_MOST_MOMENTS, _MOST_SETTINGS, _MOST_COPIES = 40, 20, 24
+
+
+class Card(NamedTuple):
+    """One card's face."""
+
+    name: str
+    form: str
+    entries: list[Entry]
+
+
+class Deck(NamedTuple):
+    """Cards of one size and one size of type, so that none can be told from another at a distance."""
+
+    noun: str
+    cards: list[Card]
+    size: CardSize
+    piles: list[Entry]
+    """What to shuffle, for each number of players."""
+    secret: bool
+
+
+class Slips(NamedTuple):
+    """The slips for one secret choice."""
+
+    title: str
+    question: str
+    choices: list[str]
+    """Those that can be ticked."""
+    has_blank: bool
+    is_signed: bool
+    has_turn: bool
+    copies: int
+
+
+def decks(book: Rulebook) -> Iterator[Deck]:
+    playing_cards = CardsKey.of(book.scenario).cards
+    for pile in piles_of(book):
+        action = book.actions[pile.action]
+        deal = action.params[0]
+        assert isinstance(deal, DealParam)
+        if not (playing_cards and playing_cards.suits == deal.field.type.name):  # real cards show a suit
+            yield _dealt_deck(book, action, deal)
+    if spec := VariantsKey.of(book.scenario).variants:
+        cards = [Card(v.spec.name, v.spec.form, variant_section(v).entries) for v in variants_in(book)]
+        yield _deck(spec.name, cards, [], secret=spec.discloses)
+
+
+def _deck(noun: str, cards: list[Card], piles: list[Entry], *, secret: bool) -> Deck:
+    size = card_size([[" ".join(entry) for entry in card.entries] for card in cards])
+    return Deck(capitalised(noun), cards, size, piles, secret)
+
+
+def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> Deck:
+    seats, members = book.scenario.players, book.scenario.values.get(deal.field.type.name, {})
+    usual = {players: _pile(book, action, deal, players, {}) for players in range(seats.min, seats.max + 1)}
+    others = (
+        _pile(book, action, deal, seats.max, one) for one in islice(option_settings(book), _MOST_SETTINGS)
+    )
+    # A member that is described and never dealt, such as an elected leader, still gets a card to read.
+    copies = Counter({key: 1 for key, member in members.items() if member.text})
+    for pile in (*usual.values(), *others):
+        copies |= pile
+    names = {key: member.name or capitalised(key) for key, member in members.items()}
+    cards = [
+        Card(names[key], "", [Entry("", member.text)] if member.text else [])
+        for key, member in members.items()
+        for _ in range(min(copies[key], _MOST_COPIES))
+    ]
+    piles = []
+    for pile, alike in groupby(usual, key=usual.__getitem__):
+        counts = list(alike)
+        players = " to ".join(dict.fromkeys(map(str, (counts[0], counts[-1]))))
+        held = ", ".join(f"{names[key]} ×{n}" if n > 1 else names[key] for key, n in pile.items() if n)
+        piles += [Entry(f"{players} players:", f"{held}.")] if held else []
+    return _deck(deal.field.label, cards, piles, secret=deal.secret)
+
+
+def _pile(
+    book: Rulebook, action: Action, deal: DealParam, players: int, options: dict[str, str]
+) -> Counter[str]:
+    """As it is when the deal comes; or, for a deal after the first turn, as it would be before then."""
+    pile = Counter[str]()
+    with suppress(GmError):
+        for things in islice(opening_moments(book, players, options), _MOST_MOMENTS):
+            with suppress(GmError):
+                pile = deal.pile(things)
+            if things[GAME]["phase"] in action.choice.due:
+                break
+    return pile
+
+
+def slips(book: Rulebook) -> Iterator[Slips]:
+    scenario = book.scenario
+    for name, spec in scenario.actions.items():
+        action, ballot = book.actions[name], BallotKey.of(spec).ballot
+        secret = [param.name for param in action.params if param.secret and param.name in spec.args]
+        if not (action.has_actor and len(secret) == 1):
+            continue
+        argument = spec.args[secret[0]]
+        choices = _choices(book, kind := argument.type.removesuffix("?"))
+        nothing = argument.none_label or ("Nobody" if kind in ("player", "anyone") else "None")
+        each_turn = any(phase.id in action.phases for phase in scenario.phases.turn)
+        rows = -(-scenario.players.max // _SLIPS_ACROSS)
+        yield Slips(
+            spec.label,
+            argument.ask or "",
+            [*choices, nothing] if argument.type.endswith("?") else list(choices),
+            has_blank=not choices,
+            is_signed=ballot is None or ballot.shown != "tally",
+            has_turn=each_turn,
+            copies=_SLIPS_ON_A_SHEET if each_turn else rows * _SLIPS_ACROSS,
+        )
+
+
+def _choices(book: Rulebook, kind: str) -> Sequence[str]:
+    if kind == "yesno":
+        return "Yes", "No"
+    if piece := book.scenario.pieces.get(kind):
+        return [] if piece.owned else piece.names
+    return [member.name or key for key, member in book.scenario.values.get(kind, {}).items()]

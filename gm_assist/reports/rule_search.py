@@ -1,0 +1,173 @@
+"""Searches the rules, cards and rulings of a game in play. It knows no screen, and only what is public."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.reports.player_rules import Entry, Section, gathered_sections, rule_sections
+from gm_assist.text import listing, unaccented
+
+Span: TypeAlias = tuple[int, int]
+
+_WORD = re.compile(r"[\w\u0300-\u036f]+|[♠♥♦♣]")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|s|y)$")
+_FILLERS = re.compile(r"an?|the|is|are|do|does|can|i|my|of|to|in|on|for|it|if|what|when|how|who|happens|s")
+"""The words of a question that say nothing of its subject."""
+_CARD = re.compile(r"(10|[2-9jqk])[shdc]|(jack|queen|king)s?")
+"""Other ways to write a playing card's rank."""
+_MOST_WORDS = 12
+_IN_LABEL, _IN_TITLE, _IN_TEXT = 4, 3, 1
+_WHOLE_WORD, _AS_TYPED, _IN_PLAY = 1, 4, 20
+
+
+class Marked(NamedTuple):
+    """Text, and the stretches of it that matched."""
+
+    text: str
+    spans: tuple[Span, ...]
+
+
+class Hit(NamedTuple):
+    """A paragraph that was found."""
+
+    label: Marked
+    text: Marked
+
+
+class Found(NamedTuple):
+    """The paragraphs that were found in one section."""
+
+    title: Marked
+    hits: list[Hit]
+
+
+class _Indexed:
+    """A text, with the places of each of its words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.places: dict[str, list[Span]] = {}
+        for word in _WORD.finditer(text):
+            self.places.setdefault(unaccented(word[0]), []).append(word.span())
+        self.plain = f" {' '.join(_words(text))} "
+
+    def marked(self, words: set[str]) -> Marked:
+        spans = (span for word in words & self.places.keys() for span in self.places[word])
+        return Marked(self.text, tuple(sorted(spans)))
+
+
+class _Term(NamedTuple):
+    """A word of the query, and the words of the rules that it stands for."""
+
+    typed: str
+    words: set[str]
+
+
+class _Part(NamedTuple):
+    """A section, indexed."""
+
+    title: _Indexed
+    entries: list[tuple[_Indexed, _Indexed]]
+    is_card: bool
+    bonus: int
+
+
+class RuleSearch:
+    """It takes the table's view whoever asks, so that no answer varies with a secret."""
+
+    def __init__(self, game: Game) -> None:
+        self._parts = list(_parts(View(game, TABLE)))
+        texts = [part.title for part in self._parts]
+        texts += [text for part in self._parts for entry in part.entries for text in entry]
+        self._stems = {word: _stem(word) for text in texts for word in text.places}
+
+    def titles(self) -> list[str]:
+        """Of the sections that are searched, less the cards that nobody is known to have."""
+        return [part.title.text for part in self._parts if part.bonus > 0 or not part.is_card]
+
+    def find(self, query: str) -> list[Found]:
+        """The paragraphs that have the most of its words, by section, with the best first."""
+        typed = _words(query)[:_MOST_WORDS]
+        telling = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
+        terms = [_Term(word, self._meant_by(word)) for word in dict.fromkeys(telling)]
+        phrase = f" {' '.join(typed)} " if len(typed) > 1 else None
+        scores = [
+            [_score(terms, phrase, part.title, *entry) for entry in part.entries] for part in self._parts
+        ]
+        if not (most := max((count for own in scores for count, _ in own), default=0)):
+            return []
+        words, ranked = {word for term in terms for word in term.words}, []
+        for part, own in zip(self._parts, scores, strict=True):
+            if best := max((points for count, points in own if count == most), default=0):
+                hits = [
+                    Hit(label.marked(words), text.marked(words))
+                    for (label, text), (count, _) in zip(part.entries, own, strict=True)
+                    if count == most or part.is_card
+                ]
+                ranked.append((best + part.bonus, Found(part.title.marked(words), hits)))
+        return [found for _, found in sorted(ranked, key=lambda entry: -entry[0])]
+
+    def _meant_by(self, typed: str) -> set[str]:
+        """Its other forms, and the words that it begins; or else those that it may be a slip for."""
+        if (typed.isdecimal() or len(typed) == 1) and typed in self._stems:
+            return {typed}
+        stem = _stem(typed)
+        words = {word for word, own in self._stems.items() if own == stem or word.startswith(typed)}
+        if (card := _CARD.fullmatch(typed)) and (rank := card[1] or card[2][0]) in self._stems:
+            words.add(rank)
+        return words or set(difflib.get_close_matches(typed, self._stems, n=3, cutoff=0.8))
+
+
+def _words(text: str) -> list[str]:
+    return [unaccented(word) for word in _WORD.findall(text)]
+
+
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def _score(
+    terms: list[_Term], phrase: str | None, title: _Indexed, label: _Indexed, text: _Indexed
+) -> tuple[int, int]:
+    """How many of the terms a paragraph has, and how well it has them."""
+    weighed = ((label, _IN_LABEL), (title, _IN_TITLE), (text, _IN_TEXT))
+    points = [
+        sum(
+            weight + _WHOLE_WORD * (term.typed in where.places)
+            for where, weight in weighed
+            if not term.words.isdisjoint(where.places)
+        )
+        for term in terms
+    ]
+    as_typed = phrase is not None and any(phrase in where.plain for where, _ in weighed)
+    return sum(map(bool, points)), sum(points) + _AS_TYPED * as_typed
+
+
+def _parts(view: View) -> Iterator[_Part]:
+    holders: dict[str, list[str]] = {}
+    for seat in view.seats:
+        for variant in VariantsView(view).variants_of(seat):
+            holders.setdefault(variant.title, []).append(view.name(seat))
+    sections = rule_sections(view.book, view)
+    sections += [
+        section
+        for section in gathered_sections(view.book, view)
+        if section.title == "Actions" and section not in sections
+    ]
+    if plan := MapView(view).battlefield():
+        legend = dict.fromkeys(Entry("", f"{feature.text}.") for feature in plan.features if feature.text)
+        sections += [Section("The map", list(legend), "gathered")] if legend else []
+    for title, entries, kind in sections:
+        bonus = -1 if kind == "gathered" else 0
+        if kind == "variant" and title in holders:
+            title, bonus = f"{title}, in play for {listing(holders[title])}", _IN_PLAY
+        elif kind == "variant" and holders:
+            bonus = -_IN_PLAY
+        indexed = [(_Indexed(label), _Indexed(text)) for label, text in entries]
+        yield _Part(_Indexed(title), indexed, kind == "variant", bonus)

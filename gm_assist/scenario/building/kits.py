@@ -1,0 +1,241 @@
+"""A kit's parameters: what it declares, and the check of what a file gives."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping
+from string import Template
+from typing import Any
+
+from gm_assist.scenario.building.nodes import Entries, Items, Node, Origin
+from gm_assist.scenario.limits import LARGEST_FILE, MOST_VALUES
+from gm_assist.text import listing, quoted, suggestion
+
+_KEYS = ("text", "default", "example", "each", "choices", "one_of", "expression")
+
+
+def declared_in(node: Node | None) -> dict[str, dict[str, Node]]:
+    """Each parameter's declaration."""
+    if node is None:
+        return {}
+    found = {}
+    for name, one in _object(node, "an object with a key for each parameter").items():
+        found[name] = keys = _object(one, '{"text": what it means, "default": its value}')
+        for key in keys.keys() - _KEYS:
+            raise keys[key].origin.fault(f"{quoted(key)} is an unknown key{suggestion(key, _KEYS)}")
+        if not ("default" in keys or "example" in keys):
+            raise one.origin.fault('give it a "default"; or an "example", if every file must set it')
+        declared_in(keys.get("each"))
+    return found
+
+
+def _object(node: Node, wanted: str) -> dict[str, Node]:
+    if not isinstance(node.value, dict):
+        raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}")
+    return node.entries()
+
+
+def _shown(node: Node) -> str:
+    if isinstance(node.value, dict | list):
+        return "a list" if isinstance(node.value, list) else "an object"
+    return quoted(node.value) if isinstance(node.value, str) else json.dumps(node.value)
+
+
+def sample_of(keys: Mapping[str, Node]) -> Any:
+    """A value of the kind that the parameter takes."""
+    return (keys.get("example") or keys["default"]).plain()
+
+
+def checked(
+    declared: Mapping[str, Mapping[str, Node]], given: Mapping[str, Node], at: Origin
+) -> dict[str, Node]:
+    """Every parameter's value. One with `each` becomes an object of objects."""
+    for name in (name for name in given if name not in declared):
+        hint = suggestion(name, declared) if declared else "; it takes none, so write {}"
+        raise given[name].origin.fault(f"{quoted(name)} is not one of its parameters{hint}")
+    values = {}
+    for name, keys in declared.items():
+        if name not in given and "default" not in keys:
+            raise at.fault(
+                f'{quoted(name)} is missing; add it, as in "{name}": {json.dumps(sample_of(keys))}'
+            )
+        node = given.get(name) or keys["default"]
+        values[name] = (
+            node if node.value is None and "example" in keys and "default" in keys else _fitted(node, keys)
+        )
+    for name, keys in declared.items():
+        _check_choice(values[name], keys, values)
+    return values
+
+
+def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
+    sample = sample_of(keys)
+    if "each" in keys:
+        return _entries(node, declared_in(keys["each"]), sample)
+    if isinstance(sample, list) and isinstance(node.value, str | list):
+        return Node(Items(node.items()), node.origin)
+    if isinstance(sample, int):
+        return _number_or_yes_no(node, sample, keys)
+    kinds = (int, str) if isinstance(sample, str) else (type(sample),)
+    if sample is not None and not (
+        type(node.value) in kinds or (isinstance(sample, dict) and isinstance(node.value, dict))
+    ):
+        raise node.origin.fault(f"{_shown(node)} will not do here; write something like {json.dumps(sample)}")
+    return node
+
+
+def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node:
+    """An expression gets brackets, since it is written into others."""
+    is_a_number = not isinstance(sample, bool)
+    takes_an_expression = keys["expression"].value if "expression" in keys else is_a_number
+    if isinstance(node.value, str) and takes_an_expression:
+        return node._replace(value=f"({node.value})") if " " in node.value else node
+    if type(node.value) is not type(sample):
+        wanted = f"a whole number, such as {sample}" if is_a_number else "true or false"
+        why = ", since this one cannot be an expression" if isinstance(node.value, str) else ""
+        raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}{why}")
+    return node
+
+
+def _entries(node: Node, declared: Mapping[str, Mapping[str, Node]], sample: object) -> Node:
+    """A list of words is short for entries with every default, and a bare value for an entry's first key."""
+    words = node.items() if isinstance(node.value, str | list) else []
+    if words and all(isinstance(one.value, str) for one in words):
+        entries = {one.value: Node({}, one.origin) for one in words}
+    else:
+        entries = _object(node, f"something like {json.dumps(sample)}")
+    if not entries:
+        raise node.origin.fault(f"it is empty; write something like {json.dumps(sample)}")
+    found = Entries()
+    for key, one in entries.items():
+        given = one.entries() if isinstance(one.value, dict) else dict.fromkeys([*declared][:1], one)
+        values = checked(declared, given, one.origin)
+        named = {name: Node(key, one.origin) for name, value in values.items() if value.value == "$key"}
+        found[key] = Node(Entries(values | named), one.origin)
+    return Node(found, node.origin)
+
+
+def _check_choice(node: Node, keys: Mapping[str, Node], values: Mapping[str, Node]) -> None:
+    """`one_of` names another parameter, for its keys; or as `roles.team`, for what its entries have there."""
+    if "choices" in keys:
+        known = [str(one.value) for one in keys["choices"].items()]
+    elif "one_of" in keys:
+        other, _, field = str(keys["one_of"].value).partition(".")
+        if other not in values or not isinstance(entries := values[other].plain(), dict):
+            raise keys["one_of"].origin.fault(
+                f'{quoted(other)} will not do here; name a parameter with "each"'
+            )
+        known = [
+            str(one.get(field)) if field and isinstance(one, dict) else key for key, one in entries.items()
+        ]
+    else:
+        return
+    for one in (one for one in node.items() if one.value is not None and one.value not in known):
+        raise one.origin.fault(
+            f"{_shown(one)} will not do here; write {listing(map(quoted, dict.fromkeys(known)), 'or')}"
+        )
+
+
+_GOVERNING = ("$if ", "$unless ", "$each ")
+
+
+class Filler:
+    """One for all the kits of a scenario, since it bounds what they come to together."""
+
+    def __init__(self, kits: Collection[str]) -> None:
+        """`kits` are those that have been asked for, which `$if kit.NAME` tests."""
+        self._kits, self._values, self._characters = kits, 0, 0
+
+    def filled(self, node: Node, names: Mapping[str, Node]) -> Node:
+        self._spend(node.origin, 1, 0)
+        if isinstance(node.value, str):
+            return self._text(node, names) if "$" in node.value else node
+        if isinstance(node.value, list):
+            return Node(Items(one for item in node.items() for one in self._items(item, names)), node.origin)
+        return (
+            Node(Entries(self._entries(node, names)), node.origin) if isinstance(node.value, dict) else node
+        )
+
+    def _spend(self, at: Origin, values: int, characters: int) -> None:
+        self._values, self._characters = self._values + values, self._characters + characters
+        if self._values > MOST_VALUES or self._characters > LARGEST_FILE:
+            raise (at.used_at or at).fault(
+                f"the kits come to too much; a scenario has at most {MOST_VALUES:,} values"
+            )
+
+    def _entries(self, node: Node, names: Mapping[str, Node]) -> Iterator[tuple[str, Node]]:
+        for key, inner in node.entries().items():
+            if key.startswith(_GOVERNING):
+                if not isinstance(inner.value, dict):
+                    raise inner.origin.fault("in an object, this governs keys; write them in { }")
+                for scope in self._rounds(key, inner.origin, names):
+                    yield from self._entries(inner, scope)
+            elif (value := self.filled(inner, names)).value is not None or inner.value is None:
+                name = self._written(Node(key, inner.origin), names) if "$" in key else None
+                yield (name.value, value._replace(given=name.given + value.given)) if name else (key, value)
+
+    def _items(self, node: Node, names: Mapping[str, Node]) -> Iterator[Node]:
+        if (
+            isinstance(node.value, dict)
+            and node.value
+            and all(key.startswith(_GOVERNING) for key in node.value)
+        ):
+            for key, inner in node.entries().items():
+                for scope in self._rounds(key, inner.origin, names):
+                    yield from (one for item in inner.items() for one in self._items(item, scope))
+        elif isinstance((value := self.filled(node, names)).value, list) and isinstance(node.value, str):
+            yield from value.items()
+        elif value.value is not None:
+            yield value
+
+    def _rounds(self, key: str, at: Origin, names: Mapping[str, Node]) -> Iterator[Mapping[str, Node]]:
+        word, _, name = key.partition(" ")
+        self._spend(at, 1, 0)
+        if word != "$each":
+            is_a_kit = name.startswith("kit.")
+            holds = (
+                name.removeprefix("kit.") in self._kits if is_a_kit else bool(_named(name, names, at).value)
+            )
+            yield from [names] if holds == (word == "$if") else []
+            return
+        node = _named(name, names, at)
+        entries = (
+            node.entries() if isinstance(node.value, dict) else {str(one.value): one for one in node.items()}
+        )
+        for number, (own, entry) in enumerate(entries.items(), 1):
+            self._spend(at, 1, 0)
+            inner = entry.entries() if isinstance(entry.value, dict) else {}
+            yield {**names, "key": Node(own, entry.origin), "number": Node(str(number), at), **inner}
+
+    def _text(self, node: Node, names: Mapping[str, Node]) -> Node:
+        if node.value[1:] not in names or node.value[0] != "$":
+            return self._written(node, names)
+        value = names[node.value[1:]]
+        size = repr(value.plain())
+        self._spend(node.origin, size.count(","), len(size))
+        return value
+
+    def _written(self, node: Node, names: Mapping[str, Node]) -> Node:
+        template = Template(node.value)
+        if not template.is_valid():
+            raise node.origin.fault('a "$" here begins no parameter; write "$$" for a real one')
+        used = {name: _named(name, names, node.origin) for name in template.get_identifiers()}
+        words = {name: str(one.plain()) for name, one in used.items()}
+        self._spend(node.origin, 0, node.value.count("$") * max(map(len, words.values()), default=0))
+        given = tuple(one for one in used.values() if one.origin.file is not node.origin.file)
+        return Node(template.substitute(words), node.origin, given)
+
+
+def _named(name: str, names: Mapping[str, Node], at: Origin) -> Node:
+    if name not in names:
+        raise at.fault(f"{quoted(name)} is not one of this kit's parameters{suggestion(name, names)}")
+    return names[name]
+
+
+def with_totals(declared: Mapping[str, Mapping[str, Node]], values: Mapping[str, Node]) -> dict[str, Node]:
+    """Adds `$roles_count`, the sum of `count` over the entries of `roles`, and the like for each number."""
+    totals = {}
+    for name, keys in declared.items():
+        for field, own in declared_in(keys.get("each")).items():
+            if type(sample_of(own)) is int and values[name].value:
+                terms = (f"({entry.plain()[field]})" for entry in values[name].entries().values())
+                totals[f"{name}_{field}"] = Node(f"({' + '.join(terms)})", values[name].origin)
+    return totals | dict(values)
