@@ -1,14 +1,12 @@
-"""Writes the files that are made from others: the JSON Schema, the page of keys, our checksums."""
+"""Writes the files that are made from others: the JSON Schema, the page of keys and the list of kits."""
 
 import json
 from pathlib import Path
 
 from gm_assist.authoring.creating import described, kit_files
-from gm_assist.catalog.files import read_source, scenario_files
-from gm_assist.catalog.loading import CHECKED, assembled, file_format, fingerprint
-from gm_assist.folders import shipped_folder
-from gm_assist.scenario.loading.file_format import parts_in
-from gm_assist.scenario.loading.json_schema import json_schema, schema_text
+from gm_assist.mechanics.installed import ScenarioFile
+from gm_assist.scenario.loading.json_schema import heading, json_schema, schema_text
+from gm_assist.scenario.schema.base import keys_of, models_in, models_under
 
 HEAD = """\
 # Scenario keys
@@ -25,12 +23,11 @@ entry of `NAME`. This page is made by `python docs/make_reference.py`.
 
 
 def keys_page() -> str:
-    form = file_format()
-    schema, lines = json_schema(form), [HEAD]
-    for part in form.parts():
-        own, keys = schema["$defs"].get(part.__name__, schema), form.keys_of(part)
+    schema, lines = json_schema(ScenarioFile), [HEAD]
+    for part in models_under(ScenarioFile):
+        own, keys = schema["$defs"].get(part.__name__, schema), keys_of(part)
         lines += [
-            f"## {part.heading}",
+            f"## {heading(part)}",
             "",
             own["description"],
             "",
@@ -40,7 +37,7 @@ def keys_page() -> str:
         for key, entry in own["properties"].items():
             label = f"**`{key}`**" if key in own.get("required", ()) else f"`{key}`"
             default = f"`{json.dumps(entry['default'])}`" if entry.get("default") else ""
-            inner = (one.heading for one in parts_in(keys[key].annotation))
+            inner = (heading(one) for one in models_in(keys[key].annotation))
             links = "".join(f" See [{title.lower()}](#{anchor(title)})." for title in inner)
             lines.append(f"| {label} | {default} | {entry['description']}{links} |")
         lines.append("")
@@ -67,15 +64,10 @@ def anchor(title: str) -> str:
 
 def pages() -> dict[Path, str]:
     here = Path(__file__).parent
-    sums = (
-        f"{fingerprint(assembled(read_source(path)).document)}  {path.name}\n"
-        for path in scenario_files(shipped_folder())
-    )
     return {
-        here / "scenario.schema.json": schema_text(file_format()),
+        here / "scenario.schema.json": schema_text(ScenarioFile),
         here / "kit-list.md": kits_page(),
         here / "scenario-keys.md": keys_page(),
-        shipped_folder() / CHECKED: "".join(sums),
     }
 
 

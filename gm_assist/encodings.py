@@ -1,32 +1,31 @@
 """Turns the bytes of a user's file into text."""
 
+import logging
 from typing import NamedTuple
 
-_EIGHT_BIT = ["utf_8", "cp1252"]
-_SIXTEEN_BIT = ["utf_16", "utf_16_le", "utf_16_be"]
 NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
 READ_AS_WINDOWS = (
     "it is not valid UTF-8, so it is read as Windows-1252; if accents look wrong, save it as UTF-8"
 )
 
 
-class Decoded(NamedTuple):
+class DecodedText(NamedTuple):
     """A file's text, with every line ending in a plain newline."""
 
     text: str
     as_windows: bool
+    """Whether it had to be read as Windows-1252, which is a guess that the user should be told of."""
 
 
-def decode(data: bytes) -> Decoded | None:
-    """None if it is in none of the encodings."""
-    from charset_normalizer import from_bytes  # a game on a shipped scenario starts without it
+def decode(data: bytes) -> DecodedText | None:
+    """Decode a user's file. Returns None if it is not text."""
+    from bs4 import UnicodeDammit  # slow to import, and a game on a shipped scenario starts without it
 
-    # The library ranks readings by their likeness to prose. Offered all, it takes a short command in
-    # Windows-1252 for Chinese in UTF-16, and "Müller 3♠" in UTF-8 for Windows-1252.
-    offered = _SIXTEEN_BIT if 0 in data[:4] else _EIGHT_BIT
-    readings = from_bytes(data, cp_isolation=offered, threshold=100, preemptive_behaviour=False)
-    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if best is None:
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # the caller says what is wrong, and with which file
+    reading = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = reading.unicode_markup
+    if text is None or (text and reading.contains_replacement_characters) or "\0" in text:
         return None
-    text = str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return Decoded(text, best.encoding == "cp1252" and not text.isascii())
+    return DecodedText(
+        text.replace("\r\n", "\n").replace("\r", "\n"), reading.original_encoding == "windows-1252"
+    )

@@ -15,14 +15,15 @@ from gm_assist.catalog.files import (
     read_text,
     real_path,
 )
-from gm_assist.catalog.loading import compile_whole, file_format
+from gm_assist.catalog.loading import compile_whole
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid
 from gm_assist.files import write_whole
 from gm_assist.folders import scenarios_folder, shipped_folder
+from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.loading.json_schema import schema_text
 from gm_assist.scenario.loading.json_text import laid_out
-from gm_assist.scenario.schema.text_types import ID_SPELLING
+from gm_assist.scenario.schema.base import check_id
 from gm_assist.text import quoted
 
 SCHEMA = f"gm-assist{SCHEMA_SUFFIX}"
@@ -31,7 +32,7 @@ SCHEMA = f"gm-assist{SCHEMA_SUFFIX}"
 def check_new_id(library: Library, new_id: str, folder: Path | None) -> None:
     """Refuse an id that is misspelt, that a scenario has, or whose file in `folder` is already there."""
     try:
-        ID_SPELLING.check(new_id)
+        check_id(new_id)
     except ValueError as error:
         raise Invalid(f"{error}.") from None
     if new_id in library.paths:
@@ -58,7 +59,7 @@ def write_new(text: str, new_id: str, folder: Path | None) -> Path:
     schema = path.with_name(SCHEMA)
     try:
         if schema.is_file() or not os.path.lexists(schema):  # a pipe of that name would hang the command
-            write_whole(schema, schema_text(file_format()))
+            write_whole(schema, schema_text(ScenarioFile))
         write_whole(path, text)
     except OSError as error:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None

@@ -11,9 +11,8 @@ from gm_assist.engine.rules.facts import Facts, contradiction, with_facts
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.playtest_model.model import BotMove, FactChange
-from gm_assist.scenario.codegen import Constant, FunctionWriter, Inlinable, Snippet
+from gm_assist.scenario.codegen import Constant, Formula, FunctionWriter, Inlinable, Snippet
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.formula import Formula
 from gm_assist.scenario.field_store import Evaluator, FieldStore, FieldValue, Predicate, Seat
 
 _MOST_TRIES = 2000
@@ -25,7 +24,7 @@ class SearchWriter:
     def __init__(self, move: BotMove, book: Rulebook, *, just_one: bool) -> None:
         self._move, self._book, self._just_one = move, book, just_one
         self._writer = FunctionWriter("T, seat, random, known" if just_one else "T, seat, most, random")
-        self._give_up = self._writer.if_unanswered = "return None" if just_one else "return found"
+        self._give_up = "return None" if just_one else "return found"
         action = book.actions[move.action] if move.action else None
         rules = (*action.only_if, *action.needs) if action else ()
         self._waiting = [*move.tests, *((rule.names, rule.holds) for rule in rules)]

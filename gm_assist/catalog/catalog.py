@@ -2,17 +2,15 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Self
 
 from gm_assist.catalog.files import SUFFIXES, once_each, read_text, scenario_files
 from gm_assist.catalog.loading import (
-    checked_assembly,
     compile_text,
-    file_format,
     load_scenario,
-    trusted_book,
+    read_shipped,
 )
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid, ScenarioError
@@ -102,9 +100,9 @@ class Library:
     def _add(self, path: Path) -> None:
         names = [path.stem]
         try:
-            if whole := checked_assembly(path):
-                scenario = file_format().build(whole.document)
-                self.books.add(scenario, partial(trusted_book, whole.document))
+            if path.parent == shipped_folder():
+                scenario, compile_it = read_shipped(path)
+                self.books.add(scenario, compile_it)
             else:
                 text = read_text(path)
                 names += [str(text.document.get("id"))[:100]] if isinstance(text.document, dict) else []

@@ -1,10 +1,8 @@
 """From a file's bytes to a rulebook, or to every problem with its line."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import cache, lru_cache, reduce
+from collections.abc import Callable, Iterator
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -15,30 +13,45 @@ from gm_assist.engine.commands.builtin_actions import BUILT_INS
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.rulebook import compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.errors import GmError, ScenarioError
+from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
-from gm_assist.mechanics.installed import MECHANICS
+from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
 from gm_assist.scenario.building.assembly import Assembly
 from gm_assist.scenario.building.nodes import SourceFile
 from gm_assist.scenario.limits import MOST_PROBLEMS
-from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.validation import Validated, validate
 from gm_assist.scenario.problems import WHOLE_FILE, Problem, Problems, TooManyProblems, child_path, pinpointed
 from gm_assist.scenario.schema.scenario import Scenario
 
-CHECKED = "checked.sha256"
-
-
-@cache
-def file_format(mechanics: tuple[Mechanic, ...] = MECHANICS) -> FileFormat:
-    return FileFormat(keys for mechanic in mechanics for keys in mechanic.keys)
-
 
 def compile_scenario(
-    document: object, source: str, *, trusted: bool = False, mechanics: tuple[Mechanic, ...] = MECHANICS
+    document: object,
+    source: str,
+    *,
+    trusted: bool = False,
+    model: type[Scenario] = ScenarioFile,
+    mechanics: tuple[Mechanic, ...] = MECHANICS,
 ) -> Rulebook:
-    """A `trusted` scenario is one of ours or has been played, and is not refused for what would still run."""
-    scenario, faults, doubtful = _validated(document, file_format(mechanics), trusted)
+    """Validate a whole scenario and compile it, or raise `ScenarioError` with every problem in it.
+
+    A `trusted` scenario has been played, and is not refused for what would still run, such as a leak.
+    """
+    return _compiled(
+        document, validate(document, model), source, mechanics, trusted=trusted, tries_out=not trusted
+    )
+
+
+def _compiled(
+    document: object,
+    validated: Validated,
+    source: str,
+    mechanics: tuple[Mechanic, ...],
+    *,
+    trusted: bool,
+    tries_out: bool,
+) -> Rulebook:
+    scenario, faults, doubtful = validated
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
     problems.broken_names.update("opp" for place in doubtful if place[:1] == ("players",))
@@ -46,7 +59,7 @@ def compile_scenario(
     cut_short = False
     try:
         book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
-        if book and not trusted:
+        if book and tries_out:
             try_out(book, mechanics, problems, playable=not (problems.found or doubtful))
     except TooManyProblems:
         cut_short = True
@@ -65,42 +78,32 @@ def load_scenario(path: Path) -> Rulebook:
     return compile_text(read_text(path))
 
 
-def fingerprint(document: object) -> str:
-    return hashlib.sha256(json.dumps(document).encode()).hexdigest()
-
-
-def is_checked(document: object) -> bool:
-    """Whether it is one of the package's scenarios, just as the tests checked it."""
-    try:
-        return fingerprint(document) in (shipped_folder() / CHECKED).read_text(encoding="utf-8")
-    except OSError:
-        return False
-
-
 def assembled(file: SourceFile) -> Assembly:
-    return Assembly(file, find_source, file_format())
+    """Put a file together with its kits and the scenario that it extends."""
+    return Assembly(file, find_source, ScenarioFile)
 
 
-def checked_assembly(path: Path) -> Assembly | None:
-    """For a file of the package that `is_checked`. Any other gives None."""
-    with suppress(GmError):
-        if path.parent == shipped_folder() and is_checked((whole := assembled(read_source(path))).document):
-            return whole
-    return None
+def read_shipped(path: Path) -> tuple[Scenario, Callable[[], Rulebook]]:
+    """Validate one of the package's scenarios, and return it with a function that compiles it.
 
+    The tests have tried these files out, and most are not played in an evening, so the rest can wait.
+    """
+    whole = assembled(read_source(path))
+    validated = validate(whole.document, ScenarioFile)
+    if validated.scenario is None or validated.problems:
+        raise whole.error(validated.problems)
 
-def _validated(
-    document: object, form: FileFormat, trusted: bool
-) -> tuple[Scenario | None, list[str], list[Sequence[str | int]]]:
-    if trusted and is_checked(document):
-        return form.build(document), [], []
-    from gm_assist.scenario.loading.validation import validate  # pydantic is slow to import
+    def compile_it() -> Rulebook:
+        try:
+            return _compiled(whole.document, validated, str(path), MECHANICS, trusted=False, tries_out=False)
+        except ScenarioError as error:
+            raise whole.error(error.problems) from None
 
-    return validate(document, form)
+    return validated.scenario, compile_it
 
 
 def trusted_book(document: Any) -> Rulebook:
-    """Most saves hold a scenario that is already loaded, so each is compiled once."""
+    """Compile the scenario that a save holds. Many saves hold the same one, which is compiled only once."""
     return _trusted(json.dumps(document))
 
 

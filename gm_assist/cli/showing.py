@@ -15,10 +15,10 @@ from gm_assist.text import printable
 @with_output
 def schema(output: Path | None) -> None:
     """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
-    from gm_assist.catalog.loading import file_format
+    from gm_assist.mechanics.installed import ScenarioFile
     from gm_assist.scenario.loading.json_schema import schema_text
 
-    write_output(schema_text(file_format()), output)
+    write_output(schema_text(ScenarioFile), output)
 
 
 @click.command()

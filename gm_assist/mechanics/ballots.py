@@ -8,6 +8,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias
 
+import pydantic
+
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.state import with_values
@@ -24,9 +26,13 @@ from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldSt
 from gm_assist.scenario.outline import each_player
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    MechanicKeys,
+    Names,
+    Source,
+)
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Names, Source
 from gm_assist.text import counted, listing, quoted
 
 HAS_CHOSEN = "{text}: {player} has chosen."
@@ -34,13 +40,13 @@ VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
 """Gives the number of votes that one choice has."""
 
 
-class BallotSpec(Spec, heading="A ballot"):
+class BallotSpec(FileModel, title="A ballot"):
     """Each player seals a choice behind the curtain, and can change it until the phase ends. The action's
     `do` runs each time, so count the choices in the phase's `leave`. They stay until the phase is next
     entered.
     """
 
-    fields: Names = entry(spelled="field", min_length=1)
+    fields: Names = pydantic.Field(alias="field", min_length=1)
     """The hidden player field that holds the choice; or several, one for each argument in order. Its type
     has a `?`, or for an argument such as `NAMES...` is a list.
     """
@@ -50,7 +56,7 @@ class BallotSpec(Spec, heading="A ballot"):
     """What the table is told as the phase ends: `names`, only a `tally`, or `never` anything."""
 
 
-class BallotKey(Spec, extends=ActionSpec):
+class BallotKey(MechanicKeys):
     """The key `ballot` of an action."""
 
     ballot: BallotSpec | None = None
@@ -65,13 +71,14 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
         hint = '; for several values, list a "field" for each' if len(spec.args) > 2 else ""
         raise Mistake(f'the "ballot" does not fit its action; give that "me", {wanted} and no "owed"{hint}')
     on_slips = ballot.shown == "names" and len(ballot.fields) == 1 and "..." not in spec.usage
-    return spec.replaced(
-        args={name: arg.replaced(secret=name != ACTOR) for name, arg in spec.args.items()},
-        private="True",
-        owed=ballot.who,
-        musts={"{me} has no part in this choice.": ballot.who, **spec.musts},
-        slips=spec.slips or ("False" if on_slips else None),
-    )
+    implied = {
+        "args": {name: arg.model_copy(update={"secret": name != ACTOR}) for name, arg in spec.args.items()},
+        "private": "True",
+        "owed": ballot.who,
+        "musts": {"{me} has no part in this choice.": ballot.who, **spec.musts},
+        "slips": spec.slips or ("False" if on_slips else None),
+    }
+    return spec.model_copy(update=implied)
 
 
 def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
@@ -242,12 +249,10 @@ def _tell_tally(
     tx.say("{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".", label, *values)
 
 
-def _describe(spec: Spec) -> Iterator[str]:
+def _describe(spec: FileModel) -> Iterator[str]:
     if ballot := BallotKey.of(spec).ballot:
         what = listing(ballot.fields)
         yield f"a secret choice of {what}, by {each_player(ballot.who)}; shown: {ballot.shown}"
 
 
-BALLOTS = Mechanic(
-    "ballot", add_ballots, keys=(BallotKey,), prepare_action=prepare_ballot, describe=_describe
-)
+BALLOTS = Mechanic("ballot", add_ballots, prepare_action=prepare_ballot, describe=_describe)

@@ -4,6 +4,8 @@ import re
 from functools import partial
 from typing import Literal, NamedTuple
 
+from pydantic import Field
+
 from gm_assist.engine.arguments.kinds import ValueKind
 from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
@@ -20,26 +22,30 @@ from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, never
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Ids, Source, Text
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Ids,
+    MechanicKeys,
+    Source,
+    Text,
+)
 from gm_assist.text import quoted
 
 
-class ClockSpec(Spec, heading="A clock"):
+class ClockSpec(FileModel, title="A clock"):
     """It can be paused, and only rings."""
 
     label: Text
     """Its name."""
     seconds: Source
     """An expression for its length."""
-    phases: Ids = entry(spelled="in")
+    phases: Ids = Field(alias="in")
     """The phases in which it runs."""
     resets: Literal["turn"] | None = None
     """With `turn`, there is a new one each turn."""
 
 
-class ClockKey(Spec, extends=Scenario):
+class ClockKey(MechanicKeys):
     """The key `clock` of a scenario."""
 
     clock: ClockSpec | None = None
@@ -115,4 +121,7 @@ def _add_time(countdown: Countdown, tx: Transaction, args: Args) -> None:
     tx.say(words, TimeKind().word(abs(seconds), tx.things))
 
 
-CLOCK = Mechanic("clock", add_clock, keys=(ClockKey,))
+CLOCK = Mechanic(
+    "clock",
+    add_clock,
+)

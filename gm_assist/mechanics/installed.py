@@ -1,16 +1,29 @@
-"""The mechanics that scenario files can use."""
+"""The mechanics that scenario files can use, and the file format with their keys in it."""
 
-from gm_assist.mechanics.ballots import BALLOTS
+from pydantic import Field
+
+from gm_assist.mechanics.ballots import BALLOTS, BallotKey
 from gm_assist.mechanics.battlefield import BATTLEFIELD
+from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
 from gm_assist.mechanics.cards import CARDS
+from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
 from gm_assist.mechanics.charts import CHARTS
-from gm_assist.mechanics.clock import CLOCK
+from gm_assist.mechanics.charts.schema import ChartKey, ChartsKey
+from gm_assist.mechanics.clock import CLOCK, ClockKey
 from gm_assist.mechanics.deal import DEALS
-from gm_assist.mechanics.just_deal import JUST_DEAL
+from gm_assist.mechanics.deal.schema import DealKey
+from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealKey
 from gm_assist.mechanics.miniatures import TABLETOP
-from gm_assist.mechanics.order import ORDER_OF_PLAY
+from gm_assist.mechanics.miniatures.schema import TabletopKey
+from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderKey
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
+from gm_assist.mechanics.playtest_model.schema import PlaytestKey, PlaytestSpec
 from gm_assist.mechanics.variants import VARIANTS
+from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec, VariantsSpec
+from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.base import Id
+from gm_assist.scenario.schema.phases import PhaseSpec, PhasesSpec
+from gm_assist.scenario.schema.scenario import Scenario
 
 # In the order in which they are compiled. The models come last, since their moves can name anyone's actions.
 MECHANICS = (
@@ -26,3 +39,48 @@ MECHANICS = (
     PLAYTEST_MODEL,
     TABLETOP,
 )
+
+
+# The core's models with the mechanics' keys mixed in. A model that holds one of these names it again, which
+# narrows a list's type; that is safe, because the models are frozen.
+
+
+class InstalledAction(ChartKey, DrawKey, BallotKey, DealKey, ActionSpec):
+    """An action, with the keys that the mechanics add to it."""
+
+
+class InstalledPhase(OrderKey, PhaseSpec):
+    """A phase, with the key for its order of play."""
+
+
+class InstalledPhases(PhasesSpec):
+    """A scenario's three lists of `InstalledPhase`."""
+
+    setup: list[InstalledPhase] = []  # type: ignore[assignment]
+    turn: list[InstalledPhase] = Field(min_length=1)  # type: ignore[assignment]
+    closing: list[InstalledPhase] = []  # type: ignore[assignment]
+
+
+class InstalledVariant(VariantMapKey, VariantSpec):
+    """A variant's card, with the key for what it adds to the map."""
+
+
+class InstalledVariants(VariantsSpec):
+    """A scenario's deck of `InstalledVariant`."""
+
+    cards: list[InstalledVariant]  # type: ignore[assignment]
+
+
+class InstalledPlaytest(TabletopKey, PlaytestSpec):
+    """A playtest model, with the key for its table of miniatures."""
+
+
+class ScenarioFile(
+    PlaytestKey, JustDealKey, BattlefieldKey, VariantsKey, ClockKey, ChartsKey, CardsKey, Scenario
+):
+    """A whole scenario file, with every key of the core and of the mechanics. Files are validated as this."""
+
+    phases: InstalledPhases
+    actions: dict[Id, InstalledAction] = {}  # type: ignore[assignment]
+    variants: InstalledVariants | None = None
+    playtest: InstalledPlaytest | None = None

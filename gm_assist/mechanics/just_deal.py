@@ -4,13 +4,11 @@ from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec
-from gm_assist.scenario.schema.text_types import Id
+from gm_assist.scenario.schema.base import FileModel, Id, MechanicKeys
 from gm_assist.text import quoted, suggestion
 
 
-class JustDealSpec(Spec, heading="Just deal"):
+class JustDealSpec(FileModel, title="Just deal"):
     """The app plays set-up alone, as far as it can, and then waits."""
 
     asks: list[Id] = []
@@ -21,7 +19,7 @@ class JustDealSpec(Spec, heading="Just deal"):
     """The actions that it offers there."""
 
 
-class JustDealKey(Spec, extends=Scenario):
+class JustDealKey(MechanicKeys):
     """The key `just_deal` of a scenario."""
 
     just_deal: JustDealSpec | None = None
@@ -40,4 +38,7 @@ def check_just_deal(vocabulary: Vocabulary, registry: Registry) -> None:
                 raise Mistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")
 
 
-JUST_DEAL = Mechanic("just_deal", check_just_deal, keys=(JustDealKey,))
+JUST_DEAL = Mechanic(
+    "just_deal",
+    check_just_deal,
+)

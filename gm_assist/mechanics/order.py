@@ -7,6 +7,8 @@ from functools import partial
 from operator import itemgetter
 from typing import Literal, TypeAlias
 
+from pydantic import Field
+
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
@@ -32,9 +34,11 @@ from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
 from gm_assist.scenario.outline import labelled
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Source
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    MechanicKeys,
+    Source,
+)
 from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[Seat, tuple[int, ...]], ...]
@@ -50,7 +54,7 @@ ORDER = "order"
 """The name of its action."""
 
 
-class OrderSpec(Spec, heading="An order of play"):
+class OrderSpec(FileModel, title="An order of play"):
     """How `order` is decided in a phase."""
 
     by: Literal["flip", "roll", "draw", "pick", "rotate"]
@@ -65,13 +69,13 @@ class OrderSpec(Spec, heading="An order of play"):
     """
     lowest: Source | None = None
     """The same, from the lowest up."""
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """It is decided only if this holds as the phase begins. Otherwise the order stays as it was."""
     on_the_table: bool = False
     """Enter asks for the result, even when the app has the dice."""
 
 
-class OrderKey(Spec, extends=PhaseSpec):
+class OrderKey(MechanicKeys):
     """The key `order` of a phase."""
 
     order: OrderSpec | None = None
@@ -301,13 +305,13 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
     )
 
 
-def _describe(spec: Spec) -> list[str]:
+def _describe(spec: FileModel) -> list[str]:
     order = OrderKey.of(spec).order
     parts = labelled(highest_first=order.highest, lowest_first=order.lowest, if_=order.when) if order else []
     return [", ".join([f"order by {order.by}", *parts])] if order else []
 
 
-ORDER_OF_PLAY = Mechanic(ORDER, add_order, keys=(OrderKey,), reserved_words=(ORDER,), describe=_describe)
+ORDER_OF_PLAY = Mechanic(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
 
 
 RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))

@@ -18,8 +18,8 @@ from gm_assist.scenario.outline import (
     labelled,
 )
 from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.base import FileModel
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.spec import Spec
 from gm_assist.text import listing
 
 _AUDIENCES = {"all": "everyone", "owner": "its owner", "referee": "the referee alone"}
@@ -146,5 +146,5 @@ def _action(book: Rulebook, name: str, spec: ActionSpec) -> Iterator[str]:
     yield from indented(describe_steps(spec.do))
 
 
-def _mechanics_of(spec: Spec) -> list[str]:
+def _mechanics_of(spec: FileModel) -> list[str]:
     return [line for mechanic in MECHANICS if mechanic.describe for line in mechanic.describe(spec)]

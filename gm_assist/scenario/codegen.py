@@ -39,8 +39,6 @@ class FunctionWriter:
         self.bound: dict[str, str] = {}
         """The arguments that are in variables of their own, which are quicker to read than `A`."""
         self._has_dict = self._dict_is_whole = "A" in parameters.split(", ")
-        self.if_unanswered = ""
-        """A statement that may stand for raising `Unanswered`, in a function that would only catch it."""
 
     @property
     def has_room(self) -> bool:
@@ -279,3 +277,21 @@ class Those(Inlinable):
             holds = "True" if test is always else writer.value(test)
             writer.line(f"if {holds}: {result}.append({writer.constant(candidate)})")
         return result
+
+
+class Formula(Inlinable):
+    """An expression from a scenario file, translated into Python, with where in the file it came from."""
+
+    def __init__(self, python: str, source: str, path: str, namespace: Namespace) -> None:
+        self.python, self._source, self._path, self._namespace = python, source, path, namespace
+
+    def write(self, writer: FunctionWriter) -> str:
+        code = writer.with_locals(self.python)
+        if code in ("True", "False", "None", *writer.bound.values()) or code.isdecimal():
+            return code
+        with writer.working_out(self._source, self._path, self._namespace):
+            return code if code.isidentifier() else writer.assign(code)
+
+    def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
+        with writer.working_out(self._source, self._path, self._namespace):
+            writer.exit_if(writer.with_locals(self.python), holds, statement)

@@ -182,7 +182,8 @@ CLEAN = (shipped_folder() / "masquerade.json").read_text(encoding="utf-8").repla
 @pytest.mark.parametrize(
     "data",
     [
-        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")),
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
+        *(f"\ufeff{CLEAN}".encode(name) for name in ("utf-16-le", "utf-16-be")),
         CLEAN.replace("\n", "\r\n\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         ("\n " + CLEAN.replace("\n  ", " \t\n\u00a0 ")).encode(),

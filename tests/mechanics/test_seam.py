@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.catalog.loading import compile_scenario, file_format
+from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import NEXT, Command
 from gm_assist.engine.run.game import Game
@@ -10,13 +10,16 @@ from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, ScenarioError
-from gm_assist.mechanics.installed import MECHANICS
+from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
 from gm_assist.scenario.loading.json_schema import json_schema
-from tests.engine.test_properties import BOOKS
-from tests.mechanics.tide import TIDE, TideView
+from tests.mechanics.tide import TIDE, TideKey, TideView
 from tests.paths import CHECKOUT, TESTS
 
-WITH_TIDE = (*MECHANICS, TIDE)
+
+class FileWithTide(TideKey, ScenarioFile):
+    pass
+
+
 HARBOUR = {
     "format": 1, "id": "harbour", "title": "Harbour", "players": {"min": 2, "max": 2},
     "tide": {"in": "flood", "by": 2},
@@ -26,7 +29,9 @@ HARBOUR = {
 
 
 def harbour(**changes):
-    book = compile_scenario(HARBOUR | changes, "harbour.json", mechanics=WITH_TIDE)
+    book = compile_scenario(
+        HARBOUR | changes, "harbour.json", model=FileWithTide, mechanics=(*MECHANICS, TIDE)
+    )
     return Game(book, open_game(book, ["Ann", "Bob"], {}))
 
 
@@ -70,21 +75,16 @@ def test_its_keys_are_checked_like_any_others(tide, fault):
 
 
 def test_its_keys_are_in_the_json_schema_with_their_meanings():
-    assert (
-        json_schema(file_format(WITH_TIDE))["$defs"]["TideSpec"]["properties"]["by"]["description"]
-        == "How far."
-    )
-    assert "tide" not in json_schema(file_format())["properties"]
+    assert json_schema(FileWithTide)["$defs"]["TideSpec"]["properties"]["by"]["description"] == "How far."
+    assert "tide" not in json_schema(ScenarioFile)["properties"]
 
 
 @pytest.mark.parametrize("mechanic", MECHANICS, ids=lambda mechanic: mechanic.name)
-def test_without_a_mechanic_only_the_files_that_use_it_stop_loading(mechanic):
-    others = tuple(one for one in WITH_TIDE if one is not mechanic)
-    assert compile_scenario(HARBOUR, "harbour.json", mechanics=others).scenario.id == "harbour"
-    keys = "|".join(key.spelled for spec in mechanic.keys for key in spec.declared)
-    with pytest.raises(ScenarioError, match=f'"({keys})" is an unknown key'):
-        for book in BOOKS.values():  # those that come before the first to use it still load
-            compile_scenario(book.document, "book.json", mechanics=others)
+def test_a_file_that_does_not_use_a_mechanic_plays_without_it(mechanic):
+    others = tuple(one for one in (*MECHANICS, TIDE) if one is not mechanic)
+    book = compile_scenario(HARBOUR, "harbour.json", model=FileWithTide, mechanics=others)
+    (game := Game(book, open_game(book, ["Ann", "Bob"], {}))).play(NEXT, NEXT)
+    assert View(game, TABLE).over
 
 
 def test_the_architecture_page_shows_the_mechanic_as_it_is():

@@ -1,5 +1,7 @@
 """A mechanic that exists only in the tests: a tide that rises each turn, and that players can bail out."""
 
+import pydantic
+
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.private_fields import PrivateField
@@ -8,22 +10,20 @@ from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME
+from gm_assist.scenario.schema.base import FileModel, Ids, MechanicKeys
 from gm_assist.scenario.schema.fields import FieldSpec
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Ids
 
 
-class TideSpec(Spec, heading="The tide"):
+class TideSpec(FileModel, title="The tide"):
     """Water that rises as a phase begins."""
 
-    phases: Ids = entry(spelled="in")
+    phases: Ids = pydantic.Field(alias="in")
     """The phases that raise it."""
-    by: int = entry(default=1, ge=1)
+    by: int = pydantic.Field(default=1, ge=1)
     """How far."""
 
 
-class TideKey(Spec, extends=Scenario):
+class TideKey(MechanicKeys):
     """The key `tide` of a scenario."""
 
     tide: TideSpec | None = None
@@ -35,7 +35,7 @@ HIGHEST = PrivateField[int]("~highest_tide", 0)
 
 def _fields(scenario):
     if TideKey.of(scenario).tide:
-        yield "game", Field("tide", NUMBER, "all", FieldSpec(), locked=True)
+        yield "game", Field("tide", NUMBER, "all", FieldSpec.model_construct(), locked=True)
 
 
 def _register(vocabulary, registry):
@@ -71,4 +71,4 @@ class TideView(ViewSection):
         return HIGHEST.of(self._things[GAME])
 
 
-TIDE = Mechanic("tide", _register, keys=(TideKey,), fields=_fields)
+TIDE = Mechanic("tide", _register, fields=_fields)

@@ -6,7 +6,6 @@ import sys
 
 import httpx
 import pytest
-from charset_normalizer import from_bytes
 
 from gm_assist.bots.tactics.learning import learn
 from gm_assist.errors import GmError
@@ -76,9 +75,9 @@ def test_the_usual_folder_is_the_platforms(monkeypatch):
     assert home().name == "gm-assist"
 
 
-def test_an_encoding_is_told_from_its_bytes():
-    text = "Zoë déplace son chef vers le château, où Bénédicte a été repérée."
-    assert str(from_bytes(text.encode("cp1252"), cp_isolation=["utf_8", "cp1252"]).best()) == text
+def test_a_script_in_windows_1252_is_read(tmp_path):
+    (tmp_path / "game.gm").write_bytes("new masquerade Zoë Bénédicte Cy".encode("cp1252"))
+    assert "Zoë, Bénédicte and Cy" in gm("run", tmp_path / "game.gm")
 
 
 def test_a_simulation_has_intervals():

@@ -12,12 +12,13 @@ from click.testing import CliRunner
 from gm_assist.authoring.expectations import check_script
 from gm_assist.catalog.catalog import Library
 from gm_assist.catalog.files import read_text
-from gm_assist.catalog.loading import compile_scenario, compile_text, file_format, load_scenario
+from gm_assist.catalog.loading import compile_scenario, compile_text, load_scenario
 from gm_assist.cli import main, screens
 from gm_assist.folders import shipped_folder
 from gm_assist.journal.saves import save_new
+from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.expressions.functions import FUNCTIONS
-from gm_assist.scenario.loading.json_schema import editor_schema, meanings
+from gm_assist.scenario.loading.json_schema import editor_schema
 from gm_assist.scenario.loading.json_text import ScenarioText
 from gm_assist.script import ScriptSession
 from tests.paths import CHECKOUT
@@ -97,15 +98,10 @@ def test_the_schema_and_the_page_of_keys_are_current():
         assert path.read_text(encoding="utf-8") == text, "run python docs/make_reference.py"
 
 
-def test_every_key_of_the_format_has_a_meaning():
-    for part in file_format().parts():
-        assert meanings(file_format(), part).keys() == file_format().keys_of(part).keys()
-
-
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_our_files_pass_every_check_and_the_json_schema(path):
     validator, document = (
-        jsonschema.Draft202012Validator(editor_schema(file_format())),
+        jsonschema.Draft202012Validator(editor_schema(ScenarioFile)),
         read_text(path).document,
     )
     assert load_scenario(path).scenario.id == path.stem
@@ -124,7 +120,7 @@ def test_each_file_on_the_page_of_kits_loads(tmp_path):
     for text in (*scenarios, scenarios[0].replace('"kills": {"cap": 3}', '"later": {"vp": 2}')):
         (tmp_path / "one.json").write_text(text, encoding="utf-8")
         assert load_scenario(tmp_path / "one.json").schedule.stages["turn"]
-        jsonschema.validate(json.loads(text), editor_schema(file_format()))
+        jsonschema.validate(json.loads(text), editor_schema(ScenarioFile))
 
 
 @pytest.mark.parametrize(

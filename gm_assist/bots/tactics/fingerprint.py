@@ -4,7 +4,7 @@ The scenario is read after its kits are merged in, so layout, comments and the p
 are gone already. The format's own declarations do most of the rest:
 
 - A key that is declared as `Text` holds words for people, and is left out.
-- A `dict[Text, Source]` holds conditions under their refusals, and only the conditions are kept.
+- A key of `Conditions` holds conditions under their refusals, and only the conditions are kept.
 - An expression is kept as its syntax tree, so its spacing, quotes and spare brackets do not count.
 - A key at its default is left out, so a key that the format gains changes no fingerprint.
 
@@ -22,14 +22,9 @@ from typing import Annotated, Any, TypeAlias, get_args, get_origin
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.battlefield.schema import BattlefieldSpec, FeatureSpec
 from gm_assist.mechanics.cards.schema import CardsKey, CardsSpec, FaceSpec
-from gm_assist.mechanics.charts.schema import ChartSpec, LookUpSpec
 from gm_assist.mechanics.clock import ClockKey
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.miniatures.schema import (
-    DriftSpec,
-    MeasureSpec,
-    MiniatureSpec,
-    TableOrderSpec,
     TabletopSpec,
 )
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
@@ -37,34 +32,20 @@ from gm_assist.mechanics.variants.schema import VariantSpec
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Key,
+    RuleText,
+    Source,
+    Text,
+    keys_of,
+)
 from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
-from gm_assist.scenario.schema.scoring import GoalSpec, ScoreSpec
-from gm_assist.scenario.schema.spec import DeclaredKey, Spec
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Source, Text
 
-KeysByPart: TypeAlias = Mapping[type[Spec], set[str]]
-
-RULES_IN_TEXT: KeysByPart = {
-    ActionSpec: {"usage"},
-    ArgumentSpec: {"type"},
-    BotMoveSpec: {"each", "sets"},
-    ChartSpec: {"by"},
-    DriftSpec: {"to"},
-    FaceSpec: {"usage"},
-    FeatureSpec: {"each", "zone", "at", "on", "wholly_in"},
-    FieldSpec: {"type"},
-    GoalSpec: {"reveal"},
-    LookUpSpec: {"use", "field"},
-    MeasureSpec: {"at"},
-    MiniatureSpec: {"kind", "details"},
-    ScoreSpec: {"each", "category"},
-    StepSpec: {"each", "in_turn", "set", "add", "reveal", "category"},
-    TableOrderSpec: {"each", "at"},
-}
-"""Keys that are declared as `Text` and yet hold a rule: a type, a loop, a field or an area."""
+KeysByPart: TypeAlias = Mapping[type, set[str]]
 
 _SWITCHED_ON_BY_TEXT: KeysByPart = {ActionSpec: {"blocks"}, FieldSpec: {"ask"}}
 """Keys that turn a rule on by being there, whatever their words."""
@@ -117,17 +98,15 @@ class _RuleReader:
         cards = CardsKey.of(book.scenario).cards
         self._faces, self._sides = face_numbers(book), _numbered(cards.sides if cards else ())
 
-    def read(self, spec: Spec) -> dict[str, object]:
-        rules: dict[str, object] = {}
-        for part in (spec, *spec.extensions.values()):
-            special = self._special_keys(part)
-            for key in part.declared:
-                rule = special[key.name] if key.name in special else self._read_key(part, key)
-                if rule is not None and rule != [] and rule != {}:
-                    rules[key.spelled] = rule
-        return rules
+    def read(self, spec: FileModel) -> dict[str, object]:
+        special = self._special_keys(spec)
+        rules = (
+            (name, special[key.attribute] if key.attribute in special else self._read_key(spec, key))
+            for name, key in keys_of(type(spec)).items()
+        )
+        return {name: rule for name, rule in rules if rule is not None and rule != [] and rule != {}}
 
-    def _special_keys(self, part: Spec) -> dict[str, object]:
+    def _special_keys(self, part: FileModel) -> dict[str, object]:
         """Read the keys whose order is a rule, and those with a name for people that also links two parts."""
         match part:
             case Scenario():  # `values.NAME` lists the members of a set in their order
@@ -147,29 +126,29 @@ class _RuleReader:
                 return {"cards": {self._faces[name]: self.read(one) for name, one in part.cards.items()}}
         return {}
 
-    def _read_key(self, part: Spec, key: DeclaredKey) -> object:
+    def _read_key(self, part: FileModel, key: Key) -> object:
         """Return the rule that a key holds, or None if it holds none."""
 
         def is_in(table: KeysByPart) -> bool:
-            return key.name in table.get(type(part), ())
+            return any(key.attribute in table.get(model, ()) for model in type(part).__mro__)
 
-        value, types = getattr(part, key.name), declared_types(key.annotation)
-        if value == key.default or is_in(_NO_PART_IN_LEARNING):
+        value, types = getattr(part, key.attribute), declared_types(key.annotation)
+        if value == type(part).model_fields[key.attribute].default or is_in(_NO_PART_IN_LEARNING):
             return None
         if is_in(_SWITCHED_ON_BY_TEXT):
             return bool(value)
-        if types == [Text] and not is_in(RULES_IN_TEXT):
+        if types == [Text]:
             return None
-        if types == [Text, Source] and not is_in(RULES_IN_TEXT):
+        if types == [Text, Source]:
             return sorted(json.dumps(_expression(condition)) for condition in value.values())
-        return self._read_value(value, has_expressions=Source in types or is_in(RULES_IN_TEXT))
+        return self._read_value(value, has_expressions=Source in types or RuleText in types)
 
-    def _read_in_order(self, parts: Mapping[str, Spec]) -> list[object]:
+    def _read_in_order(self, parts: Mapping[str, FileModel]) -> list[object]:
         return [(name, self.read(part)) for name, part in parts.items()]
 
     def _read_value(self, value: Any, *, has_expressions: bool) -> object:
         match value:
-            case Spec():
+            case FileModel():
                 return self.read(value)
             case dict():
                 return {
@@ -190,7 +169,7 @@ class _RuleReader:
 
 def declared_types(annotation: Any) -> list[Any]:
     """List the plain types that a key's declaration is made of, as `[Text, Source]` for a `dict` of those."""
-    if annotation in (Text, Source) or not (inner := get_args(annotation)):
+    if annotation in (Text, RuleText, Source) or not (inner := get_args(annotation)):
         return [] if annotation is NoneType else [annotation]
     inner = inner[:1] if get_origin(annotation) is Annotated else inner
     return [one for part in inner for one in declared_types(part)]

@@ -11,13 +11,13 @@ from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.problems import Problems
 from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.base import FileModel
 from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec
 
 
 @dataclass(frozen=True, slots=True)
 class Mechanic:
-    """Its keys in the format, and the hooks by which it adds to a rulebook.
+    """The hooks by which a mechanic adds to a rulebook.
 
     Every hook is called for every scenario, so each begins by looking for its own keys.
     """
@@ -26,8 +26,6 @@ class Mechanic:
     """Its main key in a file, which faults in its fields are reported under."""
     register: Callable[[Vocabulary, Registry], None]
     """Called once the file's own actions are compiled. It adds actions and effects, or completes those."""
-    keys: tuple[type[Spec], ...] = ()
-    """The specs by which it extends the format."""
     events: tuple[type[Event], ...] = ()
     reserved_words: tuple[str, ...] = ()
     """What no action of a file may be called, whether or not the file uses the mechanic."""
@@ -39,7 +37,7 @@ class Mechanic:
     """Fills in the keys of an action that the mechanic's own key implies."""
     try_out: Callable[[Rulebook, Problems, bool], None] | None = None
     """Looks for faults that show only in play. It is told whether the rulebook is fit to be played."""
-    describe: Callable[[Spec], Iterable[str]] | None = None
+    describe: Callable[[FileModel], Iterable[str]] | None = None
     """What `gm-assist show` says of its keys in an action or a phase."""
     sections: Callable[[Scenario], Mapping[str, Iterable[str]]] | None = None
     """Further sections for `gm-assist show`, by title."""

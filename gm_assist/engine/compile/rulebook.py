@@ -132,11 +132,14 @@ _COMMON = {
 
 def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
     specs = {
-        name: OptionSpec(question=question, choices=choices) for name, (question, choices) in _COMMON.items()
+        name: OptionSpec.model_construct(question=question, choices=choices)
+        for name, (question, choices) in _COMMON.items()
     }
     for name, spec in vocabulary.scenario.options.items():
         # One with a fault still has a stand-in, so that what reads it can be checked.
-        specs.setdefault(name, spec if spec.choices else OptionSpec(question=spec.question, number=1))
+        specs.setdefault(
+            name, spec if spec.choices else OptionSpec.model_construct(question=spec.question, number=1)
+        )
         with vocabulary.at(f"options.{name}"):
             if name in (*_COMMON, "seed", "bots", "solo"):
                 raise Mistake("every game has an option of this name; choose another")

@@ -46,7 +46,7 @@ def compile_score_groups(
             }
             lines = tuple(
                 _line(
-                    tier.replaced(**{key: getattr(tier, key) or own for key, own in shared.items()}),
+                    tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
                     f"{rule}/{index}/{place}",
                     vocabulary,
                     used,

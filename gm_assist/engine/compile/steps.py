@@ -216,7 +216,7 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     verbs = compile_verbs(spec, scope, vocabulary, path)
-    scope = _after(spec.replaced(do=[]), scope, vocabulary)
+    scope = _after(spec.model_copy(update={"do": []}), scope, vocabulary)
     inner = list(_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")

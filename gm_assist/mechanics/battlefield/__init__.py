@@ -2,7 +2,7 @@
 
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.mechanics.battlefield.features import add_battlefield
-from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
+from gm_assist.mechanics.battlefield.schema import BattlefieldKey
 from gm_assist.scenario.schema.scenario import Scenario
 
 
@@ -11,6 +11,4 @@ def _sections(scenario: Scenario) -> dict[str, list[str]]:
     return {"Map": [feature.text for feature in spec.map if feature.text]} if spec else {}
 
 
-BATTLEFIELD = Mechanic(
-    "battlefield", add_battlefield, keys=(BattlefieldKey, VariantMapKey), sections=_sections
-)
+BATTLEFIELD = Mechanic("battlefield", add_battlefield, sections=_sections)

@@ -2,42 +2,49 @@
 
 from typing import Annotated
 
-from gm_assist.mechanics.variants.schema import VariantSpec
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Limits, Spec, entry
-from gm_assist.scenario.schema.text_types import Id, Ids, Source, Text
+from pydantic import Field, StringConstraints
 
-Inches = Annotated[float, Limits(ge=0, le=144)]
-Sign = Annotated[str, Limits(pattern=r"^[A-Za-z0-9#*+@]$")]
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Id,
+    Ids,
+    MechanicKeys,
+    RuleText,
+    Source,
+    Text,
+)
+
+Inches = Annotated[float, Field(ge=0, le=144)]
+Sign = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9#*+@]$")]
 
 
-class AreaSpec(Spec, heading="An area"):
+class AreaSpec(FileModel, title="An area"):
     """A rectangle, a line or a point."""
 
     name: Text
     """Its name in words."""
-    at: list[Inches] = entry(min_length=2, max_length=2)
+    at: list[Inches] = Field(min_length=2, max_length=2)
     """Its north-west corner: inches from the west, and from the north."""
-    size: list[Inches] = entry(default=[0, 0], min_length=2, max_length=2)
+    size: list[Inches] = Field(default=[0, 0], min_length=2, max_length=2)
     """Its width and depth."""
 
 
-class FeatureSpec(Spec, heading="A feature of the map"):
+class FeatureSpec(FileModel, title="A feature of the map"):
     """It has one of `quarters`, `zone`, `ring` and `marker`. An area is given by its name, or by an
     expression in braces.
     """
 
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """When it is drawn."""
-    each: Text | None = entry(default=None, spelled="for")
+    each: RuleText | None = Field(default=None, alias="for")
     """A loop: one for each round."""
     text: Text = ""
     """Its line in the legend."""
     quarters: bool = False
     """Draws the quarters."""
-    zone: Text | None = None
+    zone: RuleText | None = None
     """Shades this area."""
-    player: Source | None = entry(default=None, spelled="of")
+    player: Source | None = Field(default=None, alias="of")
     """The player who deploys in this zone, in the table model."""
     ring: Inches | None = None
     """Draws a ring of this radius."""
@@ -45,7 +52,7 @@ class FeatureSpec(Spec, heading="A feature of the map"):
     """Draws a marker with this letter."""
     name: Text = ""
     """What orders call the marker, in the table model."""
-    at: Text = "centre"
+    at: RuleText = "centre"
     """The area at whose middle a ring or a marker stands."""
     above: Text = ""
     """A caption above it."""
@@ -53,13 +60,13 @@ class FeatureSpec(Spec, heading="A feature of the map"):
     """A caption beside a marker, or in a zone."""
     below: Text = ""
     """A caption below it."""
-    base: int = entry(default=30, ge=0, le=500)
+    base: int = Field(default=30, ge=0, le=500)
     """A marker's base, in millimetres."""
-    place: int | None = entry(default=None, ge=1, le=20)
+    place: int | None = Field(default=None, ge=1, le=20)
     """The players place so many of this marker, and the app can suggest where."""
-    on: Text | None = None
+    on: RuleText | None = None
     """A limit: its centre is on this area."""
-    wholly_in: Text | None = None
+    wholly_in: RuleText | None = None
     """A limit: it is wholly in this area."""
     wholly_within: dict[Text, Inches] = {}
     """A limit: it is wholly within so many inches of each of these areas."""
@@ -73,14 +80,14 @@ class FeatureSpec(Spec, heading="A feature of the map"):
     """Its group. The default is its `text`."""
 
 
-class BattlefieldSpec(Spec, heading="A battlefield"):
+class BattlefieldSpec(FileModel, title="A battlefield"):
     """Lengths are in inches from the north-west corner. The areas `edges`, `centre`, `centre-line`, `nw`,
     `ne`, `sw` and `se` are always there.
     """
 
-    width: float = entry(ge=12, le=144)
+    width: float = Field(ge=12, le=144)
     """From west to east."""
-    depth: float = entry(ge=12, le=144)
+    depth: float = Field(ge=12, le=144)
     """From north to south."""
     on_screen: Ids = []
     """The phases in which the map stands on the game screen."""
@@ -90,14 +97,14 @@ class BattlefieldSpec(Spec, heading="A battlefield"):
     """What is drawn."""
 
 
-class BattlefieldKey(Spec, extends=Scenario):
+class BattlefieldKey(MechanicKeys):
     """The key `battlefield` of a scenario."""
 
     battlefield: BattlefieldSpec | None = None
     """The map."""
 
 
-class VariantMapKey(Spec, extends=VariantSpec):
+class VariantMapKey(MechanicKeys):
     """The key `map` of a variant."""
 
     map: list[FeatureSpec] = []

@@ -17,8 +17,8 @@ from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.outline import labelled
 from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.base import FileModel
 from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec
 
 
 def _fields(scenario: Scenario) -> Iterable[tuple[str, Field]]:
@@ -53,10 +53,8 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
             add_trading(faces, spec.traded, vocabulary, registry)
 
 
-def _describe(spec: Spec) -> list[str]:
+def _describe(spec: FileModel) -> list[str]:
     return labelled(draws=DrawKey.of(spec).draw)
 
 
-CARDS = Mechanic(
-    "cards", _add_cards, keys=(CardsKey, DrawKey), events=(CardsMoved,), fields=_fields, describe=_describe
-)
+CARDS = Mechanic("cards", _add_cards, events=(CardsMoved,), fields=_fields, describe=_describe)

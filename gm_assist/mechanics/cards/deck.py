@@ -84,7 +84,7 @@ IS_REAL = Snippet("T[0]['deck'] is None")
 
 def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
     def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
-        return Field(name, kind, seen, FieldSpec(**spec), locked=True)
+        return Field(name, kind, seen, FieldSpec.model_construct(**spec), locked=True)
 
     pile = list_of(Type("card")).maybe()
     for name, seen in (("deck", "referee"), ("discard", "all"), ("aside", "referee")):

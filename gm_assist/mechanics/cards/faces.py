@@ -76,10 +76,10 @@ class Faces:
         for word, known in ((spec.side, self._sides), *((rank, self.deck.ranks) for rank in spec.ranks)):
             if word not in known:
                 raise Mistake(f"{quoted(word)} is not one of this deck's{suggestion(word, known)}")
-        as_action = ActionSpec(
+        as_action = ActionSpec.model_construct(
             label=spec.name,
             usage=f"ME {spec.usage}" if spec.usage else "",
-            args={ACTOR: ArgumentSpec(type="player"), **spec.args},
+            args={ACTOR: ArgumentSpec.model_construct(type="player"), **spec.args},
             phases=spec.phases,
             musts=spec.musts,
             needs=spec.needs,

@@ -1,14 +1,25 @@
 """The keys that a deck of cards adds to a scenario file."""
 
+from pydantic import Field
+
 from gm_assist.scenario.limits import MOST_ARGUMENTS
-from gm_assist.scenario.schema.actions import ActionSpec, Argument
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec, entry
+from gm_assist.scenario.schema.actions import Argument
+from gm_assist.scenario.schema.base import (
+    Conditions,
+    FileModel,
+    Ids,
+    MechanicKeys,
+    Member,
+    Members,
+    Name,
+    RuleText,
+    Source,
+    Text,
+)
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Ids, Member, Members, Name, Source, Text
 
 
-class FaceSpec(Spec, heading="A card's face"):
+class FaceSpec(FileModel, title="A card's face"):
     """An action of `me`, taken by playing the card."""
 
     ranks: Members
@@ -19,15 +30,15 @@ class FaceSpec(Spec, heading="A card's face"):
     """Its name."""
     text: Text
     """What it does."""
-    phases: Ids = entry(spelled="in")
+    phases: Ids = Field(alias="in")
     """The phases in which it can be played."""
-    usage: Text = ""
+    usage: RuleText = ""
     """Its further arguments, as in an action."""
-    args: dict[Name, Argument] = entry(default={}, max_length=MOST_ARGUMENTS)
+    args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
     """Their types."""
-    needs: dict[Text, Source] = {}
+    needs: Conditions = {}
     """Each refusal, with the condition that avoids it."""
-    musts: dict[Text, Source] = {}
+    musts: Conditions = {}
     """The same, but `force` does not skip them."""
     do: list[StepSpec] = []
     """Its steps."""
@@ -35,7 +46,7 @@ class FaceSpec(Spec, heading="A card's face"):
     """Its menus and refusals may depend on secrets."""
 
 
-class CardsSpec(Spec, heading="Cards"):
+class CardsSpec(FileModel, title="Cards"):
     """They bring the commands `play`, `give`, `trade`, `offer`, `accept` and `decline`, and the fields
     `hand`, `hand_count`, `game.discard`, `game.deck_count` and `game.discard_count`. A player who is out
     discards.
@@ -43,7 +54,7 @@ class CardsSpec(Spec, heading="Cards"):
 
     name: Text = "card"
     """What one is called."""
-    ranks: list[Member] = entry(min_length=1, max_length=25)
+    ranks: list[Member] = Field(min_length=1, max_length=25)
     """The ranks. The deck has one card of each rank and suit."""
     suits: Name
     """A set whose members are single capitals."""
@@ -61,14 +72,14 @@ class CardsSpec(Spec, heading="Cards"):
     """The phases in which cards can be given and traded."""
 
 
-class CardsKey(Spec, extends=Scenario):
+class CardsKey(MechanicKeys):
     """The key `cards` of a scenario."""
 
     cards: CardsSpec | None = None
     """A deck with hands, discards and trades."""
 
 
-class DrawKey(Spec, extends=ActionSpec):
+class DrawKey(MechanicKeys):
     """The key `draw` of an action."""
 
     draw: Source | None = None

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.mechanics.charts.consulting import add_charts
-from gm_assist.mechanics.charts.schema import ChartKey, ChartsKey
-from gm_assist.scenario.schema.spec import Spec
+from gm_assist.mechanics.charts.schema import ChartKey
+from gm_assist.scenario.schema.base import FileModel
 
 
-def _describe(spec: Spec) -> Iterator[str]:
+def _describe(spec: FileModel) -> Iterator[str]:
     if chart := ChartKey.of(spec).chart:
         yield f"looks up {chart.use} for {chart.field}"
 
 
-CHARTS = Mechanic("charts", add_charts, keys=(ChartsKey, ChartKey), describe=_describe)
+CHARTS = Mechanic("charts", add_charts, describe=_describe)

@@ -2,13 +2,19 @@
 
 from typing import Annotated
 
-from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Shorthand, Spec
-from gm_assist.scenario.schema.text_types import Id, Members, Text
+from pydantic import BeforeValidator
+
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Id,
+    MechanicKeys,
+    Members,
+    RuleText,
+    Text,
+)
 
 
-class ChoiceSpec(Spec, heading="A choice in a chart"):
+class ChoiceSpec(FileModel, title="A choice in a chart"):
     """A row that leaves the result to the players."""
 
     one_of: Members = []
@@ -21,32 +27,35 @@ def _as_row(value: object) -> object:
     return {"one_of": value} if isinstance(value, str | list) else value
 
 
-class ChartSpec(Spec, heading="A chart"):
+class ChartSpec(FileModel, title="A chart"):
     """It needs a row for every result."""
 
-    by: Text
+    by: RuleText
     """`flip`, or dice such as `d6` or `2d6`."""
-    rows: dict[Text, Annotated[ChoiceSpec, Shorthand(_as_row, str | list[str] | ChoiceSpec)]]
+    rows: dict[
+        Text,
+        Annotated[ChoiceSpec, BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChoiceSpec)],
+    ]
     """Each result or range, such as `"2-8"` or `"red"`, with a member or a choice."""
 
 
-class LookUpSpec(Spec, heading="A look-up"):
+class LookUpSpec(FileModel, title="A look-up"):
     """An action's use of a chart. Its `do` runs once the result is settled."""
 
-    use: Text
+    use: RuleText
     """The chart's name, or an expression in braces."""
-    field: Text
+    field: RuleText
     """The public field that gets the result, such as `game.event`. Its type is a set, with a `?`."""
 
 
-class ChartsKey(Spec, extends=Scenario):
+class ChartsKey(MechanicKeys):
     """The key `charts` of a scenario."""
 
     charts: dict[Id, ChartSpec] = {}
     """Tables that a flip or a roll is looked up in, by an action's `chart`."""
 
 
-class ChartKey(Spec, extends=ActionSpec):
+class ChartKey(MechanicKeys):
     """The key `chart` of an action."""
 
     chart: LookUpSpec | None = None

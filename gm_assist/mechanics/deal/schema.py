@@ -1,11 +1,9 @@
 """The key that a deal adds to a scenario file."""
 
-from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.spec import Spec
-from gm_assist.scenario.schema.text_types import Member, Name, Source, Text
+from gm_assist.scenario.schema.base import FileModel, MechanicKeys, Member, Name, Source, Text
 
 
-class DealSpec(Spec, heading="A deal"):
+class DealSpec(FileModel, title="A deal"):
     """One card of a pile for each taker; the rest stay unseen. A secret deal also brings the command
     `ACTION-own`, for real cards and no referee.
     """
@@ -24,7 +22,7 @@ class DealSpec(Spec, heading="A deal"):
     """The question for a player who enters their own real card."""
 
 
-class DealKey(Spec, extends=ActionSpec):
+class DealKey(MechanicKeys):
     """The key `deal` of an action."""
 
     deal: DealSpec | None = None

@@ -43,7 +43,7 @@ def _spec_of(scenario: Scenario) -> TabletopSpec | None:
 def _fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
     """How many of a player's miniatures are on the table, and how many are lost."""
     for name in ("standing", "fallen") if _spec_of(scenario) else ():
-        yield "player", Field(name, NUMBER, "all", FieldSpec(internal=True), locked=True)
+        yield "player", Field(name, NUMBER, "all", FieldSpec.model_construct(internal=True), locked=True)
 
 
 def _keep_the_facts(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
@@ -108,4 +108,4 @@ def _drifting(table: Tabletop, spec: DriftSpec, vocabulary: Vocabulary) -> Effec
     return effect
 
 
-TABLETOP = Mechanic("playtest", _add_table, keys=(TabletopKey,), fields=_fields, add_scoring=_keep_the_facts)
+TABLETOP = Mechanic("playtest", _add_table, fields=_fields, add_scoring=_keep_the_facts)

@@ -58,7 +58,7 @@ class OrderRule:
 
 PLAIN_WALK = OrderRule(
     0,
-    TableOrderSpec(),
+    TableOrderSpec.model_construct(),
     "Walk",
     {},
     frozenset(),

@@ -2,50 +2,61 @@
 
 from typing import Annotated, Literal
 
+from pydantic import BeforeValidator, Field
+
 from gm_assist.mechanics.battlefield.schema import FeatureSpec, Inches, Sign
-from gm_assist.mechanics.playtest_model.schema import PlaytestSpec
-from gm_assist.scenario.schema.spec import Shorthand, Spec, entry
-from gm_assist.scenario.schema.text_types import Id, Ids, Members, Name, Source, Text, as_list
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Id,
+    Ids,
+    MechanicKeys,
+    Members,
+    Name,
+    RuleText,
+    Source,
+    Text,
+    as_list,
+)
 
 MOST_MINIATURES = 30
 """In one side's force."""
 
 
-class MiniatureSpec(Spec, heading="A miniature"):
+class MiniatureSpec(FileModel, title="A miniature"):
     """One entry of a force. A player's own force file is a list of these."""
 
-    name: Text = entry(min_length=1)
+    name: Text = Field(min_length=1)
     """Its name. Several are numbered."""
-    count: int = entry(default=1, ge=1, le=MOST_MINIATURES)
+    count: int = Field(default=1, ge=1, le=MOST_MINIATURES)
     """How many alike."""
-    move: int = entry(default=5, ge=1, le=48)
+    move: int = Field(default=5, ge=1, le=48)
     """The inches that it walks for one action."""
-    reach: int = entry(default=1, ge=1, le=72)
+    reach: int = Field(default=1, ge=1, le=72)
     """The inches at which it attacks. Up to 2 is melee."""
-    actions: int | None = entry(default=None, ge=1, le=9)
+    actions: int | None = Field(default=None, ge=1, le=9)
     """Its actions (AP) in an activation. The default is the model's `actions`."""
-    odds: int | None = entry(default=None, ge=0, le=100)
+    odds: int | None = Field(default=None, ge=0, le=100)
     """The percent of its attacks that kill. The default is the attack's own `odds`."""
-    tough: int = entry(default=0, ge=0, le=100)
+    tough: int = Field(default=0, ge=0, le=100)
     """The percent of such attacks on it that it survives all the same."""
-    kind: Text = ""
+    kind: RuleText = ""
     """What orders and measures know it as, such as `master`."""
-    cost: int = entry(default=0, ge=0, le=999)
+    cost: int = Field(default=0, ge=0, le=999)
     """What it is worth."""
-    details: Text = ""
+    details: RuleText = ""
     """Further words for the `muster` command, such as `focus=2`."""
 
 
-class ForceSpec(Spec, heading="A stand-in force"):
+class ForceSpec(FileModel, title="A stand-in force"):
     """A side that has not given its own miniatures gets the first force that applies."""
 
-    when: Source = entry(default="True", spelled="if")
+    when: Source = Field(default="True", alias="if")
     """Whether it is for `me`."""
-    miniatures: list[MiniatureSpec] = entry(min_length=1, max_length=MOST_MINIATURES)
+    miniatures: list[MiniatureSpec] = Field(min_length=1, max_length=MOST_MINIATURES)
     """What is in it."""
 
 
-class TableOrderSpec(Spec, heading="An order"):
+class TableOrderSpec(FileModel, title="An order"):
     """The miniature walks straight to within range, and then acts. It has at most one of `at`, `marker` and
     `enemy`; with only `at`, it just walks. Besides `me`, its expressions can read `foe`, `kind`, `cost` and
     `target` (the piece) of an enemy, and `whose` and `number` (from the west) of a marker.
@@ -53,13 +64,13 @@ class TableOrderSpec(Spec, heading="An order"):
 
     action: Id | None = None
     """The action that it takes. If that names one of its player's miniatures, it is this one."""
-    given: dict[Name, Source] = entry(default={}, spelled="with")
+    given: dict[Name, Source] = Field(default={}, alias="with")
     """Arguments, each with an expression. The rest are chosen."""
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """When it may be given."""
-    each: Text | None = entry(default=None, spelled="for")
+    each: RuleText | None = Field(default=None, alias="for")
     """A loop, of whose rounds one is chosen."""
-    at: Text | None = None
+    at: RuleText | None = None
     """An area to go to."""
     marker: Sign | None = None
     """The letter of a marker to go to."""
@@ -79,7 +90,7 @@ class TableOrderSpec(Spec, heading="An order"):
     """It can be done once in an activation."""
     odds: Name | None = None
     """The name of its chance. Without one it always succeeds."""
-    otherwise: dict[Name, Source] = entry(default={}, spelled="else")
+    otherwise: dict[Name, Source] = Field(default={}, alias="else")
     """The arguments with which the action is taken if the roll fails."""
     drops: Sign | None = None
     """It puts down a marker with this letter."""
@@ -87,7 +98,7 @@ class TableOrderSpec(Spec, heading="An order"):
     """That marker keeps this far from its side's others."""
     removes: bool = False
     """The marker is taken off the table."""
-    carries: int | None = entry(default=None, ge=1, le=48)
+    carries: int | None = Field(default=None, ge=1, le=48)
     """The miniature picks up the marker, and then walks at most this far for an action."""
     dropped: Id | None = None
     """The action that is taken, with the same arguments, if that carrier is killed."""
@@ -99,7 +110,7 @@ class TableOrderSpec(Spec, heading="An order"):
     """Whether a `random` bot sets out for it from further than one activation away. The default is no for an
     attack, and otherwise yes.
     """
-    most: int | None = entry(default=None, ge=1)
+    most: int | None = Field(default=None, ge=1)
     """A `random` bot sends at most so many miniatures to one area, and then leaves them there."""
     label: Text = ""
     """Its name in a menu. The default is the action's."""
@@ -109,10 +120,10 @@ class TableOrderSpec(Spec, heading="An order"):
     """What success means, such as `{machine} is controlled`."""
 
 
-class MeasureSpec(Spec, heading="A measure"):
+class MeasureSpec(FileModel, title="A measure"):
     """It counts miniatures or markers. A number is that count, and a yes/no is whether there are any."""
 
-    when: Source = entry(default="True", spelled="if")
+    when: Source = Field(default="True", alias="if")
     """It finds none unless this holds."""
     marker: Sign | None = None
     """It counts markers with this letter, and not miniatures."""
@@ -124,7 +135,7 @@ class MeasureSpec(Spec, heading="A measure"):
     """Which of them. `wiped` is 1 if there were some and none is left."""
     worth: bool = False
     """It adds up their `cost`."""
-    at: Text | None = None
+    at: RuleText | None = None
     """Only those in this area, or `within` so far of it."""
     near: Sign | None = None
     """Only those `within` so far of a marker with this letter."""
@@ -138,26 +149,26 @@ class MeasureSpec(Spec, heading="A measure"):
     """Only markers that are carried by one of `me`'s miniatures, or by none."""
     then: Source | None = None
     """The answer if there are any. With a list of measures, the first that finds any counts."""
-    otherwise: Source | None = entry(default=None, spelled="else")
+    otherwise: Source | None = Field(default=None, alias="else")
     """The answer if no measure does."""
 
 
-class DriftSpec(Spec, heading="A marker that moves by itself"):
+class DriftSpec(FileModel, title="A marker that moves by itself"):
     """It goes straight, and stops at any miniature."""
 
     marker: Sign
     """Its letter."""
-    phases: Ids = entry(spelled="in")
+    phases: Ids = Field(alias="in")
     """It moves as these phases begin."""
-    to: Text = "centre"
+    to: RuleText = "centre"
     """The area to whose middle it goes."""
     inches: Inches
     """How far."""
-    when: Source = entry(default="True", spelled="if")
+    when: Source = Field(default="True", alias="if")
     """Whether it moves, with its owner as `me`."""
 
 
-class ReactionSpec(Spec, heading="A card on the table"):
+class ReactionSpec(FileModel, title="A card on the table"):
     """When a card's face is offered, and what it does to the order in hand."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
@@ -166,27 +177,33 @@ class ReactionSpec(Spec, heading="A card on the table"):
     """
     melee: bool | None = None
     """It is only for melee attacks, or only for ranged ones."""
-    odds: int = entry(default=100, ge=0, le=1000)
+    odds: int = Field(default=100, ge=0, le=1000)
     """The attack's chance becomes this percent of what it was. After `loses`, it is that of the holder's
     attacks on that player, for the turn.
     """
-    move: int = entry(default=100, ge=0, le=100)
+    move: int = Field(default=100, ge=0, le=100)
     """The walk becomes this percent of what it was."""
     does: Literal["cancel", "reverse", "redirect"] | None = None
     """The activation ends; the target attacks instead; or the attack goes to another player's miniature."""
 
 
-class TabletopSpec(Spec, heading="The table model"):
+class TabletopSpec(FileModel, title="The table model"):
     """Miniatures are points on the battlefield. They deploy in the zones of the map that are `of` them."""
 
     deploy_in: Id
     """The phase of set-up at whose end they deploy."""
-    forces: Annotated[list[ForceSpec], Shorthand(as_list, ForceSpec | list[ForceSpec])] = entry(min_length=1)
+    forces: Annotated[
+        list[ForceSpec], BeforeValidator(as_list, json_schema_input_type=ForceSpec | list[ForceSpec])
+    ] = Field(min_length=1)
     """The stand-in forces."""
-    orders: list[TableOrderSpec] = entry(min_length=1, max_length=60)
+    orders: list[TableOrderSpec] = Field(min_length=1, max_length=60)
     """What a miniature can be told to do in a phase with activations."""
     measures: dict[
-        Name, Annotated[list[MeasureSpec], Shorthand(as_list, MeasureSpec | list[MeasureSpec])]
+        Name,
+        Annotated[
+            list[MeasureSpec],
+            BeforeValidator(as_list, json_schema_input_type=MeasureSpec | list[MeasureSpec]),
+        ],
     ] = {}
     """The facts that come from positions."""
     kinds: Name | None = None
@@ -201,7 +218,7 @@ class TabletopSpec(Spec, heading="The table model"):
     """Faces of cards, by name, that act on orders."""
 
 
-class TabletopKey(Spec, extends=PlaytestSpec):
+class TabletopKey(MechanicKeys):
     """The key `table` of a playtest model."""
 
     table: TabletopSpec | None = None

@@ -2,6 +2,8 @@
 
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.mechanics.playtest_model.compiling import add_playtest_model
-from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 
-PLAYTEST_MODEL = Mechanic("playtest", add_playtest_model, keys=(PlaytestKey,))
+PLAYTEST_MODEL = Mechanic(
+    "playtest",
+    add_playtest_model,
+)

@@ -2,44 +2,54 @@
 
 from typing import Literal
 
-from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Id, Ids, Name, Source, Text, Texts
+from pydantic import Field
+
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Id,
+    Ids,
+    MechanicKeys,
+    Name,
+    RuleText,
+    Source,
+    Text,
+    Texts,
+)
 
 
-class OddsSpec(Spec, heading="Odds"):
+class OddsSpec(FileModel, title="Odds"):
     """The chance that an attempt comes off."""
 
     text: Text
     """What comes off, in words."""
-    percent: float = entry(ge=0, le=100)
+    percent: float = Field(ge=0, le=100)
     """Its chance."""
-    low: float | None = entry(default=None, ge=0, le=100)
+    low: float | None = Field(default=None, ge=0, le=100)
     """What `compare` takes as low. The default is two thirds of the odds for it."""
-    high: float | None = entry(default=None, ge=0, le=100)
+    high: float | None = Field(default=None, ge=0, le=100)
     """What `compare` takes as high. The default is one and a half times the odds for it."""
 
 
-class BotMoveSpec(Spec, heading="A bot's move"):
+class BotMoveSpec(FileModel, title="A bot's move"):
     """The bot is `me`. With `odds` it is an attempt, made in the bot's own go if the phase has activations.
     Without, it can also be made once at the end of each of its phases. It reads only what `me` may see.
     """
 
     action: Id | None = None
     """The action that it takes. The bot chooses the arguments that `with` leaves out."""
-    given: dict[Name, Source] = entry(default={}, spelled="with")
+    given: dict[Name, Source] = Field(default={}, alias="with")
     """Arguments, each with an expression; for text, words with braces."""
-    sets: dict[Text, Source] = {}
+    sets: dict[RuleText, Source] = {}
     """Instead of an action: facts, such as `me.near`, with their new values."""
-    each: Text | None = entry(default=None, spelled="for")
+    each: RuleText | None = Field(default=None, alias="for")
     """A loop, of whose rounds the bot chooses one."""
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """When it may be made. It can read the arguments."""
-    phases: Ids | None = entry(default=None, spelled="in")
+    phases: Ids | None = Field(default=None, alias="in")
     """Its phases. The default is the action's, or those with activations."""
     odds: Name | None = None
     """The name of its chance."""
-    otherwise: dict[Name, Source] = entry(default={}, spelled="else")
+    otherwise: dict[Name, Source] = Field(default={}, alias="else")
     """The arguments with which the action is taken if the attempt fails. Without this, nothing happens."""
     say: Text | None = None
     """What the bot says that it attempts."""
@@ -59,12 +69,12 @@ class BotMoveSpec(Spec, heading="A bot's move"):
     """It is a `must` that stands for a choice, so it is not rolled for a person who plays on screen."""
 
 
-class PlaytestSpec(Spec, heading="The playtest model"):
+class PlaytestSpec(FileModel, title="The playtest model"):
     """Bots make every choice that is owed. This says what else they may do, and at what odds."""
 
     odds: dict[Name, OddsSpec] = {}
     """The chances that attempts name. `--set` can change them."""
-    moves: list[BotMoveSpec] = entry(default=[], max_length=100)
+    moves: list[BotMoveSpec] = Field(default=[], max_length=100)
     """What a bot may do or attempt."""
     facts: dict[Name, Source] = {}
     """What each fact is until a move changes it: an expression, or `"random"` (a number is then up to 5 above
@@ -74,15 +84,15 @@ class PlaytestSpec(Spec, heading="The playtest model"):
     """How many goes a player, `me`, has in a phase with activations. Where those are `once`, it is one."""
     actions: Source = "1"
     """How many moves they have in each go."""
-    turns: int = entry(default=30, ge=1, le=200)
+    turns: int = Field(default=30, ge=1, le=200)
     """Time is called after this turn, in a scenario with no last turn."""
-    look_ahead: int | None = entry(default=None, ge=1, le=200)
+    look_ahead: int | None = Field(default=None, ge=1, le=200)
     """How many turns the planner looks ahead, this one included. The default is to the end."""
     left_out: dict[Text, Source] = {}
     """Kinds of game that the model cannot decide, each a name with its condition, judged at the end. They
     count as neither wins nor draws.
     """
-    measures: dict[Text, Source] = entry(default={}, max_length=20)
+    measures: dict[Text, Source] = Field(default={}, max_length=20)
     """What a designer wants counted, each a name with a number or a yes/no that is worked out at the end.
     It may read secrets. Results give its mean or its share.
     """
@@ -96,7 +106,7 @@ class PlaytestSpec(Spec, heading="The playtest model"):
     """The player field by which wins are reported. The default is `role`."""
 
 
-class PlaytestKey(Spec, extends=Scenario):
+class PlaytestKey(MechanicKeys):
     """The key `playtest` of a scenario."""
 
     playtest: PlaytestSpec | None = None

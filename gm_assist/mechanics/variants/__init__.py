@@ -60,4 +60,4 @@ def _sections(scenario: Scenario) -> dict[str, list[str]]:
     return {deck.name: lines}
 
 
-VARIANTS = Mechanic("variants", _register, keys=(VariantsKey,), add_scoring=_add_scoring, sections=_sections)
+VARIANTS = Mechanic("variants", _register, add_scoring=_add_scoring, sections=_sections)

@@ -1,20 +1,20 @@
 """The key that variants add to a scenario file."""
 
-from gm_assist.scenario.schema.scenario import Scenario
+from pydantic import Field
+
+from gm_assist.scenario.schema.base import FileModel, Id, Ids, MechanicKeys, Name, Source, Text, Texts
 from gm_assist.scenario.schema.scoring import ScoreSpec
 from gm_assist.scenario.schema.screen import Notes
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Id, Ids, Name, Source, Text, Texts
 
 
-class VariantSpec(Spec, heading="A variant's card"):
+class VariantSpec(FileModel, title="A variant's card"):
     """It can be read on screen, with what it would score now."""
 
     name: Text
     """Its name."""
     form: Text = ""
     """A word after its name."""
-    when: Source = entry(spelled="if")
+    when: Source = Field(alias="if")
     """When it applies to a player, `me`."""
     set_up: Text = ""
     """What to put on the table."""
@@ -30,7 +30,7 @@ class VariantSpec(Spec, heading="A variant's card"):
     """Score lines, each with a plain number for `vp` and no braces in `why`."""
 
 
-class VariantsSpec(Spec, heading="Variants"):
+class VariantsSpec(FileModel, title="Variants"):
     """A player is asked only the facts that the cards in play score on."""
 
     name: Text
@@ -39,7 +39,7 @@ class VariantsSpec(Spec, heading="Variants"):
     """The phase that shows each card's set-up."""
     scored_in: Id
     """The phase on leaving which they are scored."""
-    category: Name | None = entry(default=None, spelled="as")
+    category: Name | None = Field(default=None, alias="as")
     """The category of their VP."""
     cards: list[VariantSpec]
     """The cards."""
@@ -47,7 +47,7 @@ class VariantsSpec(Spec, heading="Variants"):
     """A card may be a secret, which its scoring then gives away."""
 
 
-class VariantsKey(Spec, extends=Scenario):
+class VariantsKey(MechanicKeys):
     """The key `variants` of a scenario."""
 
     variants: VariantsSpec | None = None

@@ -7,14 +7,14 @@ from typing import Any, TypeAlias
 from gm_assist.errors import ScenarioError
 from gm_assist.scenario.building.kits import Filler, checked, declared_in, with_totals
 from gm_assist.scenario.building.merging import (
-    Merger,
+    laid_over,
     options_used,
+    with_default_audiences,
     with_turns_as_the_default,
     without_idle_options,
 )
 from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
 from gm_assist.scenario.limits import DEEPEST_BUILD, LARGEST_FILE, MOST_FILES, MOST_VALUES
-from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.problems import WHOLE_FILE, child_path, is_under, walk
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
@@ -32,8 +32,8 @@ def builds_on_others(document: object) -> bool:
 class Assembly:
     """A whole scenario. Its `document` has neither `extend` nor `use`, so a save needs no other file."""
 
-    def __init__(self, file: SourceFile, find: Finder, form: FileFormat) -> None:
-        self.files, self._find, self._merger = [file], find, Merger(form)
+    def __init__(self, file: SourceFile, find: Finder, model: type[Scenario]) -> None:
+        self.files, self._find, self._model = [file], find, model
         self._given: dict[str, dict[str, Node]] = {}
         """By kit, its parameters. Those of the outermost file count."""
         self._applied: set[str] = set()
@@ -44,6 +44,8 @@ class Assembly:
         if builds_on_others(file.document):
             whole = self._scenario(self._root, [file.name])
             self._root = without_idle_options(whole, self._options_of_bases) if self.bases else whole
+        elif isinstance(file.document, dict):
+            self._root = with_default_audiences(self._root, Node({}, self._root.origin))
         self.document = self._root.plain()
         if self._applied and isinstance(phases := self.document.get("phases"), dict) and "turn" not in phases:
             raise (
@@ -78,8 +80,11 @@ class Assembly:
             base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
             self._options_of_bases |= options_used(base)
         base = self._with_kits(base, kits, chain)
-        whole = self._merger.merged(base, Node(Entries(own), node.origin), Scenario)
+        whole = self._laid_over(base, Node(Entries(own), node.origin))
         return with_turns_as_the_default(base, whole) if extend else whole
+
+    def _laid_over(self, base: Node, file: Node) -> Node:
+        return laid_over(base, with_default_audiences(file, base), self._model)
 
     def _asked_for(self, use: Node | None) -> dict[str, Origin]:
         """Notes their parameters. `use` is an object, a list of names, or one name."""
@@ -116,7 +121,7 @@ class Assembly:
             if extend := own.get(EXTEND):
                 raise extend.origin.fault('a kit cannot extend a scenario; "use" other kits instead')
             base = self._with_kits(base, self._asked_for(own.pop(USE, None)), [*chain, file.name])
-            base = self._merger.merged(base, Node(Entries(own), origin), Scenario)
+            base = self._laid_over(base, Node(Entries(own), origin))
             self._applied.add(name)
         return base
 

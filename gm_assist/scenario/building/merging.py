@@ -6,9 +6,16 @@ from collections.abc import Collection, Sequence
 from typing import Any, get_args, get_origin
 
 from gm_assist.scenario.building.nodes import Entries, Items, Node
-from gm_assist.scenario.loading.file_format import FileFormat, parts_in
+from gm_assist.scenario.schema.base import (
+    Conditions,
+    FileModel,
+    GoalConditions,
+    joined_lines,
+    keyed_by_refusal,
+    keys_of,
+    models_in,
+)
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.spec import Spec
 from gm_assist.text import fold, listing, quoted
 
 CHANGE, DROP = "change", "drop"
@@ -26,92 +33,137 @@ def _is_a_list(annotation: Any) -> bool:
     )
 
 
-class Merger:
-    """Objects are merged key by key, and `null` takes a key away."""
+def laid_over(base: Node, over: Node, part: type[FileModel] | None) -> Node:
+    """Merge two objects of one model key by key. `over` wins, and its `null` takes a key away."""
+    if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
+        return over
+    keys, old = keys_of(part), base.entries()
+    new = {
+        name: _value(name, old[name], node, keys[name].annotation) if name in old and name in keys else node
+        for name, node in over.entries().items()
+    }
+    return _object(old, new, over)
 
-    def __init__(self, form: FileFormat) -> None:
-        self._form = form
 
-    def merged(self, base: Node, over: Node, part: type[Spec] | None) -> Node:
-        if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
-            return over
-        keys, old = self._form.keys_of(part), base.entries()
-        new = {
-            name: self._value(name, old[name], node, keys[name].annotation)
-            if name in old and name in keys
-            else node
-            for name, node in over.entries().items()
-        }
-        return self._object(old, new, over)
+def _value(key: str, base: Node, over: Node, annotation: Any) -> Node:
+    part = next(models_in(annotation), None)
+    if over.value is None or key in _REPLACED:
+        return over
+    if key in _ADDED_TO:
+        have = [one.value for one in base.items()]
+        return Node(Items(base.items() + [one for one in over.items() if one.value not in have]), over.origin)
+    if annotation in (Conditions, GoalConditions | None):
+        return _by_name(_keyed_by_refusal(base), _keyed_by_refusal(over), None, 1)
+    if _is_a_list(annotation):
+        return _list(base, over, part) if part else over
+    if part and get_origin(annotation) is not dict:
+        return laid_over(base, over, part)
+    levels = 1 + (part is not None and get_origin(get_args(annotation)[1]) is dict)
+    return _by_name(base, over, part, levels, goes_first=key == "choices")
 
-    def _value(self, key: str, base: Node, over: Node, annotation: Any) -> Node:
-        part = next(parts_in(annotation), None)
-        if over.value is None or key in _REPLACED:
-            return over
-        if key in _ADDED_TO:
-            have = [one.value for one in base.items()]
-            return Node(
-                Items(base.items() + [one for one in over.items() if one.value not in have]), over.origin
-            )
-        if _is_a_list(annotation):
-            part = part or self._holding_itself(annotation)
-            return self._list(base, over, part) if part else over
-        if part and get_origin(annotation) is not dict:
-            return self.merged(base, over, part)
-        levels = 1 + (part is not None and get_origin(get_args(annotation)[1]) is dict)
-        return self._by_name(base, over, part, levels, goes_first=key == "choices")
 
-    def _holding_itself(self, annotation: Any) -> type[Spec] | None:
-        return next((part for part in self._form.parts() if part.__name__ in get_args(annotation)), None)
+def _by_name(
+    base: Node, over: Node, part: type[FileModel] | None, levels: int, goes_first: bool = False
+) -> Node:
+    """For an object whose keys are the file's own names. Of choices, the first is the default."""
+    if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
+        return over
+    old, new = base.entries(), over.entries()
+    for name in old.keys() & new.keys():
+        if levels > 1 or part is None:
+            new[name] = _by_name(old[name], new[name], part, levels - 1) if levels else new[name]
+        else:
+            new[name] = laid_over(old[name], new[name], part)
+    return _object({**new, **old} if goes_first else old, new, over)
 
-    def _by_name(
-        self, base: Node, over: Node, part: type[Spec] | None, levels: int, goes_first: bool = False
-    ) -> Node:
-        """For an object whose keys are the file's own names. Of choices, the first is the default."""
-        if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
-            return over
-        old, new = base.entries(), over.entries()
-        for name in old.keys() & new.keys():
-            if levels > 1 or part is None:
-                new[name] = self._by_name(old[name], new[name], part, levels - 1) if levels else new[name]
-            else:
-                new[name] = self.merged(old[name], new[name], part)
-        return self._object({**new, **old} if goes_first else old, new, over)
 
-    def _object(self, old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
-        both = old | new
-        return Node(
-            Entries((name, both[name]) for name in _arranged([*old], [*new]) if both[name].value is not None),
-            over.origin,
+def _object(old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
+    both = old | new
+    return Node(
+        Entries((name, both[name]) for name in _arranged([*old], [*new]) if both[name].value is not None),
+        over.origin,
+    )
+
+
+def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
+    """Entries are added, unless they say which to change or drop. A phase is also known by its id."""
+    nodes, named = dict(enumerate(base.items())), list[int]()
+    old = [*nodes]
+    for node in over.items():
+        entries = node.entries() if isinstance(node.value, dict) else {}
+        if issubclass(part, PhaseSpec) and isinstance(node.value, str):
+            entries = {CHANGE: node}
+        elif issubclass(part, PhaseSpec) and "id" in entries and CHANGE not in entries:
+            ids = [_names(nodes[place])[:1] for place in old]
+            entries |= {CHANGE: entries["id"]} if [entries["id"].value] in ids else {}
+        if which := entries.pop(DROP, None):
+            old = [place for place in old if place not in _places(nodes, which, len(base.items()))]
+        elif which := entries.pop(CHANGE, None):
+            for place in _places(nodes, which, len(base.items())):
+                named += [place] if place in old and place not in named else []
+                if entries:
+                    nodes[place] = laid_over(
+                        _as_an_object(nodes[place]), Node(Entries(entries), node.origin), part
+                    )
+        else:
+            named.append(len(nodes))
+            nodes[len(nodes)] = node
+    order = _arranged(old, [place for place in named if place in old or place >= len(base.items())])
+    if (
+        issubclass(part, PhaseSpec)
+        and old
+        and _names(nodes[old[-1]])[:1] == [_LAST_PHASE]
+        and old[-1] not in named
+    ):
+        order.append(order.pop(order.index(old[-1])))
+    return Node(Items(nodes[place] for place in order), over.origin)
+
+
+def _keyed_by_refusal(conditions: Node) -> Node:
+    """Key a list of `{"require": …, "else": …}` by its refusals, as the other form is, to merge it."""
+    if not (
+        isinstance(conditions.value, list) and all(isinstance(one.value, dict) for one in conditions.items())
+    ):
+        return conditions
+    try:
+        refusals = keyed_by_refusal(conditions.plain())
+    except ValueError as error:
+        raise conditions.origin.fault(str(error)) from None
+    tests = (entry.entries()["require"] for entry in conditions.items())
+    return Node(Entries(zip(refusals, tests, strict=True)), conditions.origin)
+
+
+def with_default_audiences(scenario: Node, base: Node) -> Node:
+    """Give the `seen` of a block of fields to each new field in it that has none of its own.
+
+    This is done for each file before it is merged, so that its default never shows another file's secret.
+    """
+    keys, inherited = scenario.entries(), base.plain()
+    if (fields := keys.get("fields")) and isinstance(fields.value, dict):
+        keys["fields"] = _block_with_audience(fields, ("game", "player"), inherited.get("fields"))
+    if (pieces := keys.get("pieces")) and isinstance(pieces.value, dict):
+        old = inherited["pieces"] if isinstance(inherited.get("pieces"), dict) else {}
+        kinds = (
+            (kind, _block_with_audience(node, ("fields",), old.get(kind)))
+            for kind, node in pieces.entries().items()
         )
+        keys["pieces"] = Node(Entries(kinds), pieces.origin)
+    return Node(Entries(keys), scenario.origin)
 
-    def _list(self, base: Node, over: Node, part: type[Spec]) -> Node:
-        """Entries are added, unless they say which to change or drop. A phase is also known by its id."""
-        nodes, named = dict(enumerate(base.items())), list[int]()
-        old = [*nodes]
-        for node in over.items():
-            entries = node.entries() if isinstance(node.value, dict) else {}
-            if part is PhaseSpec and isinstance(node.value, str):
-                entries = {CHANGE: node}
-            elif part is PhaseSpec and "id" in entries and CHANGE not in entries:
-                ids = [_names(nodes[place])[:1] for place in old]
-                entries |= {CHANGE: entries["id"]} if [entries["id"].value] in ids else {}
-            if which := entries.pop(DROP, None):
-                old = [place for place in old if place not in _places(nodes, which, len(base.items()))]
-            elif which := entries.pop(CHANGE, None):
-                for place in _places(nodes, which, len(base.items())):
-                    named += [place] if place in old and place not in named else []
-                    if entries:
-                        nodes[place] = self.merged(
-                            _as_an_object(nodes[place]), Node(Entries(entries), node.origin), part
-                        )
-            else:
-                named.append(len(nodes))
-                nodes[len(nodes)] = node
-        order = _arranged(old, [place for place in named if place in old or place >= len(base.items())])
-        if part is PhaseSpec and old and _names(nodes[old[-1]])[:1] == [_LAST_PHASE] and old[-1] not in named:
-            order.append(order.pop(order.index(old[-1])))
-        return Node(Items(nodes[place] for place in order), over.origin)
+
+def _block_with_audience(block: Node, groups: Sequence[str], inherited: Any) -> Node:
+    if not (isinstance(block.value, dict) and "seen" in block.value):
+        return block
+    keys = block.entries()
+    audience = keys.pop("seen")
+    for group in (group for group in groups if group in keys and isinstance(keys[group].value, dict)):
+        known = (inherited.get(group) if isinstance(inherited, dict) else None) or ()
+        fields = keys[group].entries()
+        for name, field in fields.items():
+            if name not in known and isinstance(field.value, dict) and "seen" not in field.value:
+                fields[name] = Node(Entries(field.entries(), seen=audience), field.origin)
+        keys[group] = Node(Entries(fields), keys[group].origin)
+    return Node(Entries(keys), block.origin)
 
 
 def _as_an_object(node: Node) -> Node:
@@ -121,7 +173,8 @@ def _as_an_object(node: Node) -> Node:
 
 def _names(node: Node) -> list[str]:
     value = _as_an_object(node).plain()
-    return [value[key] for key in _NAMED_BY if isinstance(value, dict) and isinstance(value.get(key), str)]
+    names = (joined_lines(value.get(key)) for key in _NAMED_BY if isinstance(value, dict))
+    return [name for name in names if isinstance(name, str)]
 
 
 def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:

@@ -11,8 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from gm_assist.errors import RuleFault, SecretFault
-from gm_assist.scenario.codegen import Namespace, as_function
-from gm_assist.scenario.expressions.formula import Formula
+from gm_assist.scenario.codegen import Formula, Namespace, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
 from gm_assist.scenario.expressions.lookups import Code
 from gm_assist.scenario.expressions.scope import (

@@ -74,7 +74,9 @@ def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
         types["player"]["opp"] = PLAYER
     fields = {owner: {name: Field(name, kind) for name, kind in own.items()} for owner, own in types.items()}
     if lists.rounds:
-        fields["game"][ROUND_NUMBER] = Field(ROUND_NUMBER, NUMBER, spec=FieldSpec(), locked=True)
+        fields["game"][ROUND_NUMBER] = Field(
+            ROUND_NUMBER, NUMBER, spec=FieldSpec.model_construct(), locked=True
+        )
     return fields
 
 

@@ -282,7 +282,7 @@ class Vocabulary:
         if owner != "player" or spec is None or spec.seen != "all":
             return {}
         total = f"sum(p.vp for p in players if p == me or (p.{name} != None and p.{name} == me.{name}))"
-        return {TEAM_VP: FieldSpec(derived=total, seen="all")}
+        return {TEAM_VP: FieldSpec.model_construct(derived=total, seen="all")}
 
     def _spread(self, owner: str, name: str, spec: FieldSpec) -> list[tuple[str, FieldSpec]]:
         """A field that is `per` a set or a named piece stands for one field each: `models_north`."""
@@ -297,7 +297,7 @@ class Vocabulary:
         for member in members:
             words = {key: f"{text} ({member})" for key in ("ask", "amend") if (text := getattr(spec, key))}
             label = f"{spec.label or name} {member}"
-            spread.append((f"{name}_{fold(member)}", spec.replaced(label=label, **words)))
+            spread.append((f"{name}_{fold(member)}", spec.model_copy(update={"label": label, **words})))
         self.families[owner, name] = (kind, [one for one, _ in spread])
         return spread
 

@@ -1,4 +1,4 @@
-"""The JSON Schema of a scenario file. Its descriptions are the docstrings of the specs."""
+"""The JSON Schema of a scenario file. Its descriptions are the docstrings of the models."""
 
 import ast
 import inspect
@@ -7,38 +7,46 @@ import textwrap
 from itertools import pairwise
 from typing import Any
 
-from gm_assist.scenario.loading.file_format import FileFormat
 from gm_assist.scenario.loading.json_text import laid_out
-from gm_assist.scenario.loading.models import scenario_model
-from gm_assist.scenario.schema.spec import Spec
+from gm_assist.scenario.schema.base import FileModel, keys_of, models_under
 
 
-def meanings(file_format: FileFormat, part: type[Spec]) -> dict[str, str]:
-    """What each key of a part means, by its name in a file."""
-    found = {}
-    for piece in file_format.pieces_of(part):
-        [definition] = ast.parse(textwrap.dedent(inspect.getsource(piece))).body
+def meanings(model: type[FileModel]) -> dict[str, str]:
+    """Return the docstring under each of a model's keys, by the key's name in a file.
+
+    Pydantic can read these itself, but only as each class is defined, which would slow every start.
+    """
+    docstrings = {}
+    for declaring in (one for one in model.__mro__ if issubclass(one, FileModel)):
+        [definition] = ast.parse(textwrap.dedent(inspect.getsource(declaring))).body
         assert isinstance(definition, ast.ClassDef)
-        spelled = {key.name: key.spelled for key in piece.declared}
         for statements in pairwise(definition.body):
             match statements:
                 case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found[spelled[name]] = " ".join(text.split())
-    return found
+                    docstrings[name] = " ".join(text.split())
+    return {name: docstrings[key.attribute] for name, key in keys_of(model).items()}
 
 
-def description(part: type[Spec]) -> str:
-    return " ".join((part.__doc__ or "").split())
+def heading(model: type[FileModel]) -> str:
+    """Return a model's heading in the manual."""
+    return model.model_config.get("title") or model.__name__
 
 
-def json_schema(file_format: FileFormat) -> dict[str, Any]:
-    schema = scenario_model(file_format).model_json_schema()
-    for part in file_format.parts():
-        own, words = schema["$defs"].get(part.__name__, schema), meanings(file_format, part)
-        own["title"], own["description"] = part.heading, description(part)
+def description(model: type[FileModel]) -> str:
+    """Return what the manual says of a model: the docstring of the class that gave it its heading."""
+    titled = [one for one in model.__mro__ if issubclass(one, FileModel) and heading(one) == heading(model)]
+    return " ".join((titled[-1].__doc__ or "").split())
+
+
+def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
+    """Return the JSON Schema of a whole scenario, once its kits are filled in."""
+    schema = file_model.model_json_schema()
+    for model in models_under(file_model):
+        own, words = schema["$defs"].get(model.__name__, schema), meanings(model)
+        own["description"] = description(model)
         for key, entry in own["properties"].items():
             entry.pop("title", None)
-            entry["description"] = words.get(key, "")
+            entry["description"] = words[key]
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {**dialect, "allowComments": True, "allowTrailingCommas": True, **schema}
 
@@ -69,9 +77,9 @@ def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
     return {**words, "anyOf": [schema, {"type": "null"}]}
 
 
-def editor_schema(file_format: FileFormat) -> dict[str, Any]:
+def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
     """A file with `extend` or `use` may leave out what those bring."""
-    schema = json_schema(file_format)
+    schema = json_schema(file_model)
     parts = schema.pop("$defs")
     whole = {key: schema.pop(key) for key in ("properties", "required", "additionalProperties")}
     whole["properties"]["use"] = {"description": whole["properties"]["use"]["description"]}
@@ -85,5 +93,5 @@ def editor_schema(file_format: FileFormat) -> dict[str, Any]:
     }
 
 
-def schema_text(file_format: FileFormat) -> str:
-    return laid_out(editor_schema(file_format)) + "\n"
+def schema_text(file_model: type[FileModel]) -> str:
+    return laid_out(editor_schema(file_model)) + "\n"

@@ -15,12 +15,14 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from gm_assist.scenario.limits import MOST_PROBLEMS
-from gm_assist.scenario.loading.file_format import FileFormat, parts_in
-from gm_assist.scenario.loading.models import scenario_model
 from gm_assist.scenario.problems import WHOLE_FILE, child_path
+from gm_assist.scenario.schema.base import (
+    FORMAT,
+    FileModel,
+    keys_of,
+    models_in,
+)
 from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.spec import Spec
-from gm_assist.scenario.schema.text_types import FORMAT
 from gm_assist.text import listing, quoted, suggestion
 
 _WANTED = {
@@ -58,7 +60,7 @@ class Validated(NamedTuple):
     """The parts whose meaning had to be guessed. What else seems wrong with them may not be."""
 
 
-def validate(document: Any, file_format: FileFormat) -> Validated:
+def validate(document: Any, model: type[Scenario]) -> Validated:
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
         return Validated(None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], [])
@@ -66,8 +68,7 @@ def validate(document: Any, file_format: FileFormat) -> Validated:
     doubtful: list[Sequence[str | int]] = []
     for _ in range(4):
         try:
-            scenario_model(file_format).model_validate(document)
-            return Validated(file_format.build(document), problems, doubtful)
+            return Validated(model.model_validate(document), problems, doubtful)
         except ValidationError as error:
             faults = error.errors(include_url=False)[:MOST_PROBLEMS]
         by_place: dict[tuple[str | int, ...], list[ErrorDetails]] = {}
@@ -75,7 +76,7 @@ def validate(document: Any, file_format: FileFormat) -> Validated:
             by_place.setdefault(_place(document, fault), []).append(fault)
         original, document = document, copy.deepcopy(document)
         renamed = {
-            (*place[:-1], _meant(file_format, original, place))
+            (*place[:-1], _meant(model, original, place))
             for place, own in by_place.items()
             if own[0]["type"] == "extra_forbidden"
         }
@@ -84,8 +85,8 @@ def validate(document: Any, file_format: FileFormat) -> Validated:
                 continue
             path = reduce(child_path, place, "") or WHOLE_FILE
             if not any(problem.startswith(f"{path}: ") for problem in problems):
-                problems.append(f"{path}: {_worded(file_format, place, own)}")
-            if not _mend(file_format, document, place, own[0]):
+                problems.append(f"{path}: {_worded(model, place, own)}")
+            if not _mend(model, document, place, own[0]):
                 doubtful.append(place[:-1] or place)
     if isinstance(document, dict):
         problems.append(f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first")
@@ -104,17 +105,17 @@ def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
     return (*place, fault["loc"][-1]) if fault["type"] == "missing" else tuple(place)
 
 
-def _keys_at(file_format: FileFormat, place: Sequence[str | int]) -> list[str]:
+def _keys_at(model: type[Scenario], place: Sequence[str | int]) -> list[str]:
     """The keys that the object at this place can have."""
-    part: type[Spec] = Scenario
+    part: type[FileModel] = model
     is_a_name = False
     for step in place:
-        key = file_format.keys_of(part).get(str(step))
+        key = keys_of(part).get(str(step))
         if is_a_name or key is None:
             is_a_name = False
         else:
-            part, is_a_name = next(parts_in(key.annotation), part), get_origin(key.annotation) is dict
-    return list(file_format.keys_of(part))
+            part, is_a_name = next(models_in(key.annotation), part), get_origin(key.annotation) is dict
+    return list(keys_of(part))
 
 
 def _holder(document: Any, place: Sequence[str | int]) -> Any:
@@ -123,9 +124,9 @@ def _holder(document: Any, place: Sequence[str | int]) -> Any:
     return document
 
 
-def _meant(file_format: FileFormat, document: Any, place: Sequence[str | int]) -> str | None:
+def _meant(model: type[Scenario], document: Any, place: Sequence[str | int]) -> str | None:
     near = difflib.get_close_matches(
-        str(place[-1]).lower()[:60], _keys_at(file_format, place[:-1]), n=1, cutoff=0.7
+        str(place[-1]).lower()[:60], _keys_at(model, place[:-1]), n=1, cutoff=0.7
     )
     return near[0] if near and near[0] not in _holder(document, place) else None
 
@@ -150,14 +151,14 @@ def _unquoted(fault: ErrorDetails) -> Any:
     )
 
 
-def _worded(file_format: FileFormat, place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
+def _worded(model: type[Scenario], place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
     kind, value, context = faults[0]["type"], faults[0]["input"], faults[0].get("ctx", {})
     given = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else None
     given = given or (quoted(value) if isinstance(value, str) else json.dumps(value))
     if kind == "missing":
         return f'the key "{place[-1]}" is missing; add it'
     if kind == "extra_forbidden":
-        known = _keys_at(file_format, place[:-1])
+        known = _keys_at(model, place[:-1])
         return f"{quoted(str(place[-1]))} is an unknown key{suggestion(str(place[-1]), known)}"
     if (meant := _unquoted(faults[0])) is not None:
         noun = "a yes/no" if isinstance(meant, bool) else "a number"
@@ -178,7 +179,7 @@ def _worded(file_format: FileFormat, place: Sequence[str | int], faults: Sequenc
     return f"{given} will not do here; write " + listing(dict.fromkeys(wanted), "or").replace("'", '"')
 
 
-def _mend(file_format: FileFormat, document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
+def _mend(model: type[Scenario], document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
     """Says whether the meaning is certain."""
     try:
         holder, key = _holder(document, place), place[-1]
@@ -189,7 +190,7 @@ def _mend(file_format: FileFormat, document: Any, place: Sequence[str | int], fa
     if fault["type"] == "missing":
         holder.update({key: _STAND_INS[key]} if key in _STAND_INS else {})
         return isinstance(_STAND_INS.get(str(key)), str) and key != "id"
-    if fault["type"] == "extra_forbidden" and (meant := _meant(file_format, document, place)):
+    if fault["type"] == "extra_forbidden" and (meant := _meant(model, document, place)):
         holder[meant] = holder.pop(key)
         return True
     if (value := _unquoted(fault)) is not None:

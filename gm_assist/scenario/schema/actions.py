@@ -2,19 +2,30 @@
 
 from typing import Annotated, Literal
 
+from pydantic import BeforeValidator, Field
+
 from gm_assist.scenario.limits import MOST_ARGUMENTS
-from gm_assist.scenario.schema.spec import Shorthand, Spec, entry
+from gm_assist.scenario.schema.base import (
+    Conditions,
+    FileModel,
+    Hotkey,
+    Id,
+    Ids,
+    Name,
+    RuleText,
+    Source,
+    Text,
+)
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Hotkey, Id, Ids, Name, Source, Text
 
 
-class ArgumentSpec(Spec, heading="An argument"):
+class ArgumentSpec(FileModel, title="An argument"):
     """Later arguments can read earlier ones."""
 
-    type: Text = "number"
+    type: RuleText = "number"
     """A field's type. `player` is one still in the game, `anyone` is any, and `my KIND` is a piece of `me`.
     """
-    roll: int | None = entry(default=None, ge=2, le=100)
+    roll: int | None = Field(default=None, ge=2, le=100)
     """It is a die with so many sides, rolled by the app if it is left out."""
     count: Source | None = None
     """With `roll`: how many dice. It is then a list."""
@@ -22,7 +33,7 @@ class ArgumentSpec(Spec, heading="An argument"):
     """Its question."""
     ask_if: Source | None = None
     """When a form asks for it."""
-    otherwise: Source | None = entry(default=None, spelled="else")
+    otherwise: Source | None = Field(default=None, alias="else")
     """Its value when it is left out or not asked for."""
     likely: Source | None = None
     """The choice that the cursor starts on."""
@@ -48,25 +59,27 @@ def _as_argument(value: object) -> object:
     return {"type": value} if isinstance(value, str) else value
 
 
-Argument = Annotated[ArgumentSpec, Shorthand(_as_argument, str | ArgumentSpec)]
+Argument = Annotated[ArgumentSpec, BeforeValidator(_as_argument, json_schema_input_type=str | ArgumentSpec)]
 
 
-class ActionSpec(Spec, heading="An action"):
+class ActionSpec(FileModel, title="An action"):
     """One definition gives the command, its menu, its form, its completion and its help."""
 
     label: Text
     """Its name on screen."""
-    phases: Ids = entry(spelled="in")
+    phases: Ids = Field(alias="in")
     """The phases in which it can be taken."""
-    usage: Text = ""
+    usage: RuleText = ""
     """Its arguments in capitals: `NAME`, `NAME...`, `[NAME]`, `[NAME...]`, `[by NAME]`, `[key=NAME]`.
     The default is each of `args` in order.
     """
-    args: dict[Name, Argument] = entry(default={}, max_length=MOST_ARGUMENTS)
+    args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
     """A type or an object for each argument. A first one called `me` says whose move it is."""
-    needs: dict[Text, Source] = {}
-    """Each refusal, with the condition that avoids it. `force` skips these, except for their None tests."""
-    musts: dict[Text, Source] = {}
+    needs: Conditions = {}
+    """Its conditions: a list of `{"require": CONDITION, "else": REFUSAL}`, or an object that has each
+    condition under its refusal. `force` skips these, except for their None tests.
+    """
+    musts: Conditions = {}
     """The same, but `force` does not skip them."""
     do: list[StepSpec] = []
     """Its steps."""
@@ -80,7 +93,7 @@ class ActionSpec(Spec, heading="An action"):
     """The letter that it would like."""
     also: Ids = []
     """Other words for the command. Of actions that share a word, the first that is in play counts."""
-    only_if: dict[Text, Source] = {}
+    only_if: Conditions = {}
     """Refusals with conditions, without which it is no part of the game and is not listed."""
     offer: Source = "True"
     """When the menu lists it."""

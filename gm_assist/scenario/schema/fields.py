@@ -2,31 +2,40 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from gm_assist.scenario.limits import MOST_PIECES
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Hotkey,
+    Member,
+    Name,
+    RuleText,
+    Source,
+    Text,
+)
 from gm_assist.scenario.schema.screen import Notes
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Hotkey, Member, Name, Source, Text
 
 
-class ValueSpec(Spec, heading="A member of a set"):
+class ValueSpec(FileModel, title="A member of a set"):
     """Its key is the word that is typed, and is written in quotes in expressions."""
 
     name: Text | None = None
     """Its name on screen."""
     text: Text = ""
     """What it means: given by `about()`, on the rules page and to the player who is dealt it."""
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """When menus and the rules page list it."""
 
 
-class FieldSpec(Spec, heading="A field"):
+class FieldSpec(FileModel, title="A field"):
     """It is stored, with a `type`, or worked out, with `is`. It is hidden unless `seen` says otherwise."""
 
-    type: Text | None = None
+    type: RuleText | None = None
     """`number`, `count` (0 or more), `yesno`, `text`, `player`, a set, a kind of piece, or `list of` one of
     them. A final `?` allows None.
     """
-    derived: Source | None = entry(default=None, spelled="is")
+    derived: Source | None = Field(default=None, alias="is")
     """An expression that works it out. Its holder is `me`, or for a piece the name of its kind. With a `type`
     too, quoted words and a table's rows become members of that set.
     """
@@ -65,28 +74,32 @@ class FieldSpec(Spec, heading="A field"):
     """Its `is` or `start` may read secrets that those who see it cannot."""
 
 
-class FieldsSpec(Spec, heading="Fields"):
+class FieldsSpec(FileModel, title="Fields"):
     """Each field is a key of the JSON view."""
 
+    seen: Source = "referee"
+    """The `seen` of each field that this file adds here, unless the field gives its own."""
     game: dict[Name, FieldSpec] = {}
     """The game's, read as `game.NAME`."""
     player: dict[Name, FieldSpec] = {}
     """Each player's, read as `me.NAME`."""
 
 
-class PieceSpec(Spec, heading="A kind of piece"):
+class PieceSpec(FileModel, title="A kind of piece"):
     """Each piece has a `name` and `out`, and if it is owned an `owner`."""
 
     plural: Name
     """The name of the list of them, as in `for s in sites`."""
     label: Text | None = None
     """What one is called on screen."""
-    names: list[Member] = entry(default=[], max_length=MOST_PIECES)
+    names: list[Member] = Field(default=[], max_length=MOST_PIECES)
     """The pieces that are there from the start. Without this, a step creates them."""
     owned: bool = False
     """Each player has their own, listed as `me.PLURAL`."""
-    most: int = entry(default=40, ge=1, le=MOST_PIECES)
+    most: int = Field(default=40, ge=1, le=MOST_PIECES)
     """How many can be created in a game."""
+    seen: Source = "referee"
+    """The `seen` of each field that this file adds to the piece, unless the field gives its own."""
     fields: dict[Name, FieldSpec] = {}
     """What is remembered about each."""
     tags: Notes = []

@@ -2,14 +2,22 @@
 
 from typing import Literal
 
+from pydantic import Field
+
+from gm_assist.scenario.schema.base import (
+    Conditions,
+    FileModel,
+    Id,
+    Names,
+    Source,
+    Text,
+)
 from gm_assist.scenario.schema.scoring import ScoreSpec
 from gm_assist.scenario.schema.screen import Notes
-from gm_assist.scenario.schema.spec import Spec, entry
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Id, Names, Source, Text
 
 
-class PhaseSpec(Spec, heading="A phase"):
+class PhaseSpec(FileModel, title="A phase"):
     """`next` checks `needs` and `asks`, settles what is owed, shows ballots, and runs `leave`, `score` and
     `after`.
     """
@@ -20,7 +28,7 @@ class PhaseSpec(Spec, heading="A phase"):
     """Its name on screen."""
     now: Notes = []
     """Notes at the top of the screen: what to do."""
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """It is skipped unless this holds."""
     repeat: Source | None = None
     """It is entered again while this holds as it is left."""
@@ -28,7 +36,7 @@ class PhaseSpec(Spec, heading="A phase"):
     """Players are active in turn, round and round. With `"once"`, Enter leaves the phase after the last."""
     asks: Names = []
     """The facts that are asked for on leaving."""
-    needs: dict[Text, Source] = {}
+    needs: Conditions = {}
     """Each refusal of `next`, with the condition that avoids it."""
     warning: Text | None = None
     """What leaving it will show. The screen asks first."""
@@ -52,25 +60,25 @@ class PhaseSpec(Spec, heading="A phase"):
     """
 
 
-class RoundsSpec(Spec, heading="Rounds"):
+class RoundsSpec(FileModel, title="Rounds"):
     """Some phases that are played again, within one turn. They bring the field `game.round`, from 1."""
 
-    first: Id = entry(spelled="from")
+    first: Id = Field(alias="from")
     """The first phase of a round."""
-    last: Id = entry(spelled="to")
+    last: Id = Field(alias="to")
     """Its last, in the same list."""
     until: Source
     """Judged after each round. Play goes on to the next phase once it holds."""
 
 
-class PhasesSpec(Spec, heading="Phases"):
+class PhasesSpec(FileModel, title="Phases"):
     """Wherever phases are named, `setup`, `turn`, `closing` and `any` stand for many, unless a phase has that
     id.
     """
 
     setup: list[PhaseSpec] = []
     """Played once, as turn 0."""
-    turn: list[PhaseSpec] = entry(min_length=1)
+    turn: list[PhaseSpec] = Field(min_length=1)
     """Repeated each turn."""
     closing: list[PhaseSpec] = []
     """Played after the last turn, or an early end."""

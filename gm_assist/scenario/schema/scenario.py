@@ -2,28 +2,37 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PLAYERS
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.arrivals import LatecomerSpec
+from gm_assist.scenario.schema.base import (
+    Conditions,
+    FileModel,
+    Id,
+    Member,
+    Name,
+    Source,
+    Text,
+)
 from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, ValueSpec
 from gm_assist.scenario.schema.phases import PhasesSpec
 from gm_assist.scenario.schema.scoring import CategorySpec, GoalSpec
 from gm_assist.scenario.schema.screen import ScreenSpec, SectionSpec
-from gm_assist.scenario.schema.spec import Spec, entry
 from gm_assist.scenario.schema.steps import StepSpec
-from gm_assist.scenario.schema.text_types import Id, Member, Name, Source, Text
 
 
-class Seats(Spec, heading="Players"):
+class Seats(FileModel, title="Players"):
     """How many can play, from 2 to 12."""
 
-    min: int = entry(ge=2, le=MOST_PLAYERS)
+    min: int = Field(ge=2, le=MOST_PLAYERS)
     """The fewest."""
-    max: int = entry(ge=2, le=MOST_PLAYERS)
+    max: int = Field(ge=2, le=MOST_PLAYERS)
     """The most. With 2, expressions have `opp`."""
 
 
-class OptionSpec(Spec, heading="An option"):
+class OptionSpec(FileModel, title="An option"):
     """A question in the new-game screen, and `NAME=VALUE` on the command line."""
 
     question: Text
@@ -32,9 +41,9 @@ class OptionSpec(Spec, heading="An option"):
     """Each word with its meaning. The first is the default. `yes` and `no` make a yes/no."""
     number: int | None = None
     """Instead of `choices`: the default of a number."""
-    min: int = entry(default=1, ge=-LARGEST)
+    min: int = Field(default=1, ge=-LARGEST)
     """The least that the number can be."""
-    max: int = entry(default=999, le=LARGEST)
+    max: int = Field(default=999, le=LARGEST)
     """The most that it can be."""
     rule_number: bool = False
     """It is one of the rules' own numbers, which seldom changes. It is offered after the Start button."""
@@ -44,7 +53,7 @@ class OptionSpec(Spec, heading="An option"):
     """The recommendation while phones are on, if that differs."""
 
 
-class RulingSpec(Spec, heading="A ruling"):
+class RulingSpec(FileModel, title="A ruling"):
     """A gap in the published rules, and how it is filled."""
 
     question: Text
@@ -53,10 +62,10 @@ class RulingSpec(Spec, heading="A ruling"):
     """The ruling."""
 
 
-class Scenario(Spec, heading="The file"):
+class Scenario(FileModel, title="The file"):
     """A gm-assist scenario. It holds conditions, numbers and words, and never code."""
 
-    json_schema: Text = entry(default="", spelled="$schema")
+    json_schema: Text = Field(default="", alias="$schema")
     """Where an editor finds this schema. The app ignores it."""
     format: Literal[1]
     """The version of the format: 1."""
@@ -80,7 +89,7 @@ class Scenario(Spec, heading="The file"):
     """An expression for the last turn. Without it, or while it is None, there is no limit."""
     options: dict[Name, OptionSpec] = {}
     """Rulings that the table can change, read as `options.NAME`."""
-    options_must: dict[Text, Source] = {}
+    options_must: Conditions = {}
     """Conditions on the options and on `len(players)`, each under the words for when it fails. A new game
     that breaks one is refused.
     """
@@ -88,9 +97,9 @@ class Scenario(Spec, heading="The file"):
     """Fixed rulings, for the rules page."""
     values: dict[Name, dict[Member, ValueSpec]] = {}
     """Named sets, such as roles. Each becomes a type, and `values.NAME` lists its members."""
-    fields: FieldsSpec = FieldsSpec()
+    fields: FieldsSpec = Field(default_factory=FieldsSpec.model_construct)
     """What is remembered about the game and each player."""
-    pieces: dict[Name, PieceSpec] = entry(default={}, max_length=MOST_KINDS)
+    pieces: dict[Name, PieceSpec] = Field(default={}, max_length=MOST_KINDS)
     """Kinds of thing on the table that have fields of their own: objectives, tokens, miniatures."""
     teams: Name | None = None
     """The player field that names a team; its type is a set, and it may be worked out from a role. A team
@@ -106,7 +115,7 @@ class Scenario(Spec, heading="The file"):
     """What players can do. Each name is a command."""
     categories: dict[Name, CategorySpec] = {}
     """Kinds of VP, which can be capped. Each is a player's field, holding the VP so far."""
-    answers_must: dict[Text, Source] = {}
+    answers_must: Conditions = {}
     """Conditions that the facts must meet together, each under the words for when it fails. Each is judged
     for every player, as `me`, once the facts that it reads are answered. A `set` or an `amend` that would
     break one is refused, even with `force`.
@@ -123,7 +132,7 @@ class Scenario(Spec, heading="The file"):
     """What is said when nobody wins. If it says "draw", "drawn", "tie", "tied" or "stalemate", such a game
     counts as a draw in the standings.
     """
-    screen: ScreenSpec = ScreenSpec()
+    screen: ScreenSpec = Field(default_factory=ScreenSpec.model_construct)
     """Words for the screens."""
     reference: list[SectionSpec] = []
     """Sections of the rules page. Without any, it is made from the scenario's other words."""

@@ -2,18 +2,28 @@
 
 from typing import Annotated
 
-from gm_assist.scenario.schema.spec import Shorthand, Spec, entry
-from gm_assist.scenario.schema.text_types import Ids, Name, Source, Text, Texts, as_list
+from pydantic import BeforeValidator, Field
+
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Ids,
+    Name,
+    RuleText,
+    Source,
+    Text,
+    Texts,
+    as_list,
+)
 
 
-class NoteSpec(Spec, heading="A note"):
+class NoteSpec(FileModel, title="A note"):
     """Text, or this object. It is shown only to a viewer who may see every field that it reads."""
 
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """When it is shown."""
-    each: Text | None = entry(default=None, spelled="for")
+    each: RuleText | None = Field(default=None, alias="for")
     """A loop: one for each round."""
-    phases: Ids | None = entry(default=None, spelled="in")
+    phases: Ids | None = Field(default=None, alias="in")
     """The phases in which it is shown."""
     title: Text = ""
     """Its heading."""
@@ -30,11 +40,12 @@ def _as_note(value: object) -> object:
 
 
 Notes = Annotated[
-    list[Annotated[NoteSpec, Shorthand(_as_note)]], Shorthand(as_list, str | NoteSpec | list[str | NoteSpec])
+    list[Annotated[NoteSpec, BeforeValidator(_as_note)]],
+    BeforeValidator(as_list, json_schema_input_type=str | NoteSpec | list[str | NoteSpec]),
 ]
 
 
-class PanelSpec(Spec, heading="A panel"):
+class PanelSpec(FileModel, title="A panel"):
     """It stands under the players."""
 
     title: Text
@@ -43,7 +54,7 @@ class PanelSpec(Spec, heading="A panel"):
     """Notes on each player, as `me`."""
 
 
-class ScreenSpec(Spec, heading="The screens"):
+class ScreenSpec(FileModel, title="The screens"):
     """Each key holds a note or a list of them."""
 
     panel: PanelSpec | None = None
@@ -56,7 +67,7 @@ class ScreenSpec(Spec, heading="The screens"):
     """In the Remember panel."""
 
 
-class SectionSpec(Spec, heading="A section of the rules page"):
+class SectionSpec(FileModel, title="A section of the rules page"):
     """The rules in the author's words."""
 
     title: Text

@@ -2,11 +2,18 @@
 
 from typing import Literal
 
-from gm_assist.scenario.schema.spec import Spec, entry
-from gm_assist.scenario.schema.text_types import Name, Source, Text
+from pydantic import Field
+
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Name,
+    RuleText,
+    Source,
+    Text,
+)
 
 
-class CreateSpec(Spec, heading="New pieces"):
+class CreateSpec(FileModel, title="New pieces"):
     """What a step creates."""
 
     piece: Name
@@ -19,26 +26,26 @@ class CreateSpec(Spec, heading="New pieces"):
     """Whose they are, if the kind is owned."""
     count: Source = "1"
     """How many."""
-    fields: dict[Name, Source] = entry(default={}, spelled="with")
+    fields: dict[Name, Source] = Field(default={}, alias="with")
     """Fields, with their values."""
 
 
-class StepSpec(Spec, heading="A step"):
+class StepSpec(FileModel, title="A step"):
     """It reads all its values, for every round of its loop, before it writes any. A later step sees the
     result.
     """
 
-    when: Source | None = entry(default=None, spelled="if")
+    when: Source | None = Field(default=None, alias="if")
     """It happens only if this holds."""
-    each: Text | None = entry(default=None, spelled="for")
+    each: RuleText | None = Field(default=None, alias="for")
     """A loop, as in `p in living`. Loops do not nest."""
-    in_turn: Text | None = None
+    in_turn: RuleText | None = None
     """A loop whose rounds go one by one, with the rules and goals judged after each."""
     do: list["StepSpec"] = []
     """Further steps, under the same `if` and loop."""
-    set: dict[Text, Source] = {}
+    set: dict[RuleText, Source] = {}
     """Verb: each field, such as `me.coins`, with its new value."""
-    add: dict[Text, Source] = {}
+    add: dict[RuleText, Source] = {}
     """Verb: each field with what is added to it. Adding to a list appends."""
     create: CreateSpec | None = None
     """Verb: puts new pieces on the table."""
@@ -50,17 +57,17 @@ class StepSpec(Spec, heading="A step"):
     """Verb: takes a player or a piece out of the game. It stays in its lists, with `out` set."""
     remove: Source | None = None
     """Verb: takes a created piece off the table. It leaves its lists, and makes room for another."""
-    reveal: Text | None = None
+    reveal: RuleText | None = None
     """Verb: shows a field, such as `me.role`, to everyone from now on."""
     vp: Source | None = None
     """Verb: gives so many VP. It needs `to` and `why`."""
     to: Source | None = None
     """Who gets the VP."""
-    giver: Source | None = entry(default=None, spelled="from")
+    giver: Source | None = Field(default=None, alias="from")
     """Who pays them, as far as they can."""
     why: Text | None = None
     """The reason for `vp` or `end`."""
-    category: Text | None = entry(default=None, spelled="as")
+    category: RuleText | None = Field(default=None, alias="as")
     """The category of the VP; or an expression in braces that gives one, as a member of a set does."""
     say: Text | None = None
     """Verb: a line for the log."""

@@ -10,15 +10,18 @@ import pytest
 
 from benchmarks.solved_games import FOLDER
 from benchmarks.teach import weights_to_rename
-from gm_assist.bots.tactics.fingerprint import RULES_IN_TEXT, declared_types, rules_fingerprint
+from gm_assist.bots.tactics.fingerprint import declared_types, rules_fingerprint
 from gm_assist.bots.tactics.lessons import RUNS, Lesson, file_name, keep, nearest, recall, shipped_lessons
 from gm_assist.catalog.catalog import Library
 from gm_assist.catalog.loading import compile_scenario, load_scenario
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.scenario.schema.screen import NoteSpec
-from gm_assist.scenario.schema.spec import Spec
-from gm_assist.scenario.schema.text_types import Source, Text
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Source,
+    Text,
+    keys_of,
+)
 from tests.paths import CHECKOUT
 from tests.scripted_game import shipped
 
@@ -34,10 +37,13 @@ def other_words(text):
 
 def reworded(value, is_words=False):
     """A part of a scenario as a document, with other words wherever the format declares text for people."""
-    if isinstance(value, Spec):
-        parts = (value, *value.extensions.values())
-        keys = [(part, key) for part in parts for key in part.declared if key.name in vars(part)]
-        return {key.spelled: reworded_key(part, key) for part, key in reversed(keys)}
+    if isinstance(value, FileModel):
+        keys = [
+            (name, key)
+            for name, key in keys_of(type(value)).items()
+            if key.attribute in value.model_fields_set
+        ]
+        return {name: reworded_key(value, key) for name, key in reversed(keys)}
     if isinstance(value, dict):
         return {name: reworded(one, is_words) for name, one in value.items()}
     if isinstance(value, list):
@@ -47,10 +53,9 @@ def reworded(value, is_words=False):
 
 def reworded_key(part, key):
     types = declared_types(key.annotation)
-    is_a_rule = key.name in RULES_IN_TEXT.get(type(part), ()) or (type(part), key.name) == (NoteSpec, "each")
-    value = reworded(getattr(part, key.name), types[-1] == Text and not is_a_rule)
-    has_worded_keys = types == [Text, Source] or (types[0] == Text and key.name == "cards")
-    if has_worded_keys and value and not is_a_rule:
+    value = reworded(getattr(part, key.attribute), types[-1] == Text)
+    has_worded_keys = types == [Text, Source] or (types[0] == Text and key.attribute == "cards")
+    if has_worded_keys and value:
         return {other_words(name): one for name, one in value.items()}
     return value
 

@@ -1,0 +1,174 @@
+"""The base class of the scenario file's pydantic models, and the kinds of text that their keys hold.
+
+Each model is one kind of object in a file, and each of its fields is a key. The docstring under a field is
+what the manual and the JSON Schema say of that key.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Annotated, Any, NamedTuple, Self, get_args, get_type_hints
+from unicodedata import category
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints
+
+from gm_assist.scenario.limits import LONGEST_SOURCE
+from gm_assist.text import fold, is_plain, quoted
+
+FORMAT = 1
+
+
+class FileModel(BaseModel):
+    """One kind of object in a scenario file. Its `title` is its heading in the manual.
+
+    Code that needs one of its own makes it with `model_construct`, which takes Python's names for the keys.
+    """
+
+    # Only the outermost model is ever validated, so building a validator for each would slow the start.
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class MechanicKeys(FileModel):
+    """The keys that a mechanic adds to one of the core's models. `mechanics/installed.py` mixes them in."""
+
+    @classmethod
+    def of(cls, host: FileModel) -> Self:
+        """Return these keys as `host` has them, or their defaults if it was made without them."""
+        return host if isinstance(host, cls) else cls.model_construct()
+
+
+class Key(NamedTuple):
+    """One key of a model: its attribute in Python, and its type as it is declared."""
+
+    attribute: str
+    annotation: Any
+
+
+@cache
+def keys_of(model: type[FileModel]) -> dict[str, Key]:
+    """Return a model's keys by their names in a file, such as `if` for the attribute `when`."""
+    hints = get_type_hints(model, include_extras=True)
+    return {field.alias or name: Key(name, hints[name]) for name, field in model.model_fields.items()}
+
+
+def models_in(annotation: Any) -> Iterator[type[FileModel]]:
+    """Yield the kinds of object that a key of this type can hold."""
+    if isinstance(annotation, type) and issubclass(annotation, FileModel):
+        yield annotation
+    for inner in get_args(annotation):
+        yield from models_in(inner)
+
+
+def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
+    """List a model and every model within it, each after the first one that holds it."""
+    found: list[type[FileModel]] = []
+
+    def visit(model: type[FileModel]) -> None:
+        found.append(model)
+        for key in keys_of(model).values():
+            for inner in models_in(key.annotation):
+                if inner not in found:
+                    visit(inner)
+
+    visit(outermost)
+    return found
+
+
+def _plain(text: str) -> str:
+    if not is_plain(text):
+        raise ValueError("the text holds a line break, a tab or another control character; take it out")
+    return text
+
+
+def _spelling_rule(pattern: str, noun: str, rule: str, *, lower: bool) -> Callable[[str], str]:
+    fits = re.compile(pattern).fullmatch
+
+    def check(text: str) -> str:
+        # Many scripts write their vowels as marks, which patterns do not count as letters.
+        bare = text if text.isascii() else "".join(c for c in text if not category(c).startswith("M"))
+        if len(text) > 40 or not fits(bare) or (lower and text != fold(text)):
+            raise ValueError(f"{quoted(text)} cannot be {noun}; use up to 40 {rule}")
+        return text
+
+    return check
+
+
+def joined_lines(value: object) -> object:
+    """Join a long text that a file gives as a list of lines. Any other value is left as it is."""
+    if isinstance(value, list) and value and all(isinstance(line, str) for line in value):
+        return " ".join(value)
+    return value
+
+
+def _as_expression(value: object) -> object:
+    return repr(value) if isinstance(value, int) else joined_lines(value)
+
+
+def as_list(value: object) -> object:
+    """Let one text or one object stand for a list of it."""
+    return [value] if isinstance(value, str | dict) else value
+
+
+def keyed_by_refusal(value: object) -> Any:
+    """Turn a list of `{"require": …, "else": …}` into the other form, in which each refusal is a key."""
+    if not isinstance(value, list):
+        return value
+    conditions = {}
+    for number, entry in enumerate(value, 1):
+        if not (isinstance(entry, dict) and entry.keys() == {"require", "else"}):
+            raise ValueError(f'entry {number} will not do; write {{"require": CONDITION, "else": WORDS}}')
+        if not isinstance(refusal := joined_lines(entry["else"]), str):
+            raise ValueError(f'the "else" of entry {number} is not text; write it in double quotes')
+        if refusal in conditions:
+            raise ValueError(
+                f'two entries have the "else" {quoted(refusal)}; join their conditions with "and"'
+            )
+        conditions[refusal] = entry["require"]
+    return conditions
+
+
+def _as_goal_conditions(value: object) -> object:
+    lone = joined_lines(value)
+    return {"did not meet their goal": lone} if isinstance(lone, str) else keyed_by_refusal(value)
+
+
+_ONE_LINE = Annotated[str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_plain)]
+_LINES = BeforeValidator(joined_lines, json_schema_input_type=str | list[str])
+
+Text = Annotated[_ONE_LINE, _LINES]
+"""Words for people, which have no effect on play."""
+RuleText = Annotated[_ONE_LINE, "a rule"]
+"""A rule that is not an expression: a type, a usage line, a loop, a field or an area."""
+Source = Annotated[
+    _ONE_LINE, BeforeValidator(_as_expression, json_schema_input_type=str | int | bool | list[str])
+]
+"""The text of an expression."""
+
+check_id = _spelling_rule(r"[^\W_][\w-]*", "an id", "small letters, digits and hyphens", lower=True)
+_check_name = _spelling_rule(
+    r"[a-z][a-z0-9_]*", "a name in expressions", "of a to z, digits and _, from a letter", lower=True
+)
+_check_member = _spelling_rule(
+    r"[^\W_][\w-]*", "typed as one word", "letters, digits and hyphens", lower=False
+)
+Id = Annotated[str, AfterValidator(check_id)]
+Name = Annotated[str, AfterValidator(_check_name)]
+Member = Annotated[str, AfterValidator(_check_member)]
+Hotkey = Annotated[str, StringConstraints(pattern=r"^[a-z]$")]
+
+_ONE_OR_MORE = BeforeValidator(as_list, json_schema_input_type=str | list[str])
+Ids = Annotated[list[Id], _ONE_OR_MORE]
+Names = Annotated[list[Name], _ONE_OR_MORE]
+Members = Annotated[list[Member], _ONE_OR_MORE]
+Texts = Annotated[list[Text], BeforeValidator(as_list, json_schema_input_type=str | list[str | list[str]])]
+
+_EITHER_FORM = dict[str, str | int | bool | list[str]] | list[dict[str, str | int | bool | list[str]]]
+Conditions = Annotated[
+    dict[Text, Source], BeforeValidator(keyed_by_refusal, json_schema_input_type=_EITHER_FORM)
+]
+"""Conditions that must all hold, each under the words for when it does not."""
+GoalConditions = Annotated[
+    dict[Text, Source],
+    BeforeValidator(_as_goal_conditions, json_schema_input_type=str | list[str] | _EITHER_FORM),
+]
+"""The same, or one condition with no words."""
