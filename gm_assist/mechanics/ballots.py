@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from keyword import iskeyword
 from typing import Literal, TypeAlias
 
 import pydantic
@@ -32,6 +33,7 @@ from gm_assist.scenario.schema.base import (
     Names,
     Source,
 )
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted, listing, quoted
 
@@ -113,39 +115,57 @@ def _check_field(field: Field, choice: Type, argument: str) -> None:
 
 
 def _election(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
-    """Find how the file itself counts a ballot's votes: the `COUNT` of a `most(COUNT for p in …)`.
+    """Find how the file itself counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
 
     The table is shown those totals, so that a double vote is in them. A count that reads another secret
     cannot be shown.
     """
-    phases = vocabulary.scenario.phases
-    own = [one for one in (*phases.setup, *phases.turn, *phases.closing) if one.id in ballot.phases]
-    for source in _values_set(step for phase in own for step in phase.leave):
+    for source in _expressions_after(ballot, vocabulary.scenario):
         with suppress(Mistake):
-            for name, total in _totals_ranked_in(source):
-                scope = Scope({name: (field.type.item or field.type).surely()})
+            for total, candidate in _counts_in(source, field.name):
+                scope = Scope({candidate: (field.type.item or field.type).surely()})
                 secrets = vocabulary.secrets_in(vocabulary.compile.unused(total, scope))
                 if {read.field for read in secrets} == {field.name}:
-                    return partial(_count_for, vocabulary.compile.expression(total, scope).run, name)
+                    return partial(_count_for, vocabulary.compile.expression(total, scope).run, candidate)
     return None
 
 
-def _totals_ranked_in(source: str) -> Iterator[tuple[str, str]]:
-    """Yield the loop's name and the total of each `most(len(…) for …)` or `most(sum(…) for …)`."""
+def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
+    """Yield the expressions that may count a ballot: of its phases' last steps, and of derived fields."""
+
+    def of_steps(steps: Iterable[StepSpec]) -> Iterator[str]:
+        for step in steps:
+            loop = (step.each or step.in_turn or "").partition(" in ")[2]
+            yield from filter(None, (loop, step.when, step.out, *step.set.values(), *step.add.values()))
+            yield from of_steps(step.do)
+
+    for phase in (*scenario.phases.setup, *scenario.phases.turn, *scenario.phases.closing):
+        yield from of_steps((*phase.leave, *phase.after) if phase.id in ballot.phases else ())
+    fields = (*scenario.fields.game.values(), *scenario.fields.player.values())
+    yield from (spec.derived for spec in fields if spec.derived)
+
+
+def _counts_in(source: str, field: str) -> Iterator[tuple[str, str]]:
+    """Yield each `sum` or `len` over the players whose field equals a name, with that name: the candidate."""
     for node in ast.walk(parse(source)):
         match node:
-            case ast.Call(ast.Name("most"), [ast.GeneratorExp(ast.Call(ast.Name("len" | "sum"))) as loop]):
-                yield ast.unparse(loop.generators[0].target), ast.unparse(loop.elt)
+            case ast.Call(
+                ast.Name("len" | "sum"), [ast.GeneratorExp(_, [voters]) | ast.ListComp(_, [voters])]
+            ):
+                choice = f"{ast.unparse(voters.target)}.{field}"
+                tests = (one for test in voters.ifs for one in ast.walk(test) if isinstance(one, ast.Compare))
+                for test in tests:
+                    sides = {ast.unparse(side) for side in (test.left, *test.comparators)}
+                    if choice in sides and isinstance(test.ops[0], ast.Eq | ast.In):
+                        yield from ((ast.unparse(node), name) for name in sides if _is_a_name(name))
+
+
+def _is_a_name(text: str) -> bool:
+    return text.isidentifier() and not iskeyword(text)
 
 
 def _count_for(count: Evaluator, name: str, things: FieldStore, choice: FieldValue) -> int:
     return int(count(things, {name: choice}))
-
-
-def _values_set(steps: Iterable[StepSpec]) -> Iterator[str]:
-    for step in steps:
-        yield from step.set.values()
-        yield from _values_set(step.do)
 
 
 class _Ballot:

@@ -176,6 +176,10 @@ def test_a_dealt_objective_scores_only_with_a_note_from_before_the_first_activat
     )
 
 
+def test_jumping_ahead_does_not_keep_a_note_open(tmp_path):
+    dealt_objectives(tmp_path, "objective Ann hunt; next; jump 5\n#! objective-note Ann hunt Rex")
+
+
 def test_everyone_is_asked_for_a_note_whether_or_not_their_objective_needs_one(tmp_path):
     game = dealt_objectives(
         tmp_path, "objective Ann hunt; objective Bob breach; objective Cy hide; next"

@@ -3,6 +3,7 @@
 import pytest
 
 from gm_assist.catalog.catalog import Library
+from gm_assist.engine.views.outcome import placings
 from tests.authoring.files import played, write
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of
@@ -49,6 +50,7 @@ def hidden_roles(*roles):
         "most(p.vp for p in players) == me",
         "game.leader == me",
         "len(p for p in players if p.vp > me.vp) == 0",
+        "all(me.vp - v > 0 for v in [p.vp for p in players if p != me])",
     ],
 )
 def test_a_leader_who_has_gone_is_out_of_the_comparison_however_it_is_written(goes, comparison):
@@ -132,3 +134,49 @@ def test_the_masquerades_own_ruling_keeps_the_neverborn_from_winning_by_the_last
     assert result(table.do("kill Ann by Cy", "leave Bob", "kill Dee by Cy")) == "goes on"
     table.do("undo", "undo", "undo", "leave Ann", "kill Bob by Cy", "next")
     assert result(table) == ["Cy"]
+
+
+@pytest.mark.parametrize(
+    ("goal", "bobs_vp", "winners"),
+    [
+        ("me.vp >= 5 and me.vp > opp.vp", 1, []),
+        ("me.vp >= 5 and me.vp > opp.vp", 6, ["Bob"]),
+        ("not opp.vp >= me.vp", 1, ["Bob"]),
+        ("me.vp - opp.vp > 0", 1, ["Bob"]),
+        ("me.vp + opp.vp >= 20", 1, []),
+    ],
+)
+def test_an_opponent_who_leaves_settles_a_comparison_and_nothing_else(goal, bobs_vp, winners):
+    library = own_scenario(players={"min": 2, "max": 2}, goals=[{"why": "wins", "end": goal}])
+    table = ScriptedGame("new own Ann Bob", "vp Ann 9", f"vp Bob {bobs_vp}", "leave Ann", library=library)
+    assert result(table) == winners
+
+
+def test_a_dead_guild_wins_with_a_host_to_whom_the_last_guest_concedes():
+    opening = ("new masquerade Ann Bob Cy Dee", "host Ann", "next", "deal Bob=guild Cy=outcast Dee=neverborn")
+    assert result(game(*opening, "next activation", "kill Bob Cy by Ann", "concede Dee")) == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "results"),
+    [
+        ({}, ["draw", "draw", "loss"]),
+        (
+            {"no_winner": "You are all drawn into the pit.", "goals": [{"why": "x", "end": "False"}]},
+            ["loss"] * 3,
+        ),
+        (
+            {"no_winner": "Remis.", "no_winner_is_a_draw": True, "goals": [{"why": "x", "end": "False"}]},
+            ["draw"] * 3,
+        ),
+    ],
+)
+def test_a_tie_on_any_number_is_a_draw_and_so_is_what_the_file_calls_one(keys, results):
+    richest = [{"why": "richest", "end": "me == most(p.gold for p in players)"}]
+    library = own_scenario(
+        **{"fields": {"player": {"gold": {"type": "count", "seen": "all"}}}, "goals": richest} | keys
+    )
+    view = ScriptedGame(
+        "new own Ann Bob Cy", "correct Ann gold=2 Bob gold=2", "finish", library=library
+    ).console.view()
+    assert [placings(view)[seat].result for seat in view.seats] == results

@@ -143,3 +143,28 @@ def test_the_rules_and_reminders_give_the_numbers_that_were_chosen(opening, righ
     ]
     assert [words for words in right if words not in " ".join(texts)] == []
     assert [text for text in texts if any(words in text for words in stale)] == []
+
+
+VOTES_FOR_P = "sum(2 if q.seat == 1 else 1 for q in living if q.vote == p)"
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {"for": "p in living", "set": {"p.tally": VOTES_FOR_P}},
+        {"for": f"winner in [most({VOTES_FOR_P} for p in living)]", "say": "{winner} is elected."},
+        {"if": f"most({VOTES_FOR_P} for p in living) == None", "say": "A tie."},
+    ],
+)
+def test_a_double_vote_is_shown_wherever_the_file_counts_it(step):
+    fields = {"vote": {"type": "player?", "seen": "owner"}, "tally": {"type": "count", "seen": "all"}}
+    vote = {"label": "Vote", "in": "day", "args": {"me": "player", "other": "player"}}
+    document = {
+        **{"format": 1, "id": "own", "title": "Own", "players": {"min": 3, "max": 3}},
+        "fields": {"player": fields},
+        "phases": {"turn": [{"id": "day", "leave": [step | {"discloses": True}]}]},
+        "actions": {"vote": vote | {"ballot": {"field": "vote", "shown": "tally"}}},
+    }
+    votes = ("vote Ann Bob", "vote Bob Ann", "vote Cy Ann", "next")
+    log = ScriptedGame("new own Ann Bob Cy", *votes, library=library_of(document)).view()["log"]
+    assert "Vote: 2 for Ann, 2 for Bob." in log

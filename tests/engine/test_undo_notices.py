@@ -115,7 +115,7 @@ def outcome_of(game, viewer, command):
     tried.play(command)
     view = View(tried, viewer)
     briefing = view.notes.briefing(viewer) if viewer in view.seats else None
-    return (view.as_json(), briefing), undo_notice(game.book, tried.done[-1])
+    return (view.as_json(), briefing), undo_notice(game.book, tried.done)
 
 
 def count_telling_commands(book, seeds):
@@ -166,3 +166,15 @@ def test_a_miss_leaves_a_line(line):
 @pytest.mark.parametrize("line", ["done", "note hello", "vp Bob 1", "rename Bob Rob", "next"])
 def test_a_step_that_no_secret_bears_on_leaves_none(line):
     assert not unrefereed_masquerade(line).game.notices
+
+
+def test_amending_a_turn_that_was_scored_on_a_secret_leaves_a_line_whatever_the_secret():
+    spying = {"if": "me.near and me.role == 'traitor'", "vp": 1, "why": "spying", "discloses": True}
+    document = traitor_with(
+        fields={"player": {"near": {"type": "yesno", "seen": "all", "ask": "Near the safe"}}},
+        phases={"setup": [{"id": "roles"}], "turn": [{"id": "day", "score": [spying]}]},
+    )
+    opening = ("new traitor Ann Bob Cy Dee", "deal Ann=traitor Bob=loyal Cy=loyal Dee=loyal", "next", "next")
+    for name in ("Ann", "Bob"):
+        table = ScriptedGame(*opening, f"amend 1 {name} near=yes", "undo", library=library_of(document))
+        assert table.view()["log"][-1].startswith("Undone, though it had dealt, shown or tested")

@@ -80,8 +80,9 @@ def test_the_tutorials_two_mistakes_are_refused(cut, words):
 
 
 @pytest.mark.parametrize("recipe", blocks("scenario-format.md", "json"), ids=lambda text: str(len(text)))
-def test_each_recipe_loads(recipe):
-    assert compile_scenario(BASE | json.loads(recipe), "recipe").scenario.id == "test"
+def test_each_recipe_loads(recipe, tmp_path):
+    (tmp_path / "recipe.json").write_text(json.dumps(BASE | json.loads(recipe)))
+    assert load_scenario(tmp_path / "recipe.json").scenario.id == "test"
 
 
 def test_every_function_is_in_the_reference_with_an_example_that_compiles():

@@ -10,10 +10,11 @@ from gm_assist.engine.model.wording import generalised
 from gm_assist.engine.rules.goals import Goal, Victory
 from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine
 from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
-from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.leaks import check_failure_leak, check_leak
 from gm_assist.scenario.expressions.loops import optional_loop
 from gm_assist.scenario.expressions.scope import Scope
+from gm_assist.scenario.expressions.translator import ranks_me_and_opponent
 from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, Vocabulary
 from gm_assist.scenario.field_store import GONE_KEY, Predicate
@@ -108,9 +109,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
             check_failure_leak(vocabulary, scope, expression, None)
         may_fail |= test.may_fail or shortfall.may_fail
         reads |= test.reads
-        conditions.append(
-            (_unless_opponent_has_gone(test) if _compares_opponents(test) else test.run, shortfall.run)
-        )
+        conditions.append((_without_a_departed_opponent(test, scope, vocabulary), shortfall.run))
         scope = scope.knowing(test.proves).given(source)
     why = compile_.template(spec.why, scope)
     check_failure_leak(vocabulary, scope, why, None)
@@ -129,15 +128,14 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     )
 
 
-def _compares_opponents(test: Expression) -> bool:
-    """Say whether a condition reads the same field of both players, as `me.vp > opp.vp` does."""
-    own = {read.field for read in test.reads if read.holder == "me"}
-    return any(read.holder in ("opp", "me.opp") and read.field in own for read in test.reads)
-
-
-def _unless_opponent_has_gone(test: Expression) -> Predicate:
-    """Make a comparison with the opponent hold once the opponent has left or conceded."""
-    return AnyOf([Snippet(f"T[T[A['me']]['opp']].get({GONE_KEY!r}) is not None"), test.run])
+def _without_a_departed_opponent(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Predicate:
+    """Let the parts of a goal's condition that rank `me` against `opp` hold once the opponent has gone."""
+    parts = vocabulary.compile.conjuncts(test.source) if test.reads else []
+    if (others := [part for part in parts if not ranks_me_and_opponent(parse(part))]) == parts:
+        return test.run
+    rest = vocabulary.compile.expression(" and ".join(f"({part})" for part in others) or "True", scope, YESNO)
+    opponent_has_gone = Snippet(f"T[T[A['me']]['opp']].get({GONE_KEY!r}) is not None")
+    return AnyOf([test.run, AllOf([opponent_has_gone, rest.run])])
 
 
 def compile_victory(vocabulary: Vocabulary) -> Victory:

@@ -125,13 +125,14 @@ class Game:
     def undo(self) -> None:
         if not self.done:
             raise Illegal("There is nothing to undo.")
-        self._commit(Undo(undo_notice(self.book, self.done[-1])))
+        self._commit(Undo(undo_notice(self.book, self.done)))
 
     def redo(self) -> None:
         if not self.undone:
             raise Illegal("There is nothing to redo.")
         past = self.undone[-1]
-        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if undo_notice(self.book, past) else None))
+        was_logged = undo_notice(self.book, [*self.done, past]) is not None
+        self._commit(Redo(("Redone: {text}.", (past.step.label,)) if was_logged else None))
 
     def look(self, viewer: Viewer) -> None:
         """Tells the table that someone is being shown secrets on screen."""
@@ -228,12 +229,13 @@ class Game:
             self.settings = replace(self.settings, clock_used={})
 
 
-def undo_notice(book: Rulebook, past: HistoryEntry) -> Phrase | None:
-    """Return the line that undoing a step leaves in the log, or None if nobody can have learned from it."""
+def undo_notice(book: Rulebook, history: Sequence[HistoryEntry]) -> Phrase | None:
+    """Return the line that undoing the last step leaves in the log, or None if it can have told nothing."""
+    past = history[-1]
     ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
     if ended and book.field_rules.has_secrets:
         words = "Undone, though it had ended the game, after which a report can show every secret: {text}."
-    elif touched_a_secret(book, past):
+    elif touched_a_secret(book, history):
         words = "Undone, though it had dealt, shown or tested a secret: {text}."
     elif past.step.by_chance:
         words = "Undone, though it had shown how the app's chance falls: {text}."
@@ -242,14 +244,19 @@ def undo_notice(book: Rulebook, past: HistoryEntry) -> Phrase | None:
     return words, (past.step.label,)
 
 
-def touched_a_secret(book: Rulebook, past: HistoryEntry) -> bool:
-    """Say whether a step dealt or showed a secret, or could have come out otherwise with other secrets.
+def touched_a_secret(book: Rulebook, history: Sequence[HistoryEntry]) -> bool:
+    """Say whether the last step dealt or showed a secret, or could have gone otherwise with other secrets.
 
     That nothing happened is news too: if putting Bob out does not end the game, he is not the only traitor.
     So the answer goes by what the step changed, and never by what the secrets were.
     """
-    triggers = book.field_rules.secret_triggers
-    if past.step.discloses or triggers.any_step:
+    past, triggers = history[-1], book.field_rules.secret_triggers
+    if past.step.discloses:
+        return True
+    actions = (book.actions.get(move.action) for entry in history for move in entry.step.moves)
+    if not any(action and action.has_secret for action in actions):  # no secret has been dealt or chosen yet
+        return False
+    if triggers.any_step:
         return True
     changed = {name for move in past.step.moves for event in move.events for name in event.fields_changed()}
     if not triggers.always.isdisjoint(changed):

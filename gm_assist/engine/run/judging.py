@@ -1,15 +1,17 @@
 """Runs the standing rules, and decides who has won and why each of the others has not."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, UNVEILED, VERDICT
 from gm_assist.engine.model.records import HistoryEntry
-from gm_assist.engine.model.state import State
+from gm_assist.engine.model.state import State, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
 
 _NO_WIN = {"left": "left before the end", "conceded": "conceded", None: "the game was not finished"}
@@ -108,6 +110,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     unveiled = UNVEILED.of(things[GAME])
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
         things[thing][SHOWN.key(name)] = False
+    things = _without_points_that_deny_the_win(book, things)
     winners, goals_of = [], book.victory.goals_of.function
     # Only people read why they lost; but a simulation must still find a rule that cannot be worked out.
     tells_losers = tx.for_people or any(goal.shortfall_may_fail for goal in book.victory.goals)
@@ -145,6 +148,31 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     else:
         tx.say("{text}", no_winner(book, things))
     tx.discloses = tx.discloses or tx.field_rules.has_secrets
+
+
+def _without_points_that_deny_the_win(book: Rulebook, things: FieldStore) -> FieldStore:
+    """If nobody would win, and somebody would were the departed players on 0 VP, return the game like that.
+
+    Most comparisons skip those players by themselves. This covers the rest, such as `me.vp - opp.vp > 0`.
+    """
+    players = things[GAME]["players"]
+    if not (gone := [seat for seat in players if GONE.of(things[seat])]):
+        return things
+    stayers = [seat for seat in players if seat not in gone]
+
+    def somebody_wins(position: FieldStore) -> bool:
+        end_goals = [goal for goal in book.victory.goals if not goal.at_once]
+        return any(
+            position[seat]["won"] or any(goal.met.function(position, {"me": seat}) for goal in end_goals)
+            for seat in stayers
+        )
+
+    rivals = [seat for seat in gone if set(book.field_rules.team_of(things, seat)).isdisjoint(stayers)]
+    pointless = with_values(things, {(seat, "vp"): 0 for seat in rivals})
+    with suppress(RuleFault):
+        if not somebody_wins(things) and somebody_wins(pointless):
+            return pointless
+    return things
 
 
 def no_winner(book: Rulebook, things: FieldStore) -> str:

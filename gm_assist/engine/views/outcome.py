@@ -13,7 +13,9 @@ from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.scores import ScoreView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
 from gm_assist.errors import RuleFault
+from gm_assist.scenario.expressions.types import NUMBER
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Seat, Thing, ThingId
+from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
 Result: TypeAlias = Literal["win", "draw", "loss"]
@@ -22,7 +24,9 @@ Side: TypeAlias = tuple[Seat, ...]
 
 RESULT_IN_WORDS = {"win": "won", "draw": "drew", "loss": "lost", None: "has no result"}
 """Each result as it follows the player's name."""
-_NAMES_A_DRAW = re.compile(r"(?<!\bno )(?<!\bnot a )\b(?:draw|drawn|tie|tied|stalemate)\b", re.IGNORECASE)
+_NAMES_A_DRAW = re.compile(
+    r"(?:^|(?<!\bnot )\ba )(?:draw|tie|stalemate)\b|\b(?:is|are) (?:drawn|tied)\W*$", re.IGNORECASE
+)
 
 
 class Placing(NamedTuple):
@@ -66,6 +70,13 @@ def who_drew(view: Viewpoint) -> str | None:
     return f"{listing(drew)} {'is in' if len(drew) == 1 else 'share'} first place."
 
 
+def _calls_it_a_draw(scenario: Scenario) -> bool:
+    """Say whether a scenario counts a game that nobody won as a draw."""
+    if scenario.no_winner_is_a_draw is None:
+        return bool(_NAMES_A_DRAW.search(scenario.no_winner))
+    return scenario.no_winner_is_a_draw
+
+
 class _Contest(ViewSection):
     """Compares the sides in a game that nobody won, by trying their goals on supposed positions."""
 
@@ -79,7 +90,7 @@ class _Contest(ViewSection):
         stayed = [side for side in sides if not all(map(view.gone, side))]
         if not self.book.victory.goals:
             drew = [side for side in stayed if self._vp(side) == max(map(self._vp, stayed))]
-        elif _NAMES_A_DRAW.search(self.book.scenario.no_winner):
+        elif _calls_it_a_draw(self.book.scenario):
             drew = (self._unbeaten(stayed) if len(sides) > 2 else None) or stayed
         else:
             drew = [side for side in stayed if self._would_win_a_tie_break(side, stayed)]
@@ -101,14 +112,20 @@ class _Contest(ViewSection):
         return [side for side in sides if not any(beats(other, side) for other in sides if other != side)]
 
     def _would_win_a_tie_break(self, side: Side, sides: Sequence[Side]) -> bool:
-        """Whether all that kept a side from its goal is that others have the same VP."""
-        things = self._public_fields
-        level = [other[0] for other in sides if other != side and self._vp(other) == self._vp(side)]
-        untied = (
-            with_values(things, {(seat, "vp"): things[seat]["vp"] + change for seat in level})
-            for change in (-1, 1)  # a goal can ask for the most VP, or for the fewest
-        )
-        return bool(level) and any(self._would_win(side, supposed) for supposed in untied)
+        """Say whether all that kept a side from its goal is that others are level with it on some number."""
+        things, rules = self._public_fields, self.book.field_rules
+        numbers = (field.name for owner, field in rules.stored if owner == "player" and field.type == NUMBER)
+
+        def total(side: Side, name: str) -> int:
+            return sum(things[seat][name] for seat in side)
+
+        for name in ("vp", *(name for name in numbers if name in things[side[0]])):
+            level = [other[0] for other in sides if other != side and total(other, name) == total(side, name)]
+            for change in (-1, 1) if level else ():  # a goal can ask for the most, or for the fewest
+                untied = with_values(things, {(seat, name): things[seat][name] + change for seat in level})
+                if self._would_win(side, untied):
+                    return True
+        return False
 
     def _would_win(self, side: Side, supposed: FieldStore) -> bool:
         """Whether a member would meet, in the supposed position, a goal that the table saw them miss."""

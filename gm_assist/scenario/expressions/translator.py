@@ -277,3 +277,19 @@ def _ranks(comparison: ast.Compare, variable: str) -> bool:
     # Equality is as often a test for the same team or role as for a tie, so it counts only for VP.
     is_ordering = any(type(operator) in _ORDERINGS for operator in comparison.ops)
     return bool(shared - {"seat"}) if is_ordering else not shared.isdisjoint(("vp", "team_vp"))
+
+
+def ranks_me_and_opponent(node: ast.expr) -> bool:
+    """Say whether a condition ranks `me` against `opp` by one field, as `me.vp > opp.vp` does."""
+
+    def fields_of(holder: str, side: ast.expr) -> set[str]:
+        attributes = (one for one in ast.walk(side) if isinstance(one, ast.Attribute))
+        return {one.attr for one in attributes if path_of(one.value) in (holder, f"me.{holder}")}
+
+    match node:
+        case ast.UnaryOp(ast.Not(), operand):
+            return ranks_me_and_opponent(operand)
+        case ast.Compare(left, [operator], [right]) if type(operator) in _ORDERINGS:
+            sides = ((left, right), (right, left))
+            return any(fields_of("me", own) & fields_of("opp", other) for own, other in sides)
+    return False

@@ -129,8 +129,10 @@ class Scenario(FileModel, title="The file"):
     goals: list[GoalSpec] = []
     """The ways to win. With none, nobody wins."""
     no_winner: Text = "Nobody wins."
-    """What is said when nobody wins. If it says "draw", "drawn", "tie", "tied" or "stalemate", such a game
-    counts as a draw in the standings.
+    """What is said when nobody wins."""
+    no_winner_is_a_draw: bool | None = None
+    """Whether the standings count such a game as a draw. Without this key, they do if `no_winner` calls it
+    "a draw", "a tie" or "a stalemate".
     """
     screen: ScreenSpec = Field(default_factory=ScreenSpec.model_construct)
     """Words for the screens."""

@@ -231,7 +231,7 @@ class GameFlow:
             go()
 
     def undo(self) -> None:
-        if self.game.done and touched_a_secret(self.game.book, self.game.done[-1]):
+        if self.game.done and touched_a_secret(self.game.book, self.game.done):
             play = self.game.done[-1].step
             words = [
                 f"The last step was: {play.label}.",

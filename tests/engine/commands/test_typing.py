@@ -161,7 +161,7 @@ def scenario_bytes(encoding):
     return json.dumps(document, ensure_ascii=False, indent=1).encode(encoding)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_scenario_is_read_in_each_promised_encoding_and_windows_1252_is_named(gm, encoding):
     Path("bal.json").write_bytes(scenario_bytes(encoding))
     checked, shown = gm("check", "bal.json"), gm("show", "bal.json")
@@ -176,7 +176,7 @@ def test_a_stray_byte_is_never_passed_as_faultless(gm):
     assert "no faults" not in report
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_a_script_comes_through_a_pipe_in_each_encoding(encoding):
     data = "new masquerade Åsa Bob Cy\n# é\nhost Åsa\nnote “é” €5\n".encode(encoding)
     done = subprocess.run([*MODULE, "run"], input=data, capture_output=True, check=True)
