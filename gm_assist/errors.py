@@ -34,11 +34,11 @@ class Illegal(Refusal):
 class Unanswered(Illegal):
     """Scoring needs facts that the table has not given."""
 
-    def __init__(self, facts: str) -> None:
-        self.facts, self.forceable = facts, False
+    forceable = False
+    __init__ = Exception.__init__  # bots raise this hundreds of times a game, so it runs no Python
 
     def __str__(self) -> str:
-        return f"Still to be answered: {self.facts}."
+        return f"Still to be answered: {self.args[0]}."
 
 
 class RuleFault(Refusal):
