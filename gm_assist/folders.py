@@ -1,6 +1,7 @@
 """Where scenarios and saved games are kept."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -27,6 +28,7 @@ def kits_in(folder: Path) -> Path:
     return folder / "kits"
 
 
+@cache
 def shipped_folder() -> Path:
     """A wheel carries the scenarios inside the package; a checkout has them beside it."""
     inside = Path(__file__).parent / "scenario_data"

@@ -14,7 +14,7 @@ from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.assembly import USE
 from gm_assist.scenario.building.nodes import Origin, SourceFile
 from gm_assist.scenario.limits import LARGEST_FILE
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ScenarioText, without_comments
 from gm_assist.text import listing, quoted, suggestion
 
 SUFFIXES = (".json", ".jsonc")
@@ -76,16 +76,19 @@ def source_of(text: ScenarioText) -> SourceFile:
 
 
 def read_source(path: Path) -> SourceFile:
-    """The package's own files are plain JSON, which is quicker to read. Their lines are found only for a
-    fault.
+    """Read a scenario or a kit, for another file to build on.
+
+    A shipped file is known to be well formed, so Python's quicker parser reads it. Its line numbers are
+    found only if a fault has to be reported.
     """
     if path.parent in (shipped_folder(), kits_in(shipped_folder())):
         with suppress(OSError, ValueError, RecursionError):
-            text = cache(lambda: read_text(path))
-            return SourceFile(str(path), json.loads(path.read_bytes()), lambda at: text().line_of(at))
-    if (own := read_text(path)).twins:
-        raise own.error([])
-    return source_of(own)
+            document = json.loads(without_comments(path.read_text(encoding="utf-8")))
+            with_lines = cache(lambda: read_text(path))
+            return SourceFile(str(path), document, lambda place: with_lines().line_of(place))
+    if (text := read_text(path)).twins:
+        raise text.error([])
+    return source_of(text)
 
 
 def find_source(key: str, name: str, at: Origin) -> SourceFile:
@@ -114,12 +117,12 @@ def find_base(name: str, asking: Path) -> Path:
     names = sorted({path.stem for path in others})
     if name.startswith(SHIPPED):
         raise GmError(f"no scenario called {quoted(wanted)} is shipped{suggestion(wanted, names)}")
-    if len(owners := [path for path in others if _id_of(path) == name]) > 1:
+    if len(owners := [path for path in others if stated_id(path) == name]) > 1:
         files = listing(map(str, sorted(owners)))
         raise GmError(f"{files} have the same id, {quoted(name)}; change one's id, or give a file's name")
     if owners:
         return _within_its_folder(owners[0], name)
-    if name == _id_of(asking) or any(name in (one.stem, one.name) for one in _files_in(folders)):
+    if name == stated_id(asking) or any(name in (one.stem, one.name) for one in _files_in(folders)):
         raise GmError(
             f"{quoted(name)} is this very file, and a file cannot extend itself; "
             'name the scenario that it changes, or take "extend" out'
@@ -170,23 +173,26 @@ def _within_its_folder(path: Path, name: str) -> Path:
     return path
 
 
-def _id_of(path: Path) -> object:
-    """Give the id that a file states, or None if it has none or cannot be read."""
+def stated_id(path: Path) -> str | None:
+    """Return the id that a scenario file states, or None if it states none or cannot be read."""
+    if path.parent == shipped_folder():
+        return path.stem
     try:
         status = path.stat()
     except OSError:
         return None
-    return _id_when(path, status.st_ino, status.st_mtime_ns, status.st_size)
+    return _id_of_version(path, status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=1024)
-def _id_when(path: Path, *version: int) -> object:
-    """Read a file's id once for each version of it, since every file of a folder may ask about the rest."""
+def _id_of_version(path: Path, *version: int) -> str | None:
+    """Read a file's id once for each version of the file, since every other file may ask for it."""
     try:
-        document = read_source(path).document
+        document = read_text(path).document
     except GmError:
         return None
-    return document.get("id") if isinstance(document, dict) else None
+    found = document.get("id") if isinstance(document, dict) else None
+    return found if isinstance(found, str) else None
 
 
 def stamps(paths: list[str]) -> list[int | None]:

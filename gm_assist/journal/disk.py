@@ -6,8 +6,6 @@ import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout, lock_descriptor
-
 from gm_assist.errors import SaveError, SaveInUse
 from gm_assist.files import sync_file, sync_folder
 
@@ -150,6 +148,12 @@ def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
 
     On Windows that would shut out readers too, and an open file cannot be renamed, so its name is locked.
     """
+    from filelock import (  # slow to import, and the home screen locks nothing
+        FileLock,
+        Timeout,
+        lock_descriptor,
+    )
+
     if sys.platform != "win32":
         return lock_descriptor(file, blocking=False)
     try:

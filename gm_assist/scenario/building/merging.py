@@ -138,7 +138,8 @@ def with_default_audiences(scenario: Node, base: Node) -> Node:
 
     This is done for each file before it is merged, so that its default never shows another file's secret.
     """
-    keys, inherited = scenario.entries(), base.plain()
+    keys = scenario.entries()
+    inherited = {key: node.plain() for key, node in base.entries().items() if key in ("fields", "pieces")}
     if (fields := keys.get("fields")) and isinstance(fields.value, dict):
         keys["fields"] = _block_with_audience(fields, ("game", "player"), inherited.get("fields"))
     if (pieces := keys.get("pieces")) and isinstance(pieces.value, dict):

@@ -16,6 +16,7 @@ from gm_assist.text import quoted
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _BLANK = r"(?:[\s\ufeff\u200b]++|//[^\n]*+|/\*(?s:.*?)\*/)*+"
 _TOKEN = re.compile(rf"{_BLANK}({_STRING}|[\w.+-]++|/\*|.|\Z)")
+_BEFORE_A_COMMENT = re.compile(rf'^((?:{_STRING}|[^"/]++)*+)//.*')
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]{1,30})?(?:[eE][+-]?[0-9]{1,2})?")
 _WORDS = {"true": True, "false": False, "null": None}
 _SLIPS = {
@@ -159,6 +160,12 @@ class ScenarioText:
             self._unexpected((*steps, key), "put a colon after the key")
         self._advance()
         return key
+
+
+def without_comments(text: str) -> str:
+    """Return well-formed JSON without its `//` comments, so that Python's own parser can read it."""
+    lines = text.split("\n")
+    return "\n".join(_BEFORE_A_COMMENT.sub(r"\1", line) if "//" in line else line for line in lines)
 
 
 def _spelled(steps: Sequence[str | int]) -> str:

@@ -6,11 +6,21 @@ what the manual and the JSON Schema say of that key.
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Self, get_args, get_type_hints
 from unicodedata import category
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    StringConstraints,
+    TypeAdapter,
+)
+from pydantic_core import CoreSchema, core_schema
 
 from gm_assist.scenario.limits import LONGEST_SOURCE
 from gm_assist.text import fold, is_plain, quoted
@@ -74,6 +84,25 @@ def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
     return found
 
 
+@dataclass(frozen=True)
+class Shorthand:
+    """An annotation that lets a key be written in other forms, which `expand` turns into its declared type.
+
+    It does what pydantic's `BeforeValidator` does, but looks at `forms` only when the JSON Schema is made.
+    Nearly every key has one, so that takes a fifth off the time to build the validator.
+    """
+
+    expand: Callable[[object], object]
+    forms: Any
+    """The type of every form that a file may use, for the JSON Schema."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self.expand, handler(source))
+
+    def __get_pydantic_json_schema__(self, _: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return handler(TypeAdapter(self.forms).core_schema)
+
+
 def _plain(text: str) -> str:
     if not is_plain(text):
         raise ValueError("the text holds a line break, a tab or another control character; take it out")
@@ -133,15 +162,13 @@ def _as_goal_conditions(value: object) -> object:
 
 
 _ONE_LINE = Annotated[str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_plain)]
-_LINES = BeforeValidator(joined_lines, json_schema_input_type=str | list[str])
+_LINES = Shorthand(joined_lines, str | list[str])
 
 Text = Annotated[_ONE_LINE, _LINES]
 """Words for people, which have no effect on play."""
 RuleText = Annotated[_ONE_LINE, "a rule"]
 """A rule that is not an expression: a type, a usage line, a loop, a field or an area."""
-Source = Annotated[
-    _ONE_LINE, BeforeValidator(_as_expression, json_schema_input_type=str | int | bool | list[str])
-]
+Source = Annotated[_ONE_LINE, Shorthand(_as_expression, str | int | bool | list[str])]
 """The text of an expression."""
 
 check_id = _spelling_rule(r"[^\W_][\w-]*", "an id", "small letters, digits and hyphens", lower=True)
@@ -156,19 +183,17 @@ Name = Annotated[str, AfterValidator(_check_name)]
 Member = Annotated[str, AfterValidator(_check_member)]
 Hotkey = Annotated[str, StringConstraints(pattern=r"^[a-z]$")]
 
-_ONE_OR_MORE = BeforeValidator(as_list, json_schema_input_type=str | list[str])
+_ONE_OR_MORE = Shorthand(as_list, str | list[str])
 Ids = Annotated[list[Id], _ONE_OR_MORE]
 Names = Annotated[list[Name], _ONE_OR_MORE]
 Members = Annotated[list[Member], _ONE_OR_MORE]
-Texts = Annotated[list[Text], BeforeValidator(as_list, json_schema_input_type=str | list[str | list[str]])]
+Texts = Annotated[list[Text], Shorthand(as_list, str | list[str | list[str]])]
 
 _EITHER_FORM = dict[str, str | int | bool | list[str]] | list[dict[str, str | int | bool | list[str]]]
-Conditions = Annotated[
-    dict[Text, Source], BeforeValidator(keyed_by_refusal, json_schema_input_type=_EITHER_FORM)
-]
+Conditions = Annotated[dict[Text, Source], Shorthand(keyed_by_refusal, _EITHER_FORM)]
 """Conditions that must all hold, each under the words for when it does not."""
 GoalConditions = Annotated[
     dict[Text, Source],
-    BeforeValidator(_as_goal_conditions, json_schema_input_type=str | list[str] | _EITHER_FORM),
+    Shorthand(_as_goal_conditions, str | list[str] | _EITHER_FORM),
 ]
 """The same, or one condition with no words."""
