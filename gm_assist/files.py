@@ -6,11 +6,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+
+from gm_assist.errors import GmError
 
 if sys.platform != "win32":
     import fcntl
 
+_LOCK_WAIT_SECONDS = 5
 _OWNER_ONLY, _USUAL_PERMISSIONS = 0o600, 0o666
 
 
@@ -56,6 +59,22 @@ def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> N
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
+@contextmanager
+def locked_for_change(path: Path) -> Iterator[None]:
+    """Stop every other gm-assist from changing a file while the block reads it and writes it back.
+
+    The file's folder is made if it is missing. Disk trouble raises `OSError`.
+    """
+    from filelock import FileLock, Timeout  # slow to import
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS):
+            yield
+    except Timeout:
+        raise GmError(f"Another gm-assist is changing {path}. Try again.") from None
+
+
 def _is_a_standard_stream(file: os.stat_result) -> bool:
     """Tell whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
     for descriptor in (1, 2):
@@ -92,3 +111,33 @@ def sync_folder(folder: Path) -> None:
             sync_file(descriptor)
         finally:
             os.close(descriptor)
+
+
+NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+READ_AS_WINDOWS = (
+    "it is not valid UTF-8, so it is read as Windows-1252; if accents look wrong, save it as UTF-8"
+)
+
+
+class DecodedText(NamedTuple):
+    """A file's text, with every line ending in a plain newline."""
+
+    text: str
+    as_windows: bool
+    """Whether it had to be read as Windows-1252, which is a guess that the user should be told of."""
+
+
+def decode(data: bytes) -> DecodedText | None:
+    """Decode a user's file. Returns None if it is not text."""
+    import logging
+
+    from bs4 import UnicodeDammit  # slow to import, and a game on a shipped scenario starts without it
+
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # the caller says what is wrong, and with which file
+    reading = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = reading.unicode_markup
+    if text is None or (text and reading.contains_replacement_characters) or "\0" in text:
+        return None
+    return DecodedText(
+        text.replace("\r\n", "\n").replace("\r", "\n"), reading.original_encoding == "windows-1252"
+    )

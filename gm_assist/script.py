@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from gm_assist.catalog.catalog import Library
-from gm_assist.encodings import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
 from gm_assist.engine.model.records import Noted
@@ -21,6 +20,7 @@ from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, GmError, Illegal, Invalid, Refusal, SaveError
+from gm_assist.files import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import open_saved

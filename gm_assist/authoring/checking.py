@@ -11,16 +11,14 @@ from gm_assist.catalog.catalog import Library
 from gm_assist.catalog.files import read_text, scenario_files
 from gm_assist.catalog.loading import compile_whole
 from gm_assist.catalog.trials import warn_of_costs
-from gm_assist.command_line import command_line
-from gm_assist.encodings import READ_AS_WINDOWS
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError
-from gm_assist.files import write_whole
+from gm_assist.files import READ_AS_WINDOWS, write_whole
 from gm_assist.folders import home, kits_in, reports_folder, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.assembly import Assembly
 from gm_assist.scenario.problems import WHOLE_FILE, pinpointed
-from gm_assist.text import counted
+from gm_assist.text import command_line, counted
 
 _LONGEST_SHOWN = 20
 """The lines of a script."""

@@ -8,12 +8,12 @@ from typing import Any
 
 from gm_assist.catalog.files import SHIPPED, find_source, is_shipped_id, read_source, read_text, source_of
 from gm_assist.catalog.trials import try_out
-from gm_assist.encodings import READ_AS_WINDOWS
 from gm_assist.engine.commands.builtin_actions import BUILT_INS
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.rulebook import compile_rulebook
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import ScenarioError
+from gm_assist.files import READ_AS_WINDOWS
 from gm_assist.folders import shipped_folder
 from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
 from gm_assist.scenario.building.assembly import Assembly

@@ -6,7 +6,6 @@ The engine is imported only if one has: that takes longer than reading a thousan
 import json
 import time
 import zlib
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -35,10 +34,6 @@ class Index(NamedTuple):
     """How many saves are still to be read."""
 
 
-def read_index() -> list[Entry]:
-    return deque(index_in_steps(), maxlen=1)[0].entries
-
-
 def index_in_steps() -> Iterator[Index]:
     """Nothing is read until a step is asked for. A caller may stop at any, and the work so far is kept."""
     return _steps(games_folder(), home() / "saves.index")
@@ -59,8 +54,7 @@ def _steps(folder: Path, cache: Path) -> Iterator[Index]:
 def _catch_up(folder: Path, stamps: dict[str, _Stamp], known: _Known, touched: set[str]) -> Iterator[None]:
     """Adds to `known`, and pauses now and then. When one version of a game changes, all are read again."""
     from gm_assist.club.reading import entry_of
-    from gm_assist.journal.saves import summarise
-    from gm_assist.journal.versions import glance, grouped, ranked
+    from gm_assist.journal.saves import glance, grouped, ranked, summarise
 
     saves = [glance(folder / name) for name in stamps if name not in known]
     touched = touched | {save.game for save in saves}

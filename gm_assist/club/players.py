@@ -9,12 +9,9 @@ from pathlib import Path
 
 from gm_assist.club.entries import Entry
 from gm_assist.errors import GmError, Invalid
-from gm_assist.files import write_whole
+from gm_assist.files import locked_for_change, write_whole
 from gm_assist.folders import home
 from gm_assist.text import as_seen, quoted, unaccented
-
-_PATIENCE = 5
-"""Seconds to wait for another gm-assist that is changing the file."""
 
 
 class Merges:
@@ -57,17 +54,12 @@ def read_merges() -> Merges:
 @contextmanager
 def changing_merges() -> Iterator[dict[str, str]]:
     """The pairs, to be changed in place. The file is locked meanwhile, and then replaced whole."""
-    from filelock import FileLock, Timeout  # slow to import
-
     path = merges_path()
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(f"{path}.lock", timeout=_PATIENCE):
+        with locked_for_change(path):
             yield (pairs := read_merges().pairs)
             text = json.dumps(pairs, indent=1, ensure_ascii=False) + "\n"
             write_whole(path, text, private=True)
-    except Timeout:
-        raise GmError(f"Another gm-assist is changing {path}. Try again.") from None
     except OSError as error:
         raise GmError(f"{path} cannot be written: {error.strerror}.") from None
 

@@ -7,8 +7,7 @@ from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
 from gm_assist.journal.restoring import time_of_ending
-from gm_assist.journal.saves import Summary
-from gm_assist.journal.versions import Version
+from gm_assist.journal.saves import Summary, Version
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import Seat

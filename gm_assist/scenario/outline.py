@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from gm_assist.scenario.schema.scoring import GoalSpec, ScoreSpec
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
+from gm_assist.scenario.schema.phases import GoalSpec, ScoreSpec
 
 
 def indented(lines: Iterable[str]) -> Iterator[str]:

@@ -5,7 +5,8 @@ mean is for the readers of players (`roster.py`) and of roles (`session/role_lis
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.words import QUOTES, SEPARATORS
@@ -31,6 +32,12 @@ _MARKER = re.compile(
 _NUMBER_IN_A_LINE = re.compile(r"[,;]? +(?=[0-9]{1,2}[.)] )")
 _LABELLED = re.compile(rf"(?P<label>[^:{QUOTES}{SEPARATORS}]+):\s*(?P<rest>.*)")
 _BOLD = re.compile(rf"({QUOTED_PART.pattern})|(?:\*\*|__)(?=\S)([^{QUOTES}]+?)(?:\*\*|__)")
+_EMPHASIS = re.compile(r"(?:[-*+•] )?(?:[*_]+\w|\[(?![ xX]\])\w|[-=*_#—]{2,} ?\w)")
+"""The start of a line such as `**Evil**`, `_Evil_`, `[Evil]` or `== Evil ==`."""
+_HAS_A_COUNT = re.compile(r"^\d|[ (][x×] ?\d|: ?\d")
+_UNDERLINE = re.compile("-{3,}|={3,}")
+_HAS_CELLS = re.compile(rf"[{SEPARATORS}\t|]|\S  +\S")
+"""A sign that a line has several entries or columns, which a heading over a group of lines does not."""
 _NOT_AN_ENTRY = re.compile(r"```\w*|#{1,6} +[^\W\d].*|[-=_*|:+ \t]{3,}|sep=.")
 """A code fence, a Markdown heading, a ruled line, or Excel's note of its separator."""
 _JSON = re.compile(rf"""\[\s*[\[{{\]]|\{{\s*\}}|[\[{{]\s*[{QUOTES}']|[\[{{][^\]}}]*[,:]|//.*\n\s*[\[{{]""")
@@ -54,12 +61,17 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if unquoted(cell)]
 
 
-class _Line(NamedTuple):
-    """A line, before its cells are known."""
+class _PastedLine(NamedTuple):
+    """One line of a pasted list before it is split into cells, with the layout that could mark a heading."""
 
     text: str
+    """The line without its bullet, its number or its bold marks."""
     marker: str
-    """Its number, or a bullet; empty if it has neither."""
+    """The line's number, or a bullet. It is empty if the line has neither."""
+    indent: int
+    """How many spaces come before the line."""
+    is_emphasised: bool
+    """Whether the line starts in bold, in italics, in square brackets or with a ruled line."""
 
 
 def read_json(text: str) -> object:
@@ -80,11 +92,13 @@ def read_rows(text: str, titles: re.Pattern[str]) -> list[Row]:
     """Split a list into lines and cells, without its bullets, numbering, headings and empty lines.
 
     `titles` matches the words that can head this kind of list, such as "Players". They are dropped when a
-    colon follows them, and so is any line that ends in a colon.
+    colon follows them, and so is any line that ends in a colon. Any other likely heading is refused.
     """
-    lines = _without_a_title([*_lines(_cleaned(text), titles)], titles)
+    groups = _groups_of_lines(_cleaned(text), titles)
+    lines = _without_a_title(groups, titles)
     if len(lines) > MOST_LINES:
         raise Invalid(f"That is {len(lines):,} lines, and a list has at most {MOST_LINES}.")
+    _refuse_unmarked_headings(groups, lines)
     separator = _separator_of([line.text for line in lines])
     rows = (_row(line.text, separator) for line in lines)
     return [row for row in rows if row.filled]
@@ -128,19 +142,33 @@ def _cleaned(text: str) -> str:
     return re.sub(r"[^\S\t\n]", " ", "\n".join(visible(text).splitlines()))
 
 
-def _lines(text: str, titles: re.Pattern[str]) -> Iterator[_Line]:
-    """Yield the lines that hold entries, and an empty one for each that is blank or a heading."""
-    lines = [line.strip(" ") for line in split_outside_quotes(text, "\n")]
-    alone = sum(map(bool, lines)) == 1
-    for line in (_BOLD.sub(r"\1\2", line) for line in lines):
+def _groups_of_lines(text: str, titles: re.Pattern[str]) -> list[list[_PastedLine]]:
+    """Return the lines that hold entries, in groups that are parted by empty lines.
+
+    A heading that ends in a colon is dropped. The lines under it stay in the group before it, since their
+    first line cannot be a heading too.
+    """
+    raw_lines = split_outside_quotes(text, "\n")
+    is_one_line = sum(bool(raw.strip()) for raw in raw_lines) == 1
+    groups: list[list[_PastedLine]] = [[]]
+    for raw, below in zip(raw_lines, [*raw_lines[1:], ""], strict=True):
+        line = _BOLD.sub(r"\1\2", raw.strip(" "))
         labelled = _LABELLED.fullmatch(line)
         if labelled and titles.fullmatch(as_heading(labelled["label"])) and not labelled["rest"].isdecimal():
             line = labelled["rest"]
-        if _NOT_AN_ENTRY.fullmatch(line) or (line.rstrip().endswith((":", "：")) and not alone):
-            line = ""
-        for part in split_outside_quotes(line, _NUMBER_IN_A_LINE.pattern) if _counts_up(line) else [line]:
-            marker = _MARKER.match(part)
-            yield _Line(part[marker.end() :], marker["number"] or "•") if marker else _Line(part, "")
+        if not raw.strip():
+            groups.append([])
+        elif _NOT_AN_ENTRY.fullmatch(line) or (line.rstrip().endswith((":", "：")) and not is_one_line):
+            groups = groups if groups[-1] or len(groups) == 1 else groups[:-1]
+        elif line.strip():
+            indent = len(raw) - len(raw.lstrip(" "))
+            is_emphasised = bool(_EMPHASIS.match(raw.strip()) or _UNDERLINE.fullmatch(below.strip()))
+            parts = split_outside_quotes(line, _NUMBER_IN_A_LINE.pattern) if _counts_up(line) else [line]
+            for part in parts:
+                found = _MARKER.match(part)
+                entry, marker = (part[found.end() :], found["number"] or "•") if found else (part, "")
+                groups[-1] += [_PastedLine(entry, marker, indent, is_emphasised)] if entry.strip() else []
+    return [group for group in groups if group]
 
 
 def _counts_up(line: str) -> bool:
@@ -148,20 +176,41 @@ def _counts_up(line: str) -> bool:
     return bool(re.match(r"1[.)] .* 2[.)] ", line))
 
 
-def _without_a_title(lines: Sequence[_Line], titles: re.Pattern[str]) -> list[_Line]:
-    """Drop the empty lines, and a title that stands over a list with bullets or numbers."""
-    filled = [line for line in lines if line.text.strip()]
-    if len(filled) < 3 or filled[0].marker or not all(line.marker for line in filled[1:]):
-        return filled
-    first, second = filled[:2]
-    if second.marker == "2":  # the first number was missed when the list was selected
-        return filled
-    stands_apart = not lines[lines.index(first) + 1].text.strip()
-    if second.marker == "1" or stands_apart or titles.fullmatch(as_heading(first.text)):
-        return filled[1:]
-    raise Invalid(
-        f"Only {quoted(first.text)} has no bullet, so it may be a title. "
-        "If it is, leave it out; if not, give it a bullet too."
+def _without_a_title(groups: Sequence[Sequence[_PastedLine]], titles: re.Pattern[str]) -> list[_PastedLine]:
+    """Return all of the lines, except a first line that is plainly the title of a bulleted or numbered list."""
+    lines = [line for group in groups for line in group]
+    if len(lines) < 3 or lines[0].marker or not all(line.marker for line in lines[1:]):
+        return lines
+    if lines[1].marker == "2":  # the first number was missed when the list was selected
+        return [lines[0]._replace(marker="1"), *lines[1:]]
+    is_a_title = lines[1].marker == "1" or len(groups[0]) == 1 or titles.fullmatch(as_heading(lines[0].text))
+    return lines[1:] if is_a_title else lines
+
+
+def _refuse_unmarked_headings(groups: Sequence[Sequence[_PastedLine]], lines: Sequence[_PastedLine]) -> None:
+    """Refuse a list in which a line is laid out like a heading, since the line could also be an entry."""
+    for line, below in pairwise(lines):
+        if _HAS_CELLS.search(line.text):
+            continue
+        if below.marker and not line.marker:
+            raise maybe_a_heading(line.text, "has no bullet or number", "give it one too")
+        if line.is_emphasised and not (below.is_emphasised or _HAS_A_COUNT.search(line.text)):
+            raise maybe_a_heading(line.text, "stands out", "write it like the other lines")
+        if below.indent > line.indent and line is not lines[0]:  # a first line often loses its indent
+            raise maybe_a_heading(line.text, "is above an indented line", "line the two up")
+    could_be_headed = (
+        bool(rest) and not (first.marker or _HAS_CELLS.search(first.text) or _HAS_A_COUNT.search(first.text))
+        for first, *rest in groups
+    )
+    if len(groups) > 1 and all(could_be_headed):
+        raise maybe_a_heading(groups[0][0].text, "starts a group of lines", "take out the empty lines")
+
+
+def maybe_a_heading(line: str, sign: str, remedy: str) -> Invalid:
+    """Return the refusal of a line that could be a heading. `remedy` says what to do if it is an entry."""
+    return Invalid(
+        f"{quoted(line.strip())} {sign}, so it may be a title or a heading. "
+        f"If it is, leave it out or put a colon after it; if not, {remedy}."
     )
 
 

@@ -4,6 +4,7 @@ An entry that could mean two different deals is refused, with the ways to say wh
 double quotes is taken just as it is.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +17,7 @@ from gm_assist.session.pasted_text import (
     Row,
     as_heading,
     is_quoted,
+    maybe_a_heading,
     read_json,
     read_rows,
     split_outside_quotes,
@@ -57,9 +59,11 @@ _UNCLEAR_NAMES = {
     r"^[-+]\d|^\d+[-–./]\d+[x×]? |^\d+\+|[(:x×] ?-?\d+(?:[-–./]\d+|\+)\)?$|[ :(]-\d+\)?$| \d+[-–.]\d+$": (
         "does not have one whole number as its count"
     ),
-    r"\S: \S": "has words after a colon, which may be a heading or a description; give only names and counts",
-    r" [x×(]?\d\d?[x×)]? |[x×] ?\d+$|[ \d]X \d+$|\S(?:\.{3}|…) ?\w": (
-        'may be two roles, or have its count in an odd place; write them as in "2 Wolf, Seer"'
+    r"\S(?:: | [-–=→]+>? |[-–] | ?— ?)\S": (
+        "has a colon or a dash, so may hold a heading or a description; give only names and counts"
+    ),
+    rf"(?:[ (\[:=*][xX]?|×) ?\d\d?[xX×]?\b.|[x×] ?\d+$|[ \d]X \d+$|\S(?:\.{{3}}|…).*\w|\({_THE_REST}\)": (
+        'may be two roles, or have a description or its count in an odd place; write as in "2 Wolf, Seer"'
     ),
     r"\([^)]*$|^[^(]*\)": "has half of a pair of brackets; give only names and counts",
 }
@@ -68,6 +72,9 @@ _NUMBER_WORD = re.compile(r"(?i:one|two|three|four|five|six|seven|eight|nine|ten
 
 # Headings, as `as_heading` gives them.
 _TITLES = re.compile(r"(?:the )?(?:roles|role list|characters|cards|set ?up)(?: .*)?|\d+ players")
+_TEAM_HEADING = re.compile(
+    r"(?:the )?(?:good|evil|bad|neutrals?|town|village|team \w+|\w+ (?:team|side|faction|guys|roles))"
+)
 _ROLE_HEADING = re.compile(r"(?:role|character|card)s?(?: name)?|name")
 _COUNT_HEADING = re.compile(r"count|number|qty|quantity|amount|copies|how many|players|n")
 _TOTAL = re.compile(r"total(?: players| roles)?|players")
@@ -162,11 +169,22 @@ def _from_a_row(row: Row, rows: Sequence[Row]) -> Iterator[ListedRole]:
         )
     if row is rows[-1]:
         last = _FULL_STOP.sub("", last)
+    elif not cells and not is_quoted(last) and not _FILLS.search(last):
+        _refuse_a_team_heading(last, rows)
     parts = [part for cell in (*cells, last) for part in split_outside_quotes(cell, _AND_BEFORE_AN_ENTRY)]
     entries = [_read_entry(part) for part in parts if part]
     if cells and entries and not entries[-1].is_exact and re.search(" (?:and|&) ", entries[-1].name):
         raise Invalid(f"{quoted(parts[-1])} may be two roles; if so, put a comma between them. {_IF_A_NAME}")
     yield from entries
+
+
+def _refuse_a_team_heading(line: str, rows: Sequence[Row]) -> None:
+    """Refuse a line that reads like the heading over a team's roles, such as "Evil" or "WOLVES"."""
+    remedy = "put its count before it, or put it in double quotes"
+    if _TEAM_HEADING.fullmatch(as_heading(line)):
+        raise maybe_a_heading(line, "is the name of a side", remedy)
+    if re.fullmatch(r"\D{4,}", line) and line.isupper() and not all(row.text.isupper() for row in rows):
+        raise maybe_a_heading(line, "is in capitals", remedy)
 
 
 def _is_a_grid(rows: Sequence[Row]) -> bool:
@@ -208,66 +226,46 @@ def _under(header: Row, column: int, rows: Sequence[Row]) -> Iterator[ListedRole
 
 def _from_json(document: object) -> list[ListedRole]:
     """Read an object of counts, a list of roles, or either of those under the key "roles"."""
-    if isinstance(document, dict):
-        inner = next((value for key, value in document.items() if as_heading(key) == "roles"), None)
-        if isinstance(inner, dict | list):
-            return _from_json(inner)
-        return [_from_json_count(name, count) for name, count in document.items()]
-    assert isinstance(document, list)  # it starts with a bracket
-    objects = [
-        {as_heading(key): value for key, value in one.items()} for one in document if isinstance(one, dict)
-    ]
-    if any("id" in one for one in objects) and not any(map(_COUNT_HEADING.fullmatch, set().union(*objects))):
+    if isinstance(document, list):
+        return [_from_json_item(item) for item in document]
+    assert isinstance(document, dict)  # the text starts with a bracket
+    if isinstance(inner := _value_under(document, re.compile("roles")), dict | list):
+        return _from_json(inner)
+    return [_from_json_count(name, count) for name, count in document.items()]
+
+
+def _from_json_item(item: object) -> ListedRole:
+    """Read one item of a JSON list: a text such as "2 Wolf", or an object with a name and perhaps a count."""
+    if isinstance(item, str):
+        return _read_entry(" ".join(item.split()))
+    keys = item if isinstance(item, dict) else {}
+    name, count = _value_under(keys, _ROLE_HEADING), _value_under(keys, _COUNT_HEADING)
+    if "id" in keys and count is None:
         raise Invalid(
             "This JSON is a script, which is a pool of roles to choose from, and not the roles of one deal. "
             f'Give only those that are in play, as in "{EXAMPLE}".'
         )
-    is_a_set = [isinstance(one, list | dict) and not _name_in(one) for one in document]
-    if is_a_set == [True]:
-        return _from_json(document[0])
-    if all(is_a_set) and any(len(one) > 1 for one in document):
-        if not all(isinstance(one, list) and len(one) == 2 and isinstance(one[1], int) for one in document):
-            raise Invalid(
-                f"This JSON holds {len(document)} sets of roles. Give one, such as {_JSON_EXAMPLE}."
-            )
-        return [_from_json_count(str(name), count) for name, count in document]
-    return [entry for one in document for entry in _from_json_item(one)]
-
-
-def _name_in(item: object) -> str | None:
-    """Give the name in an object such as {"role": "Wolf", "count": 2}, or None for any other value."""
-    pairs = item.items() if isinstance(item, dict) else ()
-    names = [
-        value for key, value in pairs if isinstance(value, str) and _ROLE_HEADING.fullmatch(as_heading(key))
-    ]
-    return names[0] if names else None
-
-
-def _from_json_item(item: object) -> list[ListedRole]:
-    if isinstance(item, str):
-        return [_read_entry(" ".join(item.split()))]
-    if not isinstance(item, dict):
+    if not isinstance(name, str):
         raise Invalid(
-            f'In a JSON list, each role is a text, as in ["Wolf", "Seer"]; {quoted(str(item))} is not.'
+            f'In a JSON list, each role is a text or an object with a "name", and {quoted(json.dumps(item))} '
+            f"is neither. Write the roles of one deal, as in {_JSON_EXAMPLE}."
         )
-    if (name := _name_in(item)) is None:
-        return _from_json(item)
-    counts = [value for key, value in item.items() if _COUNT_HEADING.fullmatch(as_heading(key))]
-    if not counts and (other := next((key for key in item if type(item[key]) is int), None)):
+    if count is None and (other := next((key for key in keys if type(keys[key]) is int), None)):
         raise Invalid(
             f'{quoted(name)} has a number under {quoted(other)}; if that is how many, call it "count".'
         )
-    return [_from_json_count(name, counts[0] if counts else "")]
+    return _from_json_count(name, "" if count is None else count)
 
 
 def _from_json_count(name: str, count: object) -> ListedRole:
-    if isinstance(count, dict):  # as in {"Wolf": {"count": 2, "team": "wolves"}}
-        count = next(
-            (value for key, value in count.items() if _COUNT_HEADING.fullmatch(as_heading(key))), None
-        )
     if type(count) not in (int, float, str):
         raise Invalid(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
     return _counted(name, str(count), f"{name}: {count}")
+
+
+def _value_under(entries: Mapping[str, object], heading: re.Pattern[str]) -> object:
+    """Return the value of the first key of a JSON object that matches a heading, or None if no key does."""
+    return next((value for key, value in entries.items() if heading.fullmatch(as_heading(key))), None)
 
 
 # What only the whole list can tell

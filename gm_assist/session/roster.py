@@ -31,8 +31,22 @@ _AND = r"(?:^| )(?:and|&)(?: |$)"
 _EMAIL = re.compile(r"(?<![\w.+'-])(?:mailto:)?[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 _PHONE = r"(?<![\w#])\+?\(?[0-9](?:[ ().-]{0,2}[0-9]){6,14}(?!\w)"
 _CONTACT = re.compile(rf"(?: ?[-–—:])? ?[<(\[]?(?:{_EMAIL.pattern}|{_PHONE})[>)\]]?(?: [-–—:](?= ))?")
-_NO = ("no", "n", "false")
-_NOT_A_NAME = re.compile(rf"[\W\d_]*|[0-9]{{1,4}}[-/.:][0-9].*|https?://.*|yes|y|true|x|n/a|{'|'.join(_NO)}")
+
+# Replies to an invitation, as `fold` gives them.
+_YES = re.compile(
+    r"(?:yes|yep|yeah|y|true|x|1|in|ok|going|coming|attending|playing|accepted|confirmed)\b.*|[✓✔✅☑👍].*"
+)
+_NO = re.compile("no|nope|n|false")
+_DECLINED = re.compile(
+    r"\b(?:(?:not|can'?t|cannot|won'?t|isn'?t)(?: be)? (?:go|com|attend|play|make it|there|sure|avail)\w*"
+    r"|declined?|cancell?ed|dropped out|withdrawn|absent|unavailable|apologies"
+    r"|maybe|tentative|no re(?:ply|sponse)|wait(?:ing)? ?list(?:ed)?|reserves)\b"
+    r"|[❌✗✘✖🚫👎]|~~.+~~|(?: [-–—]|:| ?\() ?(?:no|out)\)?$|^(?:no|out):"
+)
+"""Words and marks which say that someone is not playing, or may not be, wherever they stand in a list."""
+_NOT_A_NAME = re.compile(
+    rf"[\W\d_]*|[0-9]{{1,4}}[-/.:][0-9].*|https?://.*|n/a|yes|y|true|x|going|accepted|confirmed|{_NO.pattern}"
+)
 """What the other columns of a sheet hold: numbers, dates, links and ticks."""
 
 # The headings of a sign-up sheet, as `as_heading` gives them.
@@ -43,7 +57,10 @@ _LAST_NAME = re.compile(f"{_YOUR}(?:last|last ?name|family name|surname|nachname
 _NAME = re.compile(f"{_YOUR}(?:full ?)?names?|players?|attendees?|participants?|who")
 _NICKNAME = re.compile(f"{_YOUR}(?:nick ?name|display name|user ?name|handle)")
 _OTHER_HEADING = re.compile(r"(?:.* )?(?:e ?mail|phone|timestamp)(?: .*)?")
-_ATTENDING = re.compile(r"(?:are you )?(?:attending|coming|playing|going|rsvp)")
+_REPLY_HEADING = re.compile(r"(?:are you )?(?:attending|attendance|coming|going|rsvp(?: status)?)")
+_POSSIBLE_REPLY_HEADING = re.compile(
+    r"\b(?:attend|com(?:e|ing)\b|going|play(?:ing)?\b|rsvp|status|respon|reply|availab|confirm|join|make it)"
+)
 _TOTAL = re.compile(r"total(?: players)? \d+|\d+ players|players \d+")
 
 _ONE_TO_A_LINE = "give only the names, one to a line"
@@ -68,6 +85,8 @@ def read_roster(text: str) -> list[str]:
         header, rows = rows[at], [row for row in rows[at + 1 :] if row.filled != rows[at].filled]
         if len(header.filled) > 1 and (columns := _name_columns(header, rows)):
             return _names_under(header, columns, rows)
+    if len(rows) > 1 or any(len(row.filled) > 1 for row in rows):
+        _refuse_absentees(text, rows)
     return _names_without_a_header(rows) if _is_a_sheet(rows) else _names_in_a_list(rows)
 
 
@@ -114,6 +133,30 @@ def _stray_address(address: str) -> Invalid:
     return Invalid(
         f"{quoted(address)} is an e-mail address, so this may be a sign-up sheet, but its rows cannot be "
         f"told apart. Paste it with each person on a line of their own, or {_ONE_TO_A_LINE}."
+    )
+
+
+# People who are listed, but are not playing
+
+
+def _refuse_absentees(text: str, rows: Sequence[Row]) -> None:
+    """Refuse a list with no column headings if a line, a heading or a cell says that someone is not playing."""
+    lines = text.splitlines()
+    has_ticks = any(re.search(r"\[[xX]\]|[☑☒]", line) for line in lines)
+    for line in lines:
+        words = fold(QUOTED_PART.sub("", line)).strip()
+        if _DECLINED.search(words) or (has_ticks and re.search(r"\[ \]|☐", words)):
+            raise _not_playing(line.strip())
+    for row in rows if len(rows) > 1 else ():
+        cells = [fold(unquoted(cell)) for cell in row.filled]
+        if len(cells) > 1 and any(_NO.fullmatch(cell) or _DECLINED.fullmatch(cell) for cell in cells):
+            raise _not_playing(row.text)
+
+
+def _not_playing(line: str) -> Invalid:
+    return Invalid(
+        f"{quoted(line)} may mean that someone is not playing. Take out everyone who is not, "
+        "and give only the names of the rest."
     )
 
 
@@ -233,16 +276,32 @@ def _name_columns(header: Row, rows: Sequence[Row]) -> list[int]:
 
 
 def _names_under(header: Row, columns: Sequence[int], rows: Sequence[Row]) -> list[str]:
-    attending = [at for at, cell in enumerate(header.cells) if _ATTENDING.fullmatch(as_heading(cell))]
+    """Return the names in these columns of a sheet with headings, unless a row may not be a player's."""
     for row in rows:
         if any(map(unquoted, row.cells[len(header.cells) :])):
             raise Invalid(
                 f"The row {quoted(row.text)} has more columns than the headings above it. "
                 "If a comma is part of a name, put that name in double quotes."
             )
-        if any(fold(_column([row], at)[0]) in _NO for at in attending):
-            raise Invalid(f"The row {quoted(row.text)} says that they are not playing; take it out.")
+    named_rows = [row for row in rows if _holds_words(_column([row], columns[0]))]
+    is_the_only_other = len(header.filled) == len(columns) + 1
+    for at, heading in enumerate(map(as_heading, header.cells)):
+        replies = [fold(cell) for cell in _column(named_rows, at)]
+        is_of_replies = at not in columns and _holds_replies(heading, replies, is_the_only_other)
+        for row, reply in zip(named_rows, replies, strict=True):
+            says_no = _DECLINED.search(reply) if at in columns else _DECLINED.fullmatch(reply)
+            if says_no or (is_of_replies and not _YES.fullmatch(reply)):
+                raise _not_playing(row.text)
     return _names_in(columns, rows)
+
+
+def _holds_replies(heading: str, cells: Sequence[str], is_the_only_other: bool) -> bool:
+    """Say whether a column tells who is playing. `is_the_only_other` means that the rest are the names."""
+    if _REPLY_HEADING.fullmatch(heading):
+        return any(cells)
+    if _POSSIBLE_REPLY_HEADING.search(heading):
+        return any(_YES.fullmatch(cell) or _NO.fullmatch(cell) or _DECLINED.search(cell) for cell in cells)
+    return is_the_only_other and any(map(_NO.fullmatch, cells))
 
 
 def _is_a_sheet(rows: Sequence[Row]) -> bool:

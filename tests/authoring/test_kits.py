@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from gm_assist.authoring.creating import kit_files
+from gm_assist.authoring.kit_guide import kit_files
 from gm_assist.bots.resampling import redraw
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.menus import Menu

@@ -1,5 +1,6 @@
 """Saved games for the club's tests."""
 
+from gm_assist.club.index import index_in_steps
 from gm_assist.journal.saves import save_new
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import PLAYING
@@ -28,3 +29,8 @@ def battle(scores, *, before=None, finished=True):
 
 def play_on(path, *lines):
     ScriptedGame(*lines, journal=path).console.close()
+
+
+def read_index():
+    """The entries of all the saved games, once every step of indexing is done."""
+    return [*index_in_steps()][-1].entries

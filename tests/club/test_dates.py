@@ -7,7 +7,6 @@ from datetime import date, datetime
 
 import pytest
 
-from gm_assist.club.index import read_index
 from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.engine.model.viewers import TABLE
@@ -18,7 +17,7 @@ from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
 from gm_assist.reports.writing import report
 from gm_assist.tui.text.saves import describe_save
-from tests.club.saves import ARCANIST_WINS, battle, play_on, saved
+from tests.club.saves import ARCANIST_WINS, battle, play_on, read_index, saved
 from tests.tui.driver import app_for, using
 
 BEGUN, ENDED, LATER = datetime(2024, 3, 4, 23, 30), datetime(2024, 3, 5, 0, 30), datetime(2024, 6, 1, 12)

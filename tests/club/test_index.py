@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from gm_assist.club import index
-from gm_assist.club.index import index_in_steps, read_index
+from gm_assist.club.index import index_in_steps
 from gm_assist.journal import saves
-from tests.club.saves import play_on, saved
+from tests.club.saves import play_on, read_index, saved
 
 NEW = "new masquerade Ann Bob Cy"
 

@@ -4,7 +4,6 @@ import os
 
 import pytest
 
-from gm_assist.club.index import read_index
 from gm_assist.club.players import (
     Merges,
     Roster,
@@ -16,7 +15,7 @@ from gm_assist.club.players import (
 )
 from gm_assist.club.standings import Standings
 from gm_assist.errors import GmError
-from tests.club.saves import battle, saved
+from tests.club.saves import battle, read_index, saved
 
 
 def names():

@@ -4,17 +4,15 @@ import json
 
 import pytest
 
-from gm_assist.club.index import read_index
 from gm_assist.club.players import read_merges
-from gm_assist.club.standings import Standings
-from gm_assist.club.tables import by_game
+from gm_assist.club.standings import Standings, by_game
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.outcome import placings
 from gm_assist.engine.views.view import View
 from gm_assist.journal.saves import save_new
 from gm_assist.reports.writing import report
 from gm_assist.tui.text.result import verdict_lines
-from tests.club.saves import battle
+from tests.club.saves import battle, read_index
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import GATHERING, PLAYING

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 import pytest
 
 from gm_assist.bots.demo import open_demo
-from gm_assist.club.index import read_index
 from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.journal.journal import recover
@@ -14,7 +13,7 @@ from gm_assist.journal.saves import save_new
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.saving import save_played
 from gm_assist.session.seats import seat_at_the_start
-from tests.club.saves import ARCANIST_WINS, battle, play_on, saved
+from tests.club.saves import ARCANIST_WINS, battle, play_on, read_index, saved
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
 ANN_WINS = {"Ann": 5, "Bob": 3, "Cy": 1}

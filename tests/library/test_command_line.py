@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from gm_assist.command_line import command_line
 from gm_assist.lab.plan import Plan
+from gm_assist.text import command_line
 
 FOR_CMD = {
     "odds.kill=10..30:5": "odds.kill=10..30:5",

@@ -10,9 +10,8 @@ from gm_assist.errors import GmError, Invalid
 from gm_assist.phones.payloads import seat_picture
 from gm_assist.session.any_roles import new_deal, roles_of, scenario_for
 from gm_assist.session.just_deal import play_until_people_are_needed
-from gm_assist.session.kept_roles import NameTaken, forget_set, keep_set, kept_set, kept_sets
 from gm_assist.session.role_lists import EXAMPLE
-from gm_assist.session.role_sets import parse_roles
+from gm_assist.session.role_sets import NameTaken, forget_set, keep_set, kept_set, kept_sets, parse_roles
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"]
 ODD = ["{me.role}", "a}{", "[b]old[/]", 'O\'Neil "Jr"', "None", "players", "Sorcière", "狼", "007", "role-1"]

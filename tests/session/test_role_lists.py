@@ -10,8 +10,15 @@ from hypothesis import strategies as st
 from gm_assist.catalog.loading import trusted_book
 from gm_assist.errors import Invalid
 from gm_assist.session.any_roles import roles_of, scenario_for
-from gm_assist.session.kept_roles import keep_set, kept_sets
-from gm_assist.session.role_sets import Role, RoleSet, on_one_line, parse_roles, restore_roles
+from gm_assist.session.role_sets import (
+    Role,
+    RoleSet,
+    keep_set,
+    kept_sets,
+    on_one_line,
+    parse_roles,
+    restore_roles,
+)
 
 FIXED = RoleSet((Role("Wolf", 2), Role("Seer", 1), Role("Village Elder", 3)))
 FILLING = RoleSet((Role("Wolf", 2), Role("Seer", 1), Role("Villager", 0, fills=True)))
@@ -75,11 +82,14 @@ def test_every_way_to_count_gives_the_same_roles_in_every_layout(count):
         "Role\nWolf\nWolf\nSeer\n3 Village Elder",
         '{"Wolf": 2, "Seer": 1, "Witch": 0, "Village Elder": 3}',
         '{\n  "Wolf": "2", // for six\n  "Seer": 1.0,\n  "Village Elder": 3,\n}',
-        '```json\n[{"Wolf": 2, "Seer": 1, "Village Elder": 3}]\n```',
+        '```json\n{"Wolf": 2, "Seer": 1, "Village Elder": 3}\n```',
+        "**Evil:**\nWolf x2\n\n**Good:**\nSeer\nVillage Elder x3",
+        "## Evil\nWolf\nWolf\n\n## Good\nSeer\nVillage Elder x3",
+        "**Wolf** x2\n**Seer**\n**Village Elder** x3",
+        "Wolf x2\n    Seer\n    Village Elder x3",
+        "Wolf x2\n\nSeer\nVillage Elder x3",
         '// Friday\n["Wolf", "Wolf", "Seer", "Village Elder x3"]',
         '[{"name": "Wolf", "count": 2}, {"name": "Seer"}, {"role": "Village Elder", "qty": 3}]',
-        '[{"Wolf": 2}, {"Seer": 1}, {"Village Elder": {"count": 3}}]',
-        '[["Wolf", 2], ["Seer", 1], ["Village Elder", 3]]',
         '{"name": "Friday", "roles": {"Wolf": 2, "Seer": 1, "Village Elder": 3}}',
     ],
 )
@@ -111,8 +121,9 @@ def test_a_role_fills_in_any_kind_of_list(text):
         ("Agent 47, Guard 1, Guard 2", ["Agent 47", "Guard 1", "Guard 2"]),
         ("1 District 9, 2nd Mate, R2-D2, Fox", ["District 9", "2nd Mate", "R2-D2", "Fox"]),
         ('"Wolf x2", "Bond, James", "Jekyll and Hyde"', ["Wolf x2", "Bond, James", "Jekyll and Hyde"]),
-        ("Jekyll and Hyde, Seer (aura), Mafia - Don", ["Jekyll and Hyde", "Seer (aura)", "Mafia - Don"]),
+        ('Jekyll and Hyde, Seer (aura), "Mafia - Don"', ["Jekyll and Hyde", "Seer (aura)", "Mafia - Don"]),
         ('{"Wolf x2": 1, "Bond, James": 1}', ["Wolf x2", "Bond, James"]),
+        ('1 Evil\n"Good"\nFBI\nJean-Luc', ["Evil", "Good", "FBI", "Jean-Luc"]),
         ("1, 2, 3", ["1", "2", "3"]),
     ],
 )
@@ -160,7 +171,9 @@ def test_a_number_or_a_mark_can_be_part_of_a_name(text, names):
         ('{"Wolf": true, "Seer": 1}', 'The count of "Wolf"'),
         ('[{"name": "Wolf", "max": 2}]', 'call it "count"'),
         ('["Wolf", 2]', "each role is a text"),
-        ('[{"Wolf": 1, "Seer": 1}, {"Wolf": 2, "Seer": 1}]', "holds 2 sets"),
+        ('[{"Wolf": 1, "Seer": 1}, {"Wolf": 2, "Seer": 1}]', "the roles of one deal"),
+        ('[["Wolf", 2], ["Seer", 1]]', "each role is a text"),
+        ('{"Wolf": {"count": 2}, "Seer": 1}', 'The count of "Wolf"'),
         ('[{"id": "_meta", "name": "Ours"}, {"id": "cook"}, "thief"]', "a pool of roles"),
         ("{}", "No roles were given"),
         ("Wolf\n" * 5000, "at most 20,000"),
@@ -171,6 +184,42 @@ def test_an_unclear_list_is_refused_with_the_cause(text, cause):
     with pytest.raises(Invalid) as refusal:
         parse_roles(text)
     assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "after", [" - kills", " – kills", "—kills", " -> kills", " = kills", ": kills", " (kills)"]
+)
+@pytest.mark.parametrize(
+    "entry", ["Wolf (x2)", "Wolf x2", "Wolf (2)", "Wolf [2]", "Wolf ×2", "Wolf: 2", "Wolf..."]
+)
+def test_a_description_never_hides_a_count_in_a_name(entry, after):
+    with pytest.raises(Invalid, match="description"):
+        parse_roles(f"{entry}{after}\nSeer\n3 Villager")
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        *(
+            f"{heading}\nWolf x2\n{gap}{heading}\nSeer\nVillager..."
+            for heading in ("**{}**", "__{}__", "*{}*", "_{}_", "[{}]", "== {} ==", "--- {} ---", "{}\n----")
+            for gap in ("", "\n")
+        ),
+        "{}\nWolf x2\n\n{}\nSeer\nVillager...",
+        "{}\n- Wolf x2\n{}\n- Seer\n- Villager...",
+        "{}\n  Wolf x2\n{}\n  Seer\n  Villager...",
+        "- {}\n  - Wolf x2\n- {}\n  - Seer\n  - Villager...",
+    ],
+)
+def test_a_line_that_is_laid_out_as_a_heading_is_never_dealt(layout):
+    with pytest.raises(Invalid, match=r"(Pack|Folk).* may be a title or a heading"):
+        parse_roles(layout.format("Pack", "Folk"))
+
+
+@pytest.mark.parametrize("heading", ["Evil", "🐺 Evil", "Evil (2)", "Team Red", "The wolf team", "WOLVES"])
+def test_a_line_that_is_worded_as_a_heading_is_never_dealt(heading):
+    with pytest.raises(Invalid, match="may be a title or a heading"):
+        parse_roles(f"{heading}\nWolf x2\nSeer\nVillager...")
 
 
 STORED = {

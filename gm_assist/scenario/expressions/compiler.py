@@ -13,7 +13,7 @@ from typing import NamedTuple, NoReturn
 from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.codegen import Formula, Namespace, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
-from gm_assist.scenario.expressions.lookups import Code
+from gm_assist.scenario.expressions.name_translator import Code
 from gm_assist.scenario.expressions.scope import (
     HOLDER,
     FieldLookup,

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import reduce
 
 from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
-from gm_assist.scenario.expressions.lookups import Code, Lookups
+from gm_assist.scenario.expressions.name_translator import Code, Lookups
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     MARKS_READ,

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, NoReturn
 
-from gm_assist.encodings import NOT_TEXT, decode
 from gm_assist.errors import ScenarioError
+from gm_assist.files import NOT_TEXT, decode
 from gm_assist.scenario.limits import DEEPEST_FILE, LARGEST_FILE, LONGEST_SOURCE, MOST_ENTRIES, MOST_VALUES
 from gm_assist.scenario.problems import WHOLE_FILE, child_path, nearest_known_path
 from gm_assist.text import quoted

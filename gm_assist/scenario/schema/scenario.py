@@ -5,8 +5,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from gm_assist.scenario.limits import LARGEST, MOST_KINDS, MOST_PLAYERS
-from gm_assist.scenario.schema.actions import ActionSpec
-from gm_assist.scenario.schema.arrivals import LatecomerSpec
+from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
 from gm_assist.scenario.schema.base import (
     Conditions,
     FileModel,
@@ -17,10 +16,17 @@ from gm_assist.scenario.schema.base import (
     Text,
 )
 from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, ValueSpec
-from gm_assist.scenario.schema.phases import PhasesSpec
-from gm_assist.scenario.schema.scoring import CategorySpec, GoalSpec
+from gm_assist.scenario.schema.phases import CategorySpec, GoalSpec, PhasesSpec
 from gm_assist.scenario.schema.screen import ScreenSpec, SectionSpec
-from gm_assist.scenario.schema.steps import StepSpec
+
+
+class LatecomerSpec(FileModel, title="A latecomer"):
+    """How a player enters a game whose secrets are dealt."""
+
+    when: Source = Field(default="True", alias="if")
+    """They can enter only while this holds. At other times the app offers to deal again."""
+    do: list[StepSpec] = []
+    """Steps, in which `me` is the new player. Their fields are at their starts already."""
 
 
 class Seats(FileModel, title="Players"):

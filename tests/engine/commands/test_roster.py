@@ -140,6 +140,58 @@ def test_a_roster_that_could_mean_other_people_is_refused_with_the_cause(text, c
         read_roster(text)
 
 
+@pytest.mark.parametrize("reply", ["Not going", "Declined", "no", "FALSE", "Maybe", "Can’t make it", "❌"])
+@pytest.mark.parametrize("header", ["Name,RSVP\n", "Name,Will you attend?\n", "Name,Friday\n", ""])
+def test_a_sheet_never_seats_someone_whose_reply_is_not_yes(header, reply):
+    assert read_roster(f"{header}Una,Going\nWyn,Yes\nXan,Going") == ["Una", "Wyn", "Xan"]
+    with pytest.raises(Invalid, match=r"Vic.* not playing"):
+        roster_from_arguments([f"{header}Una,Going\nVic,{reply}\nWyn,Yes\nXan,Going"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,RSVP\nUna,Ja\nVic,Nein",
+        "Name,Coming\nUna,x\nVic,",
+        "Name,Email,Status\nUna,u@example.org,Accepted\nVic,v@example.org,Invited",
+        "Una,u@example.org,yes\nVic,v@example.org,no",
+        *(
+            f"Una\n{line}\nWyn"
+            for line in ("Vic - no", "Vic (declined)", "~~Vic~~", "❌ Vic", "Vic can't come")
+        ),
+        "Una, Vic (maybe), Wyn",
+        "Going:\nUna\nWyn\nNot going:\nVic",
+        "Name\nUna\nWyn\nWaiting list\nVic",
+        "- [x] Una\n- [ ] Vic\n- [x] Wyn",
+    ],
+)
+def test_other_ways_to_say_that_someone_is_not_playing_are_refused(text):
+    with pytest.raises(Invalid, match="not playing"):
+        read_roster(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Email,Paid\nUna,u@example.org,yes\nVic,v@example.org,no",
+        "Name,Playing,Notes\nUna,Guild,maybe late\nVic,Outcasts,",
+        "Name,RSVP\nUna,\nVic,",
+    ],
+)
+def test_a_column_that_is_not_of_replies_keeps_nobody_out(text):
+    assert read_roster(text) == ["Una", "Vic"]
+
+
+def test_a_name_can_look_like_a_reply():
+    assert read_roster('Dr No, "Maybe", Una') == ["Dr No", "Maybe", "Una"]
+
+
+@pytest.mark.parametrize("text", ["**Reds**\nUna\nVic\n**Blues**\nWyn", "Table 1\nUna\nVic\n\nTable 2\nWyn"])
+def test_a_heading_is_never_seated(text):
+    with pytest.raises(Invalid, match="may be a title or a heading"):
+        read_roster(text)
+
+
 PIECES = ["Ann", "Name", "and", "Players", "a@example.org", "Jr.", "1", "2.", *" ,;:@-•[]{|*#"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map(lambda parts: "".join(parts).strip())
 

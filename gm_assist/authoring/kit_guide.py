@@ -1,0 +1,51 @@
+"""TODO"""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from gm_assist.catalog.files import read_source, scenario_files
+from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
+from gm_assist.scenario.building.kits import declared_in
+from gm_assist.scenario.building.nodes import Node, Origin
+from gm_assist.text import listing
+
+
+class Parameter(NamedTuple):
+    """One of a kit's, or as `NAME.*.KEY` a key of that one's entries."""
+
+    name: str
+    default: str | None
+    """As JSON. None if every file must give it."""
+    text: str
+
+
+def kit_files(*, own: bool) -> dict[str, Path]:
+    folders = (kits_in(one) for one in (shipped_folder(), *([scenarios_folder()] if own else [])))
+    return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
+
+
+def described(path: Path) -> tuple[str, list[Parameter]]:
+    file = read_source(path)
+    keys = Node(file.document, Origin(file)).entries() if isinstance(file.document, dict) else {}
+    use = keys["use"].value if "use" in keys and isinstance(keys["use"].value, str | list | dict) else []
+    brings = (
+        f" It brings {listing(f'`{one}`' for one in ([use] if isinstance(use, str) else use))}."
+        if use
+        else ""
+    )
+    return f"{keys['about'].value if 'about' in keys else ''}{brings}".strip(), [
+        *_parameters(declared_in(keys.get("parameters")))
+    ]
+
+
+def _parameters(declared: Mapping[str, Mapping[str, Node]], within: str = "") -> Iterator[Parameter]:
+    for name, keys in declared.items():
+        given = {key: json.dumps(node.value, ensure_ascii=False) for key, node in keys.items()}
+        words = [str(keys["text"].value)] if "text" in keys else []
+        words += [f"One of `{given['choices']}`."] if "choices" in keys else []
+        words += [f"For example: `{given['example']}`"] if "example" in keys else []
+        default = given.get("default")
+        yield Parameter(within + name, "its key" if default == '"$key"' else default, " ".join(words))
+        yield from _parameters(declared_in(keys.get("each")), f"{name}.*.")
