@@ -1,4 +1,4 @@
-"""Lets `python -m gm_assist` stand in for `gm-assist`."""
+"""Runs the program for `python -m gm_assist`, which does the same as the `gm-assist` command."""
 
 from gm_assist.cli.main import main
 

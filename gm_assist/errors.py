@@ -1,30 +1,32 @@
-"""The errors that a user is meant to read. Anything else that is raised is a bug."""
+"""The errors whose messages are meant for a user to read. Any other exception that is raised is a bug."""
 
 from collections.abc import Sequence
 
 
 class GmError(Exception):
-    """An error whose message is for the user."""
+    """The base class of every error whose message is shown to the user in place of a traceback."""
 
 
 class Refusal(GmError):
-    """A command was not carried out, and nothing changed."""
+    """The base class of the errors for a command that was not carried out, and so changed nothing."""
 
 
 class Invalid(Refusal):
-    """The words do not make a command."""
+    """The error for input that cannot be read as a command, or as the value that was asked for."""
 
 
 class Misspelt(Invalid):
-    """A word is no command, no player or no value of this game."""
+    """The error for a typed word that names no command, player or value of this game."""
 
 
 class Ambiguous(Refusal):
-    """The words could mean more than one thing."""
+    """The error for typed words that could mean more than one command, player or value."""
 
 
 class Illegal(Refusal):
-    """The command is well formed, but the rules forbid it now."""
+    """The error for a well-formed command that the rules forbid now. If it is `forceable`, `force`
+    allows it.
+    """
 
     def __init__(self, message: str, *, forceable: bool = False) -> None:
         super().__init__(message)
@@ -32,7 +34,9 @@ class Illegal(Refusal):
 
 
 class Unanswered(Illegal):
-    """Scoring needs facts that the table has not given."""
+    """The error for a rule that needs a fact which the players have not yet given. Its argument names the
+    fact.
+    """
 
     forceable = False
     __init__ = Exception.__init__  # bots raise this hundreds of times a game, so it runs no Python
@@ -42,15 +46,17 @@ class Unanswered(Illegal):
 
 
 class RuleFault(Refusal):
-    """A scenario's own rule could not be worked out."""
+    """The error for a scenario's rule that cannot be worked out, such as one that divides by zero."""
 
 
 class SecretFault(RuleFault):
-    """A rule could not be worked out, and the cause would tell a secret."""
+    """The error for a rule that cannot be worked out, where giving the cause would reveal a secret."""
 
     def __init__(self, cause: str = "") -> None:
         self.cause = cause
-        """For the author alone."""
+        """The real cause of the failure, which `gm-assist check` shows to the scenario's author and nobody
+        else.
+        """
         super().__init__(
             "One of the scenario's rules cannot be worked out just now, for a reason that is not shown. "
             '"gm-assist check" names the rules that can do this.'
@@ -58,10 +64,10 @@ class SecretFault(RuleFault):
 
 
 class ScenarioError(GmError):
-    """A scenario file cannot be used. Holds every problem that was found, each as `path: what is wrong`."""
+    """The error for a scenario file that cannot be used. It holds every problem, each as `path: message`."""
 
     def __init__(self, source: str | list[str], problems: Sequence[str], lines: Sequence[int] = ()) -> None:
-        """`source` is the file, or each problem's."""
+        """Word the problems. `source` is the name of the file, or a list with each problem's file."""
         files = [source] * len(problems) if isinstance(source, str) else source
         places = [f"{file}:{line}" for file, line in zip(files, lines, strict=False)] or files
         super().__init__("\n".join(f"{at}: {problem}" for at, problem in zip(places, problems, strict=True)))
@@ -69,12 +75,12 @@ class ScenarioError(GmError):
 
 
 class SaveError(GmError):
-    """A saved game cannot be read or written."""
+    """The error for a saved game that cannot be read or written."""
 
 
 class SaveInUse(SaveError):
-    """A saved game is open in another process."""
+    """The error for a saved game that another gm-assist has open."""
 
 
 class DamagedSave(SaveError):
-    """A saved game is sound only up to a point, and can be recovered that far."""
+    """The error for a saved game that can be read only up to some line, and can be recovered that far."""

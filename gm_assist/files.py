@@ -1,4 +1,7 @@
-"""Writes a file whole or not at all. Every file but a saved game, which only grows, is written here."""
+"""Reads and writes users' files safely: decodes their text, and replaces a file whole or not at all.
+
+Every file is written here except a saved game, which is only ever appended to.
+"""
 
 import os
 import stat
@@ -19,7 +22,7 @@ _OWNER_ONLY, _USUAL_PERMISSIONS = 0o600, 0o666
 
 @contextmanager
 def open_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Open a draft that takes the place of `path` if the block ends without an error.
+    """Open a temporary file for writing, which replaces `path` if the block ends without an error.
 
     Until then, and after any failure, `path` is as it was. A file that is replaced keeps its permissions, and
     a link to it stays a link. A new `private` file can be read by its owner alone. A device, a pipe or this
@@ -54,7 +57,7 @@ def open_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> None:
-    """Make `path` hold all of `content`, or leave it as it was. Text is written as UTF-8."""
+    """Replace a file with `content`, or leave the file as it was if that fails. Text is written as UTF-8."""
     with open_whole(path, private=private) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
@@ -76,7 +79,7 @@ def locked_for_change(path: Path) -> Iterator[None]:
 
 
 def _is_a_standard_stream(file: os.stat_result) -> bool:
-    """Tell whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
+    """Say whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
     for descriptor in (1, 2):
         with suppress(OSError):  # it may be closed
             if os.path.samestat(file, os.fstat(descriptor)):
@@ -85,7 +88,7 @@ def _is_a_standard_stream(file: os.stat_result) -> bool:
 
 
 def _copy_permissions(old: os.stat_result, draft: Path) -> None:
-    """Give a draft the owner, group and permissions of the file that it replaces, as far as is allowed."""
+    """Give a temporary file the owner, group and permissions of the file that it will replace, if allowed."""
     if sys.platform != "win32":
         with suppress(OSError):  # only an administrator can give a file away
             os.chown(draft, -1, old.st_gid)
@@ -120,15 +123,17 @@ READ_AS_WINDOWS = (
 
 
 class DecodedText(NamedTuple):
-    """A file's text, with every line ending in a plain newline."""
+    """The decoded text of a user's file, with every line ending in a plain newline."""
 
     text: str
     as_windows: bool
-    """Whether it had to be read as Windows-1252, which is a guess that the user should be told of."""
+    """Whether the file had to be read as Windows-1252, which is a guess that the user should be told of."""
 
 
 def decode(data: bytes) -> DecodedText | None:
-    """Decode a user's file. Returns None if it is not text."""
+    """Decode the bytes of a user's file as UTF-8, UTF-16 or Windows-1252. Return None if they are
+    not text.
+    """
     import logging
 
     from bs4 import UnicodeDammit  # slow to import, and a game on a shipped scenario starts without it

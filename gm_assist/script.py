@@ -1,4 +1,6 @@
-"""Plays commands from a script or a pipe, with no screen."""
+"""Plays a game from a script or a pipe of commands, with no screen, and prints the results as text
+or JSON.
+"""
 
 import json
 import time
@@ -33,21 +35,23 @@ from gm_assist.text import fold, listing, printable
 
 
 class ScriptSession:
-    """Whoever types here acts for every seat. Only the view is filtered."""
+    """A game that is played by lines of text. The script acts for every seat, and only its view hides
+    secrets.
+    """
 
     def __init__(
         self, library: Library, journal_path: Path | None = None, folder: Path | None = None
     ) -> None:
-        """A scenario's file is also looked for in `folder`, which is the script's own."""
+        """Start a session. A scenario's file is also looked for in `folder`, which is where the script is."""
         self._folder = folder
         self.replaying = False
-        """The script is a report of a game that was played."""
+        """Whether the script is the replay of a game that was played, as `gm-assist report` writes one."""
         self.under: Rulebook | None = None
-        """The scenario that is played, whichever `new` names."""
+        """The rulebook to play by in place of the scenario that the script's `new` names, if there is one."""
         self.ask_pin: PinPrompt | None = None
-        """Set when a person types the commands at a terminal, and so can be asked for a PIN."""
+        """The function that asks for a PIN. It is set only when a person types the commands at a terminal."""
         self.warning: str | None = None
-        """About the last command, which was carried out all the same."""
+        """A warning about the last command, which was carried out all the same."""
         self.library, self._path = library, journal_path
         self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
         self.game = self.journal.game if self.journal else None
@@ -58,14 +62,14 @@ class ScriptSession:
         self._clock = Clock(self.game, time.time) if self.game else None
 
     def run(self, line: str) -> bool:
-        """Says whether the line held a command."""
+        """Carry out one line of a script, and say whether the line held a command."""
         self.warning = None
         if words := read_line(self.game, line):
             self._run(words)
         return bool(words)
 
     def take_notices(self) -> list[str]:
-        """What the user should know of their files, each said once."""
+        """Return the notices about the user's files that have not been shown yet, and forget them."""
         notices, self._notices = [*self._notices, self.journal and self.journal.take_notice()], []
         return [notice for notice in notices if notice]
 
@@ -125,12 +129,12 @@ class ScriptSession:
         self._viewer, self._look_began = viewer, game.serial
 
     def _end_the_look(self, game: Game) -> None:
-        """Log how long a look lasted, if the game went on during it."""
+        """Log the end of a look at secrets, if the game went on while the look lasted."""
         if game.serial > self._look_began and has_more_than_the_table(game, self._viewer):
             self._log(notice_of_look("A script saw", self._viewer, " up to this point."))
 
     def _log(self, notice: Phrase) -> None:
-        """Add a line that no undo removes to a saved game. It does not make that the last game played."""
+        """Add a log line that no undo removes, without making this the most recently played game."""
         if self.journal:
             self.journal.playing = False
             try:
@@ -139,15 +143,18 @@ class ScriptSession:
                 self.journal.playing = True
 
     def as_json(self) -> dict[str, Any] | None:
+        """Return the current view and the clock as JSON values, or None if no game has started."""
         if self._clock:
             self._clock.tick()
         view, reading = self.view(), self._clock.read() if self._clock else None
         return {**view.as_json(), "clock": reading._asdict() if reading else None} if view else None
 
     def view(self) -> View | None:
+        """Return the game as the current viewer may see it, or None if no game has started."""
         return View(self.game, self._viewer) if self.game else None
 
     def close(self) -> None:
+        """Pause the clock and close the saved game, if there is one."""
         if self._clock:
             self._clock.stop()
         if self.journal:
@@ -173,6 +180,7 @@ class ScriptSession:
 
 
 def _continued(path: Path) -> Journal:
+    """Open the saved game that a script goes on with. If the save is damaged, say how to recover it."""
     try:
         return open_saved(path)
     except DamagedSave as error:
@@ -180,21 +188,21 @@ def _continued(path: Path) -> Journal:
 
 
 def lines_of(stream: BinaryIO, source: str, tell: Callable[[str], None]) -> Iterator[str]:
-    """A script's lines. From a pipe each comes as soon as it arrives, unless it is UTF-16."""
-    told = False
+    """Yield the decoded lines of a script. A pipe's lines are yielded as they arrive, unless it is UTF-16."""
+    has_warned = False
     for data in stream:
         whole = stream.seekable() or b"\0" in data
         decoded = decode(data + stream.read() if whole else data)
         if decoded is None:
             raise GmError(f"{source}: {NOT_TEXT}.")
-        if decoded.as_windows and not told:
-            told = True
+        if decoded.as_windows and not has_warned:
+            has_warned = True
             tell(f"{source}: {READ_AS_WINDOWS}.")
         yield from decoded.text.removesuffix("\n").split("\n")
 
 
 class Reply(NamedTuple):
-    """What came of one line of a script."""
+    """The result of running one line of a script: its number, its text, and the error if it was refused."""
 
     number: int
     line: str
@@ -202,7 +210,7 @@ class Reply(NamedTuple):
 
 
 def _replies(console: ScriptSession, lines: Iterable[str], source: str, errors: TextIO) -> Iterator[Reply]:
-    """Runs each command, and says why it was refused, if it was."""
+    """Run each command of a script, and yield its result. Blank lines and comments yield nothing."""
     empty = True
     for number, line in enumerate(lines, 1):
         error = None
@@ -225,11 +233,13 @@ def _replies(console: ScriptSession, lines: Iterable[str], source: str, errors: 
 
 
 def tell_notices(console: ScriptSession, errors: TextIO) -> None:
+    """Print a session's waiting notices about the user's files to the error stream."""
     for notice in console.take_notices():
         print(printable(notice), file=errors, flush=True)
 
 
 def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
+    """Run a script, print a line of JSON after each command, and return the exit status."""
     status = 0
     for _, _, error in _replies(console, lines, source, errors):
         reply = {"ok": not error, "error": error, "view": console.as_json()}
@@ -243,6 +253,7 @@ def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: Tex
 
 
 def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
+    """Run a script up to its first refused command, print the log as text, and return the exit status."""
     game = console.game
     serial, depth = (game.serial, len(game.done)) if game else (0, 0)
     for number, line, error in _replies(console, lines, source, errors):
@@ -271,7 +282,9 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
 
 
 def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
-    """What has happened since the game had this serial number and this many commands."""
+    """Return the lines to print for what has happened since the game had this serial number and `depth`
+    steps.
+    """
     if lines := view.log.since(serial):
         return [line.text for line in lines]
     if len(game.done) < depth:
@@ -282,6 +295,9 @@ def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
 
 
 def status_lines(view: View) -> list[str]:
+    """Return a summary of a game for a script's output: the turn or the result, and a line for each
+    player.
+    """
     if view.over:
         where = f"over; won by {listing(map(view.name, view.winners)) or 'nobody'}"
     else:

@@ -1,4 +1,6 @@
-"""Plain text: matching it, listing it and keeping terminal escapes out of it."""
+"""Helpers for plain text: comparing words, wording lists, keeping out terminal escapes and quoting
+commands.
+"""
 
 import difflib
 import re
@@ -25,59 +27,67 @@ _STRUCK_THROUGH = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı
 
 
 def is_plain(text: str) -> bool:
+    """Say whether a text is free of control characters, line breaks and direction overrides."""
     return not _UNSAFE.search(text)
 
 
 def printable(text: str) -> str:
-    """The text with everything that a terminal would act on spelled out. Newlines are kept."""
+    """Return a text with every control character written as an escape, so that a terminal cannot act on it.
+
+    Newlines are kept.
+    """
     return _UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else ascii(found[0])[1:-1], text)
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of one word are equal."""
+    """Normalise a word for comparing, so that capitals, curly apostrophes and Unicode forms do not count."""
     return unicodedata.normalize("NFC", text).casefold().replace("’", "'")
 
 
 def as_seen(text: str) -> str:
-    """The form in which two names that look alike are equal."""
+    """Normalise a name for comparing, so that two names which look alike on screen are equal."""
     if text.isascii():
         return text.lower()
     return " ".join(fold(unicodedata.normalize("NFKC", _UNSEEN_OR_JOINER.sub("", text))).split())
 
 
 def unaccented(text: str) -> str:
-    """A name as it is typed on a keyboard without accents."""
+    """Return a name in small letters and without accents, as it would be typed on a plain keyboard."""
     return _ACCENT.sub("", unicodedata.normalize("NFD", as_seen(text))).translate(_STRUCK_THROUGH)
 
 
 def visible(text: str) -> str:
-    """Without the invisible marks that chat programs put in and around names."""
+    """Return a text without the invisible characters that chat programs put in and around names."""
     return _UNSEEN.sub("", text)
 
 
 def trimmed(word: str) -> str:
-    """Without such marks at either end, or beside a comma."""
+    """Return a word without invisible characters at either end, or beside a comma or a semicolon."""
     return word if word.isascii() else _UNSEEN_AT_AN_END.sub("", word)
 
 
 def quoted(text: str) -> str:
-    """A user's word, safe and short enough to repeat in a message."""
+    """Put a user's text in double quotes for a message, shortened and with control characters escaped."""
     return f'"{printable(text if len(text) <= 50 else text[:49] + "…")}"'
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
+    """Join items into an English list, such as "Ann, Bob and Cy". `last` is the word before the last item."""
     *rest, final = list(items) or [""]
     return f"{', '.join(rest)} {last} {final}" if rest else final
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun in the singular or the plural, such as "1 game" or "3 games"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a sentence about an unknown word: the nearest known one, or else all of them."""
+    """Return the ending for an error about an unknown word: "did you mean" the nearest, or else all known
+    words.
+    """
     known = list(known)
-    shuffled = [one for one in known if len(word) < 60 and sorted(one) == sorted(word)]
+    shuffled = [candidate for candidate in known if len(word) < 60 and sorted(candidate) == sorted(word)]
     if near := difflib.get_close_matches(fold(word[:60]), known, n=1, cutoff=0.7) or shuffled:
         return f'; did you mean "{near[0]}"?'
     shown = known if len(known) <= _MOST_LISTED else [*known[:_MOST_LISTED], "one of the others"]
@@ -85,7 +95,7 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def ordinal(place: int) -> str:
-    """For a place at a table, which is never past the twelfth."""
+    """Return a number as an English ordinal, such as "2nd". It is right up to 20, which covers every seat."""
     return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")
 
 

@@ -1,1 +1,1 @@
-"""What a scenario's author uses: creating, copying, checking and testing."""
+"""The commands for a scenario's author: `create`, `copy`, `kits`, `check` and `test`."""

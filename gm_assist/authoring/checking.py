@@ -1,4 +1,4 @@
-"""`gm-assist check`: a report on each file."""
+"""The `gm-assist check` command, which loads and plays each scenario file and reports its faults."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -21,17 +21,20 @@ from gm_assist.scenario.problems import WHOLE_FILE, pinpointed
 from gm_assist.text import command_line, counted
 
 _LONGEST_SHOWN = 20
-"""The lines of a script."""
+"""The most lines that a script which reproduces a fault can have and still be printed in the report."""
 
 
 class Report(NamedTuple):
-    """On one file."""
+    """The report of `gm-assist check` on one file, and whether the file is free of faults."""
 
     text: str
     is_sound: bool
 
 
 def _paths(name: str, library: Callable[[], Library]) -> list[Path]:
+    """Return the scenario files that a name on the command line means: a file, a folder's files or an id's
+    file.
+    """
     if not os.path.isdir(name):  # noqa: PTH112 - pathlib's raises for a name that is too long
         return [Path(name) if os.path.lexists(name) else library().path_of(name)]
     if not (paths := scenario_files(Path(name))):
@@ -40,21 +43,24 @@ def _paths(name: str, library: Callable[[], Library]) -> list[Path]:
 
 
 def files_to_watch(names: Sequence[str], library: Callable[[], Library]) -> list[str]:
-    """These, and all that they could build on."""
+    """List the files that `check --watch` should watch: those named, and all that they could build on."""
     paths: list[Path] = []
     for name in names:
         with suppress(GmError):
             paths += _paths(name, library)
     for folder in {*(path.parent for path in paths), scenarios_folder()}:
-        for one in (folder, kits_in(folder)):
+        for searched in (folder, kits_in(folder)):
             with suppress(GmError):
-                paths += scenario_files(one)
+                paths += scenario_files(searched)
     return sorted(set(map(str, paths)))
 
 
 def check_files(
     names: Sequence[str], library: Callable[[], Library], *, plays: bool = True
 ) -> Iterator[Report]:
+    """Check each named scenario, file or folder, and yield a report for each file. `plays` adds
+    trial games.
+    """
     owners = {path.stem: path for path in scenario_files(shipped_folder())}
     for name in names:
         try:
@@ -70,6 +76,7 @@ def check_files(
 
 
 def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
+    """Check one scenario file. `owners` holds the first file seen with each id, to point out any clash."""
     book, whole = compile_whole(text := read_text(path))
     warn_of_costs(book)
     scenario, warnings = book.scenario, pinpointed(book.vocabulary.problems.warnings, whole.document)
@@ -93,21 +100,29 @@ def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
 def _lines(
     whole: Assembly, problems: Sequence[str], label: str, scripts: dict[str, list[str]]
 ) -> Iterator[str]:
-    for (file, line, words), problem in sorted((whole.located(one, label), one) for one in problems):
+    """Yield each problem with its file and line, followed by the script that reproduces it, if
+    there is one.
+    """
+    for (file, line, words), problem in sorted(
+        (whole.located(problem, label), problem) for problem in problems
+    ):
         yield from (f"{file}:{line}: {words}", *scripts.get(problem, ()))
 
 
 def _kept(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> list[str]:
-    """The lines that give the script: itself if it is short, and where it is kept."""
+    """Save a script that reproduces a fault, and return the report's lines about it."""
     lines = [f"new {spell_word(str(path.resolve()))} {script[0]}", *script[1:]]
-    kept, shown = reports_folder() / f"{book.scenario.id}-{number}.gm", [f"    {line}" for line in lines]
+    script_path, shown = (
+        reports_folder() / f"{book.scenario.id}-{number}.gm",
+        [f"    {line}" for line in lines],
+    )
     try:
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        kept.parent.mkdir(exist_ok=True)
-        write_whole(kept, "\n".join(lines) + "\n")
+        script_path.parent.mkdir(exist_ok=True)
+        write_whole(script_path, "\n".join(lines) + "\n")
     except OSError:
         return ["  This script shows it:", *shown]
     return [
-        f"  To see it: {command_line('run', kept)}",
+        f"  To see it: {command_line('run', script_path)}",
         *(shown if len(lines) <= _LONGEST_SHOWN else []),
     ]

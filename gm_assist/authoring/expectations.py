@@ -1,4 +1,4 @@
-"""`gm-assist test`: plays a script, and checks what its comments expect.
+"""The `gm-assist test` command, which plays a script and checks the expectations in its comments.
 
 #= players.Ann.vp 3     after the last command, this path of the view holds this JSON value
 #! bribe Ann Bob 9      this command is refused
@@ -15,14 +15,17 @@ from gm_assist.text import quoted, suggestion
 
 
 class Result(NamedTuple):
-    """Of one script. It goes on after a wrong value, and stops at a command that does not do as expected."""
+    """The result of testing one script: how many expectations were met, and the failures."""
 
     held: int
     failures: list[tuple[int, str]]
-    """Each with its line."""
+    """The line number and the message of each failure."""
 
 
 def check_script(session: ScriptSession, lines: Iterable[str]) -> Result:
+    """Play a script and check its expectations. It goes on after a wrong value, but stops at a
+    wrong command.
+    """
     held, failures = 0, []
     for number, line in enumerate(map(str.strip, lines), 1):
         try:
@@ -43,6 +46,7 @@ def check_script(session: ScriptSession, lines: Iterable[str]) -> Result:
 
 
 def _check_refused(session: ScriptSession, command: str) -> None:
+    """Run the command of a `#!` line, and raise an error unless the rules refuse it."""
     try:
         has_a_command = session.run(command)
     except RuleFault as fault:
@@ -61,6 +65,7 @@ def _check_refused(session: ScriptSession, command: str) -> None:
 
 
 def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
+    """Check a `#=` line, and raise an error unless its path in the JSON view holds its value."""
     if view is None:
         raise Invalid('There is no game yet. Begin with "new SCENARIO NAME NAME ...".')
     found: Any = view
@@ -75,7 +80,7 @@ def _check_value(view: Mapping[str, Any] | None, expectation: str) -> None:
         )
         if (
             key := max(
-                (one for one in keys if re.match(rf"{re.escape(one)}(\.|\s|$)", rest)), key=len, default=None
+                (key for key in keys if re.match(rf"{re.escape(key)}(\.|\s|$)", rest)), key=len, default=None
             )
         ) is None:
             word = re.split(r"[.\s]", rest)[0]

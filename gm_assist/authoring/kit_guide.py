@@ -1,4 +1,4 @@
-"""TODO"""
+"""Lists the available kits and describes their parameters, for `gm-assist kits` and the manual."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -13,25 +13,29 @@ from gm_assist.text import listing
 
 
 class Parameter(NamedTuple):
-    """One of a kit's, or as `NAME.*.KEY` a key of that one's entries."""
+    """The description of one parameter of a kit. A name like `NAME.*.KEY` is a key of each entry of
+    `NAME`.
+    """
 
     name: str
     default: str | None
-    """As JSON. None if every file must give it."""
+    """The parameter's default as JSON text, or None if every scenario must give the parameter."""
     text: str
 
 
 def kit_files(*, own: bool) -> dict[str, Path]:
-    folders = (kits_in(one) for one in (shipped_folder(), *([scenarios_folder()] if own else [])))
+    """Return the file of each shipped kit by its name, and with `own` the user's own kits as well."""
+    folders = (kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if own else [])))
     return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
 
 
 def described(path: Path) -> tuple[str, list[Parameter]]:
+    """Read a kit's file, and return its description and the descriptions of its parameters."""
     file = read_source(path)
     keys = Node(file.document, Origin(file)).entries() if isinstance(file.document, dict) else {}
     use = keys["use"].value if "use" in keys and isinstance(keys["use"].value, str | list | dict) else []
     brings = (
-        f" It brings {listing(f'`{one}`' for one in ([use] if isinstance(use, str) else use))}."
+        f" It brings {listing(f'`{kit}`' for kit in ([use] if isinstance(use, str) else use))}."
         if use
         else ""
     )

@@ -1,4 +1,6 @@
-"""`gm-assist copy`: the start of a variant. And where a new scenario's file goes."""
+"""Writes a new scenario file, for `gm-assist copy` from another scenario and `gm-assist create`
+from answers.
+"""
 
 import json
 import os
@@ -29,6 +31,7 @@ from gm_assist.scenario.schema.base import check_id
 from gm_assist.text import quoted
 
 SCHEMA = f"gm-assist{SCHEMA_SUFFIX}"
+"""The name of the JSON Schema file that is written beside a new scenario, for text editors to use."""
 
 
 def check_new_id(library: Library, new_id: str, folder: Path | None) -> None:
@@ -43,7 +46,7 @@ def check_new_id(library: Library, new_id: str, folder: Path | None) -> None:
 
 
 def _free_path(new_id: str, folder: Path | None) -> Path:
-    """Give the path of a new scenario's file, which is named after its id. One that is taken is refused."""
+    """Return the path for a new scenario's file, which is named after its id. Refuse a path that is taken."""
     path = (folder or scenarios_folder()) / f"{new_id}.json"
     if os.path.lexists(path):
         raise Invalid(f"{path} already exists, and would be lost. Choose another id, or rename that file.")
@@ -71,7 +74,12 @@ def write_new(text: str, new_id: str, folder: Path | None) -> Path:
 def copy_scenario(
     library: Library, name: str, new_id: str, folder: Path | None, *, short: bool = False
 ) -> Path:
-    """A whole copy needs no other file. It keeps the text as it is laid out, unless that builds on others."""
+    """Copy a scenario under a new id, and return the new file's path. A `short` copy only extends the
+    original.
+
+    A full copy needs no other file. It keeps the original's layout and comments, unless the original builds
+    on other files.
+    """
     check_new_id(library, new_id, folder)
     original = read_text(path := library.path_of(name))
     book, whole = compile_whole(original)
@@ -92,7 +100,9 @@ def copy_scenario(
 
 
 def _name_to_extend(base: Path, new_file: Path) -> str:
-    """Choose the words for `extend` that lead from the new file to `base`, and to no other of its name."""
+    """Return the name that the new file's `extend` must give to reach `base`, and not another file
+    like it.
+    """
     base = real_path(base) if base.is_symlink() else base
     if real_path(base.parent) == real_path(shipped_folder()):
         names = [base.stem, f"{SHIPPED}{base.stem}"]
@@ -112,8 +122,13 @@ def _name_to_extend(base: Path, new_file: Path) -> str:
 
 
 def _short_form(book: Rulebook, extend: str, names: dict[str, str]) -> str:
+    """Return the text of a file that extends a scenario, with comments on how to change it."""
     keys = {"$schema": SCHEMA, "format": 1, "extend": extend, **names}
-    numbers = {name: {"number": one.number} for name, one in book.scenario.options.items() if not one.choices}
+    numbers = {
+        name: {"number": option.number}
+        for name, option in book.scenario.options.items()
+        if not option.choices
+    }
     example = f'"options": {json.dumps(dict([*numbers.items()][-1:]))},' if numbers else '"turns": 3,'
     return "\n".join(
         [
@@ -135,16 +150,21 @@ SCORING = {
     "tokens": "carrying tokens home",
     "kills": "killing enemy models",
 }
+"""The ways of scoring that `gm-assist create` offers, each with its description."""
 SECRETS = {
     "nothing": "it is all in the open",
     "objectives": "each player chooses a secret objective",
     "roles": "a traitor, whom the others try to vote out",
 }
+"""The kinds of secret that `gm-assist create` offers, each with its description."""
 LEAST_FOR_ROLES = 4
+"""The fewest players for which `gm-assist create` offers hidden roles."""
 
 
 class Answers(NamedTuple):
-    """`scoring` has keys of `SCORING`, and `secret` is one of `SECRETS`."""
+    """The author's answers to `gm-assist create`. `scoring` holds keys of `SCORING`, and `secret` one of
+    `SECRETS`.
+    """
 
     id: str
     title: str
@@ -196,17 +216,19 @@ _MOST_VP = """\
 
 
 def _kits(answers: Answers) -> Iterator[str]:
+    """Yield the commented JSON for each kit that a new scenario needs for its author's answers."""
     if answers.secret == "roles":
         yield _ROLES
         return
     yield '// Initiative, activations and the end of the turn. Or "flip", "draw", "pick", "rotate".'
     yield '"skirmish-turn": {"initiative": "roll"},'
-    yield from (_KITS[one] for one in answers.scoring)
+    yield from (_KITS[way_to_score] for way_to_score in answers.scoring)
     yield from [_SECRET_OBJECTIVES] if answers.secret == "objectives" else []
     yield _MOST_VP
 
 
 def scenario_text(answers: Answers) -> str:
+    """Return the text of a first scenario for an author's answers, with comments that say what to change."""
     kits = "\n".join(f"    {line}" for kit in _kits(answers) for line in kit.splitlines())
     return f"""\
 // After a change, "gm-assist check" on this file finds any fault. "gm-assist kits" explains every kit.

@@ -1,4 +1,4 @@
-"""Plays a game at random from the rules alone, as a table might that tried everything. It needs no model."""
+"""Plays one game with random commands, using only the scenario's rules and no playtest model."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
@@ -18,45 +18,51 @@ from gm_assist.scenario.field_store import GAME, Args, FieldValue
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Fay", "Gus", "Hal", "Ida", "Jo", "Kit", "Lou")
 _MOST_TURNS = 12
-"""Time is then called, in a game that has no last turn."""
+"""The turn at which a random game is brought to an end, if its scenario has no last turn."""
 _MOST_VISITS = 150
-"""To one phase in one turn."""
+"""How often one phase can be played in one turn before a random game counts as stuck."""
 _TRIES_TO_LEAVE, _TRIES_AT_ARGUMENTS, _MOST_OWED = 25, 40, 300
 
 
 class Stuck(NamedTuple):
-    """A game that could not go on."""
+    """A report that a random game could not get past a phase, with the reason."""
 
     phase: Phase
     why: str
     is_certain: bool
-    """No move was left at all."""
+    """Whether no legal move was left at all, so that the game is surely stuck and not just unlucky."""
 
 
 def new_game(book: Rulebook, players: int, options: Mapping[str, str]) -> Game:
+    """Start a game for this many players, with made-up names."""
     return Game(book, open_game(book, NAMES[:players], options))
 
 
 class RandomPlay:
-    """Each game has its own favourite actions and its own bustle, so that between them they go far."""
+    """A player of one whole game, who gives random commands for every seat.
+
+    Each game draws its own favourite actions and its own pace, so that several games cover more of the rules.
+    """
 
     def __init__(self, game: Game, rng: Random) -> None:
         self.game, self._rng, book = game, rng, game.book
         self.commands: list[Command] = []
-        """With chance left to the app. After a fault, the last is the one that met it."""
+        """The commands given so far, with chance left to the app. After a fault, the last is its cause."""
         self._actions = [
-            one
-            for one in book.registry.actions.values()
-            if one.reporting.in_findings and not one.is_correction
+            action
+            for action in book.registry.actions.values()
+            if action.reporting.in_findings and not action.is_correction
         ]
-        self._liking = {one.name: rng.choice((0.02, 0.3, 1, 1)) for one in self._actions}
+        self._liking = {action.name: rng.choice((0.02, 0.3, 1, 1)) for action in self._actions}
         self._bustle, self._largest = rng.choice((1, 3, 6, 15)), rng.choice((1, 3, 5, 12))
         self._keenest = rng.choice([None, *game.state.things[GAME]["players"]])
         self._busiest = rng.choice([*book.schedule.phases])
         self._refusal = ""
 
     def play(self) -> Stuck | None:
-        """Raises the `RuleFault` of any rule that cannot be worked out."""
+        """Play until the game ends and return None, or return where it got stuck. A faulty rule raises
+        `RuleFault`.
+        """
         book, visits = self.game.book, dict[tuple[int, str], int]()
         while phase := book.schedule.phases.get((things := self.game.state.things)[GAME]["phase"]):
             at = things[GAME]["turn"], phase.id
@@ -70,7 +76,10 @@ class RandomPlay:
         return None
 
     def _get_through(self, phase: Phase) -> Stuck | None:
-        actions, has_moved = [one for one in self._actions if phase.id in one.phases], False
+        """Make random moves until a phase can be left. Return a report if it still cannot after
+        many tries.
+        """
+        actions, has_moved = [action for action in self._actions if phase.id in action.phases], False
         for attempt in range(_TRIES_TO_LEAVE):
             before = len(self.commands)
             for _ in self._moves(phase, actions, is_desperate=attempt > 0):
@@ -83,13 +92,15 @@ class RandomPlay:
         return Stuck(phase, self._refusal, is_certain=not has_moved)
 
     def _moves(self, phase: Phase, actions: Sequence[Action], *, is_desperate: bool) -> Iterator[object]:
-        """Yields after each command."""
+        """Make one batch of random moves in a phase, yielding after each. `is_desperate` tries rarer moves
+        too.
+        """
         rng = self._rng
         yield from self._settle(phase)
         free = [
-            one
-            for one in actions
-            if one.in_play(self.game.state.things) and (is_desperate or not one.choice.owed)
+            action
+            for action in actions
+            if action.in_play(self.game.state.things) and (is_desperate or not action.choice.owed)
         ]
         count = (
             rng.randint(0, self._bustle)
@@ -97,7 +108,9 @@ class RandomPlay:
             else rng.randint(0, 1 + self._bustle // 5)
         )
         for _ in range(count + 3 * is_desperate if free else 0):
-            [action] = rng.choices(free, None if is_desperate else [self._liking[one.name] for one in free])
+            [action] = rng.choices(
+                free, None if is_desperate else [self._liking[candidate.name] for candidate in free]
+            )
             if rng.random() < self._liking[action.name] or is_desperate:
                 is_keen = self._keenest and action.has_actor and rng.random() < 0.6
                 yield self._take(action, {ACTOR: self._keenest} if is_keen else {}, rng)
@@ -112,13 +125,15 @@ class RandomPlay:
                 yield self._try(Command("set", {"player": seat, "facts": facts}))
 
     def _settle(self, phase: Phase) -> Iterator[object]:
-        """Sometimes everyone chooses alike, or else a table would hardly ever agree."""
+        """Make the choices that are owed, yielding after each. Sometimes all choose alike, so that votes can
+        agree.
+        """
         herd = self._rng.getrandbits(32) if self._rng.random() < 0.3 else None
         for _ in range(_MOST_OWED):
             owed = [
-                (one, args)
-                for one in self.game.book.due[phase.id]
-                for args in open_choices(one, self.game.state.things)
+                (action, args)
+                for action in self.game.book.due[phase.id]
+                for args in open_choices(action, self.game.state.things)
             ]
             if not any(
                 self._take(action, args, self._rng if herd is None else Random(herd)) for action, args in owed
@@ -127,14 +142,18 @@ class RandomPlay:
             yield None
 
     def _answer(self, fact: Fact) -> FieldValue:
+        """Return a random answer to the question for a fact."""
         field, things = fact.field, self.game.state.things
         if field.type.name == "number":
             least = min(max(field.least, 0), field.most)
             return self._rng.randint(least, min(field.most, least + self._largest))
-        return self._rng.choice([one for one in fact.kind.options(things) if one is not None] or [None])
+        return self._rng.choice(
+            [choice for choice in fact.kind.options(things) if choice is not None] or [None]
+        )
 
     def _take(self, action: Action, given: Args, rng: Random) -> bool:
-        missing = [one for one in action.params if not (one.name in given or one.chance)]
+        """Search at random for legal arguments for an action, play it, and say whether that succeeded."""
+        missing = [param for param in action.params if not (param.name in given or param.chance)]
         untried, things = [given], self.game.state.things
         for _ in range(_TRIES_AT_ARGUMENTS):
             if not untried:
@@ -154,18 +173,21 @@ class RandomPlay:
         return False
 
     def _values(self, param: Param, args: Args, rng: Random) -> list[FieldValue]:
-        """The last is tried first."""
+        """Return the values to try for an argument, in a random order. The last is tried first."""
         things = self.game.state.things
         values = [*param.samples(things, args)]
         if param.is_text:
-            values = [*(one for one in values if one is None), f"{param.name}{len(self.commands)}"]
+            values = [*(value for value in values if value is None), f"{param.name}{len(self.commands)}"]
         elif isinstance(kind := getattr(param, "kind", None), NumberKind) and kind.least >= -1:
             values += [rng.randint(max(kind.least, 0), min(kind.most, max(kind.least, 0) + self._largest))]
         rng.shuffle(values)
-        wider = [one for group in param.wider(things, args) for one in rng.sample(group, min(len(group), 2))]
+        wider = [
+            value for group in param.wider(things, args) for value in rng.sample(group, min(len(group), 2))
+        ]
         return [*values, *wider] if rng.random() < 0.2 else [*wider, *values]
 
     def _try(self, command: Command) -> bool:
+        """Play a command, and say whether it was accepted."""
         self.commands.append(command)
         try:
             self.game.play(command)

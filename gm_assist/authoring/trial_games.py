@@ -1,4 +1,4 @@
-"""The games that `check` plays: what breaks in them, and what never comes up."""
+"""Plays the trial games of `gm-assist check`, to find rules that fail, get stuck or never come up."""
 
 import re
 import time
@@ -28,10 +28,9 @@ from gm_assist.scenario.problems import WHOLE_FILE
 from gm_assist.text import quoted
 
 _LEAST_GAMES = 8
-"""At each number of players."""
+"""The fewest random games that are played at each number of players."""
 _COMMANDS, _SECONDS = 25_000, 20
-"""It plays on until all has come up, or so many commands are spent. The seconds are for a very costly file.
-"""
+"""The commands after which no more games are started, and the time limit for a very costly scenario."""
 _BOTS_GAMES = 150
 _LONGEST_TO_SHORTEN = 150
 _LONGEST_OF_BOTS = 2000
@@ -40,39 +39,50 @@ _PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
 
 
 class Trouble(NamedTuple):
-    """Its problem begins with its path. Its script lacks only the scenario's name after `new`."""
+    """A fault or a warning that a trial game showed, with a script that reproduces it."""
 
     problem: str
+    """The message, which begins with the path in the scenario file that it is about."""
     script: list[str]
+    """The script's lines. The first lacks the `new SCENARIO` at its start."""
     is_a_fault: bool = True
 
 
 class _Played(NamedTuple):
+    """What is needed to replay a trial game: its number of players, its options and its commands."""
+
     players: int
     options: Mapping[str, str]
     commands: Sequence[Command]
 
 
 class TrialGames:
-    """Seeded, so that a file always gets the same report."""
+    """The random games that `check` plays on one scenario. They are seeded, so the report is always
+    the same.
+    """
 
     def __init__(self, book: Rulebook) -> None:
-        self._book, self.games, self._missing = book, 0, dict(_expected(book))
+        self._book, self.games = book, 0
+        self._missing = dict(_expected(book))
+        """The phases, score lines and goals that no game has reached, each with its warning."""
         self._faults: dict[str, tuple[str, _Played]] = {}
         self._stuck: dict[tuple[int, str], tuple[Stuck, _Played]] = {}
         self._passed: set[tuple[int, str]] = set()
-        """By the number of players, the phases that some game got beyond."""
+        """Each pair of a number of players and a phase that some finished game has passed through."""
         self._of_the_model: list[Trouble] = []
         self._is_cut_short = False
 
     def play(self) -> None:
+        """Play random games, and then games of bots if the scenario has a playtest model and no trouble so
+        far.
+        """
         deadline = time.monotonic() + _SECONDS
         self._play_at_random(deadline)
         if self._book.registry.find(PlaytestModel) and not (self._is_cut_short or self.troubles()):
             self._play_the_model(deadline)
 
     def _play_the_model(self, deadline: float) -> None:
-        """Its bots are quicker and more purposeful, and the model may have faults of its own."""
+        """Play games of random bots by the scenario's playtest model, which may have faults of its own."""
         book, seats, runners = self._book, self._book.scenario.players, []
         models = ("odds", "table") if book.registry.find(Tabletop) else ("odds",)
         for players, model in product(range(seats.min, seats.max + 1), models):
@@ -89,6 +99,7 @@ class TrialGames:
             self._note(game)
 
     def _note(self, game: Game) -> None:
+        """Count a game, and cross off the phases, score lines and goals that it reached."""
         self.games += 1
         for seen in _seen_in(game):
             self._missing.pop(seen, None)
@@ -106,10 +117,13 @@ class TrialGames:
                 return
 
     def _doubtful(self) -> bool:
+        """Say whether some game got stuck in a phase where further games might still find a way through."""
         return any(not stuck.is_certain and at not in self._passed for at, (stuck, _) in self._stuck.items())
 
     def _play_one(self, players: int, number: int) -> int:
-        """Gives the number of commands. Every other game has the default options."""
+        """Play one random game, and return its number of commands. Every second game has the
+        default options.
+        """
         book, rng = self._book, Random(f"{players}/{number}")
         choices = {name: book.options[name].choices for name in book.scenario.options if number % 2}
         options = {name: rng.choice([*words]) for name, words in choices.items() if words} | {
@@ -133,11 +147,12 @@ class TrialGames:
             if at not in self._stuck or (stuck.is_certain and not self._stuck[at][0].is_certain):
                 self._stuck[at] = stuck, played
         elif play.game.state.things[GAME]["phase"] not in book.schedule.phases:
-            self._passed.update((players, one) for one in _phases_of(play.game))
+            self._passed.update((players, phase) for phase in _phases_of(play.game))
         self._note(play.game)
         return len(play.commands)
 
     def troubles(self) -> list[Trouble]:
+        """List the rules that failed and the phases that got stuck in the games played so far."""
         found = [
             Trouble(f"{path}: in a game of {played.players}: {words}", self._script(self._shortened(played)))
             for path, (words, played) in self._faults.items()
@@ -157,13 +172,19 @@ class TrialGames:
         return [*found, *worst.values(), *self._of_the_model]
 
     def cannot_begin(self) -> list[str]:
+        """Return a list with one fault if the scenario's `options_must` let no game begin, or else an empty
+        list.
+        """
         if self.games or self._faults:
             return []
         return ["options_must: no game could begin; let the default options meet these conditions"]
 
     def never_came_up(self) -> list[str]:
-        """Each begins with its path. After a fault, too little was played to tell."""
-        if not self.games or self._is_cut_short or any(one.is_a_fault for one in self.troubles()):
+        """List a warning for each phase, score line and goal that no game reached.
+
+        The list is empty after a fault or a time-out, when too little was played to tell.
+        """
+        if not self.games or self._is_cut_short or any(trouble.is_a_fault for trouble in self.troubles()):
             return []
         book = self._book
         is_aimless = (book.schedule.is_scored or book.vocabulary.scores) and not book.scenario.goals
@@ -179,7 +200,7 @@ class TrialGames:
             game.play(command)
 
     def _shortened(self, played: _Played) -> _Played:
-        """Without the commands that the fault does not need."""
+        """Return a failing game without the commands that are not needed to reproduce its fault."""
 
         def error_in(commands: Sequence[Command]) -> tuple[str, int] | None:
             done = 0
@@ -198,6 +219,7 @@ class TrialGames:
         return played._replace(commands=commands)
 
     def _script(self, played: _Played) -> list[str]:
+        """Write a recorded game as the lines of a script."""
         book = self._book
         options = (
             f"{name}={word}"
@@ -212,7 +234,7 @@ class TrialGames:
 
 
 def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> Trouble:
-    """Its script is the game as far as it got."""
+    """Describe an error in a game of bots, with a script of the game up to that error."""
     setup, game = runner.setup, runner.game(number)
     with suppress(GmError):
         runner.play(runner.begin(game), number)
@@ -224,7 +246,9 @@ def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> Trouble:
 
 
 def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str | None) -> tuple[str, str]:
-    """Its path and its words. An author may know the cause that is kept from players."""
+    """Return the path in the scenario and the message for an error, including any cause hidden from
+    players.
+    """
     words = error.cause if isinstance(error, SecretFault) and error.cause else str(error)
     if not isinstance(error, GmError):
         words = (
@@ -242,7 +266,7 @@ def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str |
 
 
 def _expected(book: Rulebook) -> Iterator[tuple[tuple[str, str], tuple[str, str, str]]]:
-    """What should come up, each with its path, the words for when it does not, and a hint."""
+    """Yield each phase, score line, variant and goal that should come up, with the parts of its warning."""
     for phase in book.schedule.phases.values():
         path = f"phases.{phase.stage}[{phase.place}]"
         yield ("phase", phase.id), (path, f"the phase {quoted(phase.id)} never came", 'look at its "if"')
@@ -271,8 +295,13 @@ def _expected(book: Rulebook) -> Iterator[tuple[tuple[str, str], tuple[str, str,
 
 @lru_cache(maxsize=1)
 def _variants_by_rule(book: Rulebook) -> dict[str, str]:
-    """Of a variant's tiers, it is enough that one scores."""
-    return {line.rule: one.title for one in variants_in(book) for group in one.groups for line in group.lines}
+    """Return the variant's title for each score line that belongs to a variant, by the line's rule id."""
+    return {
+        line.rule: variant.title
+        for variant in variants_in(book)
+        for group in variant.groups
+        for line in group.lines
+    }
 
 
 def _phases_of(game: Game) -> set[str]:
@@ -280,8 +309,9 @@ def _phases_of(game: Game) -> set[str]:
 
 
 def _seen_in(game: Game) -> Iterator[tuple[str, str]]:
+    """Yield the phases, score lines, variants and goals that came up in one game."""
     things = game.state.things
-    yield from (("phase", one) for one in _phases_of(game))
+    yield from (("phase", phase) for phase in _phases_of(game))
     for rule in {score_line_of(line.rule) for line in game.state.ledger}:
         yield ("variant", title) if (title := _variants_by_rule(game.book).get(rule)) else ("score", rule)
     yield from (

@@ -1,1 +1,1 @@
-"""Finds scenario files, reads them and says what is wrong with them."""
+"""Finds scenario files, loads them into rulebooks, and reports their faults."""

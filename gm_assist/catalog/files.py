@@ -1,4 +1,4 @@
-"""Reads a scenario's file, and finds the others that it may build on."""
+"""Reads scenario files from disk, and finds the scenarios and kits that their `extend` and `use` name."""
 
 import errno
 import json
@@ -20,22 +20,22 @@ from gm_assist.text import listing, quoted, suggestion
 SUFFIXES = (".json", ".jsonc")
 SCHEMA_SUFFIX = ".schema.json"
 SHIPPED = "shipped:"
-"""Before a name in `extend`, this means the package's scenario, whatever the user's files are called."""
+"""The prefix in `extend` that means a shipped scenario, even if a user's file has the same name."""
 _NO_PATHS = "; a path cannot be given, so put that file there and give only its name"
 
 
 def real_path(path: Path) -> Path:
-    """Follow a path's links as far as they lead. `Path.resolve` would raise for a link to itself."""
+    """Follow a path's links as far as they lead. Unlike `Path.resolve`, this allows a link to itself."""
     return Path(os.path.realpath(path))
 
 
 def once_each(paths: Iterable[Path]) -> list[Path]:
-    """Keep one path for each file or folder: its own if that is among them, and otherwise the first link."""
+    """Remove paths that lead to the same file or folder, preferring the real path to a link."""
     paths, chosen = list(paths), dict[Path, Path]()
     for path in sorted(paths, key=os.path.islink):
         chosen.setdefault(real_path(path), path)
-    kept = set(chosen.values())
-    return [path for path in dict.fromkeys(paths) if path in kept]
+    representatives = set(chosen.values())
+    return [path for path in dict.fromkeys(paths) if path in representatives]
 
 
 def scenario_files(folder: Path) -> list[Path]:
@@ -48,7 +48,9 @@ def scenario_files(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> ScenarioText:
-    """Read a JSON file of the user's. A pipe is refused without being opened, since that could hang."""
+    """Read and parse a JSON file of the user's. A pipe is refused without being opened, since that could
+    hang.
+    """
     try:
         if not stat.S_ISREG(mode := path.stat().st_mode):
             kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
@@ -62,7 +64,7 @@ def read_text(path: Path) -> ScenarioText:
 
 
 def _reason(path: Path, error: OSError) -> str:
-    """Say why a file or a folder could not be opened. The system's own words hide that it is a link."""
+    """Say why a file or a folder could not be opened, and mention it if the cause is a broken link."""
     if os.path.islink(path):  # noqa: PTH114 - pathlib's raises for a name that is too long
         if error.errno == errno.ELOOP:
             return "it is a link that leads back to itself; delete it"
@@ -72,6 +74,7 @@ def _reason(path: Path, error: OSError) -> str:
 
 
 def source_of(text: ScenarioText) -> SourceFile:
+    """Wrap a parsed JSON file as the `SourceFile` that a scenario is assembled from."""
     return SourceFile(text.source, text.document, text.line_of)
 
 
@@ -122,7 +125,7 @@ def find_base(name: str, asking: Path) -> Path:
         raise GmError(f"{files} have the same id, {quoted(name)}; change one's id, or give a file's name")
     if owners:
         return _within_its_folder(owners[0], name)
-    if name == stated_id(asking) or any(name in (one.stem, one.name) for one in _files_in(folders)):
+    if name == stated_id(asking) or any(name in (file.stem, file.name) for file in _files_in(folders)):
         raise GmError(
             f"{quoted(name)} is this very file, and a file cannot extend itself; "
             'name the scenario that it changes, or take "extend" out'
@@ -134,7 +137,7 @@ def find_base(name: str, asking: Path) -> Path:
 
 
 def is_shipped_id(name: str) -> bool:
-    """Tell whether one of the package's scenarios has this id. Each of their files is named after its id."""
+    """Say whether a shipped scenario has this id. Each shipped file is named after its id."""
     return any(name == path.stem for path in scenario_files(shipped_folder()))
 
 
@@ -144,7 +147,7 @@ def _find_kit(name: str, own_folder: Path) -> Path:
         if name in (path.stem, path.name):
             return _within_its_folder(path, name)
         known.append(path.stem)
-    if path_beside := next((one for one in _files_in(folders) if name in (one.stem, one.name)), None):
+    if path_beside := next((file for file in _files_in(folders) if name in (file.stem, file.name)), None):
         advice = "" if is_shipped_id(name) else f"if {path_beside} is a kit, move it into kits/ beside it; "
         hint = f'; {advice}to build on a scenario, name it in "extend"'
     else:
@@ -167,7 +170,9 @@ def _is_a_path(name: str) -> bool:
 
 
 def _within_its_folder(path: Path, name: str) -> Path:
-    """Give the path back, unless it is a link by which a stranger's scenario could reach any file."""
+    """Return a path, but refuse a link out of its folder, by which a stranger's scenario could read
+    any file.
+    """
     if shipped_folder() not in path.parents and real_path(path).parent != real_path(path.parent):
         raise GmError(f"{quoted(name)} is a link that leads out of its folder; put the file itself there")
     return path
@@ -196,7 +201,9 @@ def _id_of_version(path: Path, *version: int) -> str | None:
 
 
 def stamps(paths: list[str]) -> list[int | None]:
-    """They change whenever one of the files is saved."""
+    """Return each file's modification time, or None for a missing file, to detect when any of them
+    is saved.
+    """
     found: list[int | None] = []
     for path in map(Path, paths):
         try:

@@ -1,4 +1,4 @@
-"""From a file's bytes to a rulebook, or to every problem with its line."""
+"""Turns a scenario file into a rulebook, or raises an error that lists every fault with its line."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -33,9 +33,10 @@ def compile_scenario(
     model: type[Scenario] = ScenarioFile,
     mechanics: tuple[Mechanic, ...] = MECHANICS,
 ) -> Rulebook:
-    """Validate a whole scenario and compile it, or raise `ScenarioError` with every problem in it.
+    """Validate an assembled scenario and compile it, or raise `ScenarioError` with every problem in it.
 
-    A `trusted` scenario has been played, and is not refused for what would still run, such as a leak.
+    A `trusted` scenario has been played already, and is not refused for a fault that would still run, such as
+    a leak.
     """
     return _compiled(
         document, validate(document, model), source, mechanics, trusted=trusted, tries_out=not trusted
@@ -51,6 +52,9 @@ def _compiled(
     trusted: bool,
     tries_out: bool,
 ) -> Rulebook:
+    """Compile a validated scenario, or raise `ScenarioError` with the faults of both validating and
+    compiling.
+    """
     scenario, faults, doubtful = validated
     problems, book = Problems(), None
     problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
@@ -75,18 +79,19 @@ def _compiled(
 
 
 def load_scenario(path: Path) -> Rulebook:
+    """Read, assemble, check and compile the scenario file at a path."""
     return compile_text(read_text(path))
 
 
 def assembled(file: SourceFile) -> Assembly:
-    """Put a file together with its kits and the scenario that it extends."""
+    """Merge a scenario file with its kits and the scenario that it extends."""
     return Assembly(file, find_source, ScenarioFile)
 
 
 def read_shipped(path: Path) -> tuple[Scenario, Callable[[], Rulebook]]:
-    """Validate one of the package's scenarios, and return it with a function that compiles it.
+    """Validate a shipped scenario, and return it with a function that compiles it.
 
-    The tests have tried these files out, and most are not played in an evening, so the rest can wait.
+    The tests check these files fully, and most are not played in one evening, so compiling can wait.
     """
     whole = assembled(read_source(path))
     validated = validate(whole.document, ScenarioFile)
@@ -103,7 +108,9 @@ def read_shipped(path: Path) -> tuple[Scenario, Callable[[], Rulebook]]:
 
 
 def trusted_book(document: Any) -> Rulebook:
-    """Compile the scenario that a save holds. Many saves hold the same one, which is compiled only once."""
+    """Compile the scenario that a saved game holds. The result is cached, since many saves hold the
+    same one.
+    """
     return _trusted(json.dumps(document))
 
 
@@ -113,10 +120,14 @@ def _trusted(document: str) -> Rulebook:
 
 
 def compile_text(text: ScenarioText) -> Rulebook:
+    """Assemble, check and compile a scenario file that has been parsed already."""
     return compile_whole(text)[0]
 
 
 def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
+    """Compile a parsed scenario file, and return its rulebook with the assembly that traces each
+    part's file.
+    """
     whole = assembled(source_of(text))
     whole.check_size()
     try:
@@ -138,7 +149,9 @@ def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
 
 
 def _hidden_by_a_files_name(whole: Assembly) -> Iterator[str]:
-    """Point out each `extend` that gives a shipped scenario's id, but finds a user's file of that name."""
+    """Yield a notice for each `extend` that gives a shipped scenario's id but finds a user's file of that
+    name.
+    """
     for extend, base in whole.bases:
         if (path := Path(base.name)).parent != shipped_folder() and is_shipped_id(extend.value):
             yield (

@@ -1,4 +1,4 @@
-"""Faults that show only when a scenario is tried, such as a phase that never comes."""
+"""Checks a compiled scenario for faults that show only when it is tried, and warns if it could be slow."""
 
 import json
 from collections import Counter
@@ -30,7 +30,10 @@ from gm_assist.text import quoted
 
 
 def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *, playable: bool) -> None:
-    """A book with other faults is tried only as far as its rules need not run."""
+    """Record the faults that trying a scenario shows, such as a phase that can never be reached.
+
+    A scenario that is not `playable`, because of other faults, is tried only in ways that run no rules.
+    """
     if playable:
         _check_openings(book, problems)
     for mechanic in mechanics:
@@ -57,6 +60,7 @@ def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *
 
 
 def _check_openings(book: Rulebook, problems: Problems) -> None:
+    """Record a fault if a game cannot begin with some number of players or some choice of options."""
     seats, effort = book.scenario.players, TRIAL_EFFORT
     for options, players in product(list(islice(option_settings(book), 20)), range(seats.min, seats.max + 1)):
         try:
@@ -70,7 +74,7 @@ def _check_openings(book: Rulebook, problems: Problems) -> None:
 
 
 def _barrier(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
-    """Why nothing after this phase, in its list, is ever come to."""
+    """Return the reason why play can never get past a phase to the next in its list, or None if it can."""
     if spec.repeat and _is_always(book, spec.repeat, stage, True):
         return f'{quoted(spec.id)} repeats for ever; give it a "repeat" that can be false'
     if any(_is_always(book, test, stage, False) for test in spec.needs.values()):
@@ -82,6 +86,7 @@ def _barrier(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
 
 
 def _compiled(book: Rulebook, source: str) -> Expression | None:
+    """Compile an expression that uses no arguments, or return None if it has a mistake."""
     with suppress(Mistake):
         return book.vocabulary.compile.expression(source, Scope())
     return None
@@ -92,10 +97,14 @@ def _options_in(reads: set[tuple[str, str]]) -> list[str]:
 
 
 def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
+    """Say whether a condition has the same `outcome` in every game, at every turn of a stage.
+
+    The answer is False whenever that cannot be proved, or would take too long to prove.
+    """
     test, last = _compiled(book, source), _compiled(book, book.scenario.turns or "None")
     if test is None or last is None:
         return False
-    reads, limit_reads = (book.vocabulary.stored_behind(one.reads) for one in (test, last))
+    reads, limit_reads = (book.vocabulary.stored_behind(expression.reads) for expression in (test, last))
     if not all(is_fixed(book, *read) for read in reads):
         return False
     limited = ("game", "turn") in reads and all(
@@ -119,20 +128,23 @@ def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
 VALUES_A_SECOND = 3_000_000
 STEPS_A_SECOND = 25_000_000
 _FIELD = 8
-"""What a field costs to store, save and show, in values, beside the items of its list."""
+"""The cost of storing, saving and showing one field, counted in values, apart from the items of its list."""
 _LETTERS = 40
-"""Of JSON, which cost as much as one more value."""
+"""The number of characters of JSON that cost as much to handle as one more value."""
 _RESET = 10
-"""The steps that it takes to put one field of one thing back to its start."""
+"""The cost, in steps, of putting one field of one player or piece back to its starting value."""
 
 
 def warn_of_costs(book: Rulebook) -> None:
+    """Warn if a scenario could be so large, or its rules so costly, that a view or a command takes over a
+    second.
+    """
     _warn_of_size(book)
     _warn_of_work(book)
 
 
 def _warn_of_size(book: Rulebook) -> None:
-    """Every view, and the first line of a save, holds every field of everything on the table."""
+    """Warn if a game could hold so many values that making a view of it takes over a second."""
     vocabulary, sizes = book.vocabulary, Counter[tuple[str, str]]()
     for owner, fields in book.field_rules.fields.items():
         for field in (field for field in fields.values() if field.spec):
@@ -148,6 +160,7 @@ def _warn_of_size(book: Rulebook) -> None:
 
 
 def _warn_of_work(book: Rulebook) -> None:
+    """Warn if one command could take over a second, and name the costliest rule."""
     vocabulary = book.vocabulary
     costs = Counter({path: cost for path, cost in vocabulary.compile.costs.items() if path})
     each_command = costs.total()
@@ -182,12 +195,14 @@ def _most_turns(book: Rulebook) -> int:
 
 
 def _holders(book: Rulebook, owner: str) -> int:
+    """Return the most players or pieces that can have a field of this owner, or 1 for the game."""
     if owner in book.scenario.pieces:
         return book.vocabulary.most_of(Type(owner))
     return book.scenario.players.max if owner == "player" else 1
 
 
 def _values(book: Rulebook, owner: str, field: Field) -> int:
+    """Return the largest size that one field can have, counted in values."""
     item = 1 + _longest_word(book, field.type.item or field.type) // _LETTERS
     if field.type.item is None:
         return _FIELD + item

@@ -1,1 +1,1 @@
-"""What adds up across saved games: the index of them, the club's players, and the standings."""
+"""Records across all saved games: an index of them, the club's players and the standings."""

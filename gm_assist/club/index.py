@@ -1,6 +1,6 @@
-"""An entry for every saved game, cached in a file so that only the saves that have changed are replayed.
+"""Indexes the saved games, with a cache file so that only the saves that have changed are replayed.
 
-The engine is imported only if one has: that takes longer than reading a thousand entries.
+The engine is imported only if a save has changed, since that takes longer than reading a thousand entries.
 """
 
 import json
@@ -18,30 +18,35 @@ from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
 
 _LAYOUT = 2
-"""Raise it whenever an entry's fields or their meanings change."""
+"""The version of the cache file's layout. Raise it whenever an entry's fields or their meanings change."""
 _STEP = 0.5
-"""Seconds of replaying between two reports of progress."""
+"""The seconds that are spent replaying saves between two reports of progress."""
 
 _Stamp = list[int]
+"""A file's size, times and inode, which change whenever the file does."""
 _Known = dict[str, tuple[_Stamp, Entry]]
 
 
 class Index(NamedTuple):
-    """The entries so far, the latest date first."""
+    """The index of saved games as far as it has been built, with the latest game's entry first."""
 
     entries: list[Entry]
     unread: int = 0
-    """How many saves are still to be read."""
+    """How many saves have still to be read before the index is complete."""
 
 
 def index_in_steps() -> Iterator[Index]:
-    """Nothing is read until a step is asked for. A caller may stop at any, and the work so far is kept."""
+    """Yield the index of saved games as it is built, ending with the complete index.
+
+    Nothing is read until the first step is asked for. A caller may stop at any step, and the work so far is
+    cached.
+    """
     return _steps(games_folder(), home() / "saves.index")
 
 
 def _steps(folder: Path, cache: Path) -> Iterator[Index]:
     stamps, cached = _stamps(folder), _load(cache)
-    known = {name: kept for name, kept in cached.items() if kept[0] == stamps.get(name)}
+    known = {name: stamped for name, stamped in cached.items() if stamped[0] == stamps.get(name)}
     if not len(known) == len(cached) == len(stamps):
         touched = {entry.game for name, (_, entry) in cached.items() if name not in known}
         for _ in _catch_up(folder, stamps, known, touched):
@@ -52,7 +57,10 @@ def _steps(folder: Path, cache: Path) -> Iterator[Index]:
 
 
 def _catch_up(folder: Path, stamps: dict[str, _Stamp], known: _Known, touched: set[str]) -> Iterator[None]:
-    """Adds to `known`, and pauses now and then. When one version of a game changes, all are read again."""
+    """Add an entry to `known` for each new or changed save, yielding now and then to report progress.
+
+    When one file of a game changes, all of that game's files are read again.
+    """
     from gm_assist.club.reading import entry_of
     from gm_assist.journal.saves import glance, grouped, ranked, summarise
 
@@ -72,12 +80,14 @@ def _catch_up(folder: Path, stamps: dict[str, _Stamp], known: _Known, touched: s
 
 def _in_order(known: _Known) -> list[Entry]:
     return sorted(
-        (entry for _, entry in known.values()), key=lambda one: (one.played, one.file), reverse=True
+        (entry for _, entry in known.values()), key=lambda entry: (entry.played, entry.file), reverse=True
     )
 
 
 def _stamps(folder: Path) -> dict[str, _Stamp]:
-    """Taken before any file is read, so that one which changes meanwhile is read again next time."""
+    """Return the stamp of each save by its name. Take them before reading, so that a later change
+    is noticed.
+    """
     try:
         paths = [path for path in folder.iterdir() if path.suffix == ".jsonl"]
     except FileNotFoundError:
@@ -94,11 +104,14 @@ def _stamps(folder: Path) -> dict[str, _Stamp]:
 
 
 def _heading(body: bytes) -> bytes:
+    """Return the first line of the cache file, which holds the release, the layout and a checksum of the
+    rest.
+    """
     return f"gm-assist {__version__} index {_LAYOUT} {zlib.crc32(body):08x}".encode()
 
 
 def _load(cache: Path) -> _Known:
-    """Nothing, if it is missing, damaged or another release's."""
+    """Read the cached entries, or return none if the cache is missing, damaged or from another release."""
     try:
         heading, _, body = cache.read_bytes().partition(b"\n")
         rows = json.loads(body) if heading == _heading(body) else []
@@ -111,8 +124,10 @@ def _load(cache: Path) -> _Known:
 
 
 def _store(cache: Path, known: _Known) -> None:
-    """A save that could not be opened is left out, to be tried again."""
+    """Write the entries to the cache, leaving out any save that could not be opened so that it is tried
+    again.
+    """
 
-    body = json.dumps([kept for kept in known.values() if kept[1].players]).encode()
+    body = json.dumps([stamped for stamped in known.values() if stamped[1].players]).encode()
     with suppress(OSError):  # it is only a cache
         write_whole(cache, b"%s\n%s" % (_heading(body), body), private=True)

@@ -1,4 +1,6 @@
-"""The club's players: everyone in a saved game, under one name each."""
+"""The club's players, who are the people in the saved games, and the merging of different spellings of a
+name.
+"""
 
 import json
 from collections import Counter
@@ -15,17 +17,18 @@ from gm_assist.text import as_seen, quoted, unaccented
 
 
 class Merges:
-    """Spellings, each with the name that it counts as. That name may itself have been merged since."""
+    """The spellings of players' names that the user has merged, each with the name that it counts as."""
 
     def __init__(self, pairs: Mapping[str, str]) -> None:
         self.pairs = dict(pairs)
         self._into = {as_seen(spelling): name for spelling, name in pairs.items()}
 
     def name_for(self, spelling: str) -> str:
+        """Return the name that a spelling counts as, following a chain of merges to its end."""
         passed: list[str] = []
         while (seen := as_seen(spelling)) in self._into:
             if seen in passed:  # a circle, which only editing the file can make
-                return min(self._into[one] for one in passed[passed.index(seen) :])
+                return min(self._into[link] for link in passed[passed.index(seen) :])
             passed.append(seen)
             spelling = self._into[seen]
         return spelling
@@ -36,7 +39,9 @@ def merges_path() -> Path:
 
 
 def read_merges() -> Merges:
-    """A file that cannot be read is an error, and is never written over."""
+    """Read the merged names from their file. A file that cannot be read is an error, and is never written
+    over.
+    """
     path, advice = merges_path(), "Mend it, or move it away to start again."
     try:
         pairs = json.loads(path.read_bytes())
@@ -53,7 +58,7 @@ def read_merges() -> Merges:
 
 @contextmanager
 def changing_merges() -> Iterator[dict[str, str]]:
-    """The pairs, to be changed in place. The file is locked meanwhile, and then replaced whole."""
+    """Lock the file of merged names, yield its pairs to be changed in place, and then write them back."""
     path = merges_path()
     try:
         with locked_for_change(path):
@@ -65,10 +70,13 @@ def changing_merges() -> Iterator[dict[str, str]]:
 
 
 class Roster:
-    """Names that differ only in capitals are one player's, and are spelled as in their last game."""
+    """The people who appear in the saved games, each under one name.
+
+    Names that differ only in capitals belong to one player, and are spelled as in that player's last game.
+    """
 
     def __init__(self, entries: Sequence[Entry], merges: Merges) -> None:
-        """The entries have the latest game first."""
+        """Collect the players from the index's entries, which must have the latest game first."""
         self._merges = merges
         self._entries = [entry for entry in entries if entry.latest]
         self._spellings: dict[str, str] = {}
@@ -77,33 +85,39 @@ class Roster:
                 self._spellings.setdefault(as_seen(player.name), player.name)
 
     def names(self) -> list[str]:
-        """Those who played last come first."""
+        """List the name of every player in the club, with those who played most recently first."""
         return list(dict.fromkeys(map(self.name_for, self._spellings.values())))
 
     def name_for(self, spelling: str) -> str:
+        """Return the club's name for the player who was entered in some game under this spelling."""
         name = self._merges.name_for(spelling)
         return self._spellings.get(as_seen(name), name)
 
     def merged(self) -> dict[str, str]:
-        """Each merged spelling, with the name that it counts as."""
+        """Return each merged spelling with the name that it counts as."""
         return {spelling: self.name_for(spelling) for spelling in self._merges.pairs}
 
     def renamed(self, entry: Entry) -> Entry:
-        """Two who were merged and have since met at one table keep their own names in that game."""
+        """Return a game's entry with the club's names for its people.
+
+        Two people in the game whose names were merged keep their own spellings.
+        """
         names = {player.seat: self.name_for(player.name) for player in entry.people}
         times = Counter(names.values())
         for player in entry.people:
             if times[names[player.seat]] > 1:
                 names[player.seat] = self._spellings.get(as_seen(player.name), player.name)
-        players = (one._replace(name=names.get(one.seat, one.name)) for one in entry.players)
+        players = (seat._replace(name=names.get(seat.seat, seat.name)) for seat in entry.players)
         return entry._replace(players=tuple(players))
 
     def find(self, typed: str) -> str:
-        """The spelling as it is in the saves."""
+        """Return the spelling in the saved games that matches a typed name, or refuse it with a
+        suggestion.
+        """
         return _find(typed, [*self._spellings.values(), *self.names()], "No saved game has a player called")
 
     def met_by(self, name: str) -> dict[str, Entry]:
-        """Those who have been at one table with this player, each with the last such game."""
+        """Return everyone who has played in a game with this player, each with the last such game."""
         met: dict[str, Entry] = {}
         for entry in reversed(self._entries):
             if name in (names := {self.name_for(player.name) for player in entry.people}):
@@ -112,7 +126,7 @@ class Roster:
 
 
 def merge_names(entries: Sequence[Entry], spelling: str, name: str) -> str:
-    """Counts the games of `spelling` as those of `name`, and says so."""
+    """Count the games of `spelling` as those of `name` from now on, and return a message that confirms it."""
     with changing_merges() as pairs:
         roster = Roster(entries, Merges(pairs))
         spelling, name = roster.find(spelling), roster.find(name)
@@ -130,7 +144,7 @@ def merge_names(entries: Sequence[Entry], spelling: str, name: str) -> str:
 
 
 def unmerge_name(spelling: str) -> str:
-    """Takes a merge back, and says so."""
+    """Undo the merge of a spelling, and return a message that confirms it."""
     with changing_merges() as pairs:
         if not pairs:
             raise Invalid("No names are merged.")
@@ -139,7 +153,9 @@ def unmerge_name(spelling: str) -> str:
 
 
 def completion(typed: str, names: Iterable[str], taken: Iterable[str]) -> str | None:
-    """The name that this is, or else the first that it begins. Capitals and accents need not be typed."""
+    """Return the club name that completes a partly typed name, ignoring capitals, accents and
+    `taken` names.
+    """
     start, seated = unaccented(typed), set(map(as_seen, taken))
     fitting = [name for name in names if unaccented(name).startswith(start) and as_seen(name) not in seated]
     return min(fitting, key=lambda name: unaccented(name) != start, default=None) if start else None

@@ -1,4 +1,4 @@
-"""Makes a save's entry from the table's view of its game, so that no secret can get into one."""
+"""Makes the index's entry for a saved game from its public view, so that no secret can get into the index."""
 
 from datetime import datetime
 
@@ -25,6 +25,7 @@ def date_of(summary: Summary) -> datetime:
 
 
 def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
+    """Make the index's entry for one save file. If the game cannot be restored, the entry has no players."""
     entry = Entry(save.path.name, save.played, save.game, latest)
     if (view := summary.view) is None:
         return entry
@@ -50,6 +51,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
 
 
 def _standing(view: View) -> str:
+    """Describe a game's result if it is over, and otherwise its turn and its score."""
     if view.over:
         return " ".join(filter(None, [view.outcome.result(), who_drew(view)]))
     scored = view.scores.has_vp() and view.turn
@@ -80,7 +82,7 @@ def _players(view: View) -> tuple[Player, ...]:
 
 
 def _role_field(view: View) -> Field | None:
-    """The one by which a playtest reports wins."""
+    """Return the player's field that holds their role, which is the one that playtests report wins by."""
     model = PlaytestKey.of(view.book.scenario).playtest
     return view.book.field_rules.fields["player"].get((model and model.roles) or "role")
 

@@ -1,4 +1,4 @@
-"""Adds up the finished games between people, by player and by role."""
+"""Adds up the finished games between people by player and by role, and lays the totals out as tables."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from gm_assist.text import as_seen, counted
 
 @dataclass(slots=True)
 class Totals:
-    """The results of one player, or of one role."""
+    """The wins, draws, losses and victory points of one player or one role, added up over many games."""
 
     wins: int = 0
     draws: int = 0
@@ -36,7 +36,7 @@ class Totals:
             self.won_by[player.name] += 1
 
     def rank(self) -> tuple[int, int, int, int]:
-        """The best is the least."""
+        """Return a sort key that puts the best record first: by wins, then draws, then difference in VP."""
         return -self.wins, -self.draws, self.vp_against - self.vp_for, self.losses
 
     def results(self) -> dict[str, int]:
@@ -44,7 +44,7 @@ class Totals:
 
 
 class Standings:
-    """`games` has the latest first, `players` the best first, and `roles` goes by scenario."""
+    """The club's league table: the results of its finished games, added up by player and by role."""
 
     def __init__(
         self, entries: Sequence[Entry], merges: Merges, scenario: str | None = None, since: date | None = None
@@ -56,8 +56,9 @@ class Standings:
             if scenario in (None, entry.scenario) and (since is None or entry.when.date() >= since)
         ]
         self.games = [self.roster.renamed(entry) for entry in wanted if entry.is_a_result]
+        """The games that are counted, the latest first."""
         self.damaged = [entry.file for entry in wanted if entry.damaged and entry.latest]
-        """The saves that may hold results which are missing here."""
+        """The names of the damaged saves, which may hold results that are missing from the standings."""
         self.titles = {game.scenario: game.title for game in reversed(self.games)}
         players, roles = defaultdict[str, Totals](Totals), defaultdict[tuple[str, str | None], Totals](Totals)
         for game in self.games:
@@ -65,19 +66,26 @@ class Standings:
                 players[player.name].add(player)
                 if game.has_roles:
                     roles[game.scenario, player.role].add(player)
-        self.players = dict(sorted(players.items(), key=lambda one: (one[1].rank(), as_seen(one[0]))))
+        self.players = dict(sorted(players.items(), key=lambda item: (item[1].rank(), as_seen(item[0]))))
+        """Each player's totals by name, the best player first."""
         self.roles = dict(
-            sorted(roles.items(), key=lambda one: (one[0][0], not one[0][1], -one[1].wins, one[0][1]))
+            sorted(roles.items(), key=lambda item: (item[0][0], not item[0][1], -item[1].wins, item[0][1]))
         )
+        """The totals for each scenario and role. The role is None where it was never revealed."""
 
     def as_json(self, *, with_games: bool) -> dict[str, Any]:
         players = [
-            {"name": name, **own.results(), "vp_for": own.vp_for, "vp_against": own.vp_against}
-            for name, own in self.players.items()
+            {"name": name, **totals.results(), "vp_for": totals.vp_for, "vp_against": totals.vp_against}
+            for name, totals in self.players.items()
         ]
         roles = [
-            {"scenario": scenario, "role": role, **own.results(), "won_by": dict(own.won_by.most_common())}
-            for (scenario, role), own in self.roles.items()
+            {
+                "scenario": scenario,
+                "role": role,
+                **totals.results(),
+                "won_by": dict(totals.won_by.most_common()),
+            }
+            for (scenario, role), totals in self.roles.items()
         ]
         return {
             "scenario": self.scenario,
@@ -92,8 +100,14 @@ class Standings:
 
 def _game_as_json(game: Entry) -> dict[str, Any]:
     players = [
-        {"name": one.name, "bot": one.bot, "role": one.role, "vp": one.vp, "result": one.result}
-        for one in game.players
+        {
+            "name": player.name,
+            "bot": player.bot,
+            "role": player.role,
+            "vp": player.vp,
+            "result": player.result,
+        }
+        for player in game.players
     ]
     played = game.when.astimezone().isoformat(timespec="seconds")
     return {"played": played, "scenario": game.scenario, "file": game.file, "players": players}
@@ -104,18 +118,19 @@ _RESULTS = ("Games", "Wins", "Draws", "Losses")
 
 
 class Listing(NamedTuple):
-    """A table of the standings."""
+    """One table of the standings, as column headings and rows of cells."""
 
     columns: tuple[str, ...]
     rows: list[Row]
     note: str = ""
-    """What a reader needs so as not to misread it."""
+    """A note to show under the table, so that a reader does not misread it."""
 
     def is_numeric(self, column: int) -> bool:
         return bool(self.rows) and isinstance(self.rows[0][column], int)
 
 
 def heading(standings: Standings) -> str:
+    """Return the title of the standings, such as "3 finished games of The Well since 2025-03-01"."""
     scenario = standings.titles.get(standings.scenario or "", standings.scenario)
     words = counted(len(standings.games), "finished game") if standings.games else "No finished games"
     return (
@@ -126,23 +141,26 @@ def heading(standings: Standings) -> str:
 
 
 def by_player(standings: Standings) -> Listing:
+    """Return the table of the standings that has a row for each player."""
     rows: list[Row] = [
-        (name, *own.results().values(), own.vp_for, own.vp_against) for name, own in standings.players.items()
+        (name, *totals.results().values(), totals.vp_for, totals.vp_against)
+        for name, totals in standings.players.items()
     ]
     note = "VP against are those of the best opponent in each game."
     return Listing(("Player", *_RESULTS, "VP for", "VP against"), rows, note)
 
 
 def by_role(standings: Standings) -> Listing:
+    """Return the table of the standings that has a row for each role of each scenario."""
     rows: list[Row] = [
         (
             standings.titles[scenario],
             role or "(not shown)",
-            own.games,
-            own.wins,
-            ", ".join(f"{name} {wins}" for name, wins in own.won_by.most_common()),
+            totals.games,
+            totals.wins,
+            ", ".join(f"{name} {wins}" for name, wins in totals.won_by.most_common()),
         )
-        for (scenario, role), own in standings.roles.items()
+        for (scenario, role), totals in standings.roles.items()
     ]
     hidden = any(role is None for _, role in standings.roles)
     note = "A secret role counts only where the table saw it, which favours winners." if hidden else ""
@@ -150,6 +168,7 @@ def by_role(standings: Standings) -> Listing:
 
 
 def by_game(standings: Standings) -> Listing:
+    """Return the table of the standings that has a row for each finished game."""
     rows: list[Row] = [
         (
             f"{game.when:%Y-%m-%d}",
@@ -163,7 +182,9 @@ def by_game(standings: Standings) -> Listing:
 
 
 def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[Row]:
-    """The first is the columns' names."""
+    """Yield the standings as rows for a CSV file, headings first. With `of_games`, there is a row for each
+    game.
+    """
     if not of_games:
         players = by_player(standings)
         yield tuple(column.lower().replace(" ", "_") for column in players.columns)
@@ -171,14 +192,19 @@ def spreadsheet_rows(standings: Standings, *, of_games: bool) -> Iterator[Row]:
         return
     seats = max((len(game.players) for game in standings.games), default=0)
     of_a_seat = ("name", "bot", "role", "vp", "result")
-    columns = ("played", "scenario", "file", *(f"{one}_{n + 1}" for n in range(seats) for one in of_a_seat))
+    columns = (
+        "played",
+        "scenario",
+        "file",
+        *(f"{column}_{n + 1}" for n in range(seats) for column in of_a_seat),
+    )
     yield columns
     for row in map(_game_cells, standings.games):
         yield row + (None,) * (len(columns) - len(row))
 
 
 def _game_cells(game: Entry) -> Row:
-    seats = ((one.name, int(one.bot), one.role, one.vp, one.result) for one in game.players)
+    seats = ((player.name, int(player.bot), player.role, player.vp, player.result) for player in game.players)
     return (
         f"{game.when:%Y-%m-%d %H:%M}",
         game.scenario,
@@ -188,10 +214,10 @@ def _game_cells(game: Entry) -> Row:
 
 
 def _won_by(game: Entry) -> str:
-    """The winners' names; or, in brackets, that it was a draw or that everyone lost."""
-    if winners := [one.name for one in game.players if one.won]:
+    """Return the names of a game's winners, or a note in brackets that it was a draw or that nobody won."""
+    if winners := [player.name for player in game.players if player.won]:
         return ", ".join(winners)
-    drew = [one.name for one in game.players if one.result == "draw"]
+    drew = [player.name for player in game.players if player.result == "draw"]
     if len(drew) == len(game.players):
         return "(draw)"
     return f"(draw: {', '.join(drew)})" if drew else "(nobody)"

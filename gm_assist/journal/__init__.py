@@ -1,1 +1,1 @@
-"""Saving and opening games."""
+"""Saved games: their file format, and writing, opening and listing them safely."""

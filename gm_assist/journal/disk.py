@@ -1,4 +1,6 @@
-"""A save's file on disk: private to its owner, locked while open, and watched for other programs' changes."""
+"""Low-level access to a save's file: private to its owner, locked while open, and checked for outside
+changes.
+"""
 
 import os
 import sys
@@ -14,11 +16,11 @@ if sys.platform != "win32":
 
 _BINARY = getattr(os, "O_BINARY", 0)  # Windows would otherwise rewrite newlines
 _PAUSES = (0.01, 0.03, 0.06)
-"""Seconds between tries at a lock, which `is_open` may be holding for an instant."""
+"""The seconds to wait between tries at a save's lock, which `is_open` may be holding for an instant."""
 
 
 class LockedFile:
-    """An open save, with a copy in memory of all that it should hold. Disk trouble raises `OSError`."""
+    """An open and locked save file, with a copy in memory of its contents. Disk trouble raises `OSError`."""
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         if path.exists() and not path.is_file():
@@ -34,13 +36,15 @@ class LockedFile:
             self.content = bytearray(self._read())
             self._held = held.pop_all()
         self._torn = False
-        """A write failed and could not be taken back, so there are bytes of our own after `content`."""
+        """Whether a write failed and could not be taken back, so that the file has stray bytes after
+        `content`.
+        """
 
     def close(self) -> None:
         self._held.close()
 
     def replace(self, data: bytes) -> None:
-        """Makes this all that the file holds. If that fails, the file is removed."""
+        """Replace the file's whole contents with `data`. If that fails, the file is closed and deleted."""
         try:
             self.path.chmod(0o600)
             self.cut_to(0)
@@ -52,12 +56,13 @@ class LockedFile:
         sync_folder(self.path.resolve().parent)
 
     def cut_to(self, size: int) -> None:
+        """Truncate the file to this many bytes."""
         os.ftruncate(self._file, size)
         del self.content[size:]
         self._torn, self._stamp = False, self._size_and_time()
 
     def append(self, data: bytes) -> None:
-        """All of it is on disk when this returns. After a failure none of it counts."""
+        """Append data to the file and wait until it is on disk. After a failure, none of the data counts."""
         try:
             if self._torn:
                 self.cut_to(len(self.content))
@@ -76,7 +81,9 @@ class LockedFile:
         self._torn, self._stamp = False, written
 
     def is_unchanged(self, *, thorough: bool = False) -> bool:
-        """Whether it holds what was written. Unless `thorough`, the same size and time are proof enough."""
+        """Say whether the file still holds what was written. Unless `thorough`, its size and time are
+        trusted.
+        """
         if thorough or self._size_and_time() != self._stamp:
             stamp, found = self._size_and_time(), self._read()
             if (found[: len(self.content)] if self._torn else found) != self.content:
@@ -85,11 +92,11 @@ class LockedFile:
         return True
 
     def present_path(self) -> Path | None:
-        """Where it is now: under its own name, or renamed in its folder. None if it has gone from there."""
+        """Return the file's path, or its new path if it was renamed in its folder, or None if it has gone."""
         if self._is_at(self.path):
             return self.path
         with suppress(OSError):
-            alike = (one for one in self.path.parent.iterdir() if one.suffix == self.path.suffix)
+            alike = (file for file in self.path.parent.iterdir() if file.suffix == self.path.suffix)
             return next(filter(self._is_at, alike), None)
         return None
 
@@ -110,7 +117,7 @@ class LockedFile:
 
 
 def is_open(path: Path) -> bool:
-    """Whether a gm-assist, this one or another, has it open."""
+    """Say whether any gm-assist, this one or another, has a saved game open."""
     try:
         if not path.is_file():
             return False
@@ -125,7 +132,7 @@ def is_open(path: Path) -> bool:
 
 
 def delete_unless_open(path: Path) -> None:
-    """It is locked meanwhile, so nothing can open it between the check and the deletion."""
+    """Delete a save unless it is open. It is locked meanwhile, so nothing can open it after the check."""
     with ExitStack() as held:
         if path.is_file():
             file = held.enter_context(path.open("rb"))
@@ -136,6 +143,7 @@ def delete_unless_open(path: Path) -> None:
 
 
 def _lock(file: int, path: Path, held: ExitStack) -> None:
+    """Lock a save until `held` is closed, or raise `SaveInUse` if another gm-assist has it open."""
     for pause in (*_PAUSES, 0):
         if _try_to_lock(file, path, held):
             return
@@ -144,9 +152,10 @@ def _lock(file: int, path: Path, held: ExitStack) -> None:
 
 
 def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
-    """Locks the file itself, so that it stays locked under any name.
+    """Try once to lock a save, and say whether that worked.
 
-    On Windows that would shut out readers too, and an open file cannot be renamed, so its name is locked.
+    The lock is on the file itself, so it survives a renaming. On Windows that would shut out readers too, and
+    an open file cannot be renamed, so a separate lock file is used.
     """
     from filelock import (  # slow to import, and the home screen locks nothing
         FileLock,
@@ -164,7 +173,7 @@ def _try_to_lock(file: int, path: Path, held: ExitStack) -> bool:
 
 
 def unused_path(path: Path, tag: str, suffix: str) -> Path:
-    """A free name beside the path, such as `game-recovered-2.jsonl`."""
+    """Return a path beside `path` that no file has yet, such as `game-recovered-2.jsonl`."""
     stem, number = f"{path.stem}-{tag}" if tag else path.stem, 1
     while os.path.lexists(free := path.with_name(f"{stem}{f'-{number}' if number > 1 else ''}{suffix}")):
         number += 1
@@ -172,13 +181,14 @@ def unused_path(path: Path, tag: str, suffix: str) -> Path:
 
 
 def write_beside(path: Path, tag: str, suffix: str, data: bytes) -> LockedFile:
-    """A new file beside the path, which holds the data and is left open."""
+    """Write data to a new file beside `path`, and return that file open and locked."""
     file = LockedFile(unused_path(path, tag, suffix), create=True)
     file.replace(data)
     return file
 
 
 def holds_something(path: Path) -> bool:
+    """Say whether a path is a folder or a file that is not empty."""
     try:
         return path.is_dir() or path.stat().st_size > 0
     except OSError:

@@ -1,4 +1,7 @@
-"""The journal's file format: a header, then one record to a line. `docs/saves.md` describes it."""
+"""Encodes and decodes the lines of a saved game: a header, and then one record to a line.
+
+`docs/saves.md` describes the format.
+"""
 
 import dataclasses
 import json
@@ -36,6 +39,7 @@ from gm_assist.scenario.field_store import Seat
 from gm_assist.scenario.limits import MOST_PLAYERS
 
 EventKinds: TypeAlias = Mapping[str, type[Event]]
+"""The class of each kind of event, by the tag that a save stores for it."""
 
 _SWITCHES: dict[str, type[PlayedAlone | JustDealing | AllRolled]] = {
     "solo": PlayedAlone,
@@ -45,14 +49,14 @@ _SWITCHES: dict[str, type[PlayedAlone | JustDealing | AllRolled]] = {
 
 
 def as_tuples(value: Any) -> Any:
-    """JSON's lists as the tuples that a state holds."""
+    """Convert the lists in a JSON value to tuples, which is how a game's state holds them."""
     if type(value) is not list:
         return value
     return tuple([as_tuples(item) if type(item) is list else item for item in value])
 
 
 def encode_event(event: Event) -> list[object]:
-    """Its tag, and then its fields in order."""
+    """Encode an event as a JSON list of its tag followed by its fields in order."""
     if isinstance(event, PointsScored):
         return [event.tag, *event.line]
     assert dataclasses.is_dataclass(event)
@@ -60,7 +64,7 @@ def encode_event(event: Event) -> list[object]:
 
 
 def decode_event(encoded: list[Any], kinds: EventKinds) -> Event:
-    """Raises LookupError or TypeError for what is no event."""
+    """Decode an event from its JSON list. Raises `LookupError` or `TypeError` if the list is not an event."""
     tag, *values = encoded
     if list in map(type, values):
         values = as_tuples(values)
@@ -68,7 +72,7 @@ def decode_event(encoded: list[Any], kinds: EventKinds) -> Event:
 
 
 def encode_setting(change: SettingChange) -> tuple[str, object]:
-    """Its name and its value."""
+    """Encode a change of setting, such as a new PIN, as the name and the value that a save stores."""
     match change:
         case BotsSeated(bots):
             return "bots", bots
@@ -85,6 +89,7 @@ def encode_setting(change: SettingChange) -> tuple[str, object]:
 
 
 def decode_setting(name: str, value: Any) -> SettingChange:
+    """Decode a change of setting from the name and the value that a save stores."""
     if name in _SWITCHES:
         return _SWITCHES[name](bool(value))
     match name.split():
@@ -102,6 +107,7 @@ def decode_setting(name: str, value: Any) -> SettingChange:
 
 
 FORMAT = 1
+"""The version of the save format that this release writes, which is also the newest that it reads."""
 KIND = "gm-assist journal"
 _SEAL = len(b',"crc":"00000000"}')
 _TIME = re.compile(rb',"at":([0-9]{1,11}(?:\.[0-9]+)?),"crc":"[0-9a-f]{8}"}$')
@@ -109,22 +115,24 @@ _read = json.JSONDecoder().raw_decode
 
 
 def seal(content: dict[str, Any]) -> bytes:
-    """One line of JSON whose last key is the checksum of all that comes before it."""
+    """Encode an object as one line of JSON whose last key is a checksum of the rest of the line."""
     body = json.dumps(content, separators=(",", ":")).encode()[:-1]
     return b'%s,"crc":"%08x"}\n' % (body, zlib.crc32(body))
 
 
 def is_sealed(line: bytes) -> bool:
+    """Say whether a line of a save ends in the right checksum."""
     return line[-_SEAL:] == b',"crc":"%08x"}' % zlib.crc32(line[:-_SEAL])
 
 
 def time_of(line: bytes) -> float | None:
-    """When a line was written. The earliest saves do not say."""
+    """Return when a line of a save was written, in seconds since 1970, or None if the line does not say."""
     found = _TIME.search(line[-60:].strip())
     return float(found[1]) if found else None
 
 
 def encode_header(game: Game, now: float) -> bytes:
+    """Encode the first line of a save, which holds the scenario, the seed and the opening events."""
     return seal(
         {
             "kind": KIND,
@@ -140,6 +148,7 @@ def encode_header(game: Game, now: float) -> bytes:
 
 
 def encode_record(serial: int, record: Record, now: float) -> bytes:
+    """Encode one step, undo, redo, look or setting as a line of a save."""
     content: dict[str, Any]
     match record:
         case Step():
@@ -157,7 +166,9 @@ def encode_record(serial: int, record: Record, now: float) -> bytes:
 
 
 def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
-    """Raises ValueError unless the line is whole and is the one that should come next."""
+    """Decode one line of a save. Raises `ValueError` if the line is damaged or has the wrong serial
+    number.
+    """
     content = _read(line.decode())[0] if is_sealed(line) else {}
     if content.get("n") != serial:
         raise ValueError("a line is torn, missing or out of place")
@@ -176,7 +187,7 @@ def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
 
 
 def decode_opening(header: dict[str, Any], kinds: EventKinds) -> Opening:
-    """Raises ValueError if the header is not one of this format."""
+    """Decode a game's opening from its save's header. Raises `ValueError` if the header is malformed."""
     match header:
         case {"format": 1, "players": int(players), "seed": str(seed), "events": list(events)} if (
             2 <= players <= MOST_PLAYERS

@@ -1,4 +1,6 @@
-"""An open saved game. Each record is on disk before it counts, whatever other programs do to the file."""
+"""An open saved game, which writes each record to disk before it counts, whatever other programs do to the
+file.
+"""
 
 import os
 import time
@@ -22,12 +24,14 @@ from gm_assist.text import counted
 
 
 class Journal:
-    """Keeps its game: from now on each record is on disk before the game takes it."""
+    """The save file of a game in play. Each record is written to disk before the game applies it."""
 
     def __init__(self, file: LockedFile, game: Game, played: float) -> None:
         self.game = game
         self.playing = True
-        """Whether what is saved now counts as play, which makes this the last game."""
+        """Whether the records that are saved now count as play, and so make this the most recently played
+        game.
+        """
         self._file, self._played, self._closed = file, played, False
         self._notices: list[str] = []
         game.keep = self._append
@@ -38,11 +42,12 @@ class Journal:
 
     @property
     def ended(self) -> datetime | None:
-        """When the game ended. None if it has not, or if the save holds no times."""
+        """The time at which the game ended, or None if it has not ended or the save holds no times."""
         return time_of_ending(self.game, bytes(self._file.content))
 
     @classmethod
     def create(cls, path: Path, game: Game, *, replacing: bool = False) -> Self:
+        """Start saving a new game at a path. A file that holds anything is refused, unless `replacing`."""
         now = time.time()
         with _explained(f"The game cannot be saved in {path}"), ExitStack() as unless_done:
             file = unless_done.enter_context(closing(LockedFile(path, create=True)))
@@ -54,12 +59,13 @@ class Journal:
 
     @staticmethod
     def check(path: Path) -> None:
-        """Raises what `open` would, and mends nothing."""
+        """Raise the error that opening a save would raise, without repairing or changing the file."""
         with _explained(f"{path} cannot be opened for saving"), closing(_existing(path)) as file:
             _sound(file)
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        """Open a saved game to go on with it. A last line that a crash tore is dropped, with a notice."""
         with _explained(f"{path} cannot be opened for saving"), ExitStack() as unless_done:
             file = unless_done.enter_context(closing(_existing(path)))
             reading = _sound(file)
@@ -72,15 +78,20 @@ class Journal:
         return journal
 
     def tell(self, notice: str) -> None:
+        """Queue a notice for the user, which `take_notice` will return."""
         self._notices.append(notice)
 
     def take_notice(self) -> str | None:
-        """What has been put right since this was last asked, for the user to be told."""
+        """Return the queued notices about this save as one message and clear them, or None if there
+        are none.
+        """
         notices, self._notices = self._notices, []
         return " ".join(notices) or None
 
     def keep_safe(self, *, thorough: bool = False) -> None:
-        """If another program has changed the file or taken it away, the whole game goes into a new one."""
+        """Check the save's file, and copy the whole game to a new file if another program changed or removed
+        it.
+        """
         old = self._file
         with _explained("The game's file has been changed by another program, and no other can be written"):
             path = old.present_path()
@@ -97,6 +108,7 @@ class Journal:
         )
 
     def close(self) -> None:
+        """Check the save's file one last time, and then unlock and close it."""
         if self._closed:
             return
         try:
@@ -113,7 +125,9 @@ class Journal:
         self.close()
 
     def _is_over_and_undated(self) -> bool:
-        """Whether only the file's own date says when the game ended, as in the earliest saves."""
+        """Say whether the game is over and its lines have no times, so that only the file's date says when it
+        ended.
+        """
         is_over = self.game.state.things[GAME]["phase"] == OVER
         return is_over and time_of(bytes(self._file.content[-100:])) is None
 
@@ -133,6 +147,7 @@ class Journal:
             self.keep_safe()
 
     def _drop_the_end(self, reading: RestoredSave) -> None:
+        """Cut the unreadable end off the save, after keeping a copy of the whole file, and tell the user."""
         with closing(write_beside(self.path, "original", ".bak", reading.sound + reading.rest)) as original:
             self._file.cut_to(len(reading.sound))
         self.tell(
@@ -143,7 +158,9 @@ class Journal:
 
 
 def recover(path: Path) -> Path:
-    """Copies the sound part of a damaged journal to a new file. The original is left as it is."""
+    """Copy the readable part of a damaged save to a new file, and return its path. The original is not
+    changed.
+    """
     sound = read_journal(path).sound
     with (
         _explained(f"The recovered game cannot be saved beside {path}"),
@@ -159,6 +176,7 @@ def _existing(path: Path) -> LockedFile:
 
 
 def _sound(file: LockedFile) -> RestoredSave:
+    """Restore the game from an open save, or raise `DamagedSave` if more than its last line is unreadable."""
     reading = read_lines(file.path, bytes(file.content))
     if reading.damaged:
         raise DamagedSave(
@@ -170,7 +188,9 @@ def _sound(file: LockedFile) -> RestoredSave:
 
 
 def _rewritten(old: LockedFile) -> LockedFile:
-    """Beside the old file; or, if its drive has gone, among the saved games."""
+    """Write a save's contents to a new file beside it, or among the saved games if its folder
+    cannot be used.
+    """
 
     def write_in(folder: Path) -> LockedFile:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -184,6 +204,7 @@ def _rewritten(old: LockedFile) -> LockedFile:
 
 @contextmanager
 def _explained(what: str) -> Iterator[None]:
+    """Turn an `OSError` in the block into a `SaveError` whose message starts with `what`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Reads a journal back into a game, as far as the file is sound."""
+"""Restores a game from its save file, as far as the file can be read."""
 
 import json
 from dataclasses import dataclass
@@ -16,25 +16,30 @@ from gm_assist.text import counted
 
 @dataclass(frozen=True, slots=True)
 class RestoredSave:
-    """A game read from a save, and how much of the file was sound."""
+    """A game that was restored from a save file, with the parts of the file that could and could
+    not be read.
+    """
 
     game: Game
     sound: bytes
-    """The lines that were read, as they are in the file."""
+    """The lines of the file that were read successfully, as they are in the file."""
     rest: bytes
-    """All that follows them."""
+    """The end of the file that could not be read. It is empty if the whole file was read."""
 
     @property
     def played(self) -> float | None:
-        """When the last sound line was written, if it says."""
+        """The time at which the last readable line was written, or None if the line does not say."""
         return time_of(self.sound)
 
     @property
     def ended(self) -> datetime | None:
-        """When the game ended. None if it has not, or if the save holds no times."""
+        """The time at which the game ended, or None if it has not ended or the save holds no times."""
         return time_of_ending(self.game, self.sound)
 
     def last_step(self) -> str:
+        """Describe how far the restored game got, for a message: its number of commands and the
+        last of them.
+        """
         done = self.game.done
         return (
             f"{counted(len(done), 'command')}, the last of them: {done[-1].step.label}"
@@ -44,7 +49,7 @@ class RestoredSave:
 
     @property
     def damaged(self) -> bool:
-        """More is wrong than a last line, which is all that a crash can tear."""
+        """Whether more of the file is unreadable than its last line, which is all that a crash can tear."""
         return len([line for line in self.rest.splitlines() if line.strip()]) > 1
 
 
@@ -63,6 +68,7 @@ def time_of_ending(game: Game, saved: bytes) -> datetime | None:
 
 
 def read_journal(path: Path) -> RestoredSave:
+    """Restore a game from a save file without locking or changing the file."""
     try:
         data = path.read_bytes()
     except FileNotFoundError:
@@ -73,6 +79,9 @@ def read_journal(path: Path) -> RestoredSave:
 
 
 def read_lines(path: Path, data: bytes) -> RestoredSave:
+    """Restore a game from the bytes of a save, stopping at the first unreadable line. `path` is for
+    messages.
+    """
     first, *lines = data.splitlines(keepends=True) or [b""]
     game, size = _opening(path, first.removeprefix(b"\xef\xbb\xbf").strip()), len(first)
     for line in lines:
@@ -88,6 +97,7 @@ def read_lines(path: Path, data: bytes) -> RestoredSave:
 
 
 def _opening(path: Path, line: bytes) -> Game:
+    """Start a game from the first line of a save, or raise `SaveError` with the reason why it cannot be."""
     damaged = SaveError(
         f"{path} is damaged in its first line, which holds the scenario, so it cannot be opened."
     )

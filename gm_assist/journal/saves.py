@@ -1,4 +1,8 @@
-"""The folder of saved games. Its file names and its list tell only what the table knows."""
+"""Lists, finds, creates and deletes the files in the folder of saved games.
+
+Saves are ordered and matched by their contents, since sync tools and backups copy files and change their
+dates. File names and lists show only what is public in each game.
+"""
 
 import os
 import stat
@@ -26,23 +30,27 @@ _HEAD, _TAIL = 65_536, 20_000
 
 
 class Version(NamedTuple):
-    """One file that holds a game."""
+    """One save file of a game. A game can have several, such as copies that a sync tool made."""
 
     path: Path
     played: float
+    """When the game in this file was last played, in seconds since 1970."""
     game: str
-    """The same for every version of one game, and for no other."""
+    """An id that is the same for every save file of one game, and different for any other game."""
     relation: str | None = None
-    """Where several files hold the game: how this one stands to the others, in words."""
+    """How this file compares with the game's other files, in words, or None if the game has no others."""
 
 
 def by_game(paths: Iterable[Path]) -> list[list[Version]]:
-    """The game last played comes first, and so does the latest version of each."""
+    """Group save files by game, with the most recently played game first and each game's latest
+    file first.
+    """
     games = map(ranked, grouped(map(glance, paths)))
     return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
 
 
 def grouped(saves: Iterable[Version]) -> list[list[Version]]:
+    """Group save files by the game that they hold, keeping their order."""
     games = defaultdict[str, list[Version]](list)
     for save in saves:
         games[save.game].append(save)
@@ -51,21 +59,21 @@ def grouped(saves: Iterable[Version]) -> list[list[Version]]:
 
 def files_in(folder: Path, suffix: str) -> list[Path]:
     """List a folder's ordinary files that have this suffix. An entry that cannot be examined is left out."""
-    return [*filter(os.path.isfile, (one for one in folder.iterdir() if one.suffix == suffix))]
+    return [*filter(os.path.isfile, (file for file in folder.iterdir() if file.suffix == suffix))]
 
 
 def versions_beside(path: Path) -> list[Version]:
-    """The files in its folder that hold the same game as this one, itself included."""
+    """List the files in a save's folder that hold the same game, itself included, the latest first."""
     try:
         near = files_in(path.parent, path.suffix)
     except OSError:
         return []
     game = glance(path).game
-    return ranked([one for one in map(glance, near) if one.game == game])
+    return ranked([save for save in map(glance, near) if save.game == game])
 
 
 def glance(path: Path) -> Version:
-    """Reads only its two ends. What tells its game from others is its first line."""
+    """Identify a save's game and when it was last played, by reading only the two ends of the file."""
     unreadable = Version(path, 0, str(path))
     try:
         if not path.is_file():
@@ -82,7 +90,9 @@ def glance(path: Path) -> Version:
 
 
 def ranked(versions: list[Version]) -> list[Version]:
-    """The versions of one game, the latest first, each with its relation to the others."""
+    """Sort the save files of one game with the latest first, and describe how each compares with
+    the others.
+    """
     if len(versions) < 2:
         return versions
     readings: dict[Version, RestoredSave] = {}
@@ -93,7 +103,9 @@ def ranked(versions: list[Version]) -> list[Version]:
             return versions
 
     def rank(version: Version) -> tuple[float, int, bool, float, int]:
-        """Of two that hold the same, the original is the older file, or has the shorter name."""
+        """Return a sort key that is highest for the latest file. Of two copies, the older or shorter-named
+        wins.
+        """
         reading = readings[version]
         return (
             reading.played or 0,
@@ -111,6 +123,9 @@ def ranked(versions: list[Version]) -> list[Version]:
 
 
 def _relation(other: RestoredSave, latest: RestoredSave) -> str:
+    """Describe how one save of a game compares with the latest: a copy, an older version or a different
+    branch.
+    """
     if latest.sound.splitlines()[: len(lines := other.sound.splitlines())] != lines:
         return "another version of this game, which went a different way"
     behind = latest.game.serial - other.game.serial
@@ -122,6 +137,9 @@ def _relation(other: RestoredSave, latest: RestoredSave) -> str:
 
 
 def save_new(game: Game) -> Journal:
+    """Start saving a new game in the folder of saved games, under a name made of its scenario and
+    the time.
+    """
     folder = games_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -139,13 +157,13 @@ def saved_games() -> list[Version]:
     Folders, pipes and links that lead nowhere hold no game, and are left out.
     """
     try:
-        return [one for versions in by_game(files_in(games_folder(), ".jsonl")) for one in versions]
+        return [save for versions in by_game(files_in(games_folder(), ".jsonl")) for save in versions]
     except OSError:
         return []
 
 
 def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
-    """Those of `saved_games` whose game is not open anywhere, in that version or in another."""
+    """Yield the saves whose game is not open in any gm-assist, through that file or another version."""
     for _, group in groupby(saves, lambda save: save.game):
         versions = list(group)
         if not any(is_open(save.path) for save in versions):
@@ -153,7 +171,7 @@ def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
 
 
 def delete_save(path: Path) -> None:
-    """Refuses one that is open."""
+    """Delete a saved game's file. A save that is open is refused."""
     try:
         delete_unless_open(path)
     except OSError as error:
@@ -195,7 +213,7 @@ def _check_can_hold_a_game(path: Path) -> None:
 
 
 def open_saved(path: Path) -> Journal:
-    """Opens it, with a notice if other files hold the same game."""
+    """Open a saved game to go on with it, and queue a notice if other files hold the same game."""
     journal = Journal.open(path)
     if notice := versions_notice(path):
         journal.tell(notice)
@@ -203,32 +221,35 @@ def open_saved(path: Path) -> Journal:
 
 
 def versions_notice(path: Path) -> str | None:
+    """Return a notice of how a save compares with other files of the same game, or None if there are none."""
     versions = versions_beside(path)
-    own = next((version for version in versions if version.path.name == path.name), None)
-    if own is None or own.relation is None:
+    this_version = next((version for version in versions if version.path.name == path.name), None)
+    if this_version is None or this_version.relation is None:
         return None
-    if own is versions[0]:
-        return f"{path.name} is {own.relation}; {versions[1].path.name} is {versions[1].relation}."
-    return f"{path.name} is {own.relation}. The latest is {versions[0].path.name}."
+    if this_version is versions[0]:
+        return f"{path.name} is {this_version.relation}; {versions[1].path.name} is {versions[1].relation}."
+    return f"{path.name} is {this_version.relation}. The latest is {versions[0].path.name}."
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """What a list of saved games shows of one."""
+    """One saved game as a list of saves needs it: its file, its date, the restored game and any damage."""
 
     path: Path
     played: datetime
     game: Game | None
-    """None if the file cannot be opened at all."""
+    """The restored game, or None if the file cannot be opened at all."""
     damaged: bool
     relation: str | None
 
     @property
     def view(self) -> View | None:
+        """The public view of the saved game, or None if the file cannot be opened."""
         return View(self.game, TABLE) if self.game else None
 
 
 def summarise(save: Version) -> Summary:
+    """Restore a save's game for a list of saved games. A file that cannot be opened is marked as damaged."""
     played = datetime.fromtimestamp(save.played)
     try:
         reading = read_journal(save.path)

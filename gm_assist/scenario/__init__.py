@@ -1,1 +1,1 @@
-"""Scenario files: their schema, their types and the expression compiler."""
+"""The scenario file format: its models, how a file is read and assembled, and its expression language."""

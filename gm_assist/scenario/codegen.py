@@ -1,4 +1,4 @@
-"""Writes Python functions from compiled expressions, so that a whole check or effect is a single call.
+"""Generates Python functions from compiled expressions, so that a whole check or effect is a single call.
 
 In the code that is written, `T` is the game's things and `A` the arguments. Nothing from a scenario file gets
 into it except through `repr`, and it runs without Python's builtins. Python's own compiling is slow, and most
@@ -16,43 +16,47 @@ from typing import Any, Literal, TypeAlias
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Predicate, always
 
 Namespace: TypeAlias = dict[str, Any]
+"""The global variables of the generated functions."""
 
 _FIRST_LINE = 4
-"""The number of a function's first own line, after two of `def` and one of `try`."""
+"""The line number at which a generated function's body starts, after two lines of `def` and one of `try`."""
 _DEEPEST = 14
-"""Python allows only 20 loops and `try` blocks within one another."""
+"""The deepest indent of generated code. Python allows only 20 nested loops and `try` blocks."""
 _ARGUMENT_OR_TEXT = re.compile(r"""\bA\['(\w+)'\]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
-"""Quoted text is matched too, so that nothing inside it is taken for an argument."""
+"""Matches `A['name']` in generated code. Strings are matched too, so that nothing in one is replaced."""
 
 
 class FunctionWriter:
-    """Collects the lines of one function."""
+    """A builder that collects the lines of one generated Python function, and then compiles them."""
 
     def __init__(self, parameters: str) -> None:
         self._parameters, self._lines = parameters, list[str]()
         self._depth, self._variables = 3, 0
         self._origins: dict[int, tuple[str, str]] = {}
-        """By line number: the source and the path of the file's expression that the line is part of."""
+        """The source and the path of the scenario's expression that each line was generated from, by line
+        number.
+        """
         self._constants: dict[str, object] = {}
         self.namespace: Namespace = {"__builtins__": {}}
-        """Its globals. They become a scenario's own as soon as one of its expressions is used."""
+        """The function's globals, which become a scenario's as soon as one of its expressions is written."""
         self.bound: dict[str, str] = {}
-        """The arguments that are in variables of their own, which are quicker to read than `A`."""
+        """The local variable that holds each argument, for the arguments that need not be read from `A`."""
         self._has_dict = self._dict_is_whole = "A" in parameters.split(", ")
 
     @property
     def has_room(self) -> bool:
-        """Whether more blocks can go inside the present one."""
+        """Whether another block can be nested inside the current one without passing Python's limit."""
         return self._depth < _DEEPEST
 
     def line(self, code: str) -> None:
+        """Add one or more lines of code to the function, at the current indent."""
         self._lines += [" " * self._depth + line for line in code.split("\n")]
 
     @contextmanager
     def binding(
         self, variables: dict[str, str], *, alone: bool = False, copied: bool = False
     ) -> Iterator[None]:
-        """Within it, these arguments are in these variables.
+        """Within the `with` block, make the generated code read these arguments from these local variables.
 
         With `alone` there are no other arguments. With `copied`, `A` holds these same values.
         """
@@ -64,18 +68,20 @@ class FunctionWriter:
         self.bound, self._has_dict, self._dict_is_whole = before
 
     def arguments(self) -> str:
-        """Python for a dict of all the present arguments."""
+        """Return Python code for a dict of all the arguments that are in scope."""
         if self._dict_is_whole:
             return "A"
         entries = [f"{name!r}: {variable}" for name, variable in self.bound.items()]
         return "{" + ", ".join(["**A", *entries] if self._has_dict else entries) + "}"
 
     def argument_if_any(self, name: str) -> str:
-        """Python for an argument, or for None where it has not been given."""
+        """Return Python code for an argument's value, which is None if the argument was not given."""
         return self.bound.get(name) or (f"A.get({name!r})" if self._has_dict else "None")
 
     def with_locals(self, python: str) -> str:
-        """The code, with each `A['name']` read from wherever that argument now is."""
+        """Return the code with each `A['name']` replaced by the variable that holds that argument, if one
+        does.
+        """
 
         def place(found: re.Match[str]) -> str:
             name = found[1]
@@ -87,7 +93,7 @@ class FunctionWriter:
 
     @contextmanager
     def block(self, head: str) -> Iterator[None]:
-        """Such as `if x` or `for x in y`."""
+        """Indent the lines that are added in the `with` block under a head such as `if x` or `for x in y`."""
         if head == "if True":
             yield
             return
@@ -100,51 +106,63 @@ class FunctionWriter:
 
     @contextmanager
     def working_out(self, source: str, path: str, namespace: Namespace) -> Iterator[None]:
-        """For the lines of a file's expression. If one fails, the namespace's `fault` is told so."""
+        """Record that the lines added in the `with` block come from one expression of a scenario file.
+
+        If one of those lines fails, the namespace's `fault` is called with the expression's source and path.
+        """
         self.namespace, first = namespace, len(self._lines)
         yield
         self._origins |= {_FIRST_LINE + index: (source, path) for index in range(first, len(self._lines))}
 
     def variable(self) -> str:
+        """Return the name of a new local variable."""
         self._variables += 1
         return f"v{self._variables}"
 
     def is_variable(self, name: str) -> bool:
-        """Whether `variable` gave this name, so that it is not a constant."""
+        """Say whether a name in the generated code is a local variable, as opposed to a constant."""
         return name.startswith("v")
 
     def assign(self, code: str) -> str:
-        """Gives the name of a new variable that holds its value."""
+        """Add a line that stores the value of `code` in a new variable, and return the variable's name."""
         self.line(f"{(name := self.variable())} = {code}")
         return name
 
     def constant(self, value: object) -> str:
-        """Gives the name by which the function can use any object."""
+        """Make any Python object available to the generated function, and return its name there."""
         self._constants[name := f"c{len(self._constants)}"] = value
         return name
 
     def value(self, evaluator: Evaluator) -> str:
-        """Writes what works it out for the present arguments, and gives the name or number that it is."""
+        """Add the code that works out an evaluator, and return the variable or literal that holds
+        its result.
+        """
         if isinstance(evaluator, Inlinable):
             return evaluator.write(self)
         return self.assign(f"{self.constant(evaluator)}(T, {self.arguments()})")
 
     def when(self, test: Predicate, statement: str, *, holds: bool = True) -> None:
-        """The statement must end by leaving, with `return`, `break` or `continue`."""
+        """Add code that runs `statement` if the result of `test` equals `holds`.
+
+        The statement must end with `return`, `break` or `continue`.
+        """
         if isinstance(test, Inlinable):
             test.write_exit(self, holds, statement)
         else:
             self.exit_if(f"{self.constant(test)}(T, {self.arguments()})", holds, statement)
 
     def unless(self, test: Predicate, statement: str) -> None:
+        """Add code that runs `statement` if `test` is false. The statement must leave, as for `when`."""
         if test is not always:
             self.when(test, statement, holds=False)
 
     def exit_if(self, code: str, holds: bool, statement: str) -> None:
+        """Add an `if` that runs `statement` when the truth of the Python expression `code` equals `holds`."""
         with self.block(f"if {code}" if holds else f"if not ({code})"):
             self.line(statement)
 
     def function(self) -> Callable[..., Any]:
+        """Compile the lines that have been added, and return them as a function."""
         body = ["  if True:", *self._lines, "   pass"]
         if self._origins:
             origins, failed_at = self.constant(self._origins), "error.__traceback__.tb_lineno"
@@ -165,18 +183,21 @@ class FunctionWriter:
 
 
 class Inlinable(ABC):
-    """An evaluator that can also be written into a larger function."""
+    """An evaluator that can be called alone, or can write its code into a larger generated function."""
 
     @abstractmethod
     def write(self, writer: FunctionWriter) -> str:
-        """As `FunctionWriter.value`."""
+        """Add this evaluator's code to a function, and return the variable or literal that holds
+        its result.
+        """
 
     def write_exit(self, writer: FunctionWriter, holds: bool, statement: str) -> None:
-        """As `FunctionWriter.when`."""
+        """Add code to a function that runs `statement` if this evaluator's result equals `holds`."""
         writer.exit_if(self.write(writer), holds, statement)
 
     @cached_property
     def function(self) -> Evaluator:
+        """This evaluator as a function of its own, which is compiled when it is first needed."""
         writer = FunctionWriter("T, A")
         writer.line(f"return {self.write(writer)}")
         return writer.function()
@@ -186,12 +207,15 @@ class Inlinable(ABC):
 
 
 def as_function(evaluator: Evaluator) -> Evaluator:
-    """Compiles it now, for a caller that will use it very often."""
+    """Compile an evaluator now and return the plain function, for a caller that will call it very often."""
     return evaluator.function if isinstance(evaluator, Inlinable) else evaluator
 
 
 class Snippet(Inlinable):
-    """An expression of the engine's own, which cannot fail. Each `{}` in it is one of the `parts`."""
+    """An evaluator made from a piece of the engine's own Python, which cannot fail.
+
+    Each `{}` in the Python is replaced by the value of one of the `parts`.
+    """
 
     def __init__(self, python: str, *parts: Evaluator) -> None:
         self.python, self._parts = python, parts
@@ -208,7 +232,7 @@ class Snippet(Inlinable):
 
 
 class Constant(Inlinable):
-    """Always the same object."""
+    """An evaluator that always returns the same value."""
 
     def __init__(self, value: FieldValue) -> None:
         self.value = value
@@ -218,9 +242,10 @@ class Constant(Inlinable):
 
 
 class AllOf(Inlinable):
-    """Whether every test holds. It stops at the first that does not."""
+    """A condition that is true if all of its tests are true. It stops at the first false test."""
 
     decided_by = False
+    """The result of a single test that settles the whole condition."""
 
     def __init__(self, tests: Iterable[Predicate]) -> None:
         self._tests = tuple(tests)
@@ -247,13 +272,13 @@ class AllOf(Inlinable):
 
 
 class AnyOf(AllOf):
-    """Whether any test holds. It stops at the first that does."""
+    """A condition that is true if any of its tests is true. It stops at the first true test."""
 
     decided_by = True
 
 
 class AnyPlayer(Inlinable):
-    """Whether any of the tests holds with any of the `players`, or of the `living`, as `me`."""
+    """A condition that is true if any of its tests is true for some player, who is passed to them as `me`."""
 
     def __init__(self, among: Literal["players", "living"], tests: Iterable[Predicate]) -> None:
         self._among, self._test = among, AnyOf(tests)
@@ -266,7 +291,7 @@ class AnyPlayer(Inlinable):
 
 
 class Those(Inlinable):
-    """A list of the objects whose tests hold."""
+    """An evaluator that returns a list of the candidates whose conditions are true."""
 
     def __init__(self, candidates: Iterable[tuple[object, Predicate]]) -> None:
         self._candidates = tuple(candidates)
@@ -280,7 +305,9 @@ class Those(Inlinable):
 
 
 class Formula(Inlinable):
-    """An expression from a scenario file, translated into Python, with where in the file it came from."""
+    """An expression from a scenario file, translated into Python, with its source and path for error
+    messages.
+    """
 
     def __init__(self, python: str, source: str, path: str, namespace: Namespace) -> None:
         self.python, self._source, self._path, self._namespace = python, source, path, namespace

@@ -1,8 +1,8 @@
-"""How the values of a game are stored.
+"""The types in which a game's values are stored, and the types of the functions that read them.
 
-A game is a list of *things*, each a dict of fields: the game itself, its first players, and then pieces and
-latecomers as they come. A player or a piece is stored as its place in that list, and a list of values as a
-tuple.
+A game is a list of *things*, each a dict of fields. The game itself comes first, then its first players, and
+then pieces and latecomers as they arrive. A field refers to a player or a piece by its index in that list,
+and holds a list of values as a tuple.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,18 +10,22 @@ from typing import Any, Literal, NewType, Protocol, Self, TypeAlias, overload
 
 GameId = NewType("GameId", int)
 Seat = NewType("Seat", int)
-"""Which player, from 1. It never changes; where they sit is their place in the game's `players`."""
+"""A player's id, from 1. It never changes, even if the player moves to another place at the table."""
 PieceId = NewType("PieceId", int)
+"""A piece's id, which is its index in the game's list of things."""
 ThingId: TypeAlias = GameId | Seat | PieceId
 
 GAME = GameId(0)
+"""The index of the game's own fields in the list of things."""
 
 FieldValue: TypeAlias = Any
 """The value of a field or an argument. Its type is declared in the scenario file, and checked there."""
 
 
 class Thing(Protocol):
-    """The fields of the game, a player or a piece. It is a dict, whose built-in fields have known types."""
+    """The dict of fields of the game, a player or a piece. This protocol gives the built-in fields their
+    types.
+    """
 
     @overload
     def __getitem__(self, name: Literal["players", "living", "order", "winners"], /) -> tuple[Seat, ...]: ...
@@ -43,49 +47,57 @@ class Thing(Protocol):
 
 
 FieldStore: TypeAlias = list[Thing]
-"""Every thing in a game. It is always called `things`."""
+"""The fields of the game, of every player and of every piece, indexed by id. It is always called `things`."""
 Args: TypeAlias = dict[str, FieldValue]
-"""The arguments of a command, or the names that an expression can use, such as `me`."""
+"""The arguments of a command by name, or the values of the names that an expression can use, such as `me`."""
 Evaluator: TypeAlias = Callable[[FieldStore, Args], FieldValue]
-"""A compiled expression."""
+"""A compiled expression: a function from a game's fields and some arguments to a value."""
 Predicate: TypeAlias = Callable[[FieldStore, Args], bool]
-"""A compiled condition."""
+"""A compiled condition: a function from a game's fields and some arguments to true or false."""
 Phrase: TypeAlias = tuple[str, tuple[FieldValue, ...]]
-"""Words with their values still apart, such as `("{player} flees.", (2,))`, because players get renamed."""
+"""A message and the values to fill into it, such as `("{player} flees.", (2,))`.
+
+The two are kept apart until the message is shown, because players can be renamed.
+"""
 
 
 def always(things: FieldStore, args: Args) -> bool:
+    """Return True in any game. This is the predicate for a rule that has no condition."""
     return True
 
 
 def never(things: FieldStore, args: Args) -> bool:
+    """Return False in any game. This is the predicate for a rule that is switched off."""
     return False
 
 
 def seats_up_to(players: int) -> tuple[Seat, ...]:
+    """Return the ids of the players who start a game of this size, which run from 1."""
     return tuple(map(Seat, range(1, players + 1)))
 
 
 def seat_number(seats: Sequence[Seat], seat: Seat) -> int:
-    """Where a player sits, from 1; or 0 for one who is no longer at the table."""
+    """Return a player's place round the table, from 1, or 0 if they are no longer at the table."""
     return seats.index(seat) + 1 if seat in seats else 0
 
 
 def option_key(name: str) -> str:
-    """Where the game keeps an option's value."""
+    """Return the key under which an option's value is stored among the game's fields."""
     return f"option:{name}"
 
 
 class Mark:
-    """A yes/no that is kept beside any field of any thing."""
+    """A yes/no flag that can be stored beside any field, such as whether the field has been revealed."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     def key(self, field: str) -> str:
+        """Return the key under which this flag is stored for a field."""
         return f"{self.name}:{field}"
 
     def is_on(self, thing: Thing, field: str) -> bool:
+        """Say whether this flag is set for one field of the game, a player or a piece."""
         return bool(thing.get(f"{self.name}:{field}"))
 
 
@@ -93,7 +105,7 @@ GONE_KEY = "~gone"
 """The key under which a player is marked as having left or conceded."""
 
 SHOWN = Mark("shown")
-"""The field's value has been revealed to the table."""
+"""The flag for a field whose value has been revealed to everyone."""
 DEALT = Mark("dealt")
-"""The field has been dealt, or its secret choice made."""
+"""The flag for a field that has been dealt, or whose secret choice has been made."""
 MARKS = {mark.name: mark for mark in (SHOWN, DEALT)}

@@ -1,31 +1,37 @@
-"""The bounds on a scenario file, all well above real use. `docs/scenario-format.md` states them."""
+"""The size limits on a scenario file, all well above real use. `docs/scenario-format.md` states them."""
 
 LARGEST_FILE = 2_000_000
+"""The most bytes that a scenario file can have."""
 DEEPEST_FILE = 64
+"""How deeply the lists and objects of a scenario file can be nested."""
 MOST_ENTRIES = 500
-"""In one list or object."""
+"""The most entries that one list or object of a scenario file can have."""
 MOST_VALUES = 30_000
 MOST_PROBLEMS = 100
+"""The most faults that are reported from one reading of a file."""
 MOST_FILES, DEEPEST_BUILD = 40, 8
-"""That one scenario is built from, by `use` and `extend`."""
+"""The most files that one scenario can be built from by `use` and `extend`, and the longest chain of them."""
 
 MOST_PLAYERS = 12
 MOST_PIECES = 200
-"""Of one kind."""
+"""The most pieces of one kind that a game can have."""
 MOST_KINDS = 10
 MOST_FIELDS = 200
-"""Of the game, a player or a kind of piece."""
+"""The most fields that the game, a player or a kind of piece can have."""
 MOST_ARGUMENTS = 8
 LONGEST_LIST = 200
 LARGEST = 1_000_000
+"""The largest number that a field can store, and that an expression can contain."""
 LONGEST_LEDGER = 10_000
 LONGEST_WORDING = 4000
 
 LONGEST_SOURCE = 2000
+"""The most characters that one text or expression in a file can have."""
 LONGEST_QUOTE = 200
+"""The most characters that a quoted word in an expression or a table can have."""
 DEEPEST_EXPRESSION = 40
 LONGEST_CHAIN = 12
-"""Of fields that are each worked out from the next."""
+"""The longest allowed chain of derived fields in which each is worked out from the next."""
 MOST_EXPRESSIONS = 10_000
 
 # Work is counted in steps, as if every list were as long as it can be.

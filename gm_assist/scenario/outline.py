@@ -1,4 +1,4 @@
-"""The parts of a scenario file in plain lines, for `gm-assist show`."""
+"""Describes a scenario's steps, score lines and goals in plain lines of text, for `gm-assist show`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -11,19 +11,22 @@ def indented(lines: Iterable[str]) -> Iterator[str]:
 
 
 def labelled(**parts: object) -> list[str]:
-    """The parts that are there, each after its own word."""
+    """Return "keyword value" for each keyword argument that is not empty. Underscores become spaces."""
     return [f"{word.replace('_', ' ').strip()} {part}" for word, part in parts.items() if part]
 
 
 def describe_needs(needs: Mapping[str, str]) -> Iterator[str]:
+    """Yield a line for each of an action's conditions, with its refusal if it has one."""
     return (f'needs {test}, or else "{words}"' if words else f"needs {test}" for words, test in needs.items())
 
 
 def each_player(test: str) -> str:
+    """Describe the players who meet a condition, as "each player" or "each player for whom …"."""
     return "each player" if test == "True" else f"each player for whom {test}"
 
 
 def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
+    """Yield a line for each step, with the steps in its `do` indented below it."""
     for step in specs:
         verbs = [f"set {place} to {value}" for place, value in step.set.items()]
         verbs += [f"add {value} to {place}" for place, value in step.add.items()]
@@ -46,6 +49,7 @@ def describe_steps(specs: Sequence[StepSpec]) -> Iterator[str]:
 
 
 def describe_scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
+    """Yield a line for each score line, with the tiers in its `first` indented below it."""
     for line in specs:
         parts = labelled(
             only_for=line.who,
@@ -63,6 +67,7 @@ def describe_scores(specs: Sequence[ScoreSpec]) -> Iterator[str]:
 
 
 def describe_goal(goal: GoalSpec) -> Iterator[str]:
+    """Yield a line that says who wins by a goal and when, with the goal's conditions indented below it."""
     who = "A player" if goal.who == "True" else f"A player for whom {goal.who}"
     yield f'{who} wins {"at once" if goal.now else "at the end"}: "{goal.why}"'
     yield from indented(f"if {test}" for test in (goal.now or goal.end or {}).values())

@@ -1,4 +1,4 @@
-"""Collects what is wrong with a scenario, so that one reading finds it all."""
+"""Collects the faults of a scenario file with their paths, so that one reading can report them all."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,37 +9,41 @@ from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.text import quoted
 
 WHOLE_FILE = "the file"
+"""What is printed in place of a path for a problem with the file as a whole."""
 _SIMPLE = re.compile(r"[\w$-]{1,50}")
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
 class Problem(NamedTuple):
-    """Something wrong at one path in a file."""
+    """A fault or a warning at one path in a scenario file, such as `actions.kill.do[0]`."""
 
     path: str
     message: str
     about: str | None = None
-    """The value or key at fault, somewhere under the path."""
+    """The text of the value or key at fault, which is looked for under the path to find the exact line."""
 
 
 def child_path(path: str, step: str | int) -> str:
+    """Return the path of a key or a list index under `path`, such as `phases.turn` or `goals[0]`."""
     if isinstance(step, int):
         return f"{path}[{step}]"
     return f"{path}.{step}".lstrip(".") if _SIMPLE.fullmatch(step) else f"{path}[{quoted(step)}]"
 
 
 def is_under(path: str, parent: str) -> bool:
+    """Say whether a path in a file is `parent` itself or leads to something inside `parent`."""
     return path == parent or path.startswith((f"{parent}.", f"{parent}["))
 
 
 def nearest_known_path(path: str, known: Mapping[str, Any]) -> str:
-    """The path, or as much of it as is in the file."""
+    """Return the longest beginning of a path that is a key of `known`, or an empty path if none is."""
     while path and path not in known:
         path = path[: max(path.rfind("."), path.rfind("["), 0)]
     return path
 
 
 def walk(value: Any, path: str = "", key: str | int = "") -> Iterator[tuple[str, str | int, Any]]:
+    """Yield the path, the key and the value of a JSON value and of everything inside it."""
     yield path, key, value
     steps = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for step, item in steps:
@@ -47,7 +51,7 @@ def walk(value: Any, path: str = "", key: str | int = "") -> Iterator[tuple[str,
 
 
 def pinpointed(problems: Iterable[Problem], document: Any) -> list[str]:
-    """Each problem once, as `path: message`, with its path led down to the words that it is about."""
+    """Word each problem once as `path: message`, with its path extended to the value that it is about."""
     entries = {path: (key, value) for path, key, value in walk(document)}
     found: dict[str, None] = {}
     for problem in problems:
@@ -67,34 +71,44 @@ def pinpointed(problems: Iterable[Problem], document: Any) -> list[str]:
 
 
 class Mistake(Exception):
-    """Something is wrong at one place in a scenario file."""
+    """The exception for a fault in the part of a scenario file that is being compiled. `Problems.at` catches
+    it.
+    """
 
     about: str | None = None
-    """The file's own words that are at fault, by which their line is found."""
+    """The text in the file that is at fault, which is used to find the fault's line."""
 
 
 class TooManyProblems(Exception):
-    """There is no use in reading on."""
+    """The exception that stops the checking of a scenario file, because it has too many faults or
+    is too big.
+    """
 
 
 class Problems:
-    """The faults and warnings of one file."""
+    """A collector of the faults and warnings that are found while one scenario file is compiled."""
 
     def __init__(self) -> None:
         self.found: list[Problem] = []
+        """The faults that stop the scenario from loading."""
         self.cautions: list[Problem] = []
-        """Leaks and the like: a new game must have none, and a saved one plays on regardless."""
+        """Faults such as leaks, which stop a new game from starting but let a saved game go on."""
         self.warnings: list[Problem] = []
-        """What `check` points out, though the file loads."""
+        """The warnings that `gm-assist check` prints, which do not stop the scenario from loading."""
         self.path = ""
+        """The path of the part of the file that is being compiled now."""
         self.broken_names: set[str] = set()
-        """What could not be declared. Each use of it would only repeat that."""
+        """The names whose declarations were faulty. A fault in using one is not reported again."""
         self.broken_paths: list[str] = []
+        """The parts of the file whose meaning had to be guessed. Further faults in them are not reported."""
         self._noted = 0
 
     @contextmanager
     def at(self, path: str, declaring: str | None = None) -> Iterator[None]:
-        """Notes a mistake with its place, and carries on after the block."""
+        """Record any `Mistake` in the block as a fault at `path`, and carry on after the block.
+
+        `declaring` is the name that the block declares, whose later uses are then not reported as faults too.
+        """
         outer, self.path = self.path, path
         try:
             yield
@@ -105,20 +119,26 @@ class Problems:
             self.path = outer
 
     def note(self, mistake: Mistake) -> None:
+        """Record a mistake as a fault at the current path. Raises `TooManyProblems` once there are
+        too many.
+        """
         self._add(self.found, Problem(self.path, str(mistake), mistake.about))
         self._noted += 1
         if len(self.found) >= MOST_PROBLEMS or self._noted >= 10 * MOST_PROBLEMS:
             raise TooManyProblems
 
     def caution(self, message: str, about: str | None = None) -> None:
+        """Record a fault at the current path that stops a new game, but not a saved one."""
         if len(self.cautions) < MOST_PROBLEMS:
             self._add(self.cautions, Problem(self.path, message, about))
 
     def warn(self, message: str, about: str | None = None) -> None:
+        """Record a warning at the current path, for `gm-assist check` to print."""
         if len(self.warnings) < MOST_PROBLEMS:
             self.warnings.append(Problem(self.path, message, about))
 
     def _add(self, problems: list[Problem], problem: Problem) -> None:
+        """Add a problem to a list, unless it only follows from a fault that has been reported already."""
         subject = re.search(r'"(?:[^"]*\.)?([^".]*)"', problem.message)
         echo = subject and subject[1] in self.broken_names
         if not (echo or any(is_under(problem.path, path) for path in self.broken_paths)):

@@ -1,1 +1,3 @@
-"""What belongs to an evening and not to the rules: PINs, phone tokens, bots' seats, the running clock."""
+"""What belongs to an evening and not to the rules: PINs, bots' seats, the clock, pasted lists and quick
+deals.
+"""

@@ -1,4 +1,5 @@
-"""Writes a set of roles as an ordinary scenario, so that it is dealt, saved and resumed like any other.
+"""Turns a typed set of roles into an ordinary scenario, so that it is dealt, saved and resumed like any
+other.
 
 A role's name is only ever a label. Expressions know the roles as `role-1`, `role-2` and so on.
 """
@@ -17,21 +18,24 @@ _KNOW_EACH_OTHER = "They know each other."
 
 
 def new_deal(roles: RoleSet, names: Sequence[str], options: Mapping[str, str]) -> Game:
-    """A game that is ready for Just deal. This is slow the first time, because it imports pydantic."""
+    """Start a game that deals a set of roles to these players. A set that does not fit them is refused."""
     roles.pile(len(names))
     book = trusted_book(scenario_for(roles))
     return Game(book, open_game(book, names, just_deal_options(book, options)))
 
 
 def roles_of(book: Rulebook) -> RoleSet:
-    """The set that `scenario_for` was given."""
+    """Recover the set of roles from a rulebook that `scenario_for` wrote."""
     members = book.scenario.values.get("role", {}).values()
     knowing = (member.name or "" for member in members if member.text == _KNOW_EACH_OTHER)
     return restore_roles(book.scenario.summary).with_knowing(knowing)
 
 
 def scenario_for(roles: RoleSet) -> dict[str, Any]:
-    """It has no goals, and its closing phase repeats, so it is never over and never counts as a result."""
+    """Return the JSON of a scenario that deals a set of roles.
+
+    It has no goals and its closing phase repeats, so it is never over and never counts as a result.
+    """
     members = {f"role-{number}": role for number, role in enumerate(roles.roles, 1)}
     pile = {member: _how_many(role, roles) for member, role in members.items()}
     in_play = ", ".join(f"{{{pile[member]}}} × {_as_words(role.name)}" for member, role in members.items())
@@ -68,10 +72,12 @@ def scenario_for(roles: RoleSet) -> dict[str, Any]:
 
 
 def _how_many(role: Role, roles: RoleSet) -> str:
+    """Return the expression for the number of players who get a role."""
     return f"max(len(players) - {roles.seats - role.seats}, 0)" if role.fills else str(role.seats)
 
 
 def _as_words(name: str) -> str:
+    """Escape the braces in a role's name, so that a text template shows it as it is."""
     return name.replace("{", "{{").replace("}", "}}")
 
 
@@ -108,7 +114,11 @@ def _actions(pile: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _briefing(knowing: str) -> list[dict[str, Any]]:
-    """If any role knows its fellows, every role gets that note, so that a glance tells nothing."""
+    """Return the notes for a player's private screen. `knowing` is the condition for roles that know each
+    other.
+
+    If any role knows its fellows, every role gets that note, so that a glance at the screen tells nothing.
+    """
     notes: list[dict[str, Any]] = [
         {"if": "me.role == None", "title": "No role yet", "text": "It will be shown here."},
         {"if": "me.role != None", "title": "Your role", "text": "{me.role}"},

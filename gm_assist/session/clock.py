@@ -1,4 +1,4 @@
-"""A countdown that can be paused, and that only rings.
+"""Runs a game's countdown clock, which can be paused and which only rings when the time is up.
 
 Time is not part of the game's state, so undo leaves it alone. The game keeps how much of each countdown has
 been used; whether it is running is known only here, which is why a clock comes back from a restart paused.
@@ -18,11 +18,13 @@ from gm_assist.mechanics.clock import ADD_TIME, Countdown, TimeKind
 from gm_assist.scenario.field_store import GAME
 
 SAVE_EVERY = 10
-"""Seconds. A crash gives back at most this much."""
+"""The seconds between saves of a running clock, which is the most time that a crash can give back."""
 
 
 class ClockReading(NamedTuple):
-    """What a clock's face shows. The times are in seconds."""
+    """What the countdown clock shows: its label, its full and remaining seconds, and whether it is
+    running.
+    """
 
     label: str
     seconds: int
@@ -31,22 +33,27 @@ class ClockReading(NamedTuple):
 
 
 class _Period(NamedTuple):
-    """Which countdown: one turn's, or with None the whole game's."""
+    """Identifies one countdown by its turn, or by None if one countdown covers the whole game."""
 
     turn: int | None
 
 
 class Clock:
-    """Runs a game's countdown, and saves how much of it has gone."""
+    """The running countdown of one game, which saves how much of its time has been used."""
 
     def __init__(self, game: Game, now: Callable[[], float]) -> None:
-        """`now` should be the wall clock: people go on talking while a laptop sleeps."""
+        """Start paused. `now` should be the wall clock, because people go on talking while a laptop
+        sleeps.
+        """
         self._game, self._now = game, now
         self._period = self._wanted()
         self._since: float | None = None
+        """The time at which the running clock was last saved, or None while it is paused."""
 
     def follow(self, *, start: bool) -> None:
-        """After a command: stops a countdown that the game has left, and can start one that is new."""
+        """Catch up after a command: stop a countdown that the game has left, and with `start` begin a new
+        one.
+        """
         if (wanted := self._wanted()) != self._period:
             self.stop()
             self._period = wanted
@@ -57,6 +64,7 @@ class Clock:
             )
 
     def read(self) -> ClockReading | None:
+        """Return what the clock shows now, or None if the current phase has no clock."""
         countdown = self._game.book.registry.find(Countdown)
         if countdown is None or self._period is None:
             return None
@@ -65,7 +73,9 @@ class Clock:
         return ClockReading(countdown.label, seconds, left, self._since is not None)
 
     def tick(self) -> bool:
-        """Call it often. Says whether the time has just run out."""
+        """Save the running clock if that is due, and say whether the time has just run out. Call
+        this often.
+        """
         if self._since is None or not (reading := self.read()):
             return False
         if reading.left == 0:
@@ -76,7 +86,7 @@ class Clock:
         return reading.left == 0
 
     def work(self, words: str) -> None:
-        """Carries out what follows `clock` in a command."""
+        """Carry out a `clock` command, given the words after `clock`, such as "pause" or "add 2:00"."""
         word, _, time = words.partition(" ")
         if word not in (("add", "set") if time else ("start", "pause", "restart")):
             raise Invalid("The form is: clock start|pause|restart|add M:SS|set M:SS")
@@ -92,7 +102,7 @@ class Clock:
         return self._save(self._extra() if word == "restart" else self._used(), running=word != "pause")
 
     def add(self, seconds: int) -> None:
-        """It stops at 0:00. A clock that had run out starts again."""
+        """Add seconds to the clock, or take them off down to 0:00. A clock that had run out starts again."""
         if not (reading := self.read()):
             raise Illegal("No clock runs in this phase.")
         if not (seconds := max(seconds, -reading.left)):
@@ -104,7 +114,7 @@ class Clock:
             self._save(allowed, running=True)
 
     def stop(self) -> None:
-        """Pauses it even on a full disk, where the next command will tell of the trouble."""
+        """Pause the clock. This works even on a full disk, which the next command will report."""
         if self._since is not None:
             used = self._used()
             try:
@@ -116,6 +126,7 @@ class Clock:
                 )
 
     def _wanted(self) -> _Period | None:
+        """Return the countdown that applies in the game's current phase, or None if there is none."""
         countdown, of_game = self._game.book.registry.find(Countdown), self._game.state.things[GAME]
         if countdown is None or of_game["phase"] not in countdown.phases:
             return None
@@ -126,6 +137,7 @@ class Clock:
         return self._period.turn if self._period else None
 
     def _extra(self) -> int:
+        """Return the seconds that players have added to the current countdown."""
         countdown, things = self._game.book.registry.find(Countdown), self._game.state.things
         return countdown.extra(things).of(things[GAME]) if countdown else 0
 

@@ -1,4 +1,4 @@
-"""Words that were typed at the laptop and not yet sent. They are kept in memory, apart for each viewer.
+"""Keeps text that was typed at the laptop but not yet sent, in memory and separately for each viewer.
 
 A draft is no part of the game: it is not saved, and no view, log line or refusal depends on it.
 """
@@ -18,7 +18,7 @@ from gm_assist.scenario.field_store import GAME
 
 @dataclass(eq=False)
 class Draft:
-    """One piece of unsent text. An input writes to it at every key, so no interruption can lose it."""
+    """One piece of unsent text. An input updates it at every key press, so no interruption can lose it."""
 
     text: str = ""
 
@@ -27,39 +27,44 @@ class Draft:
 
 
 class Drafts:
-    """One viewer's drafts, by the place in which each was typed. A place can hold several."""
+    """One viewer's unsent texts, grouped by the place where each was typed. A place can hold several."""
 
     def __init__(self) -> None:
         self._by_place = defaultdict[Hashable, list[Draft]](list)
 
     def unsent(self, place: Hashable) -> list[Draft]:
-        """The drafts of a place that hold any words, the oldest first."""
+        """List the drafts of a place that hold any words, the oldest first."""
         return [draft for draft in self._by_place[place] if draft.text.strip()]
 
     def add(self, place: Hashable, text: str = "") -> Draft:
-        """Begins a draft. Those that the place already has come back after it."""
+        """Begin and return a new draft in a place. The place's older drafts are offered again once it is
+        gone.
+        """
         self._by_place[place].append(draft := Draft(text))
         return draft
 
     def resume(self, place: Hashable) -> Draft:
-        """Returns the newest draft of a place, or an empty one if it has none."""
+        """Return the newest draft of a place, or a new empty draft if the place has none."""
         return unsent[-1] if (unsent := self.unsent(place)) else self.add(place)
 
 
 class DraftStore:
-    """Every draft since the app was started."""
+    """The store of all unsent text since the app was started, by game and by viewer."""
 
     def __init__(self) -> None:
         self.outside_games = Drafts()
         self._by_viewer = defaultdict[Hashable, Drafts](Drafts)
 
     def of(self, game: Game, viewer: Viewer) -> Drafts:
-        """Returns one viewer's drafts in one game. They are still there when the game is opened again."""
+        """Return one viewer's drafts in one game. They are still there when the game is opened again."""
         return self._by_viewer[repr(game.opening), viewer, _joined_at(game, viewer)]
 
 
 def _joined_at(game: Game, viewer: Viewer) -> int:
-    """The serial of the step that seated a latecomer, or 0. After an undo, another may get the same seat."""
+    """Return the serial number of the step that seated a latecomer, or 0 for any other viewer.
+
+    This tells two latecomers apart when an undo gives the second the seat that the first had.
+    """
     if viewer <= game.opening.players:
         return 0
     seated = (past.serial for past in game.done if viewer in past.after.things[GAME]["players"])
@@ -67,18 +72,22 @@ def _joined_at(game: Game, viewer: Viewer) -> int:
 
 
 def place_of_answer(game: Game, viewer: Viewer, action: Action, prompt: str) -> Hashable:
-    """Names the place of one question of an action. On a private screen, both kinds of note share one."""
+    """Return the key under which drafts for one question of an action are kept.
+
+    On a private screen, the `note` and `memo` commands share their drafts.
+    """
     is_private_note = viewer != TABLE and action.name == "note"
     return (game.book.builtin("memo") if is_private_note else action).name, prompt
 
 
 def place_of_private_note(game: Game) -> Hashable:
+    """Return the key under which the drafts of a player's private note are kept."""
     memo = game.book.builtin("memo")
     return memo.name, memo.params[-1].prompt
 
 
 class FormDrafts:
-    """The drafts of the text questions of one open form."""
+    """The unsent text for each of the text questions in one open form."""
 
     def __init__(self, store: DraftStore, game: Game, form: Form) -> None:
         self._game, self._form = game, form
@@ -86,7 +95,7 @@ class FormDrafts:
         self._asked: dict[tuple[int, str], Draft] = {}
 
     def for_open_question(self) -> Draft | None:
-        """Returns None unless the form is asking for text."""
+        """Return the draft for the question that the form is asking, or None if it does not ask for text."""
         form, question = self._form, self._form.step
         if not isinstance(question, Question) or question.style != "text":
             return None
@@ -98,14 +107,14 @@ class FormDrafts:
         return self._asked[key]
 
     def discard_sent(self) -> None:
-        """Discards the drafts that became the form's answers, once its command has been carried out."""
+        """Discard the drafts that became the form's answers, once its command has been carried out."""
         for step, (prompt, _) in enumerate(self._form.trail):
             if draft := self._asked.get((step, prompt)):
                 draft.discard()
 
 
 def _drafts_outlast(game: Game, form: Form) -> bool:
-    """Whether a form's drafts are kept after it closes.
+    """Say whether a form's drafts are kept after the form closes.
 
     A secret that is typed at the table has no one owner to come back to. A flip or a roll belongs to its
     moment, and an old one could run into the next.

@@ -1,4 +1,4 @@
-"""Just deal: a game that is set up with as few questions as possible, and then waits."""
+"""Runs "Just deal", the mode that deals a game's secrets with as few questions as possible and then waits."""
 
 from collections.abc import Mapping
 
@@ -19,21 +19,24 @@ from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat
 
 ANY_ROLES = "any-roles"
-"""The id of the scenarios that `any_roles.py` writes."""
+"""The id of every scenario that is generated from a typed list of roles."""
 _MOST_STEPS = 100
 
 
 def is_any_roles(book: Rulebook) -> bool:
-    """Whether it is a deal of typed roles, which has no rules to track and no result."""
+    """Say whether a rulebook is a deal of typed roles, which has no rules to track and no result."""
     return book.scenario.id == ANY_ROLES and not book.scenario.goals
 
 
 def can_be_dealt(book: Rulebook) -> bool:
+    """Say whether a scenario can be used for Just deal, because it deals a secret or has a
+    `just_deal` key.
+    """
     return bool(JustDealKey.of(book.scenario).just_deal) or any(pile.secret for pile in piles_of(book))
 
 
 def _all_dealt(book: Rulebook, things: FieldStore) -> bool:
-    """For a scenario that does not say where to wait: each secret deal is made, or its time has passed."""
+    """Say whether every secret deal has been made, or can no longer be made."""
     phases = list(book.schedule.phases)
     if things[GAME]["phase"] not in phases or things[GAME]["turn"] > 1:
         return True
@@ -46,6 +49,7 @@ def _all_dealt(book: Rulebook, things: FieldStore) -> bool:
 
 
 def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, str]:
+    """Return the options for a Just deal, which has no referee by default. Refuse a scenario with no deal."""
     if not can_be_dealt(book):
         raise Invalid(
             f'{book.scenario.title} has nothing to deal: no action deals a secret. Use "gm-assist play".'
@@ -54,17 +58,19 @@ def just_deal_options(book: Rulebook, options: Mapping[str, str]) -> dict[str, s
 
 
 def begin_just_deal(game: Game) -> None:
+    """Put a new game into Just deal mode."""
     game.remember(JustDealing(True))
 
 
 def go_on_in_full(game: Game, jump: Command | None = None) -> None:
+    """Leave Just deal mode and track the whole game, after playing the command `jump` if one is given."""
     if jump:
         game.play(jump)
     game.remember(JustDealing(False))
 
 
 def is_waiting(game: Game) -> bool:
-    """Whether the dealing is behind it."""
+    """Say whether a Just deal has finished dealing, and is now only waiting."""
     spec, view = JustDealKey.of(game.book.scenario).just_deal, View(game, TABLE)
     if spec is None:
         return _all_dealt(game.book, game.state.things) and not any(
@@ -76,7 +82,7 @@ def is_waiting(game: Game) -> bool:
 
 
 def dealt_at(game: Game) -> int:
-    """The serial number of the command that began the wait; until then, of the latest record."""
+    """Return the serial number of the command that finished the dealing, or the latest serial if none has."""
     spec = JustDealKey.of(game.book.scenario).just_deal
     waits = (
         past.serial
@@ -91,7 +97,10 @@ def dealt_at(game: Game) -> int:
 
 
 def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Fact, ...] | None:
-    """Plays on until people are needed: for an action, a look or facts. None is to wait."""
+    """Play a Just deal on, and return what people must now do, or None if there is only waiting left.
+
+    The result is an action to take, the seats that must look at their secrets, or the facts to answer.
+    """
     spec = JustDealKey.of(game.book.scenario).just_deal
     for _ in range(_MOST_STEPS):
         if is_waiting(game):
@@ -114,12 +123,13 @@ def play_until_people_are_needed(game: Game) -> Action | list[Seat] | tuple[Fact
 
 
 def log_without_skipped_phases(game: Game, view: View) -> list[LogEntry]:
-    """The log, without the order, the turn and the rest that `hurry` made up on its way."""
+    """Return a Just deal's log without the lines of the phases that the app skipped through by itself."""
     end = dealt_at(game)
     made_up = {p.serial for p in game.done if p.serial <= end and p.step.moves[-1].action == NEXT.action}
     return [line._replace(turn=0) for line in view.log.recent(None) if line.serial not in made_up]
 
 
 def start_again(game: Game) -> None:
+    """Undo every step since the cards were last dealt afresh."""
     while since_the_last_new_deal(game.done):
         game.undo()

@@ -1,7 +1,7 @@
-"""Takes apart a list that was pasted from a chat, a document or a spreadsheet.
+"""Splits a list that was pasted from a chat, a document or a spreadsheet into rows and cells.
 
-This knows what every such list has: bullets, numbering, titles, columns, quotes and JSON. What the entries
-mean is for the readers of players (`roster.py`) and of roles (`session/role_lists.py`).
+This module knows what every such list has: bullets, numbering, headings, columns, quotes and JSON. What the
+entries mean is left to the readers of players (`roster.py`) and of roles (`role_lists.py`).
 """
 
 import re
@@ -19,7 +19,7 @@ LONGEST_PASTE, MOST_LINES = 20_000, 500
 
 _IN_QUOTES = rf"[{QUOTES}](?:[^{QUOTES}]|[{QUOTES}]{{2}}){{0,2000}}+[{QUOTES}]"
 QUOTED_PART = re.compile(rf"(?<![^\s{SEPARATORS}|×]){_IN_QUOTES}(?!\w)")
-"""Words in double quotes, in which no mark has a special meaning. A doubled quote is a quote."""
+"""Matches words in double quotes, in which no mark has a special meaning. A doubled quote is one quote."""
 
 _BULLETS = "•◦▪▫●○■□‣⁃·∙►▶➤→✓✔☐☑☒✅\uf0b7\uf0a7"  # the last two are Word's
 _MARKER = re.compile(
@@ -33,31 +33,31 @@ _NUMBER_IN_A_LINE = re.compile(r"[,;]? +(?=[0-9]{1,2}[.)] )")
 _LABELLED = re.compile(rf"(?P<label>[^:{QUOTES}{SEPARATORS}]+):\s*(?P<rest>.*)")
 _BOLD = re.compile(rf"({QUOTED_PART.pattern})|(?:\*\*|__)(?=\S)([^{QUOTES}]+?)(?:\*\*|__)")
 _EMPHASIS = re.compile(r"(?:[-*+•] )?(?:[*_]+\w|\[(?![ xX]\])\w|[-=*_#—]{2,} ?\w)")
-"""The start of a line such as `**Evil**`, `_Evil_`, `[Evil]` or `== Evil ==`."""
+"""Matches the start of an emphasised line, such as `**Evil**`, `_Evil_`, `[Evil]` or `== Evil ==`."""
 _HAS_A_COUNT = re.compile(r"^\d|[ (][x×] ?\d|: ?\d")
 _UNDERLINE = re.compile("-{3,}|={3,}")
 _HAS_CELLS = re.compile(rf"[{SEPARATORS}\t|]|\S  +\S")
-"""A sign that a line has several entries or columns, which a heading over a group of lines does not."""
+"""Matches a sign that a line has several entries or columns, which a heading would not have."""
 _NOT_AN_ENTRY = re.compile(r"```\w*|#{1,6} +[^\W\d].*|[-=_*|:+ \t]{3,}|sep=.")
-"""A code fence, a Markdown heading, a ruled line, or Excel's note of its separator."""
+"""Matches a line to ignore: a code fence, a Markdown heading, a ruled line or Excel's `sep=` line."""
 _JSON = re.compile(rf"""\[\s*[\[{{\]]|\{{\s*\}}|[\[{{]\s*[{QUOTES}']|[\[{{][^\]}}]*[,:]|//.*\n\s*[\[{{]""")
 _FENCE = re.compile(r"\A```\w*\n|\n```\Z")
 _WIDE_GAP = r"(?<=\S) {2,}(?=\S)"
 
 
 class Row(NamedTuple):
-    """One line of a pasted list."""
+    """One line of a pasted list, split into cells."""
 
     text: str
     """The line without its bullet or its number."""
     cells: list[str]
-    """Its entries or columns, with any quotes still on them. An empty column is an empty text."""
+    """The line's entries or columns, with any quotes still on them. An empty column is an empty text."""
     in_columns: bool
-    """Whether tabs, bars or wide gaps part its cells, as they do in a table and not in a sentence."""
+    """Whether tabs, bars or wide gaps separate the cells, as they do in a table and not in a sentence."""
 
     @property
     def filled(self) -> list[str]:
-        """The cells that hold something."""
+        """The cells of the row that are not empty."""
         return [cell for cell in self.cells if unquoted(cell)]
 
 
@@ -75,7 +75,7 @@ class _PastedLine(NamedTuple):
 
 
 def read_json(text: str) -> object:
-    """Give the value of a text that is written as JSON, or None for any other text."""
+    """Parse a pasted text that looks like JSON, or return None for any other text. Bad JSON is refused."""
     if not _JSON.match(text := _FENCE.sub("", _cleaned(text).strip()).strip()):
         return None
     try:
@@ -105,19 +105,19 @@ def read_rows(text: str, titles: re.Pattern[str]) -> list[Row]:
 
 
 def is_quoted(cell: str) -> bool:
-    """Tell whether all of a cell is in double quotes, and so is meant just as it is written."""
+    """Say whether all of a cell is in double quotes, and so is meant exactly as it is written."""
     return bool(QUOTED_PART.fullmatch(cell))
 
 
 def unquoted(cell: str) -> str:
-    """Take off the quotes that are around all of a cell, if there are any."""
+    """Remove the double quotes from around a whole cell, if it has them."""
     if not is_quoted(cell):
         return cell
     return " ".join(re.sub(f"([{QUOTES}])[{QUOTES}]", r"\1", cell[1:-1]).split())
 
 
 def in_quotes(text: str) -> str:
-    """Spell a text so that `unquoted` gives it back."""
+    """Put a text in double quotes, doubling any quotes inside it, so that `unquoted` returns it unchanged."""
     return '"' + re.sub(f"[{QUOTES}]", r"\g<0>\g<0>", text) + '"'
 
 
@@ -127,7 +127,7 @@ def as_heading(cell: str) -> str:
 
 
 def split_outside_quotes(text: str, separator: str) -> list[str]:
-    """Split at a regular expression, except in quotes and at a comma that follows a backslash."""
+    """Split a text at a regular expression, except inside double quotes and at a comma after a backslash."""
     parts, start = [], 0
     for found in re.finditer(rf"{QUOTED_PART.pattern}|\\[,，、]|(?P<cut>{separator})", text):
         if found["cut"] is not None:
@@ -137,6 +137,9 @@ def split_outside_quotes(text: str, separator: str) -> list[str]:
 
 
 def _cleaned(text: str) -> str:
+    """Remove invisible characters from a paste, and normalise its spaces and line ends. Refuse a
+    huge paste.
+    """
     if len(text) > LONGEST_PASTE:
         raise Invalid(f"That is {len(text):,} characters, and a list has at most {LONGEST_PASTE:,}.")
     return re.sub(r"[^\S\t\n]", " ", "\n".join(visible(text).splitlines()))
@@ -172,12 +175,12 @@ def _groups_of_lines(text: str, titles: re.Pattern[str]) -> list[list[_PastedLin
 
 
 def _counts_up(line: str) -> bool:
-    """Tell whether a line is a numbered list that has lost its line ends, as in "1. Ann 2. Bob"."""
+    """Say whether a line is a numbered list that has lost its line ends, as in "1. Ann 2. Bob"."""
     return bool(re.match(r"1[.)] .* 2[.)] ", line))
 
 
 def _without_a_title(groups: Sequence[Sequence[_PastedLine]], titles: re.Pattern[str]) -> list[_PastedLine]:
-    """Return all of the lines, except a first line that is plainly the title of a bulleted or numbered list."""
+    """Return all of a list's lines, except a first line that is plainly a title over bullets or numbers."""
     lines = [line for group in groups for line in group]
     if len(lines) < 3 or lines[0].marker or not all(line.marker for line in lines[1:]):
         return lines
@@ -215,14 +218,16 @@ def maybe_a_heading(line: str, sign: str, remedy: str) -> Invalid:
 
 
 def _separator_of(lines: Sequence[str]) -> str | None:
-    """Find the one separator of a table of several lines, whose cells may then hold the others."""
+    """Return the pattern that separates the columns of a pasted table, or None if the lines are not
+    a table.
+    """
     if len(lines) < 2:
         return None
 
     def lines_with(separator: str) -> int:
         return sum(len(split_outside_quotes(line.strip(" \t;"), separator)) > 1 for line in lines)
 
-    if tabs_or_bars := next((one for one in ("\t", r"\|") if lines_with(one) > 1), None):
+    if tabs_or_bars := next((mark for mark in ("\t", r"\|") if lines_with(mark) > 1), None):
         return tabs_or_bars
     if lines_with(";") > max(1, lines_with(",") - 1):
         return ";"

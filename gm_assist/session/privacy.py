@@ -1,4 +1,7 @@
-"""PINs. They stop a curious friend at the keyboard, not someone who reads the save file."""
+"""Guards a game's secrets: PINs at the keyboard, log lines about looks, and the tokens in phones' links.
+
+A PIN stops a curious friend at the keyboard, but not someone who reads the save file.
+"""
 
 import hashlib
 import hmac
@@ -19,34 +22,37 @@ def _digest(salt: str, pin: str) -> str:
 
 
 def has_pin(game: Game, viewer: Viewer) -> bool:
+    """Say whether a player or the referee has set a PIN."""
     return game.pin_of(viewer) is not None
 
 
 def pin_matches(game: Game, viewer: Viewer, pin: str) -> bool:
-    kept = game.pin_of(viewer)
-    return kept is None or hmac.compare_digest(kept.digest, _digest(kept.salt, pin))
+    """Say whether a typed PIN is right for a viewer. Any PIN is right for a viewer who has set none."""
+    stored = game.pin_of(viewer)
+    return stored is None or hmac.compare_digest(stored.digest, _digest(stored.salt, pin))
 
 
 def set_pin(game: Game, viewer: Viewer, pin: str) -> None:
+    """Store a salted hash of a viewer's PIN in the game, or remove their PIN if `pin` is empty."""
     salt = secrets.token_hex(8)
     game.remember(PinSet(viewer, Pin(salt, _digest(salt, pin)) if pin else None))
 
 
 PinPrompt: TypeAlias = Callable[[str], str]
-"""Asks a person for a PIN. It is given the name of the PIN's owner."""
+"""A function that asks a person for a PIN, given the name of the PIN's owner."""
 
 
 def has_more_than_the_table(game: Game, viewer: Viewer) -> bool:
-    """Say whether a viewer may be shown anything that the table is not: a secret, or a private note."""
+    """Say whether a viewer may be shown anything that is not public: a secret, or a private note."""
     table = View(game, TABLE)
     has_secrets = game.book.field_rules.has_secrets and not table.sees_everything()
     return viewer != TABLE and (has_secrets or table.log.has_memos())
 
 
 def admit(game: Game, viewer: Viewer, ask_pin: PinPrompt | None) -> bool:
-    """Check the viewer's PIN, if an unfinished game has one. Return whether a PIN was passed over.
+    """Check a viewer's PIN before a look at an unfinished game, and say whether the check was skipped.
 
-    With no `ask_pin` a program is asking. It cannot be asked, so it is let in, and the log should say so.
+    With no `ask_pin`, a program is looking. It cannot be asked, so it is let in, and the log should say so.
     """
     table = View(game, TABLE)
     if table.over or not has_pin(game, viewer):
@@ -58,23 +64,24 @@ def admit(game: Game, viewer: Viewer, ask_pin: PinPrompt | None) -> bool:
 
 
 def notice_of_look(opening: str, viewer: Viewer, ending: str = ".") -> Phrase:
-    """Word the log's line about a look, as in "A script looked at" + "Bob's secrets" + "."."""
+    """Return the log's line about a look at secrets, such as "A script looked at Bob's secrets." """
     if viewer == REFEREE:
         return f"{opening} every secret{ending}", ()
     return f"{opening} {{player}}'s secrets{ending}", (viewer,)
 
 
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
-"""None that looks like another."""
+"""The characters of a phone's token, chosen so that none looks like another."""
 _LENGTH = 20
 
 
 def token_of(game: Game, seat: Seat) -> str | None:
+    """Return the secret token in a seat's phone link, or None if the seat has no link."""
     return game.settings.tokens.get(seat)
 
 
 def issue_token(game: Game, seat: Seat) -> str:
-    """The seat's token, which is made if it has none."""
+    """Return the secret token for a seat's phone link, making a new one if the seat has none."""
     if (token := token_of(game, seat)) is None:
         token = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
         game.remember(TokenSet(seat, token))
@@ -82,19 +89,20 @@ def issue_token(game: Game, seat: Seat) -> str:
 
 
 def revoke_token(game: Game, seat: Seat) -> None:
+    """Make a seat's phone link stop working, and say so in the log."""
     game.remember(TokenSet(seat, None), ("{player}'s link for a phone is revoked.", (seat,)))
 
 
 def seat_of_token(game: Game, token: str) -> Seat | None:
-    """A seat that a bot has is nobody's."""
+    """Return the seat that a phone's token belongs to, or None if it is unknown or a bot has that seat."""
     for seat in View(game, TABLE).seats:
-        if (own := token_of(game, seat)) and hmac.compare_digest(own.encode(), token.encode()):
+        if (issued := token_of(game, seat)) and hmac.compare_digest(issued.encode(), token.encode()):
             return None if seat in game.settings.bots else seat
     return None
 
 
 def carry_tokens_over(old: Game, new: Game) -> None:
-    """For a rematch: whoever has the same name keeps their link."""
+    """Let each player of a rematch keep the phone link that they had under the same name in the last game."""
     before, now = View(old, TABLE), View(new, TABLE)
     tokens = {before.name(seat): token_of(old, seat) for seat in before.seats}
     for seat in now.seats:

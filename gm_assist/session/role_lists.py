@@ -30,7 +30,7 @@ _JSON_EXAMPLE = '{"Wolf": 2, "Seer": 1, "Villager": 3}'
 _IF_A_NAME = "If it is one role's name, put it in double quotes."
 
 _Form = Literal["plain", "times", "label", "bare"]
-"""How a count was written: `2 Wolf`; `Wolf x2`; `Wolf (2)` or `Wolf: 2`; `Wolf 2`."""
+"""The way that a count was written: `2 Wolf`, `Wolf x2`, `Wolf (2)` or `Wolf: 2`, or `Wolf 2`."""
 
 _COUNT_BEFORE: dict[_Form, re.Pattern[str]] = {
     "times": re.compile(r"(?:(\d+) ?[×*] ?|(\d+)(?: ?x |X |x(?=[A-Z]))|[x×](\d+) |\((\d+) ?[x×]\) ?)(?=\S)"),
@@ -67,7 +67,7 @@ _UNCLEAR_NAMES = {
     ),
     r"\([^)]*$|^[^(]*\)": "has half of a pair of brackets; give only names and counts",
 }
-"""Patterns for what a role's name is unlikely to hold, each with the likelier cause."""
+"""Patterns that a role's name is unlikely to contain, each with the words that explain the refusal."""
 _NUMBER_WORD = re.compile(r"(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ")
 
 # Headings, as `as_heading` gives them.
@@ -81,36 +81,40 @@ _TOTAL = re.compile(r"total(?: players| roles)?|players")
 
 
 class ListedRole(NamedTuple):
-    """One entry of a list of roles. Neither its name nor its count has been checked."""
+    """One entry in a typed or pasted list of roles, before its name and its count have been checked."""
 
     text: str
-    """The entry as it was written, for a message."""
+    """The entry as it was written, for use in a message."""
     name: str
     count_text: str | None
-    """The digits of its count, if it has one."""
+    """The digits of the entry's count, or None if it has no count."""
     fills: bool
-    """Whether it also goes to every seat that is left over."""
+    """Whether the role also goes to every seat that is left over."""
     form: _Form | None = None
     is_exact: bool = False
-    """Whether the name was in quotes, so that none of it can be a count or another role."""
+    """Whether the name was in quotes or in a column of its own, so that no part of it can be a count."""
 
 
 def read_role_list(text: str) -> list[ListedRole]:
-    """Give the entries of a list of roles, in order, without any total and any role of which there are 0."""
+    """Return the entries of a list of roles in order, leaving out any total and any role with a
+    count of 0.
+    """
     if (document := read_json(text)) is not None:
         entries = _from_json(document)
     else:
         rows = read_rows(text, _TITLES)
         entries = _from_a_table(rows) or [entry for row in rows for entry in _from_a_row(row, rows)]
     entries = _settle_numbers(_without_a_total(entries))
-    return [one for one in entries if one.count_text != "0" or one.fills or one.form == "plain"]
+    return [entry for entry in entries if entry.count_text != "0" or entry.fills or entry.form == "plain"]
 
 
 # One entry
 
 
 def _read_entry(text: str) -> ListedRole:
-    """Take the count and the "..." off one entry, such as "2 Villager..." or "Wolf (2)"."""
+    """Split one entry, such as "2 Villager..." or "Wolf (2)", into its name, its count and whether
+    it fills.
+    """
     name, fills = _FILLS.subn("", text, count=1) if not is_quoted(text) else (text, 0)
     name, count, form = _take_count(name, _COUNT_BEFORE)
     shorter, count_after, form_after = _take_count(name, _COUNT_AFTER)
@@ -133,7 +137,7 @@ def _read_entry(text: str) -> ListedRole:
 
 
 def _take_count(text: str, forms: Mapping[_Form, re.Pattern[str]]) -> tuple[str, str | None, _Form | None]:
-    """Give the text without its count, the count, and which of these forms it had."""
+    """Return an entry without its count, the count's digits, and the form in which the count was written."""
     for form, pattern in () if is_quoted(text) else forms.items():
         if found := pattern.match(text) if forms is _COUNT_BEFORE else pattern.search(text):
             return text[: found.start()] + text[found.end() :], found[found.lastindex or 0], form
@@ -154,7 +158,7 @@ def _counted(name: str, count: str, text: str) -> ListedRole:
 
 
 def _from_a_row(row: Row, rows: Sequence[Row]) -> Iterator[ListedRole]:
-    """Read one line of a list that has no headings over its columns."""
+    """Read the roles in one line of a list that has no column headings."""
     *cells, last = row.filled
     numbers = [cell for cell in row.filled if re.fullmatch(r"\d+|\.{3}|…", unquoted(cell))]
     if len(row.filled) == 2 and len(numbers) == 1 and (len(rows) > 1 or row.in_columns):
@@ -192,7 +196,9 @@ def _is_a_grid(rows: Sequence[Row]) -> bool:
 
 
 def _from_a_table(rows: Sequence[Row]) -> list[ListedRole]:
-    """Read the rows under a header such as "Role, Count". Without such a header there are no entries."""
+    """Read the roles under a header such as "Role, Count". Return an empty list if there is no such
+    header.
+    """
     for at, header in enumerate(rows[:-1]):
         headings = [as_heading(cell) for cell in header.cells]
         names = [place for place, heading in enumerate(headings) if _ROLE_HEADING.fullmatch(heading)]
@@ -203,6 +209,7 @@ def _from_a_table(rows: Sequence[Row]) -> list[ListedRole]:
 
 
 def _under(header: Row, column: int, rows: Sequence[Row]) -> Iterator[ListedRole]:
+    """Read each row under a table's header as one role, whose name is in `column`."""
     headings = [as_heading(cell) for cell in header.cells]
     counts = next(
         (place for place, heading in enumerate(headings) if _COUNT_HEADING.fullmatch(heading)), None
@@ -272,16 +279,18 @@ def _value_under(entries: Mapping[str, object], heading: re.Pattern[str]) -> obj
 
 
 def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
-    """Drop a line such as "Total: 6" or "6 players", after checking it against the roles."""
+    """Drop an entry such as "Total: 6" or "6 players", after checking it against the roles' counts."""
     totals = [
-        one
-        for one in entries
-        if one.count_text and _TOTAL.fullmatch(as_heading(one.name)) and not QUOTED_PART.search(one.text)
+        entry
+        for entry in entries
+        if entry.count_text
+        and _TOTAL.fullmatch(as_heading(entry.name))
+        and not QUOTED_PART.search(entry.text)
     ]
-    roles = [one for one in entries if one not in totals]
-    if totals and roles and not any(one.fills or len(one.count_text or "") > 2 for one in entries):
-        size = sum(int(one.count_text or 1) for one in roles)
-        if wrong := next((one for one in totals if int(one.count_text or 0) != size), None):
+    roles = [entry for entry in entries if entry not in totals]
+    if totals and roles and not any(entry.fills or len(entry.count_text or "") > 2 for entry in entries):
+        size = sum(int(role.count_text or 1) for role in roles)
+        if wrong := next((total for total in totals if int(total.count_text or 0) != size), None):
             raise Invalid(
                 f"The list says {quoted(wrong.text)}, but its roles come to {size}. Mend one of them."
             )
@@ -291,27 +300,30 @@ def _without_a_total(entries: Sequence[ListedRole]) -> list[ListedRole]:
 def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
     """Decide which numbers are counts, where a number could also be part of a name or a line's number."""
     if len(entries) > 1 and all(
-        one.form == "label" and re.match(rf"\W?{place}\b", one.text) for place, one in enumerate(entries, 1)
+        entry.form == "label" and re.match(rf"\W?{place}\b", entry.text)
+        for place, entry in enumerate(entries, 1)
     ):
         raise Invalid(
             f"The numbers in {quoted(entries[0].text)} and {quoted(entries[1].text)} may be counts or may "
             'number the lines. Write a count as "2 Wolf", and a line\'s number as "2. Wolf".'
         )
-    numbers = [one for one in entries if re.fullmatch(r"[1-9]\d?", one.text)]
+    numbers = [entry for entry in entries if re.fullmatch(r"[1-9]\d?", entry.text)]
     if numbers and len(numbers) < len(entries):
         raise Invalid(
             f"{quoted(numbers[0].text)} stands alone. Write a count beside its role, "
             f'as in "{EXAMPLE}". {_IF_A_NAME}'
         )
-    spellings = Counter(name for name, _ in {(one.name, one.text) for one in entries if one.form == "bare"})
+    spellings = Counter(
+        name for name, _ in {(entry.name, entry.text) for entry in entries if entry.form == "bare"}
+    )
     settled = [
-        _whole_as_a_name(one)
-        if one.form == "bare" and (spellings[one.name] > 1 or int(one.count_text or 0) > MOST_PLAYERS)
-        else one
-        for one in entries
+        _whole_as_a_name(entry)
+        if entry.form == "bare" and (spellings[entry.name] > 1 or int(entry.count_text or 0) > MOST_PLAYERS)
+        else entry
+        for entry in entries
     ]
-    bare = [one for one in settled if one.form == "bare" and not one.is_exact]
-    if bare and (len(bare) < 2 or any(one.form != "bare" and not one.fills for one in settled)):
+    bare = [entry for entry in settled if entry.form == "bare" and not entry.is_exact]
+    if bare and (len(bare) < 2 or any(entry.form != "bare" and not entry.fills for entry in settled)):
         raise Invalid(
             f"The number in {quoted(bare[0].text)} may be a count, or part of the name. "
             f"For a count, write {quoted(f'{bare[0].count_text} {bare[0].name}')}. {_IF_A_NAME}"
@@ -320,5 +332,5 @@ def _settle_numbers(entries: Sequence[ListedRole]) -> list[ListedRole]:
 
 
 def _whole_as_a_name(entry: ListedRole) -> ListedRole:
-    """Put a number back in the name, as in "Agent 47" or in "Guard 1, Guard 2"."""
+    """Treat an entry's number as part of its name, as in "Agent 47" or in "Guard 1, Guard 2"."""
     return entry._replace(name=f"{entry.name} {entry.count_text}", count_text=None, form=None)

@@ -1,4 +1,4 @@
-"""The roles of one deal, such as "2 Wolf, Seer, Villager...": what they are, and how they are stored.
+"""The set of roles for one deal, such as "2 Wolf, Seer, Villager...", and the file of sets that a user keeps.
 
 A set is written in two ways. What people type or paste can take many forms, which `role_lists.py` reads.
 Saves and kept sets hold one strict form, whose meaning never changes: `RoleSet.stored` and `restore_roles`.
@@ -33,13 +33,13 @@ _STORED_ROLE = re.compile(r"(?:(?P<count>\d+)(?: ?[x×])? )?(?P<name>.*?) ?(?P<f
 
 
 class Role(NamedTuple):
-    """One kind of card in the pile."""
+    """One role in a deal, with the number of players who get it."""
 
     name: str
     seats: int
-    """How many get it; for the role that fills, at least how many."""
+    """How many players get the role. For the role that fills the seats left, this is the minimum."""
     fills: bool = False
-    """It also goes to every seat that is left over."""
+    """Whether the role also goes to every seat that is left over."""
     know_each_other: bool = False
 
     def written(self, *, with_quotes: bool = False) -> str:
@@ -53,37 +53,40 @@ class Role(NamedTuple):
 
 
 class RoleSet(NamedTuple):
-    """The roles of one deal, in the order that they were typed."""
+    """The roles of one deal, with their counts, in the order that they were typed."""
 
     roles: tuple[Role, ...]
 
     @property
     def seats(self) -> int:
-        """How many are spoken for before any is filled."""
+        """The number of seats that the roles' counts take up, before any left-over seats are filled."""
         return sum(role.seats for role in self.roles)
 
     @property
     def player_counts(self) -> range:
+        """The numbers of players that this set of roles can be dealt to."""
         fills = any(role.fills for role in self.roles)
         return range(max(self.seats, FEWEST_PLAYERS), (MOST_PLAYERS if fills else self.seats) + 1)
 
     @property
     def shared(self) -> list[str]:
-        """The roles that more than one player can get."""
+        """The names of the roles that more than one player can get."""
         return [role.name for role in self.roles if role.fills or role.seats > 1]
 
     @property
     def knowing(self) -> list[str]:
-        """The roles whose players know each other."""
+        """The names of the roles whose players are shown who else has that role."""
         return [role.name for role in self.roles if role.know_each_other]
 
     def stored(self) -> str:
-        """Write the set in the form that saves and kept sets hold."""
+        """Write the set of roles in the strict form that saved games and the file of kept sets hold."""
         entries = (role.written() for role in self.roles)
         return ", ".join(f"{entry} " if entry.endswith("\\") else entry for entry in entries).rstrip()
 
     def spelled(self) -> str:
-        """Write the set as it would be typed, with quotes around any name that would be read another way."""
+        """Write the set of roles as a user would type it, with quotes around any name that would be
+        misread.
+        """
         plain = [role._replace(know_each_other=False) for role in self.roles]
         where_needed = ", ".join(role.written(with_quotes=not role.name.isalpha()) for role in plain)
         for text in (self.stored(), where_needed):
@@ -93,11 +96,14 @@ class RoleSet(NamedTuple):
         return ", ".join(role.written(with_quotes=True) for role in plain)
 
     def described(self) -> str:
+        """Write the set of roles for a message, with a note of the roles that know each other."""
         knowing = f" (know each other: {listing(self.knowing)})" if self.knowing else ""
         return self.spelled() + knowing
 
     def pile(self, players: int) -> dict[str, int]:
-        """How many of each role these players get. A number that the set does not fit is refused."""
+        """Return how many of each role are dealt to this many players. Refuse a number that the set does not
+        fit.
+        """
         if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
             given = "1 name was" if players == 1 else f"{players} names were"
             raise Invalid(f"A deal is for {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and {given} given.")
@@ -115,17 +121,19 @@ class RoleSet(NamedTuple):
         return {role.name: role.seats + (spare if role.fills else 0) for role in self.roles}
 
     def counts_in_words(self) -> str:
-        """Say how many there are of each role, and which fills, before the players are known."""
+        """Describe each role's count in words, and which role fills, before the number of players
+        is known.
+        """
         fixed = [f"{role.seats} × {role.name}" for role in self.roles if role.seats]
         return listing([*fixed, *(f"{role.name} for the rest" for role in self.roles if role.fills)])
 
     def pile_in_words(self, players: int) -> str:
-        """Say how many of each role these players get. A number that the set does not fit is refused."""
+        """Describe in words how many of each role are dealt to this many players, or refuse that number."""
         cards = listing(f"{count} × {name}" for name, count in self.pile(players).items() if count)
         return f"{counted(players, 'player')}: {cards}"
 
     def with_knowing(self, names: Iterable[str]) -> "RoleSet":
-        """The same set, in which the players of each of these roles also know each other."""
+        """Return this set with the named roles marked so that their players know each other."""
         roles = {as_seen(role.name): role for role in self.roles}
         for name in names:
             if (role := roles.get(key := as_seen(tidied(name)))) is None:
@@ -138,17 +146,20 @@ class RoleSet(NamedTuple):
 
 
 def parse_roles(text: str) -> RoleSet:
-    """Read the roles of a deal as they were typed or pasted. One that is named twice is counted twice."""
+    """Read the roles of a deal as they were typed or pasted. A role that is named twice is counted twice."""
     return _playable(_typed_roles(text))
 
 
 def on_one_line(text: str) -> str:
-    """Rewrite a pasted list of roles as one line. It may be only a part of a deal, or more than one needs."""
+    """Rewrite a pasted list of roles as one line, without checking that it makes a whole deal."""
     return RoleSet(_typed_roles(text)).spelled()
 
 
 def restore_roles(stored: str) -> RoleSet:
-    """Read what `RoleSet.stored` wrote. Only a first number is a count, and only commas part the roles."""
+    """Read a set of roles in the form that `RoleSet.stored` writes.
+
+    Only a number at the start of an entry is a count, and only commas separate the roles.
+    """
     entries = []
     for entry in filter(None, map(tidied, _BETWEEN_STORED.split(stored))):
         parts = _STORED_ROLE.fullmatch(entry)
@@ -159,7 +170,9 @@ def restore_roles(stored: str) -> RoleSet:
 
 
 def _typed_roles(text: str) -> tuple[Role, ...]:
-    """Read a list, and refuse one that comes to a single long name: its separators were not understood."""
+    """Read a typed list of roles. Refuse one that comes to a single long name, as its separators
+    were missed.
+    """
     entries = read_role_list(text)
     if len(entries) == 1 and not entries[0].is_exact and re.search(r"\w[ /+&|.]+\w", entries[0].name):
         raise Invalid(
@@ -180,7 +193,7 @@ def _merged(entries: Iterable[ListedRole]) -> tuple[Role, ...]:
 
 
 def _playable(roles: tuple[Role, ...]) -> RoleSet:
-    """Make a set of these roles, unless no number of players could be dealt them."""
+    """Make a set of these roles, or refuse them if they could not be dealt to any number of players."""
     found = RoleSet(roles)
     if not roles:
         raise Invalid(f'No roles were given. Write them as in "{EXAMPLE}".')
@@ -197,11 +210,12 @@ def _playable(roles: tuple[Role, ...]) -> RoleSet:
 
 
 def tidied(text: str) -> str:
+    """Remove invisible characters from a name, and reduce each run of spaces to one."""
     return " ".join(visible(text).split())
 
 
 def check_label(label: str, noun: str) -> None:
-    """Refuses what cannot be shown as the name of a role, or of a kept set."""
+    """Refuse a name for a role or a kept set that is empty, too long or cannot be shown."""
     if not 0 < len(label) <= LONGEST_LABEL:
         raise Invalid(
             f"A {noun}'s name has 1 to {LONGEST_LABEL} characters, and {quoted(label)} has {len(label)}."
@@ -211,7 +225,7 @@ def check_label(label: str, noun: str) -> None:
 
 
 def _checked(entry: ListedRole) -> Role:
-    """Make a role of one entry of a list, or refuse its name or its count."""
+    """Turn one entry of a list into a role, or refuse its name or its count."""
     name, count, fills = tidied(entry.name), entry.count_text, entry.fills
     if fills and not name:
         raise Invalid(f'"..." goes straight after the role that fills the seats left, as in "{EXAMPLE}".')
@@ -230,18 +244,22 @@ def _checked(entry: ListedRole) -> Role:
 
 @dataclass
 class _Entry:
-    """A set as the file holds it."""
+    """One kept set of roles as the JSON file holds it: the stored list, and the roles that know
+    each other.
+    """
 
     roles: str
     know: list[str] = field(default_factory=list)
 
 
 class NameTaken(Invalid):
-    """Other roles are already kept under this name."""
+    """The error for keeping a set of roles under a name that already holds a different set."""
 
 
 def kept_sets() -> dict[str, RoleSet]:
-    """In the order of their names. A damaged file is refused, so that nothing is ever written over it."""
+    """Return the user's kept sets of roles, sorted by name. A damaged file is refused, and never written
+    over.
+    """
     try:
         entries = TypeAdapter(dict[str, _Entry]).validate_json(_path().read_text(encoding="utf-8-sig"))
         return {
@@ -263,11 +281,15 @@ def kept_sets() -> dict[str, RoleSet]:
 
 
 def kept_set(name: str) -> RoleSet:
+    """Return the kept set of roles with this name, whatever its capitals. An unknown name is refused."""
     sets = kept_sets()
     return sets[_known_name(name, sets)]
 
 
 def keep_set(name: str, roles: RoleSet, *, replace: bool = False) -> None:
+    """Save a set of roles under a name. Raises `NameTaken` if the name holds other roles, unless
+    `replace`.
+    """
     check_label(name := tidied(name), "set")
     with _changing() as sets:
         if (twin := spelling_of(name, sets)) is not None:
@@ -278,7 +300,7 @@ def keep_set(name: str, roles: RoleSet, *, replace: bool = False) -> None:
 
 
 def forget_set(name: str) -> RoleSet:
-    """Gives what it was."""
+    """Delete a kept set of roles, and return the set that was deleted."""
     with _changing() as sets:
         return sets.pop(_known_name(name, sets))
 
@@ -288,8 +310,8 @@ def _path() -> Path:
 
 
 def spelling_of(name: str, sets: dict[str, RoleSet]) -> str | None:
-    """The name under which it is kept, whatever its capitals."""
-    return next((one for one in sets if as_seen(one) == as_seen(tidied(name))), None)
+    """Return the kept set's name that matches this one apart from capitals, or None if there is none."""
+    return next((spelling for spelling in sets if as_seen(spelling) == as_seen(tidied(name))), None)
 
 
 def _known_name(name: str, sets: dict[str, RoleSet]) -> str:
@@ -301,11 +323,12 @@ def _known_name(name: str, sets: dict[str, RoleSet]) -> str:
 
 @contextmanager
 def _changing() -> Iterator[dict[str, RoleSet]]:
+    """Lock the file of kept sets, yield the sets to be changed in place, and then write them back."""
     path = _path()
     try:
         with locked_for_change(path):
             yield (sets := kept_sets())
-            entries = {name: asdict(_Entry(one.stored(), one.knowing)) for name, one in sets.items()}
+            entries = {name: asdict(_Entry(roles.stored(), roles.knowing)) for name, roles in sets.items()}
             write_whole(path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
     except OSError as error:
         raise GmError(f"The kept sets cannot be written to {path}: {error.strerror}.") from None

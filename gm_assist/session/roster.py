@@ -1,4 +1,4 @@
-"""Reads the players of a new game, for every screen, the command line and scripts.
+"""Reads the names of a new game's players, for every screen, the command line and scripts.
 
 A roster is a list of names as people type it, or as they paste it from a chat or a sign-up sheet. Where it
 could mean two different sets of people, it is refused with the cause.
@@ -43,11 +43,11 @@ _DECLINED = re.compile(
     r"|maybe|tentative|no re(?:ply|sponse)|wait(?:ing)? ?list(?:ed)?|reserves)\b"
     r"|[❌✗✘✖🚫👎]|~~.+~~|(?: [-–—]|:| ?\() ?(?:no|out)\)?$|^(?:no|out):"
 )
-"""Words and marks which say that someone is not playing, or may not be, wherever they stand in a list."""
+"""Matches words and marks which say that someone is not playing, or may not be."""
 _NOT_A_NAME = re.compile(
     rf"[\W\d_]*|[0-9]{{1,4}}[-/.:][0-9].*|https?://.*|n/a|yes|y|true|x|going|accepted|confirmed|{_NO.pattern}"
 )
-"""What the other columns of a sheet hold: numbers, dates, links and ticks."""
+"""Matches what the other columns of a sign-up sheet hold: numbers, dates, links, ticks and replies."""
 
 # The headings of a sign-up sheet, as `as_heading` gives them.
 _TITLES = re.compile(r"(?:\d+ )?(?:players|names?|attendees|participants|roster|sign ?ups|playing|going)")
@@ -67,15 +67,16 @@ _ONE_TO_A_LINE = "give only the names, one to a line"
 
 
 def read_roster(text: str) -> list[str]:
-    """Give the names in a list, in order. A name in double quotes is taken just as it is.
+    """Return the players' names in a typed or pasted list, in order. A name in double quotes is kept as it
+    is.
 
     >>> read_roster("@Pia Lee, Quin and Rui.")
     ['Pia Lee', 'Quin', 'Rui']
-    >>> read_roster("Una,Holt,una@example.org\\nVic,Lee,vic@example.org")
+    >>> read_roster("Una,Holt,una@example.org\nVic,Lee,vic@example.org")
     ['Una Holt', 'Vic Lee']
     """
     if (document := read_json(text)) is not None:
-        if not (isinstance(document, list) and all(isinstance(one, str) for one in document)):
+        if not (isinstance(document, list) and all(isinstance(item, str) for item in document)):
             raise Invalid('In JSON, the players are a list of names, such as ["Ann", "Bob"].')
         return document
     rows = read_rows(text, _TITLES)
@@ -91,7 +92,7 @@ def read_roster(text: str) -> list[str]:
 
 
 def roster_from_line(text: str) -> list[str]:
-    """Read a line that holds all of the players. If nothing else parts the names, spaces do."""
+    """Read the players' names from one line of text. Spaces separate the names only if nothing else does."""
     return _roster_from_parts([part for part in split_outside_quotes(text, " ") if part])
 
 
@@ -101,21 +102,28 @@ def roster_from_words(words: Sequence[Word]) -> list[str]:
 
 
 def roster_from_arguments(arguments: Sequence[str]) -> list[str]:
-    """Read the players from a shell's arguments, from which the shell has taken the quotes.
+    """Read the players' names from command-line arguments, from which the shell has removed the quotes.
 
-    They are one whole list, or the rows of a sheet, or else each is a word or a name with spaces.
+    The arguments can be one whole list, the rows of a sheet, or else a word or a name each.
     """
     if len(arguments) == 1:
         return read_roster(arguments[0])
-    if any("\n" in one or "\t" in one for one in arguments) or all(map(_EMAIL.search, arguments)):
+    if any("\n" in argument or "\t" in argument for argument in arguments) or all(
+        map(_EMAIL.search, arguments)
+    ):
         return read_roster("\n".join(arguments))
     return _roster_from_parts(
-        [in_quotes(one.rstrip(SEPARATORS)) if " " in one.strip() or not one else one for one in arguments]
+        [
+            in_quotes(argument.rstrip(SEPARATORS)) if " " in argument.strip() or not argument else argument
+            for argument in arguments
+        ]
     )
 
 
 def spell_roster(names: Sequence[str]) -> str:
-    """Write names on one line, so that `roster_from_line` gives them back."""
+    """Write players' names on one line, with quotes if needed, so that `roster_from_line` reads the same
+    names.
+    """
     with suppress(Invalid):
         if roster_from_line(plain := ", ".join(names)) == list(names):
             return plain
@@ -140,7 +148,7 @@ def _stray_address(address: str) -> Invalid:
 
 
 def _refuse_absentees(text: str, rows: Sequence[Row]) -> None:
-    """Refuse a list with no column headings if a line, a heading or a cell says that someone is not playing."""
+    """Refuse a list with no column headings if any line or cell of it says that someone is not playing."""
     lines = text.splitlines()
     has_ticks = any(re.search(r"\[[xX]\]|[☑☒]", line) for line in lines)
     for line in lines:
@@ -164,7 +172,7 @@ def _not_playing(line: str) -> Invalid:
 
 
 def _roster_from_parts(parts: Sequence[str]) -> list[str]:
-    """Read a line that has been split at its spaces. A part in quotes may hold spaces."""
+    """Read the players from a line that has been split at its spaces. A part in quotes may hold spaces."""
     loose = [QUOTED_PART.sub("", part) for part in parts]
     if len(parts) > 1 and _are_rows(parts):
         return read_roster("\n".join(parts))
@@ -183,7 +191,7 @@ def _roster_from_parts(parts: Sequence[str]) -> list[str]:
 
 
 def _are_rows(parts: Sequence[str]) -> bool:
-    """Tell whether these words were the lines of a sheet, as in `Una,Holt Vic,Lee Wyn,Ray`."""
+    """Say whether these words were the lines of a sheet, as in `Una,Holt Vic,Lee Wyn,Ray`."""
     widths = {len(split_outside_quotes(part, "[,;]")) for part in parts}
     if len(widths) > 1 or widths == {1} or all(part[-1] in SEPARATORS for part in parts[:-1]):
         return False
@@ -204,7 +212,7 @@ def _parted_at_quotes(parts: Sequence[str]) -> str:
 
 
 def _names_in_a_list(rows: Sequence[Row]) -> list[str]:
-    """Read a list in which every entry is a person."""
+    """Return the names in a plain list, in which every cell is one person."""
     cells = [cell for row in rows for cell in row.filled]
     if len(cells) > 1:
         last = cells.pop()
@@ -220,7 +228,9 @@ def _names_in_a_list(rows: Sequence[Row]) -> list[str]:
 
 
 def _names_before_addresses(cell: str) -> list[str]:
-    """Read an entry of one line, such as "Una Holt <una@example.org>". Several may have run together."""
+    """Return the names in a text such as "Una Holt <una@example.org>", in which several may have run
+    together.
+    """
     if is_quoted(cell) or _EMAIL.fullmatch(cell) or not (address := _EMAIL.search(cell)):
         return [cell]
     *names, rest = (part.strip() for part in _CONTACT.split(cell))
@@ -230,7 +240,7 @@ def _names_before_addresses(cell: str) -> list[str]:
 
 
 def _without_contact(cell: str) -> str:
-    """Take an e-mail address or a phone number off the name that it stands beside."""
+    """Remove an e-mail address or a phone number from beside a name."""
     parts = [cell] if is_quoted(cell) else [part.strip() for part in _CONTACT.split(cell) if part.strip()]
     if len(parts) > 1:
         raise Invalid(f"It is not clear which part of {quoted(cell)} is the name; {_ONE_TO_A_LINE}.")
@@ -241,18 +251,18 @@ def _without_contact(cell: str) -> str:
 
 
 def _find_header(rows: Sequence[Row]) -> int | None:
-    """Give the place of the row that names a sheet's columns. Any rows above it are a title."""
+    """Return the index of the row of column headings in a sheet, or None. Any rows above it are a title."""
     for at, row in enumerate(rows):
         if _EMAIL.search(row.text):
             break
         headings = [as_heading(cell) for cell in row.filled]
         if row is rows[-1]:  # a sheet that nobody has signed, or a list with a player called Name
             kinds = (_NAME, _FIRST_NAME, _LAST_NAME, _OTHER_HEADING)
-            known = [one for one in map(fold, row.filled) if any(kind.fullmatch(one) for kind in kinds)]
+            known = [cell for cell in map(fold, row.filled) if any(kind.fullmatch(cell) for kind in kinds)]
             return at if len(known) > 1 else None
         if at and len(headings) == 1 and not headings[0].endswith("name"):
             continue  # further down a list, "Player" is somebody's name
-        if any(kind.fullmatch(one) for one in headings for kind in (_NAME, _FIRST_NAME, _NICKNAME)):
+        if any(kind.fullmatch(heading) for heading in headings for kind in (_NAME, _FIRST_NAME, _NICKNAME)):
             return at
         if any(map(_OTHER_HEADING.fullmatch, headings)) and _CONTACT.search(rows[at + 1].text):
             return at
@@ -305,7 +315,7 @@ def _holds_replies(heading: str, cells: Sequence[str], is_the_only_other: bool) 
 
 
 def _is_a_sheet(rows: Sequence[Row]) -> bool:
-    """Tell whether the rows have columns, as opposed to being a list of names that runs over some lines."""
+    """Say whether the rows have columns, as opposed to being a list of names that runs over several lines."""
     if len(rows) == 1:
         is_exported = ",".join(rows[0].cells) == rows[0].text  # then the quotes are not a person's choice
         cells = [*map(unquoted, rows[0].filled)] if is_exported else rows[0].filled
@@ -323,9 +333,9 @@ def _is_a_sheet(rows: Sequence[Row]) -> bool:
 
 
 def _names_without_a_header(rows: Sequence[Row]) -> list[str]:
-    """Read a sheet by what its columns hold. One column of words is the name.
+    """Return the names in a sheet with no headings, by finding the column that holds words.
 
-    Two are a first and a last name, if they stand side by side next to the e-mail address.
+    Two columns of words are a first and a last name, if they stand side by side next to the e-mail address.
     """
     if len(rows[0].filled) == 1 and _holds_words(rows[0].filled):
         raise Invalid(
@@ -352,7 +362,7 @@ def _names_without_a_header(rows: Sequence[Row]) -> list[str]:
 
 
 def _names_in(columns: Sequence[int], rows: Sequence[Row]) -> list[str]:
-    """Join these columns of each row into a name. A row with only a number or a tick is an empty place."""
+    """Join these columns of each row into a name, skipping any row that holds only a number or a tick."""
     names = []
     for row in rows:
         parts = (_without_contact(_column([row], at)[0]) for at in columns)
@@ -369,5 +379,5 @@ def _column(rows: Sequence[Row], at: int) -> list[str]:
 
 
 def _holds_words(cells: Sequence[str]) -> bool:
-    """Tell whether any of these cells could be a name, and is not an address, a number, a date or a tick."""
+    """Say whether any of these cells could be a name, and is not an address, a number, a date or a tick."""
     return any(not _NOT_A_NAME.fullmatch(fold(_EMAIL.sub("", cell)).strip()) for cell in cells)

@@ -1,4 +1,6 @@
-"""Which seats bots play, and whether one person plays the rest."""
+"""Prepares the seats of a new game: which of them bots play, and what a rematch repeats from the
+last game.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -13,7 +15,7 @@ _SEVERAL_SEATS = ("One person plays several seats, with no curtain.", ())
 
 
 def seat_at_the_start(game: Game, bots: Mapping[Seat, str], *, alone: bool) -> None:
-    """One person among bots has nobody to hide from either."""
+    """Give seats to bots in a new game, and turn off the curtain if only one person is playing."""
     if alone or (bots and len(bots) + 1 >= game.opening.players):
         several = len(bots) + 1 < game.opening.players
         game.remember(PlayedAlone(True), _SEVERAL_SEATS if several else None)
@@ -22,11 +24,11 @@ def seat_at_the_start(game: Game, bots: Mapping[Seat, str], *, alone: bool) -> N
 
 
 def give_seat(game: Game, seat: Seat, kind: str | None, *, same_person: bool = False) -> None:
-    """To a kind of bot, or with None to a person. The table is told, and no undo takes that back.
+    """Give a seat to a kind of bot, or to a person if `kind` is None. This is logged, and cannot be undone.
 
     A further person brings the curtain into a game that was played alone, unless it is the `same_person`.
     """
-    bots = sorted((one, own) for one, own in {**game.settings.bots, seat: kind}.items() if own)
+    bots = sorted((bot_seat, bot) for bot_seat, bot in {**game.settings.bots, seat: kind}.items() if bot)
     words = "{player}'s seat goes to a bot ({text})." if kind else "A person takes over {player}'s seat."
     game.remember(BotsSeated(tuple(bots)), (words, (seat, kind) if kind else (seat,)))
     if same_person:
@@ -34,6 +36,7 @@ def give_seat(game: Game, seat: Seat, kind: str | None, *, same_person: bool = F
 
 
 def kept_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
+    """Return the set-up commands that a rematch repeats from the last game, such as laying out the table."""
     if any(past.after.things[GAME]["players"] != past.before.things[GAME]["players"] for past in done):
         return []  # the commands name players by where they first sat
     table = book.registry.find(Tabletop)
@@ -43,7 +46,9 @@ def kept_commands(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]
 
 
 def _set_up(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
-    """The facts and open moves of the first phase, if that is `kept`, with what was put right later."""
+    """Return the public commands of a first phase that is `kept`, including later corrections to
+    its facts.
+    """
     if not any(phase.kept for phase in book.scenario.phases.setup):
         return []
     first, commands, later = book.schedule.stages["setup"][0], [], False
@@ -51,7 +56,7 @@ def _set_up(book: Rulebook, done: Sequence[HistoryEntry]) -> list[Command]:
     for move in (move for past in since_the_last_new_deal(done) for move in past.step.moves):
         action, later = book.actions[move.action], later or move.action == "next"
         by_hand = not any(param.chance or param.secret for param in action.params)
-        if move.action == "set" and (facts := tuple(one for one in move.args["facts"] if one[0] in asked)):
+        if move.action == "set" and (facts := tuple(fact for fact in move.args["facts"] if fact[0] in asked)):
             commands.append(Command("set", {**move.args, "facts": facts}))
         elif move.action in book.scenario.actions and action.phases == {first.id} and by_hand:
             commands.append(Command(move.action, move.args, move.forced and not later))

@@ -1,1 +1,1 @@
-"""Builds one whole document from a file, the kits that it uses and the scenario that it extends."""
+"""Builds one whole scenario from a file, the kits that it uses and the scenario that it extends."""

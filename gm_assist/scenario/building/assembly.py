@@ -1,4 +1,4 @@
-"""Follows a file's `extend` and `use`, and tells in which file each part of the result was written."""
+"""Assembles a scenario by following its `extend` and `use`, and traces each fault to the file it is in."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -21,21 +21,26 @@ from gm_assist.text import quoted
 
 EXTEND, USE = "extend", "use"
 KIT_KEYS = ("about", "parameters", "needs_kit", "not_with_kit")
+"""The keys of a kit's file that describe the kit, and are not merged into the scenario."""
 Finder: TypeAlias = Callable[[str, str, Origin], SourceFile]
-"""From `extend` or `use`, a name, and where that was written."""
+"""A function that reads the file that `extend` or `use` names, given the key, the name and its place."""
 
 
 def builds_on_others(document: object) -> bool:
+    """Say whether a scenario's JSON needs other files, through `extend` or `use`."""
     return isinstance(document, dict) and (EXTEND in document or USE in document)
 
 
 class Assembly:
-    """A whole scenario. Its `document` has neither `extend` nor `use`, so a save needs no other file."""
+    """A scenario merged with its kits and the scenario that it extends.
+
+    Its `document` has neither `extend` nor `use`, so a saved game that holds it needs no other file.
+    """
 
     def __init__(self, file: SourceFile, find: Finder, model: type[Scenario]) -> None:
         self.files, self._find, self._model = [file], find, model
         self._given: dict[str, dict[str, Node]] = {}
-        """By kit, its parameters. Those of the outermost file count."""
+        """The parameters that each kit was given. If several files give one, the outermost file's counts."""
         self._applied: set[str] = set()
         self.bases: list[tuple[Node, SourceFile]] = []
         """Each `extend` that was followed, with the file that it led to."""
@@ -58,6 +63,7 @@ class Assembly:
             )
 
     def check_size(self) -> None:
+        """Raise `ScenarioError` if the merged scenario is larger than a single file may be."""
         text = json.dumps(self.document, ensure_ascii=False)
         if len(self.files) > 1 and (
             len(text) > LARGEST_FILE or sum(1 for _ in walk(self.document)) > MOST_VALUES
@@ -68,67 +74,73 @@ class Assembly:
             raise Origin(self.files[0]).fault(message)
 
     def _scenario(self, node: Node, chain: Sequence[str]) -> Node:
-        own = node.entries()
-        kits, base = self._asked_for(own.pop(USE, None)), Node({}, node.origin)
-        if extend := own.pop(EXTEND, None):
+        """Merge a scenario over its base and its kits. `chain` names the files that led to this one."""
+        keys = node.entries()
+        kits, base = self._asked_for(keys.pop(USE, None)), Node({}, node.origin)
+        if extend := keys.pop(EXTEND, None):
             if not isinstance(extend.value, str):
                 raise extend.origin.fault("write one scenario's id, or its file's name, in double quotes")
-            if "id" not in own:
+            if "id" not in keys:
                 raise node.origin.fault('the key "id" is missing; give it one of its own')
             file = self._opened(EXTEND, extend.value, extend.origin, chain)
             self.bases.append((extend, file))
             base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
             self._options_of_bases |= options_used(base)
         base = self._with_kits(base, kits, chain)
-        whole = self._laid_over(base, Node(Entries(own), node.origin))
+        whole = self._laid_over(base, Node(Entries(keys), node.origin))
         return with_turns_as_the_default(base, whole) if extend else whole
 
     def _laid_over(self, base: Node, file: Node) -> Node:
         return laid_over(base, with_default_audiences(file, base), self._model)
 
     def _asked_for(self, use: Node | None) -> dict[str, Origin]:
-        """Notes their parameters. `use` is an object, a list of names, or one name."""
+        """Record the parameters in a `use`, and return where each kit was named.
+
+        A `use` can be an object of kits with their parameters, a list of names, or one name.
+        """
         if use is None:
             return {}
         kits = use.entries() if isinstance(use.value, dict) else {}
-        for one in () if isinstance(use.value, dict) else use.items():
-            if not isinstance(one.value, str):
+        for kit in () if isinstance(use.value, dict) else use.items():
+            if not isinstance(kit.value, str):
                 raise use.origin.fault(
                     'write a list of names, or with parameters {"KIT": {"NAME": VALUE}, …}'
                 )
-            kits[one.value] = Node({}, one.origin)
-        for name, one in kits.items():
-            if one.value is None:
-                raise one.origin.fault(
+            kits[kit.value] = Node({}, kit.origin)
+        for name, kit in kits.items():
+            if kit.value is None:
+                raise kit.origin.fault(
                     "a kit cannot be taken away; write null for each of its keys that should go"
                 )
-            if not isinstance(one.value, dict):
-                raise one.origin.fault('write its parameters as {"NAME": VALUE}, or {} for none')
-            self._given[name] = one.entries() | self._given.get(name, {})
-        return {name: one.origin for name, one in kits.items()}
+            if not isinstance(kit.value, dict):
+                raise kit.origin.fault('write its parameters as {"NAME": VALUE}, or {} for none')
+            self._given[name] = kit.entries() | self._given.get(name, {})
+        return {name: kit.origin for name, kit in kits.items()}
 
     def _with_kits(self, base: Node, kits: dict[str, Origin], chain: Sequence[str]) -> Node:
+        """Fill in each kit that has not been applied yet, and merge it over `base`."""
         for name, at in kits.items():
             if name in self._applied:
                 continue
             file = self._opened(USE, name, at, chain)
-            own = Node(file.document, origin := Origin(file, (), at.used_at or at)).entries()
-            self._check_its_company(name, own, at)
-            declared = declared_in(own.get("parameters"))
+            keys = Node(file.document, origin := Origin(file, (), at.used_at or at)).entries()
+            self._check_its_company(name, keys, at)
+            declared = declared_in(keys.get("parameters"))
             names = with_totals(declared, checked(declared, self._given[name], at))
-            body = Entries((key, one) for key, one in own.items() if key not in (*KIT_KEYS, "$schema"))
-            own = self._filler.filled(Node(body, origin), names).entries()
-            if extend := own.get(EXTEND):
+            body = Entries((key, node) for key, node in keys.items() if key not in (*KIT_KEYS, "$schema"))
+            keys = self._filler.filled(Node(body, origin), names).entries()
+            if extend := keys.get(EXTEND):
                 raise extend.origin.fault('a kit cannot extend a scenario; "use" other kits instead')
-            base = self._with_kits(base, self._asked_for(own.pop(USE, None)), [*chain, file.name])
-            base = self._laid_over(base, Node(Entries(own), origin))
+            base = self._with_kits(base, self._asked_for(keys.pop(USE, None)), [*chain, file.name])
+            base = self._laid_over(base, Node(Entries(keys), origin))
             self._applied.add(name)
         return base
 
-    def _check_its_company(self, name: str, own: dict[str, Node], at: Origin) -> None:
-        if (needed := own.get("needs_kit")) and str(needed.value) not in self._given:
+    def _check_its_company(self, name: str, keys: dict[str, Node], at: Origin) -> None:
+        """Refuse a kit if one that it needs is missing, or if one that it cannot go with is in use."""
+        if (needed := keys.get("needs_kit")) and str(needed.value) not in self._given:
             raise at.fault(f'{quoted(name)} needs the kit {quoted(str(needed.value))}; add that to "use"')
-        if (other := own.get("not_with_kit")) and str(other.value) in self._given:
+        if (other := keys.get("not_with_kit")) and str(other.value) in self._given:
             raise at.fault(
                 f"{quoted(name)} cannot go with the kit {quoted(str(other.value))}; take one of them out"
             )
@@ -154,31 +166,39 @@ class Assembly:
         return file
 
     def place_of(self, problem: str) -> tuple[Origin, str]:
-        """For a problem that begins with its path in the whole: where that was written, and what is wrong."""
+        """Return where a problem's value was written, and the problem's message without its path.
+
+        A fault in a kit is blamed on the parameter that caused it, where one can be found.
+        """
         node, path, trail = self._root, "", [self._root]
-        while step := next((one for one in _children(node, path) if _starts_with(problem, one[0])), None):
+        while step := next(
+            (child for child in _children(node, path) if _starts_with(problem, child[0])), None
+        ):
             path, node = step
             trail.append(node)
         message = problem[len(path) :].partition(": ")[2]
         if (used_at := node.origin.used_at) is None:
             return node.origin, message
-        given = [one for step in reversed(trail) for one in step.given]
-        named = [one for one in given if str(one.value)[:40] in message]
-        blamed = next((one.origin for one in (*named, *node.given) if one.origin.used_at is None), None)
+        given = [parameter for step in reversed(trail) for parameter in step.given]
+        named = [parameter for parameter in given if str(parameter.value)[:40] in message]
+        blamed = next(
+            (parameter.origin for parameter in (*named, *node.given) if parameter.origin.used_at is None),
+            None,
+        )
         if blamed:
             return blamed, f"{message} (in the kit, at {node.origin})"
         return node.origin, f"{message} (the kit is used at {used_at})"
 
     def located(self, problem: str, label: str = "") -> tuple[str, int, str]:
-        """As a file, a line, and the problem with its path in that file."""
+        """Return the file and the line of a problem, and the problem reworded with its path in that file."""
         origin, message = self.place_of(problem)
         return origin.file.name, origin.line, f"{label}{origin.path or WHOLE_FILE}: {message}"
 
     def error(self, problems: Sequence[str]) -> ScenarioError:
-        """The file's own come first."""
+        """Return an error that lists these problems by file and line, with the outermost file's first."""
         found = sorted(
             dict.fromkeys(map(self.located, problems)),
-            key=lambda one: (one[0] != self.files[0].name, *one[:2]),
+            key=lambda located: (located[0] != self.files[0].name, *located[:2]),
         )
         return ScenarioError(
             [file for file, _, _ in found], [text for *_, text in found], [line for _, line, _ in found]
@@ -186,7 +206,7 @@ class Assembly:
 
 
 def _circle(key: str, name: str, files: Sequence[str]) -> str:
-    """Word the fault of files that each build on the next, where the last builds on the first."""
+    """Word the fault of files that build on one another in a circle."""
     if len(files) == 1:
         return (
             f"{quoted(name)} leads back to this file, and a kit cannot use itself; take it out, "

@@ -1,4 +1,4 @@
-"""A kit's parameters: what it declares, and the check of what a file gives."""
+"""Checks the parameters that a scenario gives to a kit, and substitutes them into the kit's JSON."""
 
 import json
 from collections.abc import Collection, Iterator, Mapping
@@ -13,41 +13,45 @@ _KEYS = ("text", "default", "example", "each", "choices", "one_of", "expression"
 
 
 def declared_in(node: Node | None) -> dict[str, dict[str, Node]]:
-    """Each parameter's declaration."""
+    """Check a kit's `parameters`, and return each parameter's declaration by its name."""
     if node is None:
         return {}
     found = {}
-    for name, one in _object(node, "an object with a key for each parameter").items():
-        found[name] = keys = _object(one, '{"text": what it means, "default": its value}')
+    for name, declaration in _object(node, "an object with a key for each parameter").items():
+        found[name] = keys = _object(declaration, '{"text": what it means, "default": its value}')
         for key in keys.keys() - _KEYS:
             raise keys[key].origin.fault(f"{quoted(key)} is an unknown key{suggestion(key, _KEYS)}")
         if not ("default" in keys or "example" in keys):
-            raise one.origin.fault('give it a "default"; or an "example", if every file must set it')
+            raise declaration.origin.fault('give it a "default"; or an "example", if every file must set it')
         declared_in(keys.get("each"))
     return found
 
 
 def _object(node: Node, wanted: str) -> dict[str, Node]:
+    """Return the entries of a JSON object, or refuse any other value and say what is `wanted`."""
     if not isinstance(node.value, dict):
         raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}")
     return node.entries()
 
 
 def _shown(node: Node) -> str:
+    """Describe a JSON value briefly, for an error message."""
     if isinstance(node.value, dict | list):
         return "a list" if isinstance(node.value, list) else "an object"
     return quoted(node.value) if isinstance(node.value, str) else json.dumps(node.value)
 
 
 def sample_of(keys: Mapping[str, Node]) -> Any:
-    """A value of the kind that the parameter takes."""
+    """Return a parameter's example or default, which shows what kind of value the parameter takes."""
     return (keys.get("example") or keys["default"]).plain()
 
 
 def checked(
     declared: Mapping[str, Mapping[str, Node]], given: Mapping[str, Node], at: Origin
 ) -> dict[str, Node]:
-    """Every parameter's value. One with `each` becomes an object of objects."""
+    """Check the parameters that were given to a kit, and return every parameter's value, with
+    defaults added.
+    """
     for name in (name for name in given if name not in declared):
         hint = suggestion(name, declared) if declared else "; it takes none, so write {}"
         raise given[name].origin.fault(f"{quoted(name)} is not one of its parameters{hint}")
@@ -67,6 +71,7 @@ def checked(
 
 
 def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
+    """Check that a value is of the kind that a parameter takes, and expand it if it is a shorthand."""
     sample = sample_of(keys)
     if "each" in keys:
         return _entries(node, declared_in(keys["each"]), sample)
@@ -83,7 +88,7 @@ def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
 
 
 def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node:
-    """An expression gets brackets, since it is written into others."""
+    """Check a number or yes/no parameter. An expression is put in brackets, since it goes inside others."""
     is_a_number = not isinstance(sample, bool)
     takes_an_expression = keys["expression"].value if "expression" in keys else is_a_number
     if isinstance(node.value, str) and takes_an_expression:
@@ -96,27 +101,34 @@ def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node
 
 
 def _entries(node: Node, declared: Mapping[str, Mapping[str, Node]], sample: object) -> Node:
-    """A list of words is short for entries with every default, and a bare value for an entry's first key."""
+    """Check the entries of a parameter that has `each`, and return them as an object of objects.
+
+    A list of words is short for entries with every default, and a bare value is short for an entry's first
+    key.
+    """
     words = node.items() if isinstance(node.value, str | list) else []
-    if words and all(isinstance(one.value, str) for one in words):
-        entries = {one.value: Node({}, one.origin) for one in words}
+    if words and all(isinstance(word.value, str) for word in words):
+        entries = {word.value: Node({}, word.origin) for word in words}
     else:
         entries = _object(node, f"something like {json.dumps(sample)}")
     if not entries:
         raise node.origin.fault(f"it is empty; write something like {json.dumps(sample)}")
     found = Entries()
-    for key, one in entries.items():
-        given = one.entries() if isinstance(one.value, dict) else dict.fromkeys([*declared][:1], one)
-        values = checked(declared, given, one.origin)
-        named = {name: Node(key, one.origin) for name, value in values.items() if value.value == "$key"}
-        found[key] = Node(Entries(values | named), one.origin)
+    for key, entry in entries.items():
+        given = entry.entries() if isinstance(entry.value, dict) else dict.fromkeys([*declared][:1], entry)
+        values = checked(declared, given, entry.origin)
+        named = {name: Node(key, entry.origin) for name, value in values.items() if value.value == "$key"}
+        found[key] = Node(Entries(values | named), entry.origin)
     return Node(found, node.origin)
 
 
 def _check_choice(node: Node, keys: Mapping[str, Node], values: Mapping[str, Node]) -> None:
-    """`one_of` names another parameter, for its keys; or as `roles.team`, for what its entries have there."""
+    """Refuse a parameter's value unless it is among those that its `choices` or its `one_of` allows.
+
+    `one_of` names another parameter to allow its keys, or is like `roles.team` to allow its entries' teams.
+    """
     if "choices" in keys:
-        known = [str(one.value) for one in keys["choices"].items()]
+        known = [str(choice.value) for choice in keys["choices"].items()]
     elif "one_of" in keys:
         other, _, field = str(keys["one_of"].value).partition(".")
         if other not in values or not isinstance(entries := values[other].plain(), dict):
@@ -124,37 +136,48 @@ def _check_choice(node: Node, keys: Mapping[str, Node], values: Mapping[str, Nod
                 f'{quoted(other)} will not do here; name a parameter with "each"'
             )
         known = [
-            str(one.get(field)) if field and isinstance(one, dict) else key for key, one in entries.items()
+            str(entry.get(field)) if field and isinstance(entry, dict) else key
+            for key, entry in entries.items()
         ]
     else:
         return
-    for one in (one for one in node.items() if one.value is not None and one.value not in known):
-        raise one.origin.fault(
-            f"{_shown(one)} will not do here; write {listing(map(quoted, dict.fromkeys(known)), 'or')}"
+    for wrong in (item for item in node.items() if item.value is not None and item.value not in known):
+        raise wrong.origin.fault(
+            f"{_shown(wrong)} will not do here; write {listing(map(quoted, dict.fromkeys(known)), 'or')}"
         )
 
 
 _GOVERNING = ("$if ", "$unless ", "$each ")
+"""The beginnings of the keys in a kit that include or repeat what is under them."""
 
 
 class Filler:
-    """One for all the kits of a scenario, since it bounds what they come to together."""
+    """A template engine that substitutes parameters into kits, and expands `$if`, `$unless` and `$each`.
+
+    One instance serves all the kits of a scenario, because it limits their total size.
+    """
 
     def __init__(self, kits: Collection[str]) -> None:
-        """`kits` are those that have been asked for, which `$if kit.NAME` tests."""
+        """Start with nothing filled. `kits` names the kits that the scenario uses, which `$if kit.NAME`
+        tests.
+        """
         self._kits, self._values, self._characters = kits, 0, 0
 
     def filled(self, node: Node, names: Mapping[str, Node]) -> Node:
+        """Return a part of a kit with the parameter values in `names` substituted into it."""
         self._spend(node.origin, 1, 0)
         if isinstance(node.value, str):
             return self._text(node, names) if "$" in node.value else node
         if isinstance(node.value, list):
-            return Node(Items(one for item in node.items() for one in self._items(item, names)), node.origin)
+            return Node(
+                Items(expanded for item in node.items() for expanded in self._items(item, names)), node.origin
+            )
         return (
             Node(Entries(self._entries(node, names)), node.origin) if isinstance(node.value, dict) else node
         )
 
     def _spend(self, at: Origin, values: int, characters: int) -> None:
+        """Count values and characters towards the size limit of the kits, and refuse them if they pass it."""
         self._values, self._characters = self._values + values, self._characters + characters
         if self._values > MOST_VALUES or self._characters > LARGEST_FILE:
             raise (at.used_at or at).fault(
@@ -180,13 +203,14 @@ class Filler:
         ):
             for key, inner in node.entries().items():
                 for scope in self._rounds(key, inner.origin, names):
-                    yield from (one for item in inner.items() for one in self._items(item, scope))
+                    yield from (expanded for item in inner.items() for expanded in self._items(item, scope))
         elif isinstance((value := self.filled(node, names)).value, list) and isinstance(node.value, str):
             yield from value.items()
         elif value.value is not None:
             yield value
 
     def _rounds(self, key: str, at: Origin, names: Mapping[str, Node]) -> Iterator[Mapping[str, Node]]:
+        """Yield the parameters for each time that an `$if`, `$unless` or `$each` includes its contents."""
         word, _, name = key.partition(" ")
         self._spend(at, 1, 0)
         if word != "$each":
@@ -198,14 +222,17 @@ class Filler:
             return
         node = _named(name, names, at)
         entries = (
-            node.entries() if isinstance(node.value, dict) else {str(one.value): one for one in node.items()}
+            node.entries()
+            if isinstance(node.value, dict)
+            else {str(item.value): item for item in node.items()}
         )
-        for number, (own, entry) in enumerate(entries.items(), 1):
+        for number, (entry_key, entry) in enumerate(entries.items(), 1):
             self._spend(at, 1, 0)
             inner = entry.entries() if isinstance(entry.value, dict) else {}
-            yield {**names, "key": Node(own, entry.origin), "number": Node(str(number), at), **inner}
+            yield {**names, "key": Node(entry_key, entry.origin), "number": Node(str(number), at), **inner}
 
     def _text(self, node: Node, names: Mapping[str, Node]) -> Node:
+        """Fill in a text. One that is just `$name` becomes that parameter's value, whatever its type."""
         if node.value[1:] not in names or node.value[0] != "$":
             return self._written(node, names)
         value = names[node.value[1:]]
@@ -214,13 +241,14 @@ class Filler:
         return value
 
     def _written(self, node: Node, names: Mapping[str, Node]) -> Node:
+        """Substitute parameters into a text as words, and remember which of them the scenario gave."""
         template = Template(node.value)
         if not template.is_valid():
             raise node.origin.fault('a "$" here begins no parameter; write "$$" for a real one')
         used = {name: _named(name, names, node.origin) for name in template.get_identifiers()}
-        words = {name: str(one.plain()) for name, one in used.items()}
+        words = {name: str(value.plain()) for name, value in used.items()}
         self._spend(node.origin, 0, node.value.count("$") * max(map(len, words.values()), default=0))
-        given = tuple(one for one in used.values() if one.origin.file is not node.origin.file)
+        given = tuple(value for value in used.values() if value.origin.file is not node.origin.file)
         return Node(template.substitute(words), node.origin, given)
 
 
@@ -231,11 +259,11 @@ def _named(name: str, names: Mapping[str, Node], at: Origin) -> Node:
 
 
 def with_totals(declared: Mapping[str, Mapping[str, Node]], values: Mapping[str, Node]) -> dict[str, Node]:
-    """Adds `$roles_count`, the sum of `count` over the entries of `roles`, and the like for each number."""
+    """Add a total for each number in a parameter's entries: `$roles_count` sums `count` over `roles`."""
     totals = {}
     for name, keys in declared.items():
-        for field, own in declared_in(keys.get("each")).items():
-            if type(sample_of(own)) is int and values[name].value:
+        for field, declaration in declared_in(keys.get("each")).items():
+            if type(sample_of(declaration)) is int and values[name].value:
                 terms = (f"({entry.plain()[field]})" for entry in values[name].entries().values())
                 totals[f"{name}_{field}"] = Node(f"({' + '.join(terms)})", values[name].origin)
     return totals | dict(values)

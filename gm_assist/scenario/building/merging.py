@@ -1,4 +1,4 @@
-"""Lays what one file says over what others have said."""
+"""Merges one scenario file or kit over another, for `extend` and `use`."""
 
 import json
 import re
@@ -20,11 +20,13 @@ from gm_assist.text import fold, listing, quoted
 
 CHANGE, DROP = "change", "drop"
 _NAMED_BY = ("id", "name", "why", "title", "question", "action", "say", "text")
+"""The keys whose values can identify an entry of a list, for `change` and `drop`."""
 _REPLACED = ("now", "forces", "miniatures")
-"""Other lists of objects are added to."""
+"""The lists of objects that a later file replaces. Any other list of objects is added to."""
 _ADDED_TO = ("asks", "unmodelled")
-"""Other lists of words are replaced."""
+"""The lists of words that a later file adds to. Any other list of words is replaced."""
 _LAST_PHASE = "end-of-turn"
+"""The id of the phase that stays last in its list when a later file adds phases."""
 
 
 def _is_a_list(annotation: Any) -> bool:
@@ -34,7 +36,7 @@ def _is_a_list(annotation: Any) -> bool:
 
 
 def laid_over(base: Node, over: Node, part: type[FileModel] | None) -> Node:
-    """Merge two objects of one model key by key. `over` wins, and its `null` takes a key away."""
+    """Merge two JSON objects of one model key by key. `over` wins, and a `null` in it removes the key."""
     if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
         return over
     keys, old = keys_of(part), base.entries()
@@ -46,12 +48,15 @@ def laid_over(base: Node, over: Node, part: type[FileModel] | None) -> Node:
 
 
 def _value(key: str, base: Node, over: Node, annotation: Any) -> Node:
+    """Merge the two values of one key, in the way that suits the key's declared type."""
     part = next(models_in(annotation), None)
     if over.value is None or key in _REPLACED:
         return over
     if key in _ADDED_TO:
-        have = [one.value for one in base.items()]
-        return Node(Items(base.items() + [one for one in over.items() if one.value not in have]), over.origin)
+        have = [word.value for word in base.items()]
+        return Node(
+            Items(base.items() + [word for word in over.items() if word.value not in have]), over.origin
+        )
     if annotation in (Conditions, GoalConditions | None):
         return _by_name(_keyed_by_refusal(base), _keyed_by_refusal(over), None, 1)
     if _is_a_list(annotation):
@@ -65,7 +70,10 @@ def _value(key: str, base: Node, over: Node, annotation: Any) -> Node:
 def _by_name(
     base: Node, over: Node, part: type[FileModel] | None, levels: int, goes_first: bool = False
 ) -> Node:
-    """For an object whose keys are the file's own names. Of choices, the first is the default."""
+    """Merge two objects whose keys are the author's own names, such as `actions`, `levels` names deep.
+
+    With `goes_first` the later file's keys come first, because an option's first choice is its default.
+    """
     if not (isinstance(base.value, dict) and isinstance(over.value, dict)):
         return over
     old, new = base.entries(), over.entries()
@@ -78,6 +86,7 @@ def _by_name(
 
 
 def _object(old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
+    """Combine the old and the new entries of an object in their merged order, without those that are null."""
     both = old | new
     return Node(
         Entries((name, both[name]) for name in _arranged([*old], [*new]) if both[name].value is not None),
@@ -86,7 +95,10 @@ def _object(old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
 
 
 def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
-    """Entries are added, unless they say which to change or drop. A phase is also known by its id."""
+    """Merge two lists of objects. A new entry is added, unless it names an old one to `change` or `drop`.
+
+    A phase with the id of an old phase changes that phase.
+    """
     nodes, named = dict(enumerate(base.items())), list[int]()
     old = [*nodes]
     for node in over.items():
@@ -120,9 +132,12 @@ def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
 
 
 def _keyed_by_refusal(conditions: Node) -> Node:
-    """Key a list of `{"require": …, "else": …}` by its refusals, as the other form is, to merge it."""
+    """Turn a list of `{"require": …, "else": …}` into an object keyed by refusal, so that it can be
+    merged.
+    """
     if not (
-        isinstance(conditions.value, list) and all(isinstance(one.value, dict) for one in conditions.items())
+        isinstance(conditions.value, list)
+        and all(isinstance(entry.value, dict) for entry in conditions.items())
     ):
         return conditions
     try:
@@ -134,7 +149,7 @@ def _keyed_by_refusal(conditions: Node) -> Node:
 
 
 def with_default_audiences(scenario: Node, base: Node) -> Node:
-    """Give the `seen` of a block of fields to each new field in it that has none of its own.
+    """Copy the `seen` of each block of fields to the new fields in that block that have no `seen`.
 
     This is done for each file before it is merged, so that its default never shows another file's secret.
     """
@@ -168,18 +183,21 @@ def _block_with_audience(block: Node, groups: Sequence[str], inherited: Any) -> 
 
 
 def _as_an_object(node: Node) -> Node:
-    """A note can be just its text."""
+    """Expand a note that is written as plain text into an object with a `text` key."""
     return Node(Entries(text=node), node.origin) if isinstance(node.value, str) else node
 
 
 def _names(node: Node) -> list[str]:
+    """List the names by which `change` and `drop` can refer to an entry of a list."""
     value = _as_an_object(node).plain()
     names = (joined_lines(value.get(key)) for key in _NAMED_BY if isinstance(value, dict))
     return [name for name in names if isinstance(name, str)]
 
 
 def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:
-    """Of the first `count`, those with this name or this number; or with "*", all."""
+    """Return the indexes, among the first `count`, of the entries with a given name or number. "*"
+    means all.
+    """
     wanted = fold(str(which.value))
     if found := [at for at in range(count) if wanted in ("*", str(at + 1), *map(fold, _names(nodes[at])))]:
         return found
@@ -190,13 +208,16 @@ def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:
 
 
 def _arranged(old: Sequence[Any], named: Sequence[Any]) -> list[Any]:
-    """Those that are named come in that order. A new one stands before the next old one that is named."""
+    """Order a merged list: the `named` entries in their own order, in the places of the old ones among them.
+
+    A new entry goes before the next old entry that is named, or else at the end.
+    """
     known, groups = set(old), [list[Any]()]
-    for one in named:
-        groups[-1].append(one)
-        groups += [[]] if one in known else []
+    for name in named:
+        groups[-1].append(name)
+        groups += [[]] if name in known else []
     waiting, moved = iter(groups), set(named)
-    return [one for place in old for one in (next(waiting) if place in moved else [place])] + groups[-1]
+    return [name for place in old for name in (next(waiting) if place in moved else [place])] + groups[-1]
 
 
 _OPTION_NAME = re.compile(r"\boptions\.(\w+)")
@@ -209,7 +230,9 @@ def options_used(scenario: Node) -> set[str]:
 
 
 def with_turns_as_the_default(base: Node, house_rule: Node) -> Node:
-    """Where the base has an option for the number of turns, make a house rule's `"turns": 3` its default."""
+    """Make a house rule's `"turns": 3` the default of its base's option for the number of turns, if it has
+    one.
+    """
     keys, options = house_rule.entries(), _options_of(house_rule)
     turns, inherited = keys.get("turns"), base.entries().get("turns")
     names = _OPTION_NAME.findall(str(inherited.value)) if inherited else []
@@ -229,12 +252,12 @@ def with_turns_as_the_default(base: Node, house_rule: Node) -> Node:
 
 
 def without_idle_options(scenario: Node, once_used: Collection[str]) -> Node:
-    """Take away each option that the extended scenarios used, and that nothing uses any more."""
+    """Remove each option that an extended scenario used, but that nothing in the merged scenario uses."""
     keys, options = scenario.entries(), _options_of(scenario)
     if not (idle := options.keys() & set(once_used) - options_used(scenario)):
         return scenario
-    kept = Entries((name, node) for name, node in options.items() if name not in idle)
-    return Node(Entries(keys | {"options": Node(kept, keys["options"].origin)}), scenario.origin)
+    remaining = Entries((name, node) for name, node in options.items() if name not in idle)
+    return Node(Entries(keys | {"options": Node(remaining, keys["options"].origin)}), scenario.origin)
 
 
 def _options_of(scenario: Node) -> dict[str, Node]:

@@ -1,1 +1,1 @@
-"""The language of a file's expressions: its parser, its types, its compiler and the check for leaks."""
+"""The expression language of scenario files: its types, its compiler and the check for leaked secrets."""

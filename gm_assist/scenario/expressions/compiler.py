@@ -1,4 +1,4 @@
-"""Compiles the expressions, templates and field paths of one scenario into functions."""
+"""Compiles one scenario's expressions, text templates and assignment targets into Python functions."""
 
 import ast
 import re
@@ -35,11 +35,16 @@ from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
 from gm_assist.text import quoted
 
 _TYPESET = str.maketrans("\u00a0‘’−", " ''-")
-"""What a word processor makes of an expression."""
+"""A table that undoes a word processor's changes to an expression: hard spaces, curly quotes and
+minus signs.
+"""
 
 
 @lru_cache(maxsize=4096)
 def parse(source: str) -> ast.expr:
+    """Parse an expression into a Python syntax tree. Raises `Mistake` if it is malformed or nested too
+    deeply.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body
@@ -56,10 +61,10 @@ def parse(source: str) -> ast.expr:
 
 
 _LIST_OF_TEXT = 20_000
-"""What one costs to keep, since it can be a hundred thousand characters long."""
+"""The cost in steps of storing a list of texts, which can be a hundred thousand characters long."""
 
 _CALL = 3
-"""How much slower a step is in an expression that calls Python functions."""
+"""How many times slower a step is in an expression that calls Python functions."""
 
 _LONGEST_INLINED = 400
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
@@ -68,37 +73,40 @@ _REASONS = {ZeroDivisionError: "it divides by zero", IndexError: "its table has 
 
 @dataclass(frozen=True, slots=True)
 class Expression:
-    """An expression or a template, checked and compiled, with what it reads."""
+    """A checked and compiled expression or text template, with its type, its cost and the fields that it
+    reads.
+    """
 
     run: Evaluator
     type: Type
     cost: int
     reads: frozenset[FieldRead]
     names: frozenset[str]
-    """The names from its scope that it uses."""
+    """The names from its scope that the expression uses, such as `me`."""
     relies_on: frozenset[str]
-    """The paths that it takes for not None."""
+    """The paths that the expression assumes are not None."""
     may_fail: bool
-    """It multiplies or divides, which the types cannot show to be safe."""
+    """Whether the expression could fail when it runs, because it multiplies, divides or reads a table."""
     proves: tuple[str, ...] = ()
-    """The paths that are not None when it holds."""
+    """The paths that cannot be None when this condition is true."""
     source: str = ""
     path: str = ""
-    """Where it stands in the file."""
+    """The path of the expression in its scenario file."""
     words: str = ""
-    """Of a template: its words, with the type of each value in its place, as in `{player} flees`."""
+    """For a template, its text with each value replaced by that value's type, as in `{player} flees`."""
 
 
 class Place(NamedTuple):
-    """A field to write to, such as `me.ally.vp` or `me[colour]`."""
+    """A compiled reference to a field that a step writes to, such as `me.ally.vp` or `me[colour]`."""
 
     holder: Expression
+    """The expression that gives the game, player or piece whose field is written."""
     names: tuple[str, ...]
-    """The fields that it can be."""
+    """The names of all the fields that the reference can mean."""
     chooser: Expression | None
-    """Gives the field's name, where that is in brackets."""
+    """The expression that gives the field's name, if the name is in square brackets."""
     whose: str
-    """The holder as it is spelled, if that is a chain of names."""
+    """The holder's text, such as `me.ally`, if it is a chain of names. Otherwise it is empty."""
 
 
 def _unusable(things: FieldStore, args: Args) -> NoReturn:
@@ -106,7 +114,7 @@ def _unusable(things: FieldStore, args: Args) -> NoReturn:
 
 
 class Compiler:
-    """Compiles one scenario's expressions, and adds up what they cost."""
+    """The compiler of one scenario's expressions, which also adds up what they cost to run."""
 
     def __init__(self, fields: FieldLookup, about: dict[tuple[str, str], str], problems: Problems) -> None:
         self._fields, self._problems = fields, problems
@@ -119,21 +127,23 @@ class Compiler:
             "fault": self._fault,
         }
         self.cost = 0
-        """Of working out everything that has been compiled so far."""
+        """The total cost, in steps, of evaluating every expression that has been compiled so far."""
         self.reads: list[FieldRead] = []
-        """Of everything that has been compiled so far, in order."""
+        """The fields that are read by every expression compiled so far, in the order of compiling."""
         self.costs: Counter[str] = Counter()
-        """By path: the steps that it takes to work out what is there, for each player if it is a player's."""
+        """The cost in steps of the expressions at each path in the file, counting every player where that
+        applies.
+        """
         self._count = 0
         self._concealed: set[tuple[str, str]] = set()
 
     def conceal(self, expression: Expression) -> None:
-        """If it cannot be worked out, the refusal does not say why."""
+        """Mark an expression so that, if it fails in play, the refusal does not give the cause."""
         self._concealed.add((expression.source, expression.path))
 
     @contextmanager
     def only_for_show(self) -> Iterator[None]:
-        """For words, or a cursor's place. They decide nothing, so they are left out of `reads`."""
+        """Leave what is compiled in the block out of `reads`, because it affects only what is displayed."""
         before = len(self.reads)
         try:
             yield
@@ -141,13 +151,14 @@ class Compiler:
             del self.reads[before:]
 
     def _fault(self, source: str, path: str, error: Exception) -> NoReturn:
+        """Raise the error that a player sees when one of the scenario's expressions fails in play."""
         reason = _REASONS.get(type(error), "a value is missing or too large")
         where = f" (at {path})" if path else ""
         words = f"The scenario's rule {quoted(source)}{where} cannot be worked out: {reason}."
         raise (SecretFault(words) if (source, path) in self._concealed else RuleFault(words)) from None
 
     def publish(self, name: str, expression: Expression) -> None:
-        """Lets later expressions call this one."""
+        """Make an expression callable under `name` from the generated Python of other expressions."""
 
         def first_call(things: FieldStore, args: Args) -> FieldValue:
             self._namespace[name] = function = as_function(expression.run)
@@ -156,7 +167,11 @@ class Compiler:
         self._namespace[name] = first_call
 
     def expression(self, source: str, scope: Scope, wanted: Type | None = None) -> Expression:
-        """Where the type is known, a mistake is noted and a stand-in given, so that the reading goes on."""
+        """Check and compile an expression, which must have the `wanted` type if one is given.
+
+        With a wanted type, a mistake is recorded and a placeholder returned, so that the rest of the file is
+        still checked.
+        """
         proves: tuple[str, ...] = ()
         try:
             tree = parse(source)
@@ -164,27 +179,31 @@ class Compiler:
             return self._compile(
                 source,
                 scope,
-                lambda t: t.typed(tree, wanted, scope) if wanted else t.translate(tree, scope),
+                lambda translator: (
+                    translator.typed(tree, wanted, scope) if wanted else translator.translate(tree, scope)
+                ),
                 proves,
             )
         except Mistake as mistake:
             return self._stand_in(source, mistake, wanted, proves)
 
     def unused(self, source: str, scope: Scope) -> Expression:
-        """An expression that is only examined. It is never run, and costs the file nothing."""
+        """Find an expression's type and reads without making it runnable, or adding to the file's cost."""
         translator = Translator(self._fields)
         kind = translator.translate(parse(source), scope).type
         reads, names = frozenset(translator.reads), frozenset(translator.names)
         return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
 
     def inlined(self, field: Expression, scope: Scope) -> str:
-        """A derived field's Python, to stand in place of a call to it; or nothing, if that would be long."""
+        """Return a derived field's Python for use in place of a call, or an empty string if it is
+        too long.
+        """
         translator = Translator(self._fields, me=HOLDER, loop_prefix=f"in{self._count}_")
         python = translator.translate(parse(field.source), scope).python
         return f"({python})" if len(python) <= _LONGEST_INLINED else ""
 
     def conjuncts(self, source: str) -> list[str]:
-        """The parts of a condition that `and` joins."""
+        """Split a condition into the parts that `and` joins. Any other condition is a single part."""
         tree = parse(source)
         joined = isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And)
         return (
@@ -194,11 +213,12 @@ class Compiler:
         )
 
     def longest(self, items: Expression) -> int:
+        """Return the most items that a compiled list expression can have."""
         assert items.type.item is not None
         return Translator(self._fields).longest(parse(items.source), items.type.item)
 
     def template(self, source: str, scope: Scope) -> Expression:
-        """Words with `{expressions}` in them. The result gives a `Phrase`."""
+        """Compile a text with `{expressions}` in it into an expression that gives a `Phrase`."""
 
         words = source
 
@@ -236,33 +256,39 @@ class Compiler:
         return bool(option and option.rule_number)
 
     def place(self, source: str, scope: Scope) -> Place:
+        """Compile a reference to a field that a step writes to, such as `me.coins` or `me[colour]`."""
         tree = parse(source)
         if not isinstance(tree, ast.Attribute | ast.Subscript):
             raise Mistake(f'{quoted(source)} is not a field; write one as "game.NAME" or "me.NAME"')
         if isinstance(tree, ast.Attribute):
             return Place(
-                self._compile(source, scope, lambda t: t.holder(tree.value, scope)),
+                self._compile(source, scope, lambda translator: translator.holder(tree.value, scope)),
                 (tree.attr,),
                 None,
                 path_of(tree.value),
             )
         holder, _, names = Translator(self._fields).chosen(tree.value, tree.slice, scope)
         return Place(
-            self._compile(source, scope, lambda t: t.holder(holder, scope)),
+            self._compile(source, scope, lambda translator: translator.holder(holder, scope)),
             names,
-            self._compile(source, scope, lambda t: t.chosen(tree.value, tree.slice, scope)[1]),
+            self._compile(
+                source, scope, lambda translator: translator.chosen(tree.value, tree.slice, scope)[1]
+            ),
             path_of(holder),
         )
 
     def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
-        """An expression that gives one of a fixed list of names, and that list."""
+        """Compile an expression that gives one of a fixed list of names, and return it with that list."""
         tree = parse(source)
         names = Translator(self._fields).index(tree, scope)[1]
-        return self._compile(source, scope, lambda t: t.index(tree, scope)[0]), names
+        return self._compile(source, scope, lambda translator: translator.index(tree, scope)[0]), names
 
     def _stand_in(
         self, source: str, mistake: Mistake, kind: Type | None, proves: tuple[str, ...] = ()
     ) -> Expression:
+        """Record a mistake and return a placeholder of the wanted type. With no such type, raise
+        the mistake.
+        """
         mistake.about = source
         if kind is None or not self._problems.path:
             raise mistake
@@ -302,4 +328,5 @@ class Compiler:
 
 
 def _weight(kind: Type) -> int:
+    """Return the extra cost, in steps, of storing a value of this type."""
     return 0 if kind.item is None else _LIST_OF_TEXT if kind.item == TEXT else 20

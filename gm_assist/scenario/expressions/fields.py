@@ -1,4 +1,4 @@
-"""What a field is, and the fields that every game has."""
+"""The compiled description of a field, and the built-in fields that every game has."""
 
 import sys
 from dataclasses import dataclass
@@ -11,27 +11,30 @@ from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 
 OVER = "over"
+"""The value of the game's `phase` once the game has ended."""
 ROUND_NUMBER = "round"
+"""The name of the game's field that counts rounds, in a scenario that has them."""
 
 
 @dataclass(slots=True)
 class Field:
-    """One field of the game, a player or a kind of piece."""
+    """The compiled declaration of one field of the game, a player or a kind of piece."""
 
     name: str
     type: Type
     seen: str | Expression = "all"
-    """`all`, `owner`, `referee`, or a condition on `viewer`."""
+    """Who may see the field: `all`, `owner`, `referee`, or a compiled condition on `viewer`."""
     spec: FieldSpec | None = None
-    """None for the engine's own fields."""
+    """The field's declaration in the scenario file, or None if the field is built into the engine."""
     locked: bool = False
-    """It is a mechanic's: like the engine's own, a scenario can read it and not write it."""
+    """Whether the field belongs to a mechanic, so that a scenario can read it but not write it."""
     derived: Expression | None = None
+    """The compiled expression that works the field out, or None if its value is stored."""
     start: Expression | None = None
     least: int = -LARGEST
     most: int = LARGEST
     depth: int = 0
-    """How many derived fields deep it goes."""
+    """The length of the longest chain of derived fields that ends in this one, or 0 if it is stored."""
 
     def __post_init__(self) -> None:
         self.name = sys.intern(self.name)  # so that compiled rules find it in a thing without comparing text
@@ -41,6 +44,7 @@ class Field:
         return (self.spec and self.spec.label) or self.name.replace("_", " ")
 
     def starting(self, things: FieldStore, thing: ThingId) -> FieldValue:
+        """Return the value that this field starts with, for the game or for one player or piece."""
         if self.start:
             return self.start.run(things, {"me": thing})
         if self.type.optional:
@@ -53,6 +57,7 @@ class Field:
 
 
 def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
+    """Return the fields that the engine gives every game of a scenario, by owner and then by name."""
     lists = scenario.phases
     phases = tuple(phase.id for phase in (*lists.setup, *lists.turn, *lists.closing))
     types = {
@@ -72,7 +77,9 @@ def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
     }
     if scenario.players.max == 2:
         types["player"]["opp"] = PLAYER
-    fields = {owner: {name: Field(name, kind) for name, kind in own.items()} for owner, own in types.items()}
+    fields = {
+        owner: {name: Field(name, kind) for name, kind in by_name.items()} for owner, by_name in types.items()
+    }
     if lists.rounds:
         fields["game"][ROUND_NUMBER] = Field(
             ROUND_NUMBER, NUMBER, spec=FieldSpec.model_construct(), locked=True
@@ -81,11 +88,13 @@ def engine_fields(scenario: Scenario) -> dict[str, dict[str, Field]]:
 
 
 def bounds(kind: str, least: int | None, most: int | None) -> tuple[int, int]:
+    """Return the smallest and the largest number that a field can hold, given its type, `min` and `max`."""
     floor = 0 if "count" in kind.removesuffix("?").split() else -LARGEST
     return (floor if least is None else max(least, -LARGEST), LARGEST if most is None else min(most, LARGEST))
 
 
 def option_type(name: str, spec: OptionSpec) -> Type:
+    """Return the type that an option has in expressions: a number, a yes/no, or the set of its choices."""
     if not spec.choices:
         return NUMBER
     return (

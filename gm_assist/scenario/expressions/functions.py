@@ -1,4 +1,4 @@
-"""The functions that an expression can call: their types, and the Python behind them."""
+"""The functions that a scenario's expressions can call, with their types and their Python implementations."""
 
 from collections.abc import Sequence
 
@@ -9,11 +9,16 @@ from gm_assist.scenario.limits import LARGEST
 from gm_assist.text import fold
 
 OF_LISTS = ("all", "any", "sum", "len", "min", "max", "first", "only")
+"""The names of the functions that take a list."""
 FIELD_TESTS = tuple(MARKS)
+"""The names of the functions that test a flag on a field: `shown` and `dealt`."""
 FUNCTIONS = (*OF_LISTS, *FIELD_TESTS, "about", "lower", "most", "after")
 
 
 def result_of(function: str, item: Type, argument: str) -> Type:
+    """Return the type that a list function gives for a list of `item`. `argument` is for the error
+    message.
+    """
     if function in ("first", "only"):
         return item.maybe()
     if function == "len":
@@ -23,10 +28,10 @@ def result_of(function: str, item: Type, argument: str) -> Type:
     return kind
 
 
-def _times(a: int, b: int) -> int:
-    if abs(a * b) > LARGEST * LARGEST:
+def _times(left: int, right: int) -> int:
+    if abs(left * right) > LARGEST * LARGEST:
         raise OverflowError("a number grew too large")
-    return a * b
+    return left * right
 
 
 def _only(items: Sequence[FieldValue]) -> FieldValue:
@@ -34,18 +39,22 @@ def _only(items: Sequence[FieldValue]) -> FieldValue:
 
 
 def _most(scores: Sequence[tuple[int, FieldValue]]) -> FieldValue:
+    """Return the item with the highest score, or None if there is a tie or no score is above 0."""
     best = max((score for score, _ in scores), default=0)
     return _only([item for score, item in scores if score == best and best > 0])
 
 
 def next_living(game: Thing, seat: Seat) -> Seat:
-    """The next player round the table who is still in the game."""
+    """Return the next player round the table who is still in the game, or the same player if there
+    is none.
+    """
     seats, living = game["players"], game["living"]
     place = seat_number(seats, seat)
     return next((other for other in seats[place:] + seats[:place] if other in living), seat)
 
 
 def _answered(player: dict[str, FieldValue], fact: str) -> FieldValue:
+    """Return the value of a player's fact, or raise `Unanswered` if the players have not given it yet."""
     if player[fact] is None:
         raise Unanswered(f"{fact} for {player['name']}")
     return player[fact]
@@ -68,3 +77,4 @@ RUNTIME: dict[str, object] = {
     "answered": _answered,
     "lower": fold,
 }
+"""The global names that the Python generated from an expression can use."""

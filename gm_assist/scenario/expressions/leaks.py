@@ -1,4 +1,4 @@
-"""Finds, as a file is read, what would let a secret out without the file saying so."""
+"""Checks a scenario, as it loads, for rules that would reveal a secret without `"discloses": true`."""
 
 import ast
 import re
@@ -15,10 +15,14 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted
 
 EVERYONE = ""
+"""The value that stands for all the players, where an expression for one player such as `me` could be."""
 
 
 def owner_sees(field: Field) -> bool:
-    """Also where one way to meet its condition is plainly true for its owner, as `viewer == me` is."""
+    """Say whether a secret field is sure to be visible to the player who owns it.
+
+    That is so if it is seen by `owner`, or if its condition has an alternative such as `viewer == me`.
+    """
     if isinstance(field.seen, str):
         return field.seen == "owner"
     try:
@@ -35,6 +39,7 @@ def owner_sees(field: Field) -> bool:
 
 
 def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
+    """Return the expression for a player who is sure to see a field, such as `me`, or else `EVERYONE`."""
     if not owner_sees(field) or holder.partition(".")[0] not in scope.names:
         return EVERYONE
     if owner == "player":
@@ -43,8 +48,11 @@ def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
 
 
 def secrets_behind(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> frozenset[Secret]:
+    """Return the secret fields and arguments that these expressions read."""
     actor = "me" if "me" in scope.names else EVERYONE
-    found = {Secret(name, actor) for one in expressions for name in one.names & scope.secret_names}
+    found = {
+        Secret(name, actor) for expression in expressions for name in expression.names & scope.secret_names
+    }
     for read in vocabulary.secrets_in(*expressions):
         knower = knower_of(vocabulary.fields[read.owner][read.field], read.owner, read.holder, scope)
         found.add(Secret(f"{read.holder}.{read.field}".lstrip("."), knower))
@@ -52,7 +60,9 @@ def secrets_behind(vocabulary: Vocabulary, scope: Scope, *expressions: Expressio
 
 
 def scope_depending_on(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> Scope:
-    """The scope of what happens only as these expressions decide."""
+    """Return the scope for rules that run only when these expressions say so, and so depend on
+    their secrets.
+    """
     secrets = secrets_behind(vocabulary, scope, *expressions)
     return replace(scope, depends_on=scope.depends_on | secrets) if secrets else scope
 
@@ -65,11 +75,19 @@ def check_leak(
     to: str = EVERYONE,
     on: str | None,
 ) -> None:
-    """`what` is shown `to` a player or to everyone. `on` is the part that can say that it discloses."""
+    """Record a fault if something that players see depends on a secret that they may not know.
+
+    `what` describes the thing, and `to` is the player who sees it, or everyone. `on` names the part of the
+    file that could be given `discloses`, if any could.
+    """
     if scope.discloses:
         return
     secrets = scope.depends_on | secrets_behind(vocabulary, scope, *expressions)
-    leaked = [one for one in secrets if one.spelled not in scope.revealed and not (to and one.knower == to)]
+    leaked = [
+        secret
+        for secret in secrets
+        if secret.spelled not in scope.revealed and not (to and secret.knower == to)
+    ]
     if leaked:
         remedy = (
             f'if that is meant, give the {on} "discloses": true'
@@ -78,16 +96,23 @@ def check_leak(
         )
         vocabulary.problems.caution(
             f"{what} depends on the secret {quoted(min(leaked).spelled)}; {remedy}",
-            next((one.source for one in expressions if secrets_behind(vocabulary, scope, one)), None),
+            next(
+                (
+                    expression.source
+                    for expression in expressions
+                    if secrets_behind(vocabulary, scope, expression)
+                ),
+                None,
+            ),
         )
 
 
 def compile_public(
     vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, what: str, *, steady: bool = True
 ) -> Evaluator:
-    """An expression of the game or of `me` whose result everyone can tell.
+    """Compile an expression whose result everyone can see, and record a fault if it reads a secret.
 
-    Screens work a `steady` one out at any moment, so no command may leave it unable to be.
+    Screens may evaluate a `steady` expression at any time, so a command that would make it fail is refused.
     """
     expression = vocabulary.compile.expression(source, scope, kind)
     check_leak(vocabulary, scope, what, expression, on=None)
@@ -97,6 +122,7 @@ def compile_public(
 
 
 def check_field_leaks(vocabulary: Vocabulary) -> None:
+    """Record a fault for each field that players see but that is worked out or started from a secret."""
     for owner, fields in vocabulary.fields.items():
         for field in fields.values():
             source = field.derived or field.start
@@ -116,7 +142,10 @@ _REMEDIES = {
 
 
 def check_failure_leak(vocabulary: Vocabulary, scope: Scope, expression: Expression, on: str | None) -> None:
-    """Warns if it can fail on a secret, and keeps the cause out of the refusal. `on` can say `discloses`."""
+    """Warn if a secret could make an expression fail, and keep the cause of such a failure from the players.
+
+    `on` names the part of the file that could be given `discloses`, if any could.
+    """
     if not expression.may_fail or (secret := _secret_at_stake(vocabulary, scope, expression)) is None:
         return
     vocabulary.compile.conceal(expression)
@@ -135,7 +164,7 @@ def check_failure_leak(vocabulary: Vocabulary, scope: Scope, expression: Express
 def check_limit_leak(
     vocabulary: Vocabulary, scope: Scope, field: Field, value: Expression, added_to: Expression | None = None
 ) -> bool:
-    """Warns if a secret can take a field past its limits. Says whether a refusal must hide its cause."""
+    """Warn if a secret could take a field past its limits, and say whether a refusal must hide its cause."""
     secret = _secret_at_stake(vocabulary, scope, value, *([added_to] if added_to else []))
     if secret is None:
         return False
@@ -151,11 +180,12 @@ def check_limit_leak(
 
 
 def _secret_at_stake(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> Secret | None:
+    """Return a secret that these expressions depend on and that a refusal's reader may not know, if any."""
     if scope.discloses:
         return None
     secrets = scope.depends_on | secrets_behind(vocabulary, scope, *expressions)
-    unknown = (one for one in secrets if not (scope.reader and one.knower == scope.reader))
-    return min((one for one in unknown if one.spelled not in scope.revealed), default=None)
+    unknown = (secret for secret in secrets if not (scope.reader and secret.knower == scope.reader))
+    return min((secret for secret in unknown if secret.spelled not in scope.revealed), default=None)
 
 
 def _ranges(vocabulary: Vocabulary, scope: Scope, expression: Expression) -> Ranges:
@@ -166,7 +196,9 @@ def _ranges(vocabulary: Vocabulary, scope: Scope, expression: Expression) -> Ran
 
 
 def _tree(source: str) -> ast.expr:
-    """A faulty expression has been reported already, and stands for nothing here."""
+    """Parse an expression, or return a placeholder if it is malformed, since that has been reported
+    already.
+    """
     try:
         return parse(source)
     except Mistake:
@@ -184,7 +216,7 @@ def _warn(
 
 
 def check_field_failures(vocabulary: Vocabulary) -> None:
-    """A field that cannot be worked out refuses the command that made it so, whoever gave that."""
+    """Warn of each field whose expression a secret could make fail, which would refuse anyone's command."""
     for owner, fields in vocabulary.fields.items():
         for field in fields.values():
             if (source := field.derived or field.start) and field.spec and not field.spec.discloses:

@@ -1,4 +1,6 @@
-"""Look-up tables: a number or a word for each number, range or member, in up to three dimensions."""
+"""A scenario's look-up tables, which give a value for each number, range or member, in up to three
+dimensions.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,10 +18,10 @@ _DEEPEST = 3
 
 
 class LookupTable:
-    """One of a file's `tables`, or a row of one that is itself a table."""
+    """One of a scenario's `tables`, whose rows each hold a value or a further table."""
 
     def __init__(self, rows: Any, depth: int = 1) -> None:
-        """A list stands for the rows 1, 2, 3 and so on."""
+        """Check a table's rows as the file gives them. A list stands for the rows 1, 2, 3 and so on."""
         if not rows or depth > _DEEPEST:
             raise Mistake(f"a table is empty or too deep; give it rows, in at most {_DEEPEST} levels")
         keyed = {str(n): row for n, row in enumerate(rows, 1)} if isinstance(rows, list) else rows
@@ -39,19 +41,22 @@ class LookupTable:
             raise Mistake("its rows differ in shape; make them all values, or all tables of one kind")
         self.type: Type = reduce(common_type, map(_type, self._rows.values()))
         self.size: int = len(keyed) + max((row.size for row in inner), default=0)
+        """The most rows that one look-up can search, which counts as its cost."""
         self.keys: list[set[str] | None] = [
             None if self._ranges else set(keyed),
             *(inner[0].keys if inner else ()),
         ]
-        """For each pair of brackets: the words that have rows, or None if it takes a number."""
+        """For each dimension of the table, the words that have rows, or None if it is indexed by a number."""
 
     def numbers(self) -> list[int]:
-        """Every number that it can give."""
+        """List every number that a look-up in this table can return."""
         rows = (row.numbers() if isinstance(row, LookupTable) else [row] for row in self._rows.values())
         return [value for row in rows for value in row if isinstance(value, int)]
 
     def has_rows(self, spans: Sequence[tuple[float, float]]) -> bool:
-        """Whether every key within these bounds, one for each pair of brackets, has a row."""
+        """Say whether the table has a row for every number in these ranges, given one range for each
+        dimension.
+        """
         if not spans:
             return True
         missing, high = spans[0]
@@ -64,6 +69,9 @@ class LookupTable:
         )
 
     def look_up(self, key: int | str, *further: int | str) -> FieldValue:
+        """Return the table's value for one key in each dimension. Raises `IndexError` if there is no such
+        row.
+        """
         if isinstance(key, int):
             key = next((row for start, end, row in self._ranges if start <= key <= end), "else")
         found = self._rows.get(key, self._rows.get("else"))

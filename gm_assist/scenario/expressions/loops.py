@@ -1,4 +1,4 @@
-"""The `for` of a step, a note, a score line or a feature of the map."""
+"""Compiles the keys that wrap an expression: a `for` loop, and a name that may be chosen in braces."""
 
 from collections.abc import Collection
 from typing import NamedTuple, TypeAlias
@@ -11,9 +11,11 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
 
 Loop: TypeAlias = tuple[str, Evaluator]
+"""A compiled `for` key: the name of its variable, and the evaluator of its list."""
 
 
 def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, Expression, Scope]:
+    """Compile a loop such as `p in living`, and return its variable, its list and the scope inside it."""
     name, _, source = text.strip().partition(" in ")
     items = vocabulary.compile.expression(source, scope) if source and name.isidentifier() else None
     if items is None or items.type.item is None or items.type.optional:
@@ -24,7 +26,9 @@ def compile_loop(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[str, 
 def optional_loop(
     text: str | None, scope: Scope, vocabulary: Vocabulary
 ) -> tuple[Loop | None, list[Expression], Scope]:
-    """The loop if there is one, the expressions that it uses, and the scope inside it."""
+    """Compile a `for` key that may be absent, and return the loop, its expressions and the scope
+    inside it.
+    """
     if not text:
         return None, [], scope
     name, items, scope = compile_loop(text, scope, vocabulary)
@@ -32,21 +36,23 @@ def optional_loop(
 
 
 def loop_arguments(loop: Loop | None, things: FieldStore, args: Args) -> list[Args]:
+    """Return the arguments for each pass of a loop, or just `args` if there is no loop."""
     return [{**args, loop[0]: item} for item in loop[1](things, args)] if loop else [args]
 
 
 class Reference(NamedTuple):
-    """A compiled key that names a chart or an area."""
+    """A compiled key that names something, such as a chart or an area, directly or by an expression."""
 
     run: Evaluator
     names: tuple[str, ...]
-    """All that it can give."""
+    """Every name that the key can give when it is evaluated."""
     expression: Expression
 
 
 def compile_reference(
     text: str, known: Collection[str], noun: str, scope: Scope, vocabulary: Vocabulary
 ) -> Reference:
+    """Compile a key that holds one of the `known` names, or an expression in braces that gives one."""
     source = text[1:-1] if text.startswith("{") and text.endswith("}") else repr(text)
     expression, names = vocabulary.compile.name(source, scope)
     for name in names:

@@ -1,4 +1,4 @@
-"""The half of translating that finds things: names, fields, pieces, sets and tables."""
+"""Translates the names in an expression into Python: variables, fields, pieces, sets and tables."""
 
 import ast
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
 
 
 class Code(NamedTuple):
-    """The Python for part of an expression, with its type and its cost in steps."""
+    """The Python that part of an expression was translated into, with its type and its cost in steps."""
 
     python: str
     type: Type
@@ -22,26 +22,37 @@ class Code(NamedTuple):
 
 
 class Lookups(ABC):
-    """Translates names and fields, and notes which were read. `Translator` does the rest."""
+    """The base class of `Translator`, which translates names and fields and records which of them
+    are read.
+    """
 
     def __init__(self, fields: FieldLookup, *, me: str = "A['me']", loop_prefix: str = "each_") -> None:
-        """`me` is the Python for the holder in scope, and `loop_prefix` begins each loop's variable."""
+        """Start a translation. `me` is the Python for the scope's holder, and loop variables get
+        `loop_prefix`.
+        """
         self.fields, self._me, self.loop_prefix = fields, me, loop_prefix
         self.reads: set[FieldRead] = set()
+        """The fields that the translated expression reads."""
         self.names: set[str] = set()
+        """The names from its scope that the translated expression uses."""
         self.relies_on: set[str] = set()
+        """The paths that the translated expression assumes are not None."""
         self.may_fail = False
+        """Whether the translated expression could fail when it runs, as by dividing by zero."""
         self.calls = False
-        """Whether the Python calls any function that is slow beside an operator."""
+        """Whether the generated Python calls a function, which is slower than using an operator."""
 
     def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> Code:
+        """Translate an expression, and raise `Mistake` unless it has the wanted type."""
         code = self.translate(node, scope)
         if code.type != wanted:
             require_type(code.type, wanted, ast.unparse(node))
         return code
 
     def holder(self, node: ast.expr, scope: Scope) -> Code:
-        """Something that has fields."""
+        """Translate an expression that must give something with fields: the game, the options, a player or a
+        piece.
+        """
         if isinstance(node, ast.Name) and node.id in ("game", "options"):
             return Code("0", Type(node.id))
         code = self.translate(node, scope)
@@ -50,7 +61,7 @@ class Lookups(ABC):
         return code
 
     def index(self, node: ast.expr, scope: Scope) -> tuple[Code, tuple[str, ...]]:
-        """For the brackets of `x[name]`: the Python that gives a field's name, and all that it can give."""
+        """Translate the `name` in `x[name]`, and return its code with every word that it can give."""
         code = self.translate(node, scope)
         require_type(code.type, code.type.surely(), ast.unparse(node))
         if (piece := self.fields.pieces.get(code.type.name)) and piece.names:
@@ -60,7 +71,9 @@ class Lookups(ABC):
         return code, code.type.members
 
     def chosen(self, node: ast.expr, index: ast.expr, scope: Scope) -> tuple[ast.expr, Code, tuple[str, ...]]:
-        """For `x[name]` and `x.family[name]`: the holder, what gives the field's name, and all that can."""
+        """Resolve `x[name]` or `x.family[name]` into `x`, the code for the field's name, and every possible
+        name.
+        """
         key, names = self.index(index, scope)
         if isinstance(node, ast.Attribute) and (
             per := self.fields.family(self.holder(node.value, scope).type.name, node.attr)
@@ -71,11 +84,15 @@ class Lookups(ABC):
                 require_type(key.type, per, ast.unparse(index))
             self.calls = True
             python = f"({node.attr + '_'!r} + lower({key.python}))"
-            return node.value, key._replace(python=python), tuple(f"{node.attr}_{fold(one)}" for one in names)
+            return (
+                node.value,
+                key._replace(python=python),
+                tuple(f"{node.attr}_{fold(member)}" for member in names),
+            )
         return node, key, names
 
     def _named_pieces(self) -> dict[str, str]:
-        """The kinds that are on the table from the start and nobody's, by their plurals."""
+        """Return the kinds of piece that have `names` and no owner, by their plurals."""
         return {
             spec.plural: kind for kind, spec in self.fields.pieces.items() if spec.names and not spec.owned
         }
@@ -92,6 +109,7 @@ class Lookups(ABC):
         return Code(repr(kind.members), list_of(kind))
 
     def _looked_up(self, node: ast.expr, scope: Scope) -> Code:
+        """Translate a look-up such as `tables.party[turn]`, after checking that the table has its rows."""
         keys: list[ast.expr] = []
         while isinstance(node, ast.Subscript):
             keys.insert(0, node.slice)
@@ -106,7 +124,7 @@ class Lookups(ABC):
         codes = []
         for key, words in zip(keys, tables[name].keys, strict=True):
             code, names = (self.typed(key, NUMBER, scope), ()) if words is None else self.index(key, scope)
-            if missing := [one for one in names if not {one, "else"} & (words or set())]:
+            if missing := [member for member in names if not {member, "else"} & (words or set())]:
                 raise Mistake(
                     f'the table {quoted(name)} has no row for {quoted(missing[0])}; add one, or "else"'
                 )
@@ -117,6 +135,7 @@ class Lookups(ABC):
         return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
 
     def _narrowed(self, node: ast.expr, code: Code, scope: Scope) -> Code:
+        """Drop None from the type of some code if the scope has proved that its value is not None."""
         if code.type.optional and (path := path_of(node)) in scope.proven:
             self.relies_on.add(path)
             return code._replace(type=code.type.surely())
@@ -154,6 +173,7 @@ class Lookups(ABC):
         return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
 
     def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
+        """Translate `x[name]`, which reads a field that is chosen when the expression runs."""
         node, key, names = self.chosen(node, index, scope)
         holder = self.holder(node, scope)
         for name in names:
@@ -167,4 +187,5 @@ class Lookups(ABC):
         return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 
     @abstractmethod
-    def translate(self, node: ast.expr, scope: Scope) -> Code: ...
+    def translate(self, node: ast.expr, scope: Scope) -> Code:
+        """Check an expression's syntax tree, and return its Python, its type and its cost."""

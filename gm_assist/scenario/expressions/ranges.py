@@ -1,4 +1,4 @@
-"""Works out how small and how large a number can be, to tell whether an expression can ever fail."""
+"""Interval analysis of a scenario's expressions, which tells whether an expression can ever fail."""
 
 import ast
 from collections.abc import Iterable, Iterator
@@ -14,17 +14,18 @@ from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, MOST_PLAYERS
 
 
 class Range(NamedTuple):
-    """The least and the most that a number can be."""
+    """The smallest and the largest value that a number can have."""
 
     low: float = -inf
     high: float = inf
 
     def within(self, other: "Range") -> bool:
+        """Say whether this range lies wholly inside another."""
         return other.low <= self.low and self.high <= other.high
 
 
 def range_of_field(field: Field) -> Range:
-    """The format's own bound of a million is beyond any real game, and counts as none."""
+    """Return the range of a number field. The format's limit of a million counts as no limit."""
     return Range(field.least if field.least > -LARGEST else -inf, field.most if field.most < LARGEST else inf)
 
 
@@ -45,13 +46,14 @@ _MIRRORED = {
     ast.NotEq: ast.NotEq,
 }
 _ENGINES_OWN = {"seat": Range(1, MOST_PLAYERS), "turn": Range(0, inf), "vp": Range(0, inf)}
+"""The ranges of the built-in number fields."""
 
 Comparison = tuple[str, type[ast.cmpop], ast.expr]
-"""Something that is known to hold, with its left side spelled out."""
+"""A comparison that is known to be true: the text of its left side, its operator and its right side."""
 
 
 class Ranges:
-    """What is known of the numbers in one expression."""
+    """An interval analysis of one expression, which uses the comparisons that are known to be true there."""
 
     def __init__(
         self, vocabulary: Vocabulary, expression: Expression, known: Iterable[Comparison] = ()
@@ -59,9 +61,11 @@ class Ranges:
         self._vocabulary, self._expression, self._known = vocabulary, expression, tuple(known)
 
     def given(self, condition: ast.expr, outcome: bool = True) -> "Ranges":
+        """Return the analysis with the added knowledge that a condition has this outcome."""
         return Ranges(self._vocabulary, self._expression, (*self._known, *_comparisons(condition, outcome)))
 
     def of(self, node: ast.expr) -> Range:
+        """Return the smallest and the largest value that part of the expression can have."""
         (low, high), spelled = self._unconditional(node), ast.unparse(node)
         for _, op, other in (known for known in self._known if known[0] == spelled):
             bound = Ranges(self._vocabulary, self._expression)._unconditional(other)
@@ -74,7 +78,7 @@ class Ranges:
         return Range(low, high)
 
     def failure(self, node: ast.expr) -> str | None:
-        """How it could fail to be worked out, to follow "can"."""
+        """Return how an expression could fail, such as "divide by zero", or None if it cannot."""
         return next(self._failures(node), None)
 
     def _failures(self, node: ast.AST) -> Iterator[str]:
@@ -113,8 +117,8 @@ class Ranges:
         return low <= 0 <= high and Range(0, 0) not in differs
 
     def _can_overflow(self, node: ast.BinOp) -> bool:
-        """No two stored numbers are too large to multiply, so it takes a third."""
-        products = sum(isinstance(one, ast.Mult) for one in ast.walk(node))
+        """Say whether a product could be too large. That takes at least three stored numbers."""
+        products = sum(isinstance(part, ast.Mult) for part in ast.walk(node))
         return products > 1 and not self.of(node).within(Range(-(LARGEST**2), LARGEST**2))
 
     def _can_miss_a_row(self, node: ast.Subscript) -> bool:
@@ -130,6 +134,9 @@ class Ranges:
         return self._vocabulary.tables.get(name) if holder == "tables" else None, keys
 
     def _unconditional(self, node: ast.expr) -> Range:
+        """Return the range of part of the expression, without applying the known comparisons to that part
+        itself.
+        """
         match node:
             case ast.Constant(value=int() as number):
                 return Range(number, number)
@@ -138,11 +145,11 @@ class Ranges:
             case ast.BinOp():
                 return self._of_arithmetic(node)
             case ast.IfExp(test=test, body=body, orelse=orelse):
-                one, other = self.given(test).of(body), self.given(test, False).of(orelse)
-                return Range(min(one.low, other.low), max(one.high, other.high))
+                if_true, other = self.given(test).of(body), self.given(test, False).of(orelse)
+                return Range(min(if_true.low, other.low), max(if_true.high, other.high))
             case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_] as args):
                 pick, ranges = min if name == "min" else max, [self.of(arg) for arg in args]
-                return Range(pick(one.low for one in ranges), pick(one.high for one in ranges))
+                return Range(pick(span.low for span in ranges), pick(span.high for span in ranges))
             case ast.Call(func=ast.Name(id="len"), args=[items]):
                 seats = self._vocabulary.scenario.players
                 return Range(seats.min, seats.max) if path_of(items) == "players" else Range(0, LONGEST_LIST)
@@ -160,27 +167,29 @@ class Ranges:
         return Range()
 
     def _of_arithmetic(self, node: ast.BinOp) -> Range:
-        a, b = self.of(node.left), self.of(node.right)
+        first, second = self.of(node.left), self.of(node.right)
         match node.op:
             case ast.Add():
-                return Range(a.low + b.low, a.high + b.high)
+                return Range(first.low + second.low, first.high + second.high)
             case ast.Mult():
-                products = [x * y if x and y else 0 for x in a for y in b]
+                products = [x * y if x and y else 0 for x in first for y in second]
                 return Range(min(products), max(products))
             case ast.Sub():
                 left, right = ast.unparse(node.left), ast.unparse(node.right)
-                tests = (op for one, op, other in self._known if (one, ast.unparse(other)) == (left, right))
+                tests = (
+                    op for subject, op, other in self._known if (subject, ast.unparse(other)) == (left, right)
+                )
                 no_less = any(op in (ast.Gt, ast.GtE) for op in tests)
-                return Range(max(a.low - b.high, 0 if no_less else -inf), a.high - b.low)
-            case ast.Mod() if b.low >= 0:
-                return Range(0, b.high - 1)
-            case ast.FloorDiv() if b.low >= 0:
-                return Range(min(a.low, 0), max(a.high, 0))
+                return Range(max(first.low - second.high, 0 if no_less else -inf), first.high - second.low)
+            case ast.Mod() if second.low >= 0:
+                return Range(0, second.high - 1)
+            case ast.FloorDiv() if second.low >= 0:
+                return Range(min(first.low, 0), max(first.high, 0))
         return Range()
 
     def _of_field(self, holder: str, name: str) -> Range:
         read = next(
-            (one for one in self._expression.reads if (one.holder, one.field) == (holder, name)), None
+            (used for used in self._expression.reads if (used.holder, used.field) == (holder, name)), None
         )
         if read is None:
             return Range()
@@ -193,7 +202,7 @@ class Ranges:
 
 
 def _comparisons(node: ast.expr, outcome: bool) -> Iterator[Comparison]:
-    """What is known when a condition comes out this way, each from both of its sides."""
+    """Yield the comparisons that are true when a condition has this outcome, each written both ways round."""
     match node:
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             yield from _comparisons(operand, not outcome)
@@ -201,8 +210,8 @@ def _comparisons(node: ast.expr, outcome: bool) -> Iterator[Comparison]:
             for value in values:
                 yield from _comparisons(value, outcome)
         case ast.Compare(left=left, ops=ops, comparators=others) if outcome or len(ops) == 1:
-            for one, op, other in zip([left, *others], ops, others, strict=False):
+            for subject, op, other in zip([left, *others], ops, others, strict=False):
                 if type(op) in _OPPOSITE:
                     sign = type(op) if outcome else _OPPOSITE[type(op)]
-                    yield ast.unparse(one), sign, other
-                    yield ast.unparse(other), _MIRRORED[sign], one
+                    yield ast.unparse(subject), sign, other
+                    yield ast.unparse(other), _MIRRORED[sign], subject

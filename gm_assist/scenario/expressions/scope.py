@@ -1,4 +1,4 @@
-"""What an expression can name where it stands, and what is known there."""
+"""Describes the context of an expression: the names that it can use, and what is known to be true there."""
 
 import ast
 import keyword
@@ -14,41 +14,51 @@ from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import quoted
 
 GLOBALS = ("players", "living", "order", "ordered", "active", "turn", "phase")
+"""The game's built-in fields that an expression can name without `game.` before them."""
 _RESERVED = (*GLOBALS, "game", "options", "tables", "values")
 
 
 class FieldRead(NamedTuple):
-    """A field that an expression looks at, and whose it is as the expression spells that."""
+    """A record that an expression reads one field, such as `coins` in `me.ally.coins`."""
 
     holder: str
+    """The expression's words for the player or piece whose field is read, such as `me.ally`."""
     owner: str
+    """The kind of thing that has the field: `game`, `player`, `options` or a kind of piece."""
     field: str
 
 
 MARKS_READ = FieldRead("game", "game", "winners")
-"""Stands for `shown()` and `dealt()`, which read no field but are, like this one, public and changing."""
+"""The read that is recorded for `shown()` and `dealt()`, which use no field.
+
+Like `game.winners`, which stands in for them, their results are public and change during a game.
+"""
 
 
 HOLDER = "\0"
-"""No text from a file can put this in Python, since `repr` spells it out."""
+"""The placeholder for a field's player or piece in inlined Python. No file can forge it, as `repr` escapes
+it.
+"""
 
 
 class FieldAccess(NamedTuple):
-    """How to get at a field: Python with `{}` for its holder."""
+    """The Python code that reads one field, with its type and its cost. `{}` in the code is the
+    holder's id.
+    """
 
     code: str
     type: Type
     cost: int
     asked: bool = False
-    """It is a fact, and None until the table has answered it."""
+    """Whether the field is a fact, which is None until the players have answered its question."""
     may_fail: bool = False
     derived: bool = False
     inline: str = ""
-    """For a short derived field that cannot fail: its whole Python, with `HOLDER` for its holder."""
+    """The whole Python of a short derived field that cannot fail, with `HOLDER` for its player or piece."""
 
 
 class FieldLookup(Protocol):
-    """What the translator needs to know of a scenario's names. `Vocabulary` supplies it."""
+    """The interface by which the translator looks up a scenario's names. `Vocabulary` implements it."""
 
     scenario: Scenario
     pieces: dict[str, PieceSpec]
@@ -62,47 +72,55 @@ class FieldLookup(Protocol):
 
 
 class Secret(NamedTuple):
-    """A hidden field or argument that something depends on."""
+    """A secret field or argument that an expression or a step depends on."""
 
     spelled: str
+    """The secret as an expression writes it, such as `me.role`."""
     knower: str
-    """A player who is sure to see it, as expressions spell them here; or nothing."""
+    """The expression for a player who is sure to know the secret, such as `me`. It is empty if
+    there is none.
+    """
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """The names that an expression can use at one place in a file, and what is known there."""
+    """The names that an expression can use at one place in a scenario file, and what is known to be true
+    there.
+    """
 
     names: Mapping[str, Type] = field(default_factory=dict)
+    """The type of each name that the expression can use, such as `me` and the action's arguments."""
     proven: frozenset[str] = frozenset()
     """Paths such as `me.ally` that are known not to be None here."""
     loops: frozenset[str] = frozenset()
+    """The names that are variables of comprehensions within the expression, as opposed to arguments."""
     holder: str = "me"
-    """What the thing whose field this is goes by. It is always passed as `me`."""
+    """The name for the player or piece whose field is being defined. Its value is always passed as `me`."""
     answered: bool = False
-    """Facts are taken as answered, and reading one that is not raises `Unanswered`."""
+    """Whether facts count as never None here. Reading an unanswered fact then raises `Unanswered`."""
     rounds: int = 1
-    """How many times what is compiled here may be worked out in one go."""
+    """The most times that an expression here can be evaluated for one command, which multiplies its cost."""
     secret_names: frozenset[str] = frozenset()
-    """The arguments that are secret."""
+    """The names of the action's arguments that are secret."""
     own_pieces: frozenset[str] = frozenset()
-    """The arguments that are pieces of `me`."""
+    """The names of the action's arguments that are pieces owned by `me`."""
     depends_on: frozenset[Secret] = frozenset()
-    """The secrets that decide whether this place is reached at all."""
+    """The secrets that decide whether this place in the rules is reached at all."""
     revealed: frozenset[str] = frozenset()
-    """Paths such as `me.role` that have just been shown to the table."""
+    """The paths, such as `me.role`, that an earlier step has just revealed to everyone."""
     reader: str = ""
-    """Who would be shown a refusal here: `me`, or with nothing everyone."""
+    """Who would see a refusal that is raised here: `me`, or everyone if this is empty."""
     discloses: bool = False
-    """The file says that secrets may come out here."""
+    """Whether the file allows secrets to be given away here, with `"discloses": true`."""
     each_player: bool = False
-    """What is compiled here is worked out for every player in turn."""
+    """Whether an expression here is evaluated once for every player."""
     in_standing_rule: bool = False
-    """This is one of the file's `rules`, which run after every command."""
+    """Whether this place is in one of the file's `rules`, which run after every command."""
     conditions: tuple[str, ...] = ()
-    """Expressions that are known to hold here, which can keep a number within bounds."""
+    """The conditions that are known to be true here, which can prove that a number is within bounds."""
 
     def with_name(self, name: str, kind: Type, *, loop: bool = False) -> "Scope":
+        """Return this scope with one more name. Raises `Mistake` if the name is taken or reserved."""
         if name in self.names or name in _RESERVED or not name.isascii() or keyword.iskeyword(name):
             raise Mistake(f"the name {quoted(name)} cannot be used here; choose another")
         return replace(
@@ -110,29 +128,35 @@ class Scope:
         )
 
     def repeated(self, times: int) -> "Scope":
+        """Return the scope inside a loop that can run up to `times` times."""
         return replace(self, rounds=self.rounds * max(times, 1))
 
     def knowing(self, paths: tuple[str, ...]) -> "Scope":
+        """Return this scope with more paths, such as `me.ally`, known not to be None."""
         return replace(self, proven=self.proven.union(paths)) if paths else self
 
     def given(self, condition: str) -> "Scope":
+        """Return this scope with one more condition known to be true."""
         return replace(self, conditions=(*self.conditions, condition))
 
     def after_writing(self, fields: set[str]) -> "Scope":
-        kept = (path for path in self.proven if fields.isdisjoint(path.split(".")))
+        """Return this scope without what it knew about any path that uses one of these changed fields."""
+        still_proven = (path for path in self.proven if fields.isdisjoint(path.split(".")))
         shown = (path for path in self.revealed if fields.isdisjoint(path.split(".")))
-        return replace(self, proven=frozenset(kept), revealed=frozenset(shown))
+        return replace(self, proven=frozenset(still_proven), revealed=frozenset(shown))
 
 
 def path_of(node: ast.expr) -> str:
-    """`me.ally` for a chain of names, and an empty string for anything else."""
+    """Return the text of a chain of names, such as `me.ally`, or an empty string for any other expression."""
     if isinstance(node, ast.Attribute) and (holder := path_of(node.value)):
         return f"{holder}.{node.attr}"
     return node.id if isinstance(node, ast.Name) else ""
 
 
 def proven_not_none(node: ast.expr, outcome: bool) -> tuple[str, ...]:
-    """The paths that cannot be None if the condition comes out this way, in the order of their tests."""
+    """Return the paths that cannot be None if a condition has this outcome, in the order that it
+    tests them.
+    """
     match node:
         case ast.UnaryOp(op=ast.Not(), operand=operand):
             return proven_not_none(operand, not outcome)

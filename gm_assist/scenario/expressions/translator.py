@@ -1,4 +1,4 @@
-"""Checks one expression against the whitelist and the types, and writes the Python that works it out.
+"""Checks that an expression uses only allowed syntax and compatible types, and translates it into Python.
 
 No text from a file reaches that Python except through `repr`, and it runs without builtins.
 """
@@ -46,7 +46,7 @@ _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
 
 
 class Translator(Lookups):
-    """Turns the syntax tree of one expression into `Code`."""
+    """A type checker and translator that turns the syntax tree of one scenario expression into Python."""
 
     def translate(self, node: ast.expr, scope: Scope) -> Code:
         match node:
@@ -74,18 +74,24 @@ class Translator(Lookups):
                 sure = isinstance(right, ast.Constant) and bool(right.value)
                 self.may_fail |= isinstance(op, ast.Mult) or not (sure or isinstance(op, ast.Add | ast.Sub))
                 self.calls |= isinstance(op, ast.Mult)
-                a, b = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
-                return Code(_ARITHMETIC[type(op)].format(a.python, b.python), NUMBER, a.cost + b.cost)
+                first, second = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
+                return Code(
+                    _ARITHMETIC[type(op)].format(first.python, second.python),
+                    NUMBER,
+                    first.cost + second.cost,
+                )
             case ast.BoolOp():
                 return self._logic(node, scope)
             case ast.Compare():
                 return self._comparison(node, scope)
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 condition = self.typed(test, YESNO, scope)
-                a = self.translate(body, scope.knowing(proven_not_none(test, True)))
-                b = self.translate(orelse, scope.knowing(proven_not_none(test, False)))
-                python = f"({a.python} if {condition.python} else {b.python})"
-                return Code(python, common_type(a.type, b.type), condition.cost + a.cost + b.cost)
+                first = self.translate(body, scope.knowing(proven_not_none(test, True)))
+                second = self.translate(orelse, scope.knowing(proven_not_none(test, False)))
+                python = f"({first.python} if {condition.python} else {second.python})"
+                return Code(
+                    python, common_type(first.type, second.type), condition.cost + first.cost + second.cost
+                )
             case ast.Tuple(elts=elements) | ast.List(elts=elements):
                 return self._list([self.translate(element, scope) for element in elements])
             case ast.ListComp() | ast.GeneratorExp():
@@ -95,6 +101,7 @@ class Translator(Lookups):
         raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_instead(node)}")
 
     def _logic(self, node: ast.BoolOp, scope: Scope) -> Code:
+        """Translate an `and` or an `or`. Each part can rely on the None tests in the parts before it."""
         needs_all = isinstance(node.op, ast.And)
         parts = []
         for value in node.values:
@@ -141,7 +148,7 @@ class Translator(Lookups):
         return Code(f"({python})", kind, sum(item.cost for item in items))
 
     def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, function: str = "") -> Code:
-        """Translate a comprehension. `function` is the one that it is given to, if any."""
+        """Translate a comprehension. `function` names the function that it is passed to, if any."""
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
             raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
@@ -164,7 +171,9 @@ class Translator(Lookups):
         return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
     def longest(self, items: ast.expr, item: Type) -> int:
-        """How long a list can be."""
+        """Return the most items that a list expression can have, for estimating the cost of a loop
+        over it.
+        """
         if isinstance(items, ast.Tuple | ast.List):
             return len(items.elts)
         if isinstance(items, ast.ListComp | ast.GeneratorExp) and path_of(items.elt) == path_of(
@@ -233,6 +242,7 @@ def _constant(value: object) -> Code:
 
 
 def _item(kind: Type, node: ast.expr) -> Type:
+    """Return the type of a list's items, or raise `Mistake` if the expression may not be a list."""
     if kind.item is None or kind.optional:
         raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
     return kind.item
@@ -243,6 +253,7 @@ def _root(node: ast.expr) -> ast.expr:
 
 
 def _instead(node: ast.expr) -> str:
+    """Return the advice on what to write in place of syntax that an expression may not use."""
     if isinstance(node, ast.BinOp):
         return "the arithmetic is + - * // and %, and the logic is and, or and not"
     return "use fields, arithmetic, comparisons, loops and the functions of the format"
@@ -252,7 +263,7 @@ _RANKING_FUNCTIONS = ("max", "min", "most")
 
 
 def compares_players(loop: ast.ListComp | ast.GeneratorExp, function: str) -> bool:
-    """Say whether a loop over players ranks them. `function` is the one that the loop is given to, if any.
+    """Say whether a loop over players ranks them. `function` names the function that it is passed to.
 
     `max(p.vp for p in players)` does, and so does `all(p.vp <= me.vp for p in players)`. A total does not,
     nor a test of each player alone, such as `all(shown(p.role) for p in players)`.
@@ -262,7 +273,7 @@ def compares_players(loop: ast.ListComp | ast.GeneratorExp, function: str) -> bo
     comparisons = (
         node for part in (loop.elt, *clause.ifs) for node in ast.walk(part) if isinstance(node, ast.Compare)
     )
-    return function in _RANKING_FUNCTIONS or any(_ranks(one, variable) for one in comparisons)
+    return function in _RANKING_FUNCTIONS or any(_ranks(comparison, variable) for comparison in comparisons)
 
 
 def _ranks(comparison: ast.Compare, variable: str) -> bool:
@@ -272,8 +283,8 @@ def _ranks(comparison: ast.Compare, variable: str) -> bool:
         for node in ast.walk(comparison)
         if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)
     ]
-    own = {field for holder, field in fields if holder == variable}
-    shared = {field for holder, field in fields if holder != variable and field in own}
+    of_variable = {field for holder, field in fields if holder == variable}
+    shared = {field for holder, field in fields if holder != variable and field in of_variable}
     # Equality is as often a test for the same team or role as for a tie, so it counts only for VP.
     is_ordering = any(type(operator) in _ORDERINGS for operator in comparison.ops)
     return bool(shared - {"seat"}) if is_ordering else not shared.isdisjoint(("vp", "team_vp"))
@@ -283,13 +294,15 @@ def ranks_me_and_opponent(node: ast.expr) -> bool:
     """Say whether a condition ranks `me` against `opp` by one field, as `me.vp > opp.vp` does."""
 
     def fields_of(holder: str, side: ast.expr) -> set[str]:
-        attributes = (one for one in ast.walk(side) if isinstance(one, ast.Attribute))
-        return {one.attr for one in attributes if path_of(one.value) in (holder, f"me.{holder}")}
+        attributes = (part for part in ast.walk(side) if isinstance(part, ast.Attribute))
+        return {
+            attribute.attr for attribute in attributes if path_of(attribute.value) in (holder, f"me.{holder}")
+        }
 
     match node:
         case ast.UnaryOp(ast.Not(), operand):
             return ranks_me_and_opponent(operand)
         case ast.Compare(left, [operator], [right]) if type(operator) in _ORDERINGS:
             sides = ((left, right), (right, left))
-            return any(fields_of("me", own) & fields_of("opp", other) for own, other in sides)
+            return any(fields_of("me", mine) & fields_of("opp", other) for mine, other in sides)
     return False

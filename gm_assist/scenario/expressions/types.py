@@ -1,4 +1,4 @@
-"""The types of the values in a scenario's expressions, and which of them go together."""
+"""The types of the values in a scenario's expressions, and the rules for which types are compatible."""
 
 from dataclasses import dataclass, replace
 
@@ -8,59 +8,70 @@ from gm_assist.text import quoted, suggestion
 
 @dataclass(frozen=True, slots=True)
 class Type:
-    """The type of a field, an argument or an expression."""
+    """The type of a field, an argument or an expression in a scenario, such as `number` or `list of
+    player`.
+    """
 
     name: str
     optional: bool = False
+    """Whether a value of this type can be None."""
     item: "Type | None" = None
+    """The type of the items if this is a list, and otherwise None."""
     members: tuple[str, ...] = ()
-    """For a named set, what it holds. For quoted text in an expression, what it can say."""
+    """The words that a value can be, if the type is a named set or comes from quoted text in an
+    expression.
+    """
 
     def __str__(self) -> str:
         name = f"list of {self.item}" if self.item else self.name
         return f"{name}?" if self.optional and self.name != "None" else name
 
     def maybe(self) -> "Type":
+        """Return the same type, but allowing None."""
         return replace(self, optional=True)
 
     def surely(self) -> "Type":
+        """Return the same type, but not allowing None."""
         return replace(self, optional=False)
 
 
 NUMBER, YESNO, TEXT, PLAYER = Type("number"), Type("yesno"), Type("text"), Type("player")
 NONE = Type("None", optional=True)
 EMPTY = Type("list", item=Type("nothing"))
+"""The type of the empty list, which is compatible with every other list."""
 
 
 def list_of(item: Type) -> Type:
+    """Return the type of a list of `item`. Raises `Mistake` if `item` is itself a list."""
     if item.item:
         raise Mistake("a list cannot hold lists")
     return Type("list", item=item)
 
 
-def common_type(one: Type, other: Type) -> Type:
-    """The type that holds both."""
-    optional = one.optional or other.optional
-    for a, b in ((one, other), (other, one)):
-        if b.name in ("None", "nothing"):
-            return replace(a, optional=optional)
-    if one.item and other.item:
-        return Type("list", optional, common_type(one.item, other.item))
-    if one.name == other.name == "text":
-        quotes = one.members + other.members if one.members and other.members else ()
+def common_type(first: Type, other: Type) -> Type:
+    """Return the type that can hold values of both types. Raises `Mistake` if they are incompatible."""
+    optional = first.optional or other.optional
+    for kind, beside in ((first, other), (other, first)):
+        if beside.name in ("None", "nothing"):
+            return replace(kind, optional=optional)
+    if first.item and other.item:
+        return Type("list", optional, common_type(first.item, other.item))
+    if first.name == other.name == "text":
+        quotes = first.members + other.members if first.members and other.members else ()
         return Type("text", optional, members=quotes)
-    if one.name == other.name:
-        return replace(one, optional=optional)
-    for named, words in ((one, other), (other, one)):
+    if first.name == other.name:
+        return replace(first, optional=optional)
+    for named, words in ((first, other), (other, first)):
         if named.members and words.members and words.name == "text":
             for word in words.members:
                 if word not in named.members:
                     raise Mistake(f"{quoted(word)} is not a {named.name}{suggestion(word, named.members)}")
             return replace(named, optional=optional)
-    raise Mistake(f"a {one} and a {other} do not go together; use two of one type")
+    raise Mistake(f"a {first} and a {other} do not go together; use two of one type")
 
 
 def require_type(got: Type, wanted: Type, what: str) -> None:
+    """Raise `Mistake` unless a value of type `got` can be used as `wanted`. `what` names the value."""
     if got.optional and not wanted.optional:
         raise Mistake(f'{quoted(what)} may be None; test "!= None" first')
     if got.item and wanted.item:

@@ -1,4 +1,4 @@
-"""The names that one scenario declares (sets, options and fields), and the problems found in using them."""
+"""Looks up the names that a scenario declares: its sets, pieces, tables, phases and fields."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -39,7 +39,7 @@ class Vocabulary:
         self.fields = engine_fields(scenario)
         """Every field, by its owner (`game`, `player`, `options` or a kind of piece) and then by its name."""
         self.families: dict[tuple[str, str], tuple[Type, list[str]]] = {}
-        """For each field with `per`, by owner and name: the type of its index, and the fields that it becomes."""
+        """The type of the index of each field with `per`, and the fields that it becomes."""
         self.uncompiled: dict[tuple[str, str], Callable[[], None]] = {}
         """The derived fields that are not in `fields` yet, each with the function that compiles it."""
         self.inline_python: dict[tuple[str, str], str] = {}
@@ -47,7 +47,7 @@ class Vocabulary:
         self.quotable = {member for members in scenario.values.values() for member in members}
         """The members of all of the scenario's sets, which an expression writes in quotes."""
         self.fallible: list[tuple[str, Evaluator]] = []
-        """The expressions that screens rely on and that could fail, each after the owner that it is run for."""
+        """The expressions that screens rely on and that could fail, each after its owner."""
         self.touched: set[tuple[str, str]] = set()
         """The stored fields that some rule may write to, by owner and name."""
         self.scores = False
@@ -60,6 +60,7 @@ class Vocabulary:
         self.compile = Compiler(self, descriptions, problems)
 
     def type_named(self, text: str) -> Type:
+        """Return the type that a file writes as `text`, such as `player?` or `list of role`."""
         if text.startswith("list of "):
             return list_of(self.type_named(text.removeprefix("list of ")))
         name = text.removesuffix("?")
@@ -68,7 +69,10 @@ class Vocabulary:
         return self.types[name].maybe() if text.endswith("?") else self.types[name]
 
     def phases_named(self, names: Sequence[str] | None) -> frozenset[str]:
-        """Phase ids; `setup`, `turn`, `closing` and `any` stand for many. None is all, with `over`."""
+        """Return the ids of the phases that these names mean, expanding `setup`, `turn`, `closing` and `any`.
+
+        None means every phase, and `over` too.
+        """
         lists = self.scenario.phases
         groups = {
             stage: [phase.id for phase in getattr(lists, stage)] for stage in ("setup", "turn", "closing")
@@ -83,26 +87,33 @@ class Vocabulary:
         return frozenset(phase for name in names for phase in groups[name])
 
     def phase_name(self, phase: str) -> str:
+        """Return the name on screen of the phase with this id."""
         lists = self.scenario.phases
         names = {spec.id: spec.name for spec in (*lists.setup, *lists.turn, *lists.closing)}
         return names.get(phase) or phase.replace("-", " ")
 
     def field(self, owner: str, name: str) -> Field:
+        """Return a field of the game, a player or a kind of piece. Raises `Mistake` if there is no such
+        field.
+        """
         if (owner, name) in self.uncompiled:
             self.uncompiled[owner, name]()
         if self.family(owner, name):
             raise Mistake(f"{quoted(name)} has a value for each {self.family(owner, name)}; write {name}[…]")
         if name not in self.fields[owner]:
             known = [*self.fields[owner], *(other for whose, other in self.uncompiled if whose == owner)]
-            known = [one for one in known if not one.startswith("~")]
+            known = [candidate for candidate in known if not candidate.startswith("~")]
             raise Mistake(f"{quoted(name)} is not a field of the {owner}{suggestion(name, known)}")
         return self.fields[owner][name]
 
     def family(self, owner: str, name: str) -> Type | None:
+        """Return the type that indexes a field with `per`, or None if the name is not such a field."""
         return self.families[owner, name][0] if (owner, name) in self.families else None
 
     def stored(self, owner: str, name: str) -> Field:
-        """A field that the scenario may write to."""
+        """Return a field that the scenario may write to, and record that it does. Raises `Mistake` for any
+        other.
+        """
         field = self.field(owner, name)
         if field.spec is None or field.derived or field.locked:
             raise Mistake(f"{quoted(name)} is worked out by the game; name a stored field of your own")
@@ -110,6 +121,7 @@ class Vocabulary:
         return field
 
     def access(self, owner: str, name: str) -> FieldAccess:
+        """Return the Python code that reads a field, with its type and its cost."""
         field = self.field(owner, name)
         if field.derived:
             return FieldAccess(
@@ -127,12 +139,16 @@ class Vocabulary:
         return FieldAccess(f"T[{{}}][{key!r}]", field.type, 1, asked)
 
     def must_not_fail(self, owner: str, expression: Expression) -> None:
-        """Screens work it out at any moment, so a command that would leave it unable to be is refused."""
+        """Record that screens may evaluate an expression at any time, so a command that breaks it
+        is refused.
+        """
         if expression.may_fail:
             self.fallible.append((owner, expression.run))
 
     def stored_behind(self, reads: Iterable[FieldRead]) -> set[tuple[str, str]]:
-        """The stored fields, by owner and name, that these reads come down to."""
+        """Return the stored fields that these reads depend on, by owner and name, looking through derived
+        fields.
+        """
         found: set[tuple[str, str]] = set()
         for read in reads:
             derived = self.fields[read.owner][read.field].derived
@@ -142,7 +158,7 @@ class Vocabulary:
         return found
 
     def keys_behind(self, reads: Iterable[FieldRead]) -> set[str]:
-        """Return the keys in a game's store whose change can alter what these reads give."""
+        """Return the keys in a game's store whose change can alter the result of these reads."""
         keys = {name for _, name in self.stored_behind(reads)}
         if MARKS_READ.field in keys:
             names = (name for fields in self.fields.values() for name in fields)
@@ -150,28 +166,34 @@ class Vocabulary:
         return keys
 
     def secrets_in(self, *expressions: Expression) -> frozenset[FieldRead]:
+        """Return the reads, in these expressions, of fields that not everyone may see."""
         reads = (read for expression in expressions for read in expression.reads)
         return frozenset(read for read in reads if self.fields[read.owner][read.field].seen != "all")
 
     def scope_of(self, owner: str) -> Scope:
+        """Return the scope for the expressions that define a field of the game, a player or a kind
+        of piece.
+        """
         if owner in self.pieces:
             return Scope({owner: Type(owner)}, holder=owner, rounds=self.most_of(Type(owner)))
         return PLAYER_SCOPE if owner == "player" else Scope()
 
     def most_of(self, kind: Type) -> int:
-        """How many values of a type a menu can list."""
+        """Return the most values of a type that a game can have, such as the number of pieces of one kind."""
         if piece := self.pieces.get(kind.name):
             return len(piece.names) * (self.scenario.players.max if piece.owned else 1) or piece.most
         return len(kind.members) or MOST_PLAYERS
 
     @property
     def indexable(self) -> set[str]:
-        """The fields that brackets can choose by a value: those named like a member or a piece."""
+        """The field names that `x[name]` could choose: members of sets, names of pieces and `per` fields."""
         names = {name for piece in self.pieces.values() for name in piece.names}
         return names.union(self.quotable, *(fields for _, fields in self.families.values()))
 
     def category(self, name: str, scope: Scope) -> Expression:
-        """Gives a category of VP, from its name or from an expression in braces."""
+        """Compile the `as` of a step or a score line: a category's name, or an expression in braces that
+        gives one.
+        """
         is_chosen = name.startswith("{") and name.endswith("}")
         chosen = self.compile.expression(name[1:-1], scope) if is_chosen else None
         if chosen and (chosen.type.optional or not chosen.type.members):
@@ -184,11 +206,14 @@ class Vocabulary:
         return chosen or self.compile.expression(repr(name), scope)
 
     def noun(self, kind: str) -> str:
+        """Return what a type or a kind of piece is called on screen."""
         return (kind in self.pieces and self.pieces[kind].label) or kind.replace("_", " ")
 
     def path_of(self, owner: str, name: str) -> str:
+        """Return the path in the scenario file at which a field is declared."""
         name = next(
-            (key[1] for key, (_, own) in self.families.items() if key[0] == owner and name in own), name
+            (key[1] for key, (_, expanded) in self.families.items() if key[0] == owner and name in expanded),
+            name,
         )
         return f"pieces.{owner}.fields.{name}" if owner in self.pieces else f"fields.{owner}.{name}"
 

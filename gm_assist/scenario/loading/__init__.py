@@ -1,1 +1,1 @@
-"""From a file's bytes to a validated scenario, with the line of every fault."""
+"""Reads the JSON of a scenario file and validates it, reporting the line of every fault."""

@@ -1,4 +1,4 @@
-"""The JSON Schema of a scenario file. Its descriptions are the docstrings of the models."""
+"""Makes the JSON Schema of a scenario file, whose descriptions are the docstrings of the models."""
 
 import ast
 import inspect
@@ -17,7 +17,7 @@ def meanings(model: type[FileModel]) -> dict[str, str]:
     Pydantic can read these itself, but only as each class is defined, which would slow every start.
     """
     docstrings = {}
-    for declaring in (one for one in model.__mro__ if issubclass(one, FileModel)):
+    for declaring in (base for base in model.__mro__ if issubclass(base, FileModel)):
         [definition] = ast.parse(textwrap.dedent(inspect.getsource(declaring))).body
         assert isinstance(definition, ast.ClassDef)
         for statements in pairwise(definition.body):
@@ -34,7 +34,9 @@ def heading(model: type[FileModel]) -> str:
 
 def description(model: type[FileModel]) -> str:
     """Return what the manual says of a model: the docstring of the class that gave it its heading."""
-    titled = [one for one in model.__mro__ if issubclass(one, FileModel) and heading(one) == heading(model)]
+    titled = [
+        base for base in model.__mro__ if issubclass(base, FileModel) and heading(base) == heading(model)
+    ]
     return " ".join((titled[-1].__doc__ or "").split())
 
 
@@ -42,9 +44,9 @@ def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
     """Return the JSON Schema of a whole scenario, once its kits are filled in."""
     schema = file_model.model_json_schema()
     for model in models_under(file_model):
-        own, words = schema["$defs"].get(model.__name__, schema), meanings(model)
-        own["description"] = description(model)
-        for key, entry in own["properties"].items():
+        definition, words = schema["$defs"].get(model.__name__, schema), meanings(model)
+        definition["description"] = description(model)
+        for key, entry in definition["properties"].items():
             entry.pop("title", None)
             entry["description"] = words[key]
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
@@ -52,18 +54,22 @@ def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
 
 
 def _partial(schema: Any) -> Any:
-    """The same, for a file that states only what differs: nothing is required, and null takes a key away."""
+    """Loosen a JSON Schema for a file that states only what differs: no key is required, and any
+    may be null.
+    """
     if isinstance(schema, list):
-        return [_partial(one) for one in schema]
+        return [_partial(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     found = {
-        key: _partial(one) for key, one in schema.items() if key not in ("required", "minItems", "properties")
+        key: _partial(part)
+        for key, part in schema.items()
+        if key not in ("required", "minItems", "properties")
     }
     if "$ref" in schema:
         found["$ref"] = schema["$ref"].replace("$defs/", "$defs/Partial")
     if "properties" in schema:
-        found["properties"] = {key: _or_null(_partial(one)) for key, one in schema["properties"].items()}
+        found["properties"] = {key: _or_null(_partial(part)) for key, part in schema["properties"].items()}
     if isinstance(found.get("additionalProperties"), dict):
         found["additionalProperties"] = _or_null(found["additionalProperties"])
     if "$ref" in json.dumps(schema.get("items")):
@@ -73,19 +79,22 @@ def _partial(schema: Any) -> Any:
 
 
 def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return a schema that also allows null, with its description kept at the top level."""
     words = {"description": schema.pop("description")} if "description" in schema else {}
     return {**words, "anyOf": [schema, {"type": "null"}]}
 
 
 def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
-    """A file with `extend` or `use` may leave out what those bring."""
+    """Return the JSON Schema for text editors, in which a file with `extend` or `use` may leave keys out."""
     schema = json_schema(file_model)
     parts = schema.pop("$defs")
     whole = {key: schema.pop(key) for key in ("properties", "required", "additionalProperties")}
     whole["properties"]["use"] = {"description": whole["properties"]["use"]["description"]}
     return {
         **schema,
-        "properties": {key: {"description": one["description"]} for key, one in whole["properties"].items()},
+        "properties": {
+            key: {"description": entry["description"]} for key, entry in whole["properties"].items()
+        },
         "if": {"anyOf": [{"required": ["extend"]}, {"required": ["use"]}]},
         "then": _partial(whole) | {"required": ["format", "id"]},
         "else": whole,
@@ -94,4 +103,5 @@ def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
 
 
 def schema_text(file_model: type[FileModel]) -> str:
+    """Return the text of the JSON Schema file that is written beside a new scenario."""
     return laid_out(editor_schema(file_model)) + "\n"

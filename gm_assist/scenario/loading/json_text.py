@@ -1,4 +1,4 @@
-"""Reads JSON as people save it (any usual encoding, comments, trailing commas), and knows its lines."""
+"""Parses JSON as people save it, with comments and trailing commas, and finds the line of any value in it."""
 
 import json
 import re
@@ -26,17 +26,22 @@ _SLIPS = {
     "#": "# does not begin a comment here; use //",
     **dict.fromkeys("'‘’“”„", 'JSON takes only straight double quotes; use "'),
 }
+"""The explanation for each token that shows a common slip in writing JSON."""
 
 
 class Span(NamedTuple):
-    """Where an entry begins, and where its value does."""
+    """The character offsets at which one entry of a JSON text begins, and at which its value begins."""
 
     start: int
     value_start: int
 
 
 class ScenarioText:
-    """The standard parser knows neither comments nor where a value stood, and every fault needs its line."""
+    """A parsed JSON file that can tell the line of each value. Creating one raises `ScenarioError` for bad
+    JSON.
+
+    Python's own parser allows no comments and does not say where a value stood, which every fault needs.
+    """
 
     def __init__(self, data: bytes, source: str) -> None:
         self.source = source
@@ -47,7 +52,7 @@ class ScenarioText:
             raise ScenarioError(source, [f"{WHOLE_FILE}: {NOT_TEXT}"], [1])
         self.text, self.as_windows = decoded
         self.twins: list[tuple[int, str]] = []
-        """The line of each key that is given again, with the problem."""
+        """The line and the problem for each key that appears twice in one object."""
         self._starts: list[tuple[tuple[str | int, ...], int, int]] = []
         self._tokens: Iterator[re.Match[str]] = _TOKEN.finditer(self.text)
         self._token, self._at, self._before = "", 0, 0
@@ -58,20 +63,21 @@ class ScenarioText:
 
     @cached_property
     def spans(self) -> dict[str, Span]:
+        """The offsets in the text of every value, by its path."""
         return {_spelled(steps): Span(start, value) for steps, start, value in self._starts}
 
     def error(self, problems: Sequence[str]) -> ScenarioError:
-        """For problems that each begin with their path. They come out in the order of the file."""
+        """Return an error that lists these problems by line. Each problem must begin with its path."""
         lined = [(self.line_of(problem), problem) for problem in problems]
         lined = sorted(self.twins + lined, key=lambda entry: entry[0])
         return ScenarioError(self.source, [problem for _, problem in lined], [line for line, _ in lined])
 
     def line_of(self, problem: str) -> int:
-        """For a problem that begins with its path."""
+        """Return the line in the file of a path, or of a problem that begins with a path."""
         return self._line(self.spans[nearest_known_path(problem.partition(": ")[0], self.spans)].start)
 
     def with_text(self, **values: str) -> str:
-        """The file's text, comments and all, with other words for these keys of its top level."""
+        """Return the file's text, comments included, with new values for some of its top-level text keys."""
         text = self.text
         for key in sorted(values, key=lambda key: -self.spans[key].value_start):
             old = _TOKEN.match(text, self.spans[key].value_start)
@@ -169,6 +175,7 @@ def without_comments(text: str) -> str:
 
 
 def _spelled(steps: Sequence[str | int]) -> str:
+    """Join keys and list indexes into a path, such as `phases.turn[0]`."""
     path = ""
     for step in steps:
         path = child_path(path, step)
@@ -179,7 +186,7 @@ _WIDTH = 130
 
 
 def laid_out(value: object, indent: int = 0, lead: int = 0) -> str:
-    """`lead` is the width of the key before it."""
+    """Format a value as JSON, with each list or object on one line if it fits. `lead` is its key's width."""
     line = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, dict | list) or (indent and indent + lead + len(line) <= _WIDTH):
         return line
@@ -190,7 +197,7 @@ def laid_out(value: object, indent: int = 0, lead: int = 0) -> str:
     )
     values = value.values() if isinstance(value, dict) else value
     rows = (
-        " " * (indent + 2) + key + laid_out(one, indent + 2, len(key))
-        for key, one in zip(keys, values, strict=True)
+        " " * (indent + 2) + key + laid_out(item, indent + 2, len(key))
+        for key, item in zip(keys, values, strict=True)
     )
     return line[0] + "\n" + ",\n".join(rows) + "\n" + " " * indent + line[-1]

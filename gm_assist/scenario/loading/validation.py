@@ -1,6 +1,7 @@
-"""Checks a document against the schema, says what is wrong in plain words, and mends a copy of it.
+"""Validates a scenario's JSON against its models, and words pydantic's errors for an author.
 
-The mended copy is never played. It lets the faults that lie deeper be found in the same reading.
+After a fault, a repaired copy of the document is validated again. That copy is never played, but it lets
+deeper faults be reported in the same reading.
 """
 
 import copy
@@ -34,6 +35,7 @@ _WANTED = {
     "dict_type": "an object in { }",
     "model_type": "an object in { }",
 }
+"""What to tell an author to write, for each type of pydantic error about a value of the wrong kind."""
 _BOUNDS = {
     "greater_than_equal": "{given} is too small; the least is {ge:g}",
     "less_than_equal": "{given} is too large; the most is {le:g}",
@@ -43,24 +45,29 @@ _BOUNDS = {
     "string_pattern_mismatch": "{given} will not do; write one character of {pattern}",
     "value_error": "{error}",
 }
+"""The message for each type of pydantic error about a value that is outside its limits."""
 _STAND_INS: dict[str, Any] = {
     **dict.fromkeys(("title", "label", "why", "text", "question", "answer", "name"), "?"),
     **{"by": "pick", "shown": "never", "side": "?", "percent": 50, "width": 36, "depth": 36},
     **{"format": FORMAT, "id": "unnamed", "in": "any", "players": {"min": 2, "max": 12}, "min": 2, "max": 12},
 }
+"""Placeholder values for required keys that are missing, so that the rest of the file can be checked."""
 
 
 class Validated(NamedTuple):
-    """The result of checking a document against the schema."""
+    """The result of validating a scenario's JSON: the scenario, its problems and any parts that
+    were guessed.
+    """
 
     scenario: Scenario | None
-    """With problems, this is the mended copy, if there could be one."""
+    """The validated scenario. If there were problems it is a repaired copy, or None if none could be made."""
     problems: list[str]
     doubtful: list[Sequence[str | int]]
-    """The parts whose meaning had to be guessed. What else seems wrong with them may not be."""
+    """The paths of the parts whose meaning had to be guessed. Further faults in them may not be real."""
 
 
 def validate(document: Any, model: type[Scenario]) -> Validated:
+    """Validate a scenario's JSON against a model, and collect every problem as `path: message`."""
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
         return Validated(None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], [])
@@ -77,16 +84,16 @@ def validate(document: Any, model: type[Scenario]) -> Validated:
         original, document = document, copy.deepcopy(document)
         renamed = {
             (*place[:-1], _meant(model, original, place))
-            for place, own in by_place.items()
-            if own[0]["type"] == "extra_forbidden"
+            for place, faults_here in by_place.items()
+            if faults_here[0]["type"] == "extra_forbidden"
         }
-        for place, own in by_place.items():
-            if own[0]["type"] == "missing" and place in renamed:
+        for place, faults_here in by_place.items():
+            if faults_here[0]["type"] == "missing" and place in renamed:
                 continue
             path = reduce(child_path, place, "") or WHOLE_FILE
             if not any(problem.startswith(f"{path}: ") for problem in problems):
-                problems.append(f"{path}: {_worded(model, place, own)}")
-            if not _mend(model, document, place, own[0]):
+                problems.append(f"{path}: {_worded(model, place, faults_here)}")
+            if not _mend(model, document, place, faults_here[0]):
                 doubtful.append(place[:-1] or place)
     if isinstance(document, dict):
         problems.append(f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first")
@@ -94,7 +101,9 @@ def validate(document: Any, model: type[Scenario]) -> Validated:
 
 
 def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
-    """Pydantic adds steps of its own, for unions and for a single value that stands for a list."""
+    """Return the keys and indexes that lead to a fault, without the extra ones that pydantic adds
+    for unions.
+    """
     place: list[str | int] = []
     for step in fault["loc"]:
         if isinstance(document, dict | list) and step in (
@@ -106,7 +115,7 @@ def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
 
 
 def _keys_at(model: type[Scenario], place: Sequence[str | int]) -> list[str]:
-    """The keys that the object at this place can have."""
+    """List the keys that the format allows in the object at one place in a scenario."""
     part: type[FileModel] = model
     is_a_name = False
     for step in place:
@@ -119,12 +128,14 @@ def _keys_at(model: type[Scenario], place: Sequence[str | int]) -> list[str]:
 
 
 def _holder(document: Any, place: Sequence[str | int]) -> Any:
+    """Return the list or object that directly contains the value at one place in a document."""
     for step in place[:-1]:
         document = document[step]
     return document
 
 
 def _meant(model: type[Scenario], document: Any, place: Sequence[str | int]) -> str | None:
+    """Return the valid key that an unknown key is probably a misspelling of, or None if there is none."""
     near = difflib.get_close_matches(
         str(place[-1]).lower()[:60], _keys_at(model, place[:-1]), n=1, cutoff=0.7
     )
@@ -132,7 +143,7 @@ def _meant(model: type[Scenario], document: Any, place: Sequence[str | int]) -> 
 
 
 def _unquoted(fault: ErrorDetails) -> Any:
-    """The number or yes/no that was written as text, if that is the fault."""
+    """Return the number or boolean that was meant if the fault is that it was put in quotes, or else None."""
     if not isinstance(fault["input"], str) or fault["type"] not in (
         "int_type",
         "float_type",
@@ -152,6 +163,7 @@ def _unquoted(fault: ErrorDetails) -> Any:
 
 
 def _worded(model: type[Scenario], place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
+    """Turn pydantic's errors for one place in a scenario into a message that says what to write instead."""
     kind, value, context = faults[0]["type"], faults[0]["input"], faults[0].get("ctx", {})
     given = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else None
     given = given or (quoted(value) if isinstance(value, str) else json.dumps(value))
@@ -175,12 +187,16 @@ def _worded(model: type[Scenario], place: Sequence[str | int], faults: Sequence[
         return f"{given} will not do here{suggestion(value, words)}"
     if kind in _BOUNDS:
         return _BOUNDS[kind].format(given=given, **context).replace("^", "").replace("]$", "]")
-    wanted = (_WANTED.get(one["type"]) or one.get("ctx", {}).get("expected") or one["msg"] for one in faults)
+    wanted = (
+        _WANTED.get(fault["type"]) or fault.get("ctx", {}).get("expected") or fault["msg"] for fault in faults
+    )
     return f"{given} will not do here; write " + listing(dict.fromkeys(wanted), "or").replace("'", '"')
 
 
 def _mend(model: type[Scenario], document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
-    """Says whether the meaning is certain."""
+    """Repair or remove the faulty value in a document, and say whether the repair is surely what
+    was meant.
+    """
     try:
         holder, key = _holder(document, place), place[-1]
     except (LookupError, TypeError):

@@ -1,1 +1,1 @@
-"""The shape of a scenario file. `docs/scenario-format.md` explains every key."""
+"""The pydantic models of a scenario file. Their docstrings are also the manual's page of keys."""

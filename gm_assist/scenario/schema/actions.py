@@ -1,4 +1,4 @@
-"""The shape of actions and their arguments."""
+"""The models for a scenario's actions, their arguments, and the steps that change the game."""
 
 from typing import Annotated, Literal
 
@@ -19,107 +19,127 @@ from gm_assist.scenario.schema.base import (
 
 
 class CreateSpec(FileModel, title="New pieces"):
-    """What a step creates."""
+    """The pieces that a step's `create` puts on the table."""
 
     piece: Name
-    """Their kind."""
+    """The kind of piece to create, as it is named under `pieces`."""
     name: Source | None = None
-    """An expression for their name. Several are numbered. Without a name, each is numbered after its kind, as
-    `mine-1`, and no number is used twice.
+    """An expression for the name of the new piece. Several with one name are numbered. Without this key,
+    pieces are named after their kind, as `mine-1` and `mine-2`, and no number is used twice.
     """
     owner: Source | None = None
-    """Whose they are, if the kind is owned."""
+    """The player who gets the new pieces, if this kind of piece is `owned`."""
     count: Source = "1"
-    """How many."""
+    """How many pieces to create."""
     fields: dict[Name, Source] = Field(default={}, alias="with")
-    """Fields, with their values."""
+    """Starting values for the new pieces' fields, as in `{"armed": true}`."""
 
 
 class StepSpec(FileModel, title="A step"):
-    """It reads all its values, for every round of its loop, before it writes any. A later step sees the
-    result.
+    """A step is one thing that happens, such as setting a field or giving VP. The keys marked "Verb" say what
+    it does. A step works out all of its values, for the whole of its loop, before it changes any, so `{"set":
+    {"me.a": "me.b", "me.b": "me.a"}}` swaps two fields. The next step sees the result.
     """
 
     when: Source | None = Field(default=None, alias="if")
-    """It happens only if this holds."""
+    """The step happens only if this condition is true, as in `me.coins > 0`."""
     each: RuleText | None = Field(default=None, alias="for")
-    """A loop, as in `p in living`. Loops do not nest."""
+    """A loop that repeats the step. `p in living` does it for each player still in the game, as `p`. A loop
+    cannot be inside another.
+    """
     in_turn: RuleText | None = None
-    """A loop whose rounds go one by one, with the rules and goals judged after each."""
+    """A loop like `for` that deals with one item at a time, and runs the `rules` and judges the goals after
+    each. With `v in victims`, the first death can win the game before the second happens.
+    """
     do: list["StepSpec"] = []
-    """Further steps, under the same `if` and loop."""
+    """Further steps, which share this step's `if` and its loop."""
     set: dict[RuleText, Source] = {}
-    """Verb: each field, such as `me.coins`, with its new value."""
+    """Verb: gives each field a new value, as in `{"me.coins": 3}`."""
     add: dict[RuleText, Source] = {}
-    """Verb: each field with what is added to it. Adding to a list appends."""
+    """Verb: adds to each field, as in `{"me.coins": -2}`. Adding to a list puts the item at its end."""
     create: CreateSpec | None = None
     """Verb: puts new pieces on the table."""
     order: Source | None = None
-    """Verb: a list of players who go first, in that order. In the middle of a round, play passes to the first
-    of them who has not gone.
+    """Verb: moves the players in this list to the front of the order of play. If players are part-way through
+    their goes, play passes to the first of the list who has not had one.
     """
     out: Source | None = None
-    """Verb: takes a player or a piece out of the game. It stays in its lists, with `out` set."""
+    """Verb: takes this player or piece out of the game, by setting its `out`. It is still in lists such as
+    `players`.
+    """
     remove: Source | None = None
-    """Verb: takes a created piece off the table. It leaves its lists, and makes room for another."""
+    """Verb: takes a piece that was created off the table altogether. It leaves every list, and no longer
+    counts towards its kind's `most`.
+    """
     reveal: RuleText | None = None
-    """Verb: shows a field, such as `me.role`, to everyone from now on."""
+    """Verb: shows a secret field, such as `me.role`, to everyone from now on."""
     vp: Source | None = None
-    """Verb: gives so many VP. It needs `to` and `why`."""
+    """Verb: gives this many victory points (VP). The step also needs `to` and `why`."""
     to: Source | None = None
-    """Who gets the VP."""
+    """The player who gets the step's `vp`."""
     giver: Source | None = Field(default=None, alias="from")
-    """Who pays them, as far as they can."""
+    """The player who pays the step's `vp`. A player who owes 3 VP and has only 2 pays 2."""
     why: Text | None = None
-    """The reason for `vp` or `end`."""
+    """The reason that players are given for the step's `vp` or `end`."""
     category: RuleText | None = Field(default=None, alias="as")
-    """The category of the VP; or an expression in braces that gives one, as a member of a set does."""
+    """Which of the `categories` the VP count towards. Write its name, or an expression in braces that gives
+    its name, as in `{find}`.
+    """
     say: Text | None = None
-    """Verb: a line for the log."""
+    """Verb: writes a line in the game's log, as in `{me} flees.`"""
     tell: Source | None = None
-    """The player or players who alone read the line."""
+    """The player, or list of players, who can read the step's `say`. Without this key, everyone can."""
     lasts: Literal["turn", "game"] | None = None
-    """The line also stays on screen, for the `turn` or the `game`."""
+    """Keeps the step's `say` on screen for the rest of the `turn` or of the `game`."""
     end: Literal["closing", "over"] | None = None
-    """Verb: ends the game, by way of `closing` or straight to `over`."""
+    """Verb: ends the game. With `closing` the closing phases are played first, and with `over` they
+    are not.
+    """
     discloses: bool = False
-    """It, and the steps in its `do`, may let a secret out. Undoing it leaves a line in the log."""
+    """With `true`, this step and those in its `do` are allowed to give a secret away. If someone undoes the
+    step, the log says so.
+    """
 
 
 class ArgumentSpec(FileModel, title="An argument"):
-    """Later arguments can read earlier ones."""
+    """An argument is something that a player chooses when taking an action, such as its target. Its
+    expressions can use the arguments that come before it.
+    """
 
     type: RuleText = "number"
-    """A field's type. `player` is one still in the game, `anyone` is any, and `my KIND` is a piece of `me`.
+    """The kind of value, written as for a field. Here `player` means a player still in the game, and `anyone`
+    includes those who are out. `my KIND`, such as `my mine`, is a piece that `me` owns.
     """
     roll: int | None = Field(default=None, ge=2, le=100)
-    """It is a die with so many sides, rolled by the app if it is left out."""
+    """Makes the argument a die with this many sides. The app rolls it unless the player gives a result."""
     count: Source | None = None
-    """With `roll`: how many dice. It is then a list."""
+    """How many dice a `roll` uses. The argument is then a list of results."""
     ask: Text | None = None
-    """Its question."""
+    """The question that asks for the argument on screen."""
     ask_if: Source | None = None
-    """When a form asks for it."""
+    """The screen asks for the argument only if this condition is true, as in `me.coins > 0`."""
     otherwise: Source | None = Field(default=None, alias="else")
-    """Its value when it is left out or not asked for."""
+    """The argument's value when the player leaves it out or is not asked."""
     likely: Source | None = None
-    """The choice that the cursor starts on."""
+    """The choice that is highlighted when the question appears, such as `active`."""
     none: Id | None = None
-    """The word that is typed for None."""
+    """The word that a player types to choose nothing (None), such as `nobody`."""
     none_label: Text | None = None
-    """That choice's name on screen."""
+    """The name on screen of the choice of nothing."""
     offer: Source | None = None
-    """Which values a menu lists. This refuses nothing: that is for `needs`."""
+    """A condition that picks the values which a menu lists, as in `target != me`. Other values can still be
+    typed; to forbid them, use the action's `needs`.
+    """
     chance: bool = False
-    """Left out, it is drawn by the app."""
+    """With `true`, the app picks the value at random unless the player gives one."""
     secret: bool = False
-    """It is never shown or typed in the open."""
+    """With `true`, the value is never shown or typed where other players can see it."""
     repeats: bool = False
-    """A list may name one value twice."""
+    """With `true`, an argument that is a list may hold the same value more than once."""
     min: int | None = None
-    """The least that a number can be."""
+    """The smallest number that a player can give."""
     max: int | None = None
-    """The most that it can be."""
+    """The largest number that a player can give."""
 
 
 def _as_argument(value: object) -> object:
@@ -130,65 +150,84 @@ Argument = Annotated[ArgumentSpec, BeforeValidator(_as_argument, json_schema_inp
 
 
 class ActionSpec(FileModel, title="An action"):
-    """One definition gives the command, its menu, its form, its completion and its help."""
+    """An action is something that players can do, such as recording a kill. From it the app makes a typed
+    command, a menu entry, the questions on screen and the help.
+    """
 
     label: Text
-    """Its name on screen."""
+    """The action's name on screen."""
     phases: Ids = Field(alias="in")
-    """The phases in which it can be taken."""
+    """The phases in which the action can be taken."""
     usage: RuleText = ""
-    """Its arguments in capitals: `NAME`, `NAME...`, `[NAME]`, `[NAME...]`, `[by NAME]`, `[key=NAME]`.
-    The default is each of `args` in order.
+    """How the arguments are typed after the command, with their names in capitals, as in `VICTIM [by
+    KILLER]`. `NAME...` is a list, and square brackets make a part optional: `[NAME]`, `[NAME...]`, `[by
+    NAME]` or `[key=NAME]`. Without this key, the `args` are typed in order.
     """
     args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
-    """A type or an object for each argument. A first one called `me` says whose move it is."""
+    """What the player chooses, each under its name, as a type such as `"player"` or as an object. If the
+    first is called `me`, it is the player who takes the action.
+    """
     needs: Conditions = {}
-    """Its conditions: a list of `{"require": CONDITION, "else": REFUSAL}`, or an object that has each
-    condition under its refusal. `force` skips these, except for their None tests.
+    """The conditions for taking the action, each with the message that refuses it, as in `[{"require":
+    "me.coins >= 2", "else": "Too few coins."}]` or `{"Too few coins.": "me.coins >= 2"}`. The `force` command
+    overrides them, except for a test that something is not None.
     """
     musts: Conditions = {}
-    """The same, but `force` does not skip them."""
+    """Conditions that are written like `needs`, but that the `force` command cannot override."""
     do: list[StepSpec] = []
-    """Its steps."""
+    """The steps that happen when the action is taken."""
     discloses: bool = False
-    """Its menus and refusals may depend on secrets that their reader cannot see."""
+    """With `true`, the action's menus and refusals are allowed to depend on secrets, and so to give them
+    away.
+    """
     help: Text = ""
-    """A sentence for the help page and the command bar."""
+    """A sentence that explains the action on the help page and in the command bar."""
     terms: Text = ""
-    """Its cost and conditions, which the table judges."""
+    """The action's cost and conditions in words, such as `1 AP, in base contact`. The app shows them, and the
+    players check them.
+    """
     key: Hotkey | None = None
-    """The letter that it would like."""
+    """The letter to press for the action, if no other action has taken it."""
     also: Ids = []
-    """Other words for the command. Of actions that share a word, the first that is in play counts."""
+    """Other words that can be typed for the action. If two actions share a word, it means the first whose
+    `only_if` is met.
+    """
     only_if: Conditions = {}
-    """Refusals with conditions, without which it is no part of the game and is not listed."""
+    """Conditions, written like `needs`, for the action to be part of the game at all. While one is false, the
+    action is not listed. For example: `{"Bribes are off.": "options.bribes"}`.
+    """
     offer: Source = "True"
-    """When the menu lists it."""
+    """The menu lists the action only while this condition is true, as in `turn > 1`. It can still
+    be typed.
+    """
     menu: Literal["now", "more", "ledger"] = "now"
-    """Where it is listed: `now`, `more` or `ledger`."""
+    """The menu that lists the action: `now` on the game screen, `more` for rarer actions, or `ledger`."""
     private: Source = "False"
-    """When it is a secret move of `me`, made behind the curtain."""
+    """While this condition is true, the action is a secret move, which `me` makes behind the curtain. Write
+    `true` if it always is.
+    """
     slips: Source | None = None
-    """Its secret choice can be made on paper, and while this holds usually is. It needs `owed`, `me` and one
-    secret argument.
+    """Lets players write the action's secret choice on slips of paper. While this condition is true, as in
+    `options.referee`, slips are the usual way. The action needs `owed`, `me` and one secret argument.
     """
     warning: Text | None = None
-    """What it will show. The screen asks first."""
+    """A warning of what the action will reveal. The screen shows it, and asks before going ahead."""
     by: Source | None = None
-    """The player in whose go it is taken, or None for anybody's. Outside that go, the app warns. The default
-    is the argument that is `likely` to be `active`; or `me`, if it is taken only while players activate.
+    """The player in whose go the action belongs, such as `killer`, or None if any go will do. The app warns
+    if it is taken in another player's go. Without this key, it is the argument whose `likely` is `active`; or
+    `me`, if the action's phases all have `activations`.
     """
     overrule: Text | None = None
-    """What it means, in the game's words, to force it."""
+    """What in the game can justify using `force` on this action, such as `a stray blast`."""
     owed: Source | None = None
-    """When it is an open choice, of `me` or else of the table. Enter leads to it, and `next` settles it or is
-    refused.
+    """While this condition is true, the game is waiting for the action, from `me` if it has that argument.
+    For example: `me.zone == None`. Enter leads to the action, and `next` uses its `default` or is refused.
     """
     due: Ids | None = None
-    """The phases that cannot be left while it is owed. The default is `in`."""
+    """The phases that cannot end while the action is `owed`. Without this key, they are those of `in`."""
     blocks: Text | None = None
-    """While it is owed, the other actions of its phases are refused with these words."""
+    """A message that refuses every other action of the same phases while this action is `owed`."""
     default: Literal["random"] | dict[Name, Source] | None = None
-    """How `next` settles it: `"random"`, or an expression for each argument."""
+    """What `next` chooses if the action is still `owed`: `"random"`, or an expression for each argument."""
     default_text: Text | None = None
-    """That, in words."""
+    """The `default` choice as the screen describes it, such as `The app deals the roles`."""

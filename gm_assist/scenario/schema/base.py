@@ -1,7 +1,7 @@
 """The base class of the scenario file's pydantic models, and the kinds of text that their keys hold.
 
 Each model is one kind of object in a file, and each of its fields is a key. The docstring under a field is
-what the manual and the JSON Schema say of that key.
+what the manual and the JSON Schema say of that key, so it is written for an author who does not program.
 """
 
 import re
@@ -26,12 +26,14 @@ from gm_assist.scenario.limits import LONGEST_SOURCE
 from gm_assist.text import fold, is_plain, quoted
 
 FORMAT = 1
+"""The newest version of the scenario file format that this release can read."""
 
 
 class FileModel(BaseModel):
-    """One kind of object in a scenario file. Its `title` is its heading in the manual.
+    """The base class of the model for each kind of object in a scenario file.
 
-    Code that needs one of its own makes it with `model_construct`, which takes Python's names for the keys.
+    A model's `title` is its heading in the manual. Code that needs an instance without reading a file calls
+    `model_construct`, which takes the Python names of the keys.
     """
 
     # Only the outermost model is ever validated, so building a validator for each would slow the start.
@@ -39,16 +41,19 @@ class FileModel(BaseModel):
 
 
 class MechanicKeys(FileModel):
-    """The keys that a mechanic adds to one of the core's models. `mechanics/installed.py` mixes them in."""
+    """The base class for the keys that a mechanic adds to one of the scenario file's core models.
+
+    `mechanics/installed.py` mixes these keys into the models that files are validated with.
+    """
 
     @classmethod
     def of(cls, host: FileModel) -> Self:
-        """Return these keys as `host` has them, or their defaults if it was made without them."""
+        """Return this mechanic's keys from a model, or their defaults if the model does not have them."""
         return host if isinstance(host, cls) else cls.model_construct()
 
 
 class Key(NamedTuple):
-    """One key of a model: its attribute in Python, and its type as it is declared."""
+    """One key of a scenario file's model: the name of its Python attribute, and its declared type."""
 
     attribute: str
     annotation: Any
@@ -62,7 +67,7 @@ def keys_of(model: type[FileModel]) -> dict[str, Key]:
 
 
 def models_in(annotation: Any) -> Iterator[type[FileModel]]:
-    """Yield the kinds of object that a key of this type can hold."""
+    """Yield every scenario file model that appears in a type annotation, however deeply it is nested."""
     if isinstance(annotation, type) and issubclass(annotation, FileModel):
         yield annotation
     for inner in get_args(annotation):
@@ -70,7 +75,7 @@ def models_in(annotation: Any) -> Iterator[type[FileModel]]:
 
 
 def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
-    """List a model and every model within it, each after the first one that holds it."""
+    """List a model and every model nested within it, each after the first model that holds it."""
     found: list[type[FileModel]] = []
 
     def visit(model: type[FileModel]) -> None:
@@ -86,10 +91,10 @@ def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
 
 @dataclass(frozen=True)
 class Shorthand:
-    """An annotation that lets a key be written in other forms, which `expand` turns into its declared type.
+    """A type annotation that lets a key be written in other forms, which `expand` turns into its type.
 
     It does what pydantic's `BeforeValidator` does, but looks at `forms` only when the JSON Schema is made.
-    Nearly every key has one, so that takes a fifth off the time to build the validator.
+    Nearly every key has a shorthand, so that takes a fifth off the time to build the validator.
     """
 
     expand: Callable[[object], object]
@@ -103,13 +108,14 @@ class Shorthand:
         return handler(TypeAdapter(self.forms).core_schema)
 
 
-def _plain(text: str) -> str:
+def _without_control_characters(text: str) -> str:
     if not is_plain(text):
         raise ValueError("the text holds a line break, a tab or another control character; take it out")
     return text
 
 
 def _spelling_rule(pattern: str, noun: str, rule: str, *, lower: bool) -> Callable[[str], str]:
+    """Make a validator that refuses a word unless it matches `pattern`. `noun` and `rule` word the error."""
     fits = re.compile(pattern).fullmatch
 
     def check(text: str) -> str:
@@ -134,12 +140,12 @@ def _as_expression(value: object) -> object:
 
 
 def as_list(value: object) -> object:
-    """Let one text or one object stand for a list of it."""
+    """Wrap a single text or object in a list, for a key that takes either one value or several."""
     return [value] if isinstance(value, str | dict) else value
 
 
 def keyed_by_refusal(value: object) -> Any:
-    """Turn a list of `{"require": …, "else": …}` into the other form, in which each refusal is a key."""
+    """Turn a list of `{"require": …, "else": …}` into an object with each condition under its refusal."""
     if not isinstance(value, list):
         return value
     conditions = {}
@@ -161,15 +167,17 @@ def _as_goal_conditions(value: object) -> object:
     return {"did not meet their goal": lone} if isinstance(lone, str) else keyed_by_refusal(value)
 
 
-_ONE_LINE = Annotated[str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_plain)]
+_ONE_LINE = Annotated[
+    str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_without_control_characters)
+]
 _LINES = Shorthand(joined_lines, str | list[str])
 
 Text = Annotated[_ONE_LINE, _LINES]
-"""Words for people, which have no effect on play."""
+"""The type of a key that holds words for people to read, which have no effect on play."""
 RuleText = Annotated[_ONE_LINE, "a rule"]
-"""A rule that is not an expression: a type, a usage line, a loop, a field or an area."""
+"""The type of a key whose text affects play but is not an expression, such as a type's name or a loop."""
 Source = Annotated[_ONE_LINE, Shorthand(_as_expression, str | int | bool | list[str])]
-"""The text of an expression."""
+"""The type of a key that holds an expression, such as `me.coins > 2`."""
 
 check_id = _spelling_rule(r"[^\W_][\w-]*", "an id", "small letters, digits and hyphens", lower=True)
 _check_name = _spelling_rule(
@@ -191,9 +199,9 @@ Texts = Annotated[list[Text], Shorthand(as_list, str | list[str | list[str]])]
 
 _EITHER_FORM = dict[str, str | int | bool | list[str]] | list[dict[str, str | int | bool | list[str]]]
 Conditions = Annotated[dict[Text, Source], Shorthand(keyed_by_refusal, _EITHER_FORM)]
-"""Conditions that must all hold, each under the words for when it does not."""
+"""The type of a key that holds conditions which must all be true, each under its refusal message."""
 GoalConditions = Annotated[
     dict[Text, Source],
     Shorthand(_as_goal_conditions, str | list[str] | _EITHER_FORM),
 ]
-"""The same, or one condition with no words."""
+"""The type of a goal's conditions: several under their messages for a loser, or a single bare condition."""

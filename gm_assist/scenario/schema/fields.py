@@ -1,4 +1,4 @@
-"""The shape of what a game remembers: its sets, fields and pieces."""
+"""The models for what a game remembers: the members of its sets, its fields and its kinds of piece."""
 
 from typing import Literal
 
@@ -18,89 +18,118 @@ from gm_assist.scenario.schema.screen import Notes
 
 
 class ValueSpec(FileModel, title="A member of a set"):
-    """Its key is the word that is typed, and is written in quotes in expressions."""
+    """One member of a named set, such as one role. Its key is the word that players type for it. In an
+    expression that word goes in single quotes, as in `me.role == 'spy'`.
+    """
 
     name: Text | None = None
-    """Its name on screen."""
+    """The member's name on screen."""
     text: Text = ""
-    """What it means: given by `about()`, on the rules page and to the player who is dealt it."""
+    """A description of the member. It appears on the rules page and is shown to a player who is dealt the
+    member. An expression gets it with `about(me.role)`.
+    """
     when: Source | None = Field(default=None, alias="if")
-    """When menus and the rules page list it."""
+    """Menus and the rules page list the member only while this condition is true, as in
+    `len(players) > 4`.
+    """
 
 
 class FieldSpec(FileModel, title="A field"):
-    """It is stored, with a `type`, or worked out, with `is`. It is hidden unless `seen` says otherwise."""
+    """A field is one value that the game remembers, such as a player's coins. Give it a `type` if steps
+    change it, or an `is` if it is worked out from other fields. It is secret unless `seen` says otherwise.
+    """
 
     type: RuleText | None = None
-    """`number`, `count` (0 or more), `yesno`, `text`, `player`, a set, a kind of piece, or `list of` one of
-    them. A final `?` allows None.
+    """The kind of value that the field holds: `number`, `count` (0 or more), `yesno`, `text`, `player`, the
+    name of a set or of a kind of piece, or `list of` one of these. A final `?`, as in `player?`, lets the
+    field be None, which means empty.
     """
     derived: Source | None = Field(default=None, alias="is")
-    """An expression that works it out. Its holder is `me`, or for a piece the name of its kind. With a `type`
-    too, quoted words and a table's rows become members of that set.
+    """An expression that always gives the field's value, as in `me.gold + me.silver`. In a piece's field,
+    write the name of the kind of piece instead of `me`. If `type` names a set as well, the quoted words or
+    table rows that the expression gives count as members of that set.
     """
     start: Source | None = None
-    """An expression for its first value. The default is None, 0, no or empty."""
+    """The field's value when the game begins, which can be an expression. Without this key it starts as 0, no
+    or empty, or as None if its type ends in `?`.
+    """
     seen: Source = "referee"
-    """`referee`, `owner`, `all`, or a condition on `viewer` and the holder, such as `viewer.team == me.team`.
+    """Who can see the field: `referee`, `owner` (the player whose field it is) or `all`. It can also be a
+    condition about the `viewer`: `viewer.team == me.team` shows the field to team-mates.
     """
     resets: Literal["activation", "phase", "round", "turn"] | None = None
-    """It goes back to its start, and is hidden again, after each `activation`, `phase`, `round` or `turn`."""
+    """Puts the field back to its starting value after each `activation`, `phase`, `round` or `turn`. If the
+    field had been revealed, it is hidden again.
+    """
     label: Text | None = None
-    """Its name on screen."""
+    """The field's name on screen."""
     ask: Text | None = None
-    """Makes a player's public field a fact that the table gives, with this question. With a `?` in its type,
-    it must be answered.
+    """A question that the app asks about each player to fill in this field, such as `Models near the centre`.
+    That makes the field a *fact*. It must be a player's field that is seen by `all`. If its type ends in `?`,
+    the question has to be answered.
     """
     ask_if: Source = "True"
-    """Which players are asked."""
+    """The `ask` question is put only for players who meet this condition, as in `me.role == 'host'`."""
     amend: Text | None = None
-    """A question that lets `amend` change it, though `set` cannot."""
+    """A question like `ask`, for a field that players can correct afterwards with the `amend` command but
+    cannot change with `set`.
+    """
     view_as: Name | None = None
-    """It fills this other key of the view, while that is null."""
+    """The name of another key in the JSON view. While that key is null, it shows this field's value."""
     key: Hotkey | None = None
-    """For a fact: the letter that edits it during a turn."""
+    """For a field with `ask`, the letter to press to change the answer during a turn."""
     min: int | None = None
-    """The least that a number can be."""
+    """The smallest number that the field can hold."""
     max: int | None = None
-    """The most that it can be."""
+    """The largest number that the field can hold."""
     internal: bool = False
-    """It is left out of the JSON view."""
+    """With `true`, the field is left out of the JSON view that scripts read."""
     per: Name | None = None
-    """A set, or a piece with `names`. There is one value for each, read as `me.NAME[x]` and typed as
-    `NAME_x`.
+    """The name of a set, or of a kind of piece with `names`. The field then has a separate value for each
+    member. With `"per": "site"`, a field `models` is read as `me.models['north']` and typed as
+    `models_north`.
     """
     discloses: bool = False
-    """Its `is` or `start` may read secrets that those who see it cannot."""
+    """With `true`, the field's `is` or `start` may use secrets that are hidden from those who see
+    the field.
+    """
 
 
 class FieldsSpec(FileModel, title="Fields"):
-    """Each field is a key of the JSON view."""
+    """The values that are remembered about the game and about each player. Each field is also a key in the
+    JSON view that scripts read.
+    """
 
     seen: Source = "referee"
-    """The `seen` of each field that this file adds here, unless the field gives its own."""
+    """Who can see the fields that this file adds here, unless a field has a `seen` of its own."""
     game: dict[Name, FieldSpec] = {}
-    """The game's, read as `game.NAME`."""
+    """The fields of the game as a whole. An expression reads one as `game.NAME`."""
     player: dict[Name, FieldSpec] = {}
-    """Each player's, read as `me.NAME`."""
+    """The fields that every player has. An expression reads one as `me.NAME`."""
 
 
 class PieceSpec(FileModel, title="A kind of piece"):
-    """Each piece has a `name` and `out`, and if it is owned an `owner`."""
+    """A kind of thing on the table that the app keeps track of, such as an objective or a token. Every piece
+    has the fields `name` and `out`, and an owned piece also has `owner`.
+    """
 
     plural: Name
-    """The name of the list of them, as in `for s in sites`."""
+    """The name for the list of all such pieces. With `sites`, a loop can say `s in sites`."""
     label: Text | None = None
-    """What one is called on screen."""
+    """What this kind of piece is called on screen."""
     names: list[Member] = Field(default=[], max_length=MOST_PIECES)
-    """The pieces that are there from the start. Without this, a step creates them."""
+    """The names of the pieces that are on the table from the start. Without this key there are none until a
+    step creates them.
+    """
     owned: bool = False
-    """Each player has their own, listed as `me.PLURAL`."""
+    """With `true`, each piece belongs to a player. If the plural is `mines`, a player's own are
+    `me.mines`.
+    """
     most: int = Field(default=40, ge=1, le=MOST_PIECES)
-    """How many can be created in a game."""
+    """The most pieces of this kind that the game can have at one time, if steps create them."""
     seen: Source = "referee"
-    """The `seen` of each field that this file adds to the piece, unless the field gives its own."""
+    """Who can see the fields that this file adds to the piece, unless a field has a `seen` of its own."""
     fields: dict[Name, FieldSpec] = {}
-    """What is remembered about each."""
+    """The values that are remembered about each piece of this kind."""
     tags: Notes = []
-    """Notes beside a piece's name."""
+    """Short notes that are shown beside each piece's name."""

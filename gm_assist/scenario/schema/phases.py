@@ -1,4 +1,4 @@
-"""The shape of a scenario's phases."""
+"""The models for a scenario's phases, and for how it is scored and won."""
 
 from typing import Literal
 
@@ -19,130 +19,156 @@ from gm_assist.scenario.schema.screen import Notes
 
 
 class ScoreSpec(FileModel, title="A score line"):
-    """It is worked out for each player still in the game, as `me`. All lines are worked out before any is
-    paid, so the preview and `amend` are the same calculation. Facts can be read without a None test.
+    """A score line gives victory points (VP) at the end of a phase. It is worked out for each player still in
+    the game, as `me`. All lines are worked out before any is paid, so one line's VP cannot affect another. A
+    line can read a fact without first testing it for None.
     """
 
     who: Source | None = None
-    """The players whom it concerns."""
+    """The line applies only to players who meet this condition, as in `me.role == 'host'`."""
     when: Source | None = Field(default=None, alias="if")
-    """It pays only if this holds."""
+    """The line pays only if this condition is true, as in `me.models_at_centre > 0`."""
     each: RuleText | None = Field(default=None, alias="for")
-    """A loop: it pays for each round."""
+    """A loop that repeats the line. With `s in sites`, it can pay once for each site."""
     times: Source | None = None
-    """How many times it pays."""
+    """How many times the line pays its `vp`, as in `me.kills`."""
     least: int = Field(default=1, ge=1)
-    """It pays nothing until it would pay this many times."""
+    """The line pays nothing unless it would pay at least this many times. With 2, one kill scores nothing."""
     most: int | None = Field(default=None, ge=1)
-    """The most times that it pays at once."""
+    """The most times that the line pays in one scoring. With 2, three kills score as two."""
     vp: Source | None = None
-    """How many VP."""
+    """How many VP the line gives each time that it pays."""
     why: Text | None = None
-    """The reason, for the ledger."""
+    """The reason that the ledger gives for the VP, such as `holds the centre`."""
     category: RuleText | None = Field(default=None, alias="as")
-    """The category of the VP; or an expression in braces that gives one, as a member of a set does."""
+    """Which of the `categories` the VP count towards. Write its name, or an expression in braces that gives
+    its name, as in `{me.mission}`.
+    """
     first: list["ScoreSpec"] = []
-    """Instead of `vp`: score lines, of which only the first that pays counts."""
+    """Instead of `vp`, a list of score lines of which only the first that pays counts. Use it for tiers, such
+    as 3 VP for two objectives, or else 1 VP for one.
+    """
     even_out: bool = False
-    """It is also worked out for players who are out, unless they have left or conceded."""
+    """With `true`, players who are out can score the line too, unless they have left or conceded."""
     once_a_team: bool = False
-    """It is worked out only for the first of each team."""
+    """With `true`, the line is worked out only for the first player of each team, so a team scores
+    it once.
+    """
     discloses: bool = False
-    """It may read secrets, which its payment then gives away. Only those who see them get its preview."""
+    """With `true`, the line may use secrets, which scoring it then gives away. Until then, only those who can
+    see the secrets are shown what it would score.
+    """
 
 
 class CategorySpec(FileModel, title="A category of VP"):
-    """Every point stays in the ledger, and one more line takes off the excess."""
+    """A category is a kind of VP that can have a limit, such as VP for kills. Points over the limit still
+    appear in the ledger, and a further line takes them off.
+    """
 
     label: Text
-    """Its name in that line."""
+    """The category's name in the ledger line that takes off points over the cap."""
     cap: Source = "None"
-    """The most that a player, as `me`, or a team can have of it. None is no cap."""
+    """The most VP of this category that a player or a team can have. It can be an expression about the
+    player, as `me`. None means no limit.
+    """
 
 
 class GoalSpec(FileModel, title="A goal"):
-    """A way to win. It may read secrets: a win discloses them. Several players can win."""
+    """A goal is a way to win. It may use secrets, since a win gives them away. Several players can win."""
 
     who: Source = "True"
-    """The players, as `me`, whose goal it is."""
+    """The goal belongs only to players who meet this condition, as in `me.role == 'spy'`."""
     now: GoalConditions | None = None
-    """Wins at once, from the first turn on, and ends the game. It is one condition, or several, each keyed by
-    the words for a player who fails it.
+    """A condition that wins at once and ends the game, as in `me.vp >= 10`. It is judged from the first turn
+    on. To give several, write them like an action's `needs`, each with the words for a player who fails it.
     """
     end: GoalConditions | None = None
-    """The same, but judged when the game is over."""
+    """A condition that wins if it is true when the game is over, as in `me.vp > opp.vp`. Several can be
+    given, as for `now`.
+    """
     why: Text
-    """Why the player won."""
+    """The reason that is shown for the win, such as `has the most VP`."""
     reveal: RuleText | None = None
-    """A field that the win shows, such as `me.role`."""
+    """A secret field that is shown to everyone when the goal is won, such as `me.role`."""
     then: Literal["closing", "over"] = "closing"
-    """Where a `now` win sends the game: `closing` or `over`."""
+    """What follows a `now` win. With `closing` the closing phases are played, and with `over` they
+    are not.
+    """
 
 
 class PhaseSpec(FileModel, title="A phase"):
-    """`next` checks `needs` and `asks`, settles what is owed, shows ballots, and runs `leave`, `score` and
-    `after`.
+    """A phase is one part of set-up, of a turn or of the game's close. The `next` command ends it. That
+    checks `needs` and `asks`, settles the actions that are owed and shows any ballots, and then runs `leave`,
+    `score` and `after`.
     """
 
     id: Id
-    """Its name in commands and in `in`."""
+    """The word for the phase in commands and in an action's `in`."""
     name: Text | None = None
-    """Its name on screen."""
+    """The phase's name on screen."""
     now: Notes = []
-    """Notes at the top of the screen: what to do."""
+    """Notes at the top of the screen that tell the players what to do in this phase."""
     when: Source | None = Field(default=None, alias="if")
-    """It is skipped unless this holds."""
+    """The phase is played only if this condition is true. With `turn > 1`, the first turn skips it."""
     repeat: Source | None = None
-    """It is entered again while this holds as it is left."""
+    """If this condition is true when the phase ends, the phase is played again, as in `not game.agreed`."""
     activations: bool | Literal["once"] = False
-    """Players are active in turn, round and round. With `"once"`, Enter leaves the phase after the last."""
+    """With `true`, the players take goes in order, round and round, until the phase is ended. With `"once"`,
+    Enter ends the phase after the last player's go.
+    """
     asks: Names = []
-    """The facts that are asked for on leaving."""
+    """The facts (fields with `ask`) that the app asks about when the phase ends."""
     needs: Conditions = {}
-    """Each refusal of `next`, with the condition that avoids it."""
+    """The conditions for ending the phase, each with the message that refuses `next`, as in `{"Choose a
+    leader first.": "game.leader != None"}`.
+    """
     warning: Text | None = None
-    """What leaving it will show. The screen asks first."""
+    """A warning of what ending the phase will reveal. The screen shows it, and asks before going ahead."""
     enter: list[StepSpec] = []
-    """Steps on entering."""
+    """The steps that happen when the phase begins."""
     leave: list[StepSpec] = []
-    """Steps on leaving, before scoring."""
+    """The steps that happen when the phase ends, before it is scored."""
     score: list[ScoreSpec] = []
-    """Score lines, paid on leaving."""
+    """The score lines that give VP when the phase ends."""
     after: list[StepSpec] = []
-    """Steps after scoring."""
+    """The steps that happen when the phase ends, after it is scored."""
     kept: bool = False
-    """For the first phase of set-up: a rematch begins with what was entered here."""
+    """With `true` on the first phase of set-up, a rematch starts with what was entered in this phase."""
     looks: bool = False
-    """The laptop goes round on entering, so that everyone can read what they were told."""
+    """With `true`, the laptop is passed round when the phase begins, so that each player can read their
+    secrets.
+    """
     look_later: bool = False
-    """A new secret does not call its player to the laptop in this phase, because a later one will."""
+    """With `true`, a player who learns a secret in this phase is not called to the laptop yet. Use it when a
+    later phase will call them.
+    """
     brisk: bool = False
-    """On screen, Enter leaves the phase as soon as it has settled what is owed. A lap of secret choices has
-    no pause between players, and should end at a `warning`.
+    """With `true`, Enter ends the phase as soon as nothing more is owed, and secret choices follow one
+    another with no pause between players. Give the phase that ends such a run a `warning`.
     """
 
 
 class RoundsSpec(FileModel, title="Rounds"):
-    """Some phases that are played again, within one turn. They bring the field `game.round`, from 1."""
+    """A run of phases that is repeated within one turn. The field `game.round` counts the rounds from 1."""
 
     first: Id = Field(alias="from")
-    """The first phase of a round."""
+    """The id of the phase that begins each round."""
     last: Id = Field(alias="to")
-    """Its last, in the same list."""
+    """The id of the phase that ends each round. It must be in the same list of phases as `from`."""
     until: Source
-    """Judged after each round. Play goes on to the next phase once it holds."""
+    """The rounds stop once this condition is true at the end of one, as in `game.round == 3`."""
 
 
 class PhasesSpec(FileModel, title="Phases"):
-    """Wherever phases are named, `setup`, `turn`, `closing` and `any` stand for many, unless a phase has that
-    id.
+    """The phases of the game, in the order of play. Wherever a key names phases, `setup`, `turn` or `closing`
+    means every phase of that list and `any` means them all, unless a phase has that id.
     """
 
     setup: list[PhaseSpec] = []
-    """Played once, as turn 0."""
+    """The phases that are played once, before the first turn. They count as turn 0."""
     turn: list[PhaseSpec] = Field(min_length=1)
-    """Repeated each turn."""
+    """The phases that are played in every turn."""
     closing: list[PhaseSpec] = []
-    """Played after the last turn, or an early end."""
+    """The phases that are played once, after the last turn or when the game ends early."""
     rounds: list[RoundsSpec] = []
-    """Groups of phases that are repeated."""
+    """Runs of phases that are repeated within one turn."""

@@ -1,4 +1,4 @@
-"""The shape of a scenario file as a whole, less the keys that mechanics add."""
+"""The model of a whole scenario file, without the keys that mechanics add."""
 
 from typing import Any, Literal
 
@@ -21,126 +21,156 @@ from gm_assist.scenario.schema.screen import ScreenSpec, SectionSpec
 
 
 class LatecomerSpec(FileModel, title="A latecomer"):
-    """How a player enters a game whose secrets are dealt."""
+    """The rules for a player who joins the game after its secrets have been dealt."""
 
     when: Source = Field(default="True", alias="if")
-    """They can enter only while this holds. At other times the app offers to deal again."""
+    """A player can join only while this condition is true, as in `turn <= 2`. At other times the app offers
+    to deal again.
+    """
     do: list[StepSpec] = []
-    """Steps, in which `me` is the new player. Their fields are at their starts already."""
+    """The steps that happen when a player joins, with that player as `me`. Their fields already have their
+    starting values.
+    """
 
 
 class Seats(FileModel, title="Players"):
-    """How many can play, from 2 to 12."""
+    """The number of players that the scenario is for, from 2 to 12."""
 
     min: int = Field(ge=2, le=MOST_PLAYERS)
-    """The fewest."""
+    """The fewest players that the scenario allows."""
     max: int = Field(ge=2, le=MOST_PLAYERS)
-    """The most. With 2, expressions have `opp`."""
+    """The most players that the scenario allows. If it is 2, expressions can use `opp` for the opponent."""
 
 
 class OptionSpec(FileModel, title="An option"):
-    """A question in the new-game screen, and `NAME=VALUE` on the command line."""
+    """An option is a choice that is made when a game starts. It is a question on the new-game screen, and
+    `NAME=VALUE` on the command line.
+    """
 
     question: Text
-    """The question."""
+    """The question that the new-game screen asks."""
     choices: dict[Id, Text] = {}
-    """Each word with its meaning. The first is the default. `yes` and `no` make a yes/no."""
+    """The possible answers, each as a word with its description. The first is the default. If they are `yes`
+    and `no`, a condition can be simply `options.NAME`.
+    """
     number: int | None = None
-    """Instead of `choices`: the default of a number."""
+    """Instead of `choices`, makes the option a number, and gives its default."""
     min: int = Field(default=1, ge=-LARGEST)
-    """The least that the number can be."""
+    """The smallest number that can be chosen for the option."""
     max: int = Field(default=999, le=LARGEST)
-    """The most that it can be."""
+    """The largest number that can be chosen for the option."""
     rule_number: bool = False
-    """It is one of the rules' own numbers, which seldom changes. It is offered after the Start button."""
+    """With `true`, the option is a number from the rules that players seldom change, such as the number of
+    turns. The new-game screen puts it below the Start button.
+    """
     advice: Text = ""
-    """A recommendation, shown under the question."""
+    """A recommendation that is shown under the option's question."""
     advice_with_phones: Text = ""
-    """The recommendation while phones are on, if that differs."""
+    """The recommendation that is shown instead of `advice` when the players are using their phones."""
 
 
 class RulingSpec(FileModel, title="A ruling"):
-    """A gap in the published rules, and how it is filled."""
+    """A ruling answers a question that the published rules leave open. It is listed on the rules page."""
 
     question: Text
-    """The gap."""
+    """The question that the published rules leave open."""
     answer: Text
-    """The ruling."""
+    """How this scenario answers the question."""
 
 
 class Scenario(FileModel, title="The file"):
-    """A gm-assist scenario. It holds conditions, numbers and words, and never code."""
+    """A scenario file holds the rules of one scenario as conditions, numbers and words. It never
+    holds code.
+    """
 
     json_schema: Text = Field(default="", alias="$schema")
-    """Where an editor finds this schema. The app ignores it."""
+    """The file that tells a text editor which keys a scenario can have. The app ignores it."""
     format: Literal[1]
-    """The version of the format: 1."""
+    """The version of the file format. Write 1."""
     extend: Text | None = None
-    """Another scenario, of which this file states only what differs: a file's name, or an id. `shipped:ID`
-    always means the shipped scenario.
+    """The id or file name of another scenario to start from. This file then states only what is different.
+    `shipped:ID` always means the scenario that comes with the app.
     """
     use: dict[Id, Any] = {}
-    """The kits that it is built from, each with its parameters."""
+    """The kits (ready-made rules) that the scenario uses, each with its parameters, as in `{"kills": {"vp":
+    2}}`.
+    """
     id: Id
-    """The name on the command line: small letters, digits and hyphens."""
+    """The word for the scenario on the command line, in small letters, digits and hyphens."""
     title: Text
-    """The name on screen."""
+    """The scenario's name on screen."""
     game: Text = ""
-    """The game that it is a scenario of."""
+    """The name of the tabletop game that the scenario is for."""
     summary: Text = ""
-    """A sentence about it."""
+    """One sentence that describes the scenario, for the home screen and the rules page."""
     players: Seats
-    """How many can play."""
+    """The fewest and the most players that the scenario allows."""
     turns: Source | None = None
-    """An expression for the last turn. Without it, or while it is None, there is no limit."""
+    """How many turns the game lasts, as a number or an expression such as `options.turns`. Without this key,
+    or while it is None, there is no limit.
+    """
     options: dict[Name, OptionSpec] = {}
-    """Rulings that the table can change, read as `options.NAME`."""
+    """The choices that players make when they start a game. An expression reads one as `options.NAME`."""
     options_must: Conditions = {}
-    """Conditions on the options and on `len(players)`, each under the words for when it fails. A new game
-    that breaks one is refused.
+    """Conditions that the options and the number of players must meet, each with the message that refuses a
+    new game, as in `{"Too many spies.": "options.spies < len(players)"}`.
     """
     rulings: list[RulingSpec] = []
-    """Fixed rulings, for the rules page."""
+    """Answers to questions that the published rules leave open, for the rules page."""
     values: dict[Name, dict[Member, ValueSpec]] = {}
-    """Named sets, such as roles. Each becomes a type, and `values.NAME` lists its members."""
+    """Named sets of words, such as the roles. A set's name can be the `type` of a field, and `values.NAME` is
+    the list of its members.
+    """
     fields: FieldsSpec = Field(default_factory=FieldsSpec.model_construct)
-    """What is remembered about the game and each player."""
+    """The values that are remembered about the game and about each player."""
     pieces: dict[Name, PieceSpec] = Field(default={}, max_length=MOST_KINDS)
-    """Kinds of thing on the table that have fields of their own: objectives, tokens, miniatures."""
+    """The kinds of thing on the table that the app keeps track of, such as objectives, tokens or
+    miniatures.
+    """
     teams: Name | None = None
-    """The player field that names a team; its type is a set, and it may be worked out from a role. A team
-    wins together. If everyone sees the field, the team also shares each cap and has `team_vp`.
+    """The name of the player's field that says which team they are in. Its type must be a set, and it can be
+    worked out from a role. A team wins together. If the field is seen by `all`, a team also shares each cap
+    on VP, and `me.team_vp` is its total.
     """
     tables: dict[Name, dict[Text, Any] | list[Any]] = {}
-    """Look-up tables, read as `tables.NAME[KEY]`. A row is a member, a number, `"5-7"`, `"8+"` or `"else"`,
-    and holds a number, a yes/no, a word or a further table. A list is the rows 1, 2, 3 and so on.
+    """Look-up tables, which an expression reads as `tables.NAME[KEY]`. Each row is headed by a member of a
+    set, a number, a range such as `"5-7"` or `"8+"`, or `"else"`. It holds a number, a yes/no, a word or
+    another table. A list, such as `[2, 3, 3]`, stands for the rows 1, 2 and 3.
     """
     phases: PhasesSpec
-    """The steps of the game."""
+    """The phases of set-up, of each turn and of the game's close."""
     actions: dict[Id, ActionSpec] = {}
-    """What players can do. Each name is a command."""
+    """The things that players can do. Each is under the word that is typed for it as a command."""
     categories: dict[Name, CategorySpec] = {}
-    """Kinds of VP, which can be capped. Each is a player's field, holding the VP so far."""
+    """Kinds of VP that can have a limit. Each also becomes a player's field, such as `me.kills`, which holds
+    their VP of that kind so far.
+    """
     answers_must: Conditions = {}
-    """Conditions that the facts must meet together, each under the words for when it fails. Each is judged
-    for every player, as `me`, once the facts that it reads are answered. A `set` or an `amend` that would
-    break one is refused, even with `force`.
+    """Conditions that stop impossible answers to the app's questions, each with its message, as in `{"More
+    escaped than were hired.": "me.escaped <= me.hired"}`. Each is checked for every player, as `me`, once its
+    facts are answered. Even `force` cannot break one.
     """
     rules: list[StepSpec] = []
-    """Steps that run after every command, and between one phase and the next."""
+    """Steps that happen after every command and between phases. Give each an `if` to make a standing rule, as
+    in `{"for": "p in living", "if": "p.lives == 0", "out": "p"}`.
+    """
     latecomer: LatecomerSpec | None = None
-    """How `join` adds a player once secrets are dealt. Without it, the app offers to deal again."""
+    """The rules for a player who joins after secrets are dealt. Without this key, the app offers to deal
+    again.
+    """
     leaving: list[StepSpec] = []
-    """Steps for when a player leaves or concedes and the game goes on. `me` is that player, now out."""
+    """The steps that happen when a player leaves or concedes and the game goes on. That player is `me`, and
+    is already out.
+    """
     goals: list[GoalSpec] = []
-    """The ways to win. With none, nobody wins."""
+    """The ways to win the game. If there are none, nobody wins."""
     no_winner: Text = "Nobody wins."
-    """What is said when nobody wins."""
+    """The message that is shown when the game ends and nobody has won."""
     no_winner_is_a_draw: bool | None = None
-    """Whether the standings count such a game as a draw. Without this key, they do if `no_winner` calls it
-    "a draw", "a tie" or "a stalemate".
+    """Whether the standings count a game with no winner as a draw. Without this key, they do if the
+    `no_winner` message says "a draw", "a tie" or "a stalemate".
     """
     screen: ScreenSpec = Field(default_factory=ScreenSpec.model_construct)
-    """Words for the screens."""
+    """The scenario's own notes and panel on the game screen."""
     reference: list[SectionSpec] = []
-    """Sections of the rules page. Without any, it is made from the scenario's other words."""
+    """The sections of the rules page. Without this key, the app writes the page from the rest of the file."""

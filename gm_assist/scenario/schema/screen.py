@@ -1,4 +1,4 @@
-"""The shape of a scenario's words for the screens."""
+"""The models for the words that a scenario puts on screen: notes, its panel and its rules page."""
 
 from typing import Annotated
 
@@ -17,22 +17,24 @@ from gm_assist.scenario.schema.base import (
 
 
 class NoteSpec(FileModel, title="A note"):
-    """Text, or this object. It is shown only to a viewer who may see every field that it reads."""
+    """A note is a piece of text on screen. Write just the text, or an object with these keys. A note that
+    mentions a secret, such as `{me.role}`, is shown only to those who may see that secret.
+    """
 
     when: Source | None = Field(default=None, alias="if")
-    """When it is shown."""
+    """The note is shown only while this condition is true, as in `me.coins > 0`."""
     each: RuleText | None = Field(default=None, alias="for")
-    """A loop: one for each round."""
+    """A loop that repeats the note. `p in living` gives one note for each player still in the game."""
     phases: Ids | None = Field(default=None, alias="in")
-    """The phases in which it is shown."""
+    """The phases in which the note is shown. Without this key, it is shown in all of them."""
     title: Text = ""
-    """Its heading."""
+    """The heading above the note."""
     text: Text
-    """Its words."""
+    """The words of the note. An expression in braces is filled in, as in `{me.coins} coins`."""
     hidden: Text | None = None
-    """What others see instead."""
+    """The words shown instead to anyone who may not see the note's secret, such as `role hidden`."""
     discloses: bool = False
-    """A briefing is shown to its player whatever it reads."""
+    """With `true`, a note in the `briefing` is shown to its player even if it uses other players' secrets."""
 
 
 def _as_note(value: object) -> object:
@@ -46,33 +48,35 @@ Notes = Annotated[
 
 
 class PanelSpec(FileModel, title="A panel"):
-    """It stands under the players."""
+    """An extra panel under the list of players, with notes about each player."""
 
     title: Text
-    """Its title."""
+    """The title of the panel."""
     players: Notes
-    """Notes on each player, as `me`."""
+    """The notes that the panel shows for each player, who is `me` in them."""
 
 
 class ScreenSpec(FileModel, title="The screens"):
-    """Each key holds a note or a list of them."""
+    """The scenario's own words on the game screen. Where a key takes notes, give one note or a list."""
 
     panel: PanelSpec | None = None
-    """A panel of the scenario's own."""
+    """An extra panel under the list of players."""
     tags: Notes = []
-    """Beside each player's name, as `me`."""
+    """Short notes beside each player's name. That player is `me` in them."""
     briefing: Notes = []
-    """On the private screen of `me`. Without this, it lists their hidden fields."""
+    """The notes on a player's private screen, where that player is `me`. Without this key, the screen lists
+    the player's secret fields.
+    """
     reminders: Notes = []
-    """In the Remember panel."""
+    """The notes in the Remember panel, for rules that the players tend to forget."""
 
 
 class SectionSpec(FileModel, title="A section of the rules page"):
-    """The rules in the author's words."""
+    """A section of the scenario's rules page, in the author's own words."""
 
     title: Text
-    """Its heading."""
+    """The heading of the section."""
     text: Texts = []
-    """Its paragraphs. `{options.NAME}` in one is filled with that option's value."""
+    """The paragraphs of the section. `{options.NAME}` in a paragraph is replaced by that option's value."""
     values: Name | None = None
-    """A set whose members it lists, with their `text`."""
+    """The name of a set, such as `role`. The section lists each member of the set with its `text`."""
