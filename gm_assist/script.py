@@ -53,7 +53,9 @@ class ScriptSession:
         self.warning: str | None = None
         """A warning about the last command, which was carried out all the same."""
         self.library, self._path = library, journal_path
-        self.journal = _continued(journal_path) if journal_path and holds_something(journal_path) else None
+        self.journal = (
+            _open_to_continue(journal_path) if journal_path and holds_something(journal_path) else None
+        )
         self.game = self.journal.game if self.journal else None
         self._viewer: Viewer = TABLE
         self._look_began = 0
@@ -179,7 +181,7 @@ class ScriptSession:
         self.game, self._viewer, self._clock = game, TABLE, Clock(game, time.time)
 
 
-def _continued(path: Path) -> Journal:
+def _open_to_continue(path: Path) -> Journal:
     """Open the saved game that a script goes on with. If the save is damaged, say how to recover it."""
     try:
         return open_saved(path)
@@ -201,7 +203,7 @@ def lines_of(stream: BinaryIO, source: str, tell: Callable[[str], None]) -> Iter
         yield from decoded.text.removesuffix("\n").split("\n")
 
 
-class Reply(NamedTuple):
+class ScriptLineResult(NamedTuple):
     """The result of running one line of a script: its number, its text, and the error if it was refused."""
 
     number: int
@@ -209,7 +211,9 @@ class Reply(NamedTuple):
     error: str | None
 
 
-def _replies(console: ScriptSession, lines: Iterable[str], source: str, errors: TextIO) -> Iterator[Reply]:
+def _run_lines(
+    console: ScriptSession, lines: Iterable[str], source: str, errors: TextIO
+) -> Iterator[ScriptLineResult]:
     """Run each command of a script, and yield its result. Blank lines and comments yield nothing."""
     empty = True
     for number, line in enumerate(lines, 1):
@@ -226,7 +230,7 @@ def _replies(console: ScriptSession, lines: Iterable[str], source: str, errors: 
             error = str(refusal)
         empty = False
         tell_notices(console, errors)
-        yield Reply(number, line, error)
+        yield ScriptLineResult(number, line, error)
     if empty and console.game is None:
         advice = 'A script begins with "new SCENARIO NAME NAME ...".'
         print(printable(f"{source}: there is no command in it, so nothing was played. {advice}"), file=errors)
@@ -241,7 +245,7 @@ def tell_notices(console: ScriptSession, errors: TextIO) -> None:
 def run_json(console: ScriptSession, lines: Iterable[str], source: str, out: TextIO, errors: TextIO) -> int:
     """Run a script, print a line of JSON after each command, and return the exit status."""
     status = 0
-    for _, _, error in _replies(console, lines, source, errors):
+    for _, _, error in _run_lines(console, lines, source, errors):
         reply = {"ok": not error, "error": error, "view": console.as_json()}
         print(
             json.dumps(reply | {"warning": console.warning} if console.warning else reply),
@@ -256,7 +260,7 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
     """Run a script up to its first refused command, print the log as text, and return the exit status."""
     game = console.game
     serial, depth = (game.serial, len(game.done)) if game else (0, 0)
-    for number, line, error in _replies(console, lines, source, errors):
+    for number, line, error in _run_lines(console, lines, source, errors):
         if error:
             print(printable(f"{source}:{number}: {error}"), file=errors)
             if (console.replaying or console.under) and (view := console.view()):
@@ -271,7 +275,7 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
         assert view and console.game
         if console.game is not game:
             game, serial, depth = console.game, -1, 0
-        for text in _news(game, view, serial, depth):
+        for text in _new_log_lines(game, view, serial, depth):
             print(text, file=out, flush=True)
         if console.warning:
             print(printable(f"{source}:{number}: warning: {console.warning}"), file=errors, flush=True)
@@ -281,7 +285,7 @@ def run_plain(console: ScriptSession, lines: Iterable[str], source: str, out: Te
     return 0
 
 
-def _news(game: Game, view: View, serial: int, depth: int) -> list[str]:
+def _new_log_lines(game: Game, view: View, serial: int, depth: int) -> list[str]:
     """Return the lines to print for what has happened since the game had this serial number and `depth`
     steps.
     """

@@ -16,15 +16,15 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError
 from gm_assist.files import READ_AS_WINDOWS, write_whole
 from gm_assist.folders import home, kits_in, reports_folder, scenarios_folder, shipped_folder
-from gm_assist.scenario.building.assembly import Assembly
-from gm_assist.scenario.problems import WHOLE_FILE, pinpointed
+from gm_assist.scenario.building.assembly import AssembledScenario
+from gm_assist.scenario.problems import WHOLE_FILE, with_exact_paths
 from gm_assist.text import command_line, counted
 
 _LONGEST_SHOWN = 20
 """The most lines that a script which reproduces a fault can have and still be printed in the report."""
 
 
-class Report(NamedTuple):
+class FileCheckReport(NamedTuple):
     """The report of `gm-assist check` on one file, and whether the file is free of faults."""
 
     text: str
@@ -57,7 +57,7 @@ def files_to_watch(names: Sequence[str], library: Callable[[], Library]) -> list
 
 def check_files(
     names: Sequence[str], library: Callable[[], Library], *, plays: bool = True
-) -> Iterator[Report]:
+) -> Iterator[FileCheckReport]:
     """Check each named scenario, file or folder, and yield a report for each file. `plays` adds
     trial games.
     """
@@ -67,19 +67,19 @@ def check_files(
             paths = _paths(name, library)
         except GmError as error:
             paths = []
-            yield Report(str(error), is_sound=False)
+            yield FileCheckReport(str(error), is_sound=False)
         for path in paths:
             try:
                 yield _check(path, owners, plays)
             except GmError as error:
-                yield Report(str(error), is_sound=False)
+                yield FileCheckReport(str(error), is_sound=False)
 
 
-def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
+def _check(path: Path, owners: dict[str, Path], plays: bool) -> FileCheckReport:
     """Check one scenario file. `owners` holds the first file seen with each id, to point out any clash."""
     book, whole = compile_whole(text := read_text(path))
     warn_of_costs(book)
-    scenario, warnings = book.scenario, pinpointed(book.vocabulary.problems.warnings, whole.document)
+    scenario, warnings = book.scenario, with_exact_paths(book.vocabulary.problems.warnings, whole.document)
     warnings += [f"{WHOLE_FILE}: {READ_AS_WINDOWS}"] if text.as_windows else []
     games, faults, scripts = TrialGames(book), list[str](), {}
     if plays:
@@ -88,17 +88,17 @@ def _check(path: Path, owners: dict[str, Path], plays: bool) -> Report:
         warnings += games.never_came_up()
     for number, trouble in enumerate(games.troubles(), 1):
         (faults if trouble.is_a_fault else warnings).append(trouble.problem)
-        scripts[trouble.problem] = _kept(path, book, number, trouble.script)
+        scripts[trouble.problem] = _save_script(path, book, number, trouble.script)
     lines = [*_lines(whole, faults, "", scripts), *_lines(whole, warnings, "warning: ", scripts)]
     verdict = f"loads, with {counted(len(warnings), 'warning')}" if warnings else "has no faults"
     summary = f"{path}: {scenario.title} ({scenario.id}) {'loads, but fails in play' if faults else verdict}."
     if not (other := owners.setdefault(scenario.id, path)).samefile(path):
         summary += f" Note: {other} has the same id, so the two cannot be loaded together."
-    return Report("\n".join([*lines, summary]), not faults)
+    return FileCheckReport("\n".join([*lines, summary]), not faults)
 
 
 def _lines(
-    whole: Assembly, problems: Sequence[str], label: str, scripts: dict[str, list[str]]
+    whole: AssembledScenario, problems: Sequence[str], label: str, scripts: dict[str, list[str]]
 ) -> Iterator[str]:
     """Yield each problem with its file and line, followed by the script that reproduces it, if
     there is one.
@@ -109,7 +109,7 @@ def _lines(
         yield from (f"{file}:{line}: {words}", *scripts.get(problem, ()))
 
 
-def _kept(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> list[str]:
+def _save_script(path: Path, book: Rulebook, number: int, script: Sequence[str]) -> list[str]:
     """Save a script that reproduces a fault, and return the report's lines about it."""
     lines = [f"new {spell_word(str(path.resolve()))} {script[0]}", *script[1:]]
     script_path, shown = (

@@ -14,7 +14,7 @@ from gm_assist.script import ScriptSession
 from gm_assist.text import quoted, suggestion
 
 
-class Result(NamedTuple):
+class ScriptTestResult(NamedTuple):
     """The result of testing one script: how many expectations were met, and the failures."""
 
     held: int
@@ -22,7 +22,7 @@ class Result(NamedTuple):
     """The line number and the message of each failure."""
 
 
-def check_script(session: ScriptSession, lines: Iterable[str]) -> Result:
+def check_script(session: ScriptSession, lines: Iterable[str]) -> ScriptTestResult:
     """Play a script and check its expectations. It goes on after a wrong value, but stops at a
     wrong command.
     """
@@ -42,7 +42,7 @@ def check_script(session: ScriptSession, lines: Iterable[str]) -> Result:
             )
             if not line.startswith("#="):
                 break
-    return Result(held, failures)
+    return ScriptTestResult(held, failures)
 
 
 def _check_refused(session: ScriptSession, command: str) -> None:

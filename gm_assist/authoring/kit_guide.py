@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from gm_assist.catalog.files import read_source, scenario_files
 from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
-from gm_assist.scenario.building.kits import declared_in
-from gm_assist.scenario.building.nodes import Node, Origin
+from gm_assist.scenario.building.kits import declared_parameters
+from gm_assist.scenario.building.nodes import LocatedJsonValue, SourceLocation
 from gm_assist.text import listing
 
 
-class Parameter(NamedTuple):
+class KitParameter(NamedTuple):
     """The description of one parameter of a kit. A name like `NAME.*.KEY` is a key of each entry of
     `NAME`.
     """
@@ -29,10 +29,14 @@ def kit_files(*, own: bool) -> dict[str, Path]:
     return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
 
 
-def described(path: Path) -> tuple[str, list[Parameter]]:
+def described(path: Path) -> tuple[str, list[KitParameter]]:
     """Read a kit's file, and return its description and the descriptions of its parameters."""
     file = read_source(path)
-    keys = Node(file.document, Origin(file)).entries() if isinstance(file.document, dict) else {}
+    keys = (
+        LocatedJsonValue(file.document, SourceLocation(file)).entries()
+        if isinstance(file.document, dict)
+        else {}
+    )
     use = keys["use"].value if "use" in keys and isinstance(keys["use"].value, str | list | dict) else []
     brings = (
         f" It brings {listing(f'`{kit}`' for kit in ([use] if isinstance(use, str) else use))}."
@@ -40,16 +44,18 @@ def described(path: Path) -> tuple[str, list[Parameter]]:
         else ""
     )
     return f"{keys['about'].value if 'about' in keys else ''}{brings}".strip(), [
-        *_parameters(declared_in(keys.get("parameters")))
+        *_parameters(declared_parameters(keys.get("parameters")))
     ]
 
 
-def _parameters(declared: Mapping[str, Mapping[str, Node]], within: str = "") -> Iterator[Parameter]:
+def _parameters(
+    declared: Mapping[str, Mapping[str, LocatedJsonValue]], within: str = ""
+) -> Iterator[KitParameter]:
     for name, keys in declared.items():
         given = {key: json.dumps(node.value, ensure_ascii=False) for key, node in keys.items()}
         words = [str(keys["text"].value)] if "text" in keys else []
         words += [f"One of `{given['choices']}`."] if "choices" in keys else []
         words += [f"For example: `{given['example']}`"] if "example" in keys else []
         default = given.get("default")
-        yield Parameter(within + name, "its key" if default == '"$key"' else default, " ".join(words))
-        yield from _parameters(declared_in(keys.get("each")), f"{name}.*.")
+        yield KitParameter(within + name, "its key" if default == '"$key"' else default, " ".join(words))
+        yield from _parameters(declared_parameters(keys.get("each")), f"{name}.*.")

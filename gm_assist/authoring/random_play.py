@@ -24,7 +24,7 @@ _MOST_VISITS = 150
 _TRIES_TO_LEAVE, _TRIES_AT_ARGUMENTS, _MOST_OWED = 25, 40, 300
 
 
-class Stuck(NamedTuple):
+class StuckGame(NamedTuple):
     """A report that a random game could not get past a phase, with the reason."""
 
     phase: Phase
@@ -38,7 +38,7 @@ def new_game(book: Rulebook, players: int, options: Mapping[str, str]) -> Game:
     return Game(book, open_game(book, NAMES[:players], options))
 
 
-class RandomPlay:
+class RandomPlaythrough:
     """A player of one whole game, who gives random commands for every seat.
 
     Each game draws its own favourite actions and its own pace, so that several games cover more of the rules.
@@ -53,13 +53,13 @@ class RandomPlay:
             for action in book.registry.actions.values()
             if action.reporting.in_findings and not action.is_correction
         ]
-        self._liking = {action.name: rng.choice((0.02, 0.3, 1, 1)) for action in self._actions}
-        self._bustle, self._largest = rng.choice((1, 3, 6, 15)), rng.choice((1, 3, 5, 12))
-        self._keenest = rng.choice([None, *game.state.things[GAME]["players"]])
-        self._busiest = rng.choice([*book.schedule.phases])
+        self._action_weights = {action.name: rng.choice((0.02, 0.3, 1, 1)) for action in self._actions}
+        self._moves_per_phase, self._largest = rng.choice((1, 3, 6, 15)), rng.choice((1, 3, 5, 12))
+        self._favourite_seat = rng.choice([None, *game.state.things[GAME]["players"]])
+        self._busiest_phase = rng.choice([*book.schedule.phases])
         self._refusal = ""
 
-    def play(self) -> Stuck | None:
+    def play(self) -> StuckGame | None:
         """Play until the game ends and return None, or return where it got stuck. A faulty rule raises
         `RuleFault`.
         """
@@ -68,14 +68,16 @@ class RandomPlay:
             at = things[GAME]["turn"], phase.id
             visits[at] = visits.get(at, 0) + 1
             if visits[at] > _MOST_VISITS:
-                return Stuck(phase, f"it was played {_MOST_VISITS} times over in one turn", is_certain=False)
+                return StuckGame(
+                    phase, f"it was played {_MOST_VISITS} times over in one turn", is_certain=False
+                )
             if at[0] >= _MOST_TURNS and phase.stage == "turn" and book.schedule.last_turn(things) is None:
                 self._try(Command(book.builtin("last-turn").name, {}))
             if stuck := self._get_through(phase):
                 return stuck
         return None
 
-    def _get_through(self, phase: Phase) -> Stuck | None:
+    def _get_through(self, phase: Phase) -> StuckGame | None:
         """Make random moves until a phase can be left. Return a report if it still cannot after
         many tries.
         """
@@ -89,7 +91,7 @@ class RandomPlay:
             if self._try(NEXT):
                 return None
         self.commands.append(NEXT)
-        return Stuck(phase, self._refusal, is_certain=not has_moved)
+        return StuckGame(phase, self._refusal, is_certain=not has_moved)
 
     def _moves(self, phase: Phase, actions: Sequence[Action], *, is_desperate: bool) -> Iterator[object]:
         """Make one batch of random moves in a phase, yielding after each. `is_desperate` tries rarer moves
@@ -103,17 +105,17 @@ class RandomPlay:
             if action.in_play(self.game.state.things) and (is_desperate or not action.choice.owed)
         ]
         count = (
-            rng.randint(0, self._bustle)
-            if phase.activations or phase.id == self._busiest
-            else rng.randint(0, 1 + self._bustle // 5)
+            rng.randint(0, self._moves_per_phase)
+            if phase.activations or phase.id == self._busiest_phase
+            else rng.randint(0, 1 + self._moves_per_phase // 5)
         )
         for _ in range(count + 3 * is_desperate if free else 0):
             [action] = rng.choices(
-                free, None if is_desperate else [self._liking[candidate.name] for candidate in free]
+                free, None if is_desperate else [self._action_weights[candidate.name] for candidate in free]
             )
-            if rng.random() < self._liking[action.name] or is_desperate:
-                is_keen = self._keenest and action.has_actor and rng.random() < 0.6
-                yield self._take(action, {ACTOR: self._keenest} if is_keen else {}, rng)
+            if rng.random() < self._action_weights[action.name] or is_desperate:
+                is_keen = self._favourite_seat and action.has_actor and rng.random() < 0.6
+                yield self._take(action, {ACTOR: self._favourite_seat} if is_keen else {}, rng)
             if self.game.state.things[GAME]["active"] and rng.random() < 0.2:
                 yield self._try(Command("done", {}))
         yield from self._settle(phase)
@@ -128,7 +130,7 @@ class RandomPlay:
         """Make the choices that are owed, yielding after each. Sometimes all choose alike, so that votes can
         agree.
         """
-        herd = self._rng.getrandbits(32) if self._rng.random() < 0.3 else None
+        shared_seed = self._rng.getrandbits(32) if self._rng.random() < 0.3 else None
         for _ in range(_MOST_OWED):
             owed = [
                 (action, args)
@@ -136,7 +138,8 @@ class RandomPlay:
                 for args in open_choices(action, self.game.state.things)
             ]
             if not any(
-                self._take(action, args, self._rng if herd is None else Random(herd)) for action, args in owed
+                self._take(action, args, self._rng if shared_seed is None else Random(shared_seed))
+                for action, args in owed
             ):
                 return
             yield None

@@ -9,7 +9,7 @@ from itertools import count, cycle, product
 from random import Random
 from typing import NamedTuple
 
-from gm_assist.authoring.random_play import NAMES, RandomPlay, Stuck, new_game
+from gm_assist.authoring.random_play import NAMES, RandomPlaythrough, StuckGame, new_game
 from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.private_fields import VERDICT
 from gm_assist.engine.model.wording import generalised
@@ -38,7 +38,7 @@ _NO_WAY_TO_WIN = f'{WHOLE_FILE}: it has VP but no way to win; use the kit "most-
 _PLACE = re.compile(r"\((?:The scenario's rule )?at (\S+?)\.?\)")
 
 
-class Trouble(NamedTuple):
+class TrialGameProblem(NamedTuple):
     """A fault or a warning that a trial game showed, with a script that reproduces it."""
 
     problem: str
@@ -48,7 +48,7 @@ class Trouble(NamedTuple):
     is_a_fault: bool = True
 
 
-class _Played(NamedTuple):
+class _RecordedGame(NamedTuple):
     """What is needed to replay a trial game: its number of players, its options and its commands."""
 
     players: int
@@ -65,11 +65,11 @@ class TrialGames:
         self._book, self.games = book, 0
         self._missing = dict(_expected(book))
         """The phases, score lines and goals that no game has reached, each with its warning."""
-        self._faults: dict[str, tuple[str, _Played]] = {}
-        self._stuck: dict[tuple[int, str], tuple[Stuck, _Played]] = {}
+        self._faults: dict[str, tuple[str, _RecordedGame]] = {}
+        self._stuck: dict[tuple[int, str], tuple[StuckGame, _RecordedGame]] = {}
         self._passed: set[tuple[int, str]] = set()
         """Each pair of a number of players and a phase that some finished game has passed through."""
-        self._of_the_model: list[Trouble] = []
+        self._of_the_model: list[TrialGameProblem] = []
         self._is_cut_short = False
 
     def play(self) -> None:
@@ -131,7 +131,7 @@ class TrialGames:
         }
         play, stuck = None, None
         try:
-            stuck = (play := RandomPlay(new_game(book, players, options), rng)).play()
+            stuck = (play := RandomPlaythrough(new_game(book, players, options), rng)).play()
         except Invalid:  # the file rules this game out
             return 0
         except Exception as error:
@@ -139,11 +139,13 @@ class TrialGames:
             path, words = _fault_in(
                 error, book, play.commands[-1].action if play and play.commands else None, where
             )
-            self._faults.setdefault(path, (words, _Played(players, options, play.commands if play else [])))
+            self._faults.setdefault(
+                path, (words, _RecordedGame(players, options, play.commands if play else []))
+            )
         if play is None:
             return 0
         if stuck:
-            at, played = (players, stuck.phase.id), _Played(players, options, play.commands)
+            at, played = (players, stuck.phase.id), _RecordedGame(players, options, play.commands)
             if at not in self._stuck or (stuck.is_certain and not self._stuck[at][0].is_certain):
                 self._stuck[at] = stuck, played
         elif play.game.state.things[GAME]["phase"] not in book.schedule.phases:
@@ -151,13 +153,15 @@ class TrialGames:
         self._note(play.game)
         return len(play.commands)
 
-    def troubles(self) -> list[Trouble]:
+    def troubles(self) -> list[TrialGameProblem]:
         """List the rules that failed and the phases that got stuck in the games played so far."""
         found = [
-            Trouble(f"{path}: in a game of {played.players}: {words}", self._script(self._shortened(played)))
+            TrialGameProblem(
+                f"{path}: in a game of {played.players}: {words}", self._script(self._shortened(played))
+            )
             for path, (words, played) in self._faults.items()
         ]
-        worst: dict[str, Trouble] = {}
+        worst: dict[str, TrialGameProblem] = {}
         for at, (stuck, played) in self._stuck.items():
             is_a_fault, phase = stuck.is_certain or at not in self._passed, stuck.phase
             if phase.id not in worst or (is_a_fault and not worst[phase.id].is_a_fault):
@@ -166,7 +170,7 @@ class TrialGames:
                     f"phases.{phase.stage}[{phase.place}]: a game of {at[0]} {how} in {quoted(phase.id)}: "
                 )
                 advice = 'Give it a move that gets past that, or an "if" that skips it'
-                worst[phase.id] = Trouble(
+                worst[phase.id] = TrialGameProblem(
                     f"{problem}{stuck.why.rstrip('.')}. {advice}", self._script(played), is_a_fault
                 )
         return [*found, *worst.values(), *self._of_the_model]
@@ -193,13 +197,13 @@ class TrialGames:
             for path, what, hint in self._missing.values()
         ]
 
-    def _replayed(self, played: _Played) -> Iterator[tuple[Game, Command]]:
+    def _replayed(self, played: _RecordedGame) -> Iterator[tuple[Game, Command]]:
         game = new_game(self._book, played.players, played.options)
         for command in played.commands:
             yield game, command
             game.play(command)
 
-    def _shortened(self, played: _Played) -> _Played:
+    def _shortened(self, played: _RecordedGame) -> _RecordedGame:
         """Return a failing game without the commands that are not needed to reproduce its fault."""
 
         def error_in(commands: Sequence[Command]) -> tuple[str, int] | None:
@@ -218,7 +222,7 @@ class TrialGames:
                 commands = fewer
         return played._replace(commands=commands)
 
-    def _script(self, played: _Played) -> list[str]:
+    def _script(self, played: _RecordedGame) -> list[str]:
         """Write a recorded game as the lines of a script."""
         book = self._book
         options = (
@@ -233,7 +237,7 @@ class TrialGames:
         return lines
 
 
-def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> Trouble:
+def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> TrialGameProblem:
     """Describe an error in a game of bots, with a script of the game up to that error."""
     setup, game = runner.setup, runner.game(number)
     with suppress(GmError):
@@ -242,7 +246,7 @@ def _trouble_of_bots(runner: Runner, number: int, error: GmError) -> Trouble:
     path, words = _fault_in(error, runner.book, None, None)
     flags = f"simulate --players {setup.players} --model {setup.model} --bot random"
     problem = f'{"playtest" if path == WHOLE_FILE else path}: in "{flags}": {words}'
-    return Trouble(problem, [opening.split(maxsplit=2)[2], *lines[:_LONGEST_OF_BOTS]])
+    return TrialGameProblem(problem, [opening.split(maxsplit=2)[2], *lines[:_LONGEST_OF_BOTS]])
 
 
 def _fault_in(error: Exception, book: Rulebook, action: str | None, phase: str | None) -> tuple[str, str]:

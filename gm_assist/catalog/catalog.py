@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from gm_assist.catalog.files import SUFFIXES, once_each, read_text, scenario_files, stated_id
+from gm_assist.catalog.files import SUFFIXES, read_text, scenario_files, stated_id, without_duplicates
 from gm_assist.catalog.loading import compile_text, load_scenario, read_shipped
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import GmError, Invalid, ScenarioError
@@ -40,7 +40,7 @@ class RulebooksById(Mapping[str, Rulebook]):
         return len(self.scenarios)
 
 
-class _SoundFile(NamedTuple):
+class _ValidScenarioFile(NamedTuple):
     """A scenario file that has no faults, with a function that returns its compiled rulebook."""
 
     path: Path
@@ -107,11 +107,13 @@ class Library:
         self._refuse_a_files_name(name)
         raise Invalid(f"There is no scenario {quoted(name)}{suggestion(name, self.books)}")
 
-    def _only_file_with_id(self, scenario_id: str) -> _SoundFile | None:
+    def _only_file_with_id(self, scenario_id: str) -> _ValidScenarioFile | None:
         """Return the only faultless file with this id, without checking the files that state other ids."""
         paths, _ = self._listing
         files = (self._load(path) for path in paths if stated_id(path) in (scenario_id, None))
-        sound = [file for file in files if isinstance(file, _SoundFile) and file.scenario.id == scenario_id]
+        sound = [
+            file for file in files if isinstance(file, _ValidScenarioFile) and file.scenario.id == scenario_id
+        ]
         return sound[0] if len(sound) == 1 else None
 
     def _refuse_a_files_name(self, name: str) -> None:
@@ -128,21 +130,21 @@ class Library:
     def _listing(self) -> tuple[list[Path], list[GmError]]:
         """The scenario files in the catalog's folders, and an error for each folder that cannot be read."""
         paths, errors = list[Path](), list[GmError]()
-        for folder in once_each(self._folders):
+        for folder in without_duplicates(self._folders):
             try:
                 paths += scenario_files(folder)
             except GmError as error:
                 errors.append(error)
-        return once_each(paths), errors
+        return without_duplicates(paths), errors
 
     @cached_property
     def _contents(self) -> _CatalogContents:
         """Every file of the catalog, read and sorted into those that can be played and those that cannot."""
         paths, folder_errors = self._listing
         contents = _CatalogContents(RulebooksById(), {}, [*folder_errors], {})
-        files_by_id: dict[str, list[_SoundFile]] = {}
+        files_by_id: dict[str, list[_ValidScenarioFile]] = {}
         for path in paths:
-            if isinstance(file := self._load(path), _SoundFile):
+            if isinstance(file := self._load(path), _ValidScenarioFile):
                 files_by_id.setdefault(file.scenario.id, []).append(file)
             else:
                 contents.broken.append(file)
@@ -160,16 +162,16 @@ class Library:
         return contents
 
 
-def _load_file(path: Path) -> _SoundFile | ScenarioError:
+def _load_file(path: Path) -> _ValidScenarioFile | ScenarioError:
     """Check a scenario file, and return it or its error. Compiling a shipped file is left until later."""
     try:
         if path.parent == shipped_folder():
             scenario, compile_rules = read_shipped(path)
-            return _SoundFile(path, scenario, cache(compile_rules))
+            return _ValidScenarioFile(path, scenario, cache(compile_rules))
         book = compile_text(read_text(path))
     except ScenarioError as error:
         return error
-    return _SoundFile(path, book.scenario, lambda: book)
+    return _ValidScenarioFile(path, book.scenario, lambda: book)
 
 
 def in_brief(error: GmError) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.assembly import USE
-from gm_assist.scenario.building.nodes import Origin, SourceFile
+from gm_assist.scenario.building.nodes import SourceFile, SourceLocation
 from gm_assist.scenario.limits import LARGEST_FILE
 from gm_assist.scenario.loading.json_text import ScenarioText, without_comments
 from gm_assist.text import listing, quoted, suggestion
@@ -29,7 +29,7 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def once_each(paths: Iterable[Path]) -> list[Path]:
+def without_duplicates(paths: Iterable[Path]) -> list[Path]:
     """Remove paths that lead to the same file or folder, preferring the real path to a link."""
     paths, chosen = list(paths), dict[Path, Path]()
     for path in sorted(paths, key=os.path.islink):
@@ -94,7 +94,7 @@ def read_source(path: Path) -> SourceFile:
     return source_of(text)
 
 
-def find_source(key: str, name: str, at: Origin) -> SourceFile:
+def find_source(key: str, name: str, at: SourceLocation) -> SourceFile:
     """Read the scenario that `extend` names, or the kit that `use` names.
 
     It is looked for in the asking file's own folder, then in the user's, and then in the package. A scenario
@@ -116,7 +116,7 @@ def find_base(name: str, asking: Path) -> Path:
     for path in _files_in(searched):
         if wanted in (path.stem, path.name) and real_path(path) != itself:
             return _within_its_folder(path, name)
-    others = [path for path in once_each(_files_in(searched)) if real_path(path) != itself]
+    others = [path for path in without_duplicates(_files_in(searched)) if real_path(path) != itself]
     names = sorted({path.stem for path in others})
     if name.startswith(SHIPPED):
         raise GmError(f"no scenario called {quoted(wanted)} is shipped{suggestion(wanted, names)}")

@@ -16,12 +16,19 @@ from gm_assist.errors import ScenarioError
 from gm_assist.files import READ_AS_WINDOWS
 from gm_assist.folders import shipped_folder
 from gm_assist.mechanics.installed import MECHANICS, ScenarioFile
-from gm_assist.scenario.building.assembly import Assembly
+from gm_assist.scenario.building.assembly import AssembledScenario
 from gm_assist.scenario.building.nodes import SourceFile
 from gm_assist.scenario.limits import MOST_PROBLEMS
 from gm_assist.scenario.loading.json_text import ScenarioText
-from gm_assist.scenario.loading.validation import Validated, validate
-from gm_assist.scenario.problems import WHOLE_FILE, Problem, Problems, TooManyProblems, child_path, pinpointed
+from gm_assist.scenario.loading.validation import ValidationResult, validate
+from gm_assist.scenario.problems import (
+    WHOLE_FILE,
+    Problems,
+    ScenarioProblem,
+    TooManyProblemsToReport,
+    child_path,
+    with_exact_paths,
+)
 from gm_assist.scenario.schema.scenario import Scenario
 
 
@@ -45,7 +52,7 @@ def compile_scenario(
 
 def _compiled(
     document: object,
-    validated: Validated,
+    validated: ValidationResult,
     source: str,
     mechanics: tuple[Mechanic, ...],
     *,
@@ -55,21 +62,23 @@ def _compiled(
     """Compile a validated scenario, or raise `ScenarioError` with the faults of both validating and
     compiling.
     """
-    scenario, faults, doubtful = validated
+    scenario, faults, guessed_places = validated
     problems, book = Problems(), None
-    problems.broken_names.update(step for place in doubtful for step in place[-2:] if isinstance(step, str))
-    problems.broken_names.update("opp" for place in doubtful if place[:1] == ("players",))
-    problems.broken_paths += [reduce(child_path, place, "") for place in doubtful]
+    problems.broken_names.update(
+        step for place in guessed_places for step in place[-2:] if isinstance(step, str)
+    )
+    problems.broken_names.update("opp" for place in guessed_places if place[:1] == ("players",))
+    problems.broken_paths += [reduce(child_path, place, "") for place in guessed_places]
     cut_short = False
     try:
         book = compile_rulebook(document, scenario, BUILT_INS, mechanics, problems) if scenario else None
         if book and tries_out:
-            try_out(book, mechanics, problems, playable=not (problems.found or doubtful))
-    except TooManyProblems:
+            try_out(book, mechanics, problems, playable=not (problems.found or guessed_places))
+    except TooManyProblemsToReport:
         cut_short = True
     found = problems.found + ([] if trusted else problems.cautions)
     if book is None or faults or found:
-        faults += pinpointed(found[:MOST_PROBLEMS], document)
+        faults += with_exact_paths(found[:MOST_PROBLEMS], document)
         if len(faults) >= MOST_PROBLEMS:
             faults[MOST_PROBLEMS:] = [f"{WHOLE_FILE}: there may be more; mend these {MOST_PROBLEMS} first"]
         elif cut_short:
@@ -83,9 +92,9 @@ def load_scenario(path: Path) -> Rulebook:
     return compile_text(read_text(path))
 
 
-def assembled(file: SourceFile) -> Assembly:
+def assemble(file: SourceFile) -> AssembledScenario:
     """Merge a scenario file with its kits and the scenario that it extends."""
-    return Assembly(file, find_source, ScenarioFile)
+    return AssembledScenario(file, find_source, ScenarioFile)
 
 
 def read_shipped(path: Path) -> tuple[Scenario, Callable[[], Rulebook]]:
@@ -93,7 +102,7 @@ def read_shipped(path: Path) -> tuple[Scenario, Callable[[], Rulebook]]:
 
     The tests check these files fully, and most are not played in one evening, so compiling can wait.
     """
-    whole = assembled(read_source(path))
+    whole = assemble(read_source(path))
     validated = validate(whole.document, ScenarioFile)
     if validated.scenario is None or validated.problems:
         raise whole.error(validated.problems)
@@ -111,11 +120,11 @@ def trusted_book(document: Any) -> Rulebook:
     """Compile the scenario that a saved game holds. The result is cached, since many saves hold the
     same one.
     """
-    return _trusted(json.dumps(document))
+    return _compile_saved_scenario(json.dumps(document))
 
 
 @lru_cache(maxsize=16)
-def _trusted(document: str) -> Rulebook:
+def _compile_saved_scenario(document: str) -> Rulebook:
     return compile_scenario(json.loads(document), "the saved scenario", trusted=True)
 
 
@@ -124,11 +133,11 @@ def compile_text(text: ScenarioText) -> Rulebook:
     return compile_whole(text)[0]
 
 
-def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
+def compile_whole(text: ScenarioText) -> tuple[Rulebook, AssembledScenario]:
     """Compile a parsed scenario file, and return its rulebook with the assembly that traces each
     part's file.
     """
-    whole = assembled(source_of(text))
+    whole = assemble(source_of(text))
     whole.check_size()
     try:
         book = compile_scenario(whole.document, text.source)
@@ -143,12 +152,12 @@ def compile_whole(text: ScenarioText) -> tuple[Rulebook, Assembly]:
         book.notices.append(f"{text.source}: {READ_AS_WINDOWS}.")
     for notice in _hidden_by_a_files_name(whole):
         book.notices.append(f"{notice}.")
-        book.vocabulary.problems.warnings.append(Problem("", notice, None))
+        book.vocabulary.problems.warnings.append(ScenarioProblem("", notice, None))
     book.sources = [file.name for file in whole.files]
     return book, whole
 
 
-def _hidden_by_a_files_name(whole: Assembly) -> Iterator[str]:
+def _hidden_by_a_files_name(whole: AssembledScenario) -> Iterator[str]:
     """Yield a notice for each `extend` that gives a shipped scenario's id but finds a user's file of that
     name.
     """

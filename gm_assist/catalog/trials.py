@@ -56,7 +56,7 @@ def try_out(book: Rulebook, mechanics: Sequence[Mechanic], problems: Problems, *
                         None if barrier else spec.when,
                     )
                 elif spec.when is None:
-                    barrier = _barrier(book, spec, stage)
+                    barrier = _why_impassable(book, spec, stage)
 
 
 def _check_openings(book: Rulebook, problems: Problems) -> None:
@@ -73,7 +73,7 @@ def _check_openings(book: Rulebook, problems: Problems) -> None:
             return
 
 
-def _barrier(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
+def _why_impassable(book: Rulebook, spec: PhaseSpec, stage: str) -> str | None:
     """Return the reason why play can never get past a phase to the next in its list, or None if it can."""
     if spec.repeat and _is_always(book, spec.repeat, stage, True):
         return f'{quoted(spec.id)} repeats for ever; give it a "repeat" that can be false'
@@ -127,11 +127,11 @@ def _is_always(book: Rulebook, source: str, stage: str, outcome: bool) -> bool:
 # What a modest laptop gets through in about a second. `benchmarks/costs.py` holds these to the clock.
 VALUES_A_SECOND = 3_000_000
 STEPS_A_SECOND = 25_000_000
-_FIELD = 8
+_FIELD_COST = 8
 """The cost of storing, saving and showing one field, counted in values, apart from the items of its list."""
-_LETTERS = 40
+_CHARACTERS_PER_VALUE = 40
 """The number of characters of JSON that cost as much to handle as one more value."""
-_RESET = 10
+_RESET_COST = 10
 """The cost, in steps, of putting one field of one player or piece back to its starting value."""
 
 
@@ -148,7 +148,7 @@ def _warn_of_size(book: Rulebook) -> None:
     vocabulary, sizes = book.vocabulary, Counter[tuple[str, str]]()
     for owner, fields in book.field_rules.fields.items():
         for field in (field for field in fields.values() if field.spec):
-            sizes[owner, field.name] = _holders(book, owner) * _values(book, owner, field)
+            sizes[owner, field.name] = _most_holders(book, owner) * _largest_size(book, owner, field)
     if (total := sizes.total()) > VALUES_A_SECOND:
         (owner, name), size = sizes.most_common(1)[0]
         with vocabulary.at(vocabulary.path_of(owner, name)):
@@ -172,7 +172,7 @@ def _warn_of_work(book: Rulebook) -> None:
     resetting = 0
     for span, resets in book.field_rules.resets.items():
         for reset in resets:
-            cost = _RESET * _holders(book, reset.owner) * (1 if span == "turn" else len(phases))
+            cost = _RESET_COST * _most_holders(book, reset.owner) * (1 if span == "turn" else len(phases))
             costs[vocabulary.path_of(reset.owner, reset.field.name)] += cost
             resetting += cost
     whole_game = rules + resetting * turns
@@ -194,22 +194,24 @@ def _most_turns(book: Rulebook) -> int:
     return min(int(turns), MOST_TURNS) if turns.isdecimal() else MOST_TURNS
 
 
-def _holders(book: Rulebook, owner: str) -> int:
+def _most_holders(book: Rulebook, owner: str) -> int:
     """Return the most players or pieces that can have a field of this owner, or 1 for the game."""
     if owner in book.scenario.pieces:
         return book.vocabulary.most_of(Type(owner))
     return book.scenario.players.max if owner == "player" else 1
 
 
-def _values(book: Rulebook, owner: str, field: Field) -> int:
+def _largest_size(book: Rulebook, owner: str, field: Field) -> int:
     """Return the largest size that one field can have, counted in values."""
-    item = 1 + _longest_word(book, field.type.item or field.type) // _LETTERS
+    item = 1 + _longest_word(book, field.type.item or field.type) // _CHARACTERS_PER_VALUE
     if field.type.item is None:
-        return _FIELD + item
+        return _FIELD_COST + item
     if (owner, field.name) in book.vocabulary.touched or field.locked:
-        return _FIELD + item * LONGEST_LIST
+        return _FIELD_COST + item * LONGEST_LIST
     source = field.derived or field.start
-    return _FIELD + (item * book.vocabulary.compile.longest(source) if source and source.type.item else 0)
+    return _FIELD_COST + (
+        item * book.vocabulary.compile.longest(source) if source and source.type.item else 0
+    )
 
 
 def _longest_word(book: Rulebook, kind: Type) -> int:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 
-class Player(NamedTuple):
+class PlayerResult(NamedTuple):
     """One player's name, result, score and role in one saved game."""
 
     seat: int
@@ -49,14 +49,14 @@ class Entry(NamedTuple):
     game.
     """
     has_roles: bool = False
-    players: tuple[Player, ...] = ()
+    players: tuple[PlayerResult, ...] = ()
 
     @property
     def when(self) -> datetime:
         return datetime.fromtimestamp(self.played)
 
     @property
-    def people(self) -> list[Player]:
+    def people(self) -> list[PlayerResult]:
         """The players of this game who were not bots."""
         return [player for player in self.players if not player.bot]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist import __version__
-from gm_assist.club.entries import Entry, Player
+from gm_assist.club.entries import Entry, PlayerResult
 from gm_assist.errors import SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
@@ -22,9 +22,9 @@ _LAYOUT = 2
 _STEP = 0.5
 """The seconds that are spent replaying saves between two reports of progress."""
 
-_Stamp = list[int]
+_FileStamp = list[int]
 """A file's size, times and inode, which change whenever the file does."""
-_Known = dict[str, tuple[_Stamp, Entry]]
+_StampedEntries = dict[str, tuple[_FileStamp, Entry]]
 
 
 class Index(NamedTuple):
@@ -56,35 +56,37 @@ def _steps(folder: Path, cache: Path) -> Iterator[Index]:
     yield Index(_in_order(known))
 
 
-def _catch_up(folder: Path, stamps: dict[str, _Stamp], known: _Known, touched: set[str]) -> Iterator[None]:
+def _catch_up(
+    folder: Path, stamps: dict[str, _FileStamp], known: _StampedEntries, touched: set[str]
+) -> Iterator[None]:
     """Add an entry to `known` for each new or changed save, yielding now and then to report progress.
 
     When one file of a game changes, all of that game's files are read again.
     """
     from gm_assist.club.reading import entry_of
-    from gm_assist.journal.saves import glance, grouped, ranked, summarise
+    from gm_assist.journal.saves import group_by_game, identify_save, rank_versions, summarise
 
-    saves = [glance(folder / name) for name in stamps if name not in known]
+    saves = [identify_save(folder / name) for name in stamps if name not in known]
     touched = touched | {save.game for save in saves}
     for name in [name for name, (_, entry) in known.items() if entry.game in touched]:
         del known[name]
-        saves.append(glance(folder / name))
+        saves.append(identify_save(folder / name))
     pause = time.monotonic() + _STEP
-    for versions in grouped(sorted(saves, key=lambda save: save.played, reverse=True)):
+    for versions in group_by_game(sorted(saves, key=lambda save: save.played, reverse=True)):
         if time.monotonic() >= pause:
             yield
             pause = time.monotonic() + _STEP
-        for place, save in enumerate(ranked(versions)):
+        for place, save in enumerate(rank_versions(versions)):
             known[save.path.name] = stamps[save.path.name], entry_of(save, summarise(save), latest=not place)
 
 
-def _in_order(known: _Known) -> list[Entry]:
+def _in_order(known: _StampedEntries) -> list[Entry]:
     return sorted(
         (entry for _, entry in known.values()), key=lambda entry: (entry.played, entry.file), reverse=True
     )
 
 
-def _stamps(folder: Path) -> dict[str, _Stamp]:
+def _stamps(folder: Path) -> dict[str, _FileStamp]:
     """Return the stamp of each save by its name. Take them before reading, so that a later change
     is noticed.
     """
@@ -110,20 +112,21 @@ def _heading(body: bytes) -> bytes:
     return f"gm-assist {__version__} index {_LAYOUT} {zlib.crc32(body):08x}".encode()
 
 
-def _load(cache: Path) -> _Known:
+def _load(cache: Path) -> _StampedEntries:
     """Read the cached entries, or return none if the cache is missing, damaged or from another release."""
     try:
         heading, _, body = cache.read_bytes().partition(b"\n")
         rows = json.loads(body) if heading == _heading(body) else []
         entries = (
-            (stamp, Entry._make([*row, tuple(map(Player._make, seats))])) for stamp, (*row, seats) in rows
+            (stamp, Entry._make([*row, tuple(map(PlayerResult._make, seats))]))
+            for stamp, (*row, seats) in rows
         )
         return {entry.file: (stamp, entry) for stamp, entry in entries}
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _store(cache: Path, known: _Known) -> None:
+def _store(cache: Path, known: _StampedEntries) -> None:
     """Write the entries to the cache, leaving out any save that could not be opened so that it is tried
     again.
     """

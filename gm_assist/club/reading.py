@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from gm_assist.club.entries import Entry, Player
+from gm_assist.club.entries import Entry, PlayerResult
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
@@ -59,14 +59,14 @@ def _standing(view: View) -> str:
     return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
 
 
-def _players(view: View) -> tuple[Player, ...]:
+def _players(view: View) -> tuple[PlayerResult, ...]:
     vp = {seat: view.value(seat, "vp") for seat in view.seats if view.scores.has_vp()}
     team = {seat: seats for seats in view.scores.teams().values() for seat in seats}
     # "simulate --save" seats no bots, so that a person can play on. Its names are all that mark it.
     simulated = all(view.name(seat) == f"P{seat}" for seat in view.seats)
     placed = placings(view)
     return tuple(
-        Player(
+        PlayerResult(
             seat,
             view.name(seat),
             simulated or seat in view.bots,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, NamedTuple
 
-from gm_assist.club.entries import Entry, Player
+from gm_assist.club.entries import Entry, PlayerResult
 from gm_assist.club.players import Merges, Roster
 from gm_assist.text import as_seen, counted
 
 
 @dataclass(slots=True)
-class Totals:
+class ResultTotals:
     """The wins, draws, losses and victory points of one player or one role, added up over many games."""
 
     wins: int = 0
@@ -26,7 +26,7 @@ class Totals:
     def games(self) -> int:
         return self.wins + self.draws + self.losses
 
-    def add(self, player: Player) -> None:
+    def add(self, player: PlayerResult) -> None:
         self.wins += player.result == "win"
         self.draws += player.result == "draw"
         self.losses += player.result == "loss"
@@ -60,7 +60,10 @@ class Standings:
         self.damaged = [entry.file for entry in wanted if entry.damaged and entry.latest]
         """The names of the damaged saves, which may hold results that are missing from the standings."""
         self.titles = {game.scenario: game.title for game in reversed(self.games)}
-        players, roles = defaultdict[str, Totals](Totals), defaultdict[tuple[str, str | None], Totals](Totals)
+        players, roles = (
+            defaultdict[str, ResultTotals](ResultTotals),
+            defaultdict[tuple[str, str | None], ResultTotals](ResultTotals),
+        )
         for game in self.games:
             for player in game.people:
                 players[player.name].add(player)
@@ -223,6 +226,6 @@ def _won_by(game: Entry) -> str:
     return f"(draw: {', '.join(drew)})" if drew else "(nobody)"
 
 
-def _with_score(player: Player) -> str:
+def _with_score(player: PlayerResult) -> str:
     name = f"{player.name} (bot)" if player.bot else player.name
     return name if player.vp is None else f"{name} {player.vp}"

@@ -49,7 +49,7 @@ class Journal:
     def create(cls, path: Path, game: Game, *, replacing: bool = False) -> Self:
         """Start saving a new game at a path. A file that holds anything is refused, unless `replacing`."""
         now = time.time()
-        with _explained(f"The game cannot be saved in {path}"), ExitStack() as unless_done:
+        with _as_save_error(f"The game cannot be saved in {path}"), ExitStack() as unless_done:
             file = unless_done.enter_context(closing(LockedFile(path, create=True)))
             if file.content and not replacing:
                 raise SaveError(f"{path} already holds a game.")
@@ -60,15 +60,15 @@ class Journal:
     @staticmethod
     def check(path: Path) -> None:
         """Raise the error that opening a save would raise, without repairing or changing the file."""
-        with _explained(f"{path} cannot be opened for saving"), closing(_existing(path)) as file:
-            _sound(file)
+        with _as_save_error(f"{path} cannot be opened for saving"), closing(_existing(path)) as file:
+            _restore_undamaged(file)
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """Open a saved game to go on with it. A last line that a crash tore is dropped, with a notice."""
-        with _explained(f"{path} cannot be opened for saving"), ExitStack() as unless_done:
+        with _as_save_error(f"{path} cannot be opened for saving"), ExitStack() as unless_done:
             file = unless_done.enter_context(closing(_existing(path)))
-            reading = _sound(file)
+            reading = _restore_undamaged(file)
             journal = cls(file, reading.game, reading.played or path.stat().st_mtime)
             if reading.rest:
                 journal._drop_the_end(reading)
@@ -93,14 +93,16 @@ class Journal:
         it.
         """
         old = self._file
-        with _explained("The game's file has been changed by another program, and no other can be written"):
+        with _as_save_error(
+            "The game's file has been changed by another program, and no other can be written"
+        ):
             path = old.present_path()
             if path and old.is_unchanged(thorough=thorough):
                 if path != old.path:
                     old.path = path
                     self.tell(f"The save has been renamed, and the game goes on in {path}.")
                 return
-            self._file = _rewritten(old)
+            self._file = _copy_to_new_file(old)
         old.close()
         what = "changed" if path else "replaced, moved or deleted"
         self.tell(
@@ -163,7 +165,7 @@ def recover(path: Path) -> Path:
     """
     sound = read_journal(path).sound
     with (
-        _explained(f"The recovered game cannot be saved beside {path}"),
+        _as_save_error(f"The recovered game cannot be saved beside {path}"),
         closing(write_beside(path, "recovered", path.suffix, sound)) as copy,
     ):
         return copy.path
@@ -175,7 +177,7 @@ def _existing(path: Path) -> LockedFile:
     return LockedFile(path)
 
 
-def _sound(file: LockedFile) -> RestoredSave:
+def _restore_undamaged(file: LockedFile) -> RestoredSave:
     """Restore the game from an open save, or raise `DamagedSave` if more than its last line is unreadable."""
     reading = read_lines(file.path, bytes(file.content))
     if reading.damaged:
@@ -187,7 +189,7 @@ def _sound(file: LockedFile) -> RestoredSave:
     return reading
 
 
-def _rewritten(old: LockedFile) -> LockedFile:
+def _copy_to_new_file(old: LockedFile) -> LockedFile:
     """Write a save's contents to a new file beside it, or among the saved games if its folder
     cannot be used.
     """
@@ -203,7 +205,7 @@ def _rewritten(old: LockedFile) -> LockedFile:
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def _as_save_error(what: str) -> Iterator[None]:
     """Turn an `OSError` in the block into a `SaveError` whose message starts with `what`."""
     try:
         yield

@@ -41,15 +41,15 @@ class Version(NamedTuple):
     """How this file compares with the game's other files, in words, or None if the game has no others."""
 
 
-def by_game(paths: Iterable[Path]) -> list[list[Version]]:
+def versions_by_game(paths: Iterable[Path]) -> list[list[Version]]:
     """Group save files by game, with the most recently played game first and each game's latest
     file first.
     """
-    games = map(ranked, grouped(map(glance, paths)))
+    games = map(rank_versions, group_by_game(map(identify_save, paths)))
     return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
 
 
-def grouped(saves: Iterable[Version]) -> list[list[Version]]:
+def group_by_game(saves: Iterable[Version]) -> list[list[Version]]:
     """Group save files by the game that they hold, keeping their order."""
     games = defaultdict[str, list[Version]](list)
     for save in saves:
@@ -68,11 +68,11 @@ def versions_beside(path: Path) -> list[Version]:
         near = files_in(path.parent, path.suffix)
     except OSError:
         return []
-    game = glance(path).game
-    return ranked([save for save in map(glance, near) if save.game == game])
+    game = identify_save(path).game
+    return rank_versions([save for save in map(identify_save, near) if save.game == game])
 
 
-def glance(path: Path) -> Version:
+def identify_save(path: Path) -> Version:
     """Identify a save's game and when it was last played, by reading only the two ends of the file."""
     unreadable = Version(path, 0, str(path))
     try:
@@ -89,7 +89,7 @@ def glance(path: Path) -> Version:
     return Version(path, played or status.st_mtime, game) if first else unreadable
 
 
-def ranked(versions: list[Version]) -> list[Version]:
+def rank_versions(versions: list[Version]) -> list[Version]:
     """Sort the save files of one game with the latest first, and describe how each compares with
     the others.
     """
@@ -157,7 +157,9 @@ def saved_games() -> list[Version]:
     Folders, pipes and links that lead nowhere hold no game, and are left out.
     """
     try:
-        return [save for versions in by_game(files_in(games_folder(), ".jsonl")) for save in versions]
+        return [
+            save for versions in versions_by_game(files_in(games_folder(), ".jsonl")) for save in versions
+        ]
     except OSError:
         return []
 

@@ -14,7 +14,7 @@ _SIMPLE = re.compile(r"[\w$-]{1,50}")
 _QUOTED = re.compile(r'"([^"]*)"')
 
 
-class Problem(NamedTuple):
+class ScenarioProblem(NamedTuple):
     """A fault or a warning at one path in a scenario file, such as `actions.kill.do[0]`."""
 
     path: str
@@ -50,7 +50,7 @@ def walk(value: Any, path: str = "", key: str | int = "") -> Iterator[tuple[str,
         yield from walk(item, child_path(path, step), step)
 
 
-def pinpointed(problems: Iterable[Problem], document: Any) -> list[str]:
+def with_exact_paths(problems: Iterable[ScenarioProblem], document: Any) -> list[str]:
     """Word each problem once as `path: message`, with its path extended to the value that it is about."""
     entries = {path: (key, value) for path, key, value in walk(document)}
     found: dict[str, None] = {}
@@ -79,7 +79,7 @@ class Mistake(Exception):
     """The text in the file that is at fault, which is used to find the fault's line."""
 
 
-class TooManyProblems(Exception):
+class TooManyProblemsToReport(Exception):
     """The exception that stops the checking of a scenario file, because it has too many faults or
     is too big.
     """
@@ -89,11 +89,11 @@ class Problems:
     """A collector of the faults and warnings that are found while one scenario file is compiled."""
 
     def __init__(self) -> None:
-        self.found: list[Problem] = []
+        self.found: list[ScenarioProblem] = []
         """The faults that stop the scenario from loading."""
-        self.cautions: list[Problem] = []
+        self.cautions: list[ScenarioProblem] = []
         """Faults such as leaks, which stop a new game from starting but let a saved game go on."""
-        self.warnings: list[Problem] = []
+        self.warnings: list[ScenarioProblem] = []
         """The warnings that `gm-assist check` prints, which do not stop the scenario from loading."""
         self.path = ""
         """The path of the part of the file that is being compiled now."""
@@ -119,25 +119,25 @@ class Problems:
             self.path = outer
 
     def note(self, mistake: Mistake) -> None:
-        """Record a mistake as a fault at the current path. Raises `TooManyProblems` once there are
+        """Record a mistake as a fault at the current path. Raises `TooManyProblemsToReport` once there are
         too many.
         """
-        self._add(self.found, Problem(self.path, str(mistake), mistake.about))
+        self._add(self.found, ScenarioProblem(self.path, str(mistake), mistake.about))
         self._noted += 1
         if len(self.found) >= MOST_PROBLEMS or self._noted >= 10 * MOST_PROBLEMS:
-            raise TooManyProblems
+            raise TooManyProblemsToReport
 
     def caution(self, message: str, about: str | None = None) -> None:
         """Record a fault at the current path that stops a new game, but not a saved one."""
         if len(self.cautions) < MOST_PROBLEMS:
-            self._add(self.cautions, Problem(self.path, message, about))
+            self._add(self.cautions, ScenarioProblem(self.path, message, about))
 
     def warn(self, message: str, about: str | None = None) -> None:
         """Record a warning at the current path, for `gm-assist check` to print."""
         if len(self.warnings) < MOST_PROBLEMS:
-            self.warnings.append(Problem(self.path, message, about))
+            self.warnings.append(ScenarioProblem(self.path, message, about))
 
-    def _add(self, problems: list[Problem], problem: Problem) -> None:
+    def _add(self, problems: list[ScenarioProblem], problem: ScenarioProblem) -> None:
         """Add a problem to a list, unless it only follows from a fault that has been reported already."""
         subject = re.search(r'"(?:[^"]*\.)?([^".]*)"', problem.message)
         echo = subject and subject[1] in self.broken_names

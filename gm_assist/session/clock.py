@@ -32,7 +32,7 @@ class ClockReading(NamedTuple):
     running: bool
 
 
-class _Period(NamedTuple):
+class _CountdownPeriod(NamedTuple):
     """Identifies one countdown by its turn, or by None if one countdown covers the whole game."""
 
     turn: int | None
@@ -46,7 +46,7 @@ class Clock:
         sleeps.
         """
         self._game, self._now = game, now
-        self._period = self._wanted()
+        self._period = self._current_period()
         self._since: float | None = None
         """The time at which the running clock was last saved, or None while it is paused."""
 
@@ -54,7 +54,7 @@ class Clock:
         """Catch up after a command: stop a countdown that the game has left, and with `start` begin a new
         one.
         """
-        if (wanted := self._wanted()) != self._period:
+        if (wanted := self._current_period()) != self._period:
             self.stop()
             self._period = wanted
             self._since = (
@@ -125,12 +125,12 @@ class Clock:
                     None,
                 )
 
-    def _wanted(self) -> _Period | None:
+    def _current_period(self) -> _CountdownPeriod | None:
         """Return the countdown that applies in the game's current phase, or None if there is none."""
         countdown, of_game = self._game.book.registry.find(Countdown), self._game.state.things[GAME]
         if countdown is None or of_game["phase"] not in countdown.phases:
             return None
-        return _Period(of_game["turn"] if countdown.each_turn else None)
+        return _CountdownPeriod(of_game["turn"] if countdown.each_turn else None)
 
     @property
     def _turn(self) -> int | None:

@@ -45,7 +45,7 @@ _FENCE = re.compile(r"\A```\w*\n|\n```\Z")
 _WIDE_GAP = r"(?<=\S) {2,}(?=\S)"
 
 
-class Row(NamedTuple):
+class PastedRow(NamedTuple):
     """One line of a pasted list, split into cells."""
 
     text: str
@@ -88,7 +88,7 @@ def read_json(text: str) -> object:
     return json_text.document
 
 
-def read_rows(text: str, titles: re.Pattern[str]) -> list[Row]:
+def read_rows(text: str, titles: re.Pattern[str]) -> list[PastedRow]:
     """Split a list into lines and cells, without its bullets, numbering, headings and empty lines.
 
     `titles` matches the words that can head this kind of list, such as "Players". They are dropped when a
@@ -237,14 +237,14 @@ def _separator_of(lines: Sequence[str]) -> str | None:
     return _WIDE_GAP if lines_with(_WIDE_GAP) == len(lines) and not lines_with(",") else None
 
 
-def _row(line: str, separator: str | None) -> Row:
+def _row(line: str, separator: str | None) -> PastedRow:
     if separator == r"\|":
         line = line.removeprefix("|")
     cells = split_outside_quotes(line, separator or rf"[{SEPARATORS}\t•]| [|·] ")
     if separator is None:
         cells[1:] = (_without_a_marker(cell) for cell in cells[1:])
     in_columns = separator not in (None, ";", ",") or "\t" in line.strip()
-    return Row(" ".join(line.split()), [" ".join(cell.split()) for cell in cells], in_columns)
+    return PastedRow(" ".join(line.split()), [" ".join(cell.split()) for cell in cells], in_columns)
 
 
 def _without_a_marker(cell: str) -> str:

@@ -14,7 +14,7 @@ from gm_assist.errors import Invalid
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.session.pasted_text import (
     QUOTED_PART,
-    Row,
+    PastedRow,
     as_heading,
     is_quoted,
     maybe_a_heading,
@@ -29,15 +29,15 @@ EXAMPLE = "2 Wolf, Seer, Villager..."
 _JSON_EXAMPLE = '{"Wolf": 2, "Seer": 1, "Villager": 3}'
 _IF_A_NAME = "If it is one role's name, put it in double quotes."
 
-_Form = Literal["plain", "times", "label", "bare"]
+_CountNotation = Literal["plain", "times", "label", "bare"]
 """The way that a count was written: `2 Wolf`, `Wolf x2`, `Wolf (2)` or `Wolf: 2`, or `Wolf 2`."""
 
-_COUNT_BEFORE: dict[_Form, re.Pattern[str]] = {
+_COUNT_BEFORE: dict[_CountNotation, re.Pattern[str]] = {
     "times": re.compile(r"(?:(\d+) ?[×*] ?|(\d+)(?: ?x |X |x(?=[A-Z]))|[x×](\d+) |\((\d+) ?[x×]\) ?)(?=\S)"),
     "label": re.compile(r"(?:[(\[][x×]?(\d+)[)\]] ?|(\d+) ?[:=] ?(?!\d)|(\d+) [-–—] )(?=\S)"),
     "plain": re.compile(r"(\d+) |(\d\d?)(?=[A-Z][a-z])"),
 }
-_COUNT_AFTER: dict[_Form, re.Pattern[str]] = {
+_COUNT_AFTER: dict[_CountNotation, re.Pattern[str]] = {
     "times": re.compile(
         r"(?<=\S)(?: ?[:=]| [-–—])?(?: ?[×*] ?(\d+)| x ?(\d+)| X(\d+)| (\d+)[x×]"
         r"| ?[(\[](?:[xX×] ?(\d+)|(\d+) ?[x×])[)\]])$"
@@ -90,7 +90,7 @@ class ListedRole(NamedTuple):
     """The digits of the entry's count, or None if it has no count."""
     fills: bool
     """Whether the role also goes to every seat that is left over."""
-    form: _Form | None = None
+    form: _CountNotation | None = None
     is_exact: bool = False
     """Whether the name was in quotes or in a column of its own, so that no part of it can be a count."""
 
@@ -136,7 +136,9 @@ def _read_entry(text: str) -> ListedRole:
     return ListedRole(text, re.sub(r"\\([,，、])", r"\1", name), count, bool(fills), form)
 
 
-def _take_count(text: str, forms: Mapping[_Form, re.Pattern[str]]) -> tuple[str, str | None, _Form | None]:
+def _take_count(
+    text: str, forms: Mapping[_CountNotation, re.Pattern[str]]
+) -> tuple[str, str | None, _CountNotation | None]:
     """Return an entry without its count, the count's digits, and the form in which the count was written."""
     for form, pattern in () if is_quoted(text) else forms.items():
         if found := pattern.match(text) if forms is _COUNT_BEFORE else pattern.search(text):
@@ -144,7 +146,7 @@ def _take_count(text: str, forms: Mapping[_Form, re.Pattern[str]]) -> tuple[str,
     return text, None, None
 
 
-def _counted(name: str, count: str, text: str) -> ListedRole:
+def _entry_from_name_and_count(name: str, count: str, text: str) -> ListedRole:
     """Make an entry from a table's row or a JSON key, where the name and the count are already apart."""
     name, fills = _ELLIPSIS.subn("", name)
     if re.fullmatch(rf"\.{{3}}|…|{_THE_REST}", count, re.IGNORECASE):
@@ -157,13 +159,13 @@ def _counted(name: str, count: str, text: str) -> ListedRole:
 # Lines and tables
 
 
-def _from_a_row(row: Row, rows: Sequence[Row]) -> Iterator[ListedRole]:
+def _from_a_row(row: PastedRow, rows: Sequence[PastedRow]) -> Iterator[ListedRole]:
     """Read the roles in one line of a list that has no column headings."""
     *cells, last = row.filled
     numbers = [cell for cell in row.filled if re.fullmatch(r"\d+|\.{3}|…", unquoted(cell))]
     if len(row.filled) == 2 and len(numbers) == 1 and (len(rows) > 1 or row.in_columns):
         name = last if last not in numbers else cells[0]
-        entry = _counted(unquoted(name), unquoted(numbers[0]), row.text)
+        entry = _entry_from_name_and_count(unquoted(name), unquoted(numbers[0]), row.text)
         yield entry if name != last else entry._replace(form="label")
         return
     if cells and len(rows) > 1 and (_is_a_grid(rows) or re.search(r"\w [-–—] [^\W\d]", cells[0])):
@@ -182,7 +184,7 @@ def _from_a_row(row: Row, rows: Sequence[Row]) -> Iterator[ListedRole]:
     yield from entries
 
 
-def _refuse_a_team_heading(line: str, rows: Sequence[Row]) -> None:
+def _refuse_a_team_heading(line: str, rows: Sequence[PastedRow]) -> None:
     """Refuse a line that reads like the heading over a team's roles, such as "Evil" or "WOLVES"."""
     remedy = "put its count before it, or put it in double quotes"
     if _TEAM_HEADING.fullmatch(as_heading(line)):
@@ -191,11 +193,11 @@ def _refuse_a_team_heading(line: str, rows: Sequence[Row]) -> None:
         raise maybe_a_heading(line, "is in capitals", remedy)
 
 
-def _is_a_grid(rows: Sequence[Row]) -> bool:
+def _is_a_grid(rows: Sequence[PastedRow]) -> bool:
     return sum(row.in_columns and len(row.filled) > 1 for row in rows) > 1
 
 
-def _from_a_table(rows: Sequence[Row]) -> list[ListedRole]:
+def _from_a_table(rows: Sequence[PastedRow]) -> list[ListedRole]:
     """Read the roles under a header such as "Role, Count". Return an empty list if there is no such
     header.
     """
@@ -204,11 +206,15 @@ def _from_a_table(rows: Sequence[Row]) -> list[ListedRole]:
         names = [place for place, heading in enumerate(headings) if _ROLE_HEADING.fullmatch(heading)]
         if names and (len(header.filled) > 1 or (at == 0 and all(len(row.filled) == 1 for row in rows))):
             column = min(names, key=lambda place: headings[place] == "name")
-            return [*_under(header, column, [row for row in rows[at + 1 :] if row.filled != header.filled])]
+            return [
+                *_rows_under_header(
+                    header, column, [row for row in rows[at + 1 :] if row.filled != header.filled]
+                )
+            ]
     return []
 
 
-def _under(header: Row, column: int, rows: Sequence[Row]) -> Iterator[ListedRole]:
+def _rows_under_header(header: PastedRow, column: int, rows: Sequence[PastedRow]) -> Iterator[ListedRole]:
     """Read each row under a table's header as one role, whose name is in `column`."""
     headings = [as_heading(cell) for cell in header.cells]
     counts = next(
@@ -223,7 +229,7 @@ def _under(header: Row, column: int, rows: Sequence[Row]) -> Iterator[ListedRole
                 raise Invalid(f'No heading in {quoted(header.text)} says which number is the "Count".')
             yield _read_entry(row.cells[column])
         elif cells[counts] or _ELLIPSIS.search(cells[column]):
-            yield _counted(cells[column], cells[counts], row.text)
+            yield _entry_from_name_and_count(cells[column], cells[counts], row.text)
         else:
             raise Invalid(f"The row {quoted(row.text)} has no count; give it one, or take the row out.")
 
@@ -267,7 +273,7 @@ def _from_json_item(item: object) -> ListedRole:
 def _from_json_count(name: str, count: object) -> ListedRole:
     if type(count) not in (int, float, str):
         raise Invalid(f"The count of {quoted(name)} must be a whole number, as in {_JSON_EXAMPLE}.")
-    return _counted(name, str(count), f"{name}: {count}")
+    return _entry_from_name_and_count(name, str(count), f"{name}: {count}")
 
 
 def _value_under(entries: Mapping[str, object], heading: re.Pattern[str]) -> object:

@@ -32,7 +32,7 @@ _BETWEEN_STORED = re.compile(r"(?<!\\)[,，、]|[\r\n]")
 _STORED_ROLE = re.compile(r"(?:(?P<count>\d+)(?: ?[x×])? )?(?P<name>.*?) ?(?P<fills>\.{3,}|…)?")
 
 
-class Role(NamedTuple):
+class RoleInDeal(NamedTuple):
     """One role in a deal, with the number of players who get it."""
 
     name: str
@@ -55,7 +55,7 @@ class Role(NamedTuple):
 class RoleSet(NamedTuple):
     """The roles of one deal, with their counts, in the order that they were typed."""
 
-    roles: tuple[Role, ...]
+    roles: tuple[RoleInDeal, ...]
 
     @property
     def seats(self) -> int:
@@ -136,7 +136,7 @@ class RoleSet(NamedTuple):
         """Return this set with the named roles marked so that their players know each other."""
         roles = {as_seen(role.name): role for role in self.roles}
         for name in names:
-            if (role := roles.get(key := as_seen(tidied(name)))) is None:
+            if (role := roles.get(key := as_seen(tidy_name(name)))) is None:
                 known = listing((quoted(role.name) for role in self.roles), "or")
                 raise Invalid(f"{quoted(name)} is not one of the roles; use {known}.")
             if role.name not in self.shared:
@@ -161,7 +161,7 @@ def restore_roles(stored: str) -> RoleSet:
     Only a number at the start of an entry is a count, and only commas separate the roles.
     """
     entries = []
-    for entry in filter(None, map(tidied, _BETWEEN_STORED.split(stored))):
+    for entry in filter(None, map(tidy_name, _BETWEEN_STORED.split(stored))):
         parts = _STORED_ROLE.fullmatch(entry)
         assert parts is not None  # every part of the pattern is optional
         name = _ESCAPED_COMMA.sub(r"\1", parts["name"])
@@ -169,7 +169,7 @@ def restore_roles(stored: str) -> RoleSet:
     return _playable(_merged(entries))
 
 
-def _typed_roles(text: str) -> tuple[Role, ...]:
+def _typed_roles(text: str) -> tuple[RoleInDeal, ...]:
     """Read a typed list of roles. Refuse one that comes to a single long name, as its separators
     were missed.
     """
@@ -182,17 +182,17 @@ def _typed_roles(text: str) -> tuple[Role, ...]:
     return _merged(entries)
 
 
-def _merged(entries: Iterable[ListedRole]) -> tuple[Role, ...]:
+def _merged(entries: Iterable[ListedRole]) -> tuple[RoleInDeal, ...]:
     """Check each entry of a list, and add together those that name the same role."""
-    roles: dict[str, Role] = {}
+    roles: dict[str, RoleInDeal] = {}
     for role in map(_checked, entries):
         if first := roles.get(key := as_seen(role.name)):
-            role = Role(first.name, first.seats + role.seats, first.fills or role.fills)
+            role = RoleInDeal(first.name, first.seats + role.seats, first.fills or role.fills)
         roles[key] = role
     return tuple(roles.values())
 
 
-def _playable(roles: tuple[Role, ...]) -> RoleSet:
+def _playable(roles: tuple[RoleInDeal, ...]) -> RoleSet:
     """Make a set of these roles, or refuse them if they could not be dealt to any number of players."""
     found = RoleSet(roles)
     if not roles:
@@ -209,7 +209,7 @@ def _playable(roles: tuple[Role, ...]) -> RoleSet:
     return found
 
 
-def tidied(text: str) -> str:
+def tidy_name(text: str) -> str:
     """Remove invisible characters from a name, and reduce each run of spaces to one."""
     return " ".join(visible(text).split())
 
@@ -224,26 +224,26 @@ def check_label(label: str, noun: str) -> None:
         raise Invalid(f"The {noun} {quoted(label)} holds a character that cannot be shown.")
 
 
-def _checked(entry: ListedRole) -> Role:
+def _checked(entry: ListedRole) -> RoleInDeal:
     """Turn one entry of a list into a role, or refuse its name or its count."""
-    name, count, fills = tidied(entry.name), entry.count_text, entry.fills
+    name, count, fills = tidy_name(entry.name), entry.count_text, entry.fills
     if fills and not name:
         raise Invalid(f'"..." goes straight after the role that fills the seats left, as in "{EXAMPLE}".')
     if name.endswith(("...", "…")):
         raise Invalid(f'{quoted(entry.text)} has "..." twice; once is enough.')
     check_label(name, "role")
     if count is None:
-        return Role(name, 0 if fills else 1, fills)
+        return RoleInDeal(name, 0 if fills else 1, fills)
     if len(count) > 2 or not (0 if fills else 1) <= int(count) <= MOST_PLAYERS:
         raise Invalid(
             f"A role is for 1 to {MOST_PLAYERS} players, and {quoted(entry.text)} is not. "
             "If the number is part of its name, put the name in double quotes."
         )
-    return Role(name, int(count), fills)
+    return RoleInDeal(name, int(count), fills)
 
 
 @dataclass
-class _Entry:
+class _StoredRoleSet:
     """One kept set of roles as the JSON file holds it: the stored list, and the roles that know
     each other.
     """
@@ -261,7 +261,9 @@ def kept_sets() -> dict[str, RoleSet]:
     over.
     """
     try:
-        entries = TypeAdapter(dict[str, _Entry]).validate_json(_path().read_text(encoding="utf-8-sig"))
+        entries = TypeAdapter(dict[str, _StoredRoleSet]).validate_json(
+            _path().read_text(encoding="utf-8-sig")
+        )
         return {
             name: restore_roles(entries[name].roles).with_knowing(entries[name].know)
             for name in sorted(entries, key=as_seen)
@@ -290,7 +292,7 @@ def keep_set(name: str, roles: RoleSet, *, replace: bool = False) -> None:
     """Save a set of roles under a name. Raises `NameTaken` if the name holds other roles, unless
     `replace`.
     """
-    check_label(name := tidied(name), "set")
+    check_label(name := tidy_name(name), "set")
     with _changing() as sets:
         if (twin := spelling_of(name, sets)) is not None:
             if sets[twin] != roles and not replace:
@@ -311,7 +313,7 @@ def _path() -> Path:
 
 def spelling_of(name: str, sets: dict[str, RoleSet]) -> str | None:
     """Return the kept set's name that matches this one apart from capitals, or None if there is none."""
-    return next((spelling for spelling in sets if as_seen(spelling) == as_seen(tidied(name))), None)
+    return next((spelling for spelling in sets if as_seen(spelling) == as_seen(tidy_name(name))), None)
 
 
 def _known_name(name: str, sets: dict[str, RoleSet]) -> str:
@@ -328,7 +330,9 @@ def _changing() -> Iterator[dict[str, RoleSet]]:
     try:
         with locked_for_change(path):
             yield (sets := kept_sets())
-            entries = {name: asdict(_Entry(roles.stored(), roles.knowing)) for name, roles in sets.items()}
+            entries = {
+                name: asdict(_StoredRoleSet(roles.stored(), roles.knowing)) for name, roles in sets.items()
+            }
             write_whole(path, json.dumps(entries, indent=2, ensure_ascii=False) + "\n")
     except OSError as error:
         raise GmError(f"The kept sets cannot be written to {path}: {error.strerror}.") from None

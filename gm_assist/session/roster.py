@@ -13,7 +13,7 @@ from gm_assist.engine.arguments.words import SEPARATORS, Word
 from gm_assist.errors import Invalid
 from gm_assist.session.pasted_text import (
     QUOTED_PART,
-    Row,
+    PastedRow,
     as_heading,
     in_quotes,
     is_quoted,
@@ -147,7 +147,7 @@ def _stray_address(address: str) -> Invalid:
 # People who are listed, but are not playing
 
 
-def _refuse_absentees(text: str, rows: Sequence[Row]) -> None:
+def _refuse_absentees(text: str, rows: Sequence[PastedRow]) -> None:
     """Refuse a list with no column headings if any line or cell of it says that someone is not playing."""
     lines = text.splitlines()
     has_ticks = any(re.search(r"\[[xX]\]|[☑☒]", line) for line in lines)
@@ -211,7 +211,7 @@ def _parted_at_quotes(parts: Sequence[str]) -> str:
 # A list of names
 
 
-def _names_in_a_list(rows: Sequence[Row]) -> list[str]:
+def _names_in_a_list(rows: Sequence[PastedRow]) -> list[str]:
     """Return the names in a plain list, in which every cell is one person."""
     cells = [cell for row in rows for cell in row.filled]
     if len(cells) > 1:
@@ -250,7 +250,7 @@ def _without_contact(cell: str) -> str:
 # A sheet, with a row for each person
 
 
-def _find_header(rows: Sequence[Row]) -> int | None:
+def _find_header(rows: Sequence[PastedRow]) -> int | None:
     """Return the index of the row of column headings in a sheet, or None. Any rows above it are a title."""
     for at, row in enumerate(rows):
         if _EMAIL.search(row.text):
@@ -269,7 +269,7 @@ def _find_header(rows: Sequence[Row]) -> int | None:
     return None
 
 
-def _name_columns(header: Row, rows: Sequence[Row]) -> list[int]:
+def _name_columns(header: PastedRow, rows: Sequence[PastedRow]) -> list[int]:
     """Choose the columns that make up a person's name, by their headings."""
 
     def headed(kind: re.Pattern[str]) -> list[int]:
@@ -285,7 +285,7 @@ def _name_columns(header: Row, rows: Sequence[Row]) -> list[int]:
     return name or first or headed(_NICKNAME)
 
 
-def _names_under(header: Row, columns: Sequence[int], rows: Sequence[Row]) -> list[str]:
+def _names_under(header: PastedRow, columns: Sequence[int], rows: Sequence[PastedRow]) -> list[str]:
     """Return the names in these columns of a sheet with headings, unless a row may not be a player's."""
     for row in rows:
         if any(map(unquoted, row.cells[len(header.cells) :])):
@@ -314,7 +314,7 @@ def _holds_replies(heading: str, cells: Sequence[str], is_the_only_other: bool) 
     return is_the_only_other and any(map(_NO.fullmatch, cells))
 
 
-def _is_a_sheet(rows: Sequence[Row]) -> bool:
+def _is_a_sheet(rows: Sequence[PastedRow]) -> bool:
     """Say whether the rows have columns, as opposed to being a list of names that runs over several lines."""
     if len(rows) == 1:
         is_exported = ",".join(rows[0].cells) == rows[0].text  # then the quotes are not a person's choice
@@ -332,7 +332,7 @@ def _is_a_sheet(rows: Sequence[Row]) -> bool:
     return not runs_on and max(Counter(len(row.filled) for row in wide).values(), default=0) > 1
 
 
-def _names_without_a_header(rows: Sequence[Row]) -> list[str]:
+def _names_without_a_header(rows: Sequence[PastedRow]) -> list[str]:
     """Return the names in a sheet with no headings, by finding the column that holds words.
 
     Two columns of words are a first and a last name, if they stand side by side next to the e-mail address.
@@ -361,7 +361,7 @@ def _names_without_a_header(rows: Sequence[Row]) -> list[str]:
     )
 
 
-def _names_in(columns: Sequence[int], rows: Sequence[Row]) -> list[str]:
+def _names_in(columns: Sequence[int], rows: Sequence[PastedRow]) -> list[str]:
     """Join these columns of each row into a name, skipping any row that holds only a number or a tick."""
     names = []
     for row in rows:
@@ -374,7 +374,7 @@ def _names_in(columns: Sequence[int], rows: Sequence[Row]) -> list[str]:
     return names
 
 
-def _column(rows: Sequence[Row], at: int) -> list[str]:
+def _column(rows: Sequence[PastedRow], at: int) -> list[str]:
     return [unquoted(row.cells[at]) if at < len(row.cells) else "" for row in rows]
 
 

@@ -11,7 +11,7 @@ from gm_assist.catalog.loading import trusted_book
 from gm_assist.errors import Invalid
 from gm_assist.session.any_roles import roles_of, scenario_for
 from gm_assist.session.role_sets import (
-    Role,
+    RoleInDeal,
     RoleSet,
     keep_set,
     kept_sets,
@@ -20,8 +20,8 @@ from gm_assist.session.role_sets import (
     restore_roles,
 )
 
-FIXED = RoleSet((Role("Wolf", 2), Role("Seer", 1), Role("Village Elder", 3)))
-FILLING = RoleSet((Role("Wolf", 2), Role("Seer", 1), Role("Villager", 0, fills=True)))
+FIXED = RoleSet((RoleInDeal("Wolf", 2), RoleInDeal("Seer", 1), RoleInDeal("Village Elder", 3)))
+FILLING = RoleSet((RoleInDeal("Wolf", 2), RoleInDeal("Seer", 1), RoleInDeal("Villager", 0, fills=True)))
 
 COUNTS = [
     *(

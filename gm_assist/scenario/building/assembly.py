@@ -5,15 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from gm_assist.errors import ScenarioError
-from gm_assist.scenario.building.kits import Filler, checked, declared_in, with_totals
+from gm_assist.scenario.building.kits import (
+    KitTemplateFiller,
+    checked_parameters,
+    declared_parameters,
+    with_totals,
+)
 from gm_assist.scenario.building.merging import (
-    laid_over,
+    merge_objects,
     options_used,
     with_default_audiences,
     with_turns_as_the_default,
     without_idle_options,
 )
-from gm_assist.scenario.building.nodes import Entries, Node, Origin, SourceFile
+from gm_assist.scenario.building.nodes import LocatedJsonValue, MergedJsonObject, SourceFile, SourceLocation
 from gm_assist.scenario.limits import DEEPEST_BUILD, LARGEST_FILE, MOST_FILES, MOST_VALUES
 from gm_assist.scenario.problems import WHOLE_FILE, child_path, is_under, walk
 from gm_assist.scenario.schema.scenario import Scenario
@@ -22,7 +27,7 @@ from gm_assist.text import quoted
 EXTEND, USE = "extend", "use"
 KIT_KEYS = ("about", "parameters", "needs_kit", "not_with_kit")
 """The keys of a kit's file that describe the kit, and are not merged into the scenario."""
-Finder: TypeAlias = Callable[[str, str, Origin], SourceFile]
+SourceFinder: TypeAlias = Callable[[str, str, SourceLocation], SourceFile]
 """A function that reads the file that `extend` or `use` names, given the key, the name and its place."""
 
 
@@ -31,30 +36,33 @@ def builds_on_others(document: object) -> bool:
     return isinstance(document, dict) and (EXTEND in document or USE in document)
 
 
-class Assembly:
+class AssembledScenario:
     """A scenario merged with its kits and the scenario that it extends.
 
     Its `document` has neither `extend` nor `use`, so a saved game that holds it needs no other file.
     """
 
-    def __init__(self, file: SourceFile, find: Finder, model: type[Scenario]) -> None:
+    def __init__(self, file: SourceFile, find: SourceFinder, model: type[Scenario]) -> None:
         self.files, self._find, self._model = [file], find, model
-        self._given: dict[str, dict[str, Node]] = {}
+        self._given: dict[str, dict[str, LocatedJsonValue]] = {}
         """The parameters that each kit was given. If several files give one, the outermost file's counts."""
         self._applied: set[str] = set()
-        self.bases: list[tuple[Node, SourceFile]] = []
+        self.bases: list[tuple[LocatedJsonValue, SourceFile]] = []
         """Each `extend` that was followed, with the file that it led to."""
         self._options_of_bases: set[str] = set()
-        self._filler, self._root = Filler(self._given), Node(file.document, Origin(file))
+        self._filler, self._root = (
+            KitTemplateFiller(self._given),
+            LocatedJsonValue(file.document, SourceLocation(file)),
+        )
         if builds_on_others(file.document):
             whole = self._scenario(self._root, [file.name])
             self._root = without_idle_options(whole, self._options_of_bases) if self.bases else whole
         elif isinstance(file.document, dict):
-            self._root = with_default_audiences(self._root, Node({}, self._root.origin))
+            self._root = with_default_audiences(self._root, LocatedJsonValue({}, self._root.origin))
         self.document = self._root.plain()
         if self._applied and isinstance(phases := self.document.get("phases"), dict) and "turn" not in phases:
             raise (
-                Origin(file)
+                SourceLocation(file)
                 .child(USE)
                 .fault(
                     'nothing gives the turn a phase; add a kit such as "votes" or "skirmish-turn", '
@@ -71,12 +79,12 @@ class Assembly:
             message = (
                 f"with all that it builds on, it is too large; the most is {MOST_VALUES:,} values, and 2 MB"
             )
-            raise Origin(self.files[0]).fault(message)
+            raise SourceLocation(self.files[0]).fault(message)
 
-    def _scenario(self, node: Node, chain: Sequence[str]) -> Node:
+    def _scenario(self, node: LocatedJsonValue, chain: Sequence[str]) -> LocatedJsonValue:
         """Merge a scenario over its base and its kits. `chain` names the files that led to this one."""
         keys = node.entries()
-        kits, base = self._asked_for(keys.pop(USE, None)), Node({}, node.origin)
+        kits, base = self._record_kits(keys.pop(USE, None)), LocatedJsonValue({}, node.origin)
         if extend := keys.pop(EXTEND, None):
             if not isinstance(extend.value, str):
                 raise extend.origin.fault("write one scenario's id, or its file's name, in double quotes")
@@ -84,16 +92,16 @@ class Assembly:
                 raise node.origin.fault('the key "id" is missing; give it one of its own')
             file = self._opened(EXTEND, extend.value, extend.origin, chain)
             self.bases.append((extend, file))
-            base = self._scenario(Node(file.document, Origin(file)), [*chain, file.name])
+            base = self._scenario(LocatedJsonValue(file.document, SourceLocation(file)), [*chain, file.name])
             self._options_of_bases |= options_used(base)
         base = self._with_kits(base, kits, chain)
-        whole = self._laid_over(base, Node(Entries(keys), node.origin))
+        whole = self._laid_over(base, LocatedJsonValue(MergedJsonObject(keys), node.origin))
         return with_turns_as_the_default(base, whole) if extend else whole
 
-    def _laid_over(self, base: Node, file: Node) -> Node:
-        return laid_over(base, with_default_audiences(file, base), self._model)
+    def _laid_over(self, base: LocatedJsonValue, file: LocatedJsonValue) -> LocatedJsonValue:
+        return merge_objects(base, with_default_audiences(file, base), self._model)
 
-    def _asked_for(self, use: Node | None) -> dict[str, Origin]:
+    def _record_kits(self, use: LocatedJsonValue | None) -> dict[str, SourceLocation]:
         """Record the parameters in a `use`, and return where each kit was named.
 
         A `use` can be an object of kits with their parameters, a list of names, or one name.
@@ -106,7 +114,7 @@ class Assembly:
                 raise use.origin.fault(
                     'write a list of names, or with parameters {"KIT": {"NAME": VALUE}, …}'
                 )
-            kits[kit.value] = Node({}, kit.origin)
+            kits[kit.value] = LocatedJsonValue({}, kit.origin)
         for name, kit in kits.items():
             if kit.value is None:
                 raise kit.origin.fault(
@@ -117,26 +125,32 @@ class Assembly:
             self._given[name] = kit.entries() | self._given.get(name, {})
         return {name: kit.origin for name, kit in kits.items()}
 
-    def _with_kits(self, base: Node, kits: dict[str, Origin], chain: Sequence[str]) -> Node:
+    def _with_kits(
+        self, base: LocatedJsonValue, kits: dict[str, SourceLocation], chain: Sequence[str]
+    ) -> LocatedJsonValue:
         """Fill in each kit that has not been applied yet, and merge it over `base`."""
         for name, at in kits.items():
             if name in self._applied:
                 continue
             file = self._opened(USE, name, at, chain)
-            keys = Node(file.document, origin := Origin(file, (), at.used_at or at)).entries()
-            self._check_its_company(name, keys, at)
-            declared = declared_in(keys.get("parameters"))
-            names = with_totals(declared, checked(declared, self._given[name], at))
-            body = Entries((key, node) for key, node in keys.items() if key not in (*KIT_KEYS, "$schema"))
-            keys = self._filler.filled(Node(body, origin), names).entries()
+            keys = LocatedJsonValue(
+                file.document, origin := SourceLocation(file, (), at.used_at or at)
+            ).entries()
+            self._check_other_kits(name, keys, at)
+            declared = declared_parameters(keys.get("parameters"))
+            names = with_totals(declared, checked_parameters(declared, self._given[name], at))
+            body = MergedJsonObject(
+                (key, node) for key, node in keys.items() if key not in (*KIT_KEYS, "$schema")
+            )
+            keys = self._filler.filled(LocatedJsonValue(body, origin), names).entries()
             if extend := keys.get(EXTEND):
                 raise extend.origin.fault('a kit cannot extend a scenario; "use" other kits instead')
-            base = self._with_kits(base, self._asked_for(keys.pop(USE, None)), [*chain, file.name])
-            base = self._laid_over(base, Node(Entries(keys), origin))
+            base = self._with_kits(base, self._record_kits(keys.pop(USE, None)), [*chain, file.name])
+            base = self._laid_over(base, LocatedJsonValue(MergedJsonObject(keys), origin))
             self._applied.add(name)
         return base
 
-    def _check_its_company(self, name: str, keys: dict[str, Node], at: Origin) -> None:
+    def _check_other_kits(self, name: str, keys: dict[str, LocatedJsonValue], at: SourceLocation) -> None:
         """Refuse a kit if one that it needs is missing, or if one that it cannot go with is in use."""
         if (needed := keys.get("needs_kit")) and str(needed.value) not in self._given:
             raise at.fault(f'{quoted(name)} needs the kit {quoted(str(needed.value))}; add that to "use"')
@@ -145,11 +159,11 @@ class Assembly:
                 f"{quoted(name)} cannot go with the kit {quoted(str(other.value))}; take one of them out"
             )
 
-    def _opened(self, key: str, name: str, at: Origin, chain: Sequence[str]) -> SourceFile:
+    def _opened(self, key: str, name: str, at: SourceLocation, chain: Sequence[str]) -> SourceFile:
         """Find the next file to build on. `chain` has the names of the files that led here, in order."""
         file = self._find(key, name, at)
         if file.name in chain:
-            raise at.fault(_circle(key, name, chain[chain.index(file.name) :]))
+            raise at.fault(_circular_build_message(key, name, chain[chain.index(file.name) :]))
         if len(chain) > DEEPEST_BUILD:
             raise at.fault(
                 f"it builds on too much: this is {len(chain)} files deep from {chain[0]}, "
@@ -161,11 +175,11 @@ class Assembly:
                 "which is the most; join some of the kits"
             )
         if not isinstance(file.document, dict):
-            raise Origin(file).fault("write an object in { }")
+            raise SourceLocation(file).fault("write an object in { }")
         self.files.append(file)
         return file
 
-    def place_of(self, problem: str) -> tuple[Origin, str]:
+    def place_of(self, problem: str) -> tuple[SourceLocation, str]:
         """Return where a problem's value was written, and the problem's message without its path.
 
         A fault in a kit is blamed on the parameter that caused it, where one can be found.
@@ -205,7 +219,7 @@ class Assembly:
         )
 
 
-def _circle(key: str, name: str, files: Sequence[str]) -> str:
+def _circular_build_message(key: str, name: str, files: Sequence[str]) -> str:
     """Word the fault of files that build on one another in a circle."""
     if len(files) == 1:
         return (
@@ -220,7 +234,7 @@ def _circle(key: str, name: str, files: Sequence[str]) -> str:
     )
 
 
-def _children(node: Node, path: str) -> list[tuple[str, Node]]:
+def _children(node: LocatedJsonValue, path: str) -> list[tuple[str, LocatedJsonValue]]:
     steps: Any = (
         node.entries().items()
         if isinstance(node.value, dict)

@@ -5,14 +5,19 @@ from collections.abc import Collection, Iterator, Mapping
 from string import Template
 from typing import Any
 
-from gm_assist.scenario.building.nodes import Entries, Items, Node, Origin
+from gm_assist.scenario.building.nodes import (
+    LocatedJsonValue,
+    MergedJsonList,
+    MergedJsonObject,
+    SourceLocation,
+)
 from gm_assist.scenario.limits import LARGEST_FILE, MOST_VALUES
 from gm_assist.text import listing, quoted, suggestion
 
 _KEYS = ("text", "default", "example", "each", "choices", "one_of", "expression")
 
 
-def declared_in(node: Node | None) -> dict[str, dict[str, Node]]:
+def declared_parameters(node: LocatedJsonValue | None) -> dict[str, dict[str, LocatedJsonValue]]:
     """Check a kit's `parameters`, and return each parameter's declaration by its name."""
     if node is None:
         return {}
@@ -23,32 +28,34 @@ def declared_in(node: Node | None) -> dict[str, dict[str, Node]]:
             raise keys[key].origin.fault(f"{quoted(key)} is an unknown key{suggestion(key, _KEYS)}")
         if not ("default" in keys or "example" in keys):
             raise declaration.origin.fault('give it a "default"; or an "example", if every file must set it')
-        declared_in(keys.get("each"))
+        declared_parameters(keys.get("each"))
     return found
 
 
-def _object(node: Node, wanted: str) -> dict[str, Node]:
+def _object(node: LocatedJsonValue, wanted: str) -> dict[str, LocatedJsonValue]:
     """Return the entries of a JSON object, or refuse any other value and say what is `wanted`."""
     if not isinstance(node.value, dict):
         raise node.origin.fault(f"{_shown(node)} will not do here; write {wanted}")
     return node.entries()
 
 
-def _shown(node: Node) -> str:
+def _shown(node: LocatedJsonValue) -> str:
     """Describe a JSON value briefly, for an error message."""
     if isinstance(node.value, dict | list):
         return "a list" if isinstance(node.value, list) else "an object"
     return quoted(node.value) if isinstance(node.value, str) else json.dumps(node.value)
 
 
-def sample_of(keys: Mapping[str, Node]) -> Any:
+def sample_of(keys: Mapping[str, LocatedJsonValue]) -> Any:
     """Return a parameter's example or default, which shows what kind of value the parameter takes."""
     return (keys.get("example") or keys["default"]).plain()
 
 
-def checked(
-    declared: Mapping[str, Mapping[str, Node]], given: Mapping[str, Node], at: Origin
-) -> dict[str, Node]:
+def checked_parameters(
+    declared: Mapping[str, Mapping[str, LocatedJsonValue]],
+    given: Mapping[str, LocatedJsonValue],
+    at: SourceLocation,
+) -> dict[str, LocatedJsonValue]:
     """Check the parameters that were given to a kit, and return every parameter's value, with
     defaults added.
     """
@@ -63,20 +70,22 @@ def checked(
             )
         node = given.get(name) or keys["default"]
         values[name] = (
-            node if node.value is None and "example" in keys and "default" in keys else _fitted(node, keys)
+            node
+            if node.value is None and "example" in keys and "default" in keys
+            else _checked_value(node, keys)
         )
     for name, keys in declared.items():
         _check_choice(values[name], keys, values)
     return values
 
 
-def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
+def _checked_value(node: LocatedJsonValue, keys: Mapping[str, LocatedJsonValue]) -> LocatedJsonValue:
     """Check that a value is of the kind that a parameter takes, and expand it if it is a shorthand."""
     sample = sample_of(keys)
     if "each" in keys:
-        return _entries(node, declared_in(keys["each"]), sample)
+        return _entries(node, declared_parameters(keys["each"]), sample)
     if isinstance(sample, list) and isinstance(node.value, str | list):
-        return Node(Items(node.items()), node.origin)
+        return LocatedJsonValue(MergedJsonList(node.items()), node.origin)
     if isinstance(sample, int):
         return _number_or_yes_no(node, sample, keys)
     kinds = (int, str) if isinstance(sample, str) else (type(sample),)
@@ -87,7 +96,9 @@ def _fitted(node: Node, keys: Mapping[str, Node]) -> Node:
     return node
 
 
-def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node:
+def _number_or_yes_no(
+    node: LocatedJsonValue, sample: int, keys: Mapping[str, LocatedJsonValue]
+) -> LocatedJsonValue:
     """Check a number or yes/no parameter. An expression is put in brackets, since it goes inside others."""
     is_a_number = not isinstance(sample, bool)
     takes_an_expression = keys["expression"].value if "expression" in keys else is_a_number
@@ -100,7 +111,9 @@ def _number_or_yes_no(node: Node, sample: int, keys: Mapping[str, Node]) -> Node
     return node
 
 
-def _entries(node: Node, declared: Mapping[str, Mapping[str, Node]], sample: object) -> Node:
+def _entries(
+    node: LocatedJsonValue, declared: Mapping[str, Mapping[str, LocatedJsonValue]], sample: object
+) -> LocatedJsonValue:
     """Check the entries of a parameter that has `each`, and return them as an object of objects.
 
     A list of words is short for entries with every default, and a bare value is short for an entry's first
@@ -108,21 +121,27 @@ def _entries(node: Node, declared: Mapping[str, Mapping[str, Node]], sample: obj
     """
     words = node.items() if isinstance(node.value, str | list) else []
     if words and all(isinstance(word.value, str) for word in words):
-        entries = {word.value: Node({}, word.origin) for word in words}
+        entries = {word.value: LocatedJsonValue({}, word.origin) for word in words}
     else:
         entries = _object(node, f"something like {json.dumps(sample)}")
     if not entries:
         raise node.origin.fault(f"it is empty; write something like {json.dumps(sample)}")
-    found = Entries()
+    found = MergedJsonObject()
     for key, entry in entries.items():
         given = entry.entries() if isinstance(entry.value, dict) else dict.fromkeys([*declared][:1], entry)
-        values = checked(declared, given, entry.origin)
-        named = {name: Node(key, entry.origin) for name, value in values.items() if value.value == "$key"}
-        found[key] = Node(Entries(values | named), entry.origin)
-    return Node(found, node.origin)
+        values = checked_parameters(declared, given, entry.origin)
+        named = {
+            name: LocatedJsonValue(key, entry.origin)
+            for name, value in values.items()
+            if value.value == "$key"
+        }
+        found[key] = LocatedJsonValue(MergedJsonObject(values | named), entry.origin)
+    return LocatedJsonValue(found, node.origin)
 
 
-def _check_choice(node: Node, keys: Mapping[str, Node], values: Mapping[str, Node]) -> None:
+def _check_choice(
+    node: LocatedJsonValue, keys: Mapping[str, LocatedJsonValue], values: Mapping[str, LocatedJsonValue]
+) -> None:
     """Refuse a parameter's value unless it is among those that its `choices` or its `one_of` allows.
 
     `one_of` names another parameter to allow its keys, or is like `roles.team` to allow its entries' teams.
@@ -147,11 +166,11 @@ def _check_choice(node: Node, keys: Mapping[str, Node], values: Mapping[str, Nod
         )
 
 
-_GOVERNING = ("$if ", "$unless ", "$each ")
+_DIRECTIVES = ("$if ", "$unless ", "$each ")
 """The beginnings of the keys in a kit that include or repeat what is under them."""
 
 
-class Filler:
+class KitTemplateFiller:
     """A template engine that substitutes parameters into kits, and expands `$if`, `$unless` and `$each`.
 
     One instance serves all the kits of a scenario, because it limits their total size.
@@ -163,20 +182,23 @@ class Filler:
         """
         self._kits, self._values, self._characters = kits, 0, 0
 
-    def filled(self, node: Node, names: Mapping[str, Node]) -> Node:
+    def filled(self, node: LocatedJsonValue, names: Mapping[str, LocatedJsonValue]) -> LocatedJsonValue:
         """Return a part of a kit with the parameter values in `names` substituted into it."""
         self._spend(node.origin, 1, 0)
         if isinstance(node.value, str):
             return self._text(node, names) if "$" in node.value else node
         if isinstance(node.value, list):
-            return Node(
-                Items(expanded for item in node.items() for expanded in self._items(item, names)), node.origin
+            return LocatedJsonValue(
+                MergedJsonList(expanded for item in node.items() for expanded in self._items(item, names)),
+                node.origin,
             )
         return (
-            Node(Entries(self._entries(node, names)), node.origin) if isinstance(node.value, dict) else node
+            LocatedJsonValue(MergedJsonObject(self._entries(node, names)), node.origin)
+            if isinstance(node.value, dict)
+            else node
         )
 
-    def _spend(self, at: Origin, values: int, characters: int) -> None:
+    def _spend(self, at: SourceLocation, values: int, characters: int) -> None:
         """Count values and characters towards the size limit of the kits, and refuse them if they pass it."""
         self._values, self._characters = self._values + values, self._characters + characters
         if self._values > MOST_VALUES or self._characters > LARGEST_FILE:
@@ -184,22 +206,26 @@ class Filler:
                 f"the kits come to too much; a scenario has at most {MOST_VALUES:,} values"
             )
 
-    def _entries(self, node: Node, names: Mapping[str, Node]) -> Iterator[tuple[str, Node]]:
+    def _entries(
+        self, node: LocatedJsonValue, names: Mapping[str, LocatedJsonValue]
+    ) -> Iterator[tuple[str, LocatedJsonValue]]:
         for key, inner in node.entries().items():
-            if key.startswith(_GOVERNING):
+            if key.startswith(_DIRECTIVES):
                 if not isinstance(inner.value, dict):
                     raise inner.origin.fault("in an object, this governs keys; write them in { }")
                 for scope in self._rounds(key, inner.origin, names):
                     yield from self._entries(inner, scope)
             elif (value := self.filled(inner, names)).value is not None or inner.value is None:
-                name = self._written(Node(key, inner.origin), names) if "$" in key else None
+                name = self._written(LocatedJsonValue(key, inner.origin), names) if "$" in key else None
                 yield (name.value, value._replace(given=name.given + value.given)) if name else (key, value)
 
-    def _items(self, node: Node, names: Mapping[str, Node]) -> Iterator[Node]:
+    def _items(
+        self, node: LocatedJsonValue, names: Mapping[str, LocatedJsonValue]
+    ) -> Iterator[LocatedJsonValue]:
         if (
             isinstance(node.value, dict)
             and node.value
-            and all(key.startswith(_GOVERNING) for key in node.value)
+            and all(key.startswith(_DIRECTIVES) for key in node.value)
         ):
             for key, inner in node.entries().items():
                 for scope in self._rounds(key, inner.origin, names):
@@ -209,18 +235,22 @@ class Filler:
         elif value.value is not None:
             yield value
 
-    def _rounds(self, key: str, at: Origin, names: Mapping[str, Node]) -> Iterator[Mapping[str, Node]]:
+    def _rounds(
+        self, key: str, at: SourceLocation, names: Mapping[str, LocatedJsonValue]
+    ) -> Iterator[Mapping[str, LocatedJsonValue]]:
         """Yield the parameters for each time that an `$if`, `$unless` or `$each` includes its contents."""
         word, _, name = key.partition(" ")
         self._spend(at, 1, 0)
         if word != "$each":
             is_a_kit = name.startswith("kit.")
             holds = (
-                name.removeprefix("kit.") in self._kits if is_a_kit else bool(_named(name, names, at).value)
+                name.removeprefix("kit.") in self._kits
+                if is_a_kit
+                else bool(_parameter_named(name, names, at).value)
             )
             yield from [names] if holds == (word == "$if") else []
             return
-        node = _named(name, names, at)
+        node = _parameter_named(name, names, at)
         entries = (
             node.entries()
             if isinstance(node.value, dict)
@@ -229,9 +259,14 @@ class Filler:
         for number, (entry_key, entry) in enumerate(entries.items(), 1):
             self._spend(at, 1, 0)
             inner = entry.entries() if isinstance(entry.value, dict) else {}
-            yield {**names, "key": Node(entry_key, entry.origin), "number": Node(str(number), at), **inner}
+            yield {
+                **names,
+                "key": LocatedJsonValue(entry_key, entry.origin),
+                "number": LocatedJsonValue(str(number), at),
+                **inner,
+            }
 
-    def _text(self, node: Node, names: Mapping[str, Node]) -> Node:
+    def _text(self, node: LocatedJsonValue, names: Mapping[str, LocatedJsonValue]) -> LocatedJsonValue:
         """Fill in a text. One that is just `$name` becomes that parameter's value, whatever its type."""
         if node.value[1:] not in names or node.value[0] != "$":
             return self._written(node, names)
@@ -240,30 +275,34 @@ class Filler:
         self._spend(node.origin, size.count(","), len(size))
         return value
 
-    def _written(self, node: Node, names: Mapping[str, Node]) -> Node:
+    def _written(self, node: LocatedJsonValue, names: Mapping[str, LocatedJsonValue]) -> LocatedJsonValue:
         """Substitute parameters into a text as words, and remember which of them the scenario gave."""
         template = Template(node.value)
         if not template.is_valid():
             raise node.origin.fault('a "$" here begins no parameter; write "$$" for a real one')
-        used = {name: _named(name, names, node.origin) for name in template.get_identifiers()}
+        used = {name: _parameter_named(name, names, node.origin) for name in template.get_identifiers()}
         words = {name: str(value.plain()) for name, value in used.items()}
         self._spend(node.origin, 0, node.value.count("$") * max(map(len, words.values()), default=0))
         given = tuple(value for value in used.values() if value.origin.file is not node.origin.file)
-        return Node(template.substitute(words), node.origin, given)
+        return LocatedJsonValue(template.substitute(words), node.origin, given)
 
 
-def _named(name: str, names: Mapping[str, Node], at: Origin) -> Node:
+def _parameter_named(
+    name: str, names: Mapping[str, LocatedJsonValue], at: SourceLocation
+) -> LocatedJsonValue:
     if name not in names:
         raise at.fault(f"{quoted(name)} is not one of this kit's parameters{suggestion(name, names)}")
     return names[name]
 
 
-def with_totals(declared: Mapping[str, Mapping[str, Node]], values: Mapping[str, Node]) -> dict[str, Node]:
+def with_totals(
+    declared: Mapping[str, Mapping[str, LocatedJsonValue]], values: Mapping[str, LocatedJsonValue]
+) -> dict[str, LocatedJsonValue]:
     """Add a total for each number in a parameter's entries: `$roles_count` sums `count` over `roles`."""
     totals = {}
     for name, keys in declared.items():
-        for field, declaration in declared_in(keys.get("each")).items():
+        for field, declaration in declared_parameters(keys.get("each")).items():
             if type(sample_of(declaration)) is int and values[name].value:
                 terms = (f"({entry.plain()[field]})" for entry in values[name].entries().values())
-                totals[f"{name}_{field}"] = Node(f"({' + '.join(terms)})", values[name].origin)
+                totals[f"{name}_{field}"] = LocatedJsonValue(f"({' + '.join(terms)})", values[name].origin)
     return totals | dict(values)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any, get_args, get_origin
 
-from gm_assist.scenario.building.nodes import Entries, Items, Node
+from gm_assist.scenario.building.nodes import LocatedJsonValue, MergedJsonList, MergedJsonObject
 from gm_assist.scenario.schema.base import (
     Conditions,
     FileModel,
@@ -35,41 +35,52 @@ def _is_a_list(annotation: Any) -> bool:
     )
 
 
-def laid_over(base: Node, over: Node, part: type[FileModel] | None) -> Node:
+def merge_objects(
+    base: LocatedJsonValue, over: LocatedJsonValue, part: type[FileModel] | None
+) -> LocatedJsonValue:
     """Merge two JSON objects of one model key by key. `over` wins, and a `null` in it removes the key."""
     if not (part and isinstance(base.value, dict) and isinstance(over.value, dict)):
         return over
     keys, old = keys_of(part), base.entries()
     new = {
-        name: _value(name, old[name], node, keys[name].annotation) if name in old and name in keys else node
+        name: _merge_values(name, old[name], node, keys[name].annotation)
+        if name in old and name in keys
+        else node
         for name, node in over.entries().items()
     }
-    return _object(old, new, over)
+    return _combined_object(old, new, over)
 
 
-def _value(key: str, base: Node, over: Node, annotation: Any) -> Node:
+def _merge_values(
+    key: str, base: LocatedJsonValue, over: LocatedJsonValue, annotation: Any
+) -> LocatedJsonValue:
     """Merge the two values of one key, in the way that suits the key's declared type."""
     part = next(models_in(annotation), None)
     if over.value is None or key in _REPLACED:
         return over
     if key in _ADDED_TO:
         have = [word.value for word in base.items()]
-        return Node(
-            Items(base.items() + [word for word in over.items() if word.value not in have]), over.origin
+        return LocatedJsonValue(
+            MergedJsonList(base.items() + [word for word in over.items() if word.value not in have]),
+            over.origin,
         )
     if annotation in (Conditions, GoalConditions | None):
-        return _by_name(_keyed_by_refusal(base), _keyed_by_refusal(over), None, 1)
+        return _merge_by_name(_keyed_by_refusal(base), _keyed_by_refusal(over), None, 1)
     if _is_a_list(annotation):
-        return _list(base, over, part) if part else over
+        return _merge_lists(base, over, part) if part else over
     if part and get_origin(annotation) is not dict:
-        return laid_over(base, over, part)
+        return merge_objects(base, over, part)
     levels = 1 + (part is not None and get_origin(get_args(annotation)[1]) is dict)
-    return _by_name(base, over, part, levels, goes_first=key == "choices")
+    return _merge_by_name(base, over, part, levels, goes_first=key == "choices")
 
 
-def _by_name(
-    base: Node, over: Node, part: type[FileModel] | None, levels: int, goes_first: bool = False
-) -> Node:
+def _merge_by_name(
+    base: LocatedJsonValue,
+    over: LocatedJsonValue,
+    part: type[FileModel] | None,
+    levels: int,
+    goes_first: bool = False,
+) -> LocatedJsonValue:
     """Merge two objects whose keys are the author's own names, such as `actions`, `levels` names deep.
 
     With `goes_first` the later file's keys come first, because an option's first choice is its default.
@@ -79,22 +90,26 @@ def _by_name(
     old, new = base.entries(), over.entries()
     for name in old.keys() & new.keys():
         if levels > 1 or part is None:
-            new[name] = _by_name(old[name], new[name], part, levels - 1) if levels else new[name]
+            new[name] = _merge_by_name(old[name], new[name], part, levels - 1) if levels else new[name]
         else:
-            new[name] = laid_over(old[name], new[name], part)
-    return _object({**new, **old} if goes_first else old, new, over)
+            new[name] = merge_objects(old[name], new[name], part)
+    return _combined_object({**new, **old} if goes_first else old, new, over)
 
 
-def _object(old: dict[str, Node], new: dict[str, Node], over: Node) -> Node:
+def _combined_object(
+    old: dict[str, LocatedJsonValue], new: dict[str, LocatedJsonValue], over: LocatedJsonValue
+) -> LocatedJsonValue:
     """Combine the old and the new entries of an object in their merged order, without those that are null."""
     both = old | new
-    return Node(
-        Entries((name, both[name]) for name in _arranged([*old], [*new]) if both[name].value is not None),
+    return LocatedJsonValue(
+        MergedJsonObject(
+            (name, both[name]) for name in _merged_order([*old], [*new]) if both[name].value is not None
+        ),
         over.origin,
     )
 
 
-def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
+def _merge_lists(base: LocatedJsonValue, over: LocatedJsonValue, part: type[FileModel]) -> LocatedJsonValue:
     """Merge two lists of objects. A new entry is added, unless it names an old one to `change` or `drop`.
 
     A phase with the id of an old phase changes that phase.
@@ -109,18 +124,20 @@ def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
             ids = [_names(nodes[place])[:1] for place in old]
             entries |= {CHANGE: entries["id"]} if [entries["id"].value] in ids else {}
         if which := entries.pop(DROP, None):
-            old = [place for place in old if place not in _places(nodes, which, len(base.items()))]
+            old = [place for place in old if place not in _indexes_named(nodes, which, len(base.items()))]
         elif which := entries.pop(CHANGE, None):
-            for place in _places(nodes, which, len(base.items())):
+            for place in _indexes_named(nodes, which, len(base.items())):
                 named += [place] if place in old and place not in named else []
                 if entries:
-                    nodes[place] = laid_over(
-                        _as_an_object(nodes[place]), Node(Entries(entries), node.origin), part
+                    nodes[place] = merge_objects(
+                        _as_an_object(nodes[place]),
+                        LocatedJsonValue(MergedJsonObject(entries), node.origin),
+                        part,
                     )
         else:
             named.append(len(nodes))
             nodes[len(nodes)] = node
-    order = _arranged(old, [place for place in named if place in old or place >= len(base.items())])
+    order = _merged_order(old, [place for place in named if place in old or place >= len(base.items())])
     if (
         issubclass(part, PhaseSpec)
         and old
@@ -128,10 +145,10 @@ def _list(base: Node, over: Node, part: type[FileModel]) -> Node:
         and old[-1] not in named
     ):
         order.append(order.pop(order.index(old[-1])))
-    return Node(Items(nodes[place] for place in order), over.origin)
+    return LocatedJsonValue(MergedJsonList(nodes[place] for place in order), over.origin)
 
 
-def _keyed_by_refusal(conditions: Node) -> Node:
+def _keyed_by_refusal(conditions: LocatedJsonValue) -> LocatedJsonValue:
     """Turn a list of `{"require": …, "else": …}` into an object keyed by refusal, so that it can be
     merged.
     """
@@ -145,10 +162,10 @@ def _keyed_by_refusal(conditions: Node) -> Node:
     except ValueError as error:
         raise conditions.origin.fault(str(error)) from None
     tests = (entry.entries()["require"] for entry in conditions.items())
-    return Node(Entries(zip(refusals, tests, strict=True)), conditions.origin)
+    return LocatedJsonValue(MergedJsonObject(zip(refusals, tests, strict=True)), conditions.origin)
 
 
-def with_default_audiences(scenario: Node, base: Node) -> Node:
+def with_default_audiences(scenario: LocatedJsonValue, base: LocatedJsonValue) -> LocatedJsonValue:
     """Copy the `seen` of each block of fields to the new fields in that block that have no `seen`.
 
     This is done for each file before it is merged, so that its default never shows another file's secret.
@@ -163,11 +180,11 @@ def with_default_audiences(scenario: Node, base: Node) -> Node:
             (kind, _block_with_audience(node, ("fields",), old.get(kind)))
             for kind, node in pieces.entries().items()
         )
-        keys["pieces"] = Node(Entries(kinds), pieces.origin)
-    return Node(Entries(keys), scenario.origin)
+        keys["pieces"] = LocatedJsonValue(MergedJsonObject(kinds), pieces.origin)
+    return LocatedJsonValue(MergedJsonObject(keys), scenario.origin)
 
 
-def _block_with_audience(block: Node, groups: Sequence[str], inherited: Any) -> Node:
+def _block_with_audience(block: LocatedJsonValue, groups: Sequence[str], inherited: Any) -> LocatedJsonValue:
     if not (isinstance(block.value, dict) and "seen" in block.value):
         return block
     keys = block.entries()
@@ -177,24 +194,26 @@ def _block_with_audience(block: Node, groups: Sequence[str], inherited: Any) -> 
         fields = keys[group].entries()
         for name, field in fields.items():
             if name not in known and isinstance(field.value, dict) and "seen" not in field.value:
-                fields[name] = Node(Entries(field.entries(), seen=audience), field.origin)
-        keys[group] = Node(Entries(fields), keys[group].origin)
-    return Node(Entries(keys), block.origin)
+                fields[name] = LocatedJsonValue(
+                    MergedJsonObject(field.entries(), seen=audience), field.origin
+                )
+        keys[group] = LocatedJsonValue(MergedJsonObject(fields), keys[group].origin)
+    return LocatedJsonValue(MergedJsonObject(keys), block.origin)
 
 
-def _as_an_object(node: Node) -> Node:
+def _as_an_object(node: LocatedJsonValue) -> LocatedJsonValue:
     """Expand a note that is written as plain text into an object with a `text` key."""
-    return Node(Entries(text=node), node.origin) if isinstance(node.value, str) else node
+    return LocatedJsonValue(MergedJsonObject(text=node), node.origin) if isinstance(node.value, str) else node
 
 
-def _names(node: Node) -> list[str]:
+def _names(node: LocatedJsonValue) -> list[str]:
     """List the names by which `change` and `drop` can refer to an entry of a list."""
     value = _as_an_object(node).plain()
     names = (joined_lines(value.get(key)) for key in _NAMED_BY if isinstance(value, dict))
     return [name for name in names if isinstance(name, str)]
 
 
-def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:
+def _indexes_named(nodes: dict[int, LocatedJsonValue], which: LocatedJsonValue, count: int) -> list[int]:
     """Return the indexes, among the first `count`, of the entries with a given name or number. "*"
     means all.
     """
@@ -207,7 +226,7 @@ def _places(nodes: dict[int, Node], which: Node, count: int) -> list[int]:
     )
 
 
-def _arranged(old: Sequence[Any], named: Sequence[Any]) -> list[Any]:
+def _merged_order(old: Sequence[Any], named: Sequence[Any]) -> list[Any]:
     """Order a merged list: the `named` entries in their own order, in the places of the old ones among them.
 
     A new entry goes before the next old entry that is named, or else at the end.
@@ -223,13 +242,13 @@ def _arranged(old: Sequence[Any], named: Sequence[Any]) -> list[Any]:
 _OPTION_NAME = re.compile(r"\boptions\.(\w+)")
 
 
-def options_used(scenario: Node) -> set[str]:
+def options_used(scenario: LocatedJsonValue) -> set[str]:
     """Return the names of the options that a scenario uses. The prose of its rules page does not count."""
     rules = {key: node.plain() for key, node in scenario.entries().items() if key != "reference"}
     return set(_OPTION_NAME.findall(json.dumps(rules)))
 
 
-def with_turns_as_the_default(base: Node, house_rule: Node) -> Node:
+def with_turns_as_the_default(base: LocatedJsonValue, house_rule: LocatedJsonValue) -> LocatedJsonValue:
     """Make a house rule's `"turns": 3` the default of its base's option for the number of turns, if it has
     one.
     """
@@ -241,25 +260,28 @@ def with_turns_as_the_default(base: Node, house_rule: Node) -> Node:
     option, count = options.get(names[0]), int(turns.value)
     if not (option and isinstance(option.value, dict) and "number" in option.value):
         return house_rule
-    settings = option.entries() | {"number": Node(count, turns.origin)}
+    settings = option.entries() | {"number": LocatedJsonValue(count, turns.origin)}
     for limit, widest in (("min", min), ("max", max)):
         if limit in settings and isinstance(settings[limit].value, int):
-            settings[limit] = Node(widest(settings[limit].value, count), turns.origin)
-    options[names[0]] = Node(Entries(settings), option.origin)
-    keys["turns"] = Node(f"options.{names[0]}", turns.origin)
-    keys["options"] = Node(Entries(options), keys["options"].origin)
-    return Node(Entries(keys), house_rule.origin)
+            settings[limit] = LocatedJsonValue(widest(settings[limit].value, count), turns.origin)
+    options[names[0]] = LocatedJsonValue(MergedJsonObject(settings), option.origin)
+    keys["turns"] = LocatedJsonValue(f"options.{names[0]}", turns.origin)
+    keys["options"] = LocatedJsonValue(MergedJsonObject(options), keys["options"].origin)
+    return LocatedJsonValue(MergedJsonObject(keys), house_rule.origin)
 
 
-def without_idle_options(scenario: Node, once_used: Collection[str]) -> Node:
+def without_idle_options(scenario: LocatedJsonValue, once_used: Collection[str]) -> LocatedJsonValue:
     """Remove each option that an extended scenario used, but that nothing in the merged scenario uses."""
     keys, options = scenario.entries(), _options_of(scenario)
     if not (idle := options.keys() & set(once_used) - options_used(scenario)):
         return scenario
-    remaining = Entries((name, node) for name, node in options.items() if name not in idle)
-    return Node(Entries(keys | {"options": Node(remaining, keys["options"].origin)}), scenario.origin)
+    remaining = MergedJsonObject((name, node) for name, node in options.items() if name not in idle)
+    return LocatedJsonValue(
+        MergedJsonObject(keys | {"options": LocatedJsonValue(remaining, keys["options"].origin)}),
+        scenario.origin,
+    )
 
 
-def _options_of(scenario: Node) -> dict[str, Node]:
+def _options_of(scenario: LocatedJsonValue) -> dict[str, LocatedJsonValue]:
     options = scenario.entries().get("options")
     return options.entries() if options and isinstance(options.value, dict) else {}

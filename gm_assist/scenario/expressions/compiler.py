@@ -13,16 +13,16 @@ from typing import NamedTuple, NoReturn
 from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.codegen import Formula, Namespace, as_function
 from gm_assist.scenario.expressions.functions import RUNTIME
-from gm_assist.scenario.expressions.name_translator import Code
+from gm_assist.scenario.expressions.name_translator import TypedPythonCode
 from gm_assist.scenario.expressions.scope import (
     HOLDER,
-    FieldLookup,
     FieldRead,
+    ScenarioNameLookup,
     Scope,
     path_of,
     proven_not_none,
 )
-from gm_assist.scenario.expressions.translator import Translator
+from gm_assist.scenario.expressions.translator import ExpressionTranslator
 from gm_assist.scenario.expressions.types import TEXT, Type
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue
 from gm_assist.scenario.limits import (
@@ -31,7 +31,7 @@ from gm_assist.scenario.limits import (
     DEEPEST_EXPRESSION,
     MOST_EXPRESSIONS,
 )
-from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
+from gm_assist.scenario.problems import Mistake, Problems, TooManyProblemsToReport
 from gm_assist.text import quoted
 
 _TYPESET = str.maketrans("\u00a0‘’−", " ''-")
@@ -60,10 +60,10 @@ def parse(source: str) -> ast.expr:
     raise Mistake(f"the expression is too long a chain; it nests at most {DEEPEST_EXPRESSION} deep")
 
 
-_LIST_OF_TEXT = 20_000
+_LIST_OF_TEXT_COST = 20_000
 """The cost in steps of storing a list of texts, which can be a hundred thousand characters long."""
 
-_CALL = 3
+_CALL_SLOWDOWN = 3
 """How many times slower a step is in an expression that calls Python functions."""
 
 _LONGEST_INLINED = 400
@@ -113,10 +113,12 @@ def _unusable(things: FieldStore, args: Args) -> NoReturn:
     raise RuleFault("The scenario has a fault here.")
 
 
-class Compiler:
+class ExpressionCompiler:
     """The compiler of one scenario's expressions, which also adds up what they cost to run."""
 
-    def __init__(self, fields: FieldLookup, about: dict[tuple[str, str], str], problems: Problems) -> None:
+    def __init__(
+        self, fields: ScenarioNameLookup, about: dict[tuple[str, str], str], problems: Problems
+    ) -> None:
         self._fields, self._problems = fields, problems
         faults = (TypeError, LookupError, ArithmeticError)
         self._namespace: Namespace = {
@@ -189,7 +191,7 @@ class Compiler:
 
     def unused(self, source: str, scope: Scope) -> Expression:
         """Find an expression's type and reads without making it runnable, or adding to the file's cost."""
-        translator = Translator(self._fields)
+        translator = ExpressionTranslator(self._fields)
         kind = translator.translate(parse(source), scope).type
         reads, names = frozenset(translator.reads), frozenset(translator.names)
         return Expression(_unusable, kind, 0, reads, names, frozenset(), False, (), source)
@@ -198,7 +200,7 @@ class Compiler:
         """Return a derived field's Python for use in place of a call, or an empty string if it is
         too long.
         """
-        translator = Translator(self._fields, me=HOLDER, loop_prefix=f"in{self._count}_")
+        translator = ExpressionTranslator(self._fields, me=HOLDER, loop_prefix=f"in{self._count}_")
         python = translator.translate(parse(field.source), scope).python
         return f"({python})" if len(python) <= _LONGEST_INLINED else ""
 
@@ -215,16 +217,16 @@ class Compiler:
     def longest(self, items: Expression) -> int:
         """Return the most items that a compiled list expression can have."""
         assert items.type.item is not None
-        return Translator(self._fields).longest(parse(items.source), items.type.item)
+        return ExpressionTranslator(self._fields).longest(parse(items.source), items.type.item)
 
     def template(self, source: str, scope: Scope) -> Expression:
         """Compile a text with `{expressions}` in it into an expression that gives a `Phrase`."""
 
         words = source
 
-        def translate(translator: Translator) -> Code:
+        def translate(translator: ExpressionTranslator) -> TypedPythonCode:
             nonlocal words
-            codes: list[Code] = []
+            codes: list[TypedPythonCode] = []
 
             def slot(found: re.Match[str]) -> str:
                 if found[0] in ("{{", "}}"):
@@ -242,8 +244,8 @@ class Compiler:
 
             words = _BRACES.sub(slot, source)
             values = "".join(f"{code.python}, " for code in codes)
-            cost = sum(code.cost + _weight(code.type) for code in codes) + len(words) // 20
-            return Code(f"({words!r}, ({values}))", Type("phrase"), cost)
+            cost = sum(code.cost + _storage_cost(code.type) for code in codes) + len(words) // 20
+            return TypedPythonCode(f"({words!r}, ({values}))", Type("phrase"), cost)
 
         try:
             compiled = self._compile(source, scope, translate)
@@ -267,7 +269,7 @@ class Compiler:
                 None,
                 path_of(tree.value),
             )
-        holder, _, names = Translator(self._fields).chosen(tree.value, tree.slice, scope)
+        holder, _, names = ExpressionTranslator(self._fields).chosen(tree.value, tree.slice, scope)
         return Place(
             self._compile(source, scope, lambda translator: translator.holder(holder, scope)),
             names,
@@ -280,7 +282,7 @@ class Compiler:
     def name(self, source: str, scope: Scope) -> tuple[Expression, tuple[str, ...]]:
         """Compile an expression that gives one of a fixed list of names, and return it with that list."""
         tree = parse(source)
-        names = Translator(self._fields).index(tree, scope)[1]
+        names = ExpressionTranslator(self._fields).index(tree, scope)[1]
         return self._compile(source, scope, lambda translator: translator.index(tree, scope)[0]), names
 
     def _stand_in(
@@ -296,11 +298,15 @@ class Compiler:
         return Expression(_unusable, kind, 1, frozenset(), frozenset(), frozenset(), False, proves, source)
 
     def _compile(
-        self, source: str, scope: Scope, translate: Callable[[Translator], Code], proves: tuple[str, ...] = ()
+        self,
+        source: str,
+        scope: Scope,
+        translate: Callable[[ExpressionTranslator], TypedPythonCode],
+        proves: tuple[str, ...] = (),
     ) -> Expression:
-        translator = Translator(self._fields)
+        translator = ExpressionTranslator(self._fields)
         code = translate(translator)
-        cost = (code.cost + _weight(code.type) + 2) * scope.rounds
+        cost = (code.cost + _storage_cost(code.type) + 2) * scope.rounds
         if code.cost > COSTLIEST_EXPRESSION or cost > COSTLIEST_FILE // 2:
             raise Mistake(f"{quoted(source)} could take too long to work out; use fewer loops within loops")
         self.cost, self._count = self.cost + cost, self._count + 1
@@ -308,10 +314,10 @@ class Compiler:
             self._problems.note(
                 Mistake("the rules up to here could take too long; use fewer rules and loops")
             )
-            raise TooManyProblems
+            raise TooManyProblemsToReport
         self.reads += translator.reads
         players = self._fields.scenario.players.max if scope.each_player else 1
-        self.costs[self._problems.path] += cost * players * (_CALL if translator.calls else 1)
+        self.costs[self._problems.path] += cost * players * (_CALL_SLOWDOWN if translator.calls else 1)
         run = Formula(code.python, source, self._problems.path, self._namespace)
         return Expression(
             run,
@@ -327,6 +333,6 @@ class Compiler:
         )
 
 
-def _weight(kind: Type) -> int:
+def _storage_cost(kind: Type) -> int:
     """Return the extra cost, in steps, of storing a value of this type."""
-    return 0 if kind.item is None else _LIST_OF_TEXT if kind.item == TEXT else 20
+    return 0 if kind.item is None else _LIST_OF_TEXT_COST if kind.item == TEXT else 20

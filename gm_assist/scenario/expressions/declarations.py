@@ -10,7 +10,7 @@ from gm_assist.scenario.expressions.scope import GLOBALS
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
 from gm_assist.scenario.expressions.vocabulary import BASIC_TYPES, TEAM_VP, Vocabulary, derived_function_name
 from gm_assist.scenario.limits import LONGEST_CHAIN, LONGEST_LIST, MOST_FIELDS, MOST_PIECES
-from gm_assist.scenario.problems import Mistake, Problems, TooManyProblems
+from gm_assist.scenario.problems import Mistake, Problems, TooManyProblemsToReport
 from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import fold, quoted, suggestion
@@ -118,7 +118,7 @@ def _field_specs(vocabulary: Vocabulary) -> list[tuple[str, str, FieldSpec]]:
                 expanded += _expand_per(vocabulary, owner, name, spec) if spec.per else [(name, spec)]
                 if len(expanded) > MOST_FIELDS:
                     vocabulary.problems.note(Mistake(f"there are too many fields; the most is {MOST_FIELDS}"))
-                    raise TooManyProblems
+                    raise TooManyProblemsToReport
         specs += [(owner, name, spec) for name, spec in expanded]
     return specs
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.ranges import Ranges, range_of_field
-from gm_assist.scenario.expressions.scope import Scope, Secret
+from gm_assist.scenario.expressions.ranges import IntervalAnalysis, range_of_field
+from gm_assist.scenario.expressions.scope import Scope, SecretDependency
 from gm_assist.scenario.expressions.types import NUMBER, Type
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Evaluator
@@ -47,15 +47,19 @@ def knower_of(field: Field, owner: str, holder: str, scope: Scope) -> str:
     return "me" if holder in scope.own_pieces else f"{holder}.owner"
 
 
-def secrets_behind(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> frozenset[Secret]:
+def secrets_behind(
+    vocabulary: Vocabulary, scope: Scope, *expressions: Expression
+) -> frozenset[SecretDependency]:
     """Return the secret fields and arguments that these expressions read."""
     actor = "me" if "me" in scope.names else EVERYONE
     found = {
-        Secret(name, actor) for expression in expressions for name in expression.names & scope.secret_names
+        SecretDependency(name, actor)
+        for expression in expressions
+        for name in expression.names & scope.secret_names
     }
     for read in vocabulary.secrets_in(*expressions):
         knower = knower_of(vocabulary.fields[read.owner][read.field], read.owner, read.holder, scope)
-        found.add(Secret(f"{read.holder}.{read.field}".lstrip("."), knower))
+        found.add(SecretDependency(f"{read.holder}.{read.field}".lstrip("."), knower))
     return frozenset(found)
 
 
@@ -179,7 +183,9 @@ def check_limit_leak(
     return True
 
 
-def _secret_at_stake(vocabulary: Vocabulary, scope: Scope, *expressions: Expression) -> Secret | None:
+def _secret_at_stake(
+    vocabulary: Vocabulary, scope: Scope, *expressions: Expression
+) -> SecretDependency | None:
     """Return a secret that these expressions depend on and that a refusal's reader may not know, if any."""
     if scope.discloses:
         return None
@@ -188,8 +194,8 @@ def _secret_at_stake(vocabulary: Vocabulary, scope: Scope, *expressions: Express
     return min((secret for secret in unknown if secret.spelled not in scope.revealed), default=None)
 
 
-def _ranges(vocabulary: Vocabulary, scope: Scope, expression: Expression) -> Ranges:
-    ranges = Ranges(vocabulary, expression)
+def _ranges(vocabulary: Vocabulary, scope: Scope, expression: Expression) -> IntervalAnalysis:
+    ranges = IntervalAnalysis(vocabulary, expression)
     for condition in scope.conditions:
         ranges = ranges.given(_tree(condition))
     return ranges
@@ -206,7 +212,12 @@ def _tree(source: str) -> ast.expr:
 
 
 def _warn(
-    vocabulary: Vocabulary, expression: Expression, fault: str, secret: Secret, remedy: str, on: str | None
+    vocabulary: Vocabulary,
+    expression: Expression,
+    fault: str,
+    secret: SecretDependency,
+    remedy: str,
+    on: str | None,
 ) -> None:
     consent = f', or give the {on} "discloses": true' if on else ""
     vocabulary.problems.warn(

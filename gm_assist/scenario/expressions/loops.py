@@ -40,7 +40,7 @@ def loop_arguments(loop: Loop | None, things: FieldStore, args: Args) -> list[Ar
     return [{**args, loop[0]: item} for item in loop[1](things, args)] if loop else [args]
 
 
-class Reference(NamedTuple):
+class CompiledNameReference(NamedTuple):
     """A compiled key that names something, such as a chart or an area, directly or by an expression."""
 
     run: Evaluator
@@ -51,11 +51,11 @@ class Reference(NamedTuple):
 
 def compile_reference(
     text: str, known: Collection[str], noun: str, scope: Scope, vocabulary: Vocabulary
-) -> Reference:
+) -> CompiledNameReference:
     """Compile a key that holds one of the `known` names, or an expression in braces that gives one."""
     source = text[1:-1] if text.startswith("{") and text.endswith("}") else repr(text)
     expression, names = vocabulary.compile.name(source, scope)
     for name in names:
         if name not in known:
             raise Mistake(f"there is no {noun} {quoted(name)}{suggestion(name, known)}")
-    return Reference(expression.run, names, expression)
+    return CompiledNameReference(expression.run, names, expression)

@@ -5,7 +5,14 @@ from abc import ABC, abstractmethod
 from functools import reduce
 from typing import NamedTuple
 
-from gm_assist.scenario.expressions.scope import GLOBALS, HOLDER, FieldLookup, FieldRead, Scope, path_of
+from gm_assist.scenario.expressions.scope import (
+    GLOBALS,
+    HOLDER,
+    FieldRead,
+    ScenarioNameLookup,
+    Scope,
+    path_of,
+)
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, Type, common_type, list_of, require_type
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import fold, quoted, suggestion
@@ -13,7 +20,7 @@ from gm_assist.text import fold, quoted, suggestion
 _JSON_WORDS = {"true": "True", "false": "False", "null": "None"}
 
 
-class Code(NamedTuple):
+class TypedPythonCode(NamedTuple):
     """The Python that part of an expression was translated into, with its type and its cost in steps."""
 
     python: str
@@ -21,12 +28,14 @@ class Code(NamedTuple):
     cost: int = 1
 
 
-class Lookups(ABC):
-    """The base class of `Translator`, which translates names and fields and records which of them
+class NameTranslator(ABC):
+    """The base class of `ExpressionTranslator`, which translates names and fields and records which of them
     are read.
     """
 
-    def __init__(self, fields: FieldLookup, *, me: str = "A['me']", loop_prefix: str = "each_") -> None:
+    def __init__(
+        self, fields: ScenarioNameLookup, *, me: str = "A['me']", loop_prefix: str = "each_"
+    ) -> None:
         """Start a translation. `me` is the Python for the scope's holder, and loop variables get
         `loop_prefix`.
         """
@@ -42,25 +51,25 @@ class Lookups(ABC):
         self.calls = False
         """Whether the generated Python calls a function, which is slower than using an operator."""
 
-    def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> Code:
+    def typed(self, node: ast.expr, wanted: Type, scope: Scope) -> TypedPythonCode:
         """Translate an expression, and raise `Mistake` unless it has the wanted type."""
         code = self.translate(node, scope)
         if code.type != wanted:
             require_type(code.type, wanted, ast.unparse(node))
         return code
 
-    def holder(self, node: ast.expr, scope: Scope) -> Code:
+    def holder(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
         """Translate an expression that must give something with fields: the game, the options, a player or a
         piece.
         """
         if isinstance(node, ast.Name) and node.id in ("game", "options"):
-            return Code("0", Type(node.id))
+            return TypedPythonCode("0", Type(node.id))
         code = self.translate(node, scope)
         wanted = code.type.surely() if code.type.name in self.fields.pieces else PLAYER
         require_type(code.type, wanted, ast.unparse(node))
         return code
 
-    def index(self, node: ast.expr, scope: Scope) -> tuple[Code, tuple[str, ...]]:
+    def index(self, node: ast.expr, scope: Scope) -> tuple[TypedPythonCode, tuple[str, ...]]:
         """Translate the `name` in `x[name]`, and return its code with every word that it can give."""
         code = self.translate(node, scope)
         require_type(code.type, code.type.surely(), ast.unparse(node))
@@ -70,7 +79,9 @@ class Lookups(ABC):
             raise Mistake(f"{quoted(ast.unparse(node))} is a {code.type}, and not a named value or piece")
         return code, code.type.members
 
-    def chosen(self, node: ast.expr, index: ast.expr, scope: Scope) -> tuple[ast.expr, Code, tuple[str, ...]]:
+    def chosen(
+        self, node: ast.expr, index: ast.expr, scope: Scope
+    ) -> tuple[ast.expr, TypedPythonCode, tuple[str, ...]]:
         """Resolve `x[name]` or `x.family[name]` into `x`, the code for the field's name, and every possible
         name.
         """
@@ -97,18 +108,18 @@ class Lookups(ABC):
             spec.plural: kind for kind, spec in self.fields.pieces.items() if spec.names and not spec.owned
         }
 
-    def _piece(self, kind: str, name: str) -> Code:
+    def _piece(self, kind: str, name: str) -> TypedPythonCode:
         spec = self.fields.pieces[kind]
         if name not in spec.names:
             raise Mistake(f"{quoted(name)} is not one of the {spec.plural}{suggestion(name, spec.names)}")
-        return Code(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", Type(kind))
+        return TypedPythonCode(f"T[0][{spec.plural!r}][{spec.names.index(name)}]", Type(kind))
 
-    def _members(self, name: str) -> Code:
+    def _members(self, name: str) -> TypedPythonCode:
         if not (kind := self.fields.type_named(name)).members:
             raise Mistake(f'{quoted(name)} is not a set; name one of those under "values"')
-        return Code(repr(kind.members), list_of(kind))
+        return TypedPythonCode(repr(kind.members), list_of(kind))
 
-    def _looked_up(self, node: ast.expr, scope: Scope) -> Code:
+    def _looked_up(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
         """Translate a look-up such as `tables.party[turn]`, after checking that the table has its rows."""
         keys: list[ast.expr] = []
         while isinstance(node, ast.Subscript):
@@ -132,21 +143,23 @@ class Lookups(ABC):
         self.may_fail |= len(keys) > 1 or not names or code.type.optional  # else every member has its row
         self.calls = True
         python = f"TABLES[{name!r}].look_up({', '.join(code.python for code in codes)})"
-        return Code(python, tables[name].type, tables[name].size + sum(code.cost for code in codes))
+        return TypedPythonCode(
+            python, tables[name].type, tables[name].size + sum(code.cost for code in codes)
+        )
 
-    def _narrowed(self, node: ast.expr, code: Code, scope: Scope) -> Code:
+    def _narrowed(self, node: ast.expr, code: TypedPythonCode, scope: Scope) -> TypedPythonCode:
         """Drop None from the type of some code if the scope has proved that its value is not None."""
         if code.type.optional and (path := path_of(node)) in scope.proven:
             self.relies_on.add(path)
             return code._replace(type=code.type.surely())
         return code
 
-    def _name(self, name: str, scope: Scope) -> Code:
+    def _name(self, name: str, scope: Scope) -> TypedPythonCode:
         if name in scope.loops:
-            return Code(self.loop_prefix + name, scope.names[name])
+            return TypedPythonCode(self.loop_prefix + name, scope.names[name])
         if name in scope.names:
             self.names.add(name)
-            return Code(self._me if name == scope.holder else f"A[{name!r}]", scope.names[name])
+            return TypedPythonCode(self._me if name == scope.holder else f"A[{name!r}]", scope.names[name])
         if name == "opp":
             return self._field(ast.Name("me"), name, scope)
         if name in (lists := [*GLOBALS, *(piece.plural for piece in self.fields.pieces.values())]):
@@ -160,19 +173,23 @@ class Lookups(ABC):
             )
         raise Mistake(f"{quoted(name)} is not a name here{suggestion(name, known)}")
 
-    def _field(self, node: ast.expr, name: str, scope: Scope) -> Code:
+    def _field(self, node: ast.expr, name: str, scope: Scope) -> TypedPythonCode:
         holder = self.holder(node, scope)
         access = self.fields.access(holder.type.name, name)
         self.reads.add(FieldRead(path_of(node), holder.type.name, name))
         self.calls |= access.derived or (scope.answered and access.asked)
         if scope.answered and access.asked:
-            return Code(f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1)
+            return TypedPythonCode(
+                f"answered(T[{holder.python}], {name!r})", access.type.surely(), holder.cost + 1
+            )
         self.may_fail |= access.may_fail
         if access.inline and holder.cost == 1:
-            return Code(access.inline.replace(HOLDER, holder.python), access.type, holder.cost + access.cost)
-        return Code(access.code.format(holder.python), access.type, holder.cost + access.cost)
+            return TypedPythonCode(
+                access.inline.replace(HOLDER, holder.python), access.type, holder.cost + access.cost
+            )
+        return TypedPythonCode(access.code.format(holder.python), access.type, holder.cost + access.cost)
 
-    def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> Code:
+    def _indexed(self, node: ast.expr, index: ast.expr, scope: Scope) -> TypedPythonCode:
         """Translate `x[name]`, which reads a field that is chosen when the expression runs."""
         node, key, names = self.chosen(node, index, scope)
         holder = self.holder(node, scope)
@@ -184,8 +201,8 @@ class Lookups(ABC):
         kind = reduce(common_type, (field.type.surely() if asked else field.type for field in fields))
         self.calls |= asked
         python = "answered(T[{}], {})" if asked else "T[{}][{}]"
-        return Code(python.format(holder.python, key.python), kind, holder.cost + key.cost)
+        return TypedPythonCode(python.format(holder.python, key.python), kind, holder.cost + key.cost)
 
     @abstractmethod
-    def translate(self, node: ast.expr, scope: Scope) -> Code:
+    def translate(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
         """Check an expression's syntax tree, and return its Python, its type and its cost."""

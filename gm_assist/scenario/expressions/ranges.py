@@ -13,20 +13,22 @@ from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST, MOST_PLAYERS
 
 
-class Range(NamedTuple):
+class NumberRange(NamedTuple):
     """The smallest and the largest value that a number can have."""
 
     low: float = -inf
     high: float = inf
 
-    def within(self, other: "Range") -> bool:
+    def within(self, other: "NumberRange") -> bool:
         """Say whether this range lies wholly inside another."""
         return other.low <= self.low and self.high <= other.high
 
 
-def range_of_field(field: Field) -> Range:
+def range_of_field(field: Field) -> NumberRange:
     """Return the range of a number field. The format's limit of a million counts as no limit."""
-    return Range(field.least if field.least > -LARGEST else -inf, field.most if field.most < LARGEST else inf)
+    return NumberRange(
+        field.least if field.least > -LARGEST else -inf, field.most if field.most < LARGEST else inf
+    )
 
 
 _OPPOSITE = {
@@ -45,14 +47,18 @@ _MIRRORED = {
     ast.Eq: ast.Eq,
     ast.NotEq: ast.NotEq,
 }
-_ENGINES_OWN = {"seat": Range(1, MOST_PLAYERS), "turn": Range(0, inf), "vp": Range(0, inf)}
+_BUILT_IN_RANGES = {
+    "seat": NumberRange(1, MOST_PLAYERS),
+    "turn": NumberRange(0, inf),
+    "vp": NumberRange(0, inf),
+}
 """The ranges of the built-in number fields."""
 
 Comparison = tuple[str, type[ast.cmpop], ast.expr]
 """A comparison that is known to be true: the text of its left side, its operator and its right side."""
 
 
-class Ranges:
+class IntervalAnalysis:
     """An interval analysis of one expression, which uses the comparisons that are known to be true there."""
 
     def __init__(
@@ -60,22 +66,24 @@ class Ranges:
     ) -> None:
         self._vocabulary, self._expression, self._known = vocabulary, expression, tuple(known)
 
-    def given(self, condition: ast.expr, outcome: bool = True) -> "Ranges":
+    def given(self, condition: ast.expr, outcome: bool = True) -> "IntervalAnalysis":
         """Return the analysis with the added knowledge that a condition has this outcome."""
-        return Ranges(self._vocabulary, self._expression, (*self._known, *_comparisons(condition, outcome)))
+        return IntervalAnalysis(
+            self._vocabulary, self._expression, (*self._known, *_comparisons(condition, outcome))
+        )
 
-    def of(self, node: ast.expr) -> Range:
+    def of(self, node: ast.expr) -> NumberRange:
         """Return the smallest and the largest value that part of the expression can have."""
         (low, high), spelled = self._unconditional(node), ast.unparse(node)
         for _, op, other in (known for known in self._known if known[0] == spelled):
-            bound = Ranges(self._vocabulary, self._expression)._unconditional(other)
+            bound = IntervalAnalysis(self._vocabulary, self._expression)._unconditional(other)
             if op in (ast.Gt, ast.GtE, ast.Eq):
                 low = max(low, bound.low + (op is ast.Gt))
             if op in (ast.Lt, ast.LtE, ast.Eq):
                 high = min(high, bound.high - (op is ast.Lt))
             if op is ast.NotEq and bound.low == bound.high:
                 low, high = low + (low == bound.low), high - (high == bound.low)
-        return Range(low, high)
+        return NumberRange(low, high)
 
     def failure(self, node: ast.expr) -> str | None:
         """Return how an expression could fail, such as "divide by zero", or None if it cannot."""
@@ -114,12 +122,12 @@ class Ranges:
         differs = (
             self.of(other) for left, op, other in self._known if (left, op) == (ast.unparse(node), ast.NotEq)
         )
-        return low <= 0 <= high and Range(0, 0) not in differs
+        return low <= 0 <= high and NumberRange(0, 0) not in differs
 
     def _can_overflow(self, node: ast.BinOp) -> bool:
         """Say whether a product could be too large. That takes at least three stored numbers."""
         products = sum(isinstance(part, ast.Mult) for part in ast.walk(node))
-        return products > 1 and not self.of(node).within(Range(-(LARGEST**2), LARGEST**2))
+        return products > 1 and not self.of(node).within(NumberRange(-(LARGEST**2), LARGEST**2))
 
     def _can_miss_a_row(self, node: ast.Subscript) -> bool:
         table, keys = self._table_of(node)
@@ -133,72 +141,78 @@ class Ranges:
         holder, _, name = path_of(node).partition(".")
         return self._vocabulary.tables.get(name) if holder == "tables" else None, keys
 
-    def _unconditional(self, node: ast.expr) -> Range:
+    def _unconditional(self, node: ast.expr) -> NumberRange:
         """Return the range of part of the expression, without applying the known comparisons to that part
         itself.
         """
         match node:
             case ast.Constant(value=int() as number):
-                return Range(number, number)
+                return NumberRange(number, number)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
-                return Range(-self.of(operand).high, -self.of(operand).low)
+                return NumberRange(-self.of(operand).high, -self.of(operand).low)
             case ast.BinOp():
                 return self._of_arithmetic(node)
             case ast.IfExp(test=test, body=body, orelse=orelse):
                 if_true, other = self.given(test).of(body), self.given(test, False).of(orelse)
-                return Range(min(if_true.low, other.low), max(if_true.high, other.high))
+                return NumberRange(min(if_true.low, other.low), max(if_true.high, other.high))
             case ast.Call(func=ast.Name(id="min" | "max" as name), args=[_, _, *_] as args):
                 pick, ranges = min if name == "min" else max, [self.of(arg) for arg in args]
-                return Range(pick(span.low for span in ranges), pick(span.high for span in ranges))
+                return NumberRange(pick(span.low for span in ranges), pick(span.high for span in ranges))
             case ast.Call(func=ast.Name(id="len"), args=[items]):
                 seats = self._vocabulary.scenario.players
-                return Range(seats.min, seats.max) if path_of(items) == "players" else Range(0, LONGEST_LIST)
+                return (
+                    NumberRange(seats.min, seats.max)
+                    if path_of(items) == "players"
+                    else NumberRange(0, LONGEST_LIST)
+                )
             case ast.Call(
                 func=ast.Name(id="sum"), args=[ast.GeneratorExp(elt=item) | ast.ListComp(elt=item)]
             ):
-                return Range(0 if self.of(item).low >= 0 else -inf, inf)
+                return NumberRange(0 if self.of(item).low >= 0 else -inf, inf)
             case ast.Subscript() if (table := self._table_of(node)[0]) is not None:
                 numbers = table.numbers()
-                return Range(min(numbers, default=-inf), max(numbers, default=inf))
+                return NumberRange(min(numbers, default=-inf), max(numbers, default=inf))
             case ast.Attribute(value=holder, attr=name):
                 return self._of_field(path_of(holder), name)
             case ast.Name(id="turn"):
-                return _ENGINES_OWN["turn"]
-        return Range()
+                return _BUILT_IN_RANGES["turn"]
+        return NumberRange()
 
-    def _of_arithmetic(self, node: ast.BinOp) -> Range:
+    def _of_arithmetic(self, node: ast.BinOp) -> NumberRange:
         first, second = self.of(node.left), self.of(node.right)
         match node.op:
             case ast.Add():
-                return Range(first.low + second.low, first.high + second.high)
+                return NumberRange(first.low + second.low, first.high + second.high)
             case ast.Mult():
                 products = [x * y if x and y else 0 for x in first for y in second]
-                return Range(min(products), max(products))
+                return NumberRange(min(products), max(products))
             case ast.Sub():
                 left, right = ast.unparse(node.left), ast.unparse(node.right)
                 tests = (
                     op for subject, op, other in self._known if (subject, ast.unparse(other)) == (left, right)
                 )
                 no_less = any(op in (ast.Gt, ast.GtE) for op in tests)
-                return Range(max(first.low - second.high, 0 if no_less else -inf), first.high - second.low)
+                return NumberRange(
+                    max(first.low - second.high, 0 if no_less else -inf), first.high - second.low
+                )
             case ast.Mod() if second.low >= 0:
-                return Range(0, second.high - 1)
+                return NumberRange(0, second.high - 1)
             case ast.FloorDiv() if second.low >= 0:
-                return Range(min(first.low, 0), max(first.high, 0))
-        return Range()
+                return NumberRange(min(first.low, 0), max(first.high, 0))
+        return NumberRange()
 
-    def _of_field(self, holder: str, name: str) -> Range:
+    def _of_field(self, holder: str, name: str) -> NumberRange:
         read = next(
             (used for used in self._expression.reads if (used.holder, used.field) == (holder, name)), None
         )
         if read is None:
-            return Range()
+            return NumberRange()
         field = self._vocabulary.fields[read.owner][name]
         if field.derived:
-            return Ranges(self._vocabulary, field.derived).of(parse(field.derived.source))
+            return IntervalAnalysis(self._vocabulary, field.derived).of(parse(field.derived.source))
         if option := read.owner == "options" and self._vocabulary.scenario.options.get(name):
-            return Range(option.min, option.max)
-        return range_of_field(field) if field.spec else _ENGINES_OWN.get(name, Range())
+            return NumberRange(option.min, option.max)
+        return range_of_field(field) if field.spec else _BUILT_IN_RANGES.get(name, NumberRange())
 
 
 def _comparisons(node: ast.expr, outcome: bool) -> Iterator[Comparison]:

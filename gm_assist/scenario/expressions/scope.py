@@ -41,7 +41,7 @@ it.
 """
 
 
-class FieldAccess(NamedTuple):
+class FieldAccessCode(NamedTuple):
     """The Python code that reads one field, with its type and its cost. `{}` in the code is the
     holder's id.
     """
@@ -57,7 +57,7 @@ class FieldAccess(NamedTuple):
     """The whole Python of a short derived field that cannot fail, with `HOLDER` for its player or piece."""
 
 
-class FieldLookup(Protocol):
+class ScenarioNameLookup(Protocol):
     """The interface by which the translator looks up a scenario's names. `Vocabulary` implements it."""
 
     scenario: Scenario
@@ -65,13 +65,13 @@ class FieldLookup(Protocol):
     tables: dict[str, LookupTable]
     quotable: set[str]
 
-    def access(self, owner: str, name: str) -> FieldAccess: ...
+    def access(self, owner: str, name: str) -> FieldAccessCode: ...
     def stored(self, owner: str, name: str) -> object: ...
     def family(self, owner: str, name: str) -> Type | None: ...
     def type_named(self, text: str) -> Type: ...
 
 
-class Secret(NamedTuple):
+class SecretDependency(NamedTuple):
     """A secret field or argument that an expression or a step depends on."""
 
     spelled: str
@@ -104,7 +104,7 @@ class Scope:
     """The names of the action's arguments that are secret."""
     own_pieces: frozenset[str] = frozenset()
     """The names of the action's arguments that are pieces owned by `me`."""
-    depends_on: frozenset[Secret] = frozenset()
+    depends_on: frozenset[SecretDependency] = frozenset()
     """The secrets that decide whether this place in the rules is reached at all."""
     revealed: frozenset[str] = frozenset()
     """The paths, such as `me.role`, that an earlier step has just revealed to everyone."""

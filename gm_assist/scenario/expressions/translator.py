@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import reduce
 
 from gm_assist.scenario.expressions.functions import FIELD_TESTS, FUNCTIONS, OF_LISTS, result_of
-from gm_assist.scenario.expressions.name_translator import Code, Lookups
+from gm_assist.scenario.expressions.name_translator import NameTranslator, TypedPythonCode
 from gm_assist.scenario.expressions.scope import (
     GLOBALS,
     MARKS_READ,
@@ -45,10 +45,10 @@ _ORDERINGS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _EQUALITIES = {ast.Eq: "==", ast.Is: "==", ast.NotEq: "!=", ast.IsNot: "!="}
 
 
-class Translator(Lookups):
+class ExpressionTranslator(NameTranslator):
     """A type checker and translator that turns the syntax tree of one scenario expression into Python."""
 
-    def translate(self, node: ast.expr, scope: Scope) -> Code:
+    def translate(self, node: ast.expr, scope: Scope) -> TypedPythonCode:
         match node:
             case ast.Constant(value=value):
                 return _constant(value)
@@ -69,13 +69,13 @@ class Translator(Lookups):
             case ast.UnaryOp(op=ast.Not() | ast.USub() as op, operand=operand):
                 sign, kind = ("not ", YESNO) if isinstance(op, ast.Not) else ("-", NUMBER)
                 inner = self.typed(operand, kind, scope)
-                return Code(f"({sign}{inner.python})", kind, inner.cost + 1)
+                return TypedPythonCode(f"({sign}{inner.python})", kind, inner.cost + 1)
             case ast.BinOp(left=left, op=op, right=right) if type(op) in _ARITHMETIC:
                 sure = isinstance(right, ast.Constant) and bool(right.value)
                 self.may_fail |= isinstance(op, ast.Mult) or not (sure or isinstance(op, ast.Add | ast.Sub))
                 self.calls |= isinstance(op, ast.Mult)
                 first, second = self.typed(left, NUMBER, scope), self.typed(right, NUMBER, scope)
-                return Code(
+                return TypedPythonCode(
                     _ARITHMETIC[type(op)].format(first.python, second.python),
                     NUMBER,
                     first.cost + second.cost,
@@ -89,7 +89,7 @@ class Translator(Lookups):
                 first = self.translate(body, scope.knowing(proven_not_none(test, True)))
                 second = self.translate(orelse, scope.knowing(proven_not_none(test, False)))
                 python = f"({first.python} if {condition.python} else {second.python})"
-                return Code(
+                return TypedPythonCode(
                     python, common_type(first.type, second.type), condition.cost + first.cost + second.cost
                 )
             case ast.Tuple(elts=elements) | ast.List(elts=elements):
@@ -98,9 +98,9 @@ class Translator(Lookups):
                 return self._loop(node, scope)
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(name, args, scope)
-        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_instead(node)}")
+        raise Mistake(f"{quoted(ast.unparse(node))} is not allowed in an expression; {_advice_for(node)}")
 
-    def _logic(self, node: ast.BoolOp, scope: Scope) -> Code:
+    def _logic(self, node: ast.BoolOp, scope: Scope) -> TypedPythonCode:
         """Translate an `and` or an `or`. Each part can rely on the None tests in the parts before it."""
         needs_all = isinstance(node.op, ast.And)
         parts = []
@@ -108,9 +108,9 @@ class Translator(Lookups):
             parts.append(self.typed(value, YESNO, scope))
             scope = scope.knowing(proven_not_none(value, needs_all))
         python = (" and " if needs_all else " or ").join(part.python for part in parts)
-        return Code(f"({python})", YESNO, sum(part.cost for part in parts))
+        return TypedPythonCode(f"({python})", YESNO, sum(part.cost for part in parts))
 
-    def _comparison(self, node: ast.Compare, scope: Scope) -> Code:
+    def _comparison(self, node: ast.Compare, scope: Scope) -> TypedPythonCode:
         operands = [node.left, *node.comparators]
         if any(isinstance(operand, ast.Constant) and operand.value is None for operand in operands):
             scope = replace(scope, answered=False)
@@ -134,26 +134,30 @@ class Translator(Lookups):
                     sign = "is" if sign == "==" else "is not"
             else:
                 sign = "in" if isinstance(op, ast.In) else "not in"
-                common_type(left, _item(right, operands[index + 1]))
+                common_type(left, _item_type(right, operands[index + 1]))
             python += f" {sign} {codes[index + 1].python}"
-        return Code(f"({python})", YESNO, sum(code.cost + (10 if code.type.item else 0) for code in codes))
+        return TypedPythonCode(
+            f"({python})", YESNO, sum(code.cost + (10 if code.type.item else 0) for code in codes)
+        )
 
-    def _list(self, items: list[Code]) -> Code:
+    def _list(self, items: list[TypedPythonCode]) -> TypedPythonCode:
         if not items:
-            return Code("()", EMPTY)
+            return TypedPythonCode("()", EMPTY)
         if len(items) > LONGEST_LIST:
             raise Mistake(f"a list holds at most {LONGEST_LIST} items")
         python = "".join(f"{item.python}, " for item in items)
         kind = list_of(reduce(common_type, (item.type for item in items)))
-        return Code(f"({python})", kind, sum(item.cost for item in items))
+        return TypedPythonCode(f"({python})", kind, sum(item.cost for item in items))
 
-    def _loop(self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, function: str = "") -> Code:
+    def _loop(
+        self, node: ast.ListComp | ast.GeneratorExp, scope: Scope, function: str = ""
+    ) -> TypedPythonCode:
         """Translate a comprehension. `function` names the function that it is passed to, if any."""
         clause, *others = node.generators
         if others or clause.is_async or not isinstance(clause.target, ast.Name):
             raise Mistake('a loop has the form "VALUE for NAME in LIST if CONDITION"')
         source = self.translate(clause.iter, scope)
-        item = _item(source.type, clause.iter)
+        item = _item_type(source.type, clause.iter)
         scope = scope.with_name(clause.target.id, item, loop=True)
         variable = self.loop_prefix + clause.target.id
         python, cost = f"for {variable} in {source.python}", 0
@@ -167,8 +171,8 @@ class Translator(Lookups):
         cost = source.cost + self.longest(clause.iter, item) * (cost + value.cost)
         if function == "most":
             require_type(value.type, NUMBER, ast.unparse(node.elt))
-            return Code(f"most([({value.python}, {variable}) {python}])", item.maybe(), cost)
-        return Code(f"tuple([{value.python} {python}])", list_of(value.type), cost)
+            return TypedPythonCode(f"most([({value.python}, {variable}) {python}])", item.maybe(), cost)
+        return TypedPythonCode(f"tuple([{value.python} {python}])", list_of(value.type), cost)
 
     def longest(self, items: ast.expr, item: Type) -> int:
         """Return the most items that a list expression can have, for estimating the cost of a loop
@@ -186,7 +190,7 @@ class Translator(Lookups):
             return len(piece.names) * (MOST_PLAYERS if piece.owned else 1) or piece.most
         return MOST_PLAYERS if path_of(items) in GLOBALS else LONGEST_LIST
 
-    def _call(self, name: str, args: list[ast.expr], scope: Scope) -> Code:
+    def _call(self, name: str, args: list[ast.expr], scope: Scope) -> TypedPythonCode:
         if name not in FUNCTIONS:
             raise Mistake(f"{quoted(name)} is not a function{suggestion(name, FUNCTIONS)}")
         if name in ("min", "max") and len(args) > 1:
@@ -200,7 +204,7 @@ class Translator(Lookups):
             self.fields.stored(holder.type.name, args[0].attr)
             self.reads.add(MARKS_READ)
             key = MARKS[name].key(args[0].attr)
-            return Code(f"T[{holder.python}].get({key!r}, False)", YESNO, holder.cost)
+            return TypedPythonCode(f"T[{holder.python}].get({key!r}, False)", YESNO, holder.cost)
         if name == "most":
             if not isinstance(args[0], ast.ListComp | ast.GeneratorExp):
                 raise Mistake('most() takes a loop; write it as in "most(p.vp for p in players)"')
@@ -209,39 +213,39 @@ class Translator(Lookups):
         if name == "after":
             player = self.typed(args[0], PLAYER, scope)
             self.reads.add(FieldRead("game", "game", "living"))
-            return Code(f"after(T[0], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
+            return TypedPythonCode(f"after(T[0], {player.python})", PLAYER, player.cost + MOST_PLAYERS)
         if name == "lower":
             text = self.typed(args[0], TEXT, scope)
-            return Code(f"lower({text.python})", TEXT, text.cost + 1)
+            return TypedPythonCode(f"lower({text.python})", TEXT, text.cost + 1)
         looped = isinstance(args[0], ast.ListComp | ast.GeneratorExp)  # its list need not become a tuple
         if isinstance(args[0], ast.ListComp | ast.GeneratorExp):
             given = self._loop(args[0], scope, name)
         else:
             given = self.translate(args[0], scope)
         if name in OF_LISTS:
-            result = result_of(name, _item(given.type, args[0]), ast.unparse(args[0]))
+            result = result_of(name, _item_type(given.type, args[0]), ast.unparse(args[0]))
             items = given.python.removeprefix("tuple") if looped else given.python
             python = f"({items} or (None,))[0]" if name == "first" else f"{name}({items})"
-            return Code(python, result, given.cost + 1)
+            return TypedPythonCode(python, result, given.cost + 1)
         if not given.type.members or given.type.name == "text":
             raise Mistake("about() takes a member of one of the sets under values")
-        return Code(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)
+        return TypedPythonCode(f"ABOUT.get(({given.type.name!r}, {given.python}), '')", TEXT, given.cost + 1)
 
 
-def _constant(value: object) -> Code:
+def _constant(value: object) -> TypedPythonCode:
     if value is None or isinstance(value, bool):
-        return Code(repr(value), NONE if value is None else YESNO)
+        return TypedPythonCode(repr(value), NONE if value is None else YESNO)
     if isinstance(value, int) and value <= LARGEST:
-        return Code(repr(value), NUMBER)
+        return TypedPythonCode(repr(value), NUMBER)
     if isinstance(value, str) and value.isprintable() and len(value) <= LONGEST_QUOTE:
-        return Code(repr(value), Type("text", members=(value,)))
+        return TypedPythonCode(repr(value), Type("text", members=(value,)))
     raise Mistake(
         f"{quoted(repr(value))} is not allowed; use plain text of up to {LONGEST_QUOTE} characters, "
         f"or a whole number up to {LARGEST}"
     )
 
 
-def _item(kind: Type, node: ast.expr) -> Type:
+def _item_type(kind: Type, node: ast.expr) -> Type:
     """Return the type of a list's items, or raise `Mistake` if the expression may not be a list."""
     if kind.item is None or kind.optional:
         raise Mistake(f"{quoted(ast.unparse(node))} is a {kind}; a list is needed")
@@ -252,7 +256,7 @@ def _root(node: ast.expr) -> ast.expr:
     return _root(node.value) if isinstance(node, ast.Subscript) else node
 
 
-def _instead(node: ast.expr) -> str:
+def _advice_for(node: ast.expr) -> str:
     """Return the advice on what to write in place of syntax that an expression may not use."""
     if isinstance(node, ast.BinOp):
         return "the arithmetic is + - * // and %, and the logic is and, or and not"

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from gm_assist.scenario.expressions.compiler import Compiler, Expression
+from gm_assist.scenario.expressions.compiler import Expression, ExpressionCompiler
 from gm_assist.scenario.expressions.fields import OVER, Field, engine_fields
 from gm_assist.scenario.expressions.lookup_tables import LookupTable
-from gm_assist.scenario.expressions.scope import MARKS_READ, FieldAccess, FieldRead, Scope
+from gm_assist.scenario.expressions.scope import MARKS_READ, FieldAccessCode, FieldRead, Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type, list_of
 from gm_assist.scenario.field_store import MARKS, Evaluator, option_key
 from gm_assist.scenario.limits import MOST_PLAYERS
@@ -57,7 +57,7 @@ class Vocabulary:
             for set_name, members in scenario.values.items()
             for member, spec in members.items()
         }
-        self.compile = Compiler(self, descriptions, problems)
+        self.compile = ExpressionCompiler(self, descriptions, problems)
 
     def type_named(self, text: str) -> Type:
         """Return the type that a file writes as `text`, such as `player?` or `list of role`."""
@@ -120,11 +120,11 @@ class Vocabulary:
         self.touched.add((owner, name))
         return field
 
-    def access(self, owner: str, name: str) -> FieldAccess:
+    def access(self, owner: str, name: str) -> FieldAccessCode:
         """Return the Python code that reads a field, with its type and its cost."""
         field = self.field(owner, name)
         if field.derived:
-            return FieldAccess(
+            return FieldAccessCode(
                 f"{derived_function_name(owner, name)}(T, {{{{'me': {{}}}}}})",
                 field.type,
                 field.derived.cost + 1,
@@ -133,10 +133,10 @@ class Vocabulary:
                 inline=self.inline_python.get((owner, name), ""),
             )
         if (owner, name) == ("player", "seat"):
-            return FieldAccess("seat_number(T[0]['players'], {})", NUMBER, 1)
+            return FieldAccessCode("seat_number(T[0]['players'], {})", NUMBER, 1)
         key = option_key(name) if owner == "options" else name
         asked = bool(field.spec and field.spec.ask and field.type.optional)
-        return FieldAccess(f"T[{{}}][{key!r}]", field.type, 1, asked)
+        return FieldAccessCode(f"T[{{}}][{key!r}]", field.type, 1, asked)
 
     def must_not_fail(self, owner: str, expression: Expression) -> None:
         """Record that screens may evaluate an expression at any time, so a command that breaks it

@@ -11,7 +11,7 @@ from gm_assist.scenario.loading.json_text import laid_out
 from gm_assist.scenario.schema.base import FileModel, keys_of, models_under
 
 
-def meanings(model: type[FileModel]) -> dict[str, str]:
+def key_descriptions(model: type[FileModel]) -> dict[str, str]:
     """Return the docstring under each of a model's keys, by the key's name in a file.
 
     Pydantic can read these itself, but only as each class is defined, which would slow every start.
@@ -44,7 +44,7 @@ def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
     """Return the JSON Schema of a whole scenario, once its kits are filled in."""
     schema = file_model.model_json_schema()
     for model in models_under(file_model):
-        definition, words = schema["$defs"].get(model.__name__, schema), meanings(model)
+        definition, words = schema["$defs"].get(model.__name__, schema), key_descriptions(model)
         definition["description"] = description(model)
         for key, entry in definition["properties"].items():
             entry.pop("title", None)
@@ -53,23 +53,23 @@ def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
     return {**dialect, "allowComments": True, "allowTrailingCommas": True, **schema}
 
 
-def _partial(schema: Any) -> Any:
+def _loosened(schema: Any) -> Any:
     """Loosen a JSON Schema for a file that states only what differs: no key is required, and any
     may be null.
     """
     if isinstance(schema, list):
-        return [_partial(part) for part in schema]
+        return [_loosened(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     found = {
-        key: _partial(part)
+        key: _loosened(part)
         for key, part in schema.items()
         if key not in ("required", "minItems", "properties")
     }
     if "$ref" in schema:
         found["$ref"] = schema["$ref"].replace("$defs/", "$defs/Partial")
     if "properties" in schema:
-        found["properties"] = {key: _or_null(_partial(part)) for key, part in schema["properties"].items()}
+        found["properties"] = {key: _or_null(_loosened(part)) for key, part in schema["properties"].items()}
     if isinstance(found.get("additionalProperties"), dict):
         found["additionalProperties"] = _or_null(found["additionalProperties"])
     if "$ref" in json.dumps(schema.get("items")):
@@ -96,9 +96,9 @@ def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
             key: {"description": entry["description"]} for key, entry in whole["properties"].items()
         },
         "if": {"anyOf": [{"required": ["extend"]}, {"required": ["use"]}]},
-        "then": _partial(whole) | {"required": ["format", "id"]},
+        "then": _loosened(whole) | {"required": ["format", "id"]},
         "else": whole,
-        "$defs": parts | {f"Partial{name}": _partial(part) for name, part in parts.items()},
+        "$defs": parts | {f"Partial{name}": _loosened(part) for name, part in parts.items()},
     }
 
 

@@ -29,7 +29,7 @@ _SLIPS = {
 """The explanation for each token that shows a common slip in writing JSON."""
 
 
-class Span(NamedTuple):
+class TextOffsets(NamedTuple):
     """The character offsets at which one entry of a JSON text begins, and at which its value begins."""
 
     start: int
@@ -62,9 +62,9 @@ class ScenarioText:
             self._refuse((), f"{quoted(self._token)} comes after the end; look for a }} too many above it")
 
     @cached_property
-    def spans(self) -> dict[str, Span]:
+    def spans(self) -> dict[str, TextOffsets]:
         """The offsets in the text of every value, by its path."""
-        return {_spelled(steps): Span(start, value) for steps, start, value in self._starts}
+        return {_path_from_steps(steps): TextOffsets(start, value) for steps, start, value in self._starts}
 
     def error(self, problems: Sequence[str]) -> ScenarioError:
         """Return an error that lists these problems by line. Each problem must begin with its path."""
@@ -93,7 +93,7 @@ class ScenarioText:
         self._token, self._at, self._before = found[1], found.start(1), found.start()
 
     def _refuse(self, steps: tuple[str | int, ...], problem: str, at: int | None = None) -> NoReturn:
-        path = _spelled(steps[:8]) or WHOLE_FILE
+        path = _path_from_steps(steps[:8]) or WHOLE_FILE
         raise ScenarioError(self.source, [f"{path}: {problem}"], [self._line(self._at if at is None else at)])
 
     def _unexpected(self, steps: tuple[str | int, ...], wanted: str, at: int | None = None) -> NoReturn:
@@ -149,7 +149,7 @@ class ScenarioText:
                 problem = (
                     f"this key is a duplicate of that on line {self._line(starts[key])}; keep one of them"
                 )
-                self.twins.append((self._line(start), f"{_spelled((*steps, key))}: {problem}"))
+                self.twins.append((self._line(start), f"{_path_from_steps((*steps, key))}: {problem}"))
             entries[key], starts[key] = self._value((*steps, key), start), start
             if self._token == ",":
                 self._advance()
@@ -174,7 +174,7 @@ def without_comments(text: str) -> str:
     return "\n".join(_BEFORE_A_COMMENT.sub(r"\1", line) if "//" in line else line for line in lines)
 
 
-def _spelled(steps: Sequence[str | int]) -> str:
+def _path_from_steps(steps: Sequence[str | int]) -> str:
     """Join keys and list indexes into a path, such as `phases.turn[0]`."""
     path = ""
     for step in steps:

@@ -26,7 +26,7 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing, quoted, suggestion
 
-_WANTED = {
+_WANTED_BY_ERROR = {
     "int_type": "a whole number",
     "float_type": "a number",
     "string_type": "text in double quotes",
@@ -46,7 +46,7 @@ _BOUNDS = {
     "value_error": "{error}",
 }
 """The message for each type of pydantic error about a value that is outside its limits."""
-_STAND_INS: dict[str, Any] = {
+_PLACEHOLDERS: dict[str, Any] = {
     **dict.fromkeys(("title", "label", "why", "text", "question", "answer", "name"), "?"),
     **{"by": "pick", "shown": "never", "side": "?", "percent": 50, "width": 36, "depth": 36},
     **{"format": FORMAT, "id": "unnamed", "in": "any", "players": {"min": 2, "max": 12}, "min": 2, "max": 12},
@@ -54,7 +54,7 @@ _STAND_INS: dict[str, Any] = {
 """Placeholder values for required keys that are missing, so that the rest of the file can be checked."""
 
 
-class Validated(NamedTuple):
+class ValidationResult(NamedTuple):
     """The result of validating a scenario's JSON: the scenario, its problems and any parts that
     were guessed.
     """
@@ -62,20 +62,22 @@ class Validated(NamedTuple):
     scenario: Scenario | None
     """The validated scenario. If there were problems it is a repaired copy, or None if none could be made."""
     problems: list[str]
-    doubtful: list[Sequence[str | int]]
+    guessed_places: list[Sequence[str | int]]
     """The paths of the parts whose meaning had to be guessed. Further faults in them may not be real."""
 
 
-def validate(document: Any, model: type[Scenario]) -> Validated:
+def validate(document: Any, model: type[Scenario]) -> ValidationResult:
     """Validate a scenario's JSON against a model, and collect every problem as `path: message`."""
     version = document.get("format") if isinstance(document, dict) else None
     if isinstance(version, int) and version > FORMAT:
-        return Validated(None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], [])
+        return ValidationResult(
+            None, [f"format: this gm-assist reads up to format {FORMAT}; update gm-assist"], []
+        )
     problems: list[str] = []
-    doubtful: list[Sequence[str | int]] = []
+    guessed_places: list[Sequence[str | int]] = []
     for _ in range(4):
         try:
-            return Validated(model.model_validate(document), problems, doubtful)
+            return ValidationResult(model.model_validate(document), problems, guessed_places)
         except ValidationError as error:
             faults = error.errors(include_url=False)[:MOST_PROBLEMS]
         by_place: dict[tuple[str | int, ...], list[ErrorDetails]] = {}
@@ -83,7 +85,7 @@ def validate(document: Any, model: type[Scenario]) -> Validated:
             by_place.setdefault(_place(document, fault), []).append(fault)
         original, document = document, copy.deepcopy(document)
         renamed = {
-            (*place[:-1], _meant(model, original, place))
+            (*place[:-1], _intended_key(model, original, place))
             for place, faults_here in by_place.items()
             if faults_here[0]["type"] == "extra_forbidden"
         }
@@ -92,12 +94,12 @@ def validate(document: Any, model: type[Scenario]) -> Validated:
                 continue
             path = reduce(child_path, place, "") or WHOLE_FILE
             if not any(problem.startswith(f"{path}: ") for problem in problems):
-                problems.append(f"{path}: {_worded(model, place, faults_here)}")
-            if not _mend(model, document, place, faults_here[0]):
-                doubtful.append(place[:-1] or place)
+                problems.append(f"{path}: {_message_for(model, place, faults_here)}")
+            if not _repair(model, document, place, faults_here[0]):
+                guessed_places.append(place[:-1] or place)
     if isinstance(document, dict):
         problems.append(f"{WHOLE_FILE}: its rules are not checked yet; mend the other faults first")
-    return Validated(None, problems, doubtful)
+    return ValidationResult(None, problems, guessed_places)
 
 
 def _place(document: Any, fault: ErrorDetails) -> tuple[str | int, ...]:
@@ -127,19 +129,19 @@ def _keys_at(model: type[Scenario], place: Sequence[str | int]) -> list[str]:
     return list(keys_of(part))
 
 
-def _holder(document: Any, place: Sequence[str | int]) -> Any:
+def _container_of(document: Any, place: Sequence[str | int]) -> Any:
     """Return the list or object that directly contains the value at one place in a document."""
     for step in place[:-1]:
         document = document[step]
     return document
 
 
-def _meant(model: type[Scenario], document: Any, place: Sequence[str | int]) -> str | None:
+def _intended_key(model: type[Scenario], document: Any, place: Sequence[str | int]) -> str | None:
     """Return the valid key that an unknown key is probably a misspelling of, or None if there is none."""
     near = difflib.get_close_matches(
         str(place[-1]).lower()[:60], _keys_at(model, place[:-1]), n=1, cutoff=0.7
     )
-    return near[0] if near and near[0] not in _holder(document, place) else None
+    return near[0] if near and near[0] not in _container_of(document, place) else None
 
 
 def _unquoted(fault: ErrorDetails) -> Any:
@@ -162,7 +164,7 @@ def _unquoted(fault: ErrorDetails) -> Any:
     )
 
 
-def _worded(model: type[Scenario], place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
+def _message_for(model: type[Scenario], place: Sequence[str | int], faults: Sequence[ErrorDetails]) -> str:
     """Turn pydantic's errors for one place in a scenario into a message that says what to write instead."""
     kind, value, context = faults[0]["type"], faults[0]["input"], faults[0].get("ctx", {})
     given = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else None
@@ -188,25 +190,26 @@ def _worded(model: type[Scenario], place: Sequence[str | int], faults: Sequence[
     if kind in _BOUNDS:
         return _BOUNDS[kind].format(given=given, **context).replace("^", "").replace("]$", "]")
     wanted = (
-        _WANTED.get(fault["type"]) or fault.get("ctx", {}).get("expected") or fault["msg"] for fault in faults
+        _WANTED_BY_ERROR.get(fault["type"]) or fault.get("ctx", {}).get("expected") or fault["msg"]
+        for fault in faults
     )
     return f"{given} will not do here; write " + listing(dict.fromkeys(wanted), "or").replace("'", '"')
 
 
-def _mend(model: type[Scenario], document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
+def _repair(model: type[Scenario], document: Any, place: Sequence[str | int], fault: ErrorDetails) -> bool:
     """Repair or remove the faulty value in a document, and say whether the repair is surely what
     was meant.
     """
     try:
-        holder, key = _holder(document, place), place[-1]
+        holder, key = _container_of(document, place), place[-1]
     except (LookupError, TypeError):
         return False
     if not isinstance(holder, dict):
         return False
     if fault["type"] == "missing":
-        holder.update({key: _STAND_INS[key]} if key in _STAND_INS else {})
-        return isinstance(_STAND_INS.get(str(key)), str) and key != "id"
-    if fault["type"] == "extra_forbidden" and (meant := _meant(model, document, place)):
+        holder.update({key: _PLACEHOLDERS[key]} if key in _PLACEHOLDERS else {})
+        return isinstance(_PLACEHOLDERS.get(str(key)), str) and key != "id"
+    if fault["type"] == "extra_forbidden" and (meant := _intended_key(model, document, place)):
         holder[meant] = holder.pop(key)
         return True
     if (value := _unquoted(fault)) is not None:

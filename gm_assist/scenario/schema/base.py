@@ -90,7 +90,7 @@ def models_under(outermost: type[FileModel]) -> list[type[FileModel]]:
 
 
 @dataclass(frozen=True)
-class Shorthand:
+class ShorthandForms:
     """A type annotation that lets a key be written in other forms, which `expand` turns into its type.
 
     It does what pydantic's `BeforeValidator` does, but looks at `forms` only when the JSON Schema is made.
@@ -170,13 +170,13 @@ def _as_goal_conditions(value: object) -> object:
 _ONE_LINE = Annotated[
     str, StringConstraints(max_length=LONGEST_SOURCE), AfterValidator(_without_control_characters)
 ]
-_LINES = Shorthand(joined_lines, str | list[str])
+_LINES = ShorthandForms(joined_lines, str | list[str])
 
 Text = Annotated[_ONE_LINE, _LINES]
 """The type of a key that holds words for people to read, which have no effect on play."""
 RuleText = Annotated[_ONE_LINE, "a rule"]
 """The type of a key whose text affects play but is not an expression, such as a type's name or a loop."""
-Source = Annotated[_ONE_LINE, Shorthand(_as_expression, str | int | bool | list[str])]
+Source = Annotated[_ONE_LINE, ShorthandForms(_as_expression, str | int | bool | list[str])]
 """The type of a key that holds an expression, such as `me.coins > 2`."""
 
 check_id = _spelling_rule(r"[^\W_][\w-]*", "an id", "small letters, digits and hyphens", lower=True)
@@ -191,17 +191,17 @@ Name = Annotated[str, AfterValidator(_check_name)]
 Member = Annotated[str, AfterValidator(_check_member)]
 Hotkey = Annotated[str, StringConstraints(pattern=r"^[a-z]$")]
 
-_ONE_OR_MORE = Shorthand(as_list, str | list[str])
+_ONE_OR_MORE = ShorthandForms(as_list, str | list[str])
 Ids = Annotated[list[Id], _ONE_OR_MORE]
 Names = Annotated[list[Name], _ONE_OR_MORE]
 Members = Annotated[list[Member], _ONE_OR_MORE]
-Texts = Annotated[list[Text], Shorthand(as_list, str | list[str | list[str]])]
+Texts = Annotated[list[Text], ShorthandForms(as_list, str | list[str | list[str]])]
 
 _EITHER_FORM = dict[str, str | int | bool | list[str]] | list[dict[str, str | int | bool | list[str]]]
-Conditions = Annotated[dict[Text, Source], Shorthand(keyed_by_refusal, _EITHER_FORM)]
+Conditions = Annotated[dict[Text, Source], ShorthandForms(keyed_by_refusal, _EITHER_FORM)]
 """The type of a key that holds conditions which must all be true, each under its refusal message."""
 GoalConditions = Annotated[
     dict[Text, Source],
-    Shorthand(_as_goal_conditions, str | list[str] | _EITHER_FORM),
+    ShorthandForms(_as_goal_conditions, str | list[str] | _EITHER_FORM),
 ]
 """The type of a goal's conditions: several under their messages for a loser, or a single bare condition."""

@@ -17,7 +17,7 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.screen import Notes
 
 
-class ValueSpec(FileModel, title="A member of a set"):
+class SetMemberSpec(FileModel, title="A member of a set"):
     """One member of a named set, such as one role. Its key is the word that players type for it. In an
     expression that word goes in single quotes, as in `me.role == 'spy'`.
     """

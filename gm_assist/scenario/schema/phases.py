@@ -60,7 +60,7 @@ class ScoreSpec(FileModel, title="A score line"):
     """
 
 
-class CategorySpec(FileModel, title="A category of VP"):
+class VpCategorySpec(FileModel, title="A category of VP"):
     """A category is a kind of VP that can have a limit, such as VP for kills. Points over the limit still
     appear in the ledger, and a further line takes them off.
     """

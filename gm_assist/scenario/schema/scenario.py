@@ -15,9 +15,9 @@ from gm_assist.scenario.schema.base import (
     Source,
     Text,
 )
-from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, ValueSpec
-from gm_assist.scenario.schema.phases import CategorySpec, GoalSpec, PhasesSpec
-from gm_assist.scenario.schema.screen import ScreenSpec, SectionSpec
+from gm_assist.scenario.schema.fields import FieldsSpec, PieceSpec, SetMemberSpec
+from gm_assist.scenario.schema.phases import GoalSpec, PhasesSpec, VpCategorySpec
+from gm_assist.scenario.schema.screen import RulesSectionSpec, ScreenSpec
 
 
 class LatecomerSpec(FileModel, title="A latecomer"):
@@ -33,7 +33,7 @@ class LatecomerSpec(FileModel, title="A latecomer"):
     """
 
 
-class Seats(FileModel, title="Players"):
+class PlayerCountSpec(FileModel, title="Players"):
     """The number of players that the scenario is for, from 2 to 12."""
 
     min: int = Field(ge=2, le=MOST_PLAYERS)
@@ -103,7 +103,7 @@ class Scenario(FileModel, title="The file"):
     """The name of the tabletop game that the scenario is for."""
     summary: Text = ""
     """One sentence that describes the scenario, for the home screen and the rules page."""
-    players: Seats
+    players: PlayerCountSpec
     """The fewest and the most players that the scenario allows."""
     turns: Source | None = None
     """How many turns the game lasts, as a number or an expression such as `options.turns`. Without this key,
@@ -117,7 +117,7 @@ class Scenario(FileModel, title="The file"):
     """
     rulings: list[RulingSpec] = []
     """Answers to questions that the published rules leave open, for the rules page."""
-    values: dict[Name, dict[Member, ValueSpec]] = {}
+    values: dict[Name, dict[Member, SetMemberSpec]] = {}
     """Named sets of words, such as the roles. A set's name can be the `type` of a field, and `values.NAME` is
     the list of its members.
     """
@@ -141,7 +141,7 @@ class Scenario(FileModel, title="The file"):
     """The phases of set-up, of each turn and of the game's close."""
     actions: dict[Id, ActionSpec] = {}
     """The things that players can do. Each is under the word that is typed for it as a command."""
-    categories: dict[Name, CategorySpec] = {}
+    categories: dict[Name, VpCategorySpec] = {}
     """Kinds of VP that can have a limit. Each also becomes a player's field, such as `me.kills`, which holds
     their VP of that kind so far.
     """
@@ -172,5 +172,5 @@ class Scenario(FileModel, title="The file"):
     """
     screen: ScreenSpec = Field(default_factory=ScreenSpec.model_construct)
     """The scenario's own notes and panel on the game screen."""
-    reference: list[SectionSpec] = []
+    reference: list[RulesSectionSpec] = []
     """The sections of the rules page. Without this key, the app writes the page from the rest of the file."""

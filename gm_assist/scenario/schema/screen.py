@@ -47,7 +47,7 @@ Notes = Annotated[
 ]
 
 
-class PanelSpec(FileModel, title="A panel"):
+class PlayerPanelSpec(FileModel, title="A panel"):
     """An extra panel under the list of players, with notes about each player."""
 
     title: Text
@@ -59,7 +59,7 @@ class PanelSpec(FileModel, title="A panel"):
 class ScreenSpec(FileModel, title="The screens"):
     """The scenario's own words on the game screen. Where a key takes notes, give one note or a list."""
 
-    panel: PanelSpec | None = None
+    panel: PlayerPanelSpec | None = None
     """An extra panel under the list of players."""
     tags: Notes = []
     """Short notes beside each player's name. That player is `me` in them."""
@@ -71,7 +71,7 @@ class ScreenSpec(FileModel, title="The screens"):
     """The notes in the Remember panel, for rules that the players tend to forget."""
 
 
-class SectionSpec(FileModel, title="A section of the rules page"):
+class RulesSectionSpec(FileModel, title="A section of the rules page"):
     """A section of the scenario's rules page, in the author's own words."""
 
     title: Text
