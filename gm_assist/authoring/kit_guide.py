@@ -24,7 +24,7 @@ class KitParameter(NamedTuple):
 
 
 def kit_files(*, own: bool) -> dict[str, Path]:
-    """Return the file of each shipped kit by its name, and with `own` the user's own kits as well."""
+    """Return each shipped kit's file by name, and with `own` the user's kits too."""
     folders = (kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if own else [])))
     return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
 

@@ -71,8 +71,9 @@ def with_exact_paths(problems: Iterable[ScenarioProblem], document: Any) -> list
 
 
 class Mistake(Exception):
-    """The exception for a fault in the part of a scenario file that is being compiled. `Problems.at` catches
-    it.
+    """The exception for a fault in the part of a scenario file that is being compiled.
+
+    `Problems.at` catches it, and records it with its path.
     """
 
     about: str | None = None

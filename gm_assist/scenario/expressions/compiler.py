@@ -42,9 +42,7 @@ minus signs.
 
 @lru_cache(maxsize=4096)
 def parse(source: str) -> ast.expr:
-    """Parse an expression into a Python syntax tree. Raises `Mistake` if it is malformed or nested too
-    deeply.
-    """
+    """Parse an expression into a syntax tree. Raises `Mistake` if it is malformed or too deep."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source.translate(_TYPESET).strip(), mode="eval").body

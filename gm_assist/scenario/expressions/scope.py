@@ -58,7 +58,7 @@ class FieldAccessCode(NamedTuple):
 
 
 class ScenarioNameLookup(Protocol):
-    """The interface by which the translator looks up a scenario's names. `Vocabulary` implements it."""
+    """The interface by which the translator looks up the names in a `Vocabulary`."""
 
     scenario: Scenario
     pieces: dict[str, PieceSpec]

@@ -49,7 +49,7 @@ def list_of(item: Type) -> Type:
 
 
 def common_type(first: Type, other: Type) -> Type:
-    """Return the type that can hold values of both types. Raises `Mistake` if they are incompatible."""
+    """Return the type that can hold values of both types, or raise `Mistake` if none can."""
     optional = first.optional or other.optional
     for kind, beside in ((first, other), (other, first)):
         if beside.name in ("None", "nothing"):
@@ -71,7 +71,7 @@ def common_type(first: Type, other: Type) -> Type:
 
 
 def require_type(got: Type, wanted: Type, what: str) -> None:
-    """Raise `Mistake` unless a value of type `got` can be used as `wanted`. `what` names the value."""
+    """Raise `Mistake` unless the value named `what`, of type `got`, can be used as `wanted`."""
     if got.optional and not wanted.optional:
         raise Mistake(f'{quoted(what)} may be None; test "!= None" first')
     if got.item and wanted.item:

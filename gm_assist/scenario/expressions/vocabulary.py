@@ -93,9 +93,7 @@ class Vocabulary:
         return names.get(phase) or phase.replace("-", " ")
 
     def field(self, owner: str, name: str) -> Field:
-        """Return a field of the game, a player or a kind of piece. Raises `Mistake` if there is no such
-        field.
-        """
+        """Return a field of the game, a player or a kind of piece, or refuse an unknown name."""
         if (owner, name) in self.uncompiled:
             self.uncompiled[owner, name]()
         if self.family(owner, name):
@@ -111,9 +109,7 @@ class Vocabulary:
         return self.families[owner, name][0] if (owner, name) in self.families else None
 
     def stored(self, owner: str, name: str) -> Field:
-        """Return a field that the scenario may write to, and record that it does. Raises `Mistake` for any
-        other.
-        """
+        """Return a field that the scenario may write to, and record that it does. Refuse any other field."""
         field = self.field(owner, name)
         if field.spec is None or field.derived or field.locked:
             raise Mistake(f"{quoted(name)} is worked out by the game; name a stored field of your own")
