@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from gm_assist.authoring.creating import described, kit_files
+from gm_assist.authoring.kit_guide import described, kit_files
 from gm_assist.mechanics.installed import ScenarioFile
 from gm_assist.scenario.loading.json_schema import heading, json_schema, schema_text
 from gm_assist.scenario.schema.base import keys_of, models_in, models_under

@@ -18,7 +18,7 @@ from gm_assist.mechanics.cards.schema import CardsKey
 from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.playtest_model.model import BotMove, PlaytestModel
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 
 
 @lru_cache(maxsize=8)

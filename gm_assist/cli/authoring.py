@@ -13,9 +13,8 @@ from typing import TypeVar
 import click
 
 from gm_assist.cli.scenario_options import load_library, with_scenarios
-from gm_assist.command_line import command_line
 from gm_assist.errors import GmError, Invalid
-from gm_assist.text import counted, fold, is_plain, listing, printable, quoted, suggestion
+from gm_assist.text import command_line, counted, fold, is_plain, listing, printable, quoted, suggestion
 
 Answer = TypeVar("Answer")
 _SECONDS_BETWEEN_LOOKS = 0.3
@@ -110,7 +109,7 @@ def _tell(notice: str) -> None:
 @with_scenarios
 def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
     """Start a variant: copy a scenario into your own folder, with a new id."""
-    from gm_assist.authoring.copying import copy_scenario
+    from gm_assist.authoring.new_files import copy_scenario
 
     click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to, short=short))))
     if not short and sys.stderr.isatty():
@@ -121,7 +120,7 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 @click.argument("name", required=False, metavar="[KIT]")
 def kits(name: str | None) -> None:
     """List the kits that a scenario can use, or explain one."""
-    from gm_assist.authoring.creating import described, kit_files
+    from gm_assist.authoring.kit_guide import described, kit_files
     from gm_assist.catalog.catalog import in_brief
 
     def wrapped(text: str) -> str:
@@ -156,8 +155,15 @@ def kits(name: str | None) -> None:
 @with_scenarios
 def create(new_id: str | None, to: Path | None) -> None:
     """Answer a few questions, and get a scenario that plays at once. Enter takes the answer in brackets."""
-    from gm_assist.authoring.copying import check_new_id, write_new
-    from gm_assist.authoring.creating import LEAST_FOR_ROLES, SCORING, SECRETS, Answers, scenario_text
+    from gm_assist.authoring.new_files import (
+        LEAST_FOR_ROLES,
+        SCORING,
+        SECRETS,
+        Answers,
+        check_new_id,
+        scenario_text,
+        write_new,
+    )
 
     library = load_library()
 

@@ -18,8 +18,7 @@ from gm_assist.text import as_seen, counted, listing, printable, quoted, suggest
 
 if TYPE_CHECKING:
     from gm_assist.club.entries import Entry
-    from gm_assist.club.standings import Standings
-    from gm_assist.club.tables import Listing
+    from gm_assist.club.standings import Listing, Standings
     from gm_assist.lab.real_results import Comparison
 
 
@@ -129,7 +128,7 @@ def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
 
 
 def _write_csv(found: "Standings", path: Path, *, of_games: bool) -> None:
-    from gm_assist.club.tables import spreadsheet_rows
+    from gm_assist.club.standings import spreadsheet_rows
 
     try:
         with open_csv(path) as file:
@@ -141,7 +140,7 @@ def _write_csv(found: "Standings", path: Path, *, of_games: bool) -> None:
 
 
 def _print_standings(found: "Standings", *, with_games: bool) -> None:
-    from gm_assist.club.tables import by_game, by_player, by_role, heading
+    from gm_assist.club.standings import by_game, by_player, by_role, heading
 
     click.echo(printable(f"{heading(found)}."))
     for table in (by_player(found), by_role(found), *([by_game(found)] if with_games else [])):
@@ -167,7 +166,7 @@ def _as_data(one: "Comparison") -> dict[str, object]:
 
 
 def _print_beside(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
-    from gm_assist.club.tables import Listing, Row
+    from gm_assist.club.standings import Listing, Row
 
     for name, comparisons in beside.items():
         rows: list[Row] = [

@@ -54,7 +54,7 @@ class RoleFlags(NamedTuple):
 
             return parse_roles(self.roles).with_knowing(self.know)
         if self.reuse is not None:
-            from gm_assist.session.kept_roles import kept_set
+            from gm_assist.session.role_sets import kept_set
 
             return kept_set(self.reuse).with_knowing(self.know)
         if self.know or self.keep is not None:
@@ -63,7 +63,7 @@ class RoleFlags(NamedTuple):
 
 
 def list_or_forget(flags: RoleFlags, words: tuple[str, ...]) -> None:
-    from gm_assist.session.kept_roles import forget_set, kept_sets
+    from gm_assist.session.role_sets import forget_set, kept_sets
 
     if words or flags.know or any(one is not None for one in (flags.roles, flags.keep, flags.reuse)):
         raise click.UsageError("--sets and --forget deal nothing, so they take no players or roles.")
@@ -76,7 +76,7 @@ def list_or_forget(flags: RoleFlags, words: tuple[str, ...]) -> None:
 
 
 def keep(name: str, roles: "RoleSet") -> None:
-    from gm_assist.session.kept_roles import NameTaken, keep_set
+    from gm_assist.session.role_sets import NameTaken, keep_set
 
     try:
         keep_set(name, roles)

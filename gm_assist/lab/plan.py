@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gm_assist.bots.models import open_first
-from gm_assist.command_line import command_line
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
@@ -13,7 +12,7 @@ from gm_assist.errors import Invalid
 from gm_assist.mechanics.order import ORDER
 from gm_assist.playtest.runs import LEVELS, Setup, make_setup
 from gm_assist.playtest.traits import INITIATIVE
-from gm_assist.text import fold, quoted
+from gm_assist.text import command_line, fold, quoted
 
 GAMES_IN_ALL = 12_000
 """A study plays up to a third of them a second time."""

@@ -26,7 +26,7 @@ from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
 from gm_assist.scenario.schema.base import (
     FileModel,
     MechanicKeys,
@@ -34,7 +34,6 @@ from gm_assist.scenario.schema.base import (
     Source,
 )
 from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted, listing, quoted
 
 HAS_CHOSEN = "{text}: {player} has chosen."

@@ -28,7 +28,7 @@ from gm_assist.reports.draft import (
     without_prompts,
 )
 from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, Seat
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 
 _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
 """Once a move writes to one of these fields, its own work is done and the game is being judged."""

@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.variants.variant import Tier, Variant, variants_in
-from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
-from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted
 
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."

@@ -110,7 +110,7 @@ def test_nor_do_the_files_that_are_kept_in_passing(gm, club, home, full_disk):
     writers = [
         lambda: themes.remember_theme(themes.remembered_theme()),
         lambda: lessons.keep(book, lessons.Lesson("odds", {}), [{}]),
-        lambda: checking._kept(Path("mine.json"), book, 1, ["Ann Bob Cy"]),
+        lambda: checking._save_script(Path("mine.json"), book, 1, ["Ann Bob Cy"]),
         lambda: gm("standings"),
     ]
     (home / "saves.index").write_text("An old index.")

@@ -5,9 +5,8 @@ from textual import events
 from gm_assist.journal.saves import open_saved, save_new, saved_path
 from gm_assist.session.any_roles import new_deal, roles_of
 from gm_assist.session.just_deal import begin_just_deal
-from gm_assist.session.kept_roles import keep_set, kept_sets
 from gm_assist.session.role_lists import EXAMPLE
-from gm_assist.session.role_sets import parse_roles
+from gm_assist.session.role_sets import keep_set, kept_sets, parse_roles
 from gm_assist.tui.app import GmApp
 from tests.scripted_game import shipped
 from tests.tui.driver import app_for, using

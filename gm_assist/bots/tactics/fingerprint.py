@@ -31,7 +31,7 @@ from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, Pla
 from gm_assist.mechanics.variants.schema import VariantSpec
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
+from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec, StepSpec
 from gm_assist.scenario.schema.base import (
     FileModel,
     Key,
@@ -43,7 +43,6 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.scenario.schema.fields import FieldSpec, PieceSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
-from gm_assist.scenario.schema.steps import StepSpec
 
 KeysByPart: TypeAlias = Mapping[type, set[str]]
 

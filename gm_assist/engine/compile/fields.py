@@ -19,7 +19,7 @@ from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
 from gm_assist.scenario.problems import Mistake, child_path
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 
 
 def compile_field_rules(

@@ -15,6 +15,7 @@ from gm_assist.engine.model.events import CORE_EVENTS
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.rulebook import Arrivals, Option, OptionRule, Rulebook
+from gm_assist.scenario.expressions.declarations import declare_vocabulary
 from gm_assist.scenario.expressions.fields import option_type
 from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
 from gm_assist.scenario.expressions.scope import Scope
@@ -43,7 +44,7 @@ def compile_rulebook(
 ) -> Rulebook:
     """With any fault in `problems`, the result is not to be played. Too many raise `TooManyProblems`."""
     supplied = [(one.name, *field) for one in mechanics if one.fields for field in one.fields(scenario)]
-    vocabulary, registry = Vocabulary(scenario, supplied, problems), Registry()
+    vocabulary, registry = declare_vocabulary(scenario, supplied, problems), Registry()
     cost_of_fields = vocabulary.compile.cost
     check_field_leaks(vocabulary)
     check_field_failures(vocabulary)

@@ -19,7 +19,7 @@ from gm_assist.scenario.expressions.types import NUMBER, YESNO
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, TEAM_VP, Vocabulary
 from gm_assist.scenario.field_store import GONE_KEY, Predicate
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.scoring import GoalSpec, ScoreSpec
+from gm_assist.scenario.schema.phases import GoalSpec, ScoreSpec
 
 
 def compile_score_groups(

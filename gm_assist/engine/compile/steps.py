@@ -16,7 +16,7 @@ from gm_assist.scenario.expressions.types import YESNO
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Args, Predicate
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 from gm_assist.text import listing
 
 

@@ -28,7 +28,7 @@ from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, SHOWN, Evaluator, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
+from gm_assist.scenario.schema.actions import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
 

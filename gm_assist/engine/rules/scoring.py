@@ -17,7 +17,7 @@ from gm_assist.scenario.expressions.scope import FieldRead
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
-from gm_assist.scenario.schema.scoring import ScoreSpec
+from gm_assist.scenario.schema.phases import ScoreSpec
 
 
 class Award(NamedTuple):

@@ -18,7 +18,7 @@ from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import next_to_go, still_to_go
 from gm_assist.errors import Illegal, Refusal, RuleFault
 from gm_assist.scenario.field_store import GAME, Args, PieceId, Seat
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 from gm_assist.text import listing
 
 

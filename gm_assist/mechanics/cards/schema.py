@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from gm_assist.scenario.limits import MOST_ARGUMENTS
-from gm_assist.scenario.schema.actions import Argument
+from gm_assist.scenario.schema.actions import Argument, StepSpec
 from gm_assist.scenario.schema.base import (
     Conditions,
     FileModel,
@@ -16,7 +16,6 @@ from gm_assist.scenario.schema.base import (
     Source,
     Text,
 )
-from gm_assist.scenario.schema.steps import StepSpec
 
 
 class FaceSpec(FileModel, title="A card's face"):

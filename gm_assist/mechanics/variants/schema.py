@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from gm_assist.scenario.schema.base import FileModel, Id, Ids, MechanicKeys, Name, Source, Text, Texts
-from gm_assist.scenario.schema.scoring import ScoreSpec
+from gm_assist.scenario.schema.phases import ScoreSpec
 from gm_assist.scenario.schema.screen import Notes
 
 

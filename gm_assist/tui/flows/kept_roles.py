@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gm_assist.engine.arguments.questions import Question
-from gm_assist.session.kept_roles import forget_set, keep_set, kept_sets, spelling_of
-from gm_assist.session.role_sets import RoleSet
+from gm_assist.session.role_sets import RoleSet, forget_set, keep_set, kept_sets, spelling_of
 from gm_assist.text import quoted
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.dialogs.pick import Pick

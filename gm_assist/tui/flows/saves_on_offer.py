@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from gm_assist.club.entries import Entry
 from gm_assist.club.reading import entry_of
-from gm_assist.journal.saves import Summary, not_in_play, saved_games, summarise
-from gm_assist.journal.versions import Version
+from gm_assist.journal.saves import Summary, Version, not_in_play, saved_games, summarise
 from gm_assist.tui.page import PageHost
 
 _MOST = 20

@@ -13,8 +13,7 @@ from gm_assist.club.entries import Entry
 from gm_assist.club.index import Index
 from gm_assist.errors import SaveInUse
 from gm_assist.journal.disk import is_open
-from gm_assist.journal.saves import delete_save
-from gm_assist.journal.versions import Version
+from gm_assist.journal.saves import Version, delete_save
 from gm_assist.text import counted, unaccented
 from gm_assist.tui.dialogs.confirm import Confirm
 from gm_assist.tui.flows.host import GameHost

@@ -15,8 +15,7 @@ from textual.widgets import DataTable, Tab, Tabs
 from gm_assist.club.entries import Entry
 from gm_assist.club.index import Index
 from gm_assist.club.players import Merges, merge_names, read_merges, unmerge_name
-from gm_assist.club.standings import Standings
-from gm_assist.club.tables import Listing, by_game, by_player, by_role, heading
+from gm_assist.club.standings import Listing, Standings, by_game, by_player, by_role, heading
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.errors import Invalid
 from gm_assist.text import counted, listing, printable, quoted, unaccented

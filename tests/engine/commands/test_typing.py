@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.encodings import decode
 from gm_assist.errors import Invalid
+from gm_assist.files import decode
 from gm_assist.reports.replay import script
 from gm_assist.session.roster import roster_from_arguments
 from tests.scripted_game import ScriptedGame, shipped
