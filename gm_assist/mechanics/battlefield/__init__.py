@@ -1,4 +1,7 @@
-"""A map of the battlefield: its zones and markers, and legal places for those that players set down."""
+"""The battlefield mechanic: a scenario's map, with its zones, rings and markers.
+
+Every distance and path on the battlefield is measured in `ground.py`.
+"""
 
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.mechanics.battlefield.features import add_battlefield
@@ -6,9 +9,10 @@ from gm_assist.mechanics.battlefield.schema import BattlefieldKey
 from gm_assist.scenario.schema.scenario import Scenario
 
 
-def _sections(scenario: Scenario) -> dict[str, list[str]]:
+def _rules_sections(scenario: Scenario) -> dict[str, list[str]]:
+    """Return the map's legend, as a section of the scenario's rules text."""
     spec = BattlefieldKey.of(scenario).battlefield
     return {"Map": [feature.text for feature in spec.map if feature.text]} if spec else {}
 
 
-BATTLEFIELD = Mechanic("battlefield", add_battlefield, sections=_sections)
+BATTLEFIELD = Mechanic("battlefield", add_battlefield, sections=_rules_sections)

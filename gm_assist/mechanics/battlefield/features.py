@@ -1,4 +1,4 @@
-"""Compiles a scenario's map: areas, zones, rings, and markers with their limits."""
+"""Compiles a scenario's `battlefield` key into its named areas and the features of its map."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,14 @@ from gm_assist.engine.model.visibility import may_see_fields
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import RuleFault
-from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Caption, Feature, Limit
+from gm_assist.mechanics.battlefield.geometry import (
+    Area,
+    BattlefieldMap,
+    Caption,
+    Feature,
+    FeatureShape,
+    PlacementLimit,
+)
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, BattlefieldSpec, FeatureSpec, VariantMapKey
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.scenario.expressions.compiler import Expression
@@ -20,25 +27,28 @@ from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore
 from gm_assist.scenario.problems import Mistake
 
-MILLIMETRES = 25.4
-MOST_FEATURES = 60
-EDGES = "edges"
+_MILLIMETRES_PER_INCH = 25.4
+_MOST_FEATURES = 60
+_EDGES = "edges"
 
 
 class Battlefield(NamedTuple):
-    """A scenario's map, compiled."""
+    """A scenario's compiled map, from which each viewer's map is made as the game goes on."""
 
-    drawn: Callable[[FieldStore, Viewer, Wording], BattlefieldMap]
+    map_for: Callable[[FieldStore, Viewer, Wording], BattlefieldMap]
+    """Return the map as one viewer may know it, given the game's fields."""
     on_screen: frozenset[str]
-    """The phases in which the map stands on the game screen."""
+    """The phases in which the map is shown on the game screen."""
     areas: Mapping[str, Area]
+    """Every named area, by its key in the scenario file."""
     entries: "Sequence[MapEntry]"
 
 
 def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
+    """Return the areas that every battlefield has, together with those that the scenario names."""
     x, y = spec.width / 2, spec.depth / 2
     areas = {
-        EDGES: Area("the table's edges", 0, 0, spec.width, spec.depth),
+        _EDGES: Area("the table's edges", 0, 0, spec.width, spec.depth),
         "centre": Area("the centre", x, y),
         "centre-line": Area("the centre line", 0, y, spec.width, 0),
         "nw": Area("the north-west quarter", 0, 0, x, y),
@@ -54,24 +64,36 @@ def _areas(spec: BattlefieldSpec) -> dict[str, Area]:
 
 
 class MapEntry:
-    """One entry of a map, which gives a feature for each round of its loop."""
+    """One compiled entry of a scenario's `map` list, which gives a feature for each round of its loop."""
 
     def __init__(
-        self, spec: FeatureSpec, areas: Mapping[str, Area], vocabulary: Vocabulary, card: Expression | None
+        self,
+        spec: FeatureSpec,
+        areas: Mapping[str, Area],
+        vocabulary: Vocabulary,
+        holds_card: Expression | None,
     ) -> None:
-        shapes = {"quarters": spec.quarters, "zone": spec.zone, "ring": spec.ring, "marker": spec.marker}
+        """Compile the entry. For an entry of a variant card, `holds_card` says whether `me` has the card."""
+        shapes: dict[FeatureShape, object] = {
+            "quarters": spec.quarters,
+            "zone": spec.zone,
+            "ring": spec.ring,
+            "marker": spec.marker,
+        }
         if len(given := [shape for shape, value in shapes.items() if value]) != 1:
             raise Mistake('give one of "quarters", "zone", "ring" and "marker"')
         if spec.place and not spec.marker:
             raise Mistake('only a "marker" has a "place"')
-        self.spec, self._areas, self._card = spec, areas, card
-        self._shape = "placed" if spec.place else given[0]
-        scope, used, compile_ = PLAYER_SCOPE if card else Scope(), [card] if card else [], vocabulary.compile
+        self.spec, self._areas, self._holds_card = spec, areas, holds_card
+        self._shape: FeatureShape = "placed" if spec.place else given[0]
+        scope, used = (PLAYER_SCOPE, [holds_card]) if holds_card else (Scope(), [])
+        compiler = vocabulary.compile
         self._loop, items, scope = optional_loop(spec.each, scope, vocabulary)
-        self._holds = compile_.expression(spec.when or "True", scope, YESNO)
-        scope = scope.knowing(self._holds.proves)
-        self._words = [
-            compile_.template(t, scope) for t in (spec.text, spec.group, spec.above, spec.beside, spec.below)
+        self._is_drawn = compiler.expression(spec.when or "True", scope, YESNO)
+        scope = scope.knowing(self._is_drawn.proves)
+        self._templates = [
+            compiler.template(text, scope)
+            for text in (spec.text, spec.group, spec.above, spec.beside, spec.below)
         ]
 
         def area(text: str) -> Evaluator:
@@ -81,39 +103,41 @@ class MapEntry:
 
         if spec.player and not spec.zone:
             raise Mistake('only a "zone" has an "of"')
-        self._of = compile_.expression(spec.player, scope, PLAYER.maybe()) if spec.player else None
-        used += filter(None, [self._of])
+        self._owner = compiler.expression(spec.player, scope, PLAYER.maybe()) if spec.player else None
+        used += filter(None, [self._owner])
         self._at = area(spec.zone or spec.at)
         self._limits = [(how, area(text), 0.0) for how in ("on", "wholly_in") if (text := getattr(spec, how))]
         for how in ("wholly_within", "away_from"):
             self._limits += [(how, area(text), inches) for text, inches in getattr(spec, how).items()]
-        self._secrets = secrets_of(vocabulary, self._holds, *self._words, *items, *used)
+        self._secrets = secrets_of(vocabulary, self._is_drawn, *self._templates, *items, *used)
 
     def features(self, things: FieldStore, viewer: Viewer, wording: Wording) -> Iterator[Feature]:
-        for holder in things[GAME]["players"] if self._card else (GAME,):
+        """Yield the features as the game stands, leaving out any that would show the viewer a secret."""
+        for holder in things[GAME]["players"] if self._holds_card else (GAME,):
             me = {"me": holder}
             if may_see_fields(self._secrets, things, viewer, holder) and (
-                not self._card or self._card.run(things, me)
+                not self._holds_card or self._holds_card.run(things, me)
             ):
                 for args in loop_arguments(self._loop, things, me):
-                    if self._holds.run(things, args):
+                    if self._is_drawn.run(things, args):
                         yield self._feature(things, args, wording)
 
     def _feature(self, things: FieldStore, args: Args, wording: Wording) -> Feature:
         spec, areas = self.spec, self._areas
-        phrases = [words.run(things, args) for words in self._words]
+        phrases = [template.run(things, args) for template in self._templates]
         text, group, *caption = (
             "" if None in phrase[1] else wording.phrase(phrase, things) for phrase in phrases
         )
         limits = tuple(
-            Limit("inside" if (how, key) == ("away_from", EDGES) else how, areas[key], inches)
+            PlacementLimit("inside" if (how, key) == ("away_from", _EDGES) else how, areas[key], inches)
             for how, area, inches in self._limits
             for key in [area(things, args)]
         )
-        radius = spec.base / MILLIMETRES / 2 if spec.marker else spec.ring or 0
+        radius = spec.base / _MILLIMETRES_PER_INCH / 2 if spec.marker else spec.ring or 0
         where = areas[self._at(things, args)]
-        second = spec.place and args["me"] == 2  # so that two players' markers can be told apart
-        sign = (spec.marker or "").lower() if second else spec.marker or ""
+        is_second_players = spec.place and args["me"] == 2
+        # Lower case tells two players' markers apart.
+        sign = (spec.marker or "").lower() if is_second_players else spec.marker or ""
         return Feature(
             self._shape,
             text,
@@ -126,22 +150,23 @@ class MapEntry:
             spec.apart,
             group or text,
             spec.clear_of_markers,
-            self._of.run(things, args) if self._of else args["me"] or None,
+            self._owner.run(things, args) if self._owner else args["me"] or None,
             spec.marker or "",
             spec.name,
         )
 
 
 def merged(features: Iterable[Feature]) -> list[Feature]:
-    """What two players' cards both put on the table is there once, and is nobody's."""
+    """Return the features without duplicates. A feature that two players both have gets no owner."""
     found: dict[Feature, Feature] = {}
-    for one in features:
-        alike = one._replace(owner=None)
-        found[alike] = alike if found.get(alike, one).owner != one.owner else one
+    for feature in features:
+        unowned = feature._replace(owner=None)
+        found[unowned] = unowned if found.get(unowned, feature).owner != feature.owner else feature
     return list(found.values())
 
 
 def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile the scenario's map, if it has one, and add the result to the registry."""
     scenario, entries = vocabulary.scenario, list[MapEntry]()
     deck = VariantsKey.of(scenario).variants
     cards = deck.cards if deck else []
@@ -153,21 +178,26 @@ def add_battlefield(vocabulary: Vocabulary, registry: Registry) -> None:
         areas = _areas(spec)
         maps = [
             ("battlefield", spec.map, None),
-            *((f"variants.cards[{n}]", VariantMapKey.of(c).map, c.when) for n, c in enumerate(cards)),
+            *(
+                (f"variants.cards[{index}]", VariantMapKey.of(card).map, card.when)
+                for index, card in enumerate(cards)
+            ),
         ]
         for path, features, condition in maps:
             for index, feature in enumerate(features):
                 with vocabulary.at(f"{path}.map[{index}]"):
-                    card = (
+                    holds_card = (
                         vocabulary.compile.expression(condition, PLAYER_SCOPE, YESNO) if condition else None
                     )
-                    entries.append(MapEntry(feature, areas, vocabulary, card))
+                    entries.append(MapEntry(feature, areas, vocabulary, holds_card))
 
-        def drawn(things: FieldStore, viewer: Viewer, wording: Wording) -> BattlefieldMap:
+        def map_for(things: FieldStore, viewer: Viewer, wording: Wording) -> BattlefieldMap:
             try:
-                found = merged(one for entry in entries for one in entry.features(things, viewer, wording))
+                found = merged(
+                    feature for entry in entries for feature in entry.features(things, viewer, wording)
+                )
             except RuleFault as fault:
-                found = [Feature("quarters", str(fault), areas[EDGES])]
-            return BattlefieldMap(spec.width, spec.depth, tuple(found)[:MOST_FEATURES])
+                found = [Feature("quarters", str(fault), areas[_EDGES])]
+            return BattlefieldMap(spec.width, spec.depth, tuple(found)[:_MOST_FEATURES])
 
-        registry.provide(Battlefield(drawn, vocabulary.phases_named(spec.on_screen), areas, entries))
+        registry.provide(Battlefield(map_for, vocabulary.phases_named(spec.on_screen), areas, entries))

@@ -1,15 +1,20 @@
-"""The battlefield as a viewer may know it. Lengths are in inches from the north-west corner."""
+"""The plain data that describes a battlefield: points, areas, placement limits and the features of a map.
 
-from math import hypot
-from typing import NamedTuple, TypeAlias
+Lengths are in inches from the north-west corner. Nothing here measures: `ground.py` does all of that.
+"""
+
+from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.scenario.field_store import Seat
 
 Point: TypeAlias = tuple[float, float]
+"""A position on the battlefield: inches from the west edge, and inches from the north edge."""
+FeatureShape: TypeAlias = Literal["quarters", "zone", "ring", "marker", "placed"]
+"""The kinds of map feature. A `marker` has a fixed position, and a `placed` marker is set down by players."""
 
 
 class Area(NamedTuple):
-    """A rectangle, which may be as thin as a line or as small as a point."""
+    """A named rectangle of the battlefield, which may be as thin as a line or as small as a point."""
 
     name: str
     x: float
@@ -21,41 +26,23 @@ class Area(NamedTuple):
     def middle(self) -> Point:
         return self.x + self.width / 2, self.y + self.depth / 2
 
-    def distance(self, point: Point) -> float:
-        """0 inside it."""
-        x, y = point
-        _, west, north, width, depth = self
-        across = west - x if x < west else x - west - width if x > west + width else 0
-        down = north - y if y < north else y - north - depth if y > north + depth else 0
-        return hypot(across, down)
-
-    def margin(self, point: Point) -> float:
-        """How far inside its edges the point is."""
-        x, y = point
-        return min(x - self.x, self.x + self.width - x, y - self.y, self.y + self.depth - y)
+    @property
+    def is_line(self) -> bool:
+        """Whether the area has no surface, being only a line or a point."""
+        return not (self.width and self.depth)
 
 
-class Limit(NamedTuple):
-    """Where a base may stand."""
+class PlacementLimit(NamedTuple):
+    """A rule about where a base may stand in relation to an area, such as 10" or more from the centre."""
 
     how: str
-    """`on` or `wholly_in` the area; so many inches `wholly_within`, `away_from` or `inside` it."""
+    """The rule: `on` or `wholly_in` the area, or some inches `wholly_within`, `away_from` or `inside`."""
     area: Area
     inches: float = 0
 
-    def allows(self, point: Point, radius: float) -> bool:
-        match self.how:
-            case "on":
-                return self.area.distance(point) < 0.001
-            case "wholly_within":
-                return self.area.distance(point) + radius <= self.inches
-            case "away_from":
-                return self.area.distance(point) - radius >= self.inches
-        return self.area.margin(point) - radius >= self.inches
-
 
 class Caption(NamedTuple):
-    """Words on the map, around a feature's middle."""
+    """The words that a map shows above, beside and below the middle of a feature."""
 
     above: str = ""
     beside: str = ""
@@ -63,34 +50,36 @@ class Caption(NamedTuple):
 
 
 class Feature(NamedTuple):
-    """One thing on the map."""
+    """One thing that a scenario puts on its map: the quarter lines, a zone, a ring or a marker."""
 
-    shape: str
-    """`quarters`, `zone`, `ring`, `marker` (which has its place) or `placed` (which a player places)."""
+    shape: FeatureShape
     text: str
+    """The feature's line in the map's legend."""
     area: Area
+    """The area that a zone covers, or at whose middle a ring or a marker stands."""
     sign: str = ""
+    """The character that a marker is drawn with, in lower case if the second player places the marker."""
     radius: float = 0
+    """The radius of a ring, or of a marker's base, in inches."""
     caption: Caption = Caption()
-    limits: tuple[Limit, ...] = ()
+    limits: tuple[PlacementLimit, ...] = ()
     copies: int = 1
+    """How many of this marker the players place."""
     apart: float = 0
+    """The least gap, in inches, between this marker and the other markers of its group."""
     group: str = ""
-    """Markers of one group keep `apart` from one another."""
     clear_of_markers: float = 0
-    """How far it keeps from every marker that has its place."""
+    """The least gap, in inches, between this marker and every marker that has a fixed position."""
     owner: Seat | None = None
-    """Whose zone it is, or whose card put it there."""
+    """The player who deploys in this zone, or whose variant card put this feature on the map."""
     letter: str = ""
-    """A marker's `sign` as the file has it."""
+    """The letter by which the scenario file names this marker, whoever places the marker."""
     name: str = ""
-
-    def allows(self, point: Point) -> bool:
-        return all(limit.allows(point, self.radius) for limit in self.limits)
+    """What orders call this marker, such as "Dynamite"."""
 
 
 class BattlefieldMap(NamedTuple):
-    """The size of the table, and the features on it that a viewer may know of."""
+    """The size of the battlefield, and the features on it that one viewer may know of."""
 
     width: float
     depth: float

@@ -6,6 +6,7 @@ point is inches from the west edge and from the north edge.
 `Ground` keeps two kinds of question apart. *Distance* is a straight line, as a tape measure gives it, and
 decides what is in range. A *path* is what a miniature walks. The battlefield is open, so a path is straight
 too, but a caller must ask the question that it means: terrain would change paths, and not distances.
+Any further question about the battlefield, such as sight or cover, belongs on `Ground` too.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,10 +15,10 @@ from itertools import repeat
 from math import atan2, cos, dist, hypot, inf, sin, tau
 from typing import TypeAlias
 
-from gm_assist.mechanics.battlefield.geometry import Area, Limit, Point
+from gm_assist.mechanics.battlefield.geometry import Area, PlacementLimit, Point
 from gm_assist.scenario.field_store import FieldStore
 
-Zone: TypeAlias = tuple[Area, tuple[Limit, ...]]
+Zone: TypeAlias = tuple[Area, tuple[PlacementLimit, ...]]
 """A deployment zone: an area, and the limits that leave only a part of the area open.
 
 A saved game gives the area and each limit back as a plain tuple, so unpack them and use no attribute names.
@@ -107,7 +108,7 @@ class Ground:
         """Return well-spread points in range of an area's middle: twelve near the limit, then the middle."""
         return _ring_and_middle(area, within)
 
-    def meets_limits(self, point: Point, limits: Iterable[Limit], radius: float = 0) -> bool:
+    def meets_limits(self, point: Point, limits: Iterable[PlacementLimit], radius: float = 0) -> bool:
         """Say whether a round base of this radius, centred on the point, keeps all the placement limits."""
         for how, area, inches in limits:
             match how:

@@ -1,76 +1,97 @@
-"""Suggests legal places for the markers that players place. Distances run from base edge to base edge."""
+"""Suggests legal positions for the markers that players place. Gaps run from base edge to base edge."""
 
-from collections.abc import Callable
-from math import dist
 from typing import TypeAlias
 
 from gm_assist.engine.model.dice import Dice
-from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Feature, Point
+from gm_assist.mechanics.battlefield.geometry import Area, BattlefieldMap, Feature, PlacementLimit, Point
+from gm_assist.mechanics.battlefield.ground import Ground
 
-Layout: TypeAlias = list[tuple[Feature, Point]]
+MarkerLayout: TypeAlias = list[tuple[Feature, Point]]
+"""The markers that players place, each with a position for the centre of its base."""
 
-_STEPS = (1, 0.5)
-"""Whole inches are easiest to measure, so halves are used only where nothing else fits."""
-_EFFORT = 100_000
-"""How many places one search may try. A bad early choice is cheaper to start over from than to undo."""
+_GRID_STEPS = (1, 0.5)
+"""The grids to search, in inches. Whole inches are easiest to measure, so halves are a last resort."""
+_POSITIONS_PER_ATTEMPT = 100_000
+"""How many positions one search may examine. Starting again is cheaper than undoing a bad early choice."""
 _ATTEMPTS = 10
 _MOST_MARKERS = 100
 
 
-def suggest_layout(plan: BattlefieldMap, seed: int) -> Layout | None:
-    """The centre of each base, or None if no layout was found. Another seed may give another layout."""
+def suggest_layout(plan: BattlefieldMap, seed: int) -> MarkerLayout | None:
+    """Return a legal position for every marker that players place, or None if the search finds no layout.
+
+    A seed always gives the same layout, and another seed may give another.
+    """
     markers = [
         feature for feature in plan.features if feature.shape == "placed" for _ in range(feature.copies)
     ]
-    for step in _STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
-        places = {marker: _places(plan, marker, step) for marker in dict.fromkeys(markers)}
-        markers.sort(key=lambda marker: (len(places[marker]), plan.features.index(marker)))
-        searches = (_Search(markers, places, Dice(seed, "layout", attempt)) for attempt in range(_ATTEMPTS))
-        if (points := next(filter(None, (search.fill([]) for search in searches)), None)) is not None:
-            layout = list(zip(markers, points, strict=True))
-            return sorted(layout, key=lambda entry: (entry[0].sign, plan.features.index(entry[0]), entry[1]))
+    ground = Ground(plan.width, plan.depth)
+    for step in _GRID_STEPS if 0 < len(markers) <= _MOST_MARKERS else ():
+        legal = {marker: _legal_points(ground, plan, marker, step) for marker in dict.fromkeys(markers)}
+        markers.sort(key=lambda marker: (len(legal[marker]), plan.features.index(marker)))
+        for attempt in range(_ATTEMPTS):
+            if points := _LayoutSearch(ground, markers, legal, Dice(seed, "layout", attempt)).complete([]):
+                return sorted(
+                    zip(markers, points, strict=True),
+                    key=lambda entry: (entry[0].sign, plan.features.index(entry[0]), entry[1]),
+                )
     return None if markers else []
 
 
-def _gap(one: Feature, other: Feature) -> float:
-    """The least distance between their centres."""
-    apart = max(one.apart, other.apart) if one.group == other.group else 0
-    return one.radius + other.radius + max(apart, one.clear_of_markers if other.shape == "marker" else 0)
+def placement_limits(plan: BattlefieldMap, marker: Feature) -> tuple[PlacementLimit, ...]:
+    """Return every limit on a marker while it is the first to be placed.
+
+    Besides keeping its own limits, the marker must be clear of the fixed markers, and wholly on the map.
+    """
+    clear_of_fixed_markers = (
+        PlacementLimit("away_from", Area(fixed.text, *fixed.area.middle), fixed.radius + _gap(marker, fixed))
+        for fixed in plan.features
+        if fixed.shape == "marker"
+    )
+    on_the_map = PlacementLimit("wholly_in", Ground(plan.width, plan.depth).edges)
+    return (*marker.limits, *clear_of_fixed_markers, on_the_map)
 
 
-def open_to(plan: BattlefieldMap, marker: Feature) -> Callable[[Point], bool]:
-    """Whether its centre may be at a point, before any other marker is placed."""
-    fixed = [(other.area.middle, _gap(marker, other)) for other in plan.features if other.shape == "marker"]
-    table = Area("", 0, 0, plan.width, plan.depth)
-
-    def allowed(point: Point) -> bool:
-        free = marker.allows(point) and all(dist(point, at) >= gap for at, gap in fixed)
-        return free and table.margin(point) >= marker.radius
-
-    return allowed
+def _gap(marker: Feature, other: Feature) -> float:
+    """Return the least gap that a marker must leave between its base and another marker's."""
+    apart = max(marker.apart, other.apart) if marker.group == other.group else 0
+    return max(apart, marker.clear_of_markers if other.shape == "marker" else 0)
 
 
-def _places(plan: BattlefieldMap, marker: Feature, step: float) -> list[Point]:
+def _legal_points(ground: Ground, plan: BattlefieldMap, marker: Feature, step: float) -> list[Point]:
     across, down = (range(int(length / step) + 1) for length in (plan.width, plan.depth))
-    return list(filter(open_to(plan, marker), ((x * step, y * step) for x in across for y in down)))
+    grid, limits = ((x * step, y * step) for x in across for y in down), placement_limits(plan, marker)
+    return [point for point in grid if ground.meets_limits(point, limits, marker.radius)]
 
 
-class _Search:
-    def __init__(self, markers: list[Feature], places: dict[Feature, list[Point]], dice: Dice) -> None:
-        self._markers, self._places, self._dice, self._effort = markers, places, dice, _EFFORT
+class _LayoutSearch:
+    """A random backtracking search for marker positions, which gives up after a fixed amount of work."""
 
-    def fill(self, points: list[Point]) -> list[Point] | None:
-        """Markers that are alike go down from west to east, so that no layout is tried twice."""
+    def __init__(
+        self, ground: Ground, markers: list[Feature], legal: dict[Feature, list[Point]], dice: Dice
+    ) -> None:
+        self._ground, self._markers, self._legal, self._dice = ground, markers, legal, dice
+        self._positions_left = _POSITIONS_PER_ATTEMPT
+
+    def complete(self, points: list[Point]) -> list[Point] | None:
+        """Extend the positions of the first few markers to all of them, or return None if that fails.
+
+        Identical markers are placed from west to east, so that no layout is tried twice.
+        """
         if len(points) == len(self._markers):
             return points
         marker, later = self._markers[len(points)], self._markers[len(points) + 1 :]
-        untried = list(self._places[marker])
-        for other, point in zip(self._markers, points, strict=False):
-            gap, alike = _gap(marker, other), other == marker
-            self._effort -= len(untried) + 1
-            untried = [at for at in untried if dist(at, point) >= gap and not (alike and at < point)]
-        while untried and self._effort > 0:
+        untried, distance = list(self._legal[marker]), self._ground.distance
+        for other, taken in zip(self._markers, points, strict=False):
+            least, is_identical = marker.radius + other.radius + _gap(marker, other), other == marker
+            self._positions_left -= len(untried) + 1
+            untried = [
+                point
+                for point in untried
+                if distance(point, taken) >= least and not (is_identical and point < taken)
+            ]
+        while untried and self._positions_left > 0:
             point = untried.pop(self._dice.below(len(untried) // (1 + later.count(marker)) or 1))
-            if found := self.fill([*points, point]):
+            if found := self.complete([*points, point]):
                 return found
         return None

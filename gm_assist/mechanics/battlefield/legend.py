@@ -1,11 +1,12 @@
-"""The measurements that a map is set up by, in words."""
+"""Words a map's legend: what each feature is, and the measurements by which players set it up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, Limit, Point
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature, PlacementLimit, Point
 from gm_assist.text import listing
 
-_LIMITS = {
+_LIMIT_WORDS = {
     "on": "on {area}",
     "wholly_in": "wholly in {area}",
     "wholly_within": "wholly within {inches} of {area}",
@@ -14,42 +15,62 @@ _LIMITS = {
 }
 
 
+class MapLegendEntry(NamedTuple):
+    """One entry of a map's legend, for all the features that have the same text."""
+
+    text: str
+    features: list[Feature]
+    measurements: list[str]
+    """Where the entry's markers stand or may be placed, in words. Zones and rings have no measurements."""
+
+
+def legend_entries(plan: BattlefieldMap, features: Iterable[Feature]) -> list[MapLegendEntry]:
+    """Group features into legend entries, in the order given. Features with no text share an empty entry."""
+    by_text: dict[str, list[Feature]] = {}
+    for feature in features:
+        by_text.setdefault(feature.text, []).append(feature)
+    return [MapLegendEntry(text, group, _measurements(plan, group)) for text, group in by_text.items()]
+
+
 def inches(length: float) -> str:
+    """Write a length in inches with the inch mark, and with no needless decimals."""
     return f'{length:g}"'
 
 
-def position(plan: BattlefieldMap, point: Point) -> str:
-    """From the nearer edge each way."""
+def describe_position(plan: BattlefieldMap, point: Point) -> str:
+    """Word a point as its distances from the two nearest edges, such as `W 11", S 5"`."""
     x, y = point
     across = f"W {inches(x)}" if 2 * x <= plan.width else f"E {inches(plan.width - x)}"
     return f"{across}, " + (f"N {inches(y)}" if 2 * y <= plan.depth else f"S {inches(plan.depth - y)}")
 
 
-def _limit(limit: Limit) -> str:
-    return _LIMITS[limit.how].format(area=limit.area.name, inches=inches(limit.inches))
-
-
-def terms(plan: BattlefieldMap, alike: Sequence[Feature]) -> list[str]:
-    """Where the markers with one text stand, or may be placed."""
-    first = alike[0]
-    if first.shape == "marker":
+def _measurements(plan: BattlefieldMap, features: Sequence[Feature]) -> list[str]:
+    if features[0].shape == "marker":
         return [
-            (f"{one.area.name}: " if len(alike) > 1 else "") + position(plan, one.area.middle)
-            for one in alike
+            (f"{marker.area.name}: " if len(features) > 1 else "")
+            + describe_position(plan, marker.area.middle)
+            for marker in features
         ]
-    if first.shape != "placed":
-        return []
-    shared = [limit for limit in first.limits if all(limit in one.limits for one in alike)]
-    own = [limit for one in alike for limit in one.limits if limit not in shared]
-    limits = (
-        [f"{first.copies} each {own[0].how.replace('_', ' ')} {listing(one.area.name for one in own)}"]
-        if own
-        else []
-    )
-    limits += map(_limit, shared)
+    return [_describe_placing(features)] if features[0].shape == "placed" else []
+
+
+def _describe_placing(markers: Sequence[Feature]) -> str:
+    """Word how many of some markers the players place, and the limits on where."""
+    first = markers[0]
+    shared = [limit for limit in first.limits if all(limit in marker.limits for marker in markers)]
+    differing = [limit for marker in markers for limit in marker.limits if limit not in shared]
+    rules = []
+    if differing:
+        areas = listing(limit.area.name for limit in differing)
+        rules.append(f"{first.copies} each {differing[0].how.replace('_', ' ')} {areas}")
+    rules += map(_describe_limit, shared)
     if first.clear_of_markers:
-        limits.append(f"{inches(first.clear_of_markers)} from the fixed markers")
+        rules.append(f"{inches(first.clear_of_markers)} from the fixed markers")
     if first.apart:
-        limits.append(f"{inches(first.apart)} apart")
-    count = f"{sum(one.copies for one in alike)} to place"
-    return [f"{count}: {'; '.join(limits)}" if limits else count]
+        rules.append(f"{inches(first.apart)} apart")
+    count = f"{sum(marker.copies for marker in markers)} to place"
+    return f"{count}: {'; '.join(rules)}" if rules else count
+
+
+def _describe_limit(limit: PlacementLimit) -> str:
+    return _LIMIT_WORDS[limit.how].format(area=limit.area.name, inches=inches(limit.inches))

@@ -15,39 +15,41 @@ from gm_assist.scenario.schema.base import (
 )
 
 Inches = Annotated[float, Field(ge=0, le=144)]
+"""A length on the battlefield, in inches."""
 Sign = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9#*+@]$")]
+"""The single character that a marker is drawn with and named by."""
 
 
 class AreaSpec(FileModel, title="An area"):
-    """A rectangle, a line or a point."""
+    """A named part of the battlefield: a rectangle, a line or a point."""
 
     name: Text
-    """Its name in words."""
+    """The area's name, as players read it."""
     at: list[Inches] = Field(min_length=2, max_length=2)
-    """Its north-west corner: inches from the west, and from the north."""
+    """The area's north-west corner: inches from the west, and from the north."""
     size: list[Inches] = Field(default=[0, 0], min_length=2, max_length=2)
-    """Its width and depth."""
+    """The area's width and depth, in inches."""
 
 
 class FeatureSpec(FileModel, title="A feature of the map"):
-    """It has one of `quarters`, `zone`, `ring` and `marker`. An area is given by its name, or by an
-    expression in braces.
+    """One thing to draw on the map. Give one of `quarters`, `zone`, `ring` and `marker`. An area is given by
+    its name, or by an expression in braces.
     """
 
     when: Source | None = Field(default=None, alias="if")
-    """When it is drawn."""
+    """The condition under which the feature is drawn."""
     each: RuleText | None = Field(default=None, alias="for")
-    """A loop: one for each round."""
+    """A loop, which draws the feature once for each of its rounds."""
     text: Text = ""
-    """Its line in the legend."""
+    """The feature's line in the map's legend."""
     quarters: bool = False
-    """Draws the quarters."""
+    """Draws the two lines that divide the battlefield into quarters."""
     zone: RuleText | None = None
-    """Shades this area."""
+    """Shades this area of the map as a zone."""
     player: Source | None = Field(default=None, alias="of")
     """The player who deploys in this zone, in the table model."""
     ring: Inches | None = None
-    """Draws a ring of this radius."""
+    """Draws a ring with this radius, in inches."""
     marker: Sign | None = None
     """Draws a marker with this letter."""
     name: Text = ""
@@ -55,57 +57,57 @@ class FeatureSpec(FileModel, title="A feature of the map"):
     at: RuleText = "centre"
     """The area at whose middle a ring or a marker stands."""
     above: Text = ""
-    """A caption above it."""
+    """A caption to show above the feature."""
     beside: Text = ""
-    """A caption beside a marker, or in a zone."""
+    """A caption to show beside a marker, or in a zone."""
     below: Text = ""
-    """A caption below it."""
+    """A caption to show below the feature."""
     base: int = Field(default=30, ge=0, le=500)
-    """A marker's base, in millimetres."""
+    """The diameter of a marker's base, in millimetres."""
     place: int | None = Field(default=None, ge=1, le=20)
     """The players place so many of this marker, and the app can suggest where."""
     on: RuleText | None = None
-    """A limit: its centre is on this area."""
+    """A marker's centre must be on this area."""
     wholly_in: RuleText | None = None
-    """A limit: it is wholly in this area."""
+    """A base must be wholly in this area."""
     wholly_within: dict[Text, Inches] = {}
-    """A limit: it is wholly within so many inches of each of these areas."""
+    """A base must be wholly within so many inches of each of these areas."""
     away_from: dict[Text, Inches] = {}
-    """A limit: it is so many inches or more from each of these areas."""
+    """A base must be so many inches or more from each of these areas."""
     apart: Inches = 0
-    """A limit: markers of one group keep this far apart."""
+    """Markers of one group must be this many inches apart."""
     clear_of_markers: Inches = 0
-    """A limit: it keeps this far from every fixed marker."""
+    """The marker must be this many inches from every fixed marker."""
     group: Text = ""
-    """Its group. The default is its `text`."""
+    """The marker's group, for `apart`. The default is the marker's `text`."""
 
 
 class BattlefieldSpec(FileModel, title="A battlefield"):
-    """Lengths are in inches from the north-west corner. The areas `edges`, `centre`, `centre-line`, `nw`,
-    `ne`, `sw` and `se` are always there.
+    """The playing surface and its map. Lengths are in inches from the north-west corner. The areas `edges`,
+    `centre`, `centre-line`, `nw`, `ne`, `sw` and `se` are always there.
     """
 
     width: float = Field(ge=12, le=144)
-    """From west to east."""
+    """The battlefield's size from west to east, in inches."""
     depth: float = Field(ge=12, le=144)
-    """From north to south."""
+    """The battlefield's size from north to south, in inches."""
     on_screen: Ids = []
-    """The phases in which the map stands on the game screen."""
+    """The phases in which the map is shown on the game screen."""
     areas: dict[Id, AreaSpec] = {}
-    """Named places."""
+    """Further named areas, for the map and for orders to refer to."""
     map: list[FeatureSpec] = []
-    """What is drawn."""
+    """The features that are drawn on the map."""
 
 
 class BattlefieldKey(MechanicKeys):
-    """The key `battlefield` of a scenario."""
+    """The key `battlefield`, which the battlefield mechanic adds to a scenario file."""
 
     battlefield: BattlefieldSpec | None = None
-    """The map."""
+    """The battlefield's size, its named areas and its map."""
 
 
 class VariantMapKey(MechanicKeys):
-    """The key `map` of a variant."""
+    """The key `map`, which the battlefield mechanic adds to a variant card in a scenario file."""
 
     map: list[FeatureSpec] = []
-    """What it adds to the map."""
+    """The features that the variant adds to the map."""

@@ -1,4 +1,7 @@
-"""A table to play on: miniatures with positions, for bots and for someone who plays alone."""
+"""The miniatures mechanic, which gives miniatures and markers positions, for bots and for solo play.
+
+Scenario files and the manual call it the table model. A refereed game does not use it.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,9 +10,10 @@ from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.miniatures.actions import table_actions
+from gm_assist.mechanics.miniatures.actions import miniature_actions
 from gm_assist.mechanics.miniatures.compiling import TabletopCompiler
 from gm_assist.mechanics.miniatures.measuring import measure_facts
+from gm_assist.mechanics.miniatures.placement import deploy, drift, remove_miniatures_of_those_out
 from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.miniatures.schema import DriftSpec, TabletopKey, TabletopSpec
 from gm_assist.mechanics.miniatures.store import (
@@ -21,8 +25,7 @@ from gm_assist.mechanics.miniatures.store import (
     ZONES,
     markers_lettered,
 )
-from gm_assist.mechanics.miniatures.tokens import deploy, drift, follow_those_out
-from gm_assist.mechanics.miniatures.view import table_as_json
+from gm_assist.mechanics.miniatures.view import positions_as_json
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -40,72 +43,79 @@ def _spec_of(scenario: Scenario) -> TabletopSpec | None:
     return TabletopKey.of(model).table if model else None
 
 
-def _fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
-    """How many of a player's miniatures are on the table, and how many are lost."""
+def _player_fields(scenario: Scenario) -> Iterator[tuple[str, Field]]:
+    """Yield the fields `standing` and `fallen`, which count a player's miniatures in play and killed."""
     for name in ("standing", "fallen") if _spec_of(scenario) else ():
         yield "player", Field(name, NUMBER, "all", FieldSpec.model_construct(internal=True), locked=True)
 
 
-def _keep_the_facts(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
+def _provide_facts(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
+    """Put the scenario's facts in the registry, where `_add_miniatures` finds them to measure them."""
     registry.provide(facts)
 
 
-def _add_table(vocabulary: Vocabulary, registry: Registry) -> None:
+def _add_miniatures(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile the scenario's `playtest.table`, if it has one, and register its commands and effects."""
     if (spec := _spec_of(vocabulary.scenario)) is None or (facts := registry.find(Facts)) is None:
         return
     with vocabulary.at("playtest.table"):
-        table = TabletopCompiler(spec, vocabulary, registry).compiled()
-        registry.provide(table)
-        registry.json_sections.append(table_as_json)
-        for action in table_actions(table, facts.recordable, vocabulary, registry):
+        rules = TabletopCompiler(spec, vocabulary, registry).compiled()
+        registry.provide(rules)
+        registry.json_sections.append(positions_as_json)
+        for action in miniature_actions(rules, facts.recordable, vocabulary, registry):
             registry.add_action(action)
-        registry.add_standing_rule(partial(_follow_the_players, table), "out", "players")
-        for phase in table.phases:
-            registry.on_entering.setdefault(phase, []).append(partial(_begin_a_round, table))
-        for index, moving in enumerate(spec.drifts):
+        registry.add_standing_rule(partial(_follow_roster_changes, rules), "out", "players")
+        for phase in rules.phases:
+            registry.on_entering.setdefault(phase, []).append(partial(_begin_activations, rules))
+        for index, drift_spec in enumerate(spec.drifts):
             with vocabulary.at(f"playtest.table.drifts[{index}]"):
-                for phase in vocabulary.phases_named(moving.phases):
-                    registry.on_entering.setdefault(phase, []).append(_drifting(table, moving, vocabulary))
+                for phase in vocabulary.phases_named(drift_spec.phases):
+                    registry.on_entering.setdefault(phase, []).append(
+                        _drift_effect(rules, drift_spec, vocabulary)
+                    )
 
         def measure(tx: Transaction, args: Args) -> None:
             if DEPLOYED.of(tx.things[GAME]):
-                measure_facts(table, facts.recordable, tx)
+                measure_facts(rules, facts.recordable, tx)
 
         phases = vocabulary.scenario.phases
-        for asking in (*phases.turn, *phases.closing):
-            if asking.asks or asking.score or asking.id in registry.extra_scoring:
-                registry.on_entering.setdefault(asking.id, []).append(measure)
+        for phase_spec in (*phases.turn, *phases.closing):
+            if phase_spec.asks or phase_spec.score or phase_spec.id in registry.extra_scoring:
+                registry.on_entering.setdefault(phase_spec.id, []).append(measure)
 
 
-def _follow_the_players(table: Tabletop, tx: Transaction, args: Args) -> None:
+def _follow_roster_changes(rules: Tabletop, tx: Transaction, args: Args) -> None:
+    """Remove the miniatures of players and pieces that are out, and deploy a player who has joined late."""
     things = tx.things
     if DEPLOYED.of(things[GAME]):
-        follow_those_out(tx)
+        remove_miniatures_of_those_out(tx)
         if not all(ZONES.of(things[seat]) for seat in things[GAME]["living"]):  # a latecomer
-            deploy(table, tx, 0)
+            deploy(rules, tx, 0)
 
 
-def _begin_a_round(table: Tabletop, tx: Transaction, args: Args) -> None:
+def _begin_activations(rules: Tabletop, tx: Transaction, args: Args) -> None:
+    """Make every standing miniature ready to activate, as a phase with activations begins."""
     things = tx.things
     if MODE.of(things[GAME]):
         if not DEPLOYED.of(things[GAME]):  # set-up was skipped by force
-            deploy(table, tx, 0)
+            deploy(rules, tx, 0)
         tx.put(GAME, ACTING, None)
         for seat in things[GAME]["players"]:
             tx.put(seat, READY, STANDING.of(things[seat]))
 
 
-def _drifting(table: Tabletop, spec: DriftSpec, vocabulary: Vocabulary) -> Effect:
+def _drift_effect(rules: Tabletop, spec: DriftSpec, vocabulary: Vocabulary) -> Effect:
+    """Compile the effect that moves one kind of marker by itself."""
     moves = compile_public(vocabulary, spec.when, PLAYER_SCOPE, YESNO, "whether a marker moves", steady=False)
-    goal = compile_reference(spec.to, table.areas, "area", Scope(), vocabulary).run
+    goal = compile_reference(spec.to, rules.areas, "area", Scope(), vocabulary).run
 
     def effect(tx: Transaction, args: Args) -> None:
         things = tx.things
         for marker in markers_lettered(things, spec.marker):
             if not (owner := things[marker]["owner"]) or moves(things, {"me": owner}):
-                drift(tx, marker, table.areas[goal(things, {})].middle, spec.inches)
+                drift(rules, tx, marker, rules.areas[goal(things, {})].middle, spec.inches)
 
     return effect
 
 
-TABLETOP = Mechanic("playtest", _add_table, fields=_fields, add_scoring=_keep_the_facts)
+TABLETOP = Mechanic("playtest", _add_miniatures, fields=_player_fields, add_scoring=_provide_facts)

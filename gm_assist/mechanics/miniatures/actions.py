@@ -1,17 +1,18 @@
-"""The table's commands. Only `lay-table` exists in a game that has no table."""
+"""Defines the commands for playing with miniatures' positions, such as `deploy`, `walk` and `try`.
+
+A game gets positions from the command `lay-table`, and has none of the other commands until then.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, MemberKind, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param, ParamContext
+from gm_assist.engine.arguments.param import Param
 from gm_assist.engine.arguments.params import SingleParam
-from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, split_words
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.action import (
     Action,
@@ -26,9 +27,16 @@ from gm_assist.engine.rules.check import open_choices
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import Invalid
+from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures import activation
-from gm_assist.mechanics.miniatures.kinds import AimKind, PointKind, TokenKind
+from gm_assist.mechanics.miniatures.arguments import (
+    LayoutSeedParam,
+    MiniatureOrMarkerKind,
+    OrderTargetKind,
+    PointKind,
+)
 from gm_assist.mechanics.miniatures.measuring import measure_facts
+from gm_assist.mechanics.miniatures.placement import deploy, remove_miniature
 from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.miniatures.schema import MOST_MINIATURES
 from gm_assist.mechanics.miniatures.store import (
@@ -42,8 +50,6 @@ from gm_assist.mechanics.miniatures.store import (
     described,
     numbered,
 )
-from gm_assist.mechanics.miniatures.tokens import deploy, take_off
-from gm_assist.mechanics.miniatures.walking import in_zones
 from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, always, never
@@ -51,103 +57,114 @@ from gm_assist.text import fold, quoted
 
 _MODES = {"screen": "On screen, with no miniatures", "miniatures": "With miniatures"}
 _LONGEST_NAME = 30
-_LAID = must("This game has no model of the table.", Snippet(f"T[0].get({MODE.key!r})"))
+_HAS_POSITIONS = must("This game has no model of the table.", Snippet(f"T[0].get({MODE.key!r})"))
 _NOT_DEPLOYED = must("The forces are deployed already.", lambda things, args: not DEPLOYED.of(things[GAME]))
 
 
-class _Builder:
-    """Makes the actions of one scenario."""
+class _ActionFactory:
+    """A maker of the miniatures' commands for one scenario, which fills in what all of them share."""
 
-    def __init__(self, table: Tabletop, vocabulary: Vocabulary) -> None:
-        self._table, self._vocabulary = table, vocabulary
+    def __init__(self, rules: Tabletop, vocabulary: Vocabulary) -> None:
+        self._rules, self._vocabulary = rules, vocabulary
 
     def action(
         self,
         name: str,
-        words: tuple[str, str],
+        label_and_help: tuple[str, str],
         effect: Effect,
         phases: list[str],
         usage: str,
         params: list[Param],
         *needs: Requirement,
     ) -> Action:
+        """Make the action for one command. It is typed or played by the app, and is in no menu."""
         return Action(
-            self._table.names[name],
-            words[0],
+            self._rules.names[name],
+            label_and_help[0],
             effect,
             self._vocabulary.phases_named(phases),
             when_allowed(phases, self._vocabulary),
             Syntax.from_usage(usage, *params),
             needs,
-            () if name == "lay-table" else (_LAID,),
-            Presentation(words[1], offered=never),
+            () if name == "lay-table" else (_HAS_POSITIONS,),
+            Presentation(label_and_help[1], offered=never),
             reporting=Reporting(in_findings=False),
         )
 
 
-def table_actions(
-    table: Tabletop, facts: Mapping[str, Fact], vocabulary: Vocabulary, registry: Registry
+def miniature_actions(
+    rules: Tabletop, facts: Mapping[str, Fact], vocabulary: Vocabulary, registry: Registry
 ) -> list[Action]:
-    action = _Builder(table, vocabulary).action
-    return [*_setting_up(table, facts, action, vocabulary, registry), *_in_play(table, facts, action)]
+    """Return all the commands that the miniatures mechanic adds to a scenario."""
+    action = _ActionFactory(rules, vocabulary).action
+    return [
+        *_set_up_actions(rules, facts, action, vocabulary, registry),
+        *_actions_in_play(rules, facts, action),
+    ]
 
 
-def _number(name: str, least: int, most: int, prompt: str) -> SingleParam:
+def _optional_number(name: str, least: int, most: int, prompt: str) -> SingleParam:
     return SingleParam(
         name, NumberKind(least, most), f"{prompt} Leave it empty for the usual.", optional=True
     )
 
 
-def _setting_up(
-    table: Tabletop,
+def _set_up_actions(
+    rules: Tabletop,
     facts: Mapping[str, Fact],
     action: Callable[..., Action],
     vocabulary: Vocabulary,
     registry: Registry,
 ) -> list[Action]:
-    def lay(tx: Transaction, args: Args) -> None:
+    """Return the commands `lay-table`, `enlist` and `deploy`."""
+
+    def set_mode(tx: Transaction, args: Args) -> None:
         tx.put(GAME, MODE, args["mode"])
         tx.say("The table is modelled. {text}.", _MODES[args["mode"]])
 
-    def deploying(tx: Transaction, args: Args) -> None:
-        deploy(table, tx, args["layout"])
-        measure_facts(table, facts, tx)
+    def deploy_and_measure(tx: Transaction, args: Args) -> None:
+        deploy(rules, tx, args["layout"])
+        measure_facts(rules, facts, tx)
 
-    phase, muster = table.spec.deploy_in, registry.actions.get(table.spec.muster or "")
-    earlier = [one for one in registry.actions.values() if one.choice.owed and phase in one.choice.due]
+    phase, muster = rules.spec.deploy_in, registry.actions.get(rules.spec.muster or "")
+    earlier = [
+        other for other in registry.actions.values() if other.choice.owed and phase in other.choice.due
+    ]
 
     def is_owed(things: FieldStore, args: Args) -> bool:
-        return not (DEPLOYED.of(things[GAME]) or any(open_choices(one, things) for one in earlier))
+        return not (DEPLOYED.of(things[GAME]) or any(open_choices(other, things) for other in earlier))
 
-    members = vocabulary.scenario.values.get(table.spec.kinds or "")
+    members = vocabulary.scenario.values.get(rules.spec.kinds or "")
     kinds = (
-        MemberKind("kind", {key: one.name or key for key, one in members.items()}) if members else ValueKind()
+        MemberKind("kind", {key: member.name or key for key, member in members.items()})
+        if members
+        else ValueKind()
     )
     profile: list[Param] = [
         SingleParam("player", ANY_PLAYER, "Whose force?"),
         SingleParam("name", ValueKind(), "What is the miniature called?"),
-        _number("count", 1, MOST_MINIATURES, "How many alike?"),
-        _number("move", 1, 48, "How many inches does it walk for one action?"),
-        _number("reach", 1, 72, "At how many inches does it attack?"),
-        _number("actions", 1, 9, "How many actions has it?"),
-        _number("odds", 0, 100, "What percent of its attacks kill?"),
-        _number("tough", 0, 100, "What percent of those does it survive?"),
+        _optional_number("count", 1, MOST_MINIATURES, "How many alike?"),
+        _optional_number("move", 1, 48, "How many inches does it walk for one action?"),
+        _optional_number("reach", 1, 72, "At how many inches does it attack?"),
+        _optional_number("actions", 1, 9, "How many actions has it?"),
+        _optional_number("odds", 0, 100, "What percent of its attacks kill?"),
+        _optional_number("tough", 0, 100, "What percent of those does it survive?"),
         SingleParam("kind", kinds, "What kind is it?", optional=True, ask_if=always if members else never),
-        replace(_number("cost", 0, 999, "What is it worth?"), ask_if=always if members else never),
+        replace(_optional_number("cost", 0, 999, "What is it worth?"), ask_if=always if members else never),
         SingleParam(
             "details",
             ValueKind(),
             "Anything more for its entry, as KEY=VALUE?",
             optional=True,
-            ask_if=always if table.plural else never,
+            ask_if=always if rules.plural else never,
         ),
     ]
     usage = "PLAYER NAME " + " ".join(f"[{param.name}={param.name.upper()}]" for param in profile[2:])
-    layout = _Layout("layout", NumberKind(0, 9999), chance=True)
+    layout = LayoutSeedParam("layout", NumberKind(0, 9999), chance=True)
     deployment = action(
         "deploy",
         ("Deploy the forces", "The app deploys every side in its zones."),
-        deploying,
+        deploy_and_measure,
         [phase],
         "[LAYOUT]",
         [layout],
@@ -157,7 +174,7 @@ def _setting_up(
         action(
             "lay-table",
             ("Model the table", "For playing alone: gives the miniatures positions."),
-            lay,
+            set_mode,
             ["setup"],
             "MODE",
             [SingleParam("mode", MemberKind("way to play", _MODES), "How?")],
@@ -166,7 +183,7 @@ def _setting_up(
         action(
             "enlist",
             ("Add a miniature of your own", "Any that are given replace that side's stand-in force."),
-            partial(_enlist, table),
+            partial(_enlist, rules),
             ["setup"],
             usage,
             profile,
@@ -177,37 +194,24 @@ def _setting_up(
     ]
 
 
-class _Layout(SingleParam):
-    """The number that decides where everything is set out."""
-
-    def by_the_app(self, things: FieldStore) -> bool:
-        return True
-
-    def draw(self, at: ParamContext, dice: Dice) -> int:
-        return dice.below(10_000)
-
-    def interview(self, at: ParamContext) -> Interview:
-        yield from ()
-        return BY_THE_APP
-
-
-def shared_name(one: tuple[str, int], other: tuple[str, int]) -> str | None:
-    """Give a name that two entries of a force would both have, if any. Each entry is a name and a count."""
+def shared_name(entry: tuple[str, int], other: tuple[str, int]) -> str | None:
+    """Return a name that two entries of a force would share, or None. Each entry is a name and a count."""
     taken = {fold(name) for name in (other[0], *numbered(*other))}
-    return next((name for name in (one[0], *numbered(*one)) if fold(name) in taken), None)
+    return next((name for name in (entry[0], *numbered(*entry)) if fold(name) in taken), None)
 
 
 def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str | None:
-    force = [Profile._make(one) for one in OWN_FORCE.of(things[args["player"]])]
+    """Return why a miniature cannot be added to a player's own force, or None if it can."""
+    force = [Profile._make(profile) for profile in OWN_FORCE.of(things[args["player"]])]
     player, name, count = things[args["player"]]["name"], args["name"], args["count"] or 1
     if len(name) > _LONGEST_NAME:
         return (
             f"A miniature's name has at most {_LONGEST_NAME} characters, and {quoted(name)} has {len(name)}."
         )
     for other in force:
-        if twin := shared_name((name, count), (other.name, other.number)):
-            return f"{player} already has a miniature called {quoted(twin)}. Give each a name of its own."
-    if (size := sum(one.number for one in force) + count) > MOST_MINIATURES:
+        if repeated := shared_name((name, count), (other.name, other.number)):
+            return f"{player} already has a miniature called {quoted(repeated)}. Give each a name of its own."
+    if (size := sum(other.number for other in force) + count) > MOST_MINIATURES:
         return f"That would give {player} {size} miniatures, and a force has at most {MOST_MINIATURES}."
     try:
         if muster:
@@ -222,33 +226,36 @@ def _enlist_fault(muster: Action | None, things: FieldStore, args: Args) -> str 
     return None
 
 
-def _enlist(table: Tabletop, tx: Transaction, args: Args) -> None:
-    """What is left out is as the last of the stand-in force has it."""
+def _enlist(rules: Tabletop, tx: Transaction, args: Args) -> None:
+    """Add a miniature to a player's own force. Statistics not given are those of the last stand-in."""
     given = {name: args[name] for name in Profile._fields if args.get(name) is not None}
-    one = (
-        table.forces[-1][1][-1]
+    profile = (
+        rules.forces[-1][1][-1]
         ._replace(**given)
         ._replace(number=args["count"] or 1, details=args["details"] or "")
     )
-    tx.put(args["player"], OWN_FORCE, (*OWN_FORCE.of(tx.things[args["player"]]), tuple(one)))
+    tx.put(args["player"], OWN_FORCE, (*OWN_FORCE.of(tx.things[args["player"]]), tuple(profile)))
     words = '{player} enlists {number} × {text}: move {number}", reach {number}".'
-    tx.say(words, args["player"], one.number, one.name, one.move, one.reach)
+    tx.say(words, args["player"], profile.number, profile.name, profile.move, profile.reach)
 
 
-def _in_play(table: Tabletop, facts: Mapping[str, Fact], action: Callable[..., Action]) -> list[Action]:
+def _actions_in_play(
+    rules: Tabletop, facts: Mapping[str, Fact], action: Callable[..., Action]
+) -> list[Action]:
+    """Return the commands `place`, `walk`, `try`, `fall`, `rest` and `edge`."""
     phases, miniature = (
-        sorted(table.phases),
-        SingleParam("miniature", TokenKind(markers=False), "Which miniature?"),
+        sorted(rules.phases),
+        SingleParam("miniature", MiniatureOrMarkerKind(markers=False), "Which miniature?"),
     )
-    to = SingleParam("to", PointKind(table.areas), "Where? Inches from the west and the north, or an area.")
-    token = SingleParam("token", TokenKind(markers=True), "What?")
-    trying: list[Param] = [
+    to = SingleParam("to", PointKind(rules.areas), "Where? Inches from the west and the north, or an area.")
+    token = SingleParam("token", MiniatureOrMarkerKind(markers=True), "What?")
+    try_params: list[Param] = [
         miniature,
-        SingleParam("order", NumberKind(1, len(table.orders)), "Which order, by its number in the file?"),
+        SingleParam("order", NumberKind(1, len(rules.orders)), "Which order, by its number in the file?"),
         SingleParam("result", MemberKind("result", {"done": "done", "failed": "failed"}), "How did it go?"),
-        SingleParam("aim", AimKind(table.areas), "At what?", optional=True),
+        SingleParam("aim", OrderTargetKind(rules.areas), "At what?", optional=True),
     ]
-    edge: list[Param] = [
+    edge_params: list[Param] = [
         SingleParam("player", ANY_PLAYER, "Whose attacks?"),
         SingleParam("foe", ANY_PLAYER, "On whom?"),
         SingleParam("percent", NumberKind(0, 1000), "What percent of their usual chance?"),
@@ -264,25 +271,25 @@ def _in_play(table: Tabletop, facts: Mapping[str, Fact], action: Callable[..., A
             ["any"],
             "TOKEN TO",
             [token, to],
-            unless(_place_fault, "token", "to", forceable=True),
+            unless(partial(_place_fault, rules), "token", "to", forceable=True),
         ),
         action(
             "walk",
             ("Walk", "It costs 1 AP for each move's length, or part of one."),
-            partial(activation.walk, table),
+            partial(activation.walk, rules),
             phases,
             "MINIATURE TO [ap=AP]",
-            [miniature, to, _number("ap", 1, 9, "For how many AP?")],
-            unless(partial(activation.walk_fault, table), "miniature", "to", "ap"),
+            [miniature, to, _optional_number("ap", 1, 9, "For how many AP?")],
+            unless(partial(activation.walk_fault, rules), "miniature", "to", "ap"),
         ),
         action(
             "try",
             ("Carry out an order", "Spends its AP and checks its range. The order's own action follows."),
-            partial(activation.try_order, table),
+            partial(activation.try_order, rules),
             phases,
             "MINIATURE ORDER RESULT [AIM]",
-            trying,
-            unless(partial(activation.try_fault, table), "miniature", "order", "aim"),
+            try_params,
+            unless(partial(activation.try_fault, rules), "miniature", "order", "aim"),
         ),
         action(
             "fall",
@@ -295,7 +302,7 @@ def _in_play(table: Tabletop, facts: Mapping[str, Fact], action: Callable[..., A
         action(
             "rest",
             ("End an activation", "Play passes to the next player who has a miniature to activate."),
-            partial(activation.rest, table, facts),
+            partial(activation.rest, rules, facts),
             phases,
             "[MINIATURE]",
             [replace(miniature, optional=True)],
@@ -304,25 +311,24 @@ def _in_play(table: Tabletop, facts: Mapping[str, Fact], action: Callable[..., A
         action(
             "edge",
             ("Change a side's odds", "Against one player, for this turn. A card does this."),
-            _edge,
+            _change_odds,
             phases,
             "PLAYER FOE PERCENT",
-            edge,
+            edge_params,
         ),
     ]
 
 
-def _place_fault(things: FieldStore, args: Args) -> str | None:
+def _place_fault(rules: Tabletop, things: FieldStore, args: Args) -> str | None:
+    """Return why a miniature or a marker cannot simply be put at a position, or None if it can."""
     token = things[args["token"]]
     if MODE.of(things[GAME]) == "miniatures":
         return None
     if things[GAME]["turn"] or "down" not in token:
         return "On screen, a miniature is placed only in set-up. After that it walks."
-    return (
-        None
-        if in_zones(ZONES.of(things[token["owner"]]), args["to"])
-        else "That is outside its side's zones."
-    )
+    if ground_of(rules.areas, things).is_in_zones(args["to"], ZONES.of(things[token["owner"]])):
+        return None
+    return "That is outside its side's zones."
 
 
 def _place(tx: Transaction, args: Args) -> None:
@@ -331,7 +337,7 @@ def _place(tx: Transaction, args: Args) -> None:
 
 def _fall(tx: Transaction, args: Args) -> None:
     tx.say("{phrase} is killed.", described(tx.things[args["miniature"]]))
-    take_off(tx, args["miniature"])
+    remove_miniature(tx, args["miniature"])
 
 
 def _rest_fault(things: FieldStore, args: Args) -> str | None:
@@ -340,7 +346,7 @@ def _rest_fault(things: FieldStore, args: Args) -> str | None:
     return activation.out_of_turn(things, args["miniature"])
 
 
-def _edge(tx: Transaction, args: Args) -> None:
+def _change_odds(tx: Transaction, args: Args) -> None:
     words = "For this turn, {player}'s attacks on {player} have {number}% of their usual chance."
     tx.say(words, args["player"], args["foe"], args["percent"])
     tx.put(args["player"], EDGE, (tx.things[GAME]["turn"], args["foe"], args["percent"]))

@@ -1,40 +1,43 @@
-"""The facts that a referee would measure, worked out from positions."""
+"""Answers a scenario's scoring questions from the positions of miniatures and markers, as a referee would."""
 
 from collections.abc import Mapping, Sequence
-from math import dist
 
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.facts import Fact
+from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures.rules import Measure, Tabletop
 from gm_assist.mechanics.miniatures.store import FORCE, MODE, STANDING, markers_lettered, position
-from gm_assist.mechanics.miniatures.walking import is_at
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, Thing
 
 
-def measure_facts(table: Tabletop, facts: Mapping[str, Fact], tx: Transaction) -> None:
-    """Those that are asked for in this game. With real miniatures, it leaves any answer that was given."""
-    things, estimating = tx.things, MODE.of(tx.things[GAME]) == "miniatures"
-    for field, ways in table.measures:
+def measure_facts(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction) -> None:
+    """Work out from positions every fact that this game asks for, and record the answers.
+
+    With real miniatures the positions are only estimates, so an answer that a person gave is left alone.
+    """
+    things, is_estimating = tx.things, MODE.of(tx.things[GAME]) == "miniatures"
+    for field, measures in rules.measures:
         wanted = facts[field.name].wanted
         for seat in things[GAME]["players"]:
-            now, me = things[seat][field.name], {"me": seat}
-            if not wanted(things, me) or (estimating and now != field.starting(things, seat)):
+            recorded, me = things[seat][field.name], {"me": seat}
+            if not wanted(things, me) or (is_estimating and recorded != field.starting(things, seat)):
                 continue
-            if (answer := _answer(table, field, ways, things, me)) != now:
+            if (answer := _measured_answer(rules, field, measures, things, me)) != recorded:
                 tx.set(seat, field.name, answer)
 
 
-def _answer(
-    table: Tabletop, field: Field, ways: Sequence[Measure], things: FieldStore, me: Args
+def _measured_answer(
+    rules: Tabletop, field: Field, measures: Sequence[Measure], things: FieldStore, me: Args
 ) -> FieldValue:
+    """Return one player's value of a fact, from the first of its measures that counts anything."""
     count = 0
-    for way in ways:
-        if way.applies(things, me) and (count := _count(table, way, things, me)):
-            if way.then:
-                return way.then(things, me)
+    for measure in measures:
+        if measure.applies(things, me) and (count := _count(rules, measure, things, me)):
+            if measure.then:
+                return measure.then(things, me)
             break
-    if not count and (otherwise := ways[-1].otherwise):
+    if not count and (otherwise := measures[-1].otherwise):
         return otherwise(things, me)
     if field.type.name == "number":
         return min(max(count, field.least), field.most)
@@ -42,30 +45,43 @@ def _answer(
 
 
 def markers_of(things: FieldStore, sign: str, seat: Seat) -> list[Thing]:
-    """A marker that is nobody's is everybody's."""
-    return [things[one] for one in markers_lettered(things, sign) if things[one]["owner"] in (seat, None)]
+    """Return a player's markers with this letter. A marker with no owner counts as every player's."""
+    return [
+        things[marker] for marker in markers_lettered(things, sign) if things[marker]["owner"] in (seat, None)
+    ]
 
 
-def _count(table: Tabletop, way: Measure, things: FieldStore, me: Args) -> int:
-    spec, whose = way.spec, way.whose(things, me)
+def _count(rules: Tabletop, measure: Measure, things: FieldStore, me: Args) -> int:
+    """Count the miniatures or markers that a measure picks out, or add up their costs."""
+    spec, whose = measure.spec, measure.whose(things, me)
     if spec.marker:
         found = markers_of(things, spec.marker, whose)
         if spec.held_by:
             holder = me["me"] if spec.held_by == "me" else None
-            found = [one for one in found if (one["carrier"] and things[one["carrier"]]["owner"]) == holder]
+            found = [
+                token for token in found if (token["carrier"] and things[token["carrier"]]["owner"]) == holder
+            ]
     else:
-        found = [things[one] for one in (STANDING if spec.count == "standing" else FORCE).of(things[whose])]
-        found = [one for one in found if one["kind"] in spec.kinds] if spec.kinds else found
+        found = [
+            things[token] for token in (STANDING if spec.count == "standing" else FORCE).of(things[whose])
+        ]
+        found = [token for token in found if token["kind"] in spec.kinds] if spec.kinds else found
         if spec.count == "wiped":
-            return bool(found) and all(one["down"] for one in found)
-        found = [one for one in found if one["down"]] if spec.count == "lost" else found
-    if way.area:
-        area = table.areas[way.area(things, me)]
-        found = [one for one in found if is_at(area, position(things, one), spec.within)]
+            return bool(found) and all(token["down"] for token in found)
+        found = [token for token in found if token["down"]] if spec.count == "lost" else found
+    ground = ground_of(rules.areas, things)
+    if measure.area:
+        area = rules.areas[measure.area(things, me)]
+        found = [token for token in found if ground.is_at_area(position(things, token), area, spec.within)]
     if spec.near:
-        places = [position(things, one) for one in markers_of(things, spec.near, way.near_whose(things, me))]
-        found = [one for one in found if any(dist(position(things, one), at) <= spec.within for at in places)]
-    for key, inches in way.away_from:
-        area = table.areas[key(things, me)]
-        found = [one for one in found if area.distance(position(things, one)) >= inches]
-    return sum(one["cost"] for one in found) if spec.worth else len(found)
+        markers = markers_of(things, spec.near, measure.near_whose(things, me))
+        places = [position(things, marker) for marker in markers]
+        found = [
+            token
+            for token in found
+            if ground.distance_to_nearest(position(things, token), places) <= spec.within
+        ]
+    for key, inches in measure.away_from:
+        area = rules.areas[key(things, me)]
+        found = [token for token in found if ground.distance_to_area(position(things, token), area) >= inches]
+    return sum(token["cost"] for token in found) if spec.worth else len(found)

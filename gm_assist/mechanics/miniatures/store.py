@@ -1,5 +1,6 @@
-"""How the table is kept in a game's state. Each miniature and each marker is a thing of its own.
+"""The fields in which a game's state keeps miniatures and markers, and the simplest questions about them.
 
+Each miniature and each marker is a thing of its own, and code that takes either calls it a *token*.
 A miniature has `name`, `label`, `owner`, `at`, `down`, `piece`, `carries` and the numbers of its `Profile`.
 A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`, the order that picked it up.
 """
@@ -7,24 +8,27 @@ A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`,
 from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.engine.model.private_fields import PrivateField
-from gm_assist.mechanics.battlefield.geometry import Area, Limit, Point
+from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.battlefield.ground import Zone
 from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, PieceId, Seat, Thing, option_key
 
 MINIATURE, MARKER = "~miniature", "~marker"
-"""Their kinds of thing."""
+"""The kinds of thing that a miniature and a marker are in a game's state."""
 MELEE = 2
-"""The longest reach that is melee, in inches."""
+"""The longest reach, in inches, at which an attack counts as melee."""
 
 Mode: TypeAlias = Literal["screen", "miniatures"]
-Zone: TypeAlias = tuple[Area, tuple[Limit, ...]]
-"""An area with its limits. A save gives each back as a plain tuple."""
+"""How a game with positions is played: wholly on `screen`, or beside real `miniatures`."""
+Activation: TypeAlias = tuple[PieceId, int, tuple[int, ...]]
+"""An activation in progress: the miniature, its action points left, and the orders that it cannot repeat."""
 
 
 class Profile(NamedTuple):
-    """One entry of a force."""
+    """The statistics of one entry in a force list. `MiniatureSpec` says what each number means."""
 
     name: str
     number: int
+    """How many identical miniatures the entry stands for."""
     move: int
     reach: int
     actions: int | None
@@ -35,54 +39,65 @@ class Profile(NamedTuple):
     details: str
 
 
-# Of the game. What is kept as an option outlasts a new deal.
+# Fields of the game. A field that is kept as an option outlasts a new deal.
 MODE = PrivateField[Mode | None](option_key("~table"), None)
-"""None in a game without a table. With `miniatures`, positions are estimates of a real table."""
+"""How the game is played, or None if it has no positions. With real miniatures, positions are estimates."""
 MARKERS = PrivateField[tuple[PieceId, ...]]("~markers", ())
+"""The markers that are on the battlefield."""
 DEPLOYED = PrivateField[bool]("~deployed", False)
-ACTING = PrivateField[tuple[PieceId, int, tuple[int, ...]] | None]("~acting", None)
-"""The miniature that is activating, its actions left, and the orders that it cannot repeat."""
+"""Whether the forces and the markers have been put on the battlefield."""
+ACTING = PrivateField[Activation | None]("~acting", None)
+"""The latest activation. Read it through `acting`, which checks that play has not moved on."""
 
-# Of a player.
+# Fields of a player.
 OWN_FORCE = PrivateField[tuple[tuple[object, ...], ...]](option_key("~force"), ())
-"""The profiles that they gave in place of the stand-in force."""
+"""The miniatures' profiles that a player entered in place of the scenario's stand-in force."""
 FORCE = PrivateField[tuple[PieceId, ...]]("~force", ())
+"""All of a player's miniatures, including those that have been killed."""
 STANDING = PrivateField[tuple[PieceId, ...]]("~standing", ())
+"""A player's miniatures that are still on the battlefield."""
 READY = PrivateField[tuple[PieceId, ...]]("~ready", ())
-"""Those that have still to activate in this phase."""
+"""A player's miniatures that have still to activate in this phase."""
 ZONES = PrivateField[tuple[Zone, ...]]("~zones", ())
+"""A player's deployment zones."""
 EDGE = PrivateField[tuple[int, Seat, int] | None]("~edge", None)
-"""A turn, a player, and the percent of their usual chance that attacks on that player then have."""
+"""A change to a player's attacks for one turn: the turn, the enemy, and the percent of the usual chance."""
 
 
-def acting(things: FieldStore) -> tuple[PieceId, int, tuple[int, ...]] | None:
-    """`ACTING`, unless play has been passed on from it."""
-    now = ACTING.of(things[GAME])
-    return now if now and things[now[0]]["owner"] == things[GAME]["active"] else None
+def acting(things: FieldStore) -> Activation | None:
+    """Return the activation in progress, or None if there is none or play has passed to another player."""
+    activation = ACTING.of(things[GAME])
+    return activation if activation and things[activation[0]]["owner"] == things[GAME]["active"] else None
 
 
 def can_act(things: FieldStore, seat: Seat) -> tuple[PieceId, ...]:
-    """The miniature that is activating; or else those of the seat's that could."""
-    now = acting(things)
-    return now[:1] if now and things[now[0]]["owner"] == seat else READY.of(things[seat])
+    """Return the player's miniatures that may act: the one in mid-activation, or else all that are ready."""
+    activation = acting(things)
+    return activation[:1] if activation and things[activation[0]]["owner"] == seat else READY.of(things[seat])
+
+
+def all_standing(things: FieldStore) -> list[PieceId]:
+    """Return every miniature that is on the battlefield, side by side in seating order."""
+    return [miniature for seat in things[GAME]["players"] for miniature in STANDING.of(things[seat])]
 
 
 def position(things: FieldStore, token: Thing) -> Point:
-    """A marker that is carried is where its carrier is."""
+    """Return where a miniature or a marker is. A carried marker is where its carrier is."""
     at: Point = (things[carrier] if (carrier := token.get("carrier")) else token)["at"]
     return at
 
 
 def markers_lettered(things: FieldStore, sign: str) -> list[PieceId]:
-    return [one for one in MARKERS.of(things[GAME]) if things[one]["sign"] == sign]
+    """Return the markers on the battlefield that have this letter, whoever owns them."""
+    return [marker for marker in MARKERS.of(things[GAME]) if things[marker]["sign"] == sign]
 
 
 def described(token: Thing) -> Phrase:
-    """Such as "Ann's Soldier-2 (A3)"."""
+    """Name a miniature or a marker for the log, as in "Ann's Soldier-2 (A3)"."""
     name = f"{token['name']} ({token['label']})"
     return ("{player}'s {text}", (token["owner"], name)) if token["owner"] else ("the {text}", (name,))
 
 
 def numbered(name: str, count: int) -> list[str]:
-    """The names of so many miniatures that are alike."""
+    """Return the names of so many identical miniatures: the name alone for one, or else Name-1, Name-2…."""
     return [name] if count == 1 else [f"{name}-{number}" for number in range(1, count + 1)]

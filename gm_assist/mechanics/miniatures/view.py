@@ -7,9 +7,9 @@ from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.mechanics.battlefield.geometry import Area, Point
+from gm_assist.mechanics.battlefield.ground import Ground, ground_of
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.miniatures.activation import left_to
-from gm_assist.mechanics.miniatures.following import places_implied, possible_victims, removal
 from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.miniatures.store import (
     DEPLOYED,
@@ -18,18 +18,17 @@ from gm_assist.mechanics.miniatures.store import (
     MODE,
     OWN_FORCE,
     READY,
-    ZONES,
+    STANDING,
     Mode,
     acting,
     can_act,
     position,
 )
-from gm_assist.mechanics.miniatures.walking import in_zones
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 
 class Token(NamedTuple):
-    """A miniature or a marker, as the map shows it."""
+    """A miniature or a marker on the battlefield, with its label and position, as a map shows it."""
 
     id: PieceId
     label: str
@@ -38,180 +37,244 @@ class Token(NamedTuple):
     at: Point
     is_marker: bool = False
     ready: bool = False
-    """It has still to activate, or is activating."""
+    """Whether the miniature is activating, or has still to activate in this phase."""
 
 
-class Figures(NamedTuple):
-    """What a miniature can do just now."""
+class MiniatureStatus(NamedTuple):
+    """What one miniature can do at this moment: its action points, its speed and its attack range."""
 
     actions: int
+    """The action points that the miniature has left."""
     pace: int
+    """The inches that the miniature walks for one action point."""
     reach: int
+    """The range of the miniature's attack, in inches."""
     piece: PieceId | None
+    """The scenario's own piece that the miniature stands for, if the scenario has such pieces."""
 
 
 class TabletopView(ViewSection):
-    """The table, in a game that has one."""
+    """The part of a view that tells where miniatures and markers are, and which miniatures can act."""
+
+    @property
+    def _rules(self) -> Tabletop:
+        rules = self.book.registry.find(Tabletop)
+        assert rules is not None
+        return rules
+
+    # The stage that the game has reached
 
     def mode(self) -> Mode | None:
+        """Return whether the game is played on screen or with real miniatures, or None without positions."""
         return MODE.of(self._things[GAME])
 
     def can_be_laid(self) -> bool:
-        """Whether the scenario describes forces."""
+        """Say whether the scenario describes forces, so that a game of it can be given positions."""
         return self.book.registry.find(Tabletop) is not None
 
     def has_own_force(self, seat: Seat) -> bool:
+        """Say whether a player has entered miniatures in place of the scenario's stand-in force."""
         return bool(OWN_FORCE.of(self._things[seat]))
 
     def is_mustered(self) -> bool:
-        """Whether every side has entered its pieces, in a scenario whose miniatures are such."""
-        plural = self._table.plural
+        """Say whether every player has entered their pieces, in a scenario whose miniatures are pieces."""
+        plural = self._rules.plural
         return plural is not None and all(self._things[seat][plural] for seat in self._view.seats)
 
     def is_deployed(self) -> bool:
+        """Say whether the forces have been put on the battlefield."""
         return DEPLOYED.of(self._things[GAME])
 
-    def signs(self) -> frozenset[str]:
-        """The letters of the map's markers that are now drawn where the model has them."""
-        table = self.book.registry.find(Tabletop)
-        return table.signs if table and self.is_deployed() else frozenset()
-
-    def tokens(self) -> tuple[Token, ...]:
-        things, now = self._things, acting(self._things)
-        found = [
-            Token(one, own["label"], own["name"], own["owner"], position(things, own), is_marker=True)
-            for one in MARKERS.of(things[GAME])
-            for own in [things[one]]
-        ]
-        for seat in self._view.seats:
-            for one in (one for one in FORCE.of(things[seat]) if not things[one]["down"]):
-                own, ready = things[one], one in READY.of(things[seat]) or bool(now and now[0] == one)
-                found.append(Token(one, own["label"], own["name"], seat, own["at"], ready=ready))
-        return tuple(found)
-
-    def can_act(self, seat: Seat) -> tuple[PieceId, ...]:
-        return can_act(self._things, seat)
-
-    def acting(self) -> PieceId | None:
-        return now[0] if (now := acting(self._things)) else None
-
-    def figures(self, miniature: PieceId) -> Figures:
-        table, own = self._table, self._things[miniature]
-        left, _ = left_to(table, self._things, miniature)
-        return Figures(left, table.pace_of(self._things, own), own["reach"], own["piece"])
+    def is_in_deployment(self) -> bool:
+        """Say whether the forces are deployed and the deployment phase has not yet ended."""
+        return self.is_deployed() and self._view.phase == self._rules.spec.deploy_in
 
     def is_in_activations(self) -> bool:
-        table = self.book.registry.find(Tabletop)
-        return bool(table and self.is_deployed() and self._view.phase in table.phases)
+        """Say whether the forces are deployed and this is a phase in which miniatures activate."""
+        return self.is_deployed() and self._view.phase in self._rules.phases
 
     def has_activations_left(self) -> bool:
-        """For anyone whose activations the model counts. With real miniatures, that is the bots."""
+        """Say whether any miniature has still to activate. With real miniatures, only the bots' count."""
         seats = self._view.seats if self.mode() == "screen" else self._view.bots
         return self.is_in_activations() and any(map(self.can_act, seats))
 
-    def is_in_deployment(self) -> bool:
-        table = self.book.registry.find(Tabletop)
-        return bool(table and self.is_deployed() and self._view.phase == table.spec.deploy_in)
+    # The battlefield, and what is on it
 
-    def governs(self, action: Action) -> bool:
-        """Whether it comes only from an order or a roll, so that nobody records it."""
-        table = self.book.registry.find(Tabletop)
-        return bool(table and self.mode() == "screen" and self._view.turn and action.name in table.governed)
-
-    def objection(self, command: Command) -> str | None:
-        """Why a person on screen should not simply record this."""
-        if self.governs(self.book.actions[command.action]):
-            return "On screen, that comes from an order to a miniature, or from the app's own roll."
-        if command.action == "next" and self.mode() == "screen" and self.has_activations_left():
-            return "There are miniatures that have still to activate."
-        faces = self.book.registry.find(Faces)
-        if not (faces and command.action == "play" and self.mode() == "screen"):
-            return None
-        face = faces.of(self._things, command.args).name
-        if face in self._table.spec.cards and self._view.alone:
-            return f"{face} would change nothing now. It is offered when its moment comes."
-        return None
-
-    def measures(self, fact: Fact) -> bool:
-        """Whether nobody is asked it, because the positions are the truth."""
-        table = self.book.registry.find(Tabletop)
-        return bool(table and self.mode() == "screen" and any(fact.field is one for one, _ in table.measures))
-
-    def command(self, name: str) -> str:
-        """What one of the table's commands is called in this scenario."""
-        return self._table.names[name]
-
-    def places_implied(self, command: Command) -> list[Command]:
-        estimating = self.mode() == "miniatures" and self.is_deployed()
-        return list(places_implied(self._table, self._things, command)) if estimating else []
-
-    def possible_victims(self, command: Command) -> list[list[PieceId]]:
-        return possible_victims(self._table, self._things, command) if self.mode() == "miniatures" else []
-
-    def removal(self, miniature: PieceId) -> Command:
-        return removal(self._table, self._things, miniature)
+    def ground(self) -> Ground:
+        """Return the object that measures distances and paths on this game's battlefield."""
+        return ground_of(self._rules.areas, self._things)
 
     def edges(self) -> Area:
-        return self._table.areas["edges"]
-
-    @property
-    def _table(self) -> Tabletop:
-        table = self.book.registry.find(Tabletop)
-        assert table is not None
-        return table
+        """Return the whole battlefield, as an area."""
+        return self.ground().edges
 
     def places(self) -> list[Area]:
-        """The areas that orders go to, and those that every table has."""
-        table = self._table
-        keys = [key for rule in table.orders for key in rule.areas]
-        areas = (table.areas[key] for key in (*keys, "centre", "nw", "ne", "sw", "se"))
+        """Return the areas that a person can name as a position: orders' goals, the centre and quarters."""
+        keys = [key for rule in self._rules.orders for key in rule.areas]
+        areas = (self._rules.areas[key] for key in (*keys, "centre", "nw", "ne", "sw", "se"))
         return list({area.middle: area for area in areas}.values())
 
-    def in_its_zones(self, seat: Seat, point: Point) -> bool:
-        return in_zones(ZONES.of(self._things[seat]), point)
+    def tracked_marker_letters(self) -> frozenset[str]:
+        """Return the letters of the markers whose positions the game tracks, once the forces are deployed."""
+        return self._rules.signs if self.is_deployed() else frozenset()
+
+    def tokens(self) -> tuple[Token, ...]:
+        """Return everything that is on the battlefield: the markers, and then each side's miniatures."""
+        things, activating, tokens = self._things, self.acting(), []
+        for marker in MARKERS.of(things[GAME]):
+            fields = things[marker]
+            at = position(things, fields)
+            tokens.append(Token(marker, fields["label"], fields["name"], fields["owner"], at, is_marker=True))
+        for seat in self._view.seats:
+            for miniature in STANDING.of(things[seat]):
+                fields = things[miniature]
+                ready = miniature == activating or miniature in READY.of(things[seat])
+                tokens.append(
+                    Token(miniature, fields["label"], fields["name"], seat, fields["at"], ready=ready)
+                )
+        return tuple(tokens)
+
+    def can_act(self, seat: Seat) -> tuple[PieceId, ...]:
+        """Return a player's miniatures that may act: the one in mid-activation, or all that are ready."""
+        return can_act(self._things, seat)
+
+    def acting(self) -> PieceId | None:
+        """Return the miniature that is in the middle of its activation, if there is one."""
+        return activation[0] if (activation := acting(self._things)) else None
+
+    def figures(self, miniature: PieceId) -> MiniatureStatus:
+        """Return a miniature's action points left, its speed and its attack range."""
+        fields = self._things[miniature]
+        action_points, _ = left_to(self._rules, self._things, miniature)
+        pace = self._rules.pace_of(self._things, fields)
+        return MiniatureStatus(action_points, pace, fields["reach"], fields["piece"])
 
     def summary(self, seat: Seat) -> str | None:
-        """Such as "3 of 5 to act", for a side of several."""
-        own = self._things[seat]
-        if len(FORCE.of(own)) < 2 or own["out"]:
+        """Sum up a side in a few words, such as "3 of 5 to act". A side of one miniature gets None."""
+        player = self._things[seat]
+        if len(FORCE.of(player)) < 2 or player["out"]:
             return None
         if self.is_in_activations() and (self.mode() == "screen" or seat in self._view.bots):
-            return f"{len(READY.of(own))} of {own['standing']} to act"
-        return f"{own['standing']} standing"
+            return f"{len(READY.of(player))} of {player['standing']} to act"
+        return f"{player['standing']} standing"
+
+    # What the app decides for itself in a game on screen
+
+    def command(self, name: str) -> str:
+        """Return this scenario's name for one of the miniatures' commands, such as `walk`."""
+        return self._rules.names[name]
+
+    def governs(self, action: Action) -> bool:
+        """Say whether an action can come only from an order or the app's roll, so that nobody records it."""
+        return self.mode() == "screen" and bool(self._view.turn) and action.name in self._rules.governed
+
+    def measures(self, fact: Fact) -> bool:
+        """Say whether a fact is worked out from positions, so that nobody is asked for it."""
+        return self.mode() == "screen" and any(fact.field is field for field, _ in self._rules.measures)
+
+    def objection(self, command: Command) -> str | None:
+        """Return why a person who plays on screen may not simply record a command, or None if they may."""
+        if self.mode() != "screen":
+            return None
+        if self.governs(self.book.actions[command.action]):
+            return "On screen, that comes from an order to a miniature, or from the app's own roll."
+        if command.action == "next" and self.has_activations_left():
+            return "There are miniatures that have still to activate."
+        if command.action == "play" and (faces := self.book.registry.find(Faces)):
+            face = faces.of(self._things, command.args).name
+            if face in self._rules.spec.cards and self._view.alone:
+                return f"{face} would change nothing now. It is offered when its moment comes."
+        return None
+
+    # Keeping up with real miniatures, from the actions that a person records
+
+    def places_implied(self, command: Command) -> list[Command]:
+        """Return the `place` commands that move a miniature to the area at which it is recorded as acting.
+
+        This is only for real miniatures, whose positions the app has to estimate.
+        """
+        if self.mode() != "miniatures" or not self.is_deployed():
+            return []
+        things, ground, commands = self._things, self.ground(), []
+        for rule in self._rules.orders:
+            if rule.spec.action == command.action and rule.area and rule.piece_argument and not rule.loop:
+                piece = command.args[rule.piece_argument]
+                for miniature in STANDING.of(things[things[piece]["owner"]]):
+                    if (fields := things[miniature])["piece"] != piece:
+                        continue
+                    area = self._rules.areas[rule.area(things, command.args)]
+                    goal, inches = ground.path_to_area(fields["at"], area, rule.range_of(fields))
+                    if inches:
+                        to = ground.walk_towards(fields["at"], goal, inches)
+                        commands.append(Command(self.command("place"), {"token": miniature, "to": to}))
+                break
+        return commands
+
+    def possible_victims(self, command: Command) -> list[list[PieceId]]:
+        """Return, for each kill that a command records against a player, the miniatures that it could mean.
+
+        This is only for real miniatures, in a scenario whose kills name a player and not a piece.
+        """
+        if self.mode() != "miniatures" or self._rules.plural is not None:
+            return []
+        for spec in (rule.spec for rule in self._rules.orders):
+            if spec.attack and spec.action == command.action:
+                foes = (command.args[name] for name, source in spec.given.items() if source == "foe")
+                seats = (seat for foe in foes for seat in (foe if isinstance(foe, tuple) else [foe]) if seat)
+                return [list(standing) for seat in seats if (standing := STANDING.of(self._things[seat]))]
+        return []
+
+    def removal(self, miniature: PieceId) -> Command:
+        """Return the command that records a miniature as killed.
+
+        It is the scenario's own action for a kill if that needs to know only the victim, and else `fall`.
+        """
+        fields = self._things[miniature]
+        victim = {"foe": fields["owner"], "target": fields["piece"]}
+        for spec in (rule.spec for rule in self._rules.orders if rule.spec.attack and fields["piece"]):
+            if spec.action and "target" in spec.given.values() and set(spec.given.values()) <= victim.keys():
+                return Command(spec.action, {name: victim[source] for name, source in spec.given.items()})
+        return Command(self.command("fall"), {"miniature": miniature})
 
 
-def table_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
-    """The view's key `table`, in a game that has one."""
-    table, mode = book.registry.find(Tabletop), MODE.of(things[GAME])
-    if table is None or mode is None:
+def positions_as_json(book: Rulebook, things: FieldStore) -> dict[str, object]:
+    """Return the key `table` of a view's JSON, with every miniature and marker, in a game with positions."""
+    rules, mode = book.registry.find(Tabletop), MODE.of(things[GAME])
+    if rules is None or mode is None:
         return {}
 
-    def token(one: PieceId) -> dict[str, object]:
-        own = things[one]
-        (x, y), owner = position(things, own), own["owner"] and things[own["owner"]]["name"]
-        return {"label": own["label"], "name": own["name"], "owner": owner, "x": x, "y": y}
+    def shared_keys(token: PieceId) -> dict[str, object]:
+        fields = things[token]
+        (x, y), owner = position(things, fields), fields["owner"] and things[fields["owner"]]["name"]
+        return {"label": fields["label"], "name": fields["name"], "owner": owner, "x": x, "y": y}
 
-    miniatures = [
-        token(one)
-        | {name: things[one][name] for name in ("kind", "cost", "move", "reach", "odds", "tough")}
-        | {"actions": table.actions_of(things, things[one]), "standing": not things[one]["down"]}
-        | {"ready": one in READY.of(things[seat]), "stand_in": not OWN_FORCE.of(things[seat])}
-        for seat in things[GAME]["players"]
-        for one in FORCE.of(things[seat])
-    ]
-    markers = [
-        token(one)
-        | {"sign": things[one]["sign"], "carrier": (by := things[one]["carrier"]) and things[by]["label"]}
-        for one in MARKERS.of(things[GAME])
-    ]
-    now, edges = acting(things), table.areas["edges"]
+    def miniature_keys(miniature: PieceId, seat: Seat) -> dict[str, object]:
+        fields = things[miniature]
+        return {
+            **shared_keys(miniature),
+            **{name: fields[name] for name in ("kind", "cost", "move", "reach", "odds", "tough")},
+            "actions": rules.actions_of(things, fields),
+            "standing": not fields["down"],
+            "ready": miniature in READY.of(things[seat]),
+            "stand_in": not OWN_FORCE.of(things[seat]),
+        }
+
+    def marker_keys(marker: PieceId) -> dict[str, object]:
+        sign, carrier = things[marker]["sign"], things[marker]["carrier"]
+        return {**shared_keys(marker), "sign": sign, "carrier": carrier and things[carrier]["label"]}
+
+    activation, edges = acting(things), rules.areas["edges"]
     return {
         "table": {
             "mode": mode,
             "width": edges.width,
             "depth": edges.depth,
-            "acting": now and {"label": things[now[0]]["label"], "ap": now[1]},
-            "miniatures": miniatures,
-            "markers": markers,
+            "acting": activation and {"label": things[activation[0]]["label"], "ap": activation[1]},
+            "miniatures": [
+                miniature_keys(miniature, seat)
+                for seat in things[GAME]["players"]
+                for miniature in FORCE.of(things[seat])
+            ],
+            "markers": [marker_keys(marker) for marker in MARKERS.of(things[GAME])],
         }
     }

@@ -1,20 +1,25 @@
-"""How the table's commands spell a miniature, a marker and a place."""
+"""The kinds of argument that the miniatures' commands take, and how each is typed, shown and checked."""
 
 import re
 from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.param import ParamContext
+from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
+from gm_assist.engine.model.dice import Dice
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.battlefield.geometry import Area, Point
-from gm_assist.mechanics.miniatures.store import MARKERS, STANDING
+from gm_assist.mechanics.battlefield.ground import ground_of
+from gm_assist.mechanics.miniatures.store import MARKERS, all_standing
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, PieceId
 from gm_assist.text import fold, quoted, suggestion
 
 _POINT = re.compile(r"([0-9]{1,3}(?:\.[0-9]{1,2})?)[,/]([0-9]{1,3}(?:\.[0-9]{1,2})?)")
 
 
-class TokenKind(ValueKind):
-    """A miniature that is standing, by its label on the map; with `markers`, a marker too."""
+class MiniatureOrMarkerKind(ValueKind):
+    """A kind of argument that names a standing miniature by its map label, or with `markers` a marker too."""
 
     style = "pick"
 
@@ -22,14 +27,14 @@ class TokenKind(ValueKind):
         self._markers = markers
 
     def options(self, things: FieldStore) -> Sequence[PieceId]:
-        standing = [one for seat in things[GAME]["players"] for one in STANDING.of(things[seat])]
+        standing = all_standing(things)
         return [*standing, *MARKERS.of(things[GAME])] if self._markers else standing
 
     def parse(self, text: str, things: FieldStore) -> PieceId:
-        known = {things[one]["label"]: one for one in self.options(things)}
-        if found := known.get(text) or known.get(text.upper()):
+        by_label = {things[token]["label"]: token for token in self.options(things)}
+        if found := by_label.get(text) or by_label.get(text.upper()):
             return found
-        raise Invalid(f"Nothing on the table is labelled {quoted(text)}{suggestion(text, known)}")
+        raise Invalid(f"Nothing on the table is labelled {quoted(text)}{suggestion(text, by_label)}")
 
     def word(self, value: PieceId, things: FieldStore) -> str:
         return str(things[value]["label"])
@@ -42,15 +47,17 @@ class TokenKind(ValueKind):
         return f"{token['label']} {whose}{token['name']}"
 
     def fault(self, value: PieceId, things: FieldStore) -> str | None:
-        there = things[value].get("down") is False or (self._markers and value in MARKERS.of(things[GAME]))
-        return None if there else "That is not on the table."
+        is_on_battlefield = things[value].get("down") is False or (
+            self._markers and value in MARKERS.of(things[GAME])
+        )
+        return None if is_on_battlefield else "That is not on the table."
 
     def faultless_code(self, value: str) -> str | None:
         return None if self._markers else f"T[{value}].get('down') is False"
 
 
-class AimKind(TokenKind):
-    """What an order is aimed at: a miniature, a marker, or an area by its key."""
+class OrderTargetKind(MiniatureOrMarkerKind):
+    """A kind of argument that names the target of an order: a miniature, a marker or an area."""
 
     def __init__(self, areas: Mapping[str, Area]) -> None:
         super().__init__(markers=True)
@@ -70,7 +77,10 @@ class AimKind(TokenKind):
 
 
 class PointKind(ValueKind):
-    """Inches from the west and from the north, as `12,30.5`; or an area, for its middle."""
+    """A kind of argument that gives a position: inches from the west and north, as `12,30.5`, or an area.
+
+    An area stands for its middle.
+    """
 
     def __init__(self, areas: Mapping[str, Area]) -> None:
         self._areas, self._edges = areas, areas["edges"]
@@ -88,7 +98,22 @@ class PointKind(ValueKind):
         return f"{value[0]:g}/{value[1]:g}"
 
     def fault(self, value: Point, things: FieldStore) -> str | None:
-        return "That is off the table." if self._edges.distance(value) else None
+        is_outside = ground_of(self._areas, things).distance_to_area(value, self._edges) > 0
+        return "That is off the table." if is_outside else None
 
     def faultless_code(self, value: str) -> str:
         return f"(0 <= {value}[0] <= {self._edges.width} and 0 <= {value}[1] <= {self._edges.depth})"
+
+
+class LayoutSeedParam(SingleParam):
+    """The argument of `deploy` that seeds all the starting positions. The app draws it, and never asks."""
+
+    def by_the_app(self, things: FieldStore) -> bool:
+        return True
+
+    def draw(self, at: ParamContext, dice: Dice) -> int:
+        return dice.below(10_000)
+
+    def interview(self, at: ParamContext) -> Interview:
+        yield from ()
+        return BY_THE_APP
