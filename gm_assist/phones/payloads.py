@@ -1,7 +1,9 @@
-"""Rewords a scenario's instructions for a phone or a TV, which has no keys and no command bar."""
+"""Builds the JSON that the phone server sends: the public page, a seat's page, the ledger and a search.
+
+Each payload is made from a view, so it holds only what its reader may know.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -12,15 +14,14 @@ from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
 from gm_assist.mechanics.ballots import HAS_CHOSEN
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import HeldCard
 from gm_assist.mechanics.cards.view import HandView
-from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.variants.variant import Variant, VariantsView
 from gm_assist.phones.moves import form_version, own_entries
 from gm_assist.phones.page_wording import for_a_phone
-from gm_assist.reports.paper.map_sheet import MapSheet
+from gm_assist.reports.map_shapes import map_drawing, scene_of
+from gm_assist.reports.map_svg import SvgElement, map_svg
 from gm_assist.reports.player_rules import worth
 from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
@@ -28,46 +29,10 @@ from gm_assist.session.clock import ClockReading
 from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
 
-
-def map_picture(view: View) -> dict[str, Any] | None:
-    if view.just_deal or (plan := MapView(view).battlefield()) is None:
-        return None
-    table = TabletopView(view)
-    tokens = [
-        {"label": one.label, "seat": one.owner, "at": one.at, "marker": one.is_marker, "ready": one.ready}
-        for one in (table.tokens() if table.is_deployed() else ())
-    ]
-    return {
-        "width": plan.width,
-        "depth": plan.depth,
-        "shapes": _shapes(plan, table.signs()),
-        "tokens": tokens,
-    }
-
-
-@lru_cache(maxsize=4)
-def _shapes(plan: BattlefieldMap, modelled: frozenset[str]) -> list[dict[str, Any]]:
-    """A marker that a player places is left out, since the app does not know where it stands."""
-    sheet = MapSheet(plan, 1, [], [])
-    return [
-        {
-            "shape": one.shape,
-            "box": one.area[1:],
-            "at": sheet.caption_at(one) if one.shape == "zone" else one.area.middle,
-            "radius": one.radius,
-            "clips": sheet.clips(one) if one.shape == "zone" else [],
-            "seat": one.owner,
-            "sign": one.sign,
-            "caption": one.caption._asdict(),
-        }
-        for one in plan.features
-        if one.shape != "placed" and one.letter not in modelled
-    ]
-
-
 _LOG_LINES = 25
-_OWN_LINES = 8
-_STEP_LINES = 8
+_PRIVATE_LOG_LINES = 8
+_LINES_OF_A_STEP = 8
+_MOST_SECTIONS = 8
 _SECRET_GOAL = "Did not meet a goal that is still secret."
 
 
@@ -76,42 +41,41 @@ def _notes(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
 
 
 def _instructions(notes: Iterable[ShownNote]) -> list[dict[str, str]]:
-    """Words a scenario's prompts and reminders for a page, which has none of the laptop's keys."""
+    """Reword a scenario's prompts and reminders for a page, which has none of the laptop's keys."""
     return _notes(note._replace(text=for_a_phone(note.text)) for note in notes)
 
 
-def _held(card: HeldCard) -> dict[str, Any]:
+def _hand_card(card: HeldCard) -> dict[str, Any]:
     return card._asdict() | {"closed": card.closed and for_a_phone(card.closed)}
 
 
-def _result(view: View, table: View, seat: Seat) -> dict[str, Any] | None:
-    """Tells a seat why it won or lost. A reason that the table has not been told is marked secret."""
+def _result(view: View, public_view: View, seat: Seat) -> dict[str, Any] | None:
+    """Return whether and why a seat won, once the game is over. A reason not told to all is marked secret."""
     if not view.over:
         return None
     reason = _verdict(view, seat)
     return {
         "title": view.outcome.own_result(seat),
         "text": reason or "",
-        "secret": reason != _verdict(table, seat),
+        "secret": reason != _verdict(public_view, seat),
     }
 
 
-def _latest(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
-    """The lines of the newest step, and those with which this phase began, such as the result of a vote."""
+def _latest_log_lines(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[str]]:
+    """Return the log lines of the newest step, and those that began this phase, such as a vote's result."""
     newest = lines[-1].serial if lines else None
     began = next((past.serial for past in reversed(game.done) if past.step.moves[-1].action == "next"), None)
 
-    def told_at(serial: int | None) -> list[str]:
-        told = [line for line in lines if line.serial == serial]
-        return [line.text for line in [one for one in told if one.phrase[0] != HAS_CHOSEN] or told][
-            -_STEP_LINES:
-        ]
+    def lines_of(serial: int | None) -> list[str]:
+        of_step = [line for line in lines if line.serial == serial]
+        outcomes = [line for line in of_step if line.phrase[0] != HAS_CHOSEN]
+        return [line.text for line in outcomes or of_step][-_LINES_OF_A_STEP:]
 
-    return {"latest": told_at(newest), "earlier": told_at(began) if began != newest else []}
+    return {"latest": lines_of(newest), "earlier": lines_of(began) if began != newest else []}
 
 
-def _card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
-    """With how its holder stands against it, once play has begun."""
+def _variant_card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
+    """Return a variant card's rules, and once play has begun how its holder is doing at each of its tiers."""
     variants = VariantsView(view)
     return {
         "title": card.title,
@@ -126,14 +90,14 @@ def _card(view: View, seat: Seat, card: Variant) -> dict[str, Any]:
 
 
 def _verdict(view: View, seat: Seat) -> str | None:
-    """Why a player won or lost, as far as the viewer may know."""
+    """Return why a player won or lost, as far as the viewer may know, or None before the game is over."""
     if not view.over:
         return None
     return view.outcome.reason(seat) or (_SECRET_GOAL if view.outcome.verdict(seat) is None else None)
 
 
 def _headline(view: View, awaited: Sequence[Seat]) -> str:
-    """The one thing to read from across the room."""
+    """Return the one line to be read from across the room: the result, whose go it is, or who is awaited."""
     if view.over:
         return view.outcome.result() or "The game is over."
     if view.active and not view.just_deal:
@@ -147,7 +111,14 @@ def _headline(view: View, awaited: Sequence[Seat]) -> str:
     return phase[:1].upper() + phase[1:]
 
 
+def _map_image(game: Game, view: View) -> SvgElement | None:
+    if view.just_deal or (plan := MapView(view).battlefield()) is None:
+        return None
+    return map_svg(map_drawing(plan, scene_of(game)))
+
+
 def table_picture(game: Game, clock: ClockReading | None, connected: Collection[Seat]) -> dict[str, Any]:
+    """Return the payload of the public page, which every phone and the TV show."""
     view = View(game, TABLE)
     order, scored = () if view.just_deal else view.order, view.scores.has_vp() and not view.just_deal
     seats = sorted(view.seats, key=lambda seat: order.index(seat) if seat in order else len(order))
@@ -163,7 +134,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
         if view.just_deal
         else view.log.recent(_LOG_LINES)
     )
-    held = [
+    held_cards = [
         ShownNote(view.name(seat), card.title)
         for seat in view.seats
         for card in VariantsView(view).variants_of(seat)
@@ -186,11 +157,13 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
         "stage": view.progress.stage_and_phase(" · "),
         "headline": _headline(view, awaited),
         "ending": view.outcome.ending() if view.over else None,
-        **_latest(game, lines),
+        **_latest_log_lines(game, lines),
         "cards": [
-            _card(view, seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)
+            _variant_card(view, seat, card)
+            for seat in view.seats
+            for card in VariantsView(view).variants_of(seat)
         ],
-        "map": map_picture(view),
+        "map": _map_image(game, view),
         "has_ledger": scored,
         "goal": view.scores.finish_line() if scored else None,
         "now": _instructions(now if view.just_deal else view.notes.now() + now),
@@ -218,7 +191,7 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
             "notes": _notes(
                 [
                     *view.scores.team_totals(),
-                    *held,
+                    *held_cards,
                     *view.notes.panel(),
                     *view.notes.loose_pieces(),
                     *sides,
@@ -230,23 +203,27 @@ def table_picture(game: Game, clock: ClockReading | None, connected: Collection[
     }
 
 
-def _calls(view: View, menu: Menu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
-    """What needs the player now. It is shown unveiled, so it says only what the table knows too."""
+def _alerts(view: View, menu: Menu, seat: Seat, entries: Sequence[MenuEntry]) -> list[dict[str, Any]]:
+    """Return what needs a player's attention now. Alerts are never veiled, so they say nothing secret."""
     if view.over or view.is_out(seat):
         return []
-    calls = [(f"{view.name(offer.by)} offers you a trade", True) for offer in HandView(view).offers()]
-    if any(menu.is_private(one.action) and not one.closed and menu.owes(one.action, seat) for one in entries):
-        calls.append(("You have a choice to make", True))
-    if menu.has_news(seat) and not calls:
-        calls.append(("Something new to see", True))
+    alerts = [(f"{view.name(offer.by)} offers you a trade", True) for offer in HandView(view).offers()]
+    if any(
+        menu.is_private(entry.action) and not entry.closed and menu.owes(entry.action, seat)
+        for entry in entries
+    ):
+        alerts.append(("You have a choice to make", True))
+    if menu.has_news(seat) and not alerts:
+        alerts.append(("Something new to see", True))
     if view.active == seat and not view.just_deal:
-        calls.append(("It is your go", False))
-    return [{"text": text, "secret": secret} for text, secret in calls]
+        alerts.append(("It is your go", False))
+    return [{"text": text, "secret": secret} for text, secret in alerts]
 
 
 def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
+    """Return the payload of one seat's private page: its secrets, its cards and the moves open to it."""
     view, menu = View(game, seat), Menu(game, seat)
-    known = [
+    known_of_others = [
         ShownNote(view.name(other), " · ".join(tags))
         for other in view.seats
         if other != seat
@@ -262,30 +239,32 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
         )
         for card in VariantsView(view).variants_of(seat)
     )
-    own = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
-    table, entries = View(game, TABLE), own_entries(game, seat)
-    memos, told_to_all = view.log.memos(), table.notes.briefing(seat)
-    public = [note for note in own if note in told_to_all]
-    open_cards = VariantsView(table).variants_of(seat)
+    own_notes = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
+    public_view, entries = View(game, TABLE), own_entries(game, seat)
+    memos, told_to_all = view.log.memos(), public_view.notes.briefing(seat)
+    public = [note for note in own_notes if note in told_to_all]
+    open_cards = VariantsView(public_view).variants_of(seat)
     return {
         "name": view.name(seat),
         "number": seat,
         "out": view.is_out(seat),
-        "calls": _calls(view, menu, seat, entries),
-        "result": _result(view, table, seat),
+        "calls": _alerts(view, menu, seat, entries),
+        "result": _result(view, public_view, seat),
         "public": _notes(public),
-        "secrets": _notes([*(note for note in own if note not in public), *known]),
+        "secrets": _notes([*(note for note in own_notes if note not in public), *known_of_others]),
         "cards": [
-            _card(view, seat, one) for one in VariantsView(view).variants_of(seat) if one not in open_cards
+            _variant_card(view, seat, card)
+            for card in VariantsView(view).variants_of(seat)
+            if card not in open_cards
         ],
         "offers": [
             {
-                "by": view.name(one.by),
-                "key": repr(one.by),
-                "terms": one.terms,
-                "cards": [*map(_held, one.cards)],
+                "by": view.name(offer.by),
+                "key": repr(offer.by),
+                "terms": offer.terms,
+                "cards": [*map(_hand_card, offer.cards)],
             }
-            for one in HandView(view).offers()
+            for offer in HandView(view).offers()
         ],
         "notes": memos,
         "note_action": game.book.builtin("memo").name,
@@ -295,14 +274,14 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
         "news": menu.has_news(seat),
         "briefing": _notes(
             [
-                *own,
-                *known,
+                *own_notes,
+                *known_of_others,
                 *cards,
                 *(ShownNote("", text) for text in memos),
             ]
         ),
-        "hand": [*map(_held, HandView(view).hand(seat) or ())],
-        "log": list(islice(view.log.own_lines(), _OWN_LINES)),
+        "hand": [*map(_hand_card, HandView(view).hand(seat) or ())],
+        "log": list(islice(view.log.own_lines(), _PRIVATE_LOG_LINES)),
         "moves": [
             {
                 "action": entry.action.name,
@@ -316,31 +295,30 @@ def seat_picture(game: Game, seat: Seat) -> dict[str, Any]:
     }
 
 
-_MOST_SECTIONS = 8
-
-
 def ledger_picture(view: View) -> dict[str, Any]:
+    """Return the payload of the score ledger: the points that have been scored, and those that are due."""
     return {
         "lines": [
             {
-                "number": one.number,
-                "turn": one.turn,
-                "name": view.name(one.seat),
-                "points": one.points,
-                "why": one.why,
-                "void": one.void,
+                "number": line.number,
+                "turn": line.turn,
+                "name": view.name(line.seat),
+                "points": line.points,
+                "why": line.why,
+                "void": line.void,
             }
-            for one in view.scores.ledger()
+            for line in view.scores.ledger()
         ],
         "due": [
-            {"name": view.name(seat), "points": one.points, "why": one.why}
+            {"name": view.name(seat), "points": award.points, "why": award.why}
             for seat in view.seats
-            for one in view.scores.waiting(seat)
+            for award in view.scores.waiting(seat)
         ],
     }
 
 
 def search_picture(search: RuleSearch, query: str) -> dict[str, Any]:
+    """Return the payload of a search of the rules: the sections found, and the titles of all sections."""
     found = [
         {
             "title": section.title.text,

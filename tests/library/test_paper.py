@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from gm_assist.catalog.loading import compile_scenario, load_scenario
+from gm_assist.mechanics.battlefield.ground import Ground
 from gm_assist.reports.paper.cut_outs import decks, slips
-from gm_assist.reports.paper.map_sheet import map_sheet
-from gm_assist.reports.paper.page import printed_page
+from gm_assist.reports.paper.page import map_sheet, printed_page
 from tests.project.test_docs import BASE, FILES
 
 MARKUP = "<script>x</script><b>&amp;"
@@ -107,7 +107,7 @@ def test_a_slip_is_signed_unless_only_a_tally_is_shown():
 def test_the_map_has_a_legal_layout_and_a_scenario_without_one_has_no_sheet():
     sheet = map_sheet(book_of("alchemical-machines"))
     assert (sheet.scale, len(sheet.layout)) == (8, 8)
-    assert all(feature.allows(point) for feature, point in sheet.layout)
+    assert all(Ground(48, 36).meets_limits(at, marker.limits, marker.radius) for marker, at in sheet.layout)
     assert map_sheet(book_of("couriers")) is None
 
 
@@ -133,5 +133,5 @@ def test_in_a_browser_each_sheet_is_one_page_no_card_overflows_and_the_map_is_to
             cards = {tuple(box) for box in page.evaluate(boxes, ".card")}
             assert [overflows for _, _, overflows in cards] in ([], [False])
             if sheet := map_sheet(book):
-                [(pixels, _, _)] = page.evaluate(boxes, ".map .edge")
+                [(pixels, _, _)] = page.evaluate(boxes, ".map .table")
                 assert pixels / 96 * sheet.scale == pytest.approx(sheet.plan.width, abs=0.3)

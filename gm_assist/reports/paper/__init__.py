@@ -1,1 +1,1 @@
-"""`gm-assist print`: a scenario as one HTML page for the printer."""
+"""Lays out a scenario as one HTML page for the printer, for the command `gm-assist print`."""

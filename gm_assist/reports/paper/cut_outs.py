@@ -1,4 +1,4 @@
-"""What is cut out of the printed sheets: the cards that are dealt, variants' cards, and slips."""
+"""Works out what players cut out of the printed sheets: dealt cards, variant cards and voting slips."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,47 +16,54 @@ from gm_assist.mechanics.deal.dealing import piles_of
 from gm_assist.mechanics.deal.params import DealParam
 from gm_assist.mechanics.variants.schema import VariantsKey
 from gm_assist.mechanics.variants.variant import variants_in
-from gm_assist.reports.paper.fitting import CardSize, card_size
+from gm_assist.reports.paper.fitting import PrintedCardSize, card_size
 from gm_assist.reports.player_rules import Entry, capitalised, variant_section
 from gm_assist.scenario.field_store import GAME
 
 _SLIPS_ACROSS, _SLIPS_ON_A_SHEET = 3, 21
-_MOST_MOMENTS, _MOST_SETTINGS, _MOST_COPIES = 40, 20, 24
+_MOST_MOMENTS, _MOST_SETTINGS = 40, 20
+"""How many moments of set-up, and how many settings of the options, are searched for a deal's pile."""
+_MOST_COPIES = 24
 
 
-class Card(NamedTuple):
-    """One card's face."""
+class PrintedCard(NamedTuple):
+    """The face of one card to print and cut out: its name and its paragraphs of rules."""
 
     name: str
     form: str
+    """The kind of variant card that this is, which is printed above the name. A dealt card has none."""
     entries: list[Entry]
 
 
-class Deck(NamedTuple):
-    """Cards of one size and one size of type, so that none can be told from another at a distance."""
+class PrintedDeck(NamedTuple):
+    """A deck of cards to print. All have the same size and type, so that none can be told from afar."""
 
     noun: str
-    cards: list[Card]
-    size: CardSize
+    cards: list[PrintedCard]
+    size: PrintedCardSize
     piles: list[Entry]
-    """What to shuffle, for each number of players."""
+    """Which cards to shuffle together, for each number of players."""
     secret: bool
 
 
-class Slips(NamedTuple):
-    """The slips for one secret choice."""
+class SecretChoiceSlips(NamedTuple):
+    """The printed paper slips on which players write down one secret choice, such as a vote."""
 
     title: str
     question: str
     choices: list[str]
-    """Those that can be ticked."""
+    """The answers that can be ticked."""
     has_blank: bool
+    """Whether a slip has a line to write the answer on."""
     is_signed: bool
+    """Whether a slip has a line for the name of the player who fills it in."""
     has_turn: bool
+    """Whether a slip has a line for the number of the turn."""
     copies: int
 
 
-def decks(book: Rulebook) -> Iterator[Deck]:
+def decks(book: Rulebook) -> Iterator[PrintedDeck]:
+    """Yield a scenario's decks to print: one for each pile that is dealt, and one of its variant cards."""
     playing_cards = CardsKey.of(book.scenario).cards
     for pile in piles_of(book):
         action = book.actions[pile.action]
@@ -65,20 +72,25 @@ def decks(book: Rulebook) -> Iterator[Deck]:
         if not (playing_cards and playing_cards.suits == deal.field.type.name):  # real cards show a suit
             yield _dealt_deck(book, action, deal)
     if spec := VariantsKey.of(book.scenario).variants:
-        cards = [Card(v.spec.name, v.spec.form, variant_section(v).entries) for v in variants_in(book)]
+        cards = [
+            PrintedCard(variant.spec.name, variant.spec.form, variant_section(variant).entries)
+            for variant in variants_in(book)
+        ]
         yield _deck(spec.name, cards, [], secret=spec.discloses)
 
 
-def _deck(noun: str, cards: list[Card], piles: list[Entry], *, secret: bool) -> Deck:
+def _deck(noun: str, cards: list[PrintedCard], piles: list[Entry], *, secret: bool) -> PrintedDeck:
     size = card_size([[" ".join(entry) for entry in card.entries] for card in cards])
-    return Deck(capitalised(noun), cards, size, piles, secret)
+    return PrintedDeck(capitalised(noun), cards, size, piles, secret)
 
 
-def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> Deck:
+def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> PrintedDeck:
+    """Return the deck for one deal, with enough copies of each card for any number of players and options."""
     seats, members = book.scenario.players, book.scenario.values.get(deal.field.type.name, {})
     usual = {players: _pile(book, action, deal, players, {}) for players in range(seats.min, seats.max + 1)}
     others = (
-        _pile(book, action, deal, seats.max, one) for one in islice(option_settings(book), _MOST_SETTINGS)
+        _pile(book, action, deal, seats.max, options)
+        for options in islice(option_settings(book), _MOST_SETTINGS)
     )
     # A member that is described and never dealt, such as an elected leader, still gets a card to read.
     copies = Counter({key: 1 for key, member in members.items() if member.text})
@@ -86,15 +98,17 @@ def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> Deck:
         copies |= pile
     names = {key: member.name or capitalised(key) for key, member in members.items()}
     cards = [
-        Card(names[key], "", [Entry("", member.text)] if member.text else [])
+        PrintedCard(names[key], "", [Entry("", member.text)] if member.text else [])
         for key, member in members.items()
         for _ in range(min(copies[key], _MOST_COPIES))
     ]
     piles = []
-    for pile, alike in groupby(usual, key=usual.__getitem__):
-        counts = list(alike)
+    for pile, with_this_pile in groupby(usual, key=usual.__getitem__):
+        counts = list(with_this_pile)
         players = " to ".join(dict.fromkeys(map(str, (counts[0], counts[-1]))))
-        held = ", ".join(f"{names[key]} ×{n}" if n > 1 else names[key] for key, n in pile.items() if n)
+        held = ", ".join(
+            f"{names[key]} ×{count}" if count > 1 else names[key] for key, count in pile.items() if count
+        )
         piles += [Entry(f"{players} players:", f"{held}.")] if held else []
     return _deck(deal.field.label, cards, piles, secret=deal.secret)
 
@@ -102,7 +116,10 @@ def _dealt_deck(book: Rulebook, action: Action, deal: DealParam) -> Deck:
 def _pile(
     book: Rulebook, action: Action, deal: DealParam, players: int, options: dict[str, str]
 ) -> Counter[str]:
-    """As it is when the deal comes; or, for a deal after the first turn, as it would be before then."""
+    """Count the cards of a deal's pile, for so many players, as the pile is when the deal comes.
+
+    For a deal after the first turn has begun, this is the pile as it would be before then.
+    """
     pile = Counter[str]()
     with suppress(GmError):
         for things in islice(opening_moments(book, players, options), _MOST_MOMENTS):
@@ -113,7 +130,8 @@ def _pile(
     return pile
 
 
-def slips(book: Rulebook) -> Iterator[Slips]:
+def slips(book: Rulebook) -> Iterator[SecretChoiceSlips]:
+    """Yield the slips for each action of a scenario in which a player makes one secret choice."""
     scenario = book.scenario
     for name, spec in scenario.actions.items():
         action, ballot = book.actions[name], BallotKey.of(spec).ballot
@@ -125,7 +143,7 @@ def slips(book: Rulebook) -> Iterator[Slips]:
         nothing = argument.none_label or ("Nobody" if kind in ("player", "anyone") else "None")
         each_turn = any(phase.id in action.phases for phase in scenario.phases.turn)
         rows = -(-scenario.players.max // _SLIPS_ACROSS)
-        yield Slips(
+        yield SecretChoiceSlips(
             spec.label,
             argument.ask or "",
             [*choices, nothing] if argument.type.endswith("?") else list(choices),
@@ -137,6 +155,7 @@ def slips(book: Rulebook) -> Iterator[Slips]:
 
 
 def _choices(book: Rulebook, kind: str) -> Sequence[str]:
+    """Return the answers of this type to print on a slip, or none if an answer has to be written in."""
     if kind == "yesno":
         return "Yes", "No"
     if piece := book.scenario.pieces.get(kind):

@@ -1,37 +1,81 @@
-"""Fills the page's template. It escapes every word of the scenario, and the page loads nothing else."""
+"""Builds the printable page of a scenario: a summary of the rules, cards, slips and the map.
 
+Every word of the scenario is escaped, and the page loads nothing from anywhere else.
+"""
+
+from math import ceil
 from typing import NamedTuple
 
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
+from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
+from gm_assist.mechanics.battlefield.legend import MapLegendEntry, legend_entries
+from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.cards.faces import Face, Faces
 from gm_assist.mechanics.cards.schema import CardsKey
 from gm_assist.reports.html_templates import html_template
+from gm_assist.reports.map_shapes import map_drawing
+from gm_assist.reports.map_svg import SvgElement, map_svg
 from gm_assist.reports.paper.cut_outs import decks, slips
-from gm_assist.reports.paper.fitting import summary_points
-from gm_assist.reports.paper.map_sheet import map_sheet
+from gm_assist.reports.paper.fitting import summary_type_size
 from gm_assist.reports.player_rules import Entry, Section, in_a_line, rule_sections
 from gm_assist.scenario.schema.scenario import OptionSpec
 from gm_assist.text import printable
 
+_LONGEST_MAP_SIDE = 172 / 25.4
+"""The longest that a side of the battlefield can be drawn, in inches of paper."""
 
-class CardTable(NamedTuple):
-    """What each rank of a real deck means, on each of its sides."""
+
+class PrintedMapSheet(NamedTuple):
+    """The printed sheet that shows a scenario's map to scale, with its legend."""
+
+    plan: BattlefieldMap
+    scale: int
+    """How many times larger the battlefield is than the drawing."""
+    layout: MarkerLayout
+    """One legal way to set down the markers that players place."""
+    image: SvgElement
+    legend: list[MapLegendEntry]
+
+
+class CardMeaningsTable(NamedTuple):
+    """A printed table of what each playing card means in a scenario, by its rank and its side."""
 
     title: str
     sides: list[str]
     rows: dict[str, list[Face]]
 
 
-def _card_table(book: Rulebook) -> CardTable | None:
+def map_sheet(book: Rulebook) -> PrintedMapSheet | None:
+    """Return the sheet with the map as it is before any choice is made, or None if there is no map."""
+    names = [f"Player {seat}" for seat in range(1, book.scenario.players.max + 1)]
+    game = Game(book, open_game(book, names, {"seed": "0"}, is_a_sample=True))
+    if (plan := MapView(View(game, TABLE)).battlefield()) is None:
+        return None
+    scale, layout = ceil(max(plan.width, plan.depth) / _LONGEST_MAP_SIDE), suggest_layout(plan, 0) or []
+    legend = [entry for entry in legend_entries(plan, plan.features) if entry.text]
+    return PrintedMapSheet(
+        plan, scale, layout, map_svg(map_drawing(plan, layout=layout), scale=scale), legend
+    )
+
+
+def _card_table(book: Rulebook) -> CardMeaningsTable | None:
     spec, faces = CardsKey.of(book.scenario).cards, book.registry.find(Faces)
     if spec is None or faces is None:
         return None
     rows = {rank: [faces.faces[rank, side] for side in spec.sides] for rank in faces.deck.ranks}
-    return CardTable(f"The {faces.deck.noun}s", list(spec.sides), rows)
+    return CardMeaningsTable(f"The {faces.deck.noun}s", list(spec.sides), rows)
 
 
-def _summary(book: Rulebook, table: CardTable | None) -> list[Section]:
-    """Without what has sheets of its own. Charts that are alike are given once, under all their titles."""
+def _summary(book: Rulebook, table: CardMeaningsTable | None) -> list[Section]:
+    """Return the sections of the rules summary, leaving out whatever has a sheet of its own.
+
+    Identical charts are given once, under all their titles.
+    """
     sections: list[Section] = []
     for section in rule_sections(book):
         if section.kind == "variant" or (section.kind == "table" and table and section.title == table.title):
@@ -39,27 +83,34 @@ def _summary(book: Rulebook, table: CardTable | None) -> list[Section]:
         if section.kind == "table" and sections and sections[-1].entries == section.entries:
             section = section._replace(title=f"{sections.pop().title} · {section.title}")
         if section.kind == "rulings":
-            asked = [_to_tick(one) for one in book.scenario.options.values() if not one.rule_number]
+            asked = [
+                _with_tick_boxes(option)
+                for option in book.scenario.options.values()
+                if not option.rule_number
+            ]
             section = section._replace(entries=[*asked, *section.entries[len(asked) :]])
         sections.append(section)
     return sections
 
 
-def _to_tick(option: OptionSpec) -> Entry:
-    """On paper the table chooses with a pen. The default comes first."""
+def _with_tick_boxes(option: OptionSpec) -> Entry:
+    """Return a scenario's option as a question with a box to tick for each choice, the default first."""
     choices = list(option.choices.values()) or [str(option.number), "________"]
     return Entry(option.question, " ".join(f"☐\N{NO-BREAK SPACE}{choice}" for choice in choices))
 
 
 def printed_page(book: Rulebook) -> str:
+    """Return the HTML of a scenario's printable page."""
     table = _card_table(book)
     summary = _summary(book, table)
-    paragraphs = [text for one in summary for text in (one.title, "", *map(" ".join, one.entries))]
+    paragraphs = [
+        text for section in summary for text in (section.title, "", *map(" ".join, section.entries))
+    ]
     page = html_template(__package__, "page.html").render(
         scenario=book.scenario,
         about=in_a_line(book),
         summary=summary,
-        points=summary_points(paragraphs),
+        points=summary_type_size(paragraphs),
         card_table=table,
         decks=list(decks(book)),
         all_slips=list(slips(book)),

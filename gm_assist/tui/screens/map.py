@@ -1,6 +1,5 @@
-"""The whole map, with the measurements to set it up by, each marker's limits, and a suggested layout."""
+"""The screen for setting up a real battlefield, with the map, its measurements and a suggested layout."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -10,11 +9,12 @@ from textual.containers import Horizontal, VerticalScroll
 
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Feature
-from gm_assist.mechanics.battlefield.layout import Layout, suggest_layout
-from gm_assist.mechanics.battlefield.legend import position, terms
+from gm_assist.mechanics.battlefield.geometry import BattlefieldMap
+from gm_assist.mechanics.battlefield.layout import MarkerLayout, suggest_layout
+from gm_assist.mechanics.battlefield.legend import MapLegendEntry, describe_position, legend_entries
+from gm_assist.reports.map_shapes import map_drawing, suggested_markers
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.map_drawing import SIGNS, Canvas, labelled, sign_of
+from gm_assist.tui.text.map_canvas import ALLOWED_SYMBOL, TerminalMapCanvas, legend_symbol
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.widgets.header import HeaderBar
@@ -22,7 +22,7 @@ from gm_assist.tui.widgets.panel import Panel, retitle
 
 
 class MapScreen(Page):
-    """The drawing, and beside it a legend."""
+    """A screen that shows the whole map beside its measurements, and suggests where to place markers."""
 
     BINDINGS: ClassVar = [
         Binding("s", "suggest", "Suggest a layout"),
@@ -35,12 +35,13 @@ class MapScreen(Page):
         super().__init__()
         self._heading, self._plan, self._paint = f"{view.book.scenario.title} · Map", plan, Painter(view)
         self._header, self._drawing, self._legend = HeaderBar(), Panel(id="map"), Panel()
-        self._alike: dict[str, list[Feature]] = {}
-        for feature in sorted(plan.features, key=lambda feature: feature.shape != "placed"):
-            self._alike.setdefault(feature.text, []).append(feature)
-        self._to_place = [alike for alike in self._alike.values() if alike[0].shape == "placed"]
-        self._shaded, self._suggestions = 0, 0
-        self._suggested: Layout | None = None
+        placed_first = sorted(plan.features, key=lambda feature: feature.shape != "placed")
+        self._entries = legend_entries(plan, placed_first)
+        self._to_place = [entry for entry in self._entries if entry.features[0].shape == "placed"]
+        self._shaded = 0
+        """The index, among the entries to place, of the entry whose legal positions are shaded."""
+        self._suggestions = 0
+        self._suggested: MarkerLayout | None = None
 
     def body(self) -> ComposeResult:
         yield self._header
@@ -55,17 +56,20 @@ class MapScreen(Page):
 
     def draw(self) -> None:
         width, height = self.app.size
-        canvas = Canvas(self._plan, width * 11 // 20, height - 2, self._paint)
-        shaded = self._to_place[self._shaded] if self._to_place and not self._suggested else []
+        shaded = self._to_place[self._shaded] if self._to_place and not self._suggested else None
+        drawing = map_drawing(
+            self._plan, layout=self._suggested, show_limits_of=shaded.features if shaded else ()
+        )
+        canvas = TerminalMapCanvas(drawing, width * 11 // 20, height - 2, self._paint)
         self._header.title, self._header.mode = self._heading, self.host.mode
         self._drawing.styles.width = canvas.columns + 2
-        self._drawing.show(canvas.draw(self._suggested, shaded))
+        self._drawing.show(canvas.lines())
         places = [
-            Line(styled(position(self._plan, point)), styled(f"{label:<3} ", STRONG))
-            for label, _, point in labelled(self._suggested or [])
+            Line(styled(describe_position(self._plan, marker.at)), styled(f"{marker.label:<3} ", STRONG))
+            for marker in suggested_markers(self._suggested or [])
         ]
         entries = [
-            one for text, alike in self._alike.items() if text for one in self._entry(alike, alike is shaded)
+            row for entry in self._entries if entry.text for row in self._entry_lines(entry, entry is shaded)
         ]
         note = line("W, N, E and S are inches from that edge to a base's centre.", MUTED)
         self._legend.show(
@@ -80,22 +84,24 @@ class MapScreen(Page):
         )
 
     def action_suggest(self) -> None:
+        """Look for another legal layout of the markers, in the background."""
         self._suggestions += 1
-        self.host.in_background(partial(suggest_layout, self._plan, self._suggestions), self._lay_out)
+        self.host.in_background(partial(suggest_layout, self._plan, self._suggestions), self._show_layout)
 
     def action_next_limits(self) -> None:
+        """Shade where the next kind of marker may be placed, hiding any suggested layout."""
         self._shaded = (self._shaded + (0 if self._suggested else 1)) % len(self._to_place)
         self._suggested = None
 
-    def _lay_out(self, layout: Layout | None) -> None:
+    def _show_layout(self, layout: MarkerLayout | None) -> None:
         if not layout:
             raise Illegal("No layout was found within these limits. Another try may find one.")
         self._suggested = layout
 
-    def _entry(self, alike: Sequence[Feature], shaded: bool) -> list[Line]:
-        first, margin = alike[0], styled(f"{SIGNS['allowed']} " if shaded else "  ", MUTED)
-        sign = styled(sign_of(first), "bold reverse" if first.sign else MUTED).pad_right(1)
+    def _entry_lines(self, entry: MapLegendEntry, is_shaded: bool) -> list[Line]:
+        feature, margin = entry.features[0], styled(f"{ALLOWED_SYMBOL} " if is_shaded else "  ", MUTED)
+        symbol = styled(legend_symbol(feature), "bold reverse" if feature.sign else MUTED).pad_right(1)
         return [
-            Line(self._paint(first.text), sign),
-            *(Line(styled(text, STRONG), margin) for text in terms(self._plan, alike)),
+            Line(self._paint(entry.text), symbol),
+            *(Line(styled(text, STRONG), margin) for text in entry.measurements),
         ]

@@ -1,4 +1,4 @@
-"""The battlefield, as large as its place on a screen allows."""
+"""The widget that shows the battlefield's map, as large as its place on a screen allows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,40 +8,42 @@ from textual.message import Message
 
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.geometry import BattlefieldMap, Point
-from gm_assist.mechanics.miniatures.view import TabletopView, Token
-from gm_assist.tui.text.map_drawing import Canvas
-from gm_assist.tui.text.map_tokens import Scene, TokenCanvas
+from gm_assist.mechanics.miniatures.view import Token
+from gm_assist.reports.map_shapes import Scene, map_drawing
+from gm_assist.tui.text.map_canvas import TerminalMapCanvas
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import FAINT, Line, styled
 from gm_assist.tui.widgets.panel import Panel
 
 _NARROWEST_COLUMN = 39
-_KEY = "Solid: still to act. Underlined: a marker."
+_TOKEN_LEGEND = "Solid: still to act. Underlined: a marker."
 
 
-def width_beside(screen: int) -> int:
-    """The most that a map takes as the main panel, with a column beside it."""
-    return screen - max(screen // 3, _NARROWEST_COLUMN)
+def width_beside(screen_width: int) -> int:
+    """Return the most columns that the map may take as a screen's main panel, leaving a column beside it."""
+    return screen_width - max(screen_width // 3, _NARROWEST_COLUMN)
 
 
 class MapPanel(Panel):
-    """It draws the map again only when that has changed."""
+    """A panel that shows the battlefield's map with its legend, and reports clicks on the map."""
 
     @dataclass
     class Clicked(Message):
-        """The map was clicked. Without a point, it was its frame or its legend."""
+        """A message that the map was clicked, with the position and any miniature or marker there.
+
+        A click on the frame or the legend has no position.
+        """
 
         point: Point | None
         token: Token | None
 
-    _drawn: object = None
-    _canvas: Canvas | None = None
+    _drawn_from: object = None
+    _canvas: TerminalMapCanvas | None = None
 
     @property
-    def cell_size(self) -> Point:
-        """In inches, across and down."""
-        canvas = self._canvas
-        return (canvas.plan.width / canvas.columns, canvas.plan.depth / canvas.lines) if canvas else (1, 1)
+    def cell_size(self) -> tuple[float, float]:
+        """The inches of battlefield that one character covers, across and down."""
+        return self._canvas.cell_size if self._canvas else (1, 1)
 
     def show_map(
         self,
@@ -51,29 +53,27 @@ class MapPanel(Panel):
         scene: Scene | None = None,
         notes: Sequence[Line] = (),
     ) -> int:
-        """Gives the width that it takes. Any rows to spare are for the notes, and then the legend."""
-        if (wanted := (plan, size, scene, notes)) != self._drawn or self._canvas is None:
-            self._drawn = wanted
+        """Show a map within `size`, which is columns and rows, and return the columns that the map takes.
+
+        Any rows to spare show the notes and then the legend. The map is redrawn only if it has changed.
+        """
+        if (wanted := (plan, size, scene, notes)) != self._drawn_from or self._canvas is None:
+            self._drawn_from = wanted
             texts = [*dict.fromkeys(feature.text for feature in plan.features if feature.text)]
-            if scene:
-                signs = TabletopView(view).signs()
-                plan = plan._replace(features=tuple(one for one in plan.features if one.letter not in signs))
-                self._canvas, texts = TokenCanvas(plan, *size, Painter(view), scene), [_KEY, *texts]
-            else:
-                self._canvas = Canvas(plan, *size, Painter(view))
-            lines, width = self._canvas.draw(), self._canvas.columns + 2
-            spare = size[1] - len(lines)
-            for one in (*notes, *(Line(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):
-                if (spare := spare - len(one.rows(width))) >= 0:
-                    lines.append(one)
+            texts = [_TOKEN_LEGEND, *texts] if scene else texts
+            self._canvas = TerminalMapCanvas(map_drawing(plan, scene), *size, Painter(view))
+            lines, width = self._canvas.lines(), self._canvas.columns + 2
+            spare_rows = size[1] - len(lines)
+            for extra in (*notes, *(Line(styled(text, FAINT), styled(" • ", FAINT)) for text in texts)):
+                if (spare_rows := spare_rows - len(extra.rows(width))) >= 0:
+                    lines.append(extra)
             self.show(lines)
             self.styles.width = width
         return self._canvas.columns + 2
 
     def on_click(self, event: events.Click) -> None:
         canvas, (x, y) = self._canvas, (event.x - 1, event.y - 1)
-        if canvas and 0 <= x < canvas.columns and 0 <= y < canvas.lines:
-            token = canvas.tokens_at.get((x, y)) if isinstance(canvas, TokenCanvas) else None
-            self.post_message(self.Clicked(canvas.point_at((x, y)), token))
+        if canvas and 0 <= x < canvas.columns and 0 <= y < canvas.rows:
+            self.post_message(self.Clicked(canvas.point_at((x, y)), canvas.tokens_at.get((x, y))))
         else:
             self.post_message(self.Clicked(None, None))
