@@ -1,7 +1,7 @@
 """The fields in which a game's state keeps miniatures and markers, and the simplest questions about them.
 
 Each miniature and each marker is a thing of its own, and code that takes either calls it a *token*.
-A miniature has `name`, `label`, `owner`, `at`, `down`, `piece`, `carries` and the numbers of its `Profile`.
+A miniature has `name`, `label`, `owner`, `at`, `down`, `piece`, `carries` and the numbers of its profile.
 A marker has `sign`, `label`, `number`, `owner`, `at`, `carrier` and `taken_by`, the order that picked it up.
 """
 
