@@ -13,9 +13,9 @@ from gm_assist.bots.table_scheduler import TableScheduler
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.cards.faces import Faces
+from gm_assist.mechanics.miniatures.activation import walks_for
 from gm_assist.mechanics.miniatures.rules import PLAIN_WALK
 from gm_assist.mechanics.miniatures.store import acting
-from gm_assist.mechanics.miniatures.walking import walks_for
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 

@@ -8,10 +8,10 @@ from gm_assist.bots.orders import Order, OrderSearch, names_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.battlefield.ground import ground_of
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
 from gm_assist.mechanics.miniatures.schema import ReactionSpec
 from gm_assist.mechanics.miniatures.store import EDGE, STANDING
-from gm_assist.mechanics.miniatures.walking import towards, walks_for
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 Result: TypeAlias = Literal["done", "failed", "short"]
@@ -51,7 +51,9 @@ class Declared(NamedTuple):
         if inches and isinstance(order.aim, str):
             inches = min(inches + order.search.rule.range_of(own) / 2, walks_for(inches, pace) * pace)
         at: Point = own["at"]
-        return towards(at, order.goal, inches) if inches else at
+        return (
+            ground_of(order.search.table.areas, things).walk_towards(at, order.goal, inches) if inches else at
+        )
 
     def blow(self, things: FieldStore) -> Order | None:
         """The order whose success is rolled: this one, unless a card has turned it round or aside."""
@@ -117,9 +119,9 @@ def fallback_of(things: FieldStore, declared: Declared, fallbacks: Sequence[Orde
         walks = left - search.cost(things, own["owner"])
         if walks > 0 and search.rule.number not in done:
             at = _short_of(things, declared, walks)
-            if not spot_fault(search.rule, things, own["owner"], at) and (
-                names := search.on_the_spot(things, order.miniature)
-            ):
+            if not spot_fault(
+                ground_of(search.table.areas, things), search.rule, things, own["owner"], at
+            ) and (names := search.on_the_spot(things, order.miniature)):
                 return Order(search, order.miniature, names, None, at, 0)
     return None
 
@@ -128,7 +130,9 @@ def _short_of(things: FieldStore, declared: Declared, walks: int) -> Point:
     """As far as it gets. Told that it fell short where the model has it arrive, it stops an inch early."""
     order, pace = declared.order, declared.pace(things)
     early = not falls_short(things, declared)
-    return towards(things[order.miniature]["at"], order.goal, min(walks * pace, max(order.gap - early, 0)))
+    return ground_of(order.search.table.areas, things).walk_towards(
+        things[order.miniature]["at"], order.goal, min(walks * pace, max(order.gap - early, 0))
+    )
 
 
 def commands_for(
@@ -159,7 +163,16 @@ def commands_for(
         if (walks := walks_for(order.gap, pace)) <= spare:
             commands.append(walking(to, walks))
         else:
-            commands += [walking(towards(own["at"], to, spare * pace), spare)] if spare > 0 else []
+            commands += (
+                [
+                    walking(
+                        ground_of(order.search.table.areas, things).walk_towards(own["at"], to, spare * pace),
+                        spare,
+                    )
+                ]
+                if spare > 0
+                else []
+            )
             commands.append(Command(names["place"], {"token": miniature, "to": to}))
     if search.rule.only_walks:
         return commands

@@ -3,7 +3,7 @@
 from gm_assist.bots.order_results import Declared, Result
 from gm_assist.bots.orders import Order
 from gm_assist.engine.model.wording import Wording
-from gm_assist.mechanics.miniatures.activation import bearing
+from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures.store import described
 from gm_assist.scenario.field_store import Evaluator, FieldStore, PieceId
 
@@ -30,7 +30,10 @@ class OrderWords:
     def plan(self, order: Order) -> str:
         rule, who = order.search.rule, self.token(order.miniature)
         if not rule.number:
-            return f'{who}: walk {order.gap:.1f}" {bearing(self._things[order.miniature]["at"], order.goal)}'
+            way = ground_of(order.search.table.areas, self._things).compass_direction(
+                self._things[order.miniature]["at"], order.goal
+            )
+            return f'{who}: walk {order.gap:.1f}" {way}'
         if order.aim is None:
             return f"{who}: {self.deed(order)}"
         aim, within = self._aim(order), rule.range_of(self._things[order.miniature])

@@ -13,10 +13,10 @@ from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.battlefield.ground import ROUNDING_ALLOWANCE, ground_of
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
 from gm_assist.mechanics.miniatures.rules import OrderRule, Tabletop
 from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, can_act, markers_lettered
-from gm_assist.mechanics.miniatures.walking import SLACK, gap_to, is_at, spots_around, walks_for, way_to
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
@@ -186,7 +186,9 @@ class OrderSearch(MoveSearch):
         names = self._first_names(own) | names_of(things[aim], own["owner"])
         for scope in loop_arguments(self.rule.loop, things, names):
             for way in self._completed(things, scope, self._params, None):
-                gap = gap_to(things[aim]["at"], own["at"], self.rule.range_of(own))
+                gap = ground_of(self.table.areas, things).path_length_into_range(
+                    own["at"], things[aim]["at"], self.rule.range_of(own)
+                )
                 return Order(self, miniature, way, aim, things[aim]["at"], gap)
         return None
 
@@ -263,7 +265,7 @@ class OrderSearch(MoveSearch):
                 one for other in things[GAME]["living"] if other != seat for one in STANDING.of(things[other])
             ]
             aims = [one for one in aims if things[one]["kind"] in spec.kinds] if spec.kinds else aims
-        most = furthest + within - SLACK if furthest > 0 else within if furthest == 0 else -1
+        most = furthest + within - ROUNDING_ALLOWANCE if furthest > 0 else within if furthest == 0 else -1
         near = [(length, one) for one in aims if (length := dist(at, things[one]["at"])) <= most]
         if random and len(near) > 1:
             near = [(length * (1 + _WHIM * random()), one) for length, one in near]
@@ -271,7 +273,14 @@ class OrderSearch(MoveSearch):
             target = things[aim]
             for scope in loop_arguments(self.rule.loop, things, names | names_of(target, seat)):
                 for way in self._completed(things, scope, self._params, random):
-                    yield Order(self, miniature, way, aim, target["at"], gap_to(target["at"], at, within))
+                    yield Order(
+                        self,
+                        miniature,
+                        way,
+                        aim,
+                        target["at"],
+                        ground_of(self.table.areas, things).path_length_into_range(at, target["at"], within),
+                    )
 
     def _at_areas(
         self,
@@ -288,16 +297,24 @@ class OrderSearch(MoveSearch):
         for scope in loop_arguments(rule.loop, things, names):
             for way in self._completed(things, scope, self._before_the_area, None, tests_only=True):
                 key = self._area(things, way) if self._area else None
-                goal, gap = way_to(self.table.areas[key], at, within) if key else (at, 0.0)
+                goal, gap = (
+                    ground_of(self.table.areas, things).path_to_area(at, self.table.areas[key], within)
+                    if key
+                    else (at, 0.0)
+                )
                 if is_fussy and (
-                    spot_fault(rule, things, seat, goal if gap else at) or (gap and self.spec.apart)
+                    spot_fault(ground_of(self.table.areas, things), rule, things, seat, goal if gap else at)
+                    or (gap and self.spec.apart)
                 ):
                     if not (key and (spot := self._free_spot(things, own, key))):
                         continue
                     goal, gap = spot, dist(at, spot)
                 if random and key and self.spec.most and self._only_walks:
                     area = self.table.areas[key]
-                    there = sum(is_at(area, things[one]["at"], within) for one in STANDING.of(things[seat]))
+                    there = sum(
+                        ground_of(self.table.areas, things).is_at_area(things[one]["at"], area, within)
+                        for one in STANDING.of(things[seat])
+                    )
                     if not gap and there <= self.spec.most:
                         return
                     if there >= self.spec.most:
@@ -314,16 +331,18 @@ class OrderSearch(MoveSearch):
         """The nearest place in range at which the order can be carried out, with a little room to spare."""
         area, edges, seat = self.table.areas[key], self.table.areas["edges"], own["owner"]
         for x, y in sorted(
-            spots_around(area, self.rule.range_of(own)), key=lambda spot: dist(spot, own["at"])
+            ground_of(self.table.areas, things).points_around(area, self.rule.range_of(own)),
+            key=lambda spot: dist(spot, own["at"]),
         ):
             around = (
-                (x - SLACK, y - SLACK),
-                (x + SLACK, y - SLACK),
-                (x - SLACK, y + SLACK),
-                (x + SLACK, y + SLACK),
+                (x - ROUNDING_ALLOWANCE, y - ROUNDING_ALLOWANCE),
+                (x + ROUNDING_ALLOWANCE, y - ROUNDING_ALLOWANCE),
+                (x - ROUNDING_ALLOWANCE, y + ROUNDING_ALLOWANCE),
+                (x + ROUNDING_ALLOWANCE, y + ROUNDING_ALLOWANCE),
             )
-            if edges.margin((x, y)) > 0 and not any(
-                spot_fault(self.rule, things, seat, one) for one in around
+            if ground_of(self.table.areas, things).depth_inside((x, y), edges) > 0 and not any(
+                spot_fault(ground_of(self.table.areas, things), self.rule, things, seat, one)
+                for one in around
             ):
                 return x, y
         return None

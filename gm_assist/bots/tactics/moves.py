@@ -18,7 +18,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.cards.trading import cards_on_offer
-from gm_assist.mechanics.miniatures.walking import walks_for
+from gm_assist.mechanics.miniatures.activation import walks_for
 from gm_assist.scenario.field_store import GAME, Args, FieldValue, PieceId, ThingId
 
 Description: TypeAlias = list[tuple[str, Cues]]

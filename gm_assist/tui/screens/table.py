@@ -13,6 +13,7 @@ from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.miniatures.activation import WALKS
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.playtest_model.why import AIM
+from gm_assist.reports.map_shapes import Highlight, scene_of
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.privacy import has_pin
 from gm_assist.tui.flows.game_flow import GameFlow
@@ -21,7 +22,6 @@ from gm_assist.tui.flows.phase_flow import PhaseFlow
 from gm_assist.tui.flows.table_menu import TableMenu
 from gm_assist.tui.page import back
 from gm_assist.tui.screens.game_screen import FullGameScreen
-from gm_assist.tui.text.map_tokens import Highlight, scene_of
 from gm_assist.tui.text.notes import alert_lines, log_lines, memo_lines, now_lines, phone_lines, stage_heading
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled

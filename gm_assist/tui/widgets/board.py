@@ -8,9 +8,9 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
 from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.reports.map_shapes import Scene
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import ClockReading
-from gm_assist.tui.text.map_tokens import Scene
 from gm_assist.tui.text.notes import in_play_lines, phase_track, reminder_lines
 from gm_assist.tui.text.paragraphs import Line
 from gm_assist.tui.text.players import (

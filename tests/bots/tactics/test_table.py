@@ -13,8 +13,8 @@ from gm_assist.bots.tactics.policy import Policy
 from gm_assist.bots.tactics.survey import Survey
 from gm_assist.bots.tactics.table.posts import Post
 from gm_assist.mechanics.battlefield.geometry import Area
+from gm_assist.mechanics.battlefield.ground import Ground as BattlefieldGround
 from gm_assist.mechanics.miniatures.store import STANDING, ZONES
-from gm_assist.mechanics.miniatures.walking import in_zones
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.bots.tactics.games import learned, paid_to_others_by, play_on, with_bots
 from tests.scripted_game import ScriptedGame, shipped
@@ -25,11 +25,13 @@ CENTRE = Area("the centre", 18, 18)
 @pytest.mark.parametrize(
     "post",
     [
-        Post(CENTRE, 3),
-        Post(Area("a half", 0, 0, 36, 18)),
-        Post(Area("a line", 0, 18, 36, 0), 2),
-        Post(Area("a quarter", 0, 0, 18, 18), 0, [(CENTRE, 3)]),
-        Post(Area("the table", 0, 0, 36, 36), 0, [(Area("a zone", 0, 30, 36, 6), 8)]),
+        Post(BattlefieldGround(36, 36), CENTRE, 3),
+        Post(BattlefieldGround(36, 36), Area("a half", 0, 0, 36, 18)),
+        Post(BattlefieldGround(36, 36), Area("a line", 0, 18, 36, 0), 2),
+        Post(BattlefieldGround(36, 36), Area("a quarter", 0, 0, 18, 18), 0, [(CENTRE, 3)]),
+        Post(
+            BattlefieldGround(36, 36), Area("the table", 0, 0, 36, 36), 0, [(Area("a zone", 0, 30, 36, 6), 8)]
+        ),
     ],
     ids=lambda post: post.area.name,
 )
@@ -66,7 +68,7 @@ def test_it_deploys_inside_its_zone_and_as_near_to_the_centre_as_that_allows():
     for seat in (1, 2, 3):
         places = [things[one]["at"] for one in STANDING.of(things[seat])]
         assert len(set(places)) == 8
-        assert all(in_zones(ZONES.of(things[seat]), at) for at in places)
+        assert all(BattlefieldGround(48, 48).is_in_zones(at, ZONES.of(things[seat])) for at in places)
         assert min(dist(at, (24, 24)) for at in places) < 17.5
 
 

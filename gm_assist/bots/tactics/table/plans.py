@@ -14,10 +14,10 @@ from gm_assist.bots.tactics.table.posts import Post, beyond, post_of_order, step
 from gm_assist.bots.tactics.table.stakes import A_DEED, Stakes
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.battlefield.ground import ground_of
+from gm_assist.mechanics.miniatures.activation import left_to, walks_for
 from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, Tabletop
 from gm_assist.mechanics.miniatures.store import STANDING, can_act
-from gm_assist.mechanics.miniatures.walking import gap_to, towards, walks_for
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _WHIM = 0.005
@@ -77,6 +77,7 @@ class Plans:
     ) -> None:
         table, own = stakes.table, things[miniature]
         self._things, self._stakes, self._searches, self._miniature = things, stakes, searches, miniature
+        self._ground = ground_of(table.areas, things)
         self._at, self._pace = own["at"], table.pace_of(things, own)
         self._fighter, self._walk = stakes.fighters[miniature], plain_walk(table, book)
         self.left, done = left_to(table, things, miniature)
@@ -132,7 +133,7 @@ class Plans:
             least = 0 if purpose == "take a post" else _SHUFFLE
             for goal in goals:
                 for walks in range(1, min(left, walks_for(dist(at, goal) - least, pace)) + 1):
-                    worth = ground.worth(point := step(at, goal, walks * pace)) - _WHIM * walks
+                    worth = ground.worth(point := step(self._ground, at, goal, walks * pace)) - _WHIM * walks
                     for more in range(walks, left + 1):
                         after[more] = max(after[more], worth)
                     if (worth := worth + self._blows(point, left - walks)) > best:
@@ -153,7 +154,14 @@ class Plans:
             yield "keep away", [*([post.entry(far)] if post else []), *([] if each_turn else [far])]
         if self._prey and self._stakes.turns and not self._attacks:
             there = self._prey[0][1]
-            yield "close in", [towards(at, there, gap_to(there, at, self._fighter.reach))]
+            yield (
+                "close in",
+                [
+                    self._ground.walk_towards(
+                        at, there, self._ground.path_length_into_range(at, there, self._fighter.reach)
+                    )
+                ],
+            )
 
     def _blows(self, point: Point, actions: int) -> float:
         """What attacks from there are worth, with so many AP."""
@@ -172,10 +180,10 @@ class Plans:
             cost = max(search.cost(things, self._stakes.seat), 1)
             reach = search.rule.range_of(things[self._miniature])
             for blow, there, enemy in self._prey:
-                gap = gap_to(there, at, reach)
+                gap = self._ground.path_length_into_range(at, there, reach)
                 blows = max(min((left - walks_for(gap, pace)) // cost, 1 if search.spec.once else left), 0)
                 if gap:
-                    end = towards(at, there, min(gap, left * pace))
+                    end = self._ground.walk_towards(at, there, min(gap, left * pace))
                     worth = (
                         ground.worth(end) if blows else ground.worth(end, ()) - _PRETENCE * bool(self._posts)
                     )
@@ -202,7 +210,7 @@ class Plans:
         for errand in self._errands:
             order, worth, _, cost, _ = errand
             spare = left - walks_for(order.gap, pace) - cost
-            end = towards(self._at, order.goal, min(order.gap, left * pace))
+            end = self._ground.walk_towards(self._at, order.goal, min(order.gap, left * pace))
             if spare >= 0:
                 others = [one for one in self._errands if one.order.aim != order.aim]
                 yield Plan("errand", order, worth + ground.worth(end, others) + self._blows(end, spare))

@@ -19,9 +19,9 @@ from gm_assist.bots.tactics.worths import Worths, order_subject, unit_of
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import Refusal
 from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.battlefield.ground import ground_of
 from gm_assist.mechanics.miniatures.schema import MeasureSpec
 from gm_assist.mechanics.miniatures.store import STANDING, markers_lettered
-from gm_assist.mechanics.miniatures.walking import towards
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
@@ -213,7 +213,12 @@ class Stakes:
     def _paths(self, things: FieldStore) -> list[tuple[Point, float]]:
         """Circles that the seat's own markers will drift through, unless a miniature is in the way."""
         return [
-            (towards(things[one]["at"], goal.middle, drift.inches / 2), drift.inches / 2 + 1.5)
+            (
+                ground_of(self.table.areas, things).walk_towards(
+                    things[one]["at"], goal.middle, drift.inches / 2
+                ),
+                drift.inches / 2 + 1.5,
+            )
             for drift in self.table.spec.drifts
             if (goal := self.table.areas.get(drift.to))
             for one in markers_lettered(things, drift.marker)

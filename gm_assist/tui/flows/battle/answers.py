@@ -4,9 +4,9 @@ from functools import partial
 
 from gm_assist.bots.live_orders import InHand
 from gm_assist.bots.order_results import Result
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.tui.flows.battle.asking import Asking, Battle
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line
 

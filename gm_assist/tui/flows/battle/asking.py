@@ -9,12 +9,12 @@ from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.view import TabletopView, Token
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.bots import BotRunner
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paragraphs import Line
 
 

@@ -2,6 +2,7 @@
 
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.view import Token
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.tui.flows.battle.answers import ask_how_it_went, offer_cards
 from gm_assist.tui.flows.battle.asking import Asking, Battle
 from gm_assist.tui.flows.battle.giving import Giving
@@ -9,7 +10,6 @@ from gm_assist.tui.flows.battle.placing import Placing
 from gm_assist.tui.flows.bots import BotRunner
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 
 
 class OrderDesk:

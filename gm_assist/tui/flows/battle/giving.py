@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from math import dist
 
 from gm_assist.bots.live_orders import Option
 from gm_assist.engine.arguments.questions import Choice
 from gm_assist.mechanics.battlefield.geometry import Point
+from gm_assist.mechanics.miniatures.activation import walks_for
 from gm_assist.mechanics.miniatures.view import Token
-from gm_assist.mechanics.miniatures.walking import walks_for
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.flows.battle.asking import Asking, Battle, say_how_to_point
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line
 
@@ -87,19 +86,19 @@ class Giving:
 
     def click(self, own: Token, point: Point, token: Token | None) -> None:
         """On one's own miniature, an order's aim, or open ground, where a second click walks."""
-        battle = self._battle
+        battle, ground = self._battle, self._battle.table.ground()
         there = [
             one
             for one in battle.orders.options(own.id)
             if (token and one.order.aim == token.id)
-            or (isinstance(one.order.aim, str) and dist(one.order.goal, point) <= _NEAR)
+            or (isinstance(one.order.aim, str) and ground.distance(one.order.goal, point) <= _NEAR)
         ]
         if token and own.owner and token.id in battle.table.can_act(own.owner):
             self._choose(token.id)
         elif there:
             walk = Option("Walk there", "", "", True, [("", battle.orders.walk_to(own.id, point))])
             self._pick_among([*there, walk], own)
-        elif battle.cursor == point and dist(point, own.at):
+        elif battle.cursor == point and point != own.at:
             self._walk(own, point)()
         else:
             battle.cursor = point
@@ -123,7 +122,10 @@ class Giving:
         actions, pace, _, _ = battle.table.figures(own.id)
         if not actions:
             return Offer("enter", "End its activation", battle.deed(battle.orders.end_activation, own.id))
-        if battle.cursor is None or (inches := dist(own.at, battle.cursor)) < 0.1:
+        if (
+            battle.cursor is None
+            or (inches := battle.table.ground().path_length(own.at, battle.cursor)) < 0.1
+        ):
             return Offer("enter", "Walk: aim with ←↑↓→", say_how_to_point)
         walks = walks_for(inches, pace)
         far = f'{inches:.1f}" to the +' if walks <= actions else f'{actions * pace}" of {inches:.0f}"'

@@ -6,10 +6,10 @@ from gm_assist.engine.arguments.questions import Choice
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.miniatures.view import Token
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.scenario.field_store import PieceId
 from gm_assist.tui.flows.battle.asking import Asking, Battle, say_how_to_point
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import STRONG, Line
 
