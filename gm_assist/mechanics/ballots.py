@@ -13,6 +13,7 @@ import pydantic
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
@@ -37,7 +38,6 @@ from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted, listing, quoted
 
-HAS_CHOSEN = "{text}: {player} has chosen."
 VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
 """Gives the number of votes that one choice has."""
 
@@ -221,7 +221,7 @@ class _Ballot:
             clear_marks(tx, me, field.name)
             store_within_limits(tx, me, field, choice)
             tx.set(me, DEALT.key(field.name), True)
-        tx.say(HAS_CHOSEN, self._declared.label, me)
+        tx.say("{text}: {player} has chosen.", self._declared.label, me, kind=LineKind.CHOICE_SEALED)
         tx.say(f"{{player}} chose {self._slots}.", me, *choices, audience=(me,))
         self._declared.effect(tx, args)
 
@@ -250,7 +250,7 @@ def _tell_by_choice(
     for choice in sorted(totals, key=lambda choice: (choice is None, -totals[choice])):
         values += [totals[choice], choice, tuple(seat for seat in voters if chosen[seat] == choice)]
     each = f"{{number}} for {_slot(field)} ({{player}})"
-    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values)
+    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values, kind=LineKind.VOTES_BY_CHOICE)
     for seat, choice in chosen.items():
         if count and choice is not None:
             weight = totals[choice] - count(with_values(tx.things, {(seat, field.name): None}), choice)
@@ -266,7 +266,12 @@ def _tell_tally(
     items = (one for choice in choices for one in ((choice or [None]) if field.type.item else [choice]))
     tally = sorted(_totals(tx.things, items, count).items(), key=lambda entry: (-entry[1], str(entry[0])))
     values = [value for choice, total in tally for value in (total, choice)]
-    tx.say("{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".", label, *values)
+    tx.say(
+        "{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".",
+        label,
+        *values,
+        kind=LineKind.VOTE_TALLY,
+    )
 
 
 def _describe(spec: FileModel) -> Iterator[str]:

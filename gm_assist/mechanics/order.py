@@ -17,8 +17,9 @@ from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.actions import when_allowed
 from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
-from gm_assist.engine.model.transaction import UNREAD, Transaction
+from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
@@ -31,7 +32,7 @@ from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import labelled
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.base import (
@@ -210,7 +211,7 @@ def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
         leader = next_living(of_game, last) if last else (of_game["order"] or living)[0]
         tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
-        tx.say("{player} leads.", leader)
+        tx.say("{player} leads.", leader, kind=LineKind.ORDER_OF_PLAY)
 
 
 def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
@@ -234,7 +235,7 @@ def _settle(applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transact
         set_order(tx, activation_order(things))
     elif rank and len({rank(things, seat) for seat in seats}) == len(seats):
         set_order(tx, tuple(sorted(seats, key=partial(rank, things))))
-        tx.log(_announcement([(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"]))
+        _log_order(tx, [(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"])
 
 
 def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
@@ -242,11 +243,12 @@ def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
     return card_label(words) if method is DRAW else words
 
 
-def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> Phrase:
+def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> None:
     values: list[FieldValue] = []
     for seat, own in ranked:
         values += [seat, f" ({_shown(method, own)})" if own else ""]
-    return "Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", tuple(values)
+    slots = ", ".join(["{player}{text}"] * len(ranked)) or "nobody"
+    tx.say(f"Order: {slots}.", *values, kind=LineKind.ORDER_OF_PLAY if ranked else LineKind.EVENT)
 
 
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
@@ -286,7 +288,7 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
         if tx.for_people:
             firsts = ((seat, f"{method.verb} {_shown(method, own[:1])}") for seat, own in ranked if own)
             tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
-        tx.log(_announcement(ranked, method) if tx.for_people else UNREAD)
+            _log_order(tx, ranked, method)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(

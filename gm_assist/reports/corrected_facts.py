@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.state import kind_of_thing
+from gm_assist.engine.rules.facts import answer_phrase
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.reports.draft import Draft, DraftLine, FieldOf, Source, slots_of, with_value, without_prompts
+from gm_assist.reports.draft import Draft, DraftLine, FieldOf, Source
+from gm_assist.reports.prose import slots_of, with_value, without_prompts
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, ThingId
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 
 class FactEditor(ViewSection):
@@ -28,7 +31,7 @@ class FactEditor(ViewSection):
         for line in answers:
             line.phrase = None
         field = self.book.field_rules.fields["player"][name]
-        answers[-1].phrase = f"{{player}}: {{text}} = {{{field.type.name}}}.", (seat, field.label, value)
+        answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LineKind.ANSWER
 
     def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[DraftLine]:
         """Reword the lines that told of wrong values, and give a note of what each had said.

@@ -5,11 +5,12 @@ through in order. An ordinary move adds its lines to a draft. A correction strik
 earlier lines, and its own lines become a note.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from gm_assist.engine.model.events import Event, FieldSet, LineLogged, PointsScored, SetUpAgain
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.state import LogLine
@@ -21,18 +22,13 @@ from gm_assist.reports.draft import (
     Draft,
     DraftLine,
     FieldOf,
-    fixed_words,
     moves_of,
-    slots_of,
-    with_value,
-    without_prompts,
 )
-from gm_assist.scenario.field_store import GAME, FieldValue, Phrase, Seat
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.reports.prose import slots_of, with_value, without_prompts
+from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
 """Once a move writes to one of these fields, its own work is done and the game is being judged."""
-_NOBODY_SCORES: Phrase = ("Nobody scores.", ())
 
 
 class Correction(NamedTuple):
@@ -64,13 +60,12 @@ class _LogEditor(ViewSection):
 
     def __init__(self, view: Viewpoint) -> None:
         super().__init__(view)
-        self._draft = Draft()
+        self._draft = Draft(self.book)
         self._facts = FactEditor(view, self._draft)
         self._notes_so_far: list[tuple[int, bool, list[DraftLine]]] = []
         """For each correction: its turn, whether the game was over, and its lines."""
         self._docked: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
-        self._rule_lines = set(map(fixed_words, _says(self.book.scenario.rules)))
 
     def take(self, serial: int, move: Move) -> None:
         draft = self._draft
@@ -96,7 +91,7 @@ class _LogEditor(ViewSection):
         story = [
             line
             for line in draft.lines
-            if line not in results and not (line.phrase == _NOBODY_SCORES and line.turn in scored)
+            if line not in results and not (line.kind == LineKind.NO_POINTS and line.turn in scored)
         ]
         notes = (Correction(turn, is_late, self._read(lines)) for turn, is_late, lines in self._notes_so_far)
         return CorrectedLog(self._read(story + results[-1:]), [one for one in notes if one.lines], not ending)
@@ -111,7 +106,7 @@ class _LogEditor(ViewSection):
         """Apply a correction to the draft. What the rules then made of it is added like any other move."""
         draft, was_over = self._draft, self._draft.is_over
         own = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
-        notes = [draft.new_line(one.phrase, one.audience) for one in own if isinstance(one, LineLogged)]
+        notes = [draft.logged_line(one) for one in own if isinstance(one, LineLogged)]
         self._notes_so_far.append((draft.turn, was_over, notes))
         if move.action == "amend":
             for name, value in move.args["facts"]:
@@ -128,7 +123,7 @@ class _LogEditor(ViewSection):
     def _is_a_consequence(self, event: Event) -> bool:
         """Whether an event comes from the standing rules or the goals, which follow every command."""
         if isinstance(event, LineLogged):
-            return fixed_words(event.phrase[0]) in self._rule_lines
+            return self._draft.logged_line(event).kind == LineKind.STANDING_RULE
         return isinstance(event, FieldSet) and event.field in _JUDGING
 
     def _changes(self, move: Move, events: Sequence[Event]) -> dict[FieldOf, FieldValue]:
@@ -185,14 +180,8 @@ class _LogEditor(ViewSection):
 
     def _read(self, lines: Iterable[DraftLine]) -> list[LogEntry]:
         told = (
-            LogLine(line.serial, line.turn, line.audience, phrase)
+            LogLine(line.serial, line.turn, line.audience, phrase, line.kind)
             for line in lines
             if line.phrase and (phrase := without_prompts(line.phrase))
         )
         return [entry for entry in LogView(self._view).readable(told) if not entry.is_memo]
-
-
-def _says(steps: Iterable[StepSpec]) -> Iterator[str]:
-    for step in steps:
-        yield from [step.say] if step.say else []
-        yield from _says(step.do)

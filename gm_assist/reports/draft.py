@@ -1,81 +1,25 @@
 """A game's log as a draft that corrections can edit, with a record of what each line tells of.
 
-A line is known by the events beside it, and not by its words: the line after the event that sets the
-winners gives the result, whatever it says.
+A line is known by its kind and by the events beside it, and never by its words. For example, the line after
+the event that sets the winners gives the result.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from string import Formatter
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.model.events import Event, FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, GONE, scoring_snapshot
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.state import Audience, LedgerLine
+from gm_assist.engine.model.transaction import POINTS_WORDS
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.old_log_lines import kind_of_old_line
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
-
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
-_TERMS_OF_THE_APP = (
-    *("private look", "private screen", "behind the curtain", "referee mode", "the laptop", "the app "),
-    *("on screen", "on the screen", "your phone", "their phone", '"undo"', '"next"'),
-)
-_ORDERS = (
-    *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
-    *("shuffle", "take", "tell", "type"),
-)
-"""A sentence that opens with one of these verbs and then one of the `_OBJECTS` tells the table what to do."""
-_OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", "them", "your", "{player}")
-_OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
-
-
-def slots_of(phrase: Phrase | None) -> list[tuple[str, FieldValue]]:
-    """List a phrase's values, each with its type: `[("player", 2)]` for `("{player} flees.", (2,))`."""
-    return list(zip(_slot_types(phrase[0]), phrase[1], strict=False)) if phrase else []
-
-
-def with_value(phrase: Phrase, slot: int, value: FieldValue) -> Phrase:
-    """Copy a phrase with another value in one of its slots, which are counted from 0."""
-    words, values = phrase
-    return words, (*values[:slot], value, *values[slot + 1 :])
-
-
-def fixed_words(words: str) -> str:
-    """Take out what stands in braces, so that a logged line can be matched with the `say` that wrote it."""
-    return re.sub(r"\{[^{}]*\}", "{}", words)
-
-
-def without_prompts(phrase: Phrase) -> Phrase | None:
-    """Take out the sentences that tell the table what to do, or speak of the app. None if no others are left.
-
-    Only the words of the rules are looked at, and never what a player typed, which is among the values.
-    """
-    sentences, values, used = [], list[FieldValue](), 0
-    for sentence in _SENTENCE_END.split(phrase[0]):
-        count = len(_slot_types(sentence))
-        if not _is_a_prompt(sentence.lower()):
-            sentences.append(sentence)
-            values += phrase[1][used : used + count]
-        used += count
-    return (" ".join(sentences), tuple(values)) if sentences else None
-
-
-def _slot_types(words: str) -> list[str]:
-    return [name for _, name, _, _ in Formatter().parse(words) if name is not None]
-
-
-def _is_a_prompt(sentence: str) -> bool:
-    verb, following, *_ = *sentence.removeprefix("now ").split(), "", ""
-    return (
-        any(term in sentence for term in _TERMS_OF_THE_APP)
-        or sentence.startswith(_OPENINGS)
-        or (verb in _ORDERS and following.rstrip(",.") in _OBJECTS)
-    )
-
 
 OPENING = ""
 """The action of the move that stands for a game's opening."""
@@ -109,6 +53,29 @@ def never_secret(game: Game) -> set[tuple[ThingId, str]]:
     return shown
 
 
+def values_before_mistaken_removals(game: Game) -> dict[tuple[Seat, str], FieldValue]:
+    """Find the public fields that were set as a player was put out by mistake, and their earlier values.
+
+    Bringing the player back leaves those fields as they are, so that one may still name a killer. A field
+    that has been set again since is left out.
+    """
+    things, fields = game.state.things, game.book.field_rules.fields["player"]
+    public = {name for name, field in fields.items() if field.spec and field.seen == "all"}
+    back_in = [seat for seat in things[GAME]["players"] if not things[seat]["out"]]
+    values: dict[tuple[Seat, str], FieldValue] = {}
+    earlier: dict[tuple[Seat, str], FieldValue] = {}
+    for _, move in moves_of(game):
+        writes = (event for event in move.events if isinstance(event, FieldSet) and event.thing in back_in)
+        written = {(Seat(event.thing), event.field): event.value for event in writes}
+        for seat, name in written:
+            if written.get((seat, "out")) and name in public and (seat, name) in values:
+                earlier.setdefault((seat, name), values[seat, name])
+            else:
+                earlier.pop((seat, name), None)
+        values |= written
+    return earlier
+
+
 def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
     """Give each move with the turn in which it began."""
     turn = 0
@@ -131,14 +98,15 @@ class DraftLine:
     turn: int
     phrase: Phrase | None
     audience: Audience = None
+    kind: str = LineKind.EVENT
     points: LedgerLine | None = None
     """The line of the ledger that it tells of."""
 
     def tell_of(self, points: LedgerLine) -> None:
         """Word this line as the log words VP. A line of the ledger that is worth nothing is not told."""
         values = points.seat, "loses" if points.points < 0 else "gains", abs(points.points), points.why
-        self.points = points
-        self.phrase = ("{player} {text} {number} VP: {phrase}.", values) if points.points else None
+        self.points, self.kind = points, LineKind.POINTS
+        self.phrase = (POINTS_WORDS, values) if points.points else None
 
 
 class Source(NamedTuple):
@@ -156,7 +124,8 @@ class Source(NamedTuple):
 class Draft:
     """The lines so far, and the game as the events so far have left it."""
 
-    def __init__(self) -> None:
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
         self.lines: list[DraftLine] = []
         self.serial = self.turn = 0
         self.outcomes = 0
@@ -192,8 +161,8 @@ class Draft:
                     self.sources[thing, name] = Source(lines, len(lines), self.turn, self.outcomes, True)
                 case PointsScored(points):
                     self.lines.append(self.new_points(points))
-                case LineLogged(audience, phrase) if not isinstance(previous, PointsScored):
-                    self.lines.append(line := self.new_line(phrase, audience))
+                case LineLogged() if not isinstance(previous, PointsScored):
+                    self.lines.append(line := self.logged_line(event))
                     match previous:
                         case FieldSet(_, "winners", winners):
                             self.results.append((line, set(winners)))
@@ -206,9 +175,14 @@ class Draft:
             previous = event
         return lines
 
-    def new_line(self, phrase: Phrase | None, audience: Audience = None) -> DraftLine:
+    def new_line(self, phrase: Phrase | None) -> DraftLine:
         """Make a line for the move in hand. It is not yet among the `lines`."""
-        return DraftLine(self.serial, self.turn, phrase, audience)
+        return DraftLine(self.serial, self.turn, phrase)
+
+    def logged_line(self, event: LineLogged) -> DraftLine:
+        """Make the draft's copy of a line that the current move logged, without adding it to `lines`."""
+        kind = event.kind or kind_of_old_line(self._book, event.phrase)
+        return DraftLine(self.serial, self.turn, event.phrase, event.audience, kind)
 
     def new_points(self, points: LedgerLine) -> DraftLine:
         """Make the line that tells of the ledger's next line. It is not yet among the `lines`."""

@@ -1,7 +1,7 @@
 """Retells the log in sentences.
 
-The engine's own lines are known by their words, which saved games keep, and runs of them are summed up.
-Any other line, such as a scenario's own, is told as it was written.
+A run of lines of one kind, such as a round of draws, is summed up from the lines' values. Any other line,
+such as a scenario's own, is told as it was written, and joined to its neighbours by `prose.py`.
 """
 
 import re
@@ -9,9 +9,21 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.reports.prose import Clause, fact_sentence, in_paragraphs, joined, sentence, series
+from gm_assist.reports.prose import (
+    Clause,
+    cost_pattern,
+    fact_sentence,
+    in_paragraphs,
+    joined,
+    sentence,
+    series,
+    slots_of,
+    states_a_holding,
+    subject_of,
+)
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.text import listing
@@ -20,40 +32,10 @@ Lines: TypeAlias = Sequence[LogEntry]
 Reasons: TypeAlias = dict[tuple[str, str], dict[str, list[int]]]
 """For each player who gains or loses: the points, under each reason."""
 
-_KINDS = {
-    kind: re.compile(pattern.replace("{", r"\{").replace("}", r"\}"))
-    for kind, pattern in {
-        "routine": r"{text} begins, with {player}\.|Turn {number} begins\.|Nobody draws\."
-        r"|{text}: {player} has chosen\.|{player} entered their {text}\.|Every secret is shown\."
-        r"|Every card is in, and they fit the pile\.|{player} offers {player} {text} for {number}\."
-        r"|{phrase} walks {text} \({number} AP\)\.|{phrase} holds its ground\."
-        r"|{phrase} attacks {phrase}, who survives\.|The table is modelled\. {text}\."
-        r"|{player} moves {text}\.|{player}'s (?:aim|real reason): {text}\."
-        r"|{player}'s offer to {player} lapses\.|{player} calls off the trade with {player}\.",
-        "order": r"Order: (?:{player}{text}(?:, )?)+\.|{player} leads\.",
-        "draws": r"{player} draws {text}{text}\.",
-        "points": r"{player} {text} {number} VP: {phrase}\.",
-        "facts": r"{player}: {text} = {\w+}\.",
-        "amended": r"Correction to turn {number}: {player}, {text} = {\w+}\.",
-        "deal": r"Dealt{text}: one {text} each to {\w+}\.",
-        "dealt": r"{\w+}'s {text}: {\w+}\.",
-        "chart": r"{phrase} \({text}\): {text}\.",
-        "votes": r"{text}: {player} {\w+}(?:, {player} {\w+})*\.",
-        "count": r"{text}: (?:{number} for {\w+} \({player}\)(?:; )?)+\.",
-        "tally": r"{text}: {number} for {\w+}(?:, {number} for {\w+})*\.",
-        "victory": r"{player} wins: {phrase}\.",
-        "card": r"{player} plays {card}, {text} \({text}\): {text}",
-    }.items()
-}
-_SLOT = re.compile(r"\{\w+\}")
-_VERB = r"(?!(?:always|as|perhaps|plus|sometimes|versus|vs) )(?:[a-z]+(?:s|ed)|drew|gave|chose|took)"
-_SUBJECT = re.compile(rf"\{{player\}}(?:'s \{{\w+\}})?(?= {_VERB} )")
-_HAS = re.compile(r"\{\w+\}'s [^:]+: \{\w+\}\.")
-_PLAIN_ENDINGS = ("The last turn was played.", "The game ended with an outright win for ")
-
-
-def _kind(line: LogEntry) -> str:
-    return next((kind for kind, pattern in _KINDS.items() if pattern.fullmatch(line.phrase[0])), "other")
+_LEFT_OUT = {LineKind.ROUTINE, LineKind.CHOICE_SEALED, LineKind.WALK, LineKind.HOLD, LineKind.BOT_AIM}
+"""The kinds of line that no report tells."""
+_TOLD_BY_THE_RESULT = {LineKind.OUTRIGHT_WIN, LineKind.USUAL_ENDING}
+"""The kinds of line that are left out once the game is over, because its result says the same."""
 
 
 class Narrator(ViewSection):
@@ -65,38 +47,35 @@ class Narrator(ViewSection):
         self._names = tuple(map(view.name, view.seats))
         self._facts = {fact.field.label: fact for fact in self.book.facts.amendable.values()}
         self._members = {one.name or key for own in scenario.values.values() for key, one in own.items()}
-        openings = {" ".join(spec.terms.split()[:2]).rstrip(",;") for spec in scenario.actions.values()}
-        costs = "|".join(re.escape(one) for one in sorted(openings) if re.search(r"\d", one)) or "(?!)"
-        self._cost = re.compile(rf" \((?:{costs})[^(){{}}]*\)|: (?:{costs})\b.*(?=\.$)")
-        """Where a line repeats its action's cost, which the table needed and a reader does not."""
+        self._cost = cost_pattern(scenario)
 
     def paragraphs(self, lines: Lines) -> list[str]:
         """Of one turn. There are none if nothing happened in it but the order of play."""
         lines = self._worth_telling(lines)
-        if all(_kind(line) == "order" for line in lines):
+        if all(line.kind == LineKind.ORDER_OF_PLAY for line in lines):
             return []
-        tellers: dict[str, Callable[[Lines], Iterator[str]]] = {
-            "order": self._order,
-            "draws": self._draws,
-            "points": self._points,
-            "facts": self._answers,
-            "deal": self._deal,
-            "dealt": self._dealt,
-            "chart": self._chart,
-            "votes": self._votes,
-            "count": self._count,
-            "tally": self._tally,
+        summaries: dict[str, Callable[[Lines], Iterator[str]]] = {
+            LineKind.ORDER_OF_PLAY: self._order,
+            LineKind.CARDS_DRAWN: self._draws,
+            LineKind.POINTS: self._points,
+            LineKind.ANSWER: self._answers,
+            LineKind.DEAL: self._deal,
+            LineKind.CARD_DEALT: self._dealt,
+            LineKind.CHART_RESULT: self._chart,
+            LineKind.VOTES_BY_VOTER: self._votes_by_voter,
+            LineKind.VOTES_BY_CHOICE: self._votes_by_choice,
+            LineKind.VOTE_TALLY: self._tally,
         }
-        explained = {line.serial for line in lines if _kind(line) != "card"}
+        explained = {line.serial for line in lines if line.kind != LineKind.CARD_PLAYED}
         sentences: list[str] = []
         scoring_from = None
-        for kind, own in groupby(lines, key=lambda line: _kind(line) if _kind(line) in tellers else "other"):
+        for kind, own in groupby(lines, key=lambda line: line.kind if line.kind in summaries else None):
             run, before = list(own), len(sentences)
-            if kind in tellers:
-                sentences += tellers[kind](run)
+            if kind:
+                sentences += summaries[kind](run)
             else:
                 sentences += joined([self._clause(one, explained=one.serial in explained) for one in run])
-            if kind == "points" and before > 2 and len(sentences) - before > 1:
+            if kind == LineKind.POINTS and before > 2 and len(sentences) - before > 1:
                 scoring_from = before
         sentences = list(map(self._capitalised, sentences))
         parts = (sentences[:scoring_from], sentences[scoring_from:]) if scoring_from else (sentences,)
@@ -105,7 +84,9 @@ class Narrator(ViewSection):
     def note(self, lines: Lines) -> str:
         """Word one correction, for the list of them."""
         parts = (
-            self._amended(line) if _kind(line) == "amended" else line.text.removeprefix("Correction: ")
+            self._amended(line)
+            if line.kind == LineKind.AMENDED_ANSWER
+            else line.text.removeprefix("Correction: ")
             for line in lines
         )
         return " ".join(sentence(self._capitalised(part)) for part in parts)
@@ -119,39 +100,48 @@ class Narrator(ViewSection):
         return f"{field.label} {verb} {self._say((f'{{{(field.type.item or field.type).name}}}', (value,)))}"
 
     def _worth_telling(self, lines: Lines) -> list[LogEntry]:
-        """Of a turn's draws that is the first round, and of its answers to one question the last."""
-        first_draws = next((list(run) for kind, run in groupby(lines, key=_kind) if kind == "draws"), [])
-        scorers, answered, kept = set(), set(), []
+        """Choose the lines of one turn that the report tells.
+
+        Of the turn's draws only the first round is told. Of its answers to one question, and of its scorings
+        that paid nobody, only the last is.
+        """
+        runs = groupby(lines, key=lambda line: line.kind)
+        first_draws = next((list(run) for kind, run in runs if kind == LineKind.CARDS_DRAWN), [])
+        scorers, answered, chosen = set(), set(), list[LogEntry]()
         for line in reversed(lines):
-            kind, values = _kind(line), line.phrase[1]
-            is_a_later_draw = kind == "draws" and all(line is not first for first in first_draws)
-            if is_a_later_draw or (kind == "facts" and values[:2] in answered):
-                continue
-            if kind == "facts":
-                answered.add(values[:2])
-            if kind == "points":
-                scorers.add(values[0])
-            told_by_points = kind == "facts" and values[2] is True and values[0] in scorers
-            told_by_result = self._view.over and (kind == "victory" or line.text.startswith(_PLAIN_ENDINGS))
-            # The list of secrets has what each was given at the start.
-            told_by_list = line.private and not line.turn and _HAS.fullmatch(line.phrase[0])
-            is_routine = kind == "routine" or (kind == "order" and not line.turn)
-            if not (is_routine or told_by_points or told_by_result or told_by_list):
-                kept.append(line)
-        return kept[::-1]
+            values = line.phrase[1]
+            match line.kind:
+                case LineKind.CARDS_DRAWN:
+                    is_told = any(line is first for first in first_draws)
+                case LineKind.ANSWER:  # a yes from a player who then scores is told by the points
+                    is_told = values[:2] not in answered and not (values[2] is True and values[0] in scorers)
+                    answered.add(values[:2])
+                case LineKind.POINTS:
+                    is_told = True
+                    scorers.add(values[0])
+                case LineKind.NO_POINTS:
+                    is_told = all(later.kind != LineKind.NO_POINTS for later in chosen)
+                case LineKind.ORDER_OF_PLAY:
+                    is_told = line.turn > 0
+                case kind if kind in _TOLD_BY_THE_RESULT:
+                    is_told = not self._view.over
+                case kind:
+                    is_told = kind not in _LEFT_OUT and not _is_a_starting_secret(line)
+            if is_told:
+                chosen.append(line)
+        return chosen[::-1]
 
     def _worded(self, line: LogEntry) -> list[str]:
-        words, values = line.phrase
-        return [self._say((slot, (value,))) for slot, value in zip(_SLOT.findall(words), values, strict=True)]
+        return [self._say((f"{{{kind}}}", (value,))) for kind, value in slots_of(line.phrase)]
 
     def _clause(self, line: LogEntry, *, explained: bool) -> Clause:
-        if _kind(line) == "card":
+        if line.kind == LineKind.CARD_PLAYED:
             player, card, name, _, effect = self._worded(line)
             return Clause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
         words, values = self._cost.sub("", line.phrase[0]), line.phrase[1]
         text = self._say((words, values))
-        if (subject := _SUBJECT.match(words)) and words.endswith("."):
-            name = self._say((subject[0], values))
+        if subject := subject_of(words):
+            name = self._say((subject, values))
             return Clause(text.removeprefix(f"{name} ").removesuffix("."), name, words)
         return Clause(text)
 
@@ -180,10 +170,8 @@ class Narrator(ViewSection):
                 reasons = {}
                 passes, taker = "passes" if points == "1" else "pass", awards.pop(0)[0]
                 yield f"{points} VP {passes} from {player} to {taker} ({why})."
-            elif verb in ("gains", "loses") and points.isdecimal():
-                reasons.setdefault((player, verb), {}).setdefault(why, []).append(int(points))
             else:
-                yield sentence(f"{player} {verb} {points} VP: {why}")
+                reasons.setdefault((player, verb), {}).setdefault(why, []).append(int(points))
         yield from _scores(reasons)
 
     def _answers(self, lines: Lines) -> Iterator[str]:
@@ -226,7 +214,7 @@ class Narrator(ViewSection):
             else:
                 yield sentence(f"On the {how.partition(':')[0]} for {subject}, {outcome}")
 
-    def _count(self, lines: Lines) -> Iterator[str]:
+    def _votes_by_choice(self, lines: Lines) -> Iterator[str]:
         for line in lines:
             label, *cast = self._worded(line)
             groups = zip(line.phrase[1][3::3], cast[1::3], cast[2::3], strict=True)
@@ -236,8 +224,7 @@ class Narrator(ViewSection):
             ]
             yield f"{label}: {series(parts)}."
 
-    def _votes(self, lines: Lines) -> Iterator[str]:
-        """As earlier versions logged them."""
+    def _votes_by_voter(self, lines: Lines) -> Iterator[str]:
         for line in lines:
             label, *cast = self._worded(line)
             voters: dict[str, list[str]] = {}
@@ -253,6 +240,12 @@ class Narrator(ViewSection):
         for label, *counts in map(self._worded, lines):
             parts = (f"{count} for {choice}" for count, choice in zip(counts[::2], counts[1::2], strict=True))
             yield f"{label}: the tally is {listing(parts)}."
+
+
+def _is_a_starting_secret(line: LogEntry) -> bool:
+    """Say whether a line gives a secret during set-up. The report's list of secrets already has those."""
+    gives_a_value = line.kind == LineKind.CARD_DEALT or states_a_holding(line.phrase[0])
+    return line.private and not line.turn and gives_a_value
 
 
 def _scores(reasons: Reasons) -> Iterator[str]:

@@ -88,7 +88,9 @@ def _day(iso: str | None) -> str | None:
 
 
 def _player(player: Story, story: Story) -> Item:
-    facts = [ordinal(player["place"])] if player["place"] else []
+    # A player who is the only one to draw has beaten nobody, and "1st" would read as a win.
+    is_a_lone_draw = [other["result"] for other in story["players"]].count("draw") == 1
+    facts = [ordinal(player["place"])] if player["place"] and not is_a_lone_draw else []
     facts += [] if player["vp"] is None else [f"{player['vp']} VP"]
     facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
     parts = [f"({', '.join(facts)})"] if facts else []

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from math import ceil
+from string import Formatter
 from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.facts import Fact
+from gm_assist.scenario.field_store import FieldValue, Phrase
 from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
@@ -14,6 +16,22 @@ from gm_assist.text import listing
 _MOST_DEEDS, _SENTENCES_IN_A_PARAGRAPH = 5, 7
 _IRREGULAR = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _PAUSE = re.compile(r"[,.:;!?]| and ")
+_PLACE = re.compile(r"(?:within|at|in|on|near|inside|outside|across|under|behind|beyond)\b")
+_VERB = r"(?!(?:always|as|perhaps|plus|sometimes|versus|vs) )(?:[a-z]+(?:s|ed)|drew|gave|chose|took)"
+_SUBJECT = re.compile(rf"\{{player\}}(?:'s \{{\w+\}})?(?= {_VERB} )")
+_HOLDING = re.compile(r"\{\w+\}'s [^:]+: \{\w+\}\.")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
+_TERMS_OF_THE_APP = (
+    *("private look", "private screen", "behind the curtain", "referee mode", "the laptop", "the app "),
+    *("on screen", "on the screen", "your phone", "their phone", '"undo"', '"next"'),
+)
+_ORDERS = (
+    *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
+    *("shuffle", "take", "tell", "type"),
+)
+"""A sentence that opens with one of these verbs and then one of the `_OBJECTS` tells the table what to do."""
+_OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", "them", "your", "{player}")
+_OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
 
 
 class Clause(NamedTuple):
@@ -27,6 +45,65 @@ class Clause(NamedTuple):
     @property
     def is_simple(self) -> bool:
         return bool(self.subject) and not _PAUSE.search(self.rest)
+
+
+def slots_of(phrase: Phrase | None) -> list[tuple[str, FieldValue]]:
+    """List a phrase's values, each with its type: `[("player", 2)]` for `("{player} flees.", (2,))`."""
+    return list(zip(_slot_types(phrase[0]), phrase[1], strict=False)) if phrase else []
+
+
+def with_value(phrase: Phrase, slot: int, value: FieldValue) -> Phrase:
+    """Copy a phrase with another value in one of its slots, which are counted from 0."""
+    words, values = phrase
+    return words, (*values[:slot], value, *values[slot + 1 :])
+
+
+def without_prompts(phrase: Phrase) -> Phrase | None:
+    """Take out the sentences that tell the table what to do, or speak of the app. None if no others are left.
+
+    Only the words of the rules are looked at, and never what a player typed, which is among the values.
+    """
+    sentences, values, used = [], list[FieldValue](), 0
+    for sentence in _SENTENCE_END.split(phrase[0]):
+        count = len(_slot_types(sentence))
+        if not _is_a_prompt(sentence.lower()):
+            sentences.append(sentence)
+            values += phrase[1][used : used + count]
+        used += count
+    return (" ".join(sentences), tuple(values)) if sentences else None
+
+
+def _slot_types(words: str) -> list[str]:
+    return [name for _, name, _, _ in Formatter().parse(words) if name is not None]
+
+
+def _is_a_prompt(sentence: str) -> bool:
+    verb, following, *_ = *sentence.removeprefix("now ").split(), "", ""
+    return (
+        any(term in sentence for term in _TERMS_OF_THE_APP)
+        or sentence.startswith(_OPENINGS)
+        or (verb in _ORDERS and following.rstrip(",.") in _OBJECTS)
+    )
+
+
+def subject_of(words: str) -> str | None:
+    """Return the start of a sentence, such as "{player}", if it names a player and a verb follows it."""
+    found = _SUBJECT.match(words)
+    return found[0] if found and words.endswith(".") else None
+
+
+def states_a_holding(words: str) -> bool:
+    """Say whether a sentence only gives a value that somebody has, as "Ann's target: Bob." does."""
+    return bool(_HOLDING.fullmatch(words))
+
+
+def cost_pattern(scenario: Scenario) -> re.Pattern[str]:
+    """Make a pattern for where a line repeats an action's cost, such as "(1 AP)", which a reader can skip."""
+    openings = {" ".join(spec.terms.split()[:2]).rstrip(",;") for spec in scenario.actions.values()}
+    costs = (
+        "|".join(re.escape(opening) for opening in sorted(openings) if re.search(r"\d", opening)) or "(?!)"
+    )
+    return re.compile(rf" \((?:{costs})[^(){{}}]*\)|: (?:{costs})\b.*(?=\.$)")
 
 
 def sentence(text: str) -> str:
@@ -114,9 +191,6 @@ def _plural(verb: str) -> str:
     if len(verb) > 4 and verb.endswith("ies"):
         return f"{verb[:-3]}y"
     return verb[:-2] if verb.endswith(("sses", "shes", "ches", "xes", "zzes")) else verb.removesuffix("s")
-
-
-_PLACE = re.compile(r"(?:within|at|in|on|near|inside|outside|across|under|behind|beyond)\b")
 
 
 def fact_sentence(scenario: Scenario, fact: Fact, answers: Mapping[str, str]) -> str:

@@ -15,7 +15,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.mechanics.ballots import BallotKey
 from gm_assist.mechanics.variants.variant import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
-from gm_assist.reports.draft import never_secret, turns_of_leaving
+from gm_assist.reports.draft import never_secret, turns_of_leaving, values_before_mistaken_removals
 from gm_assist.reports.narration import Narrator
 from gm_assist.reports.prose import series
 from gm_assist.scenario.expressions.fields import Field
@@ -174,6 +174,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         for line in corrected.lines
         if line.serial in serials
     ]
+    unharmed = view.supposing(values_before_mistaken_removals(game))
     return {
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
@@ -203,7 +204,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
                 "place": placed[seat].place if view.over and view.scores.has_vp() else None,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
-                "tags": [tag.text for tag in view.notes.tags(seat)]
+                "tags": [tag.text for tag in view.notes.tags(seat) if tag in unharmed.notes.tags(seat)]
                 + [card.title for card in VariantsView(view).variants_of(seat)],
                 "tiers": _tiers(view, seat) if view.over else [],
                 "why": view.outcome.verdict(seat) if view.over else None,

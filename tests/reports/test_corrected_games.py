@@ -13,9 +13,11 @@ from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
+from gm_assist.journal.restoring import read_journal
 from gm_assist.reports.story import story
 from gm_assist.reports.writing import report
 from tests.engine.test_properties import every_scenario
+from tests.paths import TESTS
 from tests.random_games import RandomGame, fill_in, play_to_the_end
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, DEALT, GATHERING, PLAYING
@@ -256,3 +258,17 @@ def test_the_figures_of_random_corrected_games_agree_with_the_ledger(book):
         assert found["corrections"]
         for part in ("chapters", "corrections", "secrets", "ranking", "draw"):
             assert found[part] == with_other_secrets[part]
+
+
+@pytest.mark.parametrize("viewer", [TABLE, REFEREE])
+def test_a_kill_that_was_taken_back_in_an_old_save_is_only_among_the_corrections(viewer):
+    game = read_journal(TESTS / "formats" / "masquerade-1-mistaken-kill.jsonl").game
+    before, _, corrections = report(game, viewer, "text").partition("CORRECTIONS")
+    assert "kill" not in before
+    assert "Cy (Outcast, hand 4, actions 2" in before
+    assert "Cy is in the game. The log had said: “Bob killed Cy, the Outcast.”" in corrections
+
+
+def test_a_real_kill_after_a_mistaken_one_keeps_its_tag():
+    lines = (*PLAYING, "kill Eve by Cy", "correct Eve out=no", "kill Eve by Bob")
+    assert "killed by Bob" in story(ScriptedGame(*lines).game, TABLE)["players"][-1]["tags"]

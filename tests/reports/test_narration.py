@@ -7,6 +7,7 @@ import pytest
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.reports.prose import Clause, in_paragraphs, joined
 from gm_assist.reports.story import story
+from gm_assist.reports.writing import report
 from tests.engine.test_properties import every_scenario
 from tests.paths import CHECKOUT
 from tests.random_games import history
@@ -119,3 +120,22 @@ def test_clauses_are_joined_only_where_they_stay_clear(clauses, text):
 
 def test_paragraphs_are_of_about_one_length():
     assert in_paragraphs(list("abcdefgh")) == ["a b c d", "e f g h"]
+
+
+def test_a_turn_with_two_scorings_that_pay_nobody_says_so_once():
+    opening = ("new alliance-and-betrayal Ann Bob Cy seed=1", "next activation", "vp Ann +2 painted army")
+    chapters = story(ScriptedGame(*opening, "leave Cy", "next over").game, TABLE)["chapters"]
+    counts = [" ".join(chapter["paragraphs"]).count("Nobody scores.") for chapter in chapters]
+    assert counts == [0, 0, 1, 1, 1, 1]
+
+
+def test_a_draw_with_one_player_left_gives_nobody_first_place():
+    text = report(ScriptedGame(*GATHERING, "vp Ann 3", "leave Ann").game, TABLE, "text")
+    assert "It is a draw. Ann did not finish, so only Bob is credited with a draw." in text
+    assert not re.search("first place|1st|2nd", text)
+
+
+def test_a_real_hand_that_the_app_had_not_counted_is_no_part_of_the_story():
+    table = ScriptedGame("new alliance-and-betrayal Ann Bob Cy hands=table seed=1", "next activation")
+    assert "The real hand wins." in " ".join(table.do("force give Ann Bob 5").view()["log"])
+    assert "real hand" not in told(table.game)

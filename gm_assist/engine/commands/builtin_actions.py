@@ -18,6 +18,7 @@ from gm_assist.engine.commands.private_actions import private_actions
 from gm_assist.engine.commands.recording_facts import FactsParam, record_facts
 from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltIns
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
@@ -274,5 +275,5 @@ def _last_turn(tx: Transaction, args: Args) -> None:
 
 def _reveal(tx: Transaction, args: Args) -> None:
     tx.put(GAME, ALL_SHOWN, True)
-    tx.say("Every secret is shown.")
+    tx.say("Every secret is shown.", kind=LineKind.ROUTINE)
     tx.discloses = True

@@ -9,6 +9,7 @@ from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.commands.recording_facts import FactsParam
 from gm_assist.engine.model.events import PointsScored
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
 from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Effect, Transaction
@@ -200,7 +201,7 @@ def _scored(things: FieldStore, turn: int) -> list[str]:
 
 def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
     words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
-    tx.say(words, args["turn"], args["player"], field.label, value)
+    tx.say(words, args["turn"], args["player"], field.label, value, kind=LineKind.AMENDED_ANSWER)
 
 
 def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:

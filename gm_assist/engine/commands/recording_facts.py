@@ -6,8 +6,9 @@ from gm_assist.engine.arguments.param import Param, ParamContext
 from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.rules.facts import Fact, answer_phrase
 from gm_assist.errors import Invalid
 from gm_assist.scenario.field_store import Args, FieldStore, FieldValue
 from gm_assist.text import fold, quoted, suggestion
@@ -66,6 +67,5 @@ class FactsParam(Param):
 
 def record_facts(facts: Mapping[str, Fact], tx: Transaction, args: Args) -> None:
     for name, answer in args["facts"]:
-        field = facts[name].field
         tx.set(args["player"], name, answer)
-        tx.say(f"{{player}}: {{text}} = {{{field.type.name}}}.", args["player"], field.label, answer)
+        tx.log(answer_phrase(args["player"], facts[name].field, answer), kind=LineKind.ANSWER)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import LASTING
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
@@ -139,20 +140,25 @@ class _Verbs:
 
     def say(self, text: str) -> Verb:
         spec = self._spec
+        kind = LineKind.STANDING_RULE if self._scope.in_standing_rule else LineKind.EVENT
         with self._compile.only_for_show():
             words = self._compile.template(text, self._scope)
 
         def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
-            tx.log(phrase)
+            tx.log(phrase, None, kind)
             if spec.lasts:
                 tx.put(GAME, LASTING, (*LASTING.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:])
 
         def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
-            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
+            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,), kind)
 
         if spec.tell is None:
             verb = self._told("this public log line", [words], say_aloud)
-            return verb if spec.lasts else verb._replace(inline_code=("True", "tx.log({0})"))
+            return (
+                verb
+                if spec.lasts
+                else verb._replace(inline_code=("True", f"tx.log({{0}}, None, {kind.value!r})"))
+            )
         listeners = self._compile.expression(spec.tell, self._scope)
         require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
         return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)

@@ -1,7 +1,7 @@
 """The facts that change a state. The journal keeps them, so their tags and fields are a file format."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from gm_assist.engine.model.private_fields import draw_count
@@ -114,9 +114,11 @@ class LineLogged(Event):
     tag: ClassVar[str] = "log"
     audience: Audience
     phrase: Phrase
+    kind: str | None = field(default=None, compare=False)
+    """The line's `LineKind`, or None in an old save. A replayed line equals its original either way."""
 
     def apply(self, state: State, serial: int) -> None:
-        state.write_line(serial, self.audience, self.phrase)
+        state.write_line(serial, self.audience, self.phrase, self.kind)
 
 
 @dataclass(slots=True)

@@ -60,6 +60,8 @@ class LogLine:
     turn: int
     audience: Audience
     phrase: Phrase
+    kind: str | None
+    """The line's `LineKind`, or None if it was saved before lines had kinds."""
     earlier: "LogLine | None" = field(default=None, compare=False, repr=False)
 
     @property
@@ -120,10 +122,10 @@ class State:
             self.things[thing] = self.things[thing].copy()
         return self.things[thing]
 
-    def write_line(self, serial: int, audience: Audience, phrase: Phrase) -> None:
-        self.last_line = LogLine(serial, self.things[GAME]["turn"], audience, phrase, self.last_line)
+    def write_line(self, serial: int, audience: Audience, phrase: Phrase, kind: str | None) -> None:
+        self.last_line = LogLine(serial, self.things[GAME]["turn"], audience, phrase, kind, self.last_line)
         if audience:
-            self.last_private_line = LogLine(serial, 0, audience, phrase, self.last_private_line)
+            self.last_private_line = LogLine(serial, 0, audience, phrase, kind, self.last_private_line)
 
     def create(self, kind: str) -> None:
         piece: dict[str, FieldValue] = {KIND.key: kind}
@@ -145,7 +147,7 @@ class State:
         memos = [line for line in self.newest_lines() if line.is_memo]
         self.ledger, self.last_line, self.last_private_line, self.at_rest = (), None, None, None
         for line in reversed(memos):
-            self.write_line(line.serial, line.audience, line.phrase)
+            self.write_line(line.serial, line.audience, line.phrase, line.kind)
 
     def told_to(self, seat: Seat) -> Iterator[LogLine]:
         """The lines that are for this seat and not for everyone, the newest first."""

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import ChanceUsed, Event, FieldRevealed, FieldSet, LineLogged, PointsScored
 from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ALERT, NEWS, Held, PrivateField, draw_count
 from gm_assist.engine.model.records import HistoryEntry, Move
 from gm_assist.engine.model.state import Audience, LedgerLine, State
@@ -13,8 +14,8 @@ from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
-UNREAD: Phrase = ("", ())
-"""Stands for a line where no log is kept."""
+POINTS_WORDS = "{player} {text} {number} VP: {phrase}."
+"""The words of the log line for VP that a player gains or loses."""
 TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
 
 
@@ -23,6 +24,8 @@ class Ending(NamedTuple):
 
     target: str
     why: Phrase
+    kind: LineKind
+    """The kind of the log line that gives the reason."""
 
 
 class Transaction:
@@ -81,23 +84,25 @@ class Transaction:
     def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
         self.set(thing, field.key, value)
 
-    def log(self, phrase: Phrase, audience: Audience = None) -> None:
-        self.state.write_line(self.serial, audience, phrase)
-        self.events.append(LineLogged(audience, phrase))
+    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
+        self.state.write_line(self.serial, audience, phrase, kind)
+        self.events.append(LineLogged(audience, phrase, kind))
         self.changes += 1
 
-    def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
-        self.log((words, values), audience)
+    def say(
+        self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
+    ) -> None:
+        self.log((words, values), audience, kind)
 
     def spend(self, work: int) -> None:
         self.work += work
         if self.work > COSTLIEST_COMMAND:
             raise RuleFault(TOO_MUCH_WORK)
 
-    def end_game(self, target: str, why: Phrase) -> None:
+    def end_game(self, target: str, why: Phrase, kind: LineKind = LineKind.EVENT) -> None:
         """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""
         if self.ending is None or (target == "over" and self.ending.target != "over"):
-            self.ending = Ending(target, why)
+            self.ending = Ending(target, why, kind)
 
     def alert(self, text: str | None) -> None:
         """Keeps words at the top of every screen, until the phase ends or None takes them down."""
@@ -137,7 +142,7 @@ class Transaction:
         turn = self.things[GAME]["turn"]
         self.emit(PointsScored(LedgerLine(seat, points, turn, why, rule, pair, None, category)))
         if self.for_people:
-            self.say("{player} {text} {number} VP: {phrase}.", seat, verb, abs(points), why)
+            self.say(POINTS_WORDS, seat, verb, abs(points), why, kind=LineKind.POINTS)
 
     def call_to_look(self, seat: Seat) -> None:
         """The seat has a new secret, and the screen will offer it the laptop."""

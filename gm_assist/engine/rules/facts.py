@@ -28,6 +28,11 @@ class AnswerRule(NamedTuple):
             return False
 
 
+def answer_phrase(seat: Seat, field: Field, answer: FieldValue) -> Phrase:
+    """Return the log line that records a player's answer, such as "Ann: markers = 2."."""
+    return f"{{player}}: {{text}} = {{{field.type.name}}}.", (seat, field.label, answer)
+
+
 def with_facts(things: FieldStore, seat: Seat, facts: GivenFacts) -> FieldStore:
     changed = things.copy()
     changed[seat] = things[seat].copy()

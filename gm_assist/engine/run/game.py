@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.model.events import ChanceUsed
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import NEWS, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.records import (
     NO_SETTINGS,
@@ -179,7 +180,8 @@ class Game:
                     self._pins_set_at = {**self._pins_set_at, change.viewer: self.serial}
                 self.settings = self.settings.after(change)
         if record.notice:
-            self.notices.append(LogLine(self.serial, self.state.things[GAME]["turn"], None, record.notice))
+            turn = self.state.things[GAME]["turn"]
+            self.notices.append(LogLine(self.serial, turn, None, record.notice, LineKind.NOTICE))
         return None
 
     def _step_back(self) -> None:

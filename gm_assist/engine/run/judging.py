@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, UNVEILED, VERDICT
 from gm_assist.engine.model.records import HistoryEntry
 from gm_assist.engine.model.state import State, with_values
@@ -97,11 +98,15 @@ def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
         tx.put(seat, VERDICT, (*VERDICT.of(things[seat]), why))
         if goal.reveal:
             tx.reveal(goal.reveal[0](things, {"me": seat}), goal.reveal[1].name)
-        tx.say("{player} wins: {phrase}.", seat, why)
+        tx.say("{player} wins: {phrase}.", seat, why, kind=LineKind.OUTRIGHT_WIN)
         tx.discloses = True
     for _, goal, _ in wins:
         winners = tuple(dict.fromkeys(seat for seat, _, _ in wins))
-        tx.end_game(goal.then, ("The game ended with an outright win for {player}", (winners,)))
+        tx.end_game(
+            goal.then,
+            ("The game ended with an outright win for {player}", (winners,)),
+            kind=LineKind.USUAL_ENDING,
+        )
 
 
 def name_winners(book: Rulebook, tx: Transaction) -> None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import product
 
 from gm_assist.engine.arguments.kinds import NameKind, NumberKind, name_fault
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
@@ -74,7 +75,7 @@ def begin_set_up(book: Rulebook, tx: Transaction) -> None:
             store_within_limits(tx, thing, field, field.starting(tx.things, thing))
     for opener in book.registry.on_opening:
         opener(tx, {})
-    tx.say("{text} begins, with {player}.", book.scenario.title, seats)
+    tx.say("{text} begins, with {player}.", book.scenario.title, seats, kind=LineKind.ROUTINE)
     enter_next_phase(book, tx, "setup", 0)
 
 

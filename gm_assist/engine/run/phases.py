@@ -1,5 +1,6 @@
 """The state machine: leaving a phase, entering the next, and ending the game."""
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import (
     ALERT,
     ENDING,
@@ -55,7 +56,7 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     if is_scored and len(tx.state.ledger) == (
         lines if (before := LINES_BEFORE.of(tx.things[GAME])) is None else before
     ):
-        tx.say("Nobody scores.")
+        tx.say("Nobody scores.", kind=LineKind.NO_POINTS)
     if (tx.ending or not tx.state.at_rest) and apply_rules_and_goals(book, tx):
         return
     again = phase.repeats is not never and phase.repeats(tx.things, {})
@@ -74,13 +75,10 @@ def enter_next_phase(
             return _game_over(book, tx)
         turn, last = tx.things[GAME]["turn"], book.schedule.last_turn(tx.things)
         if stage == "turn" and last is not None and turn >= last:
-            called = LAST_TURN.of(tx.things[GAME])
-            return end_the_turns(
-                book,
-                tx,
-                "closing",
-                plain_phrase("The game was called" if called else "The last turn was played"),
-            )
+            if LAST_TURN.of(tx.things[GAME]):
+                return end_the_turns(book, tx, "closing", plain_phrase("The game was called"))
+            why = plain_phrase("The last turn was played")
+            return end_the_turns(book, tx, "closing", why, LineKind.USUAL_ENDING)
         begin_turn(tx, turn + 1)
         stage, place, repeating = "turn", 0, False
     raise RuleFault("The scenario skips every phase of every turn.")
@@ -126,15 +124,17 @@ def begin_turn(tx: Transaction, turn: int) -> None:
         reset_fields(tx, "round")
         reset_fields(tx, "turn")
     tx.spend(tx.field_rules.reset_cost)
-    tx.say("Turn {number} begins.", turn)
+    tx.say("Turn {number} begins.", turn, kind=LineKind.ROUTINE)
 
 
-def end_the_turns(book: Rulebook, tx: Transaction, target: str, why: Phrase) -> None:
+def end_the_turns(
+    book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LineKind = LineKind.EVENT
+) -> None:
     """Leaves the turns behind, for the closing phases or straight for the end."""
     _clear_phase_state(tx)
     reset_fields(tx, "turn")
     tx.put(GAME, ENDING, why)
-    tx.say("{phrase}.", why)
+    tx.say("{phrase}.", why, kind=kind)
     if target == OVER:
         _game_over(book, tx)
     else:

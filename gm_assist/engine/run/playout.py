@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache, partial
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import Audience, State
@@ -99,10 +100,12 @@ class _InPlace(Transaction):
         if not self._watched.isdisjoint(fields):
             self.state.at_rest = None
 
-    def log(self, phrase: Phrase, audience: Audience = None) -> None:
+    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
         self.changes += 1
 
-    def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
+    def say(
+        self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
+    ) -> None:
         self.changes += 1
 
     def dice(self, purpose: str, setting: str = "") -> Dice:

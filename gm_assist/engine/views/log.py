@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gm_assist.engine.model.state import LogLine
 from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.model.visibility import may_read_line
+from gm_assist.engine.views.old_log_lines import kind_of_old_line
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import Phrase
 
@@ -23,6 +24,8 @@ class LogEntry(NamedTuple):
     private: bool
     phrase: Phrase
     is_memo: bool
+    kind: str
+    """The line's `LineKind`."""
 
 
 class LogView(ViewSection):
@@ -38,7 +41,8 @@ class LogView(ViewSection):
         for line in lines:
             if may_read_line(self._things, self.viewer, line):
                 text, private = self._say(line.phrase), line.audience is not None
-                yield LogEntry(line.serial, line.turn, text, private, line.phrase, line.is_memo)
+                kind = line.kind or kind_of_old_line(self.book, line.phrase)
+                yield LogEntry(line.serial, line.turn, text, private, line.phrase, line.is_memo, kind)
 
     def own_lines(self) -> Iterator[str]:
         """The lines that were told to this seat and not to the table, the newest first."""

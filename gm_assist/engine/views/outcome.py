@@ -67,7 +67,12 @@ def who_drew(view: Viewpoint) -> str | None:
     drew = [view.name(seat) for seat, placing in placings(view).items() if placing.result == "draw"]
     if len(drew) in (0, len(view.seats)):
         return None
-    return f"{listing(drew)} {'is in' if len(drew) == 1 else 'share'} first place."
+    if len(drew) > 1:
+        return f"{listing(drew)} share first place."
+    gone = [view.name(seat) for seat in view.seats if view.gone(seat)]
+    if len(gone) == len(view.seats) - 1:
+        return f"{listing(gone)} did not finish, so only {drew[0]} is credited with a draw."
+    return f"Only {drew[0]} is credited with a draw."
 
 
 def _calls_it_a_draw(scenario: Scenario) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
@@ -164,7 +165,7 @@ class Deck:
         for seat in (giver, taker):
             if seat != GAME and (other := tx.things[seat].get(OFFERED_TO.key)):
                 withdraw(tx, seat)
-                tx.say("{player}'s offer to {player} lapses.", seat, other)
+                tx.say("{player}'s offer to {player} lapses.", seat, other, kind=LineKind.ROUTINE)
         cards = cards if isinstance(cards, int) else tuple(sorted(cards))
         tx.emit(CardsMoved(cards, giver, out_of, taker, into))
 
@@ -186,6 +187,7 @@ class Deck:
                 "{player} holds {text} that the app had not counted. The real hand wins.",
                 seat,
                 counted(missing, "card"),
+                kind=LineKind.ROUTINE,
             )
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
@@ -204,7 +206,9 @@ class Deck:
             got += how_many(taken)
         if tx.for_people:
             short = f", not {wanted}: there are no more" if got < wanted else ""
-            tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
+            tx.say(
+                "{player} draws {text}{text}.", seat, counted(got, "card"), short, kind=LineKind.CARDS_DRAWN
+            )
             if cards:
                 tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
         if cards:

@@ -12,6 +12,7 @@ from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
 from gm_assist.engine.arguments.syntax import Slot
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import Transaction
@@ -167,7 +168,7 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         for seat, count in due.items():
             draw.deck.draw(tx, seat, count, None if draw.deck.real(tx.things) else drawn.get(seat, ()))
         if not due:
-            tx.say("Nobody draws.")
+            tx.say("Nobody draws.", kind=LineKind.ROUTINE)
         if not declared.has_actor:
             tx.put(GAME, DRAWN, True)
         declared.effect(tx, args)

@@ -10,6 +10,7 @@ from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
@@ -194,7 +195,9 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (holder, "discard"))
         if tx.for_people:
             words = "{player} plays {card}, {text} ({text}): {text}"
-            tx.say(words, args[ACTOR], args["card"], face.name, face.side, face.text)
+            tx.say(
+                words, args[ACTOR], args["card"], face.name, face.side, face.text, kind=LineKind.CARD_PLAYED
+            )
         tx.discloses = not deck.real(tx.things)
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))

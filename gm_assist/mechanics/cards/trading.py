@@ -10,6 +10,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, Secrecy, must, requirement
 from gm_assist.engine.rules.registry import Registry
@@ -94,12 +95,17 @@ class Trading:
         me, other, wanted = args[ACTOR], args["other"], args["back"]
         cards = tuple(self.deck.in_rank_order(args["cards"]))
         if (earlier := OFFERED_TO.of(tx.things[me])) not in (None, other):
-            tx.say("{player}'s offer to {player} lapses.", me, earlier)
+            tx.say("{player}'s offer to {player} lapses.", me, earlier, kind=LineKind.ROUTINE)
         tx.put(me, OFFERED_TO, other)
         tx.put(me, OFFER, (cards, wanted))
         if tx.for_people:
             tx.say(
-                "{player} offers {player} {text} for {number}.", me, other, _cards(cards), how_many(wanted)
+                "{player} offers {player} {text} for {number}.",
+                me,
+                other,
+                _cards(cards),
+                how_many(wanted),
+                kind=LineKind.ROUTINE,
             )
             terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
             words = "{player} offers {player} {card} for {phrase}."
@@ -116,7 +122,12 @@ class Trading:
         for one, other in ((args[ACTOR], args["other"]), (args["other"], args[ACTOR])):
             if OFFERED_TO.of(tx.things[one]) == other:
                 withdraw(tx, one)
-                tx.say("{player} calls off the trade with {player}.", args[ACTOR], args["other"])
+                tx.say(
+                    "{player} calls off the trade with {player}.",
+                    args[ACTOR],
+                    args["other"],
+                    kind=LineKind.ROUTINE,
+                )
 
     def _swap(self, tx: Transaction, one: Seat, other: Seat, cards: Cards, back: Cards) -> None:
         tx.say(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.syntax import Slot
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
@@ -73,7 +74,7 @@ def _consulting(look_up: ChartParam, declared: Action) -> Action:
             ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))
         )
         outcome = look_up.kind.label(row.members[0], tx.things) if settled else row.text
-        tx.say("{phrase} ({text}): {text}.", subject, how, outcome)
+        tx.say("{phrase} ({text}): {text}.", subject, how, outcome, kind=LineKind.CHART_RESULT)
         tx.alert(None if settled else f"The {chart.method.verb} has left a choice: {row.text}.")
         if settled:
             afterwards(tx, args)

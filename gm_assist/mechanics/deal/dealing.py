@@ -12,6 +12,7 @@ from gm_assist.engine.arguments.kinds import PlayerKind
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.params import SingleParam
 from gm_assist.engine.arguments.syntax import Slot, Syntax
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import REFEREED
 from gm_assist.engine.model.state import Audience
 from gm_assist.engine.model.transaction import Effect, Transaction
@@ -153,7 +154,13 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
         if tx.for_people:
             seats = deal.seats(tx.things)
             again = " again" if len(deal.waiting(tx.things)) < len(seats) else ""
-            tx.say(f"Dealt{{text}}: one {{text}} each to {deal.slot}.", again, field.label, tuple(seats))
+            tx.say(
+                f"Dealt{{text}}: one {{text}} each to {deal.slot}.",
+                again,
+                field.label,
+                tuple(seats),
+                kind=LineKind.DEAL,
+            )
         for seat, card in args[deal.name]:
             deal.hand_over(tx, seat, card)
             if deal.to_players and deal.hidden(tx.things):
@@ -184,7 +191,7 @@ def _tell(tx: Transaction, deal: DealParam, seat: ThingId, card: str) -> None:
     audience: Audience = None
     if deal.secret:
         audience = (Seat(seat),) if deal.to_players and owner_sees(deal.field) else ()
-    tx.say(words, seat, deal.field.label, card, audience=audience)
+    tx.say(words, seat, deal.field.label, card, audience=audience, kind=LineKind.CARD_DEALT)
 
 
 def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Action:
@@ -229,7 +236,7 @@ def _own_entry(name: str, deal: DealParam, declared: Action, prompt: str) -> Act
 def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
     def effect(tx: Transaction, args: Args) -> None:
         deal.hand_over(tx, args[ACTOR], args["card"])
-        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label)
+        tx.say("{player} entered their {text}.", args[ACTOR], deal.field.label, kind=LineKind.ROUTINE)
         _tell(tx, deal, args[ACTOR], args["card"])
         if deal.waiting(tx.things):
             return
@@ -241,7 +248,7 @@ def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
             for seat, _ in hands:
                 deal.hand_over(tx, seat, None)
         else:
-            tx.say("Every card is in, and they fit the pile.")
+            tx.say("Every card is in, and they fit the pile.", kind=LineKind.ROUTINE)
             tx.alert(None)
             afterwards(tx, args)
 

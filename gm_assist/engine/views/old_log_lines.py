@@ -1,0 +1,72 @@
+"""Works out the kind of a log line from its words, for games that were saved before lines had kinds.
+
+This is the only place that recognises the engine's lines by their English. The patterns are the wording of
+old releases, so they stay as they are when a line is reworded, and a new kind of line needs none.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.scenario.field_store import Phrase
+from gm_assist.scenario.schema.steps import StepSpec
+
+_OLD_WORDING = {
+    LineKind.ROUTINE: r"{text} begins, with {player}\.|Turn {number} begins\.|Nobody draws\."
+    r"|{player} entered their {text}\.|Every secret is shown\.|Every card is in, and they fit the pile\."
+    r"|{player} offers {player} {text} for {number}\.|{player}'s offer to {player} lapses\."
+    r"|{player} calls off the trade with {player}\.|{player} holds {text} that the app had not counted\..*"
+    r"|{phrase} attacks {phrase}, who survives\.|The table is modelled\. {text}\."
+    r"|{player} moves {text}\.|{player}'s real reason: {text}\.",
+    LineKind.POINTS: r"{player} {text} {number} VP: {phrase}\.",
+    LineKind.NO_POINTS: r"Nobody scores\.",
+    LineKind.ANSWER: r"{player}: {text} = {\w+}\.",
+    LineKind.AMENDED_ANSWER: r"Correction to turn {number}: {player}, {text} = {\w+}\.",
+    LineKind.OUTRIGHT_WIN: r"{player} wins: {phrase}\.",
+    LineKind.ORDER_OF_PLAY: r"Order: (?:{player}{text}(?:, )?)+\.|{player} leads\.",
+    LineKind.DEAL: r"Dealt{text}: one {text} each to {\w+}\.",
+    LineKind.CARD_DEALT: r"{\w+}'s {text}: {\w+}\.",
+    LineKind.CARDS_DRAWN: r"{player} draws {text}{text}\.",
+    LineKind.CARD_PLAYED: r"{player} plays {card}, {text} \({text}\): {text}",
+    LineKind.CHART_RESULT: r"{phrase} \({text}\): {text}\.",
+    LineKind.CHOICE_SEALED: r"{text}: {player} has chosen\.",
+    LineKind.VOTES_BY_CHOICE: r"{text}: (?:{number} for {\w+} \({player}\)(?:; )?)+\.",
+    LineKind.VOTES_BY_VOTER: r"{text}: {player} {\w+}(?:, {player} {\w+})*\.",
+    LineKind.VOTE_TALLY: r"{text}: {number} for {\w+}(?:, {number} for {\w+})*\.",
+    LineKind.WALK: r"{phrase} walks {text} \({number} AP\)\.",
+    LineKind.HOLD: r"{phrase} holds its ground\.",
+    LineKind.BOT_AIM: r"{player}'s aim: {text}\.",
+}
+"""For each kind, a regular expression for the words of its phrases. Braces in it stand for themselves."""
+
+
+def kind_of_old_line(book: Rulebook, phrase: Phrase) -> LineKind:
+    """Work out the kind of a line that was saved without one. An unrecognised line is a plain event."""
+    match phrase:
+        case ("{phrase}.", (("{text}", ("The last turn was played",)),)):
+            return LineKind.USUAL_ENDING
+        case ("{phrase}.", (("The game ended with an outright win for {player}", _),)):
+            return LineKind.USUAL_ENDING
+    return _kind_by_words(book, phrase[0])
+
+
+@lru_cache(maxsize=1024)
+def _kind_by_words(book: Rulebook, words: str) -> LineKind:
+    for kind, pattern in _OLD_WORDING.items():
+        if re.fullmatch(pattern.replace("{", r"\{").replace("}", r"\}"), words):
+            return kind
+    is_a_rules_line = _with_empty_slots(words) in map(_with_empty_slots, _say_lines(book.scenario.rules))
+    return LineKind.STANDING_RULE if is_a_rules_line else LineKind.EVENT
+
+
+def _with_empty_slots(words: str) -> str:
+    """Remove what stands between braces, so that a logged line equals the `say` that wrote it."""
+    return re.sub(r"\{[^{}]*\}", "{}", words)
+
+
+def _say_lines(steps: Iterable[StepSpec]) -> Iterator[str]:
+    for step in steps:
+        yield from [step.say] if step.say else []
+        yield from _say_lines(step.do)
