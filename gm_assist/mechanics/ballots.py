@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 import pydantic
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
@@ -89,13 +89,15 @@ def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
             with vocabulary.at(f"actions.{name}.ballot"):
                 declared, fields = (
                     registry.actions[name],
-                    [vocabulary.stored("player", one) for one in ballot_spec.fields],
+                    [vocabulary.stored("player", field_name) for field_name in ballot_spec.fields],
                 )
-                if len(declared.params) != len(fields) + 1 or any(one.chance for one in declared.params):
+                if len(declared.params) != len(fields) + 1 or any(param.chance for param in declared.params):
                     raise Mistake("the choice will not do; make it one argument that the player gives")
                 for field, param in zip(fields, declared.params[1:], strict=True):
                     _check_field(field, declared.syntax.types[param.name], param.name)
-                ballot = _Ballot(ballot_spec, fields, declared, _election(fields[0], declared, vocabulary))
+                ballot = _Ballot(
+                    ballot_spec, fields, declared, _find_vote_count(fields[0], declared, vocabulary)
+                )
                 registry.actions[name] = ballot.action()
                 for phase in declared.phases:
                     registry.on_entering.setdefault(phase, []).append(ballot.open)
@@ -114,7 +116,7 @@ def _check_field(field: Field, choice: Type, argument: str) -> None:
     require_type(choice, field.type, argument)
 
 
-def _election(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
+def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
     """Find how the file itself counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
 
     The table is shown those totals, so that a double vote is in them. A count that reads another secret
@@ -153,7 +155,9 @@ def _counts_in(source: str, field: str) -> Iterator[tuple[str, str]]:
                 ast.Name("len" | "sum"), [ast.GeneratorExp(_, [voters]) | ast.ListComp(_, [voters])]
             ):
                 choice = f"{ast.unparse(voters.target)}.{field}"
-                tests = (one for test in voters.ifs for one in ast.walk(test) if isinstance(one, ast.Compare))
+                tests = (
+                    part for test in voters.ifs for part in ast.walk(test) if isinstance(part, ast.Compare)
+                )
                 for test in tests:
                     sides = {ast.unparse(side) for side in (test.left, *test.comparators)}
                     if choice in sides and isinstance(test.ops[0], ast.Eq | ast.In):
@@ -174,7 +178,7 @@ class _Ballot:
     ) -> None:
         self._count = count
         self._shown, self._fields, self._declared = spec.shown, fields, declared
-        self._cast = DEALT.key(fields[0].name)
+        self._cast_key = DEALT.key(fields[0].name)
         self._slots = " / ".join(map(_slot, fields))
 
     def action(self) -> Action:
@@ -182,20 +186,20 @@ class _Ballot:
         assert takes_part is not None
 
         def owed(things: FieldStore, args: Args) -> bool:
-            return not things[args[ACTOR]].get(self._cast) and takes_part(things, args)
+            return not things[args[ACTOR]].get(self._cast_key) and takes_part(things, args)
 
         return replace(self._declared, effect=self._seal, choice=self._declared.choice._replace(owed=owed))
 
     def open(self, tx: Transaction, args: Args) -> None:
         for seat in tx.things[GAME]["players"]:
-            if tx.things[seat].get(self._cast):
+            if tx.things[seat].get(self._cast_key):
                 for field in self._fields:
                     tx.set(seat, field.name, field.starting(tx.things, seat))
                     clear_marks(tx, seat, field.name)
 
     def close(self, tx: Transaction, args: Args) -> None:
         things, label = tx.things, self._declared.label
-        voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast)]
+        voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast_key)]
         if self._shown == "never" or not voters:
             return
         tx.discloses = True
@@ -263,7 +267,7 @@ def _tell_tally(
 ) -> None:
     """Log the totals alone. They are sorted, so that their order does not tell who chose what."""
     choices = (tx.things[seat][field.name] for seat in voters)
-    items = (one for choice in choices for one in ((choice or [None]) if field.type.item else [choice]))
+    items = (item for choice in choices for item in ((choice or [None]) if field.type.item else [choice]))
     tally = sorted(_totals(tx.things, items, count).items(), key=lambda entry: (-entry[1], str(entry[0])))
     values = [value for choice, total in tally for value in (total, choice)]
     tx.say(

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from pydantic import Field
 
 from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Reporting
@@ -31,6 +31,10 @@ from gm_assist.scenario.schema.base import (
 )
 from gm_assist.text import quoted
 
+ADD_TIME = "add-time"
+_LONGEST = 24 * 3600
+_TIME = re.compile(r"([+-]?)(?:([0-9]{1,2}):(?=.*:))?([0-9]{1,4})(?::([0-5][0-9]))?")
+
 
 class ClockSpec(FileModel, title="A clock"):
     """It can be paused, and only rings."""
@@ -50,11 +54,6 @@ class ClockKey(MechanicKeys):
 
     clock: ClockSpec | None = None
     """A countdown."""
-
-
-ADD_TIME = "add-time"
-_LONGEST = 24 * 3600
-_TIME = re.compile(r"([+-]?)(?:([0-9]{1,2}):(?=.*:))?([0-9]{1,4})(?::([0-5][0-9]))?")
 
 
 class Countdown(NamedTuple):
@@ -121,7 +120,4 @@ def _add_time(countdown: Countdown, tx: Transaction, args: Args) -> None:
     tx.say(words, TimeKind().word(abs(seconds), tx.things))
 
 
-CLOCK = Mechanic(
-    "clock",
-    add_clock,
-)
+CLOCK = Mechanic("clock", add_clock)

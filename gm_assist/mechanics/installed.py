@@ -7,8 +7,7 @@ from gm_assist.mechanics.battlefield import BATTLEFIELD
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
 from gm_assist.mechanics.cards import CARDS
 from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
-from gm_assist.mechanics.charts import CHARTS
-from gm_assist.mechanics.charts.schema import ChartKey, ChartsKey
+from gm_assist.mechanics.charts import CHARTS, ChartKey, ChartsKey
 from gm_assist.mechanics.clock import CLOCK, ClockKey
 from gm_assist.mechanics.deal import DEALS
 from gm_assist.mechanics.deal.schema import DealKey
@@ -18,8 +17,7 @@ from gm_assist.mechanics.miniatures.schema import TabletopKey
 from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderKey
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey, PlaytestSpec
-from gm_assist.mechanics.variants import VARIANTS
-from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec, VariantsSpec
+from gm_assist.mechanics.variants import VARIANTS, VariantsKey, VariantSpec, VariantsSpec
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.base import Id
 from gm_assist.scenario.schema.phases import PhaseSpec, PhasesSpec

@@ -1,6 +1,6 @@
 """What Just deal asks and offers in a scenario. `session/just_deal.py` plays it."""
 
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.problems import Mistake
@@ -38,7 +38,4 @@ def check_just_deal(vocabulary: Vocabulary, registry: Registry) -> None:
                 raise Mistake(f"{quoted(name)} is not an action{suggestion(name, scenario.actions)}")
 
 
-JUST_DEAL = Mechanic(
-    "just_deal",
-    check_just_deal,
-)
+JUST_DEAL = Mechanic("just_deal", check_just_deal)

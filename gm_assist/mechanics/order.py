@@ -15,7 +15,7 @@ from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, 
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
@@ -51,6 +51,8 @@ DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
 """The cards that have left the one deck that everyone draws from."""
 _LEADER = PrivateField[Seat | None]("~leader", None)
 """Who last had the lead that passes round the table."""
+RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
+"""The turn in which the order was last decided, and each player's card or roll in words."""
 ORDER = "order"
 """The name of its action."""
 
@@ -86,9 +88,9 @@ class OrderKey(MechanicKeys):
 def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     """The groups whose first `depth` results are the same."""
     groups: dict[tuple[int, ...], list[Seat]] = {}
-    for seat, own in results.items():
-        if len(own) >= depth:
-            groups.setdefault(own[:depth], []).append(seat)
+    for seat, rolls in results.items():
+        if len(rolls) >= depth:
+            groups.setdefault(rolls[:depth], []).append(seat)
     return [group for group in groups.values() if len(group) > 1]
 
 
@@ -128,8 +130,8 @@ class OrderParam(Param):
     def spell(self, value: Results, things: FieldStore, args: Args) -> list[str]:
         method = self.method(things)
         return [
-            spell_word(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "")
-            for seat, own in value
+            spell_word(things[seat]["name"]) + (f"={method.spell(rolls, ',')}" if rolls else "")
+            for seat, rolls in value
         ]
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
@@ -148,7 +150,7 @@ class OrderParam(Param):
             return None
         if method is DRAW:
             apart = len(set(results.values())) == len(results) and all(
-                len(own) == 1 for own in results.values()
+                len(rolls) == 1 for rolls in results.values()
             )
             return None if apart else "Each player draws one card, and no two can draw the same."
         for depth in range(1, max(map(len, results.values())) + 1):
@@ -156,12 +158,12 @@ class OrderParam(Param):
             for group in tied:
                 if any(len(results[seat]) == depth for seat in group):
                     return f"{names(group)} are tied and must {method.verb} again: add it after a comma."
-            for seat, own in results.items():
-                if len(own) > depth and not any(seat in group for group in tied):
+            for seat, rolls in results.items():
+                if len(rolls) > depth and not any(seat in group for group in tied):
                     return f"{names([seat])} was not tied, and so does not {method.verb} again."
-        for seat, own in results.items():
-            if method.used_up and Counter(own) - Counter(method.faces):
-                return f"{names([seat])} cannot flip {method.spell(own, ', ')} from one deck."
+        for seat, rolls in results.items():
+            if method.used_up and Counter(rolls) - Counter(method.faces):
+                return f"{names([seat])} cannot flip {method.spell(rolls, ', ')} from one deck."
         return None
 
     def draw(self, at: ParamContext, dice: Dice) -> Results:
@@ -227,7 +229,9 @@ def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
     return lambda things, seat: (-1 if spec.highest else 1) * int(value(things, {ACTOR: seat}))
 
 
-def _settle(applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args) -> None:
+def _settle_without_chance(
+    applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args
+) -> None:
     """Where chance has nothing to decide."""
     things = tx.things
     seats = [seat for seat in things[GAME]["living"] if seat in who(things, {})]
@@ -245,8 +249,8 @@ def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
 
 def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> None:
     values: list[FieldValue] = []
-    for seat, own in ranked:
-        values += [seat, f" ({_shown(method, own)})" if own else ""]
+    for seat, rolls in ranked:
+        values += [seat, f" ({_shown(method, rolls)})" if rolls else ""]
     slots = ", ".join(["{player}{text}"] * len(ranked)) or "nobody"
     tx.say(f"Order: {slots}.", *values, kind=LineKind.ORDER_OF_PLAY if ranked else LineKind.EVENT)
 
@@ -271,7 +275,9 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                 by_phase[phase.id] = (METHODS[spec.by], who)
                 on_the_table |= {phase.id} if spec.on_the_table else set()
                 if rank or spec.when:
-                    registry.on_entering.setdefault(phase.id, []).append(partial(_settle, applies, rank, who))
+                    registry.on_entering.setdefault(phase.id, []).append(
+                        partial(_settle_without_chance, applies, rank, who)
+                    )
     order = OrderParam(by_phase, on_the_table)
 
     undecided = Snippet("not T[0]['ordered']")
@@ -283,10 +289,10 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
             ranked.sort(key=lambda entry: rank(tx.things, entry[0]))
         set_order(tx, tuple(dict(ranked)), keep_active=tx.forced)
         if method is DRAW:
-            drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
+            drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, rolls in ranked for card in rolls)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         if tx.for_people:
-            firsts = ((seat, f"{method.verb} {_shown(method, own[:1])}") for seat, own in ranked if own)
+            firsts = ((seat, f"{method.verb} {_shown(method, rolls[:1])}") for seat, rolls in ranked if rolls)
             tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
             _log_order(tx, ranked, method)
 
@@ -314,10 +320,6 @@ def _describe(spec: FileModel) -> list[str]:
 
 
 ORDER_OF_PLAY = Mechanic(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
-
-
-RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
-"""The turn in which the order was last decided, and each player's card or roll in words."""
 
 
 class OrderView(ViewSection):

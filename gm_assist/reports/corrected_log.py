@@ -5,7 +5,7 @@ through in order. An ordinary move adds its lines to a draft. A correction strik
 earlier lines, and its own lines become a note.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,19 +13,21 @@ from gm_assist.engine.model.events import Event, FieldSet, LineLogged, PointsSco
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.records import Move
-from gm_assist.engine.model.state import LogLine
+from gm_assist.engine.model.state import LogLine, kind_of_thing
+from gm_assist.engine.rules.facts import answer_phrase
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry, LogView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
-from gm_assist.reports.corrected_facts import FactEditor, reworded
 from gm_assist.reports.draft import (
     Draft,
     DraftLine,
     FieldOf,
+    Source,
     moves_of,
 )
 from gm_assist.reports.prose import slots_of, with_value, without_prompts
-from gm_assist.scenario.field_store import GAME, FieldValue, Seat
+from gm_assist.scenario.expressions.fields import Field
+from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
 """Once a move writes to one of these fields, its own work is done and the game is being judged."""
@@ -64,7 +66,7 @@ class _LogEditor(ViewSection):
         self._facts = FactEditor(view, self._draft)
         self._notes_so_far: list[tuple[int, bool, list[DraftLine]]] = []
         """For each correction: its turn, whether the game was over, and its lines."""
-        self._docked: set[Seat] = set()
+        self._lost_vp_after_the_end: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
 
     def take(self, serial: int, move: Move) -> None:
@@ -86,7 +88,7 @@ class _LogEditor(ViewSection):
             self._notes_so_far[-1][2].append(reworded(ending, None))
         results, scored = (
             [line for line, _ in draft.results],
-            {one.turn for one in draft.ledger if one.phrase},
+            {line.turn for line in draft.ledger if line.phrase},
         )
         story = [
             line
@@ -94,7 +96,9 @@ class _LogEditor(ViewSection):
             if line not in results and not (line.kind == LineKind.NO_POINTS and line.turn in scored)
         ]
         notes = (Correction(turn, is_late, self._read(lines)) for turn, is_late, lines in self._notes_so_far)
-        return CorrectedLog(self._read(story + results[-1:]), [one for one in notes if one.lines], not ending)
+        return CorrectedLog(
+            self._read(story + results[-1:]), [note for note in notes if note.lines], not ending
+        )
 
     def _is_a_correction(self, move: Move) -> bool:
         if move.action == "vp":  # with a reason, and in play, these are points from outside the scenario
@@ -105,18 +109,20 @@ class _LogEditor(ViewSection):
     def _correct(self, move: Move) -> None:
         """Apply a correction to the draft. What the rules then made of it is added like any other move."""
         draft, was_over = self._draft, self._draft.is_over
-        own = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
-        notes = [draft.logged_line(one) for one in own if isinstance(one, LineLogged)]
+        direct_events = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
+        notes = [draft.logged_line(event) for event in direct_events if isinstance(event, LineLogged)]
         self._notes_so_far.append((draft.turn, was_over, notes))
         if move.action == "amend":
             for name, value in move.args["facts"]:
                 self._facts.replace_answer(move.args["turn"], (move.args["player"], name), value)
         else:
-            notes += self._facts.retell(self._changes(move, own))
-        self._retell_points(move, own)
+            notes += self._facts.retell(self._changes(move, direct_events))
+        self._retell_points(move, direct_events)
         winners = draft.values.get((GAME, "winners"), ())
-        draft.values |= {(one.thing, one.field): one.value for one in own if isinstance(one, FieldSet)}
-        draft.add_move(move, len(own))
+        draft.values |= {
+            (event.thing, event.field): event.value for event in direct_events if isinstance(event, FieldSet)
+        }
+        draft.add_move(move, len(direct_events))
         if was_over and set(winners) != draft.results[-1][1]:
             notes.append(draft.new_line(("Before this, {player} had won.", (winners,))))
 
@@ -130,8 +136,8 @@ class _LogEditor(ViewSection):
         """The fields that a correction put right. Of a scenario's own correction, only lists are followed."""
         if move.action == self.book.builtin("correct").name:
             return {(thing, name): value for thing, name, value in move.args["changes"]}
-        writes = (one for one in events if isinstance(one, FieldSet) and isinstance(one.value, tuple))
-        return {(one.thing, one.field): one.value for one in writes}
+        writes = (event for event in events if isinstance(event, FieldSet) and isinstance(event.value, tuple))
+        return {(event.thing, event.field): event.value for event in writes}
 
     def _retell_points(self, move: Move, events: Sequence[Event]) -> None:
         """Strike out the VP that are void, and tell new ones where they should have been scored."""
@@ -143,7 +149,7 @@ class _LogEditor(ViewSection):
                 continue
             line = draft.new_points(points := event.line)
             if points.points < 0 and draft.ending:
-                self._docked.add(points.seat)
+                self._lost_vp_after_the_end.add(points.seat)
             if points.cancels:
                 cancelled = draft.ledger[points.cancels - 1]
                 line.phrase = cancelled.phrase = None
@@ -152,7 +158,7 @@ class _LogEditor(ViewSection):
                 cancelled = None
             elif scoring and scoring.turn == points.turn:
                 following = draft.lines[draft.lines.index(scoring) + 1 :]
-                paid = list(takewhile(lambda one: one.points and one.points.rule, following))
+                paid = list(takewhile(lambda later: later.points and later.points.rule, following))
                 draft.insert(line, scoring, 1 + len(paid))
             else:
                 draft.lines.append(line)
@@ -175,13 +181,161 @@ class _LogEditor(ViewSection):
             return None
         values = [value for kind, value in slots_of(draft.values[GAME, ENDING.key]) if kind == "player"]
         named = {seat for value in values for seat in (value if isinstance(value, tuple) else (value,))}
-        losers = (named & self._docked) - set(view.winners)
+        losers = (named & self._lost_vp_after_the_end) - set(view.winners)
         return draft.ending if any(not view.gone(seat) for seat in losers) else None
 
     def _read(self, lines: Iterable[DraftLine]) -> list[LogEntry]:
-        told = (
+        log_lines = (
             LogLine(line.serial, line.turn, line.audience, phrase, line.kind)
             for line in lines
             if line.phrase and (phrase := without_prompts(line.phrase))
         )
-        return [entry for entry in LogView(self._view).readable(told) if not entry.is_memo]
+        return [entry for entry in LogView(self._view).readable(log_lines) if not entry.is_memo]
+
+
+class FactEditor(ViewSection):
+    """Retells corrected facts. What it does to the lines that a viewer reads owes nothing to a secret."""
+
+    def __init__(self, view: Viewpoint, draft: Draft) -> None:
+        super().__init__(view)
+        self._draft = draft
+
+    def replace_answer(self, turn: int, fact: FieldOf, value: FieldValue) -> None:
+        """Replace a turn's answer to a question. One that was never given goes before the turn's scoring."""
+        draft, (seat, name) = self._draft, fact
+        if not (answers := draft.answers[turn, fact]):
+            answers.append(line := draft.new_line(None))
+            if scoring := next((start for start in draft.scorings.values() if start.turn == turn), None):
+                draft.insert(line, scoring)
+            else:
+                draft.lines.append(line)
+        for line in answers:
+            line.phrase = None
+        field = self.book.field_rules.fields["player"][name]
+        answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LineKind.ANSWER
+
+    def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[DraftLine]:
+        """Reword the lines that told of wrong values, and give a note of what each had said.
+
+        A value that a scoring or an outright win has since rested on stays in the story, because what
+        followed from it stands. There, and where no line told of it, the story says what is now so.
+        """
+        draft = self._draft
+        for (thing, name), value in changes.items():
+            field, old = self._field(thing, name), draft.values.get((thing, name))
+            if field is None or value == old:
+                continue
+            source = self._unless_relied_on(draft.sources.get((thing, name)))
+            if (
+                source
+                and thing in self._view.seats
+                and name in self.book.facts.amendable
+                and field.seen == "all"
+            ):
+                was_answered = bool(draft.answers[source.turn, (thing, name)])
+                self.replace_answer(source.turn if was_answered else draft.turn, (thing, name), value)
+            elif field.type.item:
+                yield from self._move_items(thing, field, changes)
+            elif source and name == "out" and old and (line := self._nearest_line(thing, source)):
+                yield reworded(line, None)
+            elif source and (found := self._line_with(thing, field, old, source)):
+                yield reworded(found[0], _with_slot_value(*found, value))
+            elif name == "out" or not draft.is_over:
+                self._say_what_is_so(thing, field, value)
+
+    def _field(self, thing: ThingId, name: str) -> Field | None:
+        """The field, if it is one of the scenario's own or `out`. A mechanic's is left to the notes."""
+        field = self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}).get(name)
+        return field if field and (field.spec or name == "out") else None
+
+    def _unless_relied_on(self, source: Source | None) -> Source | None:
+        return source if source and source.outcomes == self._draft.outcomes else None
+
+    def _move_items(
+        self, thing: ThingId, field: Field, changes: Mapping[FieldOf, FieldValue]
+    ) -> Iterator[DraftLine]:
+        """Retell each item that was taken out of a list as its new holder's, or else strike its line out."""
+        draft, name = self._draft, field.name
+        for item in dict.fromkeys(draft.values.get((thing, name)) or ()):
+            source = self._unless_relied_on(draft.item_sources.get(((thing, name), item)))
+            if item in changes[thing, name] or not source:
+                continue
+            if found := self._line_with(thing, field, item, source):
+                line, slot = found[0], self._slot_naming(thing, found[0])
+                holders = [
+                    other
+                    for (other, field_name), items in changes.items()
+                    if field_name == name and item in items
+                ]
+                if holders and slot is not None and field.seen == "all":
+                    draft.item_sources[(holders[0], name), item] = source
+                    yield reworded(line, _with_slot_value(line, slot, holders[0]))
+                else:
+                    yield reworded(line, None)
+
+    def _nearest_line(self, thing: ThingId, source: Source) -> DraftLine | None:
+        """Of the public lines that name a thing, the nearest to an event."""
+        named = (line for line in _nearest_first(source) if self._slot_naming(thing, line) is not None)
+        return next((line for line in named if line.audience is None), None)
+
+    def _line_with(
+        self, thing: ThingId, field: Field, value: FieldValue, source: Source
+    ) -> tuple[DraftLine, int] | None:
+        """Find the line that names both a thing and its field's value, and the slot that holds the value.
+
+        Numbers and yes/no would match by coincidence, and so are not looked for. Nor is a line about another
+        piece, which may belong to the player who was wrongly named.
+        """
+        kind, pieces = (field.type.item or field.type).name, self.book.scenario.pieces
+        is_shown = source.is_shown and SHOWN.is_on(self._things[thing], field.name)
+        is_secret = field.seen != "all" and not is_shown
+        if kind in ("number", "yesno") or (is_secret and self._view.read(thing, field) is None):
+            return None
+        found = []
+        for line in _nearest_first(source):
+            slots, named = slots_of(line.phrase), self._slot_naming(thing, line)
+            if (named is None and thing != GAME) or (is_secret and line.audience is None):
+                continue
+            if not any(slot_type in pieces and held not in (thing, value) for slot_type, held in slots):
+                holding = (slot for slot, held in enumerate(slots) if held == (kind, value) and slot != named)
+                found += [(slot < (named or 0), line, slot) for slot in holding]
+        # A line that names the thing first is preferred: Ann's choice is "Ann names Cy", not "Cy names Ann".
+        return min(found, key=lambda candidate: candidate[0])[1:] if found else None
+
+    def _slot_naming(self, thing: ThingId, line: DraftLine) -> int | None:
+        slots, named = slots_of(line.phrase), (kind_of_thing(self._things, thing), thing)
+        return slots.index(named) if named in slots else None
+
+    def _say_what_is_so(self, thing: ThingId, field: Field, value: FieldValue) -> None:
+        """Add a line with a public field's new value, unless it is one that makes no sentence."""
+        draft, owner, kind = self._draft, f"{{{kind_of_thing(self._things, thing)}}}", field.type.name
+        phrase: Phrase
+        if field.name == "out":
+            phrase = f"{owner} is {'out of' if value else 'back in'} the game.", (thing,)
+        elif field.seen != "all" or kind == "yesno" or (field.spec and field.spec.internal):
+            return
+        elif thing == GAME:
+            phrase = f"The {{text}} is now {{{kind}}}.", (field.label, value)
+        else:
+            phrase = f"{owner}'s {{text}} is now {{{kind}}}.", (thing, field.label, value)
+        draft.lines.append(line := draft.new_line(phrase))
+        draft.sources[thing, field.name] = Source([line], 0, draft.turn, draft.outcomes)
+
+
+def reworded(line: DraftLine, phrase: Phrase | None) -> DraftLine:
+    """Give a line another phrase, or strike it out with None. Returns a note of what it had said."""
+    said = without_prompts(line.phrase) if line.phrase else None
+    line.phrase = phrase
+    return DraftLine(
+        line.serial, line.turn, said and ("The log had said: “{phrase}”", (said,)), line.audience
+    )
+
+
+def _with_slot_value(line: DraftLine, slot: int, value: FieldValue) -> Phrase | None:
+    return line.phrase and with_value(line.phrase, slot, value)
+
+
+def _nearest_first(source: Source) -> list[DraftLine]:
+    """The lines of a move by their distance from an event. Of two that are as near, the earlier is first."""
+    places = sorted(range(len(source.lines)), key=lambda at: abs(at + 0.5 - source.position))
+    return [source.lines[at] for at in places]

@@ -13,8 +13,9 @@ from gm_assist.engine.model.events import Event, FieldRevealed, FieldSet, LineLo
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, GONE, scoring_snapshot
 from gm_assist.engine.model.records import Move
-from gm_assist.engine.model.state import Audience, LedgerLine
+from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import POINTS_WORDS
+from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.old_log_lines import kind_of_old_line
@@ -23,6 +24,8 @@ from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat
 
 OPENING = ""
 """The action of the move that stands for a game's opening."""
+FieldOf: TypeAlias = tuple[ThingId, str]
+"""One field of one thing."""
 
 
 def moves_of(game: Game) -> list[tuple[int, Move]]:
@@ -84,10 +87,6 @@ def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
         for event in move.events:
             if isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "turn"):
                 turn = event.value
-
-
-FieldOf: TypeAlias = tuple[ThingId, str]
-"""One field of one thing."""
 
 
 @dataclass(eq=False)

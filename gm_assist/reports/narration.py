@@ -46,7 +46,9 @@ class Narrator(ViewSection):
         scenario = self.book.scenario
         self._names = tuple(map(view.name, view.seats))
         self._facts = {fact.field.label: fact for fact in self.book.facts.amendable.values()}
-        self._members = {one.name or key for own in scenario.values.values() for key, one in own.items()}
+        self._members = {
+            member.name or key for members in scenario.values.values() for key, member in members.items()
+        }
         self._cost = cost_pattern(scenario)
 
     def paragraphs(self, lines: Lines) -> list[str]:
@@ -69,12 +71,12 @@ class Narrator(ViewSection):
         explained = {line.serial for line in lines if line.kind != LineKind.CARD_PLAYED}
         sentences: list[str] = []
         scoring_from = None
-        for kind, own in groupby(lines, key=lambda line: line.kind if line.kind in summaries else None):
-            run, before = list(own), len(sentences)
+        for kind, alike in groupby(lines, key=lambda line: line.kind if line.kind in summaries else None):
+            run, before = list(alike), len(sentences)
             if kind:
                 sentences += summaries[kind](run)
             else:
-                sentences += joined([self._clause(one, explained=one.serial in explained) for one in run])
+                sentences += joined([self._clause(line, explained=line.serial in explained) for line in run])
             if kind == LineKind.POINTS and before > 2 and len(sentences) - before > 1:
                 scoring_from = before
         sentences = list(map(self._capitalised, sentences))
@@ -131,12 +133,12 @@ class Narrator(ViewSection):
                 chosen.append(line)
         return chosen[::-1]
 
-    def _worded(self, line: LogEntry) -> list[str]:
+    def _values_in_words(self, line: LogEntry) -> list[str]:
         return [self._say((f"{{{kind}}}", (value,))) for kind, value in slots_of(line.phrase)]
 
     def _clause(self, line: LogEntry, *, explained: bool) -> Clause:
         if line.kind == LineKind.CARD_PLAYED:
-            player, card, name, _, effect = self._worded(line)
+            player, card, name, _, effect = self._values_in_words(line)
             return Clause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
         words, values = self._cost.sub("", line.phrase[0]), line.phrase[1]
         text = self._say((words, values))
@@ -146,12 +148,12 @@ class Narrator(ViewSection):
         return Clause(text)
 
     def _order(self, lines: Lines) -> Iterator[str]:
-        first, *rest = self._worded(lines[-1])[::2]
+        first, *rest = self._values_in_words(lines[-1])[::2]
         yield f"{first} goes first, then {listing(rest)}." if len(rest) > 1 else f"{first} goes first."
 
     def _draws(self, lines: Lines) -> Iterator[str]:
         takers: dict[str, list[str]] = {}
-        for player, cards, short in map(self._worded, lines):
+        for player, cards, short in map(self._values_in_words, lines):
             takers.setdefault(cards + short, []).append(player)
         parts = [
             f"{names[0]} draws {cards}" if len(names) == 1 else f"{listing(names)} each draw {cards}"
@@ -161,7 +163,7 @@ class Narrator(ViewSection):
 
     def _points(self, lines: Lines) -> Iterator[str]:
         """VP that change hands are one sentence. The rest are summed up for each player."""
-        awards = [tuple(self._worded(line)) for line in lines]
+        awards = [tuple(self._values_in_words(line)) for line in lines]
         reasons: Reasons = {}
         while awards:
             player, verb, points, why = awards.pop(0)
@@ -178,36 +180,43 @@ class Narrator(ViewSection):
         """A no or a 0 is not news."""
         last: dict[str, dict[str, LogEntry]] = {}
         for line in lines:
-            player, label, _ = self._worded(line)
+            player, label, _ = self._values_in_words(line)
             last.setdefault(label, {})[player] = line
-        for label, own in last.items():
-            answers = {player: self._worded(line)[2] for player, line in own.items() if line.phrase[1][2]}
+        for label, by_player in last.items():
+            answers = {
+                player: self._values_in_words(line)[2]
+                for player, line in by_player.items()
+                if line.phrase[1][2]
+            }
             if label not in self._facts:
-                yield from (line.text for line in own.values())
+                yield from (line.text for line in by_player.values())
             elif answers:
                 yield fact_sentence(self.book.scenario, self._facts[label], answers)
 
     def _amended(self, line: LogEntry) -> str:
-        turn, player, label, answer = self._worded(line)
+        turn, player, label, answer = self._values_in_words(line)
         if (fact := self._facts.get(label)) is None:
             return line.text
         return f"Turn {turn} is corrected. {fact_sentence(self.book.scenario, fact, {player: answer})}"
 
     def _deal(self, lines: Lines) -> Iterator[str]:
         for line in lines:
-            again, label, takers = self._worded(line)
+            again, label, takers = self._values_in_words(line)
             verb = "is" if len(line.phrase[1][2]) == 1 else "are each"
             yield f"{takers} {verb} dealt one {label}{again}."
 
     def _dealt(self, lines: Lines) -> Iterator[str]:
-        for label, same in groupby(map(self._worded, lines), key=lambda worded: worded[1]):
+        for label, same in groupby(map(self._values_in_words, lines), key=lambda worded: worded[1]):
             (first, _, card), *others = same
-            parts = [f"{first}'s {label} is {card}", *(f"{one}'s is {own}" for one, _, own in others)]
+            parts = [
+                f"{first}'s {label} is {card}",
+                *(f"{holder}'s is {dealt}" for holder, _, dealt in others),
+            ]
             yield f"{series(parts)}."
 
     def _chart(self, lines: Lines) -> Iterator[str]:
         for line in lines:
-            subject, how, outcome = self._worded(line)
+            subject, how, outcome = self._values_in_words(line)
             subject = subject if subject.startswith(self._names) else f"the {subject}"
             if outcome in self._members:
                 yield f"{subject} is {outcome}."
@@ -216,7 +225,7 @@ class Narrator(ViewSection):
 
     def _votes_by_choice(self, lines: Lines) -> Iterator[str]:
         for line in lines:
-            label, *cast = self._worded(line)
+            label, *cast = self._values_in_words(line)
             groups = zip(line.phrase[1][3::3], cast[1::3], cast[2::3], strict=True)
             parts = [
                 f"{names} {'chooses' if len(voters) == 1 else 'choose'} {choice}"
@@ -226,7 +235,7 @@ class Narrator(ViewSection):
 
     def _votes_by_voter(self, lines: Lines) -> Iterator[str]:
         for line in lines:
-            label, *cast = self._worded(line)
+            label, *cast = self._values_in_words(line)
             voters: dict[str, list[str]] = {}
             for voter, choice in zip(cast[::2], cast[1::2], strict=True):
                 voters.setdefault(choice, []).append(voter)
@@ -237,7 +246,7 @@ class Narrator(ViewSection):
             yield f"{label}: {series(parts)}."
 
     def _tally(self, lines: Lines) -> Iterator[str]:
-        for label, *counts in map(self._worded, lines):
+        for label, *counts in map(self._values_in_words, lines):
             parts = (f"{count} for {choice}" for count, choice in zip(counts[::2], counts[1::2], strict=True))
             yield f"{label}: the tally is {listing(parts)}."
 
@@ -249,8 +258,10 @@ def _is_a_starting_secret(line: LogEntry) -> bool:
 
 
 def _scores(reasons: Reasons) -> Iterator[str]:
-    for (player, verb), own in reasons.items():
-        sums = {why if len(each) == 1 else f"{why} ×{len(each)}": sum(each) for why, each in own.items()}
+    for (player, verb), by_reason in reasons.items():
+        sums = {
+            why if len(each) == 1 else f"{why} ×{len(each)}": sum(each) for why, each in by_reason.items()
+        }
         parts = [f"{why} ({points})" for why, points in sums.items()] if len(sums) > 1 else list(sums)
         link = " for " if len(parts) == 1 and re.fullmatch(r"an? \w+", parts[0]) else ": "
         scores = "scores" if verb == "gains" else verb

@@ -4,8 +4,7 @@ import json
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import STAGES
+from gm_assist.engine.rules.rulebook import STAGES, Rulebook
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.reports.player_rules import UNOFFICIAL, in_a_line, rule_sections
 from gm_assist.scenario.field_store import never
@@ -54,7 +53,10 @@ def outline(book: Rulebook) -> Iterator[str]:
     yield f"For {players} players; {turns}.{teams}"
     options = (book.options[name] for name in scenario.options)
     sections: dict[str, Iterable[str]] = {
-        "Options": (f"{one.name}={'|'.join(one.choices) or one.default}: {one.question}" for one in options),
+        "Options": (
+            f"{option.name}={'|'.join(option.choices) or option.default}: {option.question}"
+            for option in options
+        ),
         "The options must agree": describe_needs(scenario.options_must),
         "Sets": _sets(book),
         "Tables": (
@@ -62,7 +64,9 @@ def outline(book: Rulebook) -> Iterator[str]:
         ),
         "What is kept, and who sees it": _fields(book),
         **{_STAGES[stage]: _phases(book, getattr(scenario.phases, stage)) for stage in STAGES},
-        "Rounds": (f"from {one.first} to {one.last}, until {one.until}" for one in scenario.phases.rounds),
+        "Rounds": (
+            f"from {rounds.first} to {rounds.last}, until {rounds.until}" for rounds in scenario.phases.rounds
+        ),
         "Actions": (line for name, spec in scenario.actions.items() for line in _action(book, name, spec)),
         **{
             title: [" ".join(entry) for entry in entries]
@@ -70,9 +74,9 @@ def outline(book: Rulebook) -> Iterator[str]:
         },
         **{
             title: lines
-            for one in MECHANICS
-            if one.sections
-            for title, lines in one.sections(scenario).items()
+            for mechanic in MECHANICS
+            if mechanic.sections
+            for title, lines in mechanic.sections(scenario).items()
         },
         "Caps": (f"{spec.label}: at most {spec.cap}" for spec in scenario.categories.values()),
         "The answers must agree": describe_needs(scenario.answers_must),

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants.variant import Tier, Variant, variants_in
+from gm_assist.mechanics.variants import Tier, Variant, variants_in
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.scenario.schema.steps import StepSpec
@@ -16,10 +16,10 @@ from gm_assist.text import counted
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
 _OPTION_SLOT = re.compile(r"\{options\.(\w+)\}")
-_OF_THE_MOMENT = re.compile(r"^That |\b(?:already|yet|undo)\b")
+_TEMPORARY_REFUSAL = re.compile(r"^That |\b(?:already|yet|undo)\b")
 """A refusal that says how things stand, and is no rule."""
 _TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
-_WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
+_TIER_WORDS = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
 """An author who has written this many sections of prose has described the whole game."""
 
@@ -58,8 +58,8 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
-        Section("Numbers that this table has changed", list(_changed(book, view)), "written"),
-        *_written(book, view),
+        Section("Numbers that this table has changed", list(_changed_numbers(book, view)), "written"),
+        *_authors_sections(book, view),
         *(gathered_sections(book, view) if is_brief else ()),
         *(
             Section(title, [Entry(*entry) for entry in entries], "table")
@@ -71,7 +71,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     return [section for section in sections if section.entries or section.kind == "variant"]
 
 
-def _written(book: Rulebook, view: View | None) -> Iterator[Section]:
+def _authors_sections(book: Rulebook, view: View | None) -> Iterator[Section]:
     scenario = book.scenario
     if scenario.summary and not any(section.text for section in scenario.reference):
         yield Section(scenario.title, [Entry("", scenario.summary)], "written")
@@ -131,7 +131,9 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
     }
     sections = (
         Section(
-            title, [one for one in entries if one.text and not (has_prose and "…" in one.text)], "gathered"
+            title,
+            [entry for entry in entries if entry.text and not (has_prose and "…" in entry.text)],
+            "gathered",
         )
         for title, entries in parts.items()
     )
@@ -144,7 +146,7 @@ def _points(vp: object) -> str:
 
 def _action_in_words(spec: ActionSpec, *, has_prose: bool) -> str:
     """A refusal that speaks to the player is quoted, or it would read as a rule."""
-    refusals = [*filterfalse(_OF_THE_MOMENT.search, spec.needs)]
+    refusals = [*filterfalse(_TEMPORARY_REFUSAL.search, spec.needs)]
     if has_prose:
         return _sentences([spec.terms, *refusals])
     rules = _sentences([spec.terms, *filterfalse(_TO_THE_PLAYER.search, refusals)])
@@ -172,7 +174,7 @@ def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
     if not words and spec.activations:
         words = "The players activate in turn."
     labels = (
-        one.label for name, one in book.scenario.actions.items() if spec.id in book.actions[name].phases
+        action.label for name, action in book.scenario.actions.items() if spec.id in book.actions[name].phases
     )
     name = capitalised(spec.name or spec.id.replace("-", " "))
     return Entry(f"{name}.", words or _sentences(islice(labels, 1)))
@@ -180,8 +182,8 @@ def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
 
 def _sentences(texts: Iterable[str]) -> str:
     """Without those that have a blank, which only a game in play could fill."""
-    sentences = (one for text in texts for one in re.split(r"(?<=[.?!]) +", text))
-    return " ".join(_blanked(one) for one in sentences if one and "{" not in one)
+    sentences = (sentence for text in texts for sentence in re.split(r"(?<=[.?!]) +", text))
+    return " ".join(_blanked(sentence) for sentence in sentences if sentence and "{" not in sentence)
 
 
 def _blanked(text: str) -> str:
@@ -190,7 +192,9 @@ def _blanked(text: str) -> str:
 
 
 def worth(tier: Tier) -> str:
-    return _WORTH[tier.manner].format(tier.points) + (f", for {tier.least} or more" if tier.least > 1 else "")
+    return _TIER_WORDS[tier.manner].format(tier.points) + (
+        f", for {tier.least} or more" if tier.least > 1 else ""
+    )
 
 
 def variant_section(variant: Variant) -> Section:
@@ -201,7 +205,7 @@ def variant_section(variant: Variant) -> Section:
     return Section(variant.title, entries, "variant")
 
 
-def _changed(book: Rulebook, view: View | None) -> Iterator[Entry]:
+def _changed_numbers(book: Rulebook, view: View | None) -> Iterator[Entry]:
     for name, spec in book.scenario.options.items():
         if view and spec.rule_number and (chosen := view.options()[name]) != str(spec.number):
             yield Entry(spec.question, f"{chosen}, and not {spec.number}.")

@@ -13,7 +13,7 @@ from gm_assist.scenario.limits import MOST_PLAYERS
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
-_MOST_DEEDS, _SENTENCES_IN_A_PARAGRAPH = 5, 7
+_MOST_CLAUSES_JOINED, _SENTENCES_IN_A_PARAGRAPH = 5, 7
 _IRREGULAR = {"is": "are", "was": "were", "has": "have", "does": "do", "goes": "go"}
 _PAUSE = re.compile(r"[,.:;!?]| and ")
 _PLACE = re.compile(r"(?:within|at|in|on|near|inside|outside|across|under|behind|beyond)\b")
@@ -25,7 +25,7 @@ _TERMS_OF_THE_APP = (
     *("private look", "private screen", "behind the curtain", "referee mode", "the laptop", "the app "),
     *("on screen", "on the screen", "your phone", "their phone", '"undo"', '"next"'),
 )
-_ORDERS = (
+_IMPERATIVES = (
     *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
     *("shuffle", "take", "tell", "type"),
 )
@@ -82,7 +82,7 @@ def _is_a_prompt(sentence: str) -> bool:
     return (
         any(term in sentence for term in _TERMS_OF_THE_APP)
         or sentence.startswith(_OPENINGS)
-        or (verb in _ORDERS and following.rstrip(",.") in _OBJECTS)
+        or (verb in _IMPERATIVES and following.rstrip(",.") in _OBJECTS)
     )
 
 
@@ -130,8 +130,8 @@ def joined(clauses: Sequence[Clause]) -> Iterator[str]:
     clauses, start = list(_without_repeats(clauses)), 0
     while start < len(clauses):
         first = clauses[start]
-        if len(run := _run(clauses[start : start + _MOST_DEEDS], "subject")) > 1:
-            yield f"{first.subject} {_deeds([one.rest for one in run])}."
+        if len(run := _run(clauses[start : start + _MOST_CLAUSES_JOINED], "subject")) > 1:
+            yield f"{first.subject} {_joined_predicates([clause.rest for clause in run])}."
         elif len(run := _run(clauses[start : start + MOST_PLAYERS], "pattern")) > 1:
             yield f"{_in_parallel(run)}."
         else:
@@ -153,18 +153,20 @@ def _run(clauses: Sequence[Clause], shared: Literal["subject", "pattern"]) -> li
     for clause in clauses:
         if not clause.is_simple or getattr(clause, shared) != getattr(clauses[0], shared):
             break
-        if shared == "pattern" and any(one.subject == clause.subject for one in run):
+        if shared == "pattern" and any(earlier.subject == clause.subject for earlier in run):
             break
         run.append(clause)
     return run
 
 
-def _deeds(rests: Sequence[str]) -> str:
+def _joined_predicates(rests: Sequence[str]) -> str:
     """A verb is not said twice running: arms marker 1 and marker 2."""
     groups = groupby(rests, key=lambda rest: rest.partition(" ")[0] if " " in rest else None)
     parts = []
     for verb, (first, *others) in groups:
-        parts += [listing([first, *(one.partition(" ")[2] for one in others)])] if verb else [first, *others]
+        parts += (
+            [listing([first, *(later.partition(" ")[2] for later in others)])] if verb else [first, *others]
+        )
     return series(parts)
 
 
@@ -218,12 +220,14 @@ def _label(scenario: Scenario, fact: Fact) -> str:
 def _yes_or_no(label: str, question: str, answers: Mapping[str, str]) -> str:
     sentences = []
     for answer in dict.fromkeys(answers.values()):
-        names = [name for name, own in answers.items() if own == answer]
-        who, one = listing(names), len(names) == 1
+        names = [name for name, given in answers.items() if given == answer]
+        who, is_singular = listing(names), len(names) == 1
         if _PLACE.match(label) and answer in ("yes", "no"):
-            sentences.append(f"{who} {'is' if one else 'are'}{'' if answer == 'yes' else ' not'} {label}.")
+            sentences.append(
+                f"{who} {'is' if is_singular else 'are'}{'' if answer == 'yes' else ' not'} {label}."
+            )
         elif question.startswith("Has ") and answer == "yes" and not question.endswith("?"):
-            sentences.append(f"{who} {'has' if one else 'have'} {question.removeprefix('Has ')}.")
+            sentences.append(f"{who} {'has' if is_singular else 'have'} {question.removeprefix('Has ')}.")
         else:
-            sentences.append(f"{who} {'answers' if one else 'answer'} {answer} to “{question}”.")
+            sentences.append(f"{who} {'answers' if is_singular else 'answer'} {answer} to “{question}”.")
     return " ".join(sentences)

@@ -9,7 +9,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.mechanics.variants import VariantsView
 from gm_assist.reports.player_rules import Entry, Section, gathered_sections, rule_sections
 from gm_assist.text import listing, unaccented
 
@@ -94,31 +94,33 @@ class RuleSearch:
     def find(self, query: str) -> list[Found]:
         """The paragraphs that have the most of its words, by section, with the best first."""
         typed = _words(query)[:_MOST_WORDS]
-        telling = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
-        terms = [_Term(word, self._meant_by(word)) for word in dict.fromkeys(telling)]
+        keywords = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
+        terms = [_Term(word, self._matching_words(word)) for word in dict.fromkeys(keywords)]
         phrase = f" {' '.join(typed)} " if len(typed) > 1 else None
         scores = [
             [_score(terms, phrase, part.title, *entry) for entry in part.entries] for part in self._parts
         ]
-        if not (most := max((count for own in scores for count, _ in own), default=0)):
+        if not (most := max((count for section_scores in scores for count, _ in section_scores), default=0)):
             return []
         words, ranked = {word for term in terms for word in term.words}, []
-        for part, own in zip(self._parts, scores, strict=True):
-            if best := max((points for count, points in own if count == most), default=0):
+        for part, section_scores in zip(self._parts, scores, strict=True):
+            if best := max((points for count, points in section_scores if count == most), default=0):
                 hits = [
                     Hit(label.marked(words), text.marked(words))
-                    for (label, text), (count, _) in zip(part.entries, own, strict=True)
+                    for (label, text), (count, _) in zip(part.entries, section_scores, strict=True)
                     if count == most or part.is_card
                 ]
                 ranked.append((best + part.bonus, Found(part.title.marked(words), hits)))
         return [found for _, found in sorted(ranked, key=lambda entry: -entry[0])]
 
-    def _meant_by(self, typed: str) -> set[str]:
+    def _matching_words(self, typed: str) -> set[str]:
         """Its other forms, and the words that it begins; or else those that it may be a slip for."""
         if (typed.isdecimal() or len(typed) == 1) and typed in self._stems:
             return {typed}
         stem = _stem(typed)
-        words = {word for word, own in self._stems.items() if own == stem or word.startswith(typed)}
+        words = {
+            word for word, word_stem in self._stems.items() if word_stem == stem or word.startswith(typed)
+        }
         if (card := _CARD.fullmatch(typed)) and (rank := card[1] or card[2][0]) in self._stems:
             words.add(rank)
         return words or set(difflib.get_close_matches(typed, self._stems, n=3, cutoff=0.8))

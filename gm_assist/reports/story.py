@@ -13,7 +13,7 @@ from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.ballots import BallotKey
-from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.mechanics.variants import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
 from gm_assist.reports.draft import never_secret, turns_of_leaving, values_before_mistaken_removals
 from gm_assist.reports.narration import Narrator
@@ -45,11 +45,11 @@ def score_rows(view: View) -> list[ScoreRow]:
     gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
     turns = sorted({turn for (_, turn), points in gains.items() if points})
 
-    def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
-        by_turn = {turn: sum(gains[seat, turn] for seat in own) for turn in turns}
+    def row(name: str, members: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
+        by_turn = {turn: sum(gains[seat, turn] for seat in members) for turn in turns}
         return ScoreRow(name, is_team, by_turn, sum(by_turn.values()))
 
-    teams = [row(name, own, is_team=True) for name, own in view.scores.teams().items()]
+    teams = [row(name, members, is_team=True) for name, members in view.scores.teams().items()]
     rows = []
     for team in sorted(teams, key=lambda team: -team.vp):
         mates = [seat for seat in seats if seat in view.scores.teams()[team.name]]
@@ -66,15 +66,15 @@ def _turn_title(first: int, last: int) -> str:
 
 def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
     """Tell each turn as the table saw it, whoever the viewer is. `left_in` gives each leaver's last turn."""
-    narrator, leads, told = Narrator(view), dict(_leads(view, left_in)), []
-    for turn, own in groupby(lines, key=lambda line: line.turn):
-        paragraphs = narrator.paragraphs([line for line in own if not line.private])
+    narrator, leads, turns = Narrator(view), dict(_leads(view, left_in)), []
+    for turn, turn_lines in groupby(lines, key=lambda line: line.turn):
+        paragraphs = narrator.paragraphs([line for line in turn_lines if not line.private])
         if paragraphs and turn in leads and turn < view.turn:
             paragraphs[-1] += f" {leads.pop(turn)}"
         if paragraphs or turn:
-            told.append((turn, paragraphs))
+            turns.append((turn, paragraphs))
     found = []
-    for is_eventful, same in groupby(told, key=lambda entry: bool(entry[1])):
+    for is_eventful, same in groupby(turns, key=lambda entry: bool(entry[1])):
         run = list(same)
         if is_eventful:
             found += [Chapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
@@ -91,7 +91,7 @@ def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, st
     for turn in rows[0].turns if rows else ():
         rivals = [row for row in sides if any(left_in.get(seat, turn + 1) > turn for seat in seats[row.name])]
         totals = Counter(
-            {row.name: sum(vp for own, vp in row.turns.items() if own <= turn) for row in rivals}
+            {row.name: sum(vp for earlier, vp in row.turns.items() if earlier <= turn) for row in rivals}
         )
         if len(rivals) < 2:
             return
@@ -121,7 +121,7 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
     for owner, thing in holders:
         parts = [
             narrator.statement(field, value)
-            for field in _kept_secrets(view, owner)
+            for field in _lasting_secret_fields(view, owner)
             if (thing, field.name) not in never_secret and (value := view.read(thing, field))
         ]
         if parts:
@@ -131,14 +131,14 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
     return found
 
 
-def _kept_secrets(view: View, owner: str) -> Iterator[Field]:
+def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
     """Not those of a moment, such as a vote, which the log has."""
     ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
     votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
     for field in view.book.field_rules.fields[owner].values():
         spec = field.spec
-        is_kept = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
-        if is_kept and field.seen != "all" and field.name not in votes:
+        is_lasting = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
+        if is_lasting and field.seen != "all" and field.name not in votes:
             yield field
 
 
@@ -147,8 +147,8 @@ def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
     narrator = Narrator(view)
     return [
         Chapter(_turn_title(turn, turn), paragraphs)
-        for turn, own in groupby((line for line in lines if line.private), key=lambda line: line.turn)
-        if (paragraphs := narrator.paragraphs(list(own)))
+        for turn, turn_lines in groupby((line for line in lines if line.private), key=lambda line: line.turn)
+        if (paragraphs := narrator.paragraphs(list(turn_lines)))
     ]
 
 
@@ -174,7 +174,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         for line in corrected.lines
         if line.serial in serials
     ]
-    unharmed = view.supposing(values_before_mistaken_removals(game))
+    without_mistaken_removals = view.supposing(values_before_mistaken_removals(game))
     return {
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
@@ -204,7 +204,11 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
                 "place": placed[seat].place if view.over and view.scores.has_vp() else None,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
-                "tags": [tag.text for tag in view.notes.tags(seat) if tag in unharmed.notes.tags(seat)]
+                "tags": [
+                    tag.text
+                    for tag in view.notes.tags(seat)
+                    if tag in without_mistaken_removals.notes.tags(seat)
+                ]
                 + [card.title for card in VariantsView(view).variants_of(seat)],
                 "tiers": _tiers(view, seat) if view.over else [],
                 "why": view.outcome.verdict(seat) if view.over else None,
@@ -212,8 +216,8 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
             for seat in view.seats
         ],
         "turns": [
-            {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
-            for turn, own in groupby(logged, key=lambda line: line.turn)
+            {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in turn_lines]}
+            for turn, turn_lines in groupby(logged, key=lambda line: line.turn)
         ],
         "ranking": [view.name(seat) for seat in placed],
         "upset": view.outcome.upset(),
@@ -226,11 +230,11 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         },
         "corrections": [
             {
-                "turn": 0 if view.just_deal else one.turn,
-                "after_the_end": one.after_the_end,
-                "text": narrator.note(one.lines),
+                "turn": 0 if view.just_deal else correction.turn,
+                "after_the_end": correction.after_the_end,
+                "text": narrator.note(correction.lines),
             }
-            for one in corrected.corrections
+            for correction in corrected.corrections
         ],
         "ledger": shown["ledger"],
         "view": shown,
@@ -243,8 +247,8 @@ def _tiers(view: View, seat: Seat) -> list[dict[str, Any]]:
     cards = variants.variants_of(seat)
     for line in view.scores.ledger() if cards else ():
         if line.seat == seat and not line.void and variants.is_from_a_variant(line):
-            own = (line.why.removeprefix(f"{card.spec.name}: ") for card in cards)
-            scored[min(own, key=len)] += line.points
+            reasons = (line.why.removeprefix(f"{card.spec.name}: ") for card in cards)
+            scored[min(reasons, key=len)] += line.points
     missed = (
         {"vp": tier.next_points, "why": tier.next_step, "met": False}
         for card in cards

@@ -6,20 +6,23 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
+from gm_assist.engine.arguments.words import spell_word
+from gm_assist.engine.commands.language import spell_command
 from gm_assist.engine.model.records import Noted
-from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
-from gm_assist.engine.model.visibility import may_show_secrets
+from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, may_show_secrets
+from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, Illegal, SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import reports_folder
 from gm_assist.journal.journal import Journal
-from gm_assist.reports.plain_text import plain_text
-from gm_assist.reports.post import markdown, post
-from gm_assist.reports.replay import script
+from gm_assist.reports.post import markdown, plain_text, post
 from gm_assist.reports.story import story
+from gm_assist.scenario.field_store import GAME
 from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look
+
+REPLAY = "This script replays a game, and holds every secret."
 
 
 def log_report(
@@ -79,8 +82,45 @@ def save_report(game: Game, name: str, ended: date | None) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         paths = (folder / (f"{name}-{number}.md" if number > 1 else f"{name}.md") for number in count(1))
-        path = next(one for one in paths if not one.exists() or one.read_bytes() == text.encode())
+        path = next(
+            candidate
+            for candidate in paths
+            if not candidate.exists() or candidate.read_bytes() == text.encode()
+        )
         write_whole(path, text)
     except OSError as error:
         raise GmError(f"The report cannot be written in {folder}: {error.strerror}.") from None
     return path
+
+
+def script(game: Game) -> str:
+    """Undone commands and private notes are left out.
+
+    So is an option at its default, so that a variant's own counts.
+    """
+    view_at_end, start, book = View(game, REFEREE), View(game.afresh(0), TABLE), game.book
+    options = (
+        f"{name}={word}" for name, word in start.options().items() if word != book.options[name].default
+    )
+    lines = [
+        f"# {book.scenario.title}. {REPLAY}",
+        " ".join(
+            ["new", book.scenario.id, *(spell_word(start.name(seat)) for seat in start.seats), *options]
+        ),
+    ]
+    turn, memo = 0, book.builtin("memo").name
+    for past in game.done:
+        state = past.before.fork()
+        for move in past.step.moves:
+            if (now := state.things[GAME]["turn"]) != turn:
+                lines += ["", f"# Turn {(turn := now)}"]
+            if move.action != memo:
+                lines.append(spell_command(book, state.things, Command(move.action, move.args, move.forced)))
+            move.apply(state, past.serial)
+    points = (
+        f"{view_at_end.name(seat)} {view_at_end.value(seat, 'vp')} VP"
+        for seat in view_at_end.seats
+        if view_at_end.scores.has_vp()
+    )
+    standing = view_at_end.outcome.result() or f"{view_at_end.progress.stage()}."
+    return "\n".join([*lines, "", f"# As played: {standing} {', '.join(points)}".strip(), ""])

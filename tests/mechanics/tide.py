@@ -3,7 +3,7 @@
 import pydantic
 
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.views.viewpoint import ViewSection

@@ -7,8 +7,7 @@ from markdown_it import MarkdownIt
 
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.reports.plain_text import plain_text
-from gm_assist.reports.post import Heading, Item, Items, Paragraph
+from gm_assist.reports.post import Heading, Item, Items, Paragraph, plain_text
 from gm_assist.reports.writing import report
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import ALLIED

@@ -22,6 +22,9 @@ from gm_assist.scenario.field_store import (
 from gm_assist.text import as_seen, fold, is_plain, listing, quoted, suggestion, unaccented, visible
 
 LONGEST_TEXT = 500
+Id = TypeVar("Id", bound=ThingId)
+LONGEST_NAME = 40
+RESERVED_NAMES = ("by", "for", "nobody", "table", "referee")
 
 
 class ValueKind:
@@ -189,10 +192,7 @@ class OptionalKind(ValueKind):
         return code and f"(*{code}, None)"
 
 
-Id = TypeVar("Id", bound=ThingId)
-
-
-def _named(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
+def _with_whole_name(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
     """Those whose whole name this is."""
     for form in (fold, as_seen):
         if found := [thing for thing in among if form(things[thing]["name"]) == form(text)]:
@@ -200,7 +200,7 @@ def _named(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
     return []
 
 
-def _abbreviated(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
+def _with_name_beginning(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
     """Those that it could be short for. Accents can be left out, but then it may fit more."""
     if not (start := as_seen(text)):
         return []
@@ -225,11 +225,11 @@ class PlayerKind(ValueKind):
     def parse(self, text: str, things: FieldStore) -> Seat:
         """A whole name wins, then a seat's number as `2` or `#2`, then the start of a name."""
         seats, word = things[GAME]["players"], text.rstrip(f"{SEPARATORS}.")
-        found = _named(text, seats, things) or _named(word, seats, things)
+        found = _with_whole_name(text, seats, things) or _with_whole_name(word, seats, things)
         found = (
             found
             or [seat for number, seat in enumerate(seats, 1) if word in (f"{number}", f"#{number}")]
-            or _abbreviated(word, seats, things)
+            or _with_name_beginning(word, seats, things)
         )
         if len(found) == 1:
             return found[0]
@@ -281,12 +281,12 @@ class PieceKind(ValueKind):
 
     def parse(self, text: str, things: FieldStore) -> PieceId:
         pieces: Sequence[PieceId] = things[self.owner][self.plural]
-        found = _named(text, pieces, things)
-        found = found or self._with_its_owner(text, things) or _abbreviated(text, pieces, things)
+        found = _with_whole_name(text, pieces, things)
+        found = found or self._with_its_owner(text, things) or _with_name_beginning(text, pieces, things)
         found = [piece for piece in found if not things[piece]["out"]] or found[-1:]
         if len(found) > 1:
             raise Ambiguous(
-                f"{quoted(text)} could be {listing((self.word(one, things) for one in found), 'or')}."
+                f"{quoted(text)} could be {listing((self.word(piece, things) for piece in found), 'or')}."
             )
         if found:
             return found[0]
@@ -296,7 +296,7 @@ class PieceKind(ValueKind):
 
     def word(self, value: PieceId, things: FieldStore) -> str:
         name = str(things[value]["name"])
-        if len(_named(name, self.options(things), things)) < 2:
+        if len(_with_whole_name(name, self.options(things), things)) < 2:
             return name
         return f"{things[things[value]['owner']]['name']}:{name}"
 
@@ -308,7 +308,9 @@ class PieceKind(ValueKind):
                     things[ANY_PLAYER.parse(text[:at], things)].get(self.plural, ()),
                     text[at + 1 :],
                 )
-                if found := _named(name, pieces, things) or _abbreviated(name, pieces, things):
+                if found := _with_whole_name(name, pieces, things) or _with_name_beginning(
+                    name, pieces, things
+                ):
                     return found
         return []
 
@@ -325,10 +327,6 @@ class PieceKind(ValueKind):
 
     def possible_code(self) -> str:
         return f"[piece for piece in T[{self.owner_code}][{self.plural!r}] if not T[piece]['out']]"
-
-
-LONGEST_NAME = 40
-RESERVED = ("by", "for", "nobody", "table", "referee")
 
 
 class NameKind(ValueKind):
@@ -348,7 +346,7 @@ def name_fault(name: str, others: Iterable[str]) -> str | None:
         return f"The name {quoted(name)} holds a character that cannot be shown."
     if any(quote in name for quote in QUOTES):
         return f"A name cannot hold a double quote, as {name} does; an apostrophe is fine."
-    if as_seen(name) in RESERVED:
+    if as_seen(name) in RESERVED_NAMES:
         return f"{quoted(name)} is a word of the command language, so it cannot be a name."
     if twin := next((other for other in others if as_seen(other) == as_seen(name)), None):
         return f"There is already a player called {twin}; names must look different, by more than capitals."

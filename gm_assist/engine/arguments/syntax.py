@@ -16,6 +16,7 @@ from gm_assist.text import fold, quoted
 _SLOT = re.compile(
     r" *(?P<open>\[)?(?:(?P<lead>[a-z]+)(?P<join>[ =]))?(?P<name>[A-Z][A-Z0-9_]*)(?P<dots>\.\.\.)?(?(open)\])"
 )
+_PROBE, _FILLER = Word("\0"), Word("\1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +70,15 @@ def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str
 def join_words(slots: Sequence[Slot], spelled: Mapping[str, list[str]]) -> list[str]:
     words = []
     for slot in slots:
-        if own := spelled.get(slot.name):
-            words += [f"{slot.key}={own[0]}"] if slot.key else [slot.after, *own] if slot.after else own
+        if slot_words := spelled.get(slot.name):
+            words += (
+                [f"{slot.key}={slot_words[0]}"]
+                if slot.key
+                else [slot.after, *slot_words]
+                if slot.after
+                else slot_words
+            )
     return words
-
-
-_PROBE, _FILLER = Word("\0"), Word("\1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,12 +127,12 @@ class Syntax:
         shares, _ = assign_words(self.slots, [*words, _PROBE, *[_FILLER] * len(self.slots)])
         args = dict(args)
         for param in self.params:
-            own = shares.get(param.name, [])
-            if _PROBE in own:
-                return param.reader_of(own[: own.index(_PROBE)], things, args)
-            if own:
+            param_words = shares.get(param.name, [])
+            if _PROBE in param_words:
+                return param.reader_of(param_words[: param_words.index(_PROBE)], things, args)
+            if param_words:
                 with suppress(Refusal, KeyError):  # a fault is told when the whole line is parsed
-                    args[param.name] = param.parse(own, things, args)
+                    args[param.name] = param.parse(param_words, things, args)
         return None
 
     def takes_rest_as_text(self, param: Param) -> bool:
@@ -142,5 +146,10 @@ class Syntax:
 
     def spell(self, args: Args, things: FieldStore) -> list[str]:
         return join_words(
-            self.slots, {p.name: p.spell(args[p.name], things, args) for p in self.params if p.name in args}
+            self.slots,
+            {
+                param.name: param.spell(args[param.name], things, args)
+                for param in self.params
+                if param.name in args
+            },
         )

@@ -1,5 +1,6 @@
 """The commands that every scenario has."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import (
@@ -10,28 +11,27 @@ from gm_assist.engine.arguments.kinds import (
     ValueKind,
     name_fault,
 )
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, ParamContext, SingleParam
+from gm_assist.engine.arguments.questions import Choice
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.commands.correct_action import correct_action
 from gm_assist.engine.commands.ledger_corrections import correction_actions
-from gm_assist.engine.commands.private_actions import private_actions
-from gm_assist.engine.commands.recording_facts import FactsParam, record_facts
 from gm_assist.engine.commands.seat_actions import seat_actions
 from gm_assist.engine.compile.rulebook import BuiltIns
 from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN
+from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, Presentation, Requirement, must
-from gm_assist.engine.rules.facts import consistent_answers
-from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
-from gm_assist.engine.rules.schedule import MOST_TURNS
+from gm_assist.engine.rules.action import Action, Presentation, Secrecy, must, unless
+from gm_assist.engine.rules.facts import FactsParam, consistent_answers, record_facts
+from gm_assist.engine.rules.rulebook import MOST_TURNS, Rulebook, builtin_action_name
 from gm_assist.engine.run.perform import next_phase
-from gm_assist.engine.run.phases import begin_turn, end_the_turns, enter_next_phase
-from gm_assist.engine.run.turns import pass_play
+from gm_assist.engine.run.turns import begin_turn, end_the_turns, enter_next_phase, pass_play
 from gm_assist.scenario.expressions.fields import OVER
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, always, never
 from gm_assist.scenario.limits import LARGEST
+from gm_assist.text import fold
 
 META_COMMANDS = {
     "new": ("SCENARIO NAME... [OPTION=VALUE...]", "Start a game."),
@@ -51,7 +51,7 @@ def built_in_actions(book: Rulebook) -> list[Action]:
         *correction_actions(book),
         correct_action(book),
         *seat_actions(book),
-        *private_actions(book),
+        *_privacy_actions(book),
     ]
 
 
@@ -60,7 +60,7 @@ BUILT_INS = BuiltIns(built_in_actions, META_COMMANDS)
 
 def _always_available(book: Rulebook) -> list[Action]:
     """Those that need no turn to be under way."""
-    ever, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
+    every_phase, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
     phases = MemberKind(
         "phase", {phase: phase for phase in book.field_rules.fields["game"]["phase"].type.members}
     )
@@ -85,7 +85,7 @@ def _always_available(book: Rulebook) -> list[Action]:
         Action(
             "done",
             "End an activation",
-            _done,
+            _end_activation,
             activations,
             "during a turn"
             if len(activations) == len(book.schedule.stages["turn"])
@@ -107,8 +107,8 @@ def _always_available(book: Rulebook) -> list[Action]:
         Action(
             "vp",
             "Give or take VP",
-            _vp,
-            ever,
+            _give_or_take_vp,
+            every_phase,
             "",
             Syntax.from_usage("PLAYER POINTS [REASON...]", player, points, reason),
             needs=(
@@ -121,8 +121,8 @@ def _always_available(book: Rulebook) -> list[Action]:
         Action(
             "note",
             "Add a note to the log",
-            _note,
-            ever,
+            _add_note,
+            every_phase,
             "",
             Syntax.from_usage("TEXT...", SingleParam("text", ValueKind(), "Note", many=True)),
             presentation=Presentation("Add a line to the log.", menu="more"),
@@ -131,10 +131,10 @@ def _always_available(book: Rulebook) -> list[Action]:
             "rename",
             "Rename a player",
             _rename,
-            ever,
+            every_phase,
             "",
             Syntax.from_usage("PLAYER NEW", player, SingleParam("new", NameKind(), "New name")),
-            needs=(Requirement(_name_is_free, _name_fault, frozenset({"player", "new"}), _name_is_free),),
+            needs=(unless(_fault_in_new_name, "player", "new"),),
             presentation=Presentation("Change a player's name.", menu="more"),
         ),
     ]
@@ -145,7 +145,9 @@ def _ending_the_game(book: Rulebook) -> list[Action]:
     schedule, when = book.schedule, "during a turn"
     in_turn = frozenset(phase.id for phase in schedule.stages["turn"])
     closing = {phase.id for phase in schedule.stages["closing"]}
-    unscored = ", and this turn is not scored" if any(one.score for one in book.scenario.phases.turn) else ""
+    unscored = (
+        ", and this turn is not scored" if any(phase.score for phase in book.scenario.phases.turn) else ""
+    )
 
     def is_in_a_turn(things: FieldStore, args: Args) -> bool:
         return things[GAME]["phase"] in in_turn
@@ -228,29 +230,21 @@ def _unlisted(help_text: str) -> Presentation:
     return Presentation(help_text, offered=never)
 
 
-def _done(tx: Transaction, args: Args) -> None:
+def _end_activation(tx: Transaction, args: Args) -> None:
     pass_play(tx)
 
 
-def _vp(tx: Transaction, args: Args) -> None:
+def _give_or_take_vp(tx: Transaction, args: Args) -> None:
     tx.score(args["player"], args["points"], plain_phrase(args["reason"] or "correction"))
 
 
-def _note(tx: Transaction, args: Args) -> None:
+def _add_note(tx: Transaction, args: Args) -> None:
     tx.say("Note: {text}", args["text"])
 
 
 def _fault_in_new_name(things: FieldStore, args: Args) -> str | None:
     others = (things[seat]["name"] for seat in things[GAME]["players"] if seat != args["player"])
     return name_fault(args["new"], others)
-
-
-def _name_is_free(things: FieldStore, args: Args) -> bool:
-    return _fault_in_new_name(things, args) is None
-
-
-def _name_fault(things: FieldStore, args: Args) -> object:
-    return plain_phrase(_fault_in_new_name(things, args) or "")
 
 
 def _rename(tx: Transaction, args: Args) -> None:
@@ -277,3 +271,89 @@ def _reveal(tx: Transaction, args: Args) -> None:
     tx.put(GAME, ALL_SHOWN, True)
     tx.say("Every secret is shown.", kind=LineKind.ROUTINE)
     tx.discloses = True
+
+
+class ViewerKind(ValueKind):
+    """A player, or the referee where there is one."""
+
+    style = "pick"
+    names_players = True
+
+    def parse(self, text: str, things: FieldStore) -> Viewer:
+        return REFEREE if fold(text) == "referee" else ANY_PLAYER.parse(text, things)
+
+    def word(self, value: Viewer, things: FieldStore) -> str:
+        return "referee" if value == REFEREE else ANY_PLAYER.word(Seat(value), things)
+
+    def options(self, things: FieldStore) -> Sequence[Viewer]:
+        return [*things[GAME]["players"], *([REFEREE] if REFEREED.of(things[GAME]) else [])]
+
+    def fault(self, value: Viewer, things: FieldStore) -> str | None:
+        if value in self.options(things):
+            return None
+        return "This game has no referee." if value == REFEREE else "There is no such player."
+
+
+class ViewerParam(SingleParam):
+    """In a form, each player has their usual key."""
+
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+        choice = super().choice(value, tried_as, at)
+        return (
+            choice._replace(label="The referee", key="r") if value == REFEREE else choice._replace(seat=value)
+        )
+
+
+def _privacy_actions(book: Rulebook) -> list[Action]:
+    every_phase = book.vocabulary.phases_named(None)
+    return [
+        Action(
+            builtin_action_name("memo", book.scenario),
+            "Write a private note",
+            _memo,
+            every_phase,
+            "",
+            Syntax.from_usage(
+                "ME TEXT...",
+                ViewerParam(ACTOR, ViewerKind(), "For whom?"),
+                SingleParam("text", ValueKind(), "Note", many=True),
+                shown_as="NAME|referee TEXT...",
+            ),
+            presentation=Presentation(
+                "A note that only that viewer and the referee ever see.",
+                menu="more",
+                offered=lambda things, args: ACTOR in args,
+            ),
+            secrecy=Secrecy(private=always),
+        ),
+        Action(
+            builtin_action_name("clear-pin", book.scenario),
+            "Clear a forgotten PIN",
+            _clear_pin,
+            every_phase,
+            "",
+            Syntax.from_usage("WHO", ViewerParam("who", ViewerKind(), "Whose?"), shown_as="NAME|referee"),
+            presentation=Presentation(
+                "By the referee, or else by the other players' agreement. The log says so.", offered=never
+            ),
+        ),
+    ]
+
+
+def _memo(tx: Transaction, args: Args) -> None:
+    if args[ACTOR] == REFEREE:
+        tx.say("Referee's private note: {text}", args["text"], audience=(REFEREE,))
+    else:
+        tx.say("{player}'s private note: {text}", args[ACTOR], args["text"], audience=(args[ACTOR], REFEREE))
+
+
+def _clear_pin(tx: Transaction, args: Args) -> None:
+    who, of_game = args["who"], tx.things[GAME]
+    tx.put(GAME, PINS_CLEARED, (*PINS_CLEARED.of(of_game), int(who)))
+    if who == REFEREE:
+        tx.say("The referee's PIN is cleared, by the players' agreement.")
+    elif REFEREED.of(of_game):
+        tx.say("{player}'s PIN is cleared by the referee.", who)
+    else:
+        tx.say("{player}'s PIN is cleared, by the other players' agreement.", who)
+    tx.discloses = True  # so that an undo cannot take the line out of the log

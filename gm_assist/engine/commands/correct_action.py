@@ -7,24 +7,21 @@ from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
-    MemberKind,
-    NumberKind,
     OptionalKind,
     PieceKind,
     ValueKind,
     YesNoKind,
 )
-from gm_assist.engine.arguments.param import Param, ParamContext, Places
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import Param, ParamContext, Places, SingleParam
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import GONE, REFEREED
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.rules.action import Action, Presentation, unless
 from gm_assist.engine.rules.registry import Correctable
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
@@ -46,14 +43,19 @@ from gm_assist.scenario.field_store import (
 )
 from gm_assist.text import fold, quoted, suggestion
 
+Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
+"""Each with its thing, the name of what is corrected, and the right value."""
+_USAGE = "THING FIELD=VALUE..."
+_NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
+
 
 def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
     """By owner and name. A field of the file's wins over a mechanic's entry of the same name."""
     found: dict[str, dict[str, Correctable]] = {
         owner: {} for owner in ("game", "player", *book.scenario.pieces)
     }
-    for one in book.registry.correctables:
-        found[one.owner][one.name] = one
+    for correctable in book.registry.correctables:
+        found[correctable.owner][correctable.name] = correctable
     stored = [(owner, field) for owner, field in book.field_rules.stored if not field.locked]
     for owner, field in sorted(stored, key=lambda entry: bool(entry[1].spec and entry[1].spec.internal)):
         found[owner][field.name] = Correctable(
@@ -76,17 +78,7 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
 
 def _kind_of(book: Rulebook, field: Field) -> ValueKind:
     single = field.type.item or field.type
-    kind: ValueKind
-    if piece := book.scenario.pieces.get(single.name):
-        kind = PieceKind(single.name, book.vocabulary.noun(single.name), piece.plural)
-    elif single.members:
-        members = book.scenario.values[single.name]
-        kind = MemberKind(
-            book.vocabulary.noun(single.name), {key: one.name or key for key, one in members.items()}
-        )
-    else:
-        plain = {"player": ANY_PLAYER, "number": NumberKind(field.least, field.most), "yesno": YesNoKind()}
-        kind = plain.get(single.name, ValueKind())
+    kind = value_kind(single, book.vocabulary, field.least, field.most, every_member=True)
     word = "nobody" if single.name == "player" else "none"
     return OptionalKind(kind, word, word.capitalize()) if single.optional else kind
 
@@ -97,7 +89,7 @@ def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) 
     )
 
 
-def _whose(things: FieldStore, thing: ThingId) -> Phrase:
+def _name_phrase(things: FieldStore, thing: ThingId) -> Phrase:
     """A player is named by a slot, since players get renamed."""
     if thing == GAME:
         return "the game", ()
@@ -107,7 +99,7 @@ def _whose(things: FieldStore, thing: ThingId) -> Phrase:
 
 
 def _correct_field(field: Field, tx: Transaction, thing: ThingId, value: FieldValue) -> None:
-    things, whose = tx.things, _whose(tx.things, thing)
+    things, whose = tx.things, _name_phrase(tx.things, thing)
     public = field.seen == "all" or may_see(things, TABLE, thing, field)
     store_within_limits(tx, thing, field, value)
     words = f"Correction: {{phrase}}, {{text}}: now {{{(field.type.item or field.type).name}}}."
@@ -115,11 +107,11 @@ def _correct_field(field: Field, tx: Transaction, thing: ThingId, value: FieldVa
     if public:
         return tx.say(words, whose, field.label, value)
     holder = Seat(thing) if thing in things[GAME]["players"] else things[thing].get("owner")
-    own = (holder,) if field.seen == "owner" and holder in things[GAME]["players"] else ()
+    audience = (holder,) if field.seen == "owner" and holder in things[GAME]["players"] else ()
     tx.say("Correction: the referee has put a secret right: {phrase}, {text}.", whose, field.label)
-    tx.say(words, whose, field.label, value, audience=own)
+    tx.say(words, whose, field.label, value, audience=audience)
     # Where a condition says who sees it, everyone is called, so that who does stays secret.
-    for seat in own if isinstance(field.seen, str) else things[GAME]["living"]:
+    for seat in audience if isinstance(field.seen, str) else things[GAME]["living"]:
         tx.call_to_look(seat)
     return None
 
@@ -133,14 +125,9 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
         raise Illegal(f'{tx.things[thing]["name"]} has {how}, which only "undo" or a new deal takes back.')
     else:
         bring_back(tx, Seat(thing))
-    tx.say("Correction: {phrase} is {text} the game.", _whose(tx.things, thing), "out of" if out else "in")
-
-
-Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
-"""Each with its thing, the name of what is corrected, and the right value."""
-
-_FORM = "THING FIELD=VALUE..."
-_NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
+    tx.say(
+        "Correction: {phrase} is {text} the game.", _name_phrase(tx.things, thing), "out of" if out else "in"
+    )
 
 
 class ChangesParam(Param):
@@ -162,8 +149,10 @@ class ChangesParam(Param):
         return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
 
     def of(self, things: FieldStore, thing: ThingId) -> dict[str, Correctable]:
-        own = self._correctables[kind_of_thing(things, thing)]
-        return {name: one for name, one in own.items() if one.exists(things, {})}
+        correctables = self._correctables[kind_of_thing(things, thing)]
+        return {
+            name: correctable for name, correctable in correctables.items() if correctable.exists(things, {})
+        }
 
     def hidden(self, things: FieldStore) -> bool:
         """With no referee only public facts can be corrected, and so in the open."""
@@ -176,11 +165,11 @@ class ChangesParam(Param):
                 named = word.text
             elif word.key is None or named is None:
                 raise Invalid(
-                    f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_FORM}"
+                    f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_USAGE}"
                 )
             else:
-                thing, one = self._find(named, fold(word.key), things)
-                changes.append((thing, one.name, _parsed(one, word.text, things)))
+                thing, correctable = self._find(named, fold(word.key), things)
+                changes.append((thing, correctable.name, _parsed(correctable, word.text, things)))
         return tuple(changes)
 
     def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, Correctable]:
@@ -188,12 +177,14 @@ class ChangesParam(Param):
         if not (meant := list(self._things_named(text, things))):
             raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
         for thing in meant:
-            if name in (own := self.of(things, thing)):
-                return thing, own[name]
+            if name in (correctables := self.of(things, thing)):
+                return thing, correctables[name]
         if name == "vp":
             raise Invalid('VP are mended in the ledger: "vp NAME ±N", "void" or "reassign".')
         known = self.of(things, meant[0])
-        raise Invalid(f"{self._word(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}")
+        raise Invalid(
+            f"{self._typed_name(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}"
+        )
 
     def _things_named(self, text: str, things: FieldStore) -> Iterator[ThingId]:
         """A whole name comes before the start of one."""
@@ -204,7 +195,7 @@ class ChangesParam(Param):
         yield from (thing for thing in found if fold(things[thing]["name"]) == fold(text))
         yield from [GAME] if fold(text) == "game" else found
 
-    def _word(self, thing: ThingId, things: FieldStore) -> str:
+    def _typed_name(self, thing: ThingId, things: FieldStore) -> str:
         kind = self._piece_kinds.get(kind_of_thing(things, thing))
         return (
             "game" if thing == GAME else kind.word(PieceId(thing), things) if kind else things[thing]["name"]
@@ -217,36 +208,46 @@ class ChangesParam(Param):
             for owner in owners
             for thing in holders(things, owner)
             # A piece that is out of play can have lost its name to a newer one.
-            if self._open_to(things, thing) and thing in self._things_named(self._word(thing, things), things)
+            if self._permitted(things, thing)
+            and thing in self._things_named(self._typed_name(thing, things), things)
         ]
 
-    def _open_to(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
-        own = self.of(things, thing).values()
-        return [one for one in own if self.hidden(things) or not one.secret(things, {})]
+    def _permitted(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
+        correctables = self.of(things, thing).values()
+        return [
+            correctable
+            for correctable in correctables
+            if self.hidden(things) or not correctable.secret(things, {})
+        ]
 
     def spell(self, value: Changes, things: FieldStore, args: Args) -> list[str]:
         words = []
-        for thing, name, right in value:
-            one = self.of(things, thing)[name]
-            text = ",".join(one.kind.word(item, things) for item in (right if one.is_list else [right]))
-            words += [spell_word(self._word(thing, things)), f"{name}={spell_word(text)}"]
+        for thing, name, new_value in value:
+            correctable = self.of(things, thing)[name]
+            text = ",".join(
+                correctable.kind.word(item, things)
+                for item in (new_value if correctable.is_list else [new_value])
+            )
+            words += [spell_word(self._typed_name(thing, things)), f"{name}={spell_word(text)}"]
         return words
 
     def fault(self, value: Changes, things: FieldStore, args: Args) -> str | None:
-        for thing, name, right in value:
-            one = self.of(things, thing)[name]
-            if one not in self._open_to(things, thing):
+        for thing, name, new_value in value:
+            correctable = self.of(things, thing)[name]
+            if correctable not in self._permitted(things, thing):
                 return _NO_REFEREE
-            for item in right if one.is_list else [right]:
-                if fault := one.kind.fault(item, things):
+            for item in new_value if correctable.is_list else [new_value]:
+                if fault := correctable.kind.fault(item, things):
                     return f"For {name}: {fault}"
         return None
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         every = self._all_things(things)
-        entries = {one.name: one for thing in every for one in self._open_to(things, thing)}
+        entries = {
+            correctable.name: correctable for thing in every for correctable in self._permitted(things, thing)
+        }
         if key is None:
-            return [spell_word(self._word(thing, things)) for thing in every] + [
+            return [spell_word(self._typed_name(thing, things)) for thing in every] + [
                 f"{name}=" for name in entries
             ]
         return SingleParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
@@ -256,28 +257,35 @@ class ChangesParam(Param):
         choices = (
             Choice(
                 thing,
-                "The game" if thing == GAME else self._word(thing, things),
+                "The game" if thing == GAME else self._typed_name(thing, things),
                 seat=Seat(thing) if thing in players else None,
             )
             for thing in self._all_things(things)
         )
         thing = yield Question("What is it about?", "pick", tuple(choices))
         choices = (
-            Choice(one.name, f"{one.label}: {one.current(things, thing)}" if one.current else one.label)
-            for one in self._open_to(things, thing)
+            Choice(
+                correctable.name,
+                f"{correctable.label}: {correctable.current(things, thing)}"
+                if correctable.current
+                else correctable.label,
+            )
+            for correctable in self._permitted(things, thing)
         )
-        one = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
-        anything = at._replace(allows=lambda value: True, refusal=lambda value: None)
-        single = SingleParam(one.name, one.kind, "What should it be?")
-        if not one.is_list:
-            right = yield from single.interview(anything)
-        elif one.kind.style == "pick":
-            listed = tuple(single.choice(item, item, anything) for item in one.kind.options(things))
-            right = tuple((yield Question("Mark all that it should hold.", "several", listed, optional=True)))
+        correctable = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
+        anything = at.allowing_anything()
+        single = SingleParam(correctable.name, correctable.kind, "What should it be?")
+        if not correctable.is_list:
+            new_value = yield from single.interview(anything)
+        elif correctable.kind.style == "pick":
+            listed = tuple(single.choice(item, item, anything) for item in correctable.kind.options(things))
+            new_value = tuple(
+                (yield Question("Mark all that it should hold.", "several", listed, optional=True))
+            )
         else:
             text = yield Question("Type them, with commas between.", "text", optional=True)
-            right = _parsed(one, text, things)
-        change: Changes = ((thing, one.name, right),)
+            new_value = _parsed(correctable, text, things)
+        change: Changes = ((thing, correctable.name, new_value),)
         if at.allows(change) or not (swaps := self._swaps(change, at)):
             return change
         alone = Choice(change, "No: change only this one")
@@ -285,34 +293,34 @@ class ChangesParam(Param):
 
     def _swaps(self, change: Changes, at: ParamContext) -> list[Choice]:
         """Offer each exchange with another holder of the value that would make a correction possible."""
-        [(thing, name, right)] = change
+        [(thing, name, new_value)] = change
         things = at.things
         others = self._book.field_rules.holders(things, kind_of_thing(things, thing))
         swaps = {
             other: (*change, (other, name, things[thing][name]))
             for other in others
-            if things[other][name] == right
+            if things[other][name] == new_value
         }
         return [
-            Choice(swap, f"Yes: swap with {self._word(other, things)}")
+            Choice(swap, f"Yes: swap with {self._typed_name(other, things)}")
             for other, swap in swaps.items()
             if at.allows(swap)
         ]
 
     def redraw(self, old: Changes, unknown: Places, at: ParamContext, dice: Dice) -> Changes:
         def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
-            one = self.of(at.things, thing)[name]
-            if (thing, name) not in unknown or not (options := one.kind.options(at.things)):
+            correctable = self.of(at.things, thing)[name]
+            if (thing, name) not in unknown or not (options := correctable.kind.options(at.things)):
                 return value
-            return (dice.pick(options),) if one.is_list else dice.pick(options)
+            return (dice.pick(options),) if correctable.is_list else dice.pick(options)
 
         return tuple((thing, name, other(thing, name, value)) for thing, name, value in old)
 
 
-def _parsed(one: Correctable, text: str, things: FieldStore) -> FieldValue:
-    if not one.is_list:
-        return one.kind.parse(text, things)
-    return tuple(one.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
+def _parsed(correctable: Correctable, text: str, things: FieldStore) -> FieldValue:
+    if not correctable.is_list:
+        return correctable.kind.parse(text, things)
+    return tuple(correctable.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
 
 
 def correct_action(book: Rulebook) -> Action:
@@ -336,7 +344,7 @@ def correct_action(book: Rulebook) -> Action:
         effect,
         book.vocabulary.phases_named(None),
         "",
-        Syntax.from_usage("CHANGES...", param, shown_as=_FORM),
+        Syntax.from_usage("CHANGES...", param, shown_as=_USAGE),
         needs=(unless(impossibility, param.name, forceable=True),),
         presentation=Presentation(
             "Put right a stored fact of a player, a piece or the game. The log says so.",

@@ -67,7 +67,11 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
         known = [*game.book.commands, *META_COMMANDS]
         raise Misspelt(f"{quoted(rest[0].whole)} is not a command{suggestion(name, known)}")
     meanings = game.book.commands[name]
-    return next((one for one in meanings if one.in_play(game.state.things)), meanings[0]), rest[1:], forced
+    return (
+        next((action for action in meanings if action.in_play(game.state.things)), meanings[0]),
+        rest[1:],
+        forced,
+    )
 
 
 def parse_command(game: Game, words: Sequence[Word]) -> Command:
@@ -144,6 +148,11 @@ def _hints(game: Game, words: list[Word], key: str | None) -> list[str]:
     action, words, _ = action_named(game, words)
     probe = Word("\0")
     shares, _ = assign_words(action.syntax.slots, [*words, probe])
-    hints = [hint for p in action.params if probe in shares.get(p.name, ()) for hint in p.hints(things, key)]
+    hints = [
+        hint
+        for param in action.params
+        if probe in shares.get(param.name, ())
+        for hint in param.hints(things, key)
+    ]
     leads = [slot.after for slot in action.syntax.slots if slot.after and slot.name not in shares]
     return hints + (leads if words and key is None else [])

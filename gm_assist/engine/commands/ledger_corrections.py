@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import Param, SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.commands.recording_facts import FactsParam
 from gm_assist.engine.model.events import PointsScored
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
@@ -15,17 +13,21 @@ from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_val
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, requirement
-from gm_assist.engine.rules.facts import Fact, consistent_answers
+from gm_assist.engine.rules.facts import Fact, FactsParam, consistent_answers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import Scoring, as_scored
-from gm_assist.engine.run.payouts import apply_caps
+from gm_assist.engine.run.judging import apply_caps
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import LARGEST
 
-_BALANCE = "balance"
-_FOR = " for seat "
+_BALANCE_RULE = "balance"
+_EARNED_BY = " for seat "
+_COULD_NOT_AFFORD = (
+    "With this correction, {player} had only {number} VP when paying {number} in turn {number} ({phrase}). "
+    "The payment stands."
+)
 
 
 def correction_actions(book: Rulebook) -> list[Action]:
@@ -43,8 +45,8 @@ def correction_actions(book: Rulebook) -> list[Action]:
                 explain(tx, since)
 
         presentation = Presentation(text, menu="ledger", offered=never)
-        ever, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
-        return Action(name, label, balanced, ever, "", syntax, presentation=presentation)
+        every_phase, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
+        return Action(name, label, balanced, every_phase, "", syntax, presentation=presentation)
 
     def amend(tx: Transaction, args: Args) -> None:
         if is_under_way(tx.things, args["turn"]):
@@ -53,11 +55,13 @@ def correction_actions(book: Rulebook) -> list[Action]:
 
     def is_under_way(things: FieldStore, turn: int) -> bool:
         of_game = things[GAME]
-        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _scored(things, turn)
+        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _phases_scored(things, turn)
 
     def moments(things: FieldStore, args: Args) -> list[FieldStore]:
         """The game as it was each time that the turn was scored; or else as it is."""
-        return [as_scored(things, args["turn"], phase) for phase in _scored(things, args["turn"])] or [things]
+        return [as_scored(things, args["turn"], phase) for phase in _phases_scored(things, args["turn"])] or [
+            things
+        ]
 
     in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
 
@@ -83,7 +87,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     scored = {
         name: fact
         for name, fact in amendable.items()
-        if any(("player", name) in s.fields for s in scorings.values())
+        if any(("player", name) in scoring.fields for scoring in scorings.values())
     }
     if scored:
         turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
@@ -93,7 +97,9 @@ def correction_actions(book: Rulebook) -> list[Action]:
         )
         was_scored = requirement(
             "That turn has not been scored.",
-            lambda things, args: bool(_scored(things, args["turn"])) or is_under_way(things, args["turn"]),
+            lambda things, args: (
+                bool(_phases_scored(things, args["turn"])) or is_under_way(things, args["turn"])
+            ),
             "turn",
             forceable=False,
         )
@@ -107,7 +113,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     return actions
 
 
-def _line(tx: Transaction, number: int) -> LedgerLine:
+def _standing_line(tx: Transaction, number: int) -> LedgerLine:
     ledger = tx.state.ledger
     if number > len(ledger):
         raise Illegal(
@@ -134,7 +140,7 @@ def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
     tx.say(words, line.seat, line.points, line.turn, line.why, reason)
 
 
-def _post(tx: Transaction, line: LedgerLine) -> None:
+def _add_corrected_line(tx: Transaction, line: LedgerLine) -> None:
     tx.emit(PointsScored(line))
     tx.say(
         "Correction: {player} has {number} VP in turn {number}: {phrase}.",
@@ -149,33 +155,33 @@ def _balance(tx: Transaction, since: int) -> None:
     """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
     ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
-        lent = sum(
+        topped_up = sum(
             line.points
             for line in uncancelled_lines(ledger).values()
-            if (line.seat, line.rule) == (seat, _BALANCE)
+            if (line.seat, line.rule) == (seat, _BALANCE_RULE)
         )
         gained = sum(line.points for line in ledger[since:] if line.seat == seat)
         if (vp := tx.things[seat]["vp"]) < 0:
-            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE)
-        elif min(lent, gained, vp) > 0:
+            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE_RULE)
+        elif min(topped_up, gained, vp) > 0:
             tx.score(
                 seat,
-                -min(lent, gained),
+                -min(topped_up, gained),
                 plain_phrase("an earlier balance is no longer needed"),
-                rule=_BALANCE,
+                rule=_BALANCE_RULE,
             )
 
 
 def _void(tx: Transaction, args: Args) -> None:
     """VP that changed hands are two lines, and go back together."""
-    pair = _line(tx, args["line"]).pair
+    pair = _standing_line(tx, args["line"]).pair
     for number, line in uncancelled_lines(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
             _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
 
 
 def _reassign(tx: Transaction, args: Args) -> None:
-    line = _line(tx, args["line"])
+    line = _standing_line(tx, args["line"])
     if line.seat == args["player"]:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     halves = (
@@ -186,16 +192,16 @@ def _reassign(tx: Transaction, args: Args) -> None:
     if any(other.seat == args["player"] for other in halves):
         raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
-    rule = line.rule if line.rule in (None, _BALANCE) else _earned(line)
-    _post(tx, line._replace(seat=args["player"], rule=rule))
+    rule = line.rule if line.rule in (None, _BALANCE_RULE) else _rule_and_earner(line)
+    _add_corrected_line(tx, line._replace(seat=args["player"], rule=rule))
 
 
-def _earned(line: LedgerLine) -> str:
+def _rule_and_earner(line: LedgerLine) -> str:
     """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
-    return line.rule if line.rule and _FOR in line.rule else f"{line.rule}{_FOR}{line.seat}"
+    return line.rule if line.rule and _EARNED_BY in line.rule else f"{line.rule}{_EARNED_BY}{line.seat}"
 
 
-def _scored(things: FieldStore, turn: int) -> list[str]:
+def _phases_scored(things: FieldStore, turn: int) -> list[str]:
     return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
 
 
@@ -214,7 +220,7 @@ def _amend(
     tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
 ) -> None:
     turn, seat = args["turn"], args["player"]
-    phases = _scored(tx.things, turn)
+    phases = _phases_scored(tx.things, turn)
     if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
         raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
@@ -238,26 +244,20 @@ def _amend(
                 for rule in (*old, *new)
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
-            earned = {f"{rule}{_FOR}{player}" for rule in changed & old.keys()}
+            earned = {f"{rule}{_EARNED_BY}{player}" for rule in changed & old.keys()}
             lines = uncancelled_lines(tx.state.ledger).items()
             # Of a phase that was scored several times in the turn, only the last is amended.
             last = {
-                _earned(line): number
+                _rule_and_earner(line): number
                 for number, line in lines
-                if line.turn == turn and _earned(line) in earned
+                if line.turn == turn and _rule_and_earner(line) in earned
             }
             for number in sorted(last.values()):
                 _cancel(tx, number, plain_phrase("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
-                _post(
+                _add_corrected_line(
                     tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
                 )
-
-
-_COULD_NOT_AFFORD = (
-    "With this correction, {player} had only {number} VP when paying {number} in turn {number} ({phrase}). "
-    "The payment stands."
-)
 
 
 def tell_of_changed_payments(tx: Transaction, since: int) -> None:

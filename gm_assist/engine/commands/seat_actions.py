@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, NameKind, YesNoKind, name_fault
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
-from gm_assist.engine.arguments.params import ListParam, SingleParam
+from gm_assist.engine.arguments.param import ACTOR, ListParam, Param, ParamContext, SingleParam
 from gm_assist.engine.arguments.questions import Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.model.private_fields import GONE
@@ -28,7 +27,7 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
 from gm_assist.text import listing
 
 REDEAL = "redeal"
-_HOW = ' With "redeal=yes", set-up begins again.'
+_REDEAL_HINT = ' With "redeal=yes", set-up begins again.'
 _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
 
 
@@ -47,8 +46,13 @@ class RedealParam(SingleParam):
     def interview(self, at: ParamContext) -> Interview:
         if not secrets_are_dealt(self._book, at.things) and at.allows(None):
             return None
-        choices = (self.choice(one, one, at)._replace(label=label) for one, label in _ANSWERS.items())
-        plain = (one._replace(closed=one.closed and one.closed.removesuffix(_HOW)) for one in choices)
+        choices = (
+            self.choice(answer, answer, at)._replace(label=label) for answer, label in _ANSWERS.items()
+        )
+        plain = (
+            choice._replace(closed=choice.closed and choice.closed.removesuffix(_REDEAL_HINT))
+            for choice in choices
+        )
         return (yield Question(self.prompt, "pick", tuple(plain)))
 
 
@@ -147,7 +151,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
     ]
 
 
-def _too_few(book: Rulebook, players: int) -> str | None:
+def _too_few_players(book: Rulebook, players: int) -> str | None:
     least = book.scenario.players.min
     return (
         f"A new deal needs at least {least} players, and there would be {players}."
@@ -168,19 +172,19 @@ def _name_is_taken(things: FieldStore, args: Args) -> str | None:
 def _joining_starts_again(book: Rulebook, things: FieldStore) -> bool:
     """Early in set-up it needs no asking. It clears the seat of one who left too few players behind."""
     has_a_gap = staying(things) != things[GAME]["players"]
-    return _is_early(book, things) and (has_a_gap or starts_go_by_the_seating(book))
+    return _is_before_the_deal(book, things) and (has_a_gap or starts_go_by_the_seating(book))
 
 
-def _is_early(book: Rulebook, things: FieldStore) -> bool:
+def _is_before_the_deal(book: Rulebook, things: FieldStore) -> bool:
     return not (things[GAME]["turn"] or secrets_are_dealt(book, things))
 
 
 def _cannot_join(book: Rulebook, things: FieldStore, args: Args) -> str | None:
-    seats, again = things[GAME]["players"], _HOW
+    seats, again = things[GAME]["players"], _REDEAL_HINT
     if args[REDEAL] or _joining_starts_again(book, things):
-        return _too_few(book, len(staying(things)) + 1)
+        return _too_few_players(book, len(staying(things)) + 1)
     if len(seats) >= book.scenario.players.max or name_fault(
-        args["name"], (things[one]["name"] for one in seats)
+        args["name"], (things[seat]["name"] for seat in seats)
     ):
         return f"A player who has left keeps their seat and their name until a new deal.{again}"
     if secrets_are_dealt(book, things) and not book.arrivals.admits_latecomers(things, {}):
@@ -207,7 +211,7 @@ def _someone_is_missing(things: FieldStore, args: Args) -> str | None:
 def _cannot_reseat(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     if args[REDEAL] is None and secrets_are_dealt(book, things):
         return 'The secrets are dealt. Add "redeal=yes" to deal again, or "redeal=no" to keep them.'
-    return _too_few(book, len(staying(things))) if args[REDEAL] else None
+    return _too_few_players(book, len(staying(things))) if args[REDEAL] else None
 
 
 def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
@@ -218,7 +222,7 @@ def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
 def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:
     named = args["players"]
     is_afresh = (
-        _is_early(book, tx.things)
+        _is_before_the_deal(book, tx.things)
         and starts_go_by_the_seating(book)
         and staying(tx.things) == tx.things[GAME]["players"]
     )
@@ -237,7 +241,7 @@ def _gone_already(things: FieldStore, args: Args) -> str | None:
 
 def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     if args[REDEAL]:
-        return _too_few(book, len(staying(things)) - 1)
+        return _too_few_players(book, len(staying(things)) - 1)
     player = things[args["player"]]
     return f"{player['name']} is out of the game already, and can simply go." if player["out"] else None
 
@@ -245,7 +249,7 @@ def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
 def _leave(book: Rulebook, tx: Transaction, args: Args) -> None:
     things, seat = tx.things, args["player"]
     rest = tuple(other for other in staying(things) if other != seat)
-    early = _is_early(book, things) and not _too_few(book, len(rest))
+    early = _is_before_the_deal(book, things) and not _too_few_players(book, len(rest))
     if args[REDEAL] or (early and (is_involved(book, tx, seat) or starts_go_by_the_seating(book))):
         set_up_again(book, tx, rest, ("{player} has left", (seat,)))
     elif early:

@@ -4,9 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.param import ACTOR, Param
+from gm_assist.engine.arguments.kinds import (
+    DigitKind,
+    OptionalKind,
+    PieceKind,
+    ValueKind,
+)
+from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, Param, RollParam, SingleParam
 from gm_assist.engine.arguments.syntax import Slot, Syntax, read_usage
-from gm_assist.engine.compile.arguments import compile_argument
+from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.rules.action import (
     Action,
@@ -28,7 +34,7 @@ from gm_assist.scenario.expressions.leaks import (
     secrets_behind,
 )
 from gm_assist.scenario.expressions.scope import Scope
-from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO
+from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Evaluator, never
 from gm_assist.scenario.limits import LARGEST
@@ -36,7 +42,7 @@ from gm_assist.scenario.problems import Mistake, child_path
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import listing, quoted, suggestion
 
-_GROUPS = {
+_STAGE_WORDS = {
     "setup": "during set-up",
     "turn": "during a turn",
     "closing": "after the last turn",
@@ -48,7 +54,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
     compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
     reader = EVERYONE if spec.private == "False" else ACTOR
     reads_before = len(compile_.reads)
-    slots, params, scope = _arguments(spec, vocabulary, path, reader)
+    slots, params, scope = _compile_arguments(spec, vocabulary, path, reader)
     has_actor = ACTOR in scope.names
     opening = Scope({ACTOR: PLAYER} if has_actor else {})
     owed = compile_.expression(spec.owed, opening, YESNO) if spec.owed else None
@@ -98,12 +104,14 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
             offered=shown(spec.offer),
             warning=spec.warning,
             overrule=spec.overrule,
-            mover=_mover(spec, phases, scope, vocabulary),
+            mover=_compile_mover(spec, phases, scope, vocabulary),
         ),
         choice=OpenChoice(
             owed=owed.run if owed else None,
             due=due,
-            default=_default(spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary),
+            default=_compile_default(
+                spec, params, scope, opening.knowing(owed.proves if owed else ()), vocabulary
+            ),
             default_text=spec.default_text or f"{spec.label}: left to the app",
             slips=shown(spec.slips) if spec.slips else None,
         ),
@@ -112,7 +120,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
     )
 
 
-def _mover(
+def _compile_mover(
     spec: ActionSpec, phases: frozenset[str], scope: Scope, vocabulary: Vocabulary
 ) -> Evaluator | None:
     if spec.by:
@@ -137,7 +145,7 @@ def _in_usage(name: str, arg: ArgumentSpec) -> str:
     return name.upper()
 
 
-def _arguments(
+def _compile_arguments(
     spec: ActionSpec, vocabulary: Vocabulary, path: str, reader: str
 ) -> tuple[tuple[Slot, ...], list[Param], Scope]:
     slots = read_usage(_usage(spec))
@@ -188,12 +196,12 @@ def blocked_by(action: Action, choice: Action, message: str) -> Action:
 
 def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
     phases = vocabulary.phases_named(None)
-    groups = [_GROUPS[name] for name in names if name not in phases]
+    groups = [_STAGE_WORDS[name] for name in names if name not in phases]
     single = [vocabulary.phase_name(name) for name in names if name in phases]
     return listing([*groups, *([f"in {listing(single, 'or')}"] if single else [])], "or")
 
 
-def _default(
+def _compile_default(
     spec: ActionSpec, params: Sequence[Param], scope: Scope, opening: Scope, vocabulary: Vocabulary
 ) -> dict[str, Evaluator] | None:
     if spec.default is None:
@@ -253,8 +261,10 @@ def compile_needs(
                 provers |= dict.fromkeys(test.proves, names)
                 scope = scope.knowing(test.proves).given(source)
                 if reader != EVERYONE and not scope.discloses:  # that it was allowed at all tells something
-                    own = {one for one in secrets_behind(vocabulary, scope, test) if "." in one.spelled}
-                    scope = replace(scope, depends_on=scope.depends_on | own)
+                    secret_fields = {
+                        secret for secret in secrets_behind(vocabulary, scope, test) if "." in secret.spelled
+                    }
+                    scope = replace(scope, depends_on=scope.depends_on | secret_fields)
     return tuple(compiled), scope
 
 
@@ -265,3 +275,86 @@ def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expre
 
 def not_none(paths: Sequence[str]) -> str:
     return " and ".join(f"{path} != None" for path in paths)
+
+
+def compile_argument(
+    slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
+) -> tuple[Param, Type]:
+    """`reader` is who fills it in: `me` behind the curtain, or everyone."""
+
+    def checked(source: str, wanted: Type, within: Scope = scope) -> Expression:
+        expression = vocabulary.compile.expression(source, within, wanted)
+        check_leak(vocabulary, within, "this menu", expression, to=reader, on="action")
+        return expression
+
+    def compiled(source: str | None, wanted: Type, within: Scope = scope) -> Evaluator | None:
+        return checked(source, wanted, within).run if source else None
+
+    if spec.roll:
+        if not slot.optional or slot.many != bool(spec.count):
+            name = slot.name.upper()
+            raise Mistake(f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them')
+        roll = RollParam(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
+        return roll, list_of(NUMBER) if slot.many else NUMBER
+    declared, kind = _declared_kind(slot, spec, vocabulary)
+    several = slot.many and declared.name != "text"
+    if (spec.chance or several) and kind.style != "pick":
+        raise Mistake(f"{quoted(slot.name)} cannot be listed, so it can be neither drawn nor repeated")
+    if spec.chance and (several or not slot.optional):
+        raise Mistake(
+            f'chance is one value that can be left out, so write "[{slot.name.upper()}]" in "usage"'
+        )
+    optional, listed_as = slot.optional and not spec.chance, declared
+    if spec.ask_if and (several or not (optional or spec.otherwise)):
+        raise Mistake('"ask_if" is for one value that can be left out, or that has an "else"')
+    is_own_piece = spec.type.startswith("my ")
+    if is_own_piece and not (
+        ACTOR in scope.names and isinstance(kind, PieceKind) and vocabulary.pieces[kind.name].owned
+    ):
+        raise Mistake('"my" is for a kind of piece that is "owned", in an action that has "me"')
+    if is_own_piece and several:
+        raise Mistake('"my" is for one piece; for several, leave it out and test each one\'s "owner"')
+    if declared.optional or (optional and not several and not spec.otherwise):
+        listed_as = declared = declared.maybe()
+        word = spec.none or ("nobody" if declared.name == "player" else "none")
+        if kind.style == "pick" or not optional:
+            kind = OptionalKind(kind, word, spec.none_label or word.capitalize())
+    if spec.otherwise:
+        otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
+        declared = declared.maybe() if otherwise.type.optional else declared
+    with vocabulary.compile.only_for_show():
+        usual = "active" if slot.name == ACTOR and declared == PLAYER else None
+        likely = compiled(spec.likely or usual, declared.maybe())
+    single = (OwnPieceParam if is_own_piece else SingleParam)(
+        slot.name,
+        kind,
+        spec.ask or ("Who?" if slot.name == ACTOR else f"{slot.name.replace('_', ' ').capitalize()}?"),
+        slot.many,
+        optional,
+        spec.chance,
+        spec.secret,
+        compiled(
+            spec.offer, YESNO, scope.with_name(slot.name, listed_as).repeated(vocabulary.most_of(declared))
+        ),
+        compiled(spec.otherwise, declared),
+        compiled(spec.ask_if, YESNO),
+        likely,
+    )
+    return (ListParam(single, repeats=spec.repeats), list_of(declared)) if several else (single, declared)
+
+
+def argument_type(spec: ArgumentSpec, vocabulary: Vocabulary) -> Type:
+    """`anyone` is a player who may be out, and `my model` is a model."""
+    return vocabulary.type_named(re.sub(r"^anyone(?=\??$)", "player", spec.type.removeprefix("my ")))
+
+
+def _declared_kind(slot: Slot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, ValueKind]:
+    declared = argument_type(spec, vocabulary)
+    if declared.item:
+        raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
+    least, most = bounds(spec.type, spec.min, spec.max)
+    if declared.name == "number" and 0 <= least <= most <= 9:
+        return declared, DigitKind(least, most)
+    return declared, value_kind(
+        declared, vocabulary, least, most, even_out=spec.type.removesuffix("?") == "anyone"
+    )

@@ -4,18 +4,25 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.kinds import OptionalKind
-from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.arguments.kinds import (
+    MemberKind,
+    NumberKind,
+    OptionalKind,
+    PieceKind,
+    PlayerKind,
+    ValueKind,
+    YesNoKind,
+)
 from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset, SecretTriggers
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.facts import AnswerRule, Fact, Facts
-from gm_assist.engine.rules.goals import Victory
 from gm_assist.engine.rules.notes import ScreenNotes
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.scoring import Victory
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
 from gm_assist.scenario.expressions.scope import FieldRead, Scope
-from gm_assist.scenario.expressions.types import NUMBER, YESNO
+from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
 from gm_assist.scenario.problems import Mistake, child_path
@@ -26,8 +33,8 @@ def compile_field_rules(
     vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
 ) -> FieldRules:
     fields = vocabulary.fields
-    own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
-    stored = [(owner, field) for owner, field in own if not field.derived]
+    declared = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
+    stored = [(owner, field) for owner, field in declared if not field.derived]
     stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
     return FieldRules(
         scenario=vocabulary.scenario,
@@ -35,18 +42,18 @@ def compile_field_rules(
         stored=stored,
         wording=Wording(vocabulary.scenario, registry.labellers),
         caps=_caps(vocabulary),
-        resets={span: _resets(own, span) for span in ("activation", "phase", "round", "turn")},
+        resets={span: _resets(declared, span) for span in ("activation", "phase", "round", "turn")},
         reset_cost=reset_cost,
         watched=frozenset({"out", "won", *vocabulary.keys_behind(victory.reads)}),
         secret_triggers=compile_secret_triggers(vocabulary, victory, notes),
         fallible=vocabulary.fallible,
         shifting=[
             (owner, field)
-            for owner, field in own
+            for owner, field in declared
             if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
         ],
         member_in_play=_members_in_play(vocabulary),
-        has_secrets=any(field.seen != "all" for _, field in own),
+        has_secrets=any(field.seen != "all" for _, field in declared),
     )
 
 
@@ -161,3 +168,33 @@ def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[A
                 raise Mistake('this condition reads no fact; name a field with an "ask"')
             rules.append(AnswerRule(read, test.run, message.run))
     return rules
+
+
+def value_kind(
+    kind: Type,
+    vocabulary: Vocabulary,
+    least: int,
+    most: int,
+    *,
+    even_out: bool = True,
+    every_member: bool = False,
+) -> ValueKind:
+    """How a single value of this type is typed and picked. The caller deals with None."""
+    if piece := vocabulary.pieces.get(kind.name):
+        return PieceKind(kind.name, vocabulary.noun(kind.name), piece.plural)
+    if kind.members:
+        members = vocabulary.scenario.values[kind.name]
+        in_play = {
+            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
+            for key, value in members.items()
+            if value.when and not every_member
+        }
+        return MemberKind(
+            kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
+        )
+    return {
+        "player": PlayerKind(even_out=even_out),
+        "number": NumberKind(least, most),
+        "yesno": YesNoKind(),
+        "text": ValueKind(),
+    }[kind.name]

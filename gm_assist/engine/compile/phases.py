@@ -9,7 +9,7 @@ from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Fact, Facts
 from gm_assist.engine.rules.notes import Note, ScreenNotes
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.schedule import STAGES, Phase, Rounds, Schedule, Stage
+from gm_assist.engine.rules.rulebook import STAGES, Phase, Rounds, Schedule, Stage
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -45,7 +45,7 @@ def compile_notes(
                     secrets_of(vocabulary, title, text),
                     spec.discloses,
                     loop,
-                    condition.reads.union(*(one.reads for one in (title, text, *items))),
+                    condition.reads.union(*(expression.reads for expression in (title, text, *items))),
                 )
             )
     return tuple(notes)
@@ -76,7 +76,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
                 raise Mistake(f"the id {quoted(spec.id)} is taken; choose another")
             if spec.kept and (stage, place) != ("setup", 0):
                 raise Mistake('"kept" will not do here; it is for the first phase of set-up')
-        asks = _asked(spec, facts.recordable, vocabulary, path)
+        asks = _facts_asked(spec, facts.recordable, vocabulary, path)
         groups = compile_score_groups(spec.score, spec.id, vocabulary, f"{path}.score")
         scoring_cost = vocabulary.compile.cost - before
         if extra := registry.extra_scoring.get(spec.id):
@@ -115,8 +115,8 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
         stage: [phase(spec, stage, place) for place, spec in enumerate(getattr(scenario.phases, stage))]
         for stage in STAGES
     }
-    phases = {one.id: one for listed in stages.values() for one in listed}
-    is_scored = any(one.scoring for one in phases.values())
+    phases = {compiled.id: compiled for listed in stages.values() for compiled in listed}
+    is_scored = any(compiled.scoring for compiled in phases.values())
     return Schedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
 
 
@@ -129,7 +129,7 @@ def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]
             first, last = phases[spec.first], phases[spec.last]
             if first.stage != last.stage or not (places := range(first.place, last.place + 1)):
                 raise Mistake('these phases make no round; put "to" after "from", in the same list of phases')
-            if any(one.stage == first.stage and {*one.places} & {*places} for one in found):
+            if any(earlier.stage == first.stage and {*earlier.places} & {*places} for earlier in found):
                 raise Mistake('rounds cannot overlap or nest; for one phase within them, use its "repeat"')
             found.append(
                 Rounds(first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always)
@@ -137,7 +137,7 @@ def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]
     return found
 
 
-def _asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
+def _facts_asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
     asks = []
     for name in spec.asks:
         with vocabulary.at(f"{path}.asks"):

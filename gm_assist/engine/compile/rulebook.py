@@ -1,29 +1,71 @@
 """Compiles a whole scenario, with its mechanics, into a rulebook."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, YesNoKind
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import blocked_by, compile_action
 from gm_assist.engine.compile.fields import compile_facts, compile_field_rules
-from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.phases import compile_schedule, compile_screen_notes
 from gm_assist.engine.compile.scoring import compile_victory
 from gm_assist.engine.compile.steps import compile_steps
-from gm_assist.engine.model.events import CORE_EVENTS
+from gm_assist.engine.model.events import CORE_EVENTS, Event
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.rulebook import Arrivals, Option, OptionRule, Rulebook
-from gm_assist.scenario.expressions.fields import option_type
+from gm_assist.scenario.expressions.fields import Field, option_type
 from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import TEAM_VP, Vocabulary
 from gm_assist.scenario.field_store import Predicate, never
 from gm_assist.scenario.problems import Mistake, Problems, child_path
+from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.base import FileModel
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 from gm_assist.text import quoted, suggestion
+
+_COMMON_QUESTIONS = {
+    "referee": (
+        "Is there a neutral referee?",
+        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
+    ),
+    "cards": (
+        "Whose cards and dice?",
+        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Mechanic:
+    """The hooks by which a mechanic adds to a rulebook.
+
+    Every hook is called for every scenario, so each begins by looking for its own keys.
+    """
+
+    name: str
+    """Its main key in a file, which faults in its fields are reported under."""
+    register: Callable[[Vocabulary, Registry], None]
+    """Called once the file's own actions are compiled. It adds actions and effects, or completes those."""
+    events: tuple[type[Event], ...] = ()
+    reserved_words: tuple[str, ...] = ()
+    """What no action of a file may be called, whether or not the file uses the mechanic."""
+    fields: Callable[[Scenario], Iterable[tuple[str, Field]]] | None = None
+    """Fields for the game or each player, with their owners. Expressions can read them."""
+    add_scoring: Callable[[Vocabulary, Facts, Registry], None] | None = None
+    """Called before the phases are compiled, so that it can add score lines and questions to them."""
+    prepare_action: Callable[[ActionSpec], ActionSpec] | None = None
+    """Fills in the keys of an action that the mechanic's own key implies."""
+    try_out: Callable[[Rulebook, Problems, bool], None] | None = None
+    """Looks for faults that show only in play. It is told whether the rulebook is fit to be played."""
+    describe: Callable[[FileModel], Iterable[str]] | None = None
+    """What `gm-assist show` says of its keys in an action or a phase."""
+    sections: Callable[[Scenario], Mapping[str, Iterable[str]]] | None = None
+    """Further sections for `gm-assist show`, by title."""
 
 
 class BuiltIns(NamedTuple):
@@ -42,7 +84,12 @@ def compile_rulebook(
     problems: Problems,
 ) -> Rulebook:
     """With any fault in `problems`, the result is not to be played. Too many raise `TooManyProblems`."""
-    supplied = [(one.name, *field) for one in mechanics if one.fields for field in one.fields(scenario)]
+    supplied = [
+        (mechanic.name, *field)
+        for mechanic in mechanics
+        if mechanic.fields
+        for field in mechanic.fields(scenario)
+    ]
     vocabulary, registry = Vocabulary(scenario, supplied, problems), Registry()
     cost_of_fields = vocabulary.compile.cost
     check_field_leaks(vocabulary)
@@ -78,7 +125,11 @@ def compile_rulebook(
 def _actions(book: Rulebook, built_ins: BuiltIns, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
     vocabulary, specs, actions = book.vocabulary, book.scenario.actions, book.registry.actions
     common = {action.name: action for action in built_ins.actions(book)}
-    reserved = {*common, *built_ins.other_words, *(word for one in mechanics for word in one.reserved_words)}
+    reserved = {
+        *common,
+        *built_ins.other_words,
+        *(word for mechanic in mechanics for word in mechanic.reserved_words),
+    }
     for name, spec in specs.items():
         with vocabulary.at(f"actions.{name}"):
             if reserved.intersection((name, *spec.also)):
@@ -118,22 +169,10 @@ def _check_references(vocabulary: Vocabulary) -> None:
                 )
 
 
-_COMMON = {
-    "referee": (
-        "Is there a neutral referee?",
-        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
-    ),
-    "cards": (
-        "Whose cards and dice?",
-        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
-    ),
-}
-
-
 def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
     specs = {
         name: OptionSpec.model_construct(question=question, choices=choices)
-        for name, (question, choices) in _COMMON.items()
+        for name, (question, choices) in _COMMON_QUESTIONS.items()
     }
     for name, spec in vocabulary.scenario.options.items():
         # One with a fault still has a stand-in, so that what reads it can be checked.
@@ -141,7 +180,7 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
             name, spec if spec.choices else OptionSpec.model_construct(question=spec.question, number=1)
         )
         with vocabulary.at(f"options.{name}"):
-            if name in (*_COMMON, "seed", "bots", "solo"):
+            if name in (*_COMMON_QUESTIONS, "seed", "bots", "solo"):
                 raise Mistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
                 raise Mistake('the option has no values; give it either "choices" or a "number"')

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from gm_assist.engine.compile.steps import compile_standing_rules
 from gm_assist.engine.compile.verbs import stored_place
-from gm_assist.engine.model.visibility import Secrets
+from gm_assist.engine.model.viewers import Secrets
 from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.goals import Goal, Victory
-from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine
+from gm_assist.engine.rules.scoring import Goal, ScoreGroup, ScoreLine, Victory
 from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.leaks import check_failure_leak, check_leak
@@ -46,24 +45,28 @@ def compile_score_groups(
                 "even_out": spec.even_out,
             }
             lines = tuple(
-                _line(
-                    tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
+                _compile_score_line(
+                    tier.model_copy(
+                        update={key: getattr(tier, key) or inherited for key, inherited in shared.items()}
+                    ),
                     f"{rule}/{index}/{place}",
                     vocabulary,
                     used,
                 )
                 for place, tier in enumerate(spec.first or [spec])
             )
-            told = replace(
-                PLAYER_SCOPE, discloses=discloses or any(one.discloses for one in (spec, *spec.first))
+            ledger_scope = replace(
+                PLAYER_SCOPE, discloses=discloses or any(line.discloses for line in (spec, *spec.first))
             )
-            check_leak(vocabulary, told, "this line of the public ledger", *used, on="score line")
+            check_leak(vocabulary, ledger_scope, "this line of the public ledger", *used, on="score line")
             reads = frozenset(read for expression in used for read in expression.reads)
             groups.append(ScoreGroup(lines, reads, secrets_of(vocabulary, *used)))
     return groups
 
 
-def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> ScoreLine:
+def _compile_score_line(
+    spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]
+) -> ScoreLine:
     if spec.vp is None or spec.why is None or spec.first:
         raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
@@ -154,7 +157,7 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
         Those((goal, goal.who.run) for goal in goals),
         immediate,
         AnyPlayer(
-            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(one.met for one in immediate)])]
+            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(goal.met for goal in immediate)])]
         ),
         rules_cost + goals_cost * scenario.players.max,
         secrets_of(vocabulary, *(goal.who for goal in goals)),

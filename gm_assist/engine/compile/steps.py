@@ -32,19 +32,19 @@ class EffectStep(NamedTuple):
     discloses: bool
     discloses_regardless: bool
     """It counts as telling a secret even where its condition fails."""
-    veiled_writes: frozenset[str]
+    secret_dependent_writes: frozenset[str]
     """The fields that it may or may not write to, as a secret decides."""
 
 
 def effect_of(steps: Sequence[EffectStep]) -> Effect:
     """It is written as Python when it is first used."""
-    written: Effect | None = None
+    function: Effect | None = None
 
     def effect(tx: Transaction, args: Args) -> None:
-        nonlocal written
-        if written is None:
-            written = _write_effect(steps)
-        written(tx, args)
+        nonlocal function
+        if function is None:
+            function = _write_effect(steps)
+        function(tx, args)
 
     return effect
 
@@ -58,8 +58,8 @@ def _write_effect(steps: Sequence[EffectStep]) -> Effect:
 
 
 def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
-    if veiled := _veiled_writes(step):
-        writer.line(f"tx.may_have_written({writer.constant(veiled)})")
+    if uncertain := _secret_dependent_writes(step):
+        writer.line(f"tx.may_have_written({writer.constant(uncertain)})")
     if step.loop is None:
         return _write_one_round(writer, step)
     (name, items), item = step.loop, writer.variable()
@@ -73,10 +73,10 @@ def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
             return writer.line("tx.judge(tx)")
 
 
-def _veiled_writes(step: EffectStep) -> frozenset[str]:
+def _secret_dependent_writes(step: EffectStep) -> frozenset[str]:
     """Return a step's veiled writes, with those of the inner steps that its loop writes all at once."""
-    inner = map(_veiled_writes, step.inner) if step.loop and not step.in_turn else ()
-    return step.veiled_writes.union(*inner)
+    inner = map(_secret_dependent_writes, step.inner) if step.loop and not step.in_turn else ()
+    return step.secret_dependent_writes.union(*inner)
 
 
 def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
@@ -92,11 +92,11 @@ def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, i
     """Every round reads the same state. Loops do not nest, so the inner steps have none."""
     _write_disclosure(writer, step.discloses_regardless)
     if step.condition:
-        kept = writer.assign("[]")
+        passing = writer.assign("[]")
         with writer.block(f"for {item} in {items}"):
             writer.unless(step.condition, "continue")
-            writer.line(f"{kept}.append({item})")
-        items = kept
+            writer.line(f"{passing}.append({item})")
+        items = passing
     with writer.block(f"if {items if step.condition else True}"):
         if step.verbs:
             plan = writer.assign("[]")
@@ -135,7 +135,7 @@ def _write_disclosure(writer: FunctionWriter, discloses: bool) -> None:
 
 
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
-    steps = list(_sequence(specs, scope, vocabulary, path, looping=False))
+    steps = list(_compile_sequence(specs, scope, vocabulary, path, looping=False))
     return effect_of(steps) if steps else no_effect
 
 
@@ -145,46 +145,50 @@ def compile_standing_rules(
     """Compile a file's `rules` into one effect, and list the fields that each of them reads."""
     reads, steps, reads_by_rule = vocabulary.compile.reads, [], []
     before = len(reads)
-    for step in _sequence(specs, Scope(in_standing_rule=True), vocabulary, "rules", looping=False):
+    for step in _compile_sequence(specs, Scope(in_standing_rule=True), vocabulary, "rules", looping=False):
         steps.append(step)
         reads_by_rule.append(reads[before:])
         before = len(reads)
     return (effect_of(steps) if steps else no_effect), reads_by_rule
 
 
-def _sequence(
+def _compile_sequence(
     specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
 ) -> Iterator[EffectStep]:
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
-            yield _step(spec, scope, vocabulary, f"{path}[{index}]", looping)
-        scope = _after(spec, scope, vocabulary)
+            yield _compile_step(spec, scope, vocabulary, f"{path}[{index}]", looping)
+        scope = _scope_after(spec, scope, vocabulary)
         if spec.reveal and not (spec.when or spec.each or spec.in_turn):
             scope = replace(scope, revealed=scope.revealed | {spec.reveal})
 
 
-def _after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
+def _scope_after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
     """What is still known once the step has been taken."""
-    changed = _changed(spec)
-    holding = (one for one in scope.conditions if changed.isdisjoint(re.findall(r"\.(\w+)", one)))
-    return replace(scope.after_writing(_written(spec, vocabulary)), conditions=tuple(holding))
+    changed = _fields_changed(spec)
+    holding = (
+        condition for condition in scope.conditions if changed.isdisjoint(re.findall(r"\.(\w+)", condition))
+    )
+    return replace(scope.after_writing(_fields_maybe_cleared(spec, vocabulary)), conditions=tuple(holding))
 
 
-def _changed(spec: StepSpec) -> set[str]:
+def _fields_changed(spec: StepSpec) -> set[str]:
     """The names of the fields that it sets or adds to."""
-    own = {place.rpartition(".")[2].strip() for place in (*spec.set, *spec.add)}
-    return own.union(*map(_changed, spec.do))
+    names = {place.rpartition(".")[2].strip() for place in (*spec.set, *spec.add)}
+    return names.union(*map(_fields_changed, spec.do))
 
 
-def _written(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
+def _fields_maybe_cleared(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
     """The names of the fields that it may make None."""
-    own = {place.rpartition(".")[2].strip() for place in spec.set} | ({"active"} if spec.out else set())
+    names = {place.rpartition(".")[2].strip() for place in spec.set} | ({"active"} if spec.out else set())
     if any(place.rstrip().endswith("]") for place in spec.set):
-        own.update(vocabulary.indexable)
-    return own.union(*(_written(inner, vocabulary) for inner in spec.do))
+        names.update(vocabulary.indexable)
+    return names.union(*(_fields_maybe_cleared(inner, vocabulary) for inner in spec.do))
 
 
-def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool) -> EffectStep:
+def _compile_step(
+    spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, looping: bool
+) -> EffectStep:
     name, items, condition = "", None, None
     scope = replace(scope, discloses=scope.discloses or spec.discloses)
     if loop := spec.each or spec.in_turn:
@@ -211,19 +215,19 @@ def _step(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str, loopi
     regardless = bool(spec.discloses and scope.depends_on) and (
         not scope.in_standing_rule or _tells_privately(spec)
     )
-    is_veiled = not scope.in_standing_rule and bool(scope.depends_on or _chooses_a_field(spec))
-    veiled_writes = frozenset(fields_written(spec, vocabulary) if is_veiled else ())
+    depends_on_a_secret = not scope.in_standing_rule and bool(scope.depends_on or _chooses_a_field(spec))
+    secret_dependent_writes = frozenset(fields_written(spec, vocabulary) if depends_on_a_secret else ())
     if spec.reveal:
         scope = replace(scope, revealed=scope.revealed | {spec.reveal})
     verbs = compile_verbs(spec, scope, vocabulary, path)
-    scope = _after(spec.model_copy(update={"do": []}), scope, vocabulary)
-    inner = list(_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
+    scope = _scope_after(spec.model_copy(update={"do": []}), scope, vocabulary)
+    inner = list(_compile_sequence(spec.do, scope, vocabulary, f"{path}.do", looping or bool(items)))
     if not (spec.do or any(getattr(spec, verb) for verb in VERBS)):
         raise Mistake(f"this step does nothing; give it {listing(VERBS, 'or')}")
 
     each = (name, items) if items else None
     return EffectStep(
-        each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless, veiled_writes
+        each, bool(spec.in_turn), condition, verbs, inner, spec.discloses, regardless, secret_dependent_writes
     )
 
 

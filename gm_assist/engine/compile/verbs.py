@@ -7,9 +7,8 @@ from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import LASTING
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.run.field_updates import store_within_limits
-from gm_assist.engine.run.payouts import apply_caps
-from gm_assist.engine.run.pieces import create_alike, remove_piece
+from gm_assist.engine.run.field_updates import create_alike, remove_piece, store_within_limits
+from gm_assist.engine.run.judging import apply_caps
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.codegen import Constant
@@ -31,6 +30,8 @@ from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
+
+VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
 
 
 def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evaluator, Field]:
@@ -69,9 +70,6 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
 
 
-VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
-
-
 class Verb(NamedTuple):
     """One thing that a step does."""
 
@@ -86,9 +84,9 @@ def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: st
     compiler, verbs = _Verbs(spec, scope, vocabulary), []
     for name in VERBS:
         given = getattr(spec, name)
-        for one in given.items() if isinstance(given, dict) else [given] if given else ():
+        for entry in given.items() if isinstance(given, dict) else [given] if given else ():
             with vocabulary.at(f"{path}.{name}"):
-                verbs.append(getattr(compiler, name)(one))
+                verbs.append(getattr(compiler, name)(entry))
     if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
         raise Mistake('"tell" or "lasts" will not do here; each needs a "say", and only one can go with it')
     if (spec.to or spec.giver or spec.category) and not spec.vp:
@@ -106,7 +104,7 @@ class _Verbs:
     def set(self, entry: tuple[str, str]) -> Verb:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         value = self._compile.expression(entry[1], self._scope, target.type)
-        return self._writing(target, value, store_within_limits, None)
+        return self._writing_verb(target, value, store_within_limits, None)
 
     def add(self, entry: tuple[str, str]) -> Verb:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
@@ -128,14 +126,14 @@ class _Verbs:
             store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
-        return self._writing(target, more, write, self._compile.unused(entry[0], self._scope))
+        return self._writing_verb(target, more, write, self._compile.unused(entry[0], self._scope))
 
     def reveal(self, place: str) -> Verb:
         _, field = stored_place(place, self._scope, self._vocabulary)
         holder = self._compile.place(place, self._scope).holder
         self._compile.reads.append(MARKS_READ)  # it does nothing while the field is already shown
-        return self._told(
-            f"whose {field.name} is revealed", [holder], lambda tx, one: tx.reveal(one, field.name)
+        return self._public_verb(
+            f"whose {field.name} is revealed", [holder], lambda tx, thing: tx.reveal(thing, field.name)
         )
 
     def say(self, text: str) -> Verb:
@@ -153,7 +151,7 @@ class _Verbs:
             tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,), kind)
 
         if spec.tell is None:
-            verb = self._told("this public log line", [words], say_aloud)
+            verb = self._public_verb("this public log line", [words], say_aloud)
             return (
                 verb
                 if spec.lasts
@@ -161,15 +159,17 @@ class _Verbs:
             )
         listeners = self._compile.expression(spec.tell, self._scope)
         require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
-        return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)
+        return self._public_verb(
+            f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell
+        )
 
     def out(self, source: str) -> Verb:
         who = self._compile.expression(source, self._scope)
         piece = who.type.name in self._vocabulary.pieces
         require_type(who.type, who.type.surely() if piece else PLAYER, source)
         self._vocabulary.touched.add((who.type.name, "out"))
-        return self._told(
-            "who goes out", [who], (lambda tx, one: tx.set(one, "out", True)) if piece else take_out
+        return self._public_verb(
+            "who goes out", [who], (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out
         )
 
     def remove(self, source: str) -> Verb:
@@ -179,7 +179,9 @@ class _Verbs:
             raise Mistake(f'{quoted(source)} is not a piece that a step creates; write "out" for it instead')
         require_type(piece.type, piece.type.surely(), source)
         self._vocabulary.touched.add((kind, "out"))
-        return self._told("which piece is removed", [piece], lambda tx, one: remove_piece(tx, kind, one))
+        return self._public_verb(
+            "which piece is removed", [piece], lambda tx, thing: remove_piece(tx, kind, thing)
+        )
 
     def create(self, spec: CreateSpec) -> Verb:
         vocabulary, scope = self._vocabulary, self._scope
@@ -218,7 +220,7 @@ class _Verbs:
 
     def order(self, source: str) -> Verb:
         seats = self._compile.expression(source, self._scope, list_of(PLAYER))
-        return self._told("the order of play", [seats], put_in_order)
+        return self._public_verb("the order of play", [seats], put_in_order)
 
     def vp(self, amount: str) -> Verb:
         spec, scope, compile_ = self._spec, self._scope, self._compile
@@ -251,16 +253,16 @@ class _Verbs:
             if category:
                 apply_caps(tx)
 
-        return self._told("this line of the public ledger", parts, write)
+        return self._public_verb("this line of the public ledger", parts, write)
 
     def end(self, target: str) -> Verb:
         def write(tx: Transaction, *why: FieldValue) -> None:
             tx.end_game(target, why[0] if why else plain_phrase("The game ended early"))
 
         why = [self._compile.template(self._spec.why, self._scope)] if self._spec.why else []
-        return self._told("the end of the game", why, write)
+        return self._public_verb("the end of the game", why, write)
 
-    def _told(
+    def _public_verb(
         self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
     ) -> Verb:
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
@@ -268,7 +270,7 @@ class _Verbs:
             check_failure_leak(self._vocabulary, self._scope, part, "step")
         return Verb(tuple(part.run for part in parts), write)
 
-    def _writing(
+    def _writing_verb(
         self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
     ) -> Verb:
         """`old` reads the field, where the value is added to it."""
@@ -284,10 +286,12 @@ class _Verbs:
         for part in filter(None, (value, place.holder, place.chooser)):
             check_failure_leak(self._vocabulary, scope, part, "step")
         concealed = [check_limit_leak(self._vocabulary, scope, field, value, old) for field in target.fields]
-        veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
+        hides_a_secret = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
         def write_here(tx: Transaction, thing: ThingId, field: Field, new: FieldValue) -> None:
-            if veiled and SHOWN.is_on(tx.things[thing], field.name):  # what was revealed was its old value
+            if hides_a_secret and SHOWN.is_on(
+                tx.things[thing], field.name
+            ):  # what was revealed was its old value
                 tx.set(thing, SHOWN.key(field.name), False)
             try:
                 write(tx, thing, field, new)
@@ -301,7 +305,7 @@ class _Verbs:
         return Verb(
             (place.holder.run, value.run),
             lambda tx, thing, new: write_here(tx, thing, field, new),
-            None if veiled else _plain_write(field, adding=old is not None),
+            None if hides_a_secret else _plain_write(field, adding=old is not None),
         )
 
 

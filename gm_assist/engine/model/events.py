@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from gm_assist.engine.model.private_fields import draw_count
-from gm_assist.engine.model.state import Audience, LedgerLine, State
+from gm_assist.engine.model.state import LedgerLine, State
+from gm_assist.engine.model.viewers import Audience
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 

@@ -103,7 +103,10 @@ class FieldRules:
     @cached_property
     def reset_keys(self) -> dict[str, frozenset[str]]:
         """The keys of all the `resets` of each span."""
-        return {span: frozenset(key for one in own for key in one.keys) for span, own in self.resets.items()}
+        return {
+            span: frozenset(key for reset in resets for key in reset.keys)
+            for span, resets in self.resets.items()
+        }
 
     @cached_property
     def work_out_fallible(self) -> Callable[[FieldStore], None]:

@@ -84,8 +84,8 @@ def draw_count(purpose: str) -> PrivateField[int]:
 
 def outlasts_a_new_deal(key: str) -> bool:
     """Whether a game or a player keeps this when set-up begins again."""
-    kept = ("name", NEWS.key, OLD_NEWS.key, PINS_CLEARED.key)
-    return key in kept or key.startswith((option_key(""), draw_count("").key))
+    keys = ("name", NEWS.key, OLD_NEWS.key, PINS_CLEARED.key)
+    return key in keys or key.startswith((option_key(""), draw_count("").key))
 
 
 def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:

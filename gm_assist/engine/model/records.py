@@ -9,6 +9,11 @@ from gm_assist.engine.model.state import State
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.scenario.field_store import Args, Phrase, Seat
 
+ATTEMPT = "An attempt"
+"""The label of a step that resolves an attempt by the odds of the playtest model."""
+ORDER_GIVEN = "An order"
+"""The label of a step in which a miniature of the table model walks or acts."""
+
 
 class Pin(NamedTuple):
     """A PIN as it is kept: salted and hashed."""
@@ -118,12 +123,6 @@ class Settings:
 
 
 NO_SETTINGS = Settings()
-
-
-ATTEMPT = "An attempt"
-"""The label of a step that resolves an attempt by the odds of the playtest model."""
-ORDER_GIVEN = "An order"
-"""The label of a step in which a miniature of the table model walks or acts."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ command does not touch; so undo only has to keep the old state.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 from gm_assist.engine.model.private_fields import KIND, outlasts_a_new_deal
-from gm_assist.engine.model.viewers import REFEREE, Viewer
+from gm_assist.engine.model.viewers import REFEREE, Audience
 from gm_assist.scenario.field_store import (
     GAME,
     FieldStore,
@@ -47,8 +47,6 @@ def uncancelled_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
 
 
 Holder = TypeVar("Holder", bound=ThingId)
-Audience: TypeAlias = tuple[Viewer, ...] | None
-"""The seats that may read a line of the log, besides the referee. None is everyone."""
 
 
 @dataclass(slots=True)
@@ -112,8 +110,8 @@ class State:
         self._copied.update(range(len(self.things)))
 
     def write(self, thing: ThingId, name: str, value: FieldValue) -> None:
-        own = self.things[thing] if thing in self._copied else self.writable(thing)
-        own[name] = value
+        fields = self.things[thing] if thing in self._copied else self.writable(thing)
+        fields[name] = value
 
     def writable(self, thing: ThingId) -> Thing:
         """The thing, for an event that has several of its fields to write."""

@@ -9,7 +9,8 @@ from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ALERT, NEWS, Held, PrivateField, draw_count
 from gm_assist.engine.model.records import HistoryEntry, Move
-from gm_assist.engine.model.state import Audience, LedgerLine, State
+from gm_assist.engine.model.state import LedgerLine, State
+from gm_assist.engine.model.viewers import Audience
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase, Seat, ThingId
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER

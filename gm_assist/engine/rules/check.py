@@ -14,6 +14,8 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import COSTLIEST_COMMAND
 
+_MOST_TRIES = 3000
+
 
 def first_failed_requirement(
     action: Action, things: FieldStore, args: Args, forced: bool = False
@@ -33,7 +35,9 @@ def compile_whole_check(action: Action) -> Evaluator:
     """The same check, without force, which is quicker where every argument but chance is given."""
     writer = FunctionWriter("T, A")
     with writer.block("try"):
-        given = {one.name: writer.assign(f"A[{one.name!r}]") for one in action.params if not one.chance}
+        given = {
+            param.name: writer.assign(f"A[{param.name!r}]") for param in action.params if not param.chance
+        }
     writer.line(
         f"except {writer.constant(KeyError)}: "
         f"return {writer.constant(first_failed_requirement)}({writer.constant(action)}, T, A)"
@@ -152,9 +156,6 @@ class NobodyOwes(Inlinable):
         action, owed = self.action, self.action.choice.owed or never
         waiting = AnyPlayer("living", [owed]) if action.has_actor else owed
         return AllOf([*(rule.holds for rule in action.only_if), waiting])
-
-
-_MOST_TRIES = 3000
 
 
 def param_context(

@@ -4,10 +4,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import ValueKind
+from gm_assist.engine.arguments.param import Param, ParamContext, SingleParam
+from gm_assist.engine.arguments.questions import Choice, Interview, Question
+from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Requirement
-from gm_assist.errors import Unanswered
+from gm_assist.errors import Invalid, Unanswered
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
+from gm_assist.text import fold, quoted, suggestion
 
 GivenFacts: TypeAlias = tuple[tuple[str, FieldValue], ...]
 """One player's answers, by the names of the facts."""
@@ -109,3 +115,60 @@ class Facts(NamedTuple):
     amendable: dict[str, Fact]
     """Those that `amend` can change afterwards, which include them."""
     rules: list[AnswerRule]
+
+
+class FactsParam(Param):
+    """Some `FACT=VALUE` pairs for one player."""
+
+    name = "facts"
+    many = True
+
+    def __init__(self, facts: dict[str, Fact]) -> None:
+        self.facts = facts
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        answers = []
+        for word in words:
+            name = fold(word.key or word.text)
+            if name not in self.facts:
+                raise Invalid(f"{quoted(name)} is not a fact of this scenario{suggestion(name, self.facts)}")
+            if word.key is None:
+                raise Invalid(f"Give {name} a value, as in {name}=VALUE.")
+            answers.append((name, self.facts[name].kind.parse(word.text, things)))
+        return tuple(answers)
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        return [f"{name}={spell_word(self.facts[name].kind.word(answer, things))}" for name, answer in value]
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        if len(dict(value)) < len(value):
+            return "Give each fact once."
+        for name, answer in value:
+            if fault := self.facts[name].kind.fault(answer, things):
+                return f"For {name}, {fault}"
+        return None
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        if key is None:
+            return [f"{name}=" for name in self.facts]
+        return (
+            SingleParam(key, self.facts[fold(key)].kind).hints(things, None)
+            if fold(key) in self.facts
+            else []
+        )
+
+    def interview(self, at: ParamContext) -> Interview:
+        name = yield Question(
+            "Which?", "pick", tuple(Choice(name, fact.question) for name, fact in self.facts.items())
+        )
+        anything = at.allowing_anything()
+        answer = yield from SingleParam(name, self.facts[name].kind, self.facts[name].question).interview(
+            anything
+        )
+        return ((name, answer),)
+
+
+def record_facts(facts: Mapping[str, Fact], tx: Transaction, args: Args) -> None:
+    for name, answer in args["facts"]:
+        tx.set(args["player"], name, answer)
+        tx.log(answer_phrase(args["player"], facts[name].field, answer), kind=LineKind.ANSWER)

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import Secrets, may_see_fields
+from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
 from gm_assist.scenario.expressions.scope import FieldRead
@@ -34,13 +33,13 @@ class Note:
             return str(fault)
 
     def _read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
-        told = self.discloses and viewer == me
-        if not (told or may_see_fields(self.condition_secrets, things, viewer, me)):
+        is_disclosed = self.discloses and viewer == me
+        if not (is_disclosed or may_see_fields(self.condition_secrets, things, viewer, me)):
             return self.hidden or []
         rounds = [
             args for args in loop_arguments(self.loop, things, {"me": me}) if self.applies(things, args)
         ]
-        if rounds and not (told or may_see_fields(self.text_secrets, things, viewer, me)):
+        if rounds and not (is_disclosed or may_see_fields(self.text_secrets, things, viewer, me)):
             return self.hidden or []
         return [(self.title(things, args), self.text(things, args)) for args in rounds]
 

@@ -2,23 +2,85 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
-from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.facts import Facts
-from gm_assist.engine.rules.goals import Victory
-from gm_assist.engine.rules.notes import ScreenNotes
+from gm_assist.engine.rules.action import Action, Requirement
+from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.notes import Note, ScreenNotes
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.schedule import Schedule
+from gm_assist.engine.rules.scoring import Scoring, Victory
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import Evaluator, FieldValue, Predicate
+from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, FieldValue, Predicate
 from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing, quoted
+
+MOST_TURNS = 200
+Stage: TypeAlias = Literal["setup", "turn", "closing"]
+STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
+COMMON_OPTIONS = ("referee", "cards")
+"""Those that every game has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """One phase, compiled: when it comes, what it asks, and what entering and leaving it do."""
+
+    id: str
+    stage: Stage
+    place: int
+    now: tuple[Note, ...]
+    wanted: Evaluator
+    repeats: Evaluator
+    activations: bool | Literal["once"]
+    asks: tuple[Fact, ...]
+    needs: tuple[Requirement, ...]
+    warning: str | None
+    enter: Effect
+    leave: Effect
+    scoring: Scoring | None
+    after: Effect
+    cost: int
+    has_steps: bool
+    """Leaving it can change the game."""
+    look_later: bool
+    brisk: bool
+
+
+class Rounds(NamedTuple):
+    """A group of phases that is played again until a condition holds."""
+
+    stage: Stage
+    places: range
+    until: Evaluator
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """All of a scenario's phases, and how many turns it has."""
+
+    stages: dict[Stage, list[Phase]]
+    phases: dict[str, Phase]
+    """By id."""
+    turn_limit: Evaluator
+    is_scored: bool
+    """Whether any phase has score lines."""
+    rounds: list[Rounds]
+
+    def rounds_of(self, stage: Stage, place: int) -> Rounds | None:
+        return next(
+            (rounds for rounds in self.rounds if rounds.stage == stage and place in rounds.places), None
+        )
+
+    def last_turn(self, things: FieldStore) -> int | None:
+        """The turn in which time was called; or else the scenario's last, if it has one."""
+        last: int | None = LAST_TURN.of(things[GAME]) or self.turn_limit(things, {})
+        return last
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +114,6 @@ class OptionRule(NamedTuple):
 
     holds: Evaluator
     message: Evaluator
-
-
-COMMON_OPTIONS = ("referee", "cards")
-"""Those that every game has."""
 
 
 class Arrivals(NamedTuple):
@@ -105,7 +163,9 @@ class Rulebook:
             for word in action.syntax.aliases:
                 self.commands.setdefault(word, []).append(action)
         self.due = {
-            phase: [one for one in actions.values() if one.choice.owed and phase in one.choice.due]
+            phase: [
+                action for action in actions.values() if action.choice.owed and phase in action.choice.due
+            ]
             for phase in self.schedule.phases
         }
 
@@ -120,7 +180,7 @@ class Rulebook:
 
 def builtin_action_name(name: str, scenario: Scenario) -> str:
     """The name for a built-in action. A file's own action keeps the name if it has it."""
-    taken = {word for own, spec in scenario.actions.items() for word in (own, *spec.also)}
+    taken = {word for action_name, spec in scenario.actions.items() for word in (action_name, *spec.also)}
     while name in taken:
         name = f"app-{name}"
     return name

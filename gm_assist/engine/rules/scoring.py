@@ -3,21 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.private_fields import GONE, Snapshot, scoring_snapshot
 from gm_assist.engine.model.state import with_values
-from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import Secrets, may_see_fields
+from gm_assist.engine.model.transaction import Effect
+from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.errors import RuleFault, Unanswered
-from gm_assist.scenario.codegen import FunctionWriter, Those
+from gm_assist.scenario.codegen import FunctionWriter, Inlinable, Those
+from gm_assist.scenario.expressions.compiler import Expression
+from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.expressions.scope import FieldRead
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
 from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.schema.scoring import ScoreSpec
+
+Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
+"""Each test, with the words for a player who fails it."""
 
 
 class Award(NamedTuple):
@@ -103,7 +108,10 @@ class ScoreGroup:
         for line in self.lines:
             if awards := line.awards(things, me):
                 if self.heading:
-                    return [one._replace(why=("{text}: {phrase}", (self.heading, one.why))) for one in awards]
+                    return [
+                        award._replace(why=("{text}: {phrase}", (self.heading, award.why)))
+                        for award in awards
+                    ]
                 return awards
         return []
 
@@ -133,14 +141,14 @@ class Scoring:
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
         awards = []
-        for group in self._for(things, seat):
+        for group in self._groups_for(things, seat):
             awards += group.awards(things, seat)
         return awards
 
     def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[Award], bool]:
         """What the viewer can know of that so far, and whether more hangs on an open question."""
         awards, undecided = list[Award](), False
-        for group in self._for(things, seat):
+        for group in self._groups_for(things, seat):
             if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
                 try:
                     awards += group.awards(things, seat)
@@ -155,7 +163,7 @@ class Scoring:
         gone = [(seat, GONE.key, how) for seat in things[GAME]["players"] if (how := GONE.of(things[seat]))]
         return (*read, *gone)
 
-    def _for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
+    def _groups_for(self, things: FieldStore, seat: Seat) -> list[ScoreGroup]:
         return self._applying.function(things, {"me": seat}) if seat in self.seats(things) else []
 
 
@@ -164,3 +172,54 @@ def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
     snapshot = scoring_snapshot(turn, phase).of(things[GAME])
     nobody_gone = [(seat, GONE.key, None) for seat in things[GAME]["players"]]
     return with_values(things, {(thing, name): value for thing, name, value in (*nobody_gone, *snapshot)})
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    """One way to win."""
+
+    who: Expression
+    conditions: Conditions
+    met: Inlinable
+    """Whether it is the goal of `me`, and all of its conditions hold."""
+    at_once: bool
+    why: Evaluator
+    reveal: tuple[Evaluator, Field] | None
+    then: str
+    label: str
+    """Why it is won, with no names or numbers in it, for findings."""
+    shortfall_may_fail: bool
+    reads: frozenset[FieldRead]
+    """The fields that decide whether it is met."""
+
+    def shortfall(self, things: FieldStore, me: Args) -> Phrase | None:
+        for holds, words in self.conditions:
+            if not holds(things, me):
+                phrase: Phrase = words(things, me)
+                return phrase
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class Victory:
+    """What is judged after each command, and at the end."""
+
+    standing_rules: Effect
+    goals: list[Goal]
+    goals_of: Inlinable
+    """Lists those that are for `me`."""
+    immediate_goals: list[Goal]
+    anyone_wins: Inlinable
+    """Whether a player who has not won yet meets one of those."""
+    cost: int
+    """Of judging once, in steps."""
+    secrets: Secrets
+    """What a viewer must be able to see of a loser before being told why they lost."""
+    reads_by_rule: list[list[FieldRead]]
+    """The fields that each standing rule depends on."""
+
+    @property
+    def reads(self) -> list[FieldRead]:
+        """The fields that the standing rules and the immediate goals depend on."""
+        groups = (*self.reads_by_rule, *(goal.reads for goal in self.immediate_goals))
+        return [read for reads in groups for read in reads]

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import count as numbers
+from itertools import islice
 
+from gm_assist.engine.arguments.kinds import LONGEST_NAME
+from gm_assist.engine.model.events import PieceCreated
 from gm_assist.engine.model.field_rules import FieldRules, Reset
-from gm_assist.engine.model.private_fields import LASTING
+from gm_assist.engine.model.private_fields import KIND, LASTING
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.errors import RuleFault
+from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import GAME, MARKS, FieldStore, FieldValue, ThingId
+from gm_assist.scenario.field_store import GAME, MARKS, FieldStore, FieldValue, PieceId, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
+from gm_assist.scenario.schema.fields import PieceSpec
+from gm_assist.text import as_seen, quoted
+
+_MOST_THINGS = 5000
 
 
 def store_within_limits(tx: Transaction, thing: ThingId, field: Field, value: FieldValue) -> None:
@@ -57,12 +65,12 @@ def _reset_field(tx: Transaction, reset: Reset) -> None:
     )
     name, hidden = field.name, field.seen != "all"
     for thing in tx.field_rules.holders(things, reset.owner):
-        own = things[thing]
+        fields = things[thing]
         if not steady:
             value = field.starting(things, thing)
-        if own[name] != value or hidden:  # whether a secret has changed must not show
+        if fields[name] != value or hidden:  # whether a secret has changed must not show
             tx.set(thing, name, value)
-        if shown in own or dealt in own:
+        if shown in fields or dealt in fields:
             clear_marks(tx, thing, name)
 
 
@@ -83,3 +91,96 @@ def clear_marks(tx: Transaction, thing: ThingId, name: str) -> None:
     for mark in MARKS.values():
         if mark.is_on(tx.things[thing], name):
             tx.set(thing, mark.key(name), False)
+
+
+def create_named(tx: Transaction) -> None:
+    seats, pieces = tx.things[GAME]["players"], tx.field_rules.scenario.pieces
+    for spec in pieces.values():
+        holders: list[ThingId] = [GAME, *seats] if spec.owned else [GAME]
+        for holder in holders:
+            tx.set(holder, spec.plural, ())
+    for kind, spec in pieces.items():
+        for owner in seats if spec.owned else (None,):
+            for name in spec.names:
+                _create(tx, kind, name, owner)
+
+
+def create_named_for(tx: Transaction, seat: Seat) -> None:
+    """For a player who comes later. Their fields are not yet set."""
+    for kind, spec in tx.field_rules.scenario.pieces.items():
+        if spec.owned:
+            tx.set(seat, spec.plural, ())
+            for name in spec.names:
+                _create(tx, kind, name, seat)
+
+
+def create_alike(
+    tx: Transaction, kind: str, name: str | None, owner: Seat | None, count: int
+) -> list[PieceId]:
+    """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
+    spec, things = tx.field_rules.scenario.pieces[kind], tx.things
+    noun = spec.label or kind
+    if len(things[GAME][spec.plural]) + count > spec.most:
+        raise Illegal(f"A game has room for at most {spec.most} of these: {noun}.")
+    if len(things) + count > _MOST_THINGS:
+        raise Illegal(f"A game can have at most {_MOST_THINGS:,} pieces, counting those that were removed.")
+    names = (
+        _next_numbers(things, kind, count)
+        if name is None
+        else _names_for(things, kind, spec, name, owner, count)
+    )
+    made = [_create(tx, kind, piece_name, owner) for piece_name in names]
+    for whose, field in tx.field_rules.stored:
+        if whose != kind or not made:
+            continue
+        if field.start:
+            for thing in made:
+                store_within_limits(tx, thing, field, field.starting(things, thing))
+        else:  # all start alike, so the first is enough to try the limits on
+            store_within_limits(tx, made[0], field, start := field.starting(things, made[0]))
+            for thing in made[1:]:
+                tx.set(thing, field.name, start)
+    return made
+
+
+def _next_numbers(things: FieldStore, kind: str, count: int) -> list[str]:
+    taken = {as_seen(thing["name"]) for thing in things if KIND.of(thing) == kind}
+    return [
+        *islice((name for number in numbers(1) if (name := f"{kind}-{number}") not in taken), max(count, 0))
+    ]
+
+
+def _names_for(
+    things: FieldStore, kind: str, spec: PieceSpec, name: str, owner: Seat | None, count: int
+) -> list[str]:
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Illegal(f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}.")
+    taken = {
+        as_seen(things[piece]["name"])
+        for piece in things[owner or GAME][spec.plural]
+        if not things[piece]["out"]
+    }
+    if count == 1 and as_seen(name) in taken:
+        raise Illegal(f"There is already a {spec.label or kind} called {name}.")
+    free = (numbered for number in numbers(1) if as_seen(numbered := f"{name}-{number}") not in taken)
+    return [name if count == 1 else next(free) for _ in range(count)]
+
+
+def remove_piece(tx: Transaction, kind: str, piece: PieceId) -> None:
+    """A field that still names it finds it `out`."""
+    spec = tx.field_rules.scenario.pieces[kind]
+    tx.set(piece, "out", True)
+    for holder in (GAME, tx.things[piece]["owner"]) if spec.owned else (GAME,):
+        tx.set(
+            holder, spec.plural, tuple(other for other in tx.things[holder][spec.plural] if other != piece)
+        )
+
+
+def _create(tx: Transaction, kind: str, name: str, owner: Seat | None) -> PieceId:
+    thing, plural = PieceId(len(tx.things)), tx.field_rules.scenario.pieces[kind].plural
+    tx.emit(PieceCreated(kind))
+    for field, value in {"name": name, "out": False, **({"owner": owner} if owner else {})}.items():
+        tx.set(thing, field, value)
+    for holder in (GAME, owner) if owner else (GAME,):
+        tx.set(holder, plural, (*tx.things[holder][plural], thing))
+    return thing

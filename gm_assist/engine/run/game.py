@@ -23,8 +23,7 @@ from gm_assist.engine.model.records import (
     Undo,
 )
 from gm_assist.engine.model.state import LogLine, State
-from gm_assist.engine.model.viewers import REFEREE, Viewer, seat_of
-from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, Viewer, seat_of
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -55,7 +54,7 @@ class Game:
         self.seed = opening.seed
         self.serial = 0
         """How many records there have been."""
-        self.state = self._first = first or _first_state(opening)
+        self.state = self._initial_state = first or _first_state(opening)
         self.done: list[HistoryEntry] = []
         self.undone: list[HistoryEntry] = []
         self.notices: list[LogLine] = []
@@ -88,7 +87,7 @@ class Game:
 
     def afresh(self, seed: int) -> "Game":
         """This game at its start, with other chance to come. It is not saved."""
-        return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._first)
+        return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._initial_state)
 
     def branch(self, seed: int) -> "Game":
         """This game as it stands, with no history and other chance to come. It is not saved."""
@@ -100,7 +99,7 @@ class Game:
         """This game as it stood after its first steps, to be looked at. It is not saved."""
         other = self.afresh(0)
         other.done, other.settings = self.done[:count], self.settings
-        other.state = other.done[-1].after if other.done else self._first
+        other.state = other.done[-1].after if other.done else self._initial_state
         return other
 
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
@@ -193,9 +192,9 @@ class Game:
             seat: min(news, NEWS.of(before[seat])) for seat, news in self.looked.items() if seat < len(before)
         }
         if max(after[GAME]["players"]) >= len(before):
-            self.notices = [self._outlasting(line, before, after) for line in self.notices]
+            self.notices = [self._with_names_fixed(line, before, after) for line in self.notices]
 
-    def _outlasting(self, notice: LogLine, before: FieldStore, after: FieldStore) -> LogLine:
+    def _with_names_fixed(self, notice: LogLine, before: FieldStore, after: FieldStore) -> LogLine:
         """A notice that names a player whose joining is undone becomes plain text."""
         wording = self.book.field_rules.wording
         try:
@@ -218,10 +217,10 @@ class Game:
         self.done.append(HistoryEntry(self.serial, step, self.state, state))
         self.undone.clear()
         if state.things[GAME]["players"] is not self.state.things[GAME]["players"]:
-            self._follow_the_seats(step, state)
+            self._update_settings_for_seats(step, state)
         self.state = state
 
-    def _follow_the_seats(self, step: Step, state: State) -> None:
+    def _update_settings_for_seats(self, step: Step, state: State) -> None:
         """A newcomer inherits nothing from an undone one, and brings the curtain to a game against bots."""
         if new := [seat for seat in state.things[GAME]["players"] if seat >= len(self.state.things)]:
             self.settings = self.settings.without(new)

@@ -5,18 +5,61 @@ from contextlib import suppress
 from functools import partial
 
 from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, UNVEILED, VERDICT
+from gm_assist.engine.model.private_fields import (
+    ABANDONED,
+    BARRED,
+    GONE,
+    SCORED,
+    UNVEILED,
+    VERDICT,
+    scoring_snapshot,
+)
 from gm_assist.engine.model.records import HistoryEntry
-from gm_assist.engine.model.state import State, with_values
+from gm_assist.engine.model.state import State, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.goals import Goal
 from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.scoring import Goal, Scoring
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
 
+CAP_RULE = "cap"
 _NO_WIN = {"left": "left before the end", "conceded": "conceded", None: "the game was not finished"}
-_BY_A_LEAVER = plain_phrase("the goal was met only because somebody left")
+_MET_BY_A_DEPARTURE = plain_phrase("the goal was met only because somebody left")
+
+
+def apply_caps(tx: Transaction) -> None:
+    """A team shares one cap. Also gives back what a cap once took, if a correction has made room for it."""
+    for cap in tx.field_rules.caps:
+        tx.spend(10 * len(tx.state.ledger))
+        lines = [
+            line for line in uncancelled_lines(tx.state.ledger).values() if line.category == cap.category
+        ]
+        things = tx.things
+        for team in dict.fromkeys(tx.field_rules.team_of(things, seat) for seat in things[GAME]["players"]):
+            if (most := cap.most(things, {"me": team[0]})) is None:
+                continue
+            earned = sum(line.points for line in lines if line.seat in team and line.rule != CAP_RULE)
+            change = min(earned, max(most, 0)) - sum(things[seat][cap.category] for seat in team)
+            for seat in sorted(team, key=lambda seat: things[seat][cap.category] * (1 if change > 0 else -1)):
+                if share := max(change, -things[seat]["vp"]):
+                    tx.score(seat, share, cap.why(most), rule=CAP_RULE, category=cap.category)
+                    change -= share
+
+
+def pay_scores(scoring: Scoring, tx: Transaction) -> None:
+    things, of_game = tx.things, tx.things[GAME]
+    due = [(seat, award) for seat in scoring.seats(things) for award in scoring.awards(things, seat)]
+    if (of_game["turn"], scoring.phase) not in SCORED.of(of_game):
+        tx.put(GAME, SCORED, (*SCORED.of(of_game), (of_game["turn"], scoring.phase)))
+    if tx.for_people:  # only they amend a turn
+        tx.put(
+            GAME, scoring_snapshot(of_game["turn"], scoring.phase), scoring.snapshot(tx.field_rules, things)
+        )
+    for seat, award in due:
+        tx.score(seat, award.points, award.why, rule=award.rule, category=award.category)
+    apply_caps(tx)
+    tx.discloses |= any(group.secrets for group in scoring.groups)
 
 
 def begin_transaction(
@@ -36,14 +79,14 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     run_standing_rules(book, tx)
     if playing and victory.immediate_goals:
         if BARRED.of(tx.things[GAME]):
-            _lift_bars(book, tx)
+            _unbar_goals(book, tx)
         if victory.anyone_wins.function(tx.things, {}) and not ABANDONED.of(tx.things[GAME]):
             _award_immediate_wins(victory.immediate_goals, tx)
     state.at_rest = None if tx.changes > changes or tx.discloses or tx.ending else playing
     tx.discloses |= disclosed
 
 
-def _lift_bars(book: Rulebook, tx: Transaction) -> None:
+def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
     """Let a goal that only a departure met count again, once the move in hand changes a field that it reads.
 
     A change of seats is no event of the game, and lifts nothing.
@@ -80,16 +123,18 @@ def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat,
 def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
     """Every immediate goal is judged against the same state, and a win is kept once made."""
     things, barred = tx.things, BARRED.of(tx.things[GAME])
-    hopeful = [seat for seat in things[GAME]["players"] if not (things[seat]["won"] or GONE.of(things[seat]))]
+    contenders = [
+        seat for seat in things[GAME]["players"] if not (things[seat]["won"] or GONE.of(things[seat]))
+    ]
     wins = [
         (seat, goal, goal.why(things, {"me": seat}))
-        for seat in hopeful
+        for seat in contenders
         for place, goal in enumerate(goals)
         if goal.met.function(things, {"me": seat}) and (seat, place) not in barred
     ]
     wins += [
         (mate, goal, ("is on the winning team, with {player}", (seat,)))
-        for mate in hopeful
+        for mate in contenders
         if all(mate != seat for seat, _, _ in wins)
         for seat, goal, _ in [win for win in wins if win[0] in tx.field_rules.team_of(things, mate)][:1]
     ]
@@ -124,16 +169,16 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
             tx.put(seat, VERDICT, (plain_phrase(_NO_WIN[gone]),))
             continue
         me = {"me": seat}
-        own: list[Goal] = goals_of(things, me)
-        met = [goal for goal in own if not goal.at_once and goal.met.function(things, me)]
+        goals: list[Goal] = goals_of(things, me)
+        met = [goal for goal in goals if not goal.at_once and goal.met.function(things, me)]
         if met or things[seat]["won"]:
             winners.append(seat)
         elif not tells_losers:
             continue
         if not things[seat]["won"]:
             reasons = [goal.why(things, me) for goal in met] or [
-                goal.shortfall(things, me) or (_BY_A_LEAVER if BARRED.of(things[GAME]) else None)
-                for goal in own
+                goal.shortfall(things, me) or (_MET_BY_A_DEPARTURE if BARRED.of(things[GAME]) else None)
+                for goal in goals
             ]
             worded = dict.fromkeys(reason for reason in reasons if reason and reason[0])
             tx.put(seat, VERDICT, tuple(worded) or (plain_phrase("met no goal"),))
@@ -141,7 +186,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
             if not SHOWN.is_on(tx.things[thing := holder(things, me)], field.name):
                 tx.reveal(thing, field.name)
                 unveiled += ((thing, field.name),)
-    mates = {mate for one in winners for mate in tx.field_rules.team_of(things, one)}
+    mates = {mate for winner in winners for mate in tx.field_rules.team_of(things, winner)}
     for seat in things[GAME]["players"]:
         if seat in mates and seat not in winners and not GONE.of(things[seat]):
             tx.put(seat, VERDICT, (plain_phrase("is on the winning team"),))
@@ -173,10 +218,10 @@ def _without_points_that_deny_the_win(book: Rulebook, things: FieldStore) -> Fie
         )
 
     rivals = [seat for seat in gone if set(book.field_rules.team_of(things, seat)).isdisjoint(stayers)]
-    pointless = with_values(things, {(seat, "vp"): 0 for seat in rivals})
+    without_their_vp = with_values(things, {(seat, "vp"): 0 for seat in rivals})
     with suppress(RuleFault):
-        if not somebody_wins(things) and somebody_wins(pointless):
-            return pointless
+        if not somebody_wins(things) and somebody_wins(without_their_vp):
+            return without_their_vp
     return things
 
 

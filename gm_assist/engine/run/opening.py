@@ -12,14 +12,17 @@ from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import COMMON_OPTIONS, Rulebook
-from gm_assist.engine.run.field_updates import store_within_limits
+from gm_assist.engine.run.field_updates import create_named, store_within_limits
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
-from gm_assist.engine.run.phases import enter_next_phase
-from gm_assist.engine.run.pieces import create_named
+from gm_assist.engine.run.turns import enter_next_phase
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, option_key, seats_up_to
 from gm_assist.text import fold, listing, quoted, suggestion
+
+_FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
+TRIAL_EFFORT = 10_000_000
+"""The steps that one trial may take. What it has not found by then is left for play to find."""
 
 
 def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -98,9 +101,6 @@ def _seed(text: str) -> int:
         raise Invalid("The seed must be a whole number of at most 40 digits.") from None
 
 
-_FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
-
-
 def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
     """It is settled before the game begins, or is the turn's number."""
     field = book.field_rules.fields[owner][name]
@@ -149,7 +149,3 @@ def opening_moments(book: Rulebook, players: int, options: dict[str, str]) -> It
         while game.state.things[GAME]["turn"] <= 1:
             game.play(Command("next", {"phase": None}, forced=True))
             yield game.state.things
-
-
-TRIAL_EFFORT = 10_000_000
-"""The steps that one trial may take. What it has not found by then is left for play to find."""

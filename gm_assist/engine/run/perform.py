@@ -13,10 +13,9 @@ from gm_assist.engine.rules.check import (
     param_context,
     refusal_reason,
 )
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import MOST_TURNS, Phase
+from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook
 from gm_assist.engine.run.judging import name_winners
-from gm_assist.engine.run.phases import apply_rules_and_goals, current_phase, leave_phase
+from gm_assist.engine.run.turns import apply_rules_and_goals, current_phase, leave_phase
 from gm_assist.errors import Illegal, Invalid, RuleFault, SecretFault, Unanswered
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore
@@ -24,7 +23,7 @@ from gm_assist.scenario.limits import COSTLIEST_COMMAND
 from gm_assist.text import listing
 
 MOST_MOVES = 10_000
-_EVENT = 100
+_EVENT_COST = 100
 """What an event costs to apply and to keep, in steps."""
 
 
@@ -56,7 +55,7 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
         if tx.ending or not tx.state.at_rest:
             apply_rules_and_goals(book, tx)
         tx.close_move(name, args, forced)
-        tx.work += _EVENT * tx.changes
+        tx.work += _EVENT_COST * tx.changes
         tx.move_count += 1
         tx.changes, tx.discloses = 0, False
 
@@ -116,7 +115,9 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
         owed = [(action, args) for action in due for args in open_choices(action, tx.things)]
         steps = []
         for action in dict.fromkeys(action for action, _ in owed):
-            names = listing(tx.things[args[ACTOR]]["name"] for one, args in owed if one is action and args)
+            names = listing(
+                tx.things[args[ACTOR]]["name"] for owed_action, args in owed if owed_action is action and args
+            )
             steps.append(f"{action.label} ({names})" if names else action.label)
         raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave_phase(book, tx, phase)
@@ -166,7 +167,7 @@ def _next_default(book: Rulebook, tx: Transaction, phase: Phase) -> Command | No
             tx.spend(len(ways) * (action.cost.check + 100))
             if ways:
                 # How many ways there are can be a secret, and an undo tells whether chance was used.
-                by_chance = len(ways) > 1 or any(p.secret and not p.chance for p in action.params)
+                by_chance = len(ways) > 1 or any(param.secret and not param.chance for param in action.params)
                 way = tx.dice(dice_purpose(action, args)).pick(ways) if by_chance else ways[0]
                 return Command(action.name, way)
     return None

@@ -14,8 +14,9 @@ from gm_assist.engine.model.field_rules import FieldRules
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
-from gm_assist.engine.model.state import Audience, State
+from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game

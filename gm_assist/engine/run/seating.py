@@ -8,10 +8,9 @@ from gm_assist.engine.model.events import PlayerAdded, SetUpAgain
 from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, NEWS, OLD_NEWS, ROUND, VERDICT
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.field_updates import store_within_limits
+from gm_assist.engine.run.field_updates import create_named_for, store_within_limits
 from gm_assist.engine.run.judging import immediate_goals_met, run_standing_rules
 from gm_assist.engine.run.opening import begin_set_up
-from gm_assist.engine.run.pieces import create_named_for
 from gm_assist.engine.run.turns import activation_order, still_to_go, take_out
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import DEALT, GAME, FieldStore, Phrase, Seat
@@ -89,7 +88,11 @@ def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
 def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
     """Whether anything may refer to the player, so that they cannot simply be taken off the list."""
     things, rules = tx.things, book.field_rules
-    if tx.state.ledger or things[GAME]["active"] or any(one.owned for one in book.scenario.pieces.values()):
+    if (
+        tx.state.ledger
+        or things[GAME]["active"]
+        or any(piece.owned for piece in book.scenario.pieces.values())
+    ):
         return True
     for owner, field in rules.stored:
         if (field.type.item or field.type).name == "player":
@@ -148,7 +151,7 @@ def _teams_are_hidden(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
     """Say whether the player has been given a team that the table cannot see."""
     name = book.scenario.teams
     is_hidden = name is not None and book.field_rules.fields["player"][name].seen != "all"
-    return is_hidden and any(book.field_rules.team_named(things, one) for one in things[GAME]["players"])
+    return is_hidden and any(book.field_rules.team_named(things, other) for other in things[GAME]["players"])
 
 
 def _are_one_team(book: Rulebook, things: FieldStore, seats: Sequence[Seat]) -> bool:

@@ -2,10 +2,24 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.model.private_fields import ROUND
-from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.private_fields import (
+    ALERT,
+    ENDING,
+    LAST_TURN,
+    LINES_BEFORE,
+    NEWS,
+    OLD_NEWS,
+    ROUND,
+)
+from gm_assist.engine.model.transaction import Transaction, no_effect
+from gm_assist.engine.model.wording import plain_phrase
+from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook, Stage
 from gm_assist.engine.run.field_updates import reset_fields
-from gm_assist.scenario.field_store import GAME, FieldStore, Seat
+from gm_assist.engine.run.judging import judge, name_winners, pay_scores
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.expressions.fields import OVER, ROUND_NUMBER
+from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat, always, never
 
 
 def activation_order(things: FieldStore) -> tuple[Seat, ...]:
@@ -65,7 +79,9 @@ def bring_back(tx: Transaction, seat: Seat) -> None:
     if not tx.things[seat]["out"]:
         return
     tx.set(seat, "out", False)
-    tx.set(GAME, "living", tuple(one for one in tx.things[GAME]["players"] if not tx.things[one]["out"]))
+    tx.set(
+        GAME, "living", tuple(other for other in tx.things[GAME]["players"] if not tx.things[other]["out"])
+    )
     if order := tx.things[GAME]["order"]:
         tx.set(GAME, "order", (*order, seat))
 
@@ -78,3 +94,160 @@ def take_out(tx: Transaction, seat: Seat) -> None:
     tx.set(seat, "out", True)
     for name in ("living", "order"):
         tx.set(GAME, name, tuple([other for other in tx.things[GAME][name] if other != seat]))
+
+
+def current_phase(book: Rulebook, tx: Transaction) -> Phase | None:
+    """None once the game is over."""
+    return book.schedule.phases.get(tx.things[GAME]["phase"])
+
+
+def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
+    """Runs the standing rules, then the immediate goals. Says whether they moved the game to its end."""
+    if (phase := book.schedule.phases.get(tx.things[GAME]["phase"])) is None:
+        return False
+    if tx.state.at_rest is not (phase.stage != "setup"):
+        judge(book, tx)
+    ending, tx.ending = tx.ending, None
+    if ending is None or phase.stage == ending.target:
+        return False
+    end_the_turns(book, tx, *ending)
+    return True
+
+
+def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
+    tx.work += phase.cost
+    lines = len(tx.state.ledger)
+    for closing in book.registry.on_leaving.get(phase.id, ()):
+        closing(tx, {})
+    if phase.leave is not no_effect:
+        phase.leave(tx, {})
+    is_scored = tx.ending is None and phase.scoring is not None
+    if phase.scoring and is_scored:
+        pay_scores(phase.scoring, tx)
+    if phase.after is not no_effect and tx.ending is None:
+        phase.after(tx, {})
+    if is_scored and len(tx.state.ledger) == (
+        lines if (before := LINES_BEFORE.of(tx.things[GAME])) is None else before
+    ):
+        tx.say("Nobody scores.", kind=LineKind.NO_POINTS)
+    if (tx.ending or not tx.state.at_rest) and apply_rules_and_goals(book, tx):
+        return
+    again = phase.repeats is not never and phase.repeats(tx.things, {})
+    _clear_phase_state(tx)
+    enter_next_phase(book, tx, phase.stage, phase.place if again else phase.place + 1, repeating=again)
+
+
+def enter_next_phase(
+    book: Rulebook, tx: Transaction, stage: Stage, place: int, *, repeating: bool = False
+) -> None:
+    """Enters the first phase that is wanted, from this place on."""
+    for _ in range(MOST_TURNS):
+        if phase := _next_wanted(book, tx, stage, place, repeating):
+            return _enter(book, tx, phase)
+        if stage == "closing":
+            return _game_over(book, tx)
+        turn, last = tx.things[GAME]["turn"], book.schedule.last_turn(tx.things)
+        if stage == "turn" and last is not None and turn >= last:
+            if LAST_TURN.of(tx.things[GAME]):
+                return end_the_turns(book, tx, "closing", plain_phrase("The game was called"))
+            why = plain_phrase("The last turn was played")
+            return end_the_turns(book, tx, "closing", why, LineKind.USUAL_ENDING)
+        begin_turn(tx, turn + 1)
+        stage, place, repeating = "turn", 0, False
+    raise RuleFault("The scenario skips every phase of every turn.")
+
+
+def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repeating: bool) -> Phase | None:
+    phases, has_rounds = book.schedule.stages[stage], bool(book.schedule.rounds)
+    for _ in range(MOST_TURNS * len(phases) + 1):
+        if has_rounds and not repeating:
+            place = _place_after_rounds(book, tx, stage, place)
+        if place == len(phases):
+            return None
+        tx.spend((phase := phases[place]).cost)
+        if phase.wanted is always or phase.wanted(tx.things, {}):
+            return phase
+        place, repeating = place + 1, False
+    raise RuleFault(
+        'The scenario skips every phase of a round, and its "until" does not hold (at phases.rounds).'
+    )
+
+
+def _place_after_rounds(book: Rulebook, tx: Transaction, stage: Stage, place: int) -> int:
+    """Where play goes on, on coming to this place from the one before."""
+    behind, ahead = (book.schedule.rounds_of(stage, position) for position in (place - 1, place))
+    if behind and behind is not ahead and not behind.until(tx.things, {}):
+        place, number = behind.places.start, tx.things[GAME][ROUND_NUMBER] + 1
+    elif ahead and ahead is not behind:
+        number = 1
+    else:
+        return place
+    reset_fields(tx, "round")
+    tx.set(GAME, ROUND_NUMBER, number)
+    if number > 1:
+        tx.say("Round {number} begins.", number)
+    return place
+
+
+def begin_turn(tx: Transaction, turn: int) -> None:
+    later = tx.things[GAME]["turn"] > 0
+    tx.set(GAME, "turn", turn)
+    _clear_phase_state(tx)
+    if later:
+        reset_fields(tx, "round")
+        reset_fields(tx, "turn")
+    tx.spend(tx.field_rules.reset_cost)
+    tx.say("Turn {number} begins.", turn, kind=LineKind.ROUTINE)
+
+
+def end_the_turns(
+    book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LineKind = LineKind.EVENT
+) -> None:
+    """Leaves the turns behind, for the closing phases or straight for the end."""
+    _clear_phase_state(tx)
+    reset_fields(tx, "turn")
+    tx.put(GAME, ENDING, why)
+    tx.say("{phrase}.", why, kind=kind)
+    if target == OVER:
+        _game_over(book, tx)
+    else:
+        enter_next_phase(book, tx, "closing", 0)
+
+
+def _clear_phase_state(tx: Transaction) -> None:
+    keys, tidied = tx.field_rules.reset_keys, tx.tidied
+    if not keys["activation"] <= tidied:
+        reset_fields(tx, "activation")
+    if not keys["phase"] <= tidied:
+        reset_fields(tx, "phase")
+    things = tx.things
+    of_game = things[GAME]
+    if of_game.get(ALERT.key):
+        tx.alert(None)
+    if tx.for_people and of_game["turn"]:  # after set-up, a skipped look is not pressed
+        for seat in of_game["players"]:
+            if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
+                tx.put(seat, OLD_NEWS, news)
+    if of_game["active"] is not None:
+        tx.set(GAME, "active", None)
+    if of_game.get(ROUND.key) is not None:
+        tx.put(GAME, ROUND, None)
+    if of_game["ordered"]:
+        tx.set(GAME, "ordered", False)
+
+
+def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
+    tx.set(GAME, "phase", phase.id)
+    if phase.scoring and tx.for_people:
+        tx.put(GAME, LINES_BEFORE, len(tx.state.ledger))
+    if phase.activations:
+        tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
+    for opening in book.registry.on_entering.get(phase.id, ()):
+        opening(tx, {})
+    if phase.enter is not no_effect:
+        phase.enter(tx, {})
+
+
+def _game_over(book: Rulebook, tx: Transaction) -> None:
+    tx.set(GAME, "phase", OVER)
+    name_winners(book, tx)

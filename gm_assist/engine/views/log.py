@@ -6,8 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from gm_assist.engine.model.state import LogLine
-from gm_assist.engine.model.viewers import seat_of
-from gm_assist.engine.model.visibility import may_read_line
+from gm_assist.engine.model.viewers import may_read_line, seat_of
 from gm_assist.engine.views.old_log_lines import kind_of_old_line
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import Phrase
@@ -39,7 +38,7 @@ class LogView(ViewSection):
     def readable(self, lines: Iterable[LogLine]) -> Iterator[LogEntry]:
         """Word those of these lines that this viewer may read, and leave out the rest."""
         for line in lines:
-            if may_read_line(self._things, self.viewer, line):
+            if may_read_line(self._things, self.viewer, line.audience):
                 text, private = self._say(line.phrase), line.audience is not None
                 kind = line.kind or kind_of_old_line(self.book, line.phrase)
                 yield LogEntry(line.serial, line.turn, text, private, line.phrase, line.is_memo, kind)
@@ -56,7 +55,11 @@ class LogView(ViewSection):
     def memos(self) -> list[str]:
         """The private notes that this viewer may read, the oldest first."""
         lines = (line for line in self._state.private_lines() if line.is_memo)
-        return [self._say(one.phrase) for one in lines if may_read_line(self._things, self.viewer, one)][::-1]
+        return [
+            self._say(line.phrase)
+            for line in lines
+            if may_read_line(self._things, self.viewer, line.audience)
+        ][::-1]
 
     def recent(self, most: int | None = LOG_LINES) -> list[LogEntry]:
         return list(islice(self.newest_lines(), most))[::-1]

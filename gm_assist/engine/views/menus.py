@@ -6,8 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import PieceKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import ListParam, OwnPieceParam, SingleParam
+from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, SingleParam
 from gm_assist.engine.model.private_fields import NEWS, OLD_NEWS
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
@@ -80,11 +79,13 @@ class Menu:
         return (
             self._phase in action.phases
             and action.in_play(things)
-            and bool(action.presentation.offered(things, self._own(action)))
+            and bool(action.presentation.offered(things, self._actor_args(action)))
         )
 
     def entry(self, action: Action) -> MenuEntry:
-        error = unavailable_reason(action, self._things, self._own(action), self.book.field_rules.wording)
+        error = unavailable_reason(
+            action, self._things, self._actor_args(action), self.book.field_rules.wording
+        )
         return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
 
     def is_done(self, entry: MenuEntry) -> bool:
@@ -97,8 +98,8 @@ class Menu:
         """What one of a player's pieces can do, and to which other piece."""
         things, wording, moves = self._things, self.book.field_rules.wording, []
         for action in (entry.action for entry in self.entries()):
-            if (own := acting_piece(action)) and own[1] == kind_of_thing(things, piece):
-                args = {ACTOR: things[piece]["owner"], own[0]: piece}
+            if (actor := acting_piece(action)) and actor[1] == kind_of_thing(things, piece):
+                args = {ACTOR: things[piece]["owner"], actor[0]: piece}
                 error, target = (
                     unavailable_reason(action, things, args, wording),
                     next(iter(action.params[2:]), None),
@@ -124,10 +125,17 @@ class Menu:
     def on_slips(self) -> tuple[Action, bool] | None:
         """The secret choice of this phase that can be made on paper, and whether it usually is."""
         actions = (action for action in self.book.actions.values() if self._phase in action.phases)
-        return next(((a, bool(a.choice.slips(self._things, {}))) for a in actions if a.choice.slips), None)
+        return next(
+            (
+                (action, bool(action.choice.slips(self._things, {})))
+                for action in actions
+                if action.choice.slips
+            ),
+            None,
+        )
 
     def owing(self, action: Action) -> list[Seat]:
-        return [args[ACTOR] for args in self._open(action)]
+        return [args[ACTOR] for args in self._allowed_choices(action)]
 
     def carries_secret(self, action: Action) -> bool:
         return action.carries_secret(self._things)
@@ -138,8 +146,8 @@ class Menu:
     def warning(self, command: Command) -> str | None:
         """What to say before it is taken. One that can end a player's game always has something."""
         action = self.book.actions[command.action]
-        if own := action.presentation.warning_now(self._things):
-            return own
+        if warning := action.presentation.warning_now(self._things):
+            return warning
         if (spec := self.book.scenario.actions.get(action.name)) is None or self.is_private(action):
             return None
         kinds = ((kind.item or kind).name for kind in action.syntax.types.values())
@@ -184,8 +192,8 @@ class Menu:
             each = param.each if isinstance(param, ListParam) else param
             if isinstance(each, SingleParam):
                 words = listing(
-                    each.kind_for(command.args).label(one, self._things)
-                    for one in (value if each is not param else [value])
+                    each.kind_for(command.args).label(item, self._things)
+                    for item in (value if each is not param else [value])
                 )
             else:
                 words = param.in_words(value, self._things, command.args)
@@ -210,7 +218,7 @@ class Menu:
         phase = self.book.schedule.phases.get(self._phase)
         if phase is None or phase.activations or phase.stage != "turn":
             return []
-        turn = {one.id for one in self.book.schedule.stages["turn"]}
+        turn = {turn_phase.id for turn_phase in self.book.schedule.stages["turn"]}
         here = takewhile(
             lambda past: past.before.things[GAME]["phase"] == self._phase, reversed(self._game.done[-50:])
         )
@@ -240,7 +248,7 @@ class Menu:
         """The first open choice that this viewer can make now."""
         for action in self.book.actions.values():
             if self.is_mine(action) and any(
-                self.viewer < 0 or args[ACTOR] == self.viewer for args in self._open(action)
+                self.viewer < 0 or args[ACTOR] == self.viewer for args in self._allowed_choices(action)
             ):
                 return action
         return None
@@ -255,7 +263,12 @@ class Menu:
     def awaited(self, *, on_phones: bool = False) -> list[Seat]:
         """The seats that have a new secret to see or a secret move to make. Who they are is public."""
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
-        owing = {args[ACTOR] for action in actions if self.is_private(action) for args in self._open(action)}
+        owing = {
+            args[ACTOR]
+            for action in actions
+            if self.is_private(action)
+            for args in self._allowed_choices(action)
+        }
         return [seat for seat in self._people(on_phones) if seat in owing or self._is_called(seat)]
 
     def unseen(self) -> list[Seat]:
@@ -308,13 +321,13 @@ class Menu:
         if self.viewer == REFEREE or self.is_private(action):
             return self.viewer != TABLE
         return self.viewer == TABLE and not any(
-            p.hidden(self._things) and not p.chance for p in action.params
+            param.hidden(self._things) and not param.chance for param in action.params
         )
 
-    def _own(self, action: Action) -> Args:
+    def _actor_args(self, action: Action) -> Args:
         return {ACTOR: self.viewer} if self.viewer > 0 and action.has_actor else {}
 
-    def _open(self, action: Action) -> list[Args]:
+    def _allowed_choices(self, action: Action) -> list[Args]:
         if self._phase not in action.phases:
             return []
         return [

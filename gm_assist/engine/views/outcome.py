@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 
 from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
 from gm_assist.engine.model.state import kind_of_thing, with_values
-from gm_assist.engine.model.visibility import may_see_fields
-from gm_assist.engine.rules.goals import Goal
+from gm_assist.engine.model.viewers import may_see_fields
+from gm_assist.engine.rules.scoring import Goal
 from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.scores import ScoreView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
@@ -151,12 +151,12 @@ class _Contest(ViewSection):
         """A copy of the game without its hidden fields, even those that have been shown."""
 
         def public(thing: ThingId) -> Thing:
-            fields, own = (
+            fields, values = (
                 self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}),
                 self._things[thing],
             )
             return cast(
-                Thing, {key: own[key] for key in own if key not in fields or fields[key].seen == "all"}
+                Thing, {key: values[key] for key in values if key not in fields or fields[key].seen == "all"}
             )
 
         return [public(cast(ThingId, number)) for number in range(len(self._things))]

@@ -86,16 +86,16 @@ class ScoreView(ViewSection):
         for cap in self.book.field_rules.caps if awards else ():
             due = [
                 sum(
-                    a.points
-                    for found, _ in self._previews(one, phase)
-                    for a in found
-                    if a.category == cap.category
+                    award.points
+                    for found, _ in self._previews(mate, phase)
+                    for award in found
+                    if award.category == cap.category
                 )
-                for one in team
+                for mate in team
             ]
             most, held = (
                 cap.most(self._things, {"me": team[0]}),
-                sum(self._things[one][cap.category] for one in team),
+                sum(self._things[mate][cap.category] for mate in team),
             )
             mine = team.index(seat)
             if most is not None and (excess := min(held + sum(due[: mine + 1]) - most, due[mine])) > 0:

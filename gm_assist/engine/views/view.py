@@ -1,16 +1,205 @@
 """What one viewer may know of a game. It is built up from what they see, and only when asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
+from gm_assist.engine.arguments.questions import BY_THE_APP
+from gm_assist.engine.model.private_fields import ALERT, LASTING, SCORED
+from gm_assist.engine.model.state import kind_of_thing
+from gm_assist.engine.model.viewers import seat_of
+from gm_assist.engine.rules.facts import Fact, GivenFacts, in_a_workable_order
+from gm_assist.engine.run.turns import still_to_go
 from gm_assist.engine.views.log import LogView
-from gm_assist.engine.views.notes import NotesView
 from gm_assist.engine.views.outcome import OutcomeView
-from gm_assist.engine.views.progress import FactsView, ProgressView
 from gm_assist.engine.views.scores import ScoreView
-from gm_assist.engine.views.viewpoint import Viewpoint
-from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.field_store import GAME, FieldValue, ThingId
+from gm_assist.engine.views.viewpoint import ShownNote, Viewpoint, ViewSection
+from gm_assist.errors import RuleFault
+from gm_assist.scenario.expressions.fields import ROUND_NUMBER, Field
+from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, always, never
+
+
+class ProgressView(ViewSection):
+    """The turn, the phase and what comes next."""
+
+    def last_turn(self) -> int | None:
+        return self.book.schedule.last_turn(self._things)
+
+    def stage(self) -> str:
+        if self._view.over:
+            return "Game over"
+        if self._view.just_deal:
+            return "Just deal"
+        last = self.last_turn()
+        stage = f"Turn {self._view.turn}{f' of {last}' if last else ''}" if self._view.turn else "Set-up"
+        phase = self.book.schedule.phases[self._view.phase]
+        is_in_rounds = self.book.schedule.rounds_of(phase.stage, phase.place)
+        return f"{stage}, round {self._things[GAME][ROUND_NUMBER]}" if is_in_rounds else stage
+
+    def stage_and_phase(self, between: str = ", ") -> str:
+        """The stage alone, where phases mean nothing to the table."""
+        if self._view.over or self._view.just_deal:
+            return self.stage()
+        return f"{self.stage()}{between}{self.phase_name(self._view.phase)}"
+
+    def have_gone(self) -> list[Seat]:
+        """In a phase where each player goes once: those who have."""
+        phase, active = self.book.schedule.phases.get(self._view.phase), self._view.active
+        if phase is None or phase.activations != "once" or active is None:
+            return []
+        return [seat for seat in self._view.seats if seat != active and seat not in still_to_go(self._things)]
+
+    def phase_name(self, phase: str) -> str:
+        return self.book.field_rules.wording.value("phase", phase, self._things)
+
+    def upcoming(self) -> str:
+        """Where `next` leads, as far as can be told before it is taken."""
+        try:
+            return self._upcoming()
+        except RuleFault:
+            return "the next phase"
+
+    def _upcoming(self) -> str:
+        book, phase = self.book, self.book.schedule.phases[self._view.phase]
+        later = book.schedule.stages[phase.stage][phase.place + (not phase.repeats(self._things, {})) :]
+        last = self.last_turn()
+        if (rounds := book.schedule.rounds_of(phase.stage, phase.place)) and not any(
+            other.wanted is always for other in later if other.place in rounds.places
+        ):
+            return "the next round or phase"
+        if phase.has_steps and (phase.repeats is not never or (later and later[0].wanted is not always)):
+            return "the next phase"  # it may hang on what leaving this one does
+        if phase.stage == "turn" and last is not None and self._view.turn >= last:
+            later = later + book.schedule.stages["closing"]
+        elif phase.stage != "closing" and not any(other.wanted(self._things, {}) for other in later):
+            return f"turn {self._view.turn + 1}"
+        return next(
+            (self.phase_name(other.id) for other in later if other.wanted(self._things, {})), "the result"
+        )
+
+
+class FactsView(ViewSection):
+    """What a grid of questions needs."""
+
+    def answers_to(self, fact: Fact) -> dict[str, FieldValue]:
+        """Those that can be listed, by their labels."""
+        listed = (value for value in fact.kind.options(self._things) if value is not None)
+        return {self.label(fact, value): value for value in listed}
+
+    def label(self, fact: Fact, value: FieldValue) -> str:
+        return fact.kind.label(value, self._things)
+
+    def in_a_workable_order(
+        self, answers: Mapping[tuple[Seat, str], FieldValue]
+    ) -> list[tuple[Seat, GivenFacts]]:
+        return in_a_workable_order(self.book.facts.rules, self._things, answers)
+
+    def asked_of(self, fact: Fact) -> list[Seat]:
+        return fact.asked_of(self._things)
+
+    def scored_turns(self) -> list[tuple[int, str]]:
+        """Each time that points were scored: the turn and the phase."""
+        return list(SCORED.of(self._things[GAME]))
+
+    def amendable_turns(self) -> list[tuple[int, str]]:
+        turns, stages = self.scored_turns(), self.book.schedule.stages
+        if self._view.phase in (phase.id for phase in stages["turn"]) and all(
+            turn != self._view.turn for turn, _ in turns
+        ):
+            turns += [(self._view.turn, phase.id) for phase in stages["turn"] if phase.scoring]
+        return [
+            (turn, phase) for turn, phase in turns if FactsView(self._view.as_scored(turn, phase)).amendable()
+        ]
+
+    def amendable(self) -> list[Fact]:
+        """The facts that this phase scores on."""
+        scoring = self.book.schedule.phases[self._view.phase].scoring
+        fields = scoring.fields if scoring else []
+        return [
+            fact
+            for name, fact in self.book.facts.amendable.items()
+            if ("player", name) in fields and self.asked_of(fact)
+        ]
+
+
+class NotesView(ViewSection):
+    """Prompts, reminders, tags and briefings."""
+
+    def now(self) -> list[ShownNote]:
+        return [] if self._view.over else self._notes(self.book.schedule.phases[self._view.phase].now, GAME)
+
+    def alert(self) -> str | None:
+        return ALERT.of(self._things[GAME])
+
+    def reminders(self) -> list[ShownNote]:
+        sources = (source(self._things, self.viewer) for source in self.book.registry.reminders)
+        of_mechanics = (self._notes(notes, seat) for notes, seat in chain.from_iterable(sources))
+        return list(dict.fromkeys(chain(self._notes(self.book.notes.reminders, GAME), *of_mechanics)))
+
+    def tags(self, thing: ThingId) -> list[ShownNote]:
+        """Of a player or a piece."""
+        return self._notes(
+            self.book.notes.piece_tags.get(kind_of_thing(self._things, thing), self.book.notes.tags), thing
+        )
+
+    def briefing(self, seat: Seat) -> list[ShownNote]:
+        return self._notes(self.book.notes.briefing, seat)
+
+    def own_secrets(self) -> list[ShownNote]:
+        """The viewer's own hidden fields, each with the text of its value if that has one."""
+        found: list[ShownNote] = []
+        if (me := seat_of(self.viewer)) is None:
+            return found
+        wording = self.book.field_rules.wording
+        for field in self.book.field_rules.fields["player"].values():
+            hidden = field.spec and not (field.spec.internal or field.locked) and field.seen != "all"
+            if hidden and (value := self._view.read(me, field)):
+                kind = (field.type.item or field.type).name
+                member = self.book.scenario.values.get(kind, {}).get(value)
+                title = f"Your {field.label}: {wording.value(kind, value, self._things)}"
+                known = [
+                    f"{self._view.name(seat)}: {wording.value(kind, theirs, self._things)}."
+                    for seat in self._view.seats
+                    if seat != self.viewer and (theirs := self._view.read(seat, field))
+                ]
+                found.append(
+                    ShownNote(title, " ".join([member.text if member else "", *known]).strip(), secret=True)
+                )
+        return found
+
+    def panel(self) -> list[ShownNote]:
+        """The scenario's own panel, note by note so that like stands with like."""
+        return [
+            words
+            for note in self.book.notes.panel
+            for seat in self._view.seats
+            for words in self._notes([note], seat)
+        ]
+
+    def panel_title(self) -> str:
+        panel = self.book.scenario.screen.panel
+        return panel.title if panel else self.book.registry.panel_title
+
+    def loose_pieces(self, but: Collection[str] = ()) -> list[ShownNote]:
+        """Those that are nobody's, with their tags."""
+        kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not (spec.owned or kind in but))
+        return [
+            ShownNote(self._view.name(piece), " · ".join(tag.text for tag in tags))
+            for kind in kinds
+            for piece in self._view.pieces(kind)
+            if not self._view.is_out(piece) and (tags := self.tags(piece))
+        ]
+
+    def descriptions(self, values: Sequence[FieldValue]) -> dict[FieldValue, str]:
+        """What these choices mean, if they are members of one of the scenario's sets."""
+        named = [value for value in values if isinstance(value, str) and value != BY_THE_APP]
+        for members in self.book.scenario.values.values():
+            if named and all(value in members for value in named):
+                return {value: members[value].text for value in named if members[value].text}
+        return {}
+
+    def lasting(self) -> list[str]:
+        return [self._say(phrase) for _, phrase in LASTING.of(self._things[GAME])]
 
 
 class View(Viewpoint):
@@ -46,9 +235,9 @@ class View(Viewpoint):
 
 def view_as_json(view: Viewpoint) -> dict[str, Any]:
     game, player = view.book.field_rules.fields["game"], view.book.field_rules.fields["player"]
-    of_the_game = [game["winners"], game["order"], game["active"], *_own(view, "game")]
+    of_the_game = [game["winners"], game["order"], game["active"], *_declared_fields(view, "game")]
     categories = (player[name] for name in view.book.scenario.categories)
-    of_players = [player["vp"], player["out"], *categories, *_own(view, "player")]
+    of_players = [player["vp"], player["out"], *categories, *_declared_fields(view, "player")]
     return {
         "scenario": view.book.scenario.id,
         "phase": view.phase,
@@ -68,14 +257,14 @@ def view_as_json(view: Viewpoint) -> dict[str, Any]:
         },
         "ledger": [
             {
-                "line": s.number,
-                "player": view.name(s.seat),
-                "vp": s.points,
-                "turn": s.turn,
-                "why": s.why,
-                "void": s.void,
+                "line": line.number,
+                "player": view.name(line.seat),
+                "vp": line.points,
+                "turn": line.turn,
+                "why": line.why,
+                "void": line.void,
             }
-            for s in ScoreView(view).ledger()
+            for line in ScoreView(view).ledger()
         ],
         "log": [line.text for line in LogView(view).recent()],
         "clock": None,
@@ -88,7 +277,7 @@ def _ranking(view: Viewpoint) -> dict[str, dict[str, int]]:
     return {"ranking": {view.name(seat): place for seat, place in OutcomeView(view).ranking().items()}}
 
 
-def _own(view: Viewpoint, owner: str) -> list[Field]:
+def _declared_fields(view: Viewpoint, owner: str) -> list[Field]:
     return [
         field
         for field in view.book.field_rules.fields[owner].values()
@@ -99,7 +288,8 @@ def _own(view: Viewpoint, owner: str) -> list[Field]:
 def _pieces(view: Viewpoint, holder: ThingId) -> dict[str, Any]:
     return {
         spec.plural: {
-            view.name(piece): _fields(view, piece, _own(view, kind)) for piece in view.pieces(kind, holder)
+            view.name(piece): _fields(view, piece, _declared_fields(view, kind))
+            for piece in view.pieces(kind, holder)
         }
         for kind, spec in view.book.scenario.pieces.items()
         if spec.owned == (holder != GAME)
@@ -111,11 +301,11 @@ def _fields(view: Viewpoint, thing: ThingId, fields: Sequence[Field]) -> dict[st
     for field in fields:
         key = (field.spec and field.spec.view_as) or field.name
         if found.get(key) is None:
-            found[key] = _named(view, field, view.read(thing, field))
+            found[key] = _json_value(view, field, view.read(thing, field))
     return found
 
 
-def _named(view: Viewpoint, field: Field, value: FieldValue) -> FieldValue:
+def _json_value(view: Viewpoint, field: Field, value: FieldValue) -> FieldValue:
     kind = (field.type.item or field.type).name
     if kind != "player" and kind not in view.book.scenario.pieces:
         return list(value) if isinstance(value, tuple) else value

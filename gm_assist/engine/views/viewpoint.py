@@ -6,9 +6,11 @@ from typing import NamedTuple, Self
 
 from gm_assist.engine.model.private_fields import CHANCE_BY, GONE, REFEREED, SCORED
 from gm_assist.engine.model.state import kind_of_thing, with_values
-from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
-from gm_assist.engine.model.visibility import (
+from gm_assist.engine.model.viewers import (
     NO_REFEREE,
+    REFEREE,
+    TABLE,
+    Viewer,
     may_see,
     may_see_all,
     may_see_fields,

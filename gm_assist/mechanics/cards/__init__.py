@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from functools import partial
 
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.correcting import card_corrections
-from gm_assist.mechanics.cards.deck import CardsMoved, Deck, deck_fields
+from gm_assist.mechanics.cards.deck import CardsMoved, Deck, card_corrections, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws, tell_of_changed_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal

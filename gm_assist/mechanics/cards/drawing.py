@@ -32,6 +32,7 @@ from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
 """Each seat with its cards. It is empty when the cards are real."""
+_WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
 
 
 class DrawParam(Param):
@@ -83,7 +84,10 @@ class DrawParam(Param):
             return "Real cards are not named." if value else None
         due, given = self.due(things, args), dict(value)
         holders, owed = {seat: self.deck.holder(seat) for seat in due}, {}
-        left = {one: things[one]["deck_count"] + things[one]["discard_count"] for one in holders.values()}
+        left = {
+            holder: things[holder]["deck_count"] + things[holder]["discard_count"]
+            for holder in holders.values()
+        }
         for seat, count in due.items():
             owed[seat] = min(count, left[holders[seat]])
             left[holders[seat]] -= owed[seat]
@@ -93,7 +97,7 @@ class DrawParam(Param):
                 f"{things[seat]['name']} {counted(count, 'card')}" for seat, count in owed.items()
             )
             return f"The draw is: {shares or 'nobody draws'}."
-        piles = {one: (set(things[one]["deck"]), set(things[one]["discard"])) for one in left}
+        piles = {holder: (set(things[holder]["deck"]), set(things[holder]["discard"])) for holder in left}
         for seat, holder in holders.items():
             cards, (deck, discards) = given.get(seat, ()), piles[holder]
             if len(cards) > len(deck) and deck <= set(cards):  # the deck ran out, and was made anew
@@ -114,7 +118,7 @@ class DrawParam(Param):
             return ()
         drawn = []
         for holder, group in groupby(
-            self.due(at.things, at.args).items(), lambda one: self.deck.holder(one[0])
+            self.due(at.things, at.args).items(), lambda entry: self.deck.holder(entry[0])
         ):
             due, piles = dict(group), at.things[holder]
             cards = dice.some(piles["deck"], sum(due.values()))
@@ -197,12 +201,9 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
     )
 
 
-_WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
-
-
 def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since: int) -> None:
     """`since` is how long the ledger was before this correction."""
-    ledger, told = tx.state.ledger, False
+    ledger, has_changed = tx.state.ledger, False
     for draw, args, things, length in _past_draws(draws, tx) if len(ledger) > since else ():
         with suppress(RuleFault):
             drawn = draw.due(things, args)
@@ -212,8 +213,8 @@ def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since
             for seat in things[GAME]["living"]:
                 if (due := after.get(seat, 0)) not in (before.get(seat, 0), drawn.get(seat, 0)):
                     tx.say(_WOULD_HAVE, seat, counted(due, "card"), things[GAME]["turn"], drawn.get(seat, 0))
-                    told = True
-    if told:
+                    has_changed = True
+    if has_changed:
         tx.say("The draws stand as they were made.")
 
 

@@ -7,11 +7,13 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.compile.actions import compile_action
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
+from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.mechanics.cards.deck import OFFERED_TO, Deck, standing_offer
 from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import FunctionWriter, Inlinable
@@ -21,7 +23,10 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, P
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
-from gm_assist.text import listing, quoted, suggestion
+from gm_assist.text import counted, listing, quoted, suggestion
+
+Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
+"""A face's arguments other than `me`, as pairs of name and value."""
 
 
 class HeldCard(NamedTuple):
@@ -162,21 +167,17 @@ class FaceAllows(Inlinable):
         )
         result = writer.assign(f"T[0]['phase'] in {face}.phases")
         with writer.block(f"if {result} and ({face}.needs or {details})"):
-            own = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
-            writer.line(f"if {details}: {own}.update({details})")
-            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {own})")
+            face_arguments = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
+            writer.line(f"if {details}: {face_arguments}.update({details})")
+            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {face_arguments})")
         return result
 
 
 def face_args(args: Args) -> Args:
-    own = {ACTOR: args[ACTOR]}
+    for_face = {ACTOR: args[ACTOR]}
     for name, value in args.get("details", ()):
-        own[name] = value
-    return own
-
-
-Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
-"""A face's arguments other than `me`, as pairs of name and value."""
+        for_face[name] = value
+    return for_face
 
 
 @lru_cache(maxsize=256)
@@ -206,3 +207,45 @@ def _write_loops(writer: FunctionWriter, face: Action, params: Sequence[Param]) 
             if param.name in rule.names and rule.names <= writer.bound.keys():
                 writer.unless(rule.holds, "continue")
         return _write_loops(writer, face, params[1:])
+
+
+class TradeOffer(NamedTuple):
+    """A trade that waits for an answer."""
+
+    by: Seat
+    terms: str
+    """The whole offer in brief, such as "2♥ for any 1 card"."""
+    price: str
+    """What is asked in return."""
+    cards: list[HeldCard]
+    """The cards on offer, with the faces that they would show in the viewer's hand."""
+
+
+class HandView(ViewSection):
+    """Hands, where the app holds the cards."""
+
+    def hand(self, seat: Seat) -> list[HeldCard] | None:
+        """None where there are no hands in the app, or this one is hidden from the viewer."""
+        faces = self.book.registry.find(Faces)
+        if faces is None or self._view.value(seat, "hand") is None:
+            return None
+        return faces.hand(self._things, seat, self.book.field_rules.wording)
+
+    def offers(self) -> list[TradeOffer]:
+        """The offers that have been made to the viewer."""
+        found = []
+        for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
+            cards, wanted = standing_offer(self._things, seat)
+            price = f"any {counted(wanted, 'card')}" if isinstance(wanted, int) else self._cards(wanted)
+            found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}", price, self._if_held(cards)))
+        return found
+
+    def _if_held(self, cards: tuple[str, ...]) -> list[HeldCard]:
+        faces, seat = self.book.registry.find(Faces), Seat(self.viewer)
+        assert faces is not None
+        return faces.hand(
+            with_values(self._things, {(seat, "hand"): cards}), seat, self.book.field_rules.wording
+        )
+
+    def _cards(self, cards: tuple[str, ...]) -> str:
+        return listing(self._say(("{card}", (card,))) for card in cards)

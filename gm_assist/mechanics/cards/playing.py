@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word
@@ -33,6 +32,9 @@ from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate, never
 from gm_assist.text import listing
+
+_DISCARDED = "That card is among the discards."
+_REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
 
 
 class PlayedCardParam(Param):
@@ -92,7 +94,9 @@ class PlayedCardParam(Param):
             )
         ranks = []
         for rank in self.deck.ranks:
-            names = dict.fromkeys(face.name for (own, _), face in self.faces.faces.items() if own == rank)
+            names = dict.fromkeys(
+                face.name for (face_rank, _), face in self.faces.faces.items() if face_rank == rank
+            )
             ranks.append(Choice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
         rank = yield Question("Which rank?", "pick", tuple(ranks))
         suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
@@ -158,7 +162,7 @@ class FaceDetailsParam(Param):
         if len(face.params) == 2:
             me, name = args[ACTOR], face.params[1].name
             values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
-            return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]
+            return [((name, value),) for value in values if not check(things, {ACTOR: me, name: value})]
         return [_pairs(way) for way in legal_completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
@@ -177,10 +181,6 @@ class FaceDetailsParam(Param):
 
 def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
     return tuple([pair for pair in args.items() if pair[0] != ACTOR])
-
-
-_DISCARDED = "That card is among the discards."
-_REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
 
 
 def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
@@ -250,12 +250,15 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         # Whether the card is held is asked last, so that no other refusal can imply that it is.
         needs=(
             in_a_turn,
-            has_cards._replace(under_force=lambda t, a: deck.could_hold(t, a[ACTOR], 1)),
+            has_cards._replace(under_force=lambda things, args: deck.could_hold(things, args[ACTOR], 1)),
             Requirement(
                 Snippet(f"A['card'] not in {discards}"),
-                lambda t, a: plain_phrase(_REALLY_HELD if deck.real(t) else _DISCARDED),
+                lambda things, args: plain_phrase(_REALLY_HELD if deck.real(things) else _DISCARDED),
                 frozenset({ACTOR, "card"} if deck.own_decks else {"card"}),
-                lambda t, a: deck.real(t) or a["card"] not in t[deck.holder(a.get(ACTOR, GAME))]["discard"],
+                lambda things, args: (
+                    deck.real(things)
+                    or args["card"] not in things[deck.holder(args.get(ACTOR, GAME))]["discard"]
+                ),
             ),
             of_the_face,
             requirement(

@@ -13,8 +13,7 @@ from typing import TypeAlias
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.records import Move
-from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import may_see_all
+from gm_assist.engine.model.viewers import Viewer, may_see_all
 from gm_assist.engine.rules.registry import MoveHistory, MoveKey, RedrawnArgs
 from gm_assist.mechanics.cards.deck import CardsMoved, Deck, how_many
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
@@ -28,68 +27,80 @@ class CardHistory:
     def __init__(self, cards: tuple[str, ...], deck: Place, dice: Dice) -> None:
         self._dice = dice
         self.now = 0
-        self.stops: dict[str, list[tuple[int, Place]]] = {card: [(0, deck)] for card in cards}
+        self.paths: dict[str, list[tuple[int, Place]]] = {card: [(0, deck)] for card in cards}
         self._last_seen = dict.fromkeys(cards, 0)
 
     def at(self, place: Place, time: int) -> list[str]:
-        return [card for card in self.stops if self._where(card, time) == place]
+        return [card for card in self.paths if self._where(card, time) == place]
 
     def arrivals(self, place: Place, time: int) -> list[str]:
-        return [card for card, stops in self.stops.items() if (time, place) in stops]
+        return [card for card, paths in self.paths.items() if (time, place) in paths]
 
     def unseen(self, count: int, source: Place, target: Place, *, together: bool) -> None:
         """`together` makes it one with the move before, so that no card goes there and back in a trade."""
         self.now += not together
         for card in self._dice.some(self.at(source, self.now - 1), count):
-            self.stops[card].append((self.now, target))
+            self.paths[card].append((self.now, target))
 
     def seen(self, cards: tuple[str, ...], source: Place, target: Place) -> bool:
         for card in sorted(cards):
-            if not self._bring(card, source):
+            if not self._reroute_to(card, source):
                 return False
             self._last_seen[card] = self.now + 1
         self.now += 1
         for card in cards:
-            self.stops[card].append((self.now, target))
+            self.paths[card].append((self.now, target))
         return True
 
     def _where(self, card: str, time: int) -> Place:
-        stops = self.stops[card]
-        return stops[bisect_right(stops, time, key=lambda stop: stop[0]) - 1][1]
+        paths = self.paths[card]
+        return paths[bisect_right(paths, time, key=lambda stop: stop[0]) - 1][1]
 
-    def _bring(self, card: str, place: Place) -> bool:
+    def _reroute_to(self, card: str, place: Place) -> bool:
         """Finds a chain of meetings, each later than the last, that ends with a card at the place."""
-        if self.stops[card][-1][1] == place:
+        if self.paths[card][-1][1] == place:
             return True
         others = self._dice.shuffled(
-            other for other in self.stops if other != card and self._last_seen[other] <= self.now
+            other for other in self.paths if other != card and self._last_seen[other] <= self.now
         )
         frontier: list[tuple[str, int, list[tuple[str, int]]]] = [(card, self._last_seen[card], [])]
         while frontier:
             carrier, since, chain = frontier.pop(0)
             for other in list(others):
-                if (time := self._meeting(carrier, other, max(since, self._last_seen[other]))) is None:
+                if (
+                    time := self._first_time_together(carrier, other, max(since, self._last_seen[other]))
+                ) is None:
                     continue
                 others.remove(other)
                 frontier.append((other, time, [*chain, (other, time)]))
-                if self.stops[other][-1][1] == place:
+                if self.paths[other][-1][1] == place:
                     for partner, when in frontier[-1][2]:
                         self._swap(card, partner, when)
                     return True
         return False
 
-    def _meeting(self, one: str, other: str, since: int) -> int | None:
+    def _first_time_together(self, first_card: str, other: str, since: int) -> int | None:
         times = sorted(
-            {since, *(when for card in (one, other) for when, _ in self.stops[card] if when > since)}
+            {since, *(when for card in (first_card, other) for when, _ in self.paths[card] if when > since)}
         )
-        return next((time for time in times if self._where(one, time) == self._where(other, time)), None)
+        return next(
+            (time for time in times if self._where(first_card, time) == self._where(other, time)), None
+        )
 
-    def _swap(self, one: str, other: str, time: int) -> None:
+    def _swap(self, first_card: str, other: str, time: int) -> None:
         def cut(card: str) -> int:
-            return bisect_right(self.stops[card], time, key=lambda stop: stop[0])
+            return bisect_right(self.paths[card], time, key=lambda stop: stop[0])
 
-        a, b, i, j = self.stops[one], self.stops[other], cut(one), cut(other)
-        self.stops[one], self.stops[other] = a[:i] + b[j:], b[:j] + a[i:]
+        first_path, other_path, first_cut, other_cut = (
+            self.paths[first_card],
+            self.paths[other],
+            cut(first_card),
+            cut(other),
+        )
+        self.paths[first_card], self.paths[other] = (
+            first_path[:first_cut] + other_path[other_cut:],
+            other_path[:other_cut] + first_path[first_cut:],
+        )
 
 
 def redeal(
@@ -115,15 +126,15 @@ def redeal(
 def _redeal_one(
     deck: Deck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: Dice
 ) -> RedrawnArgs | None:
-    journeys = CardHistory(deck.cards, (holder, "deck"), dice)
+    locations = CardHistory(deck.cards, (holder, "deck"), dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():
         if move.action == "offer":
             hand = (move.args[ACTOR], "hand")
             if viewer not in (move.args[ACTOR], move.args["other"]):
-                offers[key] = journeys.now
-            elif not journeys.seen(move.args["cards"], hand, hand):
+                offers[key] = locations.now
+            elif not locations.seen(move.args["cards"], hand, hand):
                 return None
         for event in (
             event
@@ -134,17 +145,17 @@ def _redeal_one(
             assert not isinstance(cards, int)
             if not {source, target} & {(viewer, "hand"), (holder, "discard")}:
                 legs = unseen.setdefault(key, [])
-                in_return = bool(legs) and legs[-1][1:] == (source, journeys.now)
-                journeys.unseen(len(cards), source, target, together=in_return)
-                legs.append((cards, target, journeys.now))
-            elif not journeys.seen(cards, source, target):
+                in_return = bool(legs) and legs[-1][1:] == (source, locations.now)
+                locations.unseen(len(cards), source, target, together=in_return)
+                legs.append((cards, target, locations.now))
+            elif not locations.seen(cards, source, target):
                 return None
 
     swaps = {
         key: {
             old: new
             for cards, target, time in legs
-            for old, new in zip(cards, journeys.arrivals(target, time), strict=True)
+            for old, new in zip(cards, locations.arrivals(target, time), strict=True)
         }
         for key, legs in unseen.items()
     }
@@ -157,7 +168,7 @@ def _redeal_one(
         if taken := _acceptance(history, key):
             cards = _swapped(args["cards"], swaps[taken])
         else:
-            cards = tuple(dice.some(journeys.at((args[ACTOR], "hand"), time), len(args["cards"])))
+            cards = tuple(dice.some(locations.at((args[ACTOR], "hand"), time), len(args["cards"])))
         plan[key] = {**args, "cards": cards, "back": how_many(args["back"])}
     return plan
 

@@ -3,24 +3,136 @@
 A whole `trade` names cards from two hands, so only a referee can type one. Players use `offer` and `accept`.
 """
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import combinations, islice
 
-from gm_assist.engine.arguments.kinds import PlayerKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.kinds import NumberKind, PlayerKind
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
+from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, Secrecy, must, requirement
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Cards, Deck, how_many, standing_offer, withdraw
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.cards.hand_params import FromHandParam, InReturnParam, WantedParam
+from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import AnyOf, Snippet
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Phrase, Seat, always
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat, always
 from gm_assist.text import counted
+
+_MOST_LISTED = 9
+
+
+class FromHandParam(Param):
+    """Some of one player's cards; of real cards, just how many."""
+
+    many = secret = True
+
+    def __init__(self, name: str, holder: str, deck: Deck, prompt: str, faces: Faces) -> None:
+        self.name, self.holder, self.deck, self.prompt, self._faces = name, holder, deck, prompt, faces
+
+    def hidden(self, things: FieldStore) -> bool:
+        return not self.deck.real(things)
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Cards:
+        texts = [text for word in words for text in word.whole.split(",") if text]
+        if not self.deck.real(things):
+            return tuple(map(self.deck.parse, texts))
+        if len(texts) != 1 or not texts[0].isdecimal():
+            raise Invalid("The players hold real cards, so say how many, not which.")
+        return NumberKind(0, 0).parse(texts[0], things)
+
+    def spell(self, value: Cards, things: FieldStore, args: Args) -> list[str]:
+        return [str(value)] if isinstance(value, int) else list(value)
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        return []
+
+    def fault(self, value: Cards, things: FieldStore, args: Args) -> str | None:
+        holder = things[args[self.holder]]
+        if (count := how_many(value)) < 1 or isinstance(value, int) != self.deck.real(things):
+            return "At least one card has to change hands."
+        if count > holder["hand_count"] and not self.deck.could_hold(things, args[self.holder], count):
+            return f"{holder['name']} holds {counted(holder['hand_count'], 'card')}."
+        if not isinstance(value, int) and len(set(value).intersection(holder["hand"])) < count:
+            return "A player can hand over only cards from their own hand, each once."
+        return None
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
+        holder = things[args[self.holder]]
+        if self.deck.real(things):
+            return range(1, min(holder["hand_count"], _MOST_LISTED) + 1)
+        return [(card,) for card in holder["hand"]]
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        return old  # `redealing` plans all of the cards together
+
+    def interview(self, at: ParamContext) -> Interview:
+        seat = at.args[self.holder]
+        prompt = self.prompt.replace("{}", at.things[seat]["name"], 1)
+        if self.deck.real(at.things):
+            counts = tuple(Choice(n, counted(how_many(n), "card")) for n in self.options(at.things, at.args))
+            return (yield Question(prompt, "pick", counts))
+        hand = self._faces.hand(at.things, seat, at.wording)
+        choices = tuple(Choice(held.card, f"{held.label:<3} {held.name} ({held.side})") for held in hand)
+        return tuple((yield Question(prompt, "several", choices)))
+
+
+class InReturnParam(FromHandParam):
+    """The cards that meet an offer."""
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
+        _, wanted = OFFER.of(things[args["other"]]) or ((), 1)
+        return (
+            list(islice(combinations(things[args[ACTOR]]["hand"], wanted), 50))
+            if isinstance(wanted, int)
+            else [wanted]
+        )
+
+    def interview(self, at: ParamContext) -> Interview:
+        offered, wanted = standing_offer(at.things, at.args["other"])
+        asked = counted(wanted, "card") if isinstance(wanted, int) else " ".join(map(card_label, wanted))
+        seat = at.args[ACTOR]
+        theirs = self._faces.hand(with_values(at.things, {(seat, "hand"): offered}), seat, at.wording)
+        gains = " ".join(f"{held.label} is {held.name} ({held.side}) for you: {held.text}" for held in theirs)
+        prompt = f"You get {' '.join(map(card_label, offered))}. {gains} Mark {asked} to give in return."
+        asking = FromHandParam(self.name, self.holder, self.deck, prompt, self._faces)
+        return (yield from asking.interview(at))
+
+
+class WantedParam(FromHandParam):
+    """What an offer asks for: so many cards, or certain ones. Whether they are held is not its business."""
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Cards:
+        return self._read(" ".join(word.whole for word in words))
+
+    def fault(self, value: Cards, things: FieldStore, args: Args) -> str | None:
+        holder = things[args[self.holder]]
+        if how_many(value) < 1 or (not isinstance(value, int) and len(set(value)) < len(value)):
+            return "Ask for at least one card, and for each only once."
+        too_many = how_many(value) > holder["hand_count"]
+        return f"{holder['name']} holds {counted(holder['hand_count'], 'card')}." if too_many else None
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
+        return range(1, min(things[args[self.holder]]["hand_count"], 3) + 1)
+
+    def interview(self, at: ParamContext) -> Interview:
+        counts = (Choice(n, f"Any {counted(how_many(n), 'card')}") for n in self.options(at.things, at.args))
+        count = yield Question(self.prompt, "pick", (*counts, Choice(None, "Cards that I name")))
+        return count or self._read((yield Question(f"Type them, as in {self.deck.cards[-1]}.", "text")))
+
+    def _read(self, text: str) -> Cards:
+        if text.strip().isdecimal():
+            return NumberKind(0, 0).parse(text, [])
+        return self.deck.parse_some(text)
 
 
 def _player(name: str, prompt: str, other_than: str | None = None) -> SingleParam:
@@ -39,7 +151,7 @@ def _has_enough(holder: str, cards: str) -> Requirement:
     """Only real cards get this far, and `force` lets a real hand win over the app's count."""
 
     def message(things: FieldStore, args: Args) -> Phrase:
-        return "{player} holds {text}.", (args[holder], _cards(things[args[holder]]["hand_count"]))
+        return "{player} holds {text}.", (args[holder], _count_in_words(things[args[holder]]["hand_count"]))
 
     return Requirement(
         lambda things, args: how_many(args[cards]) <= things[args[holder]]["hand_count"],
@@ -48,7 +160,7 @@ def _has_enough(holder: str, cards: str) -> Requirement:
     )
 
 
-def _two(name: str) -> Requirement:
+def _different_players(name: str) -> Requirement:
     return must("It takes two different players.", Snippet(f"A[{name!r}] != A['other']"), name, "other")
 
 
@@ -56,7 +168,7 @@ _offered_me = Snippet(f"T[A['other']][{OFFERED_TO.key!r}] == A['me']")
 _offer_between = AnyOf([_offered_me, Snippet(f"T[A['me']][{OFFERED_TO.key!r}] == A['other']")])
 
 
-def _as_asked(things: FieldStore, args: Args) -> bool:
+def _meets_the_offer(things: FieldStore, args: Args) -> bool:
     _, wanted = standing_offer(things, args["other"])
     return bool(
         len(args["cards"]) == wanted if isinstance(wanted, int) else set(args["cards"]) == set(wanted)
@@ -65,7 +177,9 @@ def _as_asked(things: FieldStore, args: Args) -> bool:
 
 def _with_anyone(test: Evaluator) -> Evaluator:
     """Lists an action in a player's own menu. The referee has `trade`."""
-    return lambda t, a: ACTOR in a and any(test(t, {**a, "other": seat}) for seat in t[GAME]["living"])
+    return lambda things, args: (
+        ACTOR in args and any(test(things, {**args, "other": seat}) for seat in things[GAME]["living"])
+    )
 
 
 def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
@@ -83,7 +197,7 @@ class Trading:
         self.deck = deck
 
     def give(self, tx: Transaction, args: Args) -> None:
-        tx.say("{player} gives {player} {text}.", args[ACTOR], args["other"], _cards(args["cards"]))
+        tx.say("{player} gives {player} {text}.", args[ACTOR], args["other"], _count_in_words(args["cards"]))
         self._hand_over(tx, args[ACTOR], args["other"], args["cards"])
         if not self.deck.real(tx.things):
             tx.call_to_look(args["other"])
@@ -103,11 +217,15 @@ class Trading:
                 "{player} offers {player} {text} for {number}.",
                 me,
                 other,
-                _cards(cards),
+                _count_in_words(cards),
                 how_many(wanted),
                 kind=LineKind.ROUTINE,
             )
-            terms = ("any {text}", (_cards(wanted),)) if isinstance(wanted, int) else ("{card}", (wanted,))
+            terms = (
+                ("any {text}", (_count_in_words(wanted),))
+                if isinstance(wanted, int)
+                else ("{card}", (wanted,))
+            )
             words = "{player} offers {player} {card} for {phrase}."
             tx.say(words, me, other, cards, terms, audience=(me, other))
         tx.call_to_look(other)
@@ -119,9 +237,9 @@ class Trading:
         self._swap(tx, args["other"], args[ACTOR], cards, args["cards"])
 
     def decline(self, tx: Transaction, args: Args) -> None:
-        for one, other in ((args[ACTOR], args["other"]), (args["other"], args[ACTOR])):
-            if OFFERED_TO.of(tx.things[one]) == other:
-                withdraw(tx, one)
+        for offerer, other in ((args[ACTOR], args["other"]), (args["other"], args[ACTOR])):
+            if OFFERED_TO.of(tx.things[offerer]) == other:
+                withdraw(tx, offerer)
                 tx.say(
                     "{player} calls off the trade with {player}.",
                     args[ACTOR],
@@ -129,13 +247,17 @@ class Trading:
                     kind=LineKind.ROUTINE,
                 )
 
-    def _swap(self, tx: Transaction, one: Seat, other: Seat, cards: Cards, back: Cards) -> None:
+    def _swap(self, tx: Transaction, offerer: Seat, other: Seat, cards: Cards, back: Cards) -> None:
         tx.say(
-            "{player} trades {text} with {player} for {number}.", one, _cards(cards), other, how_many(back)
+            "{player} trades {text} with {player} for {number}.",
+            offerer,
+            _count_in_words(cards),
+            other,
+            how_many(back),
         )
         self.deck.catch_up(tx, other, how_many(back))
-        self._hand_over(tx, one, other, cards)
-        self._hand_over(tx, other, one, back)
+        self._hand_over(tx, offerer, other, cards)
+        self._hand_over(tx, other, offerer, back)
 
     def _hand_over(self, tx: Transaction, giver: Seat, taker: Seat, cards: Cards) -> None:
         self.deck.catch_up(tx, giver, how_many(cards))
@@ -146,7 +268,7 @@ class Trading:
             tx.discloses = True
 
 
-def _cards(cards: Cards) -> str:
+def _count_in_words(cards: Cards) -> str:
     return counted(how_many(cards), "card")
 
 
@@ -170,7 +292,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             ),
             presentation=Presentation("Of real cards, say how many.", key="g"),
             secrecy=Secrecy(private=deck.in_the_app),
-            needs=(_has_cards(deck, ACTOR), _two(ACTOR), _has_enough(ACTOR, "cards")),
+            needs=(_has_cards(deck, ACTOR), _different_players(ACTOR), _has_enough(ACTOR, "cards")),
         ),
         action(
             "trade",
@@ -187,7 +309,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             presentation=Presentation("Of real cards, say how many.", key="s"),
             needs=(
                 _has_cards(deck, "player"),
-                _two("player"),
+                _different_players("player"),
                 _has_cards(deck, "other"),
                 _has_enough("player", "cards"),
                 _has_enough("other", "back"),
@@ -211,7 +333,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
                 offered=_with_anyone(deck.in_the_app),
             ),
             secrecy=Secrecy(private=always),
-            needs=(in_the_app, _has_cards(deck, ACTOR), _two(ACTOR), _has_cards(deck, "other")),
+            needs=(in_the_app, _has_cards(deck, ACTOR), _different_players(ACTOR), _has_cards(deck, "other")),
         ),
         action(
             "accept",
@@ -231,7 +353,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
             needs=(
                 in_the_app,
                 must("This player has made no offer.", _offered_me, ACTOR, "other"),
-                must("That is not what the offer asks for.", _as_asked, ACTOR, "other", "cards"),
+                must("That is not what the offer asks for.", _meets_the_offer, ACTOR, "other", "cards"),
             ),
         ),
         action(

@@ -5,11 +5,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
 from gm_assist.engine.arguments.words import Word, spell_word
-from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.model.transaction import Transaction
@@ -194,15 +193,15 @@ class DealParam(Param):
         for field in self._clears:
             tx.set(seat, field.name, field.starting(tx.things, seat))
 
-    def _fill(self, kept: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
+    def _fill(self, known_cards: dict[ThingId, str], things: FieldStore, dice: Dice) -> Hands:
         seats = self.seats(things)
         pile = self._numbers(things)
-        for card in kept.values():
+        for card in known_cards.values():
             pile[card] = pile.get(card, 0) - 1
         left = dice.shuffled([card for card, number in pile.items() for _ in range(number)])
-        if len(left) + len(kept) < len(seats):
+        if len(left) + len(known_cards) < len(seats):
             raise RuleFault(f"The scenario's pile is too small for {len(seats)} players.")
-        return tuple([(seat, kept.get(seat) or left.pop()) for seat in seats])
+        return tuple([(seat, known_cards.get(seat) or left.pop()) for seat in seats])
 
     def word_for(self, taker: ThingId, things: FieldStore) -> str:
         return self._taker.word(taker, things)

@@ -5,8 +5,8 @@ import pytest
 from gm_assist.bots.resampling import redraw
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
-from gm_assist.reports.replay import script
 from gm_assist.reports.story import story
+from gm_assist.reports.writing import script
 from gm_assist.script import status_lines
 from gm_assist.session.privacy import has_pin, set_pin
 from tests.scripted_game import ScriptedGame

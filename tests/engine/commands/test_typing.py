@@ -11,7 +11,7 @@ import pytest
 
 from gm_assist.encodings import decode
 from gm_assist.errors import Invalid
-from gm_assist.reports.replay import script
+from gm_assist.reports.writing import script
 from gm_assist.session.roster import roster_from_arguments
 from tests.scripted_game import ScriptedGame, shipped
 

@@ -8,8 +8,7 @@ import pytest
 from gm_assist.bots.phase_moves import model_of
 from gm_assist.bots.policies import play_out
 from gm_assist.bots.scheduler import Scheduler
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import LINES_BEFORE, OLD_NEWS, SCORED, VERDICT, scoring_snapshot
 from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement, legal_completions

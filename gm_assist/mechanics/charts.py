@@ -1,27 +1,95 @@
-"""One chart: which row each flip or roll gives."""
+"""A flip or a roll, looked up in a chart. A row gives one member of a set, or a choice among several."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Annotated, NamedTuple
 
-from gm_assist.engine.arguments.param import Param, ParamContext
+from pydantic import BeforeValidator, Field
+
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.syntax import Slot
 from gm_assist.engine.arguments.words import Word
-from gm_assist.engine.compile.arguments import value_kind
+from gm_assist.engine.compile.fields import value_kind
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.compile.verbs import stored_place
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action, requirement
+from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.mechanics.charts.schema import ChartsKey, ChartSpec, LookUpSpec
 from gm_assist.mechanics.playing_cards import METHODS, ChanceMethod
 from gm_assist.scenario.expressions.leaks import check_leak
 from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import Type
-from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.base import (
+    FileModel,
+    Id,
+    MechanicKeys,
+    Members,
+    RuleText,
+    Text,
+)
 from gm_assist.text import fold, listing, quoted, suggestion
+
+_TYPE_A_RESULT = "~real"
+_PICK = "pick"
+"""`pick=red` names a member that would otherwise be read as a flip or a roll."""
+
+
+class ChoiceSpec(FileModel, title="A choice in a chart"):
+    """A row that leaves the result to the players."""
+
+    one_of: Members = Field(default=[])
+    """The members to choose from. The default is any."""
+    text: Text = "the players choose"
+    """Who chooses."""
+
+
+def _as_row(value: object) -> object:
+    return {"one_of": value} if isinstance(value, str | list) else value
+
+
+class ChartSpec(FileModel, title="A chart"):
+    """It needs a row for every result."""
+
+    by: RuleText
+    """`flip`, or dice such as `d6` or `2d6`."""
+    rows: dict[
+        Text,
+        Annotated[ChoiceSpec, BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChoiceSpec)],
+    ]
+    """Each result or range, such as `"2-8"` or `"red"`, with a member or a choice."""
+
+
+class LookUpSpec(FileModel, title="A look-up"):
+    """An action's use of a chart. Its `do` runs once the result is settled."""
+
+    use: RuleText
+    """The chart's name, or an expression in braces."""
+    field: RuleText
+    """The public field that gets the result, such as `game.event`. Its type is a set, with a `?`."""
+
+
+class ChartsKey(MechanicKeys):
+    """The key `charts` of a scenario."""
+
+    charts: dict[Id, ChartSpec] = Field(default={})
+    """Tables that a flip or a roll is looked up in, by an action's `chart`."""
+
+
+class ChartKey(MechanicKeys):
+    """The key `chart` of an action."""
+
+    chart: LookUpSpec | None = None
+    """Makes it a look-up in a chart, owed while the field is None. It has no argument but `me`."""
 
 
 class ChartRow(NamedTuple):
@@ -68,11 +136,6 @@ def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
     count, sides = int(found[1] or 1), int(found[2])
     totals = tuple(range(count, count * sides + 1))
     return (count, sides), ChanceMethod("roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}")
-
-
-_REAL = "~real"
-_PICK = "pick"
-"""`pick=red` names a member that would otherwise be read as a flip or a roll."""
 
 
 class ChartParam(Param):
@@ -156,15 +219,105 @@ class ChartParam(Param):
         choices = [Choice(member, self.kind.label(member, at.things)) for member in members]
         if row:
             return (yield Question(f"Which? {row.text.capitalize()}.", "pick", (*choices, BY_THE_APP_CHOICE)))
-        real = Choice(_REAL, f"Type in a real {method.verb}", key="r")
+        real = Choice(_TYPE_A_RESULT, f"Type in a real {method.verb}", key="r")
         answer = yield Question(
             f"{method.verb.capitalize()}, or pick outright?",
             "pick",
             (real, *choices, BY_THE_APP_CHOICE),
             lettered=True,
         )
-        if answer != _REAL:
+        if answer != _TYPE_A_RESULT:
             return answer
         return method.parse(
             (yield Question(f"What came up? {method.accepted.capitalize()}.", "text")).strip()
         )
+
+
+def add_charts(vocabulary: Vocabulary, registry: Registry) -> None:
+    for name, spec in vocabulary.scenario.actions.items():
+        if (use := ChartKey.of(spec).chart) and (declared := registry.actions.get(name)):
+            with vocabulary.at(f"actions.{name}.chart"):
+                if spec.owed or set(spec.args) - {ACTOR}:
+                    raise Mistake('a chart brings its own "owed", and takes no argument but "me"')
+                look_up = ChartParam(use, PLAYER_SCOPE if declared.has_actor else Scope(), vocabulary)
+                registry.actions[name] = _with_chart(look_up, declared)
+                for title, chart in look_up.charts.items():
+                    registry.reference[f"Chart: {title.replace('-', ' ')}"] = _rules_page_rows(chart, look_up)
+
+
+def _rules_page_rows(chart: Chart, look_up: ChartParam) -> list[tuple[str, str]]:
+    spans: list[list[int]] = []
+    for face, row in chart.rows.items():
+        same = spans and chart.rows[spans[-1][-1]] == row and spans[-1][-1] == face - 1
+        spans[-1:] = [[*spans[-1], face]] if same else [*spans[-1:], [face]]
+
+    def result(row: ChartRow) -> str:
+        labels = listing((look_up.kind.label(member, []) for member in row.members), "or")
+        anything = row.members == look_up.field.type.members
+        return labels if len(row.members) == 1 else f"{'Any' if anything else labels}: {row.text}"
+
+    return [
+        (" to ".join(dict.fromkeys(map(chart.spell, (span[0], span[-1])))), result(chart.rows[span[0]]))
+        for span in spans
+    ]
+
+
+def _with_chart(look_up: ChartParam, declared: Action) -> Action:
+    field, afterwards = look_up.field, declared.effect
+
+    def unsettled(things: FieldStore, args: Args) -> bool:
+        return things[look_up.holder(things, args)][field.name] is None
+
+    def fits(things: FieldStore, args: Args) -> bool:
+        row = look_up.open_row(things, look_up.holder(things, args))
+        return row is None or args[look_up.name] in row.members
+
+    def misfit(things: FieldStore, args: Args) -> FieldValue:
+        row = look_up.open_row(things, look_up.holder(things, args))
+        assert row is not None
+        return (
+            "The {text} is made, and has left a choice: {text}.",
+            (look_up.chart(things).method.verb, listing(row.members, "or")),
+        )
+
+    def effect(tx: Transaction, args: Args) -> None:
+        holder, result, chart = look_up.holder(tx.things, args), args[look_up.name], look_up.chart(tx.things)
+        row = ChartRow((result,), "") if isinstance(result, str) else chart.rows[result]
+        settled = len(row.members) == 1
+        tx.set(holder, field.name, row.members[0] if settled else None)
+        tx.put(holder, look_up.left_choice, None if settled else (tx.things[GAME]["turn"], *row))
+        how = "picked" if isinstance(result, str) else f"{chart.method.verb}: {chart.spell(result)}"
+        subject = (
+            ("{text}", (field.label,)) if holder == GAME else ("{player}'s {text}", (holder, field.label))
+        )
+        outcome = look_up.kind.label(row.members[0], tx.things) if settled else row.text
+        tx.say("{phrase} ({text}): {text}.", subject, how, outcome, kind=LineKind.CHART_RESULT)
+        tx.alert(None if settled else f"The {chart.method.verb} has left a choice: {row.text}.")
+        if settled:
+            afterwards(tx, args)
+
+    actor = [ACTOR] if declared.has_actor else []
+    verb = next((chart.method.verb for chart in look_up.charts.values()), "flip")
+    return replace(
+        declared,
+        effect=effect,
+        syntax=declared.syntax.with_param(
+            look_up,
+            Slot(look_up.name, optional=True),
+            f"{declared.syntax.usage} [{verb.upper()}|{field.type.name.upper()}]".strip(),
+        ),
+        needs=(
+            *declared.needs,
+            requirement(f'The {field.label} is already settled; "undo" takes it back.', unsettled, *actor),
+            requirement("", fits, *actor, look_up.name)._replace(message=misfit),
+        ),
+        choice=declared.choice._replace(owed=unsettled, default={}),
+    )
+
+
+def _describe(spec: FileModel) -> Iterator[str]:
+    if chart := ChartKey.of(spec).chart:
+        yield f"looks up {chart.use} for {chart.field}"
+
+
+CHARTS = Mechanic("charts", add_charts, describe=_describe)

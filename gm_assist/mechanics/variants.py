@@ -1,0 +1,363 @@
+"""Variants: cards that each bring a player their own set-up, actions, questions, reminders and scoring."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, NamedTuple
+
+from pydantic import Field
+
+from gm_assist.engine.compile.phases import compile_notes
+from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
+from gm_assist.engine.model.private_fields import SCORED
+from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
+from gm_assist.engine.rules.action import Action, must
+from gm_assist.engine.rules.facts import Fact, Facts
+from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.registry import ExtraScoring, Registry
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine, as_scored, score_line_of
+from gm_assist.engine.views.scores import LedgerEntry
+from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
+from gm_assist.errors import RuleFault, Unanswered
+from gm_assist.scenario.codegen import AnyOf, AnyPlayer, FunctionWriter, Inlinable, Snippet
+from gm_assist.scenario.expressions.leaks import check_leak
+from gm_assist.scenario.expressions.types import YESNO
+from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Seat
+from gm_assist.scenario.outline import describe_scores, indented
+from gm_assist.scenario.problems import Mistake
+from gm_assist.scenario.schema.base import FileModel, Id, Ids, MechanicKeys, Name, Source, Text, Texts
+from gm_assist.scenario.schema.scenario import Scenario
+from gm_assist.scenario.schema.scoring import ScoreSpec
+from gm_assist.scenario.schema.screen import Notes
+from gm_assist.text import quoted, suggestion
+
+Outcome = Literal["met", "missed", "undecided", "surpassed"]
+_RULE = "card "
+
+
+class VariantSpec(FileModel, title="A variant's card"):
+    """It can be read on screen, with what it would score now."""
+
+    name: Text
+    """Its name."""
+    form: Text = ""
+    """A word after its name."""
+    when: Source = Field(alias="if")
+    """When it applies to a player, `me`."""
+    set_up: Text = ""
+    """What to put on the table."""
+    special: Texts = Field(default=[])
+    """Its rules, in words."""
+    actions: Ids = Field(default=[])
+    """Actions that are in play only with a card that names them."""
+    reminders: Notes = Field(default=[])
+    """Notes for the Remember panel."""
+    status: Notes = Field(default=[])
+    """Notes on how the player stands."""
+    score: list[ScoreSpec] = Field(default=[])
+    """Score lines, each with a plain number for `vp` and no braces in `why`."""
+
+
+class VariantsSpec(FileModel, title="Variants"):
+    """A player is asked only the facts that the cards in play score on."""
+
+    name: Text
+    """What a card is called, such as Strategy."""
+    set_up_in: Id | None = None
+    """The phase that shows each card's set-up."""
+    scored_in: Id
+    """The phase on leaving which they are scored."""
+    category: Name | None = Field(default=None, alias="as")
+    """The category of their VP."""
+    cards: list[VariantSpec]
+    """The cards."""
+    discloses: bool = False
+    """A card may be a secret, which its scoring then gives away."""
+
+
+class VariantsKey(MechanicKeys):
+    """The key `variants` of a scenario."""
+
+    variants: VariantsSpec | None = None
+    """Cards that each bring a player their own set-up, actions, questions and scoring."""
+
+
+class Tier(NamedTuple):
+    """One score line of a card, and how a player stands against it."""
+
+    points: int
+    why: str
+    manner: Literal["first", "else", "plus", "each"]
+    outcome: Outcome | None = None
+    times: int = 0
+    is_next: bool = False
+    """It is the next step up from what the player has."""
+    least: int = 1
+    """It pays nothing until it would pay this many times."""
+
+    @property
+    def next_points(self) -> int:
+        """What the next step that it offers is worth."""
+        return self.points if self.times else self.points * self.least
+
+    @property
+    def next_step(self) -> str:
+        return f"{self.why} (×{self.least})" if self.least > 1 and not self.times else self.why
+
+
+@dataclass(frozen=True, slots=True)
+class Variant:
+    """One card, such as a Strategy, compiled."""
+
+    spec: VariantSpec
+    applies: Evaluator
+    secrets: Secrets
+    groups: tuple[ScoreGroup, ...]
+    reminders: tuple[Note, ...]
+    status: tuple[Note, ...]
+
+    @property
+    def title(self) -> str:
+        return title_of(self.spec)
+
+    def tiers(self) -> list[Tier]:
+        return [_tier(group, line) for group in self.groups for line in group.lines]
+
+    def standing(self, things: FieldStore, seat: Seat) -> list[Tier]:
+        return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
+
+
+class Variants(list[Variant]):
+    """All of a scenario's variants."""
+
+
+def variants_in(book: Rulebook) -> list[Variant]:
+    return book.registry.find(Variants) or []
+
+
+def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer, seat: Seat) -> list[Variant]:
+    """Those that apply to a player, as far as this viewer may know."""
+    return [
+        variant
+        for variant in variants
+        if (not variant.secrets or may_see_fields(variant.secrets, things, viewer, seat))
+        and variant.applies(things, {"me": seat})
+    ]
+
+
+def title_of(spec: VariantSpec) -> str:
+    return f"{spec.name} ({spec.form})" if spec.form else spec.name
+
+
+def _tier(group: ScoreGroup, line: ScoreLine) -> Tier:
+    points, why = int(line.spec.vp or 0), line.spec.why or ""
+    if line.spec.times or line.loop:
+        return Tier(points, why, "each", least=line.spec.least)
+    return Tier(
+        points, why, "plus" if len(group.lines) == 1 else "first" if line is group.lines[0] else "else"
+    )
+
+
+def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
+    tiers: list[Tier] = []
+    for line in (line for line in group.lines if line.is_for(things, me)):
+        tier = _tier(group, line)
+        if any(above.outcome == "met" for above in tiers):
+            tiers.append(tier._replace(outcome="surpassed"))
+            continue
+        try:
+            times = len(line.awards(things, me))
+        except (Unanswered, RuleFault):
+            tiers.append(tier._replace(outcome="undecided"))
+        else:
+            more = tier.manner == "each" and 0 < times != line.spec.most
+            tiers.append(tier._replace(outcome="met" if times else "missed", times=times, is_next=more))
+    missed = [place for place, tier in enumerate(tiers) if tier.outcome == "missed"]
+    return [
+        tier._replace(is_next=True) if [place] == missed[-1:] else tier for place, tier in enumerate(tiers)
+    ]
+
+
+class VariantsView(ViewSection):
+    """Which variants each player has, and how they stand against them."""
+
+    def variants_of(self, seat: Seat) -> list[Variant]:
+        return variants_of(variants_in(self.book), self._things, self.viewer, seat)
+
+    def is_from_a_variant(self, entry: LedgerEntry) -> bool:
+        lines = (
+            line for variant in variants_in(self.book) for group in variant.groups for line in group.lines
+        )
+        return any(line.rule == score_line_of(entry.rule) for line in lines)
+
+    def status(self, variant: Variant, seat: Seat) -> list[ShownNote]:
+        return self._notes(variant.status, seat)
+
+    def standing(self, variant: Variant, seat: Seat) -> list[Tier]:
+        """A card's lines, judged now; or, once the game is over, as they were scored."""
+        deck, things = VariantsKey.of(self.book.scenario).variants, self._things
+        if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
+            return variant.tiers()
+        if self._view.over:
+            turns = [turn for turn, phase in SCORED.of(things[GAME]) if deck and phase == deck.scored_in]
+            if not (turns and deck):
+                return variant.tiers()
+            things = as_scored(things, turns[-1], deck.scored_in)
+        return variant.standing(things, seat)
+
+
+def compile_variants(vocabulary: Vocabulary) -> list[Variant]:
+    variants, deck = [], VariantsKey.of(vocabulary.scenario).variants
+    if deck is None:
+        return []
+    for key, phase in (("scored_in", deck.scored_in), ("set_up_in", deck.set_up_in)):
+        with vocabulary.at(f"variants.{key}"):
+            if phase and vocabulary.phases_named([phase]) != {phase}:
+                raise Mistake(f"{quoted(phase)} stands for many phases; name one")
+    for index, spec in enumerate(deck.cards):
+        with vocabulary.at(path := f"variants.cards[{index}]"):
+            variants.append(_variant(spec, deck, f"{_RULE}{index}", vocabulary, path))
+    return variants
+
+
+def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocabulary, path: str) -> Variant:
+    applies = vocabulary.compile.expression(spec.when, PLAYER_SCOPE, YESNO)
+    secrets = secrets_of(vocabulary, applies)
+    vocabulary.must_not_fail("player", applies)
+    if spec.score:
+        check_leak(
+            vocabulary,
+            replace(PLAYER_SCOPE, discloses=deck.discloses),
+            "its scoring",
+            applies,
+            on='"variants"',
+        )
+    for name in spec.actions:
+        if name not in (known := vocabulary.scenario.actions):
+            raise Mistake(f"{quoted(name)} is not an action{suggestion(name, known)}")
+    if secrets and spec.actions:
+        raise Mistake('its "if" is a secret, which its "actions" would give away by being listed')
+    groups = compile_score_groups(
+        spec.score, rule, vocabulary, f"{path}.score", deck.category, discloses=deck.discloses
+    )
+    for line in (line for group in groups for line in group.lines):
+        if not re.fullmatch("-?[0-9]{1,7}", line.spec.vp or "") or "{" in (line.spec.why or ""):
+            raise Mistake('a card is printed, so each "vp" is a plain number and each "why" has no braces')
+    return Variant(
+        spec,
+        applies.run,
+        secrets,
+        tuple(
+            replace(
+                group,
+                reads=group.reads | applies.reads,
+                secrets=group.secrets + secrets,
+                applies=applies.run,
+                heading=spec.name,
+            )
+            for group in groups
+        ),
+        compile_notes(spec.reminders, PLAYER_SCOPE, vocabulary, f"{path}.reminders"),
+        compile_notes(spec.status, PLAYER_SCOPE, vocabulary, f"{path}.status"),
+    )
+
+
+def narrowed_facts(facts: dict[str, Fact], variants: Sequence[Variant]) -> dict[str, Fact]:
+    """The facts that cards score on, each asked only of those for whom a card in play needs it."""
+    found = {}
+    for name, fact in facts.items():
+        readers = [(variant, holders) for variant in variants if (holders := _holders(variant, name))]
+        if readers:
+            found[name] = fact._replace(wanted=_wanted(fact.wanted, readers))
+    return found
+
+
+def _holders(variant: Variant, fact: str) -> set[str]:
+    reads = (read for group in variant.groups for read in group.reads)
+    return {read.holder for read in reads if (read.owner, read.field) == ("player", fact)}
+
+
+def _wanted(asked: Evaluator, readers: list[tuple[Variant, set[str]]]) -> Evaluator:
+    if any(variant.secrets for variant, _ in readers):
+        return asked  # everyone is asked, so that the question gives nothing away
+    by_own_card = AnyOf(variant.applies for variant, holders in readers if holders - {"opp"})
+    others = AnyOf(variant.applies for variant, holders in readers if holders - {"me"})
+
+    return _Wanted(asked, by_own_card, others)
+
+
+class _Wanted(Inlinable):
+    """Whether `me` is `asked`, and has a card of their `own` that needs it, or one of the `others` has."""
+
+    def __init__(self, asked: Evaluator, by_own_card: Evaluator, others: Evaluator) -> None:
+        self._asked, self._by_own_card, self._others = asked, by_own_card, others
+
+    def write(self, writer: FunctionWriter) -> str:
+        result, me, seat = writer.assign("False"), writer.value(Snippet("A['me']")), writer.variable()
+        with (
+            writer.block(f"if {writer.value(self._asked)}"),
+            writer.block(f"for {seat} in T[0]['living']"),
+            writer.binding({"me": seat}, alone=True),
+        ):
+            for head, test in ((f"if {seat} == {me}", self._by_own_card), ("else", self._others)):
+                with writer.block(head):
+                    writer.when(test, f"{result} = True; break")
+        return result
+
+
+def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str) -> Action:
+    if not (users := [variant.applies for variant in variants if action.name in variant.spec.actions]):
+        return action
+
+    rule = must(f'No {noun} in play uses "{action.name}".', AnyPlayer("players", users))
+    return replace(action, only_if=(*action.only_if, rule))
+
+
+def _add_scoring(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> None:
+    if (deck := VariantsKey.of(vocabulary.scenario).variants) is None:
+        return
+    cost_before = vocabulary.compile.cost
+    variants = Variants(compile_variants(vocabulary))
+    narrowed = narrowed_facts(facts.recordable, variants)
+    facts.recordable.update(narrowed)
+    facts.amendable.update(narrowed)
+    groups = [group for variant in variants for group in variant.groups]
+    registry.extra_scoring[deck.scored_in] = ExtraScoring(
+        groups, list(narrowed), vocabulary.compile.cost - cost_before
+    )
+    registry.provide(variants)
+
+
+def _register(vocabulary: Vocabulary, registry: Registry) -> None:
+    deck, variants = VariantsKey.of(vocabulary.scenario).variants, registry.find(Variants)
+    if deck is None or variants is None:
+        return
+    for name in vocabulary.scenario.actions.keys() & registry.actions.keys():
+        registry.actions[name] = limited_to_its_cards(registry.actions[name], variants, deck.name)
+    registry.reminders.append(partial(_reminders, variants))
+    registry.panel_title = deck.name
+
+
+def _reminders(
+    variants: Variants, things: FieldStore, viewer: Viewer
+) -> Iterator[tuple[Sequence[Note], Seat]]:
+    for seat in things[GAME]["players"]:
+        for variant in variants_of(variants, things, viewer, seat):
+            yield variant.reminders, seat
+
+
+def _sections(scenario: Scenario) -> dict[str, list[str]]:
+    if (deck := VariantsKey.of(scenario).variants) is None:
+        return {}
+    lines = []
+    for spec in deck.cards:
+        lines.append(f"{title_of(spec)}, if {spec.when}")
+        lines += indented((*filter(None, [spec.set_up]), *spec.special, *describe_scores(spec.score)))
+    return {deck.name: lines}
+
+
+VARIANTS = Mechanic("variants", _register, add_scoring=_add_scoring, sections=_sections)
