@@ -1,1 +1,4 @@
-"""The rules machine: commands in, events out, views for each viewer. No I/O, no clock, no screen."""
+"""The rules engine, which turns commands into events and gives each viewer a view of the game.
+
+It does no input or output, and knows nothing of clocks or screens.
+"""

@@ -1,1 +1,1 @@
-"""Reusable pieces of rules. Each reads its own keys of a scenario file and supplies the procedure."""
+"""Reusable game mechanics, such as cards and ballots. Each reads its own keys of a scenario file."""

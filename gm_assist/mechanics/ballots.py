@@ -1,4 +1,4 @@
-"""A secret choice that several players make at once, and that is shown by name, as a tally or never."""
+"""Ballots: secret choices that several players make at once, later shown by name, as a tally or never."""
 
 import ast
 from collections import Counter
@@ -39,33 +39,41 @@ from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted, listing, quoted
 
 VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
-"""Gives the number of votes that one choice has."""
+"""A function that returns the number of votes which one choice has received."""
 
 
 class BallotSpec(FileModel, title="A ballot"):
-    """Each player seals a choice behind the curtain, and can change it until the phase ends. The action's
-    `do` runs each time, so count the choices in the phase's `leave`. They stay until the phase is next
-    entered.
+    """A ballot is a choice that each player makes in secret, such as a vote. A player can change their choice
+    until the phase ends. The action's `do` steps run every time that somebody chooses, so count the choices
+    in the phase's `leave` steps. The choices are cleared the next time that the phase begins.
     """
 
     fields: Names = pydantic.Field(alias="field", min_length=1)
-    """The hidden player field that holds the choice; or several, one for each argument in order. Its type
-    has a `?`, or for an argument such as `NAMES...` is a list.
+    """The hidden player field that stores each player's choice. Its type must end in `?`, such as `player?`,
+    or be a list if the player names several things. If the action asks for several values, list one field for
+    each, in the same order.
     """
     who: Source = "True"
-    """Which players, as `me`, take part."""
+    """The condition for a player, `me`, to take part. Without it, everyone still in the game does."""
     shown: Literal["names", "tally", "never"]
-    """What the table is told as the phase ends: `names`, only a `tally`, or `never` anything."""
+    """What everyone is told when the phase ends. `names` says who chose what, `tally` gives only the totals,
+    and `never` says nothing.
+    """
 
 
 class BallotKey(MechanicKeys):
-    """The key `ballot` of an action."""
+    """The part of the file format that lets an action have a `ballot` key."""
 
     ballot: BallotSpec | None = None
-    """Makes it a secret choice that players make at once. It has `me`, and an argument for each field."""
+    """Turns this action into a choice that all the players make in secret, such as a vote. The action needs
+    the argument `me`, and one more argument for each field of the ballot.
+    """
 
 
 def prepare_ballot(spec: ActionSpec) -> ActionSpec:
+    """Fill in the keys that a ballot implies for its action: it is private, awaited, and has secret
+    arguments.
+    """
     if (ballot := BallotKey.of(spec).ballot) is None:
         return spec
     if len(spec.args) != len(ballot.fields) + 1 or ACTOR not in spec.args or spec.owed:
@@ -84,6 +92,7 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
 
 
 def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Extend each action that has a ballot, so that it seals choices and its phase opens them at the end."""
     for name, spec in vocabulary.scenario.actions.items():
         if (ballot_spec := BallotKey.of(spec).ballot) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.ballot"):
@@ -117,10 +126,10 @@ def _check_field(field: Field, choice: Type, argument: str) -> None:
 
 
 def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
-    """Find how the file itself counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
+    """Find how the scenario counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
 
-    The table is shown those totals, so that a double vote is in them. A count that reads another secret
-    cannot be shown.
+    The players are shown those totals, so that a double vote is included. A count that reads another secret
+    cannot be shown, and is ignored.
     """
     for source in _expressions_after(ballot, vocabulary.scenario):
         with suppress(Mistake):
@@ -133,7 +142,7 @@ def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> Vo
 
 
 def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
-    """Yield the expressions that may count a ballot: of its phases' last steps, and of derived fields."""
+    """Yield the expressions that may count a ballot: those of its phases' last steps, and derived fields."""
 
     def of_steps(steps: Iterable[StepSpec]) -> Iterator[str]:
         for step in steps:
@@ -148,7 +157,7 @@ def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
 
 
 def _counts_in(source: str, field: str) -> Iterator[tuple[str, str]]:
-    """Yield each `sum` or `len` over the players whose field equals a name, with that name: the candidate."""
+    """Yield each `sum` or `len` over the players whose field equals some name, together with that name."""
     for node in ast.walk(parse(source)):
         match node:
             case ast.Call(
@@ -173,6 +182,10 @@ def _count_for(count: Evaluator, name: str, things: FieldStore, choice: FieldVal
 
 
 class _Ballot:
+    """The effects of one secret ballot: clearing old choices, sealing each new one, and announcing the
+    result.
+    """
+
     def __init__(
         self, spec: BallotSpec, fields: Sequence[Field], declared: Action, count: VoteCount | None
     ) -> None:

@@ -1,4 +1,6 @@
-"""A flip or a roll, looked up in a chart. A row gives one member of a set, or a choice among several."""
+"""Charts: tables in which a card flip or a dice roll is looked up to give a result, or a choice
+of results.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -41,16 +43,18 @@ from gm_assist.text import fold, listing, quoted, suggestion
 
 _TYPE_A_RESULT = "~real"
 _PICK = "pick"
-"""`pick=red` names a member that would otherwise be read as a flip or a roll."""
+"""The key with which a result is chosen outright, as in `pick=red`, if its name looks like a
+flip or a roll.
+"""
 
 
 class ChoiceSpec(FileModel, title="A choice in a chart"):
-    """A row that leaves the result to the players."""
+    """A row of a chart can leave the players to choose among several results."""
 
     one_of: Members = Field(default=[])
-    """The members to choose from. The default is any."""
+    """The results that the players may choose from. Without this key, they may choose any."""
     text: Text = "the players choose"
-    """Who chooses."""
+    """The words that say who makes the choice, such as "the first player chooses"."""
 
 
 def _as_row(value: object) -> object:
@@ -58,49 +62,63 @@ def _as_row(value: object) -> object:
 
 
 class ChartSpec(FileModel, title="A chart"):
-    """It needs a row for every result."""
+    """A chart turns a card flip or a dice roll into a result. Every possible flip or roll must have a row."""
 
     by: RuleText
-    """`flip`, or dice such as `d6` or `2d6`."""
+    """How the chart is consulted: `flip` for a card (1 to 13, or the `red` or `black` joker), or dice such as
+    `d6` or `2d6`, which are added together.
+    """
     rows: dict[
         Text,
         Annotated[ChoiceSpec, BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChoiceSpec)],
     ]
-    """Each result or range, such as `"2-8"` or `"red"`, with a member or a choice."""
+    """The rows of the chart. Each key is a flip, a roll or a range, such as `"red"` or `"2-8"`. Beside it is
+    the result, which is a member of a set in `values`, or a choice of results.
+    """
 
 
 class LookUpSpec(FileModel, title="A look-up"):
-    """An action's use of a chart. Its `do` runs once the result is settled."""
+    """A look-up says which chart an action consults, and where the result goes. The action's `do` steps run
+    once the result is known.
+    """
 
     use: RuleText
-    """The chart's name, or an expression in braces."""
+    """The name of the chart to consult. To let an option decide, write an expression in braces that gives the
+    name.
+    """
     field: RuleText
-    """The public field that gets the result, such as `game.event`. Its type is a set, with a `?`."""
+    """The field that stores the result, such as `game.event`. Everyone must be able to see it. Its type is a
+    set from `values` followed by `?`, such as `event?`.
+    """
 
 
 class ChartsKey(MechanicKeys):
-    """The key `charts` of a scenario."""
+    """The part of the file format that lets a scenario have a `charts` key."""
 
     charts: dict[Id, ChartSpec] = Field(default={})
-    """Tables that a flip or a roll is looked up in, by an action's `chart`."""
+    """The scenario's charts, by name. A chart turns a card flip or a dice roll into a result. An action
+    consults one with its `chart` key.
+    """
 
 
 class ChartKey(MechanicKeys):
-    """The key `chart` of an action."""
+    """The part of the file format that lets an action have a `chart` key."""
 
     chart: LookUpSpec | None = None
-    """Makes it a look-up in a chart, owed while the field is None. It has no argument but `me`."""
+    """Makes this action flip or roll on a chart. The game waits for the action until the result is known. The
+    action can have no argument except `me`.
+    """
 
 
 class ChartRow(NamedTuple):
-    """The member that a result gives, or those that it leaves a choice among."""
+    """One row of a chart: its result, or the results that players choose among and who chooses."""
 
     members: tuple[str, ...]
     text: str
 
 
 class Chart:
-    """A row for every result of a flip or a roll."""
+    """A compiled table that gives a row for every possible result of a card flip or a dice roll."""
 
     def __init__(self, spec: ChartSpec, kind: Type) -> None:
         self._dice, self.method = _method(spec.by)
@@ -139,7 +157,7 @@ def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
 
 
 class ChartParam(Param):
-    """A face of the chart as a number, or a member as its word."""
+    """The random argument of a chart look-up: a flip or a roll as a number, or a result chosen by name."""
 
     name = "result"
     chance = True
@@ -161,13 +179,17 @@ class ChartParam(Param):
         self.left_choice = PrivateField[tuple[int, tuple[str, ...], str] | None](
             f"~choice:{self.field.name}", None
         )
-        """The turn of a flip that left a choice, with its row."""
+        """The field that remembers a flip which left a choice: its turn, the results on offer, and who
+        chooses.
+        """
 
     def chart(self, things: FieldStore) -> Chart:
         return self.charts[self._which.run(things, {})]
 
     def open_row(self, things: FieldStore, holder: ThingId) -> ChartRow | None:
-        """The choice that a flip has left. One from an earlier turn has lapsed."""
+        """Return the row whose choice the players have yet to make, or None. A choice lapses
+        with its turn.
+        """
         turn, members, text = self.left_choice.of(things[holder]) or (None, (), "")
         return ChartRow(members, text) if turn == things[GAME]["turn"] else None
 
@@ -234,6 +256,7 @@ class ChartParam(Param):
 
 
 def add_charts(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Extend each action that has a `chart` key, and add its charts to the rules page."""
     for name, spec in vocabulary.scenario.actions.items():
         if (use := ChartKey.of(spec).chart) and (declared := registry.actions.get(name)):
             with vocabulary.at(f"actions.{name}.chart"):

@@ -1,4 +1,4 @@
-"""A countdown in some phases. `session/clock.py` runs it, since the rules know no time."""
+"""A countdown clock for some phases. `session/clock.py` runs it, since the rules know nothing of time."""
 
 import re
 from functools import partial
@@ -37,27 +37,35 @@ _TIME = re.compile(r"([+-]?)(?:([0-9]{1,2}):(?=.*:))?([0-9]{1,4})(?::([0-5][0-9]
 
 
 class ClockSpec(FileModel, title="A clock"):
-    """It can be paused, and only rings."""
+    """A clock counts down during some phases. The players can pause it. When time is up it rings, and does
+    nothing else.
+    """
 
     label: Text
-    """Its name."""
+    """The name shown beside the clock, such as "Time to talk"."""
     seconds: Source
-    """An expression for its length."""
+    """How long the clock runs, in seconds. This is a number or an expression, such as `60 *
+    options.minutes`.
+    """
     phases: Ids = Field(alias="in")
-    """The phases in which it runs."""
+    """The phases during which the clock runs."""
     resets: Literal["turn"] | None = None
-    """With `turn`, there is a new one each turn."""
+    """Set this to `turn` to start the clock afresh each turn. Otherwise one countdown covers the
+    whole game.
+    """
 
 
 class ClockKey(MechanicKeys):
-    """The key `clock` of a scenario."""
+    """The part of the file format that lets a scenario have a `clock` key."""
 
     clock: ClockSpec | None = None
-    """A countdown."""
+    """Gives the scenario a countdown clock."""
 
 
 class Countdown(NamedTuple):
-    """A scenario's clock."""
+    """A scenario's compiled clock: its length, the phases in which it runs, and whether each
+    turn resets it.
+    """
 
     label: str
     seconds: Evaluator
@@ -65,12 +73,16 @@ class Countdown(NamedTuple):
     each_turn: bool
 
     def extra(self, things: FieldStore) -> PrivateField[int]:
-        """The seconds that have been added to the countdown that is due now."""
+        """Return the bookkeeping field that holds the seconds which have been added to the
+        current countdown.
+        """
         return PrivateField(f"~extra_time {things[GAME]['turn'] if self.each_turn else 0}", 0)
 
 
 class TimeKind(ValueKind):
-    """A number of seconds, typed as `M:SS`, `H:MM:SS` or whole minutes, with a sign if it needs one."""
+    """An argument type for a length of time in seconds, typed as `M:SS`, `H:MM:SS` or minutes,
+    with any sign.
+    """
 
     def parse(self, text: str, things: FieldStore) -> int:
         if not (found := _TIME.fullmatch(text.strip().replace("−", "-"))):
@@ -86,6 +98,7 @@ class TimeKind(ValueKind):
 
 
 def add_clock(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile a scenario's clock, if it has one, and add the action that changes the time left."""
     if spec := ClockKey.of(vocabulary.scenario).clock:
         with vocabulary.at("clock"):
             seconds = compile_public(vocabulary, spec.seconds, Scope(), NUMBER, "the clock")

@@ -1,4 +1,4 @@
-"""The mechanics that scenario files can use, and the file format with their keys in it."""
+"""The list of mechanics that scenario files can use, and the file format with their keys added."""
 
 from pydantic import Field
 
@@ -44,15 +44,15 @@ MECHANICS = (
 
 
 class InstalledAction(ChartKey, DrawKey, BallotKey, DealKey, ActionSpec):
-    """An action, with the keys that the mechanics add to it."""
+    """An action in a scenario file, including the keys that mechanics add to actions."""
 
 
 class InstalledPhase(OrderKey, PhaseSpec):
-    """A phase, with the key for its order of play."""
+    """A phase in a scenario file, including the key that sets its order of play."""
 
 
 class InstalledPhases(PhasesSpec):
-    """A scenario's three lists of `InstalledPhase`."""
+    """A scenario file's three lists of phases, including the keys that mechanics add to phases."""
 
     setup: list[InstalledPhase] = []  # type: ignore[assignment]
     turn: list[InstalledPhase] = Field(min_length=1)  # type: ignore[assignment]
@@ -60,17 +60,17 @@ class InstalledPhases(PhasesSpec):
 
 
 class InstalledVariant(VariantMapKey, VariantSpec):
-    """A variant's card, with the key for what it adds to the map."""
+    """A variant's card in a scenario file, including the key for what the card adds to the map."""
 
 
 class InstalledVariants(VariantsSpec):
-    """A scenario's deck of `InstalledVariant`."""
+    """A scenario file's variants, including the keys that other mechanics add to their cards."""
 
     cards: list[InstalledVariant]  # type: ignore[assignment]
 
 
 class InstalledPlaytest(TabletopKey, PlaytestSpec):
-    """A playtest model, with the key for its table of miniatures."""
+    """A scenario file's playtest model, including the key for its table of miniatures."""
 
 
 class ScenarioFile(

@@ -1,4 +1,6 @@
-"""What Just deal asks and offers in a scenario. `session/just_deal.py` plays it."""
+"""A scenario's keys for Just deal, the mode in which the app only deals secrets. `session/just_deal.py` runs
+it.
+"""
 
 from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.rules.registry import Registry
@@ -9,24 +11,31 @@ from gm_assist.text import quoted, suggestion
 
 
 class JustDealSpec(FileModel, title="Just deal"):
-    """The app plays set-up alone, as far as it can, and then waits."""
+    """In Just deal, the app hands out the secrets and does not referee the turns. It plays through set-up by
+    itself, asking as little as it can, and then waits while the players play.
+    """
 
     asks: list[Id] = []
-    """The actions that it asks about."""
+    """The actions of set-up that the app should ask the players about, such as choosing a host. It settles
+    the others by itself where it can.
+    """
     waits_in: Id
-    """The phase of the turn in which it waits."""
+    """The phase of the turn in which the app waits once set-up is done."""
     offers: list[Id] = []
-    """The actions that it offers there."""
+    """The actions that the players can still take while the app waits, such as showing a role."""
 
 
 class JustDealKey(MechanicKeys):
-    """The key `just_deal` of a scenario."""
+    """The part of the file format that lets a scenario have a `just_deal` key."""
 
     just_deal: JustDealSpec | None = None
-    """What Just deal asks and offers. Without it, that deals the secrets and then offers another look."""
+    """Adjusts Just deal, the mode in which the app only hands out secrets. Without this key, that mode deals
+    the secrets and then lets each player look at theirs again.
+    """
 
 
 def check_just_deal(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Check that a scenario's `just_deal` names a phase of the turn and actions that exist."""
     scenario = vocabulary.scenario
     if (spec := JustDealKey.of(scenario).just_deal) is None:
         return

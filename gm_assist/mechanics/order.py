@@ -1,4 +1,6 @@
-"""The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
+"""Decides the order of play: by card flips or dice with ties redone, by drawing cards, or as the
+players say.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -43,50 +45,61 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[Seat, tuple[int, ...]], ...]
-"""Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
+"""Each player with the values that they flipped or rolled. With no values, the players are
+listed in order.
+"""
 _Rank: TypeAlias = Callable[[FieldStore, Seat], int]
-"""The least goes first."""
+"""A function that gives a player a number to sort by. The player with the lowest number goes first."""
 
 DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
-"""The cards that have left the one deck that everyone draws from."""
+"""The cards that have been drawn for the order of play since their shared deck was last shuffled."""
 _LEADER = PrivateField[Seat | None]("~leader", None)
-"""Who last had the lead that passes round the table."""
+"""The player who last went first, when the lead passes round the table."""
 RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
-"""The turn in which the order was last decided, and each player's card or roll in words."""
+"""The turn in which the order was last decided, and each player's card or roll as text."""
 ORDER = "order"
-"""The name of its action."""
+"""The name of the action that decides the order of play."""
 
 
 class OrderSpec(FileModel, title="An order of play"):
-    """How `order` is decided in a phase."""
+    """An order of play says how a phase decides who goes first, second and so on. Expressions read the result
+    as `order`.
+    """
 
     by: Literal["flip", "roll", "draw", "pick", "rotate"]
-    """`flip` (a card), `roll` (a D6), `draw` (playing cards) or `pick` (at random). With `rotate` the lead
-    passes one seat on each time, by itself; the leader is `first(order)`.
+    """How the order is decided. With `flip` each player flips a card, with `roll` a D6, and with `draw` a
+    playing card from one deck; the highest goes first. `pick` shuffles the players. With `rotate`, first
+    place passes one seat on each time, and expressions read the leader as `first(order)`.
     """
     who: Source = "living"
-    """The list of players who take part."""
+    """The list of the players who take part. Without this key, everyone still in the game does."""
     highest: Source | None = None
-    """A number or a yes/no of `me`. Players go from the highest down, or yes first, and `by` only breaks
-    ties.
+    """A value of each player, `me`, that decides the order, such as `me.vp`. The highest number goes first,
+    or a yes before a no. `by` then only breaks ties.
     """
     lowest: Source | None = None
-    """The same, from the lowest up."""
+    """A value of each player, `me`, that decides the order, with the lowest going first. `by` then only
+    breaks ties.
+    """
     when: Source | None = Field(default=None, alias="if")
-    """It is decided only if this holds as the phase begins. Otherwise the order stays as it was."""
+    """The condition for deciding a new order, tested as the phase begins. If it is false, the order stays as
+    it was.
+    """
     on_the_table: bool = False
-    """Enter asks for the result, even when the app has the dice."""
+    """Set this to true if the players usually settle the order themselves. Pressing Enter then asks them for
+    it, even in a game where the app rolls the dice.
+    """
 
 
 class OrderKey(MechanicKeys):
-    """The key `order` of a phase."""
+    """The part of the file format that lets a phase have an `order` key."""
 
     order: OrderSpec | None = None
-    """The order of play is decided here."""
+    """Makes this phase decide the order in which the players take their turns."""
 
 
 def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
-    """The groups whose first `depth` results are the same."""
+    """Return the groups of players whose first `depth` flips or rolls are all the same."""
     groups: dict[tuple[int, ...], list[Seat]] = {}
     for seat, rolls in results.items():
         if len(rolls) >= depth:
@@ -95,7 +108,9 @@ def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
 
 
 class OrderParam(Param):
-    """What each player flipped, rolled or drew; or just the players, first to last."""
+    """The random argument of `order`: what each player flipped, rolled or drew, or just the
+    players in order.
+    """
 
     name = "results"
     many = chance = names_players = True
@@ -206,7 +221,7 @@ class OrderParam(Param):
 
 
 def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
-    """The lead passes round the table from whoever last had it, even if they have since gone out."""
+    """Pass the lead to the next player round the table, even if the last leader has since gone out."""
     of_game = tx.things[GAME]
     if (living := of_game["living"]) and applies(tx.things, {}):
         last = _LEADER.of(of_game)
@@ -232,7 +247,7 @@ def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
 def _settle_without_chance(
     applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args
 ) -> None:
-    """Where chance has nothing to decide."""
+    """Set the order as a phase begins, if it stays the same or the players' values have no ties."""
     things = tx.things
     seats = [seat for seat in things[GAME]["living"] if seat in who(things, {})]
     if not applies(things, {}):
@@ -256,6 +271,7 @@ def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], 
 
 
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
@@ -323,9 +339,11 @@ ORDER_OF_PLAY = Mechanic(ORDER, add_order, reserved_words=(ORDER,), describe=_de
 
 
 class OrderView(ViewSection):
-    """The cards or dice behind the order of play."""
+    """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:
-        """Such as "flip 13", if chance has decided this turn's order."""
+        """Return a player's card or roll for this turn's order, such as "flip 13", or None if
+        there was none.
+        """
         turn, results = RESULTS.of(self._things[GAME])
         return dict(results).get(seat) if turn == self._view.turn > 0 else None

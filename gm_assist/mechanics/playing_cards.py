@@ -1,4 +1,6 @@
-"""How playing cards are written: rank then suit, as in 10H, TH or K♠."""
+"""How playing cards, card flips and dice rolls are typed and shown. A card is rank then suit:
+10H, TH or K♠.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,22 +18,27 @@ _SUITS = str.maketrans(
 
 
 def read_card(text: str) -> str:
-    """The usual spelling. The caller decides whether there is such a card."""
+    """Convert a typed card to its standard spelling, such as "10H". It does not check that the
+    card exists.
+    """
     card = text.strip().translate(_SUITS).upper()
     return f"10{card[1]}" if len(card) == 2 and card[0] == "T" else card
 
 
 def card_label(card: str) -> str:
+    """Return a card as it is shown, with a symbol for its suit, such as "10♥"."""
     return card[:-1] + SUIT_SIGNS.get(card[-1], card[-1])
 
 
 @dataclass(frozen=True, slots=True)
 class ChanceMethod:
-    """The results that a flip, a roll or a draw can have, and how they are typed."""
+    """A way to get a random result, such as a card flip or a die roll, with its results and
+    their spellings.
+    """
 
     verb: str
     faces: tuple[int, ...]
-    """One player's deck or die."""
+    """Every equally likely result: one entry for each card of the deck or each side of the die."""
     used_up: bool
     named: dict[int, str]
     accepted: str

@@ -1,4 +1,4 @@
-"""Variants: cards that each bring a player their own set-up, actions, questions, reminders and scoring."""
+"""Variants: cards that give a player their own set-up, actions, reminders and scoring, such as a Strategy."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -40,54 +40,66 @@ _RULE = "card "
 
 
 class VariantSpec(FileModel, title="A variant's card"):
-    """It can be read on screen, with what it would score now."""
+    """A variant's card gives a player their own objective and rules, such as a Malifaux Strategy. Players can
+    read it on screen, with what it would score at that moment.
+    """
 
     name: Text
-    """Its name."""
+    """The name of the card, such as "Claim Jump"."""
     form: Text = ""
-    """A word after its name."""
+    """A word shown in brackets after the name, to tell two versions of one card apart, such as "Shared"."""
     when: Source = Field(alias="if")
-    """When it applies to a player, `me`."""
+    """The condition for a player, `me`, to have this card, such as `me.strategy == 'claim-jump'`."""
     set_up: Text = ""
-    """What to put on the table."""
+    """The instructions for what to put on the table when this card is in play."""
     special: Texts = Field(default=[])
-    """Its rules, in words."""
+    """The card's special rules, in words. The app shows them and does not enforce them."""
     actions: Ids = Field(default=[])
-    """Actions that are in play only with a card that names them."""
+    """The actions that belong to this card. They can be taken only while some player has a card that lists
+    them.
+    """
     reminders: Notes = Field(default=[])
-    """Notes for the Remember panel."""
+    """Notes that the Remember panel shows while a player has this card."""
     status: Notes = Field(default=[])
-    """Notes on how the player stands."""
+    """Short notes on how the player is doing with this card, such as how many markers they have armed."""
     score: list[ScoreSpec] = Field(default=[])
-    """Score lines, each with a plain number for `vp` and no braces in `why`."""
+    """The ways that this card scores. So that the card can be printed, each `vp` must be a plain number, and
+    no `why` may have braces.
+    """
 
 
 class VariantsSpec(FileModel, title="Variants"):
-    """A player is asked only the facts that the cards in play score on."""
+    """Variants are cards that give each player their own objective and rules. The app asks a player only the
+    questions that are needed to score the cards in play.
+    """
 
     name: Text
-    """What a card is called, such as Strategy."""
+    """What one of these cards is called, such as "Strategy"."""
     set_up_in: Id | None = None
-    """The phase that shows each card's set-up."""
+    """The phase in which the screen shows each card's `set_up` instructions."""
     scored_in: Id
-    """The phase on leaving which they are scored."""
+    """The phase at the end of which the cards are scored."""
     category: Name | None = Field(default=None, alias="as")
-    """The category of their VP."""
+    """The category, from `categories`, that the cards' VP count towards, so that they can be capped."""
     cards: list[VariantSpec]
-    """The cards."""
+    """The list of all the cards that a player might have."""
     discloses: bool = False
-    """A card may be a secret, which its scoring then gives away."""
+    """Set this to true if a player's card can be a secret, and it is acceptable for scoring to
+    give it away.
+    """
 
 
 class VariantsKey(MechanicKeys):
-    """The key `variants` of a scenario."""
+    """The part of the file format that lets a scenario have a `variants` key."""
 
     variants: VariantsSpec | None = None
-    """Cards that each bring a player their own set-up, actions, questions and scoring."""
+    """Gives the scenario cards, such as Malifaux's Strategies, that each bring a player their own set-up,
+    actions, questions and scoring.
+    """
 
 
 class Tier(NamedTuple):
-    """One score line of a card, and how a player stands against it."""
+    """One scoring line of a variant's card, and whether a player currently meets it."""
 
     points: int
     why: str
@@ -95,13 +107,13 @@ class Tier(NamedTuple):
     outcome: Outcome | None = None
     times: int = 0
     is_next: bool = False
-    """It is the next step up from what the player has."""
+    """True if this line is the next one up from what the player has achieved."""
     least: int = 1
-    """It pays nothing until it would pay this many times."""
+    """The number of times that the line must be met before it pays anything."""
 
     @property
     def next_points(self) -> int:
-        """What the next step that it offers is worth."""
+        """The VP that the player would gain by taking this line's next step."""
         return self.points if self.times else self.points * self.least
 
     @property
@@ -111,7 +123,7 @@ class Tier(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Variant:
-    """One card, such as a Strategy, compiled."""
+    """One compiled variant card, such as a Strategy, with the test of who has it and its scoring rules."""
 
     spec: VariantSpec
     applies: Evaluator
@@ -128,19 +140,21 @@ class Variant:
         return [_tier(group, line) for group in self.groups for line in group.lines]
 
     def standing(self, things: FieldStore, seat: Seat) -> list[Tier]:
+        """List the card's scoring lines, each marked with whether a player meets it."""
         return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
 
 
 class Variants(list[Variant]):
-    """All of a scenario's variants."""
+    """The list of all the variant cards in a scenario."""
 
 
 def variants_in(book: Rulebook) -> list[Variant]:
+    """Return all of a scenario's variant cards."""
     return book.registry.find(Variants) or []
 
 
 def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer, seat: Seat) -> list[Variant]:
-    """Those that apply to a player, as far as this viewer may know."""
+    """Return the variant cards that a player has, as far as a viewer may know."""
     return [
         variant
         for variant in variants
@@ -150,6 +164,7 @@ def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer,
 
 
 def title_of(spec: VariantSpec) -> str:
+    """Return a variant card's name, followed by its form in brackets if it has one."""
     return f"{spec.name} ({spec.form})" if spec.form else spec.name
 
 
@@ -183,7 +198,7 @@ def _judged(group: ScoreGroup, things: FieldStore, me: Args) -> list[Tier]:
 
 
 class VariantsView(ViewSection):
-    """Which variants each player has, and how they stand against them."""
+    """The section of a view that says which variant cards each player has, and how they are scoring."""
 
     def variants_of(self, seat: Seat) -> list[Variant]:
         return variants_of(variants_in(self.book), self._things, self.viewer, seat)
@@ -198,7 +213,7 @@ class VariantsView(ViewSection):
         return self._notes(variant.status, seat)
 
     def standing(self, variant: Variant, seat: Seat) -> list[Tier]:
-        """A card's lines, judged now; or, once the game is over, as they were scored."""
+        """List a card's scoring lines with a player's progress: now, or as scored if the game is over."""
         deck, things = VariantsKey.of(self.book.scenario).variants, self._things
         if not all(may_see_fields(group.secrets, things, self.viewer, seat) for group in variant.groups):
             return variant.tiers()
@@ -211,6 +226,7 @@ class VariantsView(ViewSection):
 
 
 def compile_variants(vocabulary: Vocabulary) -> list[Variant]:
+    """Compile each of a scenario's variant cards."""
     variants, deck = [], VariantsKey.of(vocabulary.scenario).variants
     if deck is None:
         return []
@@ -267,7 +283,9 @@ def _variant(spec: VariantSpec, deck: VariantsSpec, rule: str, vocabulary: Vocab
 
 
 def narrowed_facts(facts: dict[str, Fact], variants: Sequence[Variant]) -> dict[str, Fact]:
-    """The facts that cards score on, each asked only of those for whom a card in play needs it."""
+    """Return the facts that variant cards score on, changed to be asked only where a card in play
+    needs them.
+    """
     found = {}
     for name, fact in facts.items():
         readers = [(variant, holders) for variant in variants if (holders := _holders(variant, name))]
@@ -291,7 +309,9 @@ def _wanted(asked: Evaluator, readers: list[tuple[Variant, set[str]]]) -> Evalua
 
 
 class _Wanted(Inlinable):
-    """Whether `me` is `asked`, and has a card of their `own` that needs it, or one of the `others` has."""
+    """A compiled test of whether a player must be asked a fact, because their card or another's
+    scores on it.
+    """
 
     def __init__(self, asked: Evaluator, by_own_card: Evaluator, others: Evaluator) -> None:
         self._asked, self._by_own_card, self._others = asked, by_own_card, others
@@ -310,6 +330,7 @@ class _Wanted(Inlinable):
 
 
 def limited_to_its_cards(action: Action, variants: Sequence[Variant], noun: str) -> Action:
+    """Return an action changed to exist only while a variant card that lists it is in play."""
     if not (users := [variant.applies for variant in variants if action.name in variant.spec.actions]):
         return action
 

@@ -1,1 +1,1 @@
-"""Battle reports: a game told as one viewer may know it."""
+"""Text for people to read away from the game screen: battle reports, and a scenario's rules."""

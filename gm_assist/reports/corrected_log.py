@@ -1,8 +1,8 @@
 """Rewrites a game's log as it would read had the mistakes not been made, and lists the corrections apart.
 
-The log only grows, so it holds a mistake and then, turns later, its correction. Here the moves are gone
-through in order. An ordinary move adds its lines to a draft. A correction strikes out, moves or rewords
-earlier lines, and its own lines become a note.
+The log only grows, so it holds a mistake and then, turns later, its correction. This module goes through the
+moves in order. An ordinary move adds its lines to a draft. A correction strikes out, moves or rewords earlier
+lines, and its own lines become a note.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -30,11 +30,11 @@ from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
-"""Once a move writes to one of these fields, its own work is done and the game is being judged."""
+"""The fields whose writing shows that a move's own effect is over and the game is being judged."""
 
 
 class Correction(NamedTuple):
-    """One correction: when it was made, and the lines that say what it changed."""
+    """One correction as a report lists it: when it was made, and the log lines that say what it changed."""
 
     turn: int
     after_the_end: bool
@@ -42,15 +42,16 @@ class Correction(NamedTuple):
 
 
 class CorrectedLog(NamedTuple):
-    """The lines of a game as corrected, and its corrections, as far as one viewer may read them."""
+    """A game's log with its mistakes put right, and the list of corrections, as one viewer may read them."""
 
     lines: list[LogEntry]
     corrections: list[Correction]
     ending_stands: bool
-    """False if the reason that was given for ending the game rested on VP that have been taken back."""
+    """False if the reason that was given for ending the game rested on VP that were later taken back."""
 
 
 def corrected_log(game: Game, view: Viewpoint) -> CorrectedLog:
+    """Return a game's log with its corrections applied, as far as the viewer may read it."""
     editor = _LogEditor(view)
     for serial, move in moves_of(game):
         editor.take(serial, move)
@@ -58,14 +59,14 @@ def corrected_log(game: Game, view: Viewpoint) -> CorrectedLog:
 
 
 class _LogEditor(ViewSection):
-    """Takes a game's moves one by one, and applies each to the draft."""
+    """Builds the corrected log by applying a game's moves, one by one, to a draft."""
 
     def __init__(self, view: Viewpoint) -> None:
         super().__init__(view)
         self._draft = Draft(self.book)
         self._facts = FactEditor(view, self._draft)
         self._notes_so_far: list[tuple[int, bool, list[DraftLine]]] = []
-        """For each correction: its turn, whether the game was over, and its lines."""
+        """The corrections found so far, each as its turn, whether the game was over, and its lines."""
         self._lost_vp_after_the_end: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
 
@@ -107,7 +108,7 @@ class _LogEditor(ViewSection):
         return move.action == "rename" or bool(action and action.is_correction)
 
     def _correct(self, move: Move) -> None:
-        """Apply a correction to the draft. What the rules then made of it is added like any other move."""
+        """Apply a correction to the draft. Whatever the rules then did is added like any other move."""
         draft, was_over = self._draft, self._draft.is_over
         direct_events = list(takewhile(lambda event: not self._is_a_consequence(event), move.events))
         notes = [draft.logged_line(event) for event in direct_events if isinstance(event, LineLogged)]
@@ -127,20 +128,22 @@ class _LogEditor(ViewSection):
             notes.append(draft.new_line(("Before this, {player} had won.", (winners,))))
 
     def _is_a_consequence(self, event: Event) -> bool:
-        """Whether an event comes from the standing rules or the goals, which follow every command."""
+        """Say whether an event comes from the standing rules or the goals, which run after every command."""
         if isinstance(event, LineLogged):
             return self._draft.logged_line(event).kind == LineKind.STANDING_RULE
         return isinstance(event, FieldSet) and event.field in _JUDGING
 
     def _changes(self, move: Move, events: Sequence[Event]) -> dict[FieldOf, FieldValue]:
-        """The fields that a correction put right. Of a scenario's own correction, only lists are followed."""
+        """Return the fields that a correction changed. For a scenario's own correction, only lists are
+        returned.
+        """
         if move.action == self.book.builtin("correct").name:
             return {(thing, name): value for thing, name, value in move.args["changes"]}
         writes = (event for event in events if isinstance(event, FieldSet) and isinstance(event.value, tuple))
         return {(event.thing, event.field): event.value for event in writes}
 
     def _retell_points(self, move: Move, events: Sequence[Event]) -> None:
-        """Strike out the VP that are void, and tell new ones where they should have been scored."""
+        """Strike out the lines for VP that were voided, and put new VP where they should have been scored."""
         draft, scoring, cancelled = self._draft, None, None
         for event in events:
             if isinstance(event, FieldSet):
@@ -164,7 +167,9 @@ class _LogEditor(ViewSection):
                 draft.lines.append(line)
 
     def _reassign(self, old: DraftLine, new: DraftLine) -> None:
-        """Put one line of VP in another's place. If they changed hands, the reason names the right player."""
+        """Replace one line of VP with another. If the VP were a payment, its reason names the
+        right player.
+        """
         assert old.points and new.points
         self._draft.insert(new, old)
         why, wrong, pair = old.points.why, ("player", old.points.seat), old.points.pair
@@ -175,7 +180,7 @@ class _LogEditor(ViewSection):
                     half.tell_of(half.points._replace(why=why))
 
     def _overtaken_ending(self) -> DraftLine | None:
-        """The line that ended the game, if it names a loser whose VP were cut so that the result changed."""
+        """Return the line that ended the game, if it names a loser whose win a correction took away."""
         draft, view = self._draft, self._view
         if not (draft.ending and draft.results) or draft.results[0][1] == set(view.winners):
             return None
@@ -194,14 +199,17 @@ class _LogEditor(ViewSection):
 
 
 class FactEditor(ViewSection):
-    """Retells corrected facts. What it does to the lines that a viewer reads owes nothing to a secret."""
+    """Rewords the lines of a log's draft that told of a value which was later corrected.
+
+    What it does to the lines that a viewer can read never depends on a secret.
+    """
 
     def __init__(self, view: Viewpoint, draft: Draft) -> None:
         super().__init__(view)
         self._draft = draft
 
     def replace_answer(self, turn: int, fact: FieldOf, value: FieldValue) -> None:
-        """Replace a turn's answer to a question. One that was never given goes before the turn's scoring."""
+        """Replace a turn's answer to a question. An answer that was never given goes before the scoring."""
         draft, (seat, name) = self._draft, fact
         if not (answers := draft.answers[turn, fact]):
             answers.append(line := draft.new_line(None))
@@ -215,10 +223,11 @@ class FactEditor(ViewSection):
         answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LineKind.ANSWER
 
     def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[DraftLine]:
-        """Reword the lines that told of wrong values, and give a note of what each had said.
+        """Reword the lines that told of wrong values, and yield a note of what each line had said.
 
-        A value that a scoring or an outright win has since rested on stays in the story, because what
-        followed from it stands. There, and where no line told of it, the story says what is now so.
+        A value that a scoring or an outright win has since relied on stays in the story, because what
+        followed from it stands. In that case, and if no line told of the value, a new line says what is now
+        true.
         """
         draft = self._draft
         for (thing, name), value in changes.items():
@@ -244,7 +253,7 @@ class FactEditor(ViewSection):
                 self._say_what_is_so(thing, field, value)
 
     def _field(self, thing: ThingId, name: str) -> Field | None:
-        """The field, if it is one of the scenario's own or `out`. A mechanic's is left to the notes."""
+        """Return a field if it is the scenario's own or `out`. A mechanic's fields are left to the notes."""
         field = self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}).get(name)
         return field if field and (field.spec or name == "out") else None
 
@@ -254,7 +263,9 @@ class FactEditor(ViewSection):
     def _move_items(
         self, thing: ThingId, field: Field, changes: Mapping[FieldOf, FieldValue]
     ) -> Iterator[DraftLine]:
-        """Retell each item that was taken out of a list as its new holder's, or else strike its line out."""
+        """Reword the line for each item taken out of a list so that it names the new holder, or strike it
+        out.
+        """
         draft, name = self._draft, field.name
         for item in dict.fromkeys(draft.values.get((thing, name)) or ()):
             source = self._unless_relied_on(draft.item_sources.get(((thing, name), item)))
@@ -274,7 +285,7 @@ class FactEditor(ViewSection):
                     yield reworded(line, None)
 
     def _nearest_line(self, thing: ThingId, source: Source) -> DraftLine | None:
-        """Of the public lines that name a thing, the nearest to an event."""
+        """Return the public line that names a thing and was logged closest to an event."""
         named = (line for line in _nearest_first(source) if self._slot_naming(thing, line) is not None)
         return next((line for line in named if line.audience is None), None)
 
@@ -283,8 +294,8 @@ class FactEditor(ViewSection):
     ) -> tuple[DraftLine, int] | None:
         """Find the line that names both a thing and its field's value, and the slot that holds the value.
 
-        Numbers and yes/no would match by coincidence, and so are not looked for. Nor is a line about another
-        piece, which may belong to the player who was wrongly named.
+        Numbers and yes-or-no values would match by coincidence, so they are not looked for. A line about
+        another piece is skipped too, since that piece may belong to the player who was wrongly named.
         """
         kind, pieces = (field.type.item or field.type).name, self.book.scenario.pieces
         is_shown = source.is_shown and SHOWN.is_on(self._things[thing], field.name)
@@ -307,7 +318,7 @@ class FactEditor(ViewSection):
         return slots.index(named) if named in slots else None
 
     def _say_what_is_so(self, thing: ThingId, field: Field, value: FieldValue) -> None:
-        """Add a line with a public field's new value, unless it is one that makes no sentence."""
+        """Add a line that gives a public field's new value, if that value can be put in a sentence."""
         draft, owner, kind = self._draft, f"{{{kind_of_thing(self._things, thing)}}}", field.type.name
         phrase: Phrase
         if field.name == "out":
@@ -323,7 +334,7 @@ class FactEditor(ViewSection):
 
 
 def reworded(line: DraftLine, phrase: Phrase | None) -> DraftLine:
-    """Give a line another phrase, or strike it out with None. Returns a note of what it had said."""
+    """Give a line a new phrase, or strike it out if that is None. Return a note of what the line had said."""
     said = without_prompts(line.phrase) if line.phrase else None
     line.phrase = phrase
     return DraftLine(
@@ -336,6 +347,6 @@ def _with_slot_value(line: DraftLine, slot: int, value: FieldValue) -> Phrase | 
 
 
 def _nearest_first(source: Source) -> list[DraftLine]:
-    """The lines of a move by their distance from an event. Of two that are as near, the earlier is first."""
+    """Sort a move's lines by their distance from an event. Of two equally near, the earlier comes first."""
     places = sorted(range(len(source.lines)), key=lambda at: abs(at + 0.5 - source.position))
     return [source.lines[at] for at in places]

@@ -1,6 +1,6 @@
-"""A game's log as a draft that corrections can edit, with a record of what each line tells of.
+"""A draft of a game's log that corrections can edit, and other things that reports need from its history.
 
-A line is known by its kind and by the events beside it, and never by its words. For example, the line after
+A line is recognised by its kind and by the events beside it, never by its words. For example, the line after
 the event that sets the winners gives the result.
 """
 
@@ -23,13 +23,13 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
 OPENING = ""
-"""The action of the move that stands for a game's opening."""
+"""The action name given to the pretend move that holds a game's opening events."""
 FieldOf: TypeAlias = tuple[ThingId, str]
-"""One field of one thing."""
+"""A reference to one field of one thing, as the thing's id and the field's name."""
 
 
 def moves_of(game: Game) -> list[tuple[int, Move]]:
-    """List the moves that stand, each with its record's serial number, from the latest set-up on."""
+    """List the moves played since the latest set-up and not undone, each with its record's serial number."""
     moves = [(0, Move(OPENING, {}, False, False, game.opening.events))]
     moves += [(past.serial, move) for past in game.done for move in past.step.moves]
     return moves[max((at for at, (_, move) in enumerate(moves) if move.starts_again), default=0) :]
@@ -46,7 +46,7 @@ def turns_of_leaving(game: Game) -> dict[ThingId, int]:
 
 
 def never_secret(game: Game) -> set[tuple[ThingId, str]]:
-    """Find the hidden fields that the table was shown as they were set, or before play began."""
+    """Find the hidden fields that everyone was shown as they were set, or before play began."""
     shown = set[tuple[ThingId, str]]()
     for turn, move in _moves_with_turns(game):
         written = {(event.thing, event.field) for event in move.events if isinstance(event, FieldSet)}
@@ -80,7 +80,7 @@ def values_before_mistaken_removals(game: Game) -> dict[tuple[Seat, str], FieldV
 
 
 def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
-    """Give each move with the turn in which it began."""
+    """Yield each move of a game with the number of the turn in which it began."""
     turn = 0
     for _, move in moves_of(game):
         yield turn, move
@@ -91,7 +91,9 @@ def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
 
 @dataclass(eq=False)
 class DraftLine:
-    """A line of the draft. One without a phrase is struck out, or only marks a position."""
+    """A line in the editable draft of a log. A line with no phrase is struck out, or only marks
+    a position.
+    """
 
     serial: int
     turn: int
@@ -99,57 +101,64 @@ class DraftLine:
     audience: Audience = None
     kind: str = LineKind.EVENT
     points: LedgerLine | None = None
-    """The line of the ledger that it tells of."""
+    """The ledger entry that this line reports, if it is a line about VP."""
 
     def tell_of(self, points: LedgerLine) -> None:
-        """Word this line as the log words VP. A line of the ledger that is worth nothing is not told."""
+        """Make this line report a ledger entry, worded as the log would. An entry of 0 VP gets no words."""
         values = points.seat, "loses" if points.points < 0 else "gains", abs(points.points), points.why
         self.points, self.kind = points, LineKind.POINTS
         self.phrase = (POINTS_WORDS, values) if points.points else None
 
 
 class Source(NamedTuple):
-    """The move in which a field got its value, or was shown. One of the move's lines may tell of that."""
+    """The place in a log's draft where a field got its value or was revealed, to find the line
+    that says so.
+    """
 
     lines: list[DraftLine]
     position: int
-    """How many of the lines came before the event."""
+    """The number of the move's lines that came before the field was written."""
     turn: int
     outcomes: int
-    """The draft's `outcomes` at the time."""
+    """The number of scorings and outright wins that there had been when the field was written."""
     is_shown: bool = False
 
 
 class Draft:
-    """The lines so far, and the game as the events so far have left it."""
+    """An editable copy of a game's log, with the field values and ledger that the events so far have
+    produced.
+    """
 
     def __init__(self, book: Rulebook) -> None:
         self._book = book
         self.lines: list[DraftLine] = []
         self.serial = self.turn = 0
         self.outcomes = 0
-        """How many scorings and outright wins there have been."""
+        """The number of scorings and outright wins that there have been so far."""
         self.values: dict[FieldOf, FieldValue] = {}
         self.sources: dict[FieldOf, Source] = {}
         self.item_sources: dict[tuple[FieldOf, FieldValue], Source] = {}
-        """For each item of a list, the move that added it."""
+        """For each item in a list field, the place in the draft where it was added."""
         self.answers = defaultdict[tuple[int, FieldOf], list[DraftLine]](list)
-        """The lines that gave a fact, by their turn and the fact."""
+        """The lines that recorded each fact, keyed by the turn and the fact."""
         self.ledger: list[DraftLine] = []
-        """For each line of the ledger, the line that tells of it."""
+        """For each entry of the ledger, the draft's line that reports it."""
         self.scorings: dict[str, DraftLine] = {}
-        """Where each scoring begins, by the key of its snapshot."""
+        """An empty line that marks where each scoring begins, by the key of that scoring's snapshot."""
         self.ending: DraftLine | None = None
-        """The line that says why the turns came to an end."""
+        """The line that says why the turns came to an end, if they have."""
         self.results: list[tuple[DraftLine, set[Seat]]] = []
-        """Each line that gave the result, with the winners that it named."""
+        """Each line that announced the game's result, with the winners that it named."""
 
     @property
     def is_over(self) -> bool:
         return self.values.get((GAME, "phase")) == OVER
 
     def add_move(self, move: Move, start: int = 0) -> list[DraftLine]:
-        """Add the lines of a move's events, from `start` on. Returns those that tell of no VP or result."""
+        """Add the lines of a move's events, from index `start` on.
+
+        Return those lines that are not about VP, an answer, the ending or the result.
+        """
         lines: list[DraftLine] = []
         previous: Event | None = None
         for event in move.events[start:]:
@@ -175,22 +184,24 @@ class Draft:
         return lines
 
     def new_line(self, phrase: Phrase | None) -> DraftLine:
-        """Make a line for the move in hand. It is not yet among the `lines`."""
+        """Make a line for the current move, without adding it to the draft."""
         return DraftLine(self.serial, self.turn, phrase)
 
     def logged_line(self, event: LineLogged) -> DraftLine:
-        """Make the draft's copy of a line that the current move logged, without adding it to `lines`."""
+        """Make the draft's copy of a line that the current move logged, without adding it to the draft."""
         kind = event.kind or kind_of_old_line(self._book, event.phrase)
         return DraftLine(self.serial, self.turn, event.phrase, event.audience, kind)
 
     def new_points(self, points: LedgerLine) -> DraftLine:
-        """Make the line that tells of the ledger's next line. It is not yet among the `lines`."""
+        """Make the line that reports the ledger's next entry, without adding it to the draft's lines."""
         self.ledger.append(line := self.new_line(None))
         line.tell_of(points)
         return line
 
     def insert(self, line: DraftLine, beside: DraftLine, offset: int = 0) -> None:
-        """Put a line into another's turn: just before that line, or `offset` lines further on."""
+        """Insert a line just before another line, or `offset` lines further on, and give it that
+        line's turn.
+        """
         line.serial, line.turn = beside.serial, beside.turn
         self.lines.insert(self.lines.index(beside) + offset, line)
 

@@ -1,10 +1,10 @@
-"""Loads the templates of pages, which escape every value that they are given."""
+"""Loads the templates of HTML pages, set up to escape every value that is put into them."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 
 def html_template(package: str, name: str) -> Template:
-    """From the package's folder `templates`."""
+    """Load a Jinja template by name from the `templates` folder of a package."""
     environment = Environment(
         loader=PackageLoader(package),
         autoescape=True,

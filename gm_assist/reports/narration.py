@@ -1,4 +1,4 @@
-"""Retells the log in sentences.
+"""Retells a game's log as sentences and paragraphs for a battle report.
 
 A run of lines of one kind, such as a round of draws, is summed up from the lines' values. Any other line,
 such as a scenario's own, is told as it was written, and joined to its neighbours by `prose.py`.
@@ -30,16 +30,19 @@ from gm_assist.text import listing
 
 Lines: TypeAlias = Sequence[LogEntry]
 Reasons: TypeAlias = dict[tuple[str, str], dict[str, list[int]]]
-"""For each player who gains or loses: the points, under each reason."""
+"""The VP that each player gains or loses, keyed by the player and the verb, and then by the reason."""
 
 _LEFT_OUT = {LineKind.ROUTINE, LineKind.CHOICE_SEALED, LineKind.WALK, LineKind.HOLD, LineKind.BOT_AIM}
-"""The kinds of line that no report tells."""
+"""The kinds of log line that a report's story never tells."""
 _TOLD_BY_THE_RESULT = {LineKind.OUTRIGHT_WIN, LineKind.USUAL_ENDING}
-"""The kinds of line that are left out once the game is over, because its result says the same."""
+"""The kinds of log line that a finished game's story leaves out, because its result says the same."""
 
 
 class Narrator(ViewSection):
-    """It is given only lines that its viewer may read, and adds nothing to what they say."""
+    """Turns log lines into the prose of a battle report.
+
+    It is given only lines that its viewer may read, and adds nothing to what they say.
+    """
 
     def __init__(self, view: Viewpoint) -> None:
         super().__init__(view)
@@ -52,7 +55,7 @@ class Narrator(ViewSection):
         self._cost = cost_pattern(scenario)
 
     def paragraphs(self, lines: Lines) -> list[str]:
-        """Of one turn. There are none if nothing happened in it but the order of play."""
+        """Tell one turn's lines as paragraphs. Return none if only the order of play was set in that turn."""
         lines = self._worth_telling(lines)
         if all(line.kind == LineKind.ORDER_OF_PLAY for line in lines):
             return []
@@ -84,7 +87,7 @@ class Narrator(ViewSection):
         return [paragraph for part in parts for paragraph in in_paragraphs(part)]
 
     def note(self, lines: Lines) -> str:
-        """Word one correction, for the list of them."""
+        """Return the text of one correction, for the list at the end of a report."""
         parts = (
             self._amended(line)
             if line.kind == LineKind.AMENDED_ANSWER
@@ -97,7 +100,7 @@ class Narrator(ViewSection):
         return text if text.startswith(self._names) else text[:1].upper() + text[1:]
 
     def statement(self, field: Field, value: FieldValue) -> str:
-        """A field and its value, to follow "Ann's"."""
+        """Describe a field's value in words that can follow "Ann's", such as "role is Spy"."""
         verb = "are" if field.type.item and len(value) > 1 else "is"
         return f"{field.label} {verb} {self._say((f'{{{(field.type.item or field.type).name}}}', (value,)))}"
 
@@ -162,7 +165,7 @@ class Narrator(ViewSection):
         yield f"{series(parts)}."
 
     def _points(self, lines: Lines) -> Iterator[str]:
-        """VP that change hands are one sentence. The rest are summed up for each player."""
+        """Yield a sentence for each payment between players, and one that sums up each player's other VP."""
         awards = [tuple(self._values_in_words(line)) for line in lines]
         reasons: Reasons = {}
         while awards:
@@ -177,7 +180,7 @@ class Narrator(ViewSection):
         yield from _scores(reasons)
 
     def _answers(self, lines: Lines) -> Iterator[str]:
-        """A no or a 0 is not news."""
+        """Yield a sentence for each question that players answered, leaving out answers of no or 0."""
         last: dict[str, dict[str, LogEntry]] = {}
         for line in lines:
             player, label, _ = self._values_in_words(line)

@@ -1,4 +1,6 @@
-"""`gm-assist show`: a scenario's rules in plain lines, for players or as the app understands them."""
+"""The text of `gm-assist show`: a scenario's rules for players, or an outline of how the app
+reads its file.
+"""
 
 import json
 import textwrap
@@ -27,6 +29,7 @@ _WIDTH = 79
 
 
 def rules_for_players(book: Rulebook) -> Iterator[str]:
+    """Yield the lines of a scenario's rules as players read them, wrapped for a terminal."""
     yield from (book.scenario.title, in_a_line(book))
     yield from textwrap.wrap(book.scenario.summary if book.scenario.reference else "", _WIDTH)
     for section in rule_sections(book):
@@ -44,6 +47,9 @@ def rules_for_players(book: Rulebook) -> Iterator[str]:
 
 
 def outline(book: Rulebook) -> Iterator[str]:
+    """Yield the lines of a technical outline of a scenario, for its author to check against what
+    they meant.
+    """
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
     turns = f"the last turn is {scenario.turns}" if scenario.turns else "there is no turn limit"

@@ -1,4 +1,6 @@
-"""A scenario's rules in players' words, as plain data for the rules page, the search, `show` and paper."""
+"""A scenario's rules in words for players, as plain data for the rules page, the search, `show`
+and printing.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,35 +19,40 @@ UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
 _OPTION_SLOT = re.compile(r"\{options\.(\w+)\}")
 _TEMPORARY_REFUSAL = re.compile(r"^That |\b(?:already|yet|undo)\b")
-"""A refusal that says how things stand, and is no rule."""
+"""A pattern for refusals that describe the moment, such as "already done", and so state no rule."""
 _TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
 _TIER_WORDS = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
-"""An author who has written this many sections of prose has described the whole game."""
+"""The number of written sections at which an author is taken to have described the whole game."""
 
 
 class Entry(NamedTuple):
-    """One paragraph, and the words that lead it in bold."""
+    """One paragraph of a scenario's rules, with a label that is shown in bold before it."""
 
     label: str
     text: str
 
 
 class Section(NamedTuple):
-    """Paragraphs under a title."""
+    """A titled section of a scenario's rules, made up of paragraphs."""
 
     title: str
     entries: list[Entry]
     kind: Literal["written", "gathered", "table", "variant", "rulings"]
-    """The author's own; gathered from the file's other words; a mechanic's chart or cards; and so on."""
+    """Where the section comes from.
+
+    It is `written` by the author, `gathered` from the file's labels and messages, a mechanic's `table`, a
+    `variant` card, or the `rulings`.
+    """
 
 
 def capitalised(text: str) -> str:
+    """Return a text with its first letter as a capital, and the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 
 def in_a_line(book: Rulebook) -> str:
-    """The game, the players and the turns."""
+    """Summarise a scenario in one line: its game, its number of players and its number of turns."""
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
     option = scenario.options.get((last := scenario.turns or "").removeprefix("options."))
@@ -55,7 +62,10 @@ def in_a_line(book: Rulebook) -> str:
 
 
 def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
-    """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
+    """Return all the sections of a scenario's rules for players.
+
+    With a view, leave out what cannot occur in that game, and say which options its players chose.
+    """
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
         Section("Numbers that this table has changed", list(_changed_numbers(book, view)), "written"),
@@ -100,7 +110,9 @@ def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:
 
 
 def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]:
-    """The phases, actions, scoring and goals, from the words that the file has for the screens."""
+    """Build sections on the phases, actions, scoring and goals from the texts that the file has
+    for screens.
+    """
     scenario, phases = book.scenario, book.scenario.phases
     has_prose = any(section.text for section in scenario.reference)
     actions = (
@@ -145,7 +157,9 @@ def _points(vp: object) -> str:
 
 
 def _action_in_words(spec: ActionSpec, *, has_prose: bool) -> str:
-    """A refusal that speaks to the player is quoted, or it would read as a rule."""
+    """Describe an action's conditions. A refusal addressed to "you" is quoted, so it is not
+    read as a rule.
+    """
     refusals = [*filterfalse(_TEMPORARY_REFUSAL.search, spec.needs)]
     if has_prose:
         return _sentences([spec.terms, *refusals])
@@ -181,7 +195,7 @@ def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
 
 
 def _sentences(texts: Iterable[str]) -> str:
-    """Without those that have a blank, which only a game in play could fill."""
+    """Join texts into sentences, leaving out any with a slot that only a game in play could fill."""
     sentences = (sentence for text in texts for sentence in re.split(r"(?<=[.?!]) +", text))
     return " ".join(_blanked(sentence) for sentence in sentences if sentence and "{" not in sentence)
 
@@ -192,12 +206,14 @@ def _blanked(text: str) -> str:
 
 
 def worth(tier: Tier) -> str:
+    """Describe what a scoring line of a variant card pays, such as "2 VP" or "+1 VP each"."""
     return _TIER_WORDS[tier.manner].format(tier.points) + (
         f", for {tier.least} or more" if tier.least > 1 else ""
     )
 
 
 def variant_section(variant: Variant) -> Section:
+    """Return a variant card's set-up, special rules and scoring as a section of the rules."""
     spec = variant.spec
     entries = [Entry("Set-up:", spec.set_up)] if spec.set_up else []
     entries += [Entry("", text) for text in spec.special]

@@ -1,4 +1,8 @@
-"""Lays a game's story out as a post: headings, paragraphs, lists and tables of plain words."""
+"""Lays out a battle report as headings, paragraphs, lists and tables, and writes it as Markdown or chat text.
+
+Discord, Slack and WhatsApp share no way of escaping text. So in chat text, each character that one of them
+would act on is replaced by a character that looks like it.
+"""
 
 import html
 import re
@@ -15,21 +19,21 @@ Story: TypeAlias = Mapping[str, Any]
 
 
 class Heading(NamedTuple):
-    """Level 1 is the post's own title."""
+    """A heading in a battle report. Level 1 is the report's title."""
 
     text: str
     level: int = 2
 
 
 class Paragraph(NamedTuple):
-    """Its `lead` comes first, and is stressed."""
+    """A paragraph of a battle report, with optional opening words that are shown in bold."""
 
     text: str
     lead: str = ""
 
 
 class Item(NamedTuple):
-    """An entry of a list."""
+    """One entry of a bulleted list in a battle report, with optional bold opening words and sub-entries."""
 
     text: str
     lead: str = ""
@@ -37,13 +41,13 @@ class Item(NamedTuple):
 
 
 class Items(NamedTuple):
-    """A list."""
+    """A bulleted list in a battle report."""
 
     items: Sequence[Item]
 
 
 class Table(NamedTuple):
-    """A table, which can also say each of its rows in words where there are no tables."""
+    """A table in a battle report, with each row also given as a sentence for formats that have no tables."""
 
     heads: Sequence[str]
     rows: Sequence[Sequence[str | int]]
@@ -54,6 +58,7 @@ Block: TypeAlias = Heading | Paragraph | Items | Table
 
 
 def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
+    """Lay out a game's story as the blocks of a battle report, optionally ending with the whole ledger."""
     players = {player["name"]: player for player in story["players"]}
     yield Heading(story["title"], 1)
     yield Paragraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
@@ -164,7 +169,7 @@ _NUMBERING = re.compile(r"^([0-9]+)([.)])")
 
 
 def escaped(text: str) -> str:
-    """Also against what forums add: links, mentions, emoji and mathematics."""
+    """Escape text for Markdown, and against what forums add to it: links, mentions, emoji and mathematics."""
     safe = html.escape(
         _NUMBERING.sub(r"\1\\\2", _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(text))), quote=False
     )
@@ -172,6 +177,7 @@ def escaped(text: str) -> str:
 
 
 def markdown(blocks: Iterable[Block]) -> str:
+    """Write the blocks of a battle report as Markdown."""
     return "\n\n".join(map(_block, blocks)) + "\n"
 
 
@@ -203,9 +209,9 @@ def _item(item: Item) -> str:
 
 
 LONGEST_BLOCK = 1900
-"""In UTF-16 units, which is how Discord's limit of 2,000 to a message counts at its strictest."""
+"""The most UTF-16 units in one block of chat text, chosen to fit Discord's limit of 2,000 a message."""
 _LONGEST_LINE = 1600
-"""It leaves room in the block for a heading."""
+"""The most UTF-16 units in one line of chat text, which leaves room in its block for a heading."""
 
 _LOOK_ALIKES = str.maketrans(
     {
@@ -238,14 +244,15 @@ _CHAT_SYNTAX = re.compile(
     re.VERBOSE,
 )
 _CHAT_LINE_OPENING = re.compile(r"^(?:[-+/]|s/|\d+[.)](?!\S))")
-"""At the start of a line these make a list, or are a command."""
+"""A pattern for what chat programs take as a list or a command at the start of a line."""
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
 def plain_text(blocks: Iterable[Block]) -> str:
-    """Write a post that can be cut at any blank line, into pieces that each fit one message.
+    """Write the blocks of a battle report as chat text, with no markup and no tables.
 
-    A heading stays with what follows it.
+    The text can be cut at any blank line into pieces that each fit one message. A heading stays with what
+    follows it.
     """
     pieces: list[str] = []
     lines: list[str] = []
@@ -270,7 +277,7 @@ def _lines(block: Block) -> list[str]:
 
 
 def _harmless_lines(text: str) -> Iterator[str]:
-    """Make a text one line, or several if it is too long, broken between sentences where that is enough."""
+    """Make a text safe for chat, as one line or, if it is too long, several broken between sentences."""
     text = _disarmed(_CHAT_SYNTAX, printable(" ".join(text.split())))
     parts = (part for sentence in _SENTENCE_END.split(text) for part in _wrapped(sentence))
     return (_disarmed(_CHAT_LINE_OPENING, line) for line in _packed(parts, " ", _LONGEST_LINE))
@@ -287,7 +294,7 @@ def _wrapped(sentence: str) -> list[str]:
 
 
 def _packed(parts: Iterable[str], between: str, most: int) -> Iterator[str]:
-    """Join parts into as few texts as can be, none of them longer than `most`."""
+    """Join parts into as few texts as possible, none of them longer than `most`."""
     text = ""
     for part in parts:
         if text and _length(text + between + part) > most:

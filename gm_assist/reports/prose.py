@@ -1,4 +1,7 @@
-"""Joins short sentences into longer ones. It knows English, and nothing of any game."""
+"""English grammar for battle reports: joining short sentences, wording answers, and dropping prompts.
+
+These rules apply to any sentence, including those that a scenario's author wrote, and know no game.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,18 +32,23 @@ _IMPERATIVES = (
     *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
     *("shuffle", "take", "tell", "type"),
 )
-"""A sentence that opens with one of these verbs and then one of the `_OBJECTS` tells the table what to do."""
+"""Verbs that mark a sentence as an instruction to the players, if one of `_OBJECTS` follows them."""
 _OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", "them", "your", "{player}")
 _OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
 
 
 class Clause(NamedTuple):
-    """A sentence. One with a `subject` reads on from it with a verb, and can be joined to its neighbours."""
+    """A short sentence of a report. If its subject is given apart from the rest, it can be
+    joined to others.
+    """
 
     rest: str
     subject: str = ""
     pattern: str = ""
-    """Clauses with the same one are parallel, such as "Ann names Bob" and "Cy names Dee"."""
+    """The wording that the clause was made from, which parallel clauses share.
+
+    "Ann names Bob" and "Cy names Dee" have the same pattern.
+    """
 
     @property
     def is_simple(self) -> bool:
@@ -59,9 +67,9 @@ def with_value(phrase: Phrase, slot: int, value: FieldValue) -> Phrase:
 
 
 def without_prompts(phrase: Phrase) -> Phrase | None:
-    """Take out the sentences that tell the table what to do, or speak of the app. None if no others are left.
+    """Remove a phrase's sentences that instruct the players or mention the app. Return None if none are left.
 
-    Only the words of the rules are looked at, and never what a player typed, which is among the values.
+    Only the phrase's fixed words are examined. What a player typed is among its values, and is always kept.
     """
     sentences, values, used = [], list[FieldValue](), 0
     for sentence in _SENTENCE_END.split(phrase[0]):
@@ -107,11 +115,12 @@ def cost_pattern(scenario: Scenario) -> re.Pattern[str]:
 
 
 def sentence(text: str) -> str:
+    """Return a text with a full stop added, unless it already ends as a sentence does."""
     return text if text.rstrip('"”’)').endswith((".", "!", "?", "…")) else f"{text}."
 
 
 def series(parts: Sequence[str]) -> str:
-    """Like `listing`, but parts that are lists themselves are kept apart."""
+    """Join parts as "A, B and C", adding commas or semicolons if any part itself contains "and"."""
     if len(parts) > 1 and any(" and " in part for part in parts):
         between = "; " if any("," in part for part in parts) else ", "
         return f"{between.join(parts[:-1])}{between}and {parts[-1]}"
@@ -119,14 +128,14 @@ def series(parts: Sequence[str]) -> str:
 
 
 def in_paragraphs(sentences: Sequence[str]) -> list[str]:
-    """Of about one length, so that none is a stray sentence."""
+    """Group sentences into paragraphs of about equal length, so that no sentence is left on its own."""
     count = ceil(len(sentences) / _SENTENCES_IN_A_PARAGRAPH)
     ends = [len(sentences) * number // count for number in range(1, count + 1)]
     return [" ".join(sentences[start:end]) for start, end in pairwise([0, *ends])]
 
 
 def joined(clauses: Sequence[Clause]) -> Iterator[str]:
-    """What one subject does in a row is one sentence, and so is one thing that several do in turn."""
+    """Yield sentences that combine neighbouring clauses which share a subject, or say the same of several."""
     clauses, start = list(_without_repeats(clauses)), 0
     while start < len(clauses):
         first = clauses[start]
@@ -148,7 +157,9 @@ def _without_repeats(clauses: Sequence[Clause]) -> Iterator[Clause]:
 
 
 def _run(clauses: Sequence[Clause], shared: Literal["subject", "pattern"]) -> list[Clause]:
-    """The simple ones at the start that have this in common. Parallel ones each have their own subject."""
+    """Return the leading simple clauses that share a subject or a pattern. Those sharing a pattern differ in
+    subject.
+    """
     run: list[Clause] = []
     for clause in clauses:
         if not clause.is_simple or getattr(clause, shared) != getattr(clauses[0], shared):
@@ -160,7 +171,7 @@ def _run(clauses: Sequence[Clause], shared: Literal["subject", "pattern"]) -> li
 
 
 def _joined_predicates(rests: Sequence[str]) -> str:
-    """A verb is not said twice running: arms marker 1 and marker 2."""
+    """Join what one subject does without repeating a verb, as in "arms marker 1 and marker 2"."""
     groups = groupby(rests, key=lambda rest: rest.partition(" ")[0] if " " in rest else None)
     parts = []
     for verb, (first, *others) in groups:
@@ -171,7 +182,7 @@ def _joined_predicates(rests: Sequence[str]) -> str:
 
 
 def _in_parallel(clauses: Sequence[Clause]) -> str:
-    """Those who do the very same share a verb; and one that leads to a place is said only once."""
+    """Join parallel clauses. Subjects who do the very same share one verb, as in "Ann and Bob each pass"."""
     doers: dict[str, list[str]] = {}
     for clause in clauses:
         doers.setdefault(clause.rest, []).append(clause.subject)
@@ -196,7 +207,9 @@ def _plural(verb: str) -> str:
 
 
 def fact_sentence(scenario: Scenario, fact: Fact, answers: Mapping[str, str]) -> str:
-    """`answers` are already worded, each under the name of the player who gave it."""
+    """Word the players' answers to one question as a sentence. `answers` maps each name to its
+    answer's text.
+    """
     label, kind = _label(scenario, fact), fact.field.type.name
     if kind == "yesno":
         return _yes_or_no(label, fact.question, answers)
@@ -209,7 +222,7 @@ def fact_sentence(scenario: Scenario, fact: Fact, answers: Mapping[str, str]) ->
 
 
 def _label(scenario: Scenario, fact: Fact) -> str:
-    """A field that is `per` something has that thing's name as the last word of its label."""
+    """Return a fact's label for use in a sentence, setting off the piece or member that the fact is `per`."""
     label, spec = fact.field.label, fact.field.spec
     head, _, member = label.rpartition(" ")
     if not (spec and spec.per and head):

@@ -1,4 +1,4 @@
-"""Searches the rules, cards and rulings of a game in play. It knows no screen, and only what is public."""
+"""Searches the rules, cards and rulings of a game in play, using only what is public."""
 
 import difflib
 import re
@@ -18,37 +18,37 @@ Span: TypeAlias = tuple[int, int]
 _WORD = re.compile(r"[\w\u0300-\u036f]+|[♠♥♦♣]")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|e|s|y)$")
 _FILLERS = re.compile(r"an?|the|is|are|do|does|can|i|my|of|to|in|on|for|it|if|what|when|how|who|happens|s")
-"""The words of a question that say nothing of its subject."""
+"""A pattern for the words of a question that say nothing about its subject, such as "what" and "the"."""
 _CARD = re.compile(r"(10|[2-9jqk])[shdc]|(jack|queen|king)s?")
-"""Other ways to write a playing card's rank."""
+"""A pattern for other ways to write a playing card's rank, such as "10h" or "queens"."""
 _MOST_WORDS = 12
 _IN_LABEL, _IN_TITLE, _IN_TEXT = 4, 3, 1
 _WHOLE_WORD, _AS_TYPED, _IN_PLAY = 1, 4, 20
 
 
 class Marked(NamedTuple):
-    """Text, and the stretches of it that matched."""
+    """A text from the rules, with the ranges of characters that matched a search."""
 
     text: str
     spans: tuple[Span, ...]
 
 
 class Hit(NamedTuple):
-    """A paragraph that was found."""
+    """A paragraph of the rules that matched a search, with its label."""
 
     label: Marked
     text: Marked
 
 
 class Found(NamedTuple):
-    """The paragraphs that were found in one section."""
+    """A section of the rules that matched a search, with the paragraphs in it that matched."""
 
     title: Marked
     hits: list[Hit]
 
 
 class _Indexed:
-    """A text, with the places of each of its words."""
+    """A text from the rules, with an index of where each of its words occurs."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -63,14 +63,14 @@ class _Indexed:
 
 
 class _Term(NamedTuple):
-    """A word of the query, and the words of the rules that it stands for."""
+    """One word of a search query, with the words in the rules that count as matching it."""
 
     typed: str
     words: set[str]
 
 
 class _Part(NamedTuple):
-    """A section, indexed."""
+    """A section of the rules with its words indexed, and a bonus that moves it up or down in the results."""
 
     title: _Indexed
     entries: list[tuple[_Indexed, _Indexed]]
@@ -79,7 +79,7 @@ class _Part(NamedTuple):
 
 
 class RuleSearch:
-    """It takes the table's view whoever asks, so that no answer varies with a secret."""
+    """A word search over a game's rules. It uses only public facts, so no result depends on a secret."""
 
     def __init__(self, game: Game) -> None:
         self._parts = list(_parts(View(game, TABLE)))
@@ -88,11 +88,13 @@ class RuleSearch:
         self._stems = {word: _stem(word) for text in texts for word in text.places}
 
     def titles(self) -> list[str]:
-        """Of the sections that are searched, less the cards that nobody is known to have."""
+        """List the titles of the sections searched, leaving out variant cards that nobody is
+        known to have.
+        """
         return [part.title.text for part in self._parts if part.bonus > 0 or not part.is_card]
 
     def find(self, query: str) -> list[Found]:
-        """The paragraphs that have the most of its words, by section, with the best first."""
+        """Return the paragraphs that contain the most words of a query, grouped by section, best first."""
         typed = _words(query)[:_MOST_WORDS]
         keywords = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
         terms = [_Term(word, self._matching_words(word)) for word in dict.fromkeys(keywords)]
@@ -114,7 +116,9 @@ class RuleSearch:
         return [found for _, found in sorted(ranked, key=lambda entry: -entry[0])]
 
     def _matching_words(self, typed: str) -> set[str]:
-        """Its other forms, and the words that it begins; or else those that it may be a slip for."""
+        """Return the words in the rules that are forms of a typed word or begin with it, or else
+        near misses.
+        """
         if (typed.isdecimal() or len(typed) == 1) and typed in self._stems:
             return {typed}
         stem = _stem(typed)
@@ -137,7 +141,9 @@ def _stem(word: str) -> str:
 def _score(
     terms: list[_Term], phrase: str | None, title: _Indexed, label: _Indexed, text: _Indexed
 ) -> tuple[int, int]:
-    """How many of the terms a paragraph has, and how well it has them."""
+    """Return how many of a query's words a paragraph contains, and a score for how prominently
+    it has them.
+    """
     weighed = ((label, _IN_LABEL), (title, _IN_TITLE), (text, _IN_TEXT))
     points = [
         sum(

@@ -1,4 +1,6 @@
-"""A game as plain data, which the JSON report is and the others are made from."""
+"""Builds the story of a game as plain data. This is the JSON report, and the other formats are
+made from it.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -25,14 +27,14 @@ from gm_assist.text import listing
 
 
 class Chapter(NamedTuple):
-    """A turn, or several in which nothing happened."""
+    """A titled part of a battle report that tells one turn, or several turns in which nothing happened."""
 
     title: str
     paragraphs: list[str]
 
 
 class ScoreRow(NamedTuple):
-    """A player's or a team's VP, by the turns in which anybody's changed."""
+    """One row of a report's score table: a player's or a team's VP in each turn, and their total."""
 
     name: str
     is_team: bool
@@ -41,7 +43,7 @@ class ScoreRow(NamedTuple):
 
 
 def score_rows(view: View) -> list[ScoreRow]:
-    """The best first, with each open team above its players."""
+    """Return the rows of the score table, best first, with each public team above its players."""
     gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
     turns = sorted({turn for (_, turn), points in gains.items() if points})
 
@@ -65,7 +67,9 @@ def _turn_title(first: int, last: int) -> str:
 
 
 def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
-    """Tell each turn as the table saw it, whoever the viewer is. `left_in` gives each leaver's last turn."""
+    """Tell each turn from its public log lines, whoever the viewer is. `left_in` gives each leaver's last
+    turn.
+    """
     narrator, leads, turns = Narrator(view), dict(_leads(view, left_in)), []
     for turn, turn_lines in groupby(lines, key=lambda line: line.turn):
         paragraphs = narrator.paragraphs([line for line in turn_lines if not line.private])
@@ -84,7 +88,9 @@ def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, in
 
 
 def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, str]]:
-    """Say how the race stands, among those who are still there, after each turn that changed it."""
+    """Yield a sentence on who leads after each turn that changed the scores, among the players
+    still present.
+    """
     rows, before = score_rows(view), list[str]()
     sides = [row for row in rows if row.is_team] or rows
     seats = view.scores.teams() or {view.name(seat): (seat,) for seat in view.seats}
@@ -108,7 +114,7 @@ def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, st
 
 
 def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[str]:
-    """Give a sentence for each holder of secrets, with those that the viewer may know."""
+    """Return a sentence for each player or piece that has secrets, giving those that the viewer may know."""
     scenario, narrator = view.book.scenario, Narrator(view)
     holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
     holders += [
@@ -132,7 +138,7 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
 
 
 def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
-    """Not those of a moment, such as a vote, which the log has."""
+    """Yield an owner's hidden fields that last the game, and not passing ones such as a vote."""
     ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
     votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
     for field in view.book.field_rules.fields[owner].values():
@@ -143,7 +149,7 @@ def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
 
 
 def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
-    """What was done out of the table's sight, as far as the viewer may know."""
+    """Tell what happened in private in each turn, as far as the viewer may know."""
     narrator = Narrator(view)
     return [
         Chapter(_turn_title(turn, turn), paragraphs)
@@ -153,9 +159,10 @@ def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
 
 
 def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, Any]:
-    """Tell a game as corrected. `ended` is the day on which it ended, where its save says.
+    """Return a game's battle report as plain data, with its corrections applied. `ended` is the day it ended.
 
-    Looks, undos, private notes and idle attempts are left out: they are not of the battle.
+    Looks, undos, private notes and attempts that came to nothing are left out, as they are not part of the
+    battle.
     """
     view = View(game, viewer)
     placed, corrected, narrator = placings(view), corrected_log(game, view), Narrator(view)
@@ -242,7 +249,9 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
 
 
 def _tiers(view: View, seat: Seat) -> list[dict[str, Any]]:
-    """List what a player scored from their variants, as the ledger now has it, and the next step up."""
+    """List what a player scored from their variant cards, as the ledger now stands, and the next
+    line missed.
+    """
     variants, scored = VariantsView(view), Counter[str]()
     cards = variants.variants_of(seat)
     for line in view.scores.ledger() if cards else ():

@@ -1,4 +1,4 @@
-"""A report in any of its formats."""
+"""Writes a battle report in any of its formats, including a script that replays the game, and saves it."""
 
 import json
 from collections.abc import Callable
@@ -28,7 +28,7 @@ REPLAY = "This script replays a game, and holds every secret."
 def log_report(
     path: Path, game: Game, viewer: Viewer, ask_pin: PinPrompt | None, tell: Callable[[str], None]
 ) -> Game:
-    """Log in a saved game that a report shows its secrets, and return the game with that line."""
+    """Note in a saved game's log that a report is showing its secrets, and return the game with that line."""
     if not has_more_than_the_table(game, viewer):
         return game
     table, without_pin = View(game, TABLE), admit(game, viewer, ask_pin)
@@ -56,6 +56,7 @@ def log_report(
 
 
 def check_allowed(game: Game, viewer: Viewer, form: str) -> None:
+    """Refuse a report that would show a viewer secrets which this game does not allow them to see."""
     if viewer != TABLE and not may_show_secrets(game.state.things):
         raise Illegal("This game has no referee, so a report has only the table's view until it is over.")
     if form == "gm" and viewer != REFEREE:
@@ -77,7 +78,9 @@ def report(
 
 
 def save_report(game: Game, name: str, ended: date | None) -> Path:
-    """The table's, in Markdown. A report that has been edited since is left as it is."""
+    """Write the public report as a Markdown file, and return its path. A file that differs is
+    never replaced.
+    """
     text, folder = report(game, TABLE, "md", ended=ended), reports_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -94,9 +97,10 @@ def save_report(game: Game, name: str, ended: date | None) -> Path:
 
 
 def script(game: Game) -> str:
-    """Undone commands and private notes are left out.
+    """Return a script of commands that replays a game, with every random result written in.
 
-    So is an option at its default, so that a variant's own counts.
+    Undone commands and private notes are left out. So is any option at its default, so that replaying under a
+    changed scenario uses that scenario's default.
     """
     view_at_end, start, book = View(game, REFEREE), View(game.afresh(0), TABLE), game.book
     options = (

@@ -1,1 +1,1 @@
-"""The arguments of a command: how each is typed, checked, asked for and drawn."""
+"""The arguments of commands, and how each is parsed, checked, asked for in a form and drawn at random."""

@@ -1,4 +1,6 @@
-"""The kinds of simple value that a command can hold: text, a member of a set, a number, a yes or no."""
+"""The types of value that a command's argument can hold: text, numbers, yes or no, players,
+pieces and so on.
+"""
 
 import re
 import unicodedata
@@ -25,44 +27,52 @@ LONGEST_TEXT = 500
 Id = TypeVar("Id", bound=ThingId)
 LONGEST_NAME = 40
 RESERVED_NAMES = ("by", "for", "nobody", "table", "referee")
+"""The words of the command language that cannot be used as a player's name."""
 
 
 class ValueKind:
-    """As it stands, the kind of free text."""
+    """The base class of argument types, which parse, spell, list and check values. It accepts free text."""
 
     style: Literal["pick", "text", "number"] = "text"
+    """How a form asks for a value of this type: by picking from a list, or by typing text or a number."""
     names_players = False
 
     def parse(self, text: str, things: FieldStore) -> FieldValue:
+        """Convert what a user typed into a value, or raise a refusal that says what is wrong."""
         return " ".join(unicodedata.normalize("NFC", text).split())
 
     def word(self, value: FieldValue, things: FieldStore) -> str:
+        """Return a value as it would be typed in a command."""
         return str(value)
 
     def label(self, value: FieldValue, things: FieldStore) -> str:
+        """Return a value as a menu or a form shows it."""
         return self.word(value, things)
 
     def options(self, things: FieldStore) -> Sequence[FieldValue]:
-        """What a menu lists."""
+        """Return the values that a menu lists. It is empty for a type that cannot be listed."""
         return ()
 
     def fault(self, value: FieldValue, things: FieldStore) -> str | None:
-        """Why the value is impossible, whatever the rules say."""
+        """Return the reason why a value is impossible under any rules, or None if it is possible."""
         if not is_plain(value):
             return f"{quoted(value)} holds a character that cannot be shown."
         return None if 0 < len(value) <= LONGEST_TEXT else f"Give between 1 and {LONGEST_TEXT} characters."
 
     def faultless_code(self, value: str) -> str | None:
-        """For a compiled check: Python that is true where `fault` finds nothing. None has it called."""
+        """Return Python source that is true when `fault` would accept the value, for a compiled check.
+
+        None means that the compiled check must call `fault` itself.
+        """
         return None
 
     def possible_code(self) -> str | None:
-        """Python for those of the `options` that have no fault. With None they all are, and it is called."""
+        """Return Python source that lists the acceptable options, or None if `options` must be called."""
         return None
 
 
 class MemberKind(ValueKind):
-    """A member of one of the file's sets, typed as its key or its name."""
+    """An argument type for a member of one of the scenario's sets, typed as its key or its name."""
 
     style = "pick"
 
@@ -97,7 +107,7 @@ class MemberKind(ValueKind):
 
 
 class NumberKind(ValueKind):
-    """A whole number within limits."""
+    """An argument type for a whole number between two limits."""
 
     style: Literal["pick", "text", "number"] = "number"
 
@@ -120,7 +130,7 @@ class NumberKind(ValueKind):
 
 
 class DigitKind(NumberKind):
-    """A number whose whole range has keys of its own, so it is picked from a list."""
+    """An argument type for a one-digit number, which a form offers as a list with a key for each value."""
 
     style = "pick"
 
@@ -132,7 +142,7 @@ class DigitKind(NumberKind):
 
 
 class YesNoKind(ValueKind):
-    """A yes or a no."""
+    """An argument type for a yes or a no."""
 
     style = "pick"
 
@@ -160,7 +170,7 @@ class YesNoKind(ValueKind):
 
 
 class OptionalKind(ValueKind):
-    """Another kind, with a word for None."""
+    """An argument type that wraps another type and adds a word, such as "nobody", that stands for None."""
 
     def __init__(self, kind: ValueKind, word: str, label: str) -> None:
         while isinstance(kind, MemberKind) and word in map(fold, kind.labels):  # the file's own member wins
@@ -193,7 +203,7 @@ class OptionalKind(ValueKind):
 
 
 def _with_whole_name(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
-    """Those whose whole name this is."""
+    """Return the players or pieces whose whole name is this text."""
     for form in (fold, as_seen):
         if found := [thing for thing in among if form(things[thing]["name"]) == form(text)]:
             return found
@@ -201,7 +211,7 @@ def _with_whole_name(text: str, among: Sequence[Id], things: FieldStore) -> list
 
 
 def _with_name_beginning(text: str, among: Sequence[Id], things: FieldStore) -> list[Id]:
-    """Those that it could be short for. Accents can be left out, but then it may fit more."""
+    """Return the players or pieces whose names begin with this text. Accents may be left out."""
     if not (start := as_seen(text)):
         return []
     names, bare = {thing: things[thing]["name"] for thing in among}, unaccented(text)
@@ -213,7 +223,7 @@ def _with_name_beginning(text: str, among: Sequence[Id], things: FieldStore) -> 
 
 
 class PlayerKind(ValueKind):
-    """A player. With `even_out`, one who is out of the game will do."""
+    """An argument type for a player. With `even_out`, it also accepts a player who is out of the game."""
 
     style = "pick"
 
@@ -223,7 +233,9 @@ class PlayerKind(ValueKind):
         self.even_out = even_out
 
     def parse(self, text: str, things: FieldStore) -> Seat:
-        """A whole name wins, then a seat's number as `2` or `#2`, then the start of a name."""
+        """Find the player that a text means: by whole name, else by seat (`2` or `#2`), else by a name's
+        start.
+        """
         seats, word = things[GAME]["players"], text.rstrip(f"{SEPARATORS}.")
         found = _with_whole_name(text, seats, things) or _with_whole_name(word, seats, things)
         found = (
@@ -265,7 +277,10 @@ ANY_PLAYER = PlayerKind(even_out=True)
 
 
 class PieceKind(ValueKind):
-    """A piece of one kind: any in the game, or one of an owner's. Twins are told apart as `Ann:leader`."""
+    """An argument type for a piece of one kind, chosen from the whole game or from one owner's pieces.
+
+    Pieces that share a name are told apart by their owner, as in `Ann:leader`.
+    """
 
     style = "pick"
 
@@ -274,9 +289,10 @@ class PieceKind(ValueKind):
     ) -> None:
         self.name, self.noun, self.plural, self.owner = name, noun, plural, owner
         self.owner_code = owner_code or str(owner)
-        """Python for the owner, which in a compiled check can be an argument."""
+        """Python source for the owner's id, which a compiled check may read from another argument."""
 
     def of(self, owner: ThingId, owner_code: str = "") -> "PieceKind":
+        """Return this type restricted to the pieces of one owner."""
         return PieceKind(self.name, self.noun, self.plural, owner, owner_code)
 
     def parse(self, text: str, things: FieldStore) -> PieceId:
@@ -301,7 +317,7 @@ class PieceKind(ValueKind):
         return f"{things[things[value]['owner']]['name']}:{name}"
 
     def _with_its_owner(self, text: str, things: FieldStore) -> list[PieceId]:
-        """For `Ann:leader`. Either name may hold a colon of its own."""
+        """Find the pieces meant by text such as `Ann:leader`. Either name may itself hold a colon."""
         for at in (at for at, letter in enumerate(text) if letter == ":"):
             with suppress(Invalid):
                 pieces, name = (
@@ -330,7 +346,7 @@ class PieceKind(ValueKind):
 
 
 class NameKind(ValueKind):
-    """A new name for a player."""
+    """An argument type for a player's new name."""
 
     def parse(self, text: str, things: FieldStore) -> str:
         return str(super().parse(visible(text), things))
@@ -340,6 +356,7 @@ class NameKind(ValueKind):
 
 
 def name_fault(name: str, others: Iterable[str]) -> str | None:
+    """Return the reason why a player cannot have this name beside the others, or None if they can."""
     if not 0 < len(name) <= LONGEST_NAME:
         return f"A name has 1 to {LONGEST_NAME} characters, and {quoted(name)} has {len(name)}."
     if not is_plain(name) or not any(letter.isprintable() for letter in as_seen(name)):

@@ -1,4 +1,4 @@
-"""What every argument of an action can do: be parsed, spelled, checked, asked for and drawn."""
+"""The parameters of actions: the base class, and those for one value, a list of values and a roll of dice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -36,14 +36,16 @@ from gm_assist.scenario.field_store import (
 from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
 
 ACTOR = "me"
-"""The argument that says whose move it is."""
+"""The name of the argument that says which player is taking the action."""
 
 Places: TypeAlias = set[tuple[ThingId, str]]
+"""A set of fields, each given as the id of a thing and the field's name."""
 _MOST_GROUPS = 60
+"""The most combinations of each size that are tried for an argument that takes several values."""
 
 
 class ParamContext(NamedTuple):
-    """Where a command stands when its next argument is wanted."""
+    """What a parameter needs to ask for or draw its value: the game, the earlier arguments and a check."""
 
     things: FieldStore
     args: Args
@@ -58,97 +60,110 @@ class ParamContext(NamedTuple):
 
 
 class Param(ABC):
-    """One argument of an action."""
+    """The base class of an action's parameters. Each can parse, spell, check, ask for and draw
+    its argument.
+    """
 
     name: str
     prompt = ""
     many = False
-    """It takes any number of words."""
+    """True if the argument can consist of any number of words."""
     optional = False
     chance = False
-    """Left out, it is drawn by the app."""
+    """True if the argument is a random result, which the app draws when the command leaves it out."""
     secret = False
     none_open = "There is nothing left to choose."
+    """The message to show when every possible value of the argument is refused."""
     names_players = False
-    """Its words can be players, so `#2` is a seat and not a comment."""
+    """True if the argument's words can name players, so that `#2` is a seat and not a comment."""
     is_text = False
-    """It is free text, in which quotes and `#` are just characters."""
+    """True if the argument is free text, in which quotes and `#` are ordinary characters."""
 
     def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> "Param | None":
-        """The argument that takes the word after these words of its own."""
+        """Return the parameter that would read the next word, given the words that this one has so far."""
         return self
 
     def hidden(self, things: FieldStore) -> bool:
-        """Whether, in this game, it may be entered only behind the curtain."""
+        """Say whether the argument is a secret in this game, and so may be entered only in private."""
         return self.secret
 
     def by_the_app(self, things: FieldStore) -> bool:
-        """Whether, in this game, it is chance that the app usually supplies."""
+        """Say whether the argument is a random result that the app usually supplies in this game."""
         return False
 
     def absent(self, things: FieldStore, args: Args) -> FieldValue:
-        """Its value when it is optional and left out."""
+        """Return the value that an optional argument takes when it is left out."""
         return None
 
     @abstractmethod
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue: ...
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        """Convert the words that were typed for this argument into its value."""
 
     @abstractmethod
-    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]: ...
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        """Return the words that would be typed to give this value."""
 
     def in_words(self, value: FieldValue, things: FieldStore, args: Args) -> str:
-        """For a form to read back."""
+        """Return a value as text, for reading a command back to the user."""
         return " ".join(self.spell(value, things, args))
 
     @abstractmethod
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        """Why the value is impossible. `force` does not overrule this."""
+        """Return the reason why a value is impossible, or None. Forcing the command does not
+        overrule this.
+        """
 
     @abstractmethod
-    def interview(self, at: ParamContext) -> Interview: ...
+    def interview(self, at: ParamContext) -> Interview:
+        """Yield the questions that a form asks for this argument, and return the value that was chosen."""
 
     @abstractmethod
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
-        """Words for completion: those that can follow `key=`, or else start a word."""
+        """Return words for tab completion: the values that can follow `key=`, or with no key, whole words."""
 
     def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        """The values worth listing, if they can be listed."""
+        """Return the values that a menu can offer for this argument, or nothing if they cannot be listed."""
         return ()
 
     def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        """What a bot chooses from: the options, or else something made up."""
+        """Return the values that a bot chooses among: the listed options, or made-up values if there are
+        none.
+        """
         return self.options(things, args)
 
     def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
-        """Further lists of values, to try in turn while none of the options will do."""
+        """Yield further lists of values, such as pairs and then triples, to try if no listed option is
+        allowed.
+        """
         return iter(())
 
     @property
     def can_widen(self) -> bool:
-        """Whether `wider` ever gives anything."""
+        """True if this parameter has further values to try, such as groups, beyond its listed options."""
         return self.many and type(self).wider is not Param.wider
 
     def faultless(self) -> Predicate:
-        """Whether `fault` finds nothing in the value that the arguments hold for this one."""
+        """Return a test of whether the value given for this argument is possible, for a compiled check."""
         return lambda things, args: not self.fault(args[self.name], things, args)
 
     def sampler(self) -> tuple[Evaluator, Predicate | None]:
-        """For a bot's search: what lists the samples, and a test that each must then pass."""
+        """Return what a bot's search needs: a function that lists values, and a test that each must pass."""
         return self.samples, self.faultless()
 
     def only_sample(self) -> Evaluator | None:
-        """What gives the one sample, if there is always just one."""
+        """Return an expression for the argument's value if a bot always has just one choice, or else None."""
         return None
 
     def setting(self, things: FieldStore, args: Args) -> str:
-        """What a secret draw is made from and for.
+        """Describe what a secret draw is made from and who gets it, as text that salts the random numbers.
 
-        It salts the dice. Otherwise an undone deal, repeated for other players, would give them the very
-        cards that someone has already seen.
+        Without it, an undone deal that was repeated for other players would give them the very cards that
+        someone had already seen.
         """
         return ""
 
     def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+        """Choose a value for the argument at random, among those that the rules allow."""
         return self._pick_allowed(self.options(at.things, at.args), at, dice)
 
     def _pick_allowed(self, values: Sequence[FieldValue], at: ParamContext, dice: Dice) -> FieldValue:
@@ -157,13 +172,16 @@ class Param(ABC):
         raise Illegal(f"There is no {self.name} to choose from.")
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
-        """Another value, for a viewer who has never seen what the old one wrote to the `unknown` places."""
+        """Choose a replacement for a secret value, when imagining a game that looks the same to one viewer.
+
+        `unknown` holds the fields that the old value was written to and that the viewer has never seen.
+        """
         return self.draw(at, dice)
 
 
 @dataclass(eq=False)
 class SingleParam(Param):
-    """One value of some kind. The file's plain arguments are these."""
+    """A parameter that takes one value, such as a player or a number. Most arguments in files are these."""
 
     name: str
     kind: ValueKind
@@ -174,7 +192,7 @@ class SingleParam(Param):
     secret: bool = False
     offer: Evaluator | None = None
     otherwise: Evaluator | None = None
-    """Its value when it is left out."""
+    """The expression that gives the argument's value when the command leaves it out."""
     ask_if: Evaluator | None = None
     likely: Evaluator | None = None
 
@@ -182,13 +200,16 @@ class SingleParam(Param):
         self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
 
     def kind_for(self, args: Args) -> ValueKind:
-        """Its kind, where that depends on the arguments before it."""
+        """Return the argument's type, which in a subclass can depend on the earlier arguments."""
         return self.kind
 
     def absent(self, things: FieldStore, args: Args) -> FieldValue:
         return self.otherwise(things, args) if self.otherwise else None
 
     def listed(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        """Return every value of the argument's type that can be listed, before the file's `offer` filters
+        them.
+        """
         return self.kind_for(args).options(things)
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
@@ -243,11 +264,13 @@ class SingleParam(Param):
         return self.possible(), self.offer
 
     def possible(self) -> Evaluator:
-        """Lists the options that have no fault."""
+        """Return a compiled expression that lists the argument's possible values."""
         return self._inline_code(lambda kind: kind.possible_code()) or self.listed
 
     def faultless(self) -> Predicate:
-        """A subclass that overrides `fault` must override this too."""
+        """Return a compiled test of whether the value is possible. Override it whenever `fault` is
+        overridden.
+        """
         value = f"A[{self.name!r}]"
         compiled = self._inline_code(lambda kind: kind.faultless_code(value))
         if compiled and isinstance(self.kind, OptionalKind):  # its code allows for None
@@ -260,7 +283,9 @@ class SingleParam(Param):
         return Snippet(code) if code else None
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
-        """Words and numbers that cannot be listed are made up."""
+        """Choose a random replacement for a secret value. Text and numbers that cannot be listed
+        are made up.
+        """
         if self.kind.style == "pick":
             return self.draw(at, dice)
         return self._pick_allowed(self.samples(at.things, at.args), at, dice)
@@ -286,6 +311,9 @@ class SingleParam(Param):
         raise Invalid("Type an answer first.")
 
     def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+        """Make a form's entry for one value. It is marked as closed if the command would refuse
+        `tried_as`.
+        """
         refusal = at.refusal(tried_as)
         kind = self.kind.kind if isinstance(self.kind, OptionalKind) else self.kind
         return Choice(
@@ -300,7 +328,7 @@ class SingleParam(Param):
 
 
 class OwnPieceParam(SingleParam):
-    """A piece of the player whose move it is; or, where its type allows, none."""
+    """A parameter that takes one of the acting player's own pieces, or none if its type allows that."""
 
     def __post_init__(self) -> None:
         self._kinds: dict[Seat, ValueKind] = {}
@@ -323,7 +351,7 @@ def _limited_to_owner(kind: ValueKind, owner: ThingId, owner_code: str = "") -> 
 
 
 class ListParam(Param):
-    """One or more of a kind that can be listed."""
+    """A parameter that takes one or more values of a type that can be listed, such as several players."""
 
     many = True
 
@@ -366,7 +394,9 @@ class ListParam(Param):
         )
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
-        """How many there were is a secret too."""
+        """Choose a random replacement for a secret list. Its length is chosen afresh too, since that is
+        secret.
+        """
         groups = [*self.options(at.things, at.args), *chain.from_iterable(self.wider(at.things, at.args))]
         return self._pick_allowed([*groups, *[()] * self.optional], at, dice)
 
@@ -385,14 +415,14 @@ class ListParam(Param):
         return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))
 
     def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
-        """As for a party of three: the pairs, then the threes, and so on."""
+        """Yield the pairs of possible values, then the triples and so on, for rules that need a group."""
         items = [item for item in self.each.options(things, args) if not self.each.fault(item, things, args)]
         for size in range(2, min(len(items), MOST_PLAYERS) + 1):
             yield list(islice(combinations(items, size), _MOST_GROUPS))
 
 
 class RollParam(Param):
-    """One die, or with a count a list of them."""
+    """A parameter that takes the result of one die, or of a number of dice that an expression gives."""
 
     chance = True
 

@@ -1,4 +1,4 @@
-"""What a form asks, one question at a time, on the way to a command."""
+"""The questions that a form asks, one at a time, to fill in the arguments of a command."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -7,28 +7,28 @@ from typing import Literal, NamedTuple, TypeAlias
 from gm_assist.scenario.field_store import FieldValue, PieceId, Seat
 
 BY_THE_APP = "~by the app"
-"""The answer that leaves a step of chance to the app."""
+"""The answer that asks the app to draw a random result, in place of a real card or die."""
 
 
 class Choice(NamedTuple):
-    """One answer that a question lists."""
+    """One of the answers that a form's question lists."""
 
     value: FieldValue
     label: str
     closed: str | None = None
-    """Why it cannot be chosen."""
+    """The reason why this answer cannot be chosen, or None if it can."""
     forceable: bool = False
     seat: Seat | None = None
-    """Set when the choice is a player, whose key on screen never changes."""
+    """The player that this answer stands for, if any. A player always has the same shortcut key."""
     key: str | None = None
-    """The key that suits it, such as a card's rank."""
+    """A shortcut key that suits this answer, such as a card's rank."""
     piece: PieceId | None = None
-    """Set when the choice is a piece, whose key never changes either."""
+    """The piece that this answer stands for, if any. A piece always has the same shortcut key."""
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """One thing that a form asks: to pick, to mark several, or to type."""
+    """One question of a form, which is answered by picking one choice, marking several, or typing."""
 
     prompt: str
     style: Literal["pick", "several", "text", "number"] = "pick"
@@ -36,12 +36,12 @@ class Question:
     repeats: bool = False
     optional: bool = False
     likely: FieldValue = None
-    """The choice that the cursor starts on, if that is open."""
+    """The value of the choice that the cursor starts on, if that choice is allowed."""
     lettered: bool = False
-    """A digit could be taken for a flip or a roll, so no choice has one as its key."""
+    """True if the choices must have letters as keys, because a digit could be mistaken for a roll."""
 
 
 Interview: TypeAlias = Generator[Question, FieldValue, FieldValue]
-"""Yields questions, is sent each answer, and returns what they add up to."""
+"""A generator that yields a form's questions, is sent each answer, and returns the resulting value."""
 
 BY_THE_APP_CHOICE = Choice(BY_THE_APP, "Leave it to the app")

@@ -1,4 +1,4 @@
-"""How an action is typed: from words to its arguments, and back."""
+"""The syntax of commands: matching typed words to an action's arguments, and spelling arguments as words."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,22 +17,24 @@ _SLOT = re.compile(
     r" *(?P<open>\[)?(?:(?P<lead>[a-z]+)(?P<join>[ =]))?(?P<name>[A-Z][A-Z0-9_]*)(?P<dots>\.\.\.)?(?(open)\])"
 )
 _PROBE, _FILLER = Word("\0"), Word("\1")
+"""Placeholder words, added to an unfinished command to find which argument would take the next word."""
 
 
 @dataclass(frozen=True, slots=True)
 class Slot:
-    """Where one argument stands in a command."""
+    """The position and form of one argument in a typed command."""
 
     name: str
     many: bool = False
     optional: bool = False
     after: str | None = None
-    """The word that comes before it, like `by`."""
+    """The keyword that must be typed before the argument, such as `by`."""
     key: str | None = None
-    """It is given as `key=VALUE`, anywhere in the command."""
+    """The key with which the argument is typed as `key=VALUE`, anywhere in the command."""
 
 
 def read_usage(text: str) -> tuple[Slot, ...]:
+    """Parse a usage line, such as `VICTIMS... [by KILLER]`, into a slot for each argument."""
     slots, rest = [], text.strip()
     while rest:
         if not (found := _SLOT.match(rest)):
@@ -44,7 +46,7 @@ def read_usage(text: str) -> tuple[Slot, ...]:
 
 
 def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str, list[Word]], list[Word]]:
-    """The words for each slot that got any, and the words left over."""
+    """Share a command's words among its slots. Return each slot's words by name, and any left over."""
     shares: dict[str, list[Word]] = {}
     rest = list(words)
     for slot in slots:
@@ -68,6 +70,7 @@ def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str
 
 
 def join_words(slots: Sequence[Slot], spelled: Mapping[str, list[str]]) -> list[str]:
+    """Put the words of each argument in the order of the slots, with their keywords and keys."""
     words = []
     for slot in slots:
         if slot_words := spelled.get(slot.name):
@@ -83,28 +86,30 @@ def join_words(slots: Sequence[Slot], spelled: Mapping[str, list[str]]) -> list[
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """An action's arguments, and where each stands in a command."""
+    """The parameters of an action, and the place of each in a typed command."""
 
     params: tuple[Param, ...] = ()
     slots: tuple[Slot, ...] = ()
     usage: str = ""
-    """The arguments as help shows them, such as `VICTIM [by KILLER]`."""
+    """The action's arguments as help shows them, such as `VICTIM [by KILLER]`."""
     form: str = ""
-    """The whole command as help shows it, where that is not its name and its usage."""
+    """The whole command as help shows it, if that is not simply the action's name followed by its usage."""
     aliases: tuple[str, ...] = ()
     types: Mapping[str, Type] = field(default_factory=dict)
-    """Of the arguments that expressions can name."""
+    """The type of each argument that the scenario's expressions can refer to, by name."""
 
     @classmethod
     def from_usage(cls, usage: str, *params: Param, shown_as: str = "") -> "Syntax":
-        """The usage line names each argument in capitals."""
+        """Build a syntax from parameters and a usage line that names each of them in capitals."""
         return cls(params, read_usage(usage), shown_as or usage)
 
     def with_param(self, param: Param, slot: Slot, usage: str) -> "Syntax":
         return replace(self, params=(*self.params, param), slots=(*self.slots, slot), usage=usage)
 
     def parse(self, name: str, words: Sequence[Word], things: FieldStore, args: Args) -> Args:
-        """Adds what the words say to the arguments that are already known."""
+        """Parse a command's words into arguments, and return them together with the arguments
+        already known.
+        """
         shares, left_over = assign_words(self.slots, words)
         form = (self.form or f"{name} {self.usage}").strip()
         if left_over:
@@ -123,7 +128,9 @@ class Syntax:
         return any(slot.optional for slot in self.slots if slot.name == param.name)
 
     def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> Param | None:
-        """The argument that takes the word after these, in a line that goes on for long enough."""
+        """Return the parameter that would take the next word, if the user went on typing after
+        these words.
+        """
         shares, _ = assign_words(self.slots, [*words, _PROBE, *[_FILLER] * len(self.slots)])
         args = dict(args)
         for param in self.params:
@@ -136,7 +143,7 @@ class Syntax:
         return None
 
     def takes_rest_as_text(self, param: Param) -> bool:
-        """Whether it is free text with nothing that could come after it."""
+        """Say whether a parameter is free text that takes all the rest of the line."""
         return (
             param.is_text
             and param.many

@@ -1,4 +1,4 @@
-"""Splits a command line into words, and spells a word so that it splits back the same."""
+"""Splits a command line into words, and quotes a word so that it will be read back unchanged."""
 
 import re
 import unicodedata
@@ -27,7 +27,7 @@ class Word(NamedTuple):
 
     text: str
     key: str | None = None
-    """What stood before `=`, if anything did."""
+    """The part of the word before `=`, or None if the word has no `=`."""
     in_quotes: bool = False
 
     @property
@@ -35,18 +35,19 @@ class Word(NamedTuple):
         return self.text if self.key is None else f"{self.key}={self.text}"
 
     def says(self, literal: str) -> bool:
+        """Say whether this word is the given keyword, ignoring capitals."""
         return self.key is None and fold(self.text) == literal
 
 
 def tidied(line: str) -> str:
-    """The line with single spaces between its words."""
+    """Return a command line with single spaces between its words. A line that is too long is refused."""
     if len(line) > LONGEST_LINE:
         raise Invalid(f"A command has at most {LONGEST_LINE} characters.")
     return " ".join(filter(None, map(trimmed, unicodedata.normalize("NFC", line).split())))
 
 
 def first_word(text: str) -> tuple[Word, str]:
-    """Of tidied text: its first word, and the rest."""
+    """Split off the first word of a line that has single spaces, and return it with the rest of the line."""
     if listed := _COMMA_AFTER_A_QUOTE.match(text):
         text = listed[1] + text[listed.end() :]
     found = _WORD.match(text)
@@ -59,7 +60,7 @@ def first_word(text: str) -> tuple[Word, str]:
 
 
 def split_words(line: str) -> list[Word]:
-    """Its words as far as a comment, whatever the command. `language.read_line` knows the commands."""
+    """Split a line into words, up to any comment. `language.read_line` also allows for free text."""
     rest, words = tidied(line), []
     while rest and not rest.startswith("#"):
         word, rest = first_word(rest)
@@ -68,7 +69,7 @@ def split_words(line: str) -> list[Word]:
 
 
 def free_text(rest: str) -> str:
-    """The end of a line as it was typed. Only quotes around all of it are taken off."""
+    """Return the rest of a line as free text, removing quotes only if they surround all of it."""
     if whole := _ALL_QUOTED.fullmatch(rest):
         return _unquoted(whole[1])
     return "" if _COMMENT.match(rest) else rest
@@ -81,4 +82,5 @@ def _unquoted(part: str) -> str:
 
 
 def spell_word(text: str) -> str:
+    """Return a text as one word of a command, in quotes if it needs them."""
     return text if _BARE.fullmatch(text) else '"' + re.sub(rf"[{QUOTES}]", r"\g<0>\g<0>", text) + '"'

@@ -1,1 +1,1 @@
-"""How people give commands: the command language, forms, and the commands of every scenario."""
+"""How people give commands: the typed command language, forms, and the commands that every scenario has."""

@@ -1,4 +1,4 @@
-"""The commands that every scenario has."""
+"""The general commands that every scenario has, such as `next`, `set`, `vp`, `finish` and `memo`."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -41,10 +41,11 @@ META_COMMANDS = {
     "clock": ("start|pause|restart|add M:SS|set M:SS", "Work the clock, where there is one."),
     "view": ("table|referee|NAME", "Choose whose view is shown."),
 }
-"""Words of the language that are not moves in a game."""
+"""The usage and help text of each command that is not a move in the game, such as `undo`."""
 
 
 def built_in_actions(book: Rulebook) -> list[Action]:
+    """Return all the actions that every scenario has, set up for one rulebook."""
     return [
         *_always_available(book),
         *_ending_the_game(book),
@@ -59,7 +60,7 @@ BUILT_INS = BuiltIns(built_in_actions, META_COMMANDS)
 
 
 def _always_available(book: Rulebook) -> list[Action]:
-    """Those that need no turn to be under way."""
+    """Return the everyday built-in actions: `next`, `done`, `set`, `vp`, `note` and `rename`."""
     every_phase, playing = book.vocabulary.phases_named(None), book.vocabulary.phases_named(["any"])
     phases = MemberKind(
         "phase", {phase: phase for phase in book.field_rules.fields["game"]["phase"].type.members}
@@ -141,7 +142,7 @@ def _always_available(book: Rulebook) -> list[Action]:
 
 
 def _ending_the_game(book: Rulebook) -> list[Action]:
-    """Those that skip turns or cut the game short, and `reveal`, which follows the end."""
+    """Return the built-in actions that skip turns or end the game, and `reveal`, which follows the end."""
     schedule, when = book.schedule, "during a turn"
     in_turn = frozenset(phase.id for phase in schedule.stages["turn"])
     closing = {phase.id for phase in schedule.stages["closing"]}
@@ -274,7 +275,7 @@ def _reveal(tx: Transaction, args: Args) -> None:
 
 
 class ViewerKind(ValueKind):
-    """A player, or the referee where there is one."""
+    """An argument type for a player, or for the referee in a game that has one."""
 
     style = "pick"
     names_players = True
@@ -295,7 +296,7 @@ class ViewerKind(ValueKind):
 
 
 class ViewerParam(SingleParam):
-    """In a form, each player has their usual key."""
+    """A parameter that takes a player or the referee, and gives each their usual shortcut key in a form."""
 
     def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
         choice = super().choice(value, tried_as, at)
@@ -305,6 +306,7 @@ class ViewerParam(SingleParam):
 
 
 def _privacy_actions(book: Rulebook) -> list[Action]:
+    """Return the built-in actions that concern one viewer's privacy: `memo` and `clear-pin`."""
     every_phase = book.vocabulary.phases_named(None)
     return [
         Action(

@@ -1,4 +1,4 @@
-"""`correct THING FIELD=VALUE…`: puts any stored fact right, without undoing anything."""
+"""The `correct THING FIELD=VALUE...` command, which puts any stored value right without undoing anything."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -44,13 +44,16 @@ from gm_assist.scenario.field_store import (
 from gm_assist.text import fold, quoted, suggestion
 
 Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
-"""Each with its thing, the name of what is corrected, and the right value."""
+"""The changes that a `correct` command makes, each as a thing, the name of a value, and its new value."""
 _USAGE = "THING FIELD=VALUE..."
 _NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
 
 
 def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
-    """By owner and name. A field of the file's wins over a mechanic's entry of the same name."""
+    """Return every value that `correct` can change, by owner and name.
+
+    If a scenario's field and a mechanic's entry share a name, the scenario's field is used.
+    """
     found: dict[str, dict[str, Correctable]] = {
         owner: {} for owner in ("game", "player", *book.scenario.pieces)
     }
@@ -90,7 +93,7 @@ def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) 
 
 
 def _name_phrase(things: FieldStore, thing: ThingId) -> Phrase:
-    """A player is named by a slot, since players get renamed."""
+    """Return a phrase that names the game, a player or a piece. A player's name follows any renaming."""
     if thing == GAME:
         return "the game", ()
     if thing in things[GAME]["players"]:
@@ -131,7 +134,7 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
 
 
 class ChangesParam(Param):
-    """One or more things, each followed by what is wrong with it."""
+    """The parameter of `correct`: one or more things, each followed by `FIELD=VALUE` for what is wrong."""
 
     name = "changes"
     many = names_players = True
@@ -149,13 +152,16 @@ class ChangesParam(Param):
         return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
 
     def of(self, things: FieldStore, thing: ThingId) -> dict[str, Correctable]:
+        """Return the values of one thing that can be corrected in this game, by name."""
         correctables = self._correctables[kind_of_thing(things, thing)]
         return {
             name: correctable for name, correctable in correctables.items() if correctable.exists(things, {})
         }
 
     def hidden(self, things: FieldStore) -> bool:
-        """With no referee only public facts can be corrected, and so in the open."""
+        """Say whether corrections are entered in private. Without a referee they are public, as is all they
+        change.
+        """
         return self.secret and REFEREED.of(things[GAME])
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Changes:
@@ -173,7 +179,7 @@ class ChangesParam(Param):
         return tuple(changes)
 
     def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, Correctable]:
-        """Of the things that the text could mean, the first that has such a field."""
+        """Find the first thing that a typed name could mean and that has the named value, and return both."""
         if not (meant := list(self._things_named(text, things))):
             raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
         for thing in meant:
@@ -187,7 +193,7 @@ class ChangesParam(Param):
         )
 
     def _things_named(self, text: str, things: FieldStore) -> Iterator[ThingId]:
-        """A whole name comes before the start of one."""
+        """Yield the things that a typed name could mean, with exact matches before abbreviations."""
         found: list[ThingId] = []
         for kind in (ANY_PLAYER, *self._piece_kinds.values()):
             with suppress(Refusal):
@@ -213,6 +219,9 @@ class ChangesParam(Param):
         ]
 
     def _permitted(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
+        """Return the values of a thing that may be corrected. Secrets are included only if there is a
+        referee.
+        """
         correctables = self.of(things, thing).values()
         return [
             correctable
@@ -292,7 +301,7 @@ class ChangesParam(Param):
         return (yield Question("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
 
     def _swaps(self, change: Changes, at: ParamContext) -> list[Choice]:
-        """Offer each exchange with another holder of the value that would make a correction possible."""
+        """List the swaps with another holder of the value that would make a refused correction possible."""
         [(thing, name, new_value)] = change
         things = at.things
         others = self._book.field_rules.holders(things, kind_of_thing(things, thing))
@@ -324,6 +333,7 @@ def _parsed(correctable: Correctable, text: str, things: FieldStore) -> FieldVal
 
 
 def correct_action(book: Rulebook) -> Action:
+    """Build the `correct` action for a scenario."""
     param = ChangesParam(book)
 
     def effect(tx: Transaction, args: Args) -> None:

@@ -1,4 +1,4 @@
-"""Builds a command from answers to one question at a time, asked from the action's own definition."""
+"""Forms, which build a command by asking one question at a time, taken from the action's own definition."""
 
 from contextlib import suppress
 
@@ -13,7 +13,10 @@ from gm_assist.scenario.field_store import Args, FieldValue, Seat
 
 
 class Form:
-    """It keeps only the answers and asks again from the top, so going back is forgetting the last one."""
+    """A series of questions that fills in the arguments of one action and ends in a command.
+
+    It stores only the answers and replays them from the start, so going back just drops the last answer.
+    """
 
     def __init__(
         self, game: Game, viewer: Viewer, action: Action, *, forced: bool = False, given: Args | None = None
@@ -23,14 +26,16 @@ class Form:
         self._answers: list[FieldValue] = []
         self._asked_of = game.state
         self.actor = (self._given.get(ACTOR) or self._obvious_actor()) if action.has_actor else None
-        """Whose move it is, where that needs no asking."""
+        """The player who takes the action, if that is known without asking."""
         self.trail: list[tuple[str, str]] = []
-        """Each question so far, with its answer in words."""
+        """The questions answered so far, each with its answer as text."""
         self.step = self._replay(self._answers)
-        """The open question, or the finished command."""
+        """The question to ask next, or the finished command once every question is answered."""
 
     def answer(self, value: FieldValue) -> None:
-        """Raises a `Refusal`, and stays as it was, if the answer will not do."""
+        """Answer the current question. An unacceptable answer raises a `Refusal` and leaves the form
+        unchanged.
+        """
         question = self.step
         assert isinstance(question, Question)
         self.step = self._replay([*self._answers, value])
@@ -40,6 +45,7 @@ class Form:
         self.trail.append((question.prompt, ", ".join(labels.get(item, str(item)) for item in picked)))
 
     def back(self) -> bool:
+        """Go back to the previous question, and say whether there was one."""
         if not self._answers:
             return False
         del self._answers[-1], self.trail[-1]
@@ -50,11 +56,14 @@ class Form:
         return True
 
     def overrule(self) -> None:
+        """Make the command a forced one, so that the rules no longer close any answers."""
         self.forced = True
         self.step = self._replay(self._answers)
 
     def refresh(self) -> bool:
-        """Asks the open question again if the game has moved on, and says whether. No answer is lost."""
+        """Rebuild the current question if the game has changed, keeping all answers. Say whether it had
+        changed.
+        """
         if self._asked_of is self._game.state:
             return False
         with suppress(Refusal):
@@ -77,7 +86,7 @@ class Form:
         return question
 
     def _obvious_actor(self) -> Seat | None:
-        """The viewer; or the one player whose go it is to make an open choice."""
+        """Return who must be acting: the viewer if a player, or else the only player who can act."""
         if seat := seat_of(self.viewer):
             return seat
         if self.action.choice.owed is None or self.forced:

@@ -1,4 +1,4 @@
-"""The command language: from a line to a command, and back."""
+"""The typed command language: parsing a line into a command, spelling a command, and tab completion."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +28,7 @@ from gm_assist.text import fold, quoted, suggestion
 
 
 def read_line(game: Game | None, line: str) -> list[Word]:
-    """Splits a line by what its command expects: `#2` can be a seat, and free text is one word, as typed."""
+    """Split a line into words as its command expects, so `#2` can be a seat and free text stays whole."""
     rest, words = tidied(line), list[Word]()
     while rest:
         action, param = _expected(game, words) if game and words else (None, None)
@@ -47,7 +47,7 @@ def read_line(game: Game | None, line: str) -> list[Word]:
 
 
 def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param | None]:
-    """The action that these words begin, and its argument that takes the next word."""
+    """Return the action that these words begin, and its parameter that would take the next word."""
     try:
         action, given, _ = action_named(game, words)
     except Invalid:
@@ -56,7 +56,7 @@ def _expected(game: Game, words: Sequence[Word]) -> tuple[Action | None, Param |
 
 
 def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word], bool]:
-    """The action that a line names, the words after its name, and whether it is forced."""
+    """Return the action that a line names, the words after its name, and whether it is forced."""
     forced = words[0].says("force")
     if not (rest := list(words[forced:])):
         raise Invalid('"force" needs a command after it.')
@@ -75,6 +75,7 @@ def action_named(game: Game, words: Sequence[Word]) -> tuple[Action, list[Word],
 
 
 def parse_command(game: Game, words: Sequence[Word]) -> Command:
+    """Parse the words of a line into a command, without checking that the rules allow it."""
     action, words, forced = action_named(game, words)
     things = game.state.things
     if not action.in_play(things) and (
@@ -96,22 +97,25 @@ def parse_command(game: Game, words: Sequence[Word]) -> Command:
 
 
 def spell_command(book: Rulebook, things: FieldStore, command: Command) -> str:
+    """Return the line that a user would type to give this command."""
     words = book.actions[command.action].syntax.spell(command.args, things)
     return " ".join(["force", command.action, *words] if command.forced else [command.action, *words])
 
 
 def parse_viewer(game: Game, words: Sequence[Word]) -> Viewer:
+    """Parse the word after `view` as the table, the referee or a player."""
     if len(words) != 1:
         raise Invalid("The form is: view table|referee|NAME")
     return {"table": TABLE, "referee": REFEREE}.get(fold(words[0].whole)) or parse_seat(game, words[0])
 
 
 def parse_seat(game: Game, word: Word) -> Seat:
+    """Parse a word as a player, given by name, by the start of a name or by seat number."""
     return ANY_PLAYER.parse(word.whole, game.state.things)
 
 
 def stub_start(line: str) -> int:
-    """Where the word or the value that is being typed begins."""
+    """Return the index in a line at which the word or value now being typed begins."""
     start, quoting = 0, False
     for at, letter in enumerate(line):
         if letter in QUOTES and (quoting or at == start):
@@ -122,7 +126,7 @@ def stub_start(line: str) -> int:
 
 
 def complete(game: Game, line: str) -> list[str]:
-    """The lines that add or finish one word. They come from names and rules alone, never from a secret."""
+    """Return the ways to extend a line by finishing or adding one word. They never depend on a secret."""
     start = stub_start(line)
     head, typed = line[:start], fold(line[start:]).lstrip(QUOTES)
     try:

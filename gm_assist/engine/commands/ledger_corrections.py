@@ -1,4 +1,7 @@
-"""Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
+"""The commands that correct VP without undoing anything: `void`, `reassign` and `amend`.
+
+No entry is ever removed from the ledger. A later entry cancels it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -31,6 +34,7 @@ _COULD_NOT_AFFORD = (
 
 
 def correction_actions(book: Rulebook) -> list[Action]:
+    """Build the `void` and `reassign` actions, and `amend` if the scenario scores on any facts."""
     vocabulary, amendable = book.vocabulary, book.facts.amendable
     scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
 
@@ -58,7 +62,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
         return turn == of_game["turn"] and of_game["phase"] in in_turn and not _phases_scored(things, turn)
 
     def moments(things: FieldStore, args: Args) -> list[FieldStore]:
-        """The game as it was each time that the turn was scored; or else as it is."""
+        """Return the game as it was at each scoring of the turn, or as it is now if there was none."""
         return [as_scored(things, args["turn"], phase) for phase in _phases_scored(things, args["turn"])] or [
             things
         ]
@@ -152,7 +156,7 @@ def _add_corrected_line(tx: Transaction, line: LedgerLine) -> None:
 
 
 def _balance(tx: Transaction, since: int) -> None:
-    """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
+    """Raise to 0 any score that a correction made negative, and take back such top-ups once not needed."""
     ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
         topped_up = sum(
@@ -173,7 +177,7 @@ def _balance(tx: Transaction, since: int) -> None:
 
 
 def _void(tx: Transaction, args: Args) -> None:
-    """VP that changed hands are two lines, and go back together."""
+    """Cancel a ledger entry. If it is half of a payment between players, cancel the other half too."""
     pair = _standing_line(tx, args["line"]).pair
     for number, line in uncancelled_lines(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
@@ -197,7 +201,7 @@ def _reassign(tx: Transaction, args: Args) -> None:
 
 
 def _rule_and_earner(line: LedgerLine) -> str:
-    """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
+    """Return an id for the rule that paid an entry and who first earned it. Reassigning keeps this id."""
     return line.rule if line.rule and _EARNED_BY in line.rule else f"{line.rule}{_EARNED_BY}{line.seat}"
 
 
@@ -219,6 +223,7 @@ def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact])
 def _amend(
     tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
 ) -> None:
+    """Change a player's facts for a past turn, score that turn again, and correct the ledger to match."""
     turn, seat = args["turn"], args["player"]
     phases = _phases_scored(tx.things, turn)
     if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
@@ -261,7 +266,10 @@ def _amend(
 
 
 def tell_of_changed_payments(tx: Transaction, since: int) -> None:
-    """Log each payment that this correction leaves short. `since` is how long the ledger was before it."""
+    """Log each past payment that its payer could not have afforded, given this correction.
+
+    `since` is the length of the ledger before the correction.
+    """
     ledger = tx.state.ledger
     for number, line in uncancelled_lines(ledger).items():
         if line.pair and line.points < 0 and number <= since:
@@ -271,7 +279,7 @@ def tell_of_changed_payments(tx: Transaction, since: int) -> None:
 
 
 def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
-    """Return the VP that the payer of a line had just before it, as later lines have corrected that."""
+    """Return the VP that a payment's payer had just before it, allowing for later corrections."""
     payment = ledger[number - 1]
     earlier = ledger[: number - 1]
     scored_already = {_scoring_of(line) for line in earlier if line.rule and line.turn == payment.turn}
@@ -290,5 +298,5 @@ def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
 
 
 def _scoring_of(line: LedgerLine) -> str | None:
-    """Return the phase or card whose scoring made a line, if any did."""
+    """Return the id of the phase or card whose scoring made a ledger entry, or None if none did."""
     return line.rule and line.rule.partition("/")[0]

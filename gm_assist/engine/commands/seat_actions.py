@@ -32,12 +32,16 @@ _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, a
 
 
 class _RedealKind(YesNoKind):
+    """A yes-or-no argument type that a command's summary reads back as "with a new deal", or not at all."""
+
     def label(self, value: bool | None, things: FieldStore) -> str:
         return "with a new deal" if value else ""
 
 
 class RedealParam(SingleParam):
-    """`redeal=yes|no`. A form asks for it only once secrets are dealt."""
+    """The `redeal=yes|no` parameter of a change of players. A form asks for it only once
+    secrets are dealt.
+    """
 
     def __init__(self, book: Rulebook) -> None:
         super().__init__(REDEAL, _RedealKind(), "The secrets are dealt. Deal again?", optional=True)
@@ -57,7 +61,7 @@ class RedealParam(SingleParam):
 
 
 class SeatingParam(ListParam):
-    """Every player once. A form has them marked in their new order."""
+    """A parameter that takes every player once, in their new order round the table."""
 
     def __init__(self) -> None:
         each = SingleParam("players", ANY_PLAYER, "Mark everyone, in their new order round the table.")
@@ -68,6 +72,8 @@ class SeatingParam(ListParam):
 
 
 def seat_actions(book: Rulebook) -> list[Action]:
+    """Build the `join`, `seats`, `leave` and `concede` actions for a scenario."""
+
     def action(
         name: str,
         label: str,
@@ -170,7 +176,10 @@ def _name_is_taken(things: FieldStore, args: Args) -> str | None:
 
 
 def _joining_starts_again(book: Rulebook, things: FieldStore) -> bool:
-    """Early in set-up it needs no asking. It clears the seat of one who left too few players behind."""
+    """Say whether a player joining early in set-up should restart it without anybody being asked.
+
+    It does if starting values depend on the seating, or if a departed player's seat must be cleared.
+    """
     has_a_gap = staying(things) != things[GAME]["players"]
     return _is_before_the_deal(book, things) and (has_a_gap or starts_go_by_the_seating(book))
 

@@ -1,1 +1,1 @@
-"""Turns a validated scenario into a rulebook."""
+"""Compiles a validated scenario into a rulebook that the engine can run."""

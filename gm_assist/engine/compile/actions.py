@@ -1,4 +1,4 @@
-"""Compiles the actions that a scenario file declares."""
+"""Compiles the actions that a scenario file declares, with their arguments and requirements."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -51,6 +51,7 @@ _STAGE_WORDS = {
 
 
 def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: str) -> Action:
+    """Compile one action of a scenario file, checking its types and that it leaks no secret."""
     compile_, cost_before = vocabulary.compile, vocabulary.compile.cost
     reader = EVERYONE if spec.private == "False" else ACTOR
     reads_before = len(compile_.reads)
@@ -123,6 +124,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
 def _compile_mover(
     spec: ActionSpec, phases: frozenset[str], scope: Scope, vocabulary: Vocabulary
 ) -> Evaluator | None:
+    """Compile the expression for whose activation an action is usually taken in, if that can be told."""
     if spec.by:
         return compile_public(vocabulary, spec.by, Scope(scope.names), PLAYER.maybe(), "whose go it is")
     names = [name for name, arg in spec.args.items() if arg.likely == "active" and not arg.secret]
@@ -133,7 +135,7 @@ def _compile_mover(
 
 
 def _usage(spec: ActionSpec) -> str:
-    """Without a usage line, the arguments come in the order of `args`."""
+    """Return an action's usage line. If the file gives none, list the arguments in order, with `me` first."""
     return spec.usage or " ".join(
         _in_usage(name, arg) for name, arg in sorted(spec.args.items(), key=lambda entry: entry[0] != ACTOR)
     )
@@ -187,7 +189,7 @@ def _compile_arguments(
 
 
 def blocked_by(action: Action, choice: Action, message: str) -> Action:
-    """The action, refused while the other is an open choice in the same phase."""
+    """Return a copy of an action that is refused while the game waits for another action, `choice`."""
     if action.name == choice.name or action.is_correction or action.phases.isdisjoint(choice.phases):
         return action
     settled = requirement(message, NobodyOwes(choice))
@@ -195,6 +197,7 @@ def blocked_by(action: Action, choice: Action, message: str) -> Action:
 
 
 def when_allowed(names: Sequence[str], vocabulary: Vocabulary) -> str:
+    """Describe a list of phases in words that can follow "only", such as "in set-up or activation"."""
     phases = vocabulary.phases_named(None)
     groups = [_STAGE_WORDS[name] for name in names if name not in phases]
     single = [vocabulary.phase_name(name) for name in names if name in phases]
@@ -232,7 +235,7 @@ def compile_needs(
     reader: str = EVERYONE,
     of_phase: bool = False,
 ) -> tuple[tuple[Requirement, ...], Scope]:
-    """The needs, and the scope in which they are known to hold."""
+    """Compile an action's or a phase's requirements. Also return a scope in which they are known to hold."""
     compile_ = vocabulary.compile
     compiled: list[Requirement] = []
     provers: dict[str, frozenset[str]] = {}
@@ -269,18 +272,22 @@ def compile_needs(
 
 
 def _none_tests(test: Expression, scope: Scope, vocabulary: Vocabulary) -> Expression | None:
-    """What is left of a need under `force`: the effects still rely on these not being None."""
+    """Return the part of a requirement that force cannot skip: that values the effect uses are not None."""
     return vocabulary.compile.expression(not_none(test.proves), scope) if test.proves else None
 
 
 def not_none(paths: Sequence[str]) -> str:
+    """Return the source of an expression which tests that none of these values is None."""
     return " and ".join(f"{path} != None" for path in paths)
 
 
 def compile_argument(
     slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
 ) -> tuple[Param, Type]:
-    """`reader` is who fills it in: `me` behind the curtain, or everyone."""
+    """Compile one argument of an action into a parameter, and return it with the argument's type.
+
+    `reader` is who sees the form: `me` for a private action, or else everyone.
+    """
 
     def checked(source: str, wanted: Type, within: Scope = scope) -> Expression:
         expression = vocabulary.compile.expression(source, within, wanted)
@@ -344,7 +351,7 @@ def compile_argument(
 
 
 def argument_type(spec: ArgumentSpec, vocabulary: Vocabulary) -> Type:
-    """`anyone` is a player who may be out, and `my model` is a model."""
+    """Return an argument's type in expressions, where `anyone` is a player and `my model` is a model."""
     return vocabulary.type_named(re.sub(r"^anyone(?=\??$)", "player", spec.type.removeprefix("my ")))
 
 

@@ -1,4 +1,4 @@
-"""Compiles what a scenario says of its fields: their caps, their resets and when they are listed."""
+"""Compiles a scenario's fields: their caps, their resets, the facts that are asked for, and their types."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -32,6 +32,7 @@ from gm_assist.scenario.schema.steps import StepSpec
 def compile_field_rules(
     vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
 ) -> FieldRules:
+    """Gather a scenario's fields, and compile the rules that apply whenever they are written."""
     fields = vocabulary.fields
     declared = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
     stored = [(owner, field) for owner, field in declared if not field.derived]
@@ -98,7 +99,7 @@ def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
 
 
 def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: ScreenNotes) -> SecretTriggers:
-    """Collect what is read by each standing rule, immediate goal, field or briefing that reads a secret."""
+    """Find the fields that are read together with a secret by any rule, goal, field or briefing."""
     hidden = {
         name for fields in vocabulary.fields.values() for name, field in fields.items() if field.seen != "all"
     }
@@ -138,6 +139,7 @@ def fields_written(step: StepSpec, vocabulary: Vocabulary) -> Iterator[str]:
 
 
 def compile_facts(vocabulary: Vocabulary) -> Facts:
+    """Compile the player fields that the app asks about, with the rules that the answers must satisfy."""
     facts, amendable = {}, {}
     for name, field in vocabulary.fields["player"].items():
         if (spec := field.spec) and (question := spec.ask or spec.amend):
@@ -153,6 +155,7 @@ def compile_facts(vocabulary: Vocabulary) -> Facts:
 
 
 def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerRule]:
+    """Compile a scenario's `answers_must`, noting which facts each condition reads."""
     rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
     for words, source in vocabulary.scenario.answers_must.items():
         with vocabulary.at(child_path("answers_must", words)):
@@ -179,7 +182,10 @@ def value_kind(
     even_out: bool = True,
     every_member: bool = False,
 ) -> ValueKind:
-    """How a single value of this type is typed and picked. The caller deals with None."""
+    """Return the argument type that parses and lists single values of a scenario's type.
+
+    It does not accept None. With `every_member`, menus also list members of a set that are not in play.
+    """
     if piece := vocabulary.pieces.get(kind.name):
         return PieceKind(kind.name, vocabulary.noun(kind.name), piece.plural)
     if kind.members:

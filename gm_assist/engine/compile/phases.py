@@ -1,4 +1,4 @@
-"""Compiles a scenario's three lists of phases."""
+"""Compiles a scenario's phases, and the notes that screens show during them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,6 +27,7 @@ from gm_assist.text import quoted, suggestion
 def compile_notes(
     specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
 ) -> tuple[Note, ...]:
+    """Compile texts for the screen, recording which secrets a viewer must see to be shown each."""
     notes = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"), vocabulary.compile.only_for_show():
@@ -52,6 +53,7 @@ def compile_notes(
 
 
 def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
+    """Compile a scenario's tags, briefings, reminders and panel."""
     screen = vocabulary.scenario.screen
     panel = screen.panel.players if screen.panel else []
     return ScreenNotes(
@@ -67,6 +69,7 @@ def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
 
 
 def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> Schedule:
+    """Compile a scenario's phases of set-up, of each turn and of closing, and its turn limit."""
     scenario = vocabulary.scenario
 
     def phase(spec: PhaseSpec, stage: Stage, place: int) -> Phase:
@@ -156,7 +159,10 @@ def _condition(source: str | None, vocabulary: Vocabulary, path: str) -> Evaluat
 
 
 def _calling_everyone_to_look(enter: Effect) -> Effect:
-    """Everyone is called, so that who has something to read stays secret."""
+    """Extend a phase's opening effect so that every player is invited to a private look.
+
+    Inviting everyone hides which players really have something new to read.
+    """
 
     def effect(tx: Transaction, args: Args) -> None:
         enter(tx, args)

@@ -1,4 +1,4 @@
-"""Compiles a whole scenario, with its mechanics, into a rulebook."""
+"""Compiles a whole scenario into a rulebook, and defines the hooks by which a mechanic takes part in that."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,42 +38,45 @@ _COMMON_QUESTIONS = {
         {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
     ),
 }
+"""The question and the choices of each option that every scenario has."""
 
 
 @dataclass(frozen=True, slots=True)
 class Mechanic:
-    """The hooks by which a mechanic adds to a rulebook.
+    """A reusable procedure that a scenario can switch on, such as a deck of cards, given as a set of hooks.
 
-    Every hook is called for every scenario, so each begins by looking for its own keys.
+    Every hook is called for every scenario, so each begins by looking for the mechanic's own keys.
     """
 
     name: str
-    """Its main key in a file, which faults in its fields are reported under."""
+    """The mechanic's main key in a scenario file. Faults in its fields are reported under this key."""
     register: Callable[[Vocabulary, Registry], None]
-    """Called once the file's own actions are compiled. It adds actions and effects, or completes those."""
+    """The hook that adds or extends actions and effects, once the scenario's own actions are compiled."""
     events: tuple[type[Event], ...] = ()
     reserved_words: tuple[str, ...] = ()
-    """What no action of a file may be called, whether or not the file uses the mechanic."""
+    """Names that no scenario may give to an action, whether or not it uses this mechanic."""
     fields: Callable[[Scenario], Iterable[tuple[str, Field]]] | None = None
-    """Fields for the game or each player, with their owners. Expressions can read them."""
+    """The hook that gives the fields which the mechanic adds, with their owners. Expressions
+    can read them.
+    """
     add_scoring: Callable[[Vocabulary, Facts, Registry], None] | None = None
-    """Called before the phases are compiled, so that it can add score lines and questions to them."""
+    """The hook that adds scoring rules and questions to phases, before the phases are compiled."""
     prepare_action: Callable[[ActionSpec], ActionSpec] | None = None
-    """Fills in the keys of an action that the mechanic's own key implies."""
+    """The hook that fills in the keys of an action which the mechanic's own key implies."""
     try_out: Callable[[Rulebook, Problems, bool], None] | None = None
-    """Looks for faults that show only in play. It is told whether the rulebook is fit to be played."""
+    """The hook that looks for faults which show only in play. It is told whether the scenario is playable."""
     describe: Callable[[FileModel], Iterable[str]] | None = None
-    """What `gm-assist show` says of its keys in an action or a phase."""
+    """The hook that describes the mechanic's keys in an action or a phase, for `gm-assist show`."""
     sections: Callable[[Scenario], Mapping[str, Iterable[str]]] | None = None
-    """Further sections for `gm-assist show`, by title."""
+    """The hook that gives extra sections for `gm-assist show`, by title."""
 
 
 class BuiltIns(NamedTuple):
-    """The commands that every scenario has."""
+    """The commands that every scenario has, in the form that the compiler needs them."""
 
     actions: Callable[[Rulebook], list[Action]]
     other_words: Collection[str]
-    """Those that are not actions, such as `undo`."""
+    """The command words that are not actions, such as `undo`. No scenario may use them as names."""
 
 
 def compile_rulebook(
@@ -83,7 +86,10 @@ def compile_rulebook(
     mechanics: Sequence[Mechanic],
     problems: Problems,
 ) -> Rulebook:
-    """With any fault in `problems`, the result is not to be played. Too many raise `TooManyProblems`."""
+    """Compile a scenario and its mechanics into a rulebook, adding any faults found to `problems`.
+
+    If there are faults, the rulebook must not be played. Too many faults raise `TooManyProblems`.
+    """
     supplied = [
         (mechanic.name, *field)
         for mechanic in mechanics
@@ -170,6 +176,7 @@ def _check_references(vocabulary: Vocabulary) -> None:
 
 
 def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
+    """Compile a scenario's options, together with the options that every game has."""
     specs = {
         name: OptionSpec.model_construct(question=question, choices=choices)
         for name, (question, choices) in _COMMON_QUESTIONS.items()
@@ -204,6 +211,7 @@ def _option(name: str, spec: OptionSpec) -> Option:
 
 
 def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
+    """Compile a scenario's `options_must`, which may read only the options and the players."""
     rules = []
     for words, source in vocabulary.scenario.options_must.items():
         with vocabulary.at(child_path("options_must", words)):
@@ -219,6 +227,7 @@ def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
 
 
 def compile_arrivals(vocabulary: Vocabulary) -> Arrivals:
+    """Compile a scenario's steps for a player who joins late and for one who leaves early."""
     scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, Scope({ACTOR: PLAYER})
     admits: Predicate = never
     if late := scenario.latecomer:

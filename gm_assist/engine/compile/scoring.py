@@ -1,4 +1,4 @@
-"""Compiles score lines."""
+"""Compiles a scenario's scoring rules and its goals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,6 +30,10 @@ def compile_score_groups(
     *,
     discloses: bool = False,
 ) -> list[ScoreGroup]:
+    """Compile a list of score lines, checking that the public ledger will leak no secret.
+
+    `rule` is the prefix of the ids by which ledger entries refer to these lines.
+    """
     groups = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
@@ -98,6 +102,7 @@ def _compile_score_line(
 
 
 def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
+    """Compile one way to win, with the explanation for each condition that a player can fail."""
     if (spec.now is None) == (spec.end is None):
         raise Mistake('it does not say when it is judged; give it either "now" or "end"')
     compile_ = vocabulary.compile
@@ -142,6 +147,7 @@ def _without_a_departed_opponent(test: Expression, scope: Scope, vocabulary: Voc
 
 
 def compile_victory(vocabulary: Vocabulary) -> Victory:
+    """Compile a scenario's standing rules and all of its goals."""
     scenario, compiler = vocabulary.scenario, vocabulary.compile
     cost_before = compiler.cost
     rules, reads_by_rule = compile_standing_rules(scenario.rules, vocabulary)
@@ -166,5 +172,6 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
 
 
 def secrets_of(vocabulary: Vocabulary, *expressions: Expression) -> Secrets:
+    """Return the hidden fields that some expressions read."""
     reads = vocabulary.secrets_in(*expressions)
     return tuple((read.holder, vocabulary.fields[read.owner][read.field]) for read in reads)

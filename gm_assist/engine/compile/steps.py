@@ -1,4 +1,4 @@
-"""Checks a scenario's steps for types and leaks, and compiles them into an effect."""
+"""Compiles the steps of a scenario's actions, phases and rules into effects, checking types and leaks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,23 +21,23 @@ from gm_assist.text import listing
 
 
 class EffectStep(NamedTuple):
-    """One step of a scenario file."""
+    """One compiled step of an effect: an optional loop and condition, what it does, and any inner steps."""
 
     loop: Loop | None
     in_turn: bool
-    """Each round of the loop is finished, and the game judged, before the next begins."""
+    """True if each pass of the step's loop is finished, and the game judged, before the next pass begins."""
     condition: Predicate | None
     verbs: list[Verb]
     inner: "list[EffectStep]"
     discloses: bool
     discloses_regardless: bool
-    """It counts as telling a secret even where its condition fails."""
+    """True if the step counts as disclosing a secret even when its condition is false."""
     secret_dependent_writes: frozenset[str]
-    """The fields that it may or may not write to, as a secret decides."""
+    """The names of the fields that the step may or may not write, depending on a secret."""
 
 
 def effect_of(steps: Sequence[EffectStep]) -> Effect:
-    """It is written as Python when it is first used."""
+    """Combine compiled steps into one effect. Its Python code is generated when it is first used."""
     function: Effect | None = None
 
     def effect(tx: Transaction, args: Args) -> None:
@@ -74,7 +74,7 @@ def _write_step(writer: FunctionWriter, step: EffectStep) -> None:
 
 
 def _secret_dependent_writes(step: EffectStep) -> frozenset[str]:
-    """Return a step's veiled writes, with those of the inner steps that its loop writes all at once."""
+    """Return the fields that a step may write depending on a secret, with its loop's inner steps'."""
     inner = map(_secret_dependent_writes, step.inner) if step.loop and not step.in_turn else ()
     return step.secret_dependent_writes.union(*inner)
 
@@ -89,7 +89,10 @@ def _write_one_round(writer: FunctionWriter, step: EffectStep) -> None:
 
 
 def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, items: str) -> None:
-    """Every round reads the same state. Loops do not nest, so the inner steps have none."""
+    """Generate a `for` step whose passes all read their values before any of them writes.
+
+    Loops do not nest, so the inner steps have no loops of their own.
+    """
     _write_disclosure(writer, step.discloses_regardless)
     if step.condition:
         passing = writer.assign("[]")
@@ -135,6 +138,7 @@ def _write_disclosure(writer: FunctionWriter, discloses: bool) -> None:
 
 
 def compile_steps(specs: Sequence[StepSpec], scope: Scope, vocabulary: Vocabulary, path: str) -> Effect:
+    """Compile a list of steps from a scenario file into one effect."""
     steps = list(_compile_sequence(specs, scope, vocabulary, path, looping=False))
     return effect_of(steps) if steps else no_effect
 
@@ -164,7 +168,7 @@ def _compile_sequence(
 
 
 def _scope_after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
-    """What is still known once the step has been taken."""
+    """Return the scope that follows a step, without any knowledge that the step's writes make stale."""
     changed = _fields_changed(spec)
     holding = (
         condition for condition in scope.conditions if changed.isdisjoint(re.findall(r"\.(\w+)", condition))
@@ -173,13 +177,13 @@ def _scope_after(spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> Scope:
 
 
 def _fields_changed(spec: StepSpec) -> set[str]:
-    """The names of the fields that it sets or adds to."""
+    """Return the names of the fields that a step, or a step within it, sets or adds to."""
     names = {place.rpartition(".")[2].strip() for place in (*spec.set, *spec.add)}
     return names.union(*map(_fields_changed, spec.do))
 
 
 def _fields_maybe_cleared(spec: StepSpec, vocabulary: Vocabulary) -> set[str]:
-    """The names of the fields that it may make None."""
+    """Return the names of the fields that a step, or a step within it, may set to None."""
     names = {place.rpartition(".")[2].strip() for place in spec.set} | ({"active"} if spec.out else set())
     if any(place.rstrip().endswith("]") for place in spec.set):
         names.update(vocabulary.indexable)

@@ -1,4 +1,4 @@
-"""The verbs of a step. Each is compiled to what it reads and how it writes."""
+"""Compiles the verbs of a scenario's steps, such as `set`, `say` and `vp`, into reads and a write."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -32,10 +32,11 @@ from gm_assist.scenario.schema.steps import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
 VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
+"""The keys of a step that do something, in the order in which they take effect."""
 
 
 def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evaluator, Field]:
-    """For `me.ally.role`: what gives the holder, and the field."""
+    """Compile a reference to a stored field, such as `me.ally.role`, into its holder and its field."""
     place = vocabulary.compile.place(text, scope)
     if place.chooser:
         raise Mistake(f"{quoted(text)} must name its field with a dot here")
@@ -43,7 +44,7 @@ def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evalu
 
 
 class Target(NamedTuple):
-    """A place whose brackets may choose the field."""
+    """The field that a step writes to. It may be chosen during play, as in `me.stones[element]`."""
 
     place: Place
     fields: list[Field]
@@ -52,6 +53,7 @@ class Target(NamedTuple):
 
 
 def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
+    """Compile a reference to a stored field whose name may be chosen in brackets during play."""
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
     first = fields[place.names[0]]
@@ -71,16 +73,22 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
 
 
 class Verb(NamedTuple):
-    """One thing that a step does."""
+    """One compiled operation of a step: the expressions to evaluate, and a function that acts on their
+    values.
+    """
 
     reads: tuple[Evaluator, ...]
     write: Callable[..., None]
-    """Called with the transaction and the values read."""
+    """The function that makes the change. It is called with the transaction and the values that were read."""
     inline_code: tuple[str, str] | None = None
-    """Python for the usual case: a condition, and what then stands for `write`. `{0}` is the first value."""
+    """A faster form of the write, as Python source: a condition, and a statement to run if it holds.
+
+    In both, `{0}` stands for the first value that was read, `{1}` for the second, and so on.
+    """
 
 
 def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
+    """Compile each verb that a step has, in the order in which they take effect."""
     compiler, verbs = _Verbs(spec, scope, vocabulary), []
     for name in VERBS:
         given = getattr(spec, name)
@@ -95,7 +103,7 @@ def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: st
 
 
 class _Verbs:
-    """One method for each of `VERBS`."""
+    """Compiles the verbs of one step. It has a method named after each verb, such as `set` and `say`."""
 
     def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
         self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
@@ -265,6 +273,7 @@ class _Verbs:
     def _public_verb(
         self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
     ) -> Verb:
+        """Make a verb whose result `to` will see, checking that its expressions leak no secret to them."""
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
         for part in parts:
             check_failure_leak(self._vocabulary, self._scope, part, "step")
@@ -273,7 +282,7 @@ class _Verbs:
     def _writing_verb(
         self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
     ) -> Verb:
-        """`old` reads the field, where the value is added to it."""
+        """Make a verb that writes a field, checking for leaks. For `add`, `old` reads the current value."""
         place = target.place
         for field in (field for field in target.fields if field.seen != "referee"):
             owner = field.seen == "owner" and knower_of(
@@ -310,7 +319,7 @@ class _Verbs:
 
 
 def _plain_write(field: Field, *, adding: bool) -> tuple[str, str] | None:
-    """A verb's inline_code for a single value that is within its field's limits."""
+    """Return Python source that writes a field directly when the new value is within its limits."""
     if field.type.item:
         return None
     new = f"T[{{0}}][{field.name!r}] + {{1}}" if adding else "{1}"

@@ -1,1 +1,1 @@
-"""What a game is made of: its state, the events that change it, and who may see what."""
+"""The data of a game: its state, the events that change the state, and the rules for who may see what."""

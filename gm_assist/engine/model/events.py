@@ -1,4 +1,4 @@
-"""The facts that change a state. The journal keeps them, so their tags and fields are a file format."""
+"""The events that change a game's state. Saved games hold them, so their tags and fields never change."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -11,24 +11,24 @@ from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat
 
 
 class Event(ABC):
-    """One change to a state. A mechanic can have kinds of its own."""
+    """The base class of events. An event is one change to a game's state, and a mechanic can define more."""
 
     __slots__ = ()
     tag: ClassVar[str]
-    """Its name in a saved game."""
+    """The name under which this type of event is written in a saved game."""
 
     @abstractmethod
     def apply(self, state: State, serial: int) -> None:
-        """`serial` is the number of the record that it is part of."""
+        """Make this event's change to the state. `serial` numbers the saved record that holds the event."""
 
     def fields_changed(self) -> tuple[str, ...]:
-        """The names that it writes to, as far as a rule can read them."""
+        """Return the names of the fields that this event writes and that a scenario's rules can read."""
         return ()
 
 
 @dataclass(slots=True)
 class FieldSet(Event):
-    """A field of the game, a player or a piece has a new value."""
+    """An event that gives a new value to one field of the game, a player or a piece."""
 
     tag: ClassVar[str] = "set"
     thing: ThingId
@@ -44,7 +44,7 @@ class FieldSet(Event):
 
 @dataclass(slots=True)
 class FieldRevealed(Event):
-    """A hidden field is shown to the table."""
+    """An event that shows a hidden field to everyone."""
 
     tag: ClassVar[str] = "reveal"
     thing: ThingId
@@ -59,7 +59,7 @@ class FieldRevealed(Event):
 
 @dataclass(slots=True)
 class PieceCreated(Event):
-    """A piece is added after the last thing. Further events set its fields."""
+    """An event that adds a new, empty piece to the game. Later events set its fields."""
 
     tag: ClassVar[str] = "create"
     kind: str
@@ -70,7 +70,7 @@ class PieceCreated(Event):
 
 @dataclass(slots=True)
 class PlayerAdded(Event):
-    """A player is added after the last thing. Further events name them and give them a seat."""
+    """An event that adds a new player to the game. Later events name the player and give them a seat."""
 
     tag: ClassVar[str] = "player"
 
@@ -80,7 +80,7 @@ class PlayerAdded(Event):
 
 @dataclass(slots=True)
 class SetUpAgain(Event):
-    """The game is back before its set-up, with these players in this seating."""
+    """An event that takes the game back to before its set-up, with the given players in the given order."""
 
     tag: ClassVar[str] = "again"
     seats: tuple[Seat, ...]
@@ -91,7 +91,7 @@ class SetUpAgain(Event):
 
 @dataclass(slots=True)
 class PointsScored(Event):
-    """A line is added to the ledger, and its points to the player's VP."""
+    """An event that adds a line to the ledger of VP, and adds the line's points to the player's total."""
 
     tag: ClassVar[str] = "score"
     line: LedgerLine
@@ -110,13 +110,16 @@ class PointsScored(Event):
 
 @dataclass(slots=True)
 class LineLogged(Event):
-    """A line is added to the log."""
+    """An event that adds a line to the game's log."""
 
     tag: ClassVar[str] = "log"
     audience: Audience
     phrase: Phrase
     kind: str | None = field(default=None, compare=False)
-    """The line's `LineKind`, or None in an old save. A replayed line equals its original either way."""
+    """What the line is about, as a `LineKind`. It is None in a game that was saved before lines had kinds.
+
+    Comparisons ignore it, so that such a line still equals the same line when the game is replayed.
+    """
 
     def apply(self, state: State, serial: int) -> None:
         state.write_line(serial, self.audience, self.phrase, self.kind)
@@ -124,7 +127,7 @@ class LineLogged(Event):
 
 @dataclass(slots=True)
 class ChanceUsed(Event):
-    """The app drew chance for this purpose, so the next such draw comes out afresh."""
+    """An event that counts one random draw for a purpose, so that the next such draw gets new numbers."""
 
     tag: ClassVar[str] = "chance"
     purpose: str

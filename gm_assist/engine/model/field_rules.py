@@ -1,4 +1,4 @@
-"""What a scenario's things are made of: their fields, and the rules that apply whenever one is written."""
+"""A scenario's fields, and the rules that apply to them: limits, caps on VP and automatic resets."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,72 +22,83 @@ from gm_assist.scenario.schema.scenario import Scenario
 
 
 class Cap(NamedTuple):
-    """The most VP that a player, or a team, can hold in one category."""
+    """A limit on the VP that a player, or a team, can hold in one category of scoring."""
 
     category: str
     label: str
     most: Evaluator
-    """Gives None where there is no cap."""
+    """The expression that gives the limit for a player, or None if that player has no limit."""
 
     def why(self, most: int) -> Phrase:
+        """Return the reason that the ledger gives when this cap takes VP away."""
         return ("{text} is capped at {number} VP", (self.label, most))
 
 
 @dataclass(frozen=True, slots=True)
 class Reset:
-    """A field that goes back to its start after each activation, phase or turn."""
+    """A rule that returns a field to its starting value after each activation, phase, round or turn."""
 
     owner: str
     field: Field
     steady: bool
-    """Its start is always the same, and is `start`."""
+    """True if the field's starting value is a constant, which is then held in `start`."""
     start: FieldValue
     marks: tuple[str, ...]
-    """The keys of its marks, which are cleared with it."""
+    """The keys of the field's "shown" and "dealt" flags, which are cleared when the field is reset."""
     keys: frozenset[str]
-    """Its name and its marks."""
+    """The field's name together with the keys of its "shown" and "dealt" flags."""
     stays_reset: bool
-    """Resetting it again does nothing until one of those keys has been written to."""
+    """True if a second reset can be skipped as long as none of the field's keys has been written."""
 
 
 class SecretTriggers(NamedTuple):
-    """The fields whose change makes the scenario test a secret, or changes who may see one."""
+    """The fields whose change makes a scenario test a secret, or changes who may see a secret.
+
+    Undoing a step that changed such a field leaves a notice in the log.
+    """
 
     always: frozenset[str]
-    """Those that count from the start: of standing rules, `seen` conditions and briefings."""
+    """The triggering fields that count in every phase: those of standing rules, `seen` and briefings."""
     in_play: frozenset[str]
-    """Those of the immediate goals, which are judged only once set-up is over."""
+    """The triggering fields that immediate goals read. They count only once set-up is over."""
     any_step: bool
-    """A standing rule writes a secret, so it cannot be told in public which steps set it off."""
+    """True if a standing rule writes a secret, so that any step at all may have touched a secret."""
 
 
 @dataclass(eq=False)
 class FieldRules:
-    """A scenario's fields, with their caps and resets. An *owner* is `game`, `player` or a kind of piece."""
+    """All of a scenario's fields, with their caps and resets.
+
+    A field's *owner* is the sort of thing that has it: `game`, `player` or a kind of piece.
+    """
 
     scenario: Scenario
     fields: dict[str, dict[str, Field]]
-    """By owner and name."""
+    """Every field of the scenario, by its owner and then its name."""
     stored: list[tuple[str, Field]]
-    """The file's own fields that are not worked out, each with its owner, in the order that they start."""
+    """The scenario's stored (not derived) fields with their owners, in the order they are initialised."""
     wording: Wording
     caps: list[Cap]
     resets: dict[str, list[Reset]]
-    """By how long they last: `activation`, `phase`, `round` or `turn`."""
+    """The fields that reset, grouped by how long they last: `activation`, `phase`, `round` or `turn`."""
     reset_cost: int
+    """The estimated work of resetting fields at the start of a turn, in evaluation steps."""
     watched: frozenset[str]
     """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
     secret_triggers: SecretTriggers
     fallible: list[tuple[str, Evaluator]]
-    """What screens must always be able to work out, each with the owner that it is worked out for."""
+    """Expressions that screens need and that could fail, each with the owner it is evaluated for.
+
+    A command that would leave any of them failing is refused.
+    """
     shifting: list[tuple[str, Field]]
-    """The fields that can tell a viewer something with no event of their own."""
+    """The fields that can disclose something when other fields change, without being written themselves."""
     member_in_play: dict[tuple[str, str], Predicate]
-    """Whether menus list a member, by its set and its key."""
+    """For each member of a set, by the set's name and its key, the test of whether menus list it."""
     has_secrets: bool
 
     def holders(self, things: FieldStore, owner: str) -> Sequence[ThingId]:
-        """The things that have the fields of this owner."""
+        """Return the ids of the things that have an owner's fields, such as every player for `player`."""
         if owner == "player":
             return things[GAME]["players"]
         if piece := self.scenario.pieces.get(owner):
@@ -95,14 +106,14 @@ class FieldRules:
         return (GAME,) if owner == "game" else ()
 
     def holders_code(self, owner: str) -> str:
-        """Python for the `holders`, in a function that `codegen` writes."""
+        """Return Python source that lists an owner's things, for use in a generated function."""
         if piece := self.scenario.pieces.get(owner):
             return f"T[0][{piece.plural!r}]"
         return "T[0]['players']" if owner == "player" else repr(self.holders([], owner))
 
     @cached_property
     def reset_keys(self) -> dict[str, frozenset[str]]:
-        """The keys of all the `resets` of each span."""
+        """For each span of time, such as `turn`, the keys of all the fields and flags that are reset then."""
         return {
             span: frozenset(key for reset in resets for key in reset.keys)
             for span, resets in self.resets.items()
@@ -110,7 +121,7 @@ class FieldRules:
 
     @cached_property
     def work_out_fallible(self) -> Callable[[FieldStore], None]:
-        """Raises if any of the `fallible` cannot be worked out."""
+        """A function that evaluates every expression that screens need, and raises if any fails."""
         writer = FunctionWriter("T")
         for owner, work_out in self.fallible:
             with writer.block(f"for thing in {self.holders_code(owner)}"), writer.binding({"me": "thing"}):
@@ -118,6 +129,7 @@ class FieldRules:
         return writer.function()
 
     def team_named(self, things: FieldStore, seat: Seat) -> str | None:
+        """Return the key of a player's team, or None if the player is on no team."""
         if (name := self.scenario.teams) is None:
             return None
         derived = self.fields["player"][name].derived
@@ -125,7 +137,7 @@ class FieldRules:
         return team
 
     def team_of(self, things: FieldStore, seat: Seat) -> tuple[Seat, ...]:
-        """Those who win with this seat, itself included."""
+        """Return a player together with their team-mates, who win or lose with them."""
         if (team := self.team_named(things, seat)) is None:
             return (seat,)
         return tuple(other for other in things[GAME]["players"] if self.team_named(things, other) == team)

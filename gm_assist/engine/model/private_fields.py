@@ -1,4 +1,7 @@
-"""What the engine remembers for itself. It is stored among the fields, under keys that no file can spell."""
+"""The values that the engine stores for its own bookkeeping, such as who has left the game.
+
+They are kept among the scenario's fields, under keys that no scenario file can name.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -21,79 +24,88 @@ Held = TypeVar("Held")
 
 
 class PrivateField(Generic[Held]):
-    """A typed place in a thing. Read it with `of`, and write it with `Transaction.put`."""
+    """A typed value that the engine stores on the game, a player or a piece for its own bookkeeping.
+
+    Read it with `of`, and write it with `Transaction.put`.
+    """
 
     __slots__ = ("key", "of")
 
     def __init__(self, key: str, default: Held) -> None:
-        """Saved games hold the key, so it can never change."""
+        """Define a bookkeeping field. Saved games hold the key, so it must never change."""
         self.key = key
         self.of: Callable[[Thing], Held] = methodcaller("get", key, default)
 
 
 Snapshot: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
-"""Some fields as they once were: each with its thing, its name and its value."""
+"""The values that some fields had at an earlier time, each as a thing, a field's name and a value."""
 
 # Of the game.
 ALERT = PrivateField[str | None]("~alert", None)
-"""Words that stay at the top of every screen."""
+"""A message that stays at the top of every screen until the phase ends."""
 ALL_SHOWN = PrivateField[bool]("~all_shown", False)
+"""True once every secret has been shown to all the players, after the end of the game."""
 ENDING = PrivateField[Phrase | None]("~ending", None)
-"""Why the turns came to an end."""
+"""The reason why the game's turns came to an end."""
 LASTING = PrivateField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
-"""The effects that are in play, each after how long it lasts: `turn` or `game`."""
+"""The announced effects that are still in play, each with its duration: `turn` or `game`."""
 ROUND = PrivateField[tuple[Seat, ...] | None]("~round", None)
-"""Once the order has changed in the middle of a round: who is still to go after the active player."""
+"""The players who have yet to activate after the active one, if the order changed in mid-round."""
 LAST_TURN = PrivateField[int | None]("~last_turn", None)
-"""The turn in which time was called."""
+"""The number of the turn that the players declared to be the last, if they called time."""
 LINES_BEFORE = PrivateField[int | None]("~lines_before", None)
-"""How long the ledger was as the last phase with score lines began."""
+"""The length of the ledger when the latest scoring phase began, to tell whether anybody scored."""
 SCORED = PrivateField[tuple[tuple[int, str], ...]]("~scored", ())
-"""Each turn and phase in which points were scored."""
+"""The turn number and the phase of each scoring that has taken place."""
 UNVEILED = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
-"""The fields that were revealed because somebody won."""
+"""The hidden fields that were revealed because their holder won."""
 REFEREED = PrivateField[bool](option_key("referee"), True)
+"""True if the game has a neutral referee, who may see every secret."""
 CHANCE_BY = PrivateField[Literal["app", "real"]](option_key("cards"), "app")
-"""Whether the app or real cards and dice supply chance."""
+"""Where random results come from: `app` if the app draws them, or `real` for real cards and dice."""
 BARRED = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
-"""The immediate goals, each by its player and its place, that are met only because somebody went home."""
+"""The immediate goals that do not count because they are met only through a player's departure.
+
+Each is a player and the goal's index among the immediate goals.
+"""
 ABANDONED = PrivateField[bool]("~abandoned", False)
-"""The game could not go on without somebody who went home, so its goals are not judged."""
+"""True if the game could not go on without a player who left, so that it has no winner."""
 PINS_CLEARED = PrivateField[tuple[int, ...]]("~pins_cleared", ())
-"""The viewers whose PINs were cleared, once for each time."""
+"""The viewers whose PINs have been cleared, listed once for each clearing."""
 
 # Of a player.
 GONE = PrivateField[Literal["left", "conceded"] | None](GONE_KEY, None)
-"""Such a player cannot win, and is left out when players are compared."""
+"""Whether a player has `left` or `conceded`. Such a player cannot win, and is left out of comparisons."""
 NEWS = PrivateField[int]("~news", 0)
-"""How many times the player has been given a new secret to look at."""
+"""The number of times that a player has been given a new secret to look at."""
 OLD_NEWS = PrivateField[int]("~old_news", 0)
-"""How many of those are from earlier phases, and no longer call the player to the laptop."""
+"""How many of a player's new secrets date from earlier phases, and so no longer prompt them to look."""
 VERDICT = PrivateField[tuple[Phrase, ...]]("~verdict", ())
-"""Why the player won or lost."""
+"""The reasons why a player won or lost."""
 
 # Of a piece.
 KIND = PrivateField[str | None]("~kind", None)
+"""The kind of piece that a thing is, or None for a player or the game."""
 
 
 @lru_cache(maxsize=1024)
 def draw_count(purpose: str) -> PrivateField[int]:
-    """How often the game has used chance for this purpose."""
+    """Return the bookkeeping field that counts the random draws made for one purpose."""
     return PrivateField(f"drawn:{purpose}", 0)
 
 
 def outlasts_a_new_deal(key: str) -> bool:
-    """Whether a game or a player keeps this when set-up begins again."""
+    """Say whether the field with this key keeps its value when set-up begins again."""
     keys = ("name", NEWS.key, OLD_NEWS.key, PINS_CLEARED.key)
     return key in keys or key.startswith((option_key(""), draw_count("").key))
 
 
 def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:
-    """What the game was scored on at that time."""
+    """Return the bookkeeping field that holds the values on which a turn's phase was scored."""
     return PrivateField(f"{SCORED.key} {turn} {phase}", ())
 
 
 def may_hold_secrets(things: FieldStore, key: str) -> bool:
-    """Whether this is the key of a private field that is worked out from hidden fields."""
+    """Say whether a key belongs to a bookkeeping field whose value depends on hidden fields."""
     snapshots = (scoring_snapshot(turn, phase) for turn, phase in SCORED.of(things[GAME]))
     return key in (VERDICT.key, BARRED.key, SCORED.key, *(snapshot.key for snapshot in snapshots))

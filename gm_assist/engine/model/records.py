@@ -1,4 +1,7 @@
-"""What happens to a game, one record at a time. A saved game is its opening and then these."""
+"""The records that make up a game's history: steps, undos, looks at secrets and changes of setting.
+
+A saved game is its opening followed by these records.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,65 +13,70 @@ from gm_assist.engine.model.viewers import Viewer
 from gm_assist.scenario.field_store import Args, Phrase, Seat
 
 ATTEMPT = "An attempt"
-"""The label of a step that resolves an attempt by the odds of the playtest model."""
+"""The label of a step in which an attempt is resolved by the odds of the playtest model."""
 ORDER_GIVEN = "An order"
-"""The label of a step in which a miniature of the table model walks or acts."""
+"""The label of a step in which a miniature on the modelled table walks or acts."""
 
 
 class Pin(NamedTuple):
-    """A PIN as it is kept: salted and hashed."""
+    """A player's or the referee's PIN, stored as a salt and a hash."""
 
     salt: str
     digest: str
 
 
 class BotsSeated(NamedTuple):
-    """These are now all the seats that bots play, each with its kind of bot."""
+    """A change of setting that lists every seat which a bot now plays, each with its kind of bot."""
 
     bots: tuple[tuple[Seat, str], ...]
 
 
 class PlayedAlone(NamedTuple):
-    """Sets `Settings.alone`."""
+    """A change of setting that says whether one person plays against bots, with no need for privacy."""
 
     on: bool
 
 
 class JustDealing(NamedTuple):
-    """Sets `Settings.just_deal`."""
+    """A change of setting that turns on or off the mode in which the app only deals secrets."""
 
     on: bool
 
 
 class AllRolled(NamedTuple):
-    """Sets `Settings.all_rolled`."""
+    """A change of setting that says whether the app rolls every attempt, because there are no miniatures."""
 
     on: bool
 
 
 class PinSet(NamedTuple):
-    """A viewer has a new PIN, or none."""
+    """A change of setting that gives a viewer a new PIN, or removes their PIN."""
 
     viewer: Viewer
     pin: Pin | None
 
 
 class TokenSet(NamedTuple):
-    """A seat has a new token for its phone, or none."""
+    """A change of setting that gives a seat a new access token for its phone, or removes the token."""
 
     seat: Seat
     token: str | None
 
 
 class ClockUsed(NamedTuple):
-    """So much of a countdown has run. The turn is None where there is one countdown for the whole game."""
+    """A change of setting that records how many seconds of a countdown have run.
+
+    The turn is None if one countdown covers the whole game.
+    """
 
     turn: int | None
     seconds: float
 
 
 class Noted(NamedTuple):
-    """Something that changes no setting and is recorded for its notice, such as a report being made."""
+    """A record that changes no setting and exists only to carry a public notice, such as "A
+    report was made".
+    """
 
     what: str
     detail: object
@@ -81,19 +89,21 @@ SettingChange: TypeAlias = (
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """The settings as they stand."""
+    """The settings of a game that are not part of its rules, such as bots and PINs. No undo changes them."""
 
     bots: Mapping[Seat, str] = field(default_factory=dict)
     alone: bool = False
-    """One person plays every seat that is not a bot's, so there is no curtain."""
+    """True if one person plays every seat that is not a bot's, so that secrets need no privacy screen."""
     just_deal: bool = False
+    """True if the app only deals the secrets, and does not referee the turns."""
     all_rolled: bool = False
-    """There are no miniatures at all, so every attempt is rolled from the model."""
+    """True if there are no real miniatures, so that the app rolls every attempt from the model's odds."""
     pins: Mapping[Viewer, Pin | None] = field(default_factory=dict)
     tokens: Mapping[Seat, str | None] = field(default_factory=dict)
     clock_used: Mapping[int | None, float] = field(default_factory=dict)
 
     def after(self, change: SettingChange) -> "Settings":
+        """Return the settings that result from making one change."""
         match change:
             case BotsSeated(bots):
                 return replace(self, bots=dict(bots))
@@ -113,7 +123,7 @@ class Settings:
                 return self
 
     def without(self, seats: Collection[Seat]) -> "Settings":
-        """With nothing kept for these seats."""
+        """Return these settings with the bots, PINs and phone tokens of the given seats removed."""
         return replace(
             self,
             bots={seat: kind for seat, kind in self.bots.items() if seat not in seats},
@@ -127,7 +137,7 @@ NO_SETTINGS = Settings()
 
 @dataclass(frozen=True, slots=True)
 class Opening:
-    """How a game began. Its events seat the players and give every field its start."""
+    """The start of a game: the number of players, the random seed, and the events that set everything up."""
 
     players: int
     seed: int
@@ -136,13 +146,15 @@ class Opening:
 
 @dataclass(slots=True)
 class Move:
-    """One action as it was taken, with the results of chance written in, and the events that it caused."""
+    """One action as it was carried out, with its random results among its arguments and the
+    events it caused.
+    """
 
     action: str
     args: Args
     forced: bool
     discloses: bool
-    """Whether someone learned something about a secret from it."""
+    """True if the move told anybody anything about a secret."""
     events: tuple[Event, ...]
 
     def apply(self, state: State, serial: int) -> None:
@@ -151,13 +163,13 @@ class Move:
 
     @property
     def starts_again(self) -> bool:
-        """Whether it took the game back to its set-up."""
+        """True if the move took the game back to its set-up."""
         return any(isinstance(event, SetUpAgain) for event in self.events)
 
 
 @dataclass(slots=True)
 class Step:
-    """What one undo takes back: a command's own move, and any that the app made to complete it."""
+    """The unit that one undo takes back: a command's move, and any moves that the app made to complete it."""
 
     label: str
     moves: tuple[Move, ...]
@@ -168,31 +180,31 @@ class Step:
 
     @property
     def by_chance(self) -> bool:
-        """Whether the app flipped, rolled or chose anything in it."""
+        """True if the app flipped, rolled or chose anything at random during this step."""
         return any(isinstance(event, ChanceUsed) for move in self.moves for event in move.events)
 
 
 class Undo(NamedTuple):
-    """The last step was taken back. A notice, here and below, is a public line that no undo removes."""
+    """A record that the last step was taken back. Its notice, if any, is a public log line that stays."""
 
     notice: Phrase | None
 
 
 class Redo(NamedTuple):
-    """The step that was last taken back was put back."""
+    """A record that the most recently undone step was put back."""
 
     notice: Phrase | None
 
 
 class Look(NamedTuple):
-    """A viewer was shown their secrets."""
+    """A record that a player or the referee was shown their secrets."""
 
     viewer: Viewer
     notice: Phrase | None
 
 
 class SettingRecord(NamedTuple):
-    """One of the settings changed."""
+    """A record that one of the game's settings changed, with an optional public notice for the log."""
 
     change: SettingChange
     notice: Phrase | None = None
@@ -203,7 +215,7 @@ Record: TypeAlias = Step | Undo | Redo | Look | SettingRecord
 
 @dataclass(slots=True)
 class HistoryEntry:
-    """A step with the states on either side of it."""
+    """A step of a game's history, with the state before it and the state after it."""
 
     serial: int
     step: Step
@@ -212,6 +224,6 @@ class HistoryEntry:
 
 
 def since_the_last_new_deal(done: Sequence[HistoryEntry]) -> Sequence[HistoryEntry]:
-    """The steps after the last one that began set-up again."""
+    """Return the steps played since set-up last began again, or all of them if it never did."""
     again = (at for at, past in enumerate(done, 1) if any(move.starts_again for move in past.step.moves))
     return done[max(again, default=0) :]

@@ -1,7 +1,7 @@
-"""Everything that is true of one game at one moment.
+"""The state of a game at one moment: its fields, its log and its ledger of VP.
 
-A state is never changed once it is published. A command works on a fork, which shares whatever the
-command does not touch; so undo only has to keep the old state.
+A state is never changed once it is published. A command works on a fork, which shares whatever the command
+does not touch, so undo only has to keep the old state.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,23 +23,23 @@ from gm_assist.scenario.field_store import (
 
 
 class LedgerLine(NamedTuple):
-    """Points that one player gained or lost."""
+    """One entry in the ledger of VP: the points that a player gained or lost, when, and why."""
 
     seat: Seat
     points: int
     turn: int
     why: Phrase
     rule: str | None = None
-    """Which of the scenario's score lines made it, so that an amended turn can find it again."""
+    """The id of the scoring rule that paid these points, so that amending the turn can find the entry."""
     pair: int | None = None
-    """For VP that changed hands: the number of the first line of the two."""
+    """If VP passed between two players, the number of the first of the two ledger entries that record it."""
     cancels: int | None = None
-    """The number of the line that it voids. Lines are numbered from 1."""
+    """The number of the ledger entry that this entry voids, if any. Entries are numbered from 1."""
     category: str | None = None
 
 
 def uncancelled_lines(ledger: Sequence[LedgerLine]) -> dict[int, LedgerLine]:
-    """By their numbers, the lines that neither cancel another nor are cancelled."""
+    """Return the ledger entries that still count, by number: neither voided nor voiding another."""
     cancelled = {line.cancels for line in ledger}
     return {
         number: line for number, line in enumerate(ledger, 1) if number not in cancelled and not line.cancels
@@ -51,30 +51,35 @@ Holder = TypeVar("Holder", bound=ThingId)
 
 @dataclass(slots=True)
 class LogLine:
-    """A line of the log. Each leads to the one before it, so that states share their past."""
+    """One line of a game's log. Each line links to the line before, so that states share their past."""
 
     serial: int
-    """The number of the record that wrote it."""
+    """The number of the saved record that wrote this log line."""
     turn: int
     audience: Audience
     phrase: Phrase
     kind: str | None
-    """The line's `LineKind`, or None if it was saved before lines had kinds."""
+    """What the log line is about, as a `LineKind`. It is None if the line was saved before
+    lines had kinds.
+    """
     earlier: "LogLine | None" = field(default=None, compare=False, repr=False)
 
     @property
     def is_memo(self) -> bool:
-        """A private note names the referee in its audience, and is not shown with the game's secrets."""
+        """True if the line is a player's or the referee's private note.
+
+        Such a note names the referee in its audience, and stays private when the game's secrets are shown.
+        """
         return REFEREE in (self.audience or ())
 
 
 def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
-    """`game`, `player`, or a kind of piece."""
+    """Return what sort of thing an id refers to: `game`, `player`, or the name of a kind of piece."""
     return "game" if thing == GAME else KIND.of(things[thing]) or "player"
 
 
 def with_values(things: FieldStore, values: Mapping[tuple[Holder, str], FieldValue]) -> FieldStore:
-    """A copy in which these fields, by thing and name, have other values."""
+    """Return a copy of a game's fields in which the given fields, keyed by thing and name, are changed."""
     changed = [thing.copy() for thing in things]
     for (thing, name), value in values.items():
         changed[thing][name] = value
@@ -83,15 +88,18 @@ def with_values(things: FieldStore, values: Mapping[tuple[Holder, str], FieldVal
 
 @dataclass(slots=True, eq=False)
 class State:
-    """The fields, the log and the ledger. Only events change it."""
+    """The fields, the log and the ledger of a game at one moment. Only events change a state."""
 
     things: FieldStore
     last_line: LogLine | None = None
     ledger: tuple[LedgerLine, ...] = ()
     last_private_line: LogLine | None = None
-    """A second chain, of just the lines that are not for everyone."""
+    """The newest line of a second linked list, which holds only the log's private lines."""
     at_rest: bool | None = None
-    """Set while the standing rules are known to have nothing to do: to whether the goals were judged too."""
+    """A cache that lets judging be skipped while no field that the rules watch has changed.
+
+    It is None if the standing rules must run. Otherwise it says whether the goals were judged as well.
+    """
     _copied: set[int] = field(default_factory=set)
 
     @classmethod
@@ -100,12 +108,15 @@ class State:
         return cls([_new_game(seats), *(_new_player() for _ in seats)])
 
     def fork(self) -> "State":
+        """Return a copy of this state that shares each thing's fields until they are first written."""
         return State(
             self.things.copy(), self.last_line, self.ledger, self.last_private_line, self.at_rest, set()
         )
 
     def unshare(self) -> None:
-        """Copies every thing now, and not when it is first written to."""
+        """Copy every thing's fields now, so that they can be written directly without affecting
+        other states.
+        """
         self.things[:] = [thing.copy() for thing in self.things]
         self._copied.update(range(len(self.things)))
 
@@ -114,7 +125,7 @@ class State:
         fields[name] = value
 
     def writable(self, thing: ThingId) -> Thing:
-        """The thing, for an event that has several of its fields to write."""
+        """Return a thing's fields for writing, first copying them if they are shared with another state."""
         if thing not in self._copied:
             self._copied.add(thing)
             self.things[thing] = self.things[thing].copy()
@@ -135,7 +146,10 @@ class State:
         self.things.append(_new_player())
 
     def start_again(self, seats: tuple[Seat, ...]) -> None:
-        """Only names, options and private notes are kept. Other things stay in the list, unused."""
+        """Clear the state for a new set-up, keeping only names, options and private notes.
+
+        Old pieces and departed players stay in the list of things, unused, so that ids do not shift.
+        """
         fresh: dict[ThingId, Thing] = {GAME: _new_game(seats), **{seat: _new_player() for seat in seats}}
         for thing, fields in fresh.items():
             for key in filter(outlasts_a_new_deal, self.things[thing]):
@@ -148,11 +162,11 @@ class State:
             self.write_line(line.serial, line.audience, line.phrase, line.kind)
 
     def told_to(self, seat: Seat) -> Iterator[LogLine]:
-        """The lines that are for this seat and not for everyone, the newest first."""
+        """Return the private log lines that are addressed to one player, newest first."""
         return (line for line in self.private_lines() if seat in (line.audience or ()))
 
     def private_lines(self) -> Iterator[LogLine]:
-        """The lines that name who may read them, the newest first."""
+        """Return the log lines that are not for everyone, newest first."""
         return _back_from(self.last_private_line)
 
     def newest_lines(self) -> Iterator[LogLine]:

@@ -1,4 +1,4 @@
-"""One command's work in progress. Nothing here is seen by anyone unless the whole command succeeds."""
+"""The work in progress of one command. Nobody sees any of it unless the whole command succeeds."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
@@ -16,12 +16,12 @@ from gm_assist.scenario.field_store import GAME, SHOWN, Args, FieldValue, Phrase
 from gm_assist.scenario.limits import COSTLIEST_COMMAND, LARGEST, LONGEST_LEDGER
 
 POINTS_WORDS = "{player} {text} {number} VP: {phrase}."
-"""The words of the log line for VP that a player gains or loses."""
+"""The wording of the log line for VP that a player gains or loses."""
 TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
 
 
 class Ending(NamedTuple):
-    """Where a rule has sent the game (`closing` or `over`), and why."""
+    """A rule's request to end the turns, with its reason and its target: the `closing` phases or `over`."""
 
     target: str
     why: Phrase
@@ -30,10 +30,13 @@ class Ending(NamedTuple):
 
 
 class Transaction:
-    """A fork of the state, and the events that have been applied to it. It is always called `tx`."""
+    """A working copy of a game's state, with the events that the current command has applied to it.
+
+    A variable that holds a transaction is always called `tx`.
+    """
 
     for_people = True
-    """Without people, there is no need for what only they would read, such as the words of a log line."""
+    """False in a simulation, where work that only people would read, such as log lines, is skipped."""
 
     def __init__(
         self,
@@ -46,25 +49,26 @@ class Transaction:
     ) -> None:
         self.field_rules, self.seed, self.serial, self.history = field_rules, seed, serial, history
         self.judge = judge
-        """Runs the standing rules and the immediate goals."""
+        """A function that runs the scenario's standing rules and checks its immediate goals."""
         self.state = before.fork()
         self.things = self.state.things
         self.moves: list[Move] = []
         self.move_count = self.changes = 0
-        """How many moves are finished, and how many events the move in hand has had."""
+        """Counters of the moves that are finished, and of the changes that the current move has made."""
         self.events: list[Event] = []
-        """Those of the move in hand."""
+        """The events that the current move has caused so far."""
         self.discloses = False
-        """Whether the move in hand has told anybody anything about a secret."""
+        """True if the current move has told anybody anything about a secret."""
         self.forced = False
         self.work = 0
-        """The steps spent so far, which are limited."""
+        """The evaluation steps that the command has used so far. A command that uses too many is refused."""
         self.ending: Ending | None = None
         self.looks_called = 0
         self.tidied: set[str] = set()
-        """The fields that have not been written to since this transaction last put them back."""
+        """The fields that this transaction has reset and not written since, so they need no second reset."""
 
     def emit(self, event: Event) -> None:
+        """Apply an event to the working state, and record it as part of the current move."""
         event.apply(self.state, self.serial)
         self.events.append(event)
         self.changes += 1
@@ -75,6 +79,7 @@ class Transaction:
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
 
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
+        """Write one field of the game, a player or a piece, without checking the field's limits."""
         self.state.write(thing, field, value)
         self.events.append(FieldSet(thing, field, value))
         self.changes += 1
@@ -83,9 +88,11 @@ class Transaction:
             self.state.at_rest = None
 
     def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
+        """Write one of the engine's bookkeeping fields."""
         self.set(thing, field.key, value)
 
     def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
+        """Add a phrase to the log. With an audience, only those seats and the referee may read the line."""
         self.state.write_line(self.serial, audience, phrase, kind)
         self.events.append(LineLogged(audience, phrase, kind))
         self.changes += 1
@@ -93,24 +100,30 @@ class Transaction:
     def say(
         self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
     ) -> None:
+        """Add a line to the log, given words with slots such as `{player}` and a value for each slot."""
         self.log((words, values), audience, kind)
 
     def spend(self, work: int) -> None:
+        """Count evaluation steps against the command's budget, and refuse the command if it runs out."""
         self.work += work
         if self.work > COSTLIEST_COMMAND:
             raise RuleFault(TOO_MUCH_WORK)
 
     def end_game(self, target: str, why: Phrase, kind: LineKind = LineKind.EVENT) -> None:
-        """Asks for the end once this command's rules and goals are through. `over` beats `closing`."""
+        """Ask for the game to end once this command's rules and goals have run.
+
+        A request to go straight to `over` replaces an earlier request to go to the `closing` phases.
+        """
         if self.ending is None or (target == "over" and self.ending.target != "over"):
             self.ending = Ending(target, why, kind)
 
     def alert(self, text: str | None) -> None:
-        """Keeps words at the top of every screen, until the phase ends or None takes them down."""
+        """Show a message at the top of every screen until the phase ends. None removes the message."""
         if text != ALERT.of(self.things[GAME]):
             self.put(GAME, ALERT, text)
 
     def reveal(self, thing: ThingId, field: str) -> None:
+        """Show a hidden field to everyone, unless it has been shown already."""
         if not SHOWN.is_on(self.things[thing], field):
             self.emit(FieldRevealed(thing, field))
             self.discloses = True
@@ -135,7 +148,7 @@ class Transaction:
         pair: int | None = None,
         category: str | None = None,
     ) -> None:
-        """Adds a ledger line for this turn. A deduction stops at 0."""
+        """Give or take a player's VP, adding an entry to the ledger and the log. VP never go below 0."""
         self.spend(len(self.state.ledger) // 4)
         if abs(points) > LARGEST or len(self.state.ledger) >= LONGEST_LEDGER:
             raise RuleFault(f"The ledger holds {LONGEST_LEDGER:,} lines, of at most {LARGEST:,} VP each.")
@@ -146,29 +159,32 @@ class Transaction:
             self.say(POINTS_WORDS, seat, verb, abs(points), why, kind=LineKind.POINTS)
 
     def call_to_look(self, seat: Seat) -> None:
-        """The seat has a new secret, and the screen will offer it the laptop."""
+        """Note that a player has a new secret, so that the screen will invite them to look at it."""
         self.set(seat, NEWS.key, NEWS.of(self.things[seat]) + 1)
         self.looks_called += 1
 
     def dice(self, purpose: str, setting: str = "") -> Dice:
+        """Return the random numbers for the next draw of a purpose. `setting` is extra text to hash in."""
         dice = Dice(self.seed, purpose + setting, draw_count(purpose).of(self.things[GAME]))
         self.emit(ChanceUsed(purpose))
         return dice
 
     def check_fields(self) -> None:
-        """A state in which a derived field or the like cannot be worked out could not be viewed."""
+        """Refuse the command if it leaves a derived field, or anything else that screens show, failing."""
         if self.field_rules.fallible:
             self.field_rules.work_out_fallible(self.things)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
-        """Records the move in hand. `perform` then counts it."""
+        """Record the current move with its events, and start an empty list of events for the next move."""
         self.moves.append(Move(action, args, forced, self.discloses, tuple(self.events)))
         self.events = []
 
 
 Effect: TypeAlias = Callable[[Transaction, Args], None]
-"""What an action, a phase or a rule does."""
+"""A function that changes the game, given a transaction and arguments. Actions, phases and
+rules have them.
+"""
 
 
 def no_effect(tx: Transaction, args: Args) -> None:
-    """The effect of no steps."""
+    """Do nothing. This is the effect of an empty list of steps."""

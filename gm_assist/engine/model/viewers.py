@@ -1,4 +1,7 @@
-"""Who can be looking at a game: a player, the whole table, or the referee."""
+"""Who can look at a game, and what each of them may see. Every view, note and log line is checked here.
+
+A viewer is a player, the referee, or "the table", which means everyone at once.
+"""
 
 from enum import IntEnum
 from typing import Final, TypeAlias
@@ -15,10 +18,10 @@ from gm_assist.scenario.field_store import (
 
 
 class Onlooker(IntEnum):
-    """A viewer who has no seat. Saved games hold these numbers."""
+    """A viewer who is not a player: the referee, or everyone at once. Saved games hold these numbers."""
 
     TABLE = -1
-    """Everyone at once, and so only what is public."""
+    """The viewer that stands for everyone at once, and so sees only what is public."""
     REFEREE = -2
 
 
@@ -29,25 +32,29 @@ Viewer: TypeAlias = Seat | Onlooker
 
 
 def viewer_numbered(number: int) -> Viewer:
+    """Return the viewer that a number in a saved game stands for."""
     return Seat(number) if number > 0 else Onlooker(number)
 
 
 def seat_of(viewer: Viewer) -> Seat | None:
+    """Return a viewer's seat, or None if the viewer is the referee or the whole table."""
     return None if isinstance(viewer, Onlooker) else viewer
 
 
 Audience: TypeAlias = tuple[Viewer, ...] | None
-"""The seats that may read a line of the log, besides the referee. None is everyone."""
+"""The seats that may read a log line, besides the referee. None means that everyone may."""
 
 
 NO_REFEREE = "This game has no referee, so nobody may see every secret."
 
 
 def may_see_all(things: FieldStore, viewer: Viewer) -> bool:
+    """Say whether a viewer may see every secret, as the referee or because all have been shown."""
     return viewer == REFEREE or bool(ALL_SHOWN.of(things[GAME]))
 
 
 def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) -> bool:
+    """Say whether a viewer may see one field of the game, a player or a piece."""
     seen = field.seen
     if seen == "all" or may_see_all(things, viewer) or SHOWN.is_on(things[thing], field.name):
         return True
@@ -58,6 +65,10 @@ def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) ->
 
 
 def may_read_line(things: FieldStore, viewer: Viewer, audience: Audience) -> bool:
+    """Say whether a viewer may read a log line that has this audience.
+
+    An audience that names the referee marks a private note, which is not shown with the game's secrets.
+    """
     if audience is None:
         return True
     if REFEREE in audience:
@@ -66,15 +77,16 @@ def may_read_line(things: FieldStore, viewer: Viewer, audience: Audience) -> boo
 
 
 def may_show_secrets(things: FieldStore) -> bool:
-    """Whether anybody may be given more than their own secrets."""
+    """Say whether anybody may see other players' secrets: with a referee, or after the game."""
     return bool(REFEREED.of(things[GAME])) or things[GAME]["phase"] == OVER
 
 
 Secrets = tuple[tuple[str, Field], ...]
-"""Hidden fields that something reads, each with its holder as the expression spells it."""
+"""The hidden fields that an expression reads, each with the name of its holder, such as `me`."""
 
 
 def may_see_fields(secrets: Secrets, things: FieldStore, viewer: Viewer, me: ThingId) -> bool:
+    """Say whether a viewer may see all the hidden fields that an expression reads about `me`."""
     holders = {KIND.of(things[me]) or "me": me, "game": GAME}
     return may_see_all(things, viewer) or all(
         holder in holders and may_see(things, viewer, holders[holder], field) for holder, field in secrets

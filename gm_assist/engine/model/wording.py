@@ -1,4 +1,4 @@
-"""Puts names and labels into a phrase at the moment it is read."""
+"""Turns phrases into text, by filling their slots with the current names of players, pieces and values."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -10,20 +10,21 @@ from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.text import listing
 
 PLAIN = "{text}"
-"""The words of a phrase that is just a text."""
+"""The wording of a phrase that consists of one plain text and nothing else."""
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _STAND_INS = {"number": "N", "text": "something", "phrase": "something", "yesno": "yes or no"}
 
 
 def plain_phrase(text: str) -> Phrase:
+    """Wrap plain text as a phrase, so that any braces in it are not taken for slots."""
     return (PLAIN, (text,))
 
 
 @lru_cache(maxsize=1024)
 def generalised(words: str) -> str:
-    """A phrase's words for every game at once: "{player} has {number}" is "a player has N".
+    """Replace a phrase's slots by general words: "{player} has {number}" becomes "a player has N".
 
-    A rule number, as `{=target}`, is left for `with_numbers`.
+    A slot for an adjustable number of the rules, such as `{=target}`, is left for `with_numbers` to fill.
     """
 
     def stand_in(slot: re.Match[str]) -> str:
@@ -38,13 +39,17 @@ def generalised(words: str) -> str:
 
 
 def with_numbers(words: str, options: Mapping[str, str]) -> str:
+    """Fill each slot for an adjustable number, such as `{=target}`, with the value of that option."""
     return (
         _SLOT.sub(lambda slot: options.get((slot[1] or "")[1:], slot[0]), words) if "{=" in words else words
     )
 
 
 def in_general(phrase: Phrase) -> str:
-    """Like `generalised`; but text that a phrase opens with is its subject, such as a category, and stays."""
+    """Word a phrase without its particular players and numbers, for statistics over many games.
+
+    If the phrase opens with a text, such as the name of a category, that text is kept.
+    """
     words, values = phrase
     if words.partition(" ")[0] == PLAIN:
         return str(values[0]) + generalised(words.removeprefix(PLAIN))
@@ -52,10 +57,10 @@ def in_general(phrase: Phrase) -> str:
 
 
 class Wording:
-    """Words the phrases of one scenario."""
+    """Turns the phrases of one scenario into text, filling their slots with names and labels."""
 
     def __init__(self, scenario: Scenario, labellers: Mapping[str, Callable[[FieldValue], str]]) -> None:
-        """`labellers` word the types that mechanics bring."""
+        """Collect a scenario's labels. `labellers` format the types that mechanics add, such as cards."""
         self._labellers = labellers
         self._named = {"player", *scenario.pieces}
         self._labels = {
@@ -67,6 +72,7 @@ class Wording:
             self._labels["phase", phase.id] = phase.name or phase.id.replace("-", " ")
 
     def phrase(self, phrase: Phrase, things: FieldStore) -> str:
+        """Return a phrase as text, with each slot replaced by the name or label of its value."""
         values, room = iter(phrase[1]), LONGEST_WORDING
 
         def filled(slot: re.Match[str]) -> str:
@@ -78,6 +84,9 @@ class Wording:
         return _SLOT.sub(filled, phrase[0])
 
     def value(self, kind: str, value: FieldValue, things: FieldStore) -> str:
+        """Return one value as text, given the name of its type. A tuple becomes a list such as
+        "Ann and Bob".
+        """
         if value is None or value == ():
             return "nobody" if kind == "player" else "none"
         if kind == "phrase":

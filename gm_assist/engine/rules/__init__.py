@@ -1,1 +1,1 @@
-"""The compiled rules: actions and their check, phases, scoring, goals, and the mechanics' registry."""
+"""A scenario's rules in compiled form: actions and their check, phases, scoring, goals and mechanics."""

@@ -1,4 +1,4 @@
-"""What an action is: its rule, and how it is typed, listed, owed, kept secret, costed and reported."""
+"""The definition of an action: its effect and requirements, and how it is typed, listed and kept secret."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,11 +13,11 @@ from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, Predicat
 
 
 class Command(NamedTuple):
-    """It has not been checked yet."""
+    """A request to take an action with some arguments, which has not yet been checked against the rules."""
 
     action: str
     args: Args
-    """Chance that is left out is drawn by the app."""
+    """The command's arguments by name. The app draws any random result that is left out."""
     forced: bool = False
 
 
@@ -25,33 +25,33 @@ NEXT = Command("next", {"phase": None})
 
 
 class Requirement(NamedTuple):
-    """A condition for taking an action, with the words of its refusal."""
+    """A condition that must hold for an action to be taken, with the message shown when it does not."""
 
     holds: Predicate
     message: Evaluator
-    """Gives the phrase for when it does not hold."""
+    """The expression that gives the refusal to show when the condition does not hold."""
     names: frozenset[str] = frozenset()
-    """The arguments that it cannot be judged without."""
+    """The names of the arguments that must be known before the condition can be tested."""
     under_force: Predicate | None = None
-    """The part of it that `force` does not overrule."""
+    """The part of the condition that still applies to a forced command, or None if none of it does."""
 
 
 def requirement(message: str, holds: Predicate, *names: str, forceable: bool = True) -> Requirement:
-    """One whose refusal is always the same."""
+    """Make a requirement with a fixed refusal message. `names` are the arguments that it reads."""
     return Requirement(
         holds, lambda things, args: plain_phrase(message), frozenset(names), None if forceable else holds
     )
 
 
 def must(message: str, holds: Predicate, *names: str) -> Requirement:
-    """One that `force` does not overrule."""
+    """Make a requirement that applies even when the command is forced."""
     return requirement(message, holds, *names, forceable=False)
 
 
 def unless(
     fault: Callable[[FieldStore, Args], str | None], *names: str, forceable: bool = False
 ) -> Requirement:
-    """One that is made from a function that says what is wrong, if anything is."""
+    """Make a requirement from a function that returns a refusal message, or None if all is well."""
     rule = requirement("", lambda things, args: fault(things, args) is None, *names, forceable=forceable)
     return rule._replace(message=lambda things, args: plain_phrase(fault(things, args) or ""))
 
@@ -61,84 +61,92 @@ class Presentation(NamedTuple):
 
     help: str = ""
     terms: str = ""
-    """Its cost and conditions, which the table judges."""
+    """The action's cost and conditions in words, which the players check for themselves."""
     key: str | None = None
     menu: Literal["now", "more", "ledger"] = "now"
-    """Where it is listed. Those of the ledger are corrections."""
+    """The menu that lists the action. Actions in the `ledger` menu are corrections."""
     offered: Predicate = always
-    """Whether its menu lists it."""
+    """The test of whether the action's menu lists it at present."""
     interrupt: bool = False
-    """It can be taken in the middle of anything else."""
+    """True if the action can be taken while a form for another action is open."""
     warning: str | None = None
-    """What it will show, for a screen to say before it is taken."""
+    """A warning that screens show before the action is taken, such as what it will reveal."""
     warning_applies: Predicate = always
     overrule: str | None = None
-    """What it means, in the game's own words, to take it against its requirements."""
+    """The game's own words for taking the action against its requirements, which the log quotes."""
     mover: Evaluator | None = None
-    """Gives the player in whose go it is usually taken."""
+    """The expression for the player in whose activation the action is usually taken, to warn of slips."""
 
     def warning_now(self, things: FieldStore) -> str | None:
         return self.warning if self.warning_applies(things, {}) else None
 
 
 class OpenChoice(NamedTuple):
-    """When the game waits for an action, and what `next` does if nobody takes it."""
+    """The rule for when the game waits for an action, and what `next` does if nobody takes the action."""
 
     owed: Predicate | None = None
-    """Whether it is waited for: from `me`, if it is a player's action. With None it never is."""
+    """The test of whether the game is waiting for the action (from `me`, if a player takes it).
+
+    None means that the game never waits for it.
+    """
     due: frozenset[str] = frozenset()
-    """The phases that cannot be left while it is owed."""
+    """The phases that cannot be left while the game is still waiting for the action."""
     default: dict[str, Evaluator] | None = None
-    """How `next` settles it: these arguments, and the rest at random. With None, `next` is refused."""
+    """The arguments with which `next` takes the action if nobody has. Any others are chosen at random.
+
+    None means that `next` is refused until somebody takes the action.
+    """
     default_text: str = ""
     slips: Predicate | None = None
-    """Its secret choices can be made on paper; and, when this holds, usually are."""
+    """The test of whether this secret choice is usually made on paper slips. None if it never can be."""
 
 
 class Secrecy(NamedTuple):
-    """What an action has to do with secrets."""
+    """How an action involves secrets: whether it is taken in private, depends on a secret, or
+    deals secrets.
+    """
 
     private: Predicate = never
-    """Whether it is its player's secret move, to be made behind the curtain."""
+    """The test of whether the action is a player's secret move, to be entered in private."""
     discloses: bool = False
-    """The file allows its menu or its refusals to test a secret."""
+    """True if the scenario allows the action's menu entry or refusals to give away something secret."""
     checks_secrets: bool = False
-    """Whether it can be taken, or with what, depends on a secret."""
+    """True if a secret affects whether the action can be taken, or with which arguments."""
     deals: bool = False
-    """It gives out each player's secret for the game."""
+    """True if the action deals each player their secret for the game, such as a role."""
 
 
 class Cost(NamedTuple):
-    """The most work that an action can take, in steps."""
+    """An upper estimate of the work that an action takes, in evaluation steps, to bound a command's time."""
 
     total: int = 0
     check: int = 0
-    """Of checking one choice of arguments."""
+    """The evaluation steps needed to check one set of the action's arguments."""
 
 
 class Reporting(NamedTuple):
-    """What simulations say of an action."""
+    """How an action is counted in the statistics of simulated games."""
 
     in_findings: bool = True
     kinds: tuple[str, ...] = ()
-    """The things that it can be, where they are counted apart, as a card's faces are."""
+    """The names under which uses of the action are counted separately, such as the faces of cards."""
     kind_of: Callable[[FieldStore, Args], str] | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Action:
-    """Something that can be done in a game. `check.py` says whether, and `effect` does it."""
+    """Something that can be done in a game, with its syntax, its requirements and its effect."""
 
     name: str
     label: str
     effect: Effect
     phases: frozenset[str]
     when: str
-    """Its phases in words, to follow "only"."""
+    """The phases in which the action is allowed, in words that can follow "only", such as "during a turn"."""
     syntax: Syntax
     needs: tuple[Requirement, ...] = ()
     only_if: tuple[Requirement, ...] = ()
-    """Conditions for the action to exist in this game, such as its Strategy being in play."""
+    """The conditions for the action to exist in this game at all, such as a certain card being in play."""
     presentation: Presentation = field(default_factory=Presentation)
     choice: OpenChoice = field(default_factory=OpenChoice)
     secrecy: Secrecy = field(default_factory=Secrecy)
@@ -147,12 +155,12 @@ class Action:
 
     params: tuple[Param, ...] = field(init=False)
     has_actor: bool = field(init=False)
-    """Its first argument is `me`, the player whose move it is."""
+    """True if the action's first argument is `me`, the player who takes it."""
     is_correction: bool = field(init=False)
     checks_arguments: bool = field(init=False)
-    """Some of its `needs` name an argument."""
+    """True if any of the action's requirements depends on an argument."""
     compiled_checks: dict[bool, Evaluator] = field(init=False, default_factory=dict)
-    """Kept by `check.py`, for when it is forced and when it is not."""
+    """A cache of the action's compiled check, keyed by whether the command is forced."""
     compiled_whole_check: Evaluator | None = field(init=False, default=None)
     compiled_owing: Callable[[FieldStore], Iterator[Args]] | None = field(init=False, default=None)
 
@@ -173,5 +181,5 @@ class Action:
         return self.syntax.parse(self.name, words, things, args)
 
     def carries_secret(self, things: FieldStore) -> bool:
-        """Whether typing its arguments in the open could give something away."""
+        """Say whether typing the action's arguments in view of others could give away a secret."""
         return any(param.hidden(things) for param in self.params)

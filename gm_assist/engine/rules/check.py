@@ -1,4 +1,4 @@
-"""The one check of an action. Commands, menus, completion, defaults and bots all go through it."""
+"""Decides whether an action is legal. Commands, menus, completion, defaults and bots all use this check."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -20,19 +20,22 @@ _MOST_TRIES = 3000
 def first_failed_requirement(
     action: Action, things: FieldStore, args: Args, forced: bool = False
 ) -> Requirement | Phrase | None:
-    """The check itself, of the arguments given so far. It leaves a requirement unworded, for speed."""
+    """Check an action with the arguments given so far, and return None if it passes.
+
+    Otherwise return the requirement that failed, left unworded for speed, or a phrase that gives the reason.
+    """
     check = action.compiled_checks.get(forced) or _compile_check(action, forced)
     failed: Requirement | Phrase | None = check(things, args)
     return failed
 
 
 def compiled_check(action: Action) -> Evaluator:
-    """`first_failed_requirement` without force, for a caller that will try many arguments."""
+    """Return the function that checks an unforced action, for a caller that will try many arguments."""
     return action.compiled_checks.get(False) or _compile_check(action, False)
 
 
 def compile_whole_check(action: Action) -> Evaluator:
-    """The same check, without force, which is quicker where every argument but chance is given."""
+    """Compile a faster check of an unforced action, for commands that give every chosen argument."""
     writer = FunctionWriter("T, A")
     with writer.block("try"):
         given = {
@@ -56,7 +59,7 @@ def _compile_check(action: Action, forced: bool) -> Evaluator:
 
 
 def _write_check(writer: FunctionWriter, action: Action, forced: bool) -> None:
-    """In order: whether the action is in this game, its phase, and its requirements and arguments."""
+    """Generate code that checks, in order, that an action exists, its phase, its needs and its arguments."""
 
     def if_given(names: Iterable[str]) -> str:
         unsure = [f"{name!r} in A" for name in sorted(names) if name not in writer.bound]
@@ -96,7 +99,7 @@ def _wrong_phase(action: Action, forced: bool, phase: str) -> Phrase | None:
 
 
 def refusal_reason(action: Action, things: FieldStore, args: Args, forced: bool = False) -> Phrase | None:
-    """Why the action cannot be taken with the arguments given so far, or None if nothing forbids it yet."""
+    """Return why an action is refused with the arguments given so far, or None if nothing forbids it."""
     try:
         found = first_failed_requirement(action, things, args, forced)
         if not isinstance(found, Requirement):
@@ -110,6 +113,7 @@ def refusal_reason(action: Action, things: FieldStore, args: Args, forced: bool 
 def explain_refusal(
     action: Action, things: FieldStore, args: Args, forced: bool, wording: Wording
 ) -> Illegal | None:
+    """Return the error that refuses an action, noting whether force would help, or None if it is legal."""
     if (reason := refusal_reason(action, things, args, forced)) is None:
         return None
     forceable = not forced and refusal_reason(action, things, args, True) is None
@@ -117,12 +121,15 @@ def explain_refusal(
 
 
 def open_choices(action: Action, things: FieldStore) -> list[Args]:
-    """One set of opening arguments for each time that the action is owed: a player's, or the table's."""
+    """List each time that the game is waiting for an action, as its first arguments.
+
+    There is one entry for each player who must take it, or one empty entry if the table as a whole must.
+    """
     return list(compiled_owing(action)(things))
 
 
 def compiled_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
-    """Gives the `open_choices` one by one, for a caller that may need only the first."""
+    """Return a function that yields an action's pending choices lazily, for when the first is enough."""
     return action.compiled_owing or _compile_owing(action)
 
 
@@ -141,7 +148,7 @@ def _compile_owing(action: Action) -> Callable[[FieldStore], Iterator[Args]]:
 
 
 class NobodyOwes(Inlinable):
-    """Whether an action has no `open_choices`."""
+    """A compiled test that is true when the game is not waiting for anybody to take a given action."""
 
     def __init__(self, action: Action) -> None:
         self.action = action
@@ -161,6 +168,7 @@ class NobodyOwes(Inlinable):
 def param_context(
     action: Action, param: Param, things: FieldStore, args: Args, forced: bool, wording: Wording
 ) -> ParamContext:
+    """Build the context in which one parameter's values are tried, given the arguments before it."""
     return ParamContext(
         things,
         args,
@@ -172,7 +180,10 @@ def param_context(
 
 
 def unavailable_reason(action: Action, things: FieldStore, args: Args, wording: Wording) -> Illegal | None:
-    """Why the action is not worth starting: it is refused, or so is every answer to its next question."""
+    """Return why a menu should show an action as unavailable, or None if it can be started.
+
+    An action is unavailable if it is refused outright, or if every value of its next argument is refused.
+    """
     if error := explain_refusal(action, things, args, False, wording):
         return error
     param = next((param for param in action.params if param.name not in args), None)
@@ -200,7 +211,7 @@ def unavailable_reason(action: Action, things: FieldStore, args: Args, wording: 
 def _candidates(
     action: Action, param: Param, things: FieldStore, args: Args, values: Sequence[FieldValue]
 ) -> list[Args]:
-    """These values; or, if none is allowed, the first wider ones of which any is."""
+    """Return the arguments extended with each value, or with allowed groups if no single value passes."""
     ways = [{**args, param.name: value} for value in values]
     if param.many and all(first_failed_requirement(action, things, way) for way in ways):
         for wider in param.wider(things, args):
@@ -214,7 +225,7 @@ def _candidates(
 
 
 def _needs_met(action: Action, things: FieldStore, args: Args) -> int:
-    """How far the check gets. The choice that comes nearest to being allowed has the most useful reason."""
+    """Count the requirements that the arguments pass before one fails, to find the most useful refusal."""
     if any(param.name in args and param.fault(args[param.name], things, args) for param in action.params):
         return -1
     met = 0
@@ -229,7 +240,10 @@ def _needs_met(action: Action, things: FieldStore, args: Args) -> int:
 def ask_for_arguments(
     action: Action, things: FieldStore, args: Args, forced: bool, wording: Wording, *, secrets: bool
 ) -> Interview:
-    """Asks for the arguments that are missing. Without `secrets`, hidden chance is left to the app."""
+    """Yield a form's questions for an action's missing arguments, and return all the arguments.
+
+    Unless `secrets` is true, a secret random result is not asked for, and is left for the app to draw.
+    """
     for param in action.params:
         at = param_context(action, param, things, args, forced, wording)
         if param.name in args:
@@ -245,14 +259,17 @@ def ask_for_arguments(
 
 
 def most_tries(action: Action) -> int:
-    """How many sets of arguments, whole or not, one search may check."""
+    """Return the most sets of arguments, complete or partial, that one search of an action may check."""
     return min(_MOST_TRIES, COSTLIEST_COMMAND // (50 * action.cost.check + 1) + 1)
 
 
 def legal_completions(
     action: Action, things: FieldStore, args: Args, *, made_up: bool = False
 ) -> Iterator[Args]:
-    """The legal ways to finish these arguments, as far as a bounded search finds them. Chance is left out."""
+    """Yield the legal ways to complete an action's arguments, as far as a bounded search finds them.
+
+    Random results are left out. With `made_up`, values are invented for arguments that cannot be listed.
+    """
     untried, check = [args], compiled_check(action)
     missing = [param for param in action.params if param.name not in args and not param.chance]
     given = len(args)

@@ -1,4 +1,7 @@
-"""Facts: what is true on the real table, which only the players can tell the app."""
+"""Facts about the real tabletop that only the players can supply, such as who is near the centre.
+
+This module checks that answers agree with one another, and parses and records `set NAME FACT=VALUE`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -16,18 +19,20 @@ from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, Fi
 from gm_assist.text import fold, quoted, suggestion
 
 GivenFacts: TypeAlias = tuple[tuple[str, FieldValue], ...]
-"""One player's answers, by the names of the facts."""
+"""One player's answers, each as the name of a fact and its value."""
 
 
 class AnswerRule(NamedTuple):
-    """One condition, judged for each player as `me`."""
+    """A condition that the players' answers must satisfy together. It is tested for each player as `me`."""
 
     facts: frozenset[str]
     holds: Evaluator
     message: Evaluator
 
     def is_broken(self, things: FieldStore, seat: Seat) -> bool:
-        """Never while it hangs on a fact that is not answered."""
+        """Say whether a player's answers break this rule. A rule that needs an unanswered fact
+        is unbroken.
+        """
         try:
             return not self.holds(things, {"me": seat})
         except Unanswered:
@@ -40,6 +45,7 @@ def answer_phrase(seat: Seat, field: Field, answer: FieldValue) -> Phrase:
 
 
 def with_facts(things: FieldStore, seat: Seat, facts: GivenFacts) -> FieldStore:
+    """Return a copy of a game's fields in which one player has given these answers."""
     changed = things.copy()
     changed[seat] = things[seat].copy()
     for name, value in facts:
@@ -50,7 +56,10 @@ def with_facts(things: FieldStore, seat: Seat, facts: GivenFacts) -> FieldStore:
 def contradiction(
     rules: Sequence[AnswerRule], things: FieldStore, seat: Seat, facts: GivenFacts
 ) -> Phrase | None:
-    """Why these answers cannot be true beside the others. A rule that was broken already stops nothing."""
+    """Return why a player's new answers conflict with the other answers, or None if they do not.
+
+    A rule that was already broken before these answers is ignored.
+    """
     touched = [rule for rule in rules if any(name in rule.facts for name, _ in facts)]
     after = with_facts(things, seat, facts) if touched else things
     for rule in touched:
@@ -64,7 +73,10 @@ def contradiction(
 def consistent_answers(
     rules: Sequence[AnswerRule], moments: Callable[[FieldStore, Args], Iterable[FieldStore]]
 ) -> Requirement:
-    """The need of a command with a `player` and their `facts`, which are true at each of these moments."""
+    """Make the requirement that a command's `player` and `facts` contradict no other answers.
+
+    `moments` gives the states of the game in which the answers must hold.
+    """
 
     def found(things: FieldStore, args: Args) -> Phrase | None:
         reasons = (
@@ -81,7 +93,7 @@ def consistent_answers(
 def in_a_workable_order(
     rules: Sequence[AnswerRule], things: FieldStore, answers: Mapping[tuple[Seat, str], FieldValue]
 ) -> list[tuple[Seat, GivenFacts]]:
-    """Several players' answers, ordered so that giving them one player at a time contradicts nothing."""
+    """Order several players' answers so that recording them one by one causes no contradiction."""
     waiting = {
         seat: tuple((name, new) for (at, name), new in answers.items() if at == seat) for seat, _ in answers
     }
@@ -95,7 +107,7 @@ def in_a_workable_order(
 
 
 class Fact(NamedTuple):
-    """A player's field that the table is asked for, with its question and whom it is asked of."""
+    """A field that the app asks each player about, with its question and the test of who is asked."""
 
     field: Field
     kind: ValueKind
@@ -108,17 +120,17 @@ class Fact(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """All of a scenario's facts, by name."""
+    """All the facts that a scenario asks its players about, and the rules that the answers must satisfy."""
 
     recordable: dict[str, Fact]
-    """Those that `set` records."""
+    """The facts that the `set` command can record, by name."""
     amendable: dict[str, Fact]
-    """Those that `amend` can change afterwards, which include them."""
+    """The facts that the `amend` command can change for a past turn. They include the recordable ones."""
     rules: list[AnswerRule]
 
 
 class FactsParam(Param):
-    """Some `FACT=VALUE` pairs for one player."""
+    """A parameter that takes one or more `FACT=VALUE` pairs about one player."""
 
     name = "facts"
     many = True
@@ -169,6 +181,7 @@ class FactsParam(Param):
 
 
 def record_facts(facts: Mapping[str, Fact], tx: Transaction, args: Args) -> None:
+    """Store and log a player's answers. This is the effect of the `set` command."""
     for name, answer in args["facts"]:
         tx.set(args["player"], name, answer)
         tx.log(answer_phrase(args["player"], facts[name].field, answer), kind=LineKind.ANSWER)

@@ -1,4 +1,4 @@
-"""A scenario's words for the screen: prompts, reminders, briefings and the tags beside a player's name."""
+"""A scenario's texts for the screen: prompts, reminders, briefings and the tags beside a player's name."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +12,9 @@ from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, 
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """Words for a screen, with the secrets that a viewer must be able to see to be shown them."""
+    """A text that screens show when its condition holds, but only to viewers who may see the
+    secrets it uses.
+    """
 
     phases: frozenset[str]
     applies: Evaluator
@@ -26,7 +28,10 @@ class Note:
     reads: frozenset[FieldRead]
 
     def read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
-        """Its title and text for each time that it applies; or, to one who may not read it, its stand-in."""
+        """Return the note's title and text for each time that it applies.
+
+        For a viewer who may not see its secrets, return the note's placeholder text, or an empty list.
+        """
         try:
             return self._read(things, viewer, me) if things[GAME]["phase"] in self.phases else []
         except RuleFault as fault:
@@ -49,10 +54,10 @@ class Note:
 
 
 class ScreenNotes(NamedTuple):
-    """All of a scenario's notes, other than those of its phases."""
+    """All of a scenario's texts for the screen, except for the prompts of its phases."""
 
     tags: tuple[Note, ...]
-    """Beside a player's name."""
+    """The short notes that are shown beside each player's name."""
     piece_tags: dict[str, tuple[Note, ...]]
     briefing: tuple[Note, ...]
     reminders: tuple[Note, ...]

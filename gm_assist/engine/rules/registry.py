@@ -1,4 +1,4 @@
-"""Where mechanics plug in: what they have added to one scenario's rules."""
+"""The registry through which mechanics add their actions, effects and other parts to a scenario's rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,38 +26,41 @@ from gm_assist.scenario.problems import Mistake
 
 
 class Correctable(NamedTuple):
-    """Each stored field of a file is one, and a mechanic can add its own."""
+    """A value that the `correct` command can change: a stored field, or something that a mechanic adds."""
 
     owner: str
-    """`game`, `player` or a kind of piece."""
+    """The sort of thing that has the value: `game`, `player` or a kind of piece."""
     name: str
     label: str
     kind: ValueKind
     apply: Callable[[Transaction, ThingId, FieldValue], None]
-    """Makes the change, and tells the table as much of it as the table may know."""
+    """A function that makes the correction, and logs as much of it as everyone may know."""
     is_list: bool = False
-    """Its value is several of its kind."""
+    """True if the value is a list of items."""
     secret: Predicate = never
-    """While this holds, only a referee can correct it."""
+    """The test of whether the value is a secret at present, so that only a referee may correct it."""
     exists: Predicate = always
     current: Callable[[FieldStore, ThingId], str] | None = None
-    """Words what it is now."""
+    """A function that returns the present value as text, for the form to show."""
 
 
 MoveKey: TypeAlias = tuple[int, int]
-"""Which move: the number of its step in the history, and its number within that."""
+"""The position of a move in a game's history: the index of its step, and its index within that step."""
 MoveHistory: TypeAlias = Mapping[MoveKey, Move]
 RedrawnArgs: TypeAlias = dict[MoveKey, Args]
 Redrawer: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, Dice], RedrawnArgs | None]
-"""For a redraw: other arguments for the moves that a viewer did not wholly see. None asks for other dice."""
+"""A function that invents other secret arguments for the moves that one viewer did not fully see.
+
+It returns None if it finds none that fit, and must be tried again with other random numbers.
+"""
 NoteSource: TypeAlias = Callable[[FieldStore, Viewer], Iterable[tuple[Sequence[Note], Seat]]]
-"""Gives notes that apply just now, each lot with the player whom it is about."""
+"""A function that gives a mechanic's current reminders, each group with the player that it is about."""
 
 Provided = TypeVar("Provided")
 
 
 class ExtraScoring(NamedTuple):
-    """Score lines that a mechanic adds to a phase, and the facts that the phase must then ask for."""
+    """The scoring rules that a mechanic adds to a phase, and the facts that the phase must ask for them."""
 
     groups: list[ScoreGroup]
     asks: list[str]
@@ -66,43 +69,49 @@ class ExtraScoring(NamedTuple):
 
 @dataclass(slots=True)
 class Registry:
-    """A mechanic adds to these while a scenario is compiled. The engine uses them, and knows no mechanic."""
+    """The parts that mechanics add to a scenario's rules as it is compiled.
+
+    The engine uses these parts without knowing which mechanic added them.
+    """
 
     actions: dict[str, Action] = field(default_factory=dict)
-    """The file's own and the mechanics', by name. A mechanic may replace one to complete it,
-    and adds its own with `add_action`."""
+    """The scenario's and the mechanics' actions, by name.
+
+    A mechanic may replace an action to extend it, and adds its own with `add_action`.
+    """
     settled_first: list[str] = field(default_factory=list)
-    """The actions that menus list, and that `next` settles, before all others."""
+    """The names of the actions that menus list first, and that `next` settles before all others."""
     on_opening: list[Effect] = field(default_factory=list)
     on_joining: list[Effect] = field(default_factory=list)
-    """For a player who is added later, as `me`."""
+    """The effects that set up a player who joins after the start. The new player is `me`."""
     on_entering: dict[str, list[Effect]] = field(default_factory=dict)
+    """The effects that run as each phase is entered, by phase, before the scenario's own steps."""
     on_leaving: dict[str, list[Effect]] = field(default_factory=dict)
-    """For each phase. They run before the scenario's own steps."""
+    """The effects that run as each phase is left, by phase, before the scenario's own steps."""
     standing_rules: list[Effect] = field(default_factory=list)
     watched: set[str] = field(default_factory=set)
-    """Both are filled by `add_standing_rule`."""
+    """The names of the fields that the mechanics' standing rules read."""
     extra_scoring: dict[str, ExtraScoring] = field(default_factory=dict)
-    """By phase."""
+    """The scoring rules that mechanics add, by the id of the phase that pays them."""
     after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
-    """They are given how long the ledger was before the correction."""
+    """Functions to call after VP are corrected. Each is given the ledger's length beforehand."""
     correctables: list[Correctable] = field(default_factory=list)
-    """What `correct` can change besides the file's own fields."""
+    """The values that the `correct` command can change, besides the scenario's own fields."""
     correction_checks: list[Callable[[FieldStore, FieldStore], str | None]] = field(default_factory=list)
-    """Each is given the game before and after a `correct`, and says why that cannot be so, if it cannot."""
+    """Functions that get the game before and after a correction, and return why it is impossible."""
 
     labellers: dict[str, Callable[[FieldValue], str]] = field(default_factory=dict)
-    """How a value of one of a mechanic's own types is worded, by the type's name."""
+    """The functions that format the mechanics' own types of value as text, by the name of the type."""
     reminders: list[NoteSource] = field(default_factory=list)
     panel_title: str = "In play"
     reference: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
-    """Sections for the rules page: headings and texts under each title."""
+    """The sections that mechanics add to the rules page: for each title, a list of headings and texts."""
     json_sections: list[Callable[[Any, FieldStore], dict[str, object]]] = field(default_factory=list)
-    """Each is given the rulebook, and gives further keys of the JSON view, which must be public."""
+    """Functions that return extra keys for the JSON view of a game. The values must be public."""
 
     redrawers: list[Redrawer] = field(default_factory=list)
     real_secrets: list[Predicate] = field(default_factory=list)
-    """Each holds in a game in which players hold secrets that the app cannot see, and so a bot could not."""
+    """Tests of whether the players hold physical secrets, such as real cards, that bots cannot see."""
 
     _provided: dict[type, Any] = field(default_factory=dict)
 
@@ -112,14 +121,19 @@ class Registry:
         self.actions[action.name] = action
 
     def add_standing_rule(self, rule: Effect, *reads: str) -> None:
-        """It runs before the file's own, after each command that changes a field of one of these names."""
+        """Add a rule that runs after any command which changes one of the named fields.
+
+        It runs before the scenario's own standing rules.
+        """
         self.standing_rules.append(rule)
         self.watched.update(reads)
 
     def provide(self, part: object) -> None:
-        """Keeps a mechanic's compiled rules, for its view section and others who know their class."""
+        """Store a mechanic's compiled rules, so that other code can look them up by their class."""
         self._provided[type(part)] = part
 
     def find(self, kind: type[Provided]) -> Provided | None:
-        """None if the scenario does not use that mechanic."""
+        """Return the compiled rules of the given class, or None if the scenario does not use
+        that mechanic.
+        """
         return self._provided.get(kind)

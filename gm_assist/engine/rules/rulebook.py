@@ -1,4 +1,4 @@
-"""A scenario, compiled: everything that the engine needs to referee it."""
+"""A compiled scenario: its phases, its options and everything else that the engine needs to referee it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -22,14 +22,15 @@ from gm_assist.text import listing, quoted
 
 MOST_TURNS = 200
 Stage: TypeAlias = Literal["setup", "turn", "closing"]
+"""The three lists of phases: those of set-up, those repeated each turn, and those after the last turn."""
 STAGES: tuple[Stage, ...] = ("setup", "turn", "closing")
 COMMON_OPTIONS = ("referee", "cards")
-"""Those that every game has."""
+"""The names of the options that every scenario has."""
 
 
 @dataclass(frozen=True, slots=True)
 class Phase:
-    """One phase, compiled: when it comes, what it asks, and what entering and leaving it do."""
+    """One compiled phase of a game: when it happens, what it asks, and what entering and leaving it do."""
 
     id: str
     stage: Stage
@@ -47,13 +48,13 @@ class Phase:
     after: Effect
     cost: int
     has_steps: bool
-    """Leaving it can change the game."""
+    """True if leaving the phase can change the game, by running steps or by scoring."""
     look_later: bool
     brisk: bool
 
 
 class Rounds(NamedTuple):
-    """A group of phases that is played again until a condition holds."""
+    """A run of phases that is played again and again until a condition holds."""
 
     stage: Stage
     places: range
@@ -62,35 +63,38 @@ class Rounds(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """All of a scenario's phases, and how many turns it has."""
+    """All of a scenario's phases in order, and the number of turns that it lasts."""
 
     stages: dict[Stage, list[Phase]]
     phases: dict[str, Phase]
-    """By id."""
+    """Every phase of the scenario, by its id."""
     turn_limit: Evaluator
     is_scored: bool
-    """Whether any phase has score lines."""
+    """True if any phase awards VP."""
     rounds: list[Rounds]
 
     def rounds_of(self, stage: Stage, place: int) -> Rounds | None:
+        """Return the repeating run of phases that includes the phase at this position, if there is one."""
         return next(
             (rounds for rounds in self.rounds if rounds.stage == stage and place in rounds.places), None
         )
 
     def last_turn(self, things: FieldStore) -> int | None:
-        """The turn in which time was called; or else the scenario's last, if it has one."""
+        """Return the number of the last turn: that in which time was called, or the scenario's limit, or
+        None.
+        """
         last: int | None = LAST_TURN.of(things[GAME]) or self.turn_limit(things, {})
         return last
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """One choice that is made when a game is started."""
+    """A setting that the players choose when they start a game, such as whether there is a referee."""
 
     name: str
     question: str
     choices: dict[str, str]
-    """Each word that it can be set to, with what that means. Empty for a number."""
+    """The words that the option can be set to, each with its meaning. It is empty for a numeric option."""
     default: str
     kind: ValueKind
 
@@ -110,14 +114,14 @@ class Option:
 
 
 class OptionRule(NamedTuple):
-    """What the options and the number of players must meet together."""
+    """A condition that a game's options and its number of players must satisfy together."""
 
     holds: Evaluator
     message: Evaluator
 
 
 class Arrivals(NamedTuple):
-    """In both effects, `me` is that player."""
+    """A scenario's rules for a player who joins late or leaves early. In both effects that player is `me`."""
 
     admits_latecomers: Predicate
     latecomer: Effect
@@ -127,10 +131,10 @@ class Arrivals(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Rulebook:
-    """One for each scenario, shared by all of its games. It is always called `book`."""
+    """A compiled scenario, which all games of that scenario share. A variable for it is always `book`."""
 
     document: object
-    """The file's JSON with its kits filled in, which each saved game keeps."""
+    """The scenario's JSON with its kits filled in. Each saved game holds a copy."""
     scenario: Scenario
     vocabulary: Vocabulary
     field_rules: FieldRules
@@ -143,20 +147,21 @@ class Rulebook:
     notes: ScreenNotes
     registry: Registry
     event_kinds: dict[str, type[Event]]
-    """The engine's and the mechanics', by their tags."""
+    """The classes of event that a saved game can hold, by their tags."""
     actions: dict[str, Action] = field(default_factory=dict)
-    """All of them by name, the built-in ones too, in the order of the menus."""
+    """Every action by name, including the built-in actions, in the order that menus list them."""
     commands: dict[str, list[Action]] = field(default_factory=dict)
-    """The actions that each word can mean. The first that is in play counts."""
+    """For each command word, the actions that it can mean. The first that exists in the game is used."""
     due: dict[str, list[Action]] = field(default_factory=dict)
-    """For each phase, the actions that it cannot be left without, if they are owed."""
+    """For each phase, the actions that must be taken before it ends, if the game is waiting for them."""
     notices: list[str] = field(default_factory=list)
-    """What a user should be told of how its file was read."""
+    """Messages for the user about how the scenario's file was read, such as its encoding."""
 
     sources: list[str] = field(default_factory=list)
-    """The paths of its file and of all that this builds on, if it was read from one."""
+    """The paths of the scenario's file and of every kit or scenario that it builds on."""
 
     def set_actions(self, actions: dict[str, Action]) -> None:
+        """Store the scenario's actions, and index them by command word and by the phases they are due in."""
         self.actions = actions
         self.commands = {name: [action] for name, action in actions.items()}
         for action in actions.values():
@@ -170,16 +175,18 @@ class Rulebook:
         }
 
     def builtin(self, name: str) -> Action:
-        """One of the newer built-in actions, whose name a file's own action may have taken."""
+        """Return a built-in action by its usual name, even if it was renamed to avoid a scenario's own
+        action.
+        """
         return self.actions[builtin_action_name(name, self.scenario)]
 
     def word_for(self, action: Action) -> str:
-        """An action that shares another's name goes by that."""
+        """Return the word that users type for an action. If it shares another action's name, that is used."""
         return next((word for word in action.syntax.aliases if word in self.actions), action.name)
 
 
 def builtin_action_name(name: str, scenario: Scenario) -> str:
-    """The name for a built-in action. A file's own action keeps the name if it has it."""
+    """Return the name for a built-in action, prefixed with `app-` if the scenario has taken it."""
     taken = {word for action_name, spec in scenario.actions.items() for word in (action_name, *spec.also)}
     while name in taken:
         name = f"app-{name}"

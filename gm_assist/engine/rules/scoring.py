@@ -1,4 +1,7 @@
-"""A phase's scoring. All is worked out before any is paid, so a preview is the same calculation."""
+"""The compiled rules for scoring VP and for winning.
+
+A phase's points are all worked out before any are paid, so a preview uses the same calculation.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,11 +25,11 @@ from gm_assist.scenario.limits import LARGEST, LONGEST_LIST
 from gm_assist.scenario.schema.scoring import ScoreSpec
 
 Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
-"""Each test, with the words for a player who fails it."""
+"""A goal's conditions, each as a test and the explanation given to a player who fails it."""
 
 
 class Award(NamedTuple):
-    """Points that a score line would pay one player."""
+    """The VP that one scoring rule would pay one player, with the reason."""
 
     rule: str
     points: int
@@ -35,14 +38,14 @@ class Award(NamedTuple):
 
 
 def seats_that_score(things: FieldStore) -> tuple[Seat, ...]:
-    """Those in the game, and those who are out of it but still at the table."""
+    """Return the players who can still score: all except those who have left or conceded and are out."""
     living = things[GAME]["living"]
     return tuple(seat for seat in things[GAME]["players"] if seat in living or not GONE.of(things[seat]))
 
 
 @dataclass(frozen=True)
 class ScoreLine:
-    """One rule that pays VP."""
+    """One compiled rule that pays VP to each player who meets its condition."""
 
     rule: str
     spec: ScoreSpec
@@ -54,11 +57,14 @@ class ScoreLine:
     why: Evaluator
     category: Evaluator | None
     label: str
-    """Its reason with no names or numbers in it, for findings."""
+    """The rule's reason with its names and numbers made general, for use in statistics."""
     team: Evaluator | None
-    """For a line that pays once a team: what gives a player's."""
+    """The expression for a player's team if the rule pays only once for each team, or else None."""
 
     def is_for(self, things: FieldStore, me: Args) -> bool:
+        """Say whether this rule applies to a player. A once-a-team rule applies to the team's
+        first member.
+        """
         if self.team and (team := self.team(things, me)) is not None:
             seats = things[GAME]["living"] + (seats_that_score(things) if self.spec.even_out else ())
             if next((seat for seat in seats if self.team(things, {"me": seat}) == team), None) != me["me"]:
@@ -67,7 +73,7 @@ class ScoreLine:
 
     @cached_property
     def awards(self) -> Callable[[FieldStore, Args], list[Award]]:
-        """Gives what it would pay `me`."""
+        """A compiled function that lists the VP which this rule would pay the player `me`."""
         writer = FunctionWriter("T, A")
         if not self.spec.even_out:
             writer.line("if A['me'] not in T[0]['living']: return []")
@@ -94,14 +100,14 @@ class ScoreLine:
 
 @dataclass(frozen=True, slots=True)
 class ScoreGroup:
-    """Score lines of which only the first that pays counts."""
+    """A list of alternative scoring rules, of which only the first that pays anything counts."""
 
     lines: tuple[ScoreLine, ...]
     reads: frozenset[FieldRead]
     secrets: Secrets
     applies: Evaluator | None = None
     heading: str = ""
-    """Goes before each reason in the ledger."""
+    """Text to put before each of this group's reasons in the ledger, such as the name of a card."""
 
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
         me = {"me": seat}
@@ -118,35 +124,39 @@ class ScoreGroup:
 
 @lru_cache(maxsize=1024)
 def score_line_of(rule: str | None) -> str:
-    """The `rule` of the score line that made a ledger line, whose own also counts rounds and times."""
+    """Return the id of the scoring rule behind a ledger entry, without the entry's repeat counters."""
     return (rule or "").rsplit("/", 2)[0]
 
 
 class Scoring:
-    """All the score lines of one phase."""
+    """All the scoring rules of one phase."""
 
     def __init__(self, phase: str, groups: Sequence[ScoreGroup], vocabulary: Vocabulary) -> None:
         self.phase, self.groups = phase, groups
         reads = (read for group in groups for read in group.reads)
         self.fields = sorted(vocabulary.stored_behind(reads) | {("game", "living")})
-        """All that the lines depend on, by owner and name."""
+        """The stored fields that this phase's scoring depends on, each as its owner and its name."""
         self._applying = Those((group, group.applies or always) for group in groups)
         self._even_out = any(line.spec.even_out for group in groups for line in group.lines)
         self._owners = {owner for owner, _ in self.fields}
 
     def seats(self, things: FieldStore) -> Sequence[Seat]:
-        """Those whom it is worked out for."""
+        """Return the players for whom this phase's scoring is worked out."""
         return seats_that_score(things) if self._even_out else things[GAME]["living"]
 
     def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
-        """What the seat would be paid. Raises `Unanswered` if that hangs on an open question."""
+        """List the VP that a player would be paid. Raise `Unanswered` if that depends on an
+        unanswered fact.
+        """
         awards = []
         for group in self._groups_for(things, seat):
             awards += group.awards(things, seat)
         return awards
 
     def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[Award], bool]:
-        """What the viewer can know of that so far, and whether more hangs on an open question."""
+        """List the VP that a viewer can tell a player would get, and say whether more depend on open
+        questions.
+        """
         awards, undecided = list[Award](), False
         for group in self._groups_for(things, seat):
             if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
@@ -157,7 +167,9 @@ class Scoring:
         return awards, undecided
 
     def snapshot(self, field_rules: FieldRules, things: FieldStore) -> Snapshot:
-        """Kept so that the turn can be scored again when someone remembers a kill."""
+        """Copy the values that this scoring reads, so that the turn can be scored again after a
+        correction.
+        """
         holders = {owner: field_rules.holders(things, owner) for owner in self._owners}
         read = [(thing, name, things[thing][name]) for owner, name in self.fields for thing in holders[owner]]
         gone = [(seat, GONE.key, how) for seat in things[GAME]["players"] if (how := GONE.of(things[seat]))]
@@ -168,7 +180,7 @@ class Scoring:
 
 
 def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
-    """A copy in which the fields that were scored on then are as they were then."""
+    """Return a copy of a game's fields with the values that they had when a turn's phase was scored."""
     snapshot = scoring_snapshot(turn, phase).of(things[GAME])
     nobody_gone = [(seat, GONE.key, None) for seat in things[GAME]["players"]]
     return with_values(things, {(thing, name): value for thing, name, value in (*nobody_gone, *snapshot)})
@@ -176,23 +188,24 @@ def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    """One way to win."""
+    """One way to win the game, with the players that it applies to and its conditions."""
 
     who: Expression
     conditions: Conditions
     met: Inlinable
-    """Whether it is the goal of `me`, and all of its conditions hold."""
+    """The test of whether this goal applies to the player `me` and all of its conditions hold."""
     at_once: bool
     why: Evaluator
     reveal: tuple[Evaluator, Field] | None
     then: str
     label: str
-    """Why it is won, with no names or numbers in it, for findings."""
+    """The goal's reason for winning with its names and numbers made general, for use in statistics."""
     shortfall_may_fail: bool
     reads: frozenset[FieldRead]
-    """The fields that decide whether it is met."""
+    """The fields that decide whether the goal is met."""
 
     def shortfall(self, things: FieldStore, me: Args) -> Phrase | None:
+        """Return the explanation of the first condition of this goal that a player fails, if there is one."""
         for holds, words in self.conditions:
             if not holds(things, me):
                 phrase: Phrase = words(things, me)
@@ -202,19 +215,21 @@ class Goal:
 
 @dataclass(frozen=True, slots=True)
 class Victory:
-    """What is judged after each command, and at the end."""
+    """A scenario's standing rules and goals, which are judged after each command and at the end
+    of the game.
+    """
 
     standing_rules: Effect
     goals: list[Goal]
     goals_of: Inlinable
-    """Lists those that are for `me`."""
+    """A compiled function that lists the goals which apply to the player `me`."""
     immediate_goals: list[Goal]
     anyone_wins: Inlinable
-    """Whether a player who has not won yet meets one of those."""
+    """The test of whether any player who has not yet won meets an immediate goal."""
     cost: int
-    """Of judging once, in steps."""
+    """The evaluation steps needed to judge the standing rules and the goals once."""
     secrets: Secrets
-    """What a viewer must be able to see of a loser before being told why they lost."""
+    """The hidden fields that a viewer must be able to see before being told why a player lost."""
     reads_by_rule: list[list[FieldRead]]
     """The fields that each standing rule depends on."""
 

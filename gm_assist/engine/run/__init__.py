@@ -1,1 +1,1 @@
-"""Plays the rules: carries out commands, moves through the phases and keeps the history."""
+"""Runs a game: carries out commands, moves through the phases, and keeps the history for undo."""

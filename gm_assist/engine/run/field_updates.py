@@ -1,4 +1,6 @@
-"""Writing to a field that the file has given limits."""
+"""Changes the things in a game: writes fields within their limits, resets them, and adds and
+removes pieces.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,7 +24,10 @@ _MOST_THINGS = 5000
 
 
 def store_within_limits(tx: Transaction, thing: ThingId, field: Field, value: FieldValue) -> None:
-    """Sets a field, within its limits. The message leaves the value out, which may be a secret."""
+    """Write a field, or refuse if the value is outside the field's limits.
+
+    The refusal does not quote the value, which may be a secret.
+    """
     if type(value) is int:
         if not field.least <= value <= field.most and _holds_numbers(field):
             raise _outside_limits(field)
@@ -44,7 +49,7 @@ def _outside_limits(field: Field) -> RuleFault:
 
 
 def reset_fields(tx: Transaction, span: str) -> None:
-    """Returns to their start the fields that last for one `activation`, `phase` or `turn`."""
+    """Return to their starting values the fields that last one `activation`, `phase`, `round` or `turn`."""
     if span == "turn" and (lasting := LASTING.of(tx.things[GAME])):
         tx.put(GAME, LASTING, tuple(effect for effect in lasting if effect[0] != span))
     tidied = tx.tidied
@@ -76,7 +81,7 @@ def _reset_field(tx: Transaction, reset: Reset) -> None:
 
 @lru_cache(maxsize=8)
 def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bool]:
-    """Gives the test of whether `reset_fields` may have a field to write."""
+    """Return a compiled test of whether resetting the fields of this span of time would write anything."""
     writer = FunctionWriter("T")
     for reset in field_rules.resets[span]:
         changed = f"T[thing][{reset.field.name!r}] != {writer.constant(reset.start)}"
@@ -87,13 +92,14 @@ def would_reset(field_rules: FieldRules, span: str) -> Callable[[FieldStore], bo
 
 
 def clear_marks(tx: Transaction, thing: ThingId, name: str) -> None:
-    """The field's next value is a new one: not yet dealt, and not shown though the last one was."""
+    """Clear a field's "dealt" and "shown" flags, so that its next value counts as new and hidden."""
     for mark in MARKS.values():
         if mark.is_on(tx.things[thing], name):
             tx.set(thing, mark.key(name), False)
 
 
 def create_named(tx: Transaction) -> None:
+    """Create the pieces that the scenario lists by name, at the start of a game."""
     seats, pieces = tx.things[GAME]["players"], tx.field_rules.scenario.pieces
     for spec in pieces.values():
         holders: list[ThingId] = [GAME, *seats] if spec.owned else [GAME]
@@ -106,7 +112,7 @@ def create_named(tx: Transaction) -> None:
 
 
 def create_named_for(tx: Transaction, seat: Seat) -> None:
-    """For a player who comes later. Their fields are not yet set."""
+    """Create the named pieces of a player who joins late. The caller then initialises their fields."""
     for kind, spec in tx.field_rules.scenario.pieces.items():
         if spec.owned:
             tx.set(seat, spec.plural, ())
@@ -117,7 +123,10 @@ def create_named_for(tx: Transaction, seat: Seat) -> None:
 def create_alike(
     tx: Transaction, kind: str, name: str | None, owner: Seat | None, count: int
 ) -> list[PieceId]:
-    """Several are numbered: Guard-1, Guard-2. With no space, such a name needs no quotes."""
+    """Create `count` pieces of one kind with their starting values, and return their ids.
+
+    Several pieces are numbered, as in Guard-1 and Guard-2, so that their names can be typed without quotes.
+    """
     spec, things = tx.field_rules.scenario.pieces[kind], tx.things
     noun = spec.label or kind
     if len(things[GAME][spec.plural]) + count > spec.most:
@@ -167,7 +176,7 @@ def _names_for(
 
 
 def remove_piece(tx: Transaction, kind: str, piece: PieceId) -> None:
-    """A field that still names it finds it `out`."""
+    """Take a piece out of the game's lists. Any field that still refers to the piece finds it `out`."""
     spec = tx.field_rules.scenario.pieces[kind]
     tx.set(piece, "out", True)
     for holder in (GAME, tx.things[piece]["owner"]) if spec.owned else (GAME,):

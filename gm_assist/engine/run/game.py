@@ -1,4 +1,4 @@
-"""A game in progress: its state, the commands behind it, undo and redo, and what outlasts an undo."""
+"""A game in progress, with its history, undo and redo, and the settings and notices that outlast an undo."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -42,68 +42,73 @@ def _first_state(opening: Opening) -> State:
 
 
 def _keep_nothing(record: Record) -> None:
-    """A game that is not saved."""
+    """Discard a record. This stands in for saving in a game that has no save file."""
 
 
 class Game:
-    """Every change goes through a record, which is handed to `keep` before it counts."""
+    """A game in progress. Every change is made as a record, which is saved before it takes effect."""
 
     def __init__(self, book: Rulebook, opening: Opening, first: State | None = None) -> None:
-        """`first` is the state that the opening leads to, where that is known already."""
+        """Start a game from its opening. `first` is the state after the opening, if it is already known."""
         self.book, self.opening = book, opening
         self.seed = opening.seed
         self.serial = 0
-        """How many records there have been."""
+        """The number of records that the game has had, including undos, looks and changes of setting."""
         self.state = self._initial_state = first or _first_state(opening)
         self.done: list[HistoryEntry] = []
         self.undone: list[HistoryEntry] = []
         self.notices: list[LogLine] = []
-        """The public lines about looks and undos, which no undo removes."""
+        """The public log lines about looks at secrets and about undos. No undo removes them."""
         self.settings = NO_SETTINGS
         self._pins_set_at: dict[Viewer, int] = {}
         self.looked: dict[Seat, int] = {}
-        """For each seat that has had a look, how much news it had had by then."""
+        """For each player who has looked at their secrets, how many new secrets they had been
+        given by then.
+        """
         self.phones: frozenset[Seat] = frozenset()
-        """The seats whose phones are connected just now. They are not called to the laptop."""
+        """The seats whose phones are connected at present. Those players are not called to the laptop."""
         self.keep: Callable[[Record], None] = _keep_nothing
-        """Puts a record on disk, or raises. It is called before anything changes."""
+        """The function that saves a record, or raises if it cannot. It is called before the game changes."""
         self.watcher: Callable[[], None] | None = None
-        """Is called after each `play`."""
+        """A function to call after each step that is played, if any."""
 
     def news_stamp(self) -> int:
-        """A number that changes whenever a seat may have been given a new secret."""
+        """Return a number that changes whenever a player may have been given a new secret."""
         return self.serial
 
     def moves_made(self) -> Sequence[tuple[str, Args]]:
-        """Each action with its arguments, from the first."""
+        """Return the name and the arguments of every action taken so far, oldest first."""
         return [(move.action, move.args) for past in self.done for move in past.step.moves]
 
     def pin_of(self, viewer: Viewer) -> Pin | None:
-        """The viewer's PIN, unless a command has cleared it since it was set."""
+        """Return a viewer's PIN, or None if they have none or a command has cleared it since it was set."""
         set_at = self._pins_set_at.get(viewer, 0)
         then = next((past.before for past in self.done if past.serial > set_at), self.state)
         before, now = (PINS_CLEARED.of(state.things[GAME]).count(viewer) for state in (then, self.state))
         return None if now > before else self.settings.pins.get(viewer)
 
     def afresh(self, seed: int) -> "Game":
-        """This game at its start, with other chance to come. It is not saved."""
+        """Return an unsaved copy of this game at its start, with a different random seed."""
         return Game(self.book, Opening(self.opening.players, seed, self.opening.events), self._initial_state)
 
     def branch(self, seed: int) -> "Game":
-        """This game as it stands, with no history and other chance to come. It is not saved."""
+        """Return an unsaved copy of this game as it stands, with no history and a different random seed."""
         other = self.afresh(seed)
         other.serial, other.state = self.serial, self.state
         return other
 
     def after_steps(self, count: int) -> "Game":
-        """This game as it stood after its first steps, to be looked at. It is not saved."""
+        """Return an unsaved copy of this game as it stood after its first `count` steps, for viewing."""
         other = self.afresh(0)
         other.done, other.settings = self.done[:count], self.settings
         other.state = other.done[-1].after if other.done else self._initial_state
         return other
 
     def play(self, *commands: Command, label: str = "", by_chance: bool = False) -> None:
-        """Carries out all of the commands as one step, or none. `by_chance` says that the app chose them."""
+        """Carry out some commands as one undoable step. If any of them is refused, nothing changes.
+
+        `by_chance` records that the app chose the commands at random, as it does for a bot.
+        """
         tx = begin_transaction(self.book, self.state, self.seed, self.serial + 1, self.done)
         if by_chance:
             tx.emit(ChanceUsed("~bots"))
@@ -119,7 +124,7 @@ class Game:
             self.watcher()
 
     def adopt(self, step: Step) -> None:
-        """Takes over a step that another game made from this same state."""
+        """Save and apply a step that a copy of this game has already played from the same state."""
         self._commit(step)
 
     def undo(self) -> None:
@@ -135,7 +140,7 @@ class Game:
         self._commit(Redo(("Redone: {text}.", (past.step.label,)) if was_logged else None))
 
     def look(self, viewer: Viewer) -> None:
-        """Tells the table that someone is being shown secrets on screen."""
+        """Record that a viewer is being shown secrets on screen, and tell everyone so in the log."""
         if viewer in self.settings.bots:
             name = self.state.things[viewer]["name"]
             raise Illegal(f"{name} is a bot, and keeps its secrets. Take over the seat to see them.")
@@ -149,14 +154,17 @@ class Game:
             raise Illegal(NO_REFEREE)
 
     def glance(self, seat: Seat) -> None:
-        """A seat has seen its news on its own phone, which is nothing to tell the table."""
+        """Record that a player has seen their new secrets on their own phone. Nothing is logged."""
         self._commit(Look(seat, None))
 
     def remember(self, change: SettingChange, notice: Phrase | None = None) -> None:
+        """Save and apply a change of setting, with an optional public notice for the log."""
         self._commit(SettingRecord(change, notice))
 
     def restore(self, record: Record) -> None:
-        """Applies a record as a fact. Nothing is checked again, so a corrected rule cannot spoil a save."""
+        """Apply a saved record without checking it, so that a later change to the rules cannot
+        spoil a save.
+        """
         self.serial += 1
         if isinstance(record, Step):
             state, serial = self.state.fork(), self.serial
@@ -195,7 +203,7 @@ class Game:
             self.notices = [self._with_names_fixed(line, before, after) for line in self.notices]
 
     def _with_names_fixed(self, notice: LogLine, before: FieldStore, after: FieldStore) -> LogLine:
-        """A notice that names a player whose joining is undone becomes plain text."""
+        """Turn a notice into plain text if it names a player whose joining is being undone."""
         wording = self.book.field_rules.wording
         try:
             wording.phrase(notice.phrase, before)
@@ -221,7 +229,10 @@ class Game:
         self.state = state
 
     def _update_settings_for_seats(self, step: Step, state: State) -> None:
-        """A newcomer inherits nothing from an undone one, and brings the curtain to a game against bots."""
+        """Update the settings after the players change.
+
+        A newcomer gets no PIN or token left over from an undone player, and ends solo play against bots.
+        """
         if new := [seat for seat in state.things[GAME]["players"] if seat >= len(self.state.things)]:
             self.settings = self.settings.without(new)
             if self.settings.bots:
@@ -231,7 +242,7 @@ class Game:
 
 
 def undo_notice(book: Rulebook, history: Sequence[HistoryEntry]) -> Phrase | None:
-    """Return the line that undoing the last step leaves in the log, or None if it can have told nothing."""
+    """Return the log line that undoing the last step leaves, or None if the step revealed nothing."""
     past = history[-1]
     ended = past.after.things[GAME]["phase"] == OVER and past.before.things[GAME]["phase"] != OVER
     if ended and book.field_rules.has_secrets:

@@ -1,4 +1,4 @@
-"""Runs the standing rules, and decides who has won and why each of the others has not."""
+"""Pays a phase's VP, runs the standing rules, and decides who has won and why the others have not."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,12 +24,16 @@ from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
 
 CAP_RULE = "cap"
+"""The `rule` of a ledger entry that takes off the VP above a category's cap."""
 _NO_WIN = {"left": "left before the end", "conceded": "conceded", None: "the game was not finished"}
 _MET_BY_A_DEPARTURE = plain_phrase("the goal was met only because somebody left")
 
 
 def apply_caps(tx: Transaction) -> None:
-    """A team shares one cap. Also gives back what a cap once took, if a correction has made room for it."""
+    """Add ledger entries that bring each capped category of VP within its cap. A team shares one cap.
+
+    VP that a cap took earlier are given back if a correction has made room for them.
+    """
     for cap in tx.field_rules.caps:
         tx.spend(10 * len(tx.state.ledger))
         lines = [
@@ -48,6 +52,7 @@ def apply_caps(tx: Transaction) -> None:
 
 
 def pay_scores(scoring: Scoring, tx: Transaction) -> None:
+    """Work out a phase's VP for every player and then pay them, keeping what is needed to amend the turn."""
     things, of_game = tx.things, tx.things[GAME]
     due = [(seat, award) for seat in scoring.seats(things) for award in scoring.awards(things, seat)]
     if (of_game["turn"], scoring.phase) not in SCORED.of(of_game):
@@ -65,11 +70,14 @@ def pay_scores(scoring: Scoring, tx: Transaction) -> None:
 def begin_transaction(
     book: Rulebook, before: State, seed: int, serial: int, history: Sequence[HistoryEntry] = ()
 ) -> Transaction:
+    """Start a transaction on a copy of a state, set up to judge the rules and goals of this scenario."""
     return Transaction(book.field_rules, partial(judge, book), before, seed, serial, history)
 
 
 def judge(book: Rulebook, tx: Transaction) -> None:
-    """Runs the standing rules and then, once set-up is over, the immediate goals."""
+    """Run the standing rules and then, if set-up is over, award a win to anyone who meets an
+    immediate goal.
+    """
     state, playing = tx.state, book.schedule.phases[tx.things[GAME]["phase"]].stage != "setup"
     if state.at_rest is playing:
         return
@@ -87,9 +95,9 @@ def judge(book: Rulebook, tx: Transaction) -> None:
 
 
 def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
-    """Let a goal that only a departure met count again, once the move in hand changes a field that it reads.
+    """Let a goal that was met only through a departure count again, once a field that it reads changes.
 
-    A change of seats is no event of the game, and lifts nothing.
+    A change of seats is not an event of the game, and so unbars nothing.
     """
     changed = {name for event in tx.events for name in event.fields_changed()}
     if not changed.isdisjoint((GONE.key, "players")):
@@ -105,13 +113,14 @@ def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
 
 
 def run_standing_rules(book: Rulebook, tx: Transaction) -> None:
+    """Run the mechanics' standing rules, and then the scenario's own."""
     for rule in book.registry.standing_rules:
         rule(tx, {})
     book.victory.standing_rules(tx, {})
 
 
 def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat, int], ...]:
-    """Each by its player and its place among the immediate goals."""
+    """List the immediate goals that are met, each as a player and the goal's index."""
     return tuple(
         (seat, place)
         for seat in things[GAME]["players"]
@@ -121,7 +130,10 @@ def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat,
 
 
 def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
-    """Every immediate goal is judged against the same state, and a win is kept once made."""
+    """Mark as winners all who meet an immediate goal, and their teams, and ask for the game to end.
+
+    Every goal is judged against the same state, and a win is never taken away afterwards.
+    """
     things, barred = tx.things, BARRED.of(tx.things[GAME])
     contenders = [
         seat for seat in things[GAME]["players"] if not (things[seat]["won"] or GONE.of(things[seat]))
@@ -155,7 +167,10 @@ def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
 
 
 def name_winners(book: Rulebook, tx: Transaction) -> None:
-    """Names the winners. Asked again after a correction, it changes only what that changed."""
+    """Decide the winners at the end of the game, record why each player won or lost, and log the result.
+
+    It is called again after a correction, and then changes only what the correction affects.
+    """
     things = [thing.copy() for thing in tx.things]
     unveiled = UNVEILED.of(things[GAME])
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
@@ -201,9 +216,9 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
 
 
 def _without_points_that_deny_the_win(book: Rulebook, things: FieldStore) -> FieldStore:
-    """If nobody would win, and somebody would were the departed players on 0 VP, return the game like that.
+    """Return the game with departed players on 0 VP, if only their VP stop anybody winning.
 
-    Most comparisons skip those players by themselves. This covers the rest, such as `me.vp - opp.vp > 0`.
+    Most comparisons skip departed players by themselves. This covers the rest, such as `me.vp - opp.vp > 0`.
     """
     players = things[GAME]["players"]
     if not (gone := [seat for seat in players if GONE.of(things[seat])]):
@@ -226,4 +241,5 @@ def _without_points_that_deny_the_win(book: Rulebook, things: FieldStore) -> Fie
 
 
 def no_winner(book: Rulebook, things: FieldStore) -> str:
+    """Return the sentence that announces a game which nobody won."""
     return "Nobody wins." if ABANDONED.of(things[GAME]) else book.scenario.no_winner

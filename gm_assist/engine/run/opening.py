@@ -1,4 +1,7 @@
-"""Starts a game: checks its names and options, and makes its first events."""
+"""Starts a game: checks the players' names and the options, and makes the first events.
+
+It also makes sample openings, with which a scenario is checked before anybody plays it.
+"""
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,10 +25,11 @@ from gm_assist.text import fold, listing, quoted, suggestion
 
 _FIXED = {("game", "players"), ("player", "opp"), ("game", "turn")}
 TRIAL_EFFORT = 10_000_000
-"""The steps that one trial may take. What it has not found by then is left for play to find."""
+"""The most evaluation steps that one trial of a scenario may use when the scenario is checked."""
 
 
 def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Collect `name=value` pairs into a dict of options, refusing a name that is given twice."""
     options: dict[str, str] = {}
     for name, value in pairs:
         if fold(name) in options:
@@ -37,7 +41,10 @@ def options_from(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 def open_game(
     book: Rulebook, names: Sequence[str], options: Mapping[str, str], *, is_a_sample: bool = False
 ) -> Opening:
-    """A game that is only a sample, as for a picture of its map, may have options that do not go together."""
+    """Check the players' names and the options, and return the opening of a new game.
+
+    With `is_a_sample`, as for a picture of the map, options that contradict each other are allowed.
+    """
     names = [NameKind().parse(name, []) for name in names]
     _check_names(book, names)
     for name in options:
@@ -65,7 +72,10 @@ def open_game(
 
 
 def begin_set_up(book: Rulebook, tx: Transaction) -> None:
-    """The players are named and the options set. This gives everything else its start."""
+    """Give every field its starting value, create the pieces, and enter the first phase of set-up.
+
+    The players must already be named, and the options set.
+    """
     seats = tx.things[GAME]["players"]
     for seat in seats:
         for category in book.scenario.categories:
@@ -102,7 +112,7 @@ def _seed(text: str) -> int:
 
 
 def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
-    """It is settled before the game begins, or is the turn's number."""
+    """Say whether a field's value is known without playing: it never changes, or it is the turn number."""
     field = book.field_rules.fields[owner][name]
     unwritten = field.spec and not field.locked and (owner, name) not in book.vocabulary.touched
     return (
@@ -113,7 +123,7 @@ def is_fixed(book: Rulebook, owner: str, name: str) -> bool:
 
 
 def sample_states(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
-    """The fixed part of a game, for each player count and each setting of these options."""
+    """Yield the unchanging fields of a game, for each number of players and each value of these options."""
     choices = [book.options[name].every_value()[:1000] for name in options]
     for players, *values in product(
         range(book.scenario.players.min, book.scenario.players.max + 1), *choices
@@ -130,7 +140,7 @@ def sample_states(book: Rulebook, options: list[str]) -> Iterator[FieldStore]:
 
 
 def option_settings(book: Rulebook) -> Iterator[dict[str, str]]:
-    """The defaults, and then each other choice by itself."""
+    """Yield sets of options to try: first the defaults, and then each other choice on its own."""
     yield {}
     for name, option in book.options.items():
         ends = [str(value) for value in (option.every_value()[0], option.every_value()[-1])]
@@ -139,7 +149,7 @@ def option_settings(book: Rulebook) -> Iterator[dict[str, str]]:
 
 
 def opening_moments(book: Rulebook, players: int, options: dict[str, str]) -> Iterator[FieldStore]:
-    """Set-up and the first turn, as far as the app can play them alone."""
+    """Yield the game's fields at each phase of set-up and turn 1, as far as the app can play alone."""
     try:
         game = Game(book, open_game(book, [f"P{seat}" for seat in range(players)], {**options, "seed": "0"}))
     except Invalid:  # the file rules this game out

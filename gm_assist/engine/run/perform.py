@@ -1,4 +1,4 @@
-"""Carries out one command: checks it, draws its chance, runs its effect, and judges the game."""
+"""Carries out one command: checks it, draws its random results, runs its effect, and judges the game."""
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import TOO_MUCH_WORK, Transaction
@@ -24,10 +24,11 @@ from gm_assist.text import listing
 
 MOST_MOVES = 10_000
 _EVENT_COST = 100
-"""What an event costs to apply and to keep, in steps."""
+"""The work of applying and storing one event, in evaluation steps."""
 
 
 def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
+    """Check a command and carry it out within a transaction, or raise a refusal."""
     name, args, forced = command
     action, things, moves_before = book.actions[name], tx.things, tx.move_count
     if moves_before >= MOST_MOVES:
@@ -61,7 +62,7 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
 
 
 def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:
-    """Adds to `args` the chance that the command left to the app."""
+    """Add to `args` the random results that the command left for the app to draw."""
     for param in action.params:
         if param.name in args:
             continue
@@ -79,10 +80,12 @@ def _raise_any_refusal(book: Rulebook, tx: Transaction, action: Action, args: Ar
 
 
 def dice_purpose(action: Action, args: Args) -> str:
+    """Return the name of the random stream for an action. Each player has a stream of their own."""
     return f"{action.name}/{args[ACTOR]}" if action.has_actor else action.name
 
 
 def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
+    """Carry out `next`: leave the current phase, or keep leaving phases until the named one is reached."""
     forced, target = tx.forced, args["phase"]
     if target is None:
         phase = book.schedule.phases[tx.things[GAME]["phase"]]
@@ -98,6 +101,7 @@ def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
 
 
 def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: bool) -> None:
+    """Check that a phase can end, take any awaited actions that have defaults, and leave the phase."""
     for rule in phase.needs:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
             message = book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things)
@@ -131,7 +135,9 @@ def _any_owed(actions: list[Action], things: FieldStore) -> bool:
 
 
 def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
-    """The table asked for this, so it must not be told why a player's secret move failed."""
+    """Take an awaited action by default. If a private action fails, the reason is kept from the other
+    players.
+    """
     private = book.actions[command.action].secrecy.private(tx.things, {})
     try:
         perform(book, tx, command)
@@ -142,6 +148,7 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
 
 
 def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
+    """List the facts that a phase still needs, each as text such as "markers for Ann and Bob"."""
     missing = []
     for fact in phase.asks:
         name, seats = fact.field.name, []
@@ -154,7 +161,9 @@ def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
 
 
 def _next_default(book: Rulebook, tx: Transaction, phase: Phase) -> Command | None:
-    """The next open choice that has a default."""
+    """Return a command for the first awaited action that has a default, or None if there is no
+    such action.
+    """
     things = tx.things
     for action in book.due[phase.id]:
         if action.choice.default is None:

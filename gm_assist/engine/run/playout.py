@@ -1,8 +1,8 @@
-"""A game that keeps only its present state, for bots to play by the thousand.
+"""A fast game that keeps only its current state, for bots to play by the thousand.
 
-The commands, the check and the effects are the usual ones. Left out is what nobody would read: the log, the
-events, the old states that undo needs, what a turn was scored on, and why the losers lost. So a command that
-is refused half-way spoils the game.
+It uses the usual commands, check and effects. It leaves out what nobody would read: the log, the events, the
+old states that undo needs, what each turn was scored on, and why the losers lost. A command that is refused
+half-way therefore spoils the game.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,7 +26,7 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, P
 
 
 class Playout(Game):
-    """It goes on from where another game stands, with other chance to come."""
+    """A fast copy of a game, with no log and no undo, that continues from its position with a new seed."""
 
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
@@ -34,10 +34,12 @@ class Playout(Game):
         super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
         self.moves = self._tx.moves_made
-        """Those that it has made itself."""
+        """The actions and arguments played in this playout, not counting those of the game it was copied
+        from.
+        """
         self._parent = game
         self.kinds_taken: list[str] = []
-        """What each action was that reports tell apart, such as the face of each card played."""
+        """The name of each move that statistics count separately, such as the face of each card played."""
         self._kinds_of, self._fallible = _kinds_of(book), bool(book.field_rules.fallible)
 
     def moves_made(self) -> Sequence[tuple[str, Args]]:
@@ -70,7 +72,7 @@ def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
 
 
 class _InPlace(Transaction):
-    """One transaction for the whole playout, on its own copy of every thing."""
+    """A transaction that lasts for a whole playout, and writes directly to its own copy of the state."""
 
     for_people = False
 

@@ -1,4 +1,4 @@
-"""Changes to who is at the table and where they sit."""
+"""Changes who is playing and where they sit: joining, reseating, leaving, conceding and dealing again."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -18,7 +18,7 @@ from gm_assist.scenario.limits import MOST_PLAYERS
 
 
 def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
-    """Whether chance may have given anybody a secret yet. This is public."""
+    """Say whether any player may have been dealt a secret yet. The answer uses only public facts."""
     if not any(param.secret and param.chance for action in book.actions.values() for param in action.params):
         return False
     rules = book.field_rules
@@ -34,18 +34,21 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
 
 
 def starts_go_by_the_seating(book: Rulebook) -> bool:
-    """Whether a field's start depends on who sits where, or on how many play."""
+    """Say whether any field's starting value depends on the seating or the number of players."""
     reads = [read for _, field in book.field_rules.stored if field.start for read in field.start.reads]
     return ("game", "players") in book.vocabulary.stored_behind(reads)
 
 
 def staying(things: FieldStore) -> tuple[Seat, ...]:
-    """The players who would be in a new deal: all but those who have gone home."""
+    """Return the players who would take part in a new deal: everyone who has not left."""
     return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")
 
 
 def new_player(tx: Transaction, name: str) -> Seat:
-    """They have no seat yet. A number is skipped if its remainder, which picks a colour, is taken."""
+    """Add a named player who has no seat yet, and return their id.
+
+    An id also picks the player's colour, so ids are skipped until one gives a colour that is free.
+    """
     taken = {seat % MOST_PLAYERS for seat in staying(tx.things)}
     while len(tx.things) % MOST_PLAYERS in taken:
         tx.emit(PlayerAdded())
@@ -56,7 +59,7 @@ def new_player(tx: Transaction, name: str) -> Seat:
 
 
 def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
-    """With every field at its start, and the last place in any order of play."""
+    """Seat a new player last, both at the table and in the order of play, with starting values."""
     for name in ("players", "living", "order"):
         if tx.things[GAME][name] or name != "order":
             tx.set(GAME, name, (*tx.things[GAME][name], seat))
@@ -74,7 +77,9 @@ def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
 
 
 def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
-    """Anyone left out is no longer a player. In the middle of a round, those still to go still go."""
+    """Change the seating, dropping any player who is not listed. Players yet to activate still get their
+    turn.
+    """
     active = tx.things[GAME]["active"]
     waiting = still_to_go(tx.things) if active else ()
     tx.set(GAME, "players", seats)
@@ -86,7 +91,7 @@ def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
 
 
 def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
-    """Whether anything may refer to the player, so that they cannot simply be taken off the list."""
+    """Say whether anything in the game may refer to a player, so that they cannot simply be removed."""
     things, rules = tx.things, book.field_rules
     if (
         tx.state.ledger
@@ -105,6 +110,7 @@ def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
 
 
 def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: Phrase) -> None:
+    """Throw away the game so far, and begin set-up again with these players. `why` is logged."""
     tx.discloses = secrets_are_dealt(book, tx.things)
     tx.emit(SetUpAgain(seats))
     tx.tidied.clear()
@@ -173,7 +179,7 @@ def _abandon(tx: Transaction, why: Phrase) -> None:
 
 
 def _call_the_game(tx: Transaction, seat: Seat, how: str, *, in_set_up: bool) -> None:
-    """End the turns, to score the table as it stands. The player's models stay on it for that."""
+    """End the turns because a player has gone, and score the game with their models still in place."""
     why = ("The game was called when {player} {text}", (seat, how))
     if in_set_up:
         _abandon(tx, why)

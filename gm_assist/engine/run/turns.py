@@ -1,4 +1,6 @@
-"""Whose go it is: passing play on, setting the order of play, and taking a player out."""
+"""The flow of play: whose activation it is, the order of play, and moving through phases and turns to the
+end.
+"""
 
 from collections.abc import Sequence
 
@@ -23,7 +25,7 @@ from gm_assist.scenario.field_store import GAME, FieldStore, Phrase, Seat, alway
 
 
 def activation_order(things: FieldStore) -> tuple[Seat, ...]:
-    """The order of play, then by seat any who were left out of it."""
+    """Return the players in the order that they activate. Any not in the order of play come last."""
     of_game = things[GAME]
     order, living = of_game["order"], of_game["living"]
     if len(order) == len(living):
@@ -32,7 +34,7 @@ def activation_order(things: FieldStore) -> tuple[Seat, ...]:
 
 
 def still_to_go(things: FieldStore) -> tuple[Seat, ...]:
-    """Those who come after the active player in this round."""
+    """Return the players who activate after the active player in this round."""
     if (waiting := ROUND.of(things[GAME])) is not None:
         return tuple(seat for seat in waiting if not things[seat]["out"])
     order = activation_order(things)
@@ -40,11 +42,12 @@ def still_to_go(things: FieldStore) -> tuple[Seat, ...]:
 
 
 def next_to_go(things: FieldStore) -> Seat:
-    """Who is active after the active player."""
+    """Return the player who activates after the active player, starting a new round if need be."""
     return (still_to_go(things) or activation_order(things))[0]
 
 
 def pass_play(tx: Transaction, *, leaving: Seat | None = None) -> None:
+    """End the current activation and make the next player active, skipping any player who is `leaving`."""
     waiting = still_to_go(tx.things)
     seat = next((seat for seat in waiting or activation_order(tx.things) if seat != leaving), None)
     reset_fields(tx, "activation")
@@ -54,7 +57,7 @@ def pass_play(tx: Transaction, *, leaving: Seat | None = None) -> None:
 
 
 def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = False) -> None:
-    """In the middle of a round, whoever has not gone yet still goes, once, in the new order."""
+    """Set the order of play. In mid-round, each player who has not activated still does so once."""
     active = tx.things[GAME]["active"]
     waiting = () if active is None else (active, *still_to_go(tx.things))
     tx.set(GAME, "order", order)
@@ -70,12 +73,13 @@ def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = F
 
 
 def put_in_order(tx: Transaction, seats: Sequence[Seat]) -> None:
+    """Set the order of play to these players first, followed by any others who are still in the game."""
     living = tx.things[GAME]["living"]
     set_order(tx, tuple(seat for seat in dict.fromkeys((*seats, *living)) if seat in living))
 
 
 def bring_back(tx: Transaction, seat: Seat) -> None:
-    """For a player who was taken out by mistake. They go last in any order of play."""
+    """Return to the game a player who was put out by mistake. They go last in the order of play."""
     if not tx.things[seat]["out"]:
         return
     tx.set(seat, "out", False)
@@ -87,6 +91,7 @@ def bring_back(tx: Transaction, seat: Seat) -> None:
 
 
 def take_out(tx: Transaction, seat: Seat) -> None:
+    """Put a player out of the game, passing play on if it was their activation."""
     if tx.things[seat]["out"]:
         return
     if tx.things[GAME]["active"] == seat:
@@ -97,12 +102,12 @@ def take_out(tx: Transaction, seat: Seat) -> None:
 
 
 def current_phase(book: Rulebook, tx: Transaction) -> Phase | None:
-    """None once the game is over."""
+    """Return the phase that the game is in, or None if the game is over."""
     return book.schedule.phases.get(tx.things[GAME]["phase"])
 
 
 def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
-    """Runs the standing rules, then the immediate goals. Says whether they moved the game to its end."""
+    """Run the standing rules and the immediate goals, and say whether they ended the turns."""
     if (phase := book.schedule.phases.get(tx.things[GAME]["phase"])) is None:
         return False
     if tx.state.at_rest is not (phase.stage != "setup"):
@@ -115,6 +120,7 @@ def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
 
 
 def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
+    """Run a phase's closing steps and its scoring, and then enter the next phase unless the game ends."""
     tx.work += phase.cost
     lines = len(tx.state.ledger)
     for closing in book.registry.on_leaving.get(phase.id, ()):
@@ -140,7 +146,7 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
 def enter_next_phase(
     book: Rulebook, tx: Transaction, stage: Stage, place: int, *, repeating: bool = False
 ) -> None:
-    """Enters the first phase that is wanted, from this place on."""
+    """Enter the first phase from this position whose condition holds, starting a new turn if needed."""
     for _ in range(MOST_TURNS):
         if phase := _next_wanted(book, tx, stage, place, repeating):
             return _enter(book, tx, phase)
@@ -174,7 +180,7 @@ def _next_wanted(book: Rulebook, tx: Transaction, stage: Stage, place: int, repe
 
 
 def _place_after_rounds(book: Rulebook, tx: Transaction, stage: Stage, place: int) -> int:
-    """Where play goes on, on coming to this place from the one before."""
+    """Return the position of the next phase, going back to the start of a round that repeats."""
     behind, ahead = (book.schedule.rounds_of(stage, position) for position in (place - 1, place))
     if behind and behind is not ahead and not behind.until(tx.things, {}):
         place, number = behind.places.start, tx.things[GAME][ROUND_NUMBER] + 1
@@ -190,6 +196,7 @@ def _place_after_rounds(book: Rulebook, tx: Transaction, stage: Stage, place: in
 
 
 def begin_turn(tx: Transaction, turn: int) -> None:
+    """Start the turn with this number, resetting the fields that last only for a turn or less."""
     later = tx.things[GAME]["turn"] > 0
     tx.set(GAME, "turn", turn)
     _clear_phase_state(tx)
@@ -203,7 +210,7 @@ def begin_turn(tx: Transaction, turn: int) -> None:
 def end_the_turns(
     book: Rulebook, tx: Transaction, target: str, why: Phrase, kind: LineKind = LineKind.EVENT
 ) -> None:
-    """Leaves the turns behind, for the closing phases or straight for the end."""
+    """Stop playing turns, log why, and go to the closing phases or straight to the end of the game."""
     _clear_phase_state(tx)
     reset_fields(tx, "turn")
     tx.put(GAME, ENDING, why)

@@ -1,1 +1,1 @@
-"""What one viewer may know and do: the view, its menus and its JSON."""
+"""What one viewer may know of a game and do in it: the view, its menus and its JSON form."""

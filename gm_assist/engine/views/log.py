@@ -1,4 +1,4 @@
-"""The lines of the log that a viewer may read."""
+"""The part of a view that gives the lines of the log which the viewer may read."""
 
 import heapq
 from collections.abc import Iterable, Iterator
@@ -12,10 +12,11 @@ from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.scenario.field_store import Phrase
 
 LOG_LINES = 50
+"""The number of recent log lines that a view gives by default."""
 
 
 class LogEntry(NamedTuple):
-    """A line of the log, worded."""
+    """A line of the log as a viewer reads it, with its phrase turned into text."""
 
     serial: int
     turn: int
@@ -24,11 +25,13 @@ class LogEntry(NamedTuple):
     phrase: Phrase
     is_memo: bool
     kind: str
-    """The line's `LineKind`."""
+    """What the log line is about, as a `LineKind`."""
 
 
 class LogView(ViewSection):
-    """The log, worded as it is read."""
+    """The section of a view that gives the game's log as text, leaving out lines that the viewer may not
+    read.
+    """
 
     def newest_lines(self) -> Iterator[LogEntry]:
         return self.readable(
@@ -36,7 +39,7 @@ class LogView(ViewSection):
         )
 
     def readable(self, lines: Iterable[LogLine]) -> Iterator[LogEntry]:
-        """Word those of these lines that this viewer may read, and leave out the rest."""
+        """Turn log lines into text, leaving out any that this viewer may not read."""
         for line in lines:
             if may_read_line(self._things, self.viewer, line.audience):
                 text, private = self._say(line.phrase), line.audience is not None
@@ -44,16 +47,18 @@ class LogView(ViewSection):
                 yield LogEntry(line.serial, line.turn, text, private, line.phrase, line.is_memo, kind)
 
     def own_lines(self) -> Iterator[str]:
-        """The lines that were told to this seat and not to the table, the newest first."""
+        """Return the text of the private log lines that were addressed to this viewer, newest first."""
         seat = seat_of(self.viewer)
         return (self._say(line.phrase) for line in (self._state.told_to(seat) if seat else ()))
 
     def has_memos(self) -> bool:
-        """Whether anybody has a private note. Screens offer a look for it even in a game without secrets."""
+        """Say whether anybody has a private note. If so, screens offer a private look even with
+        no secrets.
+        """
         return any(line.is_memo for line in self._state.private_lines())
 
     def memos(self) -> list[str]:
-        """The private notes that this viewer may read, the oldest first."""
+        """Return the private notes that this viewer may read, oldest first."""
         lines = (line for line in self._state.private_lines() if line.is_memo)
         return [
             self._say(line.phrase)
@@ -62,7 +67,11 @@ class LogView(ViewSection):
         ][::-1]
 
     def recent(self, most: int | None = LOG_LINES) -> list[LogEntry]:
+        """Return the last `most` lines that this viewer may read, oldest first. None returns them all."""
         return list(islice(self.newest_lines(), most))[::-1]
 
     def since(self, serial: int) -> list[LogEntry]:
+        """Return the readable lines that were logged after the record with this serial number,
+        oldest first.
+        """
         return list(takewhile(lambda line: line.serial > serial, self.newest_lines()))[::-1]

@@ -1,4 +1,4 @@
-"""What one viewer can do now: the menu, the natural next step, and what `next` would settle."""
+"""What one viewer can do now: the actions on their menu, who is awaited, and what `next` would settle."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,16 +22,18 @@ from gm_assist.text import listing
 
 
 class MenuEntry(NamedTuple):
-    """An action as a menu lists it."""
+    """An action as a menu lists it, with the reason if it is unavailable."""
 
     action: Action
     closed: str | None = None
-    """Why it cannot be taken now."""
+    """The reason why the action cannot be taken now, or None if it can."""
     forceable: bool = False
 
 
 class PieceMove(NamedTuple):
-    """Something that one piece can do, perhaps to another; or why it cannot."""
+    """An action that one piece could take, with its target if it has one, or the reason that it
+    is refused.
+    """
 
     action: Action
     args: Args
@@ -40,7 +42,7 @@ class PieceMove(NamedTuple):
 
 
 def acting_piece(action: Action) -> tuple[str, str] | None:
-    """For an action that one of its player's pieces takes: that argument's name, and the kind of piece."""
+    """If one of a player's pieces takes this action, return that argument's name and the kind of piece."""
     param = next(iter(action.params[1:2]), None)
     if isinstance(param, OwnPieceParam) and isinstance(param.kind, PieceKind) and not param.optional:
         return param.name, param.kind.name
@@ -56,7 +58,7 @@ def _lets_out_a_secret(steps: Sequence[StepSpec]) -> bool:
 
 
 class Menu:
-    """The actions that are open to one viewer, and who the game is waiting for."""
+    """The actions that one viewer can take now, and the players that the game is waiting for."""
 
     def __init__(self, game: Game, viewer: Viewer) -> None:
         self._game, self._things = game, game.state.things
@@ -67,7 +69,9 @@ class Menu:
         return bool(action.secrecy.private(self._things, {}))
 
     def entries(self, menu: str = "now") -> list[MenuEntry]:
-        """This phase's actions: public ones for the table, secret ones for a player, all for the referee."""
+        """List the actions of one menu: public ones for the table, private ones for a player, all for the
+        referee.
+        """
         return [
             self.entry(action)
             for action in self.book.actions.values()
@@ -75,6 +79,7 @@ class Menu:
         ]
 
     def lists(self, action: Action) -> bool:
+        """Say whether an action belongs on its menu in this phase, whether or not it is allowed just now."""
         things = self._things
         return (
             self._phase in action.phases
@@ -89,13 +94,13 @@ class Menu:
         return MenuEntry(action, str(error), error.forceable) if error else MenuEntry(action)
 
     def is_done(self, entry: MenuEntry) -> bool:
-        """A step that the phase was owed has been taken, and cannot be taken again."""
+        """Say whether a menu entry is a required action of this phase that has already been taken."""
         return bool(
             entry.closed and entry.action.choice.default is not None and entry.action.choice.owed
         ) and not open_choices(entry.action, self._things)
 
     def moves_of(self, piece: PieceId) -> list[PieceMove]:
-        """What one of a player's pieces can do, and to which other piece."""
+        """List the actions that a player's piece could take, with one entry for each legal target."""
         things, wording, moves = self._things, self.book.field_rules.wording, []
         for action in (entry.action for entry in self.entries()):
             if (actor := acting_piece(action)) and actor[1] == kind_of_thing(things, piece):
@@ -116,6 +121,7 @@ class Menu:
         return moves
 
     def interrupts(self) -> list[Action]:
+        """List this phase's actions that can be taken while a form for another action is open."""
         return [
             action
             for action in self.book.actions.values()
@@ -123,7 +129,7 @@ class Menu:
         ]
 
     def on_slips(self) -> tuple[Action, bool] | None:
-        """The secret choice of this phase that can be made on paper, and whether it usually is."""
+        """Return this phase's secret choice that can be made on paper slips, and whether it usually is."""
         actions = (action for action in self.book.actions.values() if self._phase in action.phases)
         return next(
             (
@@ -135,6 +141,7 @@ class Menu:
         )
 
     def owing(self, action: Action) -> list[Seat]:
+        """Return the players that the game is waiting for to take this action."""
         return [args[ACTOR] for args in self._allowed_choices(action)]
 
     def carries_secret(self, action: Action) -> bool:
@@ -144,7 +151,7 @@ class Menu:
         return any(param.by_the_app(self._things) for param in action.params)
 
     def warning(self, command: Command) -> str | None:
-        """What to say before it is taken. One that can end a player's game always has something."""
+        """Return a warning to confirm before a command is played, such as that it ends the game, or None."""
         action = self.book.actions[command.action]
         if warning := action.presentation.warning_now(self._things):
             return warning
@@ -156,7 +163,10 @@ class Menu:
         return "This ends the game." if self._would_end_the_game(command) else None
 
     def _would_end_the_game(self, command: Command) -> bool:
-        """It is tried out only where the outcome can depend on no secret and no chance."""
+        """Try a command on a copy of the game, and say whether it ends the turns.
+
+        It says no without trying if the result could depend on a secret or on chance.
+        """
         stages = self.book.schedule.phases
         if self.book.field_rules.has_secrets or len(command.args) < len(
             self.book.actions[command.action].params
@@ -169,7 +179,7 @@ class Menu:
         return after != self._phase and (after not in stages or stages[after].stage == "closing")
 
     def put_out_by_leaving(self) -> list[Seat]:
-        """Whom the phase's own steps will put out of the game, unless that could depend on a secret."""
+        """List the players who will be put out when this phase ends, unless that depends on a secret."""
         phases, phase = self.book.scenario.phases, self.book.schedule.phases[self._phase]
         steps = getattr(phases, phase.stage)[phase.place].leave
         secret = (
@@ -184,7 +194,9 @@ class Menu:
         return [seat for seat in self._things[GAME]["living"] if trial.things[seat]["out"]]
 
     def sentence(self, command: Command) -> str:
-        """A command read back in words, such as "Record a kill: Ann and Dee, by Bob"."""
+        """Describe a command in words for confirmation, such as "Record a kill: Ann and
+        Dee, by Bob."
+        """
         action, parts = self.book.actions[command.action], []
         slots = {slot.name: slot for slot in action.syntax.slots}
         for param in (param for param in action.params if param.name in command.args and param.name in slots):
@@ -203,7 +215,7 @@ class Menu:
         return f"{action.label}: {', '.join(parts)}." if parts else f"{action.label}."
 
     def out_of_turn(self, command: Command) -> str | None:
-        """What to tell the table of a move that is about to be recorded outside its player's go."""
+        """Return a warning if a command records a player's move during another player's activation."""
         things, mover = self._things, self.book.actions[command.action].presentation.mover
         active = things[GAME]["active"]
         if not (mover and active) or self.refusal(command):
@@ -214,7 +226,9 @@ class Menu:
         return None
 
     def passed_up(self) -> list[Action]:
-        """The chances that belong to this phase, are still open and have not been taken in it."""
+        """List the optional actions, particular to this phase, that are still allowed and have not been
+        taken.
+        """
         phase = self.book.schedule.phases.get(self._phase)
         if phase is None or phase.activations or phase.stage != "turn":
             return []
@@ -238,14 +252,16 @@ class Menu:
         ]
 
     def refusal(self, command: Command) -> Illegal | None:
-        """What the check says of a command, without carrying it out."""
+        """Return the error that would refuse a command, or None if it is legal. The command is not carried
+        out.
+        """
         action = self.book.actions[command.action]
         return explain_refusal(
             action, self._things, command.args, command.forced, self.book.field_rules.wording
         )
 
     def owed(self) -> Action | None:
-        """The first open choice that this viewer can make now."""
+        """Return the first action that the game is waiting for and that this viewer can take now."""
         for action in self.book.actions.values():
             if self.is_mine(action) and any(
                 self.viewer < 0 or args[ACTOR] == self.viewer for args in self._allowed_choices(action)
@@ -254,6 +270,7 @@ class Menu:
         return None
 
     def owes(self, action: Action, seat: Seat) -> bool:
+        """Say whether the game is waiting for this player to take this action."""
         return bool(
             action.choice.owed
             and self._phase in action.phases
@@ -261,7 +278,10 @@ class Menu:
         )
 
     def awaited(self, *, on_phones: bool = False) -> list[Seat]:
-        """The seats that have a new secret to see or a secret move to make. Who they are is public."""
+        """List the people who have a new secret to see or a secret move to make. This list is public.
+
+        It has the players at the laptop, or with `on_phones` the players whose phones are connected.
+        """
         actions = [action for action in self.book.actions.values() if self._phase in action.phases]
         owing = {
             args[ACTOR]
@@ -272,15 +292,16 @@ class Menu:
         return [seat for seat in self._people(on_phones) if seat in owing or self._is_called(seat)]
 
     def unseen(self) -> list[Seat]:
-        """The seats at the laptop that have not looked since they got a new secret."""
+        """List the players at the laptop who have not looked since they were given a new secret."""
         return [seat for seat in self._people(False) if self._is_called(seat)]
 
     def has_news(self, seat: Seat) -> bool:
+        """Say whether a player has been given a secret in this phase that they have not yet looked at."""
         player = self._things[seat]
         return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_NEWS.of(player)))
 
     def _is_called(self, seat: Seat) -> bool:
-        """Just deal has no later phase in which the news would be seen."""
+        """Say whether a player should look at a new secret now, rather than in a later phase."""
         phase = self.book.schedule.phases.get(self._phase)
         return self.has_news(seat) and (self._game.settings.just_deal or not (phase and phase.look_later))
 
@@ -293,7 +314,7 @@ class Menu:
         ]
 
     def defaults(self) -> list[str]:
-        """What leaving the phase now would settle."""
+        """Describe each choice that the app would make for the players if the phase were left now."""
         settled = []
         for action in self.book.due.get(self._phase, ()):
             if action.choice.default is not None and (owing := open_choices(action, self._things)):
@@ -306,10 +327,11 @@ class Menu:
         return settled
 
     def following_player(self) -> Seat | None:
+        """Return the player who activates next, or None if nobody is active."""
         return None if self._things[GAME]["active"] is None else next_to_go(self._things)
 
     def last_to_activate(self) -> bool:
-        """Whether, in a phase where each player activates once, play has reached the last of them."""
+        """Say whether the active player is the last, in a phase where each player activates once."""
         once = (
             self._phase in self.book.schedule.phases
             and self.book.schedule.phases[self._phase].activations == "once"
@@ -317,7 +339,7 @@ class Menu:
         return once and self._things[GAME]["active"] is not None and not still_to_go(self._things)
 
     def is_mine(self, action: Action) -> bool:
-        """Whether this viewer can fill it in without being shown, or showing, another's secret."""
+        """Say whether this viewer can fill in an action's form without seeing or showing another's secret."""
         if self.viewer == REFEREE or self.is_private(action):
             return self.viewer != TABLE
         return self.viewer == TABLE and not any(

@@ -1,4 +1,4 @@
-"""How a game ended, as a viewer is told it."""
+"""The result of a game as a viewer is told it: who won, drew or lost, in what order, and why."""
 
 import re
 from collections.abc import Sequence
@@ -20,28 +20,28 @@ from gm_assist.text import listing
 
 Result: TypeAlias = Literal["win", "draw", "loss"]
 Side: TypeAlias = tuple[Seat, ...]
-"""An open team, or a player who is on none."""
+"""The players who compete as one: a team whose members are public, or a single player."""
 
 RESULT_IN_WORDS = {"win": "won", "draw": "drew", "loss": "lost", None: "has no result"}
-"""Each result as it follows the player's name."""
+"""The verb for each result, to follow a player's name."""
 _NAMES_A_DRAW = re.compile(
     r"(?:^|(?<!\bnot )\ba )(?:draw|tie|stalemate)\b|\b(?:is|are) (?:drawn|tied)\W*$", re.IGNORECASE
 )
 
 
 class Placing(NamedTuple):
-    """How one player finished. Players who are level share a place."""
+    """One player's final place and result. Players who are level share a place."""
 
     place: int
     result: Result | None
-    """None while the game goes on, and in one that was abandoned."""
+    """Whether the player won, drew or lost. It is None in an unfinished or abandoned game."""
 
 
 def placings(view: Viewpoint) -> dict[Seat, Placing]:
-    """Place every player, the best first.
+    """Return every player's place and result, best first.
 
-    Those who won, or else those who drew, share first place. The rest follow by VP, and last come any who
-    left or conceded. Nothing here depends on a secret, so every viewer gets the same answer.
+    The winners, or else those who drew, share first place. The rest follow by VP, and last come any who left
+    or conceded. Nothing here depends on a secret, so every viewer gets the same answer.
     """
     contest = _Contest(view)
     is_judged = contest.is_judged()
@@ -63,7 +63,7 @@ def placings(view: Viewpoint) -> dict[Seat, Placing]:
 
 
 def who_drew(view: Viewpoint) -> str | None:
-    """Say in a sentence who drew, in a game where others lost. Returns None for any other game."""
+    """Return a sentence that says who drew, if some players drew and others lost. Otherwise return None."""
     drew = [view.name(seat) for seat, placing in placings(view).items() if placing.result == "draw"]
     if len(drew) in (0, len(view.seats)):
         return None
@@ -83,13 +83,13 @@ def _calls_it_a_draw(scenario: Scenario) -> bool:
 
 
 class _Contest(ViewSection):
-    """Compares the sides in a game that nobody won, by trying their goals on supposed positions."""
+    """Decides who drew in a game that nobody won, by testing the goals on hypothetical positions."""
 
     def is_judged(self) -> bool:
         return self._view.over and not ABANDONED.of(self._things[GAME])
 
     def drawn_players(self) -> list[Seat]:
-        """The players who drew. There are none if everyone simply missed their goal."""
+        """Return the players who drew. There are none if everyone simply missed their goal."""
         view, teams = self._view, ScoreView(self._view).teams().values()
         sides = [*teams, *((seat,) for seat in view.seats if not any(seat in team for team in teams))]
         stayed = [side for side in sides if not all(map(view.gone, side))]
@@ -105,7 +105,7 @@ class _Contest(ViewSection):
         return sum(self._view.value(seat, "vp") for seat in side)
 
     def _unbeaten(self, sides: Sequence[Side]) -> list[Side]:
-        """The sides that would not have lost to any other, had just the two of them played."""
+        """Return the sides that would not have lost to any other side in a game between just those two."""
         things = self._public_fields
 
         def beats(winner: Side, loser: Side) -> bool:
@@ -133,7 +133,7 @@ class _Contest(ViewSection):
         return False
 
     def _would_win(self, side: Side, supposed: FieldStore) -> bool:
-        """Whether a member would meet, in the supposed position, a goal that the table saw them miss."""
+        """Say whether a side would meet, in a hypothetical position, a goal that it visibly missed."""
         real = self._public_fields
 
         def may_be_met(goal: Goal, things: FieldStore, seat: Seat) -> bool:
@@ -148,7 +148,7 @@ class _Contest(ViewSection):
 
     @cached_property
     def _public_fields(self) -> FieldStore:
-        """A copy of the game without its hidden fields, even those that have been shown."""
+        """A copy of the game's fields that leaves out every hidden field, even one that has been shown."""
 
         def public(thing: ThingId) -> Thing:
             fields, values = (
@@ -163,7 +163,9 @@ class _Contest(ViewSection):
 
 
 def _may_hold(test: Evaluator, things: FieldStore, seat: Seat) -> bool:
-    """Whether a condition holds. One that needs a hidden field, or cannot be worked out, is taken to."""
+    """Say whether a condition holds, assuming that it does if it needs a hidden field or cannot
+    be evaluated.
+    """
     try:
         return bool(test(things, {"me": seat}))
     except (KeyError, RuleFault):
@@ -171,28 +173,31 @@ def _may_hold(test: Evaluator, things: FieldStore, seat: Seat) -> bool:
 
 
 class OutcomeView(ViewSection):
-    """The ending, the winners, and why each player won or lost."""
+    """The section of a view that says how the game ended, who won, and why each player won or lost."""
 
     def ending(self) -> str | None:
+        """Return the reason why the turns ended, or None if they have not."""
         why = ENDING.of(self._things[GAME])
         return None if why is None else self._say(why)
 
     def result(self) -> str | None:
-        """Who won, once the game is over."""
+        """Return a sentence that says who won, or None if the game is not over."""
         if not (winners := self._view.winners):
             return no_winner(self.book, self._things) if self._view.over else None
         return f"{listing(map(self._view.name, winners))} {'wins' if len(winners) == 1 else 'win'}."
 
     def is_abandoned(self) -> bool:
-        """Whether it could not go on without somebody who left, and so was not judged."""
+        """Say whether the game ended with no result because it could not go on without a player who left."""
         return ABANDONED.of(self._things[GAME])
 
     def ranking(self) -> dict[Seat, int]:
-        """Each player's place, the best first. Those who are level share a place."""
+        """Return each player's place, best first. Players who are level share a place."""
         return {seat: placing.place for seat, placing in placings(self._view).items()}
 
     def upset(self) -> str | None:
-        """Why the sole leader on VP did not win, where that is public."""
+        """Return a sentence on why the player with the most VP did not win, if so and if the reason is
+        public.
+        """
         view = self._view
         most = max(view.value(seat, "vp") for seat in view.seats)
         leader, *level = (seat for seat in view.seats if view.value(seat, "vp") == most)
@@ -201,17 +206,19 @@ class OutcomeView(ViewSection):
         return f"{view.name(leader)} had the most VP, but did not win: {'; '.join(why)}."
 
     def own_result(self, seat: Seat) -> str:
-        """Tells a player whether they won, in a game that is over."""
+        """Return the sentence that tells a player whether they won a finished game."""
         winners = self._view.winners
         return "You won." if seat in winners else "You lost." if winners else "You did not win."
 
     def reason(self, seat: Seat) -> str | None:
-        """A player's `verdict` as a sentence. It is None until the game is over, and where it is secret."""
+        """Return why a player won or lost as one sentence, or None if that is secret or the game
+        is not over.
+        """
         text = "; ".join(self.verdict(seat) or ()) if self._view.over else ""
         return f"{text[0].upper()}{text[1:]}." if text else None
 
     def verdict(self, seat: Seat) -> list[str] | None:
-        """Why a player won or lost; None where the reason would give away a secret."""
+        """List the reasons why a player won or lost, or return None if they would give away a secret."""
         public = seat in self._view.winners or self._view.gone(seat) or ABANDONED.of(self._things[GAME])
         if not (public or may_see_fields(self.book.victory.secrets, self._things, self.viewer, seat)):
             return None

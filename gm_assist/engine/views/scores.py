@@ -1,4 +1,4 @@
-"""The points of a game: the ledger, and what is to come."""
+"""The part of a view that gives the VP: the ledger so far, and the points that players are about to score."""
 
 import ast
 from collections import Counter
@@ -13,7 +13,7 @@ from gm_assist.text import listing
 
 
 class LedgerEntry(NamedTuple):
-    """A line of the ledger, worded and numbered."""
+    """One entry of the ledger of VP as a viewer reads it, with its number and its reason as text."""
 
     number: int
     seat: Seat
@@ -23,18 +23,18 @@ class LedgerEntry(NamedTuple):
     void: bool
     cancels: bool
     rule: str | None
-    """Which score line or cap made it."""
+    """The id of the scoring rule or cap that made this entry, or None if it was entered by hand."""
 
 
 class PendingPoints(NamedTuple):
-    """Points that a player would score as things stand."""
+    """VP that a player would score if nothing changed, with the reason."""
 
     points: int
     why: str
 
 
 class ScoreView(ViewSection):
-    """Every point with its reason, as far as a viewer may know it."""
+    """The section of a view that gives every VP with its reason, as far as the viewer may know."""
 
     def team_totals(self) -> list[ShownNote]:
         totals = []
@@ -45,10 +45,11 @@ class ScoreView(ViewSection):
         return totals
 
     def has_vp(self) -> bool:
+        """Say whether this game uses VP at all."""
         return self.book.vocabulary.scores or self.book.schedule.is_scored or bool(self._state.ledger)
 
     def teams(self) -> dict[str, tuple[Seat, ...]]:
-        """Each open team's seats, by its name."""
+        """Return the members of each team by the team's name, or nothing if teams are secret or not used."""
         name = self.book.scenario.teams
         if name is None or (field := self.book.field_rules.fields["player"][name]).seen != "all":
             return {}
@@ -61,7 +62,7 @@ class ScoreView(ViewSection):
         }
 
     def ledger(self, since: int = 0) -> list[LedgerEntry]:
-        """The lines after the first so many."""
+        """Return the entries of the ledger, skipping the first `since` of them."""
         lines = self._state.ledger
         voided = {line.cancels for line in lines}
         return [
@@ -79,7 +80,9 @@ class ScoreView(ViewSection):
         ]
 
     def waiting(self, seat: Seat, phase: str | None = None) -> list[PendingPoints]:
-        """What a player would score as things stand, on leaving that phase or else all that are to come."""
+        """List the VP that a player would score if nothing changed: in one phase, or in all
+        scorings to come.
+        """
         awards = [award for found, _ in self._previews(seat, phase) for award in found]
         points = [PendingPoints(award.points, self._say(award.why)) for award in awards]
         team = self.book.field_rules.team_of(self._things, seat)
@@ -103,7 +106,9 @@ class ScoreView(ViewSection):
         return points
 
     def due(self, seat: Seat) -> tuple[int, bool]:
-        """The sum of what is `waiting`, and whether more is `undecided`."""
+        """Return the total VP that a player is about to score, and whether more depend on unanswered
+        questions.
+        """
         if self.book.field_rules.caps:
             return sum(award.points for award in self.waiting(seat)), self.undecided(seat)
         previews = self._previews(seat, None)
@@ -115,14 +120,14 @@ class ScoreView(ViewSection):
         return len(self._state.ledger)
 
     def by_turn(self) -> Counter[tuple[Seat, int]]:
-        """What each seat gained in each turn."""
+        """Return the VP that each player gained in each turn, keyed by player and turn."""
         gains = Counter[tuple[Seat, int]]()
         for line in self._state.ledger:
             gains[line.seat, min(line.turn, max(self._view.turn, 1))] += line.points
         return gains
 
     def finish_line(self) -> int | None:
-        """The VP that a goal asks for, where one has a condition such as `me.vp >= 16`."""
+        """Return the VP needed to win, if a goal has a condition such as `me.vp >= 16`, or else None."""
         for goal in self.book.scenario.goals:
             for source in (goal.now or goal.end or {}).values():
                 match parse(source):
@@ -142,6 +147,7 @@ class ScoreView(ViewSection):
         return None
 
     def waiting_at_the_end(self, seat: Seat) -> list[PendingPoints]:
+        """List the VP that a player would score after the last turn if nothing changed."""
         return [
             points
             for phase in self.book.schedule.stages["closing"]
@@ -149,7 +155,7 @@ class ScoreView(ViewSection):
         ]
 
     def undecided(self, seat: Seat, phase: str | None = None) -> bool:
-        """Whether more than that hangs on a question which is not answered yet."""
+        """Say whether some of a player's coming VP depend on a question that is not answered yet."""
         return any(undecided for _, undecided in self._previews(seat, phase))
 
     def _previews(self, seat: Seat, phase: str | None) -> list[tuple[list[Award], bool]]:

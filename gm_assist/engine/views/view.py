@@ -1,4 +1,7 @@
-"""What one viewer may know of a game. It is built up from what they see, and only when asked for."""
+"""The view of a game that screens, phones and reports are given, and its JSON form.
+
+A view holds only what its viewer may know, and each part is worked out when it is asked for.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
@@ -20,12 +23,13 @@ from gm_assist.scenario.field_store import GAME, FieldValue, Seat, ThingId, alwa
 
 
 class ProgressView(ViewSection):
-    """The turn, the phase and what comes next."""
+    """The section of a view that gives the turn, the phase and what comes next."""
 
     def last_turn(self) -> int | None:
         return self.book.schedule.last_turn(self._things)
 
     def stage(self) -> str:
+        """Describe how far the game has got, such as "Set-up", "Turn 2 of 5" or "Game over"."""
         if self._view.over:
             return "Game over"
         if self._view.just_deal:
@@ -37,13 +41,13 @@ class ProgressView(ViewSection):
         return f"{stage}, round {self._things[GAME][ROUND_NUMBER]}" if is_in_rounds else stage
 
     def stage_and_phase(self, between: str = ", ") -> str:
-        """The stage alone, where phases mean nothing to the table."""
+        """Describe the turn and the phase. The phase is left out after the end, and when only dealing."""
         if self._view.over or self._view.just_deal:
             return self.stage()
         return f"{self.stage()}{between}{self.phase_name(self._view.phase)}"
 
     def have_gone(self) -> list[Seat]:
-        """In a phase where each player goes once: those who have."""
+        """List the players who have already activated, in a phase where each player activates once."""
         phase, active = self.book.schedule.phases.get(self._view.phase), self._view.active
         if phase is None or phase.activations != "once" or active is None:
             return []
@@ -53,7 +57,7 @@ class ProgressView(ViewSection):
         return self.book.field_rules.wording.value("phase", phase, self._things)
 
     def upcoming(self) -> str:
-        """Where `next` leads, as far as can be told before it is taken."""
+        """Name the phase or turn that `next` would lead to, as far as that can be told beforehand."""
         try:
             return self._upcoming()
         except RuleFault:
@@ -79,10 +83,10 @@ class ProgressView(ViewSection):
 
 
 class FactsView(ViewSection):
-    """What a grid of questions needs."""
+    """The section of a view that gives what screens need to ask the players for facts about the table."""
 
     def answers_to(self, fact: Fact) -> dict[str, FieldValue]:
-        """Those that can be listed, by their labels."""
+        """Return the possible answers to a fact by their labels, if the answers can be listed."""
         listed = (value for value in fact.kind.options(self._things) if value is not None)
         return {self.label(fact, value): value for value in listed}
 
@@ -98,10 +102,11 @@ class FactsView(ViewSection):
         return fact.asked_of(self._things)
 
     def scored_turns(self) -> list[tuple[int, str]]:
-        """Each time that points were scored: the turn and the phase."""
+        """List the turn and the phase of each scoring that has taken place."""
         return list(SCORED.of(self._things[GAME]))
 
     def amendable_turns(self) -> list[tuple[int, str]]:
+        """List the turn and the phase of each scoring whose facts the `amend` command can change."""
         turns, stages = self.scored_turns(), self.book.schedule.stages
         if self._view.phase in (phase.id for phase in stages["turn"]) and all(
             turn != self._view.turn for turn, _ in turns
@@ -112,7 +117,7 @@ class FactsView(ViewSection):
         ]
 
     def amendable(self) -> list[Fact]:
-        """The facts that this phase scores on."""
+        """List the facts that the current phase scores on and that some player is asked for."""
         scoring = self.book.schedule.phases[self._view.phase].scoring
         fields = scoring.fields if scoring else []
         return [
@@ -123,9 +128,10 @@ class FactsView(ViewSection):
 
 
 class NotesView(ViewSection):
-    """Prompts, reminders, tags and briefings."""
+    """The section of a view that gives a scenario's prompts, reminders, tags and briefings."""
 
     def now(self) -> list[ShownNote]:
+        """Return the prompts that tell the players what to do in the current phase."""
         return [] if self._view.over else self._notes(self.book.schedule.phases[self._view.phase].now, GAME)
 
     def alert(self) -> str | None:
@@ -137,7 +143,7 @@ class NotesView(ViewSection):
         return list(dict.fromkeys(chain(self._notes(self.book.notes.reminders, GAME), *of_mechanics)))
 
     def tags(self, thing: ThingId) -> list[ShownNote]:
-        """Of a player or a piece."""
+        """Return the short notes to show beside the name of a player or a piece."""
         return self._notes(
             self.book.notes.piece_tags.get(kind_of_thing(self._things, thing), self.book.notes.tags), thing
         )
@@ -146,7 +152,7 @@ class NotesView(ViewSection):
         return self._notes(self.book.notes.briefing, seat)
 
     def own_secrets(self) -> list[ShownNote]:
-        """The viewer's own hidden fields, each with the text of its value if that has one."""
+        """Describe each of the viewer's own hidden fields, with any other players' values that they know."""
         found: list[ShownNote] = []
         if (me := seat_of(self.viewer)) is None:
             return found
@@ -168,7 +174,9 @@ class NotesView(ViewSection):
         return found
 
     def panel(self) -> list[ShownNote]:
-        """The scenario's own panel, note by note so that like stands with like."""
+        """Return the notes of the scenario's own side panel, with each note's entries for all players
+        together.
+        """
         return [
             words
             for note in self.book.notes.panel
@@ -181,7 +189,7 @@ class NotesView(ViewSection):
         return panel.title if panel else self.book.registry.panel_title
 
     def loose_pieces(self, but: Collection[str] = ()) -> list[ShownNote]:
-        """Those that are nobody's, with their tags."""
+        """List the pieces in play that have no owner, with their tags, except for the kinds in `but`."""
         kinds = (kind for kind, spec in self.book.scenario.pieces.items() if not (spec.owned or kind in but))
         return [
             ShownNote(self._view.name(piece), " · ".join(tag.text for tag in tags))
@@ -191,7 +199,9 @@ class NotesView(ViewSection):
         ]
 
     def descriptions(self, values: Sequence[FieldValue]) -> dict[FieldValue, str]:
-        """What these choices mean, if they are members of one of the scenario's sets."""
+        """Return the description of each value, if all the values are members of one of the
+        scenario's sets.
+        """
         named = [value for value in values if isinstance(value, str) and value != BY_THE_APP]
         for members in self.book.scenario.values.values():
             if named and all(value in members for value in named):
@@ -199,11 +209,15 @@ class NotesView(ViewSection):
         return {}
 
     def lasting(self) -> list[str]:
+        """Return the text of each announced effect that is still in play."""
         return [self._say(phrase) for _, phrase in LASTING.of(self._things[GAME])]
 
 
 class View(Viewpoint):
-    """All that screens, phones and reports get. A mechanic's section is made from it: `HandView(view)`."""
+    """Everything that one viewer may know of a game. Screens, phones and reports get this, never the state.
+
+    A mechanic's own section is built from it, as in `HandView(view)`.
+    """
 
     @property
     def progress(self) -> ProgressView:
@@ -234,6 +248,7 @@ class View(Viewpoint):
 
 
 def view_as_json(view: Viewpoint) -> dict[str, Any]:
+    """Return a view as plain data, with the keys that `gm-assist run --json` documents."""
     game, player = view.book.field_rules.fields["game"], view.book.field_rules.fields["player"]
     of_the_game = [game["winners"], game["order"], game["active"], *_declared_fields(view, "game")]
     categories = (player[name] for name in view.book.scenario.categories)

@@ -1,4 +1,6 @@
-"""The ground of every view: one viewer's reading of one state."""
+"""The base of every view: one viewer's reading of one state, with the secrets that they may not
+see withheld.
+"""
 
 import copy
 from collections.abc import Mapping, Sequence
@@ -35,18 +37,18 @@ from gm_assist.scenario.field_store import (
 
 
 class ShownNote(NamedTuple):
-    """A note as one viewer is shown it."""
+    """A note for the screen as one viewer sees it, with its title and text filled in."""
 
     title: str
     text: str
     secret: bool = False
-    """The table cannot see this."""
+    """True if the note holds something that the other players may not see."""
     withheld: bool = False
-    """This stands in for something that the viewer cannot see."""
+    """True if the note is a placeholder for something that this viewer may not see."""
 
 
 class Viewpoint:
-    """The fields of a game as one viewer may know them. `read` is where a secret is withheld."""
+    """The fields of a game as one viewer may know them. Its `read` method withholds secrets."""
 
     def __init__(self, game: Game, viewer: Viewer) -> None:
         self._state, self._notices, self._things = game.state, game.notices, game.state.things
@@ -72,21 +74,21 @@ class Viewpoint:
         return self._things[thing]["name"]
 
     def value(self, seat: Seat, name: str) -> FieldValue:
-        """A player's field, or None if it is hidden from this viewer."""
+        """Return the value of a player's field, or None if the field is hidden from this viewer."""
         return self.read(seat, self.book.field_rules.fields["player"][name])
 
     def is_out(self, thing: ThingId) -> bool:
         return bool(self._things[thing]["out"])
 
     def gone(self, seat: Seat) -> str | None:
-        """`left` or `conceded`, if the player has."""
+        """Return `left` or `conceded` if the player has done so, or else None."""
         return GONE.of(self._things[seat])
 
     def seat_number(self, seat: Seat) -> int:
         return seat_number(self.seats, seat)
 
     def read(self, thing: ThingId, field: Field) -> FieldValue:
-        """Any field, or None if it is hidden from this viewer."""
+        """Return the value of any thing's field, or None if the field is hidden from this viewer."""
         if not may_see(self._things, self.viewer, thing, field):
             return None
         return (
@@ -99,7 +101,9 @@ class Viewpoint:
         return tuple(self._things[holder][self.book.scenario.pieces[kind].plural])
 
     def pieces_like(self, some: Sequence[PieceId]) -> tuple[PieceId, ...]:
-        """All of their kind, in play or not: one player's, if these are all that player's."""
+        """Return every piece of the same kind as these. If they all have one owner, return only
+        that owner's.
+        """
         kind = kind_of_thing(self._things, some[0])
         owners = {self._things[piece].get("owner") for piece in some}
         return self.pieces(
@@ -107,6 +111,7 @@ class Viewpoint:
         )
 
     def options(self) -> dict[str, str]:
+        """Return the value of each of the game's options, as it would be typed."""
         of_game = self._things[GAME]
         return {
             name: option.kind.word(of_game[option_key(name)], [])
@@ -114,13 +119,15 @@ class Viewpoint:
         }
 
     def in_play(self, kind: str, member: str) -> bool:
+        """Say whether a member of one of the scenario's sets is used in this game."""
         return bool(self.book.field_rules.member_in_play[kind, member](self._things, {}))
 
     def in_use(self, action: Action) -> bool:
+        """Say whether an action exists in this game."""
         return action.in_play(self._things)
 
     def mechanics_keys(self) -> dict[str, object]:
-        """What mechanics add to the JSON view."""
+        """Return the extra keys that mechanics add to the JSON view."""
         sections = (section(self.book, self._things) for section in self.book.registry.json_sections)
         return {key: value for section in sections for key, value in section.items()}
 
@@ -128,13 +135,17 @@ class Viewpoint:
         return may_see_all(self._things, self.viewer)
 
     def supposing(self, answers: Mapping[tuple[Seat, str], FieldValue]) -> Self:
-        """This view as it would be with these facts, by seat and name."""
+        """Return this view as it would be if some players' fields, keyed by seat and name, had
+        these values.
+        """
         other = copy.copy(self)
         other._things = with_values(self._things, answers)
         return other
 
     def as_scored(self, turn: int, phase: str) -> Self:
-        """This view with the fields that were scored then, as they were then, if that has happened yet."""
+        """Return this view with the values on which a turn's phase was scored, if that scoring
+        has happened.
+        """
         other = copy.copy(self)
         other.over, other.phase = False, phase
         if (turn, phase) not in SCORED.of(self._things[GAME]):
@@ -146,7 +157,7 @@ class Viewpoint:
 
 
 class ViewSection:
-    """One subject of a view. Each mechanic that has something to show has a section of its own."""
+    """The base class for one subject of a view, such as the log or the scores. A mechanic can add its own."""
 
     def __init__(self, view: Viewpoint) -> None:
         self._view, self._things = view, view._things

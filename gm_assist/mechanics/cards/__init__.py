@@ -1,4 +1,4 @@
-"""A deck of cards with hands, discards, faces to play, gifts and trades."""
+"""The mechanic for a deck of playing cards, with hands, discards, effects to play, gifts and trades."""
 
 from collections.abc import Iterable
 from functools import partial

@@ -1,7 +1,7 @@
-"""The piles and the ways that cards move between them.
+"""The piles of a deck of cards, the ways that cards move between them, and corrections to where a card is.
 
-The deck has no order: each card is drawn when it is needed. With real cards the app knows only the counts
-and the discards, and the other piles are None.
+The deck has no order: a card is chosen at random when it is drawn. With real cards the app knows only the
+counts and the discards, and the other piles are None.
 """
 
 from collections.abc import Iterator, Sequence
@@ -33,16 +33,20 @@ from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
 
 Cards: TypeAlias = tuple[str, ...] | int
-"""Which cards; or, of real ones that the app cannot see, how many."""
+"""Some cards: a tuple of their names, or just a count if they are real cards that the app cannot see."""
 
 
 def how_many(cards: Cards) -> int:
+    """Return the number of cards, whether they are named or only counted."""
     return cards if isinstance(cards, int) else len(cards)
 
 
 @dataclass(slots=True)
 class CardsMoved(Event):
-    """A pile is a sorted tuple with a count beside it. One of real, unseen cards is None and a count."""
+    """An event that moves cards from one pile to another, such as from the deck to a player's hand.
+
+    A pile is a sorted tuple with a count beside it. A pile of real, unseen cards is None and a count.
+    """
 
     tag: ClassVar[str] = "move"
     cards: Cards
@@ -77,15 +81,17 @@ def _fields_of(source: str, target: str) -> tuple[str, str, str, str]:
 
 
 DRAWN = PrivateField[bool]("~drawn", False)
-"""Everyone has drawn in this phase."""
+"""True once all the players have drawn their cards in this phase."""
 OFFERED_TO = PrivateField[Seat | None]("~offered_to", None)
 OFFER = PrivateField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
-"""The cards that a player has offered, and what they want in return."""
+"""The cards that a player has offered in a trade, and what they want in return."""
 IS_REAL = Snippet("T[0]['deck'] is None")
-"""`Deck.real`, for a compiled check."""
+"""A compiled test of whether the players hold real cards, for use in an action's check."""
 
 
 def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
+    """Yield the fields that hold the piles of cards and their counts, each with its owner."""
+
     def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
         return Field(name, kind, seen, FieldSpec.model_construct(**spec), locked=True)
 
@@ -104,7 +110,7 @@ def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
 
 
 class Deck:
-    """A scenario's deck: which cards there are, and the moves between its piles."""
+    """A scenario's deck of cards: which cards exist, and the operations that move them between piles."""
 
     def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.suit_type = vocabulary.type_named(spec.suits)
@@ -120,10 +126,11 @@ class Deck:
         self._real = compile_public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
 
     def holder(self, seat: ThingId) -> ThingId:
-        """Who has the deck that this player draws from, and the discards."""
+        """Return who has the deck and the discards that a player uses: the player, or else the game."""
         return seat if self.own_decks else GAME
 
     def real(self, things: FieldStore) -> bool:
+        """Say whether the players hold real cards, which the app cannot see."""
         return things[GAME]["deck"] is None
 
     def in_the_app(self, things: FieldStore, args: Args) -> bool:
@@ -142,12 +149,16 @@ class Deck:
         return sorted(cards, key=self.cards.index)
 
     def open(self, tx: Transaction, args: Args) -> None:
-        """With a deck each, the game's own is empty, and only tells whether the cards are real."""
+        """Lay out the cards at the start of a game.
+
+        If each player has a deck, the game's own deck is empty, and shows only whether the cards are real.
+        """
         self._lay_out(tx, GAME, () if self.own_decks else self.cards, real=self._real(tx.things, {}))
         for seat in tx.things[GAME]["players"]:
             self.seat(tx, {ACTOR: seat})
 
     def seat(self, tx: Transaction, args: Args) -> None:
+        """Give the player `me` an empty hand, and a deck of their own if the scenario calls for that."""
         if not self.real(tx.things):
             tx.set(args[ACTOR], "hand", ())
         if self.own_decks:
@@ -162,7 +173,9 @@ class Deck:
     def move(
         self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
     ) -> None:
-        """An offer stands only while the hand that it came from is as it was."""
+        """Move cards between two piles. Any trade that either player has offered lapses, as their hand
+        changes.
+        """
         (giver, out_of), (taker, into) = source, target
         for seat in (giver, taker):
             if seat != GAME and (other := tx.things[seat].get(OFFERED_TO.key)):
@@ -172,7 +185,9 @@ class Deck:
         tx.emit(CardsMoved(cards, giver, out_of, taker, into))
 
     def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
-        """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
+        """Say whether a player could hold this many cards. With real cards, the app's count may
+        be too low.
+        """
         return bool(
             count
             <= things[seat]["hand_count"]
@@ -180,7 +195,9 @@ class Deck:
         )
 
     def catch_up(self, tx: Transaction, seat: Seat, count: int) -> None:
-        """A player has more real cards than the app had counted, so they must have drawn them."""
+        """Raise a player's count of real cards to `count`, taking the uncounted cards to have come from the
+        deck.
+        """
         if (missing := count - tx.things[seat]["hand_count"]) > 0:
             if missing > tx.things[self.holder(seat)]["deck_count"]:
                 raise Illegal("The deck does not hold enough cards for that.")
@@ -193,7 +210,10 @@ class Deck:
             )
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
-        """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
+        """Move up to `wanted` cards into a player's hand, reshuffling the discards if the deck runs out.
+
+        `cards` names the cards that were drawn, or is None if they are real.
+        """
         things, got, holder = tx.things, 0, self.holder(seat)
         while got < wanted and (things[holder]["deck_count"] or things[holder]["discard_count"]):
             if not things[holder]["deck_count"]:
@@ -236,18 +256,20 @@ class Deck:
 
 
 def standing_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
+    """Return the cards that a player is offering in a trade, and what they want in return."""
     offer = OFFER.of(things[seat])
     assert offer is not None
     return offer
 
 
 def withdraw(tx: Transaction, seat: ThingId) -> None:
+    """Cancel the trade that a player has offered."""
     tx.put(seat, OFFERED_TO, None)
     tx.put(seat, OFFER, None)
 
 
 class CardKind(ValueKind):
-    """Any card of the deck."""
+    """An argument type for any one card of the deck."""
 
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
@@ -257,6 +279,8 @@ class CardKind(ValueKind):
 
 
 def card_corrections(deck: Deck) -> list[Correctable]:
+    """List what `correct` can do to cards: move a card to the right pile, or fix a real hand's count."""
+
     def moving(owner: str, name: str, label: str, pile: str) -> Correctable:
         return Correctable(
             owner,
@@ -287,7 +311,7 @@ def card_corrections(deck: Deck) -> list[Correctable]:
 
 
 def _place_of(things: FieldStore, card: str, holder: ThingId) -> tuple[ThingId, str]:
-    """A real card that is not among the discards is taken to be in the deck."""
+    """Return the pile that holds a card. A real card that is not among the discards counts as in the deck."""
     seats = things[GAME]["players"] if holder == GAME else [holder]
     piles: list[tuple[ThingId, str]] = [(holder, "discard"), *((seat, "hand") for seat in seats)]
     return next(

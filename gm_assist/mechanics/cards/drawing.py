@@ -1,4 +1,4 @@
-"""Drawing cards: everyone at once, in the order of play, or one player alone."""
+"""The action of drawing cards, either for everyone at once in the order of play or for one player."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -31,12 +31,12 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
-"""Each seat with its cards. It is empty when the cards are real."""
+"""The cards that each player draws, as pairs of seat and cards. It is empty when the cards are real."""
 _WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
 
 
 class DrawParam(Param):
-    """The cards that a draw gives each player."""
+    """The random argument of a draw, which holds the cards that each player gets."""
 
     name = "cards"
     many = chance = secret = names_players = True
@@ -51,12 +51,13 @@ class DrawParam(Param):
         return True
 
     def due(self, things: FieldStore, args: Args) -> dict[Seat, int]:
+        """Return how many cards each player should draw, leaving out those who get none."""
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
         count_for = as_function(self._count)
         return {seat: count for seat in seats if (count := count_for(things, {ACTOR: seat})) > 0}
 
     def is_due(self, things: FieldStore, args: Args) -> bool:
-        """Whether anybody is `due` a card."""
+        """Say whether any player should draw a card."""
         seats = [args[ACTOR]] if ACTOR in args else things[GAME]["living"]
         return any(self._count(things, {ACTOR: seat}) > 0 for seat in seats)
 
@@ -79,7 +80,9 @@ class DrawParam(Param):
         return []
 
     def fault(self, value: Drawn, things: FieldStore, args: Args) -> str | None:
-        """The messages name no card, and no place where one might be."""
+        """Return why a typed draw is impossible, or None. The message never names a card or says where one
+        is.
+        """
         if self.deck.real(things):
             return "Real cards are not named." if value else None
         due, given = self.due(things, args), dict(value)
@@ -148,12 +151,12 @@ class DrawParam(Param):
 
 
 def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
-    """Those for whom no card was left are not named, just as in a typed draw."""
+    """Leave out the players for whom no card was left, as a typed draw would."""
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
 def add_draws(deck: Deck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
-    """Gives the draws, by the names of their actions."""
+    """Extend each action that has a `draw` key, and return the draws' parameters by the action's name."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
         if (source := DrawKey.of(spec).draw) and name in registry.actions:
@@ -202,7 +205,10 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
 
 
 def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since: int) -> None:
-    """`since` is how long the ledger was before this correction."""
+    """Log each past draw whose size would have been different, given a correction to the VP.
+
+    `since` is the length of the ledger before the correction.
+    """
     ledger, has_changed = tx.state.ledger, False
     for draw, args, things, length in _past_draws(draws, tx) if len(ledger) > since else ():
         with suppress(RuleFault):
@@ -221,7 +227,7 @@ def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since
 def _past_draws(
     draws: Mapping[str, DrawParam], tx: Transaction
 ) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
-    """Each with its arguments, the game just before it, and how long the ledger then was."""
+    """Yield each draw made so far, with its arguments, the game just before it, and the ledger's length."""
     history = since_the_last_new_deal(tx.history)
     for past in (past for past in history if any(move.action in draws for move in past.step.moves)):
         state = past.before.fork()
@@ -233,7 +239,7 @@ def _past_draws(
 
 
 def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) -> FieldStore:
-    """The game at a draw, with the lines that were added after it for the turns before it."""
+    """Return the game as it stood at a draw, adding the VP that later corrections gave for earlier turns."""
     corrected = [thing.copy() for thing in things]
     for line in ledger[length:]:
         if line.turn < things[GAME]["turn"] and line.seat in things[GAME]["players"]:

@@ -1,4 +1,7 @@
-"""The faces of the cards. Which one a card shows depends on its holder, and each is an action."""
+"""The faces of cards, which are the effects that they have when played, and the view of a player's hand.
+
+Which face a card shows can depend on who holds it. Each face is compiled as an action.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -26,11 +29,11 @@ from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
 from gm_assist.text import counted, listing, quoted, suggestion
 
 Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
-"""A face's arguments other than `me`, as pairs of name and value."""
+"""The arguments of a card's face other than `me`, as pairs of name and value."""
 
 
 class HeldCard(NamedTuple):
-    """A card in a hand, with the face that it shows there."""
+    """A card in a player's hand, with the name and text of the effect that it has for that player."""
 
     card: str
     label: str
@@ -38,13 +41,13 @@ class HeldCard(NamedTuple):
     name: str
     text: str
     closed: str | None
-    """Why it cannot be played now."""
+    """The reason why the card cannot be played now, or None if it can."""
     forceable: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """What one rank does on one side, such as a Coup or a Ruse."""
+    """The effect that one rank of card has on one of its sides, compiled as an action."""
 
     side: str
     text: str
@@ -56,7 +59,7 @@ class Face:
 
 
 class Faces:
-    """Every face of a deck."""
+    """All the effects of a deck's cards, and the rule for which of them a card has in a given hand."""
 
     def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.deck = deck
@@ -103,13 +106,15 @@ class Faces:
 
     @cached_property
     def of(self) -> Callable[[FieldStore, Args], Face]:
-        """Gives the face that the `card` shows in the hand of `me`."""
+        """A compiled function that returns the face which the argument `card` shows in the hand of `me`."""
         writer = FunctionWriter("T, A")
         writer.line(f"return {self.write_face(writer)}")
         return writer.function()
 
     def write_face(self, writer: FunctionWriter) -> str:
-        """Writes `of` into a larger function. The side is the first that holds, or else the last."""
+        """Generate code that finds a card's face: on the first side whose condition holds, or
+        else the last.
+        """
         card, by_card = writer.assign(writer.with_locals("A['card']")), writer.variable()
         given = {ACTOR: writer.with_locals(f"A[{ACTOR!r}]"), "suit": f"{card}[-1]"}
         *others, (last, last_test) = self._sides.items()
@@ -155,7 +160,7 @@ class Faces:
 
 
 class FaceAllows(Inlinable):
-    """Whether the card's face can be played now, with whatever details have been given."""
+    """A compiled test of whether a card's effect can be played now, with the arguments given so far."""
 
     def __init__(self, faces: Faces) -> None:
         self._faces = faces
@@ -174,6 +179,7 @@ class FaceAllows(Inlinable):
 
 
 def face_args(args: Args) -> Args:
+    """Turn the arguments of `play` into the arguments of the played card's own action."""
     for_face = {ACTOR: args[ACTOR]}
     for name, value in args.get("details", ()):
         for_face[name] = value
@@ -182,7 +188,10 @@ def face_args(args: Args) -> Args:
 
 @lru_cache(maxsize=256)
 def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]] | None:
-    """It finds what `legal_completions` makes up, in the same order. A face that takes a list has none."""
+    """Compile a function that lists the legal arguments for a card's face, faster than the usual search.
+
+    It gives what `legal_completions` would, in the same order. Return None for a face that takes a list.
+    """
     if any(param.can_widen for param in face.params):
         return None
     writer = FunctionWriter("T, me")
@@ -210,29 +219,31 @@ def _write_loops(writer: FunctionWriter, face: Action, params: Sequence[Param]) 
 
 
 class TradeOffer(NamedTuple):
-    """A trade that waits for an answer."""
+    """A trade of cards that has been offered to the viewer and awaits their answer."""
 
     by: Seat
     terms: str
-    """The whole offer in brief, such as "2♥ for any 1 card"."""
+    """The whole offer in a few words, such as "2♥ for any 1 card"."""
     price: str
-    """What is asked in return."""
+    """The cards that the offering player wants in return, in words."""
     cards: list[HeldCard]
     """The cards on offer, with the faces that they would show in the viewer's hand."""
 
 
 class HandView(ViewSection):
-    """Hands, where the app holds the cards."""
+    """The section of a view that gives a player's hand of cards and the trades offered to them."""
 
     def hand(self, seat: Seat) -> list[HeldCard] | None:
-        """None where there are no hands in the app, or this one is hidden from the viewer."""
+        """Return a player's cards, or None if the app holds no hands or this hand is hidden from
+        the viewer.
+        """
         faces = self.book.registry.find(Faces)
         if faces is None or self._view.value(seat, "hand") is None:
             return None
         return faces.hand(self._things, seat, self.book.field_rules.wording)
 
     def offers(self) -> list[TradeOffer]:
-        """The offers that have been made to the viewer."""
+        """List the trades that other players have offered to the viewer."""
         found = []
         for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
             cards, wanted = standing_offer(self._things, seat)

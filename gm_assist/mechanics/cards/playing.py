@@ -1,4 +1,4 @@
-"""The action of playing a card."""
+"""The action of playing a card, and that of playing a bot's stand-in for a real card."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ _REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "f
 
 
 class PlayedCardParam(Param):
-    """The card that is played."""
+    """The parameter of `play` that says which card is played."""
 
     name = "card"
     secret = True
@@ -111,7 +111,10 @@ class PlayedCardParam(Param):
 
 
 class FaceDetailsParam(Param):
-    """Whatever the card's face asks for, as pairs of name and value. The face's own check judges them."""
+    """The parameter of `play` that takes whatever further arguments the card's effect needs.
+
+    Its value is pairs of name and value, which the check of that effect judges.
+    """
 
     name = "details"
     many = optional = True
@@ -184,6 +187,7 @@ def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
 
 
 def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
+    """Compile the cards' faces, add the `play` and `proxy` actions, and return the faces."""
     faces = Faces(deck, spec, vocabulary)
 
     def play(tx: Transaction, args: Args) -> None:

@@ -1,9 +1,10 @@
-"""For a redraw: other journeys for the cards, which agree with every card that one viewer has seen move.
+"""Invents a different history for the cards that agrees with everything one viewer has seen.
 
-Guessing whole deals would almost never fit. So the history is followed forward with unseen moves made at
-random, and whenever a card is seen somewhere else than it was put, it changes places with a card that
-is there, from the last time that the two could have been mistaken for each other. Of an unseen move only
-the number of cards is read, so the result owes nothing to the real hands.
+Bots use this to imagine the hands that they cannot see. Guessing whole deals would almost never fit. So the
+history is followed forward, with unseen moves made at random. Whenever a card is seen somewhere other than
+where it was put, it changes places with a card that is there, from the last time that the two could have been
+mistaken for each other. Only the number of cards in an unseen move is read, so the result owes nothing to the
+real hands.
 """
 
 from bisect import bisect_right
@@ -22,7 +23,7 @@ Place: TypeAlias = tuple[int, str]
 
 
 class CardHistory:
-    """Where each card has been. Time is counted in moves of cards."""
+    """An invented record of which pile each card has been in over time. Time counts the moves of cards."""
 
     def __init__(self, cards: tuple[str, ...], deck: Place, dice: Dice) -> None:
         self._dice = dice
@@ -37,12 +38,18 @@ class CardHistory:
         return [card for card, paths in self.paths.items() if (time, place) in paths]
 
     def unseen(self, count: int, source: Place, target: Place, *, together: bool) -> None:
-        """`together` makes it one with the move before, so that no card goes there and back in a trade."""
+        """Move some cards, chosen at random, between two piles that the viewer cannot see.
+
+        `together` makes this simultaneous with the previous move, so no card goes there and back in a trade.
+        """
         self.now += not together
         for card in self._dice.some(self.at(source, self.now - 1), count):
             self.paths[card].append((self.now, target))
 
     def seen(self, cards: tuple[str, ...], source: Place, target: Place) -> bool:
+        """Move cards that the viewer saw move, rewriting their past to fit. Return False if that is
+        impossible.
+        """
         for card in sorted(cards):
             if not self._reroute_to(card, source):
                 return False
@@ -57,7 +64,9 @@ class CardHistory:
         return paths[bisect_right(paths, time, key=lambda stop: stop[0]) - 1][1]
 
     def _reroute_to(self, card: str, place: Place) -> bool:
-        """Finds a chain of meetings, each later than the last, that ends with a card at the place."""
+        """Rewrite a card's past so that it is now in this pile, by a chain of swaps with cards
+        that it met.
+        """
         if self.paths[card][-1][1] == place:
             return True
         others = self._dice.shuffled(
@@ -106,6 +115,7 @@ class CardHistory:
 def redeal(
     deck: Deck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: Dice
 ) -> RedrawnArgs | None:
+    """Invent other arguments for the moves of cards that a viewer did not see, or return None if none fit."""
     if deck.real(things) or may_see_all(things, viewer):
         return {}
     begun = max((key for key, move in history.items() if move.starts_again), default=(-1, 0))
@@ -174,7 +184,9 @@ def _redeal_one(
 
 
 def _swapped(value: FieldValue, swap: dict[str, str], holder: ThingId = GAME) -> FieldValue:
-    """Cards come out sorted, since their order would tell something of the real ones."""
+    """Replace the cards in an argument's value. They come out sorted, as their order could leak the real
+    ones.
+    """
     if not isinstance(value, tuple) or (
         holder and value and isinstance(value[0], int) and value[0] != holder
     ):
@@ -185,7 +197,7 @@ def _swapped(value: FieldValue, swap: dict[str, str], holder: ThingId = GAME) ->
 
 
 def _acceptance(history: MoveHistory, offer: tuple[int, int]) -> tuple[int, int] | None:
-    """The move that took up this offer, unless the same player made another first."""
+    """Return the move that accepted an offer, or None if none did before its player made another offer."""
     offerer = history[offer].args[ACTOR]
 
     def follows(move: Move) -> bool:

@@ -20,67 +20,79 @@ from gm_assist.scenario.schema.steps import StepSpec
 
 
 class FaceSpec(FileModel, title="A card's face"):
-    """An action of `me`, taken by playing the card."""
+    """A face is what a card does when it is played. It is written like an action, in which `me` is the player
+    who plays the card.
+    """
 
     ranks: Members
-    """The ranks that have it."""
+    """The ranks of the cards that have this face, such as `"2"` or `["J", "Q"]`."""
     side: Text
-    """The side that has it."""
+    """The side of the card that this face is on. It must be one of the deck's `sides`."""
     name: Text
-    """Its name."""
+    """The name that players see for this face, such as "Counter"."""
     text: Text
-    """What it does."""
+    """The face's rule in words, which is shown in the hand and in the log."""
     phases: Ids = Field(alias="in")
-    """The phases in which it can be played."""
+    """The phases in which the card can be played."""
     usage: RuleText = ""
-    """Its further arguments, as in an action."""
+    """What is typed after the card to play it, with each argument in capitals, such as `PLAYER [MODEL]`."""
     args: dict[Name, Argument] = Field(default={}, max_length=MOST_ARGUMENTS)
-    """Their types."""
+    """The things that the player must name when playing the card, each with its type, as in an action."""
     needs: Conditions = {}
-    """Each refusal, with the condition that avoids it."""
+    """The conditions for playing the card. Each key is a message, shown when the condition beside it is
+    false. A player can overrule these with `force`.
+    """
     musts: Conditions = {}
-    """The same, but `force` does not skip them."""
+    """Conditions for playing the card that `force` cannot overrule. They are written like `needs`."""
     do: list[StepSpec] = []
-    """Its steps."""
+    """The steps that happen when the card is played."""
     discloses: bool = False
-    """Its menus and refusals may depend on secrets."""
+    """Set this to true if it is acceptable for the card's choices or refusals to give away a secret."""
 
 
 class CardsSpec(FileModel, title="Cards"):
-    """They bring the commands `play`, `give`, `trade`, `offer`, `accept` and `decline`, and the fields
-    `hand`, `hand_count`, `game.discard`, `game.deck_count` and `game.discard_count`. A player who is out
-    discards.
+    """A deck has one card of each rank in each suit. It adds the command `play`, and with `traded` also
+    `give`, `trade`, `offer`, `accept` and `decline`. Expressions can read each player's `hand` and
+    `hand_count`, and `game.discard`, `game.deck_count` and `game.discard_count`. A player who goes out of the
+    game discards their hand.
     """
 
     name: Text = "card"
-    """What one is called."""
+    """What one card is called on screen, such as "Betrayal card"."""
     ranks: list[Member] = Field(min_length=1, max_length=25)
-    """The ranks. The deck has one card of each rank and suit."""
+    """The ranks in the deck, such as `["2", "3", "J"]`. Letters must be capitals."""
     suits: Name
-    """A set whose members are single capitals."""
+    """The name of the set in `values` that lists the suits. Each suit is one capital letter, such as `H`."""
     own_decks: bool = False
-    """Each player has a whole deck and discards of their own, with the fields `discard`, `deck_count` and
-    `discard_count`. Such cards cannot be `traded`.
+    """Set this to true to give each player a whole deck and a discard pile of their own. Each player then has
+    the fields `discard`, `deck_count` and `discard_count`. Such cards cannot be `traded`.
     """
     real: Source = "False"
-    """When the players hold real cards, and the app knows only the counts and the discards."""
+    """The condition under which the players use real cards, such as `options.cards == 'real'`. The app then
+    knows only how many cards each player holds, and which have been discarded.
+    """
     sides: dict[Text, Source]
-    """For each side of a card, when it shows, from `me` and its `suit`. The first that holds counts."""
+    """The ways that a card can be read, each with the condition for reading it that way. The first condition
+    that is true decides. For example, `"coup": "suit == me.suit"` makes a card a coup when its suit is its
+    holder's.
+    """
     faces: list[FaceSpec]
-    """One for every rank and side."""
+    """What the cards do. There must be a face for every rank on every side."""
     traded: Ids = []
-    """The phases in which cards can be given and traded."""
+    """The phases in which players can give and trade cards. Without this key, they never can."""
 
 
 class CardsKey(MechanicKeys):
-    """The key `cards` of a scenario."""
+    """The part of the file format that lets a scenario have a `cards` key."""
 
     cards: CardsSpec | None = None
-    """A deck with hands, discards and trades."""
+    """Gives the scenario a deck of cards, which players draw, hold, play and perhaps trade."""
 
 
 class DrawKey(MechanicKeys):
-    """The key `draw` of an action."""
+    """The part of the file format that lets an action have a `draw` key."""
 
     draw: Source | None = None
-    """Makes it a draw of so many cards: for `me`, or with no arguments once in the phase for everyone."""
+    """Makes this action draw cards, and says how many a player, `me`, gets. If the action has the argument
+    `me`, only that player draws. If it has no arguments, everyone draws, once in the phase.
+    """

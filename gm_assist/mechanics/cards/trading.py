@@ -1,4 +1,4 @@
-"""Cards that change hands. The table learns how many, and not which.
+"""The actions by which cards change hands. Everyone learns how many cards move, but not which.
 
 A whole `trade` names cards from two hands, so only a referee can type one. Players use `offer` and `accept`.
 """
@@ -32,7 +32,7 @@ _MOST_LISTED = 9
 
 
 class FromHandParam(Param):
-    """Some of one player's cards; of real cards, just how many."""
+    """A parameter that takes some cards from one player's hand. With real cards it takes only a count."""
 
     many = secret = True
 
@@ -87,7 +87,7 @@ class FromHandParam(Param):
 
 
 class InReturnParam(FromHandParam):
-    """The cards that meet an offer."""
+    """A parameter that takes the cards which a player gives in return when accepting a trade."""
 
     def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
         _, wanted = OFFER.of(things[args["other"]]) or ((), 1)
@@ -109,7 +109,10 @@ class InReturnParam(FromHandParam):
 
 
 class WantedParam(FromHandParam):
-    """What an offer asks for: so many cards, or certain ones. Whether they are held is not its business."""
+    """A parameter that takes what a trade offer asks for: a number of cards, or particular cards.
+
+    It does not check that the other player holds those cards, which would give away their hand.
+    """
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Cards:
         return self._read(" ".join(word.whole for word in words))
@@ -148,7 +151,7 @@ def _has_cards(deck: Deck, name: str) -> Requirement:
 
 
 def _has_enough(holder: str, cards: str) -> Requirement:
-    """Only real cards get this far, and `force` lets a real hand win over the app's count."""
+    """Require that a player holds as many real cards as they hand over. `force` overrules the app's count."""
 
     def message(things: FieldStore, args: Args) -> Phrase:
         return "{player} holds {text}.", (args[holder], _count_in_words(things[args[holder]]["hand_count"]))
@@ -176,14 +179,14 @@ def _meets_the_offer(things: FieldStore, args: Args) -> bool:
 
 
 def _with_anyone(test: Evaluator) -> Evaluator:
-    """Lists an action in a player's own menu. The referee has `trade`."""
+    """Make a test that lists an action in a player's own menu if `test` holds with any other player."""
     return lambda things, args: (
         ACTOR in args and any(test(things, {**args, "other": seat}) for seat in things[GAME]["living"])
     )
 
 
 def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
-    """What the seat has been offered, by the first player who has, and what is wanted for it."""
+    """Return the cards in the first trade offered to a player, and what is wanted for them."""
     for other in things[GAME]["living"]:
         if OFFERED_TO.of(things[other]) == seat:
             return standing_offer(things, other)
@@ -191,7 +194,7 @@ def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Car
 
 
 class Trading:
-    """The effects of giving, trading, offering, accepting and declining."""
+    """The effects of the actions that give, trade and offer cards, and that accept or decline an offer."""
 
     def __init__(self, deck: Deck) -> None:
         self.deck = deck
@@ -273,6 +276,7 @@ def _count_in_words(cards: Cards) -> str:
 
 
 def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registry: Registry) -> None:
+    """Add the `give`, `trade`, `offer`, `accept` and `decline` actions for the given phases."""
     deck = faces.deck
     trading = Trading(deck)
     action = partial(Action, phases=vocabulary.phases_named(phases), when=when_allowed(phases, vocabulary))

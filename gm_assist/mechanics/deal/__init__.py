@@ -1,4 +1,7 @@
-"""Deals one card of a pile to each of some players or pieces: by the app, or with real cards."""
+"""Deals one card from a pile to each of some players or pieces, as for secret roles.
+
+The app can deal, or real cards can be entered: all at once by a referee, or by each player in private.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -35,7 +38,7 @@ _DO_NOT_FIT = "Those cards cannot all have come from the pile. Check it, then ev
 
 
 class Pile(NamedTuple):
-    """One deal, as far as others need to know it."""
+    """A summary of one deal for code outside this mechanic: who gets a card, and what is left to deal."""
 
     action: str
     secret: bool
@@ -43,23 +46,25 @@ class Pile(NamedTuple):
     size: Callable[[FieldStore], int]
     dealt: Callable[[FieldStore], bool]
     own_entry: str
-    """The action by which a player enters the real card that they drew."""
+    """The name of the action by which a player enters the real card that they drew."""
     waiting: Callable[[FieldStore], Sequence[ThingId]]
     left: Callable[[FieldStore], Sequence[str]]
     field: str
     cards: Callable[[FieldStore], Mapping[str, int]]
-    """How many it has of each before the deal, which is public."""
+    """A function that returns how many of each card the pile holds before the deal. This is public."""
 
 
 class Piles(list[Pile]):
-    """All of a scenario's piles."""
+    """The list of all the deals in a scenario."""
 
 
 def piles_of(book: Rulebook) -> list[Pile]:
+    """Return a summary of each deal in a scenario."""
     return book.registry.find(Piles) or []
 
 
 def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
+    """Warn if any pile has too few cards for some number of players or some choice of options."""
     short: dict[str, dict[int, str]] = {}
 
     def check_sizes(things: FieldStore, players: int, options: dict[str, str], piles: list[Pile]) -> None:
@@ -101,6 +106,7 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
 
 
 def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Extend each action that has a `deal` key, and add an action for entering one's own real card."""
     actions, piles = registry.actions, Piles()
     registry.provide(piles)
     deals: dict[tuple[str, str], list[DealParam]] = {}
@@ -136,7 +142,7 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
 
 
 def _more_than_the_pile_has(deals: Sequence[DealParam], before: FieldStore, after: FieldStore) -> str | None:
-    """Refuse a correction that gives out a card more often than the piles for that field hold it."""
+    """Return a refusal if a correction would give out more copies of a card than the piles hold."""
     deal, pile = deals[0], sum((alike.pile(before) for alike in deals), Counter[str]())
     was_over, is_over = (Counter(deal.cards_held(things, pile)) - pile for things in (before, after))
     for card in is_over - was_over:

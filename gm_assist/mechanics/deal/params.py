@@ -1,4 +1,4 @@
-"""The arguments of a deal: everyone's cards at once, or the real card that one player drew."""
+"""The parameters of a deal: everyone's cards at once, or the real card that one player drew."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -39,7 +39,7 @@ Hands: TypeAlias = tuple[tuple[ThingId, str], ...]
 
 
 class DealParam(Param):
-    """The card that each taker is dealt."""
+    """The random argument of a deal, which holds the card that each player or piece is given."""
 
     name = "cards"
     many = chance = names_players = True
@@ -85,17 +85,20 @@ class DealParam(Param):
         return CHANCE_BY.of(things[GAME]) == "app"
 
     def seats(self, things: FieldStore) -> list[ThingId]:
+        """Return the players or pieces that get a card in this deal."""
         wanted = self._takers(things, {})
         return sorted({seat for seat in wanted if not things[seat]["out"]})
 
     def waiting(self, things: FieldStore) -> list[ThingId]:
+        """Return the players or pieces that should get a card and have none yet."""
         return [seat for seat in self.seats(things) if not things[seat].get(self.flag)]
 
     def _any_marked(self, things: FieldStore, mark: str) -> bool:
-        """Whether any of the `seats` has it."""
+        """Say whether any player or piece in this deal has the given "dealt" or "shown" flag."""
         return any(things[seat].get(mark) and not things[seat]["out"] for seat in self._takers(things, {}))
 
     def nothing_shown(self) -> Requirement:
+        """Make the requirement that none of this deal's cards has been revealed yet."""
         shown = SHOWN.key(self.field.name)
 
         def holds(things: FieldStore, args: Args) -> bool:
@@ -107,7 +110,7 @@ class DealParam(Param):
         return Counter(self._numbers(things))
 
     def _numbers(self, things: FieldStore) -> dict[str, int]:
-        """How many the pile has of each card that is in it."""
+        """Return how many copies of each card the pile holds, leaving out cards of which it has none."""
         numbers = {}
         for card, count in self._counts.items():
             if (number := count(things, {})) > 0:
@@ -115,14 +118,14 @@ class DealParam(Param):
         return numbers
 
     def left(self, things: FieldStore) -> list[str]:
-        """What nobody has entered as theirs."""
+        """List the cards of the pile that nobody has been dealt or has entered as their own."""
         taken = Counter(
             things[seat][self.field.name] for seat in self.seats(things) if things[seat].get(self.flag)
         )
         return list((self.pile(things) - taken).elements())
 
     def cards_held(self, things: FieldStore, pile: Collection[str]) -> list[str]:
-        """List the cards that count against a pile: any that was dealt, or is of a kind that it holds."""
+        """List the held cards that count against a pile: any that was dealt, or is of a kind in the pile."""
         holders = (things[thing] for thing in things[GAME][self._all_holders])
         cards = ((holder[self.field.name], holder.get(self.flag)) for holder in holders)
         return [card for card, is_dealt in cards if card is not None and (is_dealt or card in pile)]
@@ -187,7 +190,7 @@ class DealParam(Param):
         return tuple(hands)
 
     def hand_over(self, tx: Transaction, seat: ThingId, card: str | None) -> None:
-        """Gives a seat its card, or with None takes it back."""
+        """Give a player or a piece its card, or take the card back if `card` is None."""
         tx.set(seat, self.field.name, card)
         tx.set(seat, self.flag, card is not None)
         for field in self._clears:
@@ -211,7 +214,7 @@ class DealParam(Param):
 
 
 class OwnCardParam(SingleParam):
-    """The card that one player says they drew. What the others said does not narrow it."""
+    """A parameter for the real card that one player drew. It accepts any card, whatever others entered."""
 
     def __init__(self, deal: DealParam, prompt: str) -> None:
         super().__init__("card", deal.kind, prompt, secret=True)

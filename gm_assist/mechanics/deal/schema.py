@@ -4,26 +4,35 @@ from gm_assist.scenario.schema.base import FileModel, MechanicKeys, Member, Name
 
 
 class DealSpec(FileModel, title="A deal"):
-    """One card of a pile for each taker; the rest stay unseen. A secret deal also brings the command
-    `ACTION-own`, for real cards and no referee.
+    """A deal gives one card from a pile to each player or piece, such as a secret role. Nobody sees the cards
+    that are left over. A secret deal also adds the command `ACTION-own`, with which each player enters their
+    own real card when there is no referee.
     """
 
     field: Name
-    """The field that gets the card. Its type is a set, with a `?`."""
+    """The field that stores the card which each player or piece gets. Its type is a set from `values`
+    followed by `?`, such as `role?`.
+    """
     to: Source = "players"
-    """The list of players or pieces that get one."""
+    """The list of the players or pieces that get a card."""
     pile: dict[Member, Source]
-    """Each member, with how many of it there are."""
+    """The cards in the pile, each with how many copies there are, such as `{"wolf": 2, "farmer":
+    "len(players) - 2"}`.
+    """
     curtain: Source = "True"
-    """While this holds, a secret card is seen behind the curtain."""
+    """The condition under which secret cards are entered and looked at in private. When it is false, they can
+    be typed in front of everyone, and nobody is called to look.
+    """
     clears: list[Name] = []
-    """Fields that go back to their start on a new deal."""
+    """Other fields of the same player or piece that go back to their starting values whenever it is dealt a
+    card.
+    """
     ask: Text = "Which card did you draw?"
-    """The question for a player who enters their own real card."""
+    """The question put to a player who enters their own real card."""
 
 
 class DealKey(MechanicKeys):
-    """The key `deal` of an action."""
+    """The part of the file format that lets an action have a `deal` key."""
 
     deal: DealSpec | None = None
-    """Makes it a deal. It has no `args`."""
+    """Makes this action deal one card from a pile to each player or piece. The action can have no `args`."""
