@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field
 
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext
 from gm_assist.engine.arguments.questions import BY_THE_APP_CHOICE, Choice, Interview, Question
-from gm_assist.engine.arguments.syntax import Slot
+from gm_assist.engine.arguments.syntax import ArgumentSlot
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.rulebook import Mechanic
@@ -48,7 +48,7 @@ flip or a roll.
 """
 
 
-class ChoiceSpec(FileModel, title="A choice in a chart"):
+class ChartChoiceSpec(FileModel, title="A choice in a chart"):
     """A row of a chart can leave the players to choose among several results."""
 
     one_of: Members = Field(default=[])
@@ -61,7 +61,7 @@ def _as_row(value: object) -> object:
     return {"one_of": value} if isinstance(value, str | list) else value
 
 
-class ChartSpec(FileModel, title="A chart"):
+class ResultChartSpec(FileModel, title="A chart"):
     """A chart turns a card flip or a dice roll into a result. Every possible flip or roll must have a row."""
 
     by: RuleText
@@ -70,14 +70,17 @@ class ChartSpec(FileModel, title="A chart"):
     """
     rows: dict[
         Text,
-        Annotated[ChoiceSpec, BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChoiceSpec)],
+        Annotated[
+            ChartChoiceSpec,
+            BeforeValidator(_as_row, json_schema_input_type=str | list[str] | ChartChoiceSpec),
+        ],
     ]
     """The rows of the chart. Each key is a flip, a roll or a range, such as `"red"` or `"2-8"`. Beside it is
     the result, which is a member of a set in `values`, or a choice of results.
     """
 
 
-class LookUpSpec(FileModel, title="A look-up"):
+class ChartLookUpSpec(FileModel, title="A look-up"):
     """A look-up says which chart an action consults, and where the result goes. The action's `do` steps run
     once the result is known.
     """
@@ -92,37 +95,37 @@ class LookUpSpec(FileModel, title="A look-up"):
     """
 
 
-class ChartsKey(MechanicKeys):
+class ScenarioChartsSchemaMixin(MechanicKeys):
     """The part of the file format that lets a scenario have a `charts` key."""
 
-    charts: dict[Id, ChartSpec] = Field(default={})
+    charts: dict[Id, ResultChartSpec] = Field(default={})
     """The scenario's charts, by name. A chart turns a card flip or a dice roll into a result. An action
     consults one with its `chart` key.
     """
 
 
-class ChartKey(MechanicKeys):
+class ActionChartSchemaMixin(MechanicKeys):
     """The part of the file format that lets an action have a `chart` key."""
 
-    chart: LookUpSpec | None = None
+    chart: ChartLookUpSpec | None = None
     """Makes this action flip or roll on a chart. The game waits for the action until the result is known. The
     action can have no argument except `me`.
     """
 
 
-class ChartRow(NamedTuple):
+class ResultChartRow(NamedTuple):
     """One row of a chart: its result, or the results that players choose among and who chooses."""
 
     members: tuple[str, ...]
     text: str
 
 
-class Chart:
+class RandomResultChart:
     """A compiled table that gives a row for every possible result of a card flip or a dice roll."""
 
-    def __init__(self, spec: ChartSpec, kind: Type) -> None:
+    def __init__(self, spec: ResultChartSpec, kind: Type) -> None:
         self._dice, self.method = _method(spec.by)
-        self.rows: dict[int, ChartRow] = {}
+        self.rows: dict[int, ResultChartRow] = {}
         for span, choice in spec.rows.items():
             for member in choice.one_of:
                 if member not in kind.members:
@@ -134,7 +137,7 @@ class Chart:
             for face in range(ends[0], ends[-1] + 1):
                 if face in self.rows:
                     raise Mistake(f"two rows have {self.spell(face)}; give it to one")
-                self.rows[face] = ChartRow(tuple(choice.one_of) or kind.members, choice.text)
+                self.rows[face] = ResultChartRow(tuple(choice.one_of) or kind.members, choice.text)
         if missing := sorted(set(self.method.faces) - set(self.rows)):
             raise Mistake(f"there is no row for {listing(map(self.spell, missing[:20]))}; add one")
 
@@ -156,25 +159,25 @@ def _method(by: str) -> tuple[tuple[int, int], ChanceMethod]:
     return (count, sides), ChanceMethod("roll", totals, False, {}, f"a roll is {totals[0]} to {totals[-1]}")
 
 
-class ChartParam(Param):
+class ChartResultParam(Param):
     """The random argument of a chart look-up: a flip or a roll as a number, or a result chosen by name."""
 
     name = "result"
     chance = True
 
-    def __init__(self, spec: LookUpSpec, scope: Scope, vocabulary: Vocabulary) -> None:
+    def __init__(self, spec: ChartLookUpSpec, scope: Scope, vocabulary: Vocabulary) -> None:
         self.holder, self.field = stored_place(spec.field, scope, vocabulary)
         kind = self.field.type
         if not (kind.members and kind.optional and self.field.seen == "all"):
             raise Mistake(f'{quoted(spec.field)} must be "seen" by "all", and its type a set with a "?"')
-        specs = ChartsKey.of(vocabulary.scenario).charts
+        specs = ScenarioChartsSchemaMixin.of(vocabulary.scenario).charts
         self._which = compile_reference(spec.use, specs, "chart", Scope(), vocabulary)
         check_leak(vocabulary, Scope(), "which chart is used", self._which.expression, on=None)
         vocabulary.must_not_fail("game", self._which.expression)
         self.charts = {}
         for name in self._which.names:
             with vocabulary.at(f"charts.{name}"):
-                self.charts[name] = Chart(specs[name], kind)
+                self.charts[name] = RandomResultChart(specs[name], kind)
         self.kind = value_kind(kind, vocabulary, 0, 0)
         self.left_choice = PrivateField[tuple[int, tuple[str, ...], str] | None](
             f"~choice:{self.field.name}", None
@@ -183,15 +186,15 @@ class ChartParam(Param):
         chooses.
         """
 
-    def chart(self, things: FieldStore) -> Chart:
+    def chart(self, things: FieldStore) -> RandomResultChart:
         return self.charts[self._which.run(things, {})]
 
-    def open_row(self, things: FieldStore, holder: ThingId) -> ChartRow | None:
+    def open_row(self, things: FieldStore, holder: ThingId) -> ResultChartRow | None:
         """Return the row whose choice the players have yet to make, or None. A choice lapses
         with its turn.
         """
         turn, members, text = self.left_choice.of(things[holder]) or (None, (), "")
-        return ChartRow(members, text) if turn == things[GAME]["turn"] else None
+        return ResultChartRow(members, text) if turn == things[GAME]["turn"] else None
 
     def by_the_app(self, things: FieldStore) -> bool:
         holders: list[ThingId] = [GAME, *things[GAME]["players"]]
@@ -258,23 +261,23 @@ class ChartParam(Param):
 def add_charts(vocabulary: Vocabulary, registry: Registry) -> None:
     """Extend each action that has a `chart` key, and add its charts to the rules page."""
     for name, spec in vocabulary.scenario.actions.items():
-        if (use := ChartKey.of(spec).chart) and (declared := registry.actions.get(name)):
+        if (use := ActionChartSchemaMixin.of(spec).chart) and (declared := registry.actions.get(name)):
             with vocabulary.at(f"actions.{name}.chart"):
                 if spec.owed or set(spec.args) - {ACTOR}:
                     raise Mistake('a chart brings its own "owed", and takes no argument but "me"')
-                look_up = ChartParam(use, PLAYER_SCOPE if declared.has_actor else Scope(), vocabulary)
+                look_up = ChartResultParam(use, PLAYER_SCOPE if declared.has_actor else Scope(), vocabulary)
                 registry.actions[name] = _with_chart(look_up, declared)
                 for title, chart in look_up.charts.items():
                     registry.reference[f"Chart: {title.replace('-', ' ')}"] = _rules_page_rows(chart, look_up)
 
 
-def _rules_page_rows(chart: Chart, look_up: ChartParam) -> list[tuple[str, str]]:
+def _rules_page_rows(chart: RandomResultChart, look_up: ChartResultParam) -> list[tuple[str, str]]:
     spans: list[list[int]] = []
     for face, row in chart.rows.items():
         same = spans and chart.rows[spans[-1][-1]] == row and spans[-1][-1] == face - 1
         spans[-1:] = [[*spans[-1], face]] if same else [*spans[-1:], [face]]
 
-    def result(row: ChartRow) -> str:
+    def result(row: ResultChartRow) -> str:
         labels = listing((look_up.kind.label(member, []) for member in row.members), "or")
         anything = row.members == look_up.field.type.members
         return labels if len(row.members) == 1 else f"{'Any' if anything else labels}: {row.text}"
@@ -285,7 +288,7 @@ def _rules_page_rows(chart: Chart, look_up: ChartParam) -> list[tuple[str, str]]
     ]
 
 
-def _with_chart(look_up: ChartParam, declared: Action) -> Action:
+def _with_chart(look_up: ChartResultParam, declared: Action) -> Action:
     field, afterwards = look_up.field, declared.effect
 
     def unsettled(things: FieldStore, args: Args) -> bool:
@@ -305,7 +308,7 @@ def _with_chart(look_up: ChartParam, declared: Action) -> Action:
 
     def effect(tx: Transaction, args: Args) -> None:
         holder, result, chart = look_up.holder(tx.things, args), args[look_up.name], look_up.chart(tx.things)
-        row = ChartRow((result,), "") if isinstance(result, str) else chart.rows[result]
+        row = ResultChartRow((result,), "") if isinstance(result, str) else chart.rows[result]
         settled = len(row.members) == 1
         tx.set(holder, field.name, row.members[0] if settled else None)
         tx.put(holder, look_up.left_choice, None if settled else (tx.things[GAME]["turn"], *row))
@@ -326,7 +329,7 @@ def _with_chart(look_up: ChartParam, declared: Action) -> Action:
         effect=effect,
         syntax=declared.syntax.with_param(
             look_up,
-            Slot(look_up.name, optional=True),
+            ArgumentSlot(look_up.name, optional=True),
             f"{declared.syntax.usage} [{verb.upper()}|{field.type.name.upper()}]".strip(),
         ),
         needs=(
@@ -339,7 +342,7 @@ def _with_chart(look_up: ChartParam, declared: Action) -> Action:
 
 
 def _describe(spec: FileModel) -> Iterator[str]:
-    if chart := ChartKey.of(spec).chart:
+    if chart := ActionChartSchemaMixin.of(spec).chart:
         yield f"looks up {chart.use} for {chart.field}"
 
 

@@ -6,11 +6,11 @@ from gm_assist.mechanics.ballots import BALLOTS, BallotKey
 from gm_assist.mechanics.battlefield import BATTLEFIELD
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
 from gm_assist.mechanics.cards import CARDS
-from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
-from gm_assist.mechanics.charts import CHARTS, ChartKey, ChartsKey
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsKey
+from gm_assist.mechanics.charts import CHARTS, ActionChartSchemaMixin, ScenarioChartsSchemaMixin
 from gm_assist.mechanics.clock import CLOCK, ClockKey
 from gm_assist.mechanics.deal import DEALS
-from gm_assist.mechanics.deal.schema import DealKey
+from gm_assist.mechanics.deal.schema import DealSchemaMixin
 from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealKey
 from gm_assist.mechanics.miniatures import TABLETOP
 from gm_assist.mechanics.miniatures.schema import TabletopKey
@@ -43,42 +43,51 @@ MECHANICS = (
 # narrows a list's type; that is safe, because the models are frozen.
 
 
-class InstalledAction(ChartKey, DrawKey, BallotKey, DealKey, ActionSpec):
+class ActionSpecWithMechanics(
+    ActionChartSchemaMixin, CardDrawSchemaMixin, BallotKey, DealSchemaMixin, ActionSpec
+):
     """An action in a scenario file, including the keys that mechanics add to actions."""
 
 
-class InstalledPhase(OrderKey, PhaseSpec):
+class PhaseSpecWithMechanics(OrderKey, PhaseSpec):
     """A phase in a scenario file, including the key that sets its order of play."""
 
 
-class InstalledPhases(PhasesSpec):
+class PhasesSpecWithMechanics(PhasesSpec):
     """A scenario file's three lists of phases, including the keys that mechanics add to phases."""
 
-    setup: list[InstalledPhase] = []  # type: ignore[assignment]
-    turn: list[InstalledPhase] = Field(min_length=1)  # type: ignore[assignment]
-    closing: list[InstalledPhase] = []  # type: ignore[assignment]
+    setup: list[PhaseSpecWithMechanics] = []  # type: ignore[assignment]
+    turn: list[PhaseSpecWithMechanics] = Field(min_length=1)  # type: ignore[assignment]
+    closing: list[PhaseSpecWithMechanics] = []  # type: ignore[assignment]
 
 
-class InstalledVariant(VariantMapKey, VariantSpec):
+class VariantSpecWithMechanics(VariantMapKey, VariantSpec):
     """A variant's card in a scenario file, including the key for what the card adds to the map."""
 
 
-class InstalledVariants(VariantsSpec):
+class VariantsSpecWithMechanics(VariantsSpec):
     """A scenario file's variants, including the keys that other mechanics add to their cards."""
 
-    cards: list[InstalledVariant]  # type: ignore[assignment]
+    cards: list[VariantSpecWithMechanics]  # type: ignore[assignment]
 
 
-class InstalledPlaytest(TabletopKey, PlaytestSpec):
+class PlaytestSpecWithMechanics(TabletopKey, PlaytestSpec):
     """A scenario file's playtest model, including the key for its table of miniatures."""
 
 
 class ScenarioFile(
-    PlaytestKey, JustDealKey, BattlefieldKey, VariantsKey, ClockKey, ChartsKey, CardsKey, Scenario
+    PlaytestKey,
+    JustDealKey,
+    BattlefieldKey,
+    VariantsKey,
+    ClockKey,
+    ScenarioChartsSchemaMixin,
+    CardsKey,
+    Scenario,
 ):
     """A whole scenario file, with every key of the core and of the mechanics. Files are validated as this."""
 
-    phases: InstalledPhases
-    actions: dict[Id, InstalledAction] = {}  # type: ignore[assignment]
-    variants: InstalledVariants | None = None
-    playtest: InstalledPlaytest | None = None
+    phases: PhasesSpecWithMechanics
+    actions: dict[Id, ActionSpecWithMechanics] = {}  # type: ignore[assignment]
+    variants: VariantsSpecWithMechanics | None = None
+    playtest: PlaytestSpecWithMechanics | None = None

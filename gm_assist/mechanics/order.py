@@ -61,7 +61,7 @@ ORDER = "order"
 """The name of the action that decides the order of play."""
 
 
-class OrderSpec(FileModel, title="An order of play"):
+class OrderOfPlaySpec(FileModel, title="An order of play"):
     """An order of play says how a phase decides who goes first, second and so on. Expressions read the result
     as `order`.
     """
@@ -94,7 +94,7 @@ class OrderSpec(FileModel, title="An order of play"):
 class OrderKey(MechanicKeys):
     """The part of the file format that lets a phase have an `order` key."""
 
-    order: OrderSpec | None = None
+    order: OrderOfPlaySpec | None = None
     """Makes this phase decide the order in which the players take their turns."""
 
 
@@ -107,7 +107,7 @@ def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-class OrderParam(Param):
+class OrderOfPlayParam(Param):
     """The random argument of `order`: what each player flipped, rolled or drew, or just the
     players in order.
     """
@@ -231,7 +231,7 @@ def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
         tx.say("{player} leads.", leader, kind=LineKind.ORDER_OF_PLAY)
 
 
-def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
+def _rank_of(spec: OrderOfPlaySpec, vocabulary: Vocabulary) -> _Rank | None:
     if (source := spec.highest or spec.lowest) is None:
         return None
     if (spec.highest and spec.lowest) or spec.by == "rotate":
@@ -294,7 +294,7 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                     registry.on_entering.setdefault(phase.id, []).append(
                         partial(_settle_without_chance, applies, rank, who)
                     )
-    order = OrderParam(by_phase, on_the_table)
+    order = OrderOfPlayParam(by_phase, on_the_table)
 
     undecided = Snippet("not T[0]['ordered']")
 

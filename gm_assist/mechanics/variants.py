@@ -15,10 +15,10 @@ from gm_assist.engine.model.private_fields import SCORED
 from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.engine.rules.action import Action, must
 from gm_assist.engine.rules.facts import Fact, Facts
-from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.notes import ScreenNote
 from gm_assist.engine.rules.registry import ExtraScoring, Registry
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine, as_scored, score_line_of
+from gm_assist.engine.rules.scoring import ScoreGroup, ScoringRule, as_scored, score_line_of
 from gm_assist.engine.views.scores import LedgerEntry
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
 from gm_assist.errors import RuleFault, Unanswered
@@ -129,8 +129,8 @@ class Variant:
     applies: Evaluator
     secrets: Secrets
     groups: tuple[ScoreGroup, ...]
-    reminders: tuple[Note, ...]
-    status: tuple[Note, ...]
+    reminders: tuple[ScreenNote, ...]
+    status: tuple[ScreenNote, ...]
 
     @property
     def title(self) -> str:
@@ -144,13 +144,13 @@ class Variant:
         return [tier for group in self.groups for tier in _judged(group, things, {"me": seat})]
 
 
-class Variants(list[Variant]):
+class VariantCards(list[Variant]):
     """The list of all the variant cards in a scenario."""
 
 
 def variants_in(book: Rulebook) -> list[Variant]:
     """Return all of a scenario's variant cards."""
-    return book.registry.find(Variants) or []
+    return book.registry.find(VariantCards) or []
 
 
 def variants_of(variants: Sequence[Variant], things: FieldStore, viewer: Viewer, seat: Seat) -> list[Variant]:
@@ -168,7 +168,7 @@ def title_of(spec: VariantSpec) -> str:
     return f"{spec.name} ({spec.form})" if spec.form else spec.name
 
 
-def _tier(group: ScoreGroup, line: ScoreLine) -> Tier:
+def _tier(group: ScoreGroup, line: ScoringRule) -> Tier:
     points, why = int(line.spec.vp or 0), line.spec.why or ""
     if line.spec.times or line.loop:
         return Tier(points, why, "each", least=line.spec.least)
@@ -305,10 +305,10 @@ def _wanted(asked: Evaluator, readers: list[tuple[Variant, set[str]]]) -> Evalua
     by_own_card = AnyOf(variant.applies for variant, holders in readers if holders - {"opp"})
     others = AnyOf(variant.applies for variant, holders in readers if holders - {"me"})
 
-    return _Wanted(asked, by_own_card, others)
+    return _FactIsNeededTest(asked, by_own_card, others)
 
 
-class _Wanted(Inlinable):
+class _FactIsNeededTest(Inlinable):
     """A compiled test of whether a player must be asked a fact, because their card or another's
     scores on it.
     """
@@ -342,7 +342,7 @@ def _add_scoring(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> No
     if (deck := VariantsKey.of(vocabulary.scenario).variants) is None:
         return
     cost_before = vocabulary.compile.cost
-    variants = Variants(compile_variants(vocabulary))
+    variants = VariantCards(compile_variants(vocabulary))
     narrowed = narrowed_facts(facts.recordable, variants)
     facts.recordable.update(narrowed)
     facts.amendable.update(narrowed)
@@ -354,7 +354,7 @@ def _add_scoring(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> No
 
 
 def _register(vocabulary: Vocabulary, registry: Registry) -> None:
-    deck, variants = VariantsKey.of(vocabulary.scenario).variants, registry.find(Variants)
+    deck, variants = VariantsKey.of(vocabulary.scenario).variants, registry.find(VariantCards)
     if deck is None or variants is None:
         return
     for name in vocabulary.scenario.actions.keys() & registry.actions.keys():
@@ -364,8 +364,8 @@ def _register(vocabulary: Vocabulary, registry: Registry) -> None:
 
 
 def _reminders(
-    variants: Variants, things: FieldStore, viewer: Viewer
-) -> Iterator[tuple[Sequence[Note], Seat]]:
+    variants: VariantCards, things: FieldStore, viewer: Viewer
+) -> Iterator[tuple[Sequence[ScreenNote], Seat]]:
     for seat in things[GAME]["players"]:
         for variant in variants_of(variants, things, viewer, seat):
             yield variant.reminders, seat

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from gm_assist.engine.model.events import Event, FieldSet, LineLogged, PointsScored, SetUpAgain
+from gm_assist.engine.model.events import Event, FieldSet, LineLogged, PointsScored, SetUpRestarted
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.records import Move
@@ -19,10 +19,10 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry, LogView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
 from gm_assist.reports.draft import (
-    Draft,
-    DraftLine,
     FieldOf,
-    Source,
+    FieldWriteLocation,
+    LogDraft,
+    LogDraftLine,
     moves_of,
 )
 from gm_assist.reports.prose import slots_of, with_value, without_prompts
@@ -33,7 +33,7 @@ _JUDGING = ("won", "winners", VERDICT.key, ENDING.key)
 """The fields whose writing shows that a move's own effect is over and the game is being judged."""
 
 
-class Correction(NamedTuple):
+class CorrectionNote(NamedTuple):
     """One correction as a report lists it: when it was made, and the log lines that say what it changed."""
 
     turn: int
@@ -45,7 +45,7 @@ class CorrectedLog(NamedTuple):
     """A game's log with its mistakes put right, and the list of corrections, as one viewer may read them."""
 
     lines: list[LogEntry]
-    corrections: list[Correction]
+    corrections: list[CorrectionNote]
     ending_stands: bool
     """False if the reason that was given for ending the game rested on VP that were later taken back."""
 
@@ -63,9 +63,9 @@ class _LogEditor(ViewSection):
 
     def __init__(self, view: Viewpoint) -> None:
         super().__init__(view)
-        self._draft = Draft(self.book)
-        self._facts = FactEditor(view, self._draft)
-        self._notes_so_far: list[tuple[int, bool, list[DraftLine]]] = []
+        self._draft = LogDraft(self.book)
+        self._facts = CorrectedFactEditor(view, self._draft)
+        self._notes_so_far: list[tuple[int, bool, list[LogDraftLine]]] = []
         """The corrections found so far, each as its turn, whether the game was over, and its lines."""
         self._lost_vp_after_the_end: set[Seat] = set()
         """The players who have lost VP to a correction since the turns ended."""
@@ -74,7 +74,7 @@ class _LogEditor(ViewSection):
         draft = self._draft
         draft.serial = serial
         if move.starts_again:
-            start = next(at for at, event in enumerate(move.events) if isinstance(event, SetUpAgain))
+            start = next(at for at, event in enumerate(move.events) if isinstance(event, SetUpRestarted))
             why, *_ = draft.add_move(move, start)
             draft.lines.remove(why)
             self._notes_so_far.append((0, False, [why]))
@@ -96,7 +96,9 @@ class _LogEditor(ViewSection):
             for line in draft.lines
             if line not in results and not (line.kind == LineKind.NO_POINTS and line.turn in scored)
         ]
-        notes = (Correction(turn, is_late, self._read(lines)) for turn, is_late, lines in self._notes_so_far)
+        notes = (
+            CorrectionNote(turn, is_late, self._read(lines)) for turn, is_late, lines in self._notes_so_far
+        )
         return CorrectedLog(
             self._read(story + results[-1:]), [note for note in notes if note.lines], not ending
         )
@@ -166,7 +168,7 @@ class _LogEditor(ViewSection):
             else:
                 draft.lines.append(line)
 
-    def _reassign(self, old: DraftLine, new: DraftLine) -> None:
+    def _reassign(self, old: LogDraftLine, new: LogDraftLine) -> None:
         """Replace one line of VP with another. If the VP were a payment, its reason names the
         right player.
         """
@@ -179,7 +181,7 @@ class _LogEditor(ViewSection):
                 if half.phrase and half.points and half.points.pair == pair:
                     half.tell_of(half.points._replace(why=why))
 
-    def _overtaken_ending(self) -> DraftLine | None:
+    def _overtaken_ending(self) -> LogDraftLine | None:
         """Return the line that ended the game, if it names a loser whose win a correction took away."""
         draft, view = self._draft, self._view
         if not (draft.ending and draft.results) or draft.results[0][1] == set(view.winners):
@@ -189,7 +191,7 @@ class _LogEditor(ViewSection):
         losers = (named & self._lost_vp_after_the_end) - set(view.winners)
         return draft.ending if any(not view.gone(seat) for seat in losers) else None
 
-    def _read(self, lines: Iterable[DraftLine]) -> list[LogEntry]:
+    def _read(self, lines: Iterable[LogDraftLine]) -> list[LogEntry]:
         log_lines = (
             LogLine(line.serial, line.turn, line.audience, phrase, line.kind)
             for line in lines
@@ -198,13 +200,13 @@ class _LogEditor(ViewSection):
         return [entry for entry in LogView(self._view).readable(log_lines) if not entry.is_memo]
 
 
-class FactEditor(ViewSection):
+class CorrectedFactEditor(ViewSection):
     """Rewords the lines of a log's draft that told of a value which was later corrected.
 
     What it does to the lines that a viewer can read never depends on a secret.
     """
 
-    def __init__(self, view: Viewpoint, draft: Draft) -> None:
+    def __init__(self, view: Viewpoint, draft: LogDraft) -> None:
         super().__init__(view)
         self._draft = draft
 
@@ -222,7 +224,7 @@ class FactEditor(ViewSection):
         field = self.book.field_rules.fields["player"][name]
         answers[-1].phrase, answers[-1].kind = answer_phrase(Seat(seat), field, value), LineKind.ANSWER
 
-    def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[DraftLine]:
+    def retell(self, changes: Mapping[FieldOf, FieldValue]) -> Iterator[LogDraftLine]:
         """Reword the lines that told of wrong values, and yield a note of what each line had said.
 
         A value that a scoring or an outright win has since relied on stays in the story, because what
@@ -257,12 +259,12 @@ class FactEditor(ViewSection):
         field = self.book.field_rules.fields.get(kind_of_thing(self._things, thing), {}).get(name)
         return field if field and (field.spec or name == "out") else None
 
-    def _unless_relied_on(self, source: Source | None) -> Source | None:
+    def _unless_relied_on(self, source: FieldWriteLocation | None) -> FieldWriteLocation | None:
         return source if source and source.outcomes == self._draft.outcomes else None
 
     def _move_items(
         self, thing: ThingId, field: Field, changes: Mapping[FieldOf, FieldValue]
-    ) -> Iterator[DraftLine]:
+    ) -> Iterator[LogDraftLine]:
         """Reword the line for each item taken out of a list so that it names the new holder, or strike it
         out.
         """
@@ -284,14 +286,14 @@ class FactEditor(ViewSection):
                 else:
                     yield reworded(line, None)
 
-    def _nearest_line(self, thing: ThingId, source: Source) -> DraftLine | None:
+    def _nearest_line(self, thing: ThingId, source: FieldWriteLocation) -> LogDraftLine | None:
         """Return the public line that names a thing and was logged closest to an event."""
         named = (line for line in _nearest_first(source) if self._slot_naming(thing, line) is not None)
         return next((line for line in named if line.audience is None), None)
 
     def _line_with(
-        self, thing: ThingId, field: Field, value: FieldValue, source: Source
-    ) -> tuple[DraftLine, int] | None:
+        self, thing: ThingId, field: Field, value: FieldValue, source: FieldWriteLocation
+    ) -> tuple[LogDraftLine, int] | None:
         """Find the line that names both a thing and its field's value, and the slot that holds the value.
 
         Numbers and yes-or-no values would match by coincidence, so they are not looked for. A line about
@@ -313,7 +315,7 @@ class FactEditor(ViewSection):
         # A line that names the thing first is preferred: Ann's choice is "Ann names Cy", not "Cy names Ann".
         return min(found, key=lambda candidate: candidate[0])[1:] if found else None
 
-    def _slot_naming(self, thing: ThingId, line: DraftLine) -> int | None:
+    def _slot_naming(self, thing: ThingId, line: LogDraftLine) -> int | None:
         slots, named = slots_of(line.phrase), (kind_of_thing(self._things, thing), thing)
         return slots.index(named) if named in slots else None
 
@@ -330,23 +332,23 @@ class FactEditor(ViewSection):
         else:
             phrase = f"{owner}'s {{text}} is now {{{kind}}}.", (thing, field.label, value)
         draft.lines.append(line := draft.new_line(phrase))
-        draft.sources[thing, field.name] = Source([line], 0, draft.turn, draft.outcomes)
+        draft.sources[thing, field.name] = FieldWriteLocation([line], 0, draft.turn, draft.outcomes)
 
 
-def reworded(line: DraftLine, phrase: Phrase | None) -> DraftLine:
+def reworded(line: LogDraftLine, phrase: Phrase | None) -> LogDraftLine:
     """Give a line a new phrase, or strike it out if that is None. Return a note of what the line had said."""
     said = without_prompts(line.phrase) if line.phrase else None
     line.phrase = phrase
-    return DraftLine(
+    return LogDraftLine(
         line.serial, line.turn, said and ("The log had said: “{phrase}”", (said,)), line.audience
     )
 
 
-def _with_slot_value(line: DraftLine, slot: int, value: FieldValue) -> Phrase | None:
+def _with_slot_value(line: LogDraftLine, slot: int, value: FieldValue) -> Phrase | None:
     return line.phrase and with_value(line.phrase, slot, value)
 
 
-def _nearest_first(source: Source) -> list[DraftLine]:
+def _nearest_first(source: FieldWriteLocation) -> list[LogDraftLine]:
     """Sort a move's lines by their distance from an event. Of two equally near, the earlier comes first."""
     places = sorted(range(len(source.lines)), key=lambda at: abs(at + 0.5 - source.position))
     return [source.lines[at] for at in places]

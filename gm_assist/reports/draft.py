@@ -90,7 +90,7 @@ def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
 
 
 @dataclass(eq=False)
-class DraftLine:
+class LogDraftLine:
     """A line in the editable draft of a log. A line with no phrase is struck out, or only marks
     a position.
     """
@@ -110,12 +110,12 @@ class DraftLine:
         self.phrase = (POINTS_WORDS, values) if points.points else None
 
 
-class Source(NamedTuple):
+class FieldWriteLocation(NamedTuple):
     """The place in a log's draft where a field got its value or was revealed, to find the line
     that says so.
     """
 
-    lines: list[DraftLine]
+    lines: list[LogDraftLine]
     position: int
     """The number of the move's lines that came before the field was written."""
     turn: int
@@ -124,49 +124,51 @@ class Source(NamedTuple):
     is_shown: bool = False
 
 
-class Draft:
+class LogDraft:
     """An editable copy of a game's log, with the field values and ledger that the events so far have
     produced.
     """
 
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        self.lines: list[DraftLine] = []
+        self.lines: list[LogDraftLine] = []
         self.serial = self.turn = 0
         self.outcomes = 0
         """The number of scorings and outright wins that there have been so far."""
         self.values: dict[FieldOf, FieldValue] = {}
-        self.sources: dict[FieldOf, Source] = {}
-        self.item_sources: dict[tuple[FieldOf, FieldValue], Source] = {}
+        self.sources: dict[FieldOf, FieldWriteLocation] = {}
+        self.item_sources: dict[tuple[FieldOf, FieldValue], FieldWriteLocation] = {}
         """For each item in a list field, the place in the draft where it was added."""
-        self.answers = defaultdict[tuple[int, FieldOf], list[DraftLine]](list)
+        self.answers = defaultdict[tuple[int, FieldOf], list[LogDraftLine]](list)
         """The lines that recorded each fact, keyed by the turn and the fact."""
-        self.ledger: list[DraftLine] = []
+        self.ledger: list[LogDraftLine] = []
         """For each entry of the ledger, the draft's line that reports it."""
-        self.scorings: dict[str, DraftLine] = {}
+        self.scorings: dict[str, LogDraftLine] = {}
         """An empty line that marks where each scoring begins, by the key of that scoring's snapshot."""
-        self.ending: DraftLine | None = None
+        self.ending: LogDraftLine | None = None
         """The line that says why the turns came to an end, if they have."""
-        self.results: list[tuple[DraftLine, set[Seat]]] = []
+        self.results: list[tuple[LogDraftLine, set[Seat]]] = []
         """Each line that announced the game's result, with the winners that it named."""
 
     @property
     def is_over(self) -> bool:
         return self.values.get((GAME, "phase")) == OVER
 
-    def add_move(self, move: Move, start: int = 0) -> list[DraftLine]:
+    def add_move(self, move: Move, start: int = 0) -> list[LogDraftLine]:
         """Add the lines of a move's events, from index `start` on.
 
         Return those lines that are not about VP, an answer, the ending or the result.
         """
-        lines: list[DraftLine] = []
+        lines: list[LogDraftLine] = []
         previous: Event | None = None
         for event in move.events[start:]:
             match event:
                 case FieldSet():
-                    self._write(event, Source(lines, len(lines), self.turn, self.outcomes))
+                    self._write(event, FieldWriteLocation(lines, len(lines), self.turn, self.outcomes))
                 case FieldRevealed(thing, name):
-                    self.sources[thing, name] = Source(lines, len(lines), self.turn, self.outcomes, True)
+                    self.sources[thing, name] = FieldWriteLocation(
+                        lines, len(lines), self.turn, self.outcomes, True
+                    )
                 case PointsScored(points):
                     self.lines.append(self.new_points(points))
                 case LineLogged() if not isinstance(previous, PointsScored):
@@ -183,29 +185,29 @@ class Draft:
             previous = event
         return lines
 
-    def new_line(self, phrase: Phrase | None) -> DraftLine:
+    def new_line(self, phrase: Phrase | None) -> LogDraftLine:
         """Make a line for the current move, without adding it to the draft."""
-        return DraftLine(self.serial, self.turn, phrase)
+        return LogDraftLine(self.serial, self.turn, phrase)
 
-    def logged_line(self, event: LineLogged) -> DraftLine:
+    def logged_line(self, event: LineLogged) -> LogDraftLine:
         """Make the draft's copy of a line that the current move logged, without adding it to the draft."""
         kind = event.kind or kind_of_old_line(self._book, event.phrase)
-        return DraftLine(self.serial, self.turn, event.phrase, event.audience, kind)
+        return LogDraftLine(self.serial, self.turn, event.phrase, event.audience, kind)
 
-    def new_points(self, points: LedgerLine) -> DraftLine:
+    def new_points(self, points: LedgerLine) -> LogDraftLine:
         """Make the line that reports the ledger's next entry, without adding it to the draft's lines."""
         self.ledger.append(line := self.new_line(None))
         line.tell_of(points)
         return line
 
-    def insert(self, line: DraftLine, beside: DraftLine, offset: int = 0) -> None:
+    def insert(self, line: LogDraftLine, beside: LogDraftLine, offset: int = 0) -> None:
         """Insert a line just before another line, or `offset` lines further on, and give it that
         line's turn.
         """
         line.serial, line.turn = beside.serial, beside.turn
         self.lines.insert(self.lines.index(beside) + offset, line)
 
-    def _write(self, event: FieldSet, source: Source) -> None:
+    def _write(self, event: FieldSet, source: FieldWriteLocation) -> None:
         field, value = (event.thing, event.field), event.value
         if isinstance(value, tuple) and isinstance(old := self.values.get(field, ()), tuple):
             self.item_sources |= {(field, item): source for item in set(value) - set(old)}

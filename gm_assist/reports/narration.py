@@ -13,7 +13,7 @@ from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
 from gm_assist.reports.prose import (
-    Clause,
+    SentenceClause,
     cost_pattern,
     fact_sentence,
     in_paragraphs,
@@ -38,7 +38,7 @@ _TOLD_BY_THE_RESULT = {LineKind.OUTRIGHT_WIN, LineKind.USUAL_ENDING}
 """The kinds of log line that a finished game's story leaves out, because its result says the same."""
 
 
-class Narrator(ViewSection):
+class LogNarrator(ViewSection):
     """Turns log lines into the prose of a battle report.
 
     It is given only lines that its viewer may read, and adds nothing to what they say.
@@ -139,16 +139,16 @@ class Narrator(ViewSection):
     def _values_in_words(self, line: LogEntry) -> list[str]:
         return [self._say((f"{{{kind}}}", (value,))) for kind, value in slots_of(line.phrase)]
 
-    def _clause(self, line: LogEntry, *, explained: bool) -> Clause:
+    def _clause(self, line: LogEntry, *, explained: bool) -> SentenceClause:
         if line.kind == LineKind.CARD_PLAYED:
             player, card, name, _, effect = self._values_in_words(line)
-            return Clause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
+            return SentenceClause(f"{player} plays {name} ({card}){'.' if explained else f': “{effect}”'}")
         words, values = self._cost.sub("", line.phrase[0]), line.phrase[1]
         text = self._say((words, values))
         if subject := subject_of(words):
             name = self._say((subject, values))
-            return Clause(text.removeprefix(f"{name} ").removesuffix("."), name, words)
-        return Clause(text)
+            return SentenceClause(text.removeprefix(f"{name} ").removesuffix("."), name, words)
+        return SentenceClause(text)
 
     def _order(self, lines: Lines) -> Iterator[str]:
         first, *rest = self._values_in_words(lines[-1])[::2]

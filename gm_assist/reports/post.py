@@ -18,21 +18,21 @@ from gm_assist.text import listing, ordinal, printable
 Story: TypeAlias = Mapping[str, Any]
 
 
-class Heading(NamedTuple):
+class ReportHeading(NamedTuple):
     """A heading in a battle report. Level 1 is the report's title."""
 
     text: str
     level: int = 2
 
 
-class Paragraph(NamedTuple):
+class ReportParagraph(NamedTuple):
     """A paragraph of a battle report, with optional opening words that are shown in bold."""
 
     text: str
     lead: str = ""
 
 
-class Item(NamedTuple):
+class ReportListItem(NamedTuple):
     """One entry of a bulleted list in a battle report, with optional bold opening words and sub-entries."""
 
     text: str
@@ -40,13 +40,13 @@ class Item(NamedTuple):
     details: Sequence[str] = ()
 
 
-class Items(NamedTuple):
+class ReportList(NamedTuple):
     """A bulleted list in a battle report."""
 
-    items: Sequence[Item]
+    items: Sequence[ReportListItem]
 
 
-class Table(NamedTuple):
+class ReportTable(NamedTuple):
     """A table in a battle report, with each row also given as a sentence for formats that have no tables."""
 
     heads: Sequence[str]
@@ -54,38 +54,38 @@ class Table(NamedTuple):
     in_words: Sequence[str]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table
+Block: TypeAlias = ReportHeading | ReportParagraph | ReportList | ReportTable
 
 
 def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
     """Lay out a game's story as the blocks of a battle report, optionally ending with the whole ledger."""
     players = {player["name"]: player for player in story["players"]}
-    yield Heading(story["title"], 1)
-    yield Paragraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
+    yield ReportHeading(story["title"], 1)
+    yield ReportParagraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
     if story["over"]:
         result = " ".join(filter(None, [story["result"], story["draw"]]))
-        yield Paragraph(sentence(story["ending"]) if story["ending"] else "", result)
-        yield from [Paragraph(story["upset"])] if story["upset"] else []
+        yield ReportParagraph(sentence(story["ending"]) if story["ending"] else "", result)
+        yield from [ReportParagraph(story["upset"])] if story["upset"] else []
     else:
-        yield Paragraph(f"{story['stage']}.", "The game is not over.")
+        yield ReportParagraph(f"{story['stage']}.", "The game is not over.")
     if story["viewer"] != "table":
         whose = "the referee" if story["viewer"] == "referee" else story["viewer"]
-        yield Paragraph(f"This report has secrets, as {whose} knows them.")
-    yield Items([_player(players[name], story) for name in story["ranking"]])
+        yield ReportParagraph(f"This report has secrets, as {whose} knows them.")
+    yield ReportList([_player(players[name], story) for name in story["ranking"]])
     if story["rulings"]:
-        yield Paragraph(" · ".join(story["rulings"]), "Rulings.")
+        yield ReportParagraph(" · ".join(story["rulings"]), "Rulings.")
     if story["scores"]:
-        yield Heading("Score by turn")
+        yield ReportHeading("Score by turn")
         yield _scores(story["scores"])
     for chapter in story["chapters"]:
-        yield Heading(chapter["title"])
-        yield from (Paragraph(text) for text in chapter["paragraphs"])
+        yield ReportHeading(chapter["title"])
+        yield from (ReportParagraph(text) for text in chapter["paragraphs"])
     yield from _secrets(story["secrets"])
     if story["corrections"]:
-        yield Heading("Corrections")
-        yield Items(list(map(_correction, story["corrections"])))
+        yield ReportHeading("Corrections")
+        yield ReportList(list(map(_correction, story["corrections"])))
     if with_ledger and story["ledger"]:
-        yield Heading("Ledger")
+        yield ReportHeading("Ledger")
         yield _ledger(story["ledger"])
 
 
@@ -93,7 +93,7 @@ def _day(iso: str | None) -> str | None:
     return iso and f"{date.fromisoformat(iso):%d %B %Y}".lstrip("0")
 
 
-def _player(player: Story, story: Story) -> Item:
+def _player(player: Story, story: Story) -> ReportListItem:
     # A player who is the only one to draw has beaten nobody, and "1st" would read as a win.
     is_a_lone_draw = [other["result"] for other in story["players"]].count("draw") == 1
     facts = [ordinal(player["place"])] if player["place"] and not is_a_lone_draw else []
@@ -109,10 +109,10 @@ def _player(player: Story, story: Story) -> Item:
         else f"Missed {tier['vp']} VP for “{tier['why']}”."
         for tier in player["tiers"]
     ]
-    return Item(" ".join(parts), player["name"], details)
+    return ReportListItem(" ".join(parts), player["name"], details)
 
 
-def _scores(rows: Sequence[Story]) -> Table:
+def _scores(rows: Sequence[Story]) -> ReportTable:
     def name(row: Story) -> str:
         return f"{row['name']} (team)" if row["is_team"] else str(row["name"])
 
@@ -124,7 +124,7 @@ def _scores(rows: Sequence[Story]) -> Table:
         )
         return f"{name(row)}: {row['vp']} VP ({', '.join(gains)})".removesuffix(" ()")
 
-    return Table(
+    return ReportTable(
         ["Player", *(f"Turn {turn}" if turn else "Set-up" for turn in rows[0]["turns"]), "VP"],
         [[name(row), *row["turns"].values(), row["vp"]] for row in rows],
         list(map(in_words, rows)),
@@ -134,22 +134,22 @@ def _scores(rows: Sequence[Story]) -> Table:
 def _secrets(secrets: Story) -> Iterator[Block]:
     if not (secrets["known"] or secrets["chapters"]):
         return
-    yield Heading("The secrets")
+    yield ReportHeading("The secrets")
     if secrets["known"]:
-        yield Items(list(map(Item, secrets["known"])))
+        yield ReportList(list(map(ReportListItem, secrets["known"])))
     for chapter in secrets["chapters"]:
         first, *rest = chapter["paragraphs"]
-        yield from (Paragraph(first, f"{chapter['title']}, unseen."), *map(Paragraph, rest))
+        yield from (ReportParagraph(first, f"{chapter['title']}, unseen."), *map(ReportParagraph, rest))
     if secrets["more"]:
-        yield Paragraph("Any other secret is still kept.")
+        yield ReportParagraph("Any other secret is still kept.")
 
 
-def _correction(correction: Story) -> Item:
+def _correction(correction: Story) -> ReportListItem:
     during = f"In turn {correction['turn']}:" if correction["turn"] else "In set-up:"
-    return Item(correction["text"], "After the end:" if correction["after_the_end"] else during)
+    return ReportListItem(correction["text"], "After the end:" if correction["after_the_end"] else during)
 
 
-def _ledger(lines: Sequence[Story]) -> Table:
+def _ledger(lines: Sequence[Story]) -> ReportTable:
     rows = [
         (
             line["line"],
@@ -161,7 +161,7 @@ def _ledger(lines: Sequence[Story]) -> Table:
         for line in lines
     ]
     in_words = [f"Line {line}, turn {turn}: {name} {vp:+} VP, {why}" for line, turn, name, vp, why in rows]
-    return Table(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)
+    return ReportTable(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)
 
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~#$^{}@]|^[-+=]|:(?=\S)|(?<=www)\.")
@@ -183,13 +183,13 @@ def markdown(blocks: Iterable[Block]) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text, level):
+        case ReportHeading(text, level):
             return f"{'#' * level} {escaped(text)}"
-        case Paragraph(text, lead):
+        case ReportParagraph(text, lead):
             return _led(lead, text)
-        case Items(items):
+        case ReportList(items):
             return "\n".join(map(_item, items))
-        case Table(heads, rows):
+        case ReportTable(heads, rows):
             lines = [f"| {' | '.join(map(_cell, row))} |" for row in (heads, *rows)]
             return "\n".join([lines[0], "|" + "---|" * len(heads), *lines[1:]])
 
@@ -202,7 +202,7 @@ def _led(lead: str, text: str) -> str:
     return " ".join(filter(None, (lead and f"**{escaped(lead.strip())}**", escaped(text))))
 
 
-def _item(item: Item) -> str:
+def _item(item: ReportListItem) -> str:
     return "\n".join(
         [f"- {_led(item.lead, item.text)}", *(f"  - {escaped(detail)}" for detail in item.details)]
     )
@@ -258,7 +258,7 @@ def plain_text(blocks: Iterable[Block]) -> str:
     lines: list[str] = []
     for block in blocks:
         lines += (short for line in _lines(block) for short in _harmless_lines(line))
-        if not isinstance(block, Heading):
+        if not isinstance(block, ReportHeading):
             pieces += _packed(lines, "\n", LONGEST_BLOCK)
             lines = []
     return "\n\n".join([*pieces, *_packed(lines, "\n", LONGEST_BLOCK)]) + "\n"
@@ -266,13 +266,13 @@ def plain_text(blocks: Iterable[Block]) -> str:
 
 def _lines(block: Block) -> list[str]:
     match block:
-        case Heading(text):
+        case ReportHeading(text):
             return [text.upper()]
-        case Paragraph(text, lead):
+        case ReportParagraph(text, lead):
             return [f"{lead} {text}"]
-        case Items(items):
+        case ReportList(items):
             return ["• " + " ".join([item.lead, item.text, *item.details]) for item in items]
-        case Table(in_words=rows):
+        case ReportTable(in_words=rows):
             return [f"• {row}" for row in rows]
 
 

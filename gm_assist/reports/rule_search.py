@@ -33,7 +33,7 @@ class Marked(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class Hit(NamedTuple):
+class MatchedParagraph(NamedTuple):
     """A paragraph of the rules that matched a search, with its label."""
 
     label: Marked
@@ -44,10 +44,10 @@ class Found(NamedTuple):
     """A section of the rules that matched a search, with the paragraphs in it that matched."""
 
     title: Marked
-    hits: list[Hit]
+    hits: list[MatchedParagraph]
 
 
-class _Indexed:
+class _IndexedText:
     """A text from the rules, with an index of where each of its words occurs."""
 
     def __init__(self, text: str) -> None:
@@ -62,18 +62,18 @@ class _Indexed:
         return Marked(self.text, tuple(sorted(spans)))
 
 
-class _Term(NamedTuple):
+class _SearchTerm(NamedTuple):
     """One word of a search query, with the words in the rules that count as matching it."""
 
     typed: str
     words: set[str]
 
 
-class _Part(NamedTuple):
+class _IndexedSection(NamedTuple):
     """A section of the rules with its words indexed, and a bonus that moves it up or down in the results."""
 
-    title: _Indexed
-    entries: list[tuple[_Indexed, _Indexed]]
+    title: _IndexedText
+    entries: list[tuple[_IndexedText, _IndexedText]]
     is_card: bool
     bonus: int
 
@@ -97,7 +97,7 @@ class RuleSearch:
         """Return the paragraphs that contain the most words of a query, grouped by section, best first."""
         typed = _words(query)[:_MOST_WORDS]
         keywords = [word for word in typed if not _FILLERS.fullmatch(word)] or typed
-        terms = [_Term(word, self._matching_words(word)) for word in dict.fromkeys(keywords)]
+        terms = [_SearchTerm(word, self._matching_words(word)) for word in dict.fromkeys(keywords)]
         phrase = f" {' '.join(typed)} " if len(typed) > 1 else None
         scores = [
             [_score(terms, phrase, part.title, *entry) for entry in part.entries] for part in self._parts
@@ -108,7 +108,7 @@ class RuleSearch:
         for part, section_scores in zip(self._parts, scores, strict=True):
             if best := max((points for count, points in section_scores if count == most), default=0):
                 hits = [
-                    Hit(label.marked(words), text.marked(words))
+                    MatchedParagraph(label.marked(words), text.marked(words))
                     for (label, text), (count, _) in zip(part.entries, section_scores, strict=True)
                     if count == most or part.is_card
                 ]
@@ -139,7 +139,7 @@ def _stem(word: str) -> str:
 
 
 def _score(
-    terms: list[_Term], phrase: str | None, title: _Indexed, label: _Indexed, text: _Indexed
+    terms: list[_SearchTerm], phrase: str | None, title: _IndexedText, label: _IndexedText, text: _IndexedText
 ) -> tuple[int, int]:
     """Return how many of a query's words a paragraph contains, and a score for how prominently
     it has them.
@@ -157,7 +157,7 @@ def _score(
     return sum(map(bool, points)), sum(points) + _AS_TYPED * as_typed
 
 
-def _parts(view: View) -> Iterator[_Part]:
+def _parts(view: View) -> Iterator[_IndexedSection]:
     holders: dict[str, list[str]] = {}
     for seat in view.seats:
         for variant in VariantsView(view).variants_of(seat):
@@ -177,5 +177,5 @@ def _parts(view: View) -> Iterator[_Part]:
             title, bonus = f"{title}, in play for {listing(holders[title])}", _IN_PLAY
         elif kind == "variant" and holders:
             bonus = -_IN_PLAY
-        indexed = [(_Indexed(label), _Indexed(text)) for label, text in entries]
-        yield _Part(_Indexed(title), indexed, kind == "variant", bonus)
+        indexed = [(_IndexedText(label), _IndexedText(text)) for label, text in entries]
+        yield _IndexedSection(_IndexedText(title), indexed, kind == "variant", bonus)

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from gm_assist.engine.model.records import ATTEMPT
-from gm_assist.engine.model.viewers import Onlooker, Viewer
+from gm_assist.engine.model.viewers import NonPlayerViewer, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.outcome import placings, who_drew
@@ -18,7 +18,7 @@ from gm_assist.mechanics.ballots import BallotKey
 from gm_assist.mechanics.variants import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
 from gm_assist.reports.draft import never_secret, turns_of_leaving, values_before_mistaken_removals
-from gm_assist.reports.narration import Narrator
+from gm_assist.reports.narration import LogNarrator
 from gm_assist.reports.prose import series
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Seat, ThingId
@@ -26,7 +26,7 @@ from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
 
 
-class Chapter(NamedTuple):
+class ReportChapter(NamedTuple):
     """A titled part of a battle report that tells one turn, or several turns in which nothing happened."""
 
     title: str
@@ -66,11 +66,11 @@ def _turn_title(first: int, last: int) -> str:
     return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
 
 
-def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
+def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[ReportChapter]:
     """Tell each turn from its public log lines, whoever the viewer is. `left_in` gives each leaver's last
     turn.
     """
-    narrator, leads, turns = Narrator(view), dict(_leads(view, left_in)), []
+    narrator, leads, turns = LogNarrator(view), dict(_leads(view, left_in)), []
     for turn, turn_lines in groupby(lines, key=lambda line: line.turn):
         paragraphs = narrator.paragraphs([line for line in turn_lines if not line.private])
         if paragraphs and turn in leads and turn < view.turn:
@@ -81,9 +81,9 @@ def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, in
     for is_eventful, same in groupby(turns, key=lambda entry: bool(entry[1])):
         run = list(same)
         if is_eventful:
-            found += [Chapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
+            found += [ReportChapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
         else:
-            found.append(Chapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
+            found.append(ReportChapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
     return found
 
 
@@ -115,7 +115,7 @@ def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, st
 
 def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[str]:
     """Return a sentence for each player or piece that has secrets, giving those that the viewer may know."""
-    scenario, narrator = view.book.scenario, Narrator(view)
+    scenario, narrator = view.book.scenario, LogNarrator(view)
     holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
     holders += [
         (kind, piece)
@@ -148,11 +148,11 @@ def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
             yield field
 
 
-def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
+def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[ReportChapter]:
     """Tell what happened in private in each turn, as far as the viewer may know."""
-    narrator = Narrator(view)
+    narrator = LogNarrator(view)
     return [
-        Chapter(_turn_title(turn, turn), paragraphs)
+        ReportChapter(_turn_title(turn, turn), paragraphs)
         for turn, turn_lines in groupby((line for line in lines if line.private), key=lambda line: line.turn)
         if (paragraphs := narrator.paragraphs(list(turn_lines)))
     ]
@@ -165,7 +165,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
     battle.
     """
     view = View(game, viewer)
-    placed, corrected, narrator = placings(view), corrected_log(game, view), Narrator(view)
+    placed, corrected, narrator = placings(view), corrected_log(game, view), LogNarrator(view)
     shown, options = view.as_json(), view.book.options
     shown["log"] = [line.text for line in view.log.recent() if not line.is_memo]
     idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
@@ -186,7 +186,7 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
         "game": view.book.scenario.game,
-        "viewer": viewer.name.lower() if isinstance(viewer, Onlooker) else view.name(viewer),
+        "viewer": viewer.name.lower() if isinstance(viewer, NonPlayerViewer) else view.name(viewer),
         "options": {
             name: word for name, word in view.options().items() if name in view.book.scenario.options
         },

@@ -9,7 +9,7 @@ import pytest
 from gm_assist.bots.resampling import redraw
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.commands.forms import Form
-from gm_assist.engine.model.field_rules import SecretTriggers
+from gm_assist.engine.model.field_rules import SecretTriggerFields
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import undo_notice
@@ -147,7 +147,9 @@ def test_undoing_any_command_that_could_tell_a_secret_leaves_a_line_whatever_the
 @pytest.mark.parametrize("name", ["traitor", "goal", "rule", "audience"])
 def test_that_check_fails_if_only_a_hit_leaves_a_line(name, monkeypatch):
     book = book_named(name)
-    monkeypatch.setattr(book.field_rules, "secret_triggers", SecretTriggers(frozenset(), frozenset(), False))
+    monkeypatch.setattr(
+        book.field_rules, "secret_triggers", SecretTriggerFields(frozenset(), frozenset(), False)
+    )
     with pytest.raises(AssertionError, match="no line"):
         count_telling_commands(book, range(8))
 

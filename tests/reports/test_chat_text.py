@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from gm_assist.engine.arguments.words import spell_word
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.reports.post import Heading, Item, Items, Paragraph, plain_text
+from gm_assist.reports.post import ReportHeading, ReportList, ReportListItem, ReportParagraph, plain_text
 from gm_assist.reports.writing import report
 from tests.scripted_game import ScriptedGame
 from tests.tui.driver import ALLIED
@@ -46,7 +46,9 @@ ACTIVE = [
 @pytest.mark.parametrize("words", ACTIVE)
 def test_nothing_that_a_user_typed_is_active(words):
     game = ScriptedGame(*ALLIED, f"rename Ann {spell_word(words)}", f"vp Bob 1 {spell_word(words)}").game
-    at_the_start = plain_text([Heading(words), Paragraph(words), Items([Item(words, words, [words])])])
+    at_the_start = plain_text(
+        [ReportHeading(words), ReportParagraph(words), ReportList([ReportListItem(words, words, [words])])]
+    )
     for text in (at_the_start, report(game, TABLE, "text", with_ledger=True)):
         assert not re.search(r"[@#*_~`|\\<>\[\]]|://|:\w+:|\w\.[a-z]|\d\.\d+\.\d|^/", text, re.MULTILINE)
         kinds = {token.type for token in MarkdownIt().parse(text)}
@@ -55,11 +57,13 @@ def test_nothing_that_a_user_typed_is_active(words):
 
 def test_ordinary_writing_is_unchanged():
     words = "O'Brien (李雷) moves 3.5\" at 1:30, and/or waits... Then: +2 VP, -1 VP; 100% & more! 🎲"
-    assert plain_text([Paragraph(words)]) == f"{words}\n"
+    assert plain_text([ReportParagraph(words)]) == f"{words}\n"
 
 
 def test_what_is_made_harmless_can_still_be_read():
-    assert plain_text([Paragraph("@Ann: see *this* at club.test")]) == "＠Ann: see ∗this∗ at club․test\n"
+    assert (
+        plain_text([ReportParagraph("@Ann: see *this* at club.test")]) == "＠Ann: see ∗this∗ at club․test\n"
+    )
 
 
 def units(text):
@@ -70,7 +74,7 @@ def units(text):
     "words", ["x" * 5000, "🎲" * 3000, "- word " * 900, "One more. " * 500, "a\n\n" * 900]
 )
 def test_a_text_of_any_length_is_cut_into_blocks_that_fit_and_nothing_is_lost(words):
-    text = plain_text([Heading(words), Paragraph(words), Items([Item(words)] * 2)])
+    text = plain_text([ReportHeading(words), ReportParagraph(words), ReportList([ReportListItem(words)] * 2)])
     assert max(map(units, text.split("\n\n"))) < 2000
     assert len("".join(text.split())) == 4 * len("".join(words.split())) + len("••")
     assert not re.search("^-", text, re.MULTILINE)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.reports.prose import Clause, in_paragraphs, joined
+from gm_assist.reports.prose import SentenceClause, in_paragraphs, joined
 from gm_assist.reports.story import story
 from gm_assist.reports.writing import report
 from tests.engine.test_properties import every_scenario
@@ -115,7 +115,7 @@ def test_turns_in_which_nothing_happened_share_a_heading():
     ],
 )
 def test_clauses_are_joined_only_where_they_stay_clear(clauses, text):
-    assert " ".join(joined([Clause(*one) for one in clauses])) == text
+    assert " ".join(joined([SentenceClause(*one) for one in clauses])) == text
 
 
 def test_paragraphs_are_of_about_one_length():

@@ -129,7 +129,7 @@ class NumberKind(ValueKind):
         return f"{self.least} <= {value} <= {self.most}"
 
 
-class DigitKind(NumberKind):
+class DigitArgumentType(NumberKind):
     """An argument type for a one-digit number, which a form offers as a list with a key for each value."""
 
     style = "pick"
@@ -169,7 +169,7 @@ class YesNoKind(ValueKind):
         return repr(self.options([]))
 
 
-class OptionalKind(ValueKind):
+class OptionalArgumentType(ValueKind):
     """An argument type that wraps another type and adds a word, such as "nobody", that stands for None."""
 
     def __init__(self, kind: ValueKind, word: str, label: str) -> None:
@@ -345,7 +345,7 @@ class PieceKind(ValueKind):
         return f"[piece for piece in T[{self.owner_code}][{self.plural!r}] if not T[piece]['out']]"
 
 
-class NameKind(ValueKind):
+class PlayerNameArgumentType(ValueKind):
     """An argument type for a player's new name."""
 
     def parse(self, text: str, things: FieldStore) -> str:

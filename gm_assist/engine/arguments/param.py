@@ -8,9 +8,9 @@ from itertools import chain, combinations, islice
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
-    DigitKind,
+    DigitArgumentType,
     NumberKind,
-    OptionalKind,
+    OptionalArgumentType,
     PieceKind,
     PlayerKind,
     ValueKind,
@@ -154,7 +154,7 @@ class Param(ABC):
         """Return an expression for the argument's value if a bot always has just one choice, or else None."""
         return None
 
-    def setting(self, things: FieldStore, args: Args) -> str:
+    def draw_salt(self, things: FieldStore, args: Args) -> str:
         """Describe what a secret draw is made from and who gets it, as text that salts the random numbers.
 
         Without it, an undone deal that was repeated for other players would give them the very cards that
@@ -273,7 +273,7 @@ class SingleParam(Param):
         """
         value = f"A[{self.name!r}]"
         compiled = self._inline_code(lambda kind: kind.faultless_code(value))
-        if compiled and isinstance(self.kind, OptionalKind):  # its code allows for None
+        if compiled and isinstance(self.kind, OptionalArgumentType):  # its code allows for None
             return compiled
         fits = compiled or Snippet(f"not {{}}({value}, T)", Constant(self.kind.fault))
         return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
@@ -315,14 +315,14 @@ class SingleParam(Param):
         `tried_as`.
         """
         refusal = at.refusal(tried_as)
-        kind = self.kind.kind if isinstance(self.kind, OptionalKind) else self.kind
+        kind = self.kind.kind if isinstance(self.kind, OptionalArgumentType) else self.kind
         return Choice(
             value,
             self.kind_for(at.args).label(value, at.things),
             str(refusal) if refusal else None,
             bool(refusal and refusal.forceable),
             value if isinstance(kind, PlayerKind) else None,
-            str(value) if isinstance(kind, DigitKind) and value is not None else None,
+            str(value) if isinstance(kind, DigitArgumentType) and value is not None else None,
             value if isinstance(kind, PieceKind) else None,
         )
 
@@ -344,8 +344,10 @@ class OwnPieceParam(SingleParam):
 
 
 def _limited_to_owner(kind: ValueKind, owner: ThingId, owner_code: str = "") -> ValueKind:
-    if isinstance(kind, OptionalKind):
-        return OptionalKind(_limited_to_owner(kind.kind, owner, owner_code), kind.none_word, kind.none_label)
+    if isinstance(kind, OptionalArgumentType):
+        return OptionalArgumentType(
+            _limited_to_owner(kind.kind, owner, owner_code), kind.none_word, kind.none_label
+        )
     assert isinstance(kind, PieceKind)
     return kind.of(owner, owner_code)
 
@@ -421,7 +423,7 @@ class ListParam(Param):
             yield list(islice(combinations(items, size), _MOST_GROUPS))
 
 
-class RollParam(Param):
+class DiceRollParam(Param):
     """A parameter that takes the result of one die, or of a number of dice that an expression gives."""
 
     chance = True

@@ -21,7 +21,7 @@ _PROBE, _FILLER = Word("\0"), Word("\1")
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class ArgumentSlot:
     """The position and form of one argument in a typed command."""
 
     name: str
@@ -33,19 +33,23 @@ class Slot:
     """The key with which the argument is typed as `key=VALUE`, anywhere in the command."""
 
 
-def read_usage(text: str) -> tuple[Slot, ...]:
+def read_usage(text: str) -> tuple[ArgumentSlot, ...]:
     """Parse a usage line, such as `VICTIMS... [by KILLER]`, into a slot for each argument."""
     slots, rest = [], text.strip()
     while rest:
         if not (found := _SLOT.match(rest)):
             raise Mistake(f"cannot read {quoted(rest)}; write NAME, NAME..., [NAME], [by NAME] or [key=NAME]")
         after, key = (None, found["lead"]) if found["join"] == "=" else (found["lead"], None)
-        slots.append(Slot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key))
+        slots.append(
+            ArgumentSlot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key)
+        )
         rest = rest[found.end() :]
     return tuple(slots)
 
 
-def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str, list[Word]], list[Word]]:
+def assign_words(
+    slots: Sequence[ArgumentSlot], words: Sequence[Word]
+) -> tuple[dict[str, list[Word]], list[Word]]:
     """Share a command's words among its slots. Return each slot's words by name, and any left over."""
     shares: dict[str, list[Word]] = {}
     rest = list(words)
@@ -69,7 +73,7 @@ def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str
     return shares, rest
 
 
-def join_words(slots: Sequence[Slot], spelled: Mapping[str, list[str]]) -> list[str]:
+def join_words(slots: Sequence[ArgumentSlot], spelled: Mapping[str, list[str]]) -> list[str]:
     """Put the words of each argument in the order of the slots, with their keywords and keys."""
     words = []
     for slot in slots:
@@ -89,7 +93,7 @@ class Syntax:
     """The parameters of an action, and the place of each in a typed command."""
 
     params: tuple[Param, ...] = ()
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[ArgumentSlot, ...] = ()
     usage: str = ""
     """The action's arguments as help shows them, such as `VICTIM [by KILLER]`."""
     form: str = ""
@@ -103,7 +107,7 @@ class Syntax:
         """Build a syntax from parameters and a usage line that names each of them in capitals."""
         return cls(params, read_usage(usage), shown_as or usage)
 
-    def with_param(self, param: Param, slot: Slot, usage: str) -> "Syntax":
+    def with_param(self, param: Param, slot: ArgumentSlot, usage: str) -> "Syntax":
         return replace(self, params=(*self.params, param), slots=(*self.slots, slot), usage=usage)
 
     def parse(self, name: str, words: Sequence[Word], things: FieldStore, args: Args) -> Args:

@@ -39,7 +39,7 @@ class Word(NamedTuple):
         return self.key is None and fold(self.text) == literal
 
 
-def tidied(line: str) -> str:
+def with_single_spaces(line: str) -> str:
     """Return a command line with single spaces between its words. A line that is too long is refused."""
     if len(line) > LONGEST_LINE:
         raise Invalid(f"A command has at most {LONGEST_LINE} characters.")
@@ -61,7 +61,7 @@ def first_word(text: str) -> tuple[Word, str]:
 
 def split_words(line: str) -> list[Word]:
     """Split a line into words, up to any comment. `language.read_line` also allows for free text."""
-    rest, words = tidied(line), []
+    rest, words = with_single_spaces(line), []
     while rest and not rest.startswith("#"):
         word, rest = first_word(rest)
         words.append(word)

@@ -6,8 +6,8 @@ from functools import partial
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
     MemberKind,
-    NameKind,
     NumberKind,
+    PlayerNameArgumentType,
     ValueKind,
     name_fault,
 )
@@ -17,14 +17,14 @@ from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.commands.correct_action import correct_action
 from gm_assist.engine.commands.ledger_corrections import correction_actions
 from gm_assist.engine.commands.seat_actions import seat_actions
-from gm_assist.engine.compile.rulebook import BuiltIns
+from gm_assist.engine.compile.rulebook import BuiltInCommands
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ALL_SHOWN, LAST_TURN, PINS_CLEARED, REFEREED
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import REFEREE, Viewer
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, Secrecy, must, unless
-from gm_assist.engine.rules.facts import FactsParam, consistent_answers, record_facts
+from gm_assist.engine.rules.facts import FactAnswersParam, consistent_answers, record_facts
 from gm_assist.engine.rules.rulebook import MOST_TURNS, Rulebook, builtin_action_name
 from gm_assist.engine.run.perform import next_phase
 from gm_assist.engine.run.turns import begin_turn, end_the_turns, enter_next_phase, pass_play
@@ -56,7 +56,7 @@ def built_in_actions(book: Rulebook) -> list[Action]:
     ]
 
 
-BUILT_INS = BuiltIns(built_in_actions, META_COMMANDS)
+BUILT_INS = BuiltInCommands(built_in_actions, META_COMMANDS)
 
 
 def _always_available(book: Rulebook) -> list[Action]:
@@ -101,7 +101,9 @@ def _always_available(book: Rulebook) -> list[Action]:
             partial(record_facts, facts),
             playing,
             "in play",
-            Syntax.from_usage("PLAYER FACTS...", player, FactsParam(facts), shown_as="PLAYER FACT=VALUE..."),
+            Syntax.from_usage(
+                "PLAYER FACTS...", player, FactAnswersParam(facts), shown_as="PLAYER FACT=VALUE..."
+            ),
             needs=(consistent_answers(book.facts.rules, lambda things, args: [things]),),
             presentation=_unlisted("Record what is true on the table."),
         ),
@@ -134,7 +136,7 @@ def _always_available(book: Rulebook) -> list[Action]:
             _rename,
             every_phase,
             "",
-            Syntax.from_usage("PLAYER NEW", player, SingleParam("new", NameKind(), "New name")),
+            Syntax.from_usage("PLAYER NEW", player, SingleParam("new", PlayerNameArgumentType(), "New name")),
             needs=(unless(_fault_in_new_name, "player", "new"),),
             presentation=Presentation("Change a player's name.", menu="more"),
         ),
@@ -274,7 +276,7 @@ def _reveal(tx: Transaction, args: Args) -> None:
     tx.discloses = True
 
 
-class ViewerKind(ValueKind):
+class ViewerArgumentType(ValueKind):
     """An argument type for a player, or for the referee in a game that has one."""
 
     style = "pick"
@@ -317,7 +319,7 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             "",
             Syntax.from_usage(
                 "ME TEXT...",
-                ViewerParam(ACTOR, ViewerKind(), "For whom?"),
+                ViewerParam(ACTOR, ViewerArgumentType(), "For whom?"),
                 SingleParam("text", ValueKind(), "Note", many=True),
                 shown_as="NAME|referee TEXT...",
             ),
@@ -334,7 +336,9 @@ def _privacy_actions(book: Rulebook) -> list[Action]:
             _clear_pin,
             every_phase,
             "",
-            Syntax.from_usage("WHO", ViewerParam("who", ViewerKind(), "Whose?"), shown_as="NAME|referee"),
+            Syntax.from_usage(
+                "WHO", ViewerParam("who", ViewerArgumentType(), "Whose?"), shown_as="NAME|referee"
+            ),
             presentation=Presentation(
                 "By the referee, or else by the other players' agreement. The log says so.", offered=never
             ),

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
-    OptionalKind,
+    OptionalArgumentType,
     PieceKind,
     ValueKind,
     YesNoKind,
@@ -23,7 +23,7 @@ from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.rules.action import Action, Presentation, unless
-from gm_assist.engine.rules.registry import Correctable
+from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.field_updates import store_within_limits
 from gm_assist.engine.run.turns import bring_back, take_out
@@ -49,19 +49,19 @@ _USAGE = "THING FIELD=VALUE..."
 _NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
 
 
-def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
+def correctables_of(book: Rulebook) -> dict[str, dict[str, CorrectableField]]:
     """Return every value that `correct` can change, by owner and name.
 
     If a scenario's field and a mechanic's entry share a name, the scenario's field is used.
     """
-    found: dict[str, dict[str, Correctable]] = {
+    found: dict[str, dict[str, CorrectableField]] = {
         owner: {} for owner in ("game", "player", *book.scenario.pieces)
     }
     for correctable in book.registry.correctables:
         found[correctable.owner][correctable.name] = correctable
     stored = [(owner, field) for owner, field in book.field_rules.stored if not field.locked]
     for owner, field in sorted(stored, key=lambda entry: bool(entry[1].spec and entry[1].spec.internal)):
-        found[owner][field.name] = Correctable(
+        found[owner][field.name] = CorrectableField(
             owner,
             field.name,
             field.label,
@@ -73,7 +73,7 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
         )
     for owner in ("player", *book.scenario.pieces):
         current = partial(_in_words, book, book.field_rules.fields[owner]["out"])
-        found[owner]["out"] = Correctable(
+        found[owner]["out"] = CorrectableField(
             owner, "out", "out of the game", YesNoKind(), _correct_out, current=current
         )
     return found
@@ -83,7 +83,7 @@ def _kind_of(book: Rulebook, field: Field) -> ValueKind:
     single = field.type.item or field.type
     kind = value_kind(single, book.vocabulary, field.least, field.most, every_member=True)
     word = "nobody" if single.name == "player" else "none"
-    return OptionalKind(kind, word, word.capitalize()) if single.optional else kind
+    return OptionalArgumentType(kind, word, word.capitalize()) if single.optional else kind
 
 
 def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) -> str:
@@ -133,7 +133,7 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
     )
 
 
-class ChangesParam(Param):
+class CorrectionsParam(Param):
     """The parameter of `correct`: one or more things, each followed by `FIELD=VALUE` for what is wrong."""
 
     name = "changes"
@@ -143,7 +143,7 @@ class ChangesParam(Param):
         self._book, self.secret = book, book.field_rules.has_secrets
 
     @cached_property
-    def _correctables(self) -> dict[str, dict[str, Correctable]]:
+    def _correctables(self) -> dict[str, dict[str, CorrectableField]]:
         return correctables_of(self._book)
 
     @cached_property
@@ -151,7 +151,7 @@ class ChangesParam(Param):
         noun, pieces = self._book.vocabulary.noun, self._book.scenario.pieces
         return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
 
-    def of(self, things: FieldStore, thing: ThingId) -> dict[str, Correctable]:
+    def of(self, things: FieldStore, thing: ThingId) -> dict[str, CorrectableField]:
         """Return the values of one thing that can be corrected in this game, by name."""
         correctables = self._correctables[kind_of_thing(things, thing)]
         return {
@@ -178,7 +178,7 @@ class ChangesParam(Param):
                 changes.append((thing, correctable.name, _parsed(correctable, word.text, things)))
         return tuple(changes)
 
-    def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, Correctable]:
+    def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, CorrectableField]:
         """Find the first thing that a typed name could mean and that has the named value, and return both."""
         if not (meant := list(self._things_named(text, things))):
             raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
@@ -218,7 +218,7 @@ class ChangesParam(Param):
             and thing in self._things_named(self._typed_name(thing, things), things)
         ]
 
-    def _permitted(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
+    def _permitted(self, things: FieldStore, thing: ThingId) -> list[CorrectableField]:
         """Return the values of a thing that may be corrected. Secrets are included only if there is a
         referee.
         """
@@ -326,7 +326,7 @@ class ChangesParam(Param):
         return tuple((thing, name, other(thing, name, value)) for thing, name, value in old)
 
 
-def _parsed(correctable: Correctable, text: str, things: FieldStore) -> FieldValue:
+def _parsed(correctable: CorrectableField, text: str, things: FieldStore) -> FieldValue:
     if not correctable.is_list:
         return correctable.kind.parse(text, things)
     return tuple(correctable.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
@@ -334,7 +334,7 @@ def _parsed(correctable: Correctable, text: str, things: FieldStore) -> FieldVal
 
 def correct_action(book: Rulebook) -> Action:
     """Build the `correct` action for a scenario."""
-    param = ChangesParam(book)
+    param = CorrectionsParam(book)
 
     def effect(tx: Transaction, args: Args) -> None:
         for thing, name, value in args[param.name]:

@@ -14,7 +14,7 @@ from gm_assist.engine.arguments.words import (
     first_word,
     free_text,
     spell_word,
-    tidied,
+    with_single_spaces,
 )
 from gm_assist.engine.commands.builtin_actions import META_COMMANDS
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
@@ -29,7 +29,7 @@ from gm_assist.text import fold, quoted, suggestion
 
 def read_line(game: Game | None, line: str) -> list[Word]:
     """Split a line into words as its command expects, so `#2` can be a seat and free text stays whole."""
-    rest, words = tidied(line), list[Word]()
+    rest, words = with_single_spaces(line), list[Word]()
     while rest:
         action, param = _expected(game, words) if game and words else (None, None)
         if action and param and action.syntax.takes_rest_as_text(param):

@@ -16,7 +16,7 @@ from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_val
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, requirement
-from gm_assist.engine.rules.facts import Fact, FactsParam, consistent_answers
+from gm_assist.engine.rules.facts import Fact, FactAnswersParam, consistent_answers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import Scoring, as_scored
 from gm_assist.engine.run.judging import apply_caps
@@ -97,7 +97,14 @@ def correction_actions(book: Rulebook) -> list[Action]:
         turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
         text = "Change what a turn is scored on. An earlier one is scored again."
         amending = action(
-            "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, FactsParam(scored)
+            "amend",
+            "Amend a turn",
+            text,
+            amend,
+            "TURN PLAYER FACTS...",
+            turn,
+            player,
+            FactAnswersParam(scored),
         )
         was_scored = requirement(
             "That turn has not been scored.",

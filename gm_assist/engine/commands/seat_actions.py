@@ -3,24 +3,31 @@
 from collections.abc import Callable
 from functools import partial
 
-from gm_assist.engine.arguments.kinds import ANY_PLAYER, NameKind, YesNoKind, name_fault
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerNameArgumentType, YesNoKind, name_fault
 from gm_assist.engine.arguments.param import ACTOR, ListParam, Param, ParamContext, SingleParam
 from gm_assist.engine.arguments.questions import Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.model.private_fields import GONE
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.rules.action import Action, Cost, Presentation, Requirement, requirement, unless
+from gm_assist.engine.rules.action import (
+    Action,
+    ActionComputeCost,
+    Presentation,
+    Requirement,
+    requirement,
+    unless,
+)
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.seating import (
     give_the_last_seat,
     is_involved,
     new_player,
+    players_staying,
     reseat,
     secrets_are_dealt,
     set_up_again,
     starts_go_by_the_seating,
-    staying,
     withdraw,
 )
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, never
@@ -31,7 +38,7 @@ _REDEAL_HINT = ' With "redeal=yes", set-up begins again.'
 _ANSWERS = {False: "No: go on with this game", True: "Yes: start set-up again, and deal afresh"}
 
 
-class _RedealKind(YesNoKind):
+class _RedealArgumentType(YesNoKind):
     """A yes-or-no argument type that a command's summary reads back as "with a new deal", or not at all."""
 
     def label(self, value: bool | None, things: FieldStore) -> str:
@@ -44,7 +51,7 @@ class RedealParam(SingleParam):
     """
 
     def __init__(self, book: Rulebook) -> None:
-        super().__init__(REDEAL, _RedealKind(), "The secrets are dealt. Deal again?", optional=True)
+        super().__init__(REDEAL, _RedealArgumentType(), "The secrets are dealt. Deal again?", optional=True)
         self._book = book
 
     def interview(self, at: ParamContext) -> Interview:
@@ -92,7 +99,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             Syntax.from_usage(usage[0], *params, shown_as=usage[1]),
             tuple(needs),
             presentation=presentation._replace(offered=never),
-            cost=Cost(book.arrivals.cost),
+            cost=ActionComputeCost(book.arrivals.cost),
         )
 
     redeal, who = RedealParam(book), SingleParam("player", ANY_PLAYER, "Who?")
@@ -103,7 +110,7 @@ def seat_actions(book: Rulebook) -> list[Action]:
             "A player joins",
             _join,
             ("NAME [redeal=REDEAL]", "NAME [redeal=yes]"),
-            [SingleParam("name", NameKind(), "Their name?"), redeal],
+            [SingleParam("name", PlayerNameArgumentType(), "Their name?"), redeal],
             [
                 unless(partial(_table_is_full, book)),
                 unless(_name_is_taken, "name"),
@@ -168,11 +175,15 @@ def _too_few_players(book: Rulebook, players: int) -> str | None:
 
 def _table_is_full(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     most = book.scenario.players.max
-    return f"{book.scenario.title} is for at most {most} players." if len(staying(things)) >= most else None
+    return (
+        f"{book.scenario.title} is for at most {most} players."
+        if len(players_staying(things)) >= most
+        else None
+    )
 
 
 def _name_is_taken(things: FieldStore, args: Args) -> str | None:
-    return name_fault(args["name"], (things[seat]["name"] for seat in staying(things)))
+    return name_fault(args["name"], (things[seat]["name"] for seat in players_staying(things)))
 
 
 def _joining_starts_again(book: Rulebook, things: FieldStore) -> bool:
@@ -180,7 +191,7 @@ def _joining_starts_again(book: Rulebook, things: FieldStore) -> bool:
 
     It does if starting values depend on the seating, or if a departed player's seat must be cleared.
     """
-    has_a_gap = staying(things) != things[GAME]["players"]
+    has_a_gap = players_staying(things) != things[GAME]["players"]
     return _is_before_the_deal(book, things) and (has_a_gap or starts_go_by_the_seating(book))
 
 
@@ -191,7 +202,7 @@ def _is_before_the_deal(book: Rulebook, things: FieldStore) -> bool:
 def _cannot_join(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     seats, again = things[GAME]["players"], _REDEAL_HINT
     if args[REDEAL] or _joining_starts_again(book, things):
-        return _too_few_players(book, len(staying(things)) + 1)
+        return _too_few_players(book, len(players_staying(things)) + 1)
     if len(seats) >= book.scenario.players.max or name_fault(
         args["name"], (things[seat]["name"] for seat in seats)
     ):
@@ -205,7 +216,7 @@ def _join(book: Rulebook, tx: Transaction, args: Args) -> None:
     again = args[REDEAL] or _joining_starts_again(book, tx.things)
     late, seat = book.arrivals.admits_latecomers(tx.things, {}), new_player(tx, args["name"])
     if again:
-        return set_up_again(book, tx, (*staying(tx.things), seat), ("{player} joins", (seat,)))
+        return set_up_again(book, tx, (*players_staying(tx.things), seat), ("{player} joins", (seat,)))
     late = late and (tx.things[GAME]["turn"] > 0 or secrets_are_dealt(book, tx.things))
     give_the_last_seat(book, tx, seat)
     tx.say("{player} joins the game.", seat)
@@ -213,14 +224,14 @@ def _join(book: Rulebook, tx: Transaction, args: Args) -> None:
 
 
 def _someone_is_missing(things: FieldStore, args: Args) -> str | None:
-    missing = [things[seat]["name"] for seat in staying(things) if seat not in args["players"]]
+    missing = [things[seat]["name"] for seat in players_staying(things) if seat not in args["players"]]
     return f"Name every player once. That leaves out {listing(missing)}." if missing else None
 
 
 def _cannot_reseat(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     if args[REDEAL] is None and secrets_are_dealt(book, things):
         return 'The secrets are dealt. Add "redeal=yes" to deal again, or "redeal=no" to keep them.'
-    return _too_few_players(book, len(staying(things))) if args[REDEAL] else None
+    return _too_few_players(book, len(players_staying(things))) if args[REDEAL] else None
 
 
 def _seats_may_show_secrets(book: Rulebook, things: FieldStore) -> bool:
@@ -233,10 +244,10 @@ def _seats(book: Rulebook, tx: Transaction, args: Args) -> None:
     is_afresh = (
         _is_before_the_deal(book, tx.things)
         and starts_go_by_the_seating(book)
-        and staying(tx.things) == tx.things[GAME]["players"]
+        and players_staying(tx.things) == tx.things[GAME]["players"]
     )
     if args[REDEAL] or is_afresh:
-        seats = tuple(seat for seat in named if seat in staying(tx.things))
+        seats = tuple(seat for seat in named if seat in players_staying(tx.things))
         return set_up_again(book, tx, seats, plain_phrase("The seating has changed"))
     tx.discloses = _seats_may_show_secrets(book, tx.things)
     reseat(tx, tuple(dict.fromkeys(named + tx.things[GAME]["players"])))
@@ -250,14 +261,14 @@ def _gone_already(things: FieldStore, args: Args) -> str | None:
 
 def _cannot_leave(book: Rulebook, things: FieldStore, args: Args) -> str | None:
     if args[REDEAL]:
-        return _too_few_players(book, len(staying(things)) - 1)
+        return _too_few_players(book, len(players_staying(things)) - 1)
     player = things[args["player"]]
     return f"{player['name']} is out of the game already, and can simply go." if player["out"] else None
 
 
 def _leave(book: Rulebook, tx: Transaction, args: Args) -> None:
     things, seat = tx.things, args["player"]
-    rest = tuple(other for other in staying(things) if other != seat)
+    rest = tuple(other for other in players_staying(things) if other != seat)
     early = _is_before_the_deal(book, things) and not _too_few_players(book, len(rest))
     if args[REDEAL] or (early and (is_involved(book, tx, seat) or starts_go_by_the_seating(book))):
         set_up_again(book, tx, rest, ("{player} has left", (seat,)))

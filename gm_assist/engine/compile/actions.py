@@ -5,18 +5,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import (
-    DigitKind,
-    OptionalKind,
+    DigitArgumentType,
+    OptionalArgumentType,
     PieceKind,
     ValueKind,
 )
-from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, Param, RollParam, SingleParam
-from gm_assist.engine.arguments.syntax import Slot, Syntax, read_usage
+from gm_assist.engine.arguments.param import (
+    ACTOR,
+    DiceRollParam,
+    ListParam,
+    OwnPieceParam,
+    Param,
+    SingleParam,
+)
+from gm_assist.engine.arguments.syntax import ArgumentSlot, Syntax, read_usage
 from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.rules.action import (
     Action,
-    Cost,
+    ActionComputeCost,
     OpenChoice,
     Presentation,
     Requirement,
@@ -117,7 +124,7 @@ def compile_action(name: str, spec: ActionSpec, vocabulary: Vocabulary, path: st
             slips=shown(spec.slips) if spec.slips else None,
         ),
         secrecy=Secrecy(never if reader == EVERYONE else shown(spec.private), spec.discloses, checks_secrets),
-        cost=Cost(compile_.cost - cost_before, check_cost),
+        cost=ActionComputeCost(compile_.cost - cost_before, check_cost),
     )
 
 
@@ -149,7 +156,7 @@ def _in_usage(name: str, arg: ArgumentSpec) -> str:
 
 def _compile_arguments(
     spec: ActionSpec, vocabulary: Vocabulary, path: str, reader: str
-) -> tuple[tuple[Slot, ...], list[Param], Scope]:
+) -> tuple[tuple[ArgumentSlot, ...], list[Param], Scope]:
     slots = read_usage(_usage(spec))
     if sorted(slot.name for slot in slots) != sorted(spec.args):
         names = listing(map(str.upper, spec.args)) or "there are none"
@@ -282,7 +289,7 @@ def not_none(paths: Sequence[str]) -> str:
 
 
 def compile_argument(
-    slot: Slot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
+    slot: ArgumentSlot, spec: ArgumentSpec, scope: Scope, vocabulary: Vocabulary, reader: str
 ) -> tuple[Param, Type]:
     """Compile one argument of an action into a parameter, and return it with the argument's type.
 
@@ -301,7 +308,7 @@ def compile_argument(
         if not slot.optional or slot.many != bool(spec.count):
             name = slot.name.upper()
             raise Mistake(f'in "usage" write "[{name}]" for one die, or "[{name}...]" for a "count" of them')
-        roll = RollParam(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
+        roll = DiceRollParam(slot.name, spec.roll, compiled(spec.count, NUMBER), secret=spec.secret)
         return roll, list_of(NUMBER) if slot.many else NUMBER
     declared, kind = _declared_kind(slot, spec, vocabulary)
     several = slot.many and declared.name != "text"
@@ -325,7 +332,7 @@ def compile_argument(
         listed_as = declared = declared.maybe()
         word = spec.none or ("nobody" if declared.name == "player" else "none")
         if kind.style == "pick" or not optional:
-            kind = OptionalKind(kind, word, spec.none_label or word.capitalize())
+            kind = OptionalArgumentType(kind, word, spec.none_label or word.capitalize())
     if spec.otherwise:
         otherwise = checked(spec.otherwise, declared.maybe() if optional else declared)
         declared = declared.maybe() if otherwise.type.optional else declared
@@ -355,13 +362,13 @@ def argument_type(spec: ArgumentSpec, vocabulary: Vocabulary) -> Type:
     return vocabulary.type_named(re.sub(r"^anyone(?=\??$)", "player", spec.type.removeprefix("my ")))
 
 
-def _declared_kind(slot: Slot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, ValueKind]:
+def _declared_kind(slot: ArgumentSlot, spec: ArgumentSpec, vocabulary: Vocabulary) -> tuple[Type, ValueKind]:
     declared = argument_type(spec, vocabulary)
     if declared.item:
         raise Mistake(f'for a list, write "{slot.name.upper()}..." in "usage" and give the type of one item')
     least, most = bounds(spec.type, spec.min, spec.max)
     if declared.name == "number" and 0 <= least <= most <= 9:
-        return declared, DigitKind(least, most)
+        return declared, DigitArgumentType(least, most)
     return declared, value_kind(
         declared, vocabulary, least, most, even_out=spec.type.removesuffix("?") == "anyone"
     )

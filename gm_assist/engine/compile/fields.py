@@ -7,18 +7,23 @@ from dataclasses import replace
 from gm_assist.engine.arguments.kinds import (
     MemberKind,
     NumberKind,
-    OptionalKind,
+    OptionalArgumentType,
     PieceKind,
     PlayerKind,
     ValueKind,
     YesNoKind,
 )
-from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset, SecretTriggers
+from gm_assist.engine.model.field_rules import (
+    FieldResetRule,
+    FieldRules,
+    SecretTriggerFields,
+    VictoryPointCap,
+)
 from gm_assist.engine.model.wording import Wording
-from gm_assist.engine.rules.facts import AnswerRule, Fact, Facts
-from gm_assist.engine.rules.notes import ScreenNotes
+from gm_assist.engine.rules.facts import AnswerConsistencyRule, Fact, Facts
+from gm_assist.engine.rules.notes import ScenarioScreenNotes
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.scoring import Victory
+from gm_assist.engine.rules.scoring import VictoryRules
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
 from gm_assist.scenario.expressions.scope import FieldRead, Scope
@@ -30,7 +35,11 @@ from gm_assist.scenario.schema.steps import StepSpec
 
 
 def compile_field_rules(
-    vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
+    vocabulary: Vocabulary,
+    registry: Registry,
+    victory: VictoryRules,
+    notes: ScenarioScreenNotes,
+    reset_cost: int,
 ) -> FieldRules:
     """Gather a scenario's fields, and compile the rules that apply whenever they are written."""
     fields = vocabulary.fields
@@ -69,12 +78,12 @@ def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]
     return in_play
 
 
-def _caps(vocabulary: Vocabulary) -> list[Cap]:
+def _caps(vocabulary: Vocabulary) -> list[VictoryPointCap]:
     caps = []
     for name, spec in vocabulary.scenario.categories.items():
         with vocabulary.at(f"categories.{name}.cap"):
             caps.append(
-                Cap(
+                VictoryPointCap(
                     name,
                     spec.label,
                     compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.maybe(), "the cap"),
@@ -83,7 +92,7 @@ def _caps(vocabulary: Vocabulary) -> list[Cap]:
     return caps
 
 
-def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
+def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[FieldResetRule]:
     resets = []
     uses = Counter(field.name for _, field in fields if field.spec and field.spec.resets)
     for owner, field in fields:
@@ -93,12 +102,16 @@ def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
             # Writes are noted by name alone, and a secret is written anew each time.
             stays_reset = steady and field.seen == "all" and uses[field.name] == 1
             resets.append(
-                Reset(owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset)
+                FieldResetRule(
+                    owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset
+                )
             )
     return resets
 
 
-def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: ScreenNotes) -> SecretTriggers:
+def compile_secret_triggers(
+    vocabulary: Vocabulary, victory: VictoryRules, notes: ScenarioScreenNotes
+) -> SecretTriggerFields:
     """Find the fields that are read together with a secret by any rule, goal, field or briefing."""
     hidden = {
         name for fields in vocabulary.fields.values() for name, field in fields.items() if field.seen != "all"
@@ -118,7 +131,7 @@ def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: Scr
     written_by_rules = {
         name for rule in vocabulary.scenario.rules for name in fields_written(rule, vocabulary)
     }
-    return SecretTriggers(
+    return SecretTriggerFields(
         always=beside_secrets([*victory.reads_by_rule, *published, *briefings]).union(
             *map(vocabulary.keys_behind, audiences)
         ),
@@ -145,7 +158,7 @@ def compile_facts(vocabulary: Vocabulary) -> Facts:
         if (spec := field.spec) and (question := spec.ask or spec.amend):
             with vocabulary.at(vocabulary.path_of("player", name)):
                 kind = value_kind(field.type, vocabulary, field.least, field.most)
-                kind = OptionalKind(kind, "none", "not answered") if field.type.optional else kind
+                kind = OptionalArgumentType(kind, "none", "not answered") if field.type.optional else kind
                 wanted = compile_public(vocabulary, spec.ask_if, PLAYER_SCOPE, YESNO, "who is asked")
                 vocabulary.touched.add(("player", name))
                 amendable[name] = Fact(field, kind, question, spec.key, wanted)
@@ -154,7 +167,7 @@ def compile_facts(vocabulary: Vocabulary) -> Facts:
     return Facts(facts, amendable, compile_answer_rules(vocabulary, amendable))
 
 
-def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerRule]:
+def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerConsistencyRule]:
     """Compile a scenario's `answers_must`, noting which facts each condition reads."""
     rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
     for words, source in vocabulary.scenario.answers_must.items():
@@ -169,7 +182,7 @@ def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[A
             )
             if not read and test.reads:
                 raise Mistake('this condition reads no fact; name a field with an "ask"')
-            rules.append(AnswerRule(read, test.run, message.run))
+            rules.append(AnswerConsistencyRule(read, test.run, message.run))
     return rules
 
 

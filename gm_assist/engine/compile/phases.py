@@ -7,9 +7,9 @@ from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Fact, Facts
-from gm_assist.engine.rules.notes import Note, ScreenNotes
+from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.rulebook import STAGES, Phase, Rounds, Schedule, Stage
+from gm_assist.engine.rules.rulebook import STAGES, Phase, PhaseSchedule, RepeatingPhases, Stage
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -26,7 +26,7 @@ from gm_assist.text import quoted, suggestion
 
 def compile_notes(
     specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
-) -> tuple[Note, ...]:
+) -> tuple[ScreenNote, ...]:
     """Compile texts for the screen, recording which secrets a viewer must see to be shown each."""
     notes = []
     for index, spec in enumerate(specs):
@@ -36,7 +36,7 @@ def compile_notes(
             known = within.knowing(condition.proves)
             title, text = (vocabulary.compile.template(words, known) for words in (spec.title, spec.text))
             notes.append(
-                Note(
+                ScreenNote(
                     vocabulary.phases_named(spec.phases),
                     condition.run,
                     title.run,
@@ -52,11 +52,11 @@ def compile_notes(
     return tuple(notes)
 
 
-def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
+def compile_screen_notes(vocabulary: Vocabulary) -> ScenarioScreenNotes:
     """Compile a scenario's tags, briefings, reminders and panel."""
     screen = vocabulary.scenario.screen
     panel = screen.panel.players if screen.panel else []
-    return ScreenNotes(
+    return ScenarioScreenNotes(
         tags=compile_notes(screen.tags, PLAYER_SCOPE, vocabulary, "screen.tags"),
         briefing=compile_notes(screen.briefing, PLAYER_SCOPE, vocabulary, "screen.briefing"),
         reminders=compile_notes(screen.reminders, Scope(), vocabulary, "screen.reminders"),
@@ -68,7 +68,7 @@ def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
     )
 
 
-def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> Schedule:
+def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> PhaseSchedule:
     """Compile a scenario's phases of set-up, of each turn and of closing, and its turn limit."""
     scenario = vocabulary.scenario
 
@@ -120,11 +120,11 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
     }
     phases = {compiled.id: compiled for listed in stages.values() for compiled in listed}
     is_scored = any(compiled.scoring for compiled in phases.values())
-    return Schedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
+    return PhaseSchedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
 
 
-def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]:
-    found: list[Rounds] = []
+def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[RepeatingPhases]:
+    found: list[RepeatingPhases] = []
     for index, spec in enumerate(vocabulary.scenario.phases.rounds):
         with vocabulary.at(path := f"phases.rounds[{index}]"):
             for name in (name for name in (spec.first, spec.last) if name not in phases):
@@ -135,7 +135,9 @@ def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]
             if any(earlier.stage == first.stage and {*earlier.places} & {*places} for earlier in found):
                 raise Mistake('rounds cannot overlap or nest; for one phase within them, use its "repeat"')
             found.append(
-                Rounds(first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always)
+                RepeatingPhases(
+                    first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always
+                )
             )
     return found
 

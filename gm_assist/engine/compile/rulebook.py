@@ -15,7 +15,7 @@ from gm_assist.engine.model.events import CORE_EVENTS, Event
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.rulebook import Arrivals, Option, OptionRule, Rulebook
+from gm_assist.engine.rules.rulebook import GameOptionConstraint, JoinAndLeaveRules, Option, Rulebook
 from gm_assist.scenario.expressions.fields import Field, option_type
 from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
 from gm_assist.scenario.expressions.scope import Scope
@@ -71,7 +71,7 @@ class Mechanic:
     """The hook that gives extra sections for `gm-assist show`, by title."""
 
 
-class BuiltIns(NamedTuple):
+class BuiltInCommands(NamedTuple):
     """The commands that every scenario has, in the form that the compiler needs them."""
 
     actions: Callable[[Rulebook], list[Action]]
@@ -82,7 +82,7 @@ class BuiltIns(NamedTuple):
 def compile_rulebook(
     document: object,
     scenario: Scenario,
-    built_ins: BuiltIns,
+    built_ins: BuiltInCommands,
     mechanics: Sequence[Mechanic],
     problems: Problems,
 ) -> Rulebook:
@@ -128,7 +128,7 @@ def compile_rulebook(
     return book
 
 
-def _actions(book: Rulebook, built_ins: BuiltIns, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
+def _actions(book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
     vocabulary, specs, actions = book.vocabulary, book.scenario.actions, book.registry.actions
     common = {action.name: action for action in built_ins.actions(book)}
     reserved = {
@@ -210,7 +210,7 @@ def _option(name: str, spec: OptionSpec) -> Option:
     return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
 
 
-def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
+def compile_option_rules(vocabulary: Vocabulary) -> list[GameOptionConstraint]:
     """Compile a scenario's `options_must`, which may read only the options and the players."""
     rules = []
     for words, source in vocabulary.scenario.options_must.items():
@@ -222,18 +222,18 @@ def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
             for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
                 if owner != "options" and name not in ("players", "living"):
                     raise Mistake(f"{quoted(name)} has no value yet; read only options.NAME and len(players)")
-            rules.append(OptionRule(test.run, message.run))
+            rules.append(GameOptionConstraint(test.run, message.run))
     return rules
 
 
-def compile_arrivals(vocabulary: Vocabulary) -> Arrivals:
+def compile_arrivals(vocabulary: Vocabulary) -> JoinAndLeaveRules:
     """Compile a scenario's steps for a player who joins late and for one who leaves early."""
     scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, Scope({ACTOR: PLAYER})
     admits: Predicate = never
     if late := scenario.latecomer:
         with vocabulary.at("latecomer.if"):
             admits = compile_public(vocabulary, late.when, Scope(), YESNO, "whether a player can join")
-    return Arrivals(
+    return JoinAndLeaveRules(
         admits,
         compile_steps(late.do if late else [], scope, vocabulary, "latecomer.do"),
         compile_steps(scenario.leaving, scope, vocabulary, "leaving"),

@@ -7,7 +7,7 @@ from gm_assist.engine.compile.steps import compile_standing_rules
 from gm_assist.engine.compile.verbs import stored_place
 from gm_assist.engine.model.viewers import Secrets
 from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.scoring import Goal, ScoreGroup, ScoreLine, Victory
+from gm_assist.engine.rules.scoring import ScoreGroup, ScoringRule, VictoryGoal, VictoryRules
 from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.leaks import check_failure_leak, check_leak
@@ -70,7 +70,7 @@ def compile_score_groups(
 
 def _compile_score_line(
     spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]
-) -> ScoreLine:
+) -> ScoringRule:
     if spec.vp is None or spec.why is None or spec.first:
         raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
@@ -86,7 +86,7 @@ def _compile_score_line(
     category = vocabulary.category(spec.category, scope) if spec.category else None
     team = compile_.expression(f"me.{vocabulary.scenario.teams}", PLAYER_SCOPE) if spec.once_a_team else None
     used += [*items, holds, times, points, why, *filter(None, (who, category))]
-    return ScoreLine(
+    return ScoringRule(
         rule,
         spec,
         who.run if who else None,
@@ -101,7 +101,7 @@ def _compile_score_line(
     )
 
 
-def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
+def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> VictoryGoal:
     """Compile one way to win, with the explanation for each condition that a player can fail."""
     if (spec.now is None) == (spec.end is None):
         raise Mistake('it does not say when it is judged; give it either "now" or "end"')
@@ -122,7 +122,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     why = compile_.template(spec.why, scope)
     check_failure_leak(vocabulary, scope, why, None)
     reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
-    return Goal(
+    return VictoryGoal(
         who,
         tuple(conditions),
         AllOf([who.run, *(test for test, _ in conditions)]),
@@ -146,7 +146,7 @@ def _without_a_departed_opponent(test: Expression, scope: Scope, vocabulary: Voc
     return AnyOf([test.run, AllOf([opponent_has_gone, rest.run])])
 
 
-def compile_victory(vocabulary: Vocabulary) -> Victory:
+def compile_victory(vocabulary: Vocabulary) -> VictoryRules:
     """Compile a scenario's standing rules and all of its goals."""
     scenario, compiler = vocabulary.scenario, vocabulary.compile
     cost_before = compiler.cost
@@ -157,7 +157,7 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
             goals.append(compile_goal(spec, vocabulary))
     goals_cost = compiler.cost - cost_before - rules_cost
     immediate = [goal for goal in goals if goal.at_once]
-    return Victory(
+    return VictoryRules(
         rules,
         goals,
         Those((goal, goal.who.run) for goal in goals),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gm_assist.engine.compile.fields import fields_written
-from gm_assist.engine.compile.verbs import VERBS, Verb, compile_verbs
+from gm_assist.engine.compile.verbs import VERBS, StepOperation, compile_verbs
 from gm_assist.engine.model.transaction import Effect, Transaction, no_effect
 from gm_assist.scenario.codegen import FunctionWriter
 from gm_assist.scenario.expressions.leaks import check_failure_leak, scope_depending_on
@@ -27,7 +27,7 @@ class EffectStep(NamedTuple):
     in_turn: bool
     """True if each pass of the step's loop is finished, and the game judged, before the next pass begins."""
     condition: Predicate | None
-    verbs: list[Verb]
+    verbs: list[StepOperation]
     inner: "list[EffectStep]"
     discloses: bool
     discloses_regardless: bool
@@ -118,11 +118,13 @@ def _write_rounds_at_once(writer: FunctionWriter, step: EffectStep, item: str, i
             writer.line(f"if {items}: tx.discloses = True")
 
 
-def _read_values(writer: FunctionWriter, verbs: Sequence[Verb]) -> list[list[str]]:
+def _read_values(writer: FunctionWriter, verbs: Sequence[StepOperation]) -> list[list[str]]:
     return [[writer.value(read) for read in verb.reads] for verb in verbs]
 
 
-def _write_verbs(writer: FunctionWriter, verbs: Sequence[Verb], values: Sequence[Sequence[str]]) -> None:
+def _write_verbs(
+    writer: FunctionWriter, verbs: Sequence[StepOperation], values: Sequence[Sequence[str]]
+) -> None:
     for verb, names in zip(verbs, values, strict=True):
         call = f"{writer.constant(verb.write)}({', '.join(['tx', *names])})"
         if verb.inline_code:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gm_assist.engine.model.line_kinds import LineKind
-from gm_assist.engine.model.private_fields import LASTING
+from gm_assist.engine.model.private_fields import LASTING_EFFECTS
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.run.field_updates import create_alike, remove_piece, store_within_limits
+from gm_assist.engine.run.field_updates import create_pieces, remove_piece, store_within_limits
 from gm_assist.engine.run.judging import apply_caps
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
@@ -43,7 +43,7 @@ def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evalu
     return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
 
 
-class Target(NamedTuple):
+class StepWriteTarget(NamedTuple):
     """The field that a step writes to. It may be chosen during play, as in `me.stones[element]`."""
 
     place: Place
@@ -52,7 +52,7 @@ class Target(NamedTuple):
     type: Type
 
 
-def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
+def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> StepWriteTarget:
     """Compile a reference to a stored field whose name may be chosen in brackets during play."""
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
@@ -67,12 +67,14 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     ):
         raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
     if place.chooser is None:
-        return Target(place, [first], Constant(first), first.type)
+        return StepWriteTarget(place, [first], Constant(first), first.type)
     choose = place.chooser.run
-    return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
+    return StepWriteTarget(
+        place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type
+    )
 
 
-class Verb(NamedTuple):
+class StepOperation(NamedTuple):
     """One compiled operation of a step: the expressions to evaluate, and a function that acts on their
     values.
     """
@@ -87,9 +89,9 @@ class Verb(NamedTuple):
     """
 
 
-def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
+def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[StepOperation]:
     """Compile each verb that a step has, in the order in which they take effect."""
-    compiler, verbs = _Verbs(spec, scope, vocabulary), []
+    compiler, verbs = _StepVerbCompiler(spec, scope, vocabulary), []
     for name in VERBS:
         given = getattr(spec, name)
         for entry in given.items() if isinstance(given, dict) else [given] if given else ():
@@ -102,19 +104,19 @@ def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: st
     return verbs
 
 
-class _Verbs:
+class _StepVerbCompiler:
     """Compiles the verbs of one step. It has a method named after each verb, such as `set` and `say`."""
 
     def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
         self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
         self._compile = vocabulary.compile
 
-    def set(self, entry: tuple[str, str]) -> Verb:
+    def set(self, entry: tuple[str, str]) -> StepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         value = self._compile.expression(entry[1], self._scope, target.type)
         return self._writing_verb(target, value, store_within_limits, None)
 
-    def add(self, entry: tuple[str, str]) -> Verb:
+    def add(self, entry: tuple[str, str]) -> StepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         if not (item := target.type.item) or target.type.optional:
             require_type(target.type, NUMBER, entry[0])
@@ -136,7 +138,7 @@ class _Verbs:
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
         return self._writing_verb(target, more, write, self._compile.unused(entry[0], self._scope))
 
-    def reveal(self, place: str) -> Verb:
+    def reveal(self, place: str) -> StepOperation:
         _, field = stored_place(place, self._scope, self._vocabulary)
         holder = self._compile.place(place, self._scope).holder
         self._compile.reads.append(MARKS_READ)  # it does nothing while the field is already shown
@@ -144,7 +146,7 @@ class _Verbs:
             f"whose {field.name} is revealed", [holder], lambda tx, thing: tx.reveal(thing, field.name)
         )
 
-    def say(self, text: str) -> Verb:
+    def say(self, text: str) -> StepOperation:
         spec = self._spec
         kind = LineKind.STANDING_RULE if self._scope.in_standing_rule else LineKind.EVENT
         with self._compile.only_for_show():
@@ -153,7 +155,11 @@ class _Verbs:
         def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
             tx.log(phrase, None, kind)
             if spec.lasts:
-                tx.put(GAME, LASTING, (*LASTING.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:])
+                tx.put(
+                    GAME,
+                    LASTING_EFFECTS,
+                    (*LASTING_EFFECTS.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:],
+                )
 
         def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
             tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,), kind)
@@ -171,7 +177,7 @@ class _Verbs:
             f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell
         )
 
-    def out(self, source: str) -> Verb:
+    def out(self, source: str) -> StepOperation:
         who = self._compile.expression(source, self._scope)
         piece = who.type.name in self._vocabulary.pieces
         require_type(who.type, who.type.surely() if piece else PLAYER, source)
@@ -180,7 +186,7 @@ class _Verbs:
             "who goes out", [who], (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out
         )
 
-    def remove(self, source: str) -> Verb:
+    def remove(self, source: str) -> StepOperation:
         piece = self._compile.expression(source, self._scope)
         spec = self._vocabulary.pieces.get(kind := piece.type.name)
         if spec is None or spec.names:
@@ -191,7 +197,7 @@ class _Verbs:
             "which piece is removed", [piece], lambda tx, thing: remove_piece(tx, kind, thing)
         )
 
-    def create(self, spec: CreateSpec) -> Verb:
+    def create(self, spec: CreateSpec) -> StepOperation:
         vocabulary, scope = self._vocabulary, self._scope
         if (piece := vocabulary.pieces.get(spec.piece)) is None:
             raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
@@ -217,20 +223,20 @@ class _Verbs:
         def write(
             tx: Transaction, name: str | None, owner: Seat | None, count: int, *values: FieldValue
         ) -> None:
-            for thing in create_alike(tx, spec.piece, name, owner, count):
+            for thing in create_pieces(tx, spec.piece, name, owner, count):
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
                         store_within_limits(tx, thing, field, value)
                     except RuleFault as fault:
                         raise (SecretFault(str(fault)) if hidden else fault) from None
 
-        return Verb(tuple(part.run for part in (*parts, *values)), write)
+        return StepOperation(tuple(part.run for part in (*parts, *values)), write)
 
-    def order(self, source: str) -> Verb:
+    def order(self, source: str) -> StepOperation:
         seats = self._compile.expression(source, self._scope, list_of(PLAYER))
         return self._public_verb("the order of play", [seats], put_in_order)
 
-    def vp(self, amount: str) -> Verb:
+    def vp(self, amount: str) -> StepOperation:
         spec, scope, compile_ = self._spec, self._scope, self._compile
         if not (spec.to and spec.why):
             raise Mistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
@@ -263,7 +269,7 @@ class _Verbs:
 
         return self._public_verb("this line of the public ledger", parts, write)
 
-    def end(self, target: str) -> Verb:
+    def end(self, target: str) -> StepOperation:
         def write(tx: Transaction, *why: FieldValue) -> None:
             tx.end_game(target, why[0] if why else plain_phrase("The game ended early"))
 
@@ -272,16 +278,16 @@ class _Verbs:
 
     def _public_verb(
         self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
-    ) -> Verb:
+    ) -> StepOperation:
         """Make a verb whose result `to` will see, checking that its expressions leak no secret to them."""
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
         for part in parts:
             check_failure_leak(self._vocabulary, self._scope, part, "step")
-        return Verb(tuple(part.run for part in parts), write)
+        return StepOperation(tuple(part.run for part in parts), write)
 
     def _writing_verb(
-        self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
-    ) -> Verb:
+        self, target: StepWriteTarget, value: Expression, write: Callable[..., None], old: Expression | None
+    ) -> StepOperation:
         """Make a verb that writes a field, checking for leaks. For `add`, `old` reads the current value."""
         place = target.place
         for field in (field for field in target.fields if field.seen != "referee"):
@@ -309,9 +315,9 @@ class _Verbs:
                 raise (SecretFault(words) if any(concealed) else RuleFault(words)) from None
 
         if place.chooser:
-            return Verb((place.holder.run, target.field, value.run), write_here)
+            return StepOperation((place.holder.run, target.field, value.run), write_here)
         [field] = target.fields
-        return Verb(
+        return StepOperation(
             (place.holder.run, value.run),
             lambda tx, thing, new: write_here(tx, thing, field, new),
             None if hides_a_secret else _plain_write(field, adding=old is not None),

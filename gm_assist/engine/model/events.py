@@ -79,7 +79,7 @@ class PlayerAdded(Event):
 
 
 @dataclass(slots=True)
-class SetUpAgain(Event):
+class SetUpRestarted(Event):
     """An event that takes the game back to before its set-up, with the given players in the given order."""
 
     tag: ClassVar[str] = "again"
@@ -142,7 +142,7 @@ CORE_EVENTS: tuple[type[Event], ...] = (
     FieldRevealed,
     PieceCreated,
     PlayerAdded,
-    SetUpAgain,
+    SetUpRestarted,
     PointsScored,
     LineLogged,
     ChanceUsed,

@@ -21,7 +21,7 @@ from gm_assist.scenario.field_store import (
 from gm_assist.scenario.schema.scenario import Scenario
 
 
-class Cap(NamedTuple):
+class VictoryPointCap(NamedTuple):
     """A limit on the VP that a player, or a team, can hold in one category of scoring."""
 
     category: str
@@ -35,7 +35,7 @@ class Cap(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Reset:
+class FieldResetRule:
     """A rule that returns a field to its starting value after each activation, phase, round or turn."""
 
     owner: str
@@ -51,7 +51,7 @@ class Reset:
     """True if a second reset can be skipped as long as none of the field's keys has been written."""
 
 
-class SecretTriggers(NamedTuple):
+class SecretTriggerFields(NamedTuple):
     """The fields whose change makes a scenario test a secret, or changes who may see a secret.
 
     Undoing a step that changed such a field leaves a notice in the log.
@@ -78,14 +78,14 @@ class FieldRules:
     stored: list[tuple[str, Field]]
     """The scenario's stored (not derived) fields with their owners, in the order they are initialised."""
     wording: Wording
-    caps: list[Cap]
-    resets: dict[str, list[Reset]]
+    caps: list[VictoryPointCap]
+    resets: dict[str, list[FieldResetRule]]
     """The fields that reset, grouped by how long they last: `activation`, `phase`, `round` or `turn`."""
     reset_cost: int
     """The estimated work of resetting fields at the start of a turn, in evaluation steps."""
     watched: frozenset[str]
     """The names of the fields whose change could make a standing rule fire or an immediate goal be met."""
-    secret_triggers: SecretTriggers
+    secret_triggers: SecretTriggerFields
     fallible: list[tuple[str, Evaluator]]
     """Expressions that screens need and that could fail, each with the owner it is evaluated for.
 

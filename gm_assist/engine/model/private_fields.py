@@ -47,23 +47,23 @@ ALL_SHOWN = PrivateField[bool]("~all_shown", False)
 """True once every secret has been shown to all the players, after the end of the game."""
 ENDING = PrivateField[Phrase | None]("~ending", None)
 """The reason why the game's turns came to an end."""
-LASTING = PrivateField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
+LASTING_EFFECTS = PrivateField[tuple[tuple[str, Phrase], ...]]("~lasting", ())
 """The announced effects that are still in play, each with its duration: `turn` or `game`."""
-ROUND = PrivateField[tuple[Seat, ...] | None]("~round", None)
+STILL_TO_ACTIVATE = PrivateField[tuple[Seat, ...] | None]("~round", None)
 """The players who have yet to activate after the active one, if the order changed in mid-round."""
 LAST_TURN = PrivateField[int | None]("~last_turn", None)
 """The number of the turn that the players declared to be the last, if they called time."""
-LINES_BEFORE = PrivateField[int | None]("~lines_before", None)
+LEDGER_LENGTH_BEFORE_SCORING = PrivateField[int | None]("~lines_before", None)
 """The length of the ledger when the latest scoring phase began, to tell whether anybody scored."""
 SCORED = PrivateField[tuple[tuple[int, str], ...]]("~scored", ())
 """The turn number and the phase of each scoring that has taken place."""
-UNVEILED = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
+REVEALED_BY_WINNING = PrivateField[tuple[tuple[ThingId, str], ...]]("~unveiled", ())
 """The hidden fields that were revealed because their holder won."""
 REFEREED = PrivateField[bool](option_key("referee"), True)
 """True if the game has a neutral referee, who may see every secret."""
 CHANCE_BY = PrivateField[Literal["app", "real"]](option_key("cards"), "app")
 """Where random results come from: `app` if the app draws them, or `real` for real cards and dice."""
-BARRED = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
+BARRED_GOALS = PrivateField[tuple[tuple[Seat, int], ...]]("~barred", ())
 """The immediate goals that do not count because they are met only through a player's departure.
 
 Each is a player and the goal's index among the immediate goals.
@@ -78,13 +78,13 @@ GONE = PrivateField[Literal["left", "conceded"] | None](GONE_KEY, None)
 """Whether a player has `left` or `conceded`. Such a player cannot win, and is left out of comparisons."""
 NEWS = PrivateField[int]("~news", 0)
 """The number of times that a player has been given a new secret to look at."""
-OLD_NEWS = PrivateField[int]("~old_news", 0)
+OLD_SECRET_COUNT = PrivateField[int]("~old_news", 0)
 """How many of a player's new secrets date from earlier phases, and so no longer prompt them to look."""
 VERDICT = PrivateField[tuple[Phrase, ...]]("~verdict", ())
 """The reasons why a player won or lost."""
 
 # Of a piece.
-KIND = PrivateField[str | None]("~kind", None)
+PIECE_KIND = PrivateField[str | None]("~kind", None)
 """The kind of piece that a thing is, or None for a player or the game."""
 
 
@@ -96,7 +96,7 @@ def draw_count(purpose: str) -> PrivateField[int]:
 
 def outlasts_a_new_deal(key: str) -> bool:
     """Say whether the field with this key keeps its value when set-up begins again."""
-    keys = ("name", NEWS.key, OLD_NEWS.key, PINS_CLEARED.key)
+    keys = ("name", NEWS.key, OLD_SECRET_COUNT.key, PINS_CLEARED.key)
     return key in keys or key.startswith((option_key(""), draw_count("").key))
 
 
@@ -108,4 +108,4 @@ def scoring_snapshot(turn: int, phase: str) -> PrivateField[Snapshot]:
 def may_hold_secrets(things: FieldStore, key: str) -> bool:
     """Say whether a key belongs to a bookkeeping field whose value depends on hidden fields."""
     snapshots = (scoring_snapshot(turn, phase) for turn, phase in SCORED.of(things[GAME]))
-    return key in (VERDICT.key, BARRED.key, SCORED.key, *(snapshot.key for snapshot in snapshots))
+    return key in (VERDICT.key, BARRED_GOALS.key, SCORED.key, *(snapshot.key for snapshot in snapshots))

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.model.events import ChanceUsed, Event, SetUpAgain
+from gm_assist.engine.model.events import ChanceUsed, Event, SetUpRestarted
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.scenario.field_store import Args, Phrase, Seat
@@ -164,7 +164,7 @@ class Move:
     @property
     def starts_again(self) -> bool:
         """True if the move took the game back to its set-up."""
-        return any(isinstance(event, SetUpAgain) for event in self.events)
+        return any(isinstance(event, SetUpRestarted) for event in self.events)
 
 
 @dataclass(slots=True)

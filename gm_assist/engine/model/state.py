@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from gm_assist.engine.model.private_fields import KIND, outlasts_a_new_deal
+from gm_assist.engine.model.private_fields import PIECE_KIND, outlasts_a_new_deal
 from gm_assist.engine.model.viewers import REFEREE, Audience
 from gm_assist.scenario.field_store import (
     GAME,
@@ -75,7 +75,7 @@ class LogLine:
 
 def kind_of_thing(things: FieldStore, thing: ThingId) -> str:
     """Return what sort of thing an id refers to: `game`, `player`, or the name of a kind of piece."""
-    return "game" if thing == GAME else KIND.of(things[thing]) or "player"
+    return "game" if thing == GAME else PIECE_KIND.of(things[thing]) or "player"
 
 
 def with_values(things: FieldStore, values: Mapping[tuple[Holder, str], FieldValue]) -> FieldStore:
@@ -95,7 +95,7 @@ class State:
     ledger: tuple[LedgerLine, ...] = ()
     last_private_line: LogLine | None = None
     """The newest line of a second linked list, which holds only the log's private lines."""
-    at_rest: bool | None = None
+    rules_are_settled: bool | None = None
     """A cache that lets judging be skipped while no field that the rules watch has changed.
 
     It is None if the standing rules must run. Otherwise it says whether the goals were judged as well.
@@ -110,7 +110,12 @@ class State:
     def fork(self) -> "State":
         """Return a copy of this state that shares each thing's fields until they are first written."""
         return State(
-            self.things.copy(), self.last_line, self.ledger, self.last_private_line, self.at_rest, set()
+            self.things.copy(),
+            self.last_line,
+            self.ledger,
+            self.last_private_line,
+            self.rules_are_settled,
+            set(),
         )
 
     def unshare(self) -> None:
@@ -137,7 +142,7 @@ class State:
             self.last_private_line = LogLine(serial, 0, audience, phrase, kind, self.last_private_line)
 
     def create(self, kind: str) -> None:
-        piece: dict[str, FieldValue] = {KIND.key: kind}
+        piece: dict[str, FieldValue] = {PIECE_KIND.key: kind}
         self._copied.add(len(self.things))
         self.things.append(piece)
 
@@ -157,11 +162,11 @@ class State:
             self.things[thing] = fields
         self._copied.update(fresh)
         memos = [line for line in self.newest_lines() if line.is_memo]
-        self.ledger, self.last_line, self.last_private_line, self.at_rest = (), None, None, None
+        self.ledger, self.last_line, self.last_private_line, self.rules_are_settled = (), None, None, None
         for line in reversed(memos):
             self.write_line(line.serial, line.audience, line.phrase, line.kind)
 
-    def told_to(self, seat: Seat) -> Iterator[LogLine]:
+    def private_lines_for(self, seat: Seat) -> Iterator[LogLine]:
         """Return the private log lines that are addressed to one player, newest first."""
         return (line for line in self.private_lines() if seat in (line.audience or ()))
 

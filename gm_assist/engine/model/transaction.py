@@ -20,7 +20,7 @@ POINTS_WORDS = "{player} {text} {number} VP: {phrase}."
 TOO_MUCH_WORK = "That would take too many steps of the scenario's rules. Go a phase at a time."
 
 
-class Ending(NamedTuple):
+class GameEndRequest(NamedTuple):
     """A rule's request to end the turns, with its reason and its target: the `closing` phases or `over`."""
 
     target: str
@@ -62,9 +62,9 @@ class Transaction:
         self.forced = False
         self.work = 0
         """The evaluation steps that the command has used so far. A command that uses too many is refused."""
-        self.ending: Ending | None = None
+        self.ending: GameEndRequest | None = None
         self.looks_called = 0
-        self.tidied: set[str] = set()
+        self.already_reset: set[str] = set()
         """The fields that this transaction has reset and not written since, so they need no second reset."""
 
     def emit(self, event: Event) -> None:
@@ -72,9 +72,9 @@ class Transaction:
         event.apply(self.state, self.serial)
         self.events.append(event)
         self.changes += 1
-        self.tidied.difference_update(fields := event.fields_changed())
+        self.already_reset.difference_update(fields := event.fields_changed())
         if not self.field_rules.watched.isdisjoint(fields):
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
     # `set` and `log` make most of all events, and so take a shorter way than `emit`.
 
@@ -83,9 +83,9 @@ class Transaction:
         self.state.write(thing, field, value)
         self.events.append(FieldSet(thing, field, value))
         self.changes += 1
-        self.tidied.discard(field)
+        self.already_reset.discard(field)
         if field in self.field_rules.watched:
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
     def put(self, thing: ThingId, field: PrivateField[Held], value: Held) -> None:
         """Write one of the engine's bookkeeping fields."""
@@ -115,7 +115,7 @@ class Transaction:
         A request to go straight to `over` replaces an earlier request to go to the `closing` phases.
         """
         if self.ending is None or (target == "over" and self.ending.target != "over"):
-            self.ending = Ending(target, why, kind)
+            self.ending = GameEndRequest(target, why, kind)
 
     def alert(self, text: str | None) -> None:
         """Show a message at the top of every screen until the phase ends. None removes the message."""
@@ -163,9 +163,9 @@ class Transaction:
         self.set(seat, NEWS.key, NEWS.of(self.things[seat]) + 1)
         self.looks_called += 1
 
-    def dice(self, purpose: str, setting: str = "") -> Dice:
-        """Return the random numbers for the next draw of a purpose. `setting` is extra text to hash in."""
-        dice = Dice(self.seed, purpose + setting, draw_count(purpose).of(self.things[GAME]))
+    def dice(self, purpose: str, salt: str = "") -> Dice:
+        """Return the random numbers for the next draw of a purpose. `salt` is extra text to hash in."""
+        dice = Dice(self.seed, purpose + salt, draw_count(purpose).of(self.things[GAME]))
         self.emit(ChanceUsed(purpose))
         return dice
 

@@ -6,7 +6,7 @@ A viewer is a player, the referee, or "the table", which means everyone at once.
 from enum import IntEnum
 from typing import Final, TypeAlias
 
-from gm_assist.engine.model.private_fields import ALL_SHOWN, KIND, REFEREED
+from gm_assist.engine.model.private_fields import ALL_SHOWN, PIECE_KIND, REFEREED
 from gm_assist.scenario.expressions.fields import OVER, Field
 from gm_assist.scenario.field_store import (
     GAME,
@@ -17,7 +17,7 @@ from gm_assist.scenario.field_store import (
 )
 
 
-class Onlooker(IntEnum):
+class NonPlayerViewer(IntEnum):
     """A viewer who is not a player: the referee, or everyone at once. Saved games hold these numbers."""
 
     TABLE = -1
@@ -25,20 +25,20 @@ class Onlooker(IntEnum):
     REFEREE = -2
 
 
-TABLE: Final = Onlooker.TABLE
-REFEREE: Final = Onlooker.REFEREE
+TABLE: Final = NonPlayerViewer.TABLE
+REFEREE: Final = NonPlayerViewer.REFEREE
 
-Viewer: TypeAlias = Seat | Onlooker
+Viewer: TypeAlias = Seat | NonPlayerViewer
 
 
 def viewer_numbered(number: int) -> Viewer:
     """Return the viewer that a number in a saved game stands for."""
-    return Seat(number) if number > 0 else Onlooker(number)
+    return Seat(number) if number > 0 else NonPlayerViewer(number)
 
 
 def seat_of(viewer: Viewer) -> Seat | None:
     """Return a viewer's seat, or None if the viewer is the referee or the whole table."""
-    return None if isinstance(viewer, Onlooker) else viewer
+    return None if isinstance(viewer, NonPlayerViewer) else viewer
 
 
 Audience: TypeAlias = tuple[Viewer, ...] | None
@@ -59,7 +59,7 @@ def may_see(things: FieldStore, viewer: Viewer, thing: ThingId, field: Field) ->
     if seen == "all" or may_see_all(things, viewer) or SHOWN.is_on(things[thing], field.name):
         return True
     if isinstance(seen, str):
-        owner = things[thing].get("owner") if KIND.of(things[thing]) else thing
+        owner = things[thing].get("owner") if PIECE_KIND.of(things[thing]) else thing
         return seen == "owner" and viewer == owner
     return viewer in things[GAME]["players"] and bool(seen.run(things, {"me": thing, "viewer": viewer}))
 
@@ -87,7 +87,7 @@ Secrets = tuple[tuple[str, Field], ...]
 
 def may_see_fields(secrets: Secrets, things: FieldStore, viewer: Viewer, me: ThingId) -> bool:
     """Say whether a viewer may see all the hidden fields that an expression reads about `me`."""
-    holders = {KIND.of(things[me]) or "me": me, "game": GAME}
+    holders = {PIECE_KIND.of(things[me]) or "me": me, "game": GAME}
     return may_see_all(things, viewer) or all(
         holder in holders and may_see(things, viewer, holders[holder], field) for holder, field in secrets
     )

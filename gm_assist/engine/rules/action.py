@@ -116,7 +116,7 @@ class Secrecy(NamedTuple):
     """True if the action deals each player their secret for the game, such as a role."""
 
 
-class Cost(NamedTuple):
+class ActionComputeCost(NamedTuple):
     """An upper estimate of the work that an action takes, in evaluation steps, to bound a command's time."""
 
     total: int = 0
@@ -150,7 +150,7 @@ class Action:
     presentation: Presentation = field(default_factory=Presentation)
     choice: OpenChoice = field(default_factory=OpenChoice)
     secrecy: Secrecy = field(default_factory=Secrecy)
-    cost: Cost = field(default_factory=Cost)
+    cost: ActionComputeCost = field(default_factory=ActionComputeCost)
     reporting: Reporting = field(default_factory=Reporting)
 
     params: tuple[Param, ...] = field(init=False)

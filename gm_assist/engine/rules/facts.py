@@ -22,7 +22,7 @@ GivenFacts: TypeAlias = tuple[tuple[str, FieldValue], ...]
 """One player's answers, each as the name of a fact and its value."""
 
 
-class AnswerRule(NamedTuple):
+class AnswerConsistencyRule(NamedTuple):
     """A condition that the players' answers must satisfy together. It is tested for each player as `me`."""
 
     facts: frozenset[str]
@@ -54,7 +54,7 @@ def with_facts(things: FieldStore, seat: Seat, facts: GivenFacts) -> FieldStore:
 
 
 def contradiction(
-    rules: Sequence[AnswerRule], things: FieldStore, seat: Seat, facts: GivenFacts
+    rules: Sequence[AnswerConsistencyRule], things: FieldStore, seat: Seat, facts: GivenFacts
 ) -> Phrase | None:
     """Return why a player's new answers conflict with the other answers, or None if they do not.
 
@@ -71,7 +71,7 @@ def contradiction(
 
 
 def consistent_answers(
-    rules: Sequence[AnswerRule], moments: Callable[[FieldStore, Args], Iterable[FieldStore]]
+    rules: Sequence[AnswerConsistencyRule], moments: Callable[[FieldStore, Args], Iterable[FieldStore]]
 ) -> Requirement:
     """Make the requirement that a command's `player` and `facts` contradict no other answers.
 
@@ -91,7 +91,7 @@ def consistent_answers(
 
 
 def in_a_workable_order(
-    rules: Sequence[AnswerRule], things: FieldStore, answers: Mapping[tuple[Seat, str], FieldValue]
+    rules: Sequence[AnswerConsistencyRule], things: FieldStore, answers: Mapping[tuple[Seat, str], FieldValue]
 ) -> list[tuple[Seat, GivenFacts]]:
     """Order several players' answers so that recording them one by one causes no contradiction."""
     waiting = {
@@ -126,10 +126,10 @@ class Facts(NamedTuple):
     """The facts that the `set` command can record, by name."""
     amendable: dict[str, Fact]
     """The facts that the `amend` command can change for a past turn. They include the recordable ones."""
-    rules: list[AnswerRule]
+    rules: list[AnswerConsistencyRule]
 
 
-class FactsParam(Param):
+class FactAnswersParam(Param):
     """A parameter that takes one or more `FACT=VALUE` pairs about one player."""
 
     name = "facts"

@@ -11,7 +11,7 @@ from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, 
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class ScreenNote:
     """A text that screens show when its condition holds, but only to viewers who may see the
     secrets it uses.
     """
@@ -53,12 +53,12 @@ class Note:
         return self.condition_secrets + self.text_secrets
 
 
-class ScreenNotes(NamedTuple):
+class ScenarioScreenNotes(NamedTuple):
     """All of a scenario's texts for the screen, except for the prompts of its phases."""
 
-    tags: tuple[Note, ...]
+    tags: tuple[ScreenNote, ...]
     """The short notes that are shown beside each player's name."""
-    piece_tags: dict[str, tuple[Note, ...]]
-    briefing: tuple[Note, ...]
-    reminders: tuple[Note, ...]
-    panel: tuple[Note, ...]
+    piece_tags: dict[str, tuple[ScreenNote, ...]]
+    briefing: tuple[ScreenNote, ...]
+    reminders: tuple[ScreenNote, ...]
+    panel: tuple[ScreenNote, ...]

@@ -10,7 +10,7 @@ from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.viewers import Viewer
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.notes import ScreenNote
 from gm_assist.engine.rules.scoring import ScoreGroup
 from gm_assist.scenario.field_store import (
     Args,
@@ -25,7 +25,7 @@ from gm_assist.scenario.field_store import (
 from gm_assist.scenario.problems import Mistake
 
 
-class Correctable(NamedTuple):
+class CorrectableField(NamedTuple):
     """A value that the `correct` command can change: a stored field, or something that a mechanic adds."""
 
     owner: str
@@ -48,12 +48,12 @@ MoveKey: TypeAlias = tuple[int, int]
 """The position of a move in a game's history: the index of its step, and its index within that step."""
 MoveHistory: TypeAlias = Mapping[MoveKey, Move]
 RedrawnArgs: TypeAlias = dict[MoveKey, Args]
-Redrawer: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, Dice], RedrawnArgs | None]
+SecretResampler: TypeAlias = Callable[[FieldStore, MoveHistory, Viewer, Dice], RedrawnArgs | None]
 """A function that invents other secret arguments for the moves that one viewer did not fully see.
 
 It returns None if it finds none that fit, and must be tried again with other random numbers.
 """
-NoteSource: TypeAlias = Callable[[FieldStore, Viewer], Iterable[tuple[Sequence[Note], Seat]]]
+NoteSource: TypeAlias = Callable[[FieldStore, Viewer], Iterable[tuple[Sequence[ScreenNote], Seat]]]
 """A function that gives a mechanic's current reminders, each group with the player that it is about."""
 
 Provided = TypeVar("Provided")
@@ -95,7 +95,7 @@ class Registry:
     """The scoring rules that mechanics add, by the id of the phase that pays them."""
     after_corrections: list[Callable[[Transaction, int], None]] = field(default_factory=list)
     """Functions to call after VP are corrected. Each is given the ledger's length beforehand."""
-    correctables: list[Correctable] = field(default_factory=list)
+    correctables: list[CorrectableField] = field(default_factory=list)
     """The values that the `correct` command can change, besides the scenario's own fields."""
     correction_checks: list[Callable[[FieldStore, FieldStore], str | None]] = field(default_factory=list)
     """Functions that get the game before and after a correction, and return why it is impossible."""
@@ -109,7 +109,7 @@ class Registry:
     json_sections: list[Callable[[Any, FieldStore], dict[str, object]]] = field(default_factory=list)
     """Functions that return extra keys for the JSON view of a game. The values must be public."""
 
-    redrawers: list[Redrawer] = field(default_factory=list)
+    redrawers: list[SecretResampler] = field(default_factory=list)
     real_secrets: list[Predicate] = field(default_factory=list)
     """Tests of whether the players hold physical secrets, such as real cards, that bots cannot see."""
 

@@ -11,9 +11,9 @@ from gm_assist.engine.model.private_fields import LAST_TURN
 from gm_assist.engine.model.transaction import Effect
 from gm_assist.engine.rules.action import Action, Requirement
 from gm_assist.engine.rules.facts import Fact, Facts
-from gm_assist.engine.rules.notes import Note, ScreenNotes
+from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.scoring import Scoring, Victory
+from gm_assist.engine.rules.scoring import Scoring, VictoryRules
 from gm_assist.errors import Invalid, Refusal
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, FieldValue, Predicate
@@ -35,7 +35,7 @@ class Phase:
     id: str
     stage: Stage
     place: int
-    now: tuple[Note, ...]
+    now: tuple[ScreenNote, ...]
     wanted: Evaluator
     repeats: Evaluator
     activations: bool | Literal["once"]
@@ -53,7 +53,7 @@ class Phase:
     brisk: bool
 
 
-class Rounds(NamedTuple):
+class RepeatingPhases(NamedTuple):
     """A run of phases that is played again and again until a condition holds."""
 
     stage: Stage
@@ -62,7 +62,7 @@ class Rounds(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Schedule:
+class PhaseSchedule:
     """All of a scenario's phases in order, and the number of turns that it lasts."""
 
     stages: dict[Stage, list[Phase]]
@@ -71,9 +71,9 @@ class Schedule:
     turn_limit: Evaluator
     is_scored: bool
     """True if any phase awards VP."""
-    rounds: list[Rounds]
+    rounds: list[RepeatingPhases]
 
-    def rounds_of(self, stage: Stage, place: int) -> Rounds | None:
+    def rounds_of(self, stage: Stage, place: int) -> RepeatingPhases | None:
         """Return the repeating run of phases that includes the phase at this position, if there is one."""
         return next(
             (rounds for rounds in self.rounds if rounds.stage == stage and place in rounds.places), None
@@ -113,14 +113,14 @@ class Option:
         return value
 
 
-class OptionRule(NamedTuple):
+class GameOptionConstraint(NamedTuple):
     """A condition that a game's options and its number of players must satisfy together."""
 
     holds: Evaluator
     message: Evaluator
 
 
-class Arrivals(NamedTuple):
+class JoinAndLeaveRules(NamedTuple):
     """A scenario's rules for a player who joins late or leaves early. In both effects that player is `me`."""
 
     admits_latecomers: Predicate
@@ -139,12 +139,12 @@ class Rulebook:
     vocabulary: Vocabulary
     field_rules: FieldRules
     options: dict[str, Option]
-    option_rules: list[OptionRule]
+    option_rules: list[GameOptionConstraint]
     facts: Facts
-    schedule: Schedule
-    victory: Victory
-    arrivals: Arrivals
-    notes: ScreenNotes
+    schedule: PhaseSchedule
+    victory: VictoryRules
+    arrivals: JoinAndLeaveRules
+    notes: ScenarioScreenNotes
     registry: Registry
     event_kinds: dict[str, type[Event]]
     """The classes of event that a saved game can hold, by their tags."""

@@ -28,7 +28,7 @@ Conditions: TypeAlias = tuple[tuple[Evaluator, Evaluator], ...]
 """A goal's conditions, each as a test and the explanation given to a player who fails it."""
 
 
-class Award(NamedTuple):
+class PointsAward(NamedTuple):
     """The VP that one scoring rule would pay one player, with the reason."""
 
     rule: str
@@ -44,7 +44,7 @@ def seats_that_score(things: FieldStore) -> tuple[Seat, ...]:
 
 
 @dataclass(frozen=True)
-class ScoreLine:
+class ScoringRule:
     """One compiled rule that pays VP to each player who meets its condition."""
 
     rule: str
@@ -72,7 +72,7 @@ class ScoreLine:
         return self.who is None or bool(self.who(things, me))
 
     @cached_property
-    def awards(self) -> Callable[[FieldStore, Args], list[Award]]:
+    def awards(self) -> Callable[[FieldStore, Args], list[PointsAward]]:
         """A compiled function that lists the VP which this rule would pay the player `me`."""
         writer = FunctionWriter("T, A")
         if not self.spec.even_out:
@@ -94,22 +94,22 @@ class ScoreLine:
         writer.line(f"return awards[:{self.spec.most!r}] if len(awards) >= {self.spec.least!r} else []")
         return writer.function()
 
-    def _award(self, number: int, time: int, points: int, why: Phrase, category: str | None) -> Award:
-        return Award(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, category)
+    def _award(self, number: int, time: int, points: int, why: Phrase, category: str | None) -> PointsAward:
+        return PointsAward(f"{self.rule}/{number}/{time}", max(-LARGEST, min(points, LARGEST)), why, category)
 
 
 @dataclass(frozen=True, slots=True)
 class ScoreGroup:
     """A list of alternative scoring rules, of which only the first that pays anything counts."""
 
-    lines: tuple[ScoreLine, ...]
+    lines: tuple[ScoringRule, ...]
     reads: frozenset[FieldRead]
     secrets: Secrets
     applies: Evaluator | None = None
     heading: str = ""
     """Text to put before each of this group's reasons in the ledger, such as the name of a card."""
 
-    def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
+    def awards(self, things: FieldStore, seat: Seat) -> list[PointsAward]:
         me = {"me": seat}
         for line in self.lines:
             if awards := line.awards(things, me):
@@ -144,7 +144,7 @@ class Scoring:
         """Return the players for whom this phase's scoring is worked out."""
         return seats_that_score(things) if self._even_out else things[GAME]["living"]
 
-    def awards(self, things: FieldStore, seat: Seat) -> list[Award]:
+    def awards(self, things: FieldStore, seat: Seat) -> list[PointsAward]:
         """List the VP that a player would be paid. Raise `Unanswered` if that depends on an
         unanswered fact.
         """
@@ -153,11 +153,11 @@ class Scoring:
             awards += group.awards(things, seat)
         return awards
 
-    def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[Award], bool]:
+    def preview(self, things: FieldStore, seat: Seat, viewer: Viewer) -> tuple[list[PointsAward], bool]:
         """List the VP that a viewer can tell a player would get, and say whether more depend on open
         questions.
         """
-        awards, undecided = list[Award](), False
+        awards, undecided = list[PointsAward](), False
         for group in self._groups_for(things, seat):
             if not group.secrets or may_see_fields(group.secrets, things, viewer, seat):
                 try:
@@ -187,7 +187,7 @@ def as_scored(things: FieldStore, turn: int, phase: str) -> FieldStore:
 
 
 @dataclass(frozen=True, slots=True)
-class Goal:
+class VictoryGoal:
     """One way to win the game, with the players that it applies to and its conditions."""
 
     who: Expression
@@ -214,16 +214,16 @@ class Goal:
 
 
 @dataclass(frozen=True, slots=True)
-class Victory:
+class VictoryRules:
     """A scenario's standing rules and goals, which are judged after each command and at the end
     of the game.
     """
 
     standing_rules: Effect
-    goals: list[Goal]
+    goals: list[VictoryGoal]
     goals_of: Inlinable
     """A compiled function that lists the goals which apply to the player `me`."""
-    immediate_goals: list[Goal]
+    immediate_goals: list[VictoryGoal]
     anyone_wins: Inlinable
     """The test of whether any player who has not yet won meets an immediate goal."""
     cost: int

@@ -9,8 +9,8 @@ from itertools import islice
 
 from gm_assist.engine.arguments.kinds import LONGEST_NAME
 from gm_assist.engine.model.events import PieceCreated
-from gm_assist.engine.model.field_rules import FieldRules, Reset
-from gm_assist.engine.model.private_fields import KIND, LASTING
+from gm_assist.engine.model.field_rules import FieldResetRule, FieldRules
+from gm_assist.engine.model.private_fields import LASTING_EFFECTS, PIECE_KIND
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.errors import Illegal, RuleFault
 from gm_assist.scenario.codegen import FunctionWriter
@@ -50,17 +50,17 @@ def _outside_limits(field: Field) -> RuleFault:
 
 def reset_fields(tx: Transaction, span: str) -> None:
     """Return to their starting values the fields that last one `activation`, `phase`, `round` or `turn`."""
-    if span == "turn" and (lasting := LASTING.of(tx.things[GAME])):
-        tx.put(GAME, LASTING, tuple(effect for effect in lasting if effect[0] != span))
-    tidied = tx.tidied
+    if span == "turn" and (lasting := LASTING_EFFECTS.of(tx.things[GAME])):
+        tx.put(GAME, LASTING_EFFECTS, tuple(effect for effect in lasting if effect[0] != span))
+    already_reset = tx.already_reset
     for reset in tx.field_rules.resets[span]:
-        if not reset.keys <= tidied:
+        if not reset.keys <= already_reset:
             _reset_field(tx, reset)
             if reset.stays_reset:
-                tidied |= reset.keys
+                already_reset |= reset.keys
 
 
-def _reset_field(tx: Transaction, reset: Reset) -> None:
+def _reset_field(tx: Transaction, reset: FieldResetRule) -> None:
     things, field, steady, value, (shown, dealt) = (
         tx.things,
         reset.field,
@@ -98,7 +98,7 @@ def clear_marks(tx: Transaction, thing: ThingId, name: str) -> None:
             tx.set(thing, mark.key(name), False)
 
 
-def create_named(tx: Transaction) -> None:
+def create_named_pieces(tx: Transaction) -> None:
     """Create the pieces that the scenario lists by name, at the start of a game."""
     seats, pieces = tx.things[GAME]["players"], tx.field_rules.scenario.pieces
     for spec in pieces.values():
@@ -111,7 +111,7 @@ def create_named(tx: Transaction) -> None:
                 _create(tx, kind, name, owner)
 
 
-def create_named_for(tx: Transaction, seat: Seat) -> None:
+def create_named_pieces_for(tx: Transaction, seat: Seat) -> None:
     """Create the named pieces of a player who joins late. The caller then initialises their fields."""
     for kind, spec in tx.field_rules.scenario.pieces.items():
         if spec.owned:
@@ -120,7 +120,7 @@ def create_named_for(tx: Transaction, seat: Seat) -> None:
                 _create(tx, kind, name, seat)
 
 
-def create_alike(
+def create_pieces(
     tx: Transaction, kind: str, name: str | None, owner: Seat | None, count: int
 ) -> list[PieceId]:
     """Create `count` pieces of one kind with their starting values, and return their ids.
@@ -153,7 +153,7 @@ def create_alike(
 
 
 def _next_numbers(things: FieldStore, kind: str, count: int) -> list[str]:
-    taken = {as_seen(thing["name"]) for thing in things if KIND.of(thing) == kind}
+    taken = {as_seen(thing["name"]) for thing in things if PIECE_KIND.of(thing) == kind}
     return [
         *islice((name for number in numbers(1) if (name := f"{kind}-{number}") not in taken), max(count, 0))
     ]

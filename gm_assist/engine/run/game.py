@@ -168,7 +168,7 @@ class Game:
         self.serial += 1
         if isinstance(record, Step):
             state, serial = self.state.fork(), self.serial
-            state.at_rest = None
+            state.rules_are_settled = None
             for move in record.moves:
                 move.apply(state, serial)
             return self._publish(record, state)

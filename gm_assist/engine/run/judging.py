@@ -7,10 +7,10 @@ from functools import partial
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import (
     ABANDONED,
-    BARRED,
+    BARRED_GOALS,
     GONE,
+    REVEALED_BY_WINNING,
     SCORED,
-    UNVEILED,
     VERDICT,
     scoring_snapshot,
 )
@@ -19,7 +19,7 @@ from gm_assist.engine.model.state import State, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import Goal, Scoring
+from gm_assist.engine.rules.scoring import Scoring, VictoryGoal
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldStore, Seat
 
@@ -79,18 +79,18 @@ def judge(book: Rulebook, tx: Transaction) -> None:
     immediate goal.
     """
     state, playing = tx.state, book.schedule.phases[tx.things[GAME]["phase"]].stage != "setup"
-    if state.at_rest is playing:
+    if state.rules_are_settled is playing:
         return
     victory = book.victory
     tx.spend(victory.cost)
     changes, disclosed, tx.discloses = tx.changes, tx.discloses, False
     run_standing_rules(book, tx)
     if playing and victory.immediate_goals:
-        if BARRED.of(tx.things[GAME]):
+        if BARRED_GOALS.of(tx.things[GAME]):
             _unbar_goals(book, tx)
         if victory.anyone_wins.function(tx.things, {}) and not ABANDONED.of(tx.things[GAME]):
             _award_immediate_wins(victory.immediate_goals, tx)
-    state.at_rest = None if tx.changes > changes or tx.discloses or tx.ending else playing
+    state.rules_are_settled = None if tx.changes > changes or tx.discloses or tx.ending else playing
     tx.discloses |= disclosed
 
 
@@ -105,11 +105,11 @@ def _unbar_goals(book: Rulebook, tx: Transaction) -> None:
     goals, met = book.victory.immediate_goals, immediate_goals_met(book, tx.things)
     still = tuple(
         (seat, place)
-        for seat, place in BARRED.of(tx.things[GAME])
+        for seat, place in BARRED_GOALS.of(tx.things[GAME])
         if (seat, place) in met and changed.isdisjoint(book.vocabulary.keys_behind(goals[place].reads))
     )
-    if still != BARRED.of(tx.things[GAME]):
-        tx.put(GAME, BARRED, still)
+    if still != BARRED_GOALS.of(tx.things[GAME]):
+        tx.put(GAME, BARRED_GOALS, still)
 
 
 def run_standing_rules(book: Rulebook, tx: Transaction) -> None:
@@ -129,12 +129,12 @@ def immediate_goals_met(book: Rulebook, things: FieldStore) -> tuple[tuple[Seat,
     )
 
 
-def _award_immediate_wins(goals: Sequence[Goal], tx: Transaction) -> None:
+def _award_immediate_wins(goals: Sequence[VictoryGoal], tx: Transaction) -> None:
     """Mark as winners all who meet an immediate goal, and their teams, and ask for the game to end.
 
     Every goal is judged against the same state, and a win is never taken away afterwards.
     """
-    things, barred = tx.things, BARRED.of(tx.things[GAME])
+    things, barred = tx.things, BARRED_GOALS.of(tx.things[GAME])
     contenders = [
         seat for seat in things[GAME]["players"] if not (things[seat]["won"] or GONE.of(things[seat]))
     ]
@@ -172,7 +172,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
     It is called again after a correction, and then changes only what the correction affects.
     """
     things = [thing.copy() for thing in tx.things]
-    unveiled = UNVEILED.of(things[GAME])
+    unveiled = REVEALED_BY_WINNING.of(things[GAME])
     for thing, name in unveiled:  # what was shown because someone won cannot itself decide who wins
         things[thing][SHOWN.key(name)] = False
     things = _without_points_that_deny_the_win(book, things)
@@ -184,7 +184,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
             tx.put(seat, VERDICT, (plain_phrase(_NO_WIN[gone]),))
             continue
         me = {"me": seat}
-        goals: list[Goal] = goals_of(things, me)
+        goals: list[VictoryGoal] = goals_of(things, me)
         met = [goal for goal in goals if not goal.at_once and goal.met.function(things, me)]
         if met or things[seat]["won"]:
             winners.append(seat)
@@ -192,7 +192,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
             continue
         if not things[seat]["won"]:
             reasons = [goal.why(things, me) for goal in met] or [
-                goal.shortfall(things, me) or (_MET_BY_A_DEPARTURE if BARRED.of(things[GAME]) else None)
+                goal.shortfall(things, me) or (_MET_BY_A_DEPARTURE if BARRED_GOALS.of(things[GAME]) else None)
                 for goal in goals
             ]
             worded = dict.fromkeys(reason for reason in reasons if reason and reason[0])
@@ -206,7 +206,7 @@ def name_winners(book: Rulebook, tx: Transaction) -> None:
         if seat in mates and seat not in winners and not GONE.of(things[seat]):
             tx.put(seat, VERDICT, (plain_phrase("is on the winning team"),))
             winners = sorted([*winners, seat], key=things[GAME]["players"].index)
-    tx.put(GAME, UNVEILED, unveiled)
+    tx.put(GAME, REVEALED_BY_WINNING, unveiled)
     tx.set(GAME, "winners", tuple(winners))
     if winners:
         tx.say("{player} {text}.", tuple(winners), "wins" if len(winners) == 1 else "win")

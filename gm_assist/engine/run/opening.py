@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
-from gm_assist.engine.arguments.kinds import NameKind, NumberKind, name_fault
+from gm_assist.engine.arguments.kinds import NumberKind, PlayerNameArgumentType, name_fault
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.records import Opening
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import COMMON_OPTIONS, Rulebook
-from gm_assist.engine.run.field_updates import create_named, store_within_limits
+from gm_assist.engine.run.field_updates import create_named_pieces, store_within_limits
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.judging import begin_transaction
 from gm_assist.engine.run.turns import enter_next_phase
@@ -45,7 +45,7 @@ def open_game(
 
     With `is_a_sample`, as for a picture of the map, options that contradict each other are allowed.
     """
-    names = [NameKind().parse(name, []) for name in names]
+    names = [PlayerNameArgumentType().parse(name, []) for name in names]
     _check_names(book, names)
     for name in options:
         if name not in (known := [*book.options, "seed"]):
@@ -82,7 +82,7 @@ def begin_set_up(book: Rulebook, tx: Transaction) -> None:
             tx.set(seat, category, 0)
         if book.scenario.players.max == 2:
             tx.set(seat, "opp", next(other for other in seats if other != seat))
-    create_named(tx)
+    create_named_pieces(tx)
     for owner, field in book.field_rules.stored:
         for thing in book.field_rules.holders(tx.things, owner):
             store_within_limits(tx, thing, field, field.starting(tx.things, thing))

@@ -53,7 +53,7 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     if changes_the_result:
         name_winners(book, tx)
     if tx.changes or tx.move_count == moves_before:  # else its work was all done by the moves within it
-        if tx.ending or not tx.state.at_rest:
+        if tx.ending or not tx.state.rules_are_settled:
             apply_rules_and_goals(book, tx)
         tx.close_move(name, args, forced)
         tx.work += _EVENT_COST * tx.changes
@@ -69,7 +69,9 @@ def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, fo
         if not param.chance:
             raise Invalid(f'"{action.name}" needs its {param.name}.')
         at = param_context(action, param, tx.things, args, forced, book.field_rules.wording)
-        args[param.name] = param.draw(at, tx.dice(dice_purpose(action, args), param.setting(tx.things, args)))
+        args[param.name] = param.draw(
+            at, tx.dice(dice_purpose(action, args), param.draw_salt(tx.things, args))
+        )
         if action.checks_arguments:  # what is drawn is possible, but may still be refused
             _raise_any_refusal(book, tx, action, args, forced)
 

@@ -30,7 +30,7 @@ class Playout(Game):
 
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
-        self._tx = _InPlace(book.field_rules, partial(judge, book), game.state, seed, game.serial)
+        self._tx = _InPlaceTransaction(book.field_rules, partial(judge, book), game.state, seed, game.serial)
         super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
         self.moves = self._tx.moves_made
@@ -71,7 +71,7 @@ def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
     return {name: kind_of for name, action in book.actions.items() if (kind_of := action.reporting.kind_of)}
 
 
-class _InPlace(Transaction):
+class _InPlaceTransaction(Transaction):
     """A transaction that lasts for a whole playout, and writes directly to its own copy of the state."""
 
     for_people = False
@@ -92,16 +92,16 @@ class _InPlace(Transaction):
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.things[thing][field] = value
         self.changes += 1
-        self.tidied.discard(field)
+        self.already_reset.discard(field)
         if field in self._watched:
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
     def emit(self, event: Event) -> None:
         event.apply(self.state, self.serial)
         self.changes += 1
-        self.tidied.difference_update(fields := event.fields_changed())
+        self.already_reset.difference_update(fields := event.fields_changed())
         if not self._watched.isdisjoint(fields):
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
     def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
         self.changes += 1
@@ -111,11 +111,11 @@ class _InPlace(Transaction):
     ) -> None:
         self.changes += 1
 
-    def dice(self, purpose: str, setting: str = "") -> Dice:
+    def dice(self, purpose: str, salt: str = "") -> Dice:
         key, of_game = draw_count(purpose).key, self.things[GAME]
         of_game[key] = (count := of_game.get(key, 0)) + 1
         self.changes += 1
-        return Dice(self.seed, purpose + setting, count)
+        return Dice(self.seed, purpose + salt, count)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.moves_made.append((action, args))

@@ -4,11 +4,19 @@ from collections.abc import Sequence
 from typing import Literal
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import PlayerAdded, SetUpAgain
-from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, NEWS, OLD_NEWS, ROUND, VERDICT
+from gm_assist.engine.model.events import PlayerAdded, SetUpRestarted
+from gm_assist.engine.model.private_fields import (
+    ABANDONED,
+    BARRED_GOALS,
+    GONE,
+    NEWS,
+    OLD_SECRET_COUNT,
+    STILL_TO_ACTIVATE,
+    VERDICT,
+)
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.field_updates import create_named_for, store_within_limits
+from gm_assist.engine.run.field_updates import create_named_pieces_for, store_within_limits
 from gm_assist.engine.run.judging import immediate_goals_met, run_standing_rules
 from gm_assist.engine.run.opening import begin_set_up
 from gm_assist.engine.run.turns import activation_order, still_to_go, take_out
@@ -24,7 +32,7 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
     rules = book.field_rules
     return (
         things[GAME]["turn"] > 0
-        or any(NEWS.of(things[seat]) > OLD_NEWS.of(things[seat]) for seat in things[GAME]["players"])
+        or any(NEWS.of(things[seat]) > OLD_SECRET_COUNT.of(things[seat]) for seat in things[GAME]["players"])
         or any(
             DEALT.is_on(things[thing], field.name)
             for owner, field in rules.stored
@@ -39,7 +47,7 @@ def starts_go_by_the_seating(book: Rulebook) -> bool:
     return ("game", "players") in book.vocabulary.stored_behind(reads)
 
 
-def staying(things: FieldStore) -> tuple[Seat, ...]:
+def players_staying(things: FieldStore) -> tuple[Seat, ...]:
     """Return the players who would take part in a new deal: everyone who has not left."""
     return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")
 
@@ -49,7 +57,7 @@ def new_player(tx: Transaction, name: str) -> Seat:
 
     An id also picks the player's colour, so ids are skipped until one gives a colour that is free.
     """
-    taken = {seat % MOST_PLAYERS for seat in staying(tx.things)}
+    taken = {seat % MOST_PLAYERS for seat in players_staying(tx.things)}
     while len(tx.things) % MOST_PLAYERS in taken:
         tx.emit(PlayerAdded())
     tx.emit(PlayerAdded())
@@ -63,11 +71,11 @@ def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
     for name in ("players", "living", "order"):
         if tx.things[GAME][name] or name != "order":
             tx.set(GAME, name, (*tx.things[GAME][name], seat))
-    if (waiting := ROUND.of(tx.things[GAME])) is not None:
-        tx.put(GAME, ROUND, (*waiting, seat))
+    if (waiting := STILL_TO_ACTIVATE.of(tx.things[GAME])) is not None:
+        tx.put(GAME, STILL_TO_ACTIVATE, (*waiting, seat))
     for category in book.scenario.categories:
         tx.set(seat, category, 0)
-    create_named_for(tx, seat)
+    create_named_pieces_for(tx, seat)
     for owner, field in book.field_rules.stored:
         for thing in book.field_rules.holders(tx.things, owner):
             if thing >= seat:
@@ -86,8 +94,10 @@ def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
     tx.set(GAME, "living", tuple(seat for seat in seats if not tx.things[seat]["out"]))
     tx.set(GAME, "order", tuple(seat for seat in tx.things[GAME]["order"] if seat in seats))
     if active:
-        tx.put(GAME, ROUND, tuple(seat for seat in activation_order(tx.things) if seat in waiting))
-    tx.state.at_rest = None
+        tx.put(
+            GAME, STILL_TO_ACTIVATE, tuple(seat for seat in activation_order(tx.things) if seat in waiting)
+        )
+    tx.state.rules_are_settled = None
 
 
 def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
@@ -112,10 +122,10 @@ def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
 def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: Phrase) -> None:
     """Throw away the game so far, and begin set-up again with these players. `why` is logged."""
     tx.discloses = secrets_are_dealt(book, tx.things)
-    tx.emit(SetUpAgain(seats))
-    tx.tidied.clear()
+    tx.emit(SetUpRestarted(seats))
+    tx.already_reset.clear()
     for seat in seats:
-        tx.put(seat, OLD_NEWS, NEWS.of(tx.things[seat]))
+        tx.put(seat, OLD_SECRET_COUNT, NEWS.of(tx.things[seat]))
     tx.say("{phrase}, so set-up begins again.", why)
     begin_set_up(book, tx)
 
@@ -126,7 +136,7 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
     tx.say("{player} has to go, and leaves the game." if how == "left" else "{player} concedes.", seat)
     tx.put(seat, GONE, how)
     tx.set(seat, "won", False)
-    tx.state.at_rest = None  # every comparison of players may now come out otherwise
+    tx.state.rules_are_settled = None  # every comparison of players may now come out otherwise
     teams_are_hidden = _teams_are_hidden(book, things, seat)
     tx.discloses |= teams_are_hidden  # play going on shows that they were not the last of their team
 
@@ -150,7 +160,7 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
         winners = {player for player, _ in immediate_goals_met(book, things)}
         if how == "conceded" and team_has_gone and not tx.ending and winners.issuperset(in_play):
             _win_by_concession(tx, in_play, seat)  # several teams, which shared the goal of beating this one
-    tx.put(GAME, BARRED, immediate_goals_met(book, things))
+    tx.put(GAME, BARRED_GOALS, immediate_goals_met(book, things))
 
 
 def _teams_are_hidden(book: Rulebook, things: FieldStore, seat: Seat) -> bool:

@@ -9,10 +9,10 @@ from gm_assist.engine.model.private_fields import (
     ALERT,
     ENDING,
     LAST_TURN,
-    LINES_BEFORE,
+    LEDGER_LENGTH_BEFORE_SCORING,
     NEWS,
-    OLD_NEWS,
-    ROUND,
+    OLD_SECRET_COUNT,
+    STILL_TO_ACTIVATE,
 )
 from gm_assist.engine.model.transaction import Transaction, no_effect
 from gm_assist.engine.model.wording import plain_phrase
@@ -35,7 +35,7 @@ def activation_order(things: FieldStore) -> tuple[Seat, ...]:
 
 def still_to_go(things: FieldStore) -> tuple[Seat, ...]:
     """Return the players who activate after the active player in this round."""
-    if (waiting := ROUND.of(things[GAME])) is not None:
+    if (waiting := STILL_TO_ACTIVATE.of(things[GAME])) is not None:
         return tuple(seat for seat in waiting if not things[seat]["out"])
     order = activation_order(things)
     return order[order.index(things[GAME]["active"]) + 1 :]
@@ -52,8 +52,8 @@ def pass_play(tx: Transaction, *, leaving: Seat | None = None) -> None:
     seat = next((seat for seat in waiting or activation_order(tx.things) if seat != leaving), None)
     reset_fields(tx, "activation")
     tx.set(GAME, "active", seat)
-    if ROUND.of(tx.things[GAME]) is not None:
-        tx.put(GAME, ROUND, waiting[1:] if waiting else None)
+    if STILL_TO_ACTIVATE.of(tx.things[GAME]) is not None:
+        tx.put(GAME, STILL_TO_ACTIVATE, waiting[1:] if waiting else None)
 
 
 def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = False) -> None:
@@ -69,7 +69,7 @@ def set_order(tx: Transaction, order: tuple[Seat, ...], *, keep_active: bool = F
     first = active if keep_active else queue[0]
     rest = tuple(seat for seat in queue if seat != first)
     tx.set(GAME, "active", first)
-    tx.put(GAME, ROUND, None if rest == whole[whole.index(first) + 1 :] else rest)
+    tx.put(GAME, STILL_TO_ACTIVATE, None if rest == whole[whole.index(first) + 1 :] else rest)
 
 
 def put_in_order(tx: Transaction, seats: Sequence[Seat]) -> None:
@@ -110,7 +110,7 @@ def apply_rules_and_goals(book: Rulebook, tx: Transaction) -> bool:
     """Run the standing rules and the immediate goals, and say whether they ended the turns."""
     if (phase := book.schedule.phases.get(tx.things[GAME]["phase"])) is None:
         return False
-    if tx.state.at_rest is not (phase.stage != "setup"):
+    if tx.state.rules_are_settled is not (phase.stage != "setup"):
         judge(book, tx)
     ending, tx.ending = tx.ending, None
     if ending is None or phase.stage == ending.target:
@@ -133,10 +133,10 @@ def leave_phase(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     if phase.after is not no_effect and tx.ending is None:
         phase.after(tx, {})
     if is_scored and len(tx.state.ledger) == (
-        lines if (before := LINES_BEFORE.of(tx.things[GAME])) is None else before
+        lines if (before := LEDGER_LENGTH_BEFORE_SCORING.of(tx.things[GAME])) is None else before
     ):
         tx.say("Nobody scores.", kind=LineKind.NO_POINTS)
-    if (tx.ending or not tx.state.at_rest) and apply_rules_and_goals(book, tx):
+    if (tx.ending or not tx.state.rules_are_settled) and apply_rules_and_goals(book, tx):
         return
     again = phase.repeats is not never and phase.repeats(tx.things, {})
     _clear_phase_state(tx)
@@ -222,10 +222,10 @@ def end_the_turns(
 
 
 def _clear_phase_state(tx: Transaction) -> None:
-    keys, tidied = tx.field_rules.reset_keys, tx.tidied
-    if not keys["activation"] <= tidied:
+    keys, already_reset = tx.field_rules.reset_keys, tx.already_reset
+    if not keys["activation"] <= already_reset:
         reset_fields(tx, "activation")
-    if not keys["phase"] <= tidied:
+    if not keys["phase"] <= already_reset:
         reset_fields(tx, "phase")
     things = tx.things
     of_game = things[GAME]
@@ -233,12 +233,12 @@ def _clear_phase_state(tx: Transaction) -> None:
         tx.alert(None)
     if tx.for_people and of_game["turn"]:  # after set-up, a skipped look is not pressed
         for seat in of_game["players"]:
-            if (news := NEWS.of(things[seat])) != OLD_NEWS.of(things[seat]):
-                tx.put(seat, OLD_NEWS, news)
+            if (news := NEWS.of(things[seat])) != OLD_SECRET_COUNT.of(things[seat]):
+                tx.put(seat, OLD_SECRET_COUNT, news)
     if of_game["active"] is not None:
         tx.set(GAME, "active", None)
-    if of_game.get(ROUND.key) is not None:
-        tx.put(GAME, ROUND, None)
+    if of_game.get(STILL_TO_ACTIVATE.key) is not None:
+        tx.put(GAME, STILL_TO_ACTIVATE, None)
     if of_game["ordered"]:
         tx.set(GAME, "ordered", False)
 
@@ -246,7 +246,7 @@ def _clear_phase_state(tx: Transaction) -> None:
 def _enter(book: Rulebook, tx: Transaction, phase: Phase) -> None:
     tx.set(GAME, "phase", phase.id)
     if phase.scoring and tx.for_people:
-        tx.put(GAME, LINES_BEFORE, len(tx.state.ledger))
+        tx.put(GAME, LEDGER_LENGTH_BEFORE_SCORING, len(tx.state.ledger))
     if phase.activations:
         tx.set(GAME, "active", next(iter(activation_order(tx.things)), None))
     for opening in book.registry.on_entering.get(phase.id, ()):

@@ -49,7 +49,7 @@ class LogView(ViewSection):
     def own_lines(self) -> Iterator[str]:
         """Return the text of the private log lines that were addressed to this viewer, newest first."""
         seat = seat_of(self.viewer)
-        return (self._say(line.phrase) for line in (self._state.told_to(seat) if seat else ()))
+        return (self._say(line.phrase) for line in (self._state.private_lines_for(seat) if seat else ()))
 
     def has_memos(self) -> bool:
         """Say whether anybody has a private note. If so, screens offer a private look even with

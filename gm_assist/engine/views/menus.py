@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import PieceKind
 from gm_assist.engine.arguments.param import ACTOR, ListParam, OwnPieceParam, SingleParam
-from gm_assist.engine.model.private_fields import NEWS, OLD_NEWS
+from gm_assist.engine.model.private_fields import NEWS, OLD_SECRET_COUNT
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer
 from gm_assist.engine.rules.action import Action, Command
@@ -298,7 +298,7 @@ class Menu:
     def has_news(self, seat: Seat) -> bool:
         """Say whether a player has been given a secret in this phase that they have not yet looked at."""
         player = self._things[seat]
-        return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_NEWS.of(player)))
+        return bool(NEWS.of(player) > max(self._game.looked.get(seat, 0), OLD_SECRET_COUNT.of(player)))
 
     def _is_called(self, seat: Seat) -> bool:
         """Say whether a player should look at a new secret now, rather than in a later phase."""

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias, cast
 from gm_assist.engine.model.private_fields import ABANDONED, ENDING, VERDICT
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.viewers import may_see_fields
-from gm_assist.engine.rules.scoring import Goal
+from gm_assist.engine.rules.scoring import VictoryGoal
 from gm_assist.engine.run.judging import no_winner
 from gm_assist.engine.views.scores import ScoreView
 from gm_assist.engine.views.viewpoint import Viewpoint, ViewSection
@@ -29,7 +29,7 @@ _NAMES_A_DRAW = re.compile(
 )
 
 
-class Placing(NamedTuple):
+class FinalPlacing(NamedTuple):
     """One player's final place and result. Players who are level share a place."""
 
     place: int
@@ -37,13 +37,13 @@ class Placing(NamedTuple):
     """Whether the player won, drew or lost. It is None in an unfinished or abandoned game."""
 
 
-def placings(view: Viewpoint) -> dict[Seat, Placing]:
+def placings(view: Viewpoint) -> dict[Seat, FinalPlacing]:
     """Return every player's place and result, best first.
 
     The winners, or else those who drew, share first place. The rest follow by VP, and last come any who left
     or conceded. Nothing here depends on a secret, so every viewer gets the same answer.
     """
-    contest = _Contest(view)
+    contest = _DrawnGameJudge(view)
     is_judged = contest.is_judged()
     first = view.winners or (contest.drawn_players() if is_judged else ())
 
@@ -57,7 +57,7 @@ def placings(view: Viewpoint) -> dict[Seat, Placing]:
 
     ordered = sorted(map(standing, view.seats))
     return {
-        seat: Placing(ordered.index(standing(seat)) + 1, result(seat))
+        seat: FinalPlacing(ordered.index(standing(seat)) + 1, result(seat))
         for seat in sorted(view.seats, key=standing)
     }
 
@@ -82,7 +82,7 @@ def _calls_it_a_draw(scenario: Scenario) -> bool:
     return scenario.no_winner_is_a_draw
 
 
-class _Contest(ViewSection):
+class _DrawnGameJudge(ViewSection):
     """Decides who drew in a game that nobody won, by testing the goals on hypothetical positions."""
 
     def is_judged(self) -> bool:
@@ -136,7 +136,7 @@ class _Contest(ViewSection):
         """Say whether a side would meet, in a hypothetical position, a goal that it visibly missed."""
         real = self._public_fields
 
-        def may_be_met(goal: Goal, things: FieldStore, seat: Seat) -> bool:
+        def may_be_met(goal: VictoryGoal, things: FieldStore, seat: Seat) -> bool:
             return all(_may_hold(test, things, seat) for test, _ in goal.conditions)
 
         return any(

@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from typing import NamedTuple
 
-from gm_assist.engine.rules.scoring import Award
+from gm_assist.engine.rules.scoring import PointsAward
 from gm_assist.engine.views.viewpoint import ShownNote, ViewSection
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.expressions.scope import path_of
@@ -158,7 +158,7 @@ class ScoreView(ViewSection):
         """Say whether some of a player's coming VP depend on a question that is not answered yet."""
         return any(undecided for _, undecided in self._previews(seat, phase))
 
-    def _previews(self, seat: Seat, phase: str | None) -> list[tuple[list[Award], bool]]:
+    def _previews(self, seat: Seat, phase: str | None) -> list[tuple[list[PointsAward], bool]]:
         if self._view.over or not (self._view.turn and self.book.schedule.is_scored):
             return []
         stage = self.book.schedule.phases[self._view.phase].stage

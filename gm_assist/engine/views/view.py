@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from gm_assist.engine.arguments.questions import BY_THE_APP
-from gm_assist.engine.model.private_fields import ALERT, LASTING, SCORED
+from gm_assist.engine.model.private_fields import ALERT, LASTING_EFFECTS, SCORED
 from gm_assist.engine.model.state import kind_of_thing
 from gm_assist.engine.model.viewers import seat_of
 from gm_assist.engine.rules.facts import Fact, GivenFacts, in_a_workable_order
@@ -82,7 +82,7 @@ class ProgressView(ViewSection):
         )
 
 
-class FactsView(ViewSection):
+class FactQuestionsView(ViewSection):
     """The section of a view that gives what screens need to ask the players for facts about the table."""
 
     def answers_to(self, fact: Fact) -> dict[str, FieldValue]:
@@ -113,7 +113,9 @@ class FactsView(ViewSection):
         ):
             turns += [(self._view.turn, phase.id) for phase in stages["turn"] if phase.scoring]
         return [
-            (turn, phase) for turn, phase in turns if FactsView(self._view.as_scored(turn, phase)).amendable()
+            (turn, phase)
+            for turn, phase in turns
+            if FactQuestionsView(self._view.as_scored(turn, phase)).amendable()
         ]
 
     def amendable(self) -> list[Fact]:
@@ -210,7 +212,7 @@ class NotesView(ViewSection):
 
     def lasting(self) -> list[str]:
         """Return the text of each announced effect that is still in play."""
-        return [self._say(phrase) for _, phrase in LASTING.of(self._things[GAME])]
+        return [self._say(phrase) for _, phrase in LASTING_EFFECTS.of(self._things[GAME])]
 
 
 class View(Viewpoint):
@@ -232,8 +234,8 @@ class View(Viewpoint):
         return ScoreView(self)
 
     @property
-    def facts(self) -> FactsView:
-        return FactsView(self)
+    def facts(self) -> FactQuestionsView:
+        return FactQuestionsView(self)
 
     @property
     def log(self) -> LogView:

@@ -19,7 +19,7 @@ from gm_assist.engine.model.viewers import (
     may_show_secrets,
 )
 from gm_assist.engine.rules.action import Action
-from gm_assist.engine.rules.notes import Note
+from gm_assist.engine.rules.notes import ScreenNote
 from gm_assist.engine.rules.scoring import as_scored
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Illegal
@@ -167,7 +167,7 @@ class ViewSection:
     def _say(self, phrase: Phrase) -> str:
         return self.book.field_rules.wording.phrase(phrase, self._things)
 
-    def _notes(self, notes: Sequence[Note], me: ThingId) -> list[ShownNote]:
+    def _notes(self, notes: Sequence[ScreenNote], me: ThingId) -> list[ShownNote]:
         found = []
         for note in notes:
             read = note.read(self._things, self.viewer, me)

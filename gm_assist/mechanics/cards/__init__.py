@@ -5,11 +5,11 @@ from functools import partial
 
 from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.mechanics.cards.deck import CardsMoved, Deck, card_corrections, deck_fields
+from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, card_corrections, deck_fields
 from gm_assist.mechanics.cards.drawing import add_draws, tell_of_changed_draws
 from gm_assist.mechanics.cards.playing import add_playing
 from gm_assist.mechanics.cards.redealing import redeal
-from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsKey
 from gm_assist.mechanics.cards.trading import add_trading
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.expressions.fields import Field
@@ -29,14 +29,14 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
     scenario = vocabulary.scenario
     with vocabulary.at("cards"):
         if (spec := CardsKey.of(scenario).cards) is None:
-            if any(DrawKey.of(action).draw for action in scenario.actions.values()):
+            if any(CardDrawSchemaMixin.of(action).draw for action in scenario.actions.values()):
                 raise Mistake('an action has a "draw", but there is no deck to draw from')
             return
         if taken := {"play", "give", "trade", "offer", "accept", "decline"} & set(registry.actions):
             raise Mistake(f'cards bring their own "{min(taken)}", so no action can have that name')
         if spec.own_decks and spec.traded:
             raise Mistake('a card always belongs to its own deck; take out "traded" or "own_decks"')
-        deck = Deck(spec, vocabulary)
+        deck = CardDeck(spec, vocabulary)
         registry.labellers["card"] = card_label
         registry.on_opening.append(deck.open)
         registry.on_joining.append(deck.seat)
@@ -53,7 +53,7 @@ def _add_cards(vocabulary: Vocabulary, registry: Registry) -> None:
 
 
 def _describe(spec: FileModel) -> list[str]:
-    return labelled(draws=DrawKey.of(spec).draw)
+    return labelled(draws=CardDrawSchemaMixin.of(spec).draw)
 
 
 CARDS = Mechanic("cards", _add_cards, events=(CardsMoved,), fields=_fields, describe=_describe)

@@ -16,7 +16,7 @@ from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.rules.registry import Correctable
+from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label, read_card
@@ -109,7 +109,7 @@ def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
     yield "player", field(OFFER.key, Type("offer").maybe(), "owner", internal=True, resets="turn")
 
 
-class Deck:
+class CardDeck:
     """A scenario's deck of cards: which cards exist, and the operations that move them between piles."""
 
     def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
@@ -268,32 +268,32 @@ def withdraw(tx: Transaction, seat: ThingId) -> None:
     tx.put(seat, OFFER, None)
 
 
-class CardKind(ValueKind):
+class CardArgumentType(ValueKind):
     """An argument type for any one card of the deck."""
 
-    def __init__(self, deck: Deck) -> None:
+    def __init__(self, deck: CardDeck) -> None:
         self._deck = deck
 
     def parse(self, text: str, things: FieldStore) -> str:
         return self._deck.parse(text)
 
 
-def card_corrections(deck: Deck) -> list[Correctable]:
+def card_corrections(deck: CardDeck) -> list[CorrectableField]:
     """List what `correct` can do to cards: move a card to the right pile, or fix a real hand's count."""
 
-    def moving(owner: str, name: str, label: str, pile: str) -> Correctable:
-        return Correctable(
+    def moving(owner: str, name: str, label: str, pile: str) -> CorrectableField:
+        return CorrectableField(
             owner,
             name,
             label,
-            CardKind(deck),
+            CardArgumentType(deck),
             partial(_move_to_pile, deck, pile),
             is_list=True,
             secret=deck.in_the_app,
         )
 
     keeper = "player" if deck.own_decks else "game"
-    count = Correctable(
+    count = CorrectableField(
         "player",
         "hand_count",
         "cards in hand",
@@ -324,7 +324,7 @@ def _in_words(thing: ThingId, pile: str) -> tuple[str, tuple[FieldValue, ...]]:
     return (f"the {name}", ()) if thing == GAME else (f"{{player}}'s {name}", (thing,))
 
 
-def _move_to_pile(deck: Deck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
+def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
     if not cards:
         raise Illegal("Name the card.")
     for card in cards:
@@ -350,7 +350,7 @@ def _move_to_pile(deck: Deck, pile: str, tx: Transaction, thing: ThingId, cards:
                 tx.call_to_look(seat)
 
 
-def _recount(deck: Deck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
+def _recount(deck: CardDeck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
     more = count - tx.things[seat]["hand_count"]
     if more > tx.things[deck.holder(seat)]["deck_count"]:
         raise Illegal("The deck does not hold enough cards for that.")

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
-from gm_assist.engine.arguments.syntax import Slot
+from gm_assist.engine.arguments.syntax import ArgumentSlot
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.line_kinds import LineKind
@@ -20,8 +20,8 @@ from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid, RuleFault
-from gm_assist.mechanics.cards.deck import DRAWN, Deck
-from gm_assist.mechanics.cards.schema import DrawKey
+from gm_assist.mechanics.cards.deck import DRAWN, CardDeck
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
@@ -41,7 +41,7 @@ class DrawParam(Param):
     name = "cards"
     many = chance = secret = names_players = True
 
-    def __init__(self, deck: Deck, count: Evaluator) -> None:
+    def __init__(self, deck: CardDeck, count: Evaluator) -> None:
         self.deck, self._count = deck, count
 
     def hidden(self, things: FieldStore) -> bool:
@@ -110,7 +110,7 @@ class DrawParam(Param):
             piles[holder] = deck - set(cards), discards
         return None
 
-    def setting(self, things: FieldStore, args: Args) -> str:
+    def draw_salt(self, things: FieldStore, args: Args) -> str:
         due = self.due(things, args)
         return repr(
             (due, [things[seat]["deck"] for seat in due] if self.deck.own_decks else things[GAME]["deck"])
@@ -155,11 +155,11 @@ def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
-def add_draws(deck: Deck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
+def add_draws(deck: CardDeck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
     """Extend each action that has a `draw` key, and return the draws' parameters by the action's name."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
-        if (source := DrawKey.of(spec).draw) and name in registry.actions:
+        if (source := CardDrawSchemaMixin.of(spec).draw) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
@@ -185,7 +185,7 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         effect=effect,
         syntax=declared.syntax.with_param(
             draw,
-            Slot(draw.name, many=True, optional=True),
+            ArgumentSlot(draw.name, many=True, optional=True),
             "NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
         ),
     )

@@ -16,7 +16,7 @@ from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
 from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.cards.deck import OFFERED_TO, Deck, standing_offer
+from gm_assist.mechanics.cards.deck import OFFERED_TO, CardDeck, standing_offer
 from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import FunctionWriter, Inlinable
@@ -61,7 +61,7 @@ class Face:
 class Faces:
     """All the effects of a deck's cards, and the rule for which of them a card has in a given hand."""
 
-    def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+    def __init__(self, deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.deck = deck
         scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
@@ -159,7 +159,7 @@ class Faces:
         return held
 
 
-class FaceAllows(Inlinable):
+class CardPlayableTest(Inlinable):
     """A compiled test of whether a card's effect can be played now, with the arguments given so far."""
 
     def __init__(self, faces: Faces) -> None:

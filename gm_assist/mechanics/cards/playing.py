@@ -24,8 +24,8 @@ from gm_assist.engine.rules.action import (
 from gm_assist.engine.rules.check import ask_for_arguments, compiled_check, legal_completions
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.rulebook import builtin_action_name
-from gm_assist.mechanics.cards.deck import IS_REAL, Deck
-from gm_assist.mechanics.cards.faces import FaceAllows, Faces, details_lister, face_args
+from gm_assist.mechanics.cards.deck import IS_REAL, CardDeck
+from gm_assist.mechanics.cards.faces import CardPlayableTest, Faces, details_lister, face_args
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
@@ -110,7 +110,7 @@ class PlayedCardParam(Param):
         return Choice(card, label, str(error) if error else None, bool(error and error.forceable))
 
 
-class FaceDetailsParam(Param):
+class CardEffectArgumentsParam(Param):
     """The parameter of `play` that takes whatever further arguments the card's effect needs.
 
     Its value is pairs of name and value, which the check of that effect judges.
@@ -186,7 +186,7 @@ def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
     return tuple([pair for pair in args.items() if pair[0] != ACTOR])
 
 
-def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
+def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
     """Compile the cards' faces, add the `play` and `proxy` actions, and return the faces."""
     faces = Faces(deck, spec, vocabulary)
 
@@ -218,7 +218,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
     discards = "T[A['me']]['discard']" if deck.own_decks else "T[0]['discard']"
     holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
-        FaceAllows(faces),
+        CardPlayableTest(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
         ),
@@ -248,7 +248,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
             "ME CARD [DETAILS...]",
             SingleParam(ACTOR, PlayerKind(even_out=False), "Who plays a card?"),
             PlayedCardParam(faces),
-            FaceDetailsParam(faces),
+            CardEffectArgumentsParam(faces),
             shown_as="NAME CARD [PLAYER] [MODEL]",
         ),
         # Whether the card is held is asked last, so that no other refusal can imply that it is.

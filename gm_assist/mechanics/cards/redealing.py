@@ -16,13 +16,13 @@ from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.records import Move
 from gm_assist.engine.model.viewers import Viewer, may_see_all
 from gm_assist.engine.rules.registry import MoveHistory, MoveKey, RedrawnArgs
-from gm_assist.mechanics.cards.deck import CardsMoved, Deck, how_many
+from gm_assist.mechanics.cards.deck import CardDeck, CardsMoved, how_many
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 Place: TypeAlias = tuple[int, str]
 
 
-class CardHistory:
+class CardLocationHistory:
     """An invented record of which pile each card has been in over time. Time counts the moves of cards."""
 
     def __init__(self, cards: tuple[str, ...], deck: Place, dice: Dice) -> None:
@@ -113,7 +113,7 @@ class CardHistory:
 
 
 def redeal(
-    deck: Deck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: Dice
+    deck: CardDeck, things: FieldStore, history: MoveHistory, viewer: Viewer, dice: Dice
 ) -> RedrawnArgs | None:
     """Invent other arguments for the moves of cards that a viewer did not see, or return None if none fit."""
     if deck.real(things) or may_see_all(things, viewer):
@@ -134,9 +134,9 @@ def redeal(
 
 
 def _redeal_one(
-    deck: Deck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: Dice
+    deck: CardDeck, holder: ThingId, history: MoveHistory, viewer: Viewer, dice: Dice
 ) -> RedrawnArgs | None:
-    locations = CardHistory(deck.cards, (holder, "deck"), dice)
+    locations = CardLocationHistory(deck.cards, (holder, "deck"), dice)
     unseen: dict[tuple[int, int], list[tuple[tuple[str, ...], Place, int]]] = {}
     offers: dict[tuple[int, int], int] = {}
     for key, move in history.items():

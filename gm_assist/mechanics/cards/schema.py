@@ -89,7 +89,7 @@ class CardsKey(MechanicKeys):
     """Gives the scenario a deck of cards, which players draw, hold, play and perhaps trade."""
 
 
-class DrawKey(MechanicKeys):
+class CardDrawSchemaMixin(MechanicKeys):
     """The part of the file format that lets an action have a `draw` key."""
 
     draw: Source | None = None

@@ -20,7 +20,15 @@ from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Requirement, Secrecy, must, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import Invalid
-from gm_assist.mechanics.cards.deck import OFFER, OFFERED_TO, Cards, Deck, how_many, standing_offer, withdraw
+from gm_assist.mechanics.cards.deck import (
+    OFFER,
+    OFFERED_TO,
+    CardDeck,
+    Cards,
+    how_many,
+    standing_offer,
+    withdraw,
+)
 from gm_assist.mechanics.cards.faces import Faces
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import AnyOf, Snippet
@@ -31,12 +39,12 @@ from gm_assist.text import counted
 _MOST_LISTED = 9
 
 
-class FromHandParam(Param):
+class CardsFromHandParam(Param):
     """A parameter that takes some cards from one player's hand. With real cards it takes only a count."""
 
     many = secret = True
 
-    def __init__(self, name: str, holder: str, deck: Deck, prompt: str, faces: Faces) -> None:
+    def __init__(self, name: str, holder: str, deck: CardDeck, prompt: str, faces: Faces) -> None:
         self.name, self.holder, self.deck, self.prompt, self._faces = name, holder, deck, prompt, faces
 
     def hidden(self, things: FieldStore) -> bool:
@@ -86,7 +94,7 @@ class FromHandParam(Param):
         return tuple((yield Question(prompt, "several", choices)))
 
 
-class InReturnParam(FromHandParam):
+class CardsGivenInReturnParam(CardsFromHandParam):
     """A parameter that takes the cards which a player gives in return when accepting a trade."""
 
     def options(self, things: FieldStore, args: Args) -> Sequence[Cards]:
@@ -104,11 +112,11 @@ class InReturnParam(FromHandParam):
         theirs = self._faces.hand(with_values(at.things, {(seat, "hand"): offered}), seat, at.wording)
         gains = " ".join(f"{held.label} is {held.name} ({held.side}) for you: {held.text}" for held in theirs)
         prompt = f"You get {' '.join(map(card_label, offered))}. {gains} Mark {asked} to give in return."
-        asking = FromHandParam(self.name, self.holder, self.deck, prompt, self._faces)
+        asking = CardsFromHandParam(self.name, self.holder, self.deck, prompt, self._faces)
         return (yield from asking.interview(at))
 
 
-class WantedParam(FromHandParam):
+class WantedCardsParam(CardsFromHandParam):
     """A parameter that takes what a trade offer asks for: a number of cards, or particular cards.
 
     It does not check that the other player holds those cards, which would give away their hand.
@@ -143,7 +151,7 @@ def _player(name: str, prompt: str, other_than: str | None = None) -> SinglePara
     return SingleParam(name, PlayerKind(even_out=False), prompt, offer=offer)
 
 
-def _has_cards(deck: Deck, name: str) -> Requirement:
+def _has_cards(deck: CardDeck, name: str) -> Requirement:
     rule = requirement(
         "It takes a player who holds cards.", Snippet(f"T[A[{name!r}]]['hand_count'] > 0"), name
     )
@@ -193,10 +201,10 @@ def cards_on_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Car
     return (), 0
 
 
-class Trading:
+class CardTradeEffects:
     """The effects of the actions that give, trade and offer cards, and that accept or decline an offer."""
 
-    def __init__(self, deck: Deck) -> None:
+    def __init__(self, deck: CardDeck) -> None:
         self.deck = deck
 
     def give(self, tx: Transaction, args: Args) -> None:
@@ -278,11 +286,11 @@ def _count_in_words(cards: Cards) -> str:
 def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registry: Registry) -> None:
     """Add the `give`, `trade`, `offer`, `accept` and `decline` actions for the given phases."""
     deck = faces.deck
-    trading = Trading(deck)
+    trading = CardTradeEffects(deck)
     action = partial(Action, phases=vocabulary.phases_named(phases), when=when_allowed(phases, vocabulary))
 
-    def cards(name: str, holder: str) -> FromHandParam:
-        return FromHandParam(name, holder, deck, "What does {} hand over?", faces)
+    def cards(name: str, holder: str) -> CardsFromHandParam:
+        return CardsFromHandParam(name, holder, deck, "What does {} hand over?", faces)
 
     me, to_whom = _player(ACTOR, "Who gives?"), _player("other", "To whom?", ACTOR)
     in_the_app = must('With real cards there is nothing to offer: use "trade".', deck.in_the_app)
@@ -328,7 +336,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
                 me,
                 to_whom,
                 cards("cards", ACTOR),
-                WantedParam("back", "other", deck, "For what?", faces),
+                WantedCardsParam("back", "other", deck, "For what?", faces),
                 shown_as="NAME OTHER CARD... for N|CARD...",
             ),
             presentation=Presentation(
@@ -347,7 +355,7 @@ def add_trading(faces: Faces, phases: list[str], vocabulary: Vocabulary, registr
                 "ME OTHER CARDS...",
                 me,
                 _player("other", "Whose offer?", ACTOR),
-                InReturnParam("cards", ACTOR, deck, "", faces),
+                CardsGivenInReturnParam("cards", ACTOR, deck, "", faces),
                 shown_as="NAME OTHER CARD...",
             ),
             presentation=Presentation(

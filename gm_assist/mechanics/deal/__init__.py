@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import PlayerKind
 from gm_assist.engine.arguments.param import ACTOR, SingleParam
-from gm_assist.engine.arguments.syntax import Slot, Syntax
+from gm_assist.engine.arguments.syntax import ArgumentSlot, Syntax
 from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import REFEREED
@@ -25,7 +25,7 @@ from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.opening import TRIAL_EFFORT, opening_moments, option_settings, sample_states
 from gm_assist.errors import Refusal, RuleFault
 from gm_assist.mechanics.deal.params import DealParam, OwnCardParam
-from gm_assist.mechanics.deal.schema import DealKey
+from gm_assist.mechanics.deal.schema import DealSchemaMixin
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.leaks import owner_sees
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
@@ -37,7 +37,7 @@ from gm_assist.text import counted, listing
 _DO_NOT_FIT = "Those cards cannot all have come from the pile. Check it, then everyone enters theirs again."
 
 
-class Pile(NamedTuple):
+class DealSummary(NamedTuple):
     """A summary of one deal for code outside this mechanic: who gets a card, and what is left to deal."""
 
     action: str
@@ -54,20 +54,22 @@ class Pile(NamedTuple):
     """A function that returns how many of each card the pile holds before the deal. This is public."""
 
 
-class Piles(list[Pile]):
+class DealSummaries(list[DealSummary]):
     """The list of all the deals in a scenario."""
 
 
-def piles_of(book: Rulebook) -> list[Pile]:
+def piles_of(book: Rulebook) -> list[DealSummary]:
     """Return a summary of each deal in a scenario."""
-    return book.registry.find(Piles) or []
+    return book.registry.find(DealSummaries) or []
 
 
 def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
     """Warn if any pile has too few cards for some number of players or some choice of options."""
     short: dict[str, dict[int, str]] = {}
 
-    def check_sizes(things: FieldStore, players: int, options: dict[str, str], piles: list[Pile]) -> None:
+    def check_sizes(
+        things: FieldStore, players: int, options: dict[str, str], piles: list[DealSummary]
+    ) -> None:
         for pile in piles:
             if (size := pile.size(things)) < (takers := len(set(pile.takers.run(things, {})))):
                 setting = "".join(f" and {name}={word}" for name, word in options.items())
@@ -107,11 +109,11 @@ def check_piles(book: Rulebook, problems: Problems, playable: bool) -> None:
 
 def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
     """Extend each action that has a `deal` key, and add an action for entering one's own real card."""
-    actions, piles = registry.actions, Piles()
+    actions, piles = registry.actions, DealSummaries()
     registry.provide(piles)
     deals: dict[tuple[str, str], list[DealParam]] = {}
     for name, spec in vocabulary.scenario.actions.items():
-        if (deal_spec := DealKey.of(spec).deal) and name in actions:
+        if (deal_spec := DealSchemaMixin.of(spec).deal) and name in actions:
             with vocabulary.at(f"actions.{name}.deal"):
                 if spec.args or spec.owed:
                     raise Mistake('a deal brings its own "args" and "owed"; take them out')
@@ -122,7 +124,7 @@ def add_deals(vocabulary: Vocabulary, registry: Registry) -> None:
                     deal.secret and deal.to_players,
                 )
                 piles.append(
-                    Pile(
+                    DealSummary(
                         name,
                         secret,
                         deal.to,
@@ -183,7 +185,7 @@ def _whole_deal(deal: DealParam, declared: Action) -> Action:
         syntax=replace(
             declared.syntax,
             params=(deal,),
-            slots=(Slot(deal.name, many=True, optional=True),),
+            slots=(ArgumentSlot(deal.name, many=True, optional=True),),
             usage=f"[NAME={field.label.upper()}...]",
         ),
         needs=(*declared.needs, deal.nothing_shown()),
@@ -265,7 +267,7 @@ def _enter_own(deal: DealParam, afterwards: Effect) -> Effect:
 
 
 def _describe(spec: FileModel) -> Iterator[str]:
-    if deal := DealKey.of(spec).deal:
+    if deal := DealSchemaMixin.of(spec).deal:
         pile = listing(f"{card} × {count}" for card, count in deal.pile.items())
         yield f"deals one {deal.field} to each of {deal.to}, from {pile}"
 

@@ -163,7 +163,7 @@ class DealParam(Param):
             return f"The pile cannot give those. It holds {held}."
         return None
 
-    def setting(self, things: FieldStore, args: Args) -> str:
+    def draw_salt(self, things: FieldStore, args: Args) -> str:
         return repr((self.seats(things), sorted(self._numbers(things).items())))
 
     def draw(self, at: ParamContext, dice: Dice) -> Hands:

@@ -31,7 +31,7 @@ class DealSpec(FileModel, title="A deal"):
     """The question put to a player who enters their own real card."""
 
 
-class DealKey(MechanicKeys):
+class DealSchemaMixin(MechanicKeys):
     """The part of the file format that lets an action have a `deal` key."""
 
     deal: DealSpec | None = None

@@ -10,7 +10,13 @@ from gm_assist.bots.policies import play_out
 from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.model.dice import Dice
-from gm_assist.engine.model.private_fields import LINES_BEFORE, OLD_NEWS, SCORED, VERDICT, scoring_snapshot
+from gm_assist.engine.model.private_fields import (
+    LEDGER_LENGTH_BEFORE_SCORING,
+    OLD_SECRET_COUNT,
+    SCORED,
+    VERDICT,
+    scoring_snapshot,
+)
 from gm_assist.engine.rules.check import compile_whole_check, first_failed_requirement, legal_completions
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
@@ -50,11 +56,11 @@ def what_rules_read(game):
     """All but what is kept only for people: flips, old news, why the losers lost, and what was scored on."""
     things = [dict(thing) for thing in game.state.things]
     things[GAME].pop(RESULTS.key, None)
-    things[GAME].pop(LINES_BEFORE.key, None)
+    things[GAME].pop(LEDGER_LENGTH_BEFORE_SCORING.key, None)
     for turn, phase in SCORED.of(things[GAME]):
         things[GAME].pop(scoring_snapshot(turn, phase).key, None)
     for seat in things[GAME]["players"]:
-        things[seat].pop(OLD_NEWS.key, None)
+        things[seat].pop(OLD_SECRET_COUNT.key, None)
         if seat not in things[GAME]["winners"]:
             things[seat].pop(VERDICT.key, None)
     return things, game.state.ledger
