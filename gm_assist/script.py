@@ -13,8 +13,7 @@ from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.commands.language import action_named, parse_command, parse_viewer, read_line
 from gm_assist.engine.model.records import Noted
-from gm_assist.engine.model.viewers import TABLE, Viewer
-from gm_assist.engine.model.visibility import may_show_secrets
+from gm_assist.engine.model.viewers import TABLE, Viewer, may_show_secrets
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game, options_from
@@ -26,7 +25,7 @@ from gm_assist.files import NOT_TEXT, READ_AS_WINDOWS, decode
 from gm_assist.journal.disk import holds_something
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import open_saved
-from gm_assist.reports.replay import REPLAY
+from gm_assist.reports.writing import REPLAY
 from gm_assist.scenario.field_store import Phrase
 from gm_assist.session.clock import Clock
 from gm_assist.session.privacy import PinPrompt, admit, has_more_than_the_table, notice_of_look

@@ -13,8 +13,8 @@ from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.cards.view import HandView
-from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.mechanics.cards.faces import HandView
+from gm_assist.mechanics.variants import VariantsView
 from tests.random_games import random_answer, twin
 
 MENUS = ("now", "more", "ledger")

@@ -9,8 +9,7 @@ from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.rules.check import open_choices, refusal_reason
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import Phase
+from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Refusal, RuleFault

@@ -20,9 +20,9 @@ from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, Invalid, SecretFault
 from gm_assist.mechanics.miniatures.rules import Tabletop
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
-from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.mechanics.variants import variants_in
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.reports.replay import script
+from gm_assist.reports.writing import script
 from gm_assist.scenario.field_store import GAME
 from gm_assist.scenario.problems import WHOLE_FILE
 from gm_assist.text import quoted

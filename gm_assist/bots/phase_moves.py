@@ -9,8 +9,7 @@ from gm_assist.bots.legal_moves import MoveSearch
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, compiled_owing
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import Phase
+from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.cards.faces import Faces

@@ -8,8 +8,7 @@ from gm_assist.bots.legal_moves import Known, MoveSearch, Prompt
 from gm_assist.bots.order_results import CardPlayed, Declared, other_target
 from gm_assist.bots.proxies import as_proxy, proxy_hand
 from gm_assist.engine.arguments.kinds import PlayerKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook

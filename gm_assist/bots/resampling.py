@@ -19,8 +19,7 @@ from gm_assist.engine.model.private_fields import may_hold_secrets
 from gm_assist.engine.model.records import HistoryEntry, Move, Step
 from gm_assist.engine.model.state import State, kind_of_thing
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.viewers import Viewer, seat_of
-from gm_assist.engine.model.visibility import may_see, may_see_all
+from gm_assist.engine.model.viewers import Viewer, may_see, may_see_all, seat_of
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import param_context
 from gm_assist.engine.rules.registry import MoveKey, RedrawnArgs

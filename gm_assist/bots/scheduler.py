@@ -32,7 +32,7 @@ from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.engine.run.field_updates import would_reset
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.turns import activation_order, still_to_go
-from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal import piles_of
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
 

@@ -7,9 +7,8 @@ from contextlib import suppress
 from itertools import islice, product
 
 from gm_assist.engine.arguments.kinds import LONGEST_TEXT
-from gm_assist.engine.compile.mechanic import Mechanic
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import MOST_TURNS, STAGES
+from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.rules.rulebook import MOST_TURNS, STAGES, Rulebook
 from gm_assist.engine.run.opening import (
     TRIAL_EFFORT,
     is_fixed,

@@ -7,11 +7,11 @@ import dataclasses
 import json
 import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gm_assist import __version__
-from gm_assist.engine.model.events import Event, PointsScored
+from gm_assist.engine.model.events import Event, LineLogged, PointsScored
 from gm_assist.engine.model.records import (
     AllRolled,
     BotsSeated,
@@ -59,6 +59,8 @@ def encode_event(event: Event) -> list[object]:
     """Encode an event as a JSON list of its tag followed by its fields in order."""
     if isinstance(event, PointsScored):
         return [event.tag, *event.line]
+    if isinstance(event, LineLogged):
+        return [event.tag, event.audience, event.phrase]
     assert dataclasses.is_dataclass(event)
     return [event.tag, *(getattr(event, field.name) for field in dataclasses.fields(event))]
 
@@ -69,6 +71,22 @@ def decode_event(encoded: list[Any], kinds: EventKinds) -> Event:
     if list in map(type, values):
         values = as_tuples(values)
     return PointsScored(LedgerLine(*values)) if tag == PointsScored.tag else kinds[tag](*values)
+
+
+def _encode_events(events: Sequence[Event]) -> dict[str, object]:
+    """Encode a list of events. The kinds of log lines get a key of their own, which older releases ignore."""
+    line_kinds = [event.kind for event in events if isinstance(event, LineLogged)]
+    return {"events": list(map(encode_event, events)), **({"line_kinds": line_kinds} if line_kinds else {})}
+
+
+def _decode_events(content: dict[str, Any], kinds: EventKinds) -> tuple[Event, ...]:
+    """Decode the events of a move or of the header, and give each log line its kind if that was saved."""
+    events = tuple([decode_event(event, kinds) for event in content["events"]])
+    if "line_kinds" in content:
+        lines = [event for event in events if isinstance(event, LineLogged)]
+        for line, kind in zip(lines, content["line_kinds"], strict=True):
+            line.kind = kind
+    return events
 
 
 def encode_setting(change: SettingChange) -> tuple[str, object]:
@@ -141,7 +159,7 @@ def encode_header(game: Game, now: float) -> bytes:
             "players": game.opening.players,
             "seed": str(game.opening.seed),  # as text: it is too long for many JSON readers
             "scenario": game.book.document,
-            "events": [encode_event(event) for event in game.opening.events],
+            **_encode_events(game.opening.events),
             "at": round(now, 6),
         }
     )
@@ -189,25 +207,23 @@ def decode_record(serial: int, line: bytes, kinds: EventKinds) -> Record:
 def decode_opening(header: dict[str, Any], kinds: EventKinds) -> Opening:
     """Decode a game's opening from its save's header. Raises `ValueError` if the header is malformed."""
     match header:
-        case {"format": 1, "players": int(players), "seed": str(seed), "events": list(events)} if (
+        case {"format": 1, "players": int(players), "seed": str(seed), "events": list()} if (
             2 <= players <= MOST_PLAYERS
         ):
-            return Opening(players, int(seed), tuple(decode_event(event, kinds) for event in events))
+            return Opening(players, int(seed), _decode_events(header, kinds))
     raise ValueError("not a whole header")
 
 
 def _encode_move(move: Move) -> dict[str, object]:
-    events = [encode_event(event) for event in move.events]
     return {
         "action": move.action,
         "args": move.args,
         "forced": move.forced,
         "discloses": move.discloses,
-        "events": events,
+        **_encode_events(move.events),
     }
 
 
 def _decode_move(move: dict[str, Any], kinds: EventKinds) -> Move:
     args = {name: as_tuples(value) for name, value in move["args"].items()}
-    events = tuple([decode_event(event, kinds) for event in move["events"]])
-    return Move(move["action"], args, move["forced"], move["discloses"], events)
+    return Move(move["action"], args, move["forced"], move["discloses"], _decode_events(move, kinds))

@@ -1,4 +1,4 @@
-"""The mechanics that scenario files can use, and the file format with their keys in it."""
+"""The list of mechanics that scenario files can use, and the file format with their keys added."""
 
 from pydantic import Field
 
@@ -6,20 +6,18 @@ from gm_assist.mechanics.ballots import BALLOTS, BallotKey
 from gm_assist.mechanics.battlefield import BATTLEFIELD
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, VariantMapKey
 from gm_assist.mechanics.cards import CARDS
-from gm_assist.mechanics.cards.schema import CardsKey, DrawKey
-from gm_assist.mechanics.charts import CHARTS
-from gm_assist.mechanics.charts.schema import ChartKey, ChartsKey
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin, CardsKey
+from gm_assist.mechanics.charts import CHARTS, ActionChartSchemaMixin, ScenarioChartsSchemaMixin
 from gm_assist.mechanics.clock import CLOCK, ClockKey
 from gm_assist.mechanics.deal import DEALS
-from gm_assist.mechanics.deal.schema import DealKey
+from gm_assist.mechanics.deal.schema import DealSchemaMixin
 from gm_assist.mechanics.just_deal import JUST_DEAL, JustDealKey
 from gm_assist.mechanics.miniatures import TABLETOP
 from gm_assist.mechanics.miniatures.schema import TabletopKey
 from gm_assist.mechanics.order import ORDER_OF_PLAY, OrderKey
 from gm_assist.mechanics.playtest_model import PLAYTEST_MODEL
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey, PlaytestSpec
-from gm_assist.mechanics.variants import VARIANTS
-from gm_assist.mechanics.variants.schema import VariantsKey, VariantSpec, VariantsSpec
+from gm_assist.mechanics.variants import VARIANTS, VariantsKey, VariantSpec, VariantsSpec
 from gm_assist.scenario.schema.actions import ActionSpec
 from gm_assist.scenario.schema.base import Id
 from gm_assist.scenario.schema.phases import PhaseSpec, PhasesSpec
@@ -45,42 +43,51 @@ MECHANICS = (
 # narrows a list's type; that is safe, because the models are frozen.
 
 
-class InstalledAction(ChartKey, DrawKey, BallotKey, DealKey, ActionSpec):
-    """An action, with the keys that the mechanics add to it."""
+class ActionSpecWithMechanics(
+    ActionChartSchemaMixin, CardDrawSchemaMixin, BallotKey, DealSchemaMixin, ActionSpec
+):
+    """An action in a scenario file, including the keys that mechanics add to actions."""
 
 
-class InstalledPhase(OrderKey, PhaseSpec):
-    """A phase, with the key for its order of play."""
+class PhaseSpecWithMechanics(OrderKey, PhaseSpec):
+    """A phase in a scenario file, including the key that sets its order of play."""
 
 
-class InstalledPhases(PhasesSpec):
-    """A scenario's three lists of `InstalledPhase`."""
+class PhasesSpecWithMechanics(PhasesSpec):
+    """A scenario file's three lists of phases, including the keys that mechanics add to phases."""
 
-    setup: list[InstalledPhase] = []  # type: ignore[assignment]
-    turn: list[InstalledPhase] = Field(min_length=1)  # type: ignore[assignment]
-    closing: list[InstalledPhase] = []  # type: ignore[assignment]
-
-
-class InstalledVariant(VariantMapKey, VariantSpec):
-    """A variant's card, with the key for what it adds to the map."""
+    setup: list[PhaseSpecWithMechanics] = []  # type: ignore[assignment]
+    turn: list[PhaseSpecWithMechanics] = Field(min_length=1)  # type: ignore[assignment]
+    closing: list[PhaseSpecWithMechanics] = []  # type: ignore[assignment]
 
 
-class InstalledVariants(VariantsSpec):
-    """A scenario's deck of `InstalledVariant`."""
-
-    cards: list[InstalledVariant]  # type: ignore[assignment]
+class VariantSpecWithMechanics(VariantMapKey, VariantSpec):
+    """A variant's card in a scenario file, including the key for what the card adds to the map."""
 
 
-class InstalledPlaytest(TabletopKey, PlaytestSpec):
-    """A playtest model, with the key for its table of miniatures."""
+class VariantsSpecWithMechanics(VariantsSpec):
+    """A scenario file's variants, including the keys that other mechanics add to their cards."""
+
+    cards: list[VariantSpecWithMechanics]  # type: ignore[assignment]
+
+
+class PlaytestSpecWithMechanics(TabletopKey, PlaytestSpec):
+    """A scenario file's playtest model, including the key for its table of miniatures."""
 
 
 class ScenarioFile(
-    PlaytestKey, JustDealKey, BattlefieldKey, VariantsKey, ClockKey, ChartsKey, CardsKey, Scenario
+    PlaytestKey,
+    JustDealKey,
+    BattlefieldKey,
+    VariantsKey,
+    ClockKey,
+    ScenarioChartsSchemaMixin,
+    CardsKey,
+    Scenario,
 ):
     """A whole scenario file, with every key of the core and of the mechanics. Files are validated as this."""
 
-    phases: InstalledPhases
-    actions: dict[Id, InstalledAction] = {}  # type: ignore[assignment]
-    variants: InstalledVariants | None = None
-    playtest: InstalledPlaytest | None = None
+    phases: PhasesSpecWithMechanics
+    actions: dict[Id, ActionSpecWithMechanics] = {}  # type: ignore[assignment]
+    variants: VariantsSpecWithMechanics | None = None
+    playtest: PlaytestSpecWithMechanics | None = None

@@ -1,4 +1,6 @@
-"""The order of play: by flips or rolls with ties going again, by a draw of cards, or as the table decided."""
+"""Decides the order of play: by card flips or dice with ties redone, by drawing cards, or as the
+players say.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -15,10 +17,11 @@ from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, 
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.compile.actions import when_allowed
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import CHANCE_BY, PrivateField
-from gm_assist.engine.model.transaction import UNREAD, Transaction
+from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, OpenChoice, Presentation, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order, put_in_order, set_order
@@ -31,7 +34,7 @@ from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, list_of
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Phrase, Seat
+from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import labelled
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.base import (
@@ -42,57 +45,72 @@ from gm_assist.scenario.schema.base import (
 from gm_assist.text import listing
 
 Results: TypeAlias = tuple[tuple[Seat, tuple[int, ...]], ...]
-"""Each seat with what it flipped or rolled. With no results at all, the seats are simply in order."""
+"""Each player with the values that they flipped or rolled. With no values, the players are
+listed in order.
+"""
 _Rank: TypeAlias = Callable[[FieldStore, Seat], int]
-"""The least goes first."""
+"""A function that gives a player a number to sort by. The player with the lowest number goes first."""
 
 DRAWN = PrivateField[tuple[int, ...]]("~order_cards", ())
-"""The cards that have left the one deck that everyone draws from."""
+"""The cards that have been drawn for the order of play since their shared deck was last shuffled."""
 _LEADER = PrivateField[Seat | None]("~leader", None)
-"""Who last had the lead that passes round the table."""
+"""The player who last went first, when the lead passes round the table."""
+RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
+"""The turn in which the order was last decided, and each player's card or roll as text."""
 ORDER = "order"
-"""The name of its action."""
+"""The name of the action that decides the order of play."""
 
 
-class OrderSpec(FileModel, title="An order of play"):
-    """How `order` is decided in a phase."""
+class OrderOfPlaySpec(FileModel, title="An order of play"):
+    """An order of play says how a phase decides who goes first, second and so on. Expressions read the result
+    as `order`.
+    """
 
     by: Literal["flip", "roll", "draw", "pick", "rotate"]
-    """`flip` (a card), `roll` (a D6), `draw` (playing cards) or `pick` (at random). With `rotate` the lead
-    passes one seat on each time, by itself; the leader is `first(order)`.
+    """How the order is decided. With `flip` each player flips a card, with `roll` a D6, and with `draw` a
+    playing card from one deck; the highest goes first. `pick` shuffles the players. With `rotate`, first
+    place passes one seat on each time, and expressions read the leader as `first(order)`.
     """
     who: Source = "living"
-    """The list of players who take part."""
+    """The list of the players who take part. Without this key, everyone still in the game does."""
     highest: Source | None = None
-    """A number or a yes/no of `me`. Players go from the highest down, or yes first, and `by` only breaks
-    ties.
+    """A value of each player, `me`, that decides the order, such as `me.vp`. The highest number goes first,
+    or a yes before a no. `by` then only breaks ties.
     """
     lowest: Source | None = None
-    """The same, from the lowest up."""
+    """A value of each player, `me`, that decides the order, with the lowest going first. `by` then only
+    breaks ties.
+    """
     when: Source | None = Field(default=None, alias="if")
-    """It is decided only if this holds as the phase begins. Otherwise the order stays as it was."""
+    """The condition for deciding a new order, tested as the phase begins. If it is false, the order stays as
+    it was.
+    """
     on_the_table: bool = False
-    """Enter asks for the result, even when the app has the dice."""
+    """Set this to true if the players usually settle the order themselves. Pressing Enter then asks them for
+    it, even in a game where the app rolls the dice.
+    """
 
 
 class OrderKey(MechanicKeys):
-    """The key `order` of a phase."""
+    """The part of the file format that lets a phase have an `order` key."""
 
-    order: OrderSpec | None = None
-    """The order of play is decided here."""
+    order: OrderOfPlaySpec | None = None
+    """Makes this phase decide the order in which the players take their turns."""
 
 
 def _ties(results: dict[Seat, tuple[int, ...]], depth: int) -> list[list[Seat]]:
-    """The groups whose first `depth` results are the same."""
+    """Return the groups of players whose first `depth` flips or rolls are all the same."""
     groups: dict[tuple[int, ...], list[Seat]] = {}
-    for seat, own in results.items():
-        if len(own) >= depth:
-            groups.setdefault(own[:depth], []).append(seat)
+    for seat, rolls in results.items():
+        if len(rolls) >= depth:
+            groups.setdefault(rolls[:depth], []).append(seat)
     return [group for group in groups.values() if len(group) > 1]
 
 
-class OrderParam(Param):
-    """What each player flipped, rolled or drew; or just the players, first to last."""
+class OrderOfPlayParam(Param):
+    """The random argument of `order`: what each player flipped, rolled or drew, or just the
+    players in order.
+    """
 
     name = "results"
     many = chance = names_players = True
@@ -127,8 +145,8 @@ class OrderParam(Param):
     def spell(self, value: Results, things: FieldStore, args: Args) -> list[str]:
         method = self.method(things)
         return [
-            spell_word(things[seat]["name"]) + (f"={method.spell(own, ',')}" if own else "")
-            for seat, own in value
+            spell_word(things[seat]["name"]) + (f"={method.spell(rolls, ',')}" if rolls else "")
+            for seat, rolls in value
         ]
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
@@ -147,7 +165,7 @@ class OrderParam(Param):
             return None
         if method is DRAW:
             apart = len(set(results.values())) == len(results) and all(
-                len(own) == 1 for own in results.values()
+                len(rolls) == 1 for rolls in results.values()
             )
             return None if apart else "Each player draws one card, and no two can draw the same."
         for depth in range(1, max(map(len, results.values())) + 1):
@@ -155,12 +173,12 @@ class OrderParam(Param):
             for group in tied:
                 if any(len(results[seat]) == depth for seat in group):
                     return f"{names(group)} are tied and must {method.verb} again: add it after a comma."
-            for seat, own in results.items():
-                if len(own) > depth and not any(seat in group for group in tied):
+            for seat, rolls in results.items():
+                if len(rolls) > depth and not any(seat in group for group in tied):
                     return f"{names([seat])} was not tied, and so does not {method.verb} again."
-        for seat, own in results.items():
-            if method.used_up and Counter(own) - Counter(method.faces):
-                return f"{names([seat])} cannot flip {method.spell(own, ', ')} from one deck."
+        for seat, rolls in results.items():
+            if method.used_up and Counter(rolls) - Counter(method.faces):
+                return f"{names([seat])} cannot flip {method.spell(rolls, ', ')} from one deck."
         return None
 
     def draw(self, at: ParamContext, dice: Dice) -> Results:
@@ -203,17 +221,17 @@ class OrderParam(Param):
 
 
 def _rotate(applies: Evaluator, tx: Transaction, args: Args) -> None:
-    """The lead passes round the table from whoever last had it, even if they have since gone out."""
+    """Pass the lead to the next player round the table, even if the last leader has since gone out."""
     of_game = tx.things[GAME]
     if (living := of_game["living"]) and applies(tx.things, {}):
         last = _LEADER.of(of_game)
         leader = next_living(of_game, last) if last else (of_game["order"] or living)[0]
         tx.put(GAME, _LEADER, leader)
         put_in_order(tx, living[living.index(leader) :])
-        tx.say("{player} leads.", leader)
+        tx.say("{player} leads.", leader, kind=LineKind.ORDER_OF_PLAY)
 
 
-def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
+def _rank_of(spec: OrderOfPlaySpec, vocabulary: Vocabulary) -> _Rank | None:
     if (source := spec.highest or spec.lowest) is None:
         return None
     if (spec.highest and spec.lowest) or spec.by == "rotate":
@@ -226,15 +244,17 @@ def _rank_of(spec: OrderSpec, vocabulary: Vocabulary) -> _Rank | None:
     return lambda things, seat: (-1 if spec.highest else 1) * int(value(things, {ACTOR: seat}))
 
 
-def _settle(applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args) -> None:
-    """Where chance has nothing to decide."""
+def _settle_without_chance(
+    applies: Evaluator, rank: _Rank | None, who: Evaluator, tx: Transaction, args: Args
+) -> None:
+    """Set the order as a phase begins, if it stays the same or the players' values have no ties."""
     things = tx.things
     seats = [seat for seat in things[GAME]["living"] if seat in who(things, {})]
     if not applies(things, {}):
         set_order(tx, activation_order(things))
     elif rank and len({rank(things, seat) for seat in seats}) == len(seats):
         set_order(tx, tuple(sorted(seats, key=partial(rank, things))))
-        tx.log(_announcement([(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"]))
+        _log_order(tx, [(seat, ()) for seat in things[GAME]["order"]], METHODS["pick"])
 
 
 def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
@@ -242,14 +262,16 @@ def _shown(method: ChanceMethod, results: tuple[int, ...]) -> str:
     return card_label(words) if method is DRAW else words
 
 
-def _announcement(ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> Phrase:
+def _log_order(tx: Transaction, ranked: Sequence[tuple[Seat, tuple[int, ...]]], method: ChanceMethod) -> None:
     values: list[FieldValue] = []
-    for seat, own in ranked:
-        values += [seat, f" ({_shown(method, own)})" if own else ""]
-    return "Order: " + (", ".join(["{player}{text}"] * len(ranked)) or "nobody") + ".", tuple(values)
+    for seat, rolls in ranked:
+        values += [seat, f" ({_shown(method, rolls)})" if rolls else ""]
+    slots = ", ".join(["{player}{text}"] * len(ranked)) or "nobody"
+    tx.say(f"Order: {slots}.", *values, kind=LineKind.ORDER_OF_PLAY if ranked else LineKind.EVENT)
 
 
 def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile each phase's `order` key, and add the action that decides the order of play."""
     by_phase, on_the_table, ranks = {}, set(), dict[str, _Rank]()
     for stage in ("setup", "closing", "turn"):  # a forced order goes by the last method listed: the turn's
         for place, phase in enumerate(getattr(vocabulary.scenario.phases, stage)):
@@ -269,8 +291,10 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
                 by_phase[phase.id] = (METHODS[spec.by], who)
                 on_the_table |= {phase.id} if spec.on_the_table else set()
                 if rank or spec.when:
-                    registry.on_entering.setdefault(phase.id, []).append(partial(_settle, applies, rank, who))
-    order = OrderParam(by_phase, on_the_table)
+                    registry.on_entering.setdefault(phase.id, []).append(
+                        partial(_settle_without_chance, applies, rank, who)
+                    )
+    order = OrderOfPlayParam(by_phase, on_the_table)
 
     undecided = Snippet("not T[0]['ordered']")
 
@@ -281,12 +305,12 @@ def add_order(vocabulary: Vocabulary, registry: Registry) -> None:
             ranked.sort(key=lambda entry: rank(tx.things, entry[0]))
         set_order(tx, tuple(dict(ranked)), keep_active=tx.forced)
         if method is DRAW:
-            drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, own in ranked for card in own)
+            drawn, cards = DRAWN.of(tx.things[GAME]), tuple(card for _, rolls in ranked for card in rolls)
             tx.put(GAME, DRAWN, drawn + cards if set(drawn).isdisjoint(cards) else cards)
         if tx.for_people:
-            firsts = ((seat, f"{method.verb} {_shown(method, own[:1])}") for seat, own in ranked if own)
+            firsts = ((seat, f"{method.verb} {_shown(method, rolls[:1])}") for seat, rolls in ranked if rolls)
             tx.put(GAME, RESULTS, (tx.things[GAME]["turn"], tuple(firsts)))
-        tx.log(_announcement(ranked, method) if tx.for_people else UNREAD)
+            _log_order(tx, ranked, method)
 
     registry.settled_first.append(ORDER)  # other open choices may be made in the order of play
     registry.actions[ORDER] = Action(
@@ -314,14 +338,12 @@ def _describe(spec: FileModel) -> list[str]:
 ORDER_OF_PLAY = Mechanic(ORDER, add_order, reserved_words=(ORDER,), describe=_describe)
 
 
-RESULTS = PrivateField[tuple[int, tuple[tuple[Seat, str], ...]]]("~order_results", (0, ()))
-"""The turn in which the order was last decided, and each player's card or roll in words."""
-
-
 class OrderView(ViewSection):
-    """The cards or dice behind the order of play."""
+    """The section of a view that gives the cards or dice that decided this turn's order of play."""
 
     def result_of(self, seat: Seat) -> str | None:
-        """Such as "flip 13", if chance has decided this turn's order."""
+        """Return a player's card or roll for this turn's order, such as "flip 13", or None if
+        there was none.
+        """
         turn, results = RESULTS.of(self._things[GAME])
         return dict(results).get(seat) if turn == self._view.turn > 0 else None

@@ -7,17 +7,16 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
 from typing import Any
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.engine.views.viewpoint import ShownNote
-from gm_assist.mechanics.ballots import HAS_CHOSEN
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.cards.faces import HeldCard
-from gm_assist.mechanics.cards.view import HandView
-from gm_assist.mechanics.variants.variant import Variant, VariantsView
+from gm_assist.mechanics.cards.faces import HandView, HeldCard
+from gm_assist.mechanics.variants import Variant, VariantsView
 from gm_assist.phones.moves import form_version, own_entries
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.reports.map_shapes import map_drawing, scene_of
@@ -68,7 +67,7 @@ def _latest_log_lines(game: Game, lines: Sequence[LogEntry]) -> dict[str, list[s
 
     def lines_of(serial: int | None) -> list[str]:
         of_step = [line for line in lines if line.serial == serial]
-        outcomes = [line for line in of_step if line.phrase[0] != HAS_CHOSEN]
+        outcomes = [line for line in of_step if line.kind != LineKind.CHOICE_SEALED]
         return [line.text for line in outcomes or of_step][-_LINES_OF_A_STEP:]
 
     return {"latest": lines_of(newest), "earlier": lines_of(began) if began != newest else []}

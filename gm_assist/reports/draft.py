@@ -1,88 +1,35 @@
-"""A game's log as a draft that corrections can edit, with a record of what each line tells of.
+"""A draft of a game's log that corrections can edit, and other things that reports need from its history.
 
-A line is known by the events beside it, and not by its words: the line after the event that sets the
-winners gives the result, whatever it says.
+A line is recognised by its kind and by the events beside it, never by its words. For example, the line after
+the event that sets the winners gives the result.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from string import Formatter
 from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.model.events import Event, FieldRevealed, FieldSet, LineLogged, PointsScored
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import ENDING, GONE, scoring_snapshot
 from gm_assist.engine.model.records import Move
-from gm_assist.engine.model.state import Audience, LedgerLine
+from gm_assist.engine.model.state import LedgerLine
+from gm_assist.engine.model.transaction import POINTS_WORDS
+from gm_assist.engine.model.viewers import Audience
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.old_log_lines import kind_of_old_line
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, SHOWN, FieldValue, Phrase, Seat, ThingId
 
-_SENTENCE_END = re.compile(r"(?<=[.!?]) +")
-_TERMS_OF_THE_APP = (
-    *("private look", "private screen", "behind the curtain", "referee mode", "the laptop", "the app "),
-    *("on screen", "on the screen", "your phone", "their phone", '"undo"', '"next"'),
-)
-_ORDERS = (
-    *("check", "choose", "deal", "give", "hand", "look", "pass", "place", "put", "remove", "roll"),
-    *("shuffle", "take", "tell", "type"),
-)
-"""A sentence that opens with one of these verbs and then one of the `_OBJECTS` tells the table what to do."""
-_OBJECTS = ("a", "all", "an", "at", "each", "every", "for", "it", "one", "the", "them", "your", "{player}")
-_OPENINGS = ("press ", "please ", "remember ", "don't forget ", "do not forget ")
-
-
-def slots_of(phrase: Phrase | None) -> list[tuple[str, FieldValue]]:
-    """List a phrase's values, each with its type: `[("player", 2)]` for `("{player} flees.", (2,))`."""
-    return list(zip(_slot_types(phrase[0]), phrase[1], strict=False)) if phrase else []
-
-
-def with_value(phrase: Phrase, slot: int, value: FieldValue) -> Phrase:
-    """Copy a phrase with another value in one of its slots, which are counted from 0."""
-    words, values = phrase
-    return words, (*values[:slot], value, *values[slot + 1 :])
-
-
-def fixed_words(words: str) -> str:
-    """Take out what stands in braces, so that a logged line can be matched with the `say` that wrote it."""
-    return re.sub(r"\{[^{}]*\}", "{}", words)
-
-
-def without_prompts(phrase: Phrase) -> Phrase | None:
-    """Take out the sentences that tell the table what to do, or speak of the app. None if no others are left.
-
-    Only the words of the rules are looked at, and never what a player typed, which is among the values.
-    """
-    sentences, values, used = [], list[FieldValue](), 0
-    for sentence in _SENTENCE_END.split(phrase[0]):
-        count = len(_slot_types(sentence))
-        if not _is_a_prompt(sentence.lower()):
-            sentences.append(sentence)
-            values += phrase[1][used : used + count]
-        used += count
-    return (" ".join(sentences), tuple(values)) if sentences else None
-
-
-def _slot_types(words: str) -> list[str]:
-    return [name for _, name, _, _ in Formatter().parse(words) if name is not None]
-
-
-def _is_a_prompt(sentence: str) -> bool:
-    verb, following, *_ = *sentence.removeprefix("now ").split(), "", ""
-    return (
-        any(term in sentence for term in _TERMS_OF_THE_APP)
-        or sentence.startswith(_OPENINGS)
-        or (verb in _ORDERS and following.rstrip(",.") in _OBJECTS)
-    )
-
-
 OPENING = ""
-"""The action of the move that stands for a game's opening."""
+"""The action name given to the pretend move that holds a game's opening events."""
+FieldOf: TypeAlias = tuple[ThingId, str]
+"""A reference to one field of one thing, as the thing's id and the field's name."""
 
 
 def moves_of(game: Game) -> list[tuple[int, Move]]:
-    """List the moves that stand, each with its record's serial number, from the latest set-up on."""
+    """List the moves played since the latest set-up and not undone, each with its record's serial number."""
     moves = [(0, Move(OPENING, {}, False, False, game.opening.events))]
     moves += [(past.serial, move) for past in game.done for move in past.step.moves]
     return moves[max((at for at, (_, move) in enumerate(moves) if move.starts_again), default=0) :]
@@ -99,7 +46,7 @@ def turns_of_leaving(game: Game) -> dict[ThingId, int]:
 
 
 def never_secret(game: Game) -> set[tuple[ThingId, str]]:
-    """Find the hidden fields that the table was shown as they were set, or before play began."""
+    """Find the hidden fields that everyone was shown as they were set, or before play began."""
     shown = set[tuple[ThingId, str]]()
     for turn, move in _moves_with_turns(game):
         written = {(event.thing, event.field) for event in move.events if isinstance(event, FieldSet)}
@@ -109,8 +56,31 @@ def never_secret(game: Game) -> set[tuple[ThingId, str]]:
     return shown
 
 
+def values_before_mistaken_removals(game: Game) -> dict[tuple[Seat, str], FieldValue]:
+    """Find the public fields that were set as a player was put out by mistake, and their earlier values.
+
+    Bringing the player back leaves those fields as they are, so that one may still name a killer. A field
+    that has been set again since is left out.
+    """
+    things, fields = game.state.things, game.book.field_rules.fields["player"]
+    public = {name for name, field in fields.items() if field.spec and field.seen == "all"}
+    back_in = [seat for seat in things[GAME]["players"] if not things[seat]["out"]]
+    values: dict[tuple[Seat, str], FieldValue] = {}
+    earlier: dict[tuple[Seat, str], FieldValue] = {}
+    for _, move in moves_of(game):
+        writes = (event for event in move.events if isinstance(event, FieldSet) and event.thing in back_in)
+        written = {(Seat(event.thing), event.field): event.value for event in writes}
+        for seat, name in written:
+            if written.get((seat, "out")) and name in public and (seat, name) in values:
+                earlier.setdefault((seat, name), values[seat, name])
+            else:
+                earlier.pop((seat, name), None)
+        values |= written
+    return earlier
+
+
 def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
-    """Give each move with the turn in which it began."""
+    """Yield each move of a game with the number of the turn in which it began."""
     turn = 0
     for _, move in moves_of(game):
         yield turn, move
@@ -119,81 +89,90 @@ def _moves_with_turns(game: Game) -> Iterator[tuple[int, Move]]:
                 turn = event.value
 
 
-FieldOf: TypeAlias = tuple[ThingId, str]
-"""One field of one thing."""
-
-
 @dataclass(eq=False)
-class DraftLine:
-    """A line of the draft. One without a phrase is struck out, or only marks a position."""
+class LogDraftLine:
+    """A line in the editable draft of a log. A line with no phrase is struck out, or only marks
+    a position.
+    """
 
     serial: int
     turn: int
     phrase: Phrase | None
     audience: Audience = None
+    kind: str = LineKind.EVENT
     points: LedgerLine | None = None
-    """The line of the ledger that it tells of."""
+    """The ledger entry that this line reports, if it is a line about VP."""
 
     def tell_of(self, points: LedgerLine) -> None:
-        """Word this line as the log words VP. A line of the ledger that is worth nothing is not told."""
+        """Make this line report a ledger entry, worded as the log would. An entry of 0 VP gets no words."""
         values = points.seat, "loses" if points.points < 0 else "gains", abs(points.points), points.why
-        self.points = points
-        self.phrase = ("{player} {text} {number} VP: {phrase}.", values) if points.points else None
+        self.points, self.kind = points, LineKind.POINTS
+        self.phrase = (POINTS_WORDS, values) if points.points else None
 
 
-class Source(NamedTuple):
-    """The move in which a field got its value, or was shown. One of the move's lines may tell of that."""
+class FieldWriteLocation(NamedTuple):
+    """The place in a log's draft where a field got its value or was revealed, to find the line
+    that says so.
+    """
 
-    lines: list[DraftLine]
+    lines: list[LogDraftLine]
     position: int
-    """How many of the lines came before the event."""
+    """The number of the move's lines that came before the field was written."""
     turn: int
     outcomes: int
-    """The draft's `outcomes` at the time."""
+    """The number of scorings and outright wins that there had been when the field was written."""
     is_shown: bool = False
 
 
-class Draft:
-    """The lines so far, and the game as the events so far have left it."""
+class LogDraft:
+    """An editable copy of a game's log, with the field values and ledger that the events so far have
+    produced.
+    """
 
-    def __init__(self) -> None:
-        self.lines: list[DraftLine] = []
+    def __init__(self, book: Rulebook) -> None:
+        self._book = book
+        self.lines: list[LogDraftLine] = []
         self.serial = self.turn = 0
         self.outcomes = 0
-        """How many scorings and outright wins there have been."""
+        """The number of scorings and outright wins that there have been so far."""
         self.values: dict[FieldOf, FieldValue] = {}
-        self.sources: dict[FieldOf, Source] = {}
-        self.item_sources: dict[tuple[FieldOf, FieldValue], Source] = {}
-        """For each item of a list, the move that added it."""
-        self.answers = defaultdict[tuple[int, FieldOf], list[DraftLine]](list)
-        """The lines that gave a fact, by their turn and the fact."""
-        self.ledger: list[DraftLine] = []
-        """For each line of the ledger, the line that tells of it."""
-        self.scorings: dict[str, DraftLine] = {}
-        """Where each scoring begins, by the key of its snapshot."""
-        self.ending: DraftLine | None = None
-        """The line that says why the turns came to an end."""
-        self.results: list[tuple[DraftLine, set[Seat]]] = []
-        """Each line that gave the result, with the winners that it named."""
+        self.sources: dict[FieldOf, FieldWriteLocation] = {}
+        self.item_sources: dict[tuple[FieldOf, FieldValue], FieldWriteLocation] = {}
+        """For each item in a list field, the place in the draft where it was added."""
+        self.answers = defaultdict[tuple[int, FieldOf], list[LogDraftLine]](list)
+        """The lines that recorded each fact, keyed by the turn and the fact."""
+        self.ledger: list[LogDraftLine] = []
+        """For each entry of the ledger, the draft's line that reports it."""
+        self.scorings: dict[str, LogDraftLine] = {}
+        """An empty line that marks where each scoring begins, by the key of that scoring's snapshot."""
+        self.ending: LogDraftLine | None = None
+        """The line that says why the turns came to an end, if they have."""
+        self.results: list[tuple[LogDraftLine, set[Seat]]] = []
+        """Each line that announced the game's result, with the winners that it named."""
 
     @property
     def is_over(self) -> bool:
         return self.values.get((GAME, "phase")) == OVER
 
-    def add_move(self, move: Move, start: int = 0) -> list[DraftLine]:
-        """Add the lines of a move's events, from `start` on. Returns those that tell of no VP or result."""
-        lines: list[DraftLine] = []
+    def add_move(self, move: Move, start: int = 0) -> list[LogDraftLine]:
+        """Add the lines of a move's events, from index `start` on.
+
+        Return those lines that are not about VP, an answer, the ending or the result.
+        """
+        lines: list[LogDraftLine] = []
         previous: Event | None = None
         for event in move.events[start:]:
             match event:
                 case FieldSet():
-                    self._write(event, Source(lines, len(lines), self.turn, self.outcomes))
+                    self._write(event, FieldWriteLocation(lines, len(lines), self.turn, self.outcomes))
                 case FieldRevealed(thing, name):
-                    self.sources[thing, name] = Source(lines, len(lines), self.turn, self.outcomes, True)
+                    self.sources[thing, name] = FieldWriteLocation(
+                        lines, len(lines), self.turn, self.outcomes, True
+                    )
                 case PointsScored(points):
                     self.lines.append(self.new_points(points))
-                case LineLogged(audience, phrase) if not isinstance(previous, PointsScored):
-                    self.lines.append(line := self.new_line(phrase, audience))
+                case LineLogged() if not isinstance(previous, PointsScored):
+                    self.lines.append(line := self.logged_line(event))
                     match previous:
                         case FieldSet(_, "winners", winners):
                             self.results.append((line, set(winners)))
@@ -206,22 +185,29 @@ class Draft:
             previous = event
         return lines
 
-    def new_line(self, phrase: Phrase | None, audience: Audience = None) -> DraftLine:
-        """Make a line for the move in hand. It is not yet among the `lines`."""
-        return DraftLine(self.serial, self.turn, phrase, audience)
+    def new_line(self, phrase: Phrase | None) -> LogDraftLine:
+        """Make a line for the current move, without adding it to the draft."""
+        return LogDraftLine(self.serial, self.turn, phrase)
 
-    def new_points(self, points: LedgerLine) -> DraftLine:
-        """Make the line that tells of the ledger's next line. It is not yet among the `lines`."""
+    def logged_line(self, event: LineLogged) -> LogDraftLine:
+        """Make the draft's copy of a line that the current move logged, without adding it to the draft."""
+        kind = event.kind or kind_of_old_line(self._book, event.phrase)
+        return LogDraftLine(self.serial, self.turn, event.phrase, event.audience, kind)
+
+    def new_points(self, points: LedgerLine) -> LogDraftLine:
+        """Make the line that reports the ledger's next entry, without adding it to the draft's lines."""
         self.ledger.append(line := self.new_line(None))
         line.tell_of(points)
         return line
 
-    def insert(self, line: DraftLine, beside: DraftLine, offset: int = 0) -> None:
-        """Put a line into another's turn: just before that line, or `offset` lines further on."""
+    def insert(self, line: LogDraftLine, beside: LogDraftLine, offset: int = 0) -> None:
+        """Insert a line just before another line, or `offset` lines further on, and give it that
+        line's turn.
+        """
         line.serial, line.turn = beside.serial, beside.turn
         self.lines.insert(self.lines.index(beside) + offset, line)
 
-    def _write(self, event: FieldSet, source: Source) -> None:
+    def _write(self, event: FieldSet, source: FieldWriteLocation) -> None:
         field, value = (event.thing, event.field), event.value
         if isinstance(value, tuple) and isinstance(old := self.values.get(field, ()), tuple):
             self.item_sources |= {(field, item): source for item in set(value) - set(old)}

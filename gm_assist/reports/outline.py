@@ -1,11 +1,12 @@
-"""`gm-assist show`: a scenario's rules in plain lines, for players or as the app understands them."""
+"""The text of `gm-assist show`: a scenario's rules for players, or an outline of how the app
+reads its file.
+"""
 
 import json
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import STAGES
+from gm_assist.engine.rules.rulebook import STAGES, Rulebook
 from gm_assist.mechanics.installed import MECHANICS
 from gm_assist.reports.player_rules import UNOFFICIAL, in_a_line, rule_sections
 from gm_assist.scenario.field_store import never
@@ -28,6 +29,7 @@ _WIDTH = 79
 
 
 def rules_for_players(book: Rulebook) -> Iterator[str]:
+    """Yield the lines of a scenario's rules as players read them, wrapped for a terminal."""
     yield from (book.scenario.title, in_a_line(book))
     yield from textwrap.wrap(book.scenario.summary if book.scenario.reference else "", _WIDTH)
     for section in rule_sections(book):
@@ -45,6 +47,9 @@ def rules_for_players(book: Rulebook) -> Iterator[str]:
 
 
 def outline(book: Rulebook) -> Iterator[str]:
+    """Yield the lines of a technical outline of a scenario, for its author to check against what
+    they meant.
+    """
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
     turns = f"the last turn is {scenario.turns}" if scenario.turns else "there is no turn limit"
@@ -54,7 +59,10 @@ def outline(book: Rulebook) -> Iterator[str]:
     yield f"For {players} players; {turns}.{teams}"
     options = (book.options[name] for name in scenario.options)
     sections: dict[str, Iterable[str]] = {
-        "Options": (f"{one.name}={'|'.join(one.choices) or one.default}: {one.question}" for one in options),
+        "Options": (
+            f"{option.name}={'|'.join(option.choices) or option.default}: {option.question}"
+            for option in options
+        ),
         "The options must agree": describe_needs(scenario.options_must),
         "Sets": _sets(book),
         "Tables": (
@@ -62,7 +70,9 @@ def outline(book: Rulebook) -> Iterator[str]:
         ),
         "What is kept, and who sees it": _fields(book),
         **{_STAGES[stage]: _phases(book, getattr(scenario.phases, stage)) for stage in STAGES},
-        "Rounds": (f"from {one.first} to {one.last}, until {one.until}" for one in scenario.phases.rounds),
+        "Rounds": (
+            f"from {rounds.first} to {rounds.last}, until {rounds.until}" for rounds in scenario.phases.rounds
+        ),
         "Actions": (line for name, spec in scenario.actions.items() for line in _action(book, name, spec)),
         **{
             title: [" ".join(entry) for entry in entries]
@@ -70,9 +80,9 @@ def outline(book: Rulebook) -> Iterator[str]:
         },
         **{
             title: lines
-            for one in MECHANICS
-            if one.sections
-            for title, lines in one.sections(scenario).items()
+            for mechanic in MECHANICS
+            if mechanic.sections
+            for title, lines in mechanic.sections(scenario).items()
         },
         "Caps": (f"{spec.label}: at most {spec.cap}" for spec in scenario.categories.values()),
         "The answers must agree": describe_needs(scenario.answers_must),

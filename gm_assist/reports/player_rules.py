@@ -1,4 +1,6 @@
-"""A scenario's rules in players' words, as plain data for the rules page, the search, `show` and paper."""
+"""A scenario's rules in words for players, as plain data for the rules page, the search, `show`
+and printing.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants.variant import Tier, Variant, variants_in
+from gm_assist.mechanics.variants import Tier, Variant, variants_in
 from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
 from gm_assist.scenario.schema.phases import PhaseSpec
 from gm_assist.text import counted
@@ -15,36 +17,41 @@ from gm_assist.text import counted
 UNOFFICIAL = "This summary is unofficial. You need the rulebook to play."
 _SLOT = re.compile(r"\{.*?\}")
 _OPTION_SLOT = re.compile(r"\{options\.(\w+)\}")
-_OF_THE_MOMENT = re.compile(r"^That |\b(?:already|yet|undo)\b")
-"""A refusal that says how things stand, and is no rule."""
+_TEMPORARY_REFUSAL = re.compile(r"^That |\b(?:already|yet|undo)\b")
+"""A pattern for refusals that describe the moment, such as "already done", and so state no rule."""
 _TO_THE_PLAYER = re.compile(r"\b[Yy]our?\b")
-_WORTH = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
+_TIER_WORDS = {"first": "{} VP", "else": "else {} VP", "plus": "{:+} VP", "each": "{:+} VP each"}
 _ENOUGH_PROSE = 3
-"""An author who has written this many sections of prose has described the whole game."""
+"""The number of written sections at which an author is taken to have described the whole game."""
 
 
 class Entry(NamedTuple):
-    """One paragraph, and the words that lead it in bold."""
+    """One paragraph of a scenario's rules, with a label that is shown in bold before it."""
 
     label: str
     text: str
 
 
 class Section(NamedTuple):
-    """Paragraphs under a title."""
+    """A titled section of a scenario's rules, made up of paragraphs."""
 
     title: str
     entries: list[Entry]
     kind: Literal["written", "gathered", "table", "variant", "rulings"]
-    """The author's own; gathered from the file's other words; a mechanic's chart or cards; and so on."""
+    """Where the section comes from.
+
+    It is `written` by the author, `gathered` from the file's labels and messages, a mechanic's `table`, a
+    `variant` card, or the `rulings`.
+    """
 
 
 def capitalised(text: str) -> str:
+    """Return a text with its first letter as a capital, and the rest unchanged."""
     return text[:1].upper() + text[1:]
 
 
 def in_a_line(book: Rulebook) -> str:
-    """The game, the players and the turns."""
+    """Summarise a scenario in one line: its game, its number of players and its number of turns."""
     scenario, seats = book.scenario, book.scenario.players
     players = " to ".join(dict.fromkeys(map(str, (seats.min, seats.max))))
     option = scenario.options.get((last := scenario.turns or "").removeprefix("options."))
@@ -54,11 +61,14 @@ def in_a_line(book: Rulebook) -> str:
 
 
 def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
-    """With a view it leaves out what cannot be in this game, and says which rulings the table chose."""
+    """Return all the sections of a scenario's rules for players.
+
+    With a view, leave out what cannot occur in that game, and say which options its players chose.
+    """
     is_brief = sum(bool(section.text) for section in book.scenario.reference) < _ENOUGH_PROSE
     sections = [
-        Section("Numbers that this table has changed", list(_changed(book, view)), "written"),
-        *_written(book, view),
+        Section("Numbers that this table has changed", list(_changed_numbers(book, view)), "written"),
+        *_authors_sections(book, view),
         *(gathered_sections(book, view) if is_brief else ()),
         *(
             Section(title, [Entry(*entry) for entry in entries], "table")
@@ -70,7 +80,7 @@ def rule_sections(book: Rulebook, view: View | None = None) -> list[Section]:
     return [section for section in sections if section.entries or section.kind == "variant"]
 
 
-def _written(book: Rulebook, view: View | None) -> Iterator[Section]:
+def _authors_sections(book: Rulebook, view: View | None) -> Iterator[Section]:
     scenario = book.scenario
     if scenario.summary and not any(section.text for section in scenario.reference):
         yield Section(scenario.title, [Entry("", scenario.summary)], "written")
@@ -99,7 +109,9 @@ def _members(book: Rulebook, name: str, view: View | None) -> list[Entry]:
 
 
 def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]:
-    """The phases, actions, scoring and goals, from the words that the file has for the screens."""
+    """Build sections on the phases, actions, scoring and goals from the texts that the file has
+    for screens.
+    """
     scenario, phases = book.scenario, book.scenario.phases
     has_prose = any(section.text for section in scenario.reference)
     actions = (
@@ -130,7 +142,9 @@ def gathered_sections(book: Rulebook, view: View | None = None) -> list[Section]
     }
     sections = (
         Section(
-            title, [one for one in entries if one.text and not (has_prose and "…" in one.text)], "gathered"
+            title,
+            [entry for entry in entries if entry.text and not (has_prose and "…" in entry.text)],
+            "gathered",
         )
         for title, entries in parts.items()
     )
@@ -142,8 +156,10 @@ def _points(vp: object) -> str:
 
 
 def _action_in_words(spec: ActionSpec, *, has_prose: bool) -> str:
-    """A refusal that speaks to the player is quoted, or it would read as a rule."""
-    refusals = [*filterfalse(_OF_THE_MOMENT.search, spec.needs)]
+    """Describe an action's conditions. A refusal addressed to "you" is quoted, so it is not
+    read as a rule.
+    """
+    refusals = [*filterfalse(_TEMPORARY_REFUSAL.search, spec.needs)]
     if has_prose:
         return _sentences([spec.terms, *refusals])
     rules = _sentences([spec.terms, *filterfalse(_TO_THE_PLAYER.search, refusals)])
@@ -171,16 +187,16 @@ def _phase(book: Rulebook, spec: PhaseSpec) -> Entry:
     if not words and spec.activations:
         words = "The players activate in turn."
     labels = (
-        one.label for name, one in book.scenario.actions.items() if spec.id in book.actions[name].phases
+        action.label for name, action in book.scenario.actions.items() if spec.id in book.actions[name].phases
     )
     name = capitalised(spec.name or spec.id.replace("-", " "))
     return Entry(f"{name}.", words or _sentences(islice(labels, 1)))
 
 
 def _sentences(texts: Iterable[str]) -> str:
-    """Without those that have a blank, which only a game in play could fill."""
-    sentences = (one for text in texts for one in re.split(r"(?<=[.?!]) +", text))
-    return " ".join(_blanked(one) for one in sentences if one and "{" not in one)
+    """Join texts into sentences, leaving out any with a slot that only a game in play could fill."""
+    sentences = (sentence for text in texts for sentence in re.split(r"(?<=[.?!]) +", text))
+    return " ".join(_blanked(sentence) for sentence in sentences if sentence and "{" not in sentence)
 
 
 def _blanked(text: str) -> str:
@@ -189,10 +205,14 @@ def _blanked(text: str) -> str:
 
 
 def worth(tier: Tier) -> str:
-    return _WORTH[tier.manner].format(tier.points) + (f", for {tier.least} or more" if tier.least > 1 else "")
+    """Describe what a scoring line of a variant card pays, such as "2 VP" or "+1 VP each"."""
+    return _TIER_WORDS[tier.manner].format(tier.points) + (
+        f", for {tier.least} or more" if tier.least > 1 else ""
+    )
 
 
 def variant_section(variant: Variant) -> Section:
+    """Return a variant card's set-up, special rules and scoring as a section of the rules."""
     spec = variant.spec
     entries = [Entry("Set-up:", spec.set_up)] if spec.set_up else []
     entries += [Entry("", text) for text in spec.special]
@@ -200,7 +220,7 @@ def variant_section(variant: Variant) -> Section:
     return Section(variant.title, entries, "variant")
 
 
-def _changed(book: Rulebook, view: View | None) -> Iterator[Entry]:
+def _changed_numbers(book: Rulebook, view: View | None) -> Iterator[Entry]:
     for name, spec in book.scenario.options.items():
         if view and spec.rule_number and (chosen := view.options()[name]) != str(spec.number):
             yield Entry(spec.question, f"{chosen}, and not {spec.number}.")

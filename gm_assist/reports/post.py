@@ -1,7 +1,12 @@
-"""Lays a game's story out as a post: headings, paragraphs, lists and tables of plain words."""
+"""Lays out a battle report as headings, paragraphs, lists and tables, and writes it as Markdown or chat text.
+
+Discord, Slack and WhatsApp share no way of escaping text. So in chat text, each character that one of them
+would act on is replaced by a character that looks like it.
+"""
 
 import html
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple, TypeAlias
@@ -13,73 +18,74 @@ from gm_assist.text import listing, ordinal, printable
 Story: TypeAlias = Mapping[str, Any]
 
 
-class Heading(NamedTuple):
-    """Level 1 is the post's own title."""
+class ReportHeading(NamedTuple):
+    """A heading in a battle report. Level 1 is the report's title."""
 
     text: str
     level: int = 2
 
 
-class Paragraph(NamedTuple):
-    """Its `lead` comes first, and is stressed."""
+class ReportParagraph(NamedTuple):
+    """A paragraph of a battle report, with optional opening words that are shown in bold."""
 
     text: str
     lead: str = ""
 
 
-class Item(NamedTuple):
-    """An entry of a list."""
+class ReportListItem(NamedTuple):
+    """One entry of a bulleted list in a battle report, with optional bold opening words and sub-entries."""
 
     text: str
     lead: str = ""
     details: Sequence[str] = ()
 
 
-class Items(NamedTuple):
-    """A list."""
+class ReportList(NamedTuple):
+    """A bulleted list in a battle report."""
 
-    items: Sequence[Item]
+    items: Sequence[ReportListItem]
 
 
-class Table(NamedTuple):
-    """A table, which can also say each of its rows in words where there are no tables."""
+class ReportTable(NamedTuple):
+    """A table in a battle report, with each row also given as a sentence for formats that have no tables."""
 
     heads: Sequence[str]
     rows: Sequence[Sequence[str | int]]
     in_words: Sequence[str]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table
+Block: TypeAlias = ReportHeading | ReportParagraph | ReportList | ReportTable
 
 
 def post(story: Story, *, with_ledger: bool = False) -> Iterator[Block]:
+    """Lay out a game's story as the blocks of a battle report, optionally ending with the whole ledger."""
     players = {player["name"]: player for player in story["players"]}
-    yield Heading(story["title"], 1)
-    yield Paragraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
+    yield ReportHeading(story["title"], 1)
+    yield ReportParagraph(" · ".join(filter(None, [story["game"], _day(story["date"]), listing(players)])))
     if story["over"]:
         result = " ".join(filter(None, [story["result"], story["draw"]]))
-        yield Paragraph(sentence(story["ending"]) if story["ending"] else "", result)
-        yield from [Paragraph(story["upset"])] if story["upset"] else []
+        yield ReportParagraph(sentence(story["ending"]) if story["ending"] else "", result)
+        yield from [ReportParagraph(story["upset"])] if story["upset"] else []
     else:
-        yield Paragraph(f"{story['stage']}.", "The game is not over.")
+        yield ReportParagraph(f"{story['stage']}.", "The game is not over.")
     if story["viewer"] != "table":
         whose = "the referee" if story["viewer"] == "referee" else story["viewer"]
-        yield Paragraph(f"This report has secrets, as {whose} knows them.")
-    yield Items([_player(players[name], story) for name in story["ranking"]])
+        yield ReportParagraph(f"This report has secrets, as {whose} knows them.")
+    yield ReportList([_player(players[name], story) for name in story["ranking"]])
     if story["rulings"]:
-        yield Paragraph(" · ".join(story["rulings"]), "Rulings.")
+        yield ReportParagraph(" · ".join(story["rulings"]), "Rulings.")
     if story["scores"]:
-        yield Heading("Score by turn")
+        yield ReportHeading("Score by turn")
         yield _scores(story["scores"])
     for chapter in story["chapters"]:
-        yield Heading(chapter["title"])
-        yield from (Paragraph(text) for text in chapter["paragraphs"])
+        yield ReportHeading(chapter["title"])
+        yield from (ReportParagraph(text) for text in chapter["paragraphs"])
     yield from _secrets(story["secrets"])
     if story["corrections"]:
-        yield Heading("Corrections")
-        yield Items(list(map(_correction, story["corrections"])))
+        yield ReportHeading("Corrections")
+        yield ReportList(list(map(_correction, story["corrections"])))
     if with_ledger and story["ledger"]:
-        yield Heading("Ledger")
+        yield ReportHeading("Ledger")
         yield _ledger(story["ledger"])
 
 
@@ -87,8 +93,10 @@ def _day(iso: str | None) -> str | None:
     return iso and f"{date.fromisoformat(iso):%d %B %Y}".lstrip("0")
 
 
-def _player(player: Story, story: Story) -> Item:
-    facts = [ordinal(player["place"])] if player["place"] else []
+def _player(player: Story, story: Story) -> ReportListItem:
+    # A player who is the only one to draw has beaten nobody, and "1st" would read as a win.
+    is_a_lone_draw = [other["result"] for other in story["players"]].count("draw") == 1
+    facts = [ordinal(player["place"])] if player["place"] and not is_a_lone_draw else []
     facts += [] if player["vp"] is None else [f"{player['vp']} VP"]
     facts += [*player["tags"], "a bot"] if player["bot"] else player["tags"]
     parts = [f"({', '.join(facts)})"] if facts else []
@@ -101,10 +109,10 @@ def _player(player: Story, story: Story) -> Item:
         else f"Missed {tier['vp']} VP for “{tier['why']}”."
         for tier in player["tiers"]
     ]
-    return Item(" ".join(parts), player["name"], details)
+    return ReportListItem(" ".join(parts), player["name"], details)
 
 
-def _scores(rows: Sequence[Story]) -> Table:
+def _scores(rows: Sequence[Story]) -> ReportTable:
     def name(row: Story) -> str:
         return f"{row['name']} (team)" if row["is_team"] else str(row["name"])
 
@@ -116,7 +124,7 @@ def _scores(rows: Sequence[Story]) -> Table:
         )
         return f"{name(row)}: {row['vp']} VP ({', '.join(gains)})".removesuffix(" ()")
 
-    return Table(
+    return ReportTable(
         ["Player", *(f"Turn {turn}" if turn else "Set-up" for turn in rows[0]["turns"]), "VP"],
         [[name(row), *row["turns"].values(), row["vp"]] for row in rows],
         list(map(in_words, rows)),
@@ -126,53 +134,62 @@ def _scores(rows: Sequence[Story]) -> Table:
 def _secrets(secrets: Story) -> Iterator[Block]:
     if not (secrets["known"] or secrets["chapters"]):
         return
-    yield Heading("The secrets")
+    yield ReportHeading("The secrets")
     if secrets["known"]:
-        yield Items(list(map(Item, secrets["known"])))
+        yield ReportList(list(map(ReportListItem, secrets["known"])))
     for chapter in secrets["chapters"]:
         first, *rest = chapter["paragraphs"]
-        yield from (Paragraph(first, f"{chapter['title']}, unseen."), *map(Paragraph, rest))
+        yield from (ReportParagraph(first, f"{chapter['title']}, unseen."), *map(ReportParagraph, rest))
     if secrets["more"]:
-        yield Paragraph("Any other secret is still kept.")
+        yield ReportParagraph("Any other secret is still kept.")
 
 
-def _correction(correction: Story) -> Item:
+def _correction(correction: Story) -> ReportListItem:
     during = f"In turn {correction['turn']}:" if correction["turn"] else "In set-up:"
-    return Item(correction["text"], "After the end:" if correction["after_the_end"] else during)
+    return ReportListItem(correction["text"], "After the end:" if correction["after_the_end"] else during)
 
 
-def _ledger(lines: Sequence[Story]) -> Table:
+def _ledger(lines: Sequence[Story]) -> ReportTable:
     rows = [
-        (one["line"], one["turn"], one["player"], one["vp"], one["why"] + (" (void)" if one["void"] else ""))
-        for one in lines
+        (
+            line["line"],
+            line["turn"],
+            line["player"],
+            line["vp"],
+            line["why"] + (" (void)" if line["void"] else ""),
+        )
+        for line in lines
     ]
     in_words = [f"Line {line}, turn {turn}: {name} {vp:+} VP, {why}" for line, turn, name, vp, why in rows]
-    return Table(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)
+    return ReportTable(["Line", "Turn", "Player", "VP", "Why"], rows, in_words)
 
 
-_ACTIVE = re.compile(r"[\\`*_\[\]|~#$^{}@]|^[-+=]|:(?=\S)|(?<=www)\.")
+_MARKDOWN_SYNTAX = re.compile(r"[\\`*_\[\]|~#$^{}@]|^[-+=]|:(?=\S)|(?<=www)\.")
 _NUMBERING = re.compile(r"^([0-9]+)([.)])")
 
 
 def escaped(text: str) -> str:
-    """Also against what forums add: links, mentions, emoji and mathematics."""
-    safe = html.escape(_NUMBERING.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", printable(text))), quote=False)
+    """Escape text for Markdown, and against what forums add to it: links, mentions, emoji and mathematics."""
+    safe = html.escape(
+        _NUMBERING.sub(r"\1\\\2", _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(text))), quote=False
+    )
     return safe.replace("&amp; ", "& ")
 
 
 def markdown(blocks: Iterable[Block]) -> str:
+    """Write the blocks of a battle report as Markdown."""
     return "\n\n".join(map(_block, blocks)) + "\n"
 
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text, level):
+        case ReportHeading(text, level):
             return f"{'#' * level} {escaped(text)}"
-        case Paragraph(text, lead):
+        case ReportParagraph(text, lead):
             return _led(lead, text)
-        case Items(items):
+        case ReportList(items):
             return "\n".join(map(_item, items))
-        case Table(heads, rows):
+        case ReportTable(heads, rows):
             lines = [f"| {' | '.join(map(_cell, row))} |" for row in (heads, *rows)]
             return "\n".join([lines[0], "|" + "---|" * len(heads), *lines[1:]])
 
@@ -185,5 +202,107 @@ def _led(lead: str, text: str) -> str:
     return " ".join(filter(None, (lead and f"**{escaped(lead.strip())}**", escaped(text))))
 
 
-def _item(item: Item) -> str:
-    return "\n".join([f"- {_led(item.lead, item.text)}", *(f"  - {escaped(one)}" for one in item.details)])
+def _item(item: ReportListItem) -> str:
+    return "\n".join(
+        [f"- {_led(item.lead, item.text)}", *(f"  - {escaped(detail)}" for detail in item.details)]
+    )
+
+
+LONGEST_BLOCK = 1900
+"""The most UTF-16 units in one block of chat text, chosen to fit Discord's limit of 2,000 a message."""
+_LONGEST_LINE = 1600
+"""The most UTF-16 units in one line of chat text, which leaves room in its block for a heading."""
+
+_LOOK_ALIKES = str.maketrans(
+    {
+        "@": "\N{FULLWIDTH COMMERCIAL AT}",
+        "#": "\N{FULLWIDTH NUMBER SIGN}",
+        "*": "\N{ASTERISK OPERATOR}",
+        "_": "\N{MODIFIER LETTER LOW MACRON}",
+        "~": "\N{TILDE OPERATOR}",
+        "`": "\N{MODIFIER LETTER GRAVE ACCENT}",
+        "|": "\N{BROKEN BAR}",
+        "\\": "\N{SET MINUS}",
+        "<": "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}",
+        ">": "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}",
+        "[": "\N{FULLWIDTH LEFT SQUARE BRACKET}",
+        "]": "\N{FULLWIDTH RIGHT SQUARE BRACKET}",
+        ":": "\N{RATIO}",
+        ".": "\N{ONE DOT LEADER}",
+        "/": "\N{DIVISION SLASH}",
+        "-": "\N{EN DASH}",
+        "+": "\N{FULLWIDTH PLUS SIGN}",
+        ")": "\N{FULLWIDTH RIGHT PARENTHESIS}",
+    }
+)
+_CHAT_SYNTAX = re.compile(
+    r"""
+      [@\#*_~`|\\<>\[\]]                       # mentions, channels and markup
+    | :(?=\S)(?!(?<=\d:)\d\d(?![\w:]))         # the colon of a link or an emoji, but not of a time
+    | (?<=[^\s.])\.(?=[^\W\d]|\d+[\w-]*\.\w)   # the dots of an address, but not a decimal point
+    """,
+    re.VERBOSE,
+)
+_CHAT_LINE_OPENING = re.compile(r"^(?:[-+/]|s/|\d+[.)](?!\S))")
+"""A pattern for what chat programs take as a list or a command at the start of a line."""
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+
+
+def plain_text(blocks: Iterable[Block]) -> str:
+    """Write the blocks of a battle report as chat text, with no markup and no tables.
+
+    The text can be cut at any blank line into pieces that each fit one message. A heading stays with what
+    follows it.
+    """
+    pieces: list[str] = []
+    lines: list[str] = []
+    for block in blocks:
+        lines += (short for line in _lines(block) for short in _harmless_lines(line))
+        if not isinstance(block, ReportHeading):
+            pieces += _packed(lines, "\n", LONGEST_BLOCK)
+            lines = []
+    return "\n\n".join([*pieces, *_packed(lines, "\n", LONGEST_BLOCK)]) + "\n"
+
+
+def _lines(block: Block) -> list[str]:
+    match block:
+        case ReportHeading(text):
+            return [text.upper()]
+        case ReportParagraph(text, lead):
+            return [f"{lead} {text}"]
+        case ReportList(items):
+            return ["• " + " ".join([item.lead, item.text, *item.details]) for item in items]
+        case ReportTable(in_words=rows):
+            return [f"• {row}" for row in rows]
+
+
+def _harmless_lines(text: str) -> Iterator[str]:
+    """Make a text safe for chat, as one line or, if it is too long, several broken between sentences."""
+    text = _disarmed(_CHAT_SYNTAX, printable(" ".join(text.split())))
+    parts = (part for sentence in _SENTENCE_END.split(text) for part in _wrapped(sentence))
+    return (_disarmed(_CHAT_LINE_OPENING, line) for line in _packed(parts, " ", _LONGEST_LINE))
+
+
+def _disarmed(pattern: re.Pattern[str], text: str) -> str:
+    return pattern.sub(lambda found: found[0].translate(_LOOK_ALIKES), text)
+
+
+def _wrapped(sentence: str) -> list[str]:
+    if _length(sentence) <= _LONGEST_LINE:
+        return [sentence]
+    return textwrap.wrap(sentence, _LONGEST_LINE // 2)  # a character is at most two units
+
+
+def _packed(parts: Iterable[str], between: str, most: int) -> Iterator[str]:
+    """Join parts into as few texts as possible, none of them longer than `most`."""
+    text = ""
+    for part in parts:
+        if text and _length(text + between + part) > most:
+            yield text
+            text = ""
+        text = f"{text}{between}{part}" if text else part
+    yield from [text] if text else []
+
+
+def _length(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,6 @@
-"""A game as plain data, which the JSON report is and the others are made from."""
+"""Builds the story of a game as plain data. This is the JSON report, and the other formats are
+made from it.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -7,16 +9,16 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from gm_assist.engine.model.records import ATTEMPT
-from gm_assist.engine.model.viewers import Onlooker, Viewer
+from gm_assist.engine.model.viewers import NonPlayerViewer, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.ballots import BallotKey
-from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.mechanics.variants import VariantsView
 from gm_assist.reports.corrected_log import corrected_log
-from gm_assist.reports.draft import never_secret, turns_of_leaving
-from gm_assist.reports.narration import Narrator
+from gm_assist.reports.draft import never_secret, turns_of_leaving, values_before_mistaken_removals
+from gm_assist.reports.narration import LogNarrator
 from gm_assist.reports.prose import series
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Seat, ThingId
@@ -24,15 +26,15 @@ from gm_assist.session.just_deal import log_without_skipped_phases
 from gm_assist.text import listing
 
 
-class Chapter(NamedTuple):
-    """A turn, or several in which nothing happened."""
+class ReportChapter(NamedTuple):
+    """A titled part of a battle report that tells one turn, or several turns in which nothing happened."""
 
     title: str
     paragraphs: list[str]
 
 
 class ScoreRow(NamedTuple):
-    """A player's or a team's VP, by the turns in which anybody's changed."""
+    """One row of a report's score table: a player's or a team's VP in each turn, and their total."""
 
     name: str
     is_team: bool
@@ -41,15 +43,15 @@ class ScoreRow(NamedTuple):
 
 
 def score_rows(view: View) -> list[ScoreRow]:
-    """The best first, with each open team above its players."""
+    """Return the rows of the score table, best first, with each public team above its players."""
     gains, seats = view.scores.by_turn(), list(view.outcome.ranking())
     turns = sorted({turn for (_, turn), points in gains.items() if points})
 
-    def row(name: str, own: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
-        by_turn = {turn: sum(gains[seat, turn] for seat in own) for turn in turns}
+    def row(name: str, members: Sequence[Seat], *, is_team: bool = False) -> ScoreRow:
+        by_turn = {turn: sum(gains[seat, turn] for seat in members) for turn in turns}
         return ScoreRow(name, is_team, by_turn, sum(by_turn.values()))
 
-    teams = [row(name, own, is_team=True) for name, own in view.scores.teams().items()]
+    teams = [row(name, members, is_team=True) for name, members in view.scores.teams().items()]
     rows = []
     for team in sorted(teams, key=lambda team: -team.vp):
         mates = [seat for seat in seats if seat in view.scores.teams()[team.name]]
@@ -64,34 +66,38 @@ def _turn_title(first: int, last: int) -> str:
     return f"Turns {first} {'and' if last == first + 1 else 'to'} {last}"
 
 
-def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[Chapter]:
-    """Tell each turn as the table saw it, whoever the viewer is. `left_in` gives each leaver's last turn."""
-    narrator, leads, told = Narrator(view), dict(_leads(view, left_in)), []
-    for turn, own in groupby(lines, key=lambda line: line.turn):
-        paragraphs = narrator.paragraphs([line for line in own if not line.private])
+def chapters(view: View, lines: Sequence[LogEntry], left_in: Mapping[ThingId, int]) -> list[ReportChapter]:
+    """Tell each turn from its public log lines, whoever the viewer is. `left_in` gives each leaver's last
+    turn.
+    """
+    narrator, leads, turns = LogNarrator(view), dict(_leads(view, left_in)), []
+    for turn, turn_lines in groupby(lines, key=lambda line: line.turn):
+        paragraphs = narrator.paragraphs([line for line in turn_lines if not line.private])
         if paragraphs and turn in leads and turn < view.turn:
             paragraphs[-1] += f" {leads.pop(turn)}"
         if paragraphs or turn:
-            told.append((turn, paragraphs))
+            turns.append((turn, paragraphs))
     found = []
-    for is_eventful, same in groupby(told, key=lambda entry: bool(entry[1])):
+    for is_eventful, same in groupby(turns, key=lambda entry: bool(entry[1])):
         run = list(same)
         if is_eventful:
-            found += [Chapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
+            found += [ReportChapter(_turn_title(turn, turn), paragraphs) for turn, paragraphs in run]
         else:
-            found.append(Chapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
+            found.append(ReportChapter(_turn_title(run[0][0], run[-1][0]), ["Nothing of note is recorded."]))
     return found
 
 
 def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, str]]:
-    """Say how the race stands, among those who are still there, after each turn that changed it."""
+    """Yield a sentence on who leads after each turn that changed the scores, among the players
+    still present.
+    """
     rows, before = score_rows(view), list[str]()
     sides = [row for row in rows if row.is_team] or rows
     seats = view.scores.teams() or {view.name(seat): (seat,) for seat in view.seats}
     for turn in rows[0].turns if rows else ():
         rivals = [row for row in sides if any(left_in.get(seat, turn + 1) > turn for seat in seats[row.name])]
         totals = Counter(
-            {row.name: sum(vp for own, vp in row.turns.items() if own <= turn) for row in rivals}
+            {row.name: sum(vp for earlier, vp in row.turns.items() if earlier <= turn) for row in rivals}
         )
         if len(rivals) < 2:
             return
@@ -108,8 +114,8 @@ def _leads(view: View, left_in: Mapping[ThingId, int]) -> Iterator[tuple[int, st
 
 
 def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[str]:
-    """Give a sentence for each holder of secrets, with those that the viewer may know."""
-    scenario, narrator = view.book.scenario, Narrator(view)
+    """Return a sentence for each player or piece that has secrets, giving those that the viewer may know."""
+    scenario, narrator = view.book.scenario, LogNarrator(view)
     holders: list[tuple[str, ThingId]] = [("game", GAME), *(("player", seat) for seat in view.seats)]
     holders += [
         (kind, piece)
@@ -121,7 +127,7 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
     for owner, thing in holders:
         parts = [
             narrator.statement(field, value)
-            for field in _kept_secrets(view, owner)
+            for field in _lasting_secret_fields(view, owner)
             if (thing, field.name) not in never_secret and (value := view.read(thing, field))
         ]
         if parts:
@@ -131,34 +137,35 @@ def secrets(view: View, never_secret: Collection[tuple[ThingId, str]]) -> list[s
     return found
 
 
-def _kept_secrets(view: View, owner: str) -> Iterator[Field]:
-    """Not those of a moment, such as a vote, which the log has."""
+def _lasting_secret_fields(view: View, owner: str) -> Iterator[Field]:
+    """Yield an owner's hidden fields that last the game, and not passing ones such as a vote."""
     ballots = (BallotKey.of(spec).ballot for spec in view.book.scenario.actions.values())
     votes = {name for ballot in ballots if ballot and owner == "player" for name in ballot.fields}
     for field in view.book.field_rules.fields[owner].values():
         spec = field.spec
-        is_kept = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
-        if is_kept and field.seen != "all" and field.name not in votes:
+        is_lasting = spec and not (spec.internal or spec.resets or spec.derived or field.locked)
+        if is_lasting and field.seen != "all" and field.name not in votes:
             yield field
 
 
-def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[Chapter]:
-    """What was done out of the table's sight, as far as the viewer may know."""
-    narrator = Narrator(view)
+def secret_chapters(view: View, lines: Sequence[LogEntry]) -> list[ReportChapter]:
+    """Tell what happened in private in each turn, as far as the viewer may know."""
+    narrator = LogNarrator(view)
     return [
-        Chapter(_turn_title(turn, turn), paragraphs)
-        for turn, own in groupby((line for line in lines if line.private), key=lambda line: line.turn)
-        if (paragraphs := narrator.paragraphs(list(own)))
+        ReportChapter(_turn_title(turn, turn), paragraphs)
+        for turn, turn_lines in groupby((line for line in lines if line.private), key=lambda line: line.turn)
+        if (paragraphs := narrator.paragraphs(list(turn_lines)))
     ]
 
 
 def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, Any]:
-    """Tell a game as corrected. `ended` is the day on which it ended, where its save says.
+    """Return a game's battle report as plain data, with its corrections applied. `ended` is the day it ended.
 
-    Looks, undos, private notes and idle attempts are left out: they are not of the battle.
+    Looks, undos, private notes and attempts that came to nothing are left out, as they are not part of the
+    battle.
     """
     view = View(game, viewer)
-    placed, corrected, narrator = placings(view), corrected_log(game, view), Narrator(view)
+    placed, corrected, narrator = placings(view), corrected_log(game, view), LogNarrator(view)
     shown, options = view.as_json(), view.book.options
     shown["log"] = [line.text for line in view.log.recent() if not line.is_memo]
     idle = {past.serial for past in game.done if past.step.label == ATTEMPT and len(past.step.moves) == 1}
@@ -174,11 +181,12 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         for line in corrected.lines
         if line.serial in serials
     ]
+    without_mistaken_removals = view.supposing(values_before_mistaken_removals(game))
     return {
         "scenario": view.book.scenario.id,
         "title": view.book.scenario.title,
         "game": view.book.scenario.game,
-        "viewer": viewer.name.lower() if isinstance(viewer, Onlooker) else view.name(viewer),
+        "viewer": viewer.name.lower() if isinstance(viewer, NonPlayerViewer) else view.name(viewer),
         "options": {
             name: word for name, word in view.options().items() if name in view.book.scenario.options
         },
@@ -203,7 +211,11 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
                 "place": placed[seat].place if view.over and view.scores.has_vp() else None,
                 "out": view.is_out(seat),
                 "vp": view.value(seat, "vp") if view.scores.has_vp() else None,
-                "tags": [tag.text for tag in view.notes.tags(seat)]
+                "tags": [
+                    tag.text
+                    for tag in view.notes.tags(seat)
+                    if tag in without_mistaken_removals.notes.tags(seat)
+                ]
                 + [card.title for card in VariantsView(view).variants_of(seat)],
                 "tiers": _tiers(view, seat) if view.over else [],
                 "why": view.outcome.verdict(seat) if view.over else None,
@@ -211,8 +223,8 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
             for seat in view.seats
         ],
         "turns": [
-            {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in own]}
-            for turn, own in groupby(logged, key=lambda line: line.turn)
+            {"turn": turn, "lines": [{"text": line.text, "secret": line.private} for line in turn_lines]}
+            for turn, turn_lines in groupby(logged, key=lambda line: line.turn)
         ],
         "ranking": [view.name(seat) for seat in placed],
         "upset": view.outcome.upset(),
@@ -225,11 +237,11 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
         },
         "corrections": [
             {
-                "turn": 0 if view.just_deal else one.turn,
-                "after_the_end": one.after_the_end,
-                "text": narrator.note(one.lines),
+                "turn": 0 if view.just_deal else correction.turn,
+                "after_the_end": correction.after_the_end,
+                "text": narrator.note(correction.lines),
             }
-            for one in corrected.corrections
+            for correction in corrected.corrections
         ],
         "ledger": shown["ledger"],
         "view": shown,
@@ -237,13 +249,15 @@ def story(game: Game, viewer: Viewer, ended: date | None = None) -> dict[str, An
 
 
 def _tiers(view: View, seat: Seat) -> list[dict[str, Any]]:
-    """List what a player scored from their variants, as the ledger now has it, and the next step up."""
+    """List what a player scored from their variant cards, as the ledger now stands, and the next
+    line missed.
+    """
     variants, scored = VariantsView(view), Counter[str]()
     cards = variants.variants_of(seat)
     for line in view.scores.ledger() if cards else ():
         if line.seat == seat and not line.void and variants.is_from_a_variant(line):
-            own = (line.why.removeprefix(f"{card.spec.name}: ") for card in cards)
-            scored[min(own, key=len)] += line.points
+            reasons = (line.why.removeprefix(f"{card.spec.name}: ") for card in cards)
+            scored[min(reasons, key=len)] += line.points
     missed = (
         {"vp": tier.next_points, "why": tier.next_step, "met": False}
         for card in cards

@@ -13,7 +13,7 @@ from gm_assist.engine.views.log import LogEntry
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal import piles_of
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.order import ORDER
 from gm_assist.scenario.field_store import GAME, FieldStore, Seat

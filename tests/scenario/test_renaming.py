@@ -10,7 +10,7 @@ from gm_assist.engine.model import transaction
 from gm_assist.playtest.findings import simulation
 from gm_assist.playtest.runs import Runner, make_setup
 from gm_assist.playtest.tally import Tally, numbers_of
-from gm_assist.reports.replay import script
+from gm_assist.reports.writing import script
 from tests.scripted_game import ScriptedGame, library_of
 
 # Every id is `zq` and two letters, so that it can be renamed in the text.

@@ -7,7 +7,7 @@ import pytest
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_viewer
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.cards.faces import HandView
 from tests.scenario_data.alliance import JOINT, PHASES, column, game, hand, log, piles, suited
 
 ROLLS = ("activation", "morale")

@@ -5,10 +5,10 @@ from functools import lru_cache, partial
 from typing import TypeAlias
 
 from gm_assist.bots.models import role_field
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import may_see
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal import piles_of
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 

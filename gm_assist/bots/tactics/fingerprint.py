@@ -28,7 +28,7 @@ from gm_assist.mechanics.miniatures.schema import (
     TabletopSpec,
 )
 from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, OddsSpec, PlaytestSpec
-from gm_assist.mechanics.variants.schema import VariantSpec
+from gm_assist.mechanics.variants import VariantSpec
 from gm_assist.scenario.expressions.compiler import parse
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec, StepSpec

@@ -9,7 +9,7 @@ from math import log
 from gm_assist.bots.tactics.eyes import Cues, Eyes, Named, roughly
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.engine.model.state import kind_of_thing
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import may_see
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 
 _UNLIKELY = 0.2

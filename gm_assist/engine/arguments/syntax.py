@@ -1,4 +1,4 @@
-"""How an action is typed: from words to its arguments, and back."""
+"""The syntax of commands: matching typed words to an action's arguments, and spelling arguments as words."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,34 +16,41 @@ from gm_assist.text import fold, quoted
 _SLOT = re.compile(
     r" *(?P<open>\[)?(?:(?P<lead>[a-z]+)(?P<join>[ =]))?(?P<name>[A-Z][A-Z0-9_]*)(?P<dots>\.\.\.)?(?(open)\])"
 )
+_PROBE, _FILLER = Word("\0"), Word("\1")
+"""Placeholder words, added to an unfinished command to find which argument would take the next word."""
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
-    """Where one argument stands in a command."""
+class ArgumentSlot:
+    """The position and form of one argument in a typed command."""
 
     name: str
     many: bool = False
     optional: bool = False
     after: str | None = None
-    """The word that comes before it, like `by`."""
+    """The keyword that must be typed before the argument, such as `by`."""
     key: str | None = None
-    """It is given as `key=VALUE`, anywhere in the command."""
+    """The key with which the argument is typed as `key=VALUE`, anywhere in the command."""
 
 
-def read_usage(text: str) -> tuple[Slot, ...]:
+def read_usage(text: str) -> tuple[ArgumentSlot, ...]:
+    """Parse a usage line, such as `VICTIMS... [by KILLER]`, into a slot for each argument."""
     slots, rest = [], text.strip()
     while rest:
         if not (found := _SLOT.match(rest)):
             raise Mistake(f"cannot read {quoted(rest)}; write NAME, NAME..., [NAME], [by NAME] or [key=NAME]")
         after, key = (None, found["lead"]) if found["join"] == "=" else (found["lead"], None)
-        slots.append(Slot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key))
+        slots.append(
+            ArgumentSlot(found["name"].lower(), bool(found["dots"]), bool(found["open"]), after, key)
+        )
         rest = rest[found.end() :]
     return tuple(slots)
 
 
-def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str, list[Word]], list[Word]]:
-    """The words for each slot that got any, and the words left over."""
+def assign_words(
+    slots: Sequence[ArgumentSlot], words: Sequence[Word]
+) -> tuple[dict[str, list[Word]], list[Word]]:
+    """Share a command's words among its slots. Return each slot's words by name, and any left over."""
     shares: dict[str, list[Word]] = {}
     rest = list(words)
     for slot in slots:
@@ -66,41 +73,47 @@ def assign_words(slots: Sequence[Slot], words: Sequence[Word]) -> tuple[dict[str
     return shares, rest
 
 
-def join_words(slots: Sequence[Slot], spelled: Mapping[str, list[str]]) -> list[str]:
+def join_words(slots: Sequence[ArgumentSlot], spelled: Mapping[str, list[str]]) -> list[str]:
+    """Put the words of each argument in the order of the slots, with their keywords and keys."""
     words = []
     for slot in slots:
-        if own := spelled.get(slot.name):
-            words += [f"{slot.key}={own[0]}"] if slot.key else [slot.after, *own] if slot.after else own
+        if slot_words := spelled.get(slot.name):
+            words += (
+                [f"{slot.key}={slot_words[0]}"]
+                if slot.key
+                else [slot.after, *slot_words]
+                if slot.after
+                else slot_words
+            )
     return words
-
-
-_PROBE, _FILLER = Word("\0"), Word("\1")
 
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
-    """An action's arguments, and where each stands in a command."""
+    """The parameters of an action, and the place of each in a typed command."""
 
     params: tuple[Param, ...] = ()
-    slots: tuple[Slot, ...] = ()
+    slots: tuple[ArgumentSlot, ...] = ()
     usage: str = ""
-    """The arguments as help shows them, such as `VICTIM [by KILLER]`."""
+    """The action's arguments as help shows them, such as `VICTIM [by KILLER]`."""
     form: str = ""
-    """The whole command as help shows it, where that is not its name and its usage."""
+    """The whole command as help shows it, if that is not simply the action's name followed by its usage."""
     aliases: tuple[str, ...] = ()
     types: Mapping[str, Type] = field(default_factory=dict)
-    """Of the arguments that expressions can name."""
+    """The type of each argument that the scenario's expressions can refer to, by name."""
 
     @classmethod
     def from_usage(cls, usage: str, *params: Param, shown_as: str = "") -> "Syntax":
-        """The usage line names each argument in capitals."""
+        """Build a syntax from parameters and a usage line that names each of them in capitals."""
         return cls(params, read_usage(usage), shown_as or usage)
 
-    def with_param(self, param: Param, slot: Slot, usage: str) -> "Syntax":
+    def with_param(self, param: Param, slot: ArgumentSlot, usage: str) -> "Syntax":
         return replace(self, params=(*self.params, param), slots=(*self.slots, slot), usage=usage)
 
     def parse(self, name: str, words: Sequence[Word], things: FieldStore, args: Args) -> Args:
-        """Adds what the words say to the arguments that are already known."""
+        """Parse a command's words into arguments, and return them together with the arguments
+        already known.
+        """
         shares, left_over = assign_words(self.slots, words)
         form = (self.form or f"{name} {self.usage}").strip()
         if left_over:
@@ -119,20 +132,22 @@ class Syntax:
         return any(slot.optional for slot in self.slots if slot.name == param.name)
 
     def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> Param | None:
-        """The argument that takes the word after these, in a line that goes on for long enough."""
+        """Return the parameter that would take the next word, if the user went on typing after
+        these words.
+        """
         shares, _ = assign_words(self.slots, [*words, _PROBE, *[_FILLER] * len(self.slots)])
         args = dict(args)
         for param in self.params:
-            own = shares.get(param.name, [])
-            if _PROBE in own:
-                return param.reader_of(own[: own.index(_PROBE)], things, args)
-            if own:
+            param_words = shares.get(param.name, [])
+            if _PROBE in param_words:
+                return param.reader_of(param_words[: param_words.index(_PROBE)], things, args)
+            if param_words:
                 with suppress(Refusal, KeyError):  # a fault is told when the whole line is parsed
-                    args[param.name] = param.parse(own, things, args)
+                    args[param.name] = param.parse(param_words, things, args)
         return None
 
     def takes_rest_as_text(self, param: Param) -> bool:
-        """Whether it is free text with nothing that could come after it."""
+        """Say whether a parameter is free text that takes all the rest of the line."""
         return (
             param.is_text
             and param.many
@@ -142,5 +157,10 @@ class Syntax:
 
     def spell(self, args: Args, things: FieldStore) -> list[str]:
         return join_words(
-            self.slots, {p.name: p.spell(args[p.name], things, args) for p in self.params if p.name in args}
+            self.slots,
+            {
+                param.name: param.spell(args[param.name], things, args)
+                for param in self.params
+                if param.name in args
+            },
         )

@@ -1,4 +1,4 @@
-"""`correct THING FIELD=VALUE…`: puts any stored fact right, without undoing anything."""
+"""The `correct THING FIELD=VALUE...` command, which puts any stored value right without undoing anything."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,26 +7,23 @@ from typing import TypeAlias
 
 from gm_assist.engine.arguments.kinds import (
     ANY_PLAYER,
-    MemberKind,
-    NumberKind,
-    OptionalKind,
+    OptionalArgumentType,
     PieceKind,
     ValueKind,
     YesNoKind,
 )
-from gm_assist.engine.arguments.param import Param, ParamContext, Places
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import Param, ParamContext, Places, SingleParam
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, spell_word
+from gm_assist.engine.compile.fields import value_kind
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import GONE, REFEREED
 from gm_assist.engine.model.state import kind_of_thing, with_values
 from gm_assist.engine.model.transaction import Transaction
-from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.rules.action import Action, Presentation, unless
-from gm_assist.engine.rules.registry import Correctable
+from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
 from gm_assist.engine.run.field_updates import store_within_limits
 from gm_assist.engine.run.turns import bring_back, take_out
@@ -46,17 +43,25 @@ from gm_assist.scenario.field_store import (
 )
 from gm_assist.text import fold, quoted, suggestion
 
+Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
+"""The changes that a `correct` command makes, each as a thing, the name of a value, and its new value."""
+_USAGE = "THING FIELD=VALUE..."
+_NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
 
-def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
-    """By owner and name. A field of the file's wins over a mechanic's entry of the same name."""
-    found: dict[str, dict[str, Correctable]] = {
+
+def correctables_of(book: Rulebook) -> dict[str, dict[str, CorrectableField]]:
+    """Return every value that `correct` can change, by owner and name.
+
+    If a scenario's field and a mechanic's entry share a name, the scenario's field is used.
+    """
+    found: dict[str, dict[str, CorrectableField]] = {
         owner: {} for owner in ("game", "player", *book.scenario.pieces)
     }
-    for one in book.registry.correctables:
-        found[one.owner][one.name] = one
+    for correctable in book.registry.correctables:
+        found[correctable.owner][correctable.name] = correctable
     stored = [(owner, field) for owner, field in book.field_rules.stored if not field.locked]
     for owner, field in sorted(stored, key=lambda entry: bool(entry[1].spec and entry[1].spec.internal)):
-        found[owner][field.name] = Correctable(
+        found[owner][field.name] = CorrectableField(
             owner,
             field.name,
             field.label,
@@ -68,7 +73,7 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
         )
     for owner in ("player", *book.scenario.pieces):
         current = partial(_in_words, book, book.field_rules.fields[owner]["out"])
-        found[owner]["out"] = Correctable(
+        found[owner]["out"] = CorrectableField(
             owner, "out", "out of the game", YesNoKind(), _correct_out, current=current
         )
     return found
@@ -76,19 +81,9 @@ def correctables_of(book: Rulebook) -> dict[str, dict[str, Correctable]]:
 
 def _kind_of(book: Rulebook, field: Field) -> ValueKind:
     single = field.type.item or field.type
-    kind: ValueKind
-    if piece := book.scenario.pieces.get(single.name):
-        kind = PieceKind(single.name, book.vocabulary.noun(single.name), piece.plural)
-    elif single.members:
-        members = book.scenario.values[single.name]
-        kind = MemberKind(
-            book.vocabulary.noun(single.name), {key: one.name or key for key, one in members.items()}
-        )
-    else:
-        plain = {"player": ANY_PLAYER, "number": NumberKind(field.least, field.most), "yesno": YesNoKind()}
-        kind = plain.get(single.name, ValueKind())
+    kind = value_kind(single, book.vocabulary, field.least, field.most, every_member=True)
     word = "nobody" if single.name == "player" else "none"
-    return OptionalKind(kind, word, word.capitalize()) if single.optional else kind
+    return OptionalArgumentType(kind, word, word.capitalize()) if single.optional else kind
 
 
 def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) -> str:
@@ -97,8 +92,8 @@ def _in_words(book: Rulebook, field: Field, things: FieldStore, thing: ThingId) 
     )
 
 
-def _whose(things: FieldStore, thing: ThingId) -> Phrase:
-    """A player is named by a slot, since players get renamed."""
+def _name_phrase(things: FieldStore, thing: ThingId) -> Phrase:
+    """Return a phrase that names the game, a player or a piece. A player's name follows any renaming."""
     if thing == GAME:
         return "the game", ()
     if thing in things[GAME]["players"]:
@@ -107,7 +102,7 @@ def _whose(things: FieldStore, thing: ThingId) -> Phrase:
 
 
 def _correct_field(field: Field, tx: Transaction, thing: ThingId, value: FieldValue) -> None:
-    things, whose = tx.things, _whose(tx.things, thing)
+    things, whose = tx.things, _name_phrase(tx.things, thing)
     public = field.seen == "all" or may_see(things, TABLE, thing, field)
     store_within_limits(tx, thing, field, value)
     words = f"Correction: {{phrase}}, {{text}}: now {{{(field.type.item or field.type).name}}}."
@@ -115,11 +110,11 @@ def _correct_field(field: Field, tx: Transaction, thing: ThingId, value: FieldVa
     if public:
         return tx.say(words, whose, field.label, value)
     holder = Seat(thing) if thing in things[GAME]["players"] else things[thing].get("owner")
-    own = (holder,) if field.seen == "owner" and holder in things[GAME]["players"] else ()
+    audience = (holder,) if field.seen == "owner" and holder in things[GAME]["players"] else ()
     tx.say("Correction: the referee has put a secret right: {phrase}, {text}.", whose, field.label)
-    tx.say(words, whose, field.label, value, audience=own)
+    tx.say(words, whose, field.label, value, audience=audience)
     # Where a condition says who sees it, everyone is called, so that who does stays secret.
-    for seat in own if isinstance(field.seen, str) else things[GAME]["living"]:
+    for seat in audience if isinstance(field.seen, str) else things[GAME]["living"]:
         tx.call_to_look(seat)
     return None
 
@@ -133,18 +128,13 @@ def _correct_out(tx: Transaction, thing: ThingId, out: FieldValue) -> None:
         raise Illegal(f'{tx.things[thing]["name"]} has {how}, which only "undo" or a new deal takes back.')
     else:
         bring_back(tx, Seat(thing))
-    tx.say("Correction: {phrase} is {text} the game.", _whose(tx.things, thing), "out of" if out else "in")
+    tx.say(
+        "Correction: {phrase} is {text} the game.", _name_phrase(tx.things, thing), "out of" if out else "in"
+    )
 
 
-Changes: TypeAlias = tuple[tuple[ThingId, str, FieldValue], ...]
-"""Each with its thing, the name of what is corrected, and the right value."""
-
-_FORM = "THING FIELD=VALUE..."
-_NO_REFEREE = "With no referee, nobody may correct a secret. Undo back to the mistake, or deal again."
-
-
-class ChangesParam(Param):
-    """One or more things, each followed by what is wrong with it."""
+class CorrectionsParam(Param):
+    """The parameter of `correct`: one or more things, each followed by `FIELD=VALUE` for what is wrong."""
 
     name = "changes"
     many = names_players = True
@@ -153,7 +143,7 @@ class ChangesParam(Param):
         self._book, self.secret = book, book.field_rules.has_secrets
 
     @cached_property
-    def _correctables(self) -> dict[str, dict[str, Correctable]]:
+    def _correctables(self) -> dict[str, dict[str, CorrectableField]]:
         return correctables_of(self._book)
 
     @cached_property
@@ -161,12 +151,17 @@ class ChangesParam(Param):
         noun, pieces = self._book.vocabulary.noun, self._book.scenario.pieces
         return {kind: PieceKind(kind, noun(kind), spec.plural) for kind, spec in pieces.items()}
 
-    def of(self, things: FieldStore, thing: ThingId) -> dict[str, Correctable]:
-        own = self._correctables[kind_of_thing(things, thing)]
-        return {name: one for name, one in own.items() if one.exists(things, {})}
+    def of(self, things: FieldStore, thing: ThingId) -> dict[str, CorrectableField]:
+        """Return the values of one thing that can be corrected in this game, by name."""
+        correctables = self._correctables[kind_of_thing(things, thing)]
+        return {
+            name: correctable for name, correctable in correctables.items() if correctable.exists(things, {})
+        }
 
     def hidden(self, things: FieldStore) -> bool:
-        """With no referee only public facts can be corrected, and so in the open."""
+        """Say whether corrections are entered in private. Without a referee they are public, as is all they
+        change.
+        """
         return self.secret and REFEREED.of(things[GAME])
 
     def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> Changes:
@@ -176,27 +171,29 @@ class ChangesParam(Param):
                 named = word.text
             elif word.key is None or named is None:
                 raise Invalid(
-                    f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_FORM}"
+                    f"Name a player, a piece or the game, and then FIELD=VALUE. The form is: {_USAGE}"
                 )
             else:
-                thing, one = self._find(named, fold(word.key), things)
-                changes.append((thing, one.name, _parsed(one, word.text, things)))
+                thing, correctable = self._find(named, fold(word.key), things)
+                changes.append((thing, correctable.name, _parsed(correctable, word.text, things)))
         return tuple(changes)
 
-    def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, Correctable]:
-        """Of the things that the text could mean, the first that has such a field."""
+    def _find(self, text: str, name: str, things: FieldStore) -> tuple[ThingId, CorrectableField]:
+        """Find the first thing that a typed name could mean and that has the named value, and return both."""
         if not (meant := list(self._things_named(text, things))):
             raise Invalid(f'{quoted(text)} is not a player, a piece or "game".')
         for thing in meant:
-            if name in (own := self.of(things, thing)):
-                return thing, own[name]
+            if name in (correctables := self.of(things, thing)):
+                return thing, correctables[name]
         if name == "vp":
             raise Invalid('VP are mended in the ledger: "vp NAME ±N", "void" or "reassign".')
         known = self.of(things, meant[0])
-        raise Invalid(f"{self._word(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}")
+        raise Invalid(
+            f"{self._typed_name(meant[0], things)} has no stored {quoted(name)}{suggestion(name, known)}"
+        )
 
     def _things_named(self, text: str, things: FieldStore) -> Iterator[ThingId]:
-        """A whole name comes before the start of one."""
+        """Yield the things that a typed name could mean, with exact matches before abbreviations."""
         found: list[ThingId] = []
         for kind in (ANY_PLAYER, *self._piece_kinds.values()):
             with suppress(Refusal):
@@ -204,7 +201,7 @@ class ChangesParam(Param):
         yield from (thing for thing in found if fold(things[thing]["name"]) == fold(text))
         yield from [GAME] if fold(text) == "game" else found
 
-    def _word(self, thing: ThingId, things: FieldStore) -> str:
+    def _typed_name(self, thing: ThingId, things: FieldStore) -> str:
         kind = self._piece_kinds.get(kind_of_thing(things, thing))
         return (
             "game" if thing == GAME else kind.word(PieceId(thing), things) if kind else things[thing]["name"]
@@ -217,36 +214,49 @@ class ChangesParam(Param):
             for owner in owners
             for thing in holders(things, owner)
             # A piece that is out of play can have lost its name to a newer one.
-            if self._open_to(things, thing) and thing in self._things_named(self._word(thing, things), things)
+            if self._permitted(things, thing)
+            and thing in self._things_named(self._typed_name(thing, things), things)
         ]
 
-    def _open_to(self, things: FieldStore, thing: ThingId) -> list[Correctable]:
-        own = self.of(things, thing).values()
-        return [one for one in own if self.hidden(things) or not one.secret(things, {})]
+    def _permitted(self, things: FieldStore, thing: ThingId) -> list[CorrectableField]:
+        """Return the values of a thing that may be corrected. Secrets are included only if there is a
+        referee.
+        """
+        correctables = self.of(things, thing).values()
+        return [
+            correctable
+            for correctable in correctables
+            if self.hidden(things) or not correctable.secret(things, {})
+        ]
 
     def spell(self, value: Changes, things: FieldStore, args: Args) -> list[str]:
         words = []
-        for thing, name, right in value:
-            one = self.of(things, thing)[name]
-            text = ",".join(one.kind.word(item, things) for item in (right if one.is_list else [right]))
-            words += [spell_word(self._word(thing, things)), f"{name}={spell_word(text)}"]
+        for thing, name, new_value in value:
+            correctable = self.of(things, thing)[name]
+            text = ",".join(
+                correctable.kind.word(item, things)
+                for item in (new_value if correctable.is_list else [new_value])
+            )
+            words += [spell_word(self._typed_name(thing, things)), f"{name}={spell_word(text)}"]
         return words
 
     def fault(self, value: Changes, things: FieldStore, args: Args) -> str | None:
-        for thing, name, right in value:
-            one = self.of(things, thing)[name]
-            if one not in self._open_to(things, thing):
+        for thing, name, new_value in value:
+            correctable = self.of(things, thing)[name]
+            if correctable not in self._permitted(things, thing):
                 return _NO_REFEREE
-            for item in right if one.is_list else [right]:
-                if fault := one.kind.fault(item, things):
+            for item in new_value if correctable.is_list else [new_value]:
+                if fault := correctable.kind.fault(item, things):
                     return f"For {name}: {fault}"
         return None
 
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
         every = self._all_things(things)
-        entries = {one.name: one for thing in every for one in self._open_to(things, thing)}
+        entries = {
+            correctable.name: correctable for thing in every for correctable in self._permitted(things, thing)
+        }
         if key is None:
-            return [spell_word(self._word(thing, things)) for thing in every] + [
+            return [spell_word(self._typed_name(thing, things)) for thing in every] + [
                 f"{name}=" for name in entries
             ]
         return SingleParam(key, entries[fold(key)].kind).hints(things, None) if fold(key) in entries else []
@@ -256,67 +266,75 @@ class ChangesParam(Param):
         choices = (
             Choice(
                 thing,
-                "The game" if thing == GAME else self._word(thing, things),
+                "The game" if thing == GAME else self._typed_name(thing, things),
                 seat=Seat(thing) if thing in players else None,
             )
             for thing in self._all_things(things)
         )
         thing = yield Question("What is it about?", "pick", tuple(choices))
         choices = (
-            Choice(one.name, f"{one.label}: {one.current(things, thing)}" if one.current else one.label)
-            for one in self._open_to(things, thing)
+            Choice(
+                correctable.name,
+                f"{correctable.label}: {correctable.current(things, thing)}"
+                if correctable.current
+                else correctable.label,
+            )
+            for correctable in self._permitted(things, thing)
         )
-        one = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
-        anything = at._replace(allows=lambda value: True, refusal=lambda value: None)
-        single = SingleParam(one.name, one.kind, "What should it be?")
-        if not one.is_list:
-            right = yield from single.interview(anything)
-        elif one.kind.style == "pick":
-            listed = tuple(single.choice(item, item, anything) for item in one.kind.options(things))
-            right = tuple((yield Question("Mark all that it should hold.", "several", listed, optional=True)))
+        correctable = self.of(things, thing)[(yield Question("Which fact is wrong?", "pick", tuple(choices)))]
+        anything = at.allowing_anything()
+        single = SingleParam(correctable.name, correctable.kind, "What should it be?")
+        if not correctable.is_list:
+            new_value = yield from single.interview(anything)
+        elif correctable.kind.style == "pick":
+            listed = tuple(single.choice(item, item, anything) for item in correctable.kind.options(things))
+            new_value = tuple(
+                (yield Question("Mark all that it should hold.", "several", listed, optional=True))
+            )
         else:
             text = yield Question("Type them, with commas between.", "text", optional=True)
-            right = _parsed(one, text, things)
-        change: Changes = ((thing, one.name, right),)
+            new_value = _parsed(correctable, text, things)
+        change: Changes = ((thing, correctable.name, new_value),)
         if at.allows(change) or not (swaps := self._swaps(change, at)):
             return change
         alone = Choice(change, "No: change only this one")
         return (yield Question("The pile has no other. Were two swapped?", "pick", (*swaps, alone)))
 
     def _swaps(self, change: Changes, at: ParamContext) -> list[Choice]:
-        """Offer each exchange with another holder of the value that would make a correction possible."""
-        [(thing, name, right)] = change
+        """List the swaps with another holder of the value that would make a refused correction possible."""
+        [(thing, name, new_value)] = change
         things = at.things
         others = self._book.field_rules.holders(things, kind_of_thing(things, thing))
         swaps = {
             other: (*change, (other, name, things[thing][name]))
             for other in others
-            if things[other][name] == right
+            if things[other][name] == new_value
         }
         return [
-            Choice(swap, f"Yes: swap with {self._word(other, things)}")
+            Choice(swap, f"Yes: swap with {self._typed_name(other, things)}")
             for other, swap in swaps.items()
             if at.allows(swap)
         ]
 
     def redraw(self, old: Changes, unknown: Places, at: ParamContext, dice: Dice) -> Changes:
         def other(thing: ThingId, name: str, value: FieldValue) -> FieldValue:
-            one = self.of(at.things, thing)[name]
-            if (thing, name) not in unknown or not (options := one.kind.options(at.things)):
+            correctable = self.of(at.things, thing)[name]
+            if (thing, name) not in unknown or not (options := correctable.kind.options(at.things)):
                 return value
-            return (dice.pick(options),) if one.is_list else dice.pick(options)
+            return (dice.pick(options),) if correctable.is_list else dice.pick(options)
 
         return tuple((thing, name, other(thing, name, value)) for thing, name, value in old)
 
 
-def _parsed(one: Correctable, text: str, things: FieldStore) -> FieldValue:
-    if not one.is_list:
-        return one.kind.parse(text, things)
-    return tuple(one.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
+def _parsed(correctable: CorrectableField, text: str, things: FieldStore) -> FieldValue:
+    if not correctable.is_list:
+        return correctable.kind.parse(text, things)
+    return tuple(correctable.kind.parse(item.strip(), things) for item in text.split(",") if item.strip())
 
 
 def correct_action(book: Rulebook) -> Action:
-    param = ChangesParam(book)
+    """Build the `correct` action for a scenario."""
+    param = CorrectionsParam(book)
 
     def effect(tx: Transaction, args: Args) -> None:
         for thing, name, value in args[param.name]:
@@ -336,7 +354,7 @@ def correct_action(book: Rulebook) -> Action:
         effect,
         book.vocabulary.phases_named(None),
         "",
-        Syntax.from_usage("CHANGES...", param, shown_as=_FORM),
+        Syntax.from_usage("CHANGES...", param, shown_as=_USAGE),
         needs=(unless(impossibility, param.name, forceable=True),),
         presentation=Presentation(
             "Put right a stored fact of a player, a piece or the game. The log says so.",

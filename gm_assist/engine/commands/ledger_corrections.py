@@ -1,33 +1,40 @@
-"""Mending the ledger without undoing anything. No line is ever removed: a later line cancels it."""
+"""The commands that correct VP without undoing anything: `void`, `reassign` and `amend`.
+
+No entry is ever removed from the ledger. A later entry cancels it.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import Param, SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.commands.recording_facts import FactsParam
 from gm_assist.engine.model.events import PointsScored
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import SCORED, scoring_snapshot
 from gm_assist.engine.model.state import LedgerLine, uncancelled_lines, with_values
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import Action, Presentation, requirement
-from gm_assist.engine.rules.facts import Fact, consistent_answers
+from gm_assist.engine.rules.facts import Fact, FactAnswersParam, consistent_answers
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.rules.scoring import Scoring, as_scored
-from gm_assist.engine.run.payouts import apply_caps
+from gm_assist.engine.run.judging import apply_caps
 from gm_assist.errors import Illegal
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Phrase, never
 from gm_assist.scenario.limits import LARGEST
 
-_BALANCE = "balance"
-_FOR = " for seat "
+_BALANCE_RULE = "balance"
+_EARNED_BY = " for seat "
+_COULD_NOT_AFFORD = (
+    "With this correction, {player} had only {number} VP when paying {number} in turn {number} ({phrase}). "
+    "The payment stands."
+)
 
 
 def correction_actions(book: Rulebook) -> list[Action]:
+    """Build the `void` and `reassign` actions, and `amend` if the scenario scores on any facts."""
     vocabulary, amendable = book.vocabulary, book.facts.amendable
     scorings = {phase.id: phase.scoring for phase in book.schedule.phases.values() if phase.scoring}
 
@@ -42,8 +49,8 @@ def correction_actions(book: Rulebook) -> list[Action]:
                 explain(tx, since)
 
         presentation = Presentation(text, menu="ledger", offered=never)
-        ever, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
-        return Action(name, label, balanced, ever, "", syntax, presentation=presentation)
+        every_phase, syntax = vocabulary.phases_named(None), Syntax.from_usage(usage, *params)
+        return Action(name, label, balanced, every_phase, "", syntax, presentation=presentation)
 
     def amend(tx: Transaction, args: Args) -> None:
         if is_under_way(tx.things, args["turn"]):
@@ -52,11 +59,13 @@ def correction_actions(book: Rulebook) -> list[Action]:
 
     def is_under_way(things: FieldStore, turn: int) -> bool:
         of_game = things[GAME]
-        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _scored(things, turn)
+        return turn == of_game["turn"] and of_game["phase"] in in_turn and not _phases_scored(things, turn)
 
     def moments(things: FieldStore, args: Args) -> list[FieldStore]:
-        """The game as it was each time that the turn was scored; or else as it is."""
-        return [as_scored(things, args["turn"], phase) for phase in _scored(things, args["turn"])] or [things]
+        """Return the game as it was at each scoring of the turn, or as it is now if there was none."""
+        return [as_scored(things, args["turn"], phase) for phase in _phases_scored(things, args["turn"])] or [
+            things
+        ]
 
     in_turn = {phase.id for phase in vocabulary.scenario.phases.turn}
 
@@ -82,17 +91,26 @@ def correction_actions(book: Rulebook) -> list[Action]:
     scored = {
         name: fact
         for name, fact in amendable.items()
-        if any(("player", name) in s.fields for s in scorings.values())
+        if any(("player", name) in scoring.fields for scoring in scorings.values())
     }
     if scored:
         turn = SingleParam("turn", NumberKind(1, LARGEST), "Which turn?")
         text = "Change what a turn is scored on. An earlier one is scored again."
         amending = action(
-            "amend", "Amend a turn", text, amend, "TURN PLAYER FACTS...", turn, player, FactsParam(scored)
+            "amend",
+            "Amend a turn",
+            text,
+            amend,
+            "TURN PLAYER FACTS...",
+            turn,
+            player,
+            FactAnswersParam(scored),
         )
         was_scored = requirement(
             "That turn has not been scored.",
-            lambda things, args: bool(_scored(things, args["turn"])) or is_under_way(things, args["turn"]),
+            lambda things, args: (
+                bool(_phases_scored(things, args["turn"])) or is_under_way(things, args["turn"])
+            ),
             "turn",
             forceable=False,
         )
@@ -106,7 +124,7 @@ def correction_actions(book: Rulebook) -> list[Action]:
     return actions
 
 
-def _line(tx: Transaction, number: int) -> LedgerLine:
+def _standing_line(tx: Transaction, number: int) -> LedgerLine:
     ledger = tx.state.ledger
     if number > len(ledger):
         raise Illegal(
@@ -133,7 +151,7 @@ def _cancel(tx: Transaction, number: int, reason: Phrase) -> None:
     tx.say(words, line.seat, line.points, line.turn, line.why, reason)
 
 
-def _post(tx: Transaction, line: LedgerLine) -> None:
+def _add_corrected_line(tx: Transaction, line: LedgerLine) -> None:
     tx.emit(PointsScored(line))
     tx.say(
         "Correction: {player} has {number} VP in turn {number}: {phrase}.",
@@ -145,36 +163,36 @@ def _post(tx: Transaction, line: LedgerLine) -> None:
 
 
 def _balance(tx: Transaction, since: int) -> None:
-    """VP stop at 0. What that once gave a player goes back if a later correction makes it needless."""
+    """Raise to 0 any score that a correction made negative, and take back such top-ups once not needed."""
     ledger = tx.state.ledger
     for seat in tx.things[GAME]["players"]:
-        lent = sum(
+        topped_up = sum(
             line.points
             for line in uncancelled_lines(ledger).values()
-            if (line.seat, line.rule) == (seat, _BALANCE)
+            if (line.seat, line.rule) == (seat, _BALANCE_RULE)
         )
         gained = sum(line.points for line in ledger[since:] if line.seat == seat)
         if (vp := tx.things[seat]["vp"]) < 0:
-            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE)
-        elif min(lent, gained, vp) > 0:
+            tx.score(seat, -vp, plain_phrase("balances a correction, since VP stop at 0"), rule=_BALANCE_RULE)
+        elif min(topped_up, gained, vp) > 0:
             tx.score(
                 seat,
-                -min(lent, gained),
+                -min(topped_up, gained),
                 plain_phrase("an earlier balance is no longer needed"),
-                rule=_BALANCE,
+                rule=_BALANCE_RULE,
             )
 
 
 def _void(tx: Transaction, args: Args) -> None:
-    """VP that changed hands are two lines, and go back together."""
-    pair = _line(tx, args["line"]).pair
+    """Cancel a ledger entry. If it is half of a payment between players, cancel the other half too."""
+    pair = _standing_line(tx, args["line"]).pair
     for number, line in uncancelled_lines(tx.state.ledger).items():
         if number == args["line"] or (pair and line.pair == pair):
             _cancel(tx, number, plain_phrase(args["reason"] or "a mistake"))
 
 
 def _reassign(tx: Transaction, args: Args) -> None:
-    line = _line(tx, args["line"])
+    line = _standing_line(tx, args["line"])
     if line.seat == args["player"]:
         raise Illegal(f"Line {args['line']} is already {tx.things[line.seat]['name']}'s.")
     halves = (
@@ -185,22 +203,22 @@ def _reassign(tx: Transaction, args: Args) -> None:
     if any(other.seat == args["player"] for other in halves):
         raise Illegal("These VP changed hands, and nobody pays themselves. Void the line instead.")
     _cancel(tx, args["line"], ("it was {player}'s", (args["player"],)))
-    rule = line.rule if line.rule in (None, _BALANCE) else _earned(line)
-    _post(tx, line._replace(seat=args["player"], rule=rule))
+    rule = line.rule if line.rule in (None, _BALANCE_RULE) else _rule_and_earner(line)
+    _add_corrected_line(tx, line._replace(seat=args["player"], rule=rule))
 
 
-def _earned(line: LedgerLine) -> str:
-    """The rule that made a line, and for whom. It stays the same wherever the line is reassigned to."""
-    return line.rule if line.rule and _FOR in line.rule else f"{line.rule}{_FOR}{line.seat}"
+def _rule_and_earner(line: LedgerLine) -> str:
+    """Return an id for the rule that paid an entry and who first earned it. Reassigning keeps this id."""
+    return line.rule if line.rule and _EARNED_BY in line.rule else f"{line.rule}{_EARNED_BY}{line.seat}"
 
 
-def _scored(things: FieldStore, turn: int) -> list[str]:
+def _phases_scored(things: FieldStore, turn: int) -> list[str]:
     return [phase for scored, phase in SCORED.of(things[GAME]) if scored == turn]
 
 
 def _say_amended(tx: Transaction, args: Args, field: Field, value: FieldValue) -> None:
     words = f"Correction to turn {{number}}: {{player}}, {{text}} = {{{field.type.name}}}."
-    tx.say(words, args["turn"], args["player"], field.label, value)
+    tx.say(words, args["turn"], args["player"], field.label, value, kind=LineKind.AMENDED_ANSWER)
 
 
 def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact]) -> None:
@@ -212,8 +230,9 @@ def _amend_this_turn(tx: Transaction, args: Args, amendable: Mapping[str, Fact])
 def _amend(
     tx: Transaction, args: Args, scorings: Mapping[str, Scoring], amendable: Mapping[str, Fact]
 ) -> None:
+    """Change a player's facts for a past turn, score that turn again, and correct the ledger to match."""
     turn, seat = args["turn"], args["player"]
-    phases = _scored(tx.things, turn)
+    phases = _phases_scored(tx.things, turn)
     if not any(seat in scorings[phase].seats(as_scored(tx.things, turn, phase)) for phase in phases):
         raise Illegal(f"{tx.things[seat]['name']} was out of the game when turn {turn} was scored.")
     for name, value in args["facts"]:
@@ -237,30 +256,27 @@ def _amend(
                 for rule in (*old, *new)
                 if rule not in old or rule not in new or old[rule].points != new[rule].points
             }
-            earned = {f"{rule}{_FOR}{player}" for rule in changed & old.keys()}
+            earned = {f"{rule}{_EARNED_BY}{player}" for rule in changed & old.keys()}
             lines = uncancelled_lines(tx.state.ledger).items()
             # Of a phase that was scored several times in the turn, only the last is amended.
             last = {
-                _earned(line): number
+                _rule_and_earner(line): number
                 for number, line in lines
-                if line.turn == turn and _earned(line) in earned
+                if line.turn == turn and _rule_and_earner(line) in earned
             }
             for number in sorted(last.values()):
                 _cancel(tx, number, plain_phrase("the turn was amended"))
             for award in (award for award in new.values() if award.rule in changed):
-                _post(
+                _add_corrected_line(
                     tx, LedgerLine(player, award.points, turn, award.why, award.rule, category=award.category)
                 )
 
 
-_COULD_NOT_AFFORD = (
-    "With this correction, {player} had only {number} VP when paying {number} in turn {number} ({phrase}). "
-    "The payment stands."
-)
-
-
 def tell_of_changed_payments(tx: Transaction, since: int) -> None:
-    """Log each payment that this correction leaves short. `since` is how long the ledger was before it."""
+    """Log each past payment that its payer could not have afforded, given this correction.
+
+    `since` is the length of the ledger before the correction.
+    """
     ledger = tx.state.ledger
     for number, line in uncancelled_lines(ledger).items():
         if line.pair and line.points < 0 and number <= since:
@@ -270,7 +286,7 @@ def tell_of_changed_payments(tx: Transaction, since: int) -> None:
 
 
 def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
-    """Return the VP that the payer of a line had just before it, as later lines have corrected that."""
+    """Return the VP that a payment's payer had just before it, allowing for later corrections."""
     payment = ledger[number - 1]
     earlier = ledger[: number - 1]
     scored_already = {_scoring_of(line) for line in earlier if line.rule and line.turn == payment.turn}
@@ -289,5 +305,5 @@ def _funds_before(number: int, ledger: Sequence[LedgerLine]) -> int:
 
 
 def _scoring_of(line: LedgerLine) -> str | None:
-    """Return the phase or card whose scoring made a line, if any did."""
+    """Return the id of the phase or card whose scoring made a ledger entry, or None if none did."""
     return line.rule and line.rule.partition("/")[0]

@@ -1,4 +1,4 @@
-"""Compiles a scenario's three lists of phases."""
+"""Compiles a scenario's phases, and the notes that screens show during them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,9 +7,9 @@ from gm_assist.engine.compile.scoring import compile_score_groups, secrets_of
 from gm_assist.engine.compile.steps import compile_steps
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Fact, Facts
-from gm_assist.engine.rules.notes import Note, ScreenNotes
+from gm_assist.engine.rules.notes import ScenarioScreenNotes, ScreenNote
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.schedule import STAGES, Phase, Rounds, Schedule, Stage
+from gm_assist.engine.rules.rulebook import STAGES, Phase, PhaseSchedule, RepeatingPhases, Stage
 from gm_assist.engine.rules.scoring import Scoring
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.expressions.leaks import compile_public
@@ -26,7 +26,8 @@ from gm_assist.text import quoted, suggestion
 
 def compile_notes(
     specs: Sequence[NoteSpec], scope: Scope, vocabulary: Vocabulary, path: str
-) -> tuple[Note, ...]:
+) -> tuple[ScreenNote, ...]:
+    """Compile texts for the screen, recording which secrets a viewer must see to be shown each."""
     notes = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"), vocabulary.compile.only_for_show():
@@ -35,7 +36,7 @@ def compile_notes(
             known = within.knowing(condition.proves)
             title, text = (vocabulary.compile.template(words, known) for words in (spec.title, spec.text))
             notes.append(
-                Note(
+                ScreenNote(
                     vocabulary.phases_named(spec.phases),
                     condition.run,
                     title.run,
@@ -45,16 +46,17 @@ def compile_notes(
                     secrets_of(vocabulary, title, text),
                     spec.discloses,
                     loop,
-                    condition.reads.union(*(one.reads for one in (title, text, *items))),
+                    condition.reads.union(*(expression.reads for expression in (title, text, *items))),
                 )
             )
     return tuple(notes)
 
 
-def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
+def compile_screen_notes(vocabulary: Vocabulary) -> ScenarioScreenNotes:
+    """Compile a scenario's tags, briefings, reminders and panel."""
     screen = vocabulary.scenario.screen
     panel = screen.panel.players if screen.panel else []
-    return ScreenNotes(
+    return ScenarioScreenNotes(
         tags=compile_notes(screen.tags, PLAYER_SCOPE, vocabulary, "screen.tags"),
         briefing=compile_notes(screen.briefing, PLAYER_SCOPE, vocabulary, "screen.briefing"),
         reminders=compile_notes(screen.reminders, Scope(), vocabulary, "screen.reminders"),
@@ -66,7 +68,8 @@ def compile_screen_notes(vocabulary: Vocabulary) -> ScreenNotes:
     )
 
 
-def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> Schedule:
+def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -> PhaseSchedule:
+    """Compile a scenario's phases of set-up, of each turn and of closing, and its turn limit."""
     scenario = vocabulary.scenario
 
     def phase(spec: PhaseSpec, stage: Stage, place: int) -> Phase:
@@ -76,7 +79,7 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
                 raise Mistake(f"the id {quoted(spec.id)} is taken; choose another")
             if spec.kept and (stage, place) != ("setup", 0):
                 raise Mistake('"kept" will not do here; it is for the first phase of set-up')
-        asks = _asked(spec, facts.recordable, vocabulary, path)
+        asks = _facts_asked(spec, facts.recordable, vocabulary, path)
         groups = compile_score_groups(spec.score, spec.id, vocabulary, f"{path}.score")
         scoring_cost = vocabulary.compile.cost - before
         if extra := registry.extra_scoring.get(spec.id):
@@ -115,13 +118,13 @@ def compile_schedule(vocabulary: Vocabulary, facts: Facts, registry: Registry) -
         stage: [phase(spec, stage, place) for place, spec in enumerate(getattr(scenario.phases, stage))]
         for stage in STAGES
     }
-    phases = {one.id: one for listed in stages.values() for one in listed}
-    is_scored = any(one.scoring for one in phases.values())
-    return Schedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
+    phases = {compiled.id: compiled for listed in stages.values() for compiled in listed}
+    is_scored = any(compiled.scoring for compiled in phases.values())
+    return PhaseSchedule(stages, phases, turn_limit, is_scored, _rounds(vocabulary, phases))
 
 
-def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]:
-    found: list[Rounds] = []
+def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[RepeatingPhases]:
+    found: list[RepeatingPhases] = []
     for index, spec in enumerate(vocabulary.scenario.phases.rounds):
         with vocabulary.at(path := f"phases.rounds[{index}]"):
             for name in (name for name in (spec.first, spec.last) if name not in phases):
@@ -129,15 +132,17 @@ def _rounds(vocabulary: Vocabulary, phases: Mapping[str, Phase]) -> list[Rounds]
             first, last = phases[spec.first], phases[spec.last]
             if first.stage != last.stage or not (places := range(first.place, last.place + 1)):
                 raise Mistake('these phases make no round; put "to" after "from", in the same list of phases')
-            if any(one.stage == first.stage and {*one.places} & {*places} for one in found):
+            if any(earlier.stage == first.stage and {*earlier.places} & {*places} for earlier in found):
                 raise Mistake('rounds cannot overlap or nest; for one phase within them, use its "repeat"')
             found.append(
-                Rounds(first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always)
+                RepeatingPhases(
+                    first.stage, places, _condition(spec.until, vocabulary, f"{path}.until") or always
+                )
             )
     return found
 
 
-def _asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
+def _facts_asked(spec: PhaseSpec, facts: Mapping[str, Fact], vocabulary: Vocabulary, path: str) -> list[str]:
     asks = []
     for name in spec.asks:
         with vocabulary.at(f"{path}.asks"):
@@ -156,7 +161,10 @@ def _condition(source: str | None, vocabulary: Vocabulary, path: str) -> Evaluat
 
 
 def _calling_everyone_to_look(enter: Effect) -> Effect:
-    """Everyone is called, so that who has something to read stays secret."""
+    """Extend a phase's opening effect so that every player is invited to a private look.
+
+    Inviting everyone hides which players really have something new to read.
+    """
 
     def effect(tx: Transaction, args: Args) -> None:
         enter(tx, args)

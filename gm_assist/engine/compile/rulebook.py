@@ -1,49 +1,107 @@
-"""Compiles a whole scenario, with its mechanics, into a rulebook."""
+"""Compiles a whole scenario into a rulebook, and defines the hooks by which a mechanic takes part in that."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from gm_assist.engine.arguments.kinds import MemberKind, NumberKind, YesNoKind
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.actions import blocked_by, compile_action
 from gm_assist.engine.compile.fields import compile_facts, compile_field_rules
-from gm_assist.engine.compile.mechanic import Mechanic
 from gm_assist.engine.compile.phases import compile_schedule, compile_screen_notes
 from gm_assist.engine.compile.scoring import compile_victory
 from gm_assist.engine.compile.steps import compile_steps
-from gm_assist.engine.model.events import CORE_EVENTS
+from gm_assist.engine.model.events import CORE_EVENTS, Event
 from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.registry import Registry
-from gm_assist.engine.rules.rulebook import Arrivals, Option, OptionRule, Rulebook
+from gm_assist.engine.rules.rulebook import (
+    GameOptionConstraint,
+    JoinAndLeaveRules,
+    Option,
+    Rulebook,
+)
 from gm_assist.scenario.expressions.declarations import declare_vocabulary
-from gm_assist.scenario.expressions.fields import option_type
+from gm_assist.scenario.expressions.fields import Field, option_type
 from gm_assist.scenario.expressions.leaks import check_field_failures, check_field_leaks, compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import PLAYER, YESNO
 from gm_assist.scenario.expressions.vocabulary import TEAM_VP, Vocabulary
 from gm_assist.scenario.field_store import Predicate, never
 from gm_assist.scenario.problems import Mistake, Problems, child_path
+from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.base import FileModel
 from gm_assist.scenario.schema.scenario import OptionSpec, Scenario
 from gm_assist.text import quoted, suggestion
 
+_COMMON_QUESTIONS = {
+    "referee": (
+        "Is there a neutral referee?",
+        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
+    ),
+    "cards": (
+        "Whose cards and dice?",
+        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
+    ),
+}
+"""The question and the choices of each option that every scenario has."""
 
-class BuiltIns(NamedTuple):
-    """The commands that every scenario has."""
+
+@dataclass(frozen=True, slots=True)
+class Mechanic:
+    """A reusable procedure that a scenario can switch on, such as a deck of cards, given as a set of hooks.
+
+    Every hook is called for every scenario, so each begins by looking for the mechanic's own keys.
+    """
+
+    name: str
+    """The mechanic's main key in a scenario file. Faults in its fields are reported under this key."""
+    register: Callable[[Vocabulary, Registry], None]
+    """The hook that adds or extends actions and effects, once the scenario's own actions are compiled."""
+    events: tuple[type[Event], ...] = ()
+    reserved_words: tuple[str, ...] = ()
+    """Names that no scenario may give to an action, whether or not it uses this mechanic."""
+    fields: Callable[[Scenario], Iterable[tuple[str, Field]]] | None = None
+    """The hook that gives the fields which the mechanic adds, with their owners. Expressions
+    can read them.
+    """
+    add_scoring: Callable[[Vocabulary, Facts, Registry], None] | None = None
+    """The hook that adds scoring rules and questions to phases, before the phases are compiled."""
+    prepare_action: Callable[[ActionSpec], ActionSpec] | None = None
+    """The hook that fills in the keys of an action which the mechanic's own key implies."""
+    try_out: Callable[[Rulebook, Problems, bool], None] | None = None
+    """The hook that looks for faults which show only in play. It is told whether the scenario is playable."""
+    describe: Callable[[FileModel], Iterable[str]] | None = None
+    """The hook that describes the mechanic's keys in an action or a phase, for `gm-assist show`."""
+    sections: Callable[[Scenario], Mapping[str, Iterable[str]]] | None = None
+    """The hook that gives extra sections for `gm-assist show`, by title."""
+
+
+class BuiltInCommands(NamedTuple):
+    """The commands that every scenario has, in the form that the compiler needs them."""
 
     actions: Callable[[Rulebook], list[Action]]
     other_words: Collection[str]
-    """Those that are not actions, such as `undo`."""
+    """The command words that are not actions, such as `undo`. No scenario may use them as names."""
 
 
 def compile_rulebook(
     document: object,
     scenario: Scenario,
-    built_ins: BuiltIns,
+    built_ins: BuiltInCommands,
     mechanics: Sequence[Mechanic],
     problems: Problems,
 ) -> Rulebook:
-    """With any fault in `problems`, the result is not to be played. Too many raise `TooManyProblems`."""
-    supplied = [(one.name, *field) for one in mechanics if one.fields for field in one.fields(scenario)]
+    """Compile a scenario and its mechanics into a rulebook, adding any faults found to `problems`.
+
+    If there are faults, the rulebook must not be played. Too many faults raise `TooManyProblems`.
+    """
+    supplied = [
+        (mechanic.name, *field)
+        for mechanic in mechanics
+        if mechanic.fields
+        for field in mechanic.fields(scenario)
+    ]
     vocabulary, registry = declare_vocabulary(scenario, supplied, problems), Registry()
     cost_of_fields = vocabulary.compile.cost
     check_field_leaks(vocabulary)
@@ -76,10 +134,14 @@ def compile_rulebook(
     return book
 
 
-def _actions(book: Rulebook, built_ins: BuiltIns, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
+def _actions(book: Rulebook, built_ins: BuiltInCommands, mechanics: Sequence[Mechanic]) -> dict[str, Action]:
     vocabulary, specs, actions = book.vocabulary, book.scenario.actions, book.registry.actions
     common = {action.name: action for action in built_ins.actions(book)}
-    reserved = {*common, *built_ins.other_words, *(word for one in mechanics for word in one.reserved_words)}
+    reserved = {
+        *common,
+        *built_ins.other_words,
+        *(word for mechanic in mechanics for word in mechanic.reserved_words),
+    }
     for name, spec in specs.items():
         with vocabulary.at(f"actions.{name}"):
             if reserved.intersection((name, *spec.also)):
@@ -119,22 +181,11 @@ def _check_references(vocabulary: Vocabulary) -> None:
                 )
 
 
-_COMMON = {
-    "referee": (
-        "Is there a neutral referee?",
-        {"yes": "Yes: one person may see everything.", "no": "No: nobody can see another's secrets."},
-    ),
-    "cards": (
-        "Whose cards and dice?",
-        {"app": "The app's: it deals, flips and rolls.", "real": "Real ones: you tell the app what came up."},
-    ),
-}
-
-
 def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
+    """Compile a scenario's options, together with the options that every game has."""
     specs = {
         name: OptionSpec.model_construct(question=question, choices=choices)
-        for name, (question, choices) in _COMMON.items()
+        for name, (question, choices) in _COMMON_QUESTIONS.items()
     }
     for name, spec in vocabulary.scenario.options.items():
         # One with a fault still has a stand-in, so that what reads it can be checked.
@@ -142,7 +193,7 @@ def compile_options(vocabulary: Vocabulary) -> dict[str, Option]:
             name, spec if spec.choices else OptionSpec.model_construct(question=spec.question, number=1)
         )
         with vocabulary.at(f"options.{name}"):
-            if name in (*_COMMON, "seed", "bots", "solo"):
+            if name in (*_COMMON_QUESTIONS, "seed", "bots", "solo"):
                 raise Mistake("every game has an option of this name; choose another")
             if bool(spec.choices) == (spec.number is not None):
                 raise Mistake('the option has no values; give it either "choices" or a "number"')
@@ -165,7 +216,8 @@ def _option(name: str, spec: OptionSpec) -> Option:
     return Option(name, spec.question, spec.choices, next(iter(spec.choices)), kind)
 
 
-def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
+def compile_option_rules(vocabulary: Vocabulary) -> list[GameOptionConstraint]:
+    """Compile a scenario's `options_must`, which may read only the options and the players."""
     rules = []
     for words, source in vocabulary.scenario.options_must.items():
         with vocabulary.at(child_path("options_must", words)):
@@ -176,17 +228,18 @@ def compile_option_rules(vocabulary: Vocabulary) -> list[OptionRule]:
             for owner, name in sorted(vocabulary.stored_behind(test.reads | message.reads)):
                 if owner != "options" and name not in ("players", "living"):
                     raise Mistake(f"{quoted(name)} has no value yet; read only options.NAME and len(players)")
-            rules.append(OptionRule(test.run, message.run))
+            rules.append(GameOptionConstraint(test.run, message.run))
     return rules
 
 
-def compile_arrivals(vocabulary: Vocabulary) -> Arrivals:
+def compile_arrivals(vocabulary: Vocabulary) -> JoinAndLeaveRules:
+    """Compile a scenario's steps for a player who joins late and for one who leaves early."""
     scenario, before, scope = vocabulary.scenario, vocabulary.compile.cost, Scope({ACTOR: PLAYER})
     admits: Predicate = never
     if late := scenario.latecomer:
         with vocabulary.at("latecomer.if"):
             admits = compile_public(vocabulary, late.when, Scope(), YESNO, "whether a player can join")
-    return Arrivals(
+    return JoinAndLeaveRules(
         admits,
         compile_steps(late.do if late else [], scope, vocabulary, "latecomer.do"),
         compile_steps(scenario.leaving, scope, vocabulary, "leaving"),

@@ -1,14 +1,13 @@
-"""Compiles score lines."""
+"""Compiles a scenario's scoring rules and its goals."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.engine.compile.steps import compile_standing_rules
 from gm_assist.engine.compile.verbs import stored_place
-from gm_assist.engine.model.visibility import Secrets
+from gm_assist.engine.model.viewers import Secrets
 from gm_assist.engine.model.wording import generalised
-from gm_assist.engine.rules.goals import Goal, Victory
-from gm_assist.engine.rules.scoring import ScoreGroup, ScoreLine
+from gm_assist.engine.rules.scoring import ScoreGroup, ScoringRule, VictoryGoal, VictoryRules
 from gm_assist.scenario.codegen import AllOf, AnyOf, AnyPlayer, Snippet, Those
 from gm_assist.scenario.expressions.compiler import Expression, parse
 from gm_assist.scenario.expressions.leaks import check_failure_leak, check_leak
@@ -31,6 +30,10 @@ def compile_score_groups(
     *,
     discloses: bool = False,
 ) -> list[ScoreGroup]:
+    """Compile a list of score lines, checking that the public ledger will leak no secret.
+
+    `rule` is the prefix of the ids by which ledger entries refer to these lines.
+    """
     groups = []
     for index, spec in enumerate(specs):
         with vocabulary.at(f"{path}[{index}]"):
@@ -46,24 +49,28 @@ def compile_score_groups(
                 "even_out": spec.even_out,
             }
             lines = tuple(
-                _line(
-                    tier.model_copy(update={key: getattr(tier, key) or own for key, own in shared.items()}),
+                _compile_score_line(
+                    tier.model_copy(
+                        update={key: getattr(tier, key) or inherited for key, inherited in shared.items()}
+                    ),
                     f"{rule}/{index}/{place}",
                     vocabulary,
                     used,
                 )
                 for place, tier in enumerate(spec.first or [spec])
             )
-            told = replace(
-                PLAYER_SCOPE, discloses=discloses or any(one.discloses for one in (spec, *spec.first))
+            ledger_scope = replace(
+                PLAYER_SCOPE, discloses=discloses or any(line.discloses for line in (spec, *spec.first))
             )
-            check_leak(vocabulary, told, "this line of the public ledger", *used, on="score line")
+            check_leak(vocabulary, ledger_scope, "this line of the public ledger", *used, on="score line")
             reads = frozenset(read for expression in used for read in expression.reads)
             groups.append(ScoreGroup(lines, reads, secrets_of(vocabulary, *used)))
     return groups
 
 
-def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]) -> ScoreLine:
+def _compile_score_line(
+    spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Expression]
+) -> ScoringRule:
     if spec.vp is None or spec.why is None or spec.first:
         raise Mistake('the score line is not whole; give it a "vp" and a "why", or else only "first"')
     if spec.once_a_team and TEAM_VP not in vocabulary.fields["player"]:
@@ -79,7 +86,7 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
     category = vocabulary.category(spec.category, scope) if spec.category else None
     team = compile_.expression(f"me.{vocabulary.scenario.teams}", PLAYER_SCOPE) if spec.once_a_team else None
     used += [*items, holds, times, points, why, *filter(None, (who, category))]
-    return ScoreLine(
+    return ScoringRule(
         rule,
         spec,
         who.run if who else None,
@@ -94,7 +101,8 @@ def _line(spec: ScoreSpec, rule: str, vocabulary: Vocabulary, used: list[Express
     )
 
 
-def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
+def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> VictoryGoal:
+    """Compile one way to win, with the explanation for each condition that a player can fail."""
     if (spec.now is None) == (spec.end is None):
         raise Mistake('it does not say when it is judged; give it either "now" or "end"')
     compile_ = vocabulary.compile
@@ -114,7 +122,7 @@ def compile_goal(spec: GoalSpec, vocabulary: Vocabulary) -> Goal:
     why = compile_.template(spec.why, scope)
     check_failure_leak(vocabulary, scope, why, None)
     reveal = stored_place(spec.reveal, scope, vocabulary) if spec.reveal else None
-    return Goal(
+    return VictoryGoal(
         who,
         tuple(conditions),
         AllOf([who.run, *(test for test, _ in conditions)]),
@@ -138,7 +146,8 @@ def _without_a_departed_opponent(test: Expression, scope: Scope, vocabulary: Voc
     return AnyOf([test.run, AllOf([opponent_has_gone, rest.run])])
 
 
-def compile_victory(vocabulary: Vocabulary) -> Victory:
+def compile_victory(vocabulary: Vocabulary) -> VictoryRules:
+    """Compile a scenario's standing rules and all of its goals."""
     scenario, compiler = vocabulary.scenario, vocabulary.compile
     cost_before = compiler.cost
     rules, reads_by_rule = compile_standing_rules(scenario.rules, vocabulary)
@@ -148,13 +157,13 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
             goals.append(compile_goal(spec, vocabulary))
     goals_cost = compiler.cost - cost_before - rules_cost
     immediate = [goal for goal in goals if goal.at_once]
-    return Victory(
+    return VictoryRules(
         rules,
         goals,
         Those((goal, goal.who.run) for goal in goals),
         immediate,
         AnyPlayer(
-            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(one.met for one in immediate)])]
+            "players", [AllOf([Snippet("not T[A['me']]['won']"), AnyOf(goal.met for goal in immediate)])]
         ),
         rules_cost + goals_cost * scenario.players.max,
         secrets_of(vocabulary, *(goal.who for goal in goals)),
@@ -163,5 +172,6 @@ def compile_victory(vocabulary: Vocabulary) -> Victory:
 
 
 def secrets_of(vocabulary: Vocabulary, *expressions: Expression) -> Secrets:
+    """Return the hidden fields that some expressions read."""
     reads = vocabulary.secrets_in(*expressions)
     return tuple((read.holder, vocabulary.fields[read.owner][read.field]) for read in reads)

@@ -1,14 +1,14 @@
-"""The verbs of a step. Each is compiled to what it reads and how it writes."""
+"""Compiles the verbs of a scenario's steps, such as `set`, `say` and `vp`, into reads and a write."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from gm_assist.engine.model.private_fields import LASTING
+from gm_assist.engine.model.line_kinds import LineKind
+from gm_assist.engine.model.private_fields import LASTING_EFFECTS
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
-from gm_assist.engine.run.field_updates import store_within_limits
-from gm_assist.engine.run.payouts import apply_caps
-from gm_assist.engine.run.pieces import create_alike, remove_piece
+from gm_assist.engine.run.field_updates import create_pieces, remove_piece, store_within_limits
+from gm_assist.engine.run.judging import apply_caps
 from gm_assist.engine.run.turns import put_in_order, take_out
 from gm_assist.errors import RuleFault, SecretFault
 from gm_assist.scenario.codegen import Constant
@@ -31,17 +31,20 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import CreateSpec, StepSpec
 from gm_assist.text import quoted, suggestion
 
+VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
+"""The keys of a step that do something, in the order in which they take effect."""
+
 
 def stored_place(text: str, scope: Scope, vocabulary: Vocabulary) -> tuple[Evaluator, Field]:
-    """For `me.ally.role`: what gives the holder, and the field."""
+    """Compile a reference to a stored field, such as `me.ally.role`, into its holder and its field."""
     place = vocabulary.compile.place(text, scope)
     if place.chooser:
         raise Mistake(f"{quoted(text)} must name its field with a dot here")
     return place.holder.run, vocabulary.stored(place.holder.type.name, place.names[0])
 
 
-class Target(NamedTuple):
-    """A place whose brackets may choose the field."""
+class StepWriteTarget(NamedTuple):
+    """The field that a step writes to. It may be chosen during play, as in `me.stones[element]`."""
 
     place: Place
     fields: list[Field]
@@ -49,7 +52,8 @@ class Target(NamedTuple):
     type: Type
 
 
-def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
+def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> StepWriteTarget:
+    """Compile a reference to a stored field whose name may be chosen in brackets during play."""
     place = vocabulary.compile.place(text, scope)
     fields = {name: vocabulary.stored(place.holder.type.name, name) for name in place.names}
     first = fields[place.names[0]]
@@ -63,31 +67,36 @@ def chosen_place(text: str, scope: Scope, vocabulary: Vocabulary) -> Target:
     ):
         raise Mistake(f"{quoted(text)} may be None, so its brackets must hold a member of a set or a piece")
     if place.chooser is None:
-        return Target(place, [first], Constant(first), first.type)
+        return StepWriteTarget(place, [first], Constant(first), first.type)
     choose = place.chooser.run
-    return Target(place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type)
+    return StepWriteTarget(
+        place, [*fields.values()], lambda things, args: fields[choose(things, args)], first.type
+    )
 
 
-VERBS = ("set", "add", "reveal", "say", "out", "remove", "create", "order", "vp", "end")
-
-
-class Verb(NamedTuple):
-    """One thing that a step does."""
+class StepOperation(NamedTuple):
+    """One compiled operation of a step: the expressions to evaluate, and a function that acts on their
+    values.
+    """
 
     reads: tuple[Evaluator, ...]
     write: Callable[..., None]
-    """Called with the transaction and the values read."""
+    """The function that makes the change. It is called with the transaction and the values that were read."""
     inline_code: tuple[str, str] | None = None
-    """Python for the usual case: a condition, and what then stands for `write`. `{0}` is the first value."""
+    """A faster form of the write, as Python source: a condition, and a statement to run if it holds.
+
+    In both, `{0}` stands for the first value that was read, `{1}` for the second, and so on.
+    """
 
 
-def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[Verb]:
-    compiler, verbs = _Verbs(spec, scope, vocabulary), []
+def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: str) -> list[StepOperation]:
+    """Compile each verb that a step has, in the order in which they take effect."""
+    compiler, verbs = _StepVerbCompiler(spec, scope, vocabulary), []
     for name in VERBS:
         given = getattr(spec, name)
-        for one in given.items() if isinstance(given, dict) else [given] if given else ():
+        for entry in given.items() if isinstance(given, dict) else [given] if given else ():
             with vocabulary.at(f"{path}.{name}"):
-                verbs.append(getattr(compiler, name)(one))
+                verbs.append(getattr(compiler, name)(entry))
     if (spec.tell or spec.lasts) and (not spec.say or (spec.tell and spec.lasts)):
         raise Mistake('"tell" or "lasts" will not do here; each needs a "say", and only one can go with it')
     if (spec.to or spec.giver or spec.category) and not spec.vp:
@@ -95,19 +104,19 @@ def compile_verbs(spec: StepSpec, scope: Scope, vocabulary: Vocabulary, path: st
     return verbs
 
 
-class _Verbs:
-    """One method for each of `VERBS`."""
+class _StepVerbCompiler:
+    """Compiles the verbs of one step. It has a method named after each verb, such as `set` and `say`."""
 
     def __init__(self, spec: StepSpec, scope: Scope, vocabulary: Vocabulary) -> None:
         self._spec, self._scope, self._vocabulary = spec, scope, vocabulary
         self._compile = vocabulary.compile
 
-    def set(self, entry: tuple[str, str]) -> Verb:
+    def set(self, entry: tuple[str, str]) -> StepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         value = self._compile.expression(entry[1], self._scope, target.type)
-        return self._writing(target, value, store_within_limits, None)
+        return self._writing_verb(target, value, store_within_limits, None)
 
-    def add(self, entry: tuple[str, str]) -> Verb:
+    def add(self, entry: tuple[str, str]) -> StepOperation:
         target = chosen_place(entry[0], self._scope, self._vocabulary)
         if not (item := target.type.item) or target.type.optional:
             require_type(target.type, NUMBER, entry[0])
@@ -127,55 +136,68 @@ class _Verbs:
             store_within_limits(tx, thing, field, tx.things[thing][field.name] + ((more,) if item else more))
 
         more = self._compile.expression(entry[1], self._scope, item or NUMBER)
-        return self._writing(target, more, write, self._compile.unused(entry[0], self._scope))
+        return self._writing_verb(target, more, write, self._compile.unused(entry[0], self._scope))
 
-    def reveal(self, place: str) -> Verb:
+    def reveal(self, place: str) -> StepOperation:
         _, field = stored_place(place, self._scope, self._vocabulary)
         holder = self._compile.place(place, self._scope).holder
         self._compile.reads.append(MARKS_READ)  # it does nothing while the field is already shown
-        return self._told(
-            f"whose {field.name} is revealed", [holder], lambda tx, one: tx.reveal(one, field.name)
+        return self._public_verb(
+            f"whose {field.name} is revealed", [holder], lambda tx, thing: tx.reveal(thing, field.name)
         )
 
-    def say(self, text: str) -> Verb:
+    def say(self, text: str) -> StepOperation:
         spec = self._spec
+        kind = LineKind.STANDING_RULE if self._scope.in_standing_rule else LineKind.EVENT
         with self._compile.only_for_show():
             words = self._compile.template(text, self._scope)
 
         def say_aloud(tx: Transaction, phrase: FieldValue) -> None:
-            tx.log(phrase)
+            tx.log(phrase, None, kind)
             if spec.lasts:
-                tx.put(GAME, LASTING, (*LASTING.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:])
+                tx.put(
+                    GAME,
+                    LASTING_EFFECTS,
+                    (*LASTING_EFFECTS.of(tx.things[GAME]), (spec.lasts, phrase))[-LONGEST_LIST:],
+                )
 
         def tell(tx: Transaction, phrase: FieldValue, listeners: FieldValue) -> None:
-            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,))
+            tx.log(phrase, listeners if isinstance(listeners, tuple) else (listeners,), kind)
 
         if spec.tell is None:
-            verb = self._told("this public log line", [words], say_aloud)
-            return verb if spec.lasts else verb._replace(inline_code=("True", "tx.log({0})"))
+            verb = self._public_verb("this public log line", [words], say_aloud)
+            return (
+                verb
+                if spec.lasts
+                else verb._replace(inline_code=("True", f"tx.log({{0}}, None, {kind.value!r})"))
+            )
         listeners = self._compile.expression(spec.tell, self._scope)
         require_type(listeners.type, list_of(PLAYER) if listeners.type.item else PLAYER, spec.tell)
-        return self._told(f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell)
+        return self._public_verb(
+            f"this log line for {quoted(spec.tell)}", [words, listeners], tell, spec.tell
+        )
 
-    def out(self, source: str) -> Verb:
+    def out(self, source: str) -> StepOperation:
         who = self._compile.expression(source, self._scope)
         piece = who.type.name in self._vocabulary.pieces
         require_type(who.type, who.type.surely() if piece else PLAYER, source)
         self._vocabulary.touched.add((who.type.name, "out"))
-        return self._told(
-            "who goes out", [who], (lambda tx, one: tx.set(one, "out", True)) if piece else take_out
+        return self._public_verb(
+            "who goes out", [who], (lambda tx, thing: tx.set(thing, "out", True)) if piece else take_out
         )
 
-    def remove(self, source: str) -> Verb:
+    def remove(self, source: str) -> StepOperation:
         piece = self._compile.expression(source, self._scope)
         spec = self._vocabulary.pieces.get(kind := piece.type.name)
         if spec is None or spec.names:
             raise Mistake(f'{quoted(source)} is not a piece that a step creates; write "out" for it instead')
         require_type(piece.type, piece.type.surely(), source)
         self._vocabulary.touched.add((kind, "out"))
-        return self._told("which piece is removed", [piece], lambda tx, one: remove_piece(tx, kind, one))
+        return self._public_verb(
+            "which piece is removed", [piece], lambda tx, thing: remove_piece(tx, kind, thing)
+        )
 
-    def create(self, spec: CreateSpec) -> Verb:
+    def create(self, spec: CreateSpec) -> StepOperation:
         vocabulary, scope = self._vocabulary, self._scope
         if (piece := vocabulary.pieces.get(spec.piece)) is None:
             raise Mistake(f"{quoted(spec.piece)} is not a piece{suggestion(spec.piece, vocabulary.pieces)}")
@@ -201,20 +223,20 @@ class _Verbs:
         def write(
             tx: Transaction, name: str | None, owner: Seat | None, count: int, *values: FieldValue
         ) -> None:
-            for thing in create_alike(tx, spec.piece, name, owner, count):
+            for thing in create_pieces(tx, spec.piece, name, owner, count):
                 for field, value, hidden in zip(fields, values, hides_cause, strict=True):
                     try:
                         store_within_limits(tx, thing, field, value)
                     except RuleFault as fault:
                         raise (SecretFault(str(fault)) if hidden else fault) from None
 
-        return Verb(tuple(part.run for part in (*parts, *values)), write)
+        return StepOperation(tuple(part.run for part in (*parts, *values)), write)
 
-    def order(self, source: str) -> Verb:
+    def order(self, source: str) -> StepOperation:
         seats = self._compile.expression(source, self._scope, list_of(PLAYER))
-        return self._told("the order of play", [seats], put_in_order)
+        return self._public_verb("the order of play", [seats], put_in_order)
 
-    def vp(self, amount: str) -> Verb:
+    def vp(self, amount: str) -> StepOperation:
         spec, scope, compile_ = self._spec, self._scope, self._compile
         if not (spec.to and spec.why):
             raise Mistake('"vp" says neither to whom nor why; give it a "to" and a "why"')
@@ -245,27 +267,28 @@ class _Verbs:
             if category:
                 apply_caps(tx)
 
-        return self._told("this line of the public ledger", parts, write)
+        return self._public_verb("this line of the public ledger", parts, write)
 
-    def end(self, target: str) -> Verb:
+    def end(self, target: str) -> StepOperation:
         def write(tx: Transaction, *why: FieldValue) -> None:
             tx.end_game(target, why[0] if why else plain_phrase("The game ended early"))
 
         why = [self._compile.template(self._spec.why, self._scope)] if self._spec.why else []
-        return self._told("the end of the game", why, write)
+        return self._public_verb("the end of the game", why, write)
 
-    def _told(
+    def _public_verb(
         self, what: str, parts: list[Expression], write: Callable[..., None], to: str = EVERYONE
-    ) -> Verb:
+    ) -> StepOperation:
+        """Make a verb whose result `to` will see, checking that its expressions leak no secret to them."""
         check_leak(self._vocabulary, self._scope, what, *parts, to=to, on="step")
         for part in parts:
             check_failure_leak(self._vocabulary, self._scope, part, "step")
-        return Verb(tuple(part.run for part in parts), write)
+        return StepOperation(tuple(part.run for part in parts), write)
 
-    def _writing(
-        self, target: Target, value: Expression, write: Callable[..., None], old: Expression | None
-    ) -> Verb:
-        """`old` reads the field, where the value is added to it."""
+    def _writing_verb(
+        self, target: StepWriteTarget, value: Expression, write: Callable[..., None], old: Expression | None
+    ) -> StepOperation:
+        """Make a verb that writes a field, checking for leaks. For `add`, `old` reads the current value."""
         place = target.place
         for field in (field for field in target.fields if field.seen != "referee"):
             owner = field.seen == "owner" and knower_of(
@@ -278,10 +301,12 @@ class _Verbs:
         for part in filter(None, (value, place.holder, place.chooser)):
             check_failure_leak(self._vocabulary, scope, part, "step")
         concealed = [check_limit_leak(self._vocabulary, scope, field, value, old) for field in target.fields]
-        veiled = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
+        hides_a_secret = not scope.discloses and bool(secrets_behind(self._vocabulary, scope, value))
 
         def write_here(tx: Transaction, thing: ThingId, field: Field, new: FieldValue) -> None:
-            if veiled and SHOWN.is_on(tx.things[thing], field.name):  # what was revealed was its old value
+            if hides_a_secret and SHOWN.is_on(
+                tx.things[thing], field.name
+            ):  # what was revealed was its old value
                 tx.set(thing, SHOWN.key(field.name), False)
             try:
                 write(tx, thing, field, new)
@@ -290,17 +315,17 @@ class _Verbs:
                 raise (SecretFault(words) if any(concealed) else RuleFault(words)) from None
 
         if place.chooser:
-            return Verb((place.holder.run, target.field, value.run), write_here)
+            return StepOperation((place.holder.run, target.field, value.run), write_here)
         [field] = target.fields
-        return Verb(
+        return StepOperation(
             (place.holder.run, value.run),
             lambda tx, thing, new: write_here(tx, thing, field, new),
-            None if veiled else _plain_write(field, adding=old is not None),
+            None if hides_a_secret else _plain_write(field, adding=old is not None),
         )
 
 
 def _plain_write(field: Field, *, adding: bool) -> tuple[str, str] | None:
-    """A verb's inline_code for a single value that is within its field's limits."""
+    """Return Python source that writes a field directly when the new value is within its limits."""
     if field.type.item:
         return None
     new = f"T[{{0}}][{field.name!r}] + {{1}}" if adding else "{1}"

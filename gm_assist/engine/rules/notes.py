@@ -1,10 +1,9 @@
-"""A scenario's words for the screen: prompts, reminders, briefings and the tags beside a player's name."""
+"""A scenario's texts for the screen: prompts, reminders, briefings and the tags beside a player's name."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import Secrets, may_see_fields
+from gm_assist.engine.model.viewers import Secrets, Viewer, may_see_fields
 from gm_assist.errors import RuleFault
 from gm_assist.scenario.expressions.loops import Loop, loop_arguments
 from gm_assist.scenario.expressions.scope import FieldRead
@@ -12,8 +11,10 @@ from gm_assist.scenario.field_store import GAME, Evaluator, FieldStore, Phrase, 
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
-    """Words for a screen, with the secrets that a viewer must be able to see to be shown them."""
+class ScreenNote:
+    """A text that screens show when its condition holds, but only to viewers who may see the
+    secrets it uses.
+    """
 
     phases: frozenset[str]
     applies: Evaluator
@@ -27,20 +28,23 @@ class Note:
     reads: frozenset[FieldRead]
 
     def read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
-        """Its title and text for each time that it applies; or, to one who may not read it, its stand-in."""
+        """Return the note's title and text for each time that it applies.
+
+        For a viewer who may not see its secrets, return the note's placeholder text, or an empty list.
+        """
         try:
             return self._read(things, viewer, me) if things[GAME]["phase"] in self.phases else []
         except RuleFault as fault:
             return str(fault)
 
     def _read(self, things: FieldStore, viewer: Viewer, me: ThingId) -> list[tuple[Phrase, Phrase]] | str:
-        told = self.discloses and viewer == me
-        if not (told or may_see_fields(self.condition_secrets, things, viewer, me)):
+        is_disclosed = self.discloses and viewer == me
+        if not (is_disclosed or may_see_fields(self.condition_secrets, things, viewer, me)):
             return self.hidden or []
         rounds = [
             args for args in loop_arguments(self.loop, things, {"me": me}) if self.applies(things, args)
         ]
-        if rounds and not (told or may_see_fields(self.text_secrets, things, viewer, me)):
+        if rounds and not (is_disclosed or may_see_fields(self.text_secrets, things, viewer, me)):
             return self.hidden or []
         return [(self.title(things, args), self.text(things, args)) for args in rounds]
 
@@ -49,12 +53,12 @@ class Note:
         return self.condition_secrets + self.text_secrets
 
 
-class ScreenNotes(NamedTuple):
-    """All of a scenario's notes, other than those of its phases."""
+class ScenarioScreenNotes(NamedTuple):
+    """All of a scenario's texts for the screen, except for the prompts of its phases."""
 
-    tags: tuple[Note, ...]
-    """Beside a player's name."""
-    piece_tags: dict[str, tuple[Note, ...]]
-    briefing: tuple[Note, ...]
-    reminders: tuple[Note, ...]
-    panel: tuple[Note, ...]
+    tags: tuple[ScreenNote, ...]
+    """The short notes that are shown beside each player's name."""
+    piece_tags: dict[str, tuple[ScreenNote, ...]]
+    briefing: tuple[ScreenNote, ...]
+    reminders: tuple[ScreenNote, ...]
+    panel: tuple[ScreenNote, ...]

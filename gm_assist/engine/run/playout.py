@@ -1,8 +1,8 @@
-"""A game that keeps only its present state, for bots to play by the thousand.
+"""A fast game that keeps only its current state, for bots to play by the thousand.
 
-The commands, the check and the effects are the usual ones. Left out is what nobody would read: the log, the
-events, the old states that undo needs, what a turn was scored on, and why the losers lost. So a command that
-is refused half-way spoils the game.
+It uses the usual commands, check and effects. It leaves out what nobody would read: the log, the events, the
+old states that undo needs, what each turn was scored on, and why the losers lost. A command that is refused
+half-way therefore spoils the game.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,10 +11,12 @@ from functools import cached_property, lru_cache, partial
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.events import Event
 from gm_assist.engine.model.field_rules import FieldRules
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import draw_count
 from gm_assist.engine.model.records import Opening
-from gm_assist.engine.model.state import Audience, State
+from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.model.viewers import Audience
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -24,18 +26,20 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, P
 
 
 class Playout(Game):
-    """It goes on from where another game stands, with other chance to come."""
+    """A fast copy of a game, with no log and no undo, that continues from its position with a new seed."""
 
     def __init__(self, game: Game, seed: int) -> None:
         book = game.book
-        self._tx = _InPlace(book.field_rules, partial(judge, book), game.state, seed, game.serial)
+        self._tx = _InPlaceTransaction(book.field_rules, partial(judge, book), game.state, seed, game.serial)
         super().__init__(book, Opening(game.opening.players, seed, game.opening.events), self._tx.state)
         self.serial = game.serial
         self.moves = self._tx.moves_made
-        """Those that it has made itself."""
+        """The actions and arguments played in this playout, not counting those of the game it was copied
+        from.
+        """
         self._parent = game
         self.kinds_taken: list[str] = []
-        """What each action was that reports tell apart, such as the face of each card played."""
+        """The name of each move that statistics count separately, such as the face of each card played."""
         self._kinds_of, self._fallible = _kinds_of(book), bool(book.field_rules.fallible)
 
     def moves_made(self) -> Sequence[tuple[str, Args]]:
@@ -67,8 +71,8 @@ def _kinds_of(book: Rulebook) -> dict[str, Callable[[FieldStore, Args], str]]:
     return {name: kind_of for name, action in book.actions.items() if (kind_of := action.reporting.kind_of)}
 
 
-class _InPlace(Transaction):
-    """One transaction for the whole playout, on its own copy of every thing."""
+class _InPlaceTransaction(Transaction):
+    """A transaction that lasts for a whole playout, and writes directly to its own copy of the state."""
 
     for_people = False
 
@@ -88,28 +92,30 @@ class _InPlace(Transaction):
     def set(self, thing: ThingId, field: str, value: FieldValue) -> None:
         self.things[thing][field] = value
         self.changes += 1
-        self.tidied.discard(field)
+        self.already_reset.discard(field)
         if field in self._watched:
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
     def emit(self, event: Event) -> None:
         event.apply(self.state, self.serial)
         self.changes += 1
-        self.tidied.difference_update(fields := event.fields_changed())
+        self.already_reset.difference_update(fields := event.fields_changed())
         if not self._watched.isdisjoint(fields):
-            self.state.at_rest = None
+            self.state.rules_are_settled = None
 
-    def log(self, phrase: Phrase, audience: Audience = None) -> None:
+    def log(self, phrase: Phrase, audience: Audience = None, kind: str = LineKind.EVENT) -> None:
         self.changes += 1
 
-    def say(self, words: str, *values: FieldValue, audience: Audience = None) -> None:
+    def say(
+        self, words: str, *values: FieldValue, audience: Audience = None, kind: LineKind = LineKind.EVENT
+    ) -> None:
         self.changes += 1
 
-    def dice(self, purpose: str, setting: str = "") -> Dice:
+    def dice(self, purpose: str, salt: str = "") -> Dice:
         key, of_game = draw_count(purpose).key, self.things[GAME]
         of_game[key] = (count := of_game.get(key, 0)) + 1
         self.changes += 1
-        return Dice(self.seed, purpose + setting, count)
+        return Dice(self.seed, purpose + salt, count)
 
     def close_move(self, action: str, args: Args, forced: bool) -> None:
         self.moves_made.append((action, args))

@@ -1,17 +1,24 @@
-"""Changes to who is at the table and where they sit."""
+"""Changes who is playing and where they sit: joining, reseating, leaving, conceding and dealing again."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.model.events import PlayerAdded, SetUpAgain
-from gm_assist.engine.model.private_fields import ABANDONED, BARRED, GONE, NEWS, OLD_NEWS, ROUND, VERDICT
+from gm_assist.engine.model.events import PlayerAdded, SetUpRestarted
+from gm_assist.engine.model.private_fields import (
+    ABANDONED,
+    BARRED_GOALS,
+    GONE,
+    NEWS,
+    OLD_SECRET_COUNT,
+    STILL_TO_ACTIVATE,
+    VERDICT,
+)
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.field_updates import store_within_limits
+from gm_assist.engine.run.field_updates import create_named_pieces_for, store_within_limits
 from gm_assist.engine.run.judging import immediate_goals_met, run_standing_rules
 from gm_assist.engine.run.opening import begin_set_up
-from gm_assist.engine.run.pieces import create_named_for
 from gm_assist.engine.run.turns import activation_order, still_to_go, take_out
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import DEALT, GAME, FieldStore, Phrase, Seat
@@ -19,13 +26,13 @@ from gm_assist.scenario.limits import MOST_PLAYERS
 
 
 def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
-    """Whether chance may have given anybody a secret yet. This is public."""
+    """Say whether any player may have been dealt a secret yet. The answer uses only public facts."""
     if not any(param.secret and param.chance for action in book.actions.values() for param in action.params):
         return False
     rules = book.field_rules
     return (
         things[GAME]["turn"] > 0
-        or any(NEWS.of(things[seat]) > OLD_NEWS.of(things[seat]) for seat in things[GAME]["players"])
+        or any(NEWS.of(things[seat]) > OLD_SECRET_COUNT.of(things[seat]) for seat in things[GAME]["players"])
         or any(
             DEALT.is_on(things[thing], field.name)
             for owner, field in rules.stored
@@ -35,19 +42,22 @@ def secrets_are_dealt(book: Rulebook, things: FieldStore) -> bool:
 
 
 def starts_go_by_the_seating(book: Rulebook) -> bool:
-    """Whether a field's start depends on who sits where, or on how many play."""
+    """Say whether any field's starting value depends on the seating or the number of players."""
     reads = [read for _, field in book.field_rules.stored if field.start for read in field.start.reads]
     return ("game", "players") in book.vocabulary.stored_behind(reads)
 
 
-def staying(things: FieldStore) -> tuple[Seat, ...]:
-    """The players who would be in a new deal: all but those who have gone home."""
+def players_staying(things: FieldStore) -> tuple[Seat, ...]:
+    """Return the players who would take part in a new deal: everyone who has not left."""
     return tuple(seat for seat in things[GAME]["players"] if GONE.of(things[seat]) != "left")
 
 
 def new_player(tx: Transaction, name: str) -> Seat:
-    """They have no seat yet. A number is skipped if its remainder, which picks a colour, is taken."""
-    taken = {seat % MOST_PLAYERS for seat in staying(tx.things)}
+    """Add a named player who has no seat yet, and return their id.
+
+    An id also picks the player's colour, so ids are skipped until one gives a colour that is free.
+    """
+    taken = {seat % MOST_PLAYERS for seat in players_staying(tx.things)}
     while len(tx.things) % MOST_PLAYERS in taken:
         tx.emit(PlayerAdded())
     tx.emit(PlayerAdded())
@@ -57,15 +67,15 @@ def new_player(tx: Transaction, name: str) -> Seat:
 
 
 def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
-    """With every field at its start, and the last place in any order of play."""
+    """Seat a new player last, both at the table and in the order of play, with starting values."""
     for name in ("players", "living", "order"):
         if tx.things[GAME][name] or name != "order":
             tx.set(GAME, name, (*tx.things[GAME][name], seat))
-    if (waiting := ROUND.of(tx.things[GAME])) is not None:
-        tx.put(GAME, ROUND, (*waiting, seat))
+    if (waiting := STILL_TO_ACTIVATE.of(tx.things[GAME])) is not None:
+        tx.put(GAME, STILL_TO_ACTIVATE, (*waiting, seat))
     for category in book.scenario.categories:
         tx.set(seat, category, 0)
-    create_named_for(tx, seat)
+    create_named_pieces_for(tx, seat)
     for owner, field in book.field_rules.stored:
         for thing in book.field_rules.holders(tx.things, owner):
             if thing >= seat:
@@ -75,21 +85,29 @@ def give_the_last_seat(book: Rulebook, tx: Transaction, seat: Seat) -> None:
 
 
 def reseat(tx: Transaction, seats: tuple[Seat, ...]) -> None:
-    """Anyone left out is no longer a player. In the middle of a round, those still to go still go."""
+    """Change the seating, dropping any player who is not listed. Players yet to activate still get their
+    turn.
+    """
     active = tx.things[GAME]["active"]
     waiting = still_to_go(tx.things) if active else ()
     tx.set(GAME, "players", seats)
     tx.set(GAME, "living", tuple(seat for seat in seats if not tx.things[seat]["out"]))
     tx.set(GAME, "order", tuple(seat for seat in tx.things[GAME]["order"] if seat in seats))
     if active:
-        tx.put(GAME, ROUND, tuple(seat for seat in activation_order(tx.things) if seat in waiting))
-    tx.state.at_rest = None
+        tx.put(
+            GAME, STILL_TO_ACTIVATE, tuple(seat for seat in activation_order(tx.things) if seat in waiting)
+        )
+    tx.state.rules_are_settled = None
 
 
 def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
-    """Whether anything may refer to the player, so that they cannot simply be taken off the list."""
+    """Say whether anything in the game may refer to a player, so that they cannot simply be removed."""
     things, rules = tx.things, book.field_rules
-    if tx.state.ledger or things[GAME]["active"] or any(one.owned for one in book.scenario.pieces.values()):
+    if (
+        tx.state.ledger
+        or things[GAME]["active"]
+        or any(piece.owned for piece in book.scenario.pieces.values())
+    ):
         return True
     for owner, field in rules.stored:
         if (field.type.item or field.type).name == "player":
@@ -102,11 +120,12 @@ def is_involved(book: Rulebook, tx: Transaction, seat: Seat) -> bool:
 
 
 def set_up_again(book: Rulebook, tx: Transaction, seats: tuple[Seat, ...], why: Phrase) -> None:
+    """Throw away the game so far, and begin set-up again with these players. `why` is logged."""
     tx.discloses = secrets_are_dealt(book, tx.things)
-    tx.emit(SetUpAgain(seats))
-    tx.tidied.clear()
+    tx.emit(SetUpRestarted(seats))
+    tx.already_reset.clear()
     for seat in seats:
-        tx.put(seat, OLD_NEWS, NEWS.of(tx.things[seat]))
+        tx.put(seat, OLD_SECRET_COUNT, NEWS.of(tx.things[seat]))
     tx.say("{phrase}, so set-up begins again.", why)
     begin_set_up(book, tx)
 
@@ -117,7 +136,7 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
     tx.say("{player} has to go, and leaves the game." if how == "left" else "{player} concedes.", seat)
     tx.put(seat, GONE, how)
     tx.set(seat, "won", False)
-    tx.state.at_rest = None  # every comparison of players may now come out otherwise
+    tx.state.rules_are_settled = None  # every comparison of players may now come out otherwise
     teams_are_hidden = _teams_are_hidden(book, things, seat)
     tx.discloses |= teams_are_hidden  # play going on shows that they were not the last of their team
 
@@ -141,14 +160,14 @@ def withdraw(book: Rulebook, tx: Transaction, seat: Seat, how: Literal["left", "
         winners = {player for player, _ in immediate_goals_met(book, things)}
         if how == "conceded" and team_has_gone and not tx.ending and winners.issuperset(in_play):
             _win_by_concession(tx, in_play, seat)  # several teams, which shared the goal of beating this one
-    tx.put(GAME, BARRED, immediate_goals_met(book, things))
+    tx.put(GAME, BARRED_GOALS, immediate_goals_met(book, things))
 
 
 def _teams_are_hidden(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
     """Say whether the player has been given a team that the table cannot see."""
     name = book.scenario.teams
     is_hidden = name is not None and book.field_rules.fields["player"][name].seen != "all"
-    return is_hidden and any(book.field_rules.team_named(things, one) for one in things[GAME]["players"])
+    return is_hidden and any(book.field_rules.team_named(things, other) for other in things[GAME]["players"])
 
 
 def _are_one_team(book: Rulebook, things: FieldStore, seats: Sequence[Seat]) -> bool:
@@ -170,7 +189,7 @@ def _abandon(tx: Transaction, why: Phrase) -> None:
 
 
 def _call_the_game(tx: Transaction, seat: Seat, how: str, *, in_set_up: bool) -> None:
-    """End the turns, to score the table as it stands. The player's models stay on it for that."""
+    """End the turns because a player has gone, and score the game with their models still in place."""
     why = ("The game was called when {player} {text}", (seat, how))
     if in_set_up:
         _abandon(tx, why)

@@ -3,7 +3,7 @@
 Every distance and path on the battlefield is measured in `ground.py`.
 """
 
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.mechanics.battlefield.features import add_battlefield
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey
 from gm_assist.scenario.schema.scenario import Scenario

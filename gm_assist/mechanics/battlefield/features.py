@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from gm_assist.engine.compile.scoring import secrets_of
-from gm_assist.engine.model.viewers import Viewer
-from gm_assist.engine.model.visibility import may_see_fields
+from gm_assist.engine.model.viewers import Viewer, may_see_fields
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.errors import RuleFault
@@ -18,7 +17,7 @@ from gm_assist.mechanics.battlefield.geometry import (
     PlacementLimit,
 )
 from gm_assist.mechanics.battlefield.schema import BattlefieldKey, BattlefieldSpec, FeatureSpec, VariantMapKey
-from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants import VariantsKey
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.loops import compile_reference, loop_arguments, optional_loop
 from gm_assist.scenario.expressions.scope import Scope

@@ -1,45 +1,52 @@
-"""The piles and the ways that cards move between them.
+"""The piles of a deck of cards, the ways that cards move between them, and corrections to where a card is.
 
-The deck has no order: each card is drawn when it is needed. With real cards the app knows only the counts
-and the discards, and the other piles are None.
+The deck has no order: a card is chosen at random when it is drawn. With real cards the app knows only the
+counts and the discards, and the other piles are None.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, TypeAlias
 
+from gm_assist.engine.arguments.kinds import NumberKind, ValueKind
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.events import Event
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.private_fields import PrivateField
 from gm_assist.engine.model.state import State
 from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.registry import CorrectableField
 from gm_assist.errors import Illegal, Invalid
 from gm_assist.mechanics.cards.schema import CardsSpec
-from gm_assist.mechanics.playing_cards import read_card
+from gm_assist.mechanics.playing_cards import card_label, read_card
 from gm_assist.scenario.codegen import Snippet
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, YESNO, Type, list_of
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
-from gm_assist.scenario.field_store import GAME, Args, FieldStore, Seat, ThingId
+from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 from gm_assist.scenario.limits import LONGEST_LIST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.fields import FieldSpec
 from gm_assist.text import counted, quoted
 
 Cards: TypeAlias = tuple[str, ...] | int
-"""Which cards; or, of real ones that the app cannot see, how many."""
+"""Some cards: a tuple of their names, or just a count if they are real cards that the app cannot see."""
 
 
 def how_many(cards: Cards) -> int:
+    """Return the number of cards, whether they are named or only counted."""
     return cards if isinstance(cards, int) else len(cards)
 
 
 @dataclass(slots=True)
 class CardsMoved(Event):
-    """A pile is a sorted tuple with a count beside it. One of real, unseen cards is None and a count."""
+    """An event that moves cards from one pile to another, such as from the deck to a player's hand.
+
+    A pile is a sorted tuple with a count beside it. A pile of real, unseen cards is None and a count.
+    """
 
     tag: ClassVar[str] = "move"
     cards: Cards
@@ -74,15 +81,17 @@ def _fields_of(source: str, target: str) -> tuple[str, str, str, str]:
 
 
 DRAWN = PrivateField[bool]("~drawn", False)
-"""Everyone has drawn in this phase."""
+"""True once all the players have drawn their cards in this phase."""
 OFFERED_TO = PrivateField[Seat | None]("~offered_to", None)
 OFFER = PrivateField[tuple[tuple[str, ...], Cards] | None]("~offer", None)
-"""The cards that a player has offered, and what they want in return."""
+"""The cards that a player has offered in a trade, and what they want in return."""
 IS_REAL = Snippet("T[0]['deck'] is None")
-"""`Deck.real`, for a compiled check."""
+"""A compiled test of whether the players hold real cards, for use in an action's check."""
 
 
 def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
+    """Yield the fields that hold the piles of cards and their counts, each with its owner."""
+
     def field(name: str, kind: Type, seen: str, **spec: Any) -> Field:
         return Field(name, kind, seen, FieldSpec.model_construct(**spec), locked=True)
 
@@ -100,8 +109,8 @@ def deck_fields(*, own_decks: bool) -> Iterator[tuple[str, Field]]:
     yield "player", field(OFFER.key, Type("offer").maybe(), "owner", internal=True, resets="turn")
 
 
-class Deck:
-    """A scenario's deck: which cards there are, and the moves between its piles."""
+class CardDeck:
+    """A scenario's deck of cards: which cards exist, and the operations that move them between piles."""
 
     def __init__(self, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.suit_type = vocabulary.type_named(spec.suits)
@@ -117,10 +126,11 @@ class Deck:
         self._real = compile_public(vocabulary, spec.real, Scope(), YESNO, "where the cards are")
 
     def holder(self, seat: ThingId) -> ThingId:
-        """Who has the deck that this player draws from, and the discards."""
+        """Return who has the deck and the discards that a player uses: the player, or else the game."""
         return seat if self.own_decks else GAME
 
     def real(self, things: FieldStore) -> bool:
+        """Say whether the players hold real cards, which the app cannot see."""
         return things[GAME]["deck"] is None
 
     def in_the_app(self, things: FieldStore, args: Args) -> bool:
@@ -139,12 +149,16 @@ class Deck:
         return sorted(cards, key=self.cards.index)
 
     def open(self, tx: Transaction, args: Args) -> None:
-        """With a deck each, the game's own is empty, and only tells whether the cards are real."""
+        """Lay out the cards at the start of a game.
+
+        If each player has a deck, the game's own deck is empty, and shows only whether the cards are real.
+        """
         self._lay_out(tx, GAME, () if self.own_decks else self.cards, real=self._real(tx.things, {}))
         for seat in tx.things[GAME]["players"]:
             self.seat(tx, {ACTOR: seat})
 
     def seat(self, tx: Transaction, args: Args) -> None:
+        """Give the player `me` an empty hand, and a deck of their own if the scenario calls for that."""
         if not self.real(tx.things):
             tx.set(args[ACTOR], "hand", ())
         if self.own_decks:
@@ -159,17 +173,21 @@ class Deck:
     def move(
         self, tx: Transaction, cards: Cards, source: tuple[ThingId, str], target: tuple[ThingId, str]
     ) -> None:
-        """An offer stands only while the hand that it came from is as it was."""
+        """Move cards between two piles. Any trade that either player has offered lapses, as their hand
+        changes.
+        """
         (giver, out_of), (taker, into) = source, target
         for seat in (giver, taker):
             if seat != GAME and (other := tx.things[seat].get(OFFERED_TO.key)):
                 withdraw(tx, seat)
-                tx.say("{player}'s offer to {player} lapses.", seat, other)
+                tx.say("{player}'s offer to {player} lapses.", seat, other, kind=LineKind.ROUTINE)
         cards = cards if isinstance(cards, int) else tuple(sorted(cards))
         tx.emit(CardsMoved(cards, giver, out_of, taker, into))
 
     def could_hold(self, things: FieldStore, seat: Seat, count: int) -> bool:
-        """With real cards the app's count can be behind, by as many as it takes to be in the deck."""
+        """Say whether a player could hold this many cards. With real cards, the app's count may
+        be too low.
+        """
         return bool(
             count
             <= things[seat]["hand_count"]
@@ -177,7 +195,9 @@ class Deck:
         )
 
     def catch_up(self, tx: Transaction, seat: Seat, count: int) -> None:
-        """A player has more real cards than the app had counted, so they must have drawn them."""
+        """Raise a player's count of real cards to `count`, taking the uncounted cards to have come from the
+        deck.
+        """
         if (missing := count - tx.things[seat]["hand_count"]) > 0:
             if missing > tx.things[self.holder(seat)]["deck_count"]:
                 raise Illegal("The deck does not hold enough cards for that.")
@@ -186,10 +206,14 @@ class Deck:
                 "{player} holds {text} that the app had not counted. The real hand wins.",
                 seat,
                 counted(missing, "card"),
+                kind=LineKind.ROUTINE,
             )
 
     def draw(self, tx: Transaction, seat: Seat, wanted: int, cards: tuple[str, ...] | None) -> None:
-        """Draws what there is of `wanted`, reshuffling when the deck runs out. Real cards are not named."""
+        """Move up to `wanted` cards into a player's hand, reshuffling the discards if the deck runs out.
+
+        `cards` names the cards that were drawn, or is None if they are real.
+        """
         things, got, holder = tx.things, 0, self.holder(seat)
         while got < wanted and (things[holder]["deck_count"] or things[holder]["discard_count"]):
             if not things[holder]["deck_count"]:
@@ -204,7 +228,9 @@ class Deck:
             got += how_many(taken)
         if tx.for_people:
             short = f", not {wanted}: there are no more" if got < wanted else ""
-            tx.say("{player} draws {text}{text}.", seat, counted(got, "card"), short)
+            tx.say(
+                "{player} draws {text}{text}.", seat, counted(got, "card"), short, kind=LineKind.CARDS_DRAWN
+            )
             if cards:
                 tx.say("{player} drew {card}.", seat, tuple(self.in_rank_order(cards)), audience=(seat,))
         if cards:
@@ -230,11 +256,105 @@ class Deck:
 
 
 def standing_offer(things: FieldStore, seat: Seat) -> tuple[tuple[str, ...], Cards]:
+    """Return the cards that a player is offering in a trade, and what they want in return."""
     offer = OFFER.of(things[seat])
     assert offer is not None
     return offer
 
 
 def withdraw(tx: Transaction, seat: ThingId) -> None:
+    """Cancel the trade that a player has offered."""
     tx.put(seat, OFFERED_TO, None)
     tx.put(seat, OFFER, None)
+
+
+class CardArgumentType(ValueKind):
+    """An argument type for any one card of the deck."""
+
+    def __init__(self, deck: CardDeck) -> None:
+        self._deck = deck
+
+    def parse(self, text: str, things: FieldStore) -> str:
+        return self._deck.parse(text)
+
+
+def card_corrections(deck: CardDeck) -> list[CorrectableField]:
+    """List what `correct` can do to cards: move a card to the right pile, or fix a real hand's count."""
+
+    def moving(owner: str, name: str, label: str, pile: str) -> CorrectableField:
+        return CorrectableField(
+            owner,
+            name,
+            label,
+            CardArgumentType(deck),
+            partial(_move_to_pile, deck, pile),
+            is_list=True,
+            secret=deck.in_the_app,
+        )
+
+    keeper = "player" if deck.own_decks else "game"
+    count = CorrectableField(
+        "player",
+        "hand_count",
+        "cards in hand",
+        NumberKind(0, len(deck.cards)),
+        partial(_recount, deck),
+        exists=lambda things, args: deck.real(things),
+        current=lambda things, seat: str(things[seat]["hand_count"]),
+    )
+    return [
+        moving("player", "card", "a card that belongs in this hand", "hand"),
+        moving(keeper, "deck", "a card that belongs in the deck", "deck"),
+        moving(keeper, "discard", "a card that belongs in the discards", "discard"),
+        count,
+    ]
+
+
+def _place_of(things: FieldStore, card: str, holder: ThingId) -> tuple[ThingId, str]:
+    """Return the pile that holds a card. A real card that is not among the discards counts as in the deck."""
+    seats = things[GAME]["players"] if holder == GAME else [holder]
+    piles: list[tuple[ThingId, str]] = [(holder, "discard"), *((seat, "hand") for seat in seats)]
+    return next(
+        ((thing, pile) for thing, pile in piles if card in (things[thing][pile] or ())), (holder, "deck")
+    )
+
+
+def _in_words(thing: ThingId, pile: str) -> tuple[str, tuple[FieldValue, ...]]:
+    name = "discards" if pile == "discard" else pile
+    return (f"the {name}", ()) if thing == GAME else (f"{{player}}'s {name}", (thing,))
+
+
+def _move_to_pile(deck: CardDeck, pile: str, tx: Transaction, thing: ThingId, cards: FieldValue) -> None:
+    if not cards:
+        raise Illegal("Name the card.")
+    for card in cards:
+        source, target = _place_of(tx.things, card, deck.holder(thing)), (thing, pile)
+        if source == target or not tx.things[source[0]][f"{source[1]}_count"]:
+            raise Illegal(
+                f"{card_label(card)} is there already." if source == target else "The deck is empty."
+            )
+        deck.move(tx, (card,), source, target)
+        ends, words = (
+            (_in_words(*source), _in_words(*target)),
+            "Correction: {card} goes from {phrase} to {phrase}.",
+        )
+        seats = tuple(Seat(holder) for holder in dict.fromkeys((source[0], thing)) if holder != GAME)
+        if deck.real(tx.things) or "discard" in (source[1], pile):
+            tx.say(words, card, *ends)
+        else:
+            tx.say("Correction: a card goes from {phrase} to {phrase}.", *ends)
+            tx.say(words, card, *ends, audience=seats)
+        if not deck.real(tx.things):
+            tx.discloses = True
+            for seat in seats:
+                tx.call_to_look(seat)
+
+
+def _recount(deck: CardDeck, tx: Transaction, seat: ThingId, count: FieldValue) -> None:
+    more = count - tx.things[seat]["hand_count"]
+    if more > tx.things[deck.holder(seat)]["deck_count"]:
+        raise Illegal("The deck does not hold enough cards for that.")
+    piles: list[tuple[ThingId, str]] = [(deck.holder(seat), "deck"), (seat, "hand")]
+    source, target = piles if more > 0 else reversed(piles)
+    deck.move(tx, abs(more), source, target)
+    tx.say("Correction: {player} holds {text}.", seat, counted(count, "card"))

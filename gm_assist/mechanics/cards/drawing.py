@@ -1,4 +1,4 @@
-"""Drawing cards: everyone at once, in the order of play, or one player alone."""
+"""The action of drawing cards, either for everyone at once in the order of play or for one player."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,9 +9,10 @@ from typing import TypeAlias
 from gm_assist.engine.arguments.kinds import ANY_PLAYER
 from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview, Question
-from gm_assist.engine.arguments.syntax import Slot
+from gm_assist.engine.arguments.syntax import ArgumentSlot
 from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.records import since_the_last_new_deal
 from gm_assist.engine.model.state import LedgerLine
 from gm_assist.engine.model.transaction import Transaction
@@ -19,8 +20,8 @@ from gm_assist.engine.rules.action import Action, requirement
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid, RuleFault
-from gm_assist.mechanics.cards.deck import DRAWN, Deck
-from gm_assist.mechanics.cards.schema import DrawKey
+from gm_assist.mechanics.cards.deck import DRAWN, CardDeck
+from gm_assist.mechanics.cards.schema import CardDrawSchemaMixin
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.leaks import compile_public
 from gm_assist.scenario.expressions.types import NUMBER
@@ -30,16 +31,17 @@ from gm_assist.scenario.problems import Mistake
 from gm_assist.text import counted, listing
 
 Drawn: TypeAlias = tuple[tuple[Seat, tuple[str, ...]], ...]
-"""Each seat with its cards. It is empty when the cards are real."""
+"""The cards that each player draws, as pairs of seat and cards. It is empty when the cards are real."""
+_WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
 
 
 class DrawParam(Param):
-    """The cards that a draw gives each player."""
+    """The random argument of a draw, which holds the cards that each player gets."""
 
     name = "cards"
     many = chance = secret = names_players = True
 
-    def __init__(self, deck: Deck, count: Evaluator) -> None:
+    def __init__(self, deck: CardDeck, count: Evaluator) -> None:
         self.deck, self._count = deck, count
 
     def hidden(self, things: FieldStore) -> bool:
@@ -49,12 +51,13 @@ class DrawParam(Param):
         return True
 
     def due(self, things: FieldStore, args: Args) -> dict[Seat, int]:
+        """Return how many cards each player should draw, leaving out those who get none."""
         seats = [args[ACTOR]] if ACTOR in args else activation_order(things)
         count_for = as_function(self._count)
         return {seat: count for seat in seats if (count := count_for(things, {ACTOR: seat})) > 0}
 
     def is_due(self, things: FieldStore, args: Args) -> bool:
-        """Whether anybody is `due` a card."""
+        """Say whether any player should draw a card."""
         seats = [args[ACTOR]] if ACTOR in args else things[GAME]["living"]
         return any(self._count(things, {ACTOR: seat}) > 0 for seat in seats)
 
@@ -77,12 +80,17 @@ class DrawParam(Param):
         return []
 
     def fault(self, value: Drawn, things: FieldStore, args: Args) -> str | None:
-        """The messages name no card, and no place where one might be."""
+        """Return why a typed draw is impossible, or None. The message never names a card or says where one
+        is.
+        """
         if self.deck.real(things):
             return "Real cards are not named." if value else None
         due, given = self.due(things, args), dict(value)
         holders, owed = {seat: self.deck.holder(seat) for seat in due}, {}
-        left = {one: things[one]["deck_count"] + things[one]["discard_count"] for one in holders.values()}
+        left = {
+            holder: things[holder]["deck_count"] + things[holder]["discard_count"]
+            for holder in holders.values()
+        }
         for seat, count in due.items():
             owed[seat] = min(count, left[holders[seat]])
             left[holders[seat]] -= owed[seat]
@@ -92,7 +100,7 @@ class DrawParam(Param):
                 f"{things[seat]['name']} {counted(count, 'card')}" for seat, count in owed.items()
             )
             return f"The draw is: {shares or 'nobody draws'}."
-        piles = {one: (set(things[one]["deck"]), set(things[one]["discard"])) for one in left}
+        piles = {holder: (set(things[holder]["deck"]), set(things[holder]["discard"])) for holder in left}
         for seat, holder in holders.items():
             cards, (deck, discards) = given.get(seat, ()), piles[holder]
             if len(cards) > len(deck) and deck <= set(cards):  # the deck ran out, and was made anew
@@ -102,7 +110,7 @@ class DrawParam(Param):
             piles[holder] = deck - set(cards), discards
         return None
 
-    def setting(self, things: FieldStore, args: Args) -> str:
+    def draw_salt(self, things: FieldStore, args: Args) -> str:
         due = self.due(things, args)
         return repr(
             (due, [things[seat]["deck"] for seat in due] if self.deck.own_decks else things[GAME]["deck"])
@@ -113,7 +121,7 @@ class DrawParam(Param):
             return ()
         drawn = []
         for holder, group in groupby(
-            self.due(at.things, at.args).items(), lambda one: self.deck.holder(one[0])
+            self.due(at.things, at.args).items(), lambda entry: self.deck.holder(entry[0])
         ):
             due, piles = dict(group), at.things[holder]
             cards = dice.some(piles["deck"], sum(due.values()))
@@ -143,15 +151,15 @@ class DrawParam(Param):
 
 
 def _without_blanks(drawn: Sequence[tuple[Seat, tuple[str, ...]]]) -> Drawn:
-    """Those for whom no card was left are not named, just as in a typed draw."""
+    """Leave out the players for whom no card was left, as a typed draw would."""
     return tuple((seat, cards) for seat, cards in drawn if cards)
 
 
-def add_draws(deck: Deck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
-    """Gives the draws, by the names of their actions."""
+def add_draws(deck: CardDeck, vocabulary: Vocabulary, registry: Registry) -> dict[str, DrawParam]:
+    """Extend each action that has a `draw` key, and return the draws' parameters by the action's name."""
     draws = {}
     for name, spec in vocabulary.scenario.actions.items():
-        if (source := DrawKey.of(spec).draw) and name in registry.actions:
+        if (source := CardDrawSchemaMixin.of(spec).draw) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.draw"):
                 if set(spec.args) - {ACTOR} or spec.owed:
                     raise Mistake('a draw has no "owed", and no argument but "me"')
@@ -167,7 +175,7 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         for seat, count in due.items():
             draw.deck.draw(tx, seat, count, None if draw.deck.real(tx.things) else drawn.get(seat, ()))
         if not due:
-            tx.say("Nobody draws.")
+            tx.say("Nobody draws.", kind=LineKind.ROUTINE)
         if not declared.has_actor:
             tx.put(GAME, DRAWN, True)
         declared.effect(tx, args)
@@ -177,7 +185,7 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
         effect=effect,
         syntax=declared.syntax.with_param(
             draw,
-            Slot(draw.name, many=True, optional=True),
+            ArgumentSlot(draw.name, many=True, optional=True),
             "NAME [CARD...]" if declared.has_actor else "[NAME=CARD,CARD...]",
         ),
     )
@@ -196,12 +204,12 @@ def _drawing(draw: DrawParam, declared: Action) -> Action:
     )
 
 
-_WOULD_HAVE = "With this correction, {player} would have drawn {text} in turn {number}, not {number}."
-
-
 def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since: int) -> None:
-    """`since` is how long the ledger was before this correction."""
-    ledger, told = tx.state.ledger, False
+    """Log each past draw whose size would have been different, given a correction to the VP.
+
+    `since` is the length of the ledger before the correction.
+    """
+    ledger, has_changed = tx.state.ledger, False
     for draw, args, things, length in _past_draws(draws, tx) if len(ledger) > since else ():
         with suppress(RuleFault):
             drawn = draw.due(things, args)
@@ -211,15 +219,15 @@ def tell_of_changed_draws(draws: Mapping[str, DrawParam], tx: Transaction, since
             for seat in things[GAME]["living"]:
                 if (due := after.get(seat, 0)) not in (before.get(seat, 0), drawn.get(seat, 0)):
                     tx.say(_WOULD_HAVE, seat, counted(due, "card"), things[GAME]["turn"], drawn.get(seat, 0))
-                    told = True
-    if told:
+                    has_changed = True
+    if has_changed:
         tx.say("The draws stand as they were made.")
 
 
 def _past_draws(
     draws: Mapping[str, DrawParam], tx: Transaction
 ) -> Iterator[tuple[DrawParam, Args, FieldStore, int]]:
-    """Each with its arguments, the game just before it, and how long the ledger then was."""
+    """Yield each draw made so far, with its arguments, the game just before it, and the ledger's length."""
     history = since_the_last_new_deal(tx.history)
     for past in (past for past in history if any(move.action in draws for move in past.step.moves)):
         state = past.before.fork()
@@ -231,7 +239,7 @@ def _past_draws(
 
 
 def _corrected(things: FieldStore, ledger: Sequence[LedgerLine], length: int) -> FieldStore:
-    """The game at a draw, with the lines that were added after it for the turns before it."""
+    """Return the game as it stood at a draw, adding the VP that later corrections gave for earlier turns."""
     corrected = [thing.copy() for thing in things]
     for line in ledger[length:]:
         if line.turn < things[GAME]["turn"] and line.seat in things[GAME]["players"]:

@@ -1,15 +1,15 @@
-"""The action of playing a card."""
+"""The action of playing a card, and that of playing a bot's stand-in for a real card."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, PlayerKind
-from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, Param, ParamContext, Places, SingleParam
 from gm_assist.engine.arguments.questions import Choice, Interview, Question
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.model.wording import plain_phrase
 from gm_assist.engine.rules.action import (
@@ -24,8 +24,8 @@ from gm_assist.engine.rules.action import (
 from gm_assist.engine.rules.check import ask_for_arguments, compiled_check, legal_completions
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.engine.rules.rulebook import builtin_action_name
-from gm_assist.mechanics.cards.deck import IS_REAL, Deck
-from gm_assist.mechanics.cards.faces import FaceAllows, Faces, details_lister, face_args
+from gm_assist.mechanics.cards.deck import IS_REAL, CardDeck
+from gm_assist.mechanics.cards.faces import CardPlayableTest, Faces, details_lister, face_args
 from gm_assist.mechanics.cards.schema import CardsSpec
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import AnyOf, Constant, Snippet
@@ -33,9 +33,12 @@ from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import GAME, Args, Evaluator, FieldStore, FieldValue, Predicate, never
 from gm_assist.text import listing
 
+_DISCARDED = "That card is among the discards."
+_REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
+
 
 class PlayedCardParam(Param):
-    """The card that is played."""
+    """The parameter of `play` that says which card is played."""
 
     name = "card"
     secret = True
@@ -91,7 +94,9 @@ class PlayedCardParam(Param):
             )
         ranks = []
         for rank in self.deck.ranks:
-            names = dict.fromkeys(face.name for (own, _), face in self.faces.faces.items() if own == rank)
+            names = dict.fromkeys(
+                face.name for (face_rank, _), face in self.faces.faces.items() if face_rank == rank
+            )
             ranks.append(Choice(rank, f"{rank:<2} {' / '.join(names)}", key=rank[-1].lower()))
         rank = yield Question("Which rank?", "pick", tuple(ranks))
         suits = tuple(self._choice(rank + suit, at)._replace(key=suit.lower()) for suit in self.deck.suits)
@@ -105,8 +110,11 @@ class PlayedCardParam(Param):
         return Choice(card, label, str(error) if error else None, bool(error and error.forceable))
 
 
-class FaceDetailsParam(Param):
-    """Whatever the card's face asks for, as pairs of name and value. The face's own check judges them."""
+class CardEffectArgumentsParam(Param):
+    """The parameter of `play` that takes whatever further arguments the card's effect needs.
+
+    Its value is pairs of name and value, which the check of that effect judges.
+    """
 
     name = "details"
     many = optional = True
@@ -157,7 +165,7 @@ class FaceDetailsParam(Param):
         if len(face.params) == 2:
             me, name = args[ACTOR], face.params[1].name
             values, check = face.params[1].samples(things, {ACTOR: me}), compiled_check(face)
-            return [((name, one),) for one in values if not check(things, {ACTOR: me, name: one})]
+            return [((name, value),) for value in values if not check(things, {ACTOR: me, name: value})]
         return [_pairs(way) for way in legal_completions(face, things, {ACTOR: args[ACTOR]}, made_up=True)]
 
     def sampler(self) -> tuple[Evaluator, Evaluator | None]:
@@ -178,11 +186,8 @@ def _pairs(args: Args) -> tuple[tuple[str, FieldValue], ...]:
     return tuple([pair for pair in args.items() if pair[0] != ACTOR])
 
 
-_DISCARDED = "That card is among the discards."
-_REALLY_HELD = f'{_DISCARDED} If it is really in the hand, overrule this with "force": the real card wins.'
-
-
-def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
+def add_playing(deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary, registry: Registry) -> Faces:
+    """Compile the cards' faces, add the `play` and `proxy` actions, and return the faces."""
     faces = Faces(deck, spec, vocabulary)
 
     def play(tx: Transaction, args: Args) -> None:
@@ -194,7 +199,9 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
         deck.move(tx, (args["card"],), (args[ACTOR], "hand"), (holder, "discard"))
         if tx.for_people:
             words = "{player} plays {card}, {text} ({text}): {text}"
-            tx.say(words, args[ACTOR], args["card"], face.name, face.side, face.text)
+            tx.say(
+                words, args[ACTOR], args["card"], face.name, face.side, face.text, kind=LineKind.CARD_PLAYED
+            )
         tx.discloses = not deck.real(tx.things)
         tx.spend(face.action.cost.total)
         face.action.effect(tx, face_args(args))
@@ -211,7 +218,7 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
     discards = "T[A['me']]['discard']" if deck.own_decks else "T[0]['discard']"
     holds = AnyOf([IS_REAL, Snippet("A['card'] in T[A['me']]['hand']")])
     of_the_face = Requirement(
-        FaceAllows(faces),
+        CardPlayableTest(faces),
         lambda things, args: (
             faces.refusal_reason(things, args, True) or faces.refusal_reason(things, args, False)
         ),
@@ -241,18 +248,21 @@ def add_playing(deck: Deck, spec: CardsSpec, vocabulary: Vocabulary, registry: R
             "ME CARD [DETAILS...]",
             SingleParam(ACTOR, PlayerKind(even_out=False), "Who plays a card?"),
             PlayedCardParam(faces),
-            FaceDetailsParam(faces),
+            CardEffectArgumentsParam(faces),
             shown_as="NAME CARD [PLAYER] [MODEL]",
         ),
         # Whether the card is held is asked last, so that no other refusal can imply that it is.
         needs=(
             in_a_turn,
-            has_cards._replace(under_force=lambda t, a: deck.could_hold(t, a[ACTOR], 1)),
+            has_cards._replace(under_force=lambda things, args: deck.could_hold(things, args[ACTOR], 1)),
             Requirement(
                 Snippet(f"A['card'] not in {discards}"),
-                lambda t, a: plain_phrase(_REALLY_HELD if deck.real(t) else _DISCARDED),
+                lambda things, args: plain_phrase(_REALLY_HELD if deck.real(things) else _DISCARDED),
                 frozenset({ACTOR, "card"} if deck.own_decks else {"card"}),
-                lambda t, a: deck.real(t) or a["card"] not in t[deck.holder(a.get(ACTOR, GAME))]["discard"],
+                lambda things, args: (
+                    deck.real(things)
+                    or args["card"] not in things[deck.holder(args.get(ACTOR, GAME))]["discard"]
+                ),
             ),
             of_the_face,
             requirement(

@@ -6,7 +6,7 @@ Scenario files and the manual call it the table model. A refereed game does not 
 from collections.abc import Iterator
 from functools import partial
 
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.facts import Facts
 from gm_assist.engine.rules.registry import Registry

@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, MemberKind, NumberKind, ValueKind
-from gm_assist.engine.arguments.param import Param
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import Param, SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.arguments.words import Word, split_words
 from gm_assist.engine.compile.actions import when_allowed
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Effect, Transaction
 from gm_assist.engine.rules.action import (
     Action,
@@ -120,7 +120,7 @@ def _set_up_actions(
 
     def set_mode(tx: Transaction, args: Args) -> None:
         tx.put(GAME, MODE, args["mode"])
-        tx.say("The table is modelled. {text}.", _MODES[args["mode"]])
+        tx.say("The table is modelled. {text}.", _MODES[args["mode"]], kind=LineKind.ROUTINE)
 
     def deploy_and_measure(tx: Transaction, args: Args) -> None:
         deploy(rules, tx, args["layout"])

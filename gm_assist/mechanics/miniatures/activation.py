@@ -6,6 +6,7 @@ People and bots pass the same checks. Each `…_fault` function returns the reas
 from collections.abc import Mapping
 from math import ceil
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.facts import Fact
 from gm_assist.engine.run.turns import activation_order, pass_play, still_to_go
@@ -30,8 +31,6 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat
 
 WALKS = "{phrase} walks {text} ({number} AP)."
 """The log line of a walk."""
-HOLDS = "{phrase} holds its ground."
-"""The log line of a miniature that does nothing in its activation."""
 
 
 def walks_for(inches: float, pace: float) -> int:
@@ -104,7 +103,7 @@ def walk(rules: Tabletop, tx: Transaction, args: Args) -> None:
         ground, start = ground_of(rules.areas, tx.things), tx.things[miniature]["at"]
         inches = round(ground.path_length(start, args["to"]), 1)
         direction = ground.compass_direction(start, args["to"])
-        tx.say(WALKS, described(tx.things[miniature]), f'{inches:g}" {direction}', cost)
+        tx.say(WALKS, described(tx.things[miniature]), f'{inches:g}" {direction}', cost, kind=LineKind.WALK)
     _spend_action_points(rules, tx, miniature, cost)
     tx.set(miniature, "at", args["to"])
 
@@ -175,7 +174,8 @@ def try_order(rules: Tabletop, tx: Transaction, args: Args) -> None:
                 if args["result"] == "done"
                 else "{phrase} attacks {phrase}, who survives."
             )
-            tx.say(words, described(fields), described(things[aim]))
+            kind = LineKind.EVENT if args["result"] == "done" else LineKind.ROUTINE
+            tx.say(words, described(fields), described(things[aim]), kind=kind)
         if args["result"] == "done":
             remove_miniature(tx, aim)
     elif args["result"] != "done":
@@ -202,7 +202,7 @@ def rest(rules: Tabletop, facts: Mapping[str, Fact], tx: Transaction, args: Args
     things = tx.things
     if not acting(things):
         _no_longer_ready(tx, args["miniature"])
-        tx.say(HOLDS, described(things[args["miniature"]]))
+        tx.say("{phrase} holds its ground.", described(things[args["miniature"]]), kind=LineKind.HOLD)
     tx.put(GAME, ACTING, None)
     # With real miniatures, a person has had their one go of such a phase though the model saw nothing of it.
     one_go = things[GAME]["phase"] in rules.one_go_each and MODE.of(things[GAME]) == "miniatures"

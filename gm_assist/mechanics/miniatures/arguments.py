@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from gm_assist.engine.arguments.kinds import ValueKind
-from gm_assist.engine.arguments.param import ParamContext
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ParamContext, SingleParam
 from gm_assist.engine.arguments.questions import BY_THE_APP, Interview
 from gm_assist.engine.model.dice import Dice
 from gm_assist.errors import Invalid

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import OwnPieceParam
+from gm_assist.engine.arguments.param import ACTOR, OwnPieceParam
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action

@@ -1,16 +1,14 @@
 """The command with which a bot says why it makes a move."""
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
 from gm_assist.engine.rules.rulebook import builtin_action_name
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Args, always, never
-
-AIM = "{player}'s aim: {text}."
 
 
 def why_action(vocabulary: Vocabulary) -> Action:
@@ -36,6 +34,12 @@ def why_action(vocabulary: Vocabulary) -> Action:
 
 def _say_why(tx: Transaction, args: Args) -> None:
     if args["told"]:
-        tx.say(AIM, args[ACTOR], args["told"])
+        tx.say("{player}'s aim: {text}.", args[ACTOR], args["told"], kind=LineKind.BOT_AIM)
     if args["real"]:
-        tx.say("{player}'s real reason: {text}.", args[ACTOR], args["real"], audience=(args[ACTOR],))
+        tx.say(
+            "{player}'s real reason: {text}.",
+            args[ACTOR],
+            args["real"],
+            audience=(args[ACTOR],),
+            kind=LineKind.ROUTINE,
+        )

@@ -12,10 +12,9 @@ from gm_assist.engine.run.opening import opening_moments, option_settings
 from gm_assist.errors import GmError
 from gm_assist.mechanics.ballots import BallotKey
 from gm_assist.mechanics.cards.schema import CardsKey
-from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal import piles_of
 from gm_assist.mechanics.deal.params import DealParam
-from gm_assist.mechanics.variants.schema import VariantsKey
-from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.mechanics.variants import VariantsKey, variants_in
 from gm_assist.reports.paper.fitting import PrintedCardSize, card_size
 from gm_assist.reports.player_rules import Entry, capitalised, variant_section
 from gm_assist.scenario.field_store import GAME

@@ -8,11 +8,11 @@ from gm_assist.bots.legal_moves import Decision
 from gm_assist.bots.live_bots import Attempt, LiveBots
 from gm_assist.bots.live_orders import LiveOrders
 from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
-from gm_assist.mechanics.miniatures.activation import HOLDS
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
@@ -190,7 +190,7 @@ class BotRunner:
             self._host.later(PACE if run.watching and moved else 0.01, partial(self._step, run))
         elif TabletopView(now).mode() == "miniatures":
             lines = now.log.since(self._host.fresh_after)
-            self._host.page.tell(" ".join(line.text for line in lines if line.phrase[0] == HOLDS))
+            self._host.page.tell(" ".join(line.text for line in lines if line.kind == LineKind.HOLD))
         self.live.unattended = self.watching
 
     def _resolve(self, attempt: Attempt, success: bool | None) -> None:

@@ -10,7 +10,7 @@ from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.views.menus import acting_piece
 from gm_assist.mechanics.clock import Countdown
 from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants import VariantsKey
 from gm_assist.text import listing
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer, offer_of, with_keys

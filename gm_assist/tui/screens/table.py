@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.action import NEXT, Action
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.battlefield.view import MapView
-from gm_assist.mechanics.miniatures.activation import WALKS
 from gm_assist.mechanics.miniatures.view import TabletopView
-from gm_assist.mechanics.playtest_model.why import AIM
 from gm_assist.reports.map_shapes import Highlight, scene_of
 from gm_assist.session.clock import ClockReading
 from gm_assist.session.privacy import has_pin
@@ -114,7 +113,7 @@ class TableScreen(FullGameScreen):
         entries = [
             one
             for one in entries
-            if one.phrase[0] not in (WALKS, AIM) or one.serial > self.flow.host.fresh_after
+            if one.kind not in (LineKind.WALK, LineKind.BOT_AIM) or one.serial > self.flow.host.fresh_after
         ]
         self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
         self.show_message(self._message_lines)

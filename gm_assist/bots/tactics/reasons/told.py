@@ -13,8 +13,7 @@ from gm_assist.bots.tactics.table.posts import post_of_measure
 from gm_assist.bots.tactics.witness import Witness
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.state import kind_of_thing
-from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import TABLE, may_see
 from gm_assist.engine.rules.scoring import ScoreGroup
 from gm_assist.engine.run.game import Game
 from gm_assist.mechanics.cards.deck import how_many
