@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from gm_assist.authoring.scenario_parts import copy_with_comments
 from gm_assist.catalog.catalog import Library
 from gm_assist.catalog.files import (
     SCHEMA_SUFFIX,
@@ -69,23 +70,27 @@ def write_new(text: str, new_id: str, folder: Path | None) -> Path:
 def copy_scenario(
     library: Library, name: str, new_id: str, folder: Path | None, *, short: bool = False
 ) -> Path:
-    """A whole copy needs no other file. It keeps the text as it is laid out, unless that builds on others."""
+    """Copy a scenario under a new id, and return the new file's path. A `short` copy only extends it.
+
+    A full copy needs no other file but the shipped kits. It keeps the original's layout and comments, unless
+    the original extends a scenario or uses a kit of the user's.
+    """
     check_new_id(library, new_id, folder)
     original = read_text(path := library.path_of(name))
     book, whole = compile_whole(original)
     names = {"id": new_id, "title": f"{book.scenario.title[:200]} ({new_id})"}
     if short:
         text = _short_form(book, _name_to_extend(path, _free_path(new_id, folder)), names)
-    elif len(whole.files) > 1:
+    elif copy := copy_with_comments(original, book, _free_path(new_id, folder)):
+        text = copy.with_text(**names)
+        if "$schema" not in copy.document:
+            start = copy.spans[""].value_start + 1
+            text = f'{text[:start]}\n  "$schema": {json.dumps(SCHEMA)},{text[start:]}'
+    else:
         text = (
             laid_out({"$schema": SCHEMA, "format": 1} | names | whole.document | names | {"$schema": SCHEMA})
             + "\n"
         )
-    else:
-        text = original.with_text(**names)
-        if "$schema" not in original.document:
-            start = original.spans[""].value_start + 1
-            text = f'{text[:start]}\n  "$schema": {json.dumps(SCHEMA)},{text[start:]}'
     return write_new(text, new_id, folder)
 
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist.authoring.copying import SCHEMA
+from gm_assist.authoring.scenario_parts import is_part_of_a_scenario
 from gm_assist.catalog.files import read_source, scenario_files
 from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.kits import declared_in
 from gm_assist.scenario.building.nodes import Node, Origin
+from gm_assist.scenario.schema.base import joined_lines
 from gm_assist.text import listing
 
 SCORING = {
@@ -119,9 +121,10 @@ class Parameter(NamedTuple):
     text: str
 
 
-def kit_files(*, own: bool) -> dict[str, Path]:
+def kit_files(*, own: bool, with_scenario_parts: bool = False) -> dict[str, Path]:
     folders = (kits_in(one) for one in (shipped_folder(), *([scenarios_folder()] if own else [])))
-    return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
+    paths = (path for folder in folders if folder.is_dir() for path in scenario_files(folder))
+    return {path.stem: path for path in paths if with_scenario_parts or not is_part_of_a_scenario(path)}
 
 
 def described(path: Path) -> tuple[str, list[Parameter]]:
@@ -133,7 +136,7 @@ def described(path: Path) -> tuple[str, list[Parameter]]:
         if use
         else ""
     )
-    return f"{keys['about'].value if 'about' in keys else ''}{brings}".strip(), [
+    return f"{joined_lines(keys['about'].value) if 'about' in keys else ''}{brings}".strip(), [
         *_parameters(declared_in(keys.get("parameters")))
     ]
 
@@ -141,7 +144,7 @@ def described(path: Path) -> tuple[str, list[Parameter]]:
 def _parameters(declared: Mapping[str, Mapping[str, Node]], within: str = "") -> Iterator[Parameter]:
     for name, keys in declared.items():
         given = {key: json.dumps(node.value, ensure_ascii=False) for key, node in keys.items()}
-        words = [str(keys["text"].value)] if "text" in keys else []
+        words = [str(joined_lines(keys["text"].value))] if "text" in keys else []
         words += [f"One of `{given['choices']}`."] if "choices" in keys else []
         words += [f"For example: `{given['example']}`"] if "example" in keys else []
         default = given.get("default")

@@ -129,7 +129,7 @@ def kits(name: str | None) -> None:
             textwrap.fill(text.replace("`", ""), 79, initial_indent="    ", subsequent_indent="    ")
         )
 
-    files = kit_files(own=True)
+    files = kit_files(own=True, with_scenario_parts=name is not None)
     if name is not None and name not in files:
         raise Invalid(f"There is no kit {quoted(name)}{suggestion(name, files)}")
     for kit in [name] if name else files:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.errors import ScenarioError
 from tests.authoring.files import played, write
@@ -233,9 +234,9 @@ def test_a_whole_copy_stands_alone_and_a_short_one_is_ten_lines(gm, tmp_path):
     for words in (("whole",), ("short", "--short")):
         assert gm("copy", "alchemical-machines", *words, "--to", ".").status == 0
     whole, short = (tmp_path / f"{name}.json" for name in ("whole", "short"))
-    assert "mini" in json.loads(whole.read_text())["pieces"]
+    assert "extend" not in read_text(whole).document
     assert len(short.read_text().splitlines()) <= 10
-    assert load_scenario(short).document["actions"] == json.loads(whole.read_text())["actions"]
+    assert load_scenario(short).document["actions"] == load_scenario(whole).document["actions"]
 
 
 @pytest.mark.parametrize(

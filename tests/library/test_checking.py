@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from gm_assist.catalog.files import read_text
 from gm_assist.catalog.loading import compile_text
 from gm_assist.errors import ScenarioError
 from gm_assist.folders import shipped_folder
@@ -176,7 +177,8 @@ def test_a_pile_is_weighed_against_those_whom_it_is_dealt_to():
     assert "with 12 players it holds 10 cards for 11" in faults(json.dumps(dealing(10)))[0]
 
 
-CLEAN = (shipped_folder() / "masquerade.json").read_text(encoding="utf-8").replace("The Masq", "Thé Masq")
+MASQUERADE = read_text(shipped_folder() / "masquerade.json").document
+CLEAN = json.dumps(MASQUERADE, indent=2).replace("The Masq", "Thé Masq")
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_every_strategy_has_a_card_and_a_real_decks_suits_have_none():
 def test_the_card_table_has_every_face():
     book = book_of("alliance-and-betrayal")
     text = Parsed(printed_page(book)).text
-    assert [face["name"] for face in book.document["cards"]["faces"] if text.count(face["text"]) < 1] == []
+    assert [face.name for face in book.scenario.cards.faces if face.text not in text] == []
 
 
 def test_a_slip_is_signed_unless_only_a_tally_is_shown():

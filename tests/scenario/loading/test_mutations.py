@@ -119,7 +119,7 @@ def check_mutation(original, seed):
         book = compile_text(ScenarioText(mutated(original, random.Random(seed)), "x.json"))
     except ScenarioError as error:
         assert all(
-            re.match(r"(x|.*kits.[\w-]+)\.json:\d+: .+: \S", line) for line in str(error).split("\n")
+            re.match(r"(x|.*kits.[\w.-]+)\.json:\d+: .+: \S", line) for line in str(error).split("\n")
         ), seed
         return False
     assert list(outline(book))
