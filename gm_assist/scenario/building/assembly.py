@@ -12,10 +12,12 @@ from gm_assist.scenario.building.kits import (
     with_totals,
 )
 from gm_assist.scenario.building.merging import (
+    fields_read,
     merge_objects,
     options_used,
     with_default_audiences,
     with_turns_as_the_default,
+    without_idle_expressions,
     without_idle_options,
 )
 from gm_assist.scenario.building.nodes import LocatedJsonValue, MergedJsonObject, SourceFile, SourceLocation
@@ -50,13 +52,17 @@ class AssembledScenario:
         self.bases: list[tuple[LocatedJsonValue, SourceFile]] = []
         """Each `extend` that was followed, with the file that it led to."""
         self._options_of_bases: set[str] = set()
+        self._fields_read_by_bases: set[str] = set()
         self._filler, self._root = (
             KitTemplateFiller(self._given),
             LocatedJsonValue(file.document, SourceLocation(file)),
         )
         if builds_on_others(file.document):
             whole = self._scenario(self._root, [file.name])
-            self._root = without_idle_options(whole, self._options_of_bases) if self.bases else whole
+            if self.bases:
+                whole = without_idle_expressions(whole, self._fields_read_by_bases)
+                whole = without_idle_options(whole, self._options_of_bases)
+            self._root = whole
         elif isinstance(file.document, dict):
             self._root = with_default_audiences(self._root, LocatedJsonValue({}, self._root.origin))
         self.document = self._root.plain()
@@ -94,6 +100,7 @@ class AssembledScenario:
             self.bases.append((extend, file))
             base = self._scenario(LocatedJsonValue(file.document, SourceLocation(file)), [*chain, file.name])
             self._options_of_bases |= options_used(base)
+            self._fields_read_by_bases |= fields_read(base)
         base = self._with_kits(base, kits, chain)
         whole = self._laid_over(base, LocatedJsonValue(MergedJsonObject(keys), node.origin))
         return with_turns_as_the_default(base, whole) if extend else whole

@@ -282,6 +282,34 @@ def without_idle_options(scenario: LocatedJsonValue, once_used: Collection[str])
     )
 
 
+def fields_read(scenario: LocatedJsonValue) -> set[str]:
+    """Return every name that follows a full stop in a scenario, which includes each field that it reads."""
+    return set(re.findall(r"\.(\w+)", json.dumps(scenario.plain())))
+
+
+def without_idle_expressions(scenario: LocatedJsonValue, once_read: Collection[str]) -> LocatedJsonValue:
+    """Remove each internal derived field that an extended scenario read, but that nothing reads any more.
+
+    Such a field only gives a name to part of a rule. A house rule that takes the rule away, along with the
+    fields that the rule read, should not have to know of that name.
+    """
+    keys, idle = scenario.entries(), set(once_read) - fields_read(scenario)
+    if not (idle and "fields" in keys and isinstance(keys["fields"].value, dict)):
+        return scenario
+
+    def is_idle(name: str, field: Any) -> bool:
+        return name in idle and isinstance(field, dict) and "is" in field and field.get("internal") is True
+
+    blocks = keys["fields"].entries()
+    for owner, block in blocks.items():
+        if isinstance(block.value, dict):
+            needed = (entry for entry in block.entries().items() if not is_idle(entry[0], entry[1].plain()))
+            blocks[owner] = LocatedJsonValue(MergedJsonObject(needed), block.origin)
+    keys["fields"] = LocatedJsonValue(MergedJsonObject(blocks), keys["fields"].origin)
+    tidied = LocatedJsonValue(MergedJsonObject(keys), scenario.origin)
+    return scenario if tidied.plain() == scenario.plain() else without_idle_expressions(tidied, once_read)
+
+
 def _options_of(scenario: LocatedJsonValue) -> dict[str, LocatedJsonValue]:
     options = scenario.entries().get("options")
     return options.entries() if options and isinstance(options.value, dict) else {}
