@@ -19,8 +19,8 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.journal.journal import Journal
-from gm_assist.phones.hub import Hub
-from gm_assist.phones.server import Listener, PhoneServer, listen
+from gm_assist.phones.hub import PhoneHub
+from gm_assist.phones.server import EmbeddedWebServer, PhoneServer, listen
 from gm_assist.session.privacy import issue_token
 
 SEATS, ROUNDS, COMMANDS = 12, 7, 50
@@ -90,7 +90,11 @@ def bare_server(path: Path):
             queue.put_nowait(f"data: {mark}\n\n")
 
     listening = listen("127.0.0.1", 0)
-    return Listener(Starlette(routes=[Route("/events", events)]), listening), listening.getsockname()[1], send
+    return (
+        EmbeddedWebServer(Starlette(routes=[Route("/events", events)]), listening),
+        listening.getsockname()[1],
+        send,
+    )
 
 
 async def main(folder: Path) -> None:
@@ -99,7 +103,7 @@ async def main(folder: Path) -> None:
     with Journal.create(folder / "game.jsonl", game):
         game.play(Command("next", {"phase": None}))
         server, (bare, bare_port, bare_send) = (
-            PhoneServer(Hub(), "127.0.0.1", 0),
+            PhoneServer(PhoneHub(), "127.0.0.1", 0),
             bare_server(folder / "bare"),
         )
         server.hub.show(game)

@@ -1,1 +1,1 @@
-"""The command line. Each command imports only what it needs, and Textual only to open a screen."""
+"""The `gm-assist` command line. Each command imports what it needs only when it runs, to start sooner."""

@@ -1,4 +1,4 @@
-"""The commands for writing a scenario."""
+"""The commands for writing a scenario: `check`, `test`, `copy`, `kits` and `create`."""
 
 import re
 import sys
@@ -12,13 +12,14 @@ from typing import TypeVar
 
 import click
 
+from gm_assist.cli.output import print_notice
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.command_line import command_line
 from gm_assist.errors import GmError, Invalid
 from gm_assist.text import counted, fold, is_plain, listing, printable, quoted, suggestion
 
 Answer = TypeVar("Answer")
-_SECONDS_BETWEEN_LOOKS = 0.3
+_SECONDS_BETWEEN_POLLS = 0.3
 _with_folder = click.option(
     "--to", type=click.Path(path_type=Path), metavar="DIR", help="Write it in DIR instead."
 )
@@ -56,7 +57,7 @@ def check(files: tuple[str, ...], watch: bool, no_play: bool) -> None:
                 f"{time.strftime('%H:%M:%S')} Waiting for a file to be saved. Ctrl+C ends this.\n", err=True
             )
             while now() == checked:
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
+                time.sleep(_SECONDS_BETWEEN_POLLS)
     sys.exit(0 if sound else 1)
 
 
@@ -79,7 +80,7 @@ def run_tests(files: tuple[Path, ...]) -> None:
     for path in files:
         try:
             with path.open("rb") as stream, closing(ScriptSession(library, folder=path.parent)) as session:
-                result = check_script(session, [*lines_of(stream, str(path), _tell)])
+                result = check_script(session, [*lines_of(stream, str(path), print_notice)])
                 lines = [f"{path}:{number}: {words}" for number, words in result.failures]
                 lines += (
                     []
@@ -96,10 +97,6 @@ def run_tests(files: tuple[Path, ...]) -> None:
     sys.exit(1 if failed else 0)
 
 
-def _tell(notice: str) -> None:
-    click.echo(printable(notice), err=True)
-
-
 @click.command()
 @click.argument("scenario")
 @click.argument("new_id", metavar="NEW-ID")
@@ -114,7 +111,7 @@ def copy(scenario: str, new_id: str, short: bool, to: Path | None) -> None:
 
     click.echo(printable(str(copy_scenario(load_library(), scenario, new_id, to, short=short))))
     if not short and sys.stderr.isatty():
-        _tell("That is a whole copy. For a house rule, --short gives a file of ten lines.")
+        print_notice("That is a whole copy. For a house rule, --short gives a file of ten lines.")
 
 
 @click.command()
@@ -141,10 +138,9 @@ def kits(name: str | None) -> None:
             click.echo(printable(f"{kit}\n    Not loaded: {in_brief(error)}"))
             continue
         click.echo(f"{printable(kit)}\n{wrapped(about)}")
-        for one in parameters if name else ():
-            click.echo(
-                f"  {printable(one.name)} ({printable(one.default or 'required')})\n{wrapped(one.text)}"
-            )
+        for parameter in parameters if name else ():
+            heading = printable(f"  {parameter.name} ({parameter.default or 'required'})")
+            click.echo(f"{heading}\n{wrapped(parameter.text)}")
     click.echo(
         printable(f"\nIts file is {files[name]}") if name else '\n"gm-assist kits KIT" gives its parameters.'
     )
@@ -164,29 +160,29 @@ def create(new_id: str | None, to: Path | None) -> None:
     def named(title: str) -> tuple[str, str]:
         if not is_plain(title) or len(title) > 200:
             raise Invalid("Give one short line.")
-        own = new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
-        check_new_id(library, own, to)
-        return own, title
+        scenario_id = new_id or "-".join(re.findall(r"\w+", fold(title)))[:40].strip("_") or "scenario"
+        check_new_id(library, scenario_id, to)
+        return scenario_id, title
 
     if new_id:
         check_new_id(library, new_id, to)
     new_id, title = _ask("What is it called?", (new_id or "my-scenario").replace("-", " ").title(), named)
-    fewest, most = _ask("How many players, as a number or a range?", "2-4", _players)
-    turns = _ask("How many turns?", "5", _turns)
+    fewest, most = _ask("How many players, as a number or a range?", "2-4", _parse_players)
+    turns = _ask("How many turns?", "5", _parse_turns)
     secrets = {key: text for key, text in SECRETS.items() if key != "roles" or fewest >= LEAST_FOR_ROLES}
     hint = "" if "roles" in secrets else f"\n  (Secret roles need {LEAST_FOR_ROLES} players or more.)"
     secret = _ask(
-        f"What is secret?{_menu(secrets)}{hint}\nChoose one",
+        f"What is secret?{_numbered_menu(secrets)}{hint}\nChoose one",
         "nothing",
-        lambda text: _chosen(text, secrets, 1)[0],
+        lambda text: _parse_choices(text, secrets, 1)[0],
     )
     scoring = (
         []
         if secret == "roles"
         else _ask(
-            f"What scores?{_menu(SCORING)}\nChoose one or more",
+            f"What scores?{_numbered_menu(SCORING)}\nChoose one or more",
             "objectives",
-            lambda text: _chosen(text, SCORING),
+            lambda text: _parse_choices(text, SCORING),
         )
     )
     path = write_new(scenario_text(Answers(new_id, title, fewest, most, turns, scoring, secret)), new_id, to)
@@ -196,6 +192,7 @@ def create(new_id: str | None, to: Path | None) -> None:
 
 
 def _ask(question: str, default: str, read: Callable[[str], Answer]) -> Answer:
+    """Ask a question at the terminal until `read` accepts the answer, and return what `read` makes of it."""
     while True:
         try:
             return read(click.prompt(question, default).strip() or default)
@@ -203,12 +200,12 @@ def _ask(question: str, default: str, read: Callable[[str], Answer]) -> Answer:
             click.echo(printable(str(error)))
 
 
-def _menu(choices: Mapping[str, str]) -> str:
+def _numbered_menu(choices: Mapping[str, str]) -> str:
     return "".join(f"\n  {number}. {key}: {text}" for number, (key, text) in enumerate(choices.items(), 1))
 
 
-def _chosen(text: str, choices: Mapping[str, str], most: int | None = None) -> list[str]:
-    """By word or by number."""
+def _parse_choices(text: str, choices: Mapping[str, str], most: int | None = None) -> list[str]:
+    """Return the keys of the choices that an answer names, by word or by number. It may name up to `most`."""
     keys = {str(number): key for number, key in enumerate(choices, 1)} | {key: key for key in choices}
     words = [word for word in re.findall(r"\w+", fold(text)) if word != "and"]
     if not words or not keys.keys() >= {*words} or len(words) > (most or len(words)):
@@ -216,14 +213,15 @@ def _chosen(text: str, choices: Mapping[str, str], most: int | None = None) -> l
     return [*dict.fromkeys(keys[word] for word in words)]
 
 
-def _players(text: str) -> tuple[int, int]:
+def _parse_players(text: str) -> tuple[int, int]:
+    """Read a number of players or a range such as 3-5, and return the fewest and the most."""
     found = re.fullmatch(r"([0-9]{1,2})(?: *(?:-|–|to|\.\.) *([0-9]{1,2}))?", text)
     if not found or not 2 <= int(found[1]) <= int(found[2] or found[1]) <= 12:
         raise Invalid("Type a number from 2 to 12, or a range such as 3-5.")
     return int(found[1]), int(found[2] or found[1])
 
 
-def _turns(text: str) -> int:
+def _parse_turns(text: str) -> int:
     if not (re.fullmatch("[0-9]{1,2}", text) and int(text)):
         raise Invalid("Type a number from 1 to 99.")
     return int(text)

@@ -1,4 +1,4 @@
-"""The commands that look across saved games: the standings, and the club's players."""
+"""The commands that look across the saved games: `standings` and `players`."""
 
 import csv
 import json
@@ -62,7 +62,7 @@ def standings(
 
     if rows:
         check_csv_name(rows)
-    merges, entries = read_merges(), _entries()
+    merges, entries = read_merges(), _read_index()
     if scenario is not None:
         _check_scenario(scenario, entries)
     found = Standings(entries, merges, scenario, since.date() if since else None)
@@ -71,14 +71,17 @@ def standings(
     if found.damaged:
         names = listing([*found.damaged[:5], "others"] if len(found.damaged) > 5 else found.damaged)
         click.echo(printable(f"Left out, as damaged or not readable: {names}."), err=True)
-    beside = _beside_simulated(found) if simulated else {}
+    beside = _compare_with_simulated(found) if simulated else {}
     if as_json:
-        more = {name: [_as_data(one) for one in own] for name, own in beside.items()}
+        more = {
+            name: [_comparison_as_json(comparison) for comparison in comparisons]
+            for name, comparisons in beside.items()
+        }
         data = found.as_json(with_games=with_games) | ({"simulated": more} if simulated else {})
         click.echo(json.dumps(data, indent=1))
     else:
         _print_standings(found, with_games=with_games)
-        _print_beside(found, beside)
+        _print_comparisons(found, beside)
 
 
 @click.command()
@@ -96,10 +99,10 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     if merge and unmerge is not None:
         raise click.UsageError("Give --merge or --unmerge, not both.")
     if merge:
-        return click.echo(printable(merge_names(_entries(), *merge)))
+        return click.echo(printable(merge_names(_read_index(), *merge)))
     if unmerge is not None:
         return click.echo(printable(unmerge_name(unmerge)))
-    roster = Roster(_entries(), read_merges())
+    roster = Roster(_read_index(), read_merges())
     merged = roster.merged()
     if not (names := sorted({*roster.names(), *merged.values()}, key=as_seen)):
         click.echo("There are no players yet: no game has been saved.", err=True)
@@ -109,7 +112,8 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     return None
 
 
-def _entries() -> "list[Entry]":
+def _read_index() -> "list[Entry]":
+    """Return the index entry of every saved game, first reading any saves that are not yet indexed."""
     from gm_assist.club.index import index_in_steps
 
     steps = index_in_steps()
@@ -121,7 +125,10 @@ def _entries() -> "list[Entry]":
 
 
 def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
-    """A save holds its own scenario, so the file need not be there any more."""
+    """Refuse a scenario id that is in neither the saves nor the library.
+
+    A save outlasts its scenario's file.
+    """
     if scenario not in (played := {entry.scenario for entry in entries if entry.players}):
         known = sorted({*played, *load_library().books})
         if scenario not in known:
@@ -131,13 +138,8 @@ def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
 def _write_csv(found: "Standings", path: Path, *, of_games: bool) -> None:
     from gm_assist.club.tables import spreadsheet_rows
 
-    try:
-        with open_csv(path) as file:
-            csv.writer(file).writerows(
-                map(as_text, row) for row in spreadsheet_rows(found, of_games=of_games)
-            )
-    except OSError as error:
-        raise GmError(f"{path} cannot be written: {error.strerror}.") from None
+    with open_csv(path) as file:
+        csv.writer(file).writerows(map(as_text, row) for row in spreadsheet_rows(found, of_games=of_games))
 
 
 def _print_standings(found: "Standings", *, with_games: bool) -> None:
@@ -149,7 +151,8 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
             click.echo("\n".join(["", *_lines(table), *filter(None, [table.note])]))
 
 
-def _beside_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
+def _compare_with_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
+    """Have bots play each scenario in the standings, and return its real and simulated win rates."""
     from gm_assist.lab.real_results import beside_simulated
 
     library, beside = load_library(), {}
@@ -162,11 +165,14 @@ def _beside_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
     return beside
 
 
-def _as_data(one: "Comparison") -> dict[str, object]:
-    return one._asdict() | {"real": one.real._asdict(), "simulated": one.simulated._asdict()}
+def _comparison_as_json(comparison: "Comparison") -> dict[str, object]:
+    return comparison._asdict() | {
+        "real": comparison.real._asdict(),
+        "simulated": comparison.simulated._asdict(),
+    }
 
 
-def _print_beside(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
+def _print_comparisons(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
     from gm_assist.club.tables import Listing, Row
 
     for name, comparisons in beside.items():

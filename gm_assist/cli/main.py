@@ -1,4 +1,4 @@
-"""The program's entry, and the last word on any error."""
+"""The program's entry point, which gathers the commands and turns any error into a one-line message."""
 
 import gc
 import io
@@ -12,9 +12,9 @@ from gm_assist.cli.club import players, standings
 from gm_assist.cli.lab import study, sweep
 from gm_assist.cli.playtesting import compare, simulate
 from gm_assist.cli.scenario_options import load_library, with_scenarios
+from gm_assist.cli.scenarios import list_scenarios, print_scenario, schema, show
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run
-from gm_assist.cli.showing import list_scenarios, print_scenario, schema, show
 from gm_assist.crash import crash_message
 from gm_assist.errors import GmError
 from gm_assist.text import printable
@@ -69,6 +69,7 @@ for _command in (
 
 
 def main() -> None:
+    """Run the command line. An error ends it with a message, and never with a traceback."""
     gc.set_threshold(100_000)  # starting makes many objects and little rubbish, and was a fifth collecting
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

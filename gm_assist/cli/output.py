@@ -1,4 +1,4 @@
-"""Where a command's text goes: to standard output, or with `--output` to a file."""
+"""How commands give their results: as text, a table or a notice, or in a file that is written safely."""
 
 import io
 import os
@@ -11,6 +11,7 @@ import click
 
 from gm_assist.errors import GmError
 from gm_assist.files import open_whole, write_whole
+from gm_assist.text import printable
 
 with_output = click.option(
     "--output",
@@ -20,22 +21,27 @@ with_output = click.option(
 )
 
 
+def print_notice(notice: str) -> None:
+    """Print a notice on standard error, where it stays out of a command's results."""
+    click.echo(printable(notice), err=True)
+
+
 def check_harmless(path: Path, *inputs: Path) -> None:
-    """Refuses to write over a saved game, or over a file that the command itself reads."""
+    """Refuse an output path that is a saved game, or one of the files that the command reads."""
     from gm_assist.journal.format import KIND
 
     if not os.path.isfile(path):  # noqa: PTH113 - pathlib's raises for a name that is too long
         return
     with path.open("rb") as file:
         is_save = KIND.encode() in file.read(40)
-    if is_save or any(path.samefile(one) for one in inputs):
+    if is_save or any(path.samefile(source) for source in inputs):
         what = "a saved game" if is_save else "the file that is being read"
         raise GmError(f"{path} is {what}, and would be lost. Name another file.")
 
 
 @contextmanager
 def explaining_write_errors(path: Path) -> Iterator[None]:
-    """Turn disk trouble in the block into an error that names the file."""
+    """Turn an `OSError` in the block into an error message that names the file being written."""
     try:
         yield
     except OSError as error:
@@ -53,6 +59,7 @@ def write_output(text: str, path: Path | None, *inputs: Path) -> None:
 
 
 def check_csv_name(path: Path) -> None:
+    """Refuse a CSV file's name if it ends like the name of a scenario, a save or a script."""
     if path.suffix.lower() in (".json", ".jsonc", ".jsonl", ".gm"):
         raise GmError(
             f"{path} is named like a scenario, a save or a script. Give --csv a name that ends in .csv."
@@ -76,5 +83,5 @@ def open_csv(path: Path) -> Iterator[TextIO]:
 
 
 def as_text(cell: object) -> object:
-    """A spreadsheet would run words that start like a formula. Numbers are left as they are."""
+    """Return a CSV cell that a spreadsheet cannot run: text that starts like a formula gets an apostrophe."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell

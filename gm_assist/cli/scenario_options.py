@@ -1,11 +1,11 @@
-"""What the commands share: the scenarios that they can name."""
+"""The `--scenarios` option, and how commands find the scenario that a user names."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from gm_assist.text import printable
+from gm_assist.cli.output import print_notice
 
 if TYPE_CHECKING:
     from gm_assist.catalog.catalog import Library
@@ -28,14 +28,15 @@ with_scenarios = click.option(
 
 
 def load_library() -> "Library":
+    """Return the library of scenarios: the shipped ones, the user's own, and those from `--scenarios`."""
     from gm_assist.catalog.catalog import Library
 
     return Library.standard(click.get_current_context().meta.get("folders", []))
 
 
 def find_scenario(library: "Library", name: str) -> "Rulebook":
-    """Also says what the user should know of how its file was read."""
+    """Return the scenario with this id or path, and print any notices about how its file was read."""
     book = library.find(name)
     for notice in book.notices:
-        click.echo(printable(notice), err=True)
+        print_notice(notice)
     return book

@@ -1,4 +1,4 @@
-"""The commands that open a screen."""
+"""The commands that open the terminal app: `play`, `deal`, `resume` and `demo`."""
 
 import gc
 import os
@@ -7,14 +7,13 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from gm_assist.cli.role_sets import RoleFlags, keep, list_or_forget, with_role_flags
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.crash import crash_message
-from gm_assist.errors import DamagedSave, GmError, SaveError
+from gm_assist.errors import DamagedSave, GmError, Invalid, SaveError
 from gm_assist.text import printable, quoted
 
 if TYPE_CHECKING:
@@ -22,39 +21,115 @@ if TYPE_CHECKING:
     from gm_assist.engine.rules.rulebook import Rulebook
     from gm_assist.engine.run.game import Game
     from gm_assist.journal.journal import Journal
+_PLAYERS_METAVAR = "NAME... [OPTION=VALUE...]"
 
 
-def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+def _store_phone_option(context: click.Context, option: click.Parameter, value: object) -> None:
     context.meta[f"phones {option.name}"] = value
 
 
-def with_phones(command: Callable[..., None]) -> Callable[..., None]:
-    kept: dict[str, Any] = {"callback": _remember, "expose_value": False}
+def _with_phone_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add `--phones`, `--host` and `--port` to a command. `open_app` reads their values from the context."""
+    stored: dict[str, Any] = {"callback": _store_phone_option, "expose_value": False}
     for option in (
         click.option(
             "--port",
             type=click.IntRange(0, 65535),
             metavar="N",
             help="For phones. The default is 8642.",
-            **kept,
+            **stored,
         ),
         click.option(
-            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **kept
+            "--host", metavar="ADDRESS", help="For phones. The default is the whole local network.", **stored
         ),
         click.option(
-            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **kept
+            "--phones", is_flag=True, help="Let each player use their phone as their private seat.", **stored
         ),
     ):
         command = option(command)
     return command
 
 
-PLAYERS = "NAME... [OPTION=VALUE...]"
+def _with_role_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options of `deal` that give roles in place of a scenario, and manage stored sets of roles."""
+    for option in (
+        click.option("--forget", metavar="SET", help="Forget a kept set."),
+        click.option("--sets", "list_sets", is_flag=True, help="List the kept sets."),
+        click.option("--set", "reuse", metavar="SET", help="Deal a kept set."),
+        click.option("--keep", metavar="SET", help="Keep these roles for next time, under this name."),
+        click.option(
+            "--know", metavar="ROLE", multiple=True, help="Those who get ROLE know each other. Repeatable."
+        ),
+        click.option(
+            "--roles",
+            metavar="ROLES",
+            help='Deal these roles: a list, a table or JSON. "..." fills the seats left.',
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+class _RoleSetOptions(NamedTuple):
+    """The values of the `deal` command's options for typed roles and stored sets of roles."""
+
+    roles: str | None
+    know: tuple[str, ...]
+    keep: str | None
+    reuse: str | None
+    list_sets: bool
+    forget: str | None
+
+    @property
+    def deals_nothing(self) -> bool:
+        """Whether the options only list or forget stored sets."""
+        return self.list_sets or self.forget is not None
+
+    def role_set(self) -> "RoleSet | None":
+        """Return the roles that `--roles` or `--set` gives, or None if a scenario is to be dealt."""
+        if self.roles is not None and self.reuse is not None:
+            raise click.UsageError("Give --roles or --set, and not both.")
+        if self.roles is not None:
+            from gm_assist.session.role_sets import parse_roles
+
+            return parse_roles(self.roles).with_knowing(self.know)
+        if self.reuse is not None:
+            from gm_assist.session.kept_roles import kept_set
+
+            return kept_set(self.reuse).with_knowing(self.know)
+        if self.know or self.keep is not None:
+            raise click.UsageError(f"{'--know' if self.know else '--keep'} needs --roles or --set.")
+        return None
+
+
+def _list_or_forget_sets(flags: _RoleSetOptions, words: tuple[str, ...]) -> None:
+    """Carry out `--forget` and `--sets`, which take no players or roles."""
+    from gm_assist.session.kept_roles import forget_set, kept_sets
+
+    if words or flags.know or any(value is not None for value in (flags.roles, flags.keep, flags.reuse)):
+        raise click.UsageError("--sets and --forget deal nothing, so they take no players or roles.")
+    if flags.forget is not None:
+        was = forget_set(flags.forget)
+        click.echo(printable(f"Forgot {quoted(flags.forget)}, which was: {was.described()}"))
+    if flags.list_sets:
+        lines = [f"{name}: {roles.described()}" for name, roles in kept_sets().items()]
+        click.echo(printable("\n".join(lines)) or "No set is kept. --keep SET, beside --roles, keeps one.")
+
+
+def _keep_role_set(name: str, roles: "RoleSet") -> None:
+    """Store a set of roles under a name, and print what was stored."""
+    from gm_assist.session.kept_roles import NameTaken, keep_set
+
+    try:
+        keep_set(name, roles)
+    except NameTaken as taken:
+        raise Invalid(f"{taken}\nChoose another name, or --forget that one first.") from None
+    click.echo(printable(f"Kept {quoted(name)}: {roles.described()}"))
 
 
 @click.command()
 @click.argument("scenario")
-@click.argument("players", nargs=-1, metavar=PLAYERS)
+@click.argument("players", nargs=-1, metavar=_PLAYERS_METAVAR)
 @click.option(
     "--model",
     type=click.Choice(["table", "odds"]),
@@ -62,7 +137,7 @@ PLAYERS = "NAME... [OPTION=VALUE...]"
 )
 @click.option("--force", "forces", multiple=True, metavar="PLAYER=FILE", help="A side's own miniatures.")
 @with_scenarios
-@with_phones
+@_with_phone_options
 def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tuple[str, ...]) -> None:
     """Start a game on screen.
 
@@ -95,10 +170,10 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
 
 
 @click.command()
-@click.argument("words", nargs=-1, metavar=f"[SCENARIO] {PLAYERS}")
-@with_role_flags
+@click.argument("words", nargs=-1, metavar=f"[SCENARIO] {_PLAYERS_METAVAR}")
+@_with_role_options
 @with_scenarios
-@with_phones
+@_with_phone_options
 def deal(words: tuple[str, ...], **given: Any) -> None:
     """Deal the secret roles, and track nothing else.
 
@@ -110,12 +185,12 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
     \b
       gm-assist deal --roles "2 Wolf, Seer, Villager..." Ann Bob Cy Dee Eve
     """
-    flags = RoleFlags(**given)
+    flags = _RoleSetOptions(**given)
     if flags.deals_nothing:
-        return list_or_forget(flags, words)
+        return _list_or_forget_sets(flags, words)
     roles = flags.role_set()
     if roles and flags.keep is not None and not words:
-        return keep(flags.keep, roles)
+        return _keep_role_set(flags.keep, roles)
     if not (roles or words):
         raise click.UsageError("Missing argument 'SCENARIO'. Name one, or give --roles or --set.")
 
@@ -136,7 +211,7 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
         game = _new_game(find_scenario(library, words[0]), *_names_and_options(words[1:]), just_deal=True)
     need_terminal()
     if roles and flags.keep is not None:
-        keep(flags.keep, roles)
+        _keep_role_set(flags.keep, roles)
     journal = save_new(game)
     if roles:
         journal.tell(pile)  # the screen covers what was printed, so its first curtain says it again
@@ -147,7 +222,7 @@ def deal(words: tuple[str, ...], **given: Any) -> None:
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @with_scenarios
-@with_phones
+@_with_phone_options
 def resume(file: Path | None) -> None:
     """Go on with the last game, or with the one in FILE."""
     from gm_assist.journal.journal import Journal
@@ -158,7 +233,7 @@ def resume(file: Path | None) -> None:
         if not _has_terminal():  # what is wrong with the file comes first, and the file is left as it is
             Journal.check(path)
             need_terminal()
-        with _lasting():
+        with _without_garbage_collection():
             journal = open_saved(path)
     except DamagedSave as error:
         if not _has_terminal():
@@ -180,6 +255,7 @@ def demo() -> None:
 
 
 def _names_and_options(words: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    """Split a command's words into the players' names and the OPTION=VALUE settings."""
     from gm_assist.engine.run.opening import options_from
     from gm_assist.session.roster import roster_from_arguments
 
@@ -197,8 +273,11 @@ def _new_game(book: "Rulebook", names: Sequence[str], options: dict[str, str], *
 
 
 @contextmanager
-def _lasting() -> Iterator[None]:
-    """What is made in here stays until the app closes, so no time goes on searching it for rubbish."""
+def _without_garbage_collection() -> Iterator[None]:
+    """Pause the garbage collector in the block, and exempt from it all that exists afterwards.
+
+    This is for objects that last until the app closes, which the collector would search in vain.
+    """
     gc.disable()
     try:
         yield
@@ -213,6 +292,7 @@ def _has_terminal() -> bool:
 
 
 def need_terminal() -> None:
+    """Raise an error unless the program has a terminal to draw in."""
     if not _has_terminal():
         raise GmError(
             'This needs a terminal to draw in, and there is none. For scripts and pipes use "gm-assist run".'
@@ -227,11 +307,12 @@ def open_app(
     welcome: bool = False,
     asks_the_way: bool = False,
 ) -> None:
-    with _lasting():
-        from gm_assist.tui.app import GmApp, Listening
+    """Run the terminal app on the game of `journal`, or on the home screen, and exit when it closes."""
+    with _without_garbage_collection():
+        from gm_assist.tui.app import GmApp, PhoneServerOptions
 
     given = click.get_current_context().meta
-    listening = Listening(
+    listening = PhoneServerOptions(
         bool(given.get("phones phones")), given.get("phones host"), given.get("phones port")
     )
     gc.disable()  # until the first frame
@@ -244,3 +325,7 @@ def open_app(
         if app.parting_notice:
             click.echo(printable(app.parting_notice), err=True)
     sys.exit(crash_message(app.crash) if app.return_code else 0)
+
+
+if TYPE_CHECKING:
+    from gm_assist.session.role_sets import RoleSet

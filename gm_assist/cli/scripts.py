@@ -1,4 +1,4 @@
-"""The commands that turn a script into a game, and a game into a report or a script."""
+"""The commands `run`, which plays a script of commands, and `report`, which tells a saved game."""
 
 import sys
 from contextlib import ExitStack
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from gm_assist.cli.output import with_output, write_output
+from gm_assist.cli.output import print_notice, with_output, write_output
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import counted, printable
@@ -44,18 +44,14 @@ def run(file: str, as_json: bool, journal: Path | None, under: str | None) -> No
             stream = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
         except OSError as error:
             raise GmError(f"{file} cannot be read: {error.strerror}.") from None
-        console = ScriptSession(load_library(), journal, Path(file).parent)
-        stack.callback(tell_notices, console, sys.stderr)
-        stack.callback(console.close)
-        console.ask_pin = _ask_pin if file == "-" and sys.stdin.isatty() else None
-        console.under = console.library.find(under) if under else None
-        tell_notices(console, sys.stderr)
+        session = ScriptSession(load_library(), journal, Path(file).parent)
+        stack.callback(tell_notices, session, sys.stderr)
+        stack.callback(session.close)
+        session.ask_pin = _ask_pin if file == "-" and sys.stdin.isatty() else None
+        session.under = session.library.find(under) if under else None
+        tell_notices(session, sys.stderr)
         play = run_json if as_json else run_plain
-        sys.exit(play(console, lines_of(stream, file, _tell), file, sys.stdout, sys.stderr))
-
-
-def _tell(notice: str) -> None:
-    click.echo(printable(notice), err=True)
+        sys.exit(play(session, lines_of(stream, file, print_notice), file, sys.stdout, sys.stderr))
 
 
 @click.command()
@@ -95,12 +91,14 @@ def report(file: Path | None, viewer: str, form: str, with_ledger: bool, output:
     seat = parse_viewer(reading.game, [Word(viewer)])
     writing.check_allowed(reading.game, seat, form)
     if notice := versions_notice(file):
-        _tell(notice)
+        print_notice(notice)
     if reading.rest.strip():
         lost = counted(len(reading.rest), "byte")
-        _tell(f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound.")
+        print_notice(
+            f"{file} is damaged or cut short, {lost} from its end; this is the game as far as it is sound."
+        )
     at_a_terminal = any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
-    game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, _tell)
+    game = log_report(file, reading.game, seat, _ask_pin if at_a_terminal else None, print_notice)
     write_output(writing.report(game, seat, form, with_ledger=with_ledger, ended=reading.ended), output)
 
 

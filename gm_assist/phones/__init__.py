@@ -1,1 +1,1 @@
-"""Each player's phone as their private seat, over the local network. Nothing imports it until asked."""
+"""The web server that lets each player use a phone as their private screen, over the local network."""

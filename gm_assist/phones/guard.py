@@ -1,4 +1,4 @@
-"""What every request passes first: its origin, its rate and its size. It also sets each reply's policy."""
+"""The checks that every request to the phone server must pass, and the security headers of every reply."""
 
 import ipaddress
 import time
@@ -10,14 +10,15 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LARGEST_BODY = 4096
+"""The most bytes that the body of a request may have."""
 BURST = 60
-"""Requests that one address can make at once."""
+"""How many requests one network address can make at once, before it is rate-limited."""
 RATE = 15
-"""And then in each second."""
+"""How many requests a second one network address can keep up."""
 _COST_OF_A_PAGE_FILE = 0.2
-"""The share of a request that a script or style sheet counts as. A page needs a dozen, and all of them."""
-_ADDRESSES = 512
-_POLICY = {
+"""The fraction of a request that a script or style sheet counts as, since a page needs a dozen at once."""
+_MOST_TRACKED_ADDRESSES = 512
+_SECURITY_HEADERS = {
     "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "referrer-policy": "no-referrer",
@@ -25,30 +26,35 @@ _POLICY = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "no-store",
 }
-_HEADERS = [(name.encode(), value.encode()) for name, value in _POLICY.items()]
+_ENCODED_HEADERS = [(name.encode(), value.encode()) for name, value in _SECURITY_HEADERS.items()]
 
 
 def refusal(status: int, reason: str) -> JSONResponse:
+    """Return an error response, whose JSON body gives the reason."""
     return JSONResponse({"error": reason}, status)
 
 
-class Guard:
-    """Refuses requests that are too large, too frequent or from another site."""
+class RequestGuardMiddleware:
+    """ASGI middleware that refuses requests that are too large, too frequent or from another site.
+
+    It also adds the security headers to every response.
+    """
 
     def __init__(self, app: ASGIApp, name: str) -> None:
-        """`name` is what the server was told to listen on."""
+        """Wrap an ASGI app. `name` is the host name or address that the server was told to listen on."""
         self._app, self._name = app, name.lower()
         self._allowances: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_policy(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                message["headers"] = [*message["headers"], *_ENCODED_HEADERS]
             await send(message)
 
-        await (self._objection(scope) or self._app)(scope, receive, with_policy)
+        await (self._objection(scope) or self._app)(scope, receive, send_with_headers)
 
     def _objection(self, scope: Scope) -> JSONResponse | None:
+        """Return the error response with which to refuse a request, or None if the request may go on."""
         headers = Headers(scope=scope)
         host, length = headers.get("host", ""), headers.get("content-length", "0")
         cost = _COST_OF_A_PAGE_FILE if scope["path"].endswith((".js", ".css")) else 1
@@ -68,7 +74,7 @@ class Guard:
         return None
 
     def _is_ours(self, host: str) -> bool:
-        """Another site's name that has been pointed at this machine would otherwise be its own origin."""
+        """Say whether a Host header can only mean this machine, which guards against DNS rebinding."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return (
@@ -80,10 +86,11 @@ class Guard:
             return False
 
     def _within_rate(self, address: str, cost: float) -> bool:
+        """Charge a request to its address's token bucket, and say whether the bucket held enough."""
         now = time.monotonic()
         left, then = self._allowances.pop(address, (BURST, now))
         left = min(left + (now - then) * RATE, BURST)
         self._allowances[address] = (left - cost if left >= cost else left, now)
-        if len(self._allowances) > _ADDRESSES:
+        if len(self._allowances) > _MOST_TRACKED_ADDRESSES:
             self._allowances.popitem(last=False)
         return left >= cost

@@ -1,4 +1,7 @@
-"""The pages that are open, and what each was last sent. Nothing here ever waits for a phone."""
+"""Keeps track of the open phone and TV pages, sends each the state of the game, and takes their moves.
+
+Nothing here ever waits for a phone.
+"""
 
 import asyncio
 import json
@@ -12,50 +15,63 @@ from typing import Any
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu
 from gm_assist.errors import RuleFault
-from gm_assist.phones.moves import Request, answer_request
+from gm_assist.phones.moves import MoveRequest, answer_request
 from gm_assist.phones.payloads import seat_picture, table_picture
 from gm_assist.reports.rule_search import RuleSearch
 from gm_assist.scenario.field_store import Seat
 from gm_assist.session.clock import Clock, ClockReading
 from gm_assist.session.privacy import seat_of_token
 
-PULSE = 5
-"""Seconds between signs of life, by which each end notices that the other has gone."""
-ASLEEP = 12
-"""Seconds without a heartbeat, after which a page that promised them no longer counts as connected."""
+KEEP_ALIVE_SECONDS = 5
+"""The time between the keep-alive comments on a stream, by which each end notices if the other has gone."""
+HEARTBEAT_TIMEOUT = 12
+"""The seconds without a heartbeat after which a page that sends heartbeats stops counting as connected."""
 _PADDING = f":{' ' * 2048}\n\n"
-"""Safari shows nothing of a stream until it has about this much."""
+"""A long comment that follows a stream's first event. Safari shows nothing until it has this much."""
 MOST_FOR_A_SEAT = 3
+"""The most pages that one seat can have open. A further page closes the oldest."""
 MOST_PUBLIC = 24
-_REMEMBERED = 64
+"""The most public pages, such as a TV's, that can be open."""
+_REPLIES_CACHED = 64
+"""How many of each seat's latest moves are remembered, so that a resent move is not made twice."""
 
 
 @dataclass(eq=False)
-class Stream:
-    """One open page."""
+class PageEventStream:
+    """The stream of server-sent events to one open page. A public page has no token and no seat."""
 
     token: str | None
     seat: Seat | None
-    heard: float | None = None
-    """When its heartbeat last came. A program that promised none counts for as long as it listens."""
+    last_heartbeat: float | None = None
+    """The time of the page's last heartbeat, or None for a client that sends no heartbeats."""
     wake: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
     replaced: bool = False
 
     @property
     def is_awake(self) -> bool:
-        return not self.ended and (self.heard is None or time.time() - self.heard < ASLEEP)
+        """Whether the page counts as connected.
+
+        A client with no heartbeats counts for as long as it listens.
+        """
+        return not self.ended and (
+            self.last_heartbeat is None or time.time() - self.last_heartbeat < HEARTBEAT_TIMEOUT
+        )
 
 
-class Hub:
-    """Sends each open page its picture of the game, and takes the seats' moves."""
+class PhoneHub:
+    """Connects the open game to the phones: it sends each page its view, and takes the players' moves."""
 
     def __init__(self, changed: Callable[[int | None], object] = lambda since: None) -> None:
-        """`changed` hears of each phone that comes or goes, and of each move with the serial before it."""
+        """Make a hub with no game.
+
+        `changed` is called after a move, with the game's serial number before it, and with None after any
+        other change, such as a phone connecting.
+        """
         self.game: Game | None = None
         self._clock: Clock | None = None
         self._changed = changed
-        self._streams: list[Stream] = []
+        self._streams: list[PageEventStream] = []
         self._shown: object = None
         self._table: str | None = None
         self._clock_ends: float | None = None
@@ -63,13 +79,13 @@ class Hub:
         self._replies: dict[Seat, OrderedDict[str, dict[str, Any]]] = {}
 
     def show(self, game: Game | None, clock: Clock | None = None) -> None:
-        """Call it whenever anything may have changed."""
+        """Set the game that the pages follow, and wake their streams if what they show has changed."""
         if game is not self.game:
             self.game, self._replies, self._search = game, {}, None
         self._clock, reading = clock, clock.read() if clock else None
         for stream in self._streams:
             stream.ended |= stream.token is not None and self.seat_of(stream.token) != stream.seat
-        connected = self._awake()
+        connected = self._connected_seats()
         if game:
             game.phones = connected
         self._follow_the_clock(reading)
@@ -80,83 +96,96 @@ class Hub:
                 stream.wake.set()
 
     def seat_of(self, token: str) -> Seat | None:
+        """Return the seat that a link's token belongs to, or None if the open game has no such token."""
         return seat_of_token(self.game, token) if self.game else None
 
-    def move(self, seat: Seat, request: Request) -> dict[str, Any]:
-        """A move that was made is answered alike however often it is sent."""
+    def move(self, seat: Seat, request: MoveRequest) -> dict[str, Any]:
+        """Answer a phone's request for a move.
+
+        A move that is sent again gets the same reply, and is made once.
+        """
         assert self.game is not None
         replies, since = self._replies.setdefault(seat, OrderedDict()), self.game.serial
         if request.id in replies:
             return replies[request.id]
         if "done" in (reply := answer_request(self.game, seat, request)):
             replies[request.id] = reply
-            if len(replies) > _REMEMBERED:
+            if len(replies) > _REPLIES_CACHED:
                 replies.popitem(last=False)
             self._announce(since)
         return reply
 
     def seen(self, seat: Seat) -> None:
+        """Record that a player has seen the secrets on their phone, so that they are not called again."""
         if self.game and Menu(self.game, seat).has_news(seat):
             self.game.glance(seat)
             self._announce(None)
 
     def beat(self, seat: Seat) -> None:
-        """The seat's page is in front of its player."""
+        """Record a heartbeat from a seat's page, which shows that the page is in front of its player."""
         for stream in self._streams:
-            if stream.seat == seat and stream.heard is not None:
-                stream.heard = time.time()
-        self._notice_who_is_awake()
+            if stream.seat == seat and stream.last_heartbeat is not None:
+                stream.last_heartbeat = time.time()
+        self._update_connected_seats()
 
     def search(self) -> RuleSearch:
+        """Return the search index of the game's rules, building it again if the game has changed."""
         assert self.game is not None
         if self._search is None or self._search[0] != self.game.serial:
             self._search = self.game.serial, RuleSearch(self.game)
         return self._search[1]
 
     def close(self) -> None:
+        """End every stream."""
         for stream in self._streams:
             stream.ended = True
             stream.wake.set()
 
     async def events(self, token: str | None, *, beats: bool = False) -> AsyncGenerator[str, None]:
-        """Always the present state, and only when it differs, so a slow phone has nothing to catch up on."""
-        stream = Stream(token, self.seat_of(token) if token else None, time.time() if beats else None)
-        alike = [one for one in self._streams if one.seat == stream.seat and not one.ended]
+        """Yield the server-sent events for one page, until the page closes or its link is revoked.
+
+        Each event holds the whole current state and is sent only if that has changed, so a slow phone has no
+        backlog.
+        """
+        stream = PageEventStream(
+            token, self.seat_of(token) if token else None, time.time() if beats else None
+        )
+        alike = [other for other in self._streams if other.seat == stream.seat and not other.ended]
         for oldest in alike[: max(len(alike) + 1 - (MOST_FOR_A_SEAT if stream.seat else MOST_PUBLIC), 0)]:
             oldest.ended = oldest.replaced = True
             oldest.wake.set()
         self._streams.append(stream)
         loop, sent = asyncio.get_running_loop(), None
-        pulse = loop.call_later(PULSE, stream.wake.set)
+        keep_alive = loop.call_later(KEEP_ALIVE_SECONDS, stream.wake.set)
         try:
             self._table = None  # a running clock has moved
             self._announce(None)
             while not stream.ended:
                 stream.wake.clear()
-                if (picture := self._picture(stream.seat)) != sent:
-                    padding, sent = "" if sent else _PADDING, picture
-                    yield f"data: {picture}\n\n{padding}"
-                if pulse.when() <= loop.time() + 0.1:
-                    pulse = loop.call_later(PULSE, stream.wake.set)
-                    self._notice_who_is_awake()
+                if (payload := self._payload(stream.seat)) != sent:
+                    padding, sent = "" if sent else _PADDING, payload
+                    yield f"data: {payload}\n\n{padding}"
+                if keep_alive.when() <= loop.time() + 0.1:
+                    keep_alive = loop.call_later(KEEP_ALIVE_SECONDS, stream.wake.set)
+                    self._update_connected_seats()
                     yield ":\n\n"
                 await stream.wake.wait()
             if stream.replaced:
                 yield ": replaced\n\n"
         finally:
-            pulse.cancel()
+            keep_alive.cancel()
             self._streams.remove(stream)
             self._announce(None)
 
-    def _awake(self) -> frozenset[Seat]:
-        return frozenset(one.seat for one in self._streams if one.seat and one.is_awake)
+    def _connected_seats(self) -> frozenset[Seat]:
+        return frozenset(stream.seat for stream in self._streams if stream.seat and stream.is_awake)
 
-    def _notice_who_is_awake(self) -> None:
-        if self.game and self.game.phones != self._awake():
+    def _update_connected_seats(self) -> None:
+        if self.game and self.game.phones != self._connected_seats():
             self._announce(None)
 
     def _follow_the_clock(self, reading: ClockReading | None) -> None:
-        """Pages count down by themselves, so they need telling only when the end has moved."""
+        """Note when a running clock will end. Pages count down by themselves, so only a new end is sent."""
         if not (reading and reading.running):
             self._clock_ends = None
         elif abs((ends := time.time() + reading.left) - (self._clock_ends or 0)) > 1:
@@ -166,17 +195,20 @@ class Hub:
         self.show(self.game, self._clock)
         self._changed(since)
 
-    def _picture(self, seat: Seat | None) -> str:
-        """A rule that cannot be worked out for one seat does not take the table from its page."""
-        table = own = "null"
+    def _payload(self, seat: Seat | None) -> str:
+        """Return a page's state as JSON.
+
+        If a rule fails for the seat's own part, the public part is still sent.
+        """
+        table = private = "null"
         if (game := self.game) is not None:
             with suppress(RuleFault):
-                table = self._table = self._table or json.dumps(self._table_picture(game))
-                own = json.dumps(seat_picture(game, seat) if seat else None)
-        return f'{{"table": {table}, "seat": {own}}}'
+                table = self._table = self._table or json.dumps(self._table_payload(game))
+                private = json.dumps(seat_picture(game, seat) if seat else None)
+        return f'{{"table": {table}, "seat": {private}}}'
 
-    def _table_picture(self, game: Game) -> dict[str, Any]:
-        picture = table_picture(game, self._clock.read() if self._clock else None, game.phones)
-        if picture["clock"]:
-            picture["clock"]["ends"] = self._clock_ends  # or a restart could look like the last picture
-        return picture
+    def _table_payload(self, game: Game) -> dict[str, Any]:
+        payload = table_picture(game, self._clock.read() if self._clock else None, game.phones)
+        if payload["clock"]:
+            payload["clock"]["ends"] = self._clock_ends  # or a restart could look like the last picture
+        return payload

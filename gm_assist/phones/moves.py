@@ -1,4 +1,4 @@
-"""A move from a phone: the seat's own actions, asked through the same forms as at the laptop."""
+"""Handles a move from a phone, which is asked for through the same forms as at the laptop."""
 
 from functools import lru_cache
 from hashlib import blake2b
@@ -22,25 +22,28 @@ from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.scenario.field_store import GAME, FieldValue, Seat
 
 
-class Stale(Illegal):
-    """The screen that the move was made on is no longer true."""
+class StalePageError(Illegal):
+    """The error for a move that was made on a phone's page after the game had moved on from that page."""
 
 
-class Request(BaseModel):
-    """It holds every answer so far, so the server keeps nothing for a form."""
+class MoveRequest(BaseModel):
+    """A phone's request to make a move. It holds every answer so far, so the server keeps no form state."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
     id: str = Field(min_length=1, max_length=64)
+    """An id that the phone makes up for the move, by which the server recognises a resent request."""
     stamp: str = Field(max_length=256)
+    """The `form_version` of the page on which the move was begun."""
     action: str = Field(max_length=64)
     answers: list[str | list[str]] = Field(default=[], max_length=20)
     sure: bool = False
+    """Whether the player has confirmed the move. Until then, nothing is changed."""
 
 
 def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
-    """Lists a seat's own moves: the actions that name their player and are not corrections.
+    """Return the menu of a seat's own moves: the actions that name their player and are not corrections.
 
-    One who is out can still write notes, and so can everyone once the game is over.
+    A player who is out can still write notes, and so can everyone once the game is over.
     """
     view, menu = View(game, seat), Menu(game, seat)
     memo = game.book.builtin("memo")
@@ -60,54 +63,63 @@ def own_entries(game: Game, seat: Seat) -> list[MenuEntry]:
 
 
 def form_version(game: Game, seat: Seat) -> str:
-    """It changes with the phase, a deal and the seat's own moves, and not with what other players do.
+    """Return a stamp by which the server can tell whether a seat's page is out of date.
 
-    A part follows for each offer that stands, so that a trade is accepted only on the terms that were shown.
+    The stamp changes with the phase, a deal and the seat's own moves, and not with what other players do. It
+    has a further part for each open trade offer, so that a trade is accepted only on the terms shown.
     """
     things = game.state.things
     last = _last_moves(game, game.serial)
     moment = _digest(game, seat, things[GAME]["turn"], things[GAME]["phase"], last.get(seat, last.get(None)))
     return ".".join(
-        [moment, *(_digest(game, one.by, one.terms) for one in HandView(View(game, seat)).offers())]
+        [moment, *(_digest(game, offer.by, offer.terms) for offer in HandView(View(game, seat)).offers())]
     )
 
 
-def _digest(game: Game, *told: object) -> str:
-    """The seed is its key, so that nothing can be worked back from it."""
-    return blake2b(f"{game.seed}/{told!r}".encode(), digest_size=8).hexdigest()
+def _digest(game: Game, *values: object) -> str:
+    """Return a short hash of some values, keyed with the game's seed so that it does not reveal them."""
+    return blake2b(f"{game.seed}/{values!r}".encode(), digest_size=8).hexdigest()
 
 
 @lru_cache(maxsize=1)
 def _last_moves(game: Game, serial: int) -> dict[Seat | None, int]:
-    """The serial of the last deal or change of phase, under None, and of each seat's last move since."""
+    """Return the serial number of the last deal or phase change, under None, and of each seat's move since.
+
+    The `serial` argument only keys the cache.
+    """
     found: dict[Seat | None, int] = {}
     for past in reversed(game.done):
         move = past.step.moves[-1]
         if (seat := move.args.get(ACTOR)) is not None:
             found.setdefault(seat, past.serial)
         elif move.action in ("next", "jump") or (
-            (one := game.book.actions.get(move.action)) and one.secrecy.deals
+            (action := game.book.actions.get(move.action)) and action.secrecy.deals
         ):
             return found | {None: past.serial}
     return found
 
 
-def _check_the_terms(game: Game, seat: Seat, command: Command, stamp: str) -> None:
+def _check_trade_unchanged(game: Game, seat: Seat, command: Command, stamp: str) -> None:
+    """Refuse to accept a card trade whose terms have changed since the phone's page was drawn."""
     view = View(game, seat)
     for offer in HandView(view).offers() if command.action == "accept" else ():
-        if offer.by == command.args.get("other") and _digest(game, offer.by, offer.terms) not in stamp.split(
-            "."
-        ):
-            raise Stale(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
+        was_shown = _digest(game, offer.by, offer.terms) in stamp.split(".")
+        if offer.by == command.args.get("other") and not was_shown:
+            raise StalePageError(f"{view.name(offer.by)}'s offer has changed, so nothing was done.")
 
 
-def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
-    """Gives the next question, or the move to be confirmed; or makes it."""
+def answer_request(game: Game, seat: Seat, request: MoveRequest) -> dict[str, Any]:
+    """Return the reply to a phone's move: the next question, a request to confirm, or the move's outcome.
+
+    The move is made only when every question is answered and the request is marked as sure.
+    """
     is_note = request.action == game.book.builtin("memo").name  # it means the same whenever it arrives
     if not is_note and request.stamp.partition(".")[0] != form_version(game, seat).partition(".")[0]:
         view = View(game, TABLE)
         now = view.progress.stage_and_phase()
-        raise Stale(f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}.")
+        raise StalePageError(
+            f"The game moved on after that screen was drawn, so nothing was done. It is now: {now}."
+        )
     entry = next((entry for entry in own_entries(game, seat) if entry.action.name == request.action), None)
     if entry is None or entry.closed:
         raise Illegal((entry and entry.closed) or "That is not one of your moves now.")
@@ -115,12 +127,12 @@ def answer_request(game: Game, seat: Seat, request: Request) -> dict[str, Any]:
     for answer in request.answers:
         if not isinstance(form.step, Question):
             raise Invalid("That is one answer too many.")
-        form.answer(_value(form.step, answer))
+        form.answer(_parse_answer(form.step, answer))
     reply: dict[str, Any] = {"title": entry.action.label, "trail": form.trail}
     if isinstance(form.step, Question):
-        return reply | {"question": _asked(form.step)}
+        return reply | {"question": _question_as_json(form.step)}
     command = Command(form.step.action, {**form.step.args, ACTOR: seat})
-    _check_the_terms(game, seat, command, request.stamp)
+    _check_trade_unchanged(game, seat, command, request.stamp)
     if not request.sure:
         return reply | {"confirm": for_a_phone(_warning(game, seat, command))}
     before = game.serial
@@ -136,26 +148,27 @@ def _warning(game: Game, seat: Seat, command: Command) -> str:
     return f"{terms}. {warning}" if terms and warning else warning or terms
 
 
-def _asked(question: Question) -> dict[str, Any]:
+def _question_as_json(question: Question) -> dict[str, Any]:
     choices = [
         {
-            "key": repr(one.value),
-            "label": one.label,
-            "closed": one.closed and for_a_phone(one.closed),
-            "seat": one.seat,
+            "key": repr(choice.value),
+            "label": choice.label,
+            "closed": choice.closed and for_a_phone(choice.closed),
+            "seat": choice.seat,
         }
-        for one in question.choices
+        for choice in question.choices
     ]
     kinds = {"style": question.style, "repeats": question.repeats, "optional": question.optional}
     return {"prompt": for_a_phone(question.prompt), "choices": choices, **kinds}
 
 
-def _value(question: Question, answer: str | list[str]) -> FieldValue:
+def _parse_answer(question: Question, answer: str | list[str]) -> FieldValue:
+    """Return the value that a phone's answer to a question stands for, refusing a choice that is not open."""
     if isinstance(answer, list) != (question.style == "several"):
         raise Invalid("That does not answer the question.")
     if question.style in ("text", "number"):
         return answer
-    choices, values = {repr(one.value): one for one in question.choices}, []
+    choices, values = {repr(listed.value): listed for listed in question.choices}, []
     for key in answer if isinstance(answer, list) else [answer]:
         if (choice := choices.get(key)) is None or choice.closed:
             raise Illegal((choice and choice.closed) or "That is not one of the choices now.")

@@ -3,7 +3,7 @@
 import re
 
 _KEY = r"(?:[b-zB-HJ-Z]|Enter|Esc|Space|Tab)"
-"""The letters "a" and "I" are left out, because they are also words."""
+"""A pattern for the name of a key. The letters "a" and "I" are left out, because they are also words."""
 _REWORDINGS = [
     (re.compile(pattern), wording)
     for pattern, wording in (
@@ -19,9 +19,10 @@ _REWORDINGS = [
 
 
 def for_a_phone(text: str) -> str:
-    """Rewords a rule, a prompt or a refusal. It is not for log lines or notes, which hold people's own words.
+    """Reword a rule, a prompt or a refusal so that it names no key or command, which a phone lacks.
 
-    "To call time, press x and end the game" becomes "To call time, use the laptop to end the game".
+    "To call time, press x and end the game" becomes "To call time, use the laptop to end the game". Do not
+    use it on log lines or notes, which hold people's own words.
     """
     for pattern, wording in _REWORDINGS:
         text = pattern.sub(wording, text)

@@ -1,4 +1,4 @@
-"""The server's routes. `docs/phones.md` lists them."""
+"""The HTTP routes of the phone server, which `docs/phones.md` describes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -6,8 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
-from starlette.requests import ClientDisconnect
-from starlette.requests import Request as Http
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
@@ -15,8 +14,8 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.phones.guard import refusal
-from gm_assist.phones.hub import Hub
-from gm_assist.phones.moves import Request, Stale
+from gm_assist.phones.hub import PhoneHub
+from gm_assist.phones.moves import MoveRequest, StalePageError
 from gm_assist.phones.page_wording import for_a_phone
 from gm_assist.phones.payloads import ledger_picture, search_picture
 
@@ -34,76 +33,82 @@ _NO_GAME = "No game is open at the laptop."
 _NO_SEAT = "This link is not a seat in the game that is open. Get a new one at the laptop."
 
 
-def _token(http: Http) -> str:
-    """Only ever from this header: an address would end up in histories and logs."""
-    return http.headers.get("authorization", "").removeprefix("Bearer ")
+def _token(request: Request) -> str:
+    """Return the seat token of a request. It is read only from a header, since a URL would end up in logs."""
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
 
 
-def _file(name: str, kind: str) -> Callable[[Http], Awaitable[Response]]:
+def _static_file(name: str, kind: str) -> Callable[[Request], Awaitable[Response]]:
     content = (_FOLDER / name).read_bytes()
 
-    async def serve(http: Http) -> Response:
+    async def serve(request: Request) -> Response:
         return Response(content, media_type=kind)
 
     return serve
 
 
-def routes(hub: Hub) -> Starlette:
-    """Every handler is a coroutine, so that the game is only ever touched from the app's own loop."""
+def routes(hub: PhoneHub) -> Starlette:
+    """Return the web app that serves a hub's game.
+
+    Every handler is a coroutine, so that the game is only ever touched from the terminal app's event loop.
+    """
 
     def no_seat() -> Response:
         return refusal(401, _NO_SEAT if hub.game else _NO_GAME)
 
-    async def events(http: Http) -> Response:
-        if (token := _token(http)) and not hub.seat_of(token):
+    async def events(request: Request) -> Response:
+        if (token := _token(request)) and not hub.seat_of(token):
             return no_seat()
-        stream = hub.events(token or None, beats="heartbeat" in http.query_params)
+        stream = hub.events(token or None, beats="heartbeat" in request.query_params)
         return StreamingResponse(stream, media_type="text/event-stream")
 
-    async def move(http: Http) -> Response:
+    async def move(request: Request) -> Response:
         try:
-            body = await asyncio.wait_for(http.body(), _BODY_SECONDS) if hub.seat_of(_token(http)) else b""
-            if not (
-                seat := hub.seat_of(_token(http))
-            ):  # again, since the link may have been revoked meanwhile
+            body = (
+                await asyncio.wait_for(request.body(), _BODY_SECONDS) if hub.seat_of(_token(request)) else b""
+            )
+            # The token is checked again, since the link may have been revoked while the body arrived.
+            if not (seat := hub.seat_of(_token(request))):
                 return no_seat()
-            return JSONResponse(hub.move(seat, Request.model_validate_json(body)))
+            return JSONResponse(hub.move(seat, MoveRequest.model_validate_json(body)))
         except (ValidationError, TimeoutError, ClientDisconnect):
             return refusal(400, "That is not a move.")
         except GmError as error:
-            return JSONResponse({"error": for_a_phone(str(error)), "stale": isinstance(error, Stale)}, 409)
+            return JSONResponse(
+                {"error": for_a_phone(str(error)), "stale": isinstance(error, StalePageError)}, 409
+            )
 
-    async def seen(http: Http) -> Response:
-        if not (seat := hub.seat_of(_token(http))):
+    async def seen(request: Request) -> Response:
+        if not (seat := hub.seat_of(_token(request))):
             return no_seat()
         hub.seen(seat)
         return JSONResponse({})
 
-    async def beat(http: Http) -> Response:
-        if not (seat := hub.seat_of(_token(http))):
+    async def beat(request: Request) -> Response:
+        if not (seat := hub.seat_of(_token(request))):
             return no_seat()
         hub.beat(seat)
         return JSONResponse({})
 
-    async def ledger(http: Http) -> Response:
+    async def ledger(request: Request) -> Response:
         return JSONResponse(ledger_picture(View(hub.game, TABLE))) if hub.game else refusal(409, _NO_GAME)
 
-    async def rules(http: Http) -> Response:
+    async def rules(request: Request) -> Response:
         if not hub.game:
             return refusal(409, _NO_GAME)
-        return JSONResponse(search_picture(hub.search(), http.query_params.get("q", "")[:200]))
+        return JSONResponse(search_picture(hub.search(), request.query_params.get("q", "")[:200]))
 
-    async def lost(http: Http, error: Exception) -> Response:
+    async def not_found(request: Request, error: Exception) -> Response:
         return refusal(
             404, "There is no such page. A seat's link has /s# and then its code, in small letters."
         )
 
-    async def fault(http: Http, error: Exception) -> Response:
+    async def server_error(request: Request, error: Exception) -> Response:
         return refusal(500, "The app could not do that, and nothing was changed.")
 
     return Starlette(
         routes=[
-            *(Route(path, _file(*file)) for path, file in _FILES.items()),
+            *(Route(path, _static_file(*file)) for path, file in _FILES.items()),
             Route("/events", events),
             Route("/move", move, methods=["POST"]),
             Route("/seen", seen, methods=["POST"]),
@@ -111,5 +116,5 @@ def routes(hub: Hub) -> Starlette:
             Route("/ledger", ledger),
             Route("/rules", rules),
         ],
-        exception_handlers={404: lost, Exception: fault},
+        exception_handlers={404: not_found, Exception: server_error},
     )

@@ -1,4 +1,4 @@
-"""Listens for phones, inside the event loop of whoever starts it."""
+"""Runs the phone server inside the caller's event loop, and finds the network addresses that reach it."""
 
 import asyncio
 import contextlib
@@ -15,18 +15,24 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from gm_assist.errors import GmError
-from gm_assist.phones.guard import Guard
-from gm_assist.phones.hub import Hub
+from gm_assist.phones.guard import RequestGuardMiddleware
+from gm_assist.phones.hub import PhoneHub
 from gm_assist.phones.routes import routes
 
-_TUNNEL = re.compile(r"^(u?tun|tap|wg|ppp|zt|ipsec|gpd)|vpn|tailscale|wireguard|zerotier|lynx", re.IGNORECASE)
-_VIRTUAL = re.compile(
+_VPN_NAMES = re.compile(
+    r"^(u?tun|tap|wg|ppp|zt|ipsec|gpd)|vpn|tailscale|wireguard|zerotier|lynx", re.IGNORECASE
+)
+_VIRTUAL_NAMES = re.compile(
     r"^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]|podman|cni)|vmware|virtualbox", re.IGNORECASE
 )
+USUAL_PORT = 8642
+EVERYWHERE = "0.0.0.0"
+_SPARE_PORTS = 10
+_MOST_CONNECTIONS = 150
 
 
-class Interface(NamedTuple):
-    """One address of a network interface that is up."""
+class NetworkInterface(NamedTuple):
+    """An IP address of this machine, with the name of the network interface that has it."""
 
     name: str
     address: str
@@ -38,66 +44,68 @@ class Interface(NamedTuple):
 
     @property
     def is_vpn(self) -> bool:
-        return self.point_to_point or bool(_TUNNEL.search(self.name))
+        return self.point_to_point or bool(_VPN_NAMES.search(self.name))
 
     @property
     def is_virtual(self) -> bool:
-        """It leads only to containers or virtual machines."""
-        return bool(_VIRTUAL.search(self.name))
+        """Whether the interface leads only to containers or virtual machines."""
+        return bool(_VIRTUAL_NAMES.search(self.name))
 
     @property
     def label(self) -> str:
+        """The interface's name for users, marked if it is a VPN or a virtual network."""
         kind = "VPN" if self.is_vpn else "virtual" if self.is_virtual else ""
         return f"{self.name} ({kind})" if kind else self.name
 
 
-def own_interfaces() -> list[Interface]:
-    """Asks the system, and sends nothing."""
+def own_interfaces() -> list[NetworkInterface]:
+    """Return the addresses of this machine's network interfaces that are up.
+
+    Nothing is sent on the network.
+    """
     states = psutil.net_if_stats()
     return [
-        Interface(name, one.address, "pointopoint" in states[name].flags)
+        NetworkInterface(name, entry.address, "pointopoint" in states[name].flags)
         for name, addresses in psutil.net_if_addrs().items()
         if name in states and states[name].isup
-        for one in addresses
-        if one.family in (socket.AF_INET, socket.AF_INET6)
+        for entry in addresses
+        if entry.family in (socket.AF_INET, socket.AF_INET6)
     ]
 
 
-def served_by(bound: str, interfaces: Iterable[Interface]) -> list[Interface]:
-    """Where a socket that is bound to this address answers, the best first. There is always one."""
+def served_by(bound: str, interfaces: Iterable[NetworkInterface]) -> list[NetworkInterface]:
+    """Return the interfaces on which a socket bound to this address answers, the best for phones first.
+
+    The list is never empty.
+    """
     listening = ipaddress.ip_address(bound)
 
-    def is_served(one: Interface) -> bool:
-        address = ipaddress.ip_address(one.address)
+    def is_served(interface: NetworkInterface) -> bool:
+        address = ipaddress.ip_address(interface.address)
         if not listening.is_unspecified:
             return address == listening
         # No browser takes a link-local IPv6 address in a link.
         return address.version == 4 or (listening.version == 6 and not address.is_link_local)
 
-    fallback = Interface(bound, "127.0.0.1" if listening.is_unspecified else bound)
+    fallback = NetworkInterface(bound, "127.0.0.1" if listening.is_unspecified else bound)
     return sorted(filter(is_served, interfaces), key=_remoteness) or [fallback]
 
 
-def _remoteness(one: Interface) -> tuple[int, ...]:
-    address = ipaddress.ip_address(one.address)
+def _remoteness(interface: NetworkInterface) -> tuple[int, ...]:
+    """Return a sort key that puts first the interfaces that nearby phones are likeliest to reach."""
+    address = ipaddress.ip_address(interface.address)
     return (
-        one.is_loopback,
-        one.is_virtual,
-        one.is_vpn,
+        interface.is_loopback,
+        interface.is_virtual,
+        interface.is_vpn,
         address.is_link_local,
         address.version,
         not address.is_private,
     )
 
 
-USUAL_PORT = 8642
-EVERYWHERE = "0.0.0.0"
-_SPARE_PORTS = 10
-_MOST_CONNECTIONS = 150
-
-
-class Listener(uvicorn.Server):
-    """Quiet, and with no say in the process's signals."""
+class EmbeddedWebServer(uvicorn.Server):
+    """A uvicorn server that runs as a task of the current event loop, logs nothing and handles no signals."""
 
     def __init__(self, app: ASGIApp, listening: socket.socket) -> None:
         logger = logging.getLogger("uvicorn")
@@ -123,7 +131,10 @@ class Listener(uvicorn.Server):
         yield
 
     async def on_tick(self, counter: int) -> bool:
-        """On Windows, one failed accept makes asyncio close the socket for good."""
+        """Reopen the listening socket if it has closed.
+
+        On Windows, asyncio closes it after one failed accept.
+        """
         if self._listening.fileno() < 0 and not self.should_exit:
             with contextlib.suppress(GmError):  # the next tick tries again
                 self._listening = listen(*self._place)
@@ -131,6 +142,7 @@ class Listener(uvicorn.Server):
         return await super().on_tick(counter)
 
     def stop(self) -> None:
+        """Stop listening and drop every connection at once."""
         self.should_exit = self.force_exit = True
         for server in getattr(self, "servers", ()):
             server.close()
@@ -143,32 +155,33 @@ class PhoneServer:
 
     def __init__(
         self,
-        hub: Hub,
+        hub: PhoneHub,
         host: str | None,
         port: int | None,
-        interfaces: Callable[[], Iterable[Interface]] = own_interfaces,
+        interfaces: Callable[[], Iterable[NetworkInterface]] = own_interfaces,
     ) -> None:
         self.hub, self._interfaces, host = hub, interfaces, host or EVERYWHERE
         listening = listen(host, port)
         self._bound, self.port = listening.getsockname()[:2]
         self.everywhere = ipaddress.ip_address(self._bound).is_unspecified
-        self._chosen: Interface | None = None
-        self.networks: list[Interface] = []
-        """Where it answers, the best first."""
+        self._chosen: NetworkInterface | None = None
+        self.networks: list[NetworkInterface] = []
+        """The interfaces on which the server answers, the best for phones first."""
         self.look_for_networks()
-        self.listener = Listener(Guard(routes(hub), host), listening)
+        self.listener = EmbeddedWebServer(RequestGuardMiddleware(routes(hub), host), listening)
 
     def look_for_networks(self) -> None:
-        """The laptop can join or leave one at any time."""
+        """Refresh the list of networks, since the laptop can join or leave a network at any time."""
         served = served_by(self._bound, self._interfaces())
-        self.networks = [one for one in served if not one.is_loopback] or served[:1]
+        self.networks = [interface for interface in served if not interface.is_loopback] or served[:1]
 
     @property
-    def network(self) -> Interface:
-        """The one that links name."""
+    def network(self) -> NetworkInterface:
+        """The interface whose address is used in the links that are shown to players."""
         return self._chosen if self._chosen and self._chosen in self.networks else self.networks[0]
 
     def switch_network(self) -> None:
+        """Use the next network's address in links."""
         self._chosen = self.networks[(self.networks.index(self.network) + 1) % len(self.networks)]
 
     @property
@@ -177,7 +190,10 @@ class PhoneServer:
         return f"http://{f'[{address}]' if ':' in address else address}:{self.port}/"
 
     def link(self, token: str) -> str:
-        """A browser never sends what follows the #."""
+        """Return a seat's link.
+
+        The token follows a #, so that a browser never sends it as part of the URL.
+        """
         return f"{self.url}s#{token}"
 
     def stop(self) -> None:
@@ -186,15 +202,19 @@ class PhoneServer:
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """With no port given, the usual one or the next that is free."""
+    """Open a listening socket. With no port given, use the usual port or the next one that is free."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both, reason = host == "::" and socket.has_dualstack_ipv6(), ""
-    for one in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]:
+    for candidate in range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS) if port is None else [port]:
         try:
-            listening = socket.create_server((host, one), family=family, dualstack_ipv6=both)
+            listening = socket.create_server((host, candidate), family=family, dualstack_ipv6=both)
         except (OSError, TypeError, UnicodeError) as error:
             busy = getattr(error, "errno", None) == errno.EADDRINUSE
-            reason = f"port {one} is in use" if busy else f"this machine cannot listen on {host}, port {one}"
+            reason = (
+                f"port {candidate} is in use"
+                if busy
+                else f"this machine cannot listen on {host}, port {candidate}"
+            )
         else:
             # Connections inherit this. Without it, a small event can wait 40 ms behind the last.
             listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,1 +1,4 @@
-"""The Textual app. It sends commands and draws views; it never reads a state."""
+"""The terminal interface, a Textual app.
+
+It sends commands and draws views, and never reads a game's state.
+"""

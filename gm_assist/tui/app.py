@@ -1,6 +1,6 @@
-"""The app: the open game, its bots, its clock and its phones, and which screen it calls for.
+"""The Textual app itself, which holds the open game with its bots, its clock and its phone server.
 
-Screens that a resumed game does not open on are imported when they are wanted, to start sooner.
+Screens are imported only when they are first opened, so that the first frame comes sooner.
 """
 
 import gc
@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from textual import events
 
 from gm_assist.catalog.catalog import Library
-from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
+from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import DamagedSave, Illegal, SaveError
@@ -28,33 +28,33 @@ from gm_assist.session.clock import Clock
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.privacy import carry_tokens_over
 from gm_assist.session.seats import kept_commands
-from gm_assist.tui.dialogs.confirm import Confirm
-from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.dialogs.confirm import ConfirmDialog
 from gm_assist.tui.page import Page
-from gm_assist.tui.page_stack import PagedApp
-from gm_assist.tui.screens.game_screen import GameScreen
-from gm_assist.tui.screens.just_deal import JustDealScreen
-from gm_assist.tui.screens.result import ResultScreen
-from gm_assist.tui.screens.table import RefereeScreen, TableScreen
-from gm_assist.tui.widgets.choice_keys import KeyMemory
+from gm_assist.tui.page_stack import PageStackApp
+from gm_assist.tui.widgets.key_menu import MenuKeyMemory
 
 if TYPE_CHECKING:
-    from gm_assist.phones.server import Interface, PhoneServer
+    from gm_assist.phones.server import NetworkInterface, PhoneServer
     from gm_assist.tui.flows.bots import BotRunner
+    from gm_assist.tui.game.navigator import GameScreenNavigator
 
 
-class Listening(NamedTuple):
-    """Where to listen for phones, and whether from the start."""
+class PhoneServerOptions(NamedTuple):
+    """The command line's settings for the phone server: its address, its port, and whether to start it."""
 
     on: bool = False
+    """Whether the server starts as soon as the first game is opened."""
     host: str | None = None
     port: int | None = None
-    interfaces: "Callable[[], Iterable[Interface]] | None" = None
-    """In place of the system's own list."""
+    interfaces: "Callable[[], Iterable[NetworkInterface]] | None" = None
+    """A function that lists network interfaces, to use in place of the operating system's list."""
 
 
-class GmApp(PagedApp):
-    """It opens on the journal's game if it is given one, and otherwise on the home screen."""
+class GmApp(PageStackApp):
+    """The gm-assist terminal app.
+
+    It opens on the game of `journal`, or with no journal on the home screen.
+    """
 
     CSS_PATH: ClassVar = ["styles/common.tcss", "styles/game.tcss", "styles/screens.tcss"]
     TITLE = "gm-assist"
@@ -64,34 +64,40 @@ class GmApp(PagedApp):
         library: Library,
         journal: Journal | None = None,
         damaged: Path | None = None,
-        listening: Listening | None = None,
+        listening: PhoneServerOptions | None = None,
     ) -> None:
+        """Set the app up. `damaged` is a damaged save, which the home screen will offer to recover."""
         super().__init__()
         self.library, self.journal, self._damaged = library, journal, damaged
-        self.listening = listening or Listening()
+        self.listening = listening or PhoneServerOptions()
         self.welcome = False
-        """The game is a demo, and opens on the newcomer's own secret."""
+        """Whether the game is the demo, which opens on the newcomer's own secret."""
         self.asks_the_way = False
-        """The game has just been started, so whoever plays it alone is asked how."""
+        """Whether the game is new, so that someone who plays alone is asked how they want to play."""
         self.phones: PhoneServer | None = None
         self.clock: Clock | None = None
         self.history: list[str] = []
-        """Lines typed in the command bar. None of them holds a secret."""
+        """The lines that were sent from the command bar in this game. None of them holds a secret."""
         self.fresh_after = 0
-        """Log lines after this serial number came from the last command."""
+        """The game's serial number before the last command. Later log lines are shown brighter."""
         self.parting_notice: str | None = None
-        """What closing a save had to put right, until the user has been told."""
+        """A notice about a repair that was made when a save was closed, kept until it is shown."""
         self._bots: BotRunner | None = None
-        self._key_memories = defaultdict[Viewer, KeyMemory](KeyMemory)
+        self._navigator: GameScreenNavigator | None = None
+        self._key_memories = defaultdict[Viewer, MenuKeyMemory](MenuKeyMemory)
 
     @property
     def mode(self) -> str:
+        """The words in the header that say who may look at the screen now."""
         if page := self.secret_page:
-            return "REFEREE" if isinstance(page, RefereeScreen) else "PRIVATE"
+            return page.secret_label
         return "TABLE all may look" if self.journal else ""
 
     def bots(self) -> "BotRunner | None":
-        """There is one for a game that has bots or is played alone, if its scenario has a model."""
+        """Return the runner of this game's bots, or None if the game has no use for bots.
+
+        A game needs a runner if it has bots, is played alone or has positions, and its scenario has a model.
+        """
         game = self.journal.game if self.journal else None
         if not (game and game.book.registry.find(PlaytestModel)):
             return None
@@ -104,63 +110,59 @@ class GmApp(PagedApp):
         return self._bots
 
     def let_the_bots_follow(self) -> None:
-        """At a modelled table they need no key, unless someone is busy on another page."""
+        """Let the bots move without a key press in a game with positions, unless another page is open."""
         if len(self.pages) == 1 and (bots := self.bots()):
             bots.go_on()
 
     def hint_for(self, seat: Seat) -> str:
+        """Return a sentence that says what a bot would do in this seat."""
         if (bots := self.bots()) is None:
             raise Illegal("Hints are for a game with bots, or one that is played alone.")
         words = bots.live.hint(seat)
         bots.learning.follow()
         return words
 
-    def key_memory(self, viewer: Viewer) -> KeyMemory:
+    def key_memory(self, viewer: Viewer) -> MenuKeyMemory:
+        """Return the record of the keys that this viewer's menus have given to their choices."""
         return self._key_memories[viewer]
 
     def show_secrets(self, viewer: Viewer) -> None:
-        """Only the curtain calls this."""
-        from gm_assist.tui.screens.private import PrivateScreen
-
-        assert self.journal is not None
-        flow, seat = GameFlow(self, self.journal.game, viewer), seat_of(viewer)
-        self.open_page(PrivateScreen(flow, seat) if seat else RefereeScreen(flow, self.bots))
+        """Open a viewer's secret screen. It must be called only from behind the curtain."""
+        assert self._navigator is not None
+        self._navigator.show_secrets(viewer)
 
     def interruption(self, page: Page) -> Callable[[], object] | None:
-        """What can be done in the middle of anything, as the viewer whose screen this page is over."""
-        under = self.pages[: self.pages.index(page) + 1] if page in self.pages else []
-        screen = next((one for one in reversed(under) if isinstance(one, GameScreen)), None)
-        if screen is None or not all(one.interruptible for one in under[under.index(screen) :]):
-            return None
-        return next(
-            (partial(screen.flow.interrupt, action) for action in screen.flow.menu.interrupts()), None
-        )
+        """Return the function that plays a card over `page`, or None if no card can be played there."""
+        return self._navigator.interruption(page) if self._navigator else None
 
     # Games
 
     def start_game(self, game: Game, *, just_deal: bool) -> None:
+        """Save a new game and open it. Phones that were linked to the last game stay linked."""
         journal = save_new(game)
         if self.phones and self.journal:
             carry_tokens_over(self.journal.game, game)
-        self._take_up(journal)
+        self._open_game(journal)
         self.asks_the_way = True
         if just_deal:
             begin_just_deal(game)
 
     def resume(self, path: Path) -> None:
+        """Open a saved game. If the save is damaged, offer to recover the part that is sound."""
         try:
-            self._take_up(open_saved(path))
+            self._open_game(open_saved(path))
         except DamagedSave as damage:
             words = [
                 str(damage),
                 "That much can go on as a new saved game. The damaged file is kept as it is.",
             ]
             self.open_page(
-                Confirm("Damaged save", words, "Yes, recover it", lambda: self.resume(recover(path)))
+                ConfirmDialog("Damaged save", words, "Yes, recover it", lambda: self.resume(recover(path)))
             )
 
     def rematch(self, game: Game) -> None:
-        from gm_assist.tui.screens.new_game import NewGameScreen, Prefill
+        """Open the new-game form, filled in with the players, bots and rulings of an earlier game."""
+        from gm_assist.tui.home.new_game import NewGameDefaults, NewGameScreen
 
         view = View(game, TABLE)
         book = self.library.books.get(view.book.scenario.id, view.book)
@@ -169,19 +171,30 @@ class GmApp(PagedApp):
             for name, word in view.options().items()
             if name in book.options and (word in book.options[name].choices or not book.options[name].choices)
         }
-        kept = kept_commands(game.book, game.done) if book.document == game.book.document else []
+        set_up = kept_commands(game.book, game.done) if book.document == game.book.document else []
         staying = [seat for seat in view.seats if view.gone(seat) != "left"]
         bots = {Seat(number): view.bots[seat] for number, seat in enumerate(staying, 1) if seat in view.bots}
-        prefill = Prefill([view.name(seat) for seat in staying], options, bots, view.alone, kept)
-        self.open_page(NewGameScreen(self, book, prefill, just_deal=view.just_deal and can_be_dealt(book)))
+        prefill = NewGameDefaults([view.name(seat) for seat in staying], options, bots, view.alone, set_up)
+        self.open_page(NewGameScreen(book, prefill, just_deal=view.just_deal and can_be_dealt(book)))
+
+    def new_round(self, game: Game) -> None:
+        """Open the Any roles form, filled in with the roles and the players of an earlier deal."""
+        from gm_assist.session.any_roles import roles_of
+        from gm_assist.tui.home.any_roles import AnyRolesScreen
+
+        view = View(game, TABLE)
+        names = [view.name(seat) for seat in view.seats if not view.is_out(seat)]
+        self.open_page(AnyRolesScreen(roles_of(view.book), names, referee=view.refereed))
 
     def go_home(self) -> None:
-        from gm_assist.tui.screens.home import HomeScreen
+        """Close the open game, if there is one, and show the home screen."""
+        from gm_assist.tui.home.screen import HomeScreen
 
         self.close_game()
-        self.replace_all(HomeScreen(self))
+        self.replace_all(HomeScreen())
 
     def close_game(self) -> None:
+        """Stop the bots and the clock, and close the save."""
         if self._bots:
             self._bots.stop()
             self._bots.learning.stop()
@@ -190,32 +203,18 @@ class GmApp(PagedApp):
         if self.journal:
             self.journal.close()
             self.parting_notice = self.journal.take_notice()
-        self.journal = self.clock = None
+        self.journal = self.clock = self._navigator = None
         self.history.clear()
         self._key_memories.clear()
 
     def follow(self) -> None:
-        """Keeps the bottom page the one that the game now calls for."""
-        if self.journal is None:
-            return
-        game, bottom = self.journal.game, next(iter(self.pages), None)
-        flow = GameFlow(self, game, TABLE)
-        if self.clock:
+        """Start the phase's clock if it has one, and show the screen that the game now calls for."""
+        if self.clock and self._navigator:
             self.clock.follow(start=True)
-        view = flow.view
-        wanted = ResultScreen if view.over else JustDealScreen if view.just_deal else TableScreen
-        if not (type(bottom) is wanted and isinstance(bottom, GameScreen) and bottom.flow.game is game):
-            self.replace_all(
-                ResultScreen(flow)
-                if view.over
-                else JustDealScreen(flow)
-                if view.just_deal
-                else TableScreen(flow, self.bots)
-            )
-        elif self.phones and isinstance(self.page, JustDealScreen):
-            self.page.deal.go_on_if_all_are_ready()
+            self._navigator.follow_game()
 
     def publish(self) -> None:
+        """Show any notice about the save, and send the state of the game to the phones."""
         notice = self.parting_notice or (self.journal and self.journal.take_notice())
         if notice and self.pages:
             self.parting_notice = None
@@ -223,37 +222,23 @@ class GmApp(PagedApp):
         if self.phones:
             self.phones.hub.show(self.journal.game if self.journal else None, self.clock)
 
-    def _take_up(self, journal: Journal) -> None:
+    def _open_game(self, journal: Journal) -> None:
+        from gm_assist.tui.game.navigator import GameScreenNavigator
+
         if journal is not self.journal:
             self.close_game()
         self.journal, self.clock = journal, Clock(journal.game, lambda: time.time())
         self.fresh_after = journal.game.serial
-        self.afterwards(self._greet)
+        self._navigator = GameScreenNavigator(self, journal.game, self.bots)
+        self.afterwards(partial(self._open_first_dialog, self._navigator))
 
-    def _greet(self) -> None:
-        page, is_new, self.asks_the_way = self.page, self.asks_the_way, False
-        if self.listening.on and isinstance(page, GameScreen):
-            self.listening = self.listening._replace(on=False)
-            if isinstance(page, JustDealScreen) and page.flow.game.done:
-                self._resume_the_deal_with_phones(page)
-            else:
-                page.action_phones()
-        elif isinstance(page, JustDealScreen):
-            page.deal.go_on()
-        elif is_new and isinstance(page, TableScreen) and self.bots():
-            from gm_assist.tui.flows.ways_to_play import ask_the_way
-
-            self.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
-        elif self.welcome and isinstance(page, GameScreen):
-            self.welcome = False
-            how = "Pick an order, or walk" if TabletopView(page.flow.view).mode() else "A attempts something"
-            page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
-            page.flow.private_look()
-            self.page.tell(
-                "This is a demo against bots. Only you know this secret; each of them has one too."
-            )
+    def _open_first_dialog(self, navigator: "GameScreenNavigator") -> None:
+        with_phones, is_new, is_demo = self.listening.on, self.asks_the_way, self.welcome
+        self.listening, self.asks_the_way, self.welcome = self.listening._replace(on=False), False, False
+        navigator.open_first_dialog(with_phones=with_phones, is_new=is_new, is_demo=is_demo)
 
     def _watch_the_save(self) -> None:
+        """Check that the save file is still in place, and tell the user if it had to be put back."""
         if self.journal:
             with suppress(SaveError):  # the next command will say so
                 self.journal.keep_safe()
@@ -263,25 +248,15 @@ class GmApp(PagedApp):
     # Phones
 
     def start_phones(self) -> "PhoneServer":
-        from gm_assist.phones.hub import Hub
+        """Start the phone server unless it is running already, and return it."""
+        from gm_assist.phones.hub import PhoneHub
         from gm_assist.phones.server import PhoneServer, own_interfaces
 
         if self.phones is None:
-            hub = Hub(lambda since: self.call_later(self.act, partial(self._after_a_phone, since)))
+            hub = PhoneHub(lambda since: self.call_later(self.act, partial(self._after_a_phone, since)))
             _, host, port, interfaces = self.listening
             self.phones = PhoneServer(hub, host, port, interfaces or own_interfaces)
         return self.phones
-
-    def _resume_the_deal_with_phones(self, page: JustDealScreen) -> None:
-        """The list of seats comes first only if nobody has joined yet."""
-        from gm_assist.tui.screens.phones import PhonesDialog
-
-        server = self.start_phones()
-        if any(page.flow.game.settings.tokens.values()):
-            page.deal.go_on_with_the_phones()
-            self.afterwards(lambda: self.page.tell(f"Phones are on at {server.url}"))
-        else:
-            self.open_page(PhonesDialog(page.flow, server, page.deal.go_on_with_the_phones))
 
     def stop_phones(self) -> None:
         if self.phones:
@@ -295,9 +270,9 @@ class GmApp(PagedApp):
         self.stop_phones()
 
     def _after_a_phone(self, since: int | None) -> None:
-        if self.journal and since is not None and isinstance(table := self.pages[0], GameScreen):
+        if self._navigator and since is not None:
             self.fresh_after = since
-            table.flow.announce(since)
+            self._navigator.announce_phone_move(since)
 
     # Input and time
 
@@ -305,7 +280,7 @@ class GmApp(PagedApp):
         self.set_interval(1, self._watch_the_save)
         self.set_interval(0.2, self.tick)
         if self.journal:
-            self.act(partial(self._take_up, self.journal))
+            self.act(partial(self._open_game, self.journal))
         else:
             self.go_home()
             self.act(partial(self.resume, self._damaged) if self._damaged else None)
@@ -314,7 +289,7 @@ class GmApp(PagedApp):
         gc.enable()
 
     def accepts(self, event: events.Event) -> bool:
-        """While the bots are playing, a key only stops them."""
+        """Say whether an input event is passed on. While the bots are playing, a key only stops them."""
         if not super().accepts(event):
             return False
         bots = self._bots
@@ -325,6 +300,7 @@ class GmApp(PagedApp):
         return False
 
     def tick(self) -> None:
+        """Redraw a running clock, and ring the bell when its time is up."""
         if not (self.clock and (reading := self.clock.read()) and reading.running):
             return
         if self.clock.tick():
@@ -332,6 +308,5 @@ class GmApp(PagedApp):
             for delay in (0.4, 0.8):
                 self.set_timer(delay, self.bell)
             self.act(partial(self.page.tell, f"{reading.label}: time is up."))
-        for page in self.pages:
-            if isinstance(page, TableScreen):
-                page.draw_clock()
+        if self._navigator:
+            self._navigator.draw_clock()

@@ -1,30 +1,69 @@
-"""What every screen and dialog has: a footer, a line for messages, and a way to reach the app."""
+"""The base classes of every screen and dialog, and the interface through which they reach the app."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, Protocol, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, cast
 
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen, Screen
+from textual.widgets import Footer
 
+from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import GmError, RuleFault
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.text.paint import in_keys
 from gm_assist.tui.text.paragraphs import ERROR, STRONG, Line, line
-from gm_assist.tui.widgets.footer import SteadyFooter
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.key_menu import KeyMenu
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuKeyMemory
 from gm_assist.tui.widgets.panel import Panel, retitle
-from gm_assist.tui.widgets.question import QuestionView
+from gm_assist.tui.widgets.question import QuestionWidget
 
-SMALLEST = (72, 20)
+if TYPE_CHECKING:
+    from gm_assist.catalog.catalog import Library
+    from gm_assist.journal.journal import Journal
+    from gm_assist.phones.server import PhoneServer
+    from gm_assist.session.clock import Clock
+SMALLEST_WINDOW = (72, 20)
+"""The fewest columns and rows in which the app can draw."""
 
 
-class NamedCommand(NamedTuple):
-    """Something that the command palette can find."""
+class CachingFooter(Footer):
+    """Textual's footer of key bindings, rebuilt only when the bindings change, since rebuilding is slow."""
+
+    def __init__(self) -> None:
+        super().__init__(show_command_palette=False, compact=True)
+        self._shown_bindings: object = None
+        self._is_postponed = False
+
+    def on_mount(self) -> None:
+        self._is_postponed = len(self.app.screen_stack) <= 2
+
+    def on_show(self) -> None:
+        """Fill the footer of a whole screen after the first frame, so that the frame does not wait for it."""
+        if self._is_postponed:
+            self.call_after_refresh(self._fill)
+
+    def _fill(self) -> None:
+        self._is_postponed = False
+        self.bindings_changed(self.screen)
+
+    def bindings_changed(self, screen: Screen[object]) -> None:
+        keys = [active.binding for active in screen.active_bindings.values() if active.binding.show]
+        if keys != self._shown_bindings and not self._is_postponed:
+            cells = sum(len(self.app.get_key_display(key) + key.description) + 3 for key in keys)
+            self.set_class(cells > self.app.size.width, "-tight")
+            self._shown_bindings = keys if self.app.app_focus else None  # without the focus, it is put off
+            super().bindings_changed(screen)
+
+
+class PaletteCommand(NamedTuple):
+    """An entry of the command palette: its name, the function that it runs, and a description."""
 
     name: str
     run: Callable[[], object]
@@ -32,27 +71,58 @@ class NamedCommand(NamedTuple):
 
 
 class PageHost(Protocol):
-    """What a page needs of the app."""
+    """The interface through which screens and dialogs use the app. `GmApp` implements and documents it."""
 
     drafts: DraftStore
+    library: "Library"
+    journal: "Journal | None"
+    clock: "Clock | None"
+    phones: "PhoneServer | None"
+    history: list[str]
+    fresh_after: int
 
     @property
     def page(self) -> "Page": ...
     @property
+    def pages(self) -> list["Page"]: ...
+    @property
     def mode(self) -> str: ...
-    def act(self, action: Callable[[], object] | None = None) -> None: ...
     def open_page(self, page: "Page") -> None: ...
     def close_page(self, page: "Page") -> None: ...
-    def interruption(self, page: "Page") -> Callable[[], object] | None: ...
+    def replace_all(self, page: "Page") -> None: ...
+    def back_to_table(self) -> None: ...
+    def lower_curtain(self) -> None: ...
+    def go_home(self) -> None: ...
+    def switch_theme(self) -> None: ...
+
+    def act(self, action: Callable[[], object] | None = None) -> None: ...
+    def afterwards(self, task: Callable[[], object]) -> None: ...
+    def later(self, seconds: float, task: Callable[[], object]) -> None: ...
     def in_background(self, work: Callable[[], Any], then: Callable[[Any], object]) -> object: ...
+
+    def start_game(self, game: Game, *, just_deal: bool) -> None: ...
+    def resume(self, path: Path) -> None: ...
+    def rematch(self, game: Game) -> None: ...
+    def new_round(self, game: Game) -> None: ...
+    def interruption(self, page: "Page") -> Callable[[], object] | None: ...
+    def key_memory(self, viewer: Viewer) -> MenuKeyMemory: ...
+    def show_secrets(self, viewer: Viewer) -> None: ...
+    def let_the_bots_follow(self) -> None: ...
+    def hint_for(self, seat: Seat) -> str: ...
+    def start_phones(self) -> "PhoneServer": ...
+    def stop_phones(self) -> None: ...
 
 
 def back(label: str = "Back", action: str = "close") -> Binding:
+    """Return the binding of the Escape key, which closes the page unless another action is named."""
     return Binding("escape", action, label, key_display="Esc")
 
 
 class Page(Screen[None]):
-    """`draw` brings the widgets up to date. The app calls it whenever the game may have changed."""
+    """The base class of every screen and dialog. It adds a footer, a message line and access to the app.
+
+    The app calls `redraw` whenever the game may have changed, and a subclass updates its widgets in `draw`.
+    """
 
     BINDINGS: ClassVar = [
         Binding("c", "interrupt", "Play a card", priority=True),
@@ -60,54 +130,61 @@ class Page(Screen[None]):
     ]
 
     secret = False
-    """This page shows secrets, and so may any page above it."""
+    """Whether this page shows secrets. If it does, every page above it is treated as secret too."""
+    secret_label = "PRIVATE"
+    """The word in the header of any page that is opened over this page, if this page is secret."""
     idle_seconds = 45
+    """How long a secret page stays open with no input before it hides itself."""
     interruptible = True
-    """A card can be played over it, and it will be there afterwards."""
+    """Whether a card can be played while this page is open. The page is still there afterwards."""
 
     def __init__(self) -> None:
         super().__init__()
         self.message, self._too_small_notice = Panel(id="message"), Panel(id="cover")
-        self._drawn: object = None
+        self._drawn_for: object = None
         self._started = False
 
     @property
     def host(self) -> PageHost:
+        """The app, as the interface that pages may use."""
         return cast(PageHost, self.app)
 
     @property
     def is_typing_words(self) -> bool:
+        """Whether a text input has the focus, so that letters are typed and do not act as keys."""
         return isinstance(self.focused, TextInput) and self.focused.wants_letters
 
     def compose(self) -> ComposeResult:
         yield from self.body()
-        yield from (self.message, SteadyFooter(), self._too_small_notice)
+        yield from (self.message, CachingFooter(), self._too_small_notice)
 
     def body(self) -> ComposeResult:
+        """Yield the page's own widgets, without the footer and the message line."""
         raise NotImplementedError
 
     def start(self) -> None:
-        """Called once, when its widgets are there."""
+        """Set the page up. This is called once, when its widgets have been mounted."""
 
     def draw(self) -> None:
-        """Called again unless `showing` is as it was."""
+        """Bring the page's widgets up to date. This is called whenever `redraw_key` has changed."""
 
     def showing(self) -> object:
-        """Something that changes whenever there is anything new to draw."""
+        """Return a value that changes whenever the page has something new to draw."""
         return object()
 
     def menus(self) -> Sequence[KeyMenu]:
-        """Those whose keys work now."""
+        """Return the menus whose keys work now, in the order in which they are offered a key."""
         return ()
 
-    def named_commands(self) -> list[NamedCommand]:
-        """For the palette: its footer's keys, and any more that a subclass adds."""
+    def palette_commands(self) -> list[PaletteCommand]:
+        """Return this page's entries for the command palette. By default they are its key bindings."""
         bindings = (active.binding for active in self.active_bindings.values() if active.node is self)
-        stock = {one.action for one in Binding.make_bindings(Screen.BINDINGS)}
+        stock = {binding.action for binding in Binding.make_bindings(Screen.BINDINGS)}
+        by_action = {binding.action: binding for binding in bindings if binding.description}
         return [
-            NamedCommand(one.description, partial(self.app.simulate_key, one.key), one.tooltip)
-            for one in {binding.action: binding for binding in bindings if binding.description}.values()
-            if one.action not in stock
+            PaletteCommand(binding.description, partial(self.app.simulate_key, binding.key), binding.tooltip)
+            for action, binding in by_action.items()
+            if action not in stock
         ]
 
     def on_mount(self) -> None:
@@ -125,16 +202,23 @@ class Page(Screen[None]):
         if not self.is_typing_words:
             any(menu.take_key(event) for menu in self.menus())
 
-    def on_question_view_refused(self, event: QuestionView.Refused) -> None:
+    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
+        """Run a chosen menu item whose value is a function. A page handles any other value itself."""
+        if callable(event.item.value):
+            self.host.act(event.item.value)
+
+    def on_question_widget_answer_refused(self, event: QuestionWidget.AnswerRefused) -> None:
         self.refuse(event.reason)
         self.redraw()
 
     def redraw(self) -> None:
-        if not self._started or (showing := (self.showing(), self.app.size, self.app.theme)) == self._drawn:
+        """Call `draw` if the page's contents, the window's size or the theme has changed."""
+        if not self._started or (key := (self.showing(), self.app.size, self.app.theme)) == self._drawn_for:
             return
-        self._drawn, (width, height) = showing, self.app.size
-        too_small = width < SMALLEST[0] or height < SMALLEST[1]
-        size = f"it is {width}×{height}, and gm-assist needs {SMALLEST[0]}×{SMALLEST[1]} (80×24 is better)"
+        self._drawn_for, (width, height) = key, self.app.size
+        least_width, least_height = SMALLEST_WINDOW
+        too_small = width < least_width or height < least_height
+        size = f"it is {width}×{height}, and gm-assist needs {least_width}×{least_height} (80×24 is better)"
         advice = [
             line(f"This window is too small: {size}.", STRONG),
             line("Make it larger, or press q to quit. Nothing is lost."),
@@ -146,10 +230,11 @@ class Page(Screen[None]):
             self.refuse(str(fault))
 
     def tell(self, text: str) -> None:
-        """Until the next key."""
+        """Show a message above the footer until the next key press. Empty text clears the message."""
         self.show_message([line(text, STRONG)] if text else [])
 
     def refuse(self, reason: str) -> None:
+        """Show why something was refused, as an error message above the footer."""
         self.show_message([line(f"✗ {in_keys(reason)}", ERROR)])
 
     def show_message(self, lines: list[Line]) -> None:
@@ -173,7 +258,7 @@ class Page(Screen[None]):
 
 
 class Dialog(Page, ModalScreen[None]):
-    """A box over the page that opened it."""
+    """The base class of modal dialogs: a titled box that is drawn over the page that opened it."""
 
     BINDINGS: ClassVar = [back("Cancel")]
 
@@ -187,4 +272,5 @@ class Dialog(Page, ModalScreen[None]):
             yield from self.contents()
 
     def contents(self) -> ComposeResult:
+        """Yield the widgets that go inside the box."""
         raise NotImplementedError

@@ -1,4 +1,4 @@
-"""The colours: dark, light, and the terminal's own sixteen. The choice is remembered."""
+"""The colour themes: dark, light, and the terminal's own sixteen colours. The user's choice is stored."""
 
 from contextlib import suppress
 
@@ -9,7 +9,11 @@ from gm_assist.folders import home
 
 
 def _theme(name: str, players: str, suits: str, *, dark: bool, ansi: bool = False, **colours: str) -> Theme:
-    """The variables are ours, other than those that restyle Textual's cursors, footer and scroll bars."""
+    """Build a Textual theme from the app's named colours.
+
+    `players` and `suits` are lists of colours with spaces between them. Textual's own variables for cursors,
+    the footer and scroll bars are derived from the named colours.
+    """
     variables = {key.replace("_", "-"): colour for key, colour in colours.items()}
     variables |= {f"player-{seat}": colour for seat, colour in enumerate(players.split(), 1)}
     variables |= dict(zip(("spades", "hearts", "diamonds", "clubs"), suits.split(), strict=True))
@@ -119,6 +123,7 @@ THEMES = (DARK, LIGHT, SIXTEEN)
 
 
 def remembered_theme() -> Theme:
+    """Return the theme that the user last chose, or the dark theme if none is stored."""
     with suppress(OSError, ValueError):
         if (home() / "theme").read_text(encoding="utf-8").strip() == "light":
             return LIGHT
@@ -126,6 +131,7 @@ def remembered_theme() -> Theme:
 
 
 def remember_theme(theme: Theme) -> None:
+    """Store the user's choice of theme for the next run."""
     with suppress(OSError):  # it still holds for now
         home().mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(home() / "theme", "dark" if theme.dark else "light")

@@ -102,7 +102,7 @@ def test_print_writes_to_a_pipe_or_a_file_but_never_over_the_scenario(tmp_path):
 
 def test_at_a_terminal_print_makes_a_new_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("gm_assist.cli.showing._is_at_a_terminal", lambda: True)
+    monkeypatch.setattr("gm_assist.cli.scenarios._is_at_a_terminal", lambda: True)
     (tmp_path / "couriers.html").write_text("mine")
     assert run("print", COURIERS)[1].startswith("Wrote couriers-2.html.")
     assert (tmp_path / "couriers.html").read_text() == "mine"

@@ -9,14 +9,14 @@ from contextlib import asynccontextmanager, suppress
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
 from gm_assist.session.privacy import issue_token
-from gm_assist.tui.app import Listening
+from gm_assist.tui.app import PhoneServerOptions
 from tests.tui.driver import app_for, using
 
 
 @asynccontextmanager
 async def club(*lines, port=0, just_deal=False, host="127.0.0.1", interfaces=()):
     app = app_for(*lines, just_deal=just_deal)
-    app.listening = Listening(True, host, port, lambda: interfaces)
+    app.listening = PhoneServerOptions(True, host, port, lambda: interfaces)
     async with using(app) as user:
         await user.pilot.pause()
         yield user

@@ -7,13 +7,16 @@ import pytest
 import zxingcpp
 from PIL import Image, ImageDraw
 
-from gm_assist.phones.server import Interface, own_interfaces, served_by
+from gm_assist.phones.server import NetworkInterface, own_interfaces, served_by
 from tests.phones.club import club, link_from_the_screen, until
 from tests.tui.driver import DRAWN
 
-LOOPBACK, WIFI = Interface("lo", "127.0.0.1"), Interface("wlan0", "192.168.1.23")
-VPN, DOCKER = Interface("corp0", "10.8.0.2", point_to_point=True), Interface("docker0", "172.17.0.1")
-LONG = Interface("wlan0", "2001:db8:1234:5678:9abc:def0:1234:5678")
+LOOPBACK, WIFI = NetworkInterface("lo", "127.0.0.1"), NetworkInterface("wlan0", "192.168.1.23")
+VPN, DOCKER = (
+    NetworkInterface("corp0", "10.8.0.2", point_to_point=True),
+    NetworkInterface("docker0", "172.17.0.1"),
+)
+LONG = NetworkInterface("wlan0", "2001:db8:1234:5678:9abc:def0:1234:5678")
 
 
 def has_ipv6():
@@ -24,9 +27,9 @@ def has_ipv6():
     ("bound", "interfaces", "wanted"),
     [
         ("0.0.0.0", [LOOPBACK, VPN, DOCKER, LONG, WIFI], [WIFI, VPN, DOCKER, LOOPBACK]),
-        ("0.0.0.0", [tailnet := Interface("Tailscale", "100.90.1.2"), WIFI], [WIFI, tailnet]),
-        ("0.0.0.0", [unset := Interface("en1", "169.254.3.4"), WIFI], [WIFI, unset]),
-        ("::", [Interface("wlan0", "fe80::1%wlan0"), LONG, WIFI], [WIFI, LONG]),
+        ("0.0.0.0", [tailnet := NetworkInterface("Tailscale", "100.90.1.2"), WIFI], [WIFI, tailnet]),
+        ("0.0.0.0", [unset := NetworkInterface("en1", "169.254.3.4"), WIFI], [WIFI, unset]),
+        ("::", [NetworkInterface("wlan0", "fe80::1%wlan0"), LONG, WIFI], [WIFI, LONG]),
         ("10.8.0.2", [WIFI, VPN], [VPN]),
     ],
 )
@@ -46,7 +49,7 @@ async def test_with_no_network_it_does_not_claim_to_be_private_and_finds_one_tha
     interfaces = [LOOPBACK]
     async with club(*DRAWN, host="0.0.0.0", interfaces=interfaces) as user:
         assert "Anyone on one that it joins can connect" in await user.sees("#box")
-        interfaces.append(Interface("ap0", "10.42.0.1"))
+        interfaces.append(NetworkInterface("ap0", "10.42.0.1"))
         await user.press("escape", "J")
         assert "http://10.42.0.1:" in await user.sees()
     async with club(*DRAWN, interfaces=[LOOPBACK, WIFI]) as user:
@@ -92,7 +95,9 @@ async def scanned(user, gap):
 
 @pytest.mark.parametrize(("size", "quiet_zone"), [((80, 24), 4), ((72, 20), 3)])
 async def test_the_code_has_the_standards_quiet_zone_where_there_is_room(size, quiet_zone):
-    async with club(*DRAWN, host="0.0.0.0", interfaces=[Interface("wlan0", "192.168.100.100")]) as user:
+    async with club(
+        *DRAWN, host="0.0.0.0", interfaces=[NetworkInterface("wlan0", "192.168.100.100")]
+    ) as user:
         await user.pilot.resize_terminal(*size)
         await user.press("3", "space")
         cells = [
@@ -112,7 +117,9 @@ async def test_the_code_has_the_standards_quiet_zone_where_there_is_room(size, q
 @pytest.mark.dependencies
 @pytest.mark.parametrize("theme", ["gm-dark", "gm-light", "gm-sixteen"])
 async def test_an_independent_reader_decodes_the_code_with_gaps_between_the_lines(theme):
-    async with club(*DRAWN, host="0.0.0.0", interfaces=[Interface("wlan0", "192.168.100.100")]) as user:
+    async with club(
+        *DRAWN, host="0.0.0.0", interfaces=[NetworkInterface("wlan0", "192.168.100.100")]
+    ) as user:
         user.app.theme = theme
         token = (await link_from_the_screen(user, 3)).replace("-", "")
         await user.press("J", "3", "space")

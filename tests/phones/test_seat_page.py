@@ -153,8 +153,8 @@ async def test_the_address_is_enough_for_another_browser(browser):
 
 
 async def test_a_sleeping_phone_is_away_until_it_wakes(browser, monkeypatch):
-    monkeypatch.setattr(hub, "PULSE", 0.2)
-    monkeypatch.setattr(hub, "ASLEEP", 5)
+    monkeypatch.setattr(hub, "KEEP_ALIVE_SECONDS", 0.2)
+    monkeypatch.setattr(hub, "HEARTBEAT_TIMEOUT", 5)
     hide = """hidden => {
       Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
       document.dispatchEvent(new Event('visibilitychange'));

@@ -24,7 +24,7 @@ from gm_assist.phones import guard
 from gm_assist.phones.moves import Request, answer_request, form_version
 from gm_assist.phones.payloads import seat_picture, table_picture
 from gm_assist.session.privacy import issue_token, seat_of_token
-from gm_assist.tui.app import Listening
+from gm_assist.tui.app import PhoneServerOptions
 from tests.engine.test_properties import every_scenario, moments
 from tests.phones.club import club, link_from_the_screen, until
 from tests.project.test_docs import DOCS
@@ -201,7 +201,7 @@ def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "gm_assist.tui.widgets.board" in modules
+    assert "gm_assist.tui.game.board" in modules
     assert not {"starlette", "uvicorn", "segno", "psutil", "gm_assist.phones"} & set(modules)
 
 
@@ -278,7 +278,7 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
 
 async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():
     app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
-    app.listening, game = Listening(True, "127.0.0.1", 0, list), app.journal.game
+    app.listening, game = PhoneServerOptions(True, "127.0.0.1", 0, list), app.journal.game
     tokens = {seat: issue_token(game, seat) for seat in (1, 2, 3)}
     async with using(app) as user, httpx.AsyncClient(trust_env=False) as client, AsyncExitStack() as streams:
         assert type(app.page).__name__ == "JustDealScreen"
@@ -301,7 +301,7 @@ async def test_a_resumed_deal_that_nobody_has_joined_goes_on_after_the_list_of_s
 
 async def test_a_resumed_deal_calls_those_without_a_link_and_waits_for_the_rest():
     app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
-    app.listening = Listening(True, "127.0.0.1", 0, list)
+    app.listening = PhoneServerOptions(True, "127.0.0.1", 0, list)
     for seat in (1, 2):
         issue_token(app.journal.game, seat)
     async with using(app) as user:

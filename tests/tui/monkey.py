@@ -29,10 +29,10 @@ from gm_assist.journal.saves import save_new
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
-from gm_assist.tui.app import GmApp, Listening
+from gm_assist.tui.app import GmApp, PhoneServerOptions
 from gm_assist.tui.flows.lab_run import LabRun
 from gm_assist.tui.flows.learning import Learning
-from gm_assist.tui.screens.game_screen import GameScreen
+from gm_assist.tui.game.screen import GameScreen
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu
 from gm_assist.tui.widgets.panel import Panel
@@ -97,7 +97,7 @@ def app_of(seed):
         at_the_first_activation(journal.game, mode)
         seats = {seat: rng.choice(["random", "novice", "tactician"]) for seat in range(2, len(names) + 1)}
     seat_at_the_start(journal.game, seats, alone=mode == "alone")
-    return GmApp(shipped(), journal, listening=Listening(mode == "phones", "127.0.0.1", 0))
+    return GmApp(shipped(), journal, listening=PhoneServerOptions(mode == "phones", "127.0.0.1", 0))
 
 
 def at_the_first_activation(game, mode):

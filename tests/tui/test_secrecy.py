@@ -4,7 +4,7 @@ import pytest
 from textual import events
 
 from gm_assist.crash import crash_message
-from gm_assist.tui.screens.table import TableScreen
+from gm_assist.tui.game.table import TableScreen
 from tests.tui.driver import COSTUMES, DEALT, PLAYING, app_for, using
 
 

@@ -1,1 +1,1 @@
-"""Boxes that ask one thing over a screen, and the curtain."""
+"""Dialogs that ask the user one thing, in a box over a screen."""

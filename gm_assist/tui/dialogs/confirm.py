@@ -1,4 +1,4 @@
-"""Asks before something is done."""
+"""The dialog that asks the user to confirm an action."""
 
 from collections.abc import Callable, Sequence
 from typing import ClassVar
@@ -13,8 +13,11 @@ from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel
 
 
-class Confirm(Dialog):
-    """Enter does nothing here, so that a held Enter can never agree to anything."""
+class ConfirmDialog(Dialog):
+    """A dialog that asks the user to confirm an action with a letter key, and then calls `then`.
+
+    Enter does nothing here, so that a held Enter can never agree to anything.
+    """
 
     BINDINGS: ClassVar = [Binding("n", "close", show=False)]
 
@@ -27,11 +30,11 @@ class Confirm(Dialog):
         key: str = "y",
         paint: Painter | None = None,
     ) -> None:
-        """Words that a phone's move could make untrue are given as what works them out."""
+        """Make the dialog. If a phone's move could make `words` untrue, give a function that returns them."""
         super().__init__(title)
         self._words, self._then, self._paint = words, then, paint or Painter()
         self._text, self._yes = Panel(classes="spaced"), KeyMenu(can_focus=False)
-        self._item = MenuItem(key, styled(yes, STRONG))
+        self._item = MenuItem(key, styled(yes, STRONG), self._agree)
 
     def contents(self) -> ComposeResult:
         yield from (self._text, self._yes)
@@ -43,9 +46,6 @@ class Confirm(Dialog):
 
     def menus(self) -> Sequence[KeyMenu]:
         return [self._yes]
-
-    def on_key_menu_chosen(self) -> None:
-        self.host.act(self._agree)
 
     def _agree(self) -> None:
         self.action_close()

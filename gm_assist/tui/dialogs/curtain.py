@@ -1,8 +1,8 @@
-"""The curtain: "pass to Bob", the secret, "pass it back".
+"""The privacy curtain: the screen that hides secrets while the laptop is passed from player to player.
 
-Space reveals, and never hides or moves on; Enter does those, and reveals only once a PIN has been typed. So
-no held key can run from one player's secrets into the next. The bindings have priority, and so are carried
-out as their keys are taken.
+Space reveals a secret, and never hides one or moves on. Enter hides and moves on, and reveals only after a
+PIN has been typed. So no held key can run from one player's secrets into the next player's. The bindings have
+priority, so each is carried out before the next key is taken.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,8 +20,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
 from gm_assist.session.privacy import has_pin, pin_matches
 from gm_assist.tui.page import Page, back
-from gm_assist.tui.text.big_letters import big_letters
-from gm_assist.tui.text.paint import Painter, chip, colour_of
+from gm_assist.tui.text.paint import Painter, big_letters, chip, colour_of
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, Line, joined, line, styled
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.inputs import PinInput
@@ -29,8 +28,8 @@ from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel
 
 
-class Curtain(Page):
-    """Calls each viewer to the laptop in turn, and has `show` open their page."""
+class PrivacyCurtain(Page):
+    """A screen that calls each viewer to the laptop in turn, and shows their secrets only when they ask."""
 
     BINDINGS: ClassVar = [
         Binding("space", "reveal", "Show me", priority=True, key_display="Space"),
@@ -46,35 +45,40 @@ class Curtain(Page):
         viewers: Sequence[Viewer],
         show: Callable[[Viewer], None],
         then: Callable[[], object] | None = None,
-        is_through: Callable[[Viewer], bool] = lambda viewer: False,
+        has_finished: Callable[[Viewer], bool] = lambda viewer: False,
         *,
         looking: bool = True,
     ) -> None:
-        """Without `looking`, what is shown is not the seat's secrets, so they still count as unseen."""
+        """Make the curtain. `show` opens a viewer's secret page, and `then` is called after the last viewer.
+
+        If `has_finished` is true of a viewer when their page closes, the next viewer is called at once.
+        `looking` is false when the page is a phone link, so that the viewer's secrets still count as unseen.
+        """
         super().__init__()
         self._game, self._viewers, self._show, self._then, self._looking = game, viewers, show, then, looking
-        self._is_through, self._place, self._looked = is_through, 0, False
-        self._header, self._lap, self._words = HeaderBar(), Panel(id="track"), Panel(id="call")
+        self._has_finished, self._place, self._has_looked = has_finished, 0, False
+        self._header, self._queue, self._words = HeaderBar(), Panel(id="track"), Panel(id="call")
         self._pin, self._menu = PinInput(), KeyMenu(can_focus=False)
 
     def body(self) -> ComposeResult:
-        yield from (self._header, self._lap)
+        yield from (self._header, self._queue)
         with Vertical(id="middle"):
             yield self._words
             yield Center(self._pin)
             yield Center(self._menu)
 
     def hidden_by_itself(self) -> None:
-        """The look was cut short, so the same person may go on with it."""
-        self._looked = False
+        """Explain that the secret page closed while unattended, and let the same viewer open it again."""
+        self._has_looked = False
         self.tell("Hidden, because the screen was left alone.")
 
     def uncovered(self) -> None:
-        if self._looked and self._is_through(self._viewers[self._place]):
+        """Call the next viewer, if the viewer who just closed their secret page has nothing left to do."""
+        if self._has_looked and self._has_finished(self._viewers[self._place]):
             self.action_go_on()
 
     def showing(self) -> object:
-        return self._place, self._looked
+        return self._place, self._has_looked
 
     def draw(self) -> None:
         view, viewer, count = View(self._game, TABLE), self._viewers[self._place], len(self._viewers)
@@ -82,9 +86,9 @@ class Curtain(Page):
         name = view.name(seat) if seat else "the referee"
         self._header.title, self._header.mode = view.book.scenario.title, "CURTAIN"
         self._header.middle = styled(f"{self._place + 1} of {count}" if count > 1 else "", STRONG)
-        self._lap.show([Line(self._lap_of(view))] if count > 1 else [])
-        asks_pin, last = has_pin(self._game, viewer) and not self._looked, self._place + 1 == count
-        if self._looked:
+        self._queue.show([Line(self._queue_of_players(view))] if count > 1 else [])
+        asks_pin, last = has_pin(self._game, viewer) and not self._has_looked, self._place + 1 == count
+        if self._has_looked:
             lines = [
                 line("Hidden.", MUTED),
                 GAP,
@@ -112,14 +116,11 @@ class Curtain(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         allowed = {
-            "reveal": not self._looked,
-            "go_on": self._looked,
-            "reveal_by_pin": bool(self._pin.value) and not self._looked,
+            "reveal": not self._has_looked,
+            "go_on": self._has_looked,
+            "reveal_by_pin": bool(self._pin.value) and not self._has_looked,
         }
         return allowed.get(action, super().check_action(action, parameters))
-
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
-        self.host.act(event.item.value)
 
     def action_reveal(self) -> None:
         viewer, pin = self._viewers[self._place], self._pin.take()
@@ -131,26 +132,27 @@ class Curtain(Page):
             self._game.remember(
                 Noted("link shown", viewer), ("{player} was shown their link for a phone.", (viewer,))
             )
-        self._looked = True
+        self._has_looked = True
         self._show(viewer)
 
     action_reveal_by_pin = action_reveal
 
     def action_go_on(self) -> None:
         if self._place + 1 < len(self._viewers):
-            self._place, self._looked = self._place + 1, False
+            self._place, self._has_looked = self._place + 1, False
             return
         self.action_close()
         if self._then:
             self._then()
 
-    def _lap_of(self, view: View) -> Content:
+    def _queue_of_players(self, view: View) -> Content:
+        """Return a row of the players who are to be called, with a tick for each who has looked."""
         parts = []
         seats = list(enumerate(filter(None, map(seat_of, self._viewers))))
         if sum(len(view.name(seat)) + 6 for _, seat in seats) > self.app.size.width:
             seats = seats[max(self._place - 1, 0) :]
         for place, seat in seats:
-            done = place < self._place + self._looked
+            done = place < self._place + self._has_looked
             name = f"✓ {view.name(seat)}" if done else view.name(seat)
             parts.append(chip(name, seat, lit=place == self._place and not done))
         return joined(parts, "──")

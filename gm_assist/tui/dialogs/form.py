@@ -1,4 +1,4 @@
-"""The box that fills in one action, a question at a time, and reads it back before it matters."""
+"""The dialog that asks for an action's arguments, one question at a time."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,14 +20,17 @@ from gm_assist.tui.page import Dialog, back
 from gm_assist.tui.text.notes import reminder_lines
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, SECRET, STRONG, Line, line, spaced, styled
-from gm_assist.tui.widgets.choice_keys import KeyMemory
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory
 from gm_assist.tui.widgets.panel import Panel
-from gm_assist.tui.widgets.question import QuestionView
+from gm_assist.tui.widgets.question import QuestionWidget
 
 
 class FormDialog(Dialog):
-    """Asks a form's questions. Escape goes back one, and typed words are kept as drafts."""
+    """A dialog that asks for an action's arguments one at a time, and passes the command to `play`.
+
+    Escape goes back one question, typed words are kept as drafts, and a command with a warning is read back
+    for confirmation.
+    """
 
     BINDINGS: ClassVar = [
         Binding("o", "overrule", "Overrule", priority=True),
@@ -36,16 +39,17 @@ class FormDialog(Dialog):
     ]
 
     def __init__(
-        self, game: Game, form: Form, play: Callable[[Command], None], title: str, memory: KeyMemory
+        self, game: Game, form: Form, play: Callable[[Command], None], title: str, memory: MenuKeyMemory
     ) -> None:
         super().__init__(title)
         self._game, self._form, self._play, self._memory = game, form, play, memory
         self._drafts = FormDrafts(self.host.drafts, game, form)
-        self._overrule_with: tuple[FieldValue] | None = None
+        self._refused_answer: tuple[FieldValue] | None = None
+        """The last answer, in a tuple, if it was refused by a rule that can be overruled."""
         self.interruptible = not form.action.presentation.interrupt
         self._trail, self._asking, self._extra = (
             Panel(classes="spaced"),
-            QuestionView(),
+            QuestionWidget(),
             KeyMenu(can_focus=False),
         )
 
@@ -71,7 +75,7 @@ class FormDialog(Dialog):
             lines.append(line(f"Overruling the rules{excuse}. The log will say so.", SECRET))
         extra = (
             [MenuItem("o", styled(f"It was {shown.overrule}"), self.action_overrule)]
-            if self._excusable()
+            if self._has_stated_exception()
             else []
         )
         if isinstance(form.step, Command):
@@ -91,18 +95,15 @@ class FormDialog(Dialog):
             return self._can_overrule() and (action == "overrule_typing") == self._asking.is_typed
         return super().check_action(action, parameters)
 
-    def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
-        self.host.act(event.item.value)
-
-    def on_question_view_answered(self, event: QuestionView.Answered) -> None:
+    def on_question_widget_answer_given(self, event: QuestionWidget.AnswerGiven) -> None:
         self.host.act(partial(self._answer, event.value))
 
     def on_input_changed(self) -> None:
-        self._overrule_with = None
+        self._refused_answer = None
         self.redraw()
 
     def action_overrule(self) -> None:
-        tried, choice, question = self._overrule_with, self._asking.overrulable, self._asking.question
+        tried, choice, question = self._refused_answer, self._asking.overrulable, self._asking.question
         self._form.overrule()
         self._ask()
         if tried:
@@ -126,15 +127,17 @@ class FormDialog(Dialog):
         step = self._form.step
         return Menu(self._game, self._form.viewer).warning(step) if isinstance(step, Command) else None
 
-    def _excusable(self) -> bool:
+    def _has_stated_exception(self) -> bool:
+        """Say whether the scenario names an exception to this action's rules that would open a choice."""
         choices = self._asking.question.choices if self._asking.question else ()
         return bool(self._form.action.presentation.overrule) and any(choice.forceable for choice in choices)
 
     def _can_overrule(self) -> bool:
-        return bool(self._overrule_with or self._asking.overrulable or self._excusable())
+        return bool(self._refused_answer or self._asking.overrulable or self._has_stated_exception())
 
     def _ask(self, *, again: bool = False) -> None:
-        step, self._overrule_with = self._form.step, None
+        """Show the form's current question. `again` keeps what has been marked or typed."""
+        step, self._refused_answer = self._form.step, None
         question = step if isinstance(step, Question) else None
         view, draft = View(self._game, self._form.viewer), self._drafts.for_open_question()
         self._asking.ask(question, view, self._memory, again=again, draft=draft)
@@ -142,12 +145,13 @@ class FormDialog(Dialog):
             self.set_focus(None)
 
     def _answer(self, value: FieldValue) -> None:
+        """Give the form an answer, and then ask its next question or send its command."""
         if not isinstance(self._form.step, Question):
             return None
         try:
             self._form.answer(value)
         except Illegal as refusal:
-            self._overrule_with = (value,) if refusal.forceable else None
+            self._refused_answer = (value,) if refusal.forceable else None
             raise
         if isinstance(self._form.step, Question) or self._warning():
             return self._ask()

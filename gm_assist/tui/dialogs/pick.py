@@ -1,4 +1,4 @@
-"""Asks for one choice from a list, or for one line of text."""
+"""The dialog that asks one question: a choice from a list, or a line of text."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,11 +12,11 @@ from gm_assist.engine.views.view import View
 from gm_assist.scenario.field_store import FieldValue
 from gm_assist.tui.page import Dialog
 from gm_assist.tui.widgets.key_menu import KeyMenu
-from gm_assist.tui.widgets.question import QuestionView
+from gm_assist.tui.widgets.question import QuestionWidget
 
 
 class Pick(Dialog):
-    """`then` is given the value that was chosen."""
+    """A dialog that asks for one choice from a list or one line of text, and passes the answer to `then`."""
 
     BINDINGS: ClassVar = [Binding("o", "overrule", "Overrule")]
 
@@ -30,10 +30,13 @@ class Pick(Dialog):
         overrules: bool = False,
         wide: bool = False,
     ) -> None:
-        """With `overrules`, a closed choice that could be forced can be handed on all the same."""
+        """Make the dialog.
+
+        With `overrules`, the user can overrule the rules to pick an unavailable choice.
+        """
         super().__init__(title, wide=wide)
         self._question, self._then, self._view, self._overrules = question, then, view, overrules
-        self.asking = QuestionView()
+        self.asking = QuestionWidget()
         is_text, drafts = question.style == "text", self.host.drafts.outside_games
         self._draft = drafts.resume((title, question.prompt)) if is_text else None
 
@@ -62,7 +65,7 @@ class Pick(Dialog):
         if tried := self.asking.overrulable:
             self._answer(tried.value)
 
-    def on_question_view_answered(self, event: QuestionView.Answered) -> None:
+    def on_question_widget_answer_given(self, event: QuestionWidget.AnswerGiven) -> None:
         self.host.act(partial(self._answer, event.value))
 
     def _answer(self, value: FieldValue) -> None:

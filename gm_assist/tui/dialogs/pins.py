@@ -1,20 +1,27 @@
-"""Typing a PIN, to set it or to be let in."""
+"""The dialogs that set a viewer's PIN, check it, and ask the other players to agree to clearing it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 
-from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import Invalid
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.field_store import Seat
 from gm_assist.session.privacy import has_pin, pin_matches, set_pin
-from gm_assist.tui.page import Dialog
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.page import Dialog, PageHost
 from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, line
 from gm_assist.tui.widgets.inputs import LONGEST_PIN, SHORTEST_PIN, PinInput
 from gm_assist.tui.widgets.panel import Panel
 
 
 class _PinDialog(Dialog):
+    """The base class of the dialogs in which a PIN is typed."""
+
     interruptible = False
 
     def __init__(self, title: str, game: Game, viewer: Viewer) -> None:
@@ -31,8 +38,8 @@ class _PinDialog(Dialog):
         raise NotImplementedError
 
 
-class NewPin(_PinDialog):
-    """Asks for it twice."""
+class NewPinDialog(_PinDialog):
+    """A dialog that sets or removes a viewer's PIN. A new PIN must be typed twice."""
 
     def __init__(self, game: Game, viewer: Viewer) -> None:
         super().__init__("PIN", game, viewer)
@@ -60,7 +67,7 @@ class NewPin(_PinDialog):
 
 
 class PinCheck(_PinDialog):
-    """`then` is called only for the right PIN."""
+    """A dialog that asks for a viewer's PIN, and calls `then` only if the right PIN is typed."""
 
     def __init__(self, game: Game, viewer: Viewer, name: str, then: Callable[[], object]) -> None:
         super().__init__(f"{name}'s PIN", game, viewer)
@@ -74,3 +81,33 @@ class PinCheck(_PinDialog):
             raise Invalid("That is not the PIN.")
         self.action_close()
         self._then()
+
+
+def ask_others_to_clear_pin(host: PageHost, game: Game, who: Viewer, then: Callable[[], object]) -> None:
+    """Ask the other players in turn to agree to clear a forgotten PIN, and call `then` if enough agree.
+
+    More than half must agree, not all, so that a second forgotten PIN is no dead end. Each types their own
+    PIN.
+    """
+    view = View(game, TABLE)
+    whose = f"{view.name(seat)}'s" if (seat := seat_of(who)) else "the referee's"
+    others = [seat for seat in view.people if seat != who and view.gone(seat) != "left"]
+
+    def ask(waiting: Sequence[Seat], needed: int) -> None:
+        if needed == 0:
+            then()
+            return None
+        if needed > len(waiting):
+            raise Illegal("It takes more than half of the other players, so the PIN stays.")
+        seat, rest = waiting[0], waiting[1:]
+
+        def answered(agrees: bool) -> None:
+            if agrees and has_pin(game, seat):
+                return host.open_page(PinCheck(game, seat, view.name(seat), partial(ask, rest, needed - 1)))
+            return ask(rest, needed - agrees)
+
+        choices = (Choice(False, "No, or not here"), Choice(True, "Yes, I agree", key="y"))
+        question = Question(f"{view.name(seat)}: do you agree that {whose} PIN is cleared?", "pick", choices)
+        return host.open_page(Pick("A forgotten PIN", question, answered, view))
+
+    ask(others, len(others) // 2 + 1 if others else 0)

@@ -1,4 +1,4 @@
-"""Asks for a few lines of typing."""
+"""The dialog that asks for several labelled lines of text."""
 
 from collections.abc import Callable, Mapping
 from typing import ClassVar
@@ -13,7 +13,10 @@ from gm_assist.tui.widgets.inputs import TextInput
 
 
 class TypedFields(Dialog):
-    """`then` is given what was typed in each. If it refuses that, the dialog stays."""
+    """A dialog with several labelled text inputs, which passes their values to `then`.
+
+    If `then` raises a refusal, the dialog stays open with what was typed.
+    """
 
     BINDINGS: ClassVar = [
         Binding("enter", "accept", "Run", priority=True, key_display="Enter"),

@@ -1,1 +1,1 @@
-"""What a key leads to in a game: which dialogs open, and which command is then sent."""
+"""The steps between a key press and a command: which dialogs open, and which command is then sent."""

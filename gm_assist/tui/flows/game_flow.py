@@ -1,4 +1,4 @@
-"""One viewer's way into the game: starts forms, asks before a step that needs it, and sends commands."""
+"""Turns one viewer's choices on screen into commands, by way of forms, confirmations and the curtain."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,43 +19,46 @@ from gm_assist.scenario.field_store import Args, PieceId
 from gm_assist.session.drafts import Drafts, place_of_private_note
 from gm_assist.session.privacy import has_pin
 from gm_assist.text import listing
-from gm_assist.tui.dialogs.confirm import Confirm
-from gm_assist.tui.dialogs.curtain import Curtain
+from gm_assist.tui.dialogs.confirm import ConfirmDialog
+from gm_assist.tui.dialogs.curtain import PrivacyCurtain
 from gm_assist.tui.dialogs.form import FormDialog
 from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.flows.agreement import ask_the_others
-from gm_assist.tui.flows.host import GameHost
-from gm_assist.tui.page import Page
+from gm_assist.tui.dialogs.pins import ask_others_to_clear_pin
+from gm_assist.tui.page import Page, PageHost
 from gm_assist.tui.text.paint import Painter
 
-Errand = Callable[["GameFlow"], object]
-"""Something to do as soon as the curtain has opened, as the viewer that it opened for."""
+PrivateTask = Callable[["GameFlow"], object]
+"""A function to run as soon as the curtain opens. It is given the flow of the viewer who is looking."""
 
 
 class GameFlow:
-    """Between one viewer's screens and the game."""
+    """Turns a viewer's choices into commands: it opens forms, asks for confirmation and plays the result."""
 
-    def __init__(self, host: GameHost, game: Game, viewer: Viewer) -> None:
+    def __init__(self, host: PageHost, game: Game, viewer: Viewer) -> None:
         self.host, self.game, self.viewer = host, game, viewer
 
     @property
     def view(self) -> View:
+        """What this viewer may know of the game now."""
         return View(self.game, self.viewer)
 
     @property
     def menu(self) -> Menu:
+        """What this viewer may do in the game now."""
         return Menu(self.game, self.viewer)
 
     @property
     def drafts(self) -> Drafts:
+        """This viewer's unsent text in this game."""
         return self.host.drafts.of(self.game, self.viewer)
 
     def mark_news_seen(self) -> None:
-        """Records that this seat has seen what arrived during its look, so that it is not called again."""
+        """Record that the player saw what arrived during their look, so that they are not called again."""
         if (seat := seat_of(self.viewer)) and self.menu.has_news(seat):
             self.game.glance(seat)
 
     def play(self, *commands: Command) -> None:
+        """Play commands as one step. For a private note or clearing a PIN, first ask what is still needed."""
         if self.viewer != TABLE and commands[-1].action == "note":
             return self.host.afterwards(partial(self._ask_who_reads, commands[-1]))
         if commands[-1].action == self.game.book.builtin("clear-pin").name:
@@ -63,6 +66,7 @@ class GameFlow:
         return self._play(*commands)
 
     def _play(self, *commands: Command) -> None:
+        """Play commands as one step, and queue what follows: questions, warnings and the bots' moves."""
         self.mark_news_seen()
         before, warning = self.game.serial, self.menu.out_of_turn(commands[-1])
         action, table = self.game.book.actions[commands[-1].action], TabletopView(self.view)
@@ -83,17 +87,19 @@ class GameFlow:
             self.host.afterwards(partial(self.announce, before))
 
     def _ask_who_fell(self, victims: Sequence[PieceId]) -> None:
-        """So that no bot goes on giving orders to it, or attacking it."""
+        """Ask which miniature was killed and take it off the map, so that no bot orders or attacks it."""
         table = TabletopView(self.view)
-        choices = (Choice(one.id, f"{one.label} {one.name}") for one in table.tokens() if one.id in victims)
+        choices = (
+            Choice(token.id, f"{token.label} {token.name}") for token in table.tokens() if token.id in victims
+        )
         question = Question("Which miniature leaves the map?", "pick", tuple(choices))
         fall = table.command("fall")
         self.host.open_page(
-            Pick("The map", question, lambda one: self._play(Command(fall, {"miniature": one})))
+            Pick("The map", question, lambda fallen: self._play(Command(fall, {"miniature": fallen})))
         )
 
     def _ask_who_reads(self, note: Command) -> None:
-        """A note that was begun on a private screen is private, unless its writer says otherwise."""
+        """Ask whether a note that was written on a private screen is private or public, and then write it."""
         memo = Command(self.game.book.builtin("memo").name, {ACTOR: self.viewer, **note.args})
         me = "me and the referee" if self.viewer != REFEREE and self.view.refereed else "me"
         choices = (Choice(False, f"Only {me}"), Choice(True, "Everyone: it goes in the log and the report"))
@@ -107,6 +113,7 @@ class GameFlow:
         self.host.open_page(Pick("Note", question, write))
 
     def _clear_pin(self, command: Command) -> None:
+        """Clear a forgotten PIN, with the consent of the referee or else of most of the other players."""
         who, clear = command.args["who"], partial(self._play, command)
         if not has_pin(self.game, who):
             raise Illegal("There is no such PIN to clear.")
@@ -115,9 +122,10 @@ class GameFlow:
         elif self.view.refereed and who != REFEREE:
             self.behind_curtain([REFEREE], lambda referee: referee.play(command))
         else:
-            ask_the_others(self.host, self.game, who, clear)
+            ask_others_to_clear_pin(self.host, self.game, who, clear)
 
     def choose(self, entry: MenuEntry) -> None:
+        """Start the action of a menu entry. If the entry is unavailable, say why or offer to overrule."""
         self.start_unless(
             Illegal(entry.closed, forceable=entry.forceable) if entry.closed else None, entry.action
         )
@@ -125,6 +133,10 @@ class GameFlow:
     def start_unless(
         self, refusal: Illegal | None, action: Action, given: Args | None = None, title: str = ""
     ) -> None:
+        """Start an action.
+
+        If there is a `refusal`, raise it, or offer to overrule it where that is allowed.
+        """
         start = partial(self.start, action, given=given, title=title)
         if refusal:
             self._offer_override(action, refusal, partial(start, forced=True))
@@ -140,7 +152,11 @@ class GameFlow:
         title: str = "",
         then: Callable[[], object] | None = None,
     ) -> None:
-        """Asks for whatever the action needs, and takes it."""
+        """Ask for the arguments that an action still needs, play it, and then call `then`.
+
+        If the public screen starts an action that holds a secret, the referee is called behind the curtain
+        for it.
+        """
         menu = self.menu
         if (
             self.viewer == TABLE
@@ -166,7 +182,7 @@ class GameFlow:
         )
 
     def take_by_name(self, action: Action) -> None:
-        """From the palette, which lists every action: behind whichever curtain it needs."""
+        """Start an action that was picked from the command palette, behind the curtain if it needs that."""
 
         def choose(flow: GameFlow) -> None:
             flow.choose(flow.menu.entry(action))
@@ -179,30 +195,31 @@ class GameFlow:
             self.behind_curtain([REFEREE], choose)
 
     def asks_anything(self, action: Action) -> bool:
+        """Say whether starting an action would ask the user any question."""
         return isinstance(Form(self.game, self.viewer, action).step, Question)
 
     def interrupt(self, action: Action) -> None:
-        """Takes the action over whatever is on screen, which is still there afterwards."""
+        """Start an action, such as playing a card, over the open pages, which are still there afterwards."""
         if self.viewer != TABLE or not self.menu.is_private(action):
             return self.choose(self.menu.entry(action))
 
-        def errand(private: GameFlow) -> None:
+        def task(private: GameFlow) -> None:
             if private.menu.owed():  # its question has the number keys, so the hand cannot
                 private.choose(private.menu.entry(action))
 
         people = self.view.people
         if len(people) <= 1:
-            return self.behind_curtain(people or self.view.seats, errand, over_it=True)
+            return self.behind_curtain(people or self.view.seats, task, over_it=True)
         who = Form(self.game, TABLE, action).step
         assert isinstance(who, Question)
         pick = Pick(
-            action.label, who, lambda seat: self.behind_curtain([seat], errand, over_it=True), self.view
+            action.label, who, lambda seat: self.behind_curtain([seat], task, over_it=True), self.view
         )
         pick.interruptible = False
         return self.host.open_page(pick)
 
     def send(self, command: Command, then: Callable[[], object] | None = None, title: str = "") -> None:
-        """Takes a finished command, asking first if it would show a secret or settle something."""
+        """Play a complete command, after confirmation if it would show a secret or settle a choice."""
         action = self.game.book.actions[command.action]
 
         def go() -> None:
@@ -222,7 +239,7 @@ class GameFlow:
 
         if self.menu.refusal(command) is None and self._warnings(action, command):
             onward = f"On to {self.view.progress.upcoming()}" if command == NEXT else ""
-            confirm = Confirm(
+            confirm = ConfirmDialog(
                 title or onward or action.label, words, "Yes, go ahead", go, paint=Painter(self.view)
             )
             confirm.interruptible = not action.presentation.interrupt
@@ -231,13 +248,14 @@ class GameFlow:
             go()
 
     def undo(self) -> None:
+        """Undo the last step, first asking for confirmation if the step involved a secret."""
         if self.game.done and touched_a_secret(self.game.book, self.game.done):
-            play = self.game.done[-1].step
+            step = self.game.done[-1].step
             words = [
-                f"The last step was: {play.label}.",
+                f"The last step was: {step.label}.",
                 "It dealt, showed or tested a secret, so the log will keep a line about this undo.",
             ]
-            self.host.open_page(Confirm("Undo", words, "Yes, undo it", partial(self._undo, play)))
+            self.host.open_page(ConfirmDialog("Undo", words, "Yes, undo it", partial(self._undo, step)))
         else:
             self._undo()
 
@@ -245,46 +263,53 @@ class GameFlow:
         self.game.redo()
         self.host.afterwards(lambda: self.host.page.tell(f"Redone: {self.game.done[-1].step.label}."))
 
-    def private_look(self, errand: Errand | None = None, *, referee_too: bool = False) -> None:
+    def private_look(self, task: PrivateTask | None = None, *, referee_too: bool = False) -> None:
+        """Ask who wants to see their secrets, and call that viewer behind the curtain.
+
+        `task` is run once their screen is open. With a task, the referee is offered only if `referee_too` is
+        set.
+        """
         view = self.view
         people = view.people
         if view.alone and len(people) == 1 and not referee_too:
-            return self.behind_curtain(people, errand)
+            return self.behind_curtain(people, task)
         choices = [
             Choice(seat, view.name(seat), None if seat in people else "A bot keeps its secrets.", seat=seat)
             for seat in view.seats
         ]
-        if view.refereed and self.viewer == TABLE and (errand is None or referee_too):
+        if view.refereed and self.viewer == TABLE and (task is None or referee_too):
             choices.append(Choice(REFEREE, "The referee, who sees everything", key="r"))
         question = Question("Who is looking?", "pick", tuple(choices))
         return self.host.open_page(
-            Pick("Private look", question, lambda seat: self.behind_curtain([seat], errand), view)
+            Pick("Private look", question, lambda seat: self.behind_curtain([seat], task), view)
         )
 
     def behind_curtain(
         self,
         viewers: Sequence[Viewer],
-        errand: Errand | None = None,
+        task: PrivateTask | None = None,
         then: Callable[[], object] | None = None,
         *,
         over_it: bool = False,
         instead: Callable[[Viewer], Page] | None = None,
         brisk: bool = False,
     ) -> None:
-        """With `over_it`, the open public pages stay underneath. `instead` replaces the usual page.
+        """Call viewers to the laptop in turn to see their secret screens, and then call `then`.
 
-        In a `brisk` lap, hiding a choice that is made calls the next player at once.
+        `task` is run for the first viewer. With `over_it`, the open public pages stay underneath. `instead`
+        makes a page to show in place of the usual one. With `brisk`, the next player is called as soon as a
+        player who has made their choice hides the screen.
         """
         if REFEREE in viewers and not self.view.refereed:
             raise Illegal(NO_REFEREE)
-        errands = [errand] if errand else []
+        tasks = [task] if task else []
 
         def show(viewer: Viewer) -> None:
             if instead:
                 return self.host.open_page(instead(viewer))
             self.host.show_secrets(viewer)
-            while errands:
-                errands.pop()(GameFlow(self.host, self.game, viewer))
+            while tasks:
+                tasks.pop()(GameFlow(self.host, self.game, viewer))
             return None
 
         if not over_it:
@@ -301,18 +326,18 @@ class GameFlow:
             return brisk and viewer not in self.menu.awaited()
 
         return self.host.open_page(
-            Curtain(self.game, viewers, show, then, has_chosen, looking=instead is None)
+            PrivacyCurtain(self.game, viewers, show, then, has_chosen, looking=instead is None)
         )
 
     def switch_seat(self) -> None:
-        """For one person playing every seat: the next one's private screen."""
+        """Open the next seat's private screen, for one person who plays every seat."""
         people = self.view.people
         if people:
             place = next((at for at, seat in enumerate(people, 1) if seat == self.viewer), 0)
             self.behind_curtain([people[place % len(people)]])
 
     def announce(self, since: int) -> None:
-        """For when a form hides the log."""
+        """Show the public log lines after serial number `since` as a message, if a page covers the log."""
         if self.host.page is not self.host.pages[0] and (lines := View(self.game, TABLE).log.since(since)):
             self.host.page.tell(" ".join(line.text for line in lines))
 
@@ -325,6 +350,10 @@ class GameFlow:
         )
 
     def _warnings(self, action: Action, command: Command) -> list[str]:
+        """Return the sentences that the user must confirm before a command is played.
+
+        Most commands have none.
+        """
         if action.name == "next":
             phase = self.game.book.schedule.phases[self.view.phase]
             warnings = [*self.menu.defaults(), *filter(None, [phase.warning])]
@@ -352,8 +381,9 @@ class GameFlow:
         return [self.menu.sentence(command), warning] if command.args else [warning]
 
     def _offer_override(self, action: Action, refusal: Illegal, overrule: Callable[[], object]) -> None:
+        """Offer to overrule a refusal, or raise the refusal if it cannot be overruled."""
         if not refusal.forceable:
             raise refusal
         excuse = f", for {action.presentation.overrule}" if action.presentation.overrule else ""
         words = [str(refusal), f"The table can overrule this{excuse}. The log will say so."]
-        self.host.open_page(Confirm(action.label, words, "Overrule", overrule, key="o"))
+        self.host.open_page(ConfirmDialog(action.label, words, "Overrule", overrule, key="o"))

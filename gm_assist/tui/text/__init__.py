@@ -1,1 +1,1 @@
-"""Turns views into styled text. Nothing here is a widget, and nothing is parsed as markup."""
+"""Builds the styled text that widgets show. Nothing here is a widget, and no text is parsed as markup."""

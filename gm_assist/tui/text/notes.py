@@ -1,4 +1,4 @@
-"""The words of the game screen's panels: its heading, what happens now, what is in play, and the log."""
+"""Builds the text of a game's panels: the heading, the Now panel, what is in play, the log and briefings."""
 
 from collections.abc import Iterable
 
@@ -32,22 +32,24 @@ from gm_assist.tui.text.paragraphs import (
 )
 from gm_assist.tui.text.variants import progress_lines, set_up_lines
 
-_MOST_DOTS = 10
+_MOST_TURN_DOTS = 10
 
 _MOST_MEMOS = 3
 _DRAFT_CELLS = 40
 
 
 def title_of(view: View) -> str:
+    """Return a game's title for a list: its scenario, and how far it has got."""
     return f"{view.book.scenario.title} · {view.progress.stage()}"
 
 
 def stage_heading(view: View) -> Content:
+    """Return how far the game has got, for the header: the stage, or the turn with a dot for each turn."""
     last = view.progress.last_turn()
     if view.over or view.just_deal or not view.turn:
         return styled(view.progress.stage(), STRONG)
     heading = styled(f"Turn {view.turn}", STRONG) + styled(f" of {last}" if last else "", MUTED)
-    if last and last <= _MOST_DOTS:
+    if last and last <= _MOST_TURN_DOTS:
         heading += (
             styled(" ") + styled(" ●" * min(view.turn, last)) + styled(" ○" * (last - view.turn), FAINT)
         )
@@ -55,13 +57,16 @@ def stage_heading(view: View) -> Content:
 
 
 def phase_track(view: View, width: int) -> Content:
-    """The phases of this stage, with the present one marked. A narrow screen has only those near it."""
+    """Return a row of the phases of the current stage, with the current phase marked.
+
+    If the row is wider than `width`, only the phases near the current one are included.
+    """
     schedule = view.book.schedule
     here = schedule.phases[view.phase]
     names = [view.progress.phase_name(phase.id) for phase in schedule.stages[here.stage]]
-    parts = [styled(f"✓ {_capital(name)}", FAINT) for name in names[: here.place]]
+    parts = [styled(f"✓ {_capitalised(name)}", FAINT) for name in names[: here.place]]
     parts.append(styled(f" ▶ {names[here.place].upper()} ", "bold reverse"))
-    parts += [styled(_capital(name), MUTED) for name in names[here.place + 1 :]]
+    parts += [styled(_capitalised(name), MUTED) for name in names[here.place + 1 :]]
     for between in (" ── ", " ─ "):
         if (track := joined(parts, between)).cell_length <= width:
             return track
@@ -73,20 +78,23 @@ def phase_track(view: View, width: int) -> Content:
     return parts[here.place]
 
 
-def _capital(name: str) -> str:
+def _capitalised(name: str) -> str:
     return name[:1].upper() + name[1:]
 
 
 def alert_lines(view: View) -> list[Line]:
+    """Return the scenario's current alert as a line, or no lines if there is no alert."""
     return [line(f"! {alert}", ERROR)] if (alert := view.notes.alert()) else []
 
 
 def phone_lines(view: View, menu: Menu) -> list[Line]:
+    """Return a line that names the players whose moves are awaited from their phones, if any are."""
     seats = menu.awaited(on_phones=True) if view.phones else []
     return [Line(Painter(view)(f"Waiting for {listing(map(view.name, seats))}, by phone."))] if seats else []
 
 
 def now_lines(view: View) -> list[Line]:
+    """Return the text of the Now panel: any alert, and the scenario's instructions for this phase."""
     paint, deck = Painter(view), VariantsKey.of(view.book.scenario).variants
     ending = view.outcome.ending()
     texts = [f"{ending}."] if ending else []
@@ -95,31 +103,39 @@ def now_lines(view: View) -> list[Line]:
     return [*alert_lines(view), *(Line(paint(text, STRONG)) for text in texts), *set_up]
 
 
-def titled(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> list[Content]:
+def titled_notes(notes: Iterable[ShownNote], paint: Painter, between: str = " ") -> list[Content]:
+    """Return each of a scenario's notes as styled text, with its title in bold before it."""
     return [
         paint(note.title + between if note.title else "", STRONG) + paint(note.text, MUTED) for note in notes
     ]
 
 
 def in_play_lines(view: View, *, in_full: bool) -> list[Line]:
-    """The teams, each player's variant, the scenario's own panel, and the effects that last."""
+    """Return the side panel's text: team scores, variant cards, the scenario's notes and lasting effects.
+
+    Unless `in_full` is set, it leaves out the cards' scoring tiers and the pieces that the map shows.
+    """
     paint = Painter(view)
     on_the_map = MapView(view).pieces_drawn() if MapView(view).is_on_screen() and not in_full else ()
     pieces = view.notes.loose_pieces(but=on_the_map)
     return [
-        *map(Line, titled(view.scores.team_totals(), paint)),
+        *map(Line, titled_notes(view.scores.team_totals(), paint)),
         *progress_lines(view, in_full=in_full),
-        *map(Line, titled(view.notes.panel() + pieces, paint)),
+        *map(Line, titled_notes(view.notes.panel() + pieces, paint)),
         *(bullet(paint(text, MUTED)) for text in view.notes.lasting()),
     ]
 
 
 def reminder_lines(view: View) -> list[Line]:
-    return [bullet(text) for text in titled(view.notes.reminders(), Painter(view), ": ")]
+    """Return the scenario's reminders for this moment as a bulleted list."""
+    return [bullet(text) for text in titled_notes(view.notes.reminders(), Painter(view), ": ")]
 
 
 def log_lines(entries: Iterable[LogEntry], paint: Painter, fresh_after: int | None = None) -> list[Line]:
-    """With `fresh_after` it is the game screen's log: dim, and the last command's lines a little less so."""
+    """Return log entries as lines, with the turn number in the margin where a turn begins.
+
+    With `fresh_after` all the lines are dimmed, and those after that serial number are dimmed less.
+    """
     lines, turn = [], None
     for entry in entries:
         style = "" if fresh_after is None else MUTED if entry.serial > fresh_after else FAINT
@@ -136,7 +152,10 @@ def log_lines(entries: Iterable[LogEntry], paint: Painter, fresh_after: int | No
 
 
 def briefing_lines(view: View, seat: Seat) -> list[Line]:
-    """A player's own secrets. A scenario that has written no briefing gets one from its fields."""
+    """Return the text that tells a player their secrets.
+
+    If the scenario has no briefing, the text is made from the player's secret fields.
+    """
     notes = view.notes.briefing(seat) if view.book.notes.briefing else view.notes.own_secrets()
     groups = [
         [line(text, style) for text, style in ((note.title, STRONG), (note.text, "")) if text]
@@ -156,7 +175,7 @@ def briefing_lines(view: View, seat: Seat) -> list[Line]:
 
 
 def memo_lines(view: View, draft: str = "") -> list[Line]:
-    """The newest private notes that this viewer may read, and the start of one that they have not sent."""
+    """Return the newest private notes that the viewer may read, and the start of their unsent note."""
     texts = view.log.memos()[-_MOST_MEMOS:]
     if draft:
         texts.append(f"Draft (N opens it): {fitted(draft, _DRAFT_CELLS).rstrip()}")
@@ -164,7 +183,7 @@ def memo_lines(view: View, draft: str = "") -> list[Line]:
 
 
 def offer_lines(view: View) -> list[Line]:
-    """Each trade that waits for this viewer's answer, with the names of the cards that they would get."""
+    """Return a line for each card trade that awaits the viewer's answer, naming the cards on offer."""
     paint, lines = Painter(view), []
     for offer in HandView(view).offers():
         cards = listing(f"{card.label} {card.name} ({card.side})" for card in offer.cards)
@@ -173,6 +192,6 @@ def offer_lines(view: View) -> list[Line]:
 
 
 def own_verdict_lines(view: View, seat: Seat) -> list[Line]:
-    """Why a player won or lost, once the game is over. The table may not have been told."""
+    """Return the lines that tell a player in private why they won or lost, once the game is over."""
     reason = view.outcome.reason(seat)
     return [line(view.outcome.own_result(seat), STRONG), line(reason)] if reason else []

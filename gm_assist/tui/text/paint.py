@@ -1,4 +1,4 @@
-"""Gives each player their colour and each suit its own, wherever they are named."""
+"""Decorates text: players' names and card suits in their colours, key caps, and large block letters."""
 
 import re
 from collections import Counter
@@ -16,26 +16,61 @@ from gm_assist.tui.text.paragraphs import FAINT, fitted, styled
 
 _SUITS = {"♠": "$spades", "♥": "$hearts", "♦": "$diamonds", "♣": "$clubs"}
 _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "tab": "Tab"}
-_LONGEST_CHIP = 14
+_WIDEST_NAME_COLUMN = 14
+_BIG_LETTERS = {
+    "A": (" ▄ ", "█▄█", "█ █"),
+    "B": ("▄▄ ", "█▄▀", "█▄▀"),
+    "C": (" ▄▄", "█  ", "▀▄▄"),
+    "D": ("▄▄ ", "█ █", "█▄▀"),
+    "E": ("▄▄▄", "█▄ ", "█▄▄"),
+    "F": ("▄▄▄", "█▄ ", "█  "),
+    "G": (" ▄▄▄", "█ ▄▄", "▀▄▄█"),
+    "H": ("▄ ▄", "█▄█", "█ █"),
+    "I": ("▄▄▄", " █ ", "▄█▄"),
+    "J": ("  ▄", "  █", "▀▄▀"),
+    "K": ("▄  ▄", "█▄▀ ", "█ ▀▄"),
+    "L": ("▄  ", "█  ", "█▄▄"),
+    "M": ("▄   ▄", "█▀▄▀█", "█   █"),
+    "N": ("▄  ▄", "█▀▄█", "█  █"),
+    "O": (" ▄▄ ", "█  █", "▀▄▄▀"),
+    "P": ("▄▄ ", "█▄▀", "█  "),
+    "Q": (" ▄▄ ", "█  █", "▀▄▀▄"),
+    "R": ("▄▄ ", "█▄▀", "█ █"),
+    "S": (" ▄▄", "▀▄ ", "▄▄▀"),
+    "T": ("▄▄▄", " █ ", " █ "),
+    "U": ("▄  ▄", "█  █", "▀▄▄▀"),
+    "V": ("▄ ▄", "█ █", "▀▄▀"),
+    "W": ("▄   ▄", "█ ▄ █", "█▀ ▀█"),
+    "X": ("▄ ▄", "▀▄▀", "█ █"),
+    "Y": ("▄ ▄", "▀▄▀", " █ "),
+    "Z": ("▄▄▄", " ▄▀", "█▄▄"),
+    "-": ("  ", "▄▄", "  "),
+    " ": (" ", " ", " "),
+}
 
 
 def colour_name(seat: Seat) -> str:
-    """The theme's variable. A player keeps it wherever they sit."""
+    """Return the name of the theme variable with a player's colour, which stays theirs if seats change."""
     return f"player-{(seat - 1) % MOST_PLAYERS + 1}"
 
 
 def colour_of(seat: Seat) -> str:
+    """Return a player's colour as a Textual style."""
     return f"${colour_name(seat)}"
 
 
 @lru_cache(maxsize=32)
 def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    """Return a pattern that matches any of these names as a whole word, or a playing card such as 10♠."""
     anyone = "|".join(re.escape(printable(name)) for name in sorted(names, key=len, reverse=True)) or "(?!)"
     return re.compile(rf"(?<!\w)(?P<name>{anyone})(?!\w)|(?:(?<!\w)\w{{1,2}})?(?P<suit>[{''.join(_SUITS)}])")
 
 
 class Painter:
-    """It goes by the words alone, so a colour can tell nothing that the words do not."""
+    """Colours the players' names and the playing cards wherever they occur in a text.
+
+    It goes by the words alone, so a colour can reveal nothing that the words do not.
+    """
 
     def __init__(self, view: Viewpoint | None = None) -> None:
         self._names = {seat: view.name(seat) for seat in view.seats} if view else {}
@@ -43,7 +78,7 @@ class Painter:
         self._pattern = _pattern(tuple(self._names.values()))
 
     def __call__(self, text: str, style: str = "", *, quiet: bool = False) -> Content:
-        """`quiet` is for the log, which must not outshine the rest."""
+        """Return the text with its names and cards coloured. `quiet` dims the colours, as the log needs."""
         text = printable(text)
         spans = [Span(0, len(text), style)] if style else []
         for found in self._pattern.finditer(text):
@@ -55,8 +90,11 @@ class Painter:
         return Content(text, spans)
 
     def column(self) -> dict[Seat, str]:
-        """The names, all of one width. Two that are cut to look alike end with their seats' numbers."""
-        cells = min(max(map(cell_len, self._names.values())), _LONGEST_CHIP)
+        """Return each player's name, padded or cut to a common width for use in a column.
+
+        Names that would look alike once they are cut end with their seat numbers.
+        """
+        cells = min(max(map(cell_len, self._names.values())), _WIDEST_NAME_COLUMN)
         names = {seat: fitted(name, cells) for seat, name in self._names.items()}
         twins = {name for name, times in Counter(names.values()).items() if times > 1}
         return {
@@ -66,21 +104,30 @@ class Painter:
 
 
 def chip(name: str, seat: Seat, *, lit: bool = True) -> Content:
-    """A name as a label: solid for whoever matters now."""
+    """Return a player's name as a label in their colour. A `lit` label has a solid background."""
     return styled(f" {name} ", f"bold reverse {colour_of(seat)}" if lit else f"bold {colour_of(seat)}")
 
 
 def keycap(key: str | None, width: int = 1, *, closed: bool = False) -> Content:
-    """Set to the right of a margin that has room for a key of this width."""
+    """Return a key's name drawn as a key cap, right-aligned in a margin for names of `width` cells."""
     name = _KEY_NAMES.get(key or "", key or " ")
     style = FAINT if closed or not key else "bold reverse" if key in _KEY_NAMES else "bold on $keycap"
     return styled(f" {name} ", style).pad(max(width - len(name), 0), 1)
 
 
 def key_width(keys: Iterable[str | None]) -> int:
+    """Return the width of the longest of these keys' names."""
     return max((len(_KEY_NAMES.get(key, key)) for key in keys if key), default=1)
 
 
 def in_keys(refusal: str) -> str:
-    """A refusal names commands, and on screen there is a key."""
+    """Reword a refusal for the screen, so that it names the key to press and not the command to type."""
     return refusal.replace('"undo"', "Undo (u)")
+
+
+def big_letters(text: str, width: int) -> list[str] | None:
+    """Return text as three rows of block letters, or None if it is too wide or a letter has no shape."""
+    if not text or any(letter not in _BIG_LETTERS for letter in text.upper()):
+        return None
+    rows = [" ".join(parts) for parts in zip(*(_BIG_LETTERS[letter] for letter in text.upper()), strict=True)]
+    return rows if len(rows[0]) <= width else None

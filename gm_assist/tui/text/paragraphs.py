@@ -1,4 +1,4 @@
-"""Styled text, and paragraphs of it with a margin that the rest wraps beside."""
+"""The app's text styles, and lines of styled text that wrap beside a margin."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -20,32 +20,36 @@ ERROR = "bold $error"
 SECRET = "italic $warning"
 
 NOTHING = Content()
+_ASIDE_COLUMN = 24
+"""The column at which a line's aside starts, unless the body reaches further."""
 
 
 def styled(text: str, style: str = "") -> Content:
-    """The one way in for a user's words, which are never parsed as markup."""
+    """Return text in a style, with control characters made harmless. The text is never parsed as markup."""
     return Content.styled(printable(text), style) if style else Content(printable(text))
 
 
 def joined(parts: Iterable[Content], between: str = " · ") -> Content:
+    """Join pieces of styled text with a faint separator."""
     return styled(between, FAINT).join(parts)
 
 
 def fitted(text: str, cells: int) -> str:
-    """Padded or cut short to exactly this width."""
+    """Return text that is padded, or cut short with an ellipsis, to exactly this many terminal cells."""
     return set_cell_size(text, cells) if cell_len(text) <= cells else set_cell_size(text, cells - 1) + "…"
 
 
 class Line(NamedTuple):
-    """One paragraph."""
+    """A line of styled text that wraps to as many rows as it needs, beside an optional margin."""
 
     body: Content = NOTHING
     lead: Content = NOTHING
-    """Stands in the margin."""
+    """Text in the left margin of the first row, such as a bullet. Later rows are indented to match."""
     aside: Content = NOTHING
-    """Follows the body, if it fits on the same row."""
+    """A remark that follows the body, and is left out unless both fit on one row."""
 
     def rows(self, width: int) -> list[Content]:
+        """Wrap the line to a width, and return its rows."""
         room, body = max(width - self.lead.cell_length, 8), self.body
         gap = max(_ASIDE_COLUMN - body.cell_length, 2)
         if self.aside and body.cell_length + gap + self.aside.cell_length <= room:
@@ -54,32 +58,36 @@ class Line(NamedTuple):
         return [self.lead + first, *(row.pad_left(self.lead.cell_length) for row in rest)]
 
 
-_ASIDE_COLUMN = 24
 GAP = Line()
 
 
 def line(text: str, style: str = "") -> Line:
+    """Return a line of text in a single style."""
     return Line(styled(text, style))
 
 
 def bullet(body: Content) -> Line:
+    """Return a line with a bullet in its margin."""
     return Line(body, styled("• ", FAINT))
 
 
 def spaced(groups: Iterable[Iterable[Line]]) -> list[Line]:
-    """With a gap between those that are not empty."""
-    return [one for group in map(list, groups) if group for one in (*group, GAP)][:-1]
+    """Join groups of lines into one list, with a blank line between the groups. Empty groups are dropped."""
+    return [member for group in map(list, groups) if group for member in (*group, GAP)][:-1]
 
 
 class Paragraphs(Visual):
-    """Lines as any Textual widget can show them. With `tail`, it is the start that is cut off."""
+    """A list of styled lines in the form that any Textual widget can show.
+
+    If there are too many rows, the last are cut off; or with `tail`, as for a log, the first.
+    """
 
     def __init__(self, lines: Iterable[Line], *, tail: bool = False) -> None:
         self.lines, self._tail = list(lines), tail
         self._wrapped: tuple[int, list[Content]] = (-1, [])
 
     def looks_like(self, other: "Paragraphs") -> bool:
-        """`Content` itself compares only the words."""
+        """Say whether two sets of lines have the same words and styles. `Content` compares only words."""
         return self.lines == other.lines and all(
             mine.spans == theirs.spans
             for pair in zip(self.lines, other.lines, strict=True)
@@ -87,15 +95,18 @@ class Paragraphs(Visual):
         )
 
     def rows(self, width: int) -> list[Content]:
+        """Wrap all the lines to a width, and return their rows. The last result is cached."""
         if self._wrapped[0] != width:
-            self._wrapped = (width, [row for one in self.lines for row in one.rows(width)])
+            self._wrapped = (width, [row for each_line in self.lines for row in each_line.rows(width)])
         return self._wrapped[1]
 
     def get_height(self, rules: RulesMap, width: int) -> int:
         return len(self.rows(width))
 
     def get_optimal_width(self, rules: RulesMap, container_width: int) -> int:
-        return max((one.lead.cell_length + one.body.cell_length for one in self.lines), default=0)
+        return max(
+            (each_line.lead.cell_length + each_line.body.cell_length for each_line in self.lines), default=0
+        )
 
     def render_strips(
         self, width: int, height: int | None, style: Style, options: RenderOptions

@@ -1,11 +1,14 @@
-"""The players as rows, or as the words on their cards, in their order of play."""
+"""Builds the text that shows the players and their scores: the roster, score bars and the score race."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
+from rich.cells import cell_len
 from textual.content import Content
 
+from gm_assist.engine.views.scores import PendingPoints
 from gm_assist.engine.views.view import View
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.mechanics.order import OrderView
@@ -13,27 +16,8 @@ from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter, chip, colour_of
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, SECRET, STRONG, Line, joined, styled
 
-
-class PlayerSummary(NamedTuple):
-    """All that the table shows of one player."""
-
-    seat: Seat
-    name: str
-    status: Literal["now", "next", "done", "out", "gone", "won", ""]
-    vp: int | None
-    """None in a game, or at a stage, without points."""
-    due: int
-    """What they would score as things stand."""
-    undecided: bool
-    tags: list[Content]
-
-    def due_in_words(self) -> str:
-        if self.undecided:
-            return f"{self.due:+}?" if self.due else "+?"
-        return f"{self.due:+}" if self.due else ""
-
-
-STATUS = {
+PlayerStatus: TypeAlias = Literal["now", "next", "done", "out", "gone", "won", ""]
+STATUS_LABELS = {
     "now": "▶ NOW",
     "next": "  next",
     "done": "✓ done",
@@ -42,32 +26,41 @@ STATUS = {
     "won": "★ won",
     "": "",
 }
+_MOST_RACE_TURNS = 6
+_LEAST_VP_OF_A_FULL_BAR = 10
+
+
+class PlayerSummary(NamedTuple):
+    """What a screen shows of one player: their name, their status in the turn, their score and their tags."""
+
+    seat: Seat
+    name: str
+    status: PlayerStatus
+    vp: int | None
+    """The player's victory points, or None if the game is not showing scores at this stage."""
+    due: int
+    """The points that the player would gain if the turn were scored now."""
+    undecided: bool
+    """Whether some of the player's points depend on a question that has not been answered."""
+    tags: list[Content]
+
+    def due_in_words(self) -> str:
+        """Return the points that are due as text such as "+2", with a "?" if they may still change."""
+        if self.undecided:
+            return f"{self.due:+}?" if self.due else "+?"
+        return f"{self.due:+}" if self.due else ""
 
 
 def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSummary]:
+    """Return a summary of each player, in the order of play. `following` is the player who goes next."""
     order, paint = () if view.just_deal else view.order, Painter(view)
     seats = sorted(
         view.seats, key=lambda seat: order.index(seat) if seat in order else len(order) + view.is_out(seat)
     )
     scored = view.scores.has_vp() and bool(view.turn or view.scores.line_count()) and not view.just_deal
-    gone = () if view.just_deal else view.progress.have_gone()
-    found = []
+    summaries = []
     for seat in seats:
-        status: Literal["now", "next", "done", "out", "gone", "won", ""] = ""
-        if seat in view.winners or view.value(seat, "won"):
-            status = "won"
-        elif view.is_out(seat):
-            status = "gone" if view.gone(seat) else "out"
-        elif not view.just_deal:
-            status = (
-                "now"
-                if seat == view.active
-                else "done"
-                if seat in gone
-                else "next"
-                if seat == following
-                else ""
-            )
+        status = _status_of(view, seat, following)
         tags = [
             paint(tag.text, FAINT if tag.withheld else SECRET if tag.secret else "")
             for tag in view.notes.tags(seat)
@@ -80,14 +73,35 @@ def player_summaries(view: View, following: Seat | None = None) -> list[PlayerSu
         ]
         due, undecided = view.scores.due(seat) if scored else (0, False)
         vp = view.value(seat, "vp") if scored else None
-        if scored and not view.over and all(view.value(one, "vp") < vp for one in view.seats if one != seat):
+        if (
+            scored
+            and not view.over
+            and all(view.value(rival, "vp") < vp for rival in view.seats if rival != seat)
+        ):
             tags.append(styled("★ leads", STRONG))
-        found.append(PlayerSummary(seat, view.name(seat), status, vp, due, undecided, tags))
-    return found
+        summaries.append(PlayerSummary(seat, view.name(seat), status, vp, due, undecided, tags))
+    return summaries
+
+
+def _status_of(view: View, seat: Seat, following: Seat | None) -> PlayerStatus:
+    if seat in view.winners or view.value(seat, "won"):
+        return "won"
+    if view.is_out(seat):
+        return "gone" if view.gone(seat) else "out"
+    if view.just_deal:
+        return ""
+    if seat == view.active:
+        return "now"
+    if seat in view.progress.have_gone():
+        return "done"
+    return "next" if seat == following else ""
 
 
 def score_bar(player: PlayerSummary, most: int, cells: int, *, finish: bool) -> Content:
-    """Scored, then due, then the way still to go to `most`."""
+    """Return a player's score as a bar of `cells` cells that is full at `most` VP.
+
+    Scored points are solid and points that are due are dashed. With `finish`, `most` is marked as the goal.
+    """
     cells, vp = min(cells, 2 * most) if finish else cells, player.vp or 0
     scored, due = (min(max(points, 0), most) * cells // most for points in (vp, vp + max(player.due, 0)))
     colour = colour_of(player.seat)
@@ -100,10 +114,11 @@ def score_bar(player: PlayerSummary, most: int, cells: int, *, finish: bool) -> 
 
 
 def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+    """Return a row for each player, with their status, name, score, score bar and tags."""
     names, finish = Painter(view).column(), view.scores.finish_line()
-    status_cells = max(len(STATUS[player.status]) for player in players)
+    status_cells = max(len(STATUS_LABELS[player.status]) for player in players)
     due_cells = max(len(player.due_in_words()) for player in players)
-    most = finish or max(max((player.vp or 0) + player.due for player in players), 10)
+    most = finish or max(max((player.vp or 0) + player.due for player in players), _LEAST_VP_OF_A_FULL_BAR)
     margin = status_cells + len(names[view.seats[0]]) + (4 if players[0].vp is None else 28 + due_cells)
     tags = _in_columns([player.tags for player in players], width - margin)
     longest_tags = max(row.cell_length for row in tags)
@@ -112,7 +127,8 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
     for player, row in zip(players, tags, strict=True):
         now = player.status in ("now", "won")
         lead = styled(
-            STATUS[player.status].ljust(status_cells), f"bold {colour_of(player.seat)}" if now else FAINT
+            STATUS_LABELS[player.status].ljust(status_cells),
+            f"bold {colour_of(player.seat)}" if now else FAINT,
         )
         name = chip(names[player.seat], player.seat, lit=now)
         lead = lead.pad_right(1 if status_cells else 0) + (
@@ -129,7 +145,7 @@ def roster_lines(view: View, players: Sequence[PlayerSummary], width: int) -> li
 
 
 def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[Line]:
-    """For the narrow column beside a modelled table."""
+    """Return a compact row for each player, for the narrow column beside the map of the miniatures."""
     names, table, lines = Painter(view).column(), TabletopView(view), []
     for player in players:
         lead = _status_and_name(player, names[player.seat])
@@ -141,7 +157,7 @@ def side_lines(view: View, players: Sequence[PlayerSummary]) -> list[Line]:
 
 
 def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
-    """The same in as few rows as can be: names and points."""
+    """Return just the players' names and scores, packed into as few rows as the width allows."""
     names, rows = Painter(view).column(), [NOTHING]
     for player in players:
         entry = _status_and_name(player, names[player.seat].rstrip())
@@ -154,12 +170,12 @@ def score_strip(view: View, players: Sequence[PlayerSummary], width: int) -> lis
 
 def _status_and_name(player: PlayerSummary, name: str) -> Content:
     now = player.status in ("now", "won")
-    sign = " " if player.status in ("", "done") else STATUS[player.status][0]
+    sign = " " if player.status in ("", "done") else STATUS_LABELS[player.status][0]
     return styled(sign, f"bold {colour_of(player.seat)}") + chip(name, player.seat, lit=now)
 
 
 def _in_columns(rows: Sequence[list[Content]], width: int) -> list[Content]:
-    """Each player's tags, one under another's if there is room for that."""
+    """Join each player's tags into a row, lined up in columns if the width allows."""
     cells = [max(tag.cell_length for tag in column) for column in zip_longest(*rows, fillvalue=styled(""))]
     if sum(cells) + 3 * (len(cells) - 1) > width:
         return [joined(row) for row in rows]
@@ -170,9 +186,39 @@ def _in_columns(rows: Sequence[list[Content]], width: int) -> list[Content]:
 
 
 def roster_footnote(view: View, players: Sequence[PlayerSummary]) -> str:
+    """Return the legend under the roster, which gives the winning score and explains "+" and "?"."""
     notes = [f"{finish} VP wins"] if (finish := view.scores.finish_line()) else []
     if any(player.due for player in players):
         notes.append("+ is due")
     if any(player.undecided for player in players):
         notes.append("? needs answers")
     return " · ".join(notes)
+
+
+def race_lines(view: View, players: Sequence[PlayerSummary], width: int) -> list[Line]:
+    """Return the score race: a table of each player's VP by turn, with a bar for their total."""
+    gains, finish, names = view.scores.by_turn(), view.scores.finish_line(), Painter(view).column()
+    first = 0 if any(turn == 0 for _, turn in gains) else 1
+    margin = cell_len(names[view.seats[0]])
+    turns = range(first, max(view.turn, 1) + 1)[-min(_MOST_RACE_TURNS, max((width - margin - 22) // 4, 1)) :]
+    heads = " " * margin + "".join(f"{f'T{turn}':>4}" for turn in turns) + "   VP  "
+    most = finish or max(
+        max((player.vp or 0) + max(player.due, 0) for player in players), _LEAST_VP_OF_A_FULL_BAR
+    )
+    lines = [Line(lead=styled(heads, FAINT))]
+    for player in sorted(players, key=lambda player: -(player.vp or 0)):
+        figures = "".join(f"{gain:+4}" if (gain := gains[player.seat, turn]) else "   ·" for turn in turns)
+        lead = styled(names[player.seat], f"bold {colour_of(player.seat)}") + styled(figures, MUTED)
+        lead += styled(f"{player.vp or 0:>5}  ", STRONG)
+        lines.append(
+            Line(lead=lead + score_bar(player, most, max(width - len(heads) - 5, 4), finish=bool(finish)))
+        )
+    return lines
+
+
+def due_reasons(awards: Sequence[PendingPoints]) -> str:
+    """Return the reasons why points are due as one line of text, with identical awards counted together."""
+    return " · ".join(
+        f"{award.points * times} for {award.why}" + (f" ×{times}" if times > 1 else "")
+        for award, times in Counter(awards).items()
+    )

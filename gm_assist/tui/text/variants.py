@@ -1,4 +1,4 @@
-"""A variant's card: as it is printed, as a player stands against it, and as it was scored."""
+"""Builds the text of variant cards, which give one player rules and scoring tiers of their own."""
 
 from collections.abc import Sequence
 
@@ -19,23 +19,24 @@ _MARKS = {
 }
 
 
-def _times(tier: Tier) -> str:
+def _times_scored(tier: Tier) -> str:
     return f" (×{tier.times})" if tier.manner == "each" and tier.times else ""
 
 
 def _tier_line(tier: Tier) -> Line:
-    why = styled(tier.why + _times(tier), "" if tier.outcome in (None, "met") else MUTED)
+    why = styled(tier.why + _times_scored(tier), "" if tier.outcome in (None, "met") else MUTED)
     return Line(styled(f"{worth(tier)}: ", STRONG) + why, styled(*_MARKS[tier.outcome]))
 
 
-def card_lines(variant: Variant, tiers: Sequence[Tier], paint: Painter, heading: str = "") -> list[Line]:
+def _card_lines(variant: Variant, tiers: Sequence[Tier], paint: Painter, heading: str = "") -> list[Line]:
+    """Return a variant card in full: its title, its set-up, its special rules and its scoring tiers."""
     spec = variant.spec
     rules = [bullet(styled("Set-up: ", STRONG) + styled(spec.set_up))] if spec.set_up else []
     rules += [bullet(styled(text)) for text in spec.special]
     return [Line(paint(heading + variant.title, STRONG)), *rules, *map(_tier_line, tiers)]
 
 
-def _held(view: View) -> list[tuple[Seat, Variant]]:
+def _cards_held(view: View) -> list[tuple[Seat, Variant]]:
     return [(seat, card) for seat in view.seats for card in VariantsView(view).variants_of(seat)]
 
 
@@ -43,25 +44,26 @@ def _tiers(view: View, seat: Seat, card: Variant) -> list[Tier]:
     return VariantsView(view).standing(card, seat) if view.turn else card.tiers()
 
 
-def _status(view: View, seat: Seat, card: Variant, margin: str) -> list[Line]:
+def _status_lines(view: View, seat: Seat, card: Variant, margin: str) -> list[Line]:
     text = "; ".join(note.text for note in VariantsView(view).status(card, seat)) if view.turn else ""
     return [Line(Painter(view)(text, MUTED), styled(margin, MUTED))] if text else []
 
 
 def cards_in_play(view: View) -> list[Line]:
+    """Return every player's variant cards in full, marking the tiers that would score now."""
     cards = [
-        card_lines(card, _tiers(view, seat, card), Painter(view), f"{view.name(seat)}: ")
-        + _status(view, seat, card, "  Now: ")
-        for seat, card in _held(view)
+        _card_lines(card, _tiers(view, seat, card), Painter(view), f"{view.name(seat)}: ")
+        + _status_lines(view, seat, card, "  Now: ")
+        for seat, card in _cards_held(view)
     ]
     key = [line("✓ would score now   ✗ would not   ? hangs on a question not yet answered", MUTED)]
     return spaced([*cards, key if view.turn and not view.over else []])
 
 
 def set_up_lines(view: View) -> list[Line]:
-    """Each card's set-up once, with those whose it is."""
+    """Return the set-up instructions of each variant card in play, after the names of its holders."""
     holders: dict[tuple[str, str], list[str]] = {}
-    for seat, card in _held(view):
+    for seat, card in _cards_held(view):
         holders.setdefault((card.spec.name, card.spec.set_up), []).append(view.name(seat))
     return [
         Line(Painter(view)(f"{', '.join(names)} · {name}: ", STRONG) + styled(text or "Nothing to set up."))
@@ -70,27 +72,28 @@ def set_up_lines(view: View) -> list[Line]:
 
 
 def progress_lines(view: View, *, in_full: bool) -> list[Line]:
+    """Return how each player stands on their variant card. `in_full` adds the card's scoring tiers."""
     lines = []
-    for seat, card in _held(view):
+    for seat, card in _cards_held(view):
         lines += [
             Line(Painter(view)(f"{view.name(seat)}  {card.spec.name}", STRONG)),
-            *_status(view, seat, card, "  "),
+            *_status_lines(view, seat, card, "  "),
         ]
         lines += map(_tier_line, _tiers(view, seat, card) if in_full else ())
     return lines
 
 
 def reached_lines(view: View, seat: Seat) -> list[Line]:
-    """For the end screen: the tiers that a player reached, and what the next one needed."""
+    """Return, for the result screen, the scoring tiers that a player reached and what the next needed."""
     variants, lines = VariantsView(view), []
     if not variants.variants_of(seat):
         return []
     others = [
-        one
-        for one in view.scores.ledger()
-        if one.seat == seat and not (variants.is_from_a_variant(one) or one.void or one.cancels)
+        entry
+        for entry in view.scores.ledger()
+        if entry.seat == seat and not (variants.is_from_a_variant(entry) or entry.void or entry.cancels)
     ]
-    capped = any(one.rule == CAP_RULE for one in others)
+    capped = any(entry.rule == CAP_RULE for entry in others)
     for card in variants.variants_of(seat):
         tiers = variants.standing(card, seat)
         if not any(tier.outcome for tier in tiers):
@@ -101,7 +104,7 @@ def reached_lines(view: View, seat: Seat) -> list[Line]:
             if tier.outcome == "met":
                 lines.append(
                     Line(
-                        styled(tier.why + _times(tier)),
+                        styled(tier.why + _times_scored(tier)),
                         styled(f"  ✓ {tier.points * tier.times} VP: ", STRONG),
                     )
                 )
@@ -115,5 +118,5 @@ def reached_lines(view: View, seat: Seat) -> list[Line]:
                     )
                 )
     return lines + [
-        Line(styled(one.why), styled(f"  {one.points:+} VP: ", STRONG)) for one in others if lines
+        Line(styled(entry.why), styled(f"  {entry.points:+} VP: ", STRONG)) for entry in others if lines
     ]

@@ -1,1 +1,1 @@
-"""Textual's widgets under the names of their roles. Each is given what to show, and posts messages."""
+"""General widgets that the screens share. Each is given what to show, and reports input in messages."""

@@ -1,4 +1,4 @@
-"""The top row of every screen."""
+"""The header bar, which is the top row of every screen."""
 
 from textual.content import Content
 from textual.reactive import reactive
@@ -8,13 +8,17 @@ from gm_assist.tui.text.paragraphs import NOTHING, STRONG, styled
 
 
 class HeaderBar(Widget):
-    """What this is, how far it has got, and who may look."""
+    """The top row of a screen: a title on the left, progress in the middle, and who may look on the right."""
 
     title = reactive("")
     subtitle = reactive("")
     middle = reactive(NOTHING)
     mode = reactive("")
-    """Its first word is always shown, and the rest where there is room."""
+    """The text on the right. Its first word is always shown, and the rest if there is room."""
+
+    def show(self, title: str, middle: Content = NOTHING, mode: str = "") -> None:
+        """Set the text on the left, in the middle and on the right."""
+        self.title, self.middle, self.mode = title, middle, mode
 
     def render(self) -> Content:
         word, _, more = self.mode.partition(" ")

@@ -1,4 +1,4 @@
-"""Textual's inputs, as the app needs them."""
+"""Input widgets: a line of text, a PIN, and a choice among the values of an option."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -14,17 +14,20 @@ SHORTEST_PIN, LONGEST_PIN = 4, 8
 
 
 class TextInput(Input):
-    """One line of typing. It takes no control characters, and its cursor costs no frames."""
+    """A one-line text input that drops control characters and can keep what is typed as a draft.
+
+    Its cursor does not blink, since each blink would cost a frame.
+    """
 
     def __init__(
         self, value: str = "", *, most: int = 500, placeholder: str = "", id: str | None = None
     ) -> None:
         self.draft: Draft | None = None
-        """Where every change is written, if what is typed is to be kept."""
+        """The draft to which every change is written, or None if the text is not to be kept."""
         super().__init__(value, placeholder, max_length=most, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
         self.wants_letters = True
-        """Otherwise it is for a number, and letters are free to be keys."""
+        """Whether letters are typed into the input. If it is for a number, they still act as keys."""
 
     def validate_value(self, value: str) -> str:
         return value if is_plain(value) else "".join(filter(is_plain, value))
@@ -34,7 +37,7 @@ class TextInput(Input):
             self.draft.text = value
 
     def edit(self, draft: Draft | None) -> None:
-        """Shows a draft, and from now on keeps it up to date. With None, the input is emptied."""
+        """Show a draft's text, and keep the draft up to date from now on. With None, empty the input."""
         self.draft = draft
         self.replace_all(draft.text if draft else "")
 
@@ -42,12 +45,13 @@ class TextInput(Input):
         return super().check_consume_key(key, character) and (self.wants_letters or not key.isalpha())
 
     def replace_all(self, text: str) -> None:
+        """Replace the whole text, and put the cursor at its end."""
         self.value = text
         self.cursor_position = len(self.value)
 
 
 class PinInput(TextInput):
-    """Digits, shown as dots. Space is left to the screen."""
+    """An input for a PIN, which takes only digits and shows them as dots. Other keys go to the screen."""
 
     def __init__(self) -> None:
         super().__init__(most=LONGEST_PIN)
@@ -57,12 +61,16 @@ class PinInput(TextInput):
         return key.isdigit()
 
     def take(self) -> str:
+        """Return the PIN that was typed, and empty the input."""
         pin, self.value = self.value, ""
         return pin
 
 
 class OptionSelect(Select[str], inherit_bindings=False):
-    """A ruling. The arrows and Space change it in place, which leaves Enter to go on to the next."""
+    """A drop-down list of the values of a scenario's option.
+
+    The arrows and Space change the value in place, which leaves Enter free to go on to the next field.
+    """
 
     BINDINGS: ClassVar = [
         Binding("left", "step(-1)", "Change", key_display="←→"),

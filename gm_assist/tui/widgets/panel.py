@@ -1,4 +1,4 @@
-"""Text in a box, or without one."""
+"""A widget that shows lines of styled text, and functions that set the border of any widget."""
 
 from collections.abc import Iterable, Sequence
 
@@ -12,7 +12,10 @@ from gm_assist.tui.text.paragraphs import Line, Paragraphs, styled
 
 
 class Panel(Static):
-    """Shows paragraphs. It redraws only when they change, and is laid out only when their height does."""
+    """A widget that shows lines of styled text, with or without a titled border.
+
+    It redraws only when the lines change, and is laid out again only when their height changes.
+    """
 
     def __init__(
         self, title: str = "", *, id: str | None = None, classes: str = "", tail: bool = False
@@ -23,6 +26,7 @@ class Panel(Static):
         retitle(self, title)
 
     def show(self, lines: Iterable[Line]) -> None:
+        """Replace the lines that the panel shows."""
         old, new = self.paragraphs, Paragraphs(lines, tail=self._tail)
         if not new.looks_like(old):
             self.paragraphs, width = new, self.content_size.width
@@ -30,23 +34,25 @@ class Panel(Static):
             self.update(new, layout=grows and (not width or len(new.rows(width)) != len(old.rows(width))))
 
     def show_or_hide(self, lines: Sequence[Line]) -> None:
+        """Replace the lines that the panel shows, and hide the panel if there are none."""
         self.show(lines)
         self.display = bool(lines)
 
     def height_at(self, width: int) -> int:
-        """How many rows it needs in a space this wide, with its border."""
+        """Return the number of rows that the panel needs at this width, including its border."""
         gutter = self.styles.gutter
         return len(self.paragraphs.rows(width - gutter.width)) + gutter.height if self.display else 0
 
 
 def retitle(widget: Widget, title: str, footnote: str = "") -> None:
+    """Set the plain text in a widget's top and bottom borders, unless it is already there."""
     above, below = styled(title), styled(footnote)
     if (widget.border_title or "", widget.border_subtitle or "") != (above.markup, below.markup):
         widget.border_title, widget.border_subtitle = above or None, below or None
 
 
 def light_up(widget: Widget, seat: Seat | None) -> None:
-    """Gives it the heavy border of what matters now, in the colour of the player whose go it is."""
+    """Give a widget a heavy border in a player's colour, or in the text colour if there is no player."""
     colour = widget.app.theme_variables[colour_name(seat) if seat else "foreground"]
     if widget.styles.inline.border_top != ("heavy", Color.parse(colour)):
         widget.styles.border, widget.styles.border_title_color = ("heavy", colour), colour

@@ -1,9 +1,8 @@
-"""One open question: its prompt, and a menu or a line to type in."""
+"""The widget that asks one question, with a menu of choices or a line to type in."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalGroup
@@ -17,17 +16,16 @@ from gm_assist.session.drafts import Draft
 from gm_assist.text import listing
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, styled
-from gm_assist.tui.widgets.choice_keys import KeyMemory, keys_of
 from gm_assist.tui.widgets.inputs import TextInput
-from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, MenuKeyMemory, keys_of
 from gm_assist.tui.widgets.panel import Panel
 
-_SHORT_TEXT = 90
-"""Descriptions up to this long stand beside their choices. Longer ones are shown one at a time."""
+_LONGEST_INLINE_DESCRIPTION = 90
+"""The most characters of a description beside its choice. Longer ones go under the menu, one at a time."""
 
 
-class QuestionView(VerticalGroup):
-    """Posts `Answered`, or `Refused` for a choice that is closed."""
+class QuestionWidget(VerticalGroup):
+    """A widget that asks one question: a prompt, over a menu of choices or a line to type in."""
 
     BINDINGS: ClassVar = [
         Binding("space", "mark", "Mark", key_display="Space"),
@@ -36,48 +34,49 @@ class QuestionView(VerticalGroup):
     ]
 
     @dataclass
-    class Answered(Message):
-        """A choice's value, some values that were marked, or what was typed."""
+    class AnswerGiven(Message):
+        """The message that a question was answered, with the chosen value, marked values or typed text."""
 
         value: FieldValue
 
     @dataclass
-    class Refused(Message):
-        """The answer will not do."""
+    class AnswerRefused(Message):
+        """The message that the user's answer to a question cannot be accepted, with the reason."""
 
         reason: str
 
     def __init__(self, *, cursor: bool = True) -> None:
-        """Without a `cursor` only a choice's own key picks it, so a held Enter cannot."""
+        """Make the widget. With no `cursor`, only a choice's own key picks it, so a held Enter cannot."""
         super().__init__()
         self.prompt, self.menu, self.typing = Panel(), KeyMenu(can_focus=cursor), TextInput()
         self.footnote = Panel()
         self.question: Question | None = None
         self.overrulable: Choice | None = None
-        """The closed choice that was last tried, if overruling would open it."""
+        """The unavailable choice that was last tried, if overruling the rules would allow it."""
         self._marked: list[FieldValue] = []
         self._choice_keys: list[str | None] = []
-        self._about: dict[FieldValue, str] = {}
+        self._descriptions: dict[FieldValue, str] = {}
         self._paint = Painter()
-        self._is_resumed = False
+        self._shows_old_draft = False
 
     def compose(self) -> ComposeResult:
         yield from (self.prompt, self.menu, self.typing, self.footnote)
 
     @property
     def is_typed(self) -> bool:
+        """Whether the open question is answered by typing, and not from a menu."""
         return self.question is not None and self.question.style in ("text", "number")
 
     def ask(
         self,
         question: Question | None,
         view: View | None = None,
-        memory: KeyMemory | None = None,
+        memory: MenuKeyMemory | None = None,
         *,
         again: bool = False,
         draft: Draft | None = None,
     ) -> None:
-        """Shows a question, or with None hides the widget.
+        """Show a question, or hide the widget if `question` is None.
 
         `again` keeps what has been marked or typed. A typed answer starts from `draft`, and is kept in it.
         """
@@ -86,23 +85,20 @@ class QuestionView(VerticalGroup):
         if question is None:
             return
         self._paint, self._choice_keys = Painter(view), keys_of(question, view, memory)
-        self._about = (
-            view.notes.descriptions([one.value for one in question.choices]) if view and memory else {}
+        self._descriptions = (
+            view.notes.descriptions([choice.value for choice in question.choices]) if view and memory else {}
         )
         self.prompt.show([Line(self._paint(question.prompt, STRONG))])
         self.typing.wants_letters = question.style == "text"
         if not again:
             self._marked = []
         if not again or draft is not self.typing.draft:
-            self._is_resumed = bool(draft and draft.text)
+            self._shows_old_draft = bool(draft and draft.text)
             self.typing.edit(draft)
-        self._list(self.menu.highlighted if again else _likeliest(question))
+        self._show_choices(self.menu.highlighted if again else _likeliest_choice(question))
         if self.is_typed or self.menu.can_focus:
             self.screen.set_focus(self.typing if self.is_typed else self.menu, scroll_visible=False)
         self.refresh_bindings()
-
-    def take_key(self, event: events.Key) -> bool:
-        return self.menu.take_key(event)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self.question is not None and self.question.style == "several"
@@ -112,17 +108,17 @@ class QuestionView(VerticalGroup):
 
     def action_unmark(self) -> None:
         del self._marked[-1:]
-        self._list(self.menu.highlighted)
+        self._show_choices(self.menu.highlighted)
 
     def action_finish(self) -> None:
         if self._marked or (self.question and self.question.optional):
-            self.post_message(self.Answered(tuple(self._marked)))
+            self.post_message(self.AnswerGiven(tuple(self._marked)))
         else:
-            self.post_message(self.Refused("Mark at least one first, with its number or with Space."))
+            self.post_message(self.AnswerRefused("Mark at least one first, with its number or with Space."))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         event.stop()
-        self.post_message(self.Answered(event.value))
+        self.post_message(self.AnswerGiven(event.value))
 
     def on_key_menu_chosen(self, event: KeyMenu.Chosen) -> None:
         event.stop()
@@ -131,27 +127,32 @@ class QuestionView(VerticalGroup):
             return
         self.overrulable = choice if choice.closed and choice.forceable else None
         if choice.closed:
-            self.post_message(self.Refused(choice.closed))
+            self.post_message(self.AnswerRefused(choice.closed))
         elif question.style != "several":
-            self.post_message(self.Answered(choice.value))
+            self.post_message(self.AnswerGiven(choice.value))
         elif choice.value in self._marked and not question.repeats:
             self._marked.remove(choice.value)
         else:
             self._marked.append(choice.value)
         if choice.closed or question.style == "several":
-            self._list(question.choices.index(choice))
+            self._show_choices(question.choices.index(choice))
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         event.stop()
         self._write_footnote()
 
-    def _list(self, cursor: int | None) -> None:
+    def _show_choices(self, cursor: int | None) -> None:
         assert self.question is not None
-        short = all(len(text) <= _SHORT_TEXT for text in self._about.values())
+        short = all(len(text) <= _LONGEST_INLINE_DESCRIPTION for text in self._descriptions.values())
         items = []
         for key, choice in zip(self._choice_keys, self.question.choices, strict=True):
             label, count = self._paint(choice.label), self._marked.count(choice.value)
-            if self._about and short and not choice.closed and (about := self._about.get(choice.value)):
+            if (
+                self._descriptions
+                and short
+                and not choice.closed
+                and (about := self._descriptions.get(choice.value))
+            ):
                 label += styled(f"  {about}", MUTED)
             mark = f"[{' ✓'[count] if count < 2 else count}] " if self.question.style == "several" else ""
             items.append(MenuItem(key, label, choice, choice.closed, mark=mark))
@@ -160,7 +161,7 @@ class QuestionView(VerticalGroup):
         self._write_footnote()
 
     def _write_footnote(self) -> None:
-        """Says who is marked so far, describes the choice at the cursor, or points out a draft."""
+        """Show under the menu what is marked, the description at the cursor, or a note about a draft."""
         choices, at = self.question.choices if self.question else (), self.menu.highlighted
         if self.question and self.question.style == "several":
             labels = {choice.value: choice.label for choice in choices}
@@ -172,16 +173,19 @@ class QuestionView(VerticalGroup):
         elif (
             at is not None
             and at < len(choices)
-            and any(len(one) > _SHORT_TEXT for one in self._about.values())
+            and any(
+                len(description) > _LONGEST_INLINE_DESCRIPTION for description in self._descriptions.values()
+            )
         ):
-            text = self._about.get(choices[at].value, " ")
+            text = self._descriptions.get(choices[at].value, " ")
         else:
-            text = "This is your draft. Ctrl+U clears it." if self._is_resumed else ""
-        self.footnote.set_class(len(text) > 0 and bool(self._about), "-long")
+            text = "This is your draft. Ctrl+U clears it." if self._shows_old_draft else ""
+        self.footnote.set_class(len(text) > 0 and bool(self._descriptions), "-long")
         self.footnote.show_or_hide([Line(self._paint(text, MUTED))] if text else [])
 
 
-def _likeliest(question: Question) -> int:
+def _likeliest_choice(question: Question) -> int:
+    """Return the index of the choice to start on: the likely answer, the app's roll or the first allowed."""
     open_ = {place: choice.value for place, choice in enumerate(question.choices) if not choice.closed}
     likely = [place for place, value in open_.items() if value is not None and value == question.likely]
     by_chance = [place for place, value in open_.items() if value == BY_THE_APP]

@@ -1,0 +1,97 @@
+"""The commands that describe scenarios and their format: `list`, `show`, `print` and `schema`."""
+
+import sys
+from itertools import count
+from pathlib import Path
+
+import click
+
+from gm_assist.cli.output import with_output, write_output
+from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.text import printable
+
+
+@click.command()
+@with_output
+def schema(output: Path | None) -> None:
+    """Print the JSON Schema of scenario files, with which editors complete and explain keys."""
+    from gm_assist.mechanics.installed import ScenarioFile
+    from gm_assist.scenario.loading.json_schema import schema_text
+
+    write_output(schema_text(ScenarioFile), output)
+
+
+@click.command()
+@click.argument("scenario")
+@click.option("--whole", is_flag=True, help="Print it as one JSON file, with its kits filled in.")
+@click.option(
+    "--internals", is_flag=True, help="Print every field, condition and step, as the app understands them."
+)
+@with_output
+@with_scenarios
+def show(scenario: str, whole: bool, internals: bool, output: Path | None) -> None:
+    """Print a scenario's rules, for players."""
+    from gm_assist.reports.outline import outline, rules_for_players
+    from gm_assist.scenario.loading.json_text import laid_out
+
+    library = load_library()
+    book = find_scenario(library, scenario)
+    lines = [laid_out(book.document)] if whole else (outline if internals else rules_for_players)(book)
+    write_output(printable("\n".join(lines)) + "\n", output, library.path_of(scenario))
+
+
+@click.command("print")
+@click.argument("scenario")
+@with_output
+@with_scenarios
+def print_scenario(scenario: str, output: Path | None) -> None:
+    """Make a page to print: the rules, cards and slips to cut out, and the map.
+
+    It is one HTML file, for A4 or Letter; open it in a browser and print it from there. Without --output it
+    goes to standard output, or at a terminal to a new file named after the scenario.
+    """
+    from gm_assist.reports.paper.page import printed_page
+
+    library = load_library()
+    book = find_scenario(library, scenario)
+    if output is None and _is_at_a_terminal():
+        names = (f"{book.scenario.id}{f'-{number}' if number > 1 else ''}.html" for number in count(1))
+        output = next(path for path in map(Path, names) if not path.exists())
+    write_output(printed_page(book), output, library.path_of(scenario))
+    if output and str(output) != "-":
+        click.echo(printable(f"Wrote {output}. Open it in a browser, and print it from there."), err=True)
+
+
+def _is_at_a_terminal() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
+@click.command("list")
+@with_scenarios
+def list_scenarios() -> None:
+    """List the scenarios and their options."""
+    from gm_assist.catalog.catalog import in_brief
+    from gm_assist.engine.rules.rulebook import COMMON_OPTIONS
+    from gm_assist.folders import scenarios_folder
+
+    library = load_library()
+    common = {}
+    for name, book in library.books.items():
+        scenario, seats = book.scenario, book.scenario.players
+        players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
+        about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
+        click.echo(f"{name}: {scenario.title} ({about})")
+        for option in book.options.values():
+            line = (
+                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
+                + f" {option.question}"
+            )
+            if option.name in COMMON_OPTIONS:
+                common[option.name] = line
+            else:
+                click.echo(line)
+    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
+    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
+    click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
+    for error in library.broken:
+        click.echo(printable(f"Not loaded: {in_brief(error)}"))

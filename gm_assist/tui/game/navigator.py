@@ -1,0 +1,108 @@
+"""Decides which screen an open game calls for, and what is shown first when a game is opened.
+
+The app imports this module, and with it the screens of a game, only when a game is opened.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gm_assist.engine.model.viewers import TABLE, Viewer, seat_of
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.game.just_deal import JustDealScreen
+from gm_assist.tui.game.result import ResultScreen
+from gm_assist.tui.game.screen import GameScreen
+from gm_assist.tui.game.table import RefereeScreen, TableScreen
+from gm_assist.tui.page import Page, PageHost
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.bots import BotRunner
+
+
+class GameScreenNavigator:
+    """Opens and replaces the screens of one game as the game goes on."""
+
+    def __init__(self, host: PageHost, game: Game, bots: Callable[[], "BotRunner | None"]) -> None:
+        self._host, self._game, self._bots = host, game, bots
+
+    def follow_game(self) -> None:
+        """Keep the bottom page the right kind: the result screen, the Just deal screen or the main screen."""
+        host, flow = self._host, GameFlow(self._host, self._game, TABLE)
+        bottom, view = next(iter(host.pages), None), flow.view
+        wanted = ResultScreen if view.over else JustDealScreen if view.just_deal else TableScreen
+        if isinstance(bottom, GameScreen) and type(bottom) is wanted and bottom.flow.game is self._game:
+            if host.phones and isinstance(host.page, JustDealScreen):
+                host.page.deal.go_on_if_all_are_ready()
+        elif view.over:
+            host.replace_all(ResultScreen(flow))
+        elif view.just_deal:
+            host.replace_all(JustDealScreen(flow))
+        else:
+            host.replace_all(TableScreen(flow, self._bots))
+
+    def show_secrets(self, viewer: Viewer) -> None:
+        """Open a player's private screen, or the referee's screen."""
+        from gm_assist.tui.game.private import PrivateScreen
+
+        flow, seat = GameFlow(self._host, self._game, viewer), seat_of(viewer)
+        self._host.open_page(PrivateScreen(flow, seat) if seat else RefereeScreen(flow, self._bots))
+
+    def interruption(self, page: Page) -> Callable[[], object] | None:
+        """Return the function that plays a card over `page`, or None if no card can be played there.
+
+        The card is played by the viewer of the nearest game screen at or under the page.
+        """
+        pages = self._host.pages
+        for under in reversed(pages[: pages.index(page) + 1] if page in pages else []):
+            if not under.interruptible:
+                break
+            if isinstance(under, GameScreen):
+                flow = under.flow
+                return next((partial(flow.interrupt, action) for action in flow.menu.interrupts()), None)
+        return None
+
+    def announce_phone_move(self, since: int) -> None:
+        """Show the log lines after the serial number `since` as a message, if a dialog covers the log."""
+        GameFlow(self._host, self._game, TABLE).announce(since)
+
+    def draw_clock(self) -> None:
+        """Redraw the clock, and nothing else, on each screen that has one."""
+        for page in self._host.pages:
+            if isinstance(page, TableScreen):
+                page.draw_clock()
+
+    def open_first_dialog(self, *, with_phones: bool, is_new: bool, is_demo: bool) -> None:
+        """Open what comes first in a game that was just opened: the phones, the deal or a question."""
+        page = self._host.page
+        if not isinstance(page, GameScreen):
+            return
+        if with_phones and isinstance(page, JustDealScreen) and self._game.done:
+            self._resume_deal_with_phones(page)
+        elif with_phones:
+            page.action_phones()
+        elif isinstance(page, JustDealScreen):
+            page.deal.go_on()
+        elif is_new and isinstance(page, TableScreen) and self._bots():
+            from gm_assist.tui.flows.ways_to_play import ask_the_way
+
+            self._host.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
+        elif is_demo:
+            how = "Pick an order, or walk" if TabletopView(page.flow.view).mode() else "A attempts something"
+            page.tell(f"Your go. {how}. p shows your secret again; x ends the game, to see who wins and why.")
+            page.flow.private_look()
+            self._host.page.tell(
+                "This is a demo against bots. Only you know this secret; each of them has one too."
+            )
+
+    def _resume_deal_with_phones(self, page: JustDealScreen) -> None:
+        """Start the phone server and go on with a saved deal. If nobody has a link yet, list the seats."""
+        from gm_assist.tui.game.phones import PhonesDialog
+
+        server = self._host.start_phones()
+        if any(self._game.settings.tokens.values()):
+            page.deal.go_on_with_the_phones()
+            self._host.afterwards(lambda: self._host.page.tell(f"Phones are on at {server.url}"))
+        else:
+            self._host.open_page(PhonesDialog(page.flow, server, page.deal.go_on_with_the_phones))

@@ -1,0 +1,222 @@
+"""What happens before a phase is left: the bots' last choices, the phase's questions and any paper slips."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import NEXT, Action, Command
+from gm_assist.engine.rules.facts import Fact
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.views.menus import Menu
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Invalid
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.scenario.field_store import FieldValue, Seat
+from gm_assist.text import listing
+from gm_assist.tui.dialogs.confirm import ConfirmDialog
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.game.fact_grid import FactAnswers, FactGridDialog
+from gm_assist.tui.page import Dialog
+from gm_assist.tui.text.paint import Painter, chip
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
+from gm_assist.tui.widgets.question import QuestionWidget
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.bots import BotRunner
+
+
+class NextPhaseFlow:
+    """Leads from the "next phase" key to its command, by way of the questions that the phase asks."""
+
+    def __init__(self, flow: GameFlow, bots: "BotRunner | None" = None) -> None:
+        self._flow, self._bots = flow, bots
+
+    def by_hand(self, facts: Iterable[Fact]) -> list[Fact]:
+        """Return the facts that people must enter, which apply to a player and cannot be measured."""
+        view = self._flow.view
+        return [fact for fact in facts if view.facts.asked_of(fact) and not TabletopView(view).measures(fact)]
+
+    def asks_first(self) -> bool:
+        """Say whether leaving the phase begins with its questions.
+
+        In set-up, optional ones are not repeated.
+        """
+        view = self._flow.view
+        phase = view.book.schedule.phases[view.phase]
+        answers = [
+            view.value(seat, fact.field.name)
+            for fact in self.by_hand(phase.asks)
+            for seat in view.facts.asked_of(fact)
+        ]
+        return None in answers or (
+            bool(answers)
+            and (phase.stage != "setup" or not any(fact.field.type.optional for fact in phase.asks))
+        )
+
+    def next_phase(self) -> None:
+        """Leave the phase. If the bots have not finished it, first ask whether to hurry them."""
+        flow, bots, phase = self._flow, self._bots, self._flow.view.phase
+        table = TabletopView(flow.view)
+        if not (bots and (bots.live.has_more() or table.has_activations_left())):
+            return self._leave_phase()
+
+        def afterwards() -> None:
+            if flow.view.phase == phase and flow.view.people:
+                self._leave_phase()
+
+        words = [
+            "The bots have not finished this phase. They make the choices that it needs, and skip the rest."
+        ]
+        if table.mode() == "screen" and table.is_in_activations():
+            words = ["Your other miniatures stay where they are. The bots' have their activations."]
+        return flow.host.open_page(
+            ConfirmDialog("Next phase", words, "Yes, go on", partial(bots.wind_up, afterwards))
+        )
+
+    def _leave_phase(self) -> None:
+        view = self._flow.view
+        phase = view.book.schedule.phases[view.phase]
+        if not self.asks_first():
+            return self._flow.send(NEXT)
+
+        def answered(answers: FactAnswers) -> None:
+            self._record(answers)
+            self._flow.host.afterwards(partial(self._flow.send, NEXT))
+
+        repeated = phase.stage == "turn" and (view.turn - 1, phase.id) in view.facts.scored_turns()
+        return self._flow.host.open_page(
+            FactGridDialog(
+                lambda: self._flow.view,
+                [fact for fact in phase.asks if not TabletopView(view).measures(fact)],
+                f"Before {view.progress.upcoming()}",
+                answered,
+                done="Score it" if phase.scoring else "Done",
+                scoring=phase.id if phase.scoring else None,
+                earlier=view.as_scored(view.turn - 1, phase.id) if repeated else None,
+            )
+        )
+
+    def edit_facts(
+        self,
+        facts: Sequence[Fact],
+        title: str,
+        scoring: str | None = None,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Open the grid of questions for these facts, and record the answers without leaving the phase."""
+
+        def answered(answers: FactAnswers) -> None:
+            self._record(answers)
+            if then:
+                self._flow.host.afterwards(then)
+
+        self._flow.host.open_page(
+            FactGridDialog(lambda: self._flow.view, facts, title, answered, scoring=scoring)
+        )
+
+    def enter_slips(self, action: Action) -> None:
+        """Ask for the secret choices that the players wrote on paper, play them, and leave the phase."""
+
+        def turned_over(choices: list[Command]) -> None:
+            if len(choices) == sum(not self._flow.view.value(seat, "out") for seat in self._flow.view.seats):
+                return self._flow.play(*choices, NEXT)
+            if choices:
+                self._flow.play(*choices)
+            # Some choices were sealed in the app, so showing them needs confirmation.
+            return self._flow.host.afterwards(partial(self._flow.send, NEXT))
+
+        self._flow.host.open_page(PaperSlipsDialog(self._flow.game, action, turned_over))
+
+    def _record(self, answers: FactAnswers) -> None:
+        if answers:
+            ordered = self._flow.view.facts.in_a_workable_order(answers)
+            self._flow.play(*(Command("set", {"player": seat, "facts": facts}) for seat, facts in ordered))
+
+
+class PaperSlipsDialog(Dialog):
+    """A public dialog for entering the secret choices that players wrote on paper and have now turned over.
+
+    `then` is given a command for each slip.
+    """
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "finish", "Show them all", key_display="Enter", priority=True),
+        Binding("tab", "move(1)", show=False),
+        Binding("backspace", "move(-1)", show=False),
+    ]
+
+    def __init__(self, game: Game, action: Action, then: Callable[[list[Command]], None]) -> None:
+        super().__init__(f"{action.label}: the paper slips")
+        self._game, self._action, self._then = game, action, then
+        self._view = view = View(game, TABLE)
+        self._seats = [seat for seat in view.seats if not view.is_out(seat)]
+        self._owing = Menu(game, TABLE).owing(action)
+        self._slips: dict[Seat, tuple[str, Command]] = {}
+        self._players, self._asking = KeyMenu(id="slips"), QuestionWidget(cursor=False)
+
+    def contents(self) -> ComposeResult:
+        yield from (self._players, self._asking)
+
+    def start(self) -> None:
+        self._show_players(self._seats.index(self._owing[0]) if self._owing else 0)
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._asking.menu]
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.host.act(self._ask)
+
+    def on_question_widget_answer_given(self, event: QuestionWidget.AnswerGiven) -> None:
+        self.host.act(partial(self._choose, event.value))
+
+    def action_move(self, step: int) -> None:
+        self._show_players(((self._players.highlighted or 0) + step) % len(self._seats))
+
+    def action_finish(self) -> None:
+        if missing := self._missing():
+            raise Invalid(f"Still to be entered: {listing(map(self._view.name, missing))}.")
+        self._then([command for _, command in self._slips.values()])
+        self.action_close()
+
+    @property
+    def _seat(self) -> Seat:
+        return self._seats[self._players.highlighted or 0]
+
+    def _form(self) -> Form:
+        return Form(self._game, TABLE, self._action, given={ACTOR: self._seat})
+
+    def _missing(self) -> list[Seat]:
+        return [seat for seat in self._owing if seat not in self._slips]
+
+    def _show_players(self, cursor: int) -> None:
+        paint, items = Painter(self._view), []
+        for seat, name in paint.column().items():
+            if seat in self._seats:
+                blank = styled("?", STRONG) if seat in self._owing else styled("(sealed in the app)", MUTED)
+                answer = paint(self._slips[seat][0], STRONG) if seat in self._slips else blank
+                items.append(MenuItem(None, chip(name, seat, lit=False) + styled(" →  ") + answer))
+        self._players.show(items, cursor)
+        self._ask()
+
+    def _ask(self) -> None:
+        if isinstance(question := self._form().step, Question):
+            prompt = f"What does {self._view.name(self._seat)}'s slip say?"
+            self._asking.ask(replace(question, prompt=prompt), self._view)
+
+    def _choose(self, value: FieldValue) -> None:
+        (form := self._form()).answer(value)
+        assert isinstance(form.step, Command)
+        self._slips[self._seat] = (form.trail[-1][1], form.step)
+        missing = self._missing()
+        self._show_players(self._seats.index(missing[0] if missing else self._seat))
+        if not missing:
+            self.tell("Every slip is in. Enter shows them all.")

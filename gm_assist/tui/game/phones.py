@@ -1,0 +1,221 @@
+"""The laptop's screens for phones: the list of who is connected, and each player's link as a QR code."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+import segno
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.content import Content
+
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.phones.server import PhoneServer
+from gm_assist.scenario.field_store import Seat
+from gm_assist.session.privacy import issue_token, revoke_token, token_of
+from gm_assist.text import listing
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.page import Dialog, Page, back
+from gm_assist.tui.text.paint import Painter, chip
+from gm_assist.tui.text.paragraphs import GAP, MUTED, STRONG, Line, line, spaced, styled
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem, seat_key
+from gm_assist.tui.widgets.panel import Panel
+
+_QUIET_ZONE = 4
+"""The width of the light margin that the QR standard asks for round a code, in the code's squares."""
+_HEADER_AND_FOOTER_ROWS, _INSTRUCTION_COLUMNS = 2, 28
+"""The rows and the columns of the window that a QR code must leave free."""
+_HALF_BLOCKS = " ▄▀█"
+_SHADES = ("#ffffff", "#000000")
+_SIXTEEN_SHADES = ("ansi_bright_white", "ansi_black")
+
+
+def reach_of(server: PhoneServer) -> str:
+    """Return a sentence that says from which networks the phone server can be reached."""
+    if server.network.is_loopback and server.everywhere:
+        return "This laptop is on no network just now. Anyone on one that it joins can connect."
+    if server.network.is_loopback:
+        return "Only this machine can connect, as --host says."
+    names = listing(dict.fromkeys(network.label for network in server.networks))
+    return f"Anyone on {names} can connect, and nothing is encrypted."
+
+
+def code_rows(link: str, room: int, shades: tuple[str, str] | None = _SHADES) -> list[Content]:
+    """Draw a link as a QR code, with as much of its margin as fits in `room` by `room` squares.
+
+    A terminal cell holds two squares. The upper is the cell's background, which fills any gap between lines.
+    Without `shades` (light, then dark), the light squares are drawn as text, which scans on a dark screen.
+    """
+    code = segno.make(link, error="l", micro=False)
+    border = min(max((room - len(code.matrix)) // 2, 1), _QUIET_ZONE)
+    dark = [list(row) for row in code.matrix_iter(border=border)]
+    dark.append([0] * len(dark[0]))
+
+    def cell(top: int, bottom: int) -> Content:
+        if shades is None:
+            return styled(_HALF_BLOCKS[2 * (not top) + (not bottom)])
+        return styled("▄", f"{shades[bottom]} on {shades[top]}")
+
+    return [
+        Content().join(map(cell, upper, lower)) for upper, lower in zip(dark[::2], dark[1::2], strict=False)
+    ]
+
+
+class PhonesDialog(Dialog):
+    """A dialog that shows the phone server's address and who is connected, and hands out or revokes links."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "pass_round", "Pass it round", key_display="Enter"),
+        Binding("x", "revoke", "Revoke"),
+        Binding("a", "switch", "Other address"),
+        Binding("o", "turn_off", "Turn off"),
+        back(),
+    ]
+    interruptible = False
+
+    def __init__(self, flow: GameFlow, server: PhoneServer, then: Callable[[], object] | None = None) -> None:
+        super().__init__("Phones", wide=True)
+        self._flow, self._server, self._then = flow, server, then
+        server.look_for_networks()
+        self._words, self._seats = Panel(classes="spaced"), KeyMenu(can_focus=False)
+
+    def contents(self) -> ComposeResult:
+        yield from (self._words, self._seats)
+
+    def start(self) -> None:
+        self.set_interval(3, partial(self.host.act, self._server.look_for_networks))
+
+    def showing(self) -> object:
+        return self._flow.game.serial, self._flow.game.phones, self._server.network, self._server.networks
+
+    def draw(self) -> None:
+        game, view = self._flow.game, self._flow.view
+        self._words.show(
+            [
+                line(f"Phones are on at {self._server.url} on {self._server.network.label}.", STRONG),
+                line(reach_of(self._server)),
+                line("That page shows the table's view, for a TV.", MUTED),
+                GAP,
+                line("A player's number shows their code, behind the curtain."),
+            ]
+        )
+        names, items = Painter(view).column(), []
+        for seat in view.people:
+            state = (
+                "✓ connected" if seat in game.phones else "away" if token_of(game, seat) else "no link yet"
+            )
+            label = chip(names[seat], seat, lit=False) + styled(f" {state}")
+            items.append(MenuItem(seat_key(seat, view), label, partial(self._show_links, [seat])))
+        self._seats.show(items)
+        self.refresh_bindings()
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._seats]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "switch":
+            return len(self._server.networks) > 1
+        seats = {"pass_round": self._unconnected, "revoke": self._linked}.get(action)
+        return bool(seats()) if seats else super().check_action(action, parameters)
+
+    def action_close(self) -> None:
+        super().action_close()
+        if self._then:
+            self._flow.host.afterwards(self._then)
+
+    def action_switch(self) -> None:
+        self._server.switch_network()
+
+    def action_pass_round(self) -> None:
+        self._show_links(self._unconnected())
+
+    def action_revoke(self) -> None:
+        view = self._flow.view
+        choices = tuple(Choice(seat, view.name(seat), seat=seat) for seat in self._linked())
+        question = Question("Whose link stops working?", "pick", choices)
+        self.host.open_page(Pick("Revoke", question, partial(revoke_token, self._flow.game), view))
+
+    def action_turn_off(self) -> None:
+        self.action_close()
+        self._flow.host.stop_phones()
+
+    def _unconnected(self) -> list[Seat]:
+        return [seat for seat in self._flow.view.people if seat not in self._flow.game.phones]
+
+    def _linked(self) -> list[Seat]:
+        return [seat for seat in self._flow.view.people if token_of(self._flow.game, seat)]
+
+    def _show_links(self, seats: list[Seat]) -> None:
+        self._flow.behind_curtain(
+            seats,
+            over_it=len(seats) == 1,
+            instead=lambda seat: PhoneLinkScreen(self._flow, Seat(seat), self._server),
+        )
+
+
+class PhoneLinkScreen(Page):
+    """A private screen that shows one player's phone link, as a QR code to scan and as text to type."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "close", "Hide", key_display="Enter"),
+        Binding("escape", "close", show=False),
+        Binding("x", "renew", "Revoke it, and make another"),
+        Binding("a", "switch", "Other address"),
+    ]
+    secret = True
+    interruptible = False
+    idle_seconds = 120
+
+    def __init__(self, flow: GameFlow, seat: Seat, server: PhoneServer) -> None:
+        super().__init__()
+        self._flow, self._seat, self._server = flow, seat, server
+        self._token = issue_token(flow.game, seat)
+        self._header, self._code, self._words = HeaderBar(), Panel(id="code"), Panel(id="joining")
+
+    def body(self) -> ComposeResult:
+        yield self._header
+        yield Horizontal(self._code, self._words)
+
+    def draw(self) -> None:
+        shades = None if self.app.no_color else _SIXTEEN_SHADES if self.app.current_theme.ansi else _SHADES
+        room = min(
+            self.app.size.width - _INSTRUCTION_COLUMNS, 2 * (self.app.size.height - _HEADER_AND_FOOTER_ROWS)
+        )
+        name, rows = self._flow.view.name(self._seat), code_rows(self._server.link(self._token), room, shades)
+        self._header.show("Join by phone", styled(f"PRIVATE: only {name} may look", STRONG))
+        self._code.styles.width = len(rows[0])
+        self._code.show(Line(lead=row) for row in rows)
+        groups = "-".join(self._token[at : at + 5] for at in range(0, len(self._token), 5))
+        connected, network = self._seat in self._flow.game.phones, self._server.network.label
+        self._words.show(
+            spaced(
+                [
+                    [
+                        line(f"Scan this with a phone on the laptop's network, {network}."),
+                        line("Or type it all as one:"),
+                    ],
+                    [line(self._server.link(""), STRONG), line(groups, STRONG)],
+                    [line(f"Whoever has it can see {name}'s secrets and make {name}'s moves.", MUTED)],
+                    [
+                        line("✓ A phone is connected.", STRONG)
+                        if connected
+                        else line("Waiting for the phone…", MUTED)
+                    ],
+                ]
+            )
+        )
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return (
+            len(self._server.networks) > 1 if action == "switch" else super().check_action(action, parameters)
+        )
+
+    def action_switch(self) -> None:
+        self._server.switch_network()
+
+    def action_renew(self) -> None:
+        revoke_token(self._flow.game, self._seat)
+        self._token = issue_token(self._flow.game, self._seat)

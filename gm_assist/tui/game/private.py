@@ -1,0 +1,244 @@
+"""The screen on which one player sees their secrets and makes their secret moves.
+
+Its frame, its colours and its keys never vary with those secrets.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+
+from gm_assist.engine.arguments.questions import Question
+from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.views.log import LOG_LINES
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.cards.faces import HeldCard
+from gm_assist.mechanics.cards.view import HandView
+from gm_assist.scenario.field_store import FieldValue, Seat
+from gm_assist.session.drafts import FormDrafts
+from gm_assist.session.privacy import has_pin
+from gm_assist.text import counted
+from gm_assist.tui.dialogs.curtain import PrivacyCurtain
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
+from gm_assist.tui.game.screen import GameScreen
+from gm_assist.tui.page import back
+from gm_assist.tui.text.notes import (
+    alert_lines,
+    briefing_lines,
+    log_lines,
+    memo_lines,
+    offer_lines,
+    own_verdict_lines,
+    reminder_lines,
+)
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
+from gm_assist.tui.text.players import player_summaries, roster_lines
+from gm_assist.tui.widgets.key_menu import CARD_KEYS, KeyMenu, MenuItem
+from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+from gm_assist.tui.widgets.question import QuestionWidget
+
+_MOST_PRIVATE_LOG_LINES = 6
+
+
+class PrivateScreen(GameScreen):
+    """One player's private screen, with their secret or cards on the left and their moves on the right."""
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "done", show=False),
+        back("Hide"),
+        Binding("P", "pin", "PIN", tooltip="Set a PIN for my looks"),
+        Binding("N", "note", "Note", tooltip="Write a private note"),
+        Binding("up", "scroll(-1)", show=False),
+        Binding("down", "scroll(1)", show=False),
+        Binding("pageup", "scroll(-10)", show=False),
+        Binding("pagedown", "scroll(10)", show=False),
+    ]
+    AUTO_FOCUS = ""
+    secret = True
+
+    def __init__(self, flow: GameFlow, seat: Seat) -> None:
+        super().__init__(flow)
+        self._seat, self.moves.can_focus = seat, False
+        self._card, self._briefing = VerticalScroll(id="card", can_focus=False), Panel()
+        self._hand, self._asking = KeyMenu(id="hand", can_focus=False), QuestionWidget(cursor=False)
+        self._roster = Panel("Players", id="roster", classes="box")
+        self._form: Form | None = None
+        self._form_drafts: FormDrafts | None = None
+        self._state_when_asked: object = None
+
+    def body(self) -> ComposeResult:
+        yield self.header
+        with Horizontal():
+            with self._card:
+                yield self._briefing
+            yield self._hand
+            with Vertical(id="column"):
+                with self.now:
+                    yield from (self.prompt, self._asking, self.moves)
+                yield from (self._roster, self.recent)
+
+    def showing(self) -> object:
+        return (
+            super().showing(),
+            self._state_when_asked is self.flow.game.state,
+            self._form and self._form.step,
+        )
+
+    def draw(self) -> None:
+        view, name = self.flow.view, self.flow.view.name(self._seat)
+        whose = styled(f"PRIVATE: only {name} may look", STRONG)
+        self.header.show(view.book.scenario.title, whose, "Esc hides")
+        self._ask_what_is_owed()
+        held, asked = HandView(view).hand(self._seat) or [], self._asking.question is not None
+        self._card.display, self._hand.display = not held, bool(held)
+        secrets = spaced([briefing_lines(view, self._seat), self._private_log_lines()])
+        self._briefing.show(secrets or [line("You have no secret just now.")])
+        self._show_hand(view, held, keys=not asked)
+        retitle(self.now, f"For {name} alone")
+        light_up(self.now, self._seat)
+        # Set-up's reminders hold such things as which real card stands for which role.
+        reminders = reminder_lines(view) if asked and not view.turn else []
+        self.prompt.show_or_hide(
+            [
+                *alert_lines(view),
+                *own_verdict_lines(view, self._seat),
+                *offer_lines(view),
+                *reminders,
+                *memo_lines(view, self.note_draft()),
+            ]
+        )
+        self.show_offers(view, self._offers(bool(held)))
+        self.moves.highlighted = None
+        width = self.app.size.width * 9 // 20 - 4
+        public = View(self.flow.game, TABLE)
+        self._roster.show(roster_lines(public, player_summaries(public), width))
+        # Beside a role it is the public log, whose rows do not vary with the length of a secret.
+        entries = [entry for entry in self.log_entries(LOG_LINES) if entry.private == bool(held)]
+        self.recent.show(
+            log_lines(entries[-self.app.size.height :], Painter(view), self.flow.host.fresh_after)
+        )
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self._asking.menu, self._hand, self.moves]
+
+    def on_question_widget_answer_given(self, event: QuestionWidget.AnswerGiven) -> None:
+        self.host.act(partial(self._answer, event.value))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "backspace" and self._asking.question:
+            self._asking.action_unmark()
+
+    def action_done(self) -> None:
+        """Handle Enter while a question is open: send the marked choices, or say that a choice is needed."""
+        if self._asking.question and self._asking.question.style == "several":
+            self._asking.action_finish()
+        else:
+            raise Illegal("Choose first, by its number. Esc hides the screen without choosing.")
+
+    def action_close(self) -> None:
+        super().action_close()
+        self.flow.mark_news_seen()
+        if isinstance(under := self.host.page, PrivacyCurtain):
+            under.uncovered()
+
+    def action_scroll(self, rows: int) -> None:
+        for part in (self._card, self._hand, self.now):
+            part.scroll_relative(y=rows, animate=False)
+
+    def _private_log_lines(self) -> list[Line]:
+        """Return the latest log entries that only this player may see, the newest first."""
+        entries = (
+            entry
+            for entry in reversed(self.log_entries(LOG_LINES))
+            if entry.private and entry.turn and not entry.is_memo
+        )
+        return [
+            Line(Painter(self.flow.view)(entry.text, MUTED))
+            for entry in islice(entries, _MOST_PRIVATE_LOG_LINES)
+        ]
+
+    def _offers(self, holds_cards: bool) -> list[Offer]:
+        asking, game = self._asking.question is not None, self.flow.game
+        asked = self._form.action if asking and self._form else None
+        entries = [
+            entry
+            for entry in self.flow.menu.entries()
+            if entry.action is not asked and not entry.action.presentation.interrupt
+        ]
+        moves = with_keys((offer_of(self.flow, entry) for entry in entries), taken="c")
+        offers = [] if asking else [Offer("enter", "Hide", self.action_close)]
+        if self._form and isinstance(self._form.step, Command):  # it is owed, and has nothing to ask
+            offers = [Offer("enter", self._form.action.label, partial(self.flow.send, self._form.step))]
+        offers += [] if asking and (self._asking.is_typed or not holds_cards) else moves
+        if not (holds_cards or game.settings.alone or has_pin(game, self._seat)):
+            offers.append(Offer("P", "Set a PIN for my looks", self.action_pin))
+        return offers
+
+    def _show_hand(self, view: View, held: Sequence[HeldCard], *, keys: bool) -> None:
+        """List the player's cards.
+
+        With `keys`, each has a key that plays it; an open question needs those keys.
+        """
+        titles = (note.title for note in view.notes.briefing(self._seat))
+        retitle(self._hand, " · ".join([counted(len(held), "card"), *titles]))
+        given = self.flow.host.key_memory(self._seat).keys_for(
+            "hand", [card.card for card in held], CARD_KEYS
+        )
+        paint, items = Painter(view), []
+        for key, card in zip(given, held, strict=True):
+            label = paint(f"{card.label} ") + styled(card.name, STRONG) + styled(f" ({card.side})", MUTED)
+            if not card.closed:
+                label += styled(" ✓ Can be played now.")
+            items.append(
+                MenuItem(
+                    key if keys else None, label, partial(self._play, card), card.closed, detail=card.text
+                )
+            )
+        self._hand.show(items)
+
+    def _play(self, held: HeldCard) -> None:
+        action = self.flow.game.book.actions["play"]
+        refusal = Illegal(held.closed, forceable=held.forceable) if held.closed else None
+        self.flow.start_unless(
+            refusal, action, given={"card": held.card}, title=f"Play {held.label} {held.name}"
+        )
+
+    def _ask_what_is_owed(self) -> None:
+        """Ask the player for any move that the game awaits, beside the secret that the move depends on."""
+        if self._state_when_asked is not self.flow.game.state:
+            self._state_when_asked, action = self.flow.game.state, self.flow.menu.owed()
+            self._form = Form(self.flow.game, self._seat, action) if action else None
+            self._form_drafts = (
+                FormDrafts(self.host.drafts, self.flow.game, self._form) if self._form else None
+            )
+            self._ask()
+
+    def _ask(self) -> None:
+        step = self._form.step if self._form else None
+        self.set_focus(None)
+        self._asking.ask(
+            step if isinstance(step, Question) else None,
+            self.flow.view,
+            self.flow.host.key_memory(self._seat),
+            draft=self._form_drafts.for_open_question() if self._form_drafts else None,
+        )
+
+    def _answer(self, value: FieldValue) -> None:
+        if self._form is None or not isinstance(self._form.step, Question):
+            return
+        self._form.answer(value)
+        if isinstance(command := self._form.step, Command):
+            self._state_when_asked = None
+            self.flow.send(command, self._form_drafts.discard_sent if self._form_drafts else None)
+        else:
+            self._ask()

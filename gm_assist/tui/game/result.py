@@ -1,0 +1,168 @@
+"""The screen at the end of a game, which says who won and why. Secrets are revealed only on request."""
+
+from collections import Counter
+from functools import partial
+from itertools import chain
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.views.outcome import RESULT_IN_WORDS, placings, who_drew
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.scenario.field_store import Seat
+from gm_assist.text import ordinal
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.game.screen import FullGameScreen
+from gm_assist.tui.text.notes import log_lines, reminder_lines, stage_heading, titled_notes
+from gm_assist.tui.text.paint import Painter, big_letters, chip, colour_of
+from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, joined, spaced, styled
+from gm_assist.tui.text.players import player_summaries, race_lines
+from gm_assist.tui.text.variants import reached_lines
+from gm_assist.tui.widgets.panel import Panel, light_up, retitle
+
+_ROWS_FOR_DETAIL = 30
+
+
+class ResultScreen(FullGameScreen):
+    """The screen at the end of a game: the winners in large letters, and why each player won or lost."""
+
+    BINDINGS: ClassVar = [
+        Binding("up", "scroll(-1)", show=False, priority=True),
+        Binding("down", "scroll(1)", show=False, priority=True),
+        Binding("pageup", "scroll(-10)", show=False, priority=True),
+        Binding("pagedown", "scroll(10)", show=False, priority=True),
+    ]
+
+    def __init__(self, flow: GameFlow) -> None:
+        super().__init__(flow)
+        self._column = Vertical(id="column")
+        self._winners, self._verdicts = Panel(id="winners"), Panel()
+        self._scroll, self._race = (
+            VerticalScroll(id="verdicts", classes="box", can_focus=False),
+            Panel("Score race", classes="box"),
+        )
+
+    def body(self) -> ComposeResult:
+        yield from (self.header, self._winners)
+        with Horizontal():
+            with self._scroll:
+                yield self._verdicts
+            with self._column:
+                with self.now:
+                    yield self.moves
+                yield from (self._race, self.recent)
+
+    def draw(self) -> None:
+        view, (width, height) = self.flow.view, self.app.size
+        self.header.show(view.book.scenario.title, stage_heading(view), self.host.mode)
+        self._column.styles.width = column = width * 2 // 5 if width >= 100 else 30
+        self._winners.show(_winners_lines(view, width - 6))
+        light_up(self._winners, next(iter(view.winners), None))
+        retitle(
+            self._scroll,
+            "Unmasked" if view.book.field_rules.has_secrets and not view.scores.has_vp() else "Result",
+        )
+        self._verdicts.show(verdict_lines(view, roomy=height >= _ROWS_FOR_DETAIL))
+        self.show_offers(view, self._offers(view))
+        racing = view.scores.has_vp() and height >= _ROWS_FOR_DETAIL
+        self._race.show_or_hide(race_lines(view, player_summaries(view), column - 4) if racing else [])
+        self.recent.show(log_lines(self.log_entries(height), Painter(view), self.flow.game.serial))
+
+    def action_scroll(self, rows: int) -> None:
+        self._scroll.scroll_relative(y=rows, animate=False)
+
+    def _offers(self, view: View) -> list[Offer]:
+        flow = self.flow
+        reveal = Offer("s", "Show every secret", partial(flow.send, Command("reveal", {})))
+        return [
+            *([reveal] if self._keeps_secrets() else []),
+            *self.card_offers("c"),
+            *(
+                [Offer("H", "Step through it", self.action_history)]
+                if TabletopView(view).is_deployed()
+                else []
+            ),
+            Offer("b", "Write a battle report", self._report),
+            Offer("m", "Rematch", partial(flow.host.rematch, flow.game), aside="same players, same rulings"),
+            Offer("h", "Home screen", flow.host.go_home),
+        ]
+
+    def _keeps_secrets(self) -> bool:
+        return self.flow.game.book.field_rules.has_secrets and not self.flow.view.sees_everything()
+
+    def _report(self) -> None:
+        from gm_assist.reports.writing import save_report
+
+        journal = self.flow.host.journal
+        assert journal is not None
+        caveat = " (with no secrets; s shows them first)" if self._keeps_secrets() else ""
+        path = save_report(self.flow.game, journal.path.stem, journal.ended)
+        self.tell(f"The report is in {path}{caveat}")
+
+
+def _winners_lines(view: View, width: int) -> list[Line]:
+    """Return the result's headline, under the winners' names in large letters if those fit."""
+    paint, lines = Painter(view), []
+    names = [big_letters(view.name(seat), width) for seat in view.winners]
+    if names and all(names):
+        for row in zip(*filter(None, names), strict=True):
+            parts = (
+                styled(text, f"bold {colour_of(seat)}") for seat, text in zip(view.winners, row, strict=True)
+            )
+            lines.append(Line(lead=joined(parts, "       ")))
+    if lines and lines[0].lead.cell_length > width:
+        lines = []
+    result = paint(" ".join(filter(None, [view.outcome.result(), who_drew(view)])), STRONG)
+    result += paint(f"  {view.outcome.ending()}.", MUTED)
+    lines.append(Line(styled("★  ") + result + styled("  ★") if view.winners else result))
+    return [*lines, Line(paint(upset))] if (upset := view.outcome.upset()) else lines
+
+
+def verdict_lines(view: View, *, roomy: bool) -> list[Line]:
+    """Return each player's place, role and reason for winning or losing, as far as the viewer may know.
+
+    The winners come first. With `roomy`, the players are spaced apart and their points are itemised.
+    """
+    paint, names = Painter(view), Painter(view).column()
+    groups = [list(map(Line, titled_notes(view.scores.team_totals(), paint)))]
+    summaries = {summary.seat: summary for summary in player_summaries(view)}
+    for seat, placing in placings(view).items():
+        player = summaries[seat]
+        place = styled(f"{ordinal(placing.place)} " if player.vp is not None else "", STRONG)
+        won, reasons = player.seat in view.winners, view.outcome.verdict(player.seat)
+        score = [styled(f"{player.vp} VP", STRONG)] if player.vp is not None else []
+        outcome = f"{RESULT_IN_WORDS[placing.result].capitalize()}: " if placing.result else "No result: "
+        why = (
+            paint(f"{'; '.join(reasons)}.", "" if won else MUTED)
+            if reasons
+            else styled("did not meet a goal that is still secret.", FAINT)
+        )
+        tags = [tag.stylize_before(STRONG) for tag in player.tags]
+        groups.append(
+            [
+                Line(
+                    joined(score + tags), place + chip(names[player.seat], player.seat, lit=won).pad_right(1)
+                ),
+                Line(styled(outcome, STRONG if won else MUTED) + why, styled("  ")),
+                *(
+                    reached_lines(view, player.seat)
+                    or (_points_by_reason(view, player.seat) if roomy else [])
+                ),
+            ]
+        )
+    return spaced([*groups, reminder_lines(view)] if roomy else [chain(*groups), reminder_lines(view)])
+
+
+def _points_by_reason(view: View, seat: Seat) -> list[Line]:
+    """Return a line that totals a player's points by the reason for which they were scored."""
+    totals = Counter[str]()
+    for entry in view.scores.ledger():
+        if entry.seat == seat and not (entry.void or entry.cancels):
+            totals[entry.why] += entry.points
+    parts = [styled(f"{points:+} {why}", FAINT) for why, points in totals.most_common()]
+    return [Line(joined(parts), styled("  "))] if parts else []

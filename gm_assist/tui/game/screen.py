@@ -1,0 +1,323 @@
+"""The base classes of a game's screens, with the menu of moves and the keys that open other screens.
+
+Those other screens are imported only when they are first opened, so that the first frame comes sooner.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import Binding
+from textual.containers import Vertical
+
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.viewers import REFEREE, TABLE, seat_of
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.views.log import LogEntry
+from gm_assist.engine.views.view import View
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.mechanics.variants.variant import VariantsView
+from gm_assist.session.drafts import place_of_private_note
+from gm_assist.session.just_deal import log_without_skipped_phases
+from gm_assist.session.privacy import has_pin
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.dialogs.pins import NewPinDialog
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.page import Page, PaletteCommand
+from gm_assist.tui.reading import LongTextScreen, help_lines, rules_lines
+from gm_assist.tui.text.notes import log_lines
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import Line
+from gm_assist.tui.text.variants import cards_in_play
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.key_menu import KEYS, KeyMenu, MenuItem
+from gm_assist.tui.widgets.map_panel import MapPanel
+from gm_assist.tui.widgets.panel import Panel
+
+_SEAT_ACTIONS = {"J": "join", "L": "leave", "S": "seats", "G": "concede"}
+_CORRECTION_ACTIONS = {"F": "correct", "N": "memo", "K": "clear-pin"}
+
+
+class GameScreen(Page):
+    """The base class of a screen that shows a game to one viewer, with a header, a menu and a log."""
+
+    BINDINGS: ClassVar = [
+        Binding("c", "interrupt", show=False, priority=True),
+        Binding("r", "rules", "Rules"),
+        Binding("slash", "search", "Search the rules", show=False, tooltip="With the cards and rulings"),
+        Binding("h", "hint", "Hint", show=False, tooltip="What a tactician would do in your seat"),
+        Binding("l", "log", "Log", show=False),
+        Binding("tab", "next_seat", "Next seat", key_display="Tab"),
+        Binding("question_mark", "help", "Help"),
+    ]
+    AUTO_FOCUS = "#moves"
+
+    def __init__(self, flow: GameFlow) -> None:
+        super().__init__()
+        self.flow = flow
+        self.header, self.moves = HeaderBar(), KeyMenu(id="moves")
+        self.now, self.prompt = Vertical(id="now"), Panel(id="prompt")
+        self.recent = Panel(id="log", tail=True)
+        self.offers: list[Offer] = []
+
+    def showing(self) -> object:
+        game = self.flow.game
+        return (
+            game,
+            game.serial,
+            game.phones,
+            self.flow.host.fresh_after,
+            self.flow.host.phones,
+            self.note_draft(),
+        )
+
+    def note_draft(self) -> str:
+        """Return the text of the viewer's unsent private note. It is empty on a public screen."""
+        unsent = self.flow.drafts.unsent(place_of_private_note(self.flow.game)) if self.secret else []
+        return unsent[-1].text if unsent else ""
+
+    def menus(self) -> Sequence[KeyMenu]:
+        return [self.moves]
+
+    def show_offers(self, view: View, offers: Sequence[Offer]) -> None:
+        """Fill the menu of moves, with the cursor on the item that Enter takes."""
+        paint, self.offers = Painter(view), list(offers)
+        items = [
+            MenuItem(offer.key, paint(offer.label), offer.run, offer.closed, offer.aside) for offer in offers
+        ]
+        self.moves.show(
+            items, next((place for place, offer in enumerate(offers) if offer.key == "enter"), None)
+        )
+        self.refresh_bindings()
+
+    def log_entries(self, most: int | None) -> list[LogEntry]:
+        """Return the last `most` log entries that the viewer may see, or all of them if `most` is None."""
+        view = self.flow.view
+        return (
+            log_without_skipped_phases(self.flow.game, view)[-(most or 0) :]
+            if view.just_deal
+            else view.log.recent(most)
+        )
+
+    def card_offers(self, key: str) -> list[Offer]:
+        """Return the offer to read the players' variant cards, or no offers if nobody has such a card."""
+        view, deck = self.flow.view, VariantsKey.of(self.flow.game.book.scenario).variants
+        if deck is None or not any(map(VariantsView(view).variants_of, view.seats)):
+            return []
+        return [
+            Offer(
+                key,
+                f"Read the {deck.name} cards",
+                lambda: self._open_text("Cards", cards_in_play(self.flow.view)),
+            )
+        ]
+
+    def offer_more(self, *choices: Choice) -> None:
+        """Open the More menu: these choices, then changes of seats, and then ways to correct a mistake."""
+        game, view = self.flow.game, self.flow.view
+        useless = {
+            "join": view.book.scenario.players.max == 2,
+            "concede": view.just_deal,
+            "clear-pin": not (has_pin(game, REFEREE) or any(has_pin(game, seat) for seat in view.seats)),
+        }
+        for key, name in (({} if view.over else _SEAT_ACTIONS) | _CORRECTION_ACTIONS).items():
+            if not useless.get(name):
+                action = view.book.builtin(name)
+                choices += (Choice(partial(self.take_by_name, action), action.label, key=key),)
+        self.host.open_page(Pick("More", Question("What else?", "pick", choices), lambda run: run()))
+
+    def palette_commands(self) -> list[PaletteCommand]:
+        """Return the palette's entries: the menu's moves, every other action of the game, and the keys."""
+        view = self.flow.view
+        found = {offer.label: PaletteCommand(offer.label, offer.run) for offer in self.offers}
+        for action in view.book.actions.values():
+            usable = view.in_use(action) and not TabletopView(view).governs(action)
+            if usable and action.label not in found and (action.is_correction or not view.over):
+                found[action.label] = PaletteCommand(
+                    action.label, partial(self.take_by_name, action), view.book.word_for(action)
+                )
+        host = self.flow.host
+        elsewhere = [
+            PaletteCommand("Theme: dark or light", host.switch_theme),
+            PaletteCommand("Home screen", host.go_home),
+        ]
+        return [
+            *(found | {command.name: command for command in elsewhere}).values(),
+            *super().palette_commands(),
+        ]
+
+    def take_by_name(self, action: Action) -> None:
+        """Start an action that was picked from the command palette or the More menu."""
+        self.flow.take_by_name(action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "hint":
+            settings = self.flow.game.settings
+            return bool(settings.bots or settings.alone) and not self.flow.view.over
+        if action == "next_seat":
+            game = self.flow.game
+            return (
+                game.settings.alone and game.book.field_rules.has_secrets and len(self.flow.view.people) > 1
+            )
+        return super().check_action(action, parameters)
+
+    def action_hint(self) -> None:
+        """Show what a bot would do in the viewer's seat.
+
+        A hint can reveal a secret, so among several people it is given only on a private screen.
+        """
+        view = self.flow.view
+        on_view = view.alone or not view.book.field_rules.has_secrets
+        seats = [view.active] if view.active in view.people else view.people
+        if (seat := seat_of(view.viewer) or (seats[0] if on_view and seats else None)) is None:
+            raise Illegal("A hint can tell of a secret, so ask for it in your private look (p).")
+        self.tell(self.flow.host.hint_for(seat))
+
+    def action_next_seat(self) -> None:
+        self.flow.switch_seat()
+
+    def action_rules(self) -> None:
+        self._open_text("Rules", rules_lines(self.flow.game.book, self.flow.view))
+
+    def action_search(self) -> None:
+        from gm_assist.tui.game.search import RuleSearchScreen
+
+        self.host.open_page(RuleSearchScreen(self.flow.game))
+
+    def action_help(self) -> None:
+        self._open_text("Help", help_lines(self.flow.view))
+
+    def action_log(self) -> None:
+        self._open_text("Log", log_lines(self.log_entries(None), Painter(self.flow.view)), from_the_end=True)
+
+    def action_note(self) -> None:
+        self.flow.start(self.flow.game.book.actions["note"])
+
+    def action_undo(self) -> None:
+        self.flow.undo()
+
+    def action_redo(self) -> None:
+        self.flow.redo()
+
+    def action_pin(self) -> None:
+        self.host.open_page(NewPinDialog(self.flow.game, self.flow.viewer))
+
+    def action_phones(self) -> None:
+        from gm_assist.tui.game.phones import PhonesDialog
+
+        self.host.open_page(PhonesDialog(self.flow, self.flow.host.start_phones()))
+
+    def _open_text(self, what: str, lines: Sequence[Line], *, from_the_end: bool = False) -> None:
+        title = f"{self.flow.game.book.scenario.title} · {what}"
+        self.host.open_page(LongTextScreen(title, lines, from_the_end=from_the_end))
+
+
+class FullGameScreen(GameScreen):
+    """The base class of the screens of a fully tracked game, with keys for the ledger, the map and more."""
+
+    BINDINGS: ClassVar = [
+        Binding("u", "undo", "Undo"),
+        Binding("U", "redo", "Redo", show=False),
+        Binding("p", "look", "Look", tooltip="A private look at one player's secrets"),
+        Binding("R", "referee", "Referee", tooltip="Shows every secret"),
+        Binding("v", "ledger", "Ledger"),
+        Binding("v", "empty_ledger", show=False),
+        Binding("M", "map", "Map"),
+        Binding("H", "history", "Step through the game on the map", show=False),
+        Binding("B", "seats", "Seats", show=False, tooltip="Give one to a bot, or take one over"),
+        Binding("J", "phones", "Phones", show=False),
+        Binding("x", "more", "More"),
+        Binding("colon", "command", "Command"),
+        Binding("q", "app.leave", "Quit"),
+    ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        view = self.flow.view
+        match action:
+            case "look":
+                return self._has_anything_private()
+            case "referee":
+                return (
+                    view.viewer == TABLE and view.refereed and self._has_anything_private() and not view.over
+                )
+            case "ledger" | "empty_ledger":
+                return view.scores.has_vp() == (action == "ledger")
+            case "map" | "history":
+                return MapView(view).has_map()
+        return super().check_action(action, parameters)
+
+    def _has_anything_private(self) -> bool:
+        return self.flow.game.book.field_rules.has_secrets or self.flow.view.log.has_memos()
+
+    def on_map_panel_clicked(self, event: MapPanel.Clicked) -> None:
+        self.host.act(partial(self.map_clicked, event))
+
+    def map_clicked(self, event: MapPanel.Clicked) -> None:
+        """Handle a click on the small map, by opening the full map."""
+        self.action_map()
+
+    def action_history(self) -> None:
+        from gm_assist.tui.screens.steps import StepsScreen
+
+        self.host.open_page(StepsScreen(self.flow.game))
+
+    def action_look(self) -> None:
+        self.flow.private_look()
+
+    def action_referee(self) -> None:
+        self.flow.behind_curtain([REFEREE])
+
+    def action_ledger(self) -> None:
+        from gm_assist.tui.game.ledger import LedgerScreen
+
+        self.host.open_page(LedgerScreen(self.flow))
+
+    action_empty_ledger = action_ledger
+    """Open the ledger of a game without VP, where the key works although the footer does not list it."""
+
+    def action_map(self) -> None:
+        from gm_assist.tui.screens.map import MapScreen
+
+        if plan := MapView(view := self.flow.view).battlefield():
+            self.host.open_page(MapScreen(view, plan))
+
+    def action_seats(self) -> None:
+        from gm_assist.tui.flows.seats import show_seats
+
+        show_seats(self.flow.host, self.flow.game)
+
+    def action_command(self) -> None:
+        from gm_assist.tui.game.command_bar import CommandBar
+
+        self.host.open_page(CommandBar(self.flow))
+
+    def action_more(self) -> None:
+        flow = self.flow
+        ways: list[tuple[Callable[[], object], str, str | None]] = [
+            (partial(flow.choose, entry), entry.action.label, None if entry.forceable else entry.closed)
+            for entry in flow.menu.entries("more")
+        ]
+        ways += [
+            (
+                self.action_ledger,
+                "The ledger: give, take or correct VP" if flow.view.scores.has_vp() else "",
+                None,
+            ),
+            (self.action_seats, "Seats: give one to a bot, or take one over", None),
+            (self.action_phones, "Phones: each player's secrets on their own", None),
+            (flow.host.switch_theme, "Dark or light", None),
+            (flow.host.go_home, "Home screen (this game stays saved)", None),
+        ]
+        keys = flow.host.key_memory(flow.viewer).keys_for(
+            "more", [label or "ledger" for _, label, _ in ways], KEYS
+        )
+        choices = tuple(
+            Choice(run, label, closed, key=key)
+            for key, (run, label, closed) in zip(keys, ways, strict=True)
+            if label
+        )
+        self.offer_more(*choices)

@@ -1,0 +1,235 @@
+"""The main screen of a game, in its public form and in the referee's: whose go it is, and what to do now."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.rules.action import NEXT, Action
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.battlefield.view import MapView
+from gm_assist.mechanics.miniatures.activation import WALKS
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.playtest_model.why import AIM
+from gm_assist.session.clock import ClockReading
+from gm_assist.session.privacy import has_pin
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer
+from gm_assist.tui.game.board import GameDashboard
+from gm_assist.tui.game.next_phase import NextPhaseFlow
+from gm_assist.tui.game.screen import FullGameScreen
+from gm_assist.tui.game.table_menu import MoveMenuBuilder
+from gm_assist.tui.page import back
+from gm_assist.tui.text.map_tokens import Highlight, scene_of
+from gm_assist.tui.text.notes import alert_lines, log_lines, memo_lines, now_lines, phone_lines, stage_heading
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
+from gm_assist.tui.widgets.map_panel import MapPanel
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.battle.asking import Asking
+    from gm_assist.tui.flows.battle.desk import OrderDesk
+    from gm_assist.tui.flows.bots import BotRunner
+
+_ROWS_WITHOUT_ORDERS = 12
+"""The rows of the window that never list orders. A miniature's orders get a third of the other rows."""
+
+_SMALL_STEP, _LARGE_STEP = 30, 60
+"""The seconds by which the + and - keys change a short clock and a long clock."""
+_SHORT_CLOCK = 600
+"""The most seconds that a clock can have and still count as short."""
+
+
+class TableScreen(FullGameScreen):
+    """The main screen of a game in play, which shows only what every player may see."""
+
+    BINDINGS: ClassVar = [
+        Binding("n", "next_phase", show=False),
+        Binding("t", "clock", "Pause or start the clock", show=False),
+        Binding("T", "restart_clock", "Restart the clock", show=False),
+        Binding("plus,equals_sign", "add_time(1)", "Add time to the clock", show=False),
+        Binding("minus", "add_time(-1)", "Take time off the clock", show=False),
+        Binding("left", "point(-1, 0)", show=False, priority=True),
+        Binding("right", "point(1, 0)", show=False, priority=True),
+        Binding("up", "point(0, -1)", show=False, priority=True),
+        Binding("down", "point(0, 1)", show=False, priority=True),
+        Binding("escape", "put_down", show=False),
+    ]
+
+    def __init__(self, flow: GameFlow, bots: Callable[[], "BotRunner | None"]) -> None:
+        super().__init__(flow)
+        self._bots, self._log_rows = bots, 0
+        self._log_lines: list[Line] = []
+        self._message_lines: list[Line] = []
+        self._desk: OrderDesk | None = None
+        self._asking: Asking | None = None
+        self.board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
+
+    def body(self) -> ComposeResult:
+        yield from (self.header, self.board)
+
+    def showing(self) -> object:
+        bots, reading = self._bots(), self._clock_reading()
+        return (
+            super().showing(),
+            bots and (bots.running, bots.thinking, bots.live.attempt, bots.learning.share),
+            reading and reading.running,
+            (desk := self._order_desk()) and desk.showing(),
+        )
+
+    def _order_desk(self) -> "OrderDesk | None":
+        """Return the object that takes miniatures' orders, on the public screen of a game with positions."""
+        if self.secret or not (TabletopView(self.flow.view).mode() and (bots := self._bots())):
+            return None
+        if self._desk is None:
+            from gm_assist.tui.flows.battle.desk import OrderDesk
+
+            self._desk = OrderDesk(self.flow, bots)
+        return self._desk
+
+    def draw(self) -> None:
+        view, menu = self.flow.view, self.flow.menu
+        if view.over:
+            return
+        self.draw_header(view)
+        desk = self._order_desk()
+        self._asking = asking = desk.asking(self._room_for_orders()) if desk else None
+        extras = (desk.offers() if desk else []) + self.card_offers("s") + self._measurement_offers(view)
+        usual = MoveMenuBuilder(self.flow, self._bots(), extras)
+        if asking:
+            self.prompt.show_or_hide([*alert_lines(view), *asking.lines])
+            self.show_offers(
+                view, [*asking.offers, *(usual.beside_orders(asking.offers) if asking.is_a_go else [])]
+            )
+        else:
+            self.prompt.show_or_hide(
+                now_lines(view) + phone_lines(view, menu) + memo_lines(view, self.note_draft())
+            )
+            self.show_offers(view, usual.offers())
+        scene = scene_of(
+            self.flow.game, self.flow.host.fresh_after, asking.highlight if asking else Highlight()
+        )
+        self._log_rows = rows = self.board.show(view, menu.following_player(), self._clock_reading(), scene)
+        entries = self.log_entries(max(rows, 1) * (4 if scene else 1))
+        entries = [
+            entry
+            for entry in entries
+            if entry.phrase[0] not in (WALKS, AIM) or entry.serial > self.flow.host.fresh_after
+        ]
+        self._log_lines = log_lines(entries, Painter(view), self.flow.host.fresh_after)
+        self.show_message(self._message_lines)
+
+    def _room_for_orders(self) -> int:
+        return min(max((self.app.size.height - _ROWS_WITHOUT_ORDERS) // 3, 3), 9)
+
+    def show_message(self, lines: list[Line]) -> None:
+        """Show a message at the end of the log if it fits there, which saves laying the screen out again."""
+        self._message_lines = lines
+        fits = len(Paragraphs(lines).rows(self.recent.content_size.width)) <= self._log_rows
+        self.recent.show(self._log_lines + lines if fits else self._log_lines)
+        super().show_message([] if fits else lines)
+
+    def draw_header(self, view: View) -> None:
+        self.header.title, self.header.subtitle = view.book.scenario.title, view.book.scenario.game
+        self.header.middle, self.header.mode = stage_heading(view), self.host.mode
+        if (bots := self._bots()) and bots.learning.share is not None:
+            self.header.title, self.header.subtitle = f"Bots are learning: {bots.learning.share:.0%}", ""
+
+    def draw_clock(self) -> None:
+        self.board.show_clock(self._clock_reading())
+
+    def take_by_name(self, action: Action) -> None:
+        if action.name == NEXT.action:
+            self.action_next_phase()
+        else:
+            super().take_by_name(action)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("clock", "restart_clock", "add_time"):
+            return self._clock_reading() is not None
+        if action in ("point", "put_down"):
+            return bool(self._asking and self._asking.has_cursor)
+        return super().check_action(action, parameters)
+
+    def action_point(self, across: int, down: int) -> None:
+        """Move the map's cursor one step.
+
+        A step is a row's height in both directions, so diagonals are true.
+        """
+        if self._desk:
+            inches = self.board.map.cell_size[1]
+            self._desk.nudge(across * inches, down * inches)
+
+    def action_put_down(self) -> None:
+        """Drop the map's cursor, or the miniature that is being placed."""
+        if self._desk:
+            self._desk.back_out()
+
+    def map_clicked(self, event: MapPanel.Clicked) -> None:
+        if (desk := self._order_desk()) and event.point and TabletopView(self.flow.view).is_deployed():
+            desk.click(event.point, event.token)
+        else:
+            super().map_clicked(event)
+
+    def action_undo(self) -> None:
+        super().action_undo()
+        if self.host.page is self and (bots := self._bots()):
+            bots.go_back()
+
+    def action_redo(self) -> None:
+        super().action_redo()
+        if bots := self._bots():
+            bots.go_forward()
+
+    def action_next_phase(self) -> None:
+        NextPhaseFlow(self.flow, self._bots()).next_phase()
+
+    def action_clock(self) -> None:
+        if (clock := self.flow.host.clock) and (reading := clock.read()):
+            clock.work("pause" if reading.running else "start" if reading.left else "restart")
+
+    def action_restart_clock(self) -> None:
+        if clock := self.flow.host.clock:
+            clock.work("restart")
+
+    def action_add_time(self, sign: int) -> None:
+        if (clock := self.flow.host.clock) and (reading := clock.read()):
+            self.flow.host.fresh_after = self.flow.game.serial
+            clock.add(sign * (_SMALL_STEP if reading.seconds <= _SHORT_CLOCK else _LARGE_STEP))
+
+    def _clock_reading(self) -> ClockReading | None:
+        return self.flow.host.clock.read() if self.flow.host.clock else None
+
+    def _measurement_offers(self, view: View) -> list[Offer]:
+        """Return the offer to open the map's measurements, while a real table is being set up."""
+        plan = MapView(view).battlefield() if not view.turn and MapView(view).is_on_screen() else None
+        if plan is None or TabletopView(view).mode() == "screen":
+            return []
+        placing = any(feature.shape == "placed" for feature in plan.features)
+        return [
+            Offer("M", "Measurements, and a legal layout" if placing else "Measurements", self.action_map)
+        ]
+
+
+class RefereeScreen(TableScreen):
+    """The main screen of a game as the referee sees it, with every secret showing."""
+
+    BINDINGS: ClassVar = [
+        back("Hide", "hide"),
+        Binding("P", "pin", "PIN"),
+        Binding("N", "note", "Note", tooltip="Write a private note"),
+        Binding("p", "look", "Look", show=False),
+        Binding("q", "app.leave", "Quit", show=False),
+    ]
+    secret = True
+    secret_label = "REFEREE"
+    idle_seconds = 120
+
+    def draw_header(self, view: View) -> None:
+        hint = "Esc hides" if has_pin(self.flow.game, REFEREE) else "P sets a PIN for this"
+        self.header.show("REFEREE: EVERY SECRET IS SHOWING", styled(view.progress.stage(), STRONG), hint)
+
+    def action_hide(self) -> None:
+        self.flow.host.back_to_table()

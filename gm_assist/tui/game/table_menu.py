@@ -1,0 +1,321 @@
+"""Builds the menu of the Now panel: the moves that the table or the referee can make, and the Enter step."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from gm_assist.engine.arguments.kinds import PieceKind
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.action import Action, Command
+from gm_assist.engine.views.menus import PieceMove, acting_piece
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.clock import Countdown
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.mechanics.variants.schema import VariantsKey
+from gm_assist.scenario.field_store import PieceId, Seat
+from gm_assist.text import listing
+from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.game_flow import GameFlow
+from gm_assist.tui.flows.offers import Offer, offer_of, with_keys
+from gm_assist.tui.game.next_phase import NextPhaseFlow
+from gm_assist.tui.widgets.key_menu import KEYS, seat_key
+
+if TYPE_CHECKING:  # the bots are slow to import
+    from gm_assist.tui.flows.bots import BotRunner
+
+
+class MoveMenuBuilder:
+    """Builds the menu of the Now panel for the table or the referee, at one moment of a game."""
+
+    def __init__(self, flow: GameFlow, bots: "BotRunner | None", extra_offers: Sequence[Offer]) -> None:
+        """Prepare the menu.
+
+        `extra_offers`, such as opening the map, are listed after the phase's own moves.
+        """
+        self.flow, self._extra_offers = flow, extra_offers
+        self._phase, self._bots = NextPhaseFlow(flow, bots), bots if flow.viewer == TABLE else None
+
+    def offers(self) -> list[Offer]:
+        """Return the menu: the Enter step, the moves of this phase, and the moves that are open all turn."""
+        flow, view, menu = self.flow, self.flow.view, self.flow.menu
+        if view.over:
+            return []
+        step, its_action = self._natural_step()
+        turn_phases = {phase.id for phase in view.book.schedule.stages["turn"]}
+        listed = (
+            entry
+            for entry in menu.entries()
+            if not (entry.action.presentation.interrupt or acting_piece(entry.action))
+        )
+        table = TabletopView(view)
+        entries = [
+            entry
+            for entry in listed
+            if entry.action is not its_action and not (menu.is_done(entry) or table.governs(entry.action))
+        ]
+        all_turn = (
+            [entry for entry in entries if entry.action.phases >= turn_phases] if menu.interrupts() else []
+        )
+        any_time = [
+            Offer(action.presentation.key, action.label, partial(flow.interrupt, action))
+            for action in menu.interrupts()
+        ]
+        any_time += (offer_of(flow, entry) for entry in all_turn)
+        this_phase = [] if table.mode() == "screen" and view.turn else _piece_offers(flow)
+        this_phase += [offer_of(flow, entry) for entry in entries if entry not in all_turn]
+        this_phase += bots.offers(flow) if (bots := self._bots) else []
+        this_phase += self._other_ways(step) + self._fact_offers() + list(self._extra_offers)
+        keyed = with_keys([*any_time, *this_phase], taken="t" if view.book.registry.find(Countdown) else "")
+        any_time, this_phase = keyed[: len(any_time)], keyed[len(any_time) :]
+        onward = Offer("n", self._next_phase_label(), self._phase.next_phase)
+        return (
+            [step, *this_phase, onward, *any_time]
+            if step
+            else [onward._replace(key="enter"), *this_phase, *any_time]
+        )
+
+    def beside_orders(self, asked: Sequence[Offer]) -> list[Offer]:
+        """Return the open moves of this phase that no order covers, to list under a miniature's orders."""
+        flow, table = self.flow, TabletopView(self.flow.view)
+        if table.mode() != "screen":
+            return []
+        turn_phases = {phase.id for phase in flow.view.book.schedule.stages["turn"]}
+        moves = (
+            offer_of(flow, entry)
+            for entry in flow.menu.entries()
+            if not (
+                entry.closed
+                or table.governs(entry.action)
+                or entry.action.phases >= turn_phases
+                or acting_piece(entry.action)
+            )
+        )
+        return with_keys(
+            [*moves, *self._extra_offers],
+            taken="ct" + "".join(offer.key for offer in asked if offer.key and len(offer.key) == 1),
+        )
+
+    def _next_phase_label(self) -> str:
+        view = self.flow.view
+        phase = view.book.schedule.phases[view.phase]
+        if self._phase.asks_first():
+            return "Answer the questions and score" if phase.scoring else "Answer the questions"
+        onward = f"{'Score, and on' if phase.scoring else 'On'} to {view.progress.upcoming()}"
+        skipped = listing((action.label for action in self.flow.menu.passed_up()), "or")
+        return f"{onward}, without {skipped}" if skipped else onward
+
+    def _fact_offers(self) -> list[Offer]:
+        """Return the offers to enter or change facts without leaving the phase."""
+        flow, view = self.flow, self.flow.view
+        phase, deck = view.book.schedule.phases[view.phase], VariantsKey.of(view.book.scenario).variants
+        if phase.stage == "setup" and self._phase.by_hand(phase.asks) and not self._phase.asks_first():
+            return [Offer("a", "Change the answers", partial(self._phase.edit_facts, phase.asks, "Answers"))]
+        if phase.stage == "closing" and deck:
+            return [Offer("e", "Enter other VP", partial(flow.start, view.book.actions["vp"]))]
+        if phase.stage != "turn":
+            return []
+        facts = (fact for fact in self._phase.by_hand(view.book.facts.recordable.values()) if fact.key)
+        offers = [
+            Offer(fact.key, fact.field.label, partial(self._phase.edit_facts, [fact], fact.field.label))
+            for fact in facts
+        ]
+        if deck and (asks := self._phase.by_hand(view.book.schedule.phases[deck.scored_in].asks)):
+            title = "Answer as things stand"
+            offers.append(Offer("f", title, partial(self._phase.edit_facts, asks, title, deck.scored_in)))
+        return offers
+
+    def _other_ways(self, step: Offer | None) -> list[Offer]:
+        """Return the offers to do this phase's business in another way than `step`, which Enter takes."""
+        menu = self.flow.menu
+        ways = [self._slips_offer("e"), self._pass_laptop_offer("a")] if menu.on_slips() else []
+        if menu.last_to_activate() or (self._bots and self._bots.have_finished()):
+            ways.append(self._done_offer("d"))
+        return [way for way in ways if way and not (step and way.label == step.label)]
+
+    def _natural_step(self) -> tuple[Offer | None, Action | None]:
+        """Return the offer that Enter takes, and the action, if any, that then needs no item of its own.
+
+        The offer is None if Enter is to leave the phase.
+        """
+        flow, menu, bots = self.flow, self.flow.menu, self._bots
+        if bots and not menu.unseen() and (step := bots.natural_step()):
+            return step, None
+        if bots and (muster := bots.muster(flow)):
+            return muster, None
+        if (slips := menu.on_slips()) and slips[1] and menu.owing(slips[0]) and not flow.game.settings.bots:
+            return self._slips_offer("enter"), None
+        if passing := self._pass_laptop_offer("enter"):
+            return passing, None
+        if action := menu.owed():
+            return self._owed_step(action)
+        if menu.last_to_activate() or (bots and bots.have_finished()):
+            return None, None
+        return self._done_offer("enter"), None
+
+    def _owed_step(self, action: Action) -> tuple[Offer, Action | None]:
+        """Return what `_natural_step` does, for a game that is waiting for this action."""
+        flow, menu = self.flow, self.flow.menu
+        given = {ACTOR: menu.owing(action)[0]} if action.has_actor else {}
+        whose = f": {flow.view.name(given[ACTOR])}" if given else ""
+        all_chance = all(param.chance or param.name == ACTOR for param in action.params)
+        if not (menu.by_the_app(action) or (all_chance and TabletopView(flow.view).mode() == "screen")):
+            by_hand = Offer("enter", action.label + whose, partial(flow.start, action, given=given))
+            return by_hand, action if action.choice.default is not None else None
+        then = self._leave_when_ready()
+        onward = f", and on to {flow.view.progress.upcoming()}" if then else ""
+        send = partial(flow.send, Command(action.name, given), then)
+        by_the_app = Offer("enter", action.choice.default_text + whose + onward, send)
+        return by_the_app, None if flow.asks_anything(action) else action
+
+    def _slips_offer(self, key: str) -> Offer | None:
+        slips = None if self.flow.game.settings.bots else self.flow.menu.on_slips()
+        return slips and Offer(key, "Type in the paper slips", partial(self._phase.enter_slips, slips[0]))
+
+    def _pass_laptop_offer(self, key: str) -> Offer | None:
+        """Return the offer to call each awaited player behind the curtain, or None if nobody is awaited."""
+        view, seats = self.flow.view, self.flow.menu.awaited()
+        everyone = len(seats) > 2 and len(seats) == sum(not view.value(seat, "out") for seat in view.seats)
+        label = (
+            "Pass the laptop round" if everyone else f"Pass the laptop to {listing(map(view.name, seats))}"
+        )
+        label = f"Look at the secrets of {listing(map(view.name, seats))}" if view.alone else label
+        then = None if view.alone else self._leave_when_ready()
+        call_players = partial(self.flow.behind_curtain, seats, then=then, brisk=then is not None)
+        return Offer(key, label, call_players) if seats else None
+
+    def _leave_when_ready(self) -> Callable[[], None] | None:
+        """Return a function that leaves the phase once nobody is awaited, if the scenario marks it as brisk.
+
+        In a game with bots it returns None, since the bots need the pause to make their moves.
+        """
+        flow, phase = self.flow, self.flow.view.phase
+
+        def go_on() -> None:
+            menu = flow.menu
+            if flow.view.phase == phase and not (
+                menu.owed() or menu.awaited() or menu.awaited(on_phones=True)
+            ):
+                self._phase.next_phase()
+
+        return go_on if flow.view.book.schedule.phases[phase].brisk and not flow.view.bots else None
+
+    def _done_offer(self, key: str) -> Offer | None:
+        """Return the offer to end the active player's activation, or None if no player follows."""
+        flow, following = self.flow, self.flow.menu.following_player()
+        if following is None or TabletopView(flow.view).mode() == "screen":
+            return None
+        return Offer(key, f"Done, on to {flow.view.name(following)}", partial(flow.send, Command("done", {})))
+
+
+def _piece_label(view: View, piece: PieceId) -> str:
+    """Return a piece's name, followed by its tags in brackets."""
+    return _with_tags(view.name(piece), [tag.text for tag in view.notes.tags(piece)])
+
+
+def _with_tags(name: str, tags: Sequence[str]) -> str:
+    return f"{name} ({', '.join(tags)})" if tags else name
+
+
+def _piece_labels(view: View, pieces: list[PieceId]) -> Iterator[str]:
+    """Yield a label for each piece. Numbered pieces that are otherwise alike share one, with their count."""
+    alike: dict[tuple[str, ...], list[PieceId]] = {}
+    for piece in pieces:
+        stem = re.sub(r"-[0-9]+$", "", view.name(piece))
+        alike.setdefault((stem, *(tag.text for tag in view.notes.tags(piece))), []).append(piece)
+    for (stem, *tags), group in alike.items():
+        counted = _with_tags(f"{stem} ×{len(group)}", tags)
+        yield counted if len(group) > 1 else _piece_label(view, group[0])
+
+
+def _piece_offers(flow: GameFlow) -> list[Offer]:
+    """Return an offer for each player who has a piece that can act in this phase. It lists their pieces."""
+    view, offers = flow.view, []
+    kinds = dict.fromkeys(
+        acting[1] for entry in flow.menu.entries() if (acting := acting_piece(entry.action))
+    )
+    for seat in view.seats:
+        if pieces := [piece for kind in kinds for piece in view.pieces(kind, seat) if not view.is_out(piece)]:
+            label = f"{view.name(seat)}: {' · '.join(_piece_labels(view, pieces))}"
+            offers.append(Offer(seat_key(seat, flow.view), label, partial(_pick_piece, flow, seat, pieces)))
+    return offers
+
+
+def _pick_piece(flow: GameFlow, seat: Seat, pieces: list[PieceId]) -> None:
+    """Ask which of a player's pieces acts, and then what it does.
+
+    The last survivor of several pieces is still asked for, so that the keys stay the same all game.
+    """
+    view = flow.view
+    if len(view.pieces_like(pieces[:1])) == len(pieces) == 1:
+        return _pick_move(flow, pieces[0])
+    one_kind = set(pieces) <= set(view.pieces_like(pieces[:1]))
+    choices = tuple(
+        Choice(piece, _piece_label(view, piece), piece=piece if one_kind else None) for piece in pieces
+    )
+    return flow.host.open_page(
+        Pick(view.name(seat), Question("Which one?", "pick", choices), partial(_pick_move, flow), view)
+    )
+
+
+def _pick_move(flow: GameFlow, piece: PieceId) -> None:
+    """Ask what a piece does, and start that move."""
+    moves, keys = flow.menu.moves_of(piece), _target_keys(flow)
+
+    def key_of(move: PieceMove) -> str | None:
+        """Return a move's shortcut key. A move that no target allows has the key of its first target."""
+        matching = (
+            key
+            for (action, target), key in keys.items()
+            if action is move.action and move.target in (target, None)
+        )
+        return next(matching, None if move.target else move.action.presentation.key)
+
+    choices = tuple(
+        choice
+        for move in sorted(moves, key=lambda move: move.refusal is not None)
+        for choice in _move_choices(flow, move, key_of(move))
+    )
+    question, view = Question("What does it do?", "pick", choices), flow.view
+    flow.host.open_page(
+        Pick(_piece_label(view, piece), question, lambda run: run(), view, overrules=True, wide=True)
+    )
+
+
+def _target_keys(flow: GameFlow) -> dict[tuple[Action, PieceId | None], str]:
+    """Return a fixed key for each pair of an action and a target piece, whether or not it is allowed now."""
+    actions = [entry.action for entry in flow.menu.entries() if acting_piece(entry.action)]
+    taken = {
+        key
+        for action in actions
+        if action.presentation.key
+        for key in (action.presentation.key, action.presentation.key.upper())
+    }
+    moves = [
+        (action, target)
+        for action in actions
+        for param in action.params[2:3]
+        if isinstance(param, SingleParam) and isinstance(param.kind, PieceKind)
+        for target in flow.view.pieces(param.kind.name)
+    ]
+    return dict(zip(moves, (key for key in KEYS if key not in taken), strict=False))
+
+
+def _move_choices(flow: GameFlow, move: PieceMove, key: str | None) -> Iterator[Choice]:
+    """Yield the choices for one move of a piece. A move with dice has two: the app's roll, and real dice."""
+    action, terms = move.action, move.action.presentation.terms
+    start = partial(flow.start, action, given=move.args, forced=bool(move.refusal))
+    if move.refusal:
+        yield Choice(start, action.label, str(move.refusal), move.refusal.forceable, key=key)
+        return
+    label = f"{action.label} {_piece_label(flow.view, move.target)}" if move.target else action.label
+    in_full = f"{label} · {terms}" if terms else label
+    open_ = [param for param in action.params if param.name not in move.args]
+    if open_ and all(param.chance for param in open_) and flow.menu.by_the_app(action):
+        yield Choice(partial(flow.send, Command(action.name, move.args)), in_full, key=key)
+        yield Choice(start, f"{label}, with real dice", key=key and key.upper())
+    else:
+        yield Choice(start, in_full, key=key)

@@ -1,0 +1,349 @@
+"""The form that starts a new game: the players' names, any bots, and the scenario's rulings and options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, HorizontalGroup, VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import Button, Static
+
+from gm_assist.club.index import Index
+from gm_assist.club.players import Roster, completion, read_merges
+from gm_assist.engine.arguments.kinds import LONGEST_NAME, YesNoKind, name_fault
+from gm_assist.engine.arguments.words import SEPARATORS
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.rulebook import Option, Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.opening import open_game
+from gm_assist.errors import Invalid, Refusal
+from gm_assist.scenario.field_store import Seat
+from gm_assist.session.roster import check_no_stray_address, read_roster
+from gm_assist.session.seats import seat_at_the_start
+from gm_assist.tui.home.saved_games import follow_index
+from gm_assist.tui.page import Page, back
+from gm_assist.tui.text.paint import chip
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
+from gm_assist.tui.widgets.panel import Panel, retitle
+
+_SOLO_OPTION = Option(
+    "solo",
+    "Does one person play every seat?",
+    {"no": "No: secrets are kept behind the curtain.", "yes": "Yes: Tab switches seats, with no curtain."},
+    "no",
+    YesNoKind(),
+)
+
+
+class NewGameDefaults(NamedTuple):
+    """The values with which the new-game form is filled in, for a rematch or for Just deal."""
+
+    names: Sequence[str] = ()
+    options: Mapping[str, str] = {}
+    bots: Mapping[Seat, str] = {}
+    alone: bool = False
+    set_up: Sequence[Command] = ()
+    """The commands of the last game's set-up, to be played again in the new game."""
+
+
+class _NameSuggester(Suggester):
+    """Suggests a known player's name as it is typed.
+
+    It caches nothing, since the other seats' names change.
+    """
+
+    def __init__(self, complete: Callable[[str], str | None]) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._complete = complete
+
+    async def get_suggestion(self, value: str) -> str | None:
+        return self._complete(value)
+
+
+class NameInput(TextInput):
+    """An input for one player's name, which → completes. A comma or a pasted list fills the next seats."""
+
+    class CommaTyped(Message):
+        """The message that a comma was typed after a name, so that the next seat's name follows."""
+
+    @dataclass
+    class NamesPasted(Message):
+        """The message that text was pasted into a name's input. The text may hold one name or many."""
+
+        field: "NameInput"
+        text: str
+
+    def __init__(
+        self, name: str, placeholder: str, complete: Callable[["NameInput", str], str | None]
+    ) -> None:
+        super().__init__(name, most=LONGEST_NAME, placeholder=placeholder)
+        self._complete = partial(complete, self)
+        self.suggester = _NameSuggester(self._complete)
+
+    def action_cursor_right(self, select: bool = False) -> None:
+        """Complete the name, or else move the cursor.
+
+        Textual's drawn suggestion may be a key press behind.
+        """
+        if self.cursor_at_end and not select and (name := self._complete(self.value)):
+            self.replace_all(name)
+        else:
+            super().action_cursor_right(select)
+
+    def on_key(self, event: events.Key) -> None:
+        if event.character and (event.character in SEPARATORS or (event.key == "space" and not self.value)):
+            event.stop().prevent_default()
+            if self.value:
+                self.post_message(self.CommaTyped())
+
+    def on_paste(self, event: events.Paste) -> None:
+        event.stop().prevent_default()
+        self.post_message(self.NamesPasted(self, event.text))
+
+
+class NewGameScreen(Page):
+    """The form that starts a new game.
+
+    Enter goes from field to field, and starts the game from the button.
+    """
+
+    BINDINGS: ClassVar = [
+        Binding("enter", "onward", "Next", priority=True, key_display="Enter"),
+        Binding("up", "move(-1)", "Move", priority=True, key_display="↑↓"),
+        Binding("down", "move(1)", show=False, priority=True),
+        Binding("ctrl+b", "bot", "Bot or person"),
+        Binding("ctrl+s", "start", "Start now"),
+        back(),
+    ]
+    AUTO_FOCUS = ""
+
+    def __init__(self, book: Rulebook, prefill: NewGameDefaults, *, just_deal: bool) -> None:
+        super().__init__()
+        self._book, self._prefill, self._just_deal = book, prefill, just_deal
+        seats = book.scenario.players
+        names = [*prefill.names, *[""] * seats.max][: seats.max]
+        self._names = [
+            NameInput(name, "" if place < seats.min else "(optional)", self._completion)
+            for place, name in enumerate(names)
+        ]
+        self._known_names: list[str] = []
+        """The names of the club's players, for completion. The list is empty until the saves are read."""
+        self._about = Panel(id="about")
+        self._seat_labels = [Panel(classes="seat") for _ in names]
+        self._bots = {seat - 1: kind for seat, kind in prefill.bots.items()}
+        """The kind of bot in each seat that has one, keyed by the seat's index in the form."""
+        self._options = [
+            option
+            for option in book.options.values()
+            if option.name != "referee" or book.field_rules.has_secrets
+        ]
+        if book.field_rules.has_secrets and not just_deal:
+            self._options.append(_SOLO_OPTION)
+        numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
+        self._options = [option for option in self._options if option not in numbers]
+        self._ruling_count = len(self._options)
+        """How many of the options come before the button. The house rules come after it."""
+        self._options += [] if just_deal else numbers
+        words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
+        self._values = [
+            _field_for(option, words.get(option.name, option.default)) for option in self._options
+        ]
+        self._button = Button("Deal" if just_deal else "Start the game", compact=True)
+        self._fields: list[Widget] = [
+            *self._names,
+            *self._values[: self._ruling_count],
+            self._button,
+            *self._values[self._ruling_count :],
+        ]
+        self._header = HeaderBar()
+        self._is_typing_list = False
+        """Whether the names are being typed as one list, with commas between them."""
+
+    def body(self) -> ComposeResult:
+        seats = self._book.scenario.players
+        yield self._header
+        with Horizontal():
+            with VerticalScroll(id="names", classes="box", can_focus=False) as box:
+                retitle(
+                    box,
+                    "Who is playing?",
+                    f"{seats.min} names" if seats.min == seats.max else f"{seats.min} to {seats.max} names",
+                )
+                for tag, name in zip(self._seat_labels, self._names, strict=True):
+                    yield HorizontalGroup(tag, name)
+                yield self._about
+            with VerticalScroll(id="rulings", classes="box", can_focus=False) as box:
+                retitle(box, "Rulings")
+                pairs = [*zip(self._options, self._values, strict=True)]
+                for option, value in pairs[: self._ruling_count]:
+                    yield from (Static(styled(option.question, MUTED) + self._advice(option)), value)
+                yield self._button
+                if pairs[self._ruling_count :]:
+                    yield Static(styled("\nHouse rules: the rules' own numbers", STRONG))
+                for option, value in pairs[self._ruling_count :]:
+                    yield from (Static(styled(option.question, MUTED)), value)
+
+    def _advice(self, option: Option) -> Content:
+        spec = self._book.scenario.options.get(option.name)
+        advice = spec and ((self.host.phones and spec.advice_with_phones) or spec.advice)
+        return styled(f" {advice}" if advice else "", STRONG)
+
+    def start(self) -> None:
+        scenario = self._book.scenario
+        self._header.title, self._header.subtitle = scenario.title, scenario.game
+        self._header.middle = styled("Just deal" if self._just_deal else "New game", STRONG)
+        self.set_focus(self._button if self._prefill.names else self._names[0])
+        self.tell(" ".join(self._book.notices))
+        follow_index(self, self._take_index)
+
+    def showing(self) -> object:
+        return dict(self._bots), self._offers_names
+
+    def draw(self) -> None:
+        hint = [line("→ completes a known name.")] if self._offers_names else []
+        self._about.show(spaced([hint, [line(self._book.scenario.summary, MUTED)]]))
+        for place, tag in enumerate(self._seat_labels):
+            bot = styled(f" {self._bots[place]}" if place in self._bots else "", MUTED)
+            tag.show([Line(lead=chip(str(place + 1), Seat(place + 1)) + bot)])
+            tag.styles.width = 4 + bot.cell_length
+
+    @property
+    def _offers_names(self) -> bool:
+        return bool(self._known_names) and self.focused in self._names
+
+    @property
+    def _focused_index(self) -> int:
+        return self._fields.index(self.focused) if self.focused in self._fields else -1
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "bot":
+            return self.focused in self._names and not self._just_deal
+        if action in ("onward", "move"):
+            # If anything else has the focus, it is a ruling's open list, which needs these keys.
+            return self._focused_index >= 0 or self.focused is None
+        return super().check_action(action, parameters)
+
+    def on_button_pressed(self) -> None:
+        self.host.act(self.action_start)
+
+    def on_name_input_comma_typed(self) -> None:
+        self._is_typing_list = True
+        self.host.act(partial(self.action_move, 1))
+
+    def on_name_input_names_pasted(self, event: NameInput.NamesPasted) -> None:
+        self._is_typing_list = False
+        self.host.act(partial(self._take_paste, event.field, event.text))
+
+    def action_move(self, step: int) -> None:
+        at = self._focused_index + step
+        self.set_focus(self._button if at < 0 else self._fields[at % len(self._fields)])
+
+    def action_onward(self) -> None:
+        self._end_the_list()
+        if self.focused is self._button:
+            self.action_start()
+        elif self.focused is self._fields[-1]:
+            self.set_focus(self._button)
+        elif self.focused in self._names and not any(
+            name.value.strip() for name in self._names[self._focused_index :]
+        ):
+            self.set_focus(self._fields[len(self._names)])
+        else:
+            self.action_move(1)
+
+    def action_bot(self) -> None:
+        """Give the seat at the cursor to the next kind of bot, or back to a person after the last kind."""
+        from gm_assist.bots.kinds import DEFAULT, KINDS
+        from gm_assist.bots.phase_moves import model_of  # the bots are slow to import
+
+        model_of(self._book)
+        kinds = [*dict.fromkeys((None, DEFAULT, "random", *KINDS))]
+        place, name = self._focused_index, self._names[self._focused_index]
+        if kind := kinds[(kinds.index(self._bots.pop(place, None)) + 1) % len(kinds)]:
+            self._bots[place] = kind
+            name.replace_all(name.value.strip() or f"Bot{place + 1}")
+
+    def action_start(self) -> None:
+        from gm_assist.bots.seating import check_seating
+
+        self._end_the_list()
+        filled = [place for place, name in enumerate(self._names) if name.value.strip()]
+        bots = {Seat(seat): self._bots[place] for seat, place in enumerate(filled, 1) if place in self._bots}
+        options = {
+            option.name: str(field.value) for option, field in zip(self._options, self._values, strict=True)
+        }
+        alone = _SOLO_OPTION in self._options and options.pop("solo") == "yes"
+        check_no_stray_address(names := [self._names[place].value for place in filled])
+        game = Game(self._book, open_game(self._book, names, options))
+        check_seating(game, bots)
+        self.host.start_game(game, just_deal=self._just_deal)
+        seat_at_the_start(game, bots, alone=alone)
+        if self._prefill.set_up:
+            self.host.afterwards(partial(self._replay_set_up, game))
+
+    def _take_index(self, index: Index) -> None:
+        self._known_names = Roster(index.entries, read_merges()).names()
+
+    def _completion(self, field: NameInput, typed: str) -> str | None:
+        """Return the known name that completes what is typed, leaving out the names in other seats."""
+        return completion(
+            typed, self._known_names, (other.value for other in self._names if other is not field)
+        )
+
+    def _replay_set_up(self, game: Game) -> None:
+        """Play as much of the last game's set-up as the new game accepts, and say how much that was."""
+        commands = self._prefill.set_up
+        for count in range(len(commands), 0, -1):  # a late change may not fit a game that has just begun
+            with suppress(Refusal):
+                game.play(*commands[:count])
+                whole = (
+                    "The last game's set-up" if count == len(commands) else "Only a part of the last set-up"
+                )
+                self.host.page.tell(f"{whole} is kept. u clears it.")
+                return
+
+    def _take_paste(self, field: NameInput, text: str) -> None:
+        """Put one pasted name where the cursor is, or several in this seat and those that follow."""
+        if len(names := read_roster(text)) > 1:
+            self._fill_from(self._names.index(field), names)
+        elif names:
+            start, end = sorted(field.selection)
+            _check_lengths([field.value[:start] + names[0] + field.value[end:]])
+            field.replace(names[0], start, end)
+
+    def _fill_from(self, place: int, names: Sequence[str]) -> None:
+        if len(names) > (room := len(self._names) - place):
+            raise Invalid(f"That is {len(names)} names, and there is room for {room} from here.")
+        _check_lengths(names)
+        for field, name in zip(self._names[place:], names, strict=False):
+            field.replace_all(name)
+        self.set_focus(self._fields[place + len(names)])
+
+    def _end_the_list(self) -> None:
+        """Finish a typed list of names, by splitting a last entry like "Quin and Rui." over two seats."""
+        place, self._is_typing_list = self._focused_index if self._is_typing_list else 0, False
+        if 0 < place < len(self._names) and self._names[place].value:
+            self._fill_from(
+                place - 1, read_roster(f"{self._names[place - 1].value},{self._names[place].value}")
+            )
+            self.action_move(-1)
+
+
+def _check_lengths(names: Sequence[str]) -> None:
+    """Refuse a name that its field could not hold, so that none is cut short without a word."""
+    if long := next((name for name in names if len(name) > LONGEST_NAME), None):
+        raise Invalid(name_fault(long, ()))
+
+
+def _field_for(option: Option, word: str) -> OptionSelect | TextInput:
+    return OptionSelect(option.choices, word) if option.choices else TextInput(word, most=9)

@@ -1,0 +1,143 @@
+"""The screen for long read-only text, and two of the texts that it shows: the rules and the help."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+
+from gm_assist.engine.commands.builtin_actions import META_COMMANDS
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.views.view import View
+from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.reports.player_rules import UNOFFICIAL, rule_sections
+from gm_assist.tui.page import Page, back
+from gm_assist.tui.text.paint import Painter
+from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, bullet, line, spaced, styled
+from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.panel import Panel
+
+_GAME_KEYS = {
+    "Enter": "The natural next step, named in the Now panel.",
+    "n": "Leave the phase. It asks first if the app would have to settle something.",
+    "u, U": "Undo and redo, as far back as the start. They are still there after a restart.",
+    "p": "One player's private look, behind the curtain.",
+    "R": "Referee mode, which shows everything. Only in a game that has a referee.",
+    "r, l": "The rules, and the full log.",
+    "/": "Search the rules, cards and rulings of this game.",
+    "M": "The map, with its measurements, each marker's limits and a suggested layout.",
+    "H": "Step through the game on the map, forwards and back.",
+    "v": "The ledger: every VP with its reason, the race, and corrections.",
+    "c": "Play a card, in a game that has them. It works over any form; while typing it is Ctrl+P.",
+    "t, T": "Pause or start the clock, and restart it, in a game that has one.",
+    "+, -": "Add time to the clock, or take it off.",
+    "B": "Seats: give one to a bot, or take one over. W watches the bots play.",
+    "h": "A hint, in a game with bots: what a tactician would do, knowing only what you know.",
+    "J": "Phones: each player keeps their secrets on their own, over the local network.",
+    "x": "More: a player joins, leaves or concedes; a correction, a note, a forgotten PIN; end the game.",
+    ":": "Type a command. Tab completes it.",
+    "Ctrl+P": "Find any action or screen by its name.",
+    "Esc": "Back out of anything. It never shows a secret.",
+    "Ctrl+C": "Hide a secret at once.",
+    "q": "Quit. Every step is already saved.",
+}
+_SECRECY_HELP = (
+    "The screen marked TABLE shows only what everyone may know.",
+    "Behind the curtain, Space shows a secret and Enter hides it. It also hides itself when it is left "
+    "alone, or when the window loses focus.",
+    "N writes a note there, which stays private unless you say otherwise.",
+    "Every look leaves a line in the log, and so does an undo past a secret.",
+    "Press P during your look to set a PIN. It stops a curious friend, not someone who opens the save.",
+)
+_KEYS_WITH_POSITIONS = {
+    "1 to 9": "Give the miniature in brackets an order. 0 lists them all.",
+    "Tab": "Take another miniature. A click on one does too.",
+    "Arrows": "Aim at a point, and Enter walks there. With the mouse, click the point and then Enter.",
+    "e": "End the activation. It ends by itself when the AP are spent.",
+    "y, f, s": "With miniatures: a bot's order was done, failed, or fell short. i says it is impossible.",
+    "C": "With miniatures: move something on the map to where it really is.",
+    "O": "With miniatures: declare an order of your own, so that bots can play cards on it.",
+}
+
+
+class LongTextScreen(Page):
+    """A screen that shows one long scrolling text, such as the rules, the help or the full log."""
+
+    BINDINGS: ClassVar = [
+        Binding("space", "page_down", "Page down", key_display="↑↓ Space"),
+        back(),
+        Binding("q", "close", show=False),
+    ]
+
+    def __init__(self, title: str, lines: Sequence[Line], *, from_the_end: bool = False) -> None:
+        super().__init__()
+        self._heading, self._from_the_end = title, from_the_end
+        self._header, self.text, self._scroll = HeaderBar(), Panel(), VerticalScroll(id="reading")
+        self.text.show(lines)
+
+    def body(self) -> ComposeResult:
+        yield self._header
+        with self._scroll:
+            yield self.text
+
+    def start(self) -> None:
+        self._header.title, self._header.mode = self._heading, self.host.mode
+        if self._from_the_end:
+            self._scroll.anchor()
+
+    def action_page_down(self) -> None:
+        self._scroll.scroll_page_down(animate=False)
+
+
+def _entry_line(text: str, title: str = "") -> Line:
+    return bullet(Painter()(f"{title} " if title else "", STRONG) + Painter()(text))
+
+
+def _heading_line(text: str) -> Line:
+    return line(text, "bold underline")
+
+
+def rules_lines(book: Rulebook, view: View | None = None) -> list[Line]:
+    """Return a scenario's rules as styled lines.
+
+    Given the view of a game, it leaves out rules that cannot apply there, and says which rulings were chosen.
+    """
+    sections = (
+        [_heading_line(section.title), *(_entry_line(text, label) for label, text in section.entries)]
+        for section in rule_sections(book, view)
+    )
+    return spaced([*sections, [line(UNOFFICIAL, MUTED)]])
+
+
+def _key_lines(keys: Mapping[str, str]) -> list[Line]:
+    return [Line(styled(text), styled(f"{key:<8}", STRONG)) for key, text in keys.items()]
+
+
+def help_lines(view: View | None) -> list[Line]:
+    """Return the help text: the keys, how secrets are kept and, given a view, that game's commands."""
+    modelled = view and TabletopView(view).mode()
+    clicking = line("Anything with a key beside it can also be clicked.", MUTED)
+    sections = [
+        [_heading_line("Keys on the modelled table"), *_key_lines(_KEYS_WITH_POSITIONS)] if modelled else [],
+        [_heading_line("Keys in a game"), *_key_lines(_GAME_KEYS), clicking],
+        [_heading_line("Secrets"), *map(_entry_line, _SECRECY_HELP)],
+    ]
+    if view:
+        commands = {
+            view.book.word_for(action): (action.syntax.usage, _action_help(action))
+            for action in view.book.actions.values()
+            if view.in_use(action)
+        }
+        commands |= {name: entry for name, entry in META_COMMANDS.items() if name != "new"}
+        entries = (
+            _entry_line(text, f"{name} {usage}".strip() + " ") for name, (usage, text) in commands.items()
+        )
+        sections.append([_heading_line("Commands, for the bar that : opens"), *entries])
+    return spaced(sections)
+
+
+def _action_help(action: Action) -> str:
+    words = action.presentation.help or f"{action.label}."
+    return f"{words} {action.presentation.terms}." if action.presentation.terms else words
