@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gm_assist.cli.bot_options import show_learning
-from gm_assist.cli.output import as_text, check_csv_name, open_csv
+from gm_assist.cli.output import as_text, check_csv_name, open_csv, print_table
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
@@ -148,7 +147,7 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
     click.echo(printable(f"{heading(found)}."))
     for table in (by_player(found), by_role(found), *([by_game(found)] if with_games else [])):
         if table.rows:
-            click.echo("\n".join(["", *_lines(table), *filter(None, [table.note])]))
+            _print_listing(table)
 
 
 def _compare_with_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
@@ -185,27 +184,15 @@ def _print_comparisons(found: "Standings", beside: "dict[str, list[Comparison]]"
             for won_by, wins, *shares in comparisons
         ]
         table = Listing((f"{found.titles[name]}, won by", "Games", "Real", "Simulated"), rows)
-        click.echo("\n".join(["", *_lines(table)]))
+        _print_listing(table)
     if beside:
         click.echo("Each is a share of all games, with its 95% interval. The bots play the default options.")
 
 
-def _lines(table: "Listing") -> list[str]:
-    """At a terminal the last column wraps."""
-    from textwrap import wrap
-
-    from rich.cells import cell_len
-
-    rows = [[printable(str(cell)) for cell in row] for row in (table.columns, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    margin, lines = sum(widths[:-1]) + 2 * len(widths[:-1]), []
-    room = shutil.get_terminal_size().columns - margin if sys.stdout.isatty() else 0
-    for row in rows:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        *cells, last = (
-            gap + cell if table.is_numeric(column) else cell + gap
-            for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        first, *rest = (room >= 16 and wrap(last, room)) or [last]
-        lines += ["  ".join([*cells, first]).rstrip(), *(" " * margin + more for more in rest)]
-    return lines
+def _print_listing(table: "Listing") -> None:
+    """Print a table of the standings after a blank line, with its note under it."""
+    click.echo()
+    numbers = [column for column in range(len(table.columns)) if table.is_numeric(column)]
+    print_table([table.columns, *table.rows], right_aligned=numbers)
+    if table.note:
+        click.echo(table.note)

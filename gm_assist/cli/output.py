@@ -2,7 +2,9 @@
 
 import io
 import os
-from collections.abc import Iterator
+import shutil
+import sys
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -12,6 +14,9 @@ import click
 from gm_assist.errors import GmError
 from gm_assist.files import open_whole, write_whole
 from gm_assist.text import printable
+
+_UNWRAPPED_WIDTH = 100_000
+"""The width given to a table that goes to a pipe or a file, where each row must stay on one line."""
 
 with_output = click.option(
     "--output",
@@ -24,6 +29,30 @@ with_output = click.option(
 def print_notice(notice: str) -> None:
     """Print a notice on standard error, where it stays out of a command's results."""
     click.echo(printable(notice), err=True)
+
+
+def print_table(
+    rows: Iterable[Sequence[object]], right_aligned: Container[int] = (), indent: int = 0
+) -> None:
+    """Print rows in aligned columns. At a terminal, cells wrap so that the table fits its width.
+
+    `right_aligned` holds the indexes of the columns of numbers. Cells are never read as markup.
+    """
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table.grid(padding=(0, 2))
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    for index, column in enumerate(table.columns):
+        column.justify, column.overflow = "right" if index in right_aligned else "left", "fold"
+    at_a_terminal = sys.stdout is not None and sys.stdout.isatty()
+    width = shutil.get_terminal_size().columns if at_a_terminal else _UNWRAPPED_WIDTH
+    console = Console(width=width)
+    for segments in console.render_lines(Padding.indent(table, indent), pad=False):
+        click.echo("".join(segment.text for segment in segments).rstrip())
 
 
 def check_harmless(path: Path, *inputs: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from gm_assist.cli.output import with_output, write_output
+from gm_assist.cli.output import print_table, with_output, write_output
 from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
 from gm_assist.text import printable
 
@@ -75,23 +75,20 @@ def list_scenarios() -> None:
     from gm_assist.folders import scenarios_folder
 
     library = load_library()
-    common = {}
+    common: dict[str, tuple[str, str]] = {}
     for name, book in library.books.items():
         scenario, seats = book.scenario, book.scenario.players
         players = str(seats.min) if seats.min == seats.max else f"{seats.min} to {seats.max}"
         about = "; ".join(filter(None, [scenario.game, f"{players} players"]))
         click.echo(f"{name}: {scenario.title} ({about})")
-        for option in book.options.values():
-            line = (
-                f"  {option.name}={'|'.join(option.choices) or option.default}".ljust(28)
-                + f" {option.question}"
-            )
-            if option.name in COMMON_OPTIONS:
-                common[option.name] = line
-            else:
-                click.echo(line)
-    click.echo("\n".join(["", "Every scenario (the first value is the default):", *common.values()]))
-    click.echo("  seed=N".ljust(28) + " Makes the app's chance repeatable.")
+        rows = {
+            option.name: (f"{option.name}={'|'.join(option.choices) or option.default}", option.question)
+            for option in book.options.values()
+        }
+        common |= {option: row for option, row in rows.items() if option in COMMON_OPTIONS}
+        print_table((row for option, row in rows.items() if option not in COMMON_OPTIONS), indent=2)
+    click.echo("\nEvery scenario (the first value is the default):")
+    print_table([*common.values(), ("seed=N", "Makes the app's chance repeatable.")], indent=2)
     click.echo(printable(f"\nScenarios of your own go in {scenarios_folder()}."))
     for error in library.broken:
         click.echo(printable(f"Not loaded: {in_brief(error)}"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gm_assist.cli.output import as_text
+from gm_assist.cli.output import as_text, print_table
 from tests.club.saves import ARCANIST_WINS, battle, saved
 
 
@@ -21,6 +21,23 @@ def test_the_standings_are_printed_by_player_by_role_and_on_request_by_game(gm):
     for words in ("2 finished games.", "Ann 2 1 0 1 5 3", "Arcanist 1 1 Cy 1", "Ann 5, Bob 3, [b]Zoë 1"):
         assert words in text
     assert "Date" not in gm("standings").out
+
+
+def test_a_pipe_gets_each_row_on_a_line_and_a_narrow_terminal_loses_no_letter(capsys, monkeypatch):
+    rows = [("Player", "VP", "Result"), ("小林", 12, "[b]won[/b] " * 9), ("Ann", 3, "lost")]
+    print_table(rows, right_aligned=[1])
+    piped = capsys.readouterr().out
+    assert piped.splitlines() == [
+        "Player  VP  Result",
+        f"小林    12  {rows[1][2].strip()}",
+        "Ann      3  lost",
+    ]
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "40")
+    print_table(rows, right_aligned=[1])
+    wrapped = capsys.readouterr().out
+    assert wrapped.split() == piped.split()
+    assert max(map(len, wrapped.splitlines())) <= 40
 
 
 def test_json_has_the_games_on_request_and_names_what_could_not_be_read(gm):

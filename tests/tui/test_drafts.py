@@ -10,6 +10,7 @@ from gm_assist.errors import SaveError
 from gm_assist.journal.saves import save_new
 from gm_assist.session.drafts import DraftStore
 from gm_assist.tui.app import GmApp
+from gm_assist.tui.dialogs.typed_fields import TypedFields
 from tests.scripted_game import ScriptedGame, library_of
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 
@@ -178,6 +179,69 @@ async def test_the_command_bar_opens_empty_and_recalls_each_viewers_own_unsent_l
         assert "brings it back): note hush" in await user.sees()
         await user.press("up", "ctrl+u", "escape", ":")
         assert "Not sent" not in await user.sees()
+
+
+def typed(user, selector="Input"):
+    return [field.value for field in user.app.screen.query(selector) if field.value]
+
+
+@pytest.mark.parametrize("way_out", ["escape", "ctrl+c"])
+async def test_a_new_games_names_bots_and_rulings_come_back_until_it_starts(way_out):
+    async with using(app_for()) as user:
+        await user.press("4")
+        defaults = typed(user, "Select")
+        await user.type("Ann,Bob,")
+        await user.press("ctrl+b", "enter", "enter", "space")
+        form = typed(user, "Input, Select")
+        assert typed(user, "Select") != defaults
+        await user.press(way_out, "3")
+        assert typed(user, "NameInput") == []
+        await user.press(way_out, "4")
+        assert typed(user, "Input, Select") == form
+        assert "your draft" in await user.sees("#message")
+        await user.press("ctrl+s")
+        assert list(user.view()["players"]) == ["Ann", "Bob", "Bot3"]
+        assert list(user.game.settings.bots) == [3]
+        user.app.act(user.app.go_home)
+        await user.press("4")
+        assert typed(user, "NameInput") == []
+        assert typed(user, "Select") == defaults
+
+
+async def test_a_rematch_has_its_own_draft_in_which_a_cleared_name_stays_cleared():
+    async with using(app_for(PLAYING[0], "next over")) as user:
+        await user.press("m")
+        user.app.screen.query("NameInput").first().clear()
+        await user.pilot.pause()
+        await user.press("escape", "m")
+        assert typed(user, "NameInput") == ["Bob", "Cy", "Dee", "Eve"]
+        await user.press("escape", "h", "4")
+        assert typed(user, "NameInput") == []
+
+
+async def test_typed_roles_players_and_ticks_come_back_until_they_are_dealt():
+    async with using(app_for()) as user:
+        await user.type("a2 Wolf, Seer")
+        await user.press("enter")
+        await user.type("Ann Bob Cy")
+        await user.press("enter", "space", "enter", "space", "escape", "a")
+        assert typed(user, "Input, Select") == ["2 Wolf, Seer", "Ann Bob Cy", "yes"]
+        assert "Know each other: Wolf." in await user.sees()
+        await user.press("ctrl+s")
+        while user.app.journal is None:
+            await user.pilot.pause()
+        user.app.act(user.app.go_home)
+        await user.press("a")
+        assert typed(user) == []
+
+
+async def test_a_dialog_of_text_fields_comes_back_until_it_is_accepted():
+    accepted = []
+    async with using(app_for()) as user:
+        for keys in (["2", "escape"], ["enter"], ["enter"]):
+            user.app.open_page(TypedFields("What to play", {"Seed": "1"}, accepted.extend))
+            await user.press(*keys)
+    assert accepted == ["12", "1"]
 
 
 def test_a_newcomer_does_not_get_the_drafts_of_one_whose_joining_was_undone():

@@ -27,7 +27,7 @@ from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.page import Page, PageHost, back
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Line, line, styled
 from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.panel import Panel, retitle
 
@@ -98,17 +98,24 @@ class AnyRolesScreen(Page):
         super().__init__()
         self._sets = StoredRoleSetsFlow(self.host)
         self._header, self._kept, self._no_sets = HeaderBar(), KeyMenu(), Panel()
-        self._roles = ListInput(roles.spelled() if roles else "", f"e.g. {EXAMPLE}", on_one_line)
+        defaults = {
+            "roles": roles.spelled() if roles else "",
+            "names": spell_roster(names),
+            "knowing": sorted(roles.knowing if roles else ()),
+            "referee": "yes" if referee else "no",
+        }
+        self._draft = draft = WholeFormDraft(self.host.drafts.outside_games, "any roles", defaults)
+        self._roles = ListInput(draft.values["roles"], f"e.g. {EXAMPLE}", on_one_line)
         self._names = ListInput(
-            spell_roster(names),
+            draft.values["names"],
             "Names, between commas or spaces",
             lambda text: spell_roster(read_roster(text)),
         )
         self._knowing_list = SelectionList[str](compact=True)
         self._knowing_label = _label("Which roles know each other?", "Space ticks")
-        self._referee = OptionSelect(_REFEREE, "yes" if referee else "no")
+        self._referee = OptionSelect(_REFEREE, draft.values["referee"])
         self._preview, self._button = Panel(id="pile"), Button("Deal", compact=True)
-        self._knowing = set(roles.knowing if roles else ())
+        self._knowing = set[str](draft.values["knowing"])
         """The roles whose players are to know each other. A role stays here while its name is retyped."""
         self._shared: list[str] = []
         """The roles that several players get, which are the ones that can be ticked as knowing each other."""
@@ -129,13 +136,15 @@ class AnyRolesScreen(Page):
 
     def start(self) -> None:
         self._header.title, self._header.middle = "Any roles", styled("Just deal", STRONG)
-        self.set_focus(self._button if self._names.value else self._roles)
+        self.set_focus(self._button if self._names.value and not self._draft.is_resumed else self._roles)
+        self.tell(self._draft.NOTICE if self._draft.is_resumed else "")
         self._sets.read()
 
     def showing(self) -> object:
-        return self._roles.value, self._names.value, self._sets.sets, set(self._knowing)
+        return self._entered(), self._sets.sets
 
     def draw(self) -> None:
+        self._draft.keep(self._entered())
         sets = self._sets.sets
         items = [
             MenuItem(None, styled(name, STRONG), partial(self._use_kept_set, name), detail=roles.described())
@@ -166,6 +175,9 @@ class AnyRolesScreen(Page):
         return super().check_action(action, parameters)
 
     def on_input_changed(self) -> None:
+        self.redraw()
+
+    def on_select_changed(self) -> None:
         self.redraw()
 
     def on_list_input_list_pasted(self, event: ListInput.ListPasted) -> None:
@@ -223,6 +235,16 @@ class AnyRolesScreen(Page):
         if isinstance(game, GmError):
             raise game
         self.host.start_game(game, just_deal=True)
+        self._draft.discard()
+
+    def _entered(self) -> dict[str, object]:
+        """Return what the form holds now, as its draft keeps it."""
+        return {
+            "roles": self._roles.value,
+            "names": self._names.value,
+            "knowing": sorted(self._knowing),
+            "referee": self._referee.value,
+        }
 
     def _role_set(self) -> RoleSet:
         roles = parse_roles(self._roles.value)

@@ -25,7 +25,7 @@ from gm_assist.engine.rules.rulebook import Option, Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.errors import Invalid, Refusal
-from gm_assist.scenario.field_store import Seat
+from gm_assist.scenario.field_store import Seat, seats_up_to
 from gm_assist.session.roster import check_no_stray_address, read_roster
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.home.saved_games import follow_index
@@ -33,7 +33,7 @@ from gm_assist.tui.page import Page, back
 from gm_assist.tui.text.paint import chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line, line, spaced, styled
 from gm_assist.tui.widgets.header import HeaderBar
-from gm_assist.tui.widgets.inputs import OptionSelect, TextInput
+from gm_assist.tui.widgets.inputs import OptionSelect, TextInput, WholeFormDraft
 from gm_assist.tui.widgets.panel import Panel, retitle
 
 _SOLO_OPTION = Option(
@@ -130,34 +130,28 @@ class NewGameScreen(Page):
     def __init__(self, book: Rulebook, prefill: NewGameDefaults, *, just_deal: bool) -> None:
         super().__init__()
         self._book, self._prefill, self._just_deal = book, prefill, just_deal
+        rulings, house_rules = _options_asked(book, just_deal=just_deal)
+        self._options = [*rulings, *house_rules]
+        self._ruling_count = len(rulings)
+        """How many of the options come before the button. The house rules come after it."""
         seats = book.scenario.players
-        names = [*prefill.names, *[""] * seats.max][: seats.max]
+        words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
+        defaults = {
+            "names": [*prefill.names, *[""] * seats.max][: seats.max],
+            "bots": [prefill.bots.get(seat) for seat in seats_up_to(seats.max)],
+            "options": [words.get(option.name, option.default) for option in self._options],
+        }
+        self._draft = draft = WholeFormDraft(self.host.drafts.outside_games, (book, just_deal), defaults)
         self._names = [
             NameInput(name, "" if place < seats.min else "(optional)", self._completion)
-            for place, name in enumerate(names)
+            for place, name in enumerate(draft.values["names"])
         ]
+        self._bots: dict[int, str] = {place: kind for place, kind in enumerate(draft.values["bots"]) if kind}
+        """The kind of bot in each seat that has one, keyed by the seat's index in the form."""
+        self._values = list(map(_field_for, self._options, draft.values["options"]))
         self._known_names: list[str] = []
         """The names of the club's players, for completion. The list is empty until the saves are read."""
-        self._about = Panel(id="about")
-        self._seat_labels = [Panel(classes="seat") for _ in names]
-        self._bots = {seat - 1: kind for seat, kind in prefill.bots.items()}
-        """The kind of bot in each seat that has one, keyed by the seat's index in the form."""
-        self._options = [
-            option
-            for option in book.options.values()
-            if option.name != "referee" or book.field_rules.has_secrets
-        ]
-        if book.field_rules.has_secrets and not just_deal:
-            self._options.append(_SOLO_OPTION)
-        numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
-        self._options = [option for option in self._options if option not in numbers]
-        self._ruling_count = len(self._options)
-        """How many of the options come before the button. The house rules come after it."""
-        self._options += [] if just_deal else numbers
-        words = {"solo": "yes" if prefill.alone and not prefill.bots else "no", **prefill.options}
-        self._values = [
-            _field_for(option, words.get(option.name, option.default)) for option in self._options
-        ]
+        self._about, self._seat_labels = Panel(id="about"), [Panel(classes="seat") for _ in self._names]
         self._button = Button("Deal" if just_deal else "Start the game", compact=True)
         self._fields: list[Widget] = [
             *self._names,
@@ -203,7 +197,7 @@ class NewGameScreen(Page):
         self._header.title, self._header.subtitle = scenario.title, scenario.game
         self._header.middle = styled("Just deal" if self._just_deal else "New game", STRONG)
         self.set_focus(self._button if self._prefill.names else self._names[0])
-        self.tell(" ".join(self._book.notices))
+        self.tell(" ".join([*self._book.notices, *([self._draft.NOTICE] if self._draft.is_resumed else [])]))
         follow_index(self, self._take_index)
 
     def showing(self) -> object:
@@ -232,6 +226,12 @@ class NewGameScreen(Page):
             # If anything else has the focus, it is a ruling's open list, which needs these keys.
             return self._focused_index >= 0 or self.focused is None
         return super().check_action(action, parameters)
+
+    def on_input_changed(self) -> None:
+        self._keep_draft()
+
+    def on_select_changed(self) -> None:
+        self._keep_draft()
 
     def on_button_pressed(self) -> None:
         self.host.act(self.action_start)
@@ -272,6 +272,7 @@ class NewGameScreen(Page):
         if kind := kinds[(kinds.index(self._bots.pop(place, None)) + 1) % len(kinds)]:
             self._bots[place] = kind
             name.replace_all(name.value.strip() or f"Bot{place + 1}")
+        self._keep_draft()
 
     def action_start(self) -> None:
         from gm_assist.bots.seating import check_seating
@@ -287,9 +288,19 @@ class NewGameScreen(Page):
         game = Game(self._book, open_game(self._book, names, options))
         check_seating(game, bots)
         self.host.start_game(game, just_deal=self._just_deal)
+        self._draft.discard()
         seat_at_the_start(game, bots, alone=alone)
         if self._prefill.set_up:
             self.host.afterwards(partial(self._replay_set_up, game))
+
+    def _keep_draft(self) -> None:
+        self._draft.keep(
+            {
+                "names": [name.value for name in self._names],
+                "bots": [self._bots.get(place) for place in range(len(self._names))],
+                "options": [field.value for field in self._values],
+            }
+        )
 
     def _take_index(self, index: Index) -> None:
         self._known_names = Roster(index.entries, read_merges()).names()
@@ -337,6 +348,20 @@ class NewGameScreen(Page):
                 place - 1, read_roster(f"{self._names[place - 1].value},{self._names[place].value}")
             )
             self.action_move(-1)
+
+
+def _options_asked(book: Rulebook, *, just_deal: bool) -> tuple[list[Option], list[Option]]:
+    """Return the options that the form asks for: the rulings, and the numbers that house rules can change."""
+    has_secrets = book.field_rules.has_secrets
+    numbers = [book.options[name] for name, spec in book.scenario.options.items() if spec.rule_number]
+    rulings = [
+        option
+        for option in book.options.values()
+        if option not in numbers and (option.name != "referee" or has_secrets)
+    ]
+    if just_deal:
+        return rulings, []
+    return [*rulings, _SOLO_OPTION] if has_secrets else rulings, numbers
 
 
 def _check_lengths(names: Sequence[str]) -> None:

@@ -1,12 +1,13 @@
-"""Input widgets: a line of text, a PIN, and a choice among the values of an option."""
+"""Input widgets for a line of text, a PIN and an option's value, and the draft that keeps a form of them."""
 
-from collections.abc import Mapping
-from typing import ClassVar
+import json
+from collections.abc import Hashable, Mapping
+from typing import Any, ClassVar
 
 from textual.binding import Binding
 from textual.widgets import Input, Select
 
-from gm_assist.session.drafts import Draft
+from gm_assist.session.drafts import Draft, Drafts
 from gm_assist.text import is_plain
 from gm_assist.tui.text.paragraphs import styled
 
@@ -48,6 +49,33 @@ class TextInput(Input):
         """Replace the whole text, and put the cursor at its end."""
         self.value = text
         self.cursor_position = len(self.value)
+
+
+class WholeFormDraft:
+    """Keeps the values of all of a form's fields until it is submitted, so that closing it loses nothing.
+
+    A form that opens with other values, such as a rematch's names, has a draft of its own.
+    """
+
+    NOTICE = "This is your draft. Ctrl+U clears a line."
+
+    def __init__(self, drafts: Drafts, form: Hashable, defaults: dict[str, Any]) -> None:
+        """Find a form's draft. `defaults` holds the values that it opens with, which must suit JSON."""
+        self._defaults, self._is_submitted = defaults, False
+        self._draft = drafts.resume((form, json.dumps(defaults)))
+        self.is_resumed = bool(self._draft.text)
+        """Whether the form was changed and left earlier, so that it opens with those changes."""
+        self.values: dict[str, Any] = json.loads(self._draft.text) if self.is_resumed else defaults
+        """The values with which to fill the form as it opens."""
+
+    def keep(self, values: dict[str, Any]) -> None:
+        """Store the form's present values. Call this after every change."""
+        self._draft.text = "" if self._is_submitted or values == self._defaults else json.dumps(values)
+
+    def discard(self) -> None:
+        """Forget the values for good, because the form has been submitted."""
+        self._is_submitted = True
+        self._draft.discard()
 
 
 class PinInput(TextInput):
