@@ -1,6 +1,7 @@
-"""The cost of a saved command and of reopening a game, each beside the least that the job could cost.
+"""Measures the time to play and save a command, and to reopen a game.
 
-Run with `python benchmarks/commands.py`.
+The baselines are appending the same lines to a file, and parsing their JSON. Run it with `python
+benchmarks/commands.py`.
 """
 
 import json
@@ -27,9 +28,9 @@ def seconds(job: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def play(console: ScriptSession, lines: list[str]) -> None:
+def play(session: ScriptSession, lines: list[str]) -> None:
     for line in lines:
-        console.run(line)
+        session.run(line)
 
 
 def append_and_sync(path: Path, lines: list[bytes]) -> None:
@@ -45,14 +46,15 @@ def parse_only(path: Path) -> None:
 
 
 def one_round(library: Library, folder: Path) -> tuple[float, float, float, float]:
+    """Return the seconds to play and save the commands, to only append them, to reopen and to only parse."""
     path = folder / "game.jsonl"
-    console = ScriptSession(library, path)
-    play(console, OPENING)
-    view = console.view()
+    session = ScriptSession(library, path)
+    play(session, OPENING)
+    view = session.view()
     assert view is not None
     guest = next(view.name(seat) for seat in view.seats if not view.value(seat, "revealed"))
-    saving = seconds(play, console, [line.format(guest=guest) for line in COMMANDS])
-    console.close()
+    saving = seconds(play, session, [line.format(guest=guest) for line in COMMANDS])
+    session.close()
     written = path.read_bytes().splitlines(keepends=True)[-len(COMMANDS) :]
     bare = seconds(append_and_sync, folder / "bare", written)
     return saving, bare, seconds(read_journal, path), seconds(parse_only, path)

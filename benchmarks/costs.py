@@ -1,4 +1,4 @@
-"""Holds the costs that `gm-assist check` predicts to the clock: each as a ratio of the time really taken."""
+"""Compares the running times that `gm-assist check` predicts for slow scenarios with the measured times."""
 
 import json
 import re
@@ -47,12 +47,12 @@ def main():
         library.books.add(book.scenario, lambda book=book: book)
         warn_of_costs(book)
         predicted = int(re.search(r"up to (\d+) s", book.vocabulary.problems.warnings[0].message)[1])
-        console = ScriptSession(library)
-        console.run(f"new slow {' '.join('ABCDEFGHIJKL')}")
+        session = ScriptSession(library)
+        session.run(f"new slow {' '.join('ABCDEFGHIJKL')}")
         start = time.perf_counter()
         with suppress(RuleFault):  # the limit on a command's work may stop it
-            console.run(command)
-        json.dumps(console.as_json())
+            session.run(command)
+        json.dumps(session.as_json())
         taken = time.perf_counter() - start
         print(f"{name}: predicted {predicted} s, took {taken:.1f} s, ratio {predicted / taken:.1f}")
 

@@ -1,6 +1,7 @@
-"""From a command to the last of 12 seats having it, beside a bare Starlette broadcast that syncs a line.
+"""Measures how long a command takes to reach the last of 12 phones.
 
-Run with `python benchmarks/phones.py`.
+The baseline is a bare Starlette server that syncs a line to disk and broadcasts it. Run it with `python
+benchmarks/phones.py`.
 """
 
 import asyncio
@@ -52,6 +53,7 @@ SCENARIO = {
 
 
 async def connect(port: int, token: str) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+    """Open a seat's event stream on this machine, and read past its headers."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=2**20)
     writer.write(f"GET /events HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
     await reader.readuntil(b"\r\n\r\n")
@@ -59,6 +61,7 @@ async def connect(port: int, token: str) -> tuple[asyncio.StreamReader, asyncio.
 
 
 async def delays(clients, send, round_: int) -> float:
+    """Send a round of commands, and return the median seconds until every client has received one."""
     found = []
     for number in range(COMMANDS):
         mark, start = f"mark-{round_}-{number}-", time.perf_counter()
@@ -72,6 +75,7 @@ async def delays(clients, send, round_: int) -> float:
 
 
 def bare_server(path: Path):
+    """Start the baseline server, and return it with its port and a function that broadcasts a line."""
     queues, file = [], os.open(path, os.O_WRONLY | os.O_CREAT)
 
     async def events(request):
@@ -118,9 +122,9 @@ async def main(folder: Path) -> None:
         server.stop()
         bare.stop()
         await asyncio.gather(server.listener.task, bare.task)
-    own, baseline = map(statistics.median, zip(*rounds, strict=True))
-    ratio = statistics.median(one / other for one, other in rounds)
-    print(f"to the last of {SEATS} seats: {1e3 * own:.2f} ms, {ratio:.1f}× bare ({1e3 * baseline:.2f} ms)")
+    delay, baseline = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(our_delay / bare_delay for our_delay, bare_delay in rounds)
+    print(f"to the last of {SEATS} seats: {1e3 * delay:.2f} ms, {ratio:.1f}× bare ({1e3 * baseline:.2f} ms)")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
-"""Start-up, key to screen, memory and resuming, in a pseudo-terminal, beside a bare one-widget Textual app.
+"""Measures the app's start-up, key response and memory in a pseudo-terminal, as ratios to two baselines.
 
-Run with `python benchmarks/screen.py [ROUNDS]`, on Linux.
+The baselines are a bare Textual app with one widget and, for the first frame, an earlier release. Run it with
+`python benchmarks/screen.py [ROUNDS]`, on Linux, in a git checkout.
 """
 
 import fcntl
@@ -23,10 +24,12 @@ from gm_assist.folders import shipped_folder
 from gm_assist.script import ScriptSession
 
 ROUNDS, KEYS = int(sys.argv[1]) if sys.argv[1:] else 9, 12
-QUIET = 0.1
+QUIET_SECONDS = 0.1
+"""How long a program must print nothing before it counts as having finished drawing."""
 USUAL, LONG = 200, 2000
+"""The number of commands in a game of the usual length, and in a very long game."""
 UP, DOWN, ESCAPE = b"\x1b[A", b"\x1b[B", b"\x1b[27u"
-BARE = """
+BARE_APP = """
 from textual.app import App
 from textual.widgets import Static
 
@@ -41,10 +44,28 @@ class Bare(App):
 Bare().run()
 """
 NAMES = ["Ann", "Bob", "Cy", "Dee"]
+CHECKOUT = Path(__file__).parent.parent
+RELEASE = "d916f84"
+"""The release whose first frame is the baseline. The limit is 1.2 times its time."""
+SAVE_WITH_THE_RELEASE = """
+from pathlib import Path
+from gm_assist.folders import shipped_folder
+from gm_assist.library.library import Library
+from gm_assist.script import ScriptSession
+
+session = ScriptSession(Library(shipped_folder()), Path("games/short.jsonl"))
+session.run("new alliance-and-betrayal Ann Bob Cy Dee seed=1")
+session.run("next activation")
+session.close()
+"""
+"""A program that saves a short game. The release's `run` command needs a package that is no longer used."""
 
 
-class Terminal:
-    def __init__(self, arguments: list[str], home: Path, first_words: bytes) -> None:
+class ProgramInTerminal:
+    """A Python program that runs in a pseudo-terminal, where its answers to keys can be timed."""
+
+    def __init__(self, arguments: list[str], home: Path, first_words: bytes, source: Path = CHECKOUT) -> None:
+        """Run Python with these arguments in the folder `source`, and time it until `first_words` appear."""
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 36, 120, 0, 0))
         environment = {
@@ -56,7 +77,7 @@ class Terminal:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode
         start = time.perf_counter()
         self._process = subprocess.Popen(
-            [sys.executable, *arguments], stdin=slave, stdout=slave, stderr=slave, env=environment
+            [sys.executable, *arguments], stdin=slave, stdout=slave, stderr=slave, env=environment, cwd=source
         )
         os.close(slave)
         self._read(first_words)
@@ -66,7 +87,7 @@ class Terminal:
         self._wait_for_quiet()
 
     def press(self, key: bytes) -> float:
-        """From a quiet screen, until the last that the key has drawn."""
+        """Press a key, and return the seconds until the program has finished drawing its answer."""
 
         start = time.perf_counter()
         os.write(self._master, key)
@@ -74,18 +95,19 @@ class Terminal:
         return self._wait_for_quiet() - start
 
     def typical(self, *keys: bytes) -> float:
+        """Press these keys in rotation, and return the median seconds of an answer."""
         return statistics.median(self.press(key) for key in islice(cycle(keys), KEYS))
 
     def _wait_for_quiet(self) -> float:
-        """When the last output came."""
+        """Read until the program stops printing, and return the time at which its last output came."""
         last = 0.0
-        while select.select([self._master], [], [], QUIET)[0]:
+        while select.select([self._master], [], [], QUIET_SECONDS)[0]:
             os.read(self._master, 65536)
             last = time.perf_counter()
         return last
 
     def close(self) -> float:
-        """Its peak memory, in MB."""
+        """End the program, and return its peak memory in MB."""
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         self._process.kill()
         self._process.wait()
@@ -100,30 +122,31 @@ class Terminal:
 
 
 def save_game(path: Path, commands: int) -> None:
-    """Alliance & Betrayal, up to turn 5's activation. Each turn has a fifth of the commands."""
-    console = ScriptSession(Library(shipped_folder()), path)
+    """Save a game of this many commands, which stops in its fifth turn. Each turn has a fifth of them."""
+    session = ScriptSession(Library(shipped_folder()), path)
     lines = [f"new alliance-and-betrayal {' '.join(NAMES)} seed=1"]
     for _ in range(5):
         lines += ["next alliances", "ally Ann Bob", "ally Bob Ann", "ally Cy Dee", "next activation"]
         for number in range(commands // 5 - 5):
-            one, other = NAMES[number % 2], NAMES[2 + number // 8 % 2]
+            player, other = NAMES[number % 2], NAMES[2 + number // 8 % 2]
             lines.append(
                 [
-                    f"kill {other}" + f" by {one}" * (number % 15 == 0),
+                    f"kill {other}" + f" by {player}" * (number % 15 == 0),
                     "done",
-                    f"vp {one} 1",
-                    f"set {one} within3={number % 3}",
+                    f"vp {player} 1",
+                    f"set {player} within3={number % 3}",
                     f"vp {other} 1",
                 ][number % 5]
             )
     for line in lines:
-        console.run(line)
-    console.close()
-    assert len(console.game.done) == commands
-    print(f"{commands} commands make {len(console.game.state.ledger)} lines of ledger")
+        session.run(line)
+    session.close()
+    assert len(session.game.done) == commands
+    print(f"{commands} commands make {len(session.game.state.ledger)} lines of ledger")
 
 
-def play(game: Terminal) -> dict[str, float]:
+def play(game: ProgramInTerminal) -> dict[str, float]:
+    """Time the usual keys in a resumed game, and return each figure by the name of its job."""
     found = {"resume": game.started, "passing the go": game.typical(b"\r")}
     found["undo and redo"] = game.typical(b"u", b"U")
     found["moving in Now"] = game.typical(DOWN, UP)
@@ -139,15 +162,36 @@ def play(game: Terminal) -> dict[str, float]:
     return found | {"memory": game.close()}
 
 
+def unpack_release(folder: Path) -> Path:
+    """Put the release's source in a new folder, and have it save a short game. Return that folder."""
+    (folder / "games").mkdir(parents=True)
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=CHECKOUT)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    subprocess.run([sys.executable, "-c", SAVE_WITH_THE_RELEASE], cwd=folder, check=True)
+    return folder
+
+
+def first_frames(release: Path) -> dict[str, float]:
+    """Time the first frame of the home screen and of the release's game, in the release and in this code."""
+    seconds = {}
+    for screen, words, first_words in (("home", [], b"New game"), ("resume", ["resume"], b"Record a kill")):
+        for whose, source in (("the release's", release), ("our", CHECKOUT)):
+            program = ProgramInTerminal(["-m", "gm_assist", *words], release, first_words, source)
+            seconds[f"{whose} {screen}"] = program.started
+            program.close()
+    return seconds
+
+
 def one_round(folder: Path, saves: dict[int, Path]) -> dict[str, float]:
-    bare = Terminal(["-c", BARE], folder, b"Ready")
+    """Take every measurement that has the bare app as its baseline, once."""
+    bare = ProgramInTerminal(["-c", BARE_APP], folder, b"Ready")
     found = {"bare start": bare.started, "bare key": bare.typical(b"x"), "bare memory": bare.close()}
-    home = Terminal(["-m", "gm_assist"], folder, b"New game")
+    home = ProgramInTerminal(["-m", "gm_assist"], folder, b"New game")
     found["home"] = home.started
     home.close()
     for commands, save in saves.items():
         copy = shutil.copy(save, folder / "game.jsonl")
-        game = Terminal(["-m", "gm_assist", "resume", copy], folder, b"Record a kill")
+        game = ProgramInTerminal(["-m", "gm_assist", "resume", copy], folder, b"Record a kill")
         found |= {f"{job} {commands}": figure for job, figure in play(game).items()}
     return found
 
@@ -158,16 +202,21 @@ def main() -> None:
         saves = {commands: folder / f"{commands}.original" for commands in (USUAL, LONG)}
         for commands, path in saves.items():
             save_game(path, commands)
-        rounds = [one_round(folder, saves) for _ in range(ROUNDS + 1)][1:]  # the first fills the caches
+        release = unpack_release(folder / "release")
+        rounds = [one_round(folder, saves) | first_frames(release) for _ in range(ROUNDS + 1)]
+        del rounds[0]  # it only fills the caches
 
     def show(what: str, ours: str, baseline: str, unit: str = "ms") -> None:
         own, other = (
-            statistics.median(one[key] for one in rounds) * (1000 if unit == "ms" else 1)
+            statistics.median(figures[key] for figures in rounds) * (1000 if unit == "ms" else 1)
             for key in (ours, baseline)
         )
-        ratio = statistics.median(one[ours] / one[baseline] for one in rounds)
+        ratio = statistics.median(figures[ours] / figures[baseline] for figures in rounds)
         print(f"{what}: {own:.1f} {unit}, {ratio:.2f}× {baseline} ({other:.1f} {unit})")
 
+    print(f"The first frame, beside release {RELEASE}")
+    for screen in ("home", "resume"):
+        show(f"  {screen}", f"our {screen}", f"the release's {screen}")
     show("the home screen's first frame", "home", "bare start")
     for commands in saves:
         print(f"After {commands} commands")

@@ -1,6 +1,7 @@
-"""The standings of 1,000 saved games, with and without the index, each beside the least that it could cost.
+"""Measures `gm-assist standings` on 1,000 saved games, with and without the index of saves.
 
-Run with `python benchmarks/standings.py [SAVES]`. Every timing is of a whole process, start-up included.
+The baseline is a process that only parses the saves' JSON. Every timing is of a whole process, start-up
+included. Run it with `python benchmarks/standings.py [SAVES]`.
 """
 
 import json
@@ -21,8 +22,8 @@ from gm_assist.journal.saves import save_new
 from gm_assist.playtest.runs import Runner, make_setup
 
 ROUNDS = 7
-PLAYS = 5
-"""Different games of each scenario. The saves repeat them with other players."""
+GAMES_PER_SCENARIO = 5
+"""How many different games of each scenario are played. The saves repeat them with other players."""
 NAMES = [f"Player {number}" for number in range(1, 41)]
 STANDINGS = ["-m", "gm_assist", "standings", "--json"]
 PARSING = [
@@ -37,7 +38,7 @@ def finished_games() -> list[Game]:
     games = []
     for book in Library(shipped_folder()).books.values():
         runner = Runner(book, make_setup(book, None, 1, (), ()))
-        for number in range(1, PLAYS + 1):
+        for number in range(1, GAMES_PER_SCENARIO + 1):
             runner.play(game := runner.game(number), number)
             games.append(game)
     return games
@@ -51,12 +52,14 @@ def save_with_other_players(played: Game, rng: random.Random) -> None:
 
 
 def timed(*arguments: str) -> tuple[float, bytes]:
+    """Run Python with these arguments, and return the seconds that it took and what it printed."""
     start = time.perf_counter()
     printed = subprocess.run([sys.executable, *arguments], check=True, capture_output=True).stdout
     return time.perf_counter() - start, printed
 
 
 def one_round(count: int, changed: Path) -> tuple[float, float, float, float]:
+    """Return the seconds for the standings with an index and after one change, and for the baselines."""
     indexed, printed = timed(*STANDINGS)
     assert json.loads(printed)["counted"] == count
     changed.touch()

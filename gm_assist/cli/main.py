@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 import click
@@ -70,7 +71,9 @@ for _command in (
 
 def main() -> None:
     """Run the command line. An error ends it with a message, and never with a traceback."""
-    gc.set_threshold(100_000)  # starting makes many objects and little rubbish, and was a fifth collecting
+    gc.set_threshold(100_000)  # start-up makes many objects and little garbage
+    # Otherwise pydantic searches every installed package for plugins, which is slow.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or a file keeps every name, whatever the locale. A legacy console spells them out.

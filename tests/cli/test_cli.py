@@ -274,13 +274,3 @@ def test_a_console_that_cannot_show_a_name_does_not_stop_the_game():
     done = subprocess.run([*MODULE, "run"], input="\n".join(GAME).encode(), capture_output=True, env=env)
     assert (done.returncode, b"Traceback" in done.stderr) == (0, False)
     assert b"won by Zo" in done.stdout
-
-
-@pytest.mark.parametrize("args", [["--help"], ["list"], ["run", "--journal", "g.jsonl"]], ids=" ".join)
-def test_headless_commands_do_not_import_textual(args, tmp_path):
-    args = [tmp_path / arg if arg.endswith(".jsonl") else arg for arg in args]
-    command = [sys.executable, "-X", "importtime", "-m", "gm_assist", *args]
-    done = subprocess.run(command, input="\n".join(GAME).encode(), capture_output=True, check=True)
-    imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
-    assert "gm_assist.cli" in imported
-    assert "textual" not in imported

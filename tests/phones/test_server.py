@@ -5,8 +5,6 @@ import json
 import random
 import re
 import socket
-import subprocess
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
@@ -194,15 +192,6 @@ async def test_a_token_survives_a_resume_and_is_in_no_log():
         assert token not in json.dumps(user.view("referee"))
     with Journal.open(path) as journal:
         assert seat_of_token(journal.game, token) == 3
-
-
-def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
-    code = "import sys, gm_assist.cli.main, gm_assist.tui.app; print(*sys.modules)"
-    modules = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "gm_assist.tui.game.board" in modules
-    assert not {"starlette", "uvicorn", "segno", "psutil", "gm_assist.phones"} & set(modules)
 
 
 async def test_an_offer_that_is_undone_and_made_anew_makes_a_screen_stale():

@@ -5,6 +5,7 @@ import { tell } from "/messages.js";
 
 const depth = () => history.state?.depth ?? 0;
 
+// Starts to intercept the Back button.
 // `layers` are the things that can be open, the topmost first. Each has `isOpen` and `close`.
 export function catchBack(layers) {
   let last = depth();

@@ -1,7 +1,8 @@
-// Builds elements. Words only ever become text nodes, so a name can never be markup.
+// Builds the page's elements. Text only ever becomes text nodes, so a player's name can never act as markup.
 
 export const byId = (id) => document.getElementById(id);
 
+// Returns a new element with a class and children. Children that are null, false or empty are left out.
 export function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
@@ -9,6 +10,7 @@ export function make(tag, className, ...children) {
   return element;
 }
 
+// Returns a button with a label and a smaller line of detail. It is disabled if there is no `onTap`.
 export function button(label, detail, onTap, className = "") {
   const element = make("button", className, label, detail && make("small", "", detail));
   element.disabled = !onTap;
@@ -20,6 +22,7 @@ export const colourOf = (seat) => (seat ? `player p${((seat - 1) % 12) + 1}` : "
 
 let seats = new Map();
 let anyName = /(?!)/;
+// Records the players' names and seats, so that `painted` can find and colour the names in any text.
 export function learnNames(players) {
   seats = new Map(players.map(({ name, seat }) => [name, seat]));
   const names = [...seats.keys()].sort((one, other) => other.length - one.length);
@@ -28,7 +31,8 @@ export function learnNames(players) {
   anyName = new RegExp(`(^|[^\\p{L}\\p{N}])(${escaped.join("|")})(?![\\p{L}\\p{N}])`, "u");
 }
 
-// Names take their player's colour. It goes by the words alone, so it tells nothing that they do not.
+// Returns text as an element in which each player's name has their colour. The colours depend on the words
+// alone, so they reveal nothing that the words do not.
 export function painted(text) {
   const parts = text.split(anyName).map((part, at) => (at % 3 === 2 ? make("span", colourOf(seats.get(part)), part) : part));
   return make("span", "", ...parts);
@@ -38,8 +42,10 @@ export const note = ({ title, text }) => make("p", "", title && make("b", "title
 export const titled = (title, parts) => (parts.length ? [make("h2", "", title), ...parts] : []);
 export const signed = (points) => `${points > 0 ? "+" : ""}${points}`;
 
-// What has not changed is left alone, so that news from another seat cannot take a button from under a finger.
 const drawn = new WeakMap();
+
+// Replaces an element's children with `build(data)`, unless the data is the same as last time. So news from
+// another seat cannot take a button from under a finger.
 export function fill(element, data, build) {
   const key = JSON.stringify([data, [...seats].sort()]);
   if (drawn.get(element) !== key) element.replaceChildren(...build(data).filter(Boolean));

@@ -25,7 +25,7 @@ function store(action, drafts) {
   }
 }
 
-// An empty text discards the draft.
+// Stores the draft of one question of an action. An empty text discards the draft.
 export function keepDraft(action, question, text) {
   const drafts = { ...draftsOf(action), [question]: text };
   if (!text.trim()) delete drafts[question];

@@ -11,7 +11,7 @@ let form = null;
 
 export const isFormOpen = () => dialog.open;
 
-// Opens the form of a move. `answers` are those that the tap itself has given.
+// Opens the form of a move. `answers` holds any answers that the tapped button has already given.
 export function begin(move, stamp, answers = []) {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   // `parts` are the elements of the open question, and `asked` names the draft of each answer that has one.
@@ -38,7 +38,7 @@ export function closeForm() {
   takeDown();
 }
 
-// A secret move that is half made leaves the document with the secrets, and comes back with them.
+// Removes a half-filled secret form from the document when the secrets are hidden. `bringBackForm` restores it.
 export function putAwaySecretForm() {
   if (!form?.secret) return;
   form.isPutAway = true;
@@ -54,31 +54,32 @@ export function bringBackForm(seat, { isNote }) {
   putUp();
 }
 
-// `earlier` is the answer that Back has taken back, to be shown again.
+// Sends the answers so far to the laptop, and shows its reply: the next question, a refusal or the outcome.
+// `sure` confirms the move. `earlier` is the answer that Back has taken back, to be shown again.
 async function send(answers, { sure = false, earlier } = {}) {
-  const own = form;
-  if (!own || own.busy) return;
-  own.busy = true;
-  const reply = await ask("/move", { id: own.id, stamp: own.stamp, action: own.action, answers, sure });
-  own.busy = false;
-  const isCurrent = form === own;
-  const isShowing = isCurrent && !own.isPutAway;
-  const drafts = own.asked.slice(0, answers.length + 1).filter(Boolean);
+  const sentForm = form;
+  if (!sentForm || sentForm.busy) return;
+  sentForm.busy = true;
+  const reply = await ask("/move", { id: sentForm.id, stamp: sentForm.stamp, action: sentForm.action, answers, sure });
+  sentForm.busy = false;
+  const isCurrent = form === sentForm;
+  const isShowing = isCurrent && !sentForm.isPutAway;
+  const drafts = sentForm.asked.slice(0, answers.length + 1).filter(Boolean);
   if (reply.done) {
     if (isCurrent) closeForm();
-    for (const question of drafts) keepDraft(own.action, question, "");
+    for (const question of drafts) keepDraft(sentForm.action, question, "");
     tell(reply.told || "Done.");
   } else if (reply.error) {
-    const staysOpen = own.parts && !reply.stale;
+    const staysOpen = sentForm.parts && !reply.stale;
     if (isCurrent && !staysOpen) closeForm();
-    if (staysOpen) showError(own, reply.error);
+    if (staysOpen) showError(sentForm, reply.error);
     if (isShowing && staysOpen) return;
-    const kept = drafts.some((question) => draftsOf(own.action)[question]) ? " What you typed is kept as a draft." : "";
+    const kept = drafts.some((question) => draftsOf(sentForm.action)[question]) ? " What you typed is kept as a draft." : "";
     // With the secrets hidden, even the reason for a refusal could give one away.
-    if (isShowing || !own.secret) refuse(reply.error + kept, own.secret);
+    if (isShowing || !sentForm.secret) refuse(reply.error + kept, sentForm.secret);
     else if (sure) refuse(`Your move was not made.${kept}`, false);
   } else if (isCurrent) {
-    own.parts = formParts(reply, answers, earlier);
+    sentForm.parts = formParts(reply, answers, earlier);
     if (isShowing) putUp();
   }
 }
@@ -89,6 +90,7 @@ function showError({ parts }, text) {
   error.nextElementSibling?.scrollIntoView({ block: "nearest" });
 }
 
+// Returns the buttons of a question that takes several choices, and a function that reads what is marked.
 function askSeveral({ choices, repeats }, earlier = []) {
   let picked = [...earlier].filter((key) => choices.some((choice) => choice.key === key && !choice.closed));
   const timesOf = (key) => picked.filter((one) => one === key).length;
@@ -108,7 +110,8 @@ function askSeveral({ choices, repeats }, earlier = []) {
   return { fields, value: () => picked };
 }
 
-// A number comes back with Back. Words come back whenever their question does.
+// Returns the input of a typed question, and a function that reads it. A number is filled in again only after
+// Back, and text is filled in from its draft whenever its question is asked.
 function askTyped({ style, prompt }, earlier = "", step, submit) {
   const input = make("input");
   Object.assign(input, { maxLength: 500, autocomplete: "off", ariaLabel: prompt, inputMode: style === "number" ? "numeric" : "text" });
@@ -132,6 +135,7 @@ function askTyped({ style, prompt }, earlier = "", step, submit) {
   return { fields: [input], value, discard };
 }
 
+// Returns the elements of one step of a form: the answers so far, the question or confirmation, and the buttons.
 function formParts({ title, trail, question, confirm }, answers, earlier) {
   const answer = (value) => send([...answers, value]);
   form.asked.length = answers.length;

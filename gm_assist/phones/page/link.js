@@ -1,12 +1,13 @@
-// The page's link to the laptop: its token, its requests, the stream of pictures and the heartbeat.
+// Connects the page to the laptop: the seat's token, requests, the stream of game states and the heartbeat.
 
 import { showConnection } from "/messages.js";
 
-const SILENCE = 12000; // more than two of the server's signs of life
+const SILENCE = 12000; // ms without data before reconnecting: more than two of the server's keep-alives
 const HEARTBEAT = 4000;
 export const isSeat = location.pathname === "/s";
 
-// The token stays in the address, since a scanner's own browser hands only that to the real one.
+// Returns the seat's token, from the address or else from storage. The token is left in the address, because
+// a QR scanner's built-in browser passes only the address on to the phone's real browser.
 function readToken() {
   let token = location.hash.slice(1).toLowerCase().replace(/[^a-z0-9]/g, "");
   try {
@@ -21,7 +22,7 @@ function readToken() {
 export const token = isSeat ? readToken() : null;
 const headers = isSeat ? { Authorization: `Bearer ${token}` } : {};
 
-// With a body it is a POST.
+// Sends a request to the laptop, retrying if it fails, and returns the JSON reply. With a body it is a POST.
 export async function ask(path, body, tries = 3) {
   for (; tries > 0; tries--) {
     try {
@@ -31,7 +32,7 @@ export async function ask(path, body, tries = 3) {
       const how = { headers, signal: giveUp.signal, referrerPolicy: "strict-origin" };
       return await (await fetch(path, body ? { ...how, method: "POST", body: JSON.stringify(body) } : how)).json();
     } catch {
-      await new Promise((resolve) => setTimeout(resolve, 500)); // the same id goes again, so it acts once
+      await new Promise((resolve) => setTimeout(resolve, 500)); // a resent move has the same id, so it is made once
     }
   }
   return { error: "The laptop did not answer. Look at the log, and try again." };
@@ -39,14 +40,15 @@ export async function ask(path, body, tries = 3) {
 
 let listening = null;
 
-// EventSource cannot send a header, and a token must not go in a request's address.
+// Reads the laptop's event stream, passes each new state to `draw`, and reconnects when the stream ends.
+// It uses fetch because EventSource cannot send a header, and a token must not go in a request's address.
 async function listen(draw) {
   listening?.abort();
-  const own = (listening = new AbortController());
-  let watchdog = setTimeout(() => own.abort(), SILENCE);
+  const connection = (listening = new AbortController());
+  let watchdog = setTimeout(() => connection.abort(), SILENCE);
   let pause = 1000;
   try {
-    const response = await fetch("/events?heartbeat", { headers, signal: own.signal });
+    const response = await fetch("/events?heartbeat", { headers, signal: connection.signal });
     showConnection("");
     if (!response.ok) {
       pause = 3000;
@@ -60,7 +62,7 @@ async function listen(draw) {
     let buffer = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(watchdog);
-      watchdog = setTimeout(() => own.abort(), SILENCE);
+      watchdog = setTimeout(() => connection.abort(), SILENCE);
       const events = (buffer + decoder.decode(chunk.value, { stream: true })).split("\n\n");
       buffer = events.pop();
       const latest = events.filter((event) => event.startsWith("data: ")).pop();
@@ -70,13 +72,14 @@ async function listen(draw) {
       } else if (latest) draw(JSON.parse(latest.slice(6)));
     }
   } catch {
-    if (listening === own) showConnection("The laptop cannot be reached. Trying again…");
+    if (listening === connection) showConnection("The laptop cannot be reached. Trying again…");
   } finally {
     clearTimeout(watchdog);
-    if (pause) setTimeout(() => listening === own && listen(draw), pause);
+    if (pause) setTimeout(() => listening === connection && listen(draw), pause);
   }
 }
 
+// Starts to follow the game: listens to the laptop, reconnects after the phone sleeps, and sends heartbeats.
 export function follow(draw) {
   const wake = () => document.hidden || listen(draw); // the stream may have died in the phone's sleep
   document.addEventListener("visibilitychange", wake);

@@ -1,5 +1,5 @@
-// Shows what must not be missed, wherever the person is looking: what came of a move, a lost connection,
-// and a call that has scrolled out of sight or is behind a sheet.
+// Shows the messages that must not be missed, wherever the person is looking: the outcome of a move, a lost
+// connection, and any call (a prompt for this player to act) that has scrolled out of sight or is covered.
 
 import { byId } from "/dom.js";
 
@@ -24,7 +24,8 @@ function draw() {
   pinned.textContent = missed.length ? `↑ ${missed[0]}${missed.length > 1 ? `, and ${missed.length - 1} more` : ""}` : "";
 }
 
-// Nothing can be drawn over a modal dialog, so the messages move into the top one. Call it when one changes.
+// Moves the messages into the topmost open dialog, since nothing can be drawn over a modal dialog.
+// Call this whenever a dialog opens or closes.
 export function raiseMessages() {
   const top = [byId("form"), byId("sheet")].find((dialog) => dialog.open) ?? document.body;
   if (messages.parentElement !== top) top.append(messages);
@@ -42,7 +43,7 @@ export function tell(text) {
   clearing = setTimeout(() => setMessage(null), CONFIRMATION);
 }
 
-// A refusal stays until the next tap.
+// Shows why a move was refused, until the next tap.
 export const refuse = (text, isSecret) => setMessage({ text, isRefusal: true, isSecret });
 export const clearSecretMessage = () => message?.isSecret && setMessage(null);
 

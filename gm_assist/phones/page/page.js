@@ -1,4 +1,4 @@
-// Starts the page, and hands each picture from the laptop to the parts that draw it.
+// Starts the page, and hands each state of the game that the laptop sends to the modules that draw it.
 
 import { catchBack } from "/back.js";
 import { byId, learnNames } from "/dom.js";
@@ -11,8 +11,8 @@ import { fitTheScreen, wideScreen } from "/tv.js";
 
 let last = null;
 
-function draw(picture) {
-  const { table = null, seat = null, notice = "No game is open at the laptop." } = (last = picture);
+function draw(payload) {
+  const { table = null, seat = null, notice = "No game is open at the laptop." } = (last = payload);
   const isTv = !isSeat && wideScreen.matches;
   document.documentElement.classList.toggle("tv", isTv);
   byId("game").hidden = !table;

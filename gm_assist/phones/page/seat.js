@@ -1,4 +1,4 @@
-// One seat's secrets and moves. Secrets are in the document only while they are showing.
+// Draws one seat's secrets and moves. Secrets are in the document only while they are showing.
 
 import { button, byId, colourOf, fill, make, note, painted, titled } from "/dom.js";
 import { begin, bringBackForm, closeForm, isFormOpen, putAwaySecretForm } from "/form.js";
@@ -7,14 +7,15 @@ import { clearSecretMessage, pinCalls } from "/messages.js";
 import { closeSecretSheet, closeSheet } from "/sheets.js";
 import { card } from "/table.js";
 
-const HOLD = 400; // a longer press shows the secrets only until it ends
-const IDLE = 30000;
+const HOLD = 400; // ms; a longer press shows the secrets only while it is held
+const IDLE = 30000; // ms without a touch before the secrets hide themselves
 
 let seat = null;
 let showing = false;
 let pressedAt = null;
 let touchedAt = Date.now();
 
+// Shows or hides the seat's secrets. Hiding also removes any secret form, sheet or message.
 function show(wanted) {
   showing = wanted;
   if (!wanted) {
@@ -29,8 +30,8 @@ function show(wanted) {
 export const hideSecrets = () => show(false);
 
 const owedOpenly = ({ moves }) => moves.filter((move) => move.owed && !move.secret);
-const isCalled = (own) => own.calls.length + owedOpenly(own).length > 0;
-export const tabTitle = (own) => own && `${isCalled(own) ? "● " : ""}${own.name}`;
+const isCalled = (ownSeat) => ownSeat.calls.length + owedOpenly(ownSeat).length > 0;
+export const tabTitle = (ownSeat) => ownSeat && `${isCalled(ownSeat) ? "● " : ""}${ownSeat.name}`;
 
 const start = (move, ...answers) => !move.closed && (() => begin(move, seat.stamp, answers));
 const moveButton = (move) => button(move.label, move.closed, start(move), move.owed ? "main" : "");
@@ -93,16 +94,16 @@ export function drawSeat(latest) {
   byId("whose").hidden = !seat;
   byId("whose").textContent = seat?.name ?? "";
   byId("own").hidden = !(seat?.veiled || seat?.calls.some((call) => call.secret) || moves.some((move) => move.secret && move.action !== note_action));
-  fill(byId("secrets"), showing && { result, secrets, cards, offers, hand, moves, log, note_action }, (own) => (own ? secretParts(own) : []));
+  fill(byId("secrets"), showing && { result, secrets, cards, offers, hand, moves, log, note_action }, (shown) => (shown ? secretParts(shown) : []));
   // While secrets are showing, the calls keep their room, so that the button that hides them stays put.
   const calls = byId("calls");
   if (!showing) calls.style.height = "";
   else calls.style.height ||= `${calls.getBoundingClientRect().height}px`;
   calls.classList.toggle("held", showing && calls.style.height !== "0px");
   calls.hidden = showing && calls.style.height === "0px";
-  fill(calls, seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (own) => (own ? callParts(own) : []));
+  fill(calls, seat && { calls: seat.calls, owed: owedOpenly(seat), out: seat.out }, (shown) => (shown ? callParts(shown) : []));
   pinCalls(seat ? [...seat.calls.map(({ text }) => text), ...owedOpenly(seat).map(({ label }) => label)] : []);
-  fill(byId("result"), result && { ...result, text: result.secret ? "The reason is with your secrets." : result.text }, (own) => (own ? [note(own)] : []));
+  fill(byId("result"), result && { ...result, text: result.secret ? "The reason is with your secrets." : result.text }, (shown) => (shown ? [note(shown)] : []));
   fill(byId("briefing"), seat?.public ?? [], (notes) => titled("Your briefing", notes.map(note)));
   fill(byId("moves"), moves.filter((move) => !move.secret && !move.owed), openMoves);
   if (!seat) return;
@@ -138,6 +139,6 @@ if (isSeat) {
   });
   veil.addEventListener("contextmenu", (event) => event.preventDefault());
   for (const name of ["pointerdown", "keydown", "input"]) addEventListener(name, () => (touchedAt = Date.now()), true);
-  // People haggle with a trade half made.
+  // An open form gets longer before it hides, since people haggle with a trade half made.
   setInterval(() => Date.now() - touchedAt > (isFormOpen() ? 6 * IDLE : IDLE) && show(false), 1000);
 }

@@ -1,4 +1,4 @@
-// What is looked up over the page: the rules, the ledger and a seat's private notes.
+// Draws the sheets that open over the page: the rules, the ledger and a seat's private notes.
 
 import { button, byId, fill, make, note, painted, signed, titled } from "/dom.js";
 import { discardDrafts, draftsOf } from "/drafts.js";
@@ -19,14 +19,14 @@ export function closeSheet() {
 
 export const closeSecretSheet = () => sheet?.secret && closeSheet();
 
-// `load` gives the body's parts, and is called again whenever the game changes.
+// Opens a sheet. `load` returns the elements of its body, and is called again whenever the game changes.
 function open(title, load, { secret = false, above = null } = {}) {
   const body = make("div", "body");
   let asked = 0;
   const refresh = async () => {
-    const own = ++asked;
+    const request = ++asked;
     const parts = await load();
-    if (own === asked) body.replaceChildren(...parts.filter(Boolean));
+    if (request === asked) body.replaceChildren(...parts.filter(Boolean));
   };
   sheet = { secret, refresh };
   byId("sheet").className = secret ? "private" : "";

@@ -1,4 +1,4 @@
-// Draws what everyone may know.
+// Draws the public part of the page: the players, the clock, the cards, the map and the log.
 
 import { byId, colourOf, fill, make, note, painted, signed, titled } from "/dom.js";
 import { mapDrawing } from "/map.js";
@@ -41,17 +41,18 @@ export function card({ title, holder, rules, status, tiers }) {
   ].filter(Boolean);
 }
 
-// A card's line in the panel gives way to the card itself; on a TV, to how its holder stands.
-// A TV has the reminders there too, since one can be a game's only score.
+// Returns the notes for the side panel. A note that only names a variant card is left out, since the card is
+// shown in full; a TV shows its holder's progress instead. A TV also gets the reminders here, since a reminder
+// can be a game's only score.
 function panelNotes({ panel, cards, reminders }, isTv) {
   return [...panel.notes, ...(isTv ? reminders : [])].flatMap((line) => {
-    const own = cards.find(({ holder, title }) => holder === line.title && title === line.text);
-    if (!own) return [line];
-    return isTv ? [{ title: `${own.holder}: ${own.title}`, text: own.status }] : [];
+    const named = cards.find(({ holder, title }) => holder === line.title && title === line.text);
+    if (!named) return [line];
+    return isTv ? [{ title: `${named.holder}: ${named.title}`, text: named.status }] : [];
   });
 }
 
-// A side's miniatures that have nothing to show share a line.
+// Returns the notes with each player's miniatures that have no details gathered on one line.
 function gathered(notes, players) {
   const sideOf = ({ title, text }) => !text && players.find(({ name }) => title.startsWith(`${name}: `));
   const sides = players.map((player) => ({

@@ -1,5 +1,5 @@
 // Makes the public page fit a screen that nobody can scroll. A box's letters shrink as far as can still be
-// read across a room; if its lines do not fit even then, they take turns.
+// read across a room; if its lines do not fit even then, they are shown a page at a time.
 
 import { byId } from "/dom.js";
 
@@ -39,7 +39,7 @@ function takeTurns(box, selector) {
   if (heading) heading.dataset.page = ` ${(turn % pages.length) + 1}/${pages.length}`;
 }
 
-// The players come first. They take room from the map or the panel, then long names wrap, and only then do
+// Fits the list of players, which has priority. It takes room from the map or the panel, then long names wrap, and only then do
 // lines take turns: the reasons if that is enough, or else all the details, or else the players.
 function fitPlayers() {
   const box = byId("players");

@@ -23,15 +23,15 @@ from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.confirm import ConfirmDialog
 from gm_assist.tui.flows.game_flow import GameFlow
-from gm_assist.tui.game.fact_grid import FactAnswers, FactGridDialog
 from gm_assist.tui.page import Dialog
 from gm_assist.tui.text.paint import Painter, chip
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, styled
 from gm_assist.tui.widgets.key_menu import KeyMenu, MenuItem
 from gm_assist.tui.widgets.question import QuestionWidget
 
-if TYPE_CHECKING:  # the bots are slow to import
+if TYPE_CHECKING:  # the bots and the grid are slow to import
     from gm_assist.tui.flows.bots import BotRunner
+    from gm_assist.tui.game.fact_grid import FactAnswers
 
 
 class NextPhaseFlow:
@@ -83,12 +83,14 @@ class NextPhaseFlow:
         )
 
     def _leave_phase(self) -> None:
+        from gm_assist.tui.game.fact_grid import FactGridDialog
+
         view = self._flow.view
         phase = view.book.schedule.phases[view.phase]
         if not self.asks_first():
             return self._flow.send(NEXT)
 
-        def answered(answers: FactAnswers) -> None:
+        def answered(answers: "FactAnswers") -> None:
             self._record(answers)
             self._flow.host.afterwards(partial(self._flow.send, NEXT))
 
@@ -113,8 +115,9 @@ class NextPhaseFlow:
         then: Callable[[], object] | None = None,
     ) -> None:
         """Open the grid of questions for these facts, and record the answers without leaving the phase."""
+        from gm_assist.tui.game.fact_grid import FactGridDialog
 
-        def answered(answers: FactAnswers) -> None:
+        def answered(answers: "FactAnswers") -> None:
             self._record(answers)
             if then:
                 self._flow.host.afterwards(then)
@@ -136,7 +139,7 @@ class NextPhaseFlow:
 
         self._flow.host.open_page(PaperSlipsDialog(self._flow.game, action, turned_over))
 
-    def _record(self, answers: FactAnswers) -> None:
+    def _record(self, answers: "FactAnswers") -> None:
         if answers:
             ordered = self._flow.view.facts.in_a_workable_order(answers)
             self._flow.play(*(Command("set", {"player": seat, "facts": facts}) for seat, facts in ordered))

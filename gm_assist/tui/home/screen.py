@@ -1,4 +1,7 @@
-"""The home screen, which offers the last game, a new game of any scenario, and the recent saves."""
+"""The home screen, which offers the last game, a new game of any scenario, and the recent saves.
+
+The screens that it opens are imported only when they are wanted, so that its first frame comes sooner.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -31,10 +34,8 @@ from gm_assist.scenario.schema.scenario import Scenario
 from gm_assist.session.just_deal import can_be_dealt, just_deal_options
 from gm_assist.text import listing
 from gm_assist.tui.dialogs.pick import Pick
-from gm_assist.tui.home.new_game import NewGameDefaults, NewGameScreen
 from gm_assist.tui.home.saved_games import SavedGamesScreen, save_row
 from gm_assist.tui.page import Page, PageHost, PaletteCommand
-from gm_assist.tui.reading import LongTextScreen, help_lines, rules_lines
 from gm_assist.tui.text.notes import title_of
 from gm_assist.tui.text.paint import Painter, big_letters
 from gm_assist.tui.text.paragraphs import ERROR, FAINT, MUTED, STRONG, Line, line, spaced, styled
@@ -71,6 +72,7 @@ class HomeScreen(Page):
         super().__init__()
         self._books, self._saves = self.host.library.books, ResumableSaves(self.host)
         self._maps: dict[str, tuple[View, BattlefieldMap] | None] = {}
+        self._may_start_workers = False
         self._title_text, self._broken = Panel(id="title"), Panel(id="broken")
         self._continue, self._last, self._go = (
             VerticalGroup(id="continue"),
@@ -111,8 +113,14 @@ class HomeScreen(Page):
         self._broken.show_or_hide([line(f"✗ {in_brief(error)}", ERROR) for error in self.host.library.broken])
         for widget, title in ((self._scenarios, "New game"), (self._saved, "Saved games")):
             retitle(widget, title)
-        self._saves.start_reading()
+        self.call_after_refresh(self._start_workers)
         self.set_interval(1, self._saves.watch_locks)
+
+    def _start_workers(self) -> None:
+        """Begin to read the saves and the map. Any sooner, their threads would slow the first frame down."""
+        self._may_start_workers = True
+        self._saves.start_reading()
+        self._draw_preview(*self.app.size)
 
     def showing(self) -> object:
         saves = self._saves.offered, len(self._saves.all), len(self._saves.read)
@@ -198,6 +206,8 @@ class HomeScreen(Page):
         self._ask_scenario("Playtest", open_lab)
 
     def action_rules(self) -> None:
+        from gm_assist.tui.reading import LongTextScreen, rules_lines
+
         def read(name: str) -> None:
             book = self._books[name]
             self.host.open_page(LongTextScreen(f"{book.scenario.title} · Rules", rules_lines(book)))
@@ -216,6 +226,8 @@ class HomeScreen(Page):
         self.host.switch_theme()
 
     def action_help(self) -> None:
+        from gm_assist.tui.reading import LongTextScreen, help_lines
+
         self.host.open_page(LongTextScreen("Help", help_lines(None)))
 
     def _draw_last_game(self) -> None:
@@ -258,7 +270,7 @@ class HomeScreen(Page):
         rows = height - 11 - (min(len(self._saves.offered) + 2, height * 35 // 100) if self._saves.all else 0)
         drawn = self._maps.get(name)
         self._map.display = drawn is not None and width >= 100
-        if name not in self._maps and width >= 100:
+        if name not in self._maps and width >= 100 and self._may_start_workers:
             self._maps[name] = None
             self.host.in_background(partial(_starting_map, self._books, name), partial(self._take_map, name))
         elif drawn:
@@ -269,6 +281,8 @@ class HomeScreen(Page):
         self._draw_preview(*self.app.size)
 
     def _open_new_game(self, name: str, just_deal: bool) -> None:
+        from gm_assist.tui.home.new_game import NewGameDefaults, NewGameScreen
+
         book = self._books[name]
         prefill = NewGameDefaults(options=just_deal_options(book, {}) if just_deal else {})
         self.host.open_page(NewGameScreen(book, prefill, just_deal=just_deal))
