@@ -71,7 +71,7 @@ class PaletteCommand(NamedTuple):
 
 
 class PageHost(Protocol):
-    """The interface through which screens and dialogs use the app. `GmApp` implements and documents it."""
+    """The interface through which screens and dialogs use the app, whose class documents each member."""
 
     drafts: DraftStore
     library: "Library"

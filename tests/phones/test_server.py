@@ -19,7 +19,7 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
-from gm_assist.phones.moves import Request, answer_request, form_version
+from gm_assist.phones.moves import MoveRequest, answer_request, form_version
 from gm_assist.phones.payloads import seat_picture, table_picture
 from gm_assist.session.privacy import issue_token, seat_of_token
 from gm_assist.tui.app import PhoneServerOptions
@@ -75,7 +75,7 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
     for moment, seat in cases:
         for offered in seat_picture(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
-            request = Request(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
+            request = MoveRequest(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
             assert not OF_THE_LAPTOP.search(offered["closed"] or "")
             try:
                 while question := answer_request(game, seat, request).get("question"):

@@ -16,7 +16,7 @@ async def test_five_turns_of_alliances_from_phones_end_with_the_winner_on_every_
 
         async def go_on(to):
             await user.command(f"next {to}")
-            await user.press(*["y"] * (type(user.app.page).__name__ == "Confirm"))
+            await user.press(*["y"] * (type(user.app.page).__name__ == "ConfirmDialog"))
             await until(lambda: user.view()["phase"] == to)
 
         async def name(phone, ally):

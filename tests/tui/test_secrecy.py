@@ -37,7 +37,8 @@ async def test_a_secret_is_hidden_by(cause, entry):
             user.app.post_message(events.AppBlur())
         elif cause == "idle":
             user.app.last_input -= 1000
-            await user.pilot.pause(1.1)
+            for _ in range(100):  # the app looks once a second, and later on a busy machine
+                await user.pilot.pause(0.1 if user.app.secret_page else 0)
         elif cause == "shrink":
             await user.pilot.resize_terminal(40, 10)
             await user.pilot.resize_terminal(80, 24)

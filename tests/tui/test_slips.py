@@ -47,12 +47,12 @@ async def test_enter_says_that_it_passes_up_the_hosts_free_guess():
 
 async def test_the_footer_shows_the_referees_key_and_a_ledger_only_where_there_are_points():
     async with using(app_for(*PLAYING)) as user:
-        footer = await user.sees("SteadyFooter")
+        footer = await user.sees("CachingFooter")
         assert ("R Referee" in footer, "Ledger" in footer) == (True, False)
         await user.press("x")
         assert "ledger" not in await user.sees()
     async with using(app_for(*ALLIED)) as user:
-        assert "v Ledger" in await user.sees("SteadyFooter")
+        assert "v Ledger" in await user.sees("CachingFooter")
 
 
 async def test_a_kill_is_read_back_before_it_is_recorded():
