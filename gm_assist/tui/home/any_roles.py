@@ -195,10 +195,8 @@ class AnyRolesScreen(Page):
         field = self.focused
         if isinstance(field, OptionList) and 0 <= (field.highlighted or 0) + step < field.option_count:
             field.highlighted = (field.highlighted or 0) + step
-        elif step > 0:
-            self.focus_next()
         else:
-            self.focus_previous()
+            self._move_focus(step)
 
     def action_onward(self) -> None:
         if self.focused is self._button:
@@ -206,7 +204,7 @@ class AnyRolesScreen(Page):
         elif self.focused is self._kept:
             self._kept.action_select()
         else:
-            self.focus_next()
+            self._move_focus(1)
 
     def action_keep(self) -> None:
         self._sets.ask_to_keep(self._role_set())
@@ -227,6 +225,16 @@ class AnyRolesScreen(Page):
         if not self._dealing:
             self._dealing = True
             self.host.in_background(prepare, self._begin)
+
+    def _move_focus(self, step: int) -> None:
+        """Move the focus to the next field that is shown, or with a negative `step` to the previous one.
+
+        Textual's own order goes by position, so quick keys would skip a field that is not yet laid out.
+        """
+        fields = (self._kept, self._roles, self._names, self._knowing_list, self._referee, self._button)
+        shown = [field for field in fields if field.display]
+        index = next((index for index, field in enumerate(shown) if field is self.focused), -1)
+        self.set_focus(shown[(index + step) % len(shown)])
 
     def _begin(self, game: Game | GmError) -> None:
         self._dealing = False
