@@ -196,7 +196,7 @@ class AnyRolesScreen(Page):
         if isinstance(field, OptionList) and 0 <= (field.highlighted or 0) + step < field.option_count:
             field.highlighted = (field.highlighted or 0) + step
         else:
-            self._move_focus(step)
+            self._step_through_fields(step)
 
     def action_onward(self) -> None:
         if self.focused is self._button:
@@ -204,7 +204,7 @@ class AnyRolesScreen(Page):
         elif self.focused is self._kept:
             self._kept.action_select()
         else:
-            self._move_focus(1)
+            self._step_through_fields(1)
 
     def action_keep(self) -> None:
         self._sets.ask_to_keep(self._role_set())
@@ -226,7 +226,7 @@ class AnyRolesScreen(Page):
             self._dealing = True
             self.host.in_background(prepare, self._begin)
 
-    def _move_focus(self, step: int) -> None:
+    def _step_through_fields(self, step: int) -> None:
         """Move the focus to the next field that is shown, or with a negative `step` to the previous one.
 
         Textual's own order goes by position, so quick keys would skip a field that is not yet laid out.
