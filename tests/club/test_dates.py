@@ -17,7 +17,7 @@ from gm_assist.journal.journal import Journal
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
 from gm_assist.reports.writing import report
-from gm_assist.tui.text.saves import describe_save
+from gm_assist.tui.home.screen import describe_save
 from tests.club.saves import ARCANIST_WINS, battle, play_on, saved
 from tests.tui.driver import app_for, using
 

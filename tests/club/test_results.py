@@ -13,7 +13,7 @@ from gm_assist.engine.views.outcome import placings
 from gm_assist.engine.views.view import View
 from gm_assist.journal.saves import save_new
 from gm_assist.reports.writing import report
-from gm_assist.tui.text.result import verdict_lines
+from gm_assist.tui.game.result import verdict_lines
 from tests.club.saves import battle
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of

@@ -14,7 +14,7 @@ from gm_assist.journal import disk
 from gm_assist.journal.journal import Journal, recover
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_games, saved_path, summarise
-from gm_assist.tui.text.saves import describe_save
+from gm_assist.tui.home.screen import describe_save
 from tests.paths import TESTS
 from tests.scripted_game import ScriptedGame
 

@@ -48,9 +48,9 @@ async def plain_key(user):
     match type(page).__name__:
         case "TableScreen" if "aim with" in await user.sees("#now"):
             return "1" if "1" in keys else "e"
-        case "FactGrid":
+        case "FactGridDialog":
             return "f" if "Ann: The side's element" in await user.sees() else "d"
-        case "Pick" | "FormDialog" | "Confirm":
+        case "Pick" | "FormDialog" | "ConfirmDialog":
             return keys[0]
         case "PrivateScreen" if "enter" not in keys:
             return "0" if "0" in keys else keys[0]
@@ -179,7 +179,7 @@ async def test_a_kill_that_a_person_records_takes_a_miniature_off_the_map():
 
 
 async def test_facts_are_suggested_with_miniatures_and_not_asked_on_screen():
-    for way, page in (("miniatures", "FactGrid"), ("screen", "TableScreen")):
+    for way, page in (("miniatures", "FactGridDialog"), ("screen", "TableScreen")):
         lines = [line.replace("screen", way) for line in BETRAYING]
         async with using(app_for(*lines, "force place A1 centre", "next end-of-turn")) as user:
             assert user.view()["players"]["Ann"]["within3"] == 1
