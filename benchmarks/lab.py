@@ -1,4 +1,4 @@
-"""How often the lab is wrong about planted truths, and what a designer's six questions cost.
+"""Measures how often a study is wrong about a game whose truth is known, and what six questions cost.
 
 Run with `python benchmarks/lab.py [planted] [questions] [scaling]`. The default is all of them.
 """
@@ -12,12 +12,10 @@ import time
 from pathlib import Path
 
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.lab.findings import findings_of
-from gm_assist.lab.inquiry import play
-from gm_assist.lab.plan import Plan
-from gm_assist.lab.trial import Trial
-from gm_assist.playtest.intervals import share
-from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.findings import findings_of
+from gm_assist.playtest.intervals import estimate_share
+from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.presets import create_experiment
 
 RAFFLE = Path(__file__).parent / "planted" / "raffle.json"
 STUDIES = 100
@@ -32,18 +30,22 @@ QUESTIONS = (
 
 
 def uneven(seed, players, games, *settings):
-    plan = Plan("raffle", None, players, games, seed, ("random",), settings)
-    list(play(trial := Trial(load_scenario(RAFFLE), plan, all_cores())))
-    return {(one.kind, one.verdict) for one in findings_of(trial) if one.verdict in ("high", "low")}
+    """Study the raffle, and return the kind and the verdict of each finding that is high or low."""
+    plan = ExperimentPlan("raffle", "study", players, games, seed, ("random",), settings)
+    study = create_experiment(load_scenario(RAFFLE), plan)
+    list(study.play())
+    return {(each.kind, each.verdict) for each in findings_of(study) if each.verdict in ("high", "low")}
 
 
-def tell(what, count):
-    _, low, high = share(count, STUDIES)
+def print_count(what, count):
+    """Print in how many of the studies something happened, with a 95% interval."""
+    _, low, high = estimate_share(count, STUDIES)
     print(f"{what}: {count} of {STUDIES} ({low:.0%} to {high:.0%})", flush=True)
 
 
 def planted():
-    tell(
+    """Count the false findings in fair games, and the true ones in games that are rigged."""
+    print_count(
         "Symmetric studies with a false finding",
         sum(bool(uneven(seed, None, 1200)) for seed in range(STUDIES)),
     )
@@ -52,11 +54,11 @@ def planted():
         (kind, "high") in uneven(seed, 3, 2400, "rigged=15", f"favourite={kind}")
         for seed, kind in enumerate(kinds)
     ]
-    tell("Edges of 10 points found in 2,400 games", sum(found))
+    print_count("Edges of 10 points found in 2,400 games", sum(found))
 
 
 def run(command):
-    """Its results, its seconds on the clock, and what its processes used."""
+    """Run a gm-assist command. Return its JSON, its seconds on the clock, and the resources that it used."""
     start = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "gm_assist", *shlex.split(command), "--json"], stdout=subprocess.PIPE
@@ -67,10 +69,13 @@ def run(command):
 
 
 def questions():
+    """Print the answers to the manual's six questions, and the processor time that each takes."""
     for command in QUESTIONS:
-        one, many = (run(f"simulate {command.split()[1]} --games {games}")[2].ru_utime for games in (1, 501))
+        single, many = (
+            run(f"simulate {command.split()[1]} --games {games}")[2].ru_utime for games in (1, 501)
+        )
         found, _, usage = run(command)
-        ratio = usage.ru_utime / (one + 40 * (many - one))
+        ratio = usage.ru_utime / (single + 40 * (many - single))
         print(
             f"{command}: {usage.ru_utime:.0f} s of processor, {ratio:.2f}× 20,000 games (limit 1×)",
             flush=True,
@@ -80,6 +85,7 @@ def questions():
 
 
 def scaling():
+    """Print how a study's speed grows with the jobs, and its memory with the games."""
     command = "study masquerade --model odds --bot random --players 5"
     (_, alone, little), (_, both, _) = (run(f"{command} --games 6000 --jobs {jobs}") for jobs in (1, 2))
     found, _, much = run(f"{command} --games 30000 --jobs 2")

@@ -1,4 +1,4 @@
-"""How fast random bots play, beside the first release and OpenSpiel's Python dominoes; and how that scales.
+"""Measures how fast random bots play, beside the first release and OpenSpiel's dominoes in Python.
 
 Run with `python benchmarks/playtest.py` in a git checkout, after `pip install -e ".[bench]"`.
 """
@@ -21,7 +21,7 @@ SECONDS = 1.5
 
 
 def dominoes(seed: int) -> tuple[float, float]:
-    """Games and moves a second. Dealing the tiles is chance, and is not counted as a move."""
+    """Return the games and the moves a second of random dominoes. Dealing a tile is not counted as a move."""
     game, rng, games, moves = pyspiel.load_game("python_block_dominoes"), random.Random(seed), 0, 0
     start = time.perf_counter()
     while time.perf_counter() - start < SECONDS:
@@ -38,11 +38,12 @@ def dominoes(seed: int) -> tuple[float, float]:
 
 
 def against_the_baselines(release: Path) -> None:
+    """Print each scenario's speed beside that of the release and of dominoes."""
     for name in GAMES:
         scenario, rounds = release / "scenario_data" / f"{name}.json", []
         for seed in range(ROUNDS):
             (games, commands), (released, _) = (
-                random_bots(one, scenario, seed) for one in (CHECKOUT, release)
+                random_bots(source, scenario, seed) for source in (CHECKOUT, release)
             )
             their_games, moves = dominoes(seed)
             rounds.append((games, games / released, games / their_games, commands, commands / moves))
@@ -53,7 +54,7 @@ def against_the_baselines(release: Path) -> None:
 
 
 def simulate(scenario: str, games: int, jobs: int) -> tuple[float, float]:
-    """The whole command's seconds, and the peak memory in MB of its largest process."""
+    """Run `simulate`, and return its seconds and the peak memory in MB of its largest process."""
     command = [
         sys.executable,
         "-m",

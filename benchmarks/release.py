@@ -1,4 +1,4 @@
-"""What the benchmarks share for timing `simulate` beside the first release."""
+"""Times `simulate` in this checkout or in the first release, for the benchmarks that compare the two."""
 
 import json
 import subprocess
@@ -20,7 +20,7 @@ GAMES = {
 
 @contextmanager
 def first_release() -> Iterator[Path]:
-    """A folder with its source."""
+    """Give the block a temporary folder that holds the first release's source."""
     with tempfile.TemporaryDirectory() as release:
         archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHECKOUT)
         subprocess.run(["tar", "-x", "-C", release], input=archive, check=True)
@@ -28,7 +28,7 @@ def first_release() -> Iterator[Path]:
 
 
 def random_bots(source: Path, scenario: Path, seed: int) -> tuple[float, float]:
-    """Games and commands a second on one core, by the package in `source`, start-up aside."""
+    """Return the games and the commands a second that the package in `source` plays on one core."""
     words = [
         "simulate",
         str(scenario),

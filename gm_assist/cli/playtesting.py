@@ -1,92 +1,156 @@
-"""The commands that play many games with bots."""
+"""The commands that have bots play many games: `simulate`, `compare`, `study` and `sweep`."""
 
 import csv
 import json
+import shutil
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias, TypeVar
 
 import click
 
-from gm_assist.cli.bot_options import (
-    play_and_report,
-    report_width,
-    save_game,
-    show_learning,
-    with_bot_options,
-    with_workers,
+from gm_assist.cli.output import (
+    as_text,
+    check_csv_name,
+    check_harmless,
+    explaining_write_errors,
+    open_csv,
+    write_output,
 )
-from gm_assist.cli.output import as_text, check_csv_name, open_csv
-from gm_assist.cli.scenario_options import find_scenario, load_library
+from gm_assist.cli.scenario_options import find_scenario, load_library, with_scenarios
+from gm_assist.errors import GmError
 from gm_assist.text import printable
 
-if TYPE_CHECKING:
-    from gm_assist.engine.rules.rulebook import Rulebook
-    from gm_assist.playtest.runs import Outcome, Setup
-    from gm_assist.playtest.studies import Study
+if TYPE_CHECKING:  # the playtester is slow to import, so it is imported only by a command that uses it
+    from gm_assist.playtest.experiment import PlaytestExperiment
+    from gm_assist.playtest.outcomes import GameOutcome
+    from gm_assist.playtest.runs import Runner
 
-_with_options = with_bot_options("The default is the most that can play.", "The default is 1,000.", 1000)
+Item = TypeVar("Item")
+_CommandFunction: TypeAlias = Callable[..., None]
+
+_SECONDS_BETWEEN_STATUS_LINES = 1
+_SHARED_OPTIONS = (
+    click.option("--seed", type=int, default=1, metavar="N", help="The same seed gives the same results."),
+    click.option(
+        "--jobs", type=click.IntRange(1, 256), metavar="N", help="The default is one for each core."
+    ),
+    click.option(
+        "--bot",
+        "bots",
+        multiple=True,
+        metavar="NAME",
+        help="tactician (the default), novice, master, planner or random. "
+        "Several fill the seats in order, the last taking the rest.",
+    ),
+    click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="OPTION=VALUE",
+        help="Change an option, or the model's odds as odds.NAME=PERCENT.",
+    ),
+    click.option(
+        "--model",
+        type=click.Choice(["table", "odds"]),
+        help="table has positions, and is the default where the scenario describes forces. odds has none.",
+    ),
+    click.option("--force", "forces", multiple=True, metavar="SEAT=FILE", help="A seat's own miniatures."),
+    click.option(
+        "--fix",
+        "fixes",
+        multiple=True,
+        metavar="[SEAT.]NAME=VALUE",
+        help="Settle a chance or a choice in every game, as 1.role=ROLE or initiative=2.",
+    ),
+    click.option(
+        "--by",
+        multiple=True,
+        metavar="NAME[,NAME]",
+        help="Split the wins by seat, initiative or a field, such as a role. Two make a matrix.",
+    ),
+    click.option("--json", "as_json", is_flag=True, help="Print the results as JSON."),
+    with_scenarios,
+)
+
+
+def _with_shared_options(
+    games_help: str = "The default is 1,000.",
+    default_games: int | None = 1000,
+    players_help: str = "The default is the most that can play.",
+) -> Callable[[_CommandFunction], _CommandFunction]:
+    """Return a decorator that gives a command the flags that all four commands have."""
+    players = click.option("--players", type=int, metavar="N", help=players_help)
+    games = click.option(
+        "--games", type=click.IntRange(min=1), default=default_games, metavar="N", help=games_help
+    )
+
+    def decorate(command: _CommandFunction) -> _CommandFunction:
+        for option in reversed((players, games, *_SHARED_OPTIONS)):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+_with_html = click.option(
+    "--html",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Also write it as one page.",
+)
+_with_save = click.option(
+    "--save", metavar="GAME", help="Play only a game that a finding names, and save it."
+)
 
 
 @click.command()
 @click.argument("scenario")
-@_with_options
+@_with_shared_options()
 @click.option(
-    "--csv", "rows", type=click.Path(path_type=Path), metavar="FILE", help="Write a row for each game."
+    "--csv", "csv_path", type=click.Path(path_type=Path), metavar="FILE", help="Write a row for each game."
 )
 @click.option(
     "--save", type=click.IntRange(min=1), metavar="N", help="Play only game N, and save it for the screen."
 )
-def simulate(scenario: str, rows: Path | None, save: int | None, **given: Any) -> None:
+def simulate(as_json: bool, csv_path: Path | None, save: int | None, **flags: Any) -> None:
     """Play many games with bots, and report who won and how.
 
     Ctrl+C gives the results so far.
     """
-    from gm_assist.playtest.processes import WorkerDied, all_cores
-    from gm_assist.playtest.runs import Runner, make_setup
-    from gm_assist.playtest.studies import Study
+    from gm_assist.playtest.processes import WorkerDied
 
-    book = find_scenario(load_library(), scenario)
-    setup = make_setup(
-        book,
-        given["players"],
-        given["seed"],
-        given["bots"],
-        given["settings"],
-        "usual",
-        given["model"],
-        given["forces"],
-        fixes=given["fixes"],
-        by=given["by"],
-    )
-    if save and (rows or given["as_json"]):
+    if save and (csv_path or as_json):
         raise click.UsageError(
             "--save plays one game and reports nothing, so it takes neither --csv nor --json."
         )
-    if rows:
-        check_csv_name(rows)
+    experiment = _experiment_from_flags(preset="simulate", **flags)
     if save:
-        study = Study([book], [setup], 1, given["jobs"] or all_cores())
-        show_learning(study.learn())
-        return save_game(Runner(book, study.setups[0]), save)
-    with ExitStack() as stack:
-        file = stack.enter_context(open_csv(rows)) if rows else None
-        study = Study([book], [setup], given["games"], given["jobs"] or all_cores())
-        try:
-            return _carry_out(study, given["as_json"], _row_writer(file, book, setup) if file else None)
-        except WorkerDied:
-            if study.done:
-                stack.close()  # which writes the rows so far, as an error would not
-            raise
+        show_training(experiment.train())
+        _save_game(experiment.arms[0].simulator_for(save), save)
+    elif csv_path:
+        check_csv_name(csv_path)
+        with ExitStack() as stack:
+            write_row = _csv_row_writer(stack.enter_context(open_csv(csv_path)), experiment)
+            try:
+                _play_and_report(experiment, as_json, on_outcome=write_row)
+            except WorkerDied:
+                if experiment.games_played:
+                    stack.close()  # which writes the rows so far, as an error would not
+                raise
+    else:
+        _play_and_report(experiment, as_json)
 
 
 @click.command()
-@click.argument("base")
+@click.argument("scenario", metavar="BASE")
 @click.argument("variant", nargs=-1, metavar="[VARIANT] [OPTION=VALUE]...")
-@_with_options
-def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
+@_with_shared_options()
+def compare(as_json: bool, **flags: Any) -> None:
     """Tell whether a change helps, from pairs of games with the same seeds.
 
     The variant is a second scenario, or BASE with other options, or both. --set is for both sides. It is
@@ -97,63 +161,229 @@ def compare(base: str, variant: tuple[str, ...], **given: Any) -> None:
       gm-assist compare SCENARIO my-variant.json
       gm-assist compare SCENARIO OPTION=VALUE --games 5000
     """
-    from gm_assist.playtest.processes import all_cores
-    from gm_assist.playtest.studies import Study, compared, paired_setups
+    _play_and_report(_experiment_from_flags(**flags), as_json)
 
-    library = load_library()
-    books, changes = compared(library, find_scenario(library, base), variant)
-    setups = paired_setups(
-        books,
-        given["players"],
-        given["seed"],
-        given["bots"],
-        given["settings"],
-        changes,
-        given["model"],
-        given["forces"],
-        fixes=given["fixes"],
-        by=given["by"],
+
+@click.command()
+@click.argument("scenario")
+@_with_shared_options(
+    "The most for each number of players. The default is 12,000 in all.",
+    None,
+    "The default is every number that can play.",
+)
+@_with_html
+@_with_save
+def study(**flags: Any) -> None:
+    """Ask whether a scenario is fair: by seat, role, initiative, card and more.
+
+    It plays until its answers settle or its games run out. Ctrl+C gives the findings so far.
+    """
+    _study_or_sweep(preset="study", **flags)
+
+
+@click.command()
+@click.argument("scenario")
+@click.argument("sweep", metavar="OPTION=VALUES")
+@_with_shared_options("For each value. The default is 12,000 in all.", None)
+@click.option(
+    "--relearn", is_flag=True, help="Have the tactician learn each value anew, which takes minutes."
+)
+@_with_html
+@_with_save
+def sweep(**flags: Any) -> None:
+    """Play the same seeds at each value of an option, and say which is fairest.
+
+    \b
+    Examples:
+      gm-assist sweep SCENARIO OPTION=yes,no
+      gm-assist sweep SCENARIO OPTION=12..20:2
+      gm-assist sweep SCENARIO odds.NAME=10,20,30
+    """
+    _study_or_sweep(preset="sweep", **flags)
+
+
+def _study_or_sweep(as_json: bool, html: Path | None, save: str | None, **flags: Any) -> None:
+    if save and (html or as_json):
+        raise click.UsageError(
+            "--save plays one game and reports nothing, so it takes neither --html nor --json."
+        )
+    if as_json and str(html) == "-":
+        raise click.UsageError("--json and --html - would both be printed; give --html a file's name.")
+    experiment = _experiment_from_flags(**flags)
+    if save:
+        experiment.find_game(save)  # refuses a wrong name before any time is spent on training
+        show_training(experiment.train())
+        _save_game(*experiment.find_game(save))
+        return
+    if html:
+        _check_page_can_be_written(html, load_library().path_of(experiment.plan.scenario))
+    _play_and_report(experiment, as_json, html)
+
+
+def _experiment_from_flags(
+    scenario: str, jobs: int | None, variant: tuple[str, ...] | None = None, **flags: Any
+) -> "PlaytestExperiment":
+    """Return the experiment that a command's flags ask for. The `flags` are fields of `ExperimentPlan`."""
+    from gm_assist.playtest.plan import ExperimentPlan
+    from gm_assist.playtest.presets import create_experiment
+
+    library, folders = load_library(), click.get_current_context().meta.get("folders", [])
+    book, plan = (
+        find_scenario(library, scenario),
+        ExperimentPlan(scenario, folders=tuple(map(str, folders)), **flags),
     )
-    _carry_out(Study(books, setups, given["games"], given["jobs"] or all_cores()), given["as_json"], None)
+    return create_experiment(book, plan if variant is None else plan.compared_with(variant, library), jobs)
 
 
-def _carry_out(study: "Study", as_json: bool, each: "Callable[[Outcome], object] | None") -> None:
-    def play() -> None:
-        show_learning(study.learn())
-        hidden = not sys.stderr.isatty()
-        with (
-            with_workers(study.run(each)) as counts,
-            click.progressbar(length=study.games, file=sys.stderr, show_pos=True, hidden=hidden) as bar,
-        ):
-            for done in counts:
-                bar.update(done - bar.pos)
-
-    def report() -> None:
-        click.echo(
-            json.dumps(study.findings(), indent=1)
-            if as_json
-            else printable("\n".join(study.lines(report_width())))
-        )
-
-    play_and_report(study, play, report)
+# Playing, and showing the progress
 
 
-def _row_writer(file: TextIO, book: "Rulebook", setup: "Setup") -> "Callable[[Outcome], object]":
-    from gm_assist.engine.model.wording import with_numbers
-    from gm_assist.playtest.findings import described
+def _play_and_report(
+    experiment: "PlaytestExperiment",
+    as_json: bool,
+    html: Path | None = None,
+    on_outcome: "Callable[[GameOutcome], object] | None" = None,
+) -> None:
+    """Play the games and then report them. After Ctrl+C or a worker's death, report those that are done."""
+    from gm_assist.playtest.processes import WorkerDied
 
-    writer, seats, options = csv.writer(file), range(1, setup.players + 1), described(book, setup)["options"]
-    columns = (f"{name}_{seat}" for seat in seats for name in ("role", "vp", "won"))
-    writer.writerow(["game", "last_turn", "ending", "decisions", *columns])
+    show_progress = _show_status_line if experiment.plan.has_findings else _show_progress_bar
+    try:
+        with _stopped_by_ctrl_c(experiment):
+            show_training(experiment.train())
+            with ending_workers(experiment.play(on_outcome)) as games_played:
+                show_progress(experiment, games_played)
+    except WorkerDied:
+        experiment.stop = True
+        if experiment.games_played:
+            _print_report(experiment, as_json, html)
+        raise
+    _print_report(experiment, as_json, html)
 
-    def write(game: "Outcome") -> None:
-        cells = (
-            cell
-            for seat in seats
-            for cell in (game.roles[seat - 1], game.vp[seat - 1], int(seat in game.winners))
-        )
-        writer.writerow(
-            [game.number, game.turn, as_text(with_numbers(game.ending, options)), game.decisions, *cells]
-        )
 
-    return write
+@contextmanager
+def _stopped_by_ctrl_c(experiment: "PlaytestExperiment") -> Iterator[None]:
+    """Within the block, let Ctrl+C stop the experiment and keep its results. A second one ends the block."""
+
+    def stop(*_: object) -> None:
+        experiment.stop = True
+        signal.signal(signal.SIGINT, previous_handler)
+
+    previous_handler = signal.signal(signal.SIGINT, stop)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGINT, previous_handler)
+
+
+@contextmanager
+def ending_workers(work: Generator[Item, None, None]) -> Iterator[Iterator[Item]]:
+    """Give the block a generator that runs worker processes, and end those with the block, even on SIGTERM.
+
+    The workers would also end by themselves, but on macOS with a warning.
+    """
+    previous_handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with closing(work):
+            yield work
+    finally:
+        signal.signal(signal.SIGTERM, previous_handler)
+
+
+def show_training(training: Generator[float, None, None]) -> None:
+    """Wait for the tactician to learn, with a progress bar. Show nothing if there is nothing to learn."""
+    with ending_workers(training) as fractions_done:
+        if next(fractions_done, None) is None:
+            return
+        label = "The tactician is learning this scenario, which it does only once"
+        with click.progressbar(
+            length=100, label=label, file=sys.stderr, width=10, hidden=not sys.stderr.isatty()
+        ) as bar:
+            for fraction in fractions_done:
+                bar.update(int(100 * fraction) - bar.pos)
+
+
+def _show_progress_bar(experiment: "PlaytestExperiment", games_played: Iterator[int]) -> None:
+    """Wait for the games. At a terminal, a bar shows how many of each arm's are played."""
+    length, hidden = experiment.games_per_arm, not sys.stderr.isatty()
+    with click.progressbar(length=length, file=sys.stderr, show_pos=True, hidden=hidden) as bar:
+        for games in games_played:
+            bar.update(games // len(experiment.arms) - bar.pos)
+
+
+def _show_status_line(experiment: "PlaytestExperiment", games_played: Iterator[int]) -> None:
+    """Wait for the games. At a terminal, one line shows how many are played and the worst finding so far."""
+    last_shown, width = time.monotonic(), _report_width() - 1
+    try:
+        for games in games_played:
+            if (
+                games
+                and sys.stderr.isatty()
+                and time.monotonic() - last_shown > _SECONDS_BETWEEN_STATUS_LINES
+            ):
+                worst, last_shown = experiment.report().headlines[0], time.monotonic()
+                line = printable(f"{experiment.progress:.0%}, {games:,} games. {worst.text}")
+                click.echo(f"\r{line[:width]:<{width}}", nl=False, err=True)
+    finally:
+        if sys.stderr.isatty():
+            click.echo(f"\r{' ' * width}\r", nl=False, err=True)
+
+
+# Writing the results
+
+
+def _report_width() -> int:
+    return max(min(shutil.get_terminal_size().columns, 110), 60)
+
+
+def _print_report(experiment: "PlaytestExperiment", as_json: bool, html: Path | None) -> None:
+    """Print the results so far, and write them as a page if one was asked for."""
+    report = experiment.report()
+    if as_json:
+        click.echo(json.dumps(report.data, indent=1))
+    if html or not as_json:
+        from gm_assist.playtest.rendering import report_page, report_text
+
+        if not as_json and str(html) != "-":
+            click.echo(report_text(report, _report_width()))
+        if html:
+            write_output(report_page(report), html)
+
+
+def _check_page_can_be_written(page: Path, scenario: Path) -> None:
+    """Refuse a bad name for the HTML page before the games are played, and not after."""
+    with explaining_write_errors(page):
+        if page.is_dir():
+            raise GmError(
+                f"{page} is a folder. Give --html the name of a file, such as {page / 'study.html'}."
+            )
+        if not page.parent.is_dir():
+            raise GmError(f"{page} cannot be written: there is no folder {page.parent}.")
+        check_harmless(page, scenario)
+
+
+def _csv_row_writer(file: TextIO, experiment: "PlaytestExperiment") -> "Callable[[GameOutcome], None]":
+    """Write the header of a simulation's CSV, and return the function that writes one game's row."""
+    writer, seats = csv.writer(file), range(1, experiment.described_setup.players + 1)
+    seat_columns = (f"{name}_{seat}" for seat in seats for name in ("role", "vp", "won"))
+    writer.writerow(["game", "last_turn", "ending", "decisions", *seat_columns])
+
+    def write_row(game: "GameOutcome") -> None:
+        row = [game.number, game.turn, as_text(experiment.fill_in_options(game.ending)), game.decisions]
+        for seat in seats:
+            row += [game.roles[seat - 1], game.vp[seat - 1], int(seat in game.winners)]
+        writer.writerow(row)
+
+    return write_row
+
+
+def _save_game(simulator: "Runner", number: int) -> None:
+    """Play one numbered game into a save file, and print the file's path."""
+    from gm_assist.playtest.runs import save_played
+
+    path, error = save_played(simulator, number)
+    click.echo(printable(str(path)))
+    click.echo(
+        printable(error or '"gm-assist resume" opens it. There, H steps through it on the map.'), err=True
+    )

@@ -1,1 +1,6 @@
-"""Many games played by bots, and the statistics of their results."""
+"""Playtesting: bots play a scenario many times, and the results become statistics, findings and charts.
+
+`simulate`, `compare`, `study` and `sweep` are four presets (`presets`) of one `Experiment`. It plays numbered
+games, measures each game (`samples`), and adds the measurements up in a `Tally` for each arm. The preset then
+turns the tallies into a `Report`, which `rendering` lays out as text or as a web page.
+"""

@@ -1,194 +1,204 @@
-"""What a simulation or a comparison found, as the plain data that `--json` prints."""
+"""Works out what a study or a sweep has found: verdicts on what is fair, and measures of how games go."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import inf
+from statistics import fmean
+from typing import NamedTuple
 
-from gm_assist.bots.models import odds_used, role_field, tabletop_of
-from gm_assist.bots.phase_moves import model_of, unmodelled_faces
-from gm_assist.engine.model.wording import with_numbers
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.playtest.intervals import Estimate, share
-from gm_assist.playtest.runs import LEVELS, MeasureName, Setup, has_kinds, score_rules
-from gm_assist.playtest.tally import Tally
-from gm_assist.playtest.traits import traits_named
-from gm_assist.scenario.expressions.types import YESNO
-
-CAVEAT = "These results speak of the scenario's structure with these bots and odds, not of real armies."
-
-
-def _rounded(estimate: Estimate) -> dict[str, float]:
-    return {name: round(number, 5) for name, number in estimate._asdict().items()}
-
-
-def described(book: Rulebook, setup: Setup) -> dict[str, Any]:
-    odds = model_of(book).spec.odds
-    return {
-        "scenario": book.scenario.id,
-        "title": book.scenario.title,
-        "players": setup.players,
-        "seed": setup.seed,
-        "bots": list(setup.bots),
-        "training_runs": len(setup.learned),
-        "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
-        "model": setup.model,
-        "why_this_model": setup.why_odds,
-        "fixed": list(setup.fixes),
-        "own_forces": sorted({command.args["player"] for command in setup.forces}),
-        "unmodelled": unmodelled_faces(book, tabletop_of(book) if setup.model == "table" else None),
-        "odds": {
-            name: {"percent": percent, "text": odds[name].text, "used": name in odds_used(book, setup.model)}
-            for name, percent in setup.odds.items()
-        },
-    }
+from gm_assist.mechanics.order import ORDER
+from gm_assist.playtest.evidence import (
+    FAIR,
+    HIGH,
+    LOW,
+    NO_EFFECT,
+    UNSURE,
+    StratifiedEstimate,
+    estimate_from_strata,
+    fair_share_of,
+    standard_error,
+    verdict_on,
+)
+from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
+from gm_assist.playtest.outcomes import custom_measure_kinds
+from gm_assist.playtest.plan import name_in
+from gm_assist.playtest.report import NUMBER, SHARE, capitalised
+from gm_assist.playtest.samples import LAST_PLACE_WINS, NO_WINNER, SHARED_WIN, TURNS
+from gm_assist.playtest.splits import INITIATIVE
+from gm_assist.playtest.tally import ENDING, LAST_TURN, MeasureKey, SampleMoments, pooled
 
 
-def can_happen(book: Rulebook) -> dict[str, list[str]]:
-    """By section, the names of all that a game's counts could hold."""
-    lines = score_rules(book).values()
-    found: dict[str, Iterable[str]] = {
-        "goals": (goal.label for goal in book.victory.goals if goal.label),
-        "actions": (
-            name
-            for name, action in book.registry.actions.items()
-            if action.reporting.in_findings and (name in book.scenario.actions or has_kinds(book))
-        ),
-        "cards": (kind for action in book.actions.values() for kind in action.reporting.kinds),
-        "tiers": (name for section, name in lines if section),
-        "vp_by_rule": (name for section, name in lines if not section),
-    }
-    return {section: [*dict.fromkeys(names)] for section, names in found.items()}
+class FindingKindSettings(NamedTuple):
+    """The statistical thresholds for one kind of finding, such as `seat`, and its rank in a report."""
+
+    risk: float
+    """This kind's part of the 5% chance that a study has any false finding."""
+    margin: float
+    """How near to its fair value a measure must be shown to be, for it to be called fair."""
+    rank: int
+    """Findings of a lower rank come first in a report."""
 
 
-def simulation(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
-    games, seats = tally.games, range(1, setup.players + 1)
-    about = described(book, setup)
-
-    def worded(name: MeasureName) -> str:
-        return with_numbers(str(name), about["options"])
-
-    def occurring(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
-        return {
-            worded(name): {
-                "times": tally.sums[section, name],
-                "games": tally.seen[section, name],
-                "share": _rounded(share(tally.seen[section, name], games)),
-            }
-            for name in dict.fromkeys(names)
-        }
-
-    def averaged(section: str, names: Iterable[MeasureName]) -> dict[str, Any]:
-        return {worded(name): _rounded(tally.average(section, name)) for name in names}
-
-    possible = can_happen(book)
-    left_out = {name: tally.seen["left_out", name] for name in model_of(book).left_out}
-    decided = games - sum(left_out.values())
-    happenings = {kind: occurring(kind, possible[kind]) for kind in ("goals", "actions", "cards", "tiers")}
-    role = role_field(book)
-    roles = {
-        name: {
-            "dealt": tally.sums["dealt", name],
-            "won": tally.sums["won", name],
-            "games_dealt": tally.seen["dealt", name],
-            "games_won": tally.seen["won", name],
-            "games_held_by_all": tally.seen["alike", name],
-            "share": _rounded(share(tally.seen["won", name], tally.seen["dealt", name])),
-        }
-        for name in (book.field_rules.fields["player"][role].type.members if role else ())
-    }
-    return {
-        **about,
-        "games": games,
-        "decisions": tally.sums["total", "decisions"],
-        "commands": tally.sums["total", "commands"],
-        "left_out": left_out,
-        "wins_by_seat": [tally.seen["seats", seat] for seat in seats],
-        "no_winner": tally.seen["winners", 0],
-        "shared_wins": tally.seen["winners", 2],
-        "shares": {
-            "seats": [_rounded(share(tally.seen["seats", seat], decided)) for seat in seats],
-            "no_winner": _rounded(share(tally.seen["winners", 0], decided)),
-            "shared_wins": _rounded(share(tally.seen["winners", 2], decided)),
-        },
-        **({"roles": roles} if roles else {}),
-        **({"by": _split(book, setup, tally)} if setup.by else {}),
-        "measures": {
-            name: {
-                "is_a_share": (yes_or_no := one.type.surely() == YESNO),
-                "share" if yes_or_no else "mean": _rounded(
-                    share(tally.sums["measures", name], tally.seen["measures", name])
-                    if yes_or_no
-                    else tally.among_those_with("measures", name)
-                ),
-            }
-            for name, one in model_of(book).measures.items()
-        },
-        "endings": occurring("endings", tally.names("endings")),
-        "last_turn": occurring("last_turn", tally.names("last_turn")),
-        "vp_by_seat": averaged("vp_by_seat", seats if tally.names("vp_by_turn") else ()),
-        "vp_by_turn": averaged("vp_by_turn", tally.names("vp_by_turn")),
-        "vp_by_rule": averaged("vp_by_rule", tally.names("vp_by_rule")),
-        **happenings,
-        "never": {
-            **{
-                kind: [name for name, one in own.items() if not one["games"]]
-                for kind, own in happenings.items()
-            },
-            "rules": [worded(name) for name in possible["vp_by_rule"] if not tally.seen["vp_by_rule", name]],
-        },
-        "caveat": CAVEAT,
-    }
+FINDING_KINDS = {
+    "seat": FindingKindSettings(risk=0.01, margin=0.04, rank=0),
+    "role": FindingKindSettings(risk=0.01, margin=0.04, rank=0),
+    "initiative": FindingKindSettings(risk=0.008, margin=0.04, rank=0),
+    "split": FindingKindSettings(risk=0.004, margin=0.04, rank=0),
+    "tempo": FindingKindSettings(risk=0.002, margin=0.04, rank=0),
+    "pair": FindingKindSettings(risk=0.006, margin=0.08, rank=1),
+    "card": FindingKindSettings(risk=0.005, margin=0.02, rank=2),
+    "action": FindingKindSettings(risk=0.004, margin=0.04, rank=3),
+    "skill": FindingKindSettings(risk=0.001, margin=0.04, rank=4),
+}
+"""The kinds of measure that get a verdict. `tempo` is the worth of winning one turn's draw for the order."""
+WIN_SHARE_KINDS = ("seat", "role", "initiative", "split")
+"""The kinds of finding that are shares of wins. Their fair value is their group's mean, and others' is 0."""
+_POOLED_KINDS = ("tempo", "card", "action", "skill")
+"""The kinds of finding that are judged over all numbers of players together."""
 
 
-def _split(book: Rulebook, setup: Setup, tally: Tally) -> dict[str, Any]:
-    cells: dict[str, dict[str, Any]] = {}
-    for row, column in (name for name in tally.names("cells") if isinstance(name, tuple)):
-        won, games = tally.sums["cells", (row, column)], tally.seen["cells", (row, column)]
-        cells.setdefault(row, {})[column] = {"games": games, "won": won, "share": _rounded(share(won, games))}
-    return {"names": [trait.name for trait in traits_named(book, setup.players, setup.by)], "cells": cells}
+class FairnessFinding(NamedTuple):
+    """The verdict on whether one seat, role, card or the like is fair, with the estimate that it rests on."""
+
+    kind: str
+    subject: str
+    arm: ExperimentArm | None
+    """The arm whose games the finding is about, or None if it is about all of them."""
+    estimate: StratifiedEstimate
+    fair: float
+    """The value that the measure would have if its subject were exactly fair."""
+    verdict: str
+
+    @property
+    def key(self) -> MeasureKey:
+        """The key of the measure in a tally."""
+        return self.kind, self.subject
+
+    @property
+    def gap(self) -> float:
+        """How far the measured value is above the fair one. It is negative if it is below."""
+        return self.estimate.value - self.fair
+
+    @property
+    def least_gap(self) -> float:
+        """The smallest distance from the fair value that the interval allows."""
+        return max(self.estimate.low - self.fair, self.fair - self.estimate.high, 0)
+
+    @property
+    def greatest_gap(self) -> float:
+        """The greatest distance from the fair value that the interval allows."""
+        return max(self.estimate.high - self.fair, self.fair - self.estimate.low)
+
+    @property
+    def depends_on(self) -> list[str]:
+        """Which of `learning` and `odds` change the measure by more than luck."""
+        differs = {"learning": self.estimate.runs_differ, "odds": self.estimate.levels_differ}
+        return [cause for cause in differs if differs[cause]]
 
 
-def comparison(
-    books: Sequence[Rulebook], setups: Sequence[Setup], tallies: Sequence[Tally]
-) -> dict[str, Any]:
-    """The setups are the base's and the variant's at each of `LEVELS`, and the tallies those of each pair."""
-    usual, measures = tallies[LEVELS.index("usual")], {}
-    for kind, name in sorted(
-        usual.compared(),
-        key=lambda one: (
-            "seats roles by shares means own".index(one[0]),
-            int(one[1]) if one[0] == "seats" else 0,
-            one,
-        ),
-    ):
-        key, of_shares = (kind, name), kind not in ("means", "own")
-        levels = {
-            level: {
-                "pairs": (pairs := tally.seen["difference", key]),
-                **{side: round(tally.sums[side, key] / max(pairs, 1), 5) for side in ("base", "variant")},
-                "difference": _rounded(tally.difference(key, of_shares=of_shares)),
-            }
-            for level, tally in zip(LEVELS, tallies, strict=True)
-        }
-        if key != ("means", "total_vp") or any(
-            tally.sums["base", key] or tally.sums["variant", key] for tally in tallies
-        ):
-            measures[name if kind in ("shares", "means") else f"{kind}.{name}"] = levels
-    sides = {
-        side: {
-            **described(book, setups[2 + place]),
-            "odds_at": {level: dict(setups[2 * n + place].odds) for n, level in enumerate(LEVELS)},
-        }
-        for place, (side, book) in enumerate(zip(("base", "variant"), books, strict=True))
-    }
-    return {**sides, "games": usual.games, "measures": measures, "caveat": CAVEAT}
+def _groups_to_judge(
+    arms: Sequence[ExperimentArm], kind: str
+) -> Iterator[tuple[ExperimentArm | None, dict[str, list[SampleMoments]]]]:
+    """Yield each group of subjects that are judged together, with their moments by stratum, after its arm."""
+    if kind in _POOLED_KINDS:
+        subjects = sorted({subject for arm in arms for subject in arm.tally.subjects(kind)})
+        by_arm = {subject: [arm.tally.by_stratum((kind, subject)) for arm in arms] for subject in subjects}
+        yield None, {subject: [*map(pooled, zip(*by_arm[subject], strict=True))] for subject in subjects}
+        return
+    for arm in arms:
+        group = {subject: arm.tally.by_stratum((kind, subject)) for subject in arm.tally.subjects(kind)}
+        if len(group) > 1 or kind not in WIN_SHARE_KINDS:
+            yield arm, group
 
 
-def add_verdicts(found: dict[str, Any]) -> None:
-    """A change is called only where its interval is on one side of 0 at every level of the odds."""
-    for measure in found["measures"].values():
-        changes = [measure[level]["difference"] for level in LEVELS]
-        signs = {(one["low"] > 0) - (one["high"] < 0) for one in changes}
-        if {1, -1} <= signs:
-            measure["verdict"] = "depends on the odds"
-        else:
-            measure["verdict"] = "higher" if signs == {1} else "lower" if signs == {-1} else "cannot tell"
+def findings_of(
+    experiment: PlaytestExperiment, kinds: Sequence[str] = tuple(FINDING_KINDS)
+) -> list[FairnessFinding]:
+    """Judge every subject of these kinds, and return the findings with the worst first.
+
+    Each kind's risk of a false finding is shared among its subjects, by Bonferroni's rule.
+    """
+    if any(name_in(fix) in (INITIATIVE, ORDER) for fix in experiment.plan.fixes):
+        kinds = [kind for kind in kinds if kind != "tempo"]  # going first is then no longer luck
+    groups = [(kind, arm, group) for kind in kinds for arm, group in _groups_to_judge(experiment.arms, kind)]
+    tests, findings = Counter(kind for kind, _, group in groups for _ in group), []
+    for kind, arm, group in groups:
+        settings, is_share = FINDING_KINDS[kind], kind in WIN_SHARE_KINDS
+        # A gap to the group's mean is no less sure than a share, unless that share is surer than the rest.
+        least_error = fmean(standard_error(pooled(strata)) for strata in group.values()) if is_share else 0
+        fair = fair_share_of(group.values()) if is_share else NO_EFFECT
+        for subject, strata in group.items():
+            estimate = estimate_from_strata(strata, settings.risk / tests[kind], fair, least_error)
+            estimate = estimate.clamped(0 if is_share else -1, 1)
+            verdict = verdict_on(estimate, fair, settings.margin)
+            findings.append(FairnessFinding(kind, subject, arm, estimate, fair.value, verdict))
+    return sorted(findings, key=_worst_first)
+
+
+def _worst_first(finding: FairnessFinding) -> tuple[int, int, float]:
+    """Return a key that sorts unfair findings first, then undecided ones, and fair ones last."""
+    stage = {HIGH: 0, LOW: 0, FAIR: 3}.get(finding.verdict, 1 if finding.depends_on else 2)
+    return stage, FINDING_KINDS[finding.kind].rank, -abs(finding.gap)
+
+
+def is_settled(experiment: PlaytestExperiment, arm: ExperimentArm) -> bool:
+    """Say whether every finding that an arm's games count towards has a verdict, so that it can stop."""
+    verdicts = {finding.verdict for finding in findings_of(experiment) if finding.arm in (arm, None)}
+    return bool(verdicts) and UNSURE not in verdicts
+
+
+# Measures that get no verdict
+
+
+class DescriptiveMeasure(NamedTuple):
+    """A statistic that describes how games go, such as their length, and is neither fair nor unfair."""
+
+    key: MeasureKey
+    name: str
+    """Words for the measure that can begin a sentence. They are also its key in JSON."""
+    unit: str
+
+    def strata_in(self, arm: ExperimentArm) -> list[SampleMoments]:
+        """Return the measure's moments in each stratum of an arm."""
+        return arm.tally.by_stratum(self.key, missing_is_zero=self.key[0] in (ENDING, LAST_TURN, "left out"))
+
+    def estimate_in(self, arm: ExperimentArm) -> StratifiedEstimate | None:
+        """Return the measure's value in an arm with an ordinary 95% interval, or None if no game had it."""
+        estimate = estimate_from_strata(self.strata_in(arm))
+        least = 0 if self.unit == SHARE or self.key in _NEVER_NEGATIVE else -inf
+        return estimate.clamped(least, 1 if self.unit == SHARE else inf) if estimate.games else None
+
+    def estimates_by_arm(self, arms: Sequence[ExperimentArm]) -> dict[ExperimentArm, StratifiedEstimate]:
+        """Return the measure's estimate in each of the arms in which some game had it."""
+        return {arm: estimate for arm in arms if (estimate := self.estimate_in(arm))}
+
+
+GAMES_WITH_NO_WINNER = DescriptiveMeasure(NO_WINNER, "Games with no winner", SHARE)
+_MEASURES_OF_EVERY_SCENARIO = (
+    GAMES_WITH_NO_WINNER,
+    DescriptiveMeasure(SHARED_WIN, "Shared wins", SHARE),
+    DescriptiveMeasure(TURNS, "Turns played", NUMBER),
+    DescriptiveMeasure(("course", "margin"), "The winner's margin in VP", NUMBER),
+    DescriptiveMeasure(("course", "lead changes"), "Changes of the lead", NUMBER),
+    DescriptiveMeasure(("course", "comebacks"), "Wins from behind at half-time", SHARE),
+    DescriptiveMeasure(("course", "known by"), "The turn from which the winner leads", NUMBER),
+    DescriptiveMeasure(LAST_PLACE_WINS, "Wins of the first to be alone in last place", SHARE),
+    DescriptiveMeasure(
+        ("course", "ends behind"), "How many VP behind the rest the first to be last ends", NUMBER
+    ),
+)
+_NEVER_NEGATIVE = {TURNS, ("course", "lead changes"), ("course", "known by")}
+
+
+def descriptive_measures(experiment: PlaytestExperiment) -> list[DescriptiveMeasure]:
+    """Return the descriptive measures that some game has had, with the scenario's own and each ending."""
+    custom = [
+        DescriptiveMeasure(("own", name), capitalised(name), SHARE if is_yes_or_no else NUMBER)
+        for name, is_yes_or_no in custom_measure_kinds(experiment.book).items()
+    ]
+    endings = [
+        DescriptiveMeasure((ENDING, ending), f'The ending "{experiment.fill_in_options(ending)}"', SHARE)
+        for ending in sorted({ending for arm in experiment.arms for ending in arm.tally.subjects(ENDING)})
+    ]
+    measures = (*_MEASURES_OF_EVERY_SCENARIO, *custom, *endings)
+    return [measure for measure in measures if any(measure.key in arm.tally for arm in experiment.arms)]

@@ -1,52 +1,51 @@
-"""Settles a chance or a choice in every game, by trying each step again until it comes out as wanted."""
+"""Reads `--fix`, which forces a random result or a choice to come out the same way in every game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.policies import Bot, random_bot
-from gm_assist.bots.scheduler import Scheduler
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.words import split_words
-from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.engine.run.turns import activation_order
 from gm_assist.errors import Invalid
 from gm_assist.mechanics.order import ORDER
-from gm_assist.playtest.course import phases_with_goes
-from gm_assist.playtest.traits import INITIATIVE, lasting_fields, on_offer, word_for
-from gm_assist.scenario.expressions.fields import OVER, Field
+from gm_assist.playtest.splits import (
+    INITIATIVE,
+    activation_phases,
+    categorical_fields,
+    suggested_names,
+    value_as_word,
+)
+from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
 from gm_assist.text import fold, listing, quoted, suggestion
 
-_TRIES = 40
-"""At one step, before the game is begun again."""
-_MOST_TRIES = 40_000
 
+class ForcedCondition(ABC):
+    """A condition that `--fix` forces on every simulated game, such as seat 1 having a certain role.
 
-class Unfixable(Invalid):
-    """No game has what was asked for."""
-
-
-class Fix(ABC):
-    """It is shown a game that has just made one step."""
+    Its methods are given a game whose `moves` are only those of the latest step.
+    """
 
     text: str
-    is_for_the_whole_game = False
-    """It is kept wherever the rules allow, and has to come up at least once."""
+    """The condition as the user typed it."""
+    lasts_all_game = False
+    """Whether the condition is enforced again and again, wherever the rules allow, and not only until met."""
 
     @abstractmethod
-    def is_broken(self, game: Playout) -> bool: ...
+    def is_broken(self, game: Playout) -> bool:
+        """Say whether the latest step went against the condition."""
 
     @abstractmethod
-    def is_met(self, game: Playout) -> bool: ...
+    def is_met(self, game: Playout) -> bool:
+        """Say whether the condition has come true with the latest step."""
 
 
 @dataclass
-class _FieldFix(Fix):
+class _ForcedFieldValue(ForcedCondition):
+    """The condition that a field of the game or of a player gets a certain value."""
+
     text: str
     thing: ThingId
     field: Field
@@ -54,10 +53,8 @@ class _FieldFix(Fix):
 
     def is_broken(self, game: Playout) -> bool:
         things = game.state.things
-        return things[self.thing][self.field.name] not in (
-            self.value,
-            self.field.starting(things, self.thing),
-        )
+        starting_value = self.field.starting(things, self.thing)
+        return things[self.thing][self.field.name] not in (self.value, starting_value)
 
     def is_met(self, game: Playout) -> bool:
         things = game.state.things
@@ -65,142 +62,96 @@ class _FieldFix(Fix):
 
 
 @dataclass
-class _FirstFix(Fix):
+class _ForcedFirstPlayer(ForcedCondition):
+    """The condition that a certain seat activates first, in the first turn or in every turn."""
+
     text: str
     seat: Seat
-    is_for_the_whole_game: bool = False
+    lasts_all_game: bool = False
 
-    def _first(self, game: Playout) -> Seat | None:
-        of_game = game.state.things[GAME]
-        begun = not self.is_for_the_whole_game and of_game["phase"] in phases_with_goes(game.book)
-        is_decided = begun or (of_game["turn"] and of_game["ordered"])
-        return (
-            activation_order(game.state.things)[0] if is_decided and self.seat in of_game["living"] else None
-        )
+    def _first_player(self, game: Playout) -> Seat | None:
+        """Return the seat that activates first, or None if that is undecided or the forced seat is out."""
+        game_fields = game.state.things[GAME]
+        is_activating = not self.lasts_all_game and game_fields["phase"] in activation_phases(game.book)
+        is_decided = is_activating or (game_fields["turn"] and game_fields["ordered"])
+        if is_decided and self.seat in game_fields["living"]:
+            return activation_order(game.state.things)[0]
+        return None
 
     def is_broken(self, game: Playout) -> bool:
-        return self._first(game) not in (None, self.seat)
+        return self._first_player(game) not in (None, self.seat)
 
     def is_met(self, game: Playout) -> bool:
-        return self._first(game) == self.seat
+        return self._first_player(game) == self.seat
 
 
 @dataclass
-class _MoveFix(Fix):
+class _ForcedActionArgument(ForcedCondition):
+    """The condition that an action always has a certain argument, when one seat or any seat takes it."""
+
     text: str
     seat: Seat | None
     action: str
     argument: str
     value: FieldValue
-    is_for_the_whole_game = True
+    lasts_all_game = True
 
-    def _values(self, game: Playout) -> list[FieldValue]:
-        own = (args for action, args in game.moves if action == self.action)
-        return [args[self.argument] for args in own if self.seat in (None, args.get(ACTOR))]
+    def _chosen_values(self, game: Playout) -> list[FieldValue]:
+        taken = (args for action, args in game.moves if action == self.action)
+        return [args[self.argument] for args in taken if self.seat in (None, args.get(ACTOR))]
 
     def is_broken(self, game: Playout) -> bool:
-        return any(value != self.value for value in self._values(game))
+        return any(value != self.value for value in self._chosen_values(game))
 
     def is_met(self, game: Playout) -> bool:
-        return self.value in self._values(game)
+        return self.value in self._chosen_values(game)
 
 
-def parse_fix(book: Rulebook, things: FieldStore, text: str) -> Fix:
-    """`[SEAT.]FIELD=VALUE`, `[SEAT.]ACTION.ARGUMENT=VALUE`, `initiative=SEAT` or `order=SEAT`."""
+def parse_fix(book: Rulebook, things: FieldStore, text: str) -> ForcedCondition:
+    """Read one value of `--fix`, given the state at the start of a game.
+
+    The forms are `[SEAT.]FIELD=VALUE`, `[SEAT.]ACTION.ARGUMENT=VALUE`, `initiative=SEAT` and `order=SEAT`.
+    """
     name, equals, word = (fold(part.strip()) for part in text.partition("="))
     if not (equals and word):
         raise Invalid(f"{quoted(text)} fixes nothing; write NAME=VALUE, or SEAT.NAME=VALUE for one player.")
     head, _, rest = name.partition(".")
-    seat, name = (_seat(things, head), rest) if head.removeprefix("seat").isdecimal() else (None, name)
-    if found := lasting_fields(book).get(name):
-        owner, field = found
+    seat, name = (_parse_seat(things, head), rest) if head.removeprefix("seat").isdecimal() else (None, name)
+    if owner_and_field := categorical_fields(book).get(name):
+        owner, field = owner_and_field
         if seat and owner == "game":
             raise Invalid(f"{quoted(name)} is the whole game's, so name no seat.")
-        return _FieldFix(
-            text, GAME if owner == "game" else seat or Seat(1), field, _value(things, field, word)
-        )
+        thing = GAME if owner == "game" else seat or Seat(1)
+        return _ForcedFieldValue(text, thing, field, _parse_value(things, field, word))
     if name in (INITIATIVE, ORDER) and not seat:
-        return _FirstFix(text, _seat(things, word), name == ORDER)
+        return _ForcedFirstPlayer(text, _parse_seat(things, word), lasts_all_game=name == ORDER)
     action, _, argument = name.partition(".")
     if action not in book.scenario.actions or not argument:
         raise Invalid(
-            f"There is no {quoted(name)} to fix. There is {listing([*on_offer(book), ORDER], 'or')}; "
+            f"There is no {quoted(name)} to fix. There is {listing([*suggested_names(book), ORDER], 'or')}; "
             "or name an action's choice, as ACTION.ARGUMENT."
         )
-    params = {one.name: one for one in book.actions[action].params if one.name != ACTOR}
+    params = {param.name: param for param in book.actions[action].params if param.name != ACTOR}
     if argument not in params:
         raise Invalid(f"{quoted(action)} has no argument {quoted(argument)}{suggestion(argument, params)}")
     if seat and not book.actions[action].has_actor:
         raise Invalid(f"{quoted(action)} is no one player's move, so name no seat.")
     typed = f"P{word}" if params[argument].names_players and word.isdecimal() else word
-    return _MoveFix(text, seat, action, argument, params[argument].parse(split_words(typed), things, {}))
+    value = params[argument].parse(split_words(typed), things, {})
+    return _ForcedActionArgument(text, seat, action, argument, value)
 
 
-def _seat(things: FieldStore, word: str) -> Seat:
+def _parse_seat(things: FieldStore, word: str) -> Seat:
     seats = {str(seat): seat for seat in things[GAME]["players"]}
-    if (found := seats.get(word.removeprefix("seat").strip())) is None:
+    if (seat := seats.get(word.removeprefix("seat").strip())) is None:
         raise Invalid(f"There is no seat {quoted(word)}: they are 1 to {len(seats)}.")
-    return Seat(found)
+    return Seat(seat)
 
 
-def _value(things: FieldStore, field: Field, word: str) -> FieldValue:
+def _parse_value(things: FieldStore, field: Field, word: str) -> FieldValue:
     if field.type.name == "player":
-        return _seat(things, word)
-    values = {fold(word_for(field, value)): value for value in field.type.members or (True, False)}
+        return _parse_seat(things, word)
+    values = {fold(value_as_word(field, value)): value for value in field.type.members or (True, False)}
     if word not in values:
         raise Invalid(f"{field.name} cannot be {quoted(word)}{suggestion(word, values)}")
     return values[word]
-
-
-def play_fixed_part(scheduler: Scheduler, bots: Mapping[Seat, Bot], fixes: Sequence[Fix]) -> Scheduler:
-    """Plays its game until all is settled, and gives the scheduler to go on with."""
-    search, game = _Search(bots), scheduler.game
-    while (found := search.from_the_start(scheduler, fixes)) is None:
-        if search.tries > _MOST_TRIES:
-            raise Unfixable(
-                f"No game could be found with {listing(one.text for one in fixes)}: the rules may forbid it."
-            )
-    for commands in found[1]:
-        game.play(*commands)
-    return found[0].copy_for(game, scheduler.rng, bots_only=False)
-
-
-class _Search:
-    def __init__(self, bots: Mapping[Seat, Bot]) -> None:
-        self._bots, self.tries = bots, 0
-
-    def from_the_start(
-        self, scheduler: Scheduler, fixes: Sequence[Fix]
-    ) -> tuple[Scheduler, list[list[Command]]] | None:
-        """With the commands of each step, in which all chance is spelled out."""
-        steps, watched, unmet = [], list(fixes), list(fixes)
-        while watched and scheduler.game.state.things[GAME]["phase"] != OVER:
-            if (found := self._step(scheduler, watched)) is None or self.tries > _MOST_TRIES:
-                return None
-            scheduler, game = found
-            steps += [[Command(*move) for move in game.moves]] if game.moves else []
-            unmet = [one for one in unmet if not one.is_met(game)]
-            watched = [one for one in watched if one.is_for_the_whole_game or one in unmet]
-        return None if unmet else (scheduler, steps)
-
-    def _step(self, before: Scheduler, fixes: Sequence[Fix]) -> tuple[Scheduler, Playout] | None:
-        for attempt in range(_TRIES):
-            self.tries += 1
-            trial = before.copy_for(
-                game := Playout(before.game, before.rng.getrandbits(96)), before.rng, bots_only=False
-            )
-            _take_a_step(trial, {} if attempt else self._bots, game)
-            if not (broken := [one for one in fixes if one.is_broken(game)]):
-                return trial, game
-        return (trial, game) if all(one.is_for_the_whole_game for one in broken) else None
-
-
-def _take_a_step(scheduler: Scheduler, bots: Mapping[Seat, Bot], game: Game) -> None:
-    step = scheduler.step()
-    choice = bots.get(step.seat, random_bot)(scheduler, step) if isinstance(step, Prompt) else step
-    if isinstance(choice, Command):
-        game.play(choice)
-    elif isinstance(choice, BotChoice):
-        scheduler.carry_out(choice)
-    elif callable(choice):
-        choice(scheduler)

@@ -1,4 +1,4 @@
-"""The one pool of worker processes, which plays the games of simulations, studies and learning.
+"""A pool of worker processes, which plays the games of experiments and trains the bots.
 
 It adds to `ProcessPoolExecutor` what a program at a terminal needs. The work can be stopped at once, Ctrl+C
 reaches the parent alone, a worker that dies gives an error that says so, and no worker outlives its parent.
@@ -28,14 +28,14 @@ Result = TypeVar("Result")
 FORKS = sys.platform == "linux"
 """Whether workers are forked, which is quick. Elsewhere, and beside threads, each starts a new Python."""
 _MOST_ON_WINDOWS = 61
-"""Windows cannot wait for more processes at once."""
+"""The most workers that a pool has on Windows, which cannot wait for more processes at once."""
 _TASKS_AHEAD = 4
 """How many tasks are handed out for each worker, so that none is idle and few results are held."""
 _SECONDS_BETWEEN_CHECKS = 0.1
 
 
 class WorkerDied(GmError):
-    """A worker process ended before its work was done."""
+    """The error that a worker process ended before its work was done."""
 
     def __init__(self) -> None:
         super().__init__(
@@ -50,26 +50,27 @@ def all_cores() -> int:
 
 
 class WorkerPool(Generic[Task, Result]):
-    """Carries out tasks in other processes. Its workers run only while `results` or `poll` is being read."""
+    """A pool of processes that carry out tasks. They run only while `results` or `poll` is being read."""
 
     def __init__(
         self, make_worker: Callable[[], Callable[[Task], Result]], jobs: int, *, beside_threads: bool = False
     ) -> None:
-        """`make_worker` is called once in each process, and gives the function that carries out a task.
+        """Prepare a pool of `jobs` processes, none of which is started yet.
 
-        It must be fit to pickle. A caller that has other threads says so, since it cannot safely be forked.
+        `make_worker` must be picklable. It is called once in each process, and returns the function that
+        carries out a task. A caller that has other threads sets `beside_threads`, since forking it is unsafe.
         """
         self.jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
         self._make_worker = make_worker
         self._context = multiprocessing.get_context("fork" if FORKS and not beside_threads else "spawn")
-        self._shares: MutableSequence[float] = []
-        """How much of each task in hand is done, at its number's remainder."""
+        self._fractions_done: MutableSequence[float] = []
+        """The fraction done of each pending task, indexed by the task's number modulo the length."""
         self._finished = 0
 
     @property
     def tasks_done(self) -> float:
-        """The tasks that are finished, plus the shares that those in hand have given `report_progress`."""
-        return self._finished + sum(self._shares)
+        """How many tasks are finished, plus the fractions that running tasks have given `report_progress`."""
+        return self._finished + sum(self._fractions_done)
 
     def results(
         self, tasks: Iterable[Task], should_stop: Callable[[], bool] = bool
@@ -90,19 +91,19 @@ class WorkerPool(Generic[Task, Result]):
 
         Closing the generator kills the workers. A worker's own error is raised here.
         """
-        numbered, in_hand, executor = enumerate(tasks), deque[Future[Result]](), None
+        numbered, pending, executor = enumerate(tasks), deque[Future[Result]](), None
         try:
             with _starting_workers():
                 executor = self._new_executor()
             while True:
-                for number, task in islice(numbered, len(self._shares) - len(in_hand)):
-                    in_hand.append(_submit(executor, number, task))
-                if not in_hand:
+                for number, task in islice(numbered, len(self._fractions_done) - len(pending)):
+                    pending.append(_submit(executor, number, task))
+                if not pending:
                     return
-                if wait([in_hand[0]], _SECONDS_BETWEEN_CHECKS).done:
-                    self._shares[self._finished % len(self._shares)] = 0
+                if wait([pending[0]], _SECONDS_BETWEEN_CHECKS).done:
+                    self._fractions_done[self._finished % len(self._fractions_done)] = 0
                     self._finished += 1
-                    yield in_hand.popleft().result()
+                    yield pending.popleft().result()
                 elif _has_a_dead_worker(executor):
                     raise WorkerDied
                 else:
@@ -120,8 +121,10 @@ class WorkerPool(Generic[Task, Result]):
         recipe = pickle.dumps(self._make_worker)
         shared_recipe = self._context.RawArray("c", len(recipe))
         shared_recipe.raw = recipe
-        self._shares, self._finished = self._context.RawArray("d", _TASKS_AHEAD * self.jobs), 0
-        return ProcessPoolExecutor(self.jobs, self._context, _start_worker, (shared_recipe, self._shares))
+        self._fractions_done, self._finished = self._context.RawArray("d", _TASKS_AHEAD * self.jobs), 0
+        return ProcessPoolExecutor(
+            self.jobs, self._context, _start_worker, (shared_recipe, self._fractions_done)
+        )
 
 
 def _submit(executor: ProcessPoolExecutor, number: int, task: object) -> Future[Any]:
@@ -157,7 +160,7 @@ def _signals_put_off() -> Iterator[None]:
     arrived: list[int] = []
     is_main = threading.current_thread() is threading.main_thread()  # a signal interrupts no other thread
     numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    handlers = {one: signal.signal(one, lambda number, _: arrived.append(number)) for one in numbers}
+    handlers = {each: signal.signal(each, lambda number, _: arrived.append(number)) for each in numbers}
     try:
         yield
     finally:
@@ -169,7 +172,7 @@ def _signals_put_off() -> Iterator[None]:
 
 @contextmanager
 def _ctrl_c_blocked() -> Iterator[None]:
-    """Block Ctrl+C for a moment. A process that starts meanwhile inherits that, so it is never hit."""
+    """Block Ctrl+C during the block. A process that starts meanwhile inherits this, and never receives it."""
     if sys.platform == "win32":
         ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
         try:
@@ -188,7 +191,7 @@ def _ctrl_c_blocked() -> Iterator[None]:
 
 
 def _has_a_dead_worker(executor: ProcessPoolExecutor) -> bool:
-    """Notice a death that the executor misses: that of a worker which was half-way through an answer."""
+    """Say whether a worker has died. The executor itself misses one that dies while sending a result."""
     return bool(connection.wait([worker.sentinel for worker in [*executor._processes.values()]], 0))
 
 
@@ -206,30 +209,31 @@ def _kill_workers(executor: ProcessPoolExecutor) -> None:
 # What follows runs in the workers.
 
 
-class _Worker:
-    """What a worker process keeps from one task to the next."""
+class _WorkerProcessState:
+    """The data that a worker process keeps from one task to the next."""
 
     recipe: Any
     """The pickled `make_worker`, in shared memory."""
-    shares: MutableSequence[float]
+    fractions_done: MutableSequence[float]
     carry_out: Callable[[Any], Any] | None = None
     task_number = 0
 
 
-_worker = _Worker()
+_worker = _WorkerProcessState()
 
 
 def report_progress(share: float) -> None:
-    """Tell the parent, from within a task, what share of that task is done."""
-    _worker.shares[_worker.task_number % len(_worker.shares)] = share
+    """Tell the parent process, from within a task, what fraction of that task is done."""
+    _worker.fractions_done[_worker.task_number % len(_worker.fractions_done)] = share
 
 
-def _start_worker(recipe: Any, shares: MutableSequence[float]) -> None:
+def _start_worker(recipe: Any, fractions_done: MutableSequence[float]) -> None:
+    """Set up a new worker process, before its first task."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which has the results
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has inherited the parent's handler
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers have the cores already
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    _worker.recipe, _worker.shares = recipe, shares
+    _worker.recipe, _worker.fractions_done = recipe, fractions_done
 
 
 def _end_with_the_parent() -> None:
@@ -240,6 +244,7 @@ def _end_with_the_parent() -> None:
 
 
 def _carry_out(number: int, task: object) -> Any:
+    """Carry out one task in a worker process, and return its result."""
     _worker.task_number = number
     try:
         if _worker.carry_out is None:  # here and not at the start, where an error would not reach the parent

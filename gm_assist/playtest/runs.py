@@ -1,70 +1,61 @@
-"""Plays one numbered game of a simulation, and says what happened in it."""
+"""Sets up the numbered games of a simulation from the user's flags, and plays any one of them."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import chain, repeat
-from random import Random
-from typing import NamedTuple, TypeAlias
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from gm_assist.bots.forces import force_commands
-from gm_assist.bots.kinds import DEFAULT, SEARCHING, TACTICIANS, check_kind, make_bot
-from gm_assist.bots.models import choose_model, open_first, role_field
-from gm_assist.bots.phase_moves import check_bots_can_play, model_of
-from gm_assist.bots.policies import Bot, Played, play_out
-from gm_assist.bots.table_scheduler import scheduler_for
+from gm_assist.bots.models import choose_model, odds_used, open_first, tabletop_of
+from gm_assist.bots.phase_moves import model_of, unmodelled_faces
+from gm_assist.bots.policies import Played
 from gm_assist.bots.tactics.worths import Weights
-from gm_assist.engine.model.private_fields import ENDING, VERDICT
-from gm_assist.engine.model.wording import PLAIN, generalised, in_general, plain_phrase
+from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.scoring import score_line_of
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
-from gm_assist.errors import GmError, Invalid
+from gm_assist.engine.views.view import View
+from gm_assist.errors import GmError, Invalid, SaveError
 from gm_assist.mechanics.playtest_model.schema import OddsSpec
-from gm_assist.mechanics.variants.variant import variants_in
-from gm_assist.playtest.course import Course
-from gm_assist.playtest.fixes import Unfixable, parse_fix, play_fixed_part
-from gm_assist.playtest.traits import INITIATIVE, traits_named
-from gm_assist.scenario.field_store import GAME, Phrase, Seat
+from gm_assist.playtest.bot_play import BotHandicap, SeatedBots, any_bot_searches, parse_bot_names
+from gm_assist.playtest.fixes import parse_fix
+from gm_assist.playtest.outcomes import GameOutcome, GameOutcomeReader, GameTrace
+from gm_assist.playtest.splits import INITIATIVE, parse_splits
 from gm_assist.text import fold, quoted, suggestion
 
-LEVELS = ("low", "usual", "high")
-MeasureName: TypeAlias = str | int | tuple[str, str]
-Measure: TypeAlias = tuple[str, MeasureName]
-"""Something that is counted: its section, such as `actions`, and its name within that."""
-Handicap: TypeAlias = Callable[[Mapping[Seat, Bot]], Mapping[Seat, Bot]]
-"""Changes the bots for one game. A seat that has none plays at random."""
+ODDS_LEVELS = ("low", "usual", "high")
+"""The three levels at which a model's guessed odds are tried, to see whether a result depends on them."""
 
 
 @dataclass(frozen=True, slots=True)
-class Setup:
-    """All that decides a simulation's games. It is sent to other processes."""
+class SimulationSetup:
+    """Everything that decides how a simulation's games go, in a form that can be sent to other processes."""
 
     document: object
+    """The scenario file's contents, from which a worker process compiles the rulebook."""
     players: int
     seed: int
     bots: tuple[str, ...]
+    """The kind of bot in each seat."""
     options: Mapping[str, str]
+    """The options that the user set."""
     odds: Mapping[str, float]
-    """In percent."""
-    model: str = "odds"
-    forces: tuple[Command, ...] = ()
-    """What enlists the sides' own miniatures."""
-    why_odds: str | None = None
-    """Why it is not the table model, if the scenario has one and the other was not asked for."""
+    """The chance, in percent, that each kind of attempt succeeds."""
+    model: str
+    """`table` if the games have positions, or `odds` if they have only flat chances."""
+    why_this_model: str | None
+    """A sentence for the user, if a setting made this the odds model although the scenario has a table."""
+    forces: tuple[Command, ...]
+    """The commands that enlist the players' own miniatures."""
+    fixes: tuple[str, ...]
+    """The values of `--fix`, as they were typed."""
+    by: tuple[str, ...]
+    """The values of `--by`, as they were typed."""
     learned: tuple[Weights, ...] = ()
-    """The tactician's weights from each of its runs. The games take them in turn."""
-    fixes: tuple[str, ...] = ()
-    by: tuple[str, ...] = ()
-    """As they were typed."""
-
-    @property
-    def needs_learning(self) -> bool:
-        return not self.learned and any(kind in TACTICIANS for kind in self.bots)
+    """The tactician's weights from each of its training runs. The games take the runs in turn."""
 
 
 def make_setup(
@@ -79,224 +70,193 @@ def make_setup(
     *,
     fixes: Sequence[str] = (),
     by: Sequence[str] = (),
-) -> Setup:
-    """The last bot named takes the remaining seats. Each setting is an option's or odds', as NAME=VALUE."""
-    specs, players = model_of(book).spec.odds, book.scenario.players.max if players is None else players
-    bots = [fold(name.strip()) for names in bots for name in names.split(",")] or [DEFAULT]
-    for name in bots:
-        check_kind(name)
-    options, odds = {}, {name: _at_level(spec, spec.percent, level) for name, spec in specs.items()}
-    changed = []
+) -> SimulationSetup:
+    """Check the user's flags against a scenario, and return the setup that they describe.
+
+    The last bot named takes the remaining seats. Each setting is NAME=VALUE, for an option or for odds.
+    """
+    seats, kinds = book.scenario.players, parse_bot_names(bots)
+    players = seats.max if players is None else players
+    options, changed_odds = _parse_settings(book, settings)
+    odds = {
+        name: _percent_at_level(spec, changed_odds.get(name, spec.percent), level)
+        for name, spec in model_of(book).spec.odds.items()
+    }
+    if not seats.min <= players <= seats.max:
+        raise Invalid(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
+    if len(kinds) > players:
+        raise Invalid(f"There are {len(kinds)} bots for {players} seats.")
+    model, why_this_model = choose_model(book, model, [*changed_odds], has_forces=bool(forces))
+    setup = SimulationSetup(
+        document=book.document,
+        players=players,
+        seed=seed,
+        bots=(*kinds, *kinds[-1:] * (players - len(kinds))),
+        options=options,
+        odds=odds,
+        model=model,
+        why_this_model=why_this_model,
+        forces=tuple(force_commands(book, open_first(book, players, options, model).state.things, forces)),
+        fixes=tuple(fixes),
+        by=tuple(by),
+    )
+    Runner(book, setup)  # refuses a wrong flag before any process is started
+    return setup
+
+
+def _parse_settings(book: Rulebook, settings: Sequence[str]) -> tuple[dict[str, str], dict[str, float]]:
+    """Sort the values of `--set` into the options that they change, and the odds in percent."""
+    known_odds, options, odds = model_of(book).spec.odds, {}, {}
     for setting in settings:
         name, equals, value = (part.strip() for part in setting.partition("="))
-        chance = fold(name).removeprefix("odds.")
         if not equals:
             raise Invalid(f"{quoted(setting)} is not a setting; write OPTION=VALUE.")
         if fold(name) in book.options:
             options[fold(name)] = value
-        elif chance in specs:
-            odds[chance] = _at_level(specs[chance], _percent(name, value), level)
-            changed.append(chance)
+        elif (odds_name := fold(name).removeprefix("odds.")) in known_odds:
+            odds[odds_name] = _parse_percent(name, value)
         else:
-            known = [*book.scenario.options, *(f"odds.{one}" for one in specs)]
+            known = [*book.scenario.options, *(f"odds.{each}" for each in known_odds)]
             raise Invalid(f"{quoted(name)} is neither an option nor odds{suggestion(name, known)}")
-    seats = book.scenario.players
-    if not seats.min <= players <= seats.max:
-        raise Invalid(f"{book.scenario.title} is for {seats.min} to {seats.max} players, not {players}.")
-    if len(bots) > players:
-        raise Invalid(f"There are {len(bots)} bots for {players} seats.")
-    model, why_odds = choose_model(book, model, changed, has_forces=bool(forces))
-    enlisting = force_commands(book, open_first(book, players, options, model).state.things, forces)
-    bots += [bots[-1]] * (players - len(bots))
-    setup = Setup(book.document, players, seed, tuple(bots), options, odds, model, tuple(enlisting), why_odds)
-    setup = replace(setup, fixes=tuple(fixes), by=tuple(by))
-    Runner(book, setup)  # refuses a wrong option before any process is started
-    return setup
+    return options, odds
 
 
-def _percent(name: str, text: str) -> float:
-    found = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
-    if not found or float(found[1]) > 100:
+def _parse_percent(name: str, text: str) -> float:
+    match = re.fullmatch(r"([0-9]{0,3}\.?[0-9]{1,9}) *(%?)", text)
+    if not match or float(match[1]) > 100:
         raise Invalid(f"{name} takes a percentage from 0 to 100, not {quoted(text)}.")
-    if 0 < float(found[1]) < 1 and not found[2]:
+    if 0 < float(match[1]) < 1 and not match[2]:
         raise Invalid(f"{name}={text} could be {float(text) * 100:g}% or {text}%; write it with a % sign.")
-    return float(found[1])
+    return float(match[1])
 
 
-def _at_level(spec: OddsSpec, percent: float, level: str) -> float:
-    given = {"low": spec.low, "high": spec.high}.get(level) if percent == spec.percent else None
-    if level == "usual" or given is not None:
-        return percent if given is None else given
-    scaled = percent * (2 / 3 if level == "low" else 3 / 2)
-    return round(100 * scaled / (scaled + 100 - percent), 1)
+def _percent_at_level(spec: OddsSpec, usual_percent: float, level: str) -> float:
+    """Return a chance at one of the `ODDS_LEVELS`.
+
+    The file's own low and high figures go with its usual one. Otherwise the odds ratio is scaled by 1.5.
+    """
+    if level == "usual":
+        return usual_percent
+    if usual_percent == spec.percent and (given := spec.low if level == "low" else spec.high) is not None:
+        return given
+    scaled = usual_percent * (2 / 3 if level == "low" else 3 / 2)
+    return round(100 * scaled / (scaled + 100 - usual_percent), 1)
 
 
-class Outcome(NamedTuple):
-    """What happened in one simulated game."""
+def usual_odds(book: Rulebook) -> dict[str, float]:
+    """Return the chance in percent that the scenario file gives for each kind of attempt."""
+    return {name: spec.percent for name, spec in model_of(book).spec.odds.items()}
 
-    number: int
-    winners: tuple[Seat, ...]
-    roles: tuple[str | None, ...]
-    vp: tuple[int, ...]
-    turn: int
-    ending: str
-    decisions: int
-    commands: int
-    counts: Counter[Measure]
-    """By section and name: how often each action, card, tier and goal came up; VP by turn and by rule."""
-    left_out: str | None
-    """The kind of game that it was, if the model cannot decide those."""
-    measures: dict[str, int]
-    """The file's own, where they have a value."""
-    cells: tuple[tuple[str, str], ...]
-    """For each seat, its row and column by the setup's `by`."""
 
-    @property
-    def contested_roles(self) -> tuple[str | None, ...]:
-        """Each seat's role; but a role wins only against other roles, so none where all have the same."""
-        return self.roles if len(set(self.roles)) > 1 and not self.left_out else (None,) * len(self.roles)
+def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
+    """Return the JSON keys that say what was played, which every kind of report has."""
+    odds, used = model_of(book).spec.odds, odds_used(book, setup.model)
+    return {
+        "scenario": book.scenario.id,
+        "title": book.scenario.title,
+        "players": setup.players,
+        "seed": setup.seed,
+        "bots": list(setup.bots),
+        "training_runs": len(setup.learned),
+        "options": {name: book.options[name].default for name in book.scenario.options} | dict(setup.options),
+        "model": setup.model,
+        "why_this_model": setup.why_this_model,
+        "fixed": list(setup.fixes),
+        "own_forces": sorted({command.args["player"] for command in setup.forces}),
+        "unmodelled": unmodelled_faces(book, tabletop_of(book) if setup.model == "table" else None),
+        "odds": {
+            name: {"percent": percent, "text": odds[name].text, "used": name in used}
+            for name, percent in setup.odds.items()
+        },
+    }
+
+
+def parsed_settings(book: Rulebook, setup: SimulationSetup) -> object:
+    """Return a setup's options and odds as a game reads them, so that `y` and `yes` compare as equal."""
+    return View(open_first(book, setup.players, setup.options, "odds"), TABLE).options(), setup.odds
+
+
+class FinishedSimulatedGame(NamedTuple):
+    """A game that bots have just played, with all that is needed to measure it or to play it again."""
+
+    simulator: "Runner"
+    game: Game
+    outcome: GameOutcome
+    trace: GameTrace | None
 
 
 class Runner:
-    """Plays the numbered games of one setup."""
+    """Plays the numbered games of one setup with bots. The same number always gives the same game."""
 
-    def __init__(self, book: Rulebook, setup: Setup) -> None:
-        self.book, self.setup, self._seed, self._role = book, setup, setup.seed, role_field(book)
-        self._first = open_first(book, setup.players, setup.options, setup.model)
+    def __init__(self, book: Rulebook, setup: SimulationSetup) -> None:
+        self.book, self.setup = book, setup
+        self._opening = open_first(book, setup.players, setup.options, setup.model)
         if setup.forces:
-            self._first.play(*setup.forces)
-        check_bots_can_play(self._first)
-        self._odds = {name: percent / 100 for name, percent in setup.odds.items()}
-        self._bots: list[Mapping[Seat, Bot]] = [
-            _seated(setup.bots, weights) for weights in setup.learned or [{}]
-        ]
-        self.searches = any(kind in SEARCHING for kind in setup.bots)
-        self._rng = Random(0)
-        self._rules = score_rules(book)
-        self._words: dict[Phrase, str] = {}
-        self._fixes = [parse_fix(book, self._first.state.things, text) for text in setup.fixes]
-        self.traits = traits_named(book, setup.players, setup.by)
+            self._opening.play(*setup.forces)
+        self._bots = SeatedBots(self._opening, setup.bots, setup.learned, setup.odds)
+        self._needs_history = any_bot_searches(setup.bots)
+        self._conditions = [parse_fix(book, self._opening.state.things, text) for text in setup.fixes]
+        splits = parse_splits(book, setup.players, setup.by)
+        self._needs_trace = any(split.name == INITIATIVE for split in splits)
+        self._outcome_reader = GameOutcomeReader(book, splits)
+
+    def _seed_of(self, number: int) -> int:
+        return int.from_bytes(blake2b(f"{self.setup.seed}/{number}".encode(), digest_size=12).digest())
 
     def game(self, number: int) -> Game:
-        """A game's chance depends on the seed and its number alone."""
-        return self._first.afresh(self._seed_of(number))
-
-    def playout(self, number: int) -> Playout:
-        """The same game, keeping no history."""
-        return Playout(self._first, self._seed_of(number))
+        """Return a numbered game before its first step, with its table not yet laid. It keeps its history."""
+        return self._opening.afresh(self._seed_of(number))
 
     def begin(self, game: Game) -> Game:
-        """Lays the table of such a game, if it is to have one."""
-        for past in self._first.done:
+        """Lay the table and enlist the forces in a new game, if the setup has them, and return the game."""
+        for past in self._opening.done:
             game.adopt(past.step)
         return game
 
-    def _seed_of(self, number: int) -> int:
-        return int.from_bytes(blake2b(f"{self._seed}/{number}".encode(), digest_size=12).digest())
-
-    def play(self, game: Game, number: int, handicap: Handicap | None = None) -> Played:
-        self._rng.seed(game.seed)
-        bots = self._bots[number % len(self._bots)]
-        bots, scheduler = handicap(bots) if handicap else bots, scheduler_for(game, self._odds, self._rng)
-        try:
-            return play_out(play_fixed_part(scheduler, bots, self._fixes) if self._fixes else scheduler, bots)
-        except Unfixable:
-            raise
-        except GmError as error:
-            of_game = game.state.things[GAME]
-            where = f"turn {of_game['turn']}, {of_game['phase']}"
-            raise GmError(
-                f"Game {number} stopped in {where}: {error} --save {number} keeps it that far."
-            ) from None
+    def playout(self, number: int) -> Playout:
+        """Return a numbered game that is ready to play, and is quick because it keeps no history."""
+        return Playout(self._opening, self._seed_of(number))
 
     def fresh(self, number: int) -> Game:
-        """Ready to be played. A search redraws a game from its history, which a playout does not keep."""
-        return self.begin(self.game(number)) if self.searches else self.playout(number)
+        """Return a numbered game that is ready to play. It keeps its history only if the bots need that."""
+        return self.begin(self.game(number)) if self._needs_history else self.playout(number)
 
-    def outcome(self, number: int) -> Outcome:
+    def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> Played:
+        """Have the bots play a numbered game to its end, and return how many steps and decisions it took."""
+        return self._bots.play(game, number, self._conditions, handicap)
+
+    def simulate(self, number: int, *, traced: bool = False) -> FinishedSimulatedGame:
+        """Play a numbered game and work out its outcome. With `traced`, also record its course."""
         game = self.fresh(number)
-        course = Course(game) if any(trait.name == INITIATIVE for trait in self.traits) else None
-        return self.outcome_of(game, number, self.play(game, number).decisions, course)
-
-    def outcome_of(self, game: Game, number: int, decisions: int, course: Course | None) -> Outcome:
-        game.watcher = None  # it refers to the game, which would then wait for the collector
-        things, counts = game.state.things, _count_moves(game)
-        of_game = things[GAME]
-        for _, points, turn, why, made_by, pair, _, _ in game.state.ledger:
-            section, rule = self._rules.get(score_line_of(made_by)) or ("", self._worded(why))
-            counts["vp_by_turn", turn] = counts.get(("vp_by_turn", turn), 0) + points
-            gained = 0 if pair and points < 0 else points
-            counts["vp_by_rule", rule] = counts.get(("vp_by_rule", rule), 0) + gained
-            if section:
-                counts[section, rule] = counts.get((section, rule), 0) + 1
-        for seat in of_game["winners"]:
-            for words, _ in VERDICT.of(things[seat]):
-                counts["goals", generalised(words)] += words != PLAIN
-        role = self.book.field_rules.fields["player"].get(self._role or "")
-        roles = [
-            (role.derived.run(things, {"me": seat}) if role.derived else things[seat][role.name])
-            if role
-            else None
-            for seat in of_game["players"]
-        ]
-        vp = tuple([things[seat]["vp"] for seat in of_game["players"]])
-        ending = self._worded(ENDING.of(of_game) or plain_phrase(""))
-        measures = ((name, one.run(things, {})) for name, one in model_of(self.book).measures.items())
-        cells = (
-            [*(trait.of(things, seat, course) for trait in self.traits), ""][:2]
-            for seat in (of_game["players"] if self.traits else ())
+        trace = GameTrace(game) if traced or self._needs_trace else None
+        decisions = self.play(game, number).decisions
+        game.watcher = (
+            None  # the trace refers to the game, and the cycle would wait for the garbage collector
         )
-        return Outcome(
-            number,
-            of_game["winners"],
-            tuple(roles),
-            vp,
-            of_game["turn"],
-            ending,
-            decisions,
-            game.serial,
-            counts,
-            next((name for name, holds in model_of(self.book).left_out.items() if holds(things, {})), None),
-            {name: int(value) for name, value in measures if value is not None},
-            tuple((row, column) for row, column in cells),
+        return FinishedSimulatedGame(
+            self, game, self._outcome_reader.read(game, number, decisions, trace), trace
         )
 
-    def _worded(self, phrase: Phrase) -> str:
-        """With nobody's name in it."""
-        if phrase not in self._words:
-            self._words[phrase] = in_general(phrase)
-        return self._words[phrase]
+    def outcome(self, number: int) -> GameOutcome:
+        """Play a numbered game, and return its outcome."""
+        return self.simulate(number).outcome
+
+    def play_with_history(self, number: int) -> Game:
+        """Play a numbered game, and return it with every step, so that a person can go through it."""
+        self.play(game := self.begin(self.game(number)), number)
+        return game
 
 
-def _seated(kinds: Sequence[str], weights: Weights) -> dict[Seat, Bot]:
-    bots = {kind: make_bot(kind, weights) for kind in set(kinds)}
-    return {Seat(seat): bots[kind] for seat, kind in enumerate(kinds, 1) if kind != "random"}
+def save_played(simulator: Runner, number: int) -> tuple[Path, str | None]:
+    """Play a numbered game into a new save file. Return the file, and the error if one cut the game short."""
+    from gm_assist.journal.saves import save_new  # slow to import, and the workers never save
 
-
-def _count_moves(game: Game) -> Counter[Measure]:
-    if isinstance(game, Playout):
-        actions, kinds = [action for action, _ in game.moves], game.kinds_taken
-    else:
-        actions, kinds = [move.action for past in game.done for move in past.step.moves], []
-        for past in game.done:
-            for move in past.step.moves:
-                if kind_of := game.book.actions[move.action].reporting.kind_of:
-                    kinds.append(kind_of(past.before.things, move.args))
-    return Counter(chain(zip(repeat("actions"), actions), zip(repeat("cards"), kinds)))
-
-
-def has_kinds(book: Rulebook) -> bool:
-    """Whether any action is counted by what it was, as a card is by its face."""
-    return any(action.reporting.kinds for action in book.actions.values())
-
-
-def score_rules(book: Rulebook) -> dict[str, tuple[str, str]]:
-    """Each score line's section and name in a report, by its name in the ledger."""
-    found = {}
-    for phase in book.schedule.phases.values():
-        for line in (line for group in phase.scoring.groups for line in group.lines) if phase.scoring else ():
-            found[line.rule] = ("", line.label)
-    for variant in variants_in(book):
-        for line in (line for group in variant.groups for line in group.lines):
-            found[line.rule] = ("tiers", f"{variant.title}, {line.spec.vp} VP: {line.spec.why}")
-    return found
+    game = simulator.game(number)
+    with save_new(game) as journal:
+        try:
+            simulator.play(simulator.begin(game), number)
+        except SaveError:
+            raise
+        except GmError as error:
+            return journal.path, str(error)
+    return journal.path, None

@@ -1,121 +1,181 @@
-"""Adds games up in whole numbers, so that it does not matter in what order they come."""
+"""Adds up the measurements of many games, in running sums whose size does not grow with the games."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from math import inf
+from typing import NamedTuple, TypeAlias
 
-from gm_assist.playtest.intervals import Estimate, mean
-from gm_assist.playtest.runs import Measure, MeasureName, Outcome
+MeasureKey: TypeAlias = tuple[str, str]
+"""Names something that is measured, by its kind and its subject, as in `("seat", "seat 1")`."""
+ENDING, LAST_TURN = "ending", "last turn"
+"""The kinds of measure whose subjects are how a game ended, and the turn in which it did."""
 
 
-@dataclass(slots=True)
-class Tally:
-    """For each key, of a section and a name: the games that had it, its sum, and its games by number."""
+class GameSample(NamedTuple):
+    """One game's contribution to one measure. The measure is the sum of the amounts over that of the weights.
+
+    For example, if two players had a role and one of them won, the role's wins get amount 1 and weight 2.
+    """
+
+    amount: float
+    weight: float = 1
+    went_well: bool | None = None
+    """Whether the game is an example of the subject doing well (True), doing badly (False) or neither."""
+
+    @property
+    def value(self) -> float:
+        """The measure's value in this game alone."""
+        return self.amount if self.weight == 1 else self.amount / self.weight
+
+
+GameSamples: TypeAlias = dict[MeasureKey, GameSample]
+"""All that was measured in one game."""
+
+
+class SampleMoments(NamedTuple):
+    """The running sums and extremes of one measure's samples, from which its mean and variance follow."""
 
     games: int = 0
-    seen: Counter[Measure] = field(default_factory=Counter)
-    sums: Counter[Measure] = field(default_factory=Counter)
-    results: Counter[tuple[Measure, int]] = field(default_factory=Counter)
+    """How many games gave a sample."""
+    amounts: float = 0
+    weights: float = 0
+    amount_squares: float = 0
+    products: float = 0
+    """The sum of each sample's amount times its weight."""
+    weight_squares: float = 0
+    lowest: float = inf
+    highest: float = -inf
 
-    def add(self, *games: dict[Measure, int]) -> None:
-        """Takes the numbers of several games at once, since many of them will be the same."""
-        results = Counter(chain.from_iterable(map(dict.items, games)))
-        self.games += len(games)
-        self.results.update(results)
-        for (key, number), times in results.items():
-            self.seen[key] = self.seen.get(key, 0) + times
-            self.sums[key] = self.sums.get(key, 0) + number * times
+    @property
+    def value(self) -> float:
+        """The measure's value over these games, or 0 if there are none."""
+        return self.amounts / self.weights if self.weights else 0
 
-    def merge(self, other: "Tally") -> None:
-        self.games += other.games
-        self.seen.update(other.seen)
-        self.sums.update(other.sums)
-        self.results.update(other.results)
+    @property
+    def residual_squares(self) -> float:
+        """The sum of the squared differences between each amount and what the overall value predicts."""
+        value = self.value
+        return max(self.amount_squares - 2 * value * self.products + value**2 * self.weight_squares, 0)
 
-    def names(self, section: str) -> list[MeasureName]:
-        return sorted(name for own, name in self.seen if own == section)
-
-    def compared(self) -> list[tuple[str, str]]:
-        """The measures of a comparison, each after its kind."""
-        return [name for name in self.names("difference") if isinstance(name, tuple)]
-
-    def average(self, section: str, name: MeasureName) -> Estimate:
-        """A game without the key counts as 0. So does the least possible, unless the section has less."""
-        results = self._results(section, name)
-        results[0] += self.games - self.seen[section, name]
-        negative = any(own == section and number < 0 for (own, _), number in self.results)
-        return mean(results, least=-inf if negative else 0)
-
-    def among_those_with(self, section: str, name: MeasureName) -> Estimate:
-        return mean(self._results(section, name))
-
-    def difference(self, name: MeasureName, *, of_shares: bool) -> Estimate:
-        """The mean over the pairs that had the measure. One of shares is -1, 0 or 1 in each pair."""
-        most = 1 if of_shares else inf
-        return mean(self._results("difference", name), -most, most)
-
-    def _results(self, section: str, name: MeasureName) -> Counter[int]:
-        wanted = section, name
-        return Counter({number: games for (key, number), games in self.results.items() if key == wanted})
+    def filled_with_zeros(self, games: int) -> "SampleMoments":
+        """Return these moments with samples of 0 added, to make `games` in all. Every weight must be 1."""
+        missing = games - self.games
+        return pooled([self, SampleMoments(missing, 0, missing, 0, 0, missing, 0, 0)]) if missing else self
 
 
-def numbers_of(outcome: Outcome) -> dict[Measure, int]:
-    """All that a simulation counts of one game."""
-    numbers, winners = dict(outcome.counts), outcome.winners
-    numbers["endings", outcome.ending] = numbers["last_turn", outcome.turn] = 1
-    if outcome.left_out:
-        numbers["left_out", outcome.left_out], winners = 1, ()
-    else:
-        numbers["winners", min(len(winners), 2)] = 1
-    if outcome.roles[0] and len(set(outcome.roles)) == 1:
-        numbers["alike", outcome.roles[0]] = 1
-    numbers["total", "decisions"], numbers["total", "commands"] = outcome.decisions, outcome.commands
-    numbers["total", "turns"] = outcome.turn
-    numbers.update((("measures", name), value) for name, value in outcome.measures.items())
-    numbers.update((("cells", cell), won) for cell, won in _cells(outcome).items())
-    for seat, role in enumerate(outcome.contested_roles, 1):
-        if outcome.vp[seat - 1]:
-            numbers["vp_by_seat", seat] = outcome.vp[seat - 1]
-        if seat in winners:
-            numbers["seats", seat] = 1
-        if role:
-            numbers["dealt", role] = numbers.get(("dealt", role), 0) + 1
-            if seat in winners:
-                numbers["won", role] = numbers.get(("won", role), 0) + 1
-    return numbers
+_NO_SAMPLES = SampleMoments()
+_StoredMoments: TypeAlias = tuple[int, float, float, float, float, float, float, float]
+"""The fields of `SampleMoments` in a plain tuple, which is several times quicker to make and to pickle."""
 
 
-def _cells(outcome: Outcome) -> dict[tuple[str, str], int]:
-    """For each row and column that a player was in, whether such a player won."""
-    cells = () if outcome.left_out else outcome.cells
-    return dict.fromkeys(cells, 0) | {
-        cell: 1 for seat, cell in enumerate(cells, 1) if seat in outcome.winners
-    }
+def pooled(parts: Iterable[_StoredMoments]) -> SampleMoments:
+    """Return the moments of several sets of games taken together."""
+    *sums, lowest, highest = zip(_NO_SAMPLES, *parts, strict=True)
+    return SampleMoments._make((*map(sum, sums), min(lowest), max(highest)))
 
 
-def differences(base: Outcome, variant: Outcome) -> dict[Measure, int]:
-    """For a pair of games with one seed: each measure of both, and the one less the other."""
-    before, after = _measures(base), _measures(variant)
-    found: dict[Measure, int] = {}
-    for name in before.keys() & after.keys():
-        found["base", name], found["variant", name] = before[name], after[name]
-        found["difference", name] = after[name] - before[name]
-    return found
+class PlaytestTally:
+    """The running statistics of everything that is measured in a series of simulated games.
 
+    Games are kept apart in strata, by the remainder of their number. That number also decides a game's
+    training run and level of odds, so the strata show whether a result depends on those.
+    """
 
-def _measures(outcome: Outcome) -> dict[tuple[str, str], int]:
-    winners, roles = outcome.winners, outcome.contested_roles
-    means = {("means", "turns"): outcome.turn, ("means", "total_vp"): sum(outcome.vp)}
-    means |= {("own", name): value for name, value in outcome.measures.items()}
-    if outcome.left_out:
-        return means
-    found = {("seats", str(seat)): int(seat in winners) for seat in range(1, len(outcome.vp) + 1)}
-    found |= {("roles", role): 0 for role in roles if role}
-    found |= {("roles", role): 1 for seat in winners if (role := roles[seat - 1])}
-    found |= {("shares", "no_winner"): int(not winners), ("shares", "shared_wins"): int(len(winners) > 1)}
-    return (
-        found
-        | {("by", " and ".join(filter(None, cell))): won for cell, won in _cells(outcome).items()}
-        | means
-    )
+    def __init__(self, strata: int = 1) -> None:
+        self._games = [0] * strata
+        self._moments: list[dict[MeasureKey, _StoredMoments]] = [{} for _ in range(strata)]
+        self._examples: dict[tuple[MeasureKey, bool], dict[tuple[str, int], int]] = {}
+        """For each measure going well or badly, the first game with each ending and last turn."""
+
+    @property
+    def games(self) -> int:
+        """How many games have been added."""
+        return sum(self._games)
+
+    @property
+    def strata(self) -> int:
+        """How many strata the games are kept apart in."""
+        return len(self._games)
+
+    def add(self, games: Mapping[int, GameSamples]) -> None:
+        """Add some games, by their numbers. Many at once are quicker, since equal samples are added once."""
+        by_stratum: dict[int, list[GameSamples]] = {}
+        for number, samples in games.items():
+            by_stratum.setdefault(number % self.strata, []).append(samples)
+        for stratum, in_stratum in by_stratum.items():
+            repeats = Counter(chain.from_iterable(map(dict.items, in_stratum)))
+            moments = [
+                (key, (n, n * x, n * w, n * x * x, n * x * w, n * w * w, x, x))
+                for (key, (x, w, _)), n in repeats.items()
+            ]
+            self._add_moments(stratum, len(in_stratum), moments)
+
+    def add_example(self, number: int, samples: GameSamples, ending: str, last_turn: int) -> None:
+        """Offer a game as an example of each of its measures, for `typical_game` to choose from."""
+        for key, (_, _, went_well) in samples.items():
+            if went_well is not None:
+                self._examples.setdefault((key, went_well), {}).setdefault((ending, last_turn), number)
+
+    def merge(self, later: "PlaytestTally") -> None:
+        """Add all the games of another tally, which has the same strata and later game numbers."""
+        for stratum, (games, moments) in enumerate(zip(later._games, later._moments, strict=True)):
+            self._add_moments(stratum, games, moments.items())
+        for example_of, numbers in later._examples.items():
+            self._examples[example_of] = numbers | self._examples.get(example_of, {})
+
+    def _add_moments(
+        self, stratum: int, games: int, more: Iterable[tuple[MeasureKey, _StoredMoments]]
+    ) -> None:
+        self._games[stratum] += games
+        stored = self._moments[stratum]
+        for key, new in more:
+            if old := stored.get(key):  # `pooled` written out, since this is the innermost loop
+                stored[key] = (
+                    old[0] + new[0],
+                    old[1] + new[1],
+                    old[2] + new[2],
+                    old[3] + new[3],
+                    old[4] + new[4],
+                    old[5] + new[5],
+                    old[6] if old[6] < new[6] else new[6],
+                    old[7] if old[7] > new[7] else new[7],
+                )
+            else:
+                stored[key] = new
+
+    def __contains__(self, key: MeasureKey) -> bool:
+        return any(key in moments for moments in self._moments)
+
+    def measured(self) -> set[MeasureKey]:
+        """Return the key of every measure that some game has had."""
+        return set().union(*self._moments)
+
+    def subjects(self, kind: str) -> list[str]:
+        """Return, in alphabetical order, the subjects that some game has had for one kind of measure."""
+        return sorted(subject for its_kind, subject in self.measured() if its_kind == kind)
+
+    def total(self, key: MeasureKey) -> SampleMoments:
+        """Return a measure's moments over all the games that had it."""
+        return pooled([moments[key] for moments in self._moments if key in moments])
+
+    def by_stratum(self, key: MeasureKey, *, missing_is_zero: bool = False) -> list[SampleMoments]:
+        """Return a measure's moments in each stratum. A game without a sample is skipped, or counts as 0."""
+        strata = [SampleMoments._make(moments.get(key, _NO_SAMPLES)) for moments in self._moments]
+        return [*map(SampleMoments.filled_with_zeros, strata, self._games)] if missing_is_zero else strata
+
+    def occurrences_by_stratum(self, key: MeasureKey) -> list[SampleMoments]:
+        """Return, for each stratum, the moments of a yes/no measure of whether a game had the key at all."""
+        counts = (moments.games for moments in self.by_stratum(key))
+        yeses = (SampleMoments(count, count, count, count, count, count, 1, 1) for count in counts)
+        return [*map(SampleMoments.filled_with_zeros, yeses, self._games)]
+
+    def typical_game(self, key: MeasureKey, *, went_well: bool) -> int | None:
+        """Return the number of an example game for a measure, with the commonest ending and length."""
+
+        def commonness(ending_and_turn: tuple[str, int]) -> int:
+            ending, turn = ending_and_turn
+            return self.total((ENDING, ending)).games * self.total((LAST_TURN, str(turn))).games
+
+        numbers = self._examples.get((key, went_well))
+        return numbers[max(sorted(numbers), key=commonness)] if numbers else None

@@ -1,9 +1,8 @@
-"""Has the tactician learn a scenario in worker processes, and gives a simulation's bots their weights."""
+"""Trains the tactician bot on a scenario in worker processes, or finds the weights of earlier training."""
 
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,60 +11,65 @@ from gm_assist.bots.tactics.worths import Weights
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import WorkerPool, report_progress
-from gm_assist.playtest.runs import Setup
+from gm_assist.playtest.runs import SimulationSetup
+
+TRAINING_RUNS = RUNS
+"""How many times the tactician learns a scenario from scratch, so that the luck of learning can be seen."""
 
 
-class Progress(NamedTuple):
-    """How far the learning has got."""
+class TrainingProgress(NamedTuple):
+    """How far the training of the tactician bot has got, with its result once it is finished."""
 
     share: float
+    """The fraction of the training that is done."""
     runs: list[Weights]
-    """The weights from each run. It is empty until the end."""
+    """The weights from each training run. The list is empty until the training is finished."""
 
 
 def teach(
     book: Rulebook, lesson: Lesson, jobs: int, *, beside_threads: bool = False
-) -> Generator[Progress, None, None]:
-    """Learn a lesson. Yield several times a second, and last with the weights. Closing it stops the work.
+) -> Generator[TrainingProgress, None, None]:
+    """Train the tactician. Yield the progress several times a second, and last of all with the weights.
 
-    `beside_threads` is for the app, where the learning also gives way to other work.
+    Closing the generator stops the work. With `beside_threads`, which is for the app, the training runs at
+    a low priority.
     """
-    make_learner = partial(_learner, book.document, lesson, gives_way=beside_threads)
-    pool, runs = WorkerPool(make_learner, min(jobs, RUNS), beside_threads=beside_threads), []
-    with closing(pool.poll(range(RUNS))) as polling:
+    make_learner = partial(_make_learner, book.document, lesson, low_priority=beside_threads)
+    pool, runs = WorkerPool(make_learner, min(jobs, TRAINING_RUNS), beside_threads=beside_threads), []
+    with closing(pool.poll(range(TRAINING_RUNS))) as polling:
         for weights in polling:
             if weights is None:
-                yield Progress(pool.tasks_done / RUNS, [])
+                yield TrainingProgress(pool.tasks_done / TRAINING_RUNS, [])
             else:
                 runs.append(weights)
-    yield Progress(1, runs)
+    yield TrainingProgress(1, runs)
 
 
-def _learner(document: object, lesson: Lesson, *, gives_way: bool) -> Callable[[int], Weights]:
-    """Prepare a worker process, and return the function that learns one run from its seed."""
+def _make_learner(document: object, lesson: Lesson, *, low_priority: bool) -> Callable[[int], Weights]:
+    """Prepare a worker process, and return the function that carries out one training run from its seed."""
     from gm_assist.bots.tactics.learning import learn  # NumPy is slow to import
 
-    if gives_way and hasattr(os, "nice"):
+    if low_priority and hasattr(os, "nice"):
         os.nice(10)
     book = compile_scenario(document, "the scenario", trusted=True)
     return partial(learn, book, lesson.model, lesson.options, progress=report_progress)
 
 
-def teach_in_place(
-    book: Rulebook, setups: list[Setup], places: Sequence[int], jobs: int, *, beside_threads: bool
-) -> Generator[float, None, None]:
-    """Give weights to the setups at these places, which have one model and the same options.
+def cached_weights(book: Rulebook, setup: SimulationSetup) -> list[Weights] | None:
+    """Return the weights that were learned earlier for a setup's model and options, or None."""
+    return recall(book, lesson_for(book, setup.model, setup.options))
 
-    Where none are kept yet they are learned first, and this yields the share that is learned.
-    """
-    first = setups[places[0]]
-    if not first.needs_learning:
+
+def obtain_weights(
+    book: Rulebook, setup: SimulationSetup, jobs: int, *, beside_threads: bool
+) -> Generator[TrainingProgress, None, None]:
+    """Yield the cached weights for a setup at once, or else train as `teach` does and cache the result."""
+    if runs := cached_weights(book, setup):
+        yield TrainingProgress(1, runs)
         return
-    lesson = lesson_for(book, first.model, first.options)
-    if (runs := recall(book, lesson)) is None:
-        with closing(teach(book, lesson, jobs, beside_threads=beside_threads)) as teaching:
-            for progress in teaching:
-                yield progress.share
-        keep(book, lesson, runs := progress.runs)
-    for place in places:
-        setups[place] = replace(setups[place], learned=tuple(runs))
+    lesson = lesson_for(book, setup.model, setup.options)
+    with closing(teach(book, lesson, jobs, beside_threads=beside_threads)) as training:
+        for progress in training:
+            if progress.runs:
+                keep(book, lesson, progress.runs)
+            yield progress

@@ -9,10 +9,15 @@ from random import Random
 
 import pytest
 
-from gm_assist.playtest.intervals import mean, share
-from gm_assist.playtest.runs import LEVELS
-from gm_assist.playtest.tally import Tally
-from gm_assist.playtest.text_report import comparison_lines
+from gm_assist.playtest.intervals import (
+    IntervalEstimate,
+    estimate_mean,
+    estimate_share,
+    mean_over_runs,
+    share_over_runs,
+)
+from gm_assist.playtest.simulation_report import mean_per_game
+from gm_assist.playtest.tally import GameSample, PlaytestTally, SampleMoments, pooled
 
 RUNS = 400
 SHAPES = {  # each result with its weight
@@ -27,15 +32,21 @@ SHAPES = {  # each result with its weight
 }
 
 
+def moments_of(results):
+    """Return the moments of some games, from the number of games with each result."""
+    return pooled(
+        SampleMoments(n, n * x, n, n * x * x, n * x, n, x, x) for x, n in dict(results).items() if n
+    )
+
+
+def mean(results, *bounds):
+    return estimate_mean(moments_of(results), *bounds)
+
+
 @cache
 def estimate(kind, results):
-    """As findings make it, from each result with its number of games."""
-    key, tally = ("vp" if kind == "vp" else "difference", "it"), Tally()
-    for result, games in results:
-        tally.games += games
-        tally.seen[key] += games
-        tally.results[key, result] += games
-    return tally.average(*key) if kind == "vp" else tally.difference("it", of_shares=kind == "wins")
+    """Estimate a mean within the bounds that a report uses for this kind of measure."""
+    return mean(results, *{"vp": (0,), "wins": (-1, 1)}.get(kind, ()))
 
 
 def true_mean(weights):
@@ -69,48 +80,41 @@ def test_so_few_games_call_no_change(games):
 
 
 def test_intervals_match_known_values():
-    assert share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=0.0001)
-    assert share(0, 100).high == pytest.approx(0.037, abs=0.0001)
+    assert estimate_share(8, 10) == pytest.approx((0.8, 0.4902, 0.9433), abs=0.0001)
+    assert estimate_share(0, 100).high == pytest.approx(0.037, abs=0.0001)
     assert mean({0: 5000, 1: 5000}) == pytest.approx((0.5, 0.4902, 0.5098), abs=0.0001)
-    assert mean({0: 1000}, least=0) == pytest.approx((0, 0, 0.03))
+    assert mean({0: 1000}, 0) == pytest.approx((0, 0, 0.03))
     assert mean({0: 1, 30: 1}).high == pytest.approx(20 + 4.3027 * 10, abs=0.001)
 
 
 def test_vp_go_below_zero_only_where_some_were_lost():
-    tally = Tally()
-    tally.add({("vp", "prize"): 2})
-    tally.add({})
-    assert tally.average("vp", "prize")[:2] == (1, 0)
-    tally.add({("vp", "fine"): -1})
-    assert tally.average("vp", "prize").low < 0
+    tally = PlaytestTally()
+    tally.add({1: {("vp", "prize"): GameSample(2)}, 2: {}})
+    assert IntervalEstimate(**mean_per_game(tally, ("vp", "prize")))[:2] == (1, 0)
+    tally.add({3: {("vp", "fine"): GameSample(-1)}})
+    assert mean_per_game(tally, ("vp", "prize"))["low"] < 0
 
 
-def test_the_order_of_games_and_batches_makes_no_difference():
-    random, found = Random(1), set()
-    games = [{("vp", 1): vp} if vp else {} for vp in random.choices([0, 0, 0, 1, -3, 10], k=60)]
-    for size in (1, 7, 60):
-        random.shuffle(games)
-        whole = Tally()
-        for start in range(0, len(games), size):
-            batch = Tally()
-            for game in games[start : start + size]:
-                batch.add(game)
-            whole.merge(batch)
-        found.add(whole.average("vp", 1))
-    assert len(found) == 1
+def test_an_interval_covers_the_spread_between_training_runs_and_says_so():
+    apart = share_over_runs([moments_of({1: wins, 0: 1000 - wins}) for wins in (90, 280, 150, 280)])
+    assert (apart["value"], apart["low"] < 0.06, apart["runs"]) == (0.2, True, [0.09, 0.28])
+    assert share_over_runs([moments_of({1: 200, 0: 800})] * 4) == estimate_share(800, 4000).as_json()
 
 
-def test_a_comparison_prints_both_ends_of_an_interval():
-    side = {"title": "A", "players": 2, "seed": 1, "bots": ["random"], "options": {}, "odds": {}}
-    side |= {"model": "odds", "why_this_model": None, "own_forces": [], "unmodelled": [], "fixed": []}
-    level = {"base": 1, "variant": 0.9, "difference": {"value": -0.1, "low": -1, "high": 0.25}}
-    measures = {"seats.1": {**dict.fromkeys(LEVELS, level), "verdict": "cannot tell"}}
-    found = {"base": side, "variant": side, "games": 10, "measures": measures, "caveat": ""}
-    lines = list(comparison_lines(found, 72))
-    assert "\n".join(lines).count("-100.0 to +25.0") == 3
-    assert max(map(len, lines)) <= 72
+def test_widening_for_the_training_runs_keeps_within_what_is_possible():
+    wins = mean_over_runs([moments_of({1: 3}), moments_of({-1: 3})], -1, 1)
+    assert (wins["low"], wins["high"]) == (-1, 1)
+    tally = PlaytestTally(4)
+    tally.add({number: {("vp", "prize"): GameSample(number % 4 // 3 * 5)} for number in range(400)})
+    assert mean_per_game(tally, ("vp", "prize"))["low"] == 0
+
+
+def test_a_training_run_in_which_something_never_happened_counts_as_0():
+    tally = PlaytestTally(4)
+    tally.add({number: {} if number % 4 else {("ending", "rout"): GameSample(1)} for number in range(400)})
+    assert share_over_runs(tally.occurrences_by_stratum(("ending", "rout")))["runs"] == [0, 1]
 
 
 def test_scipy_is_not_imported_before_there_are_findings():
-    code = "import sys, gm_assist.cli.main, gm_assist.playtest.studies; sys.exit('scipy' in sys.modules)"
+    code = "import sys, gm_assist.cli.main, gm_assist.playtest.presets; sys.exit('scipy' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -17,7 +17,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
-from gm_assist.playtest.intervals import share
+from gm_assist.playtest.intervals import estimate_share
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.cli.test_authoring import COURIERS, run
 from tests.engine.test_properties import BOOKS
@@ -182,7 +182,7 @@ def test_the_planner_beats_a_random_bot_and_repeats(monkeypatch):
         sum(1 in game.winners for game in outcomes(book, 30, name, "random"))
         for name in ("planner", "random")
     )
-    assert share(planned, 30).low > share(plain, 30).high
+    assert estimate_share(planned, 30).low > estimate_share(plain, 30).high
     assert outcomes(book, 2, "planner") == outcomes(book, 2, "planner")
 
 

@@ -13,14 +13,13 @@ from functools import partial
 import psutil
 import pytest
 
-from gm_assist.cli.bot_options import with_workers
+from gm_assist.cli.playtesting import ending_workers
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.playtest.processes import WorkerDied, WorkerPool
-from gm_assist.playtest.tally import Tally
-from tests.paths import CHECKOUT
+from gm_assist.playtest.tally import PlaytestTally
+from tests.playtest.planted import RAFFLE
 from tests.playtest.workers import half_an_answer, make_worker, report_and_wait, wait_until
 
-RAFFLE = str(CHECKOUT / "benchmarks" / "planted" / "raffle.json")
 both_ways = pytest.mark.parametrize("spawned", [False, True], ids=["usual", "spawned"])
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it sends POSIX signals")
 
@@ -81,7 +80,7 @@ def test_a_signal_waits_until_the_worker_that_is_starting_has_started(spawned, m
 
     start, started = multiprocessing.process.BaseProcess.start, []
     monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", start_under_fire)
-    with pytest.raises(SystemExit), with_workers(pool_of(abs, spawned, jobs=1).results([1])) as results:
+    with pytest.raises(SystemExit), ending_workers(pool_of(abs, spawned, jobs=1).results([1])) as results:
         next(results)
     assert len(started) == 1
 
@@ -174,12 +173,12 @@ def kill_a_worker():
 @pytest.mark.parametrize(("mishap", "error"), [(ctrl_c, ""), (kill_a_worker, f"gm-assist: {WorkerDied()}\n")])
 def test_the_games_so_far_are_reported_and_written(mishap, error, gm, monkeypatch, tmp_path):
     def merge_the_first_batch(tally, batch):
-        monkeypatch.setattr(Tally, "merge", merge)
+        monkeypatch.setattr(PlaytestTally, "merge", merge)
         merge(tally, batch)
         mishap()
 
-    merge = Tally.merge
-    monkeypatch.setattr(Tally, "merge", merge_the_first_batch)
+    merge = PlaytestTally.merge
+    monkeypatch.setattr(PlaytestTally, "merge", merge_the_first_batch)
     status, out, err = gm(*PLAYING, "--jobs=2", "--json", "--csv=games.csv")
     assert (status, err, json.loads(out)["interrupted"]) == (bool(error), error, True)
     assert json.loads(out)["games"] == len((tmp_path / "games.csv").read_text().splitlines()) - 1 > 0

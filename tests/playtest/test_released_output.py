@@ -104,7 +104,7 @@ def test_the_csv_has_a_byte_order_mark_its_columns_and_a_row_for_each_game(outpu
     by_seat = "".join(f",role_{seat},vp_{seat},won_{seat}" for seat in seats_of(output))
     assert output["csv"].startswith(f"\N{BYTE ORDER MARK}game,last_turn,ending,decisions{by_seat}\r\n")
     assert [int(row["game"]) for row in rows] == [*range(1, output["games"] + 1)]
-    assert sum(int(row["decisions"]) for row in rows) == output["decisions"]
+    assert sum(int(row["decisions"]) for row in rows) == output["decisions"] > 0
     for column, key in (("ending", "endings"), ("last_turn", "last_turn")):
         assert Counter(row[column] for row in rows) == {name: n["games"] for name, n in output[key].items()}
 
@@ -154,7 +154,7 @@ def test_what_came_up_has_its_share_and_the_rest_is_listed_as_never(output):
     for section in ("endings", "last_turn", "goals", "actions", "cards", "tiers"):
         for counts in output[section].values():
             assert_share(counts["share"], counts["games"], output["games"])
-            assert counts["times"] >= counts["games"] or section == "goals"
+            assert counts["times"] >= counts["games"]
         never = [name for name, counts in output[section].items() if not counts["games"]]
         assert output["never"].get(section, []) == never
     assert not {*output["never"]["rules"]} & {*output["vp_by_rule"]}

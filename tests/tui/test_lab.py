@@ -9,10 +9,10 @@ import psutil
 import pytest
 
 from gm_assist.catalog.loading import load_scenario
-from gm_assist.lab.plan import Plan
+from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.screens.lab import LabScreen
-from tests.lab.test_study import RAFFLE
+from tests.playtest.planted import RAFFLE
 from tests.tui.driver import app_for, using
 
 
@@ -30,7 +30,7 @@ def path(tmp_path, monkeypatch):
 
 
 def lab_on(user, path, games):
-    plan = Plan("raffle.json", players=4, games=games, bots=("random",))
+    plan = ExperimentPlan("raffle.json", players=4, games=games, bots=("random",))
     user.app.open_page(lab := LabScreen(user.app, load_scenario(path), path, plan))
     return lab
 
@@ -39,13 +39,14 @@ async def test_a_study_is_stopped_kept_and_one_of_its_games_stepped_through(path
     path.write_text(path.read_text().replace('"number": 0', '"number": 4'))
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
-        await until(lambda: lab.run.trial.done > 48)
+        await until(lambda: lab.run.experiment.games_played > 48)
         await user.press("s")
         await until(lambda: lab.run.finished)
         await user.click("Are the seats")
         seen = await user.sees()
         assert all(
-            words in seen for words in ("Wins by seat", "fair share 25.0%", f"{lab.run.trial.done:,} games")
+            words in seen
+            for words in ("Wins by seat", "fair share 25.0%", f"{lab.run.experiment.games_played:,} games")
         )
         await user.press("k", "k")
         assert sorted(one.name for one in path.parent.glob("*.html")) == [
@@ -88,14 +89,59 @@ async def test_an_option_is_swept_and_a_wrong_value_keeps_the_dialog(path):
         await user.press("ctrl+u", *"0,x", "enter")
         assert "takes a whole number" in await user.sees()
         await user.press("backspace", *"90", "enter")
-        await until(lambda: lab.run.trial.plan.sweep and lab.run.finished)
+        await until(lambda: lab.run.experiment.plan.sweep and lab.run.finished)
         assert "The fairest is rigged=0, as it is now." in await user.sees()
+
+
+async def simulate_on(user, games, variant=""):
+    await user.press("m", "ctrl+u", *games, "down", "down", "ctrl+u", *"random", "up", "up", "up")
+    await user.press("ctrl+u", *variant, "enter")
+
+
+async def test_a_simulation_takes_over_the_screen_is_stopped_and_gives_the_study_back(path):
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 10**6)
+        await until(lambda: lab.run.report)
+        await simulate_on(user, "999999")
+        await until(
+            lambda: (
+                lab.run.finished and "The Raffle: " in str(lab.query_one("#charts Panel").paragraphs.lines)
+            )
+        )
+        await user.press("escape")
+        await until(lambda: lab.finished)
+        seen = await user.sees()
+        assert ("games (stopped early)" in seen, "Questions" in seen) == (True, False)
+        await user.press("down")
+        assert "stopped early" not in await user.sees()
+        await user.press("space")
+        assert "When games ended" in await user.sees()
+        await user.press("0", "enter")
+        assert "numbered from 1 to 999999" in await user.sees()
+        await user.press("q")
+        assert "Worst first" in await user.sees()
+        await user.press("m")
+        assert "999999" in await user.sees()
+
+
+async def test_a_wrong_variant_keeps_the_form_and_a_comparison_has_no_game_to_open(path):
+    async with using(app_for()) as user:
+        lab = lab_on(user, path, 24)
+        await simulate_on(user, "24", "riged=99")
+        assert 'did you mean "rigged"' in await user.sees()
+        await user.press("ctrl+u", *"rigged=99", "enter")
+        await until(lambda: lab.finished)
+        await user.press("enter")
+        seen = await user.sees()
+        assert ("The variant less the base" in seen, "Game number" in seen) == (True, False)
+        await user.press("escape", "escape")
+        assert user.app.page is not lab
 
 
 async def test_a_worker_that_dies_stops_the_study_with_the_cause_and_its_findings(path):
     async with using(app_for()) as user:
         lab = lab_on(user, path, 10**6)
-        await until(lambda: lab.run.trial.done)
+        await until(lambda: lab.run.experiment.games_played)
         multiprocessing.active_children()[0].kill()
         await until(lambda: lab.run.finished)
         assert "ended unexpectedly" in await user.sees()

@@ -1,46 +1,125 @@
-"""Asks what the lab is to play."""
+"""The forms in which the lab's user says what a study, a simulation or a comparison is to play."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from gm_assist.bots.kinds import KINDS
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.kinds import NumberKind
+from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Invalid
-from gm_assist.lab.plan import GAMES_IN_ALL, Plan
-from gm_assist.playtest.traits import SEAT, on_offer
+from gm_assist.playtest.bot_play import BOT_NAMES, DEFAULT_BOT
+from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
+from gm_assist.playtest.runs import usual_odds
+from gm_assist.playtest.splits import SEAT, suggested_names
 from gm_assist.text import fold, quoted
 from gm_assist.tui.dialogs.typed_fields import TypedFields
+from gm_assist.tui.text.paragraphs import FAINT, styled
+
+_BOTS_LABEL = f"Bots by seat: {', '.join(BOT_NAMES)}"
 
 
-def _number(text: str) -> int | None:
-    return NumberKind(0, 0).parse(text, []) if text else None
+def _parse_number(text: str) -> int:
+    return NumberKind(0, 0).parse(text, [])
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.sub(" *= *", "=", text).replace(",", " ").split())
+def _parse_games(text: str) -> int:
+    if (games := _parse_number(text)) < 1:
+        raise Invalid("Play at least one game.")
+    return games
 
 
-def plan_dialog(book: Rulebook, plan: Plan, then: Callable[[Plan], object]) -> TypedFields:
+def _without_spaces_at_equals(text: str) -> str:
+    return re.sub(" *= *", "=", text)
+
+
+def _parse_words(text: str) -> tuple[str, ...]:
+    """Split a field into words at its spaces and commas, keeping each NAME = VALUE together."""
+    return tuple(_without_spaces_at_equals(text).replace(",", " ").split())
+
+
+def study_form(
+    book: Rulebook, plan: ExperimentPlan, on_accept: Callable[[ExperimentPlan], object]
+) -> TypedFields:
+    """Return the form that changes what the lab's study and sweeps play."""
+
     def accept(typed: list[str]) -> None:
-        players, games, seed = map(_number, typed[:3])
-        if games is not None and games < 1:
-            raise Invalid("Play at least one game.")
-        if (model := fold(typed[3])) not in ("", "table", "odds"):
-            raise Invalid(f"The model is table or odds, not {quoted(model)}.")
-        bots, settings, fixes, by = map(_words, typed[4:])
-        numbers = replace(plan, players=players, games=games, seed=1 if seed is None else seed)
-        then(replace(numbers, model=model or None, bots=bots, settings=settings, fixes=fixes, by=by))
+        players, games, seed, model, bots, settings, fixes, by = typed
+        if fold(model) not in ("", "table", "odds"):
+            raise Invalid(f"The model is table or odds, not {quoted(fold(model))}.")
+        changed = replace(
+            plan,
+            players=_parse_number(players) if players else None,
+            games=_parse_games(games) if games else None,
+            seed=_parse_number(seed) if seed else 1,
+            model=fold(model) or None,
+            bots=_parse_words(bots),
+            settings=_parse_words(settings),
+            fixes=_parse_words(fixes),
+            by=_parse_words(by),
+        )
+        on_accept(changed)
 
     fields = {
         "Players (empty for every number)": str(plan.players or ""),
-        f"Games for each number or value (empty for {GAMES_IN_ALL:,} in all)": str(plan.games or ""),
+        f"Games for each number or value (empty for {DEFAULT_GAMES_IN_ALL:,} in all)": str(plan.games or ""),
         "Seed": str(plan.seed),
         "Model: table or odds": plan.model or "",
-        f"Bots by seat: {', '.join(KINDS)}": " ".join(plan.bots),
+        _BOTS_LABEL: " ".join(plan.bots),
         "Options, as OPTION=VALUE": " ".join(plan.settings),
         "Fix, as SEAT.NAME=VALUE or initiative=SEAT": " ".join(plan.fixes),
-        f"Split by: {', '.join([SEAT, *on_offer(book)])}": " ".join(plan.by),
+        f"Split by: {', '.join([SEAT, *suggested_names(book)])}": " ".join(plan.by),
     }
     return TypedFields("What to play", fields, accept)
+
+
+class SimulationForm(TypedFields):
+    """A dialog that asks what to simulate, and optionally what variant to compare the scenario with."""
+
+    def __init__(
+        self,
+        book: Rulebook,
+        library: Library,
+        last_typed: Sequence[str],
+        on_accept: Callable[[ExperimentPlan, Sequence[str]], object],
+    ) -> None:
+        """Prepare the form. `on_accept` gets the plan, and the answers to pass as `last_typed` next time."""
+
+        def accept(typed: list[str]) -> None:
+            games, players, bots, seed, settings, variant = typed
+            plan = ExperimentPlan(
+                book.scenario.id,
+                "simulate",
+                games=_parse_games(games),
+                players=_parse_number(players),
+                seed=_parse_number(seed),
+                bots=_parse_words(bots),
+                settings=_parse_words(settings),
+            )
+            words = [word.whole for word in split_words(_without_spaces_at_equals(variant))]
+            on_accept(plan.compared_with(words, library) if words else plan, typed)
+
+        defaults = {
+            "Games": "1000",
+            "Players": str(book.scenario.players.max),
+            _BOTS_LABEL: DEFAULT_BOT,
+            "Seed": "1",
+            "Settings, as OPTION=VALUE": "",
+            "Compare with: settings, another scenario, or both": "",
+        }
+        super().__init__(
+            "Simulate or compare", defaults | dict(zip(defaults, last_typed, strict=False)), accept
+        )
+        options = (book.options[name] for name in book.scenario.options)
+        self._known_settings = [
+            f"{option.name}={'|'.join(option.choices) or option.default}" for option in options
+        ]
+        self._known_settings += [f"odds.{name}={percent:g}" for name, percent in usual_odds(book).items()]
+
+    def contents(self) -> ComposeResult:
+        yield from super().contents()
+        yield Static(styled("Settings: " + "  ".join(self._known_settings), FAINT))

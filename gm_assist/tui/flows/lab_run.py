@@ -1,52 +1,61 @@
-"""One study or sweep, played beside the screen that shows it."""
+"""Plays an experiment in a background thread, and keeps its latest report ready for the lab's screen."""
 
 import time
 from collections.abc import Sequence
 
-from gm_assist.bots.tactics.lessons import lesson_for, recall
 from gm_assist.bots.tactics.worths import Weights
 from gm_assist.errors import GmError
-from gm_assist.lab.changes import beside
-from gm_assist.lab.inquiry import play, report_of
-from gm_assist.lab.report import Report
-from gm_assist.lab.trial import Trial
+from gm_assist.playtest.experiment import PlaytestExperiment
+from gm_assist.playtest.report import PlaytestReport, with_changes_marked
 
 _SECONDS_BETWEEN_REPORTS = 0.5
 
 
 class LabRun:
-    """`play` is for a thread. The screen reads `report`, which is only ever replaced whole."""
+    """A playtesting experiment that is played in a background thread, with its latest report for the screen.
 
-    def __init__(self, trial: Trial, before: Report | None = None, learned: Sequence[Weights] = ()) -> None:
-        """`before` and `learned` are of an earlier version of the file."""
-        self.trial, self.before, self._learned = trial, before, learned
-        self.report: Report | None = None
-        self.learning: float | None = None
+    The screen reads the attributes from its own thread, so each is only ever replaced whole.
+    """
+
+    def __init__(
+        self,
+        experiment: PlaytestExperiment,
+        earlier_report: PlaytestReport | None = None,
+        earlier_weights: Sequence[Weights] = (),
+    ) -> None:
+        """Prepare the run. The earlier report and weights are from before the scenario file was edited."""
+        self.experiment, self.earlier_report, self._earlier_weights = (
+            experiment,
+            earlier_report,
+            earlier_weights,
+        )
+        self.report: PlaytestReport | None = None
+        self.training_progress: float | None = None
+        """The fraction of the tactician's training that is done, or None while it is not training."""
         self.finished = False
 
     def play(self) -> str | None:
-        """Why the games stopped, if something went wrong."""
-        trial, setup = self.trial, self.trial.arms[0].setups[0]
+        """Train the bots and play the games. Return the message of any error that stopped them."""
+        experiment, next_report = self.experiment, 0.0
         try:
-            lesson = lesson_for(trial.book, setup.model, setup.options)
-            if self._learned and setup.needs_learning and not recall(trial.book, lesson):
-                trial.borrow(self._learned)
-            for share in trial.learn(beside_threads=True):
-                self.learning = share
-            self.learning, due = None, 0.0
-            for _ in play(trial, beside_threads=True):
-                if time.monotonic() > due:
-                    self._renew()
-                    due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+            if self._earlier_weights:
+                experiment.borrow_weights(self._earlier_weights)
+            for fraction in experiment.train(beside_threads=True):
+                self.training_progress = fraction
+            self.training_progress = None
+            for _ in experiment.play(beside_threads=True):
+                if time.monotonic() > next_report:
+                    self._update_report()
+                    next_report = time.monotonic() + _SECONDS_BETWEEN_REPORTS
         except (GmError, OSError) as error:
-            trial.stop = True
+            experiment.stop = True
             return str(error)
         finally:
-            self._renew()
-            self.learning, self.finished = None, True
+            self._update_report()
+            self.training_progress, self.finished = None, True
         return None
 
-    def _renew(self) -> None:
-        if self.trial.done:
-            report = report_of(self.trial)
-            self.report = beside(report, self.before) if self.before else report
+    def _update_report(self) -> None:
+        if self.experiment.games_played:
+            report = self.experiment.report()
+            self.report = with_changes_marked(report, self.earlier_report) if self.earlier_report else report

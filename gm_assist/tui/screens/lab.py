@@ -1,5 +1,6 @@
-"""The designer's lab: choose a question, and watch its answer settle."""
+"""The lab's screen, on which a designer playtests a scenario with bots and watches the results come in."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -17,262 +18,359 @@ from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
-from gm_assist.errors import GmError, Illegal
+from gm_assist.errors import GmError, Illegal, Invalid
 from gm_assist.files import write_whole
-from gm_assist.lab.as_html import report_page
-from gm_assist.lab.drawing import LEGEND
-from gm_assist.lab.plan import Plan
-from gm_assist.lab.report import Headline
-from gm_assist.lab.trial import Trial
-from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.presets import create_experiment
+from gm_assist.playtest.rendering import LEGEND, report_page
+from gm_assist.playtest.report import ReportHeadline
+from gm_assist.playtest.runs import save_played
 from gm_assist.text import counted
-from gm_assist.tui.dialogs.lab_plan import plan_dialog
+from gm_assist.tui.dialogs.lab_plan import SimulationForm, study_form
 from gm_assist.tui.dialogs.typed_fields import TypedFields
 from gm_assist.tui.flows.host import GameHost
 from gm_assist.tui.flows.lab_run import LabRun
 from gm_assist.tui.page import Page, back
 from gm_assist.tui.screens.steps import StepsScreen
-from gm_assist.tui.screens.study import StudyScreen
 from gm_assist.tui.text.lab import (
-    LabQuestion,
+    PlaytestQuestion,
     chart_lines,
-    charts_for,
     headline_line,
-    headlines_for,
     questions_for,
+    whole_report_lines,
 )
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, STRONG, Paragraphs, fitted, line, styled
 from gm_assist.tui.widgets.header import HeaderBar
+from gm_assist.tui.widgets.inputs import TextInput
 from gm_assist.tui.widgets.panel import Panel, retitle
 
-_SIDE = 26
+_SIDE_WIDTH = 26
+_BOX_MARGINS = 5
+"""How many columns of the box of charts go to its border, its padding and its scroll bar."""
 
 
 class LabScreen(Page):
-    """It has a run for the study, and one for each option that has been varied. One plays at a time."""
+    """The screen on which bots playtest a scenario, with a menu of questions, the findings and their charts.
+
+    It keeps the run of the study, and a run for each option that has been swept. The plain report of a
+    simulation or a comparison takes the place of all that until it is closed. One run plays at a time.
+    """
 
     BINDINGS: ClassVar = [
-        Binding("right,left", "cross", "Findings", key_display="←→", priority=True),
-        Binding("space", "page(1)", "Charts", key_display="Space"),
+        Binding("right,left", "switch_list", "Findings", key_display="←→", priority=True),
+        Binding("enter", "open_numbered_game", "Open the game", key_display="Enter", priority=True),
+        Binding("space", "page(1)", "Charts", key_display="Space", priority=True),
         Binding("backspace", "page(-1)", show=False),
-        Binding("s", "stop", "Stop"),
-        Binding("r", "again", "Run"),
+        Binding("up", "scroll_report(-1)", show=False, priority=True),
+        Binding("down", "scroll_report(1)", show=False, priority=True),
+        Binding("s", "stop", "Stop", priority=True),
+        Binding("r", "run_again", "Run", priority=True),
         Binding("o", "options", "Options"),
         Binding("k", "keep", "Keep"),
         Binding("l", "learn", "Learn"),
-        Binding("m", "more", "Simulate", tooltip="Plain counts, or a comparison of two versions"),
-        back(),
+        Binding(
+            "m",
+            "simulate",
+            "Simulate",
+            tooltip="Plain counts, or a comparison of two versions",
+            priority=True,
+        ),
+        Binding("q", "close_plain_report", show=False, priority=True),
+        Binding("escape", "stop_plain_report", "Stop, with the results so far", key_display="Esc"),
+        back(action="back"),
     ]
 
-    def __init__(self, host: GameHost, book: Rulebook, path: Path, plan: Plan) -> None:
+    def __init__(self, host: GameHost, book: Rulebook, path: Path, plan: ExperimentPlan) -> None:
         super().__init__()
         self._host, self._book, self._path, self._plan = host, book, path, plan
-        self._saved = stamps(book.sources)
-        self.run = LabRun(Trial(book, plan, all_cores()))
-        """The one that was started last."""
-        self._runs, self._asked = {"": self.run}, questions_for(self.run.trial)
-        self._told: list[Headline] = []
-        self._header, self._bar = HeaderBar(), ProgressBar(1, show_eta=False)
-        self._questions, self._findings = OptionList(id="questions"), OptionList(id="findings")
-        self._status, self._charts = Panel(), Panel()
-        self._scroll = VerticalScroll(id="charts", classes="box", can_focus=False)
+        self._file_stamps = stamps(book.sources)
+        self.run = LabRun(create_experiment(book, plan))
+        """The study or sweep that was started last."""
+        self._runs_by_option = {"": self.run}
+        self._plain_run: LabRun | None = None
+        """The simulation or comparison whose report fills the screen, if there is one."""
+        self._simulation_answers: Sequence[str] = ()
+        self._questions = questions_for(self.run.experiment)
+        self._headlines: list[ReportHeadline] = []
+        self._header, self._progress_bar = HeaderBar(), ProgressBar(1, show_eta=False)
+        self._question_list, self._headline_list = OptionList(id="questions"), OptionList(id="findings")
+        self._side, self._status, self._charts = Vertical(id="side"), Panel(), Panel()
+        self._chart_box = VerticalScroll(id="charts", classes="box", can_focus=False)
+        self._game_number = TextInput(most=9, placeholder="Game number: 1")
+        self._game_number.restrict, self._game_number.wants_letters = "[0-9]*", False
+        self._game_number.display = False
 
     def body(self) -> ComposeResult:
         yield self._header
         with Horizontal():
-            with Vertical(id="side"):
-                yield self._questions
+            with self._side:
+                yield self._question_list
                 with Vertical(id="played", classes="box"):
-                    yield from (self._bar, self._status)
+                    yield from (self._progress_bar, self._status)
             with Vertical():
-                yield self._findings
-                with self._scroll:
+                yield self._headline_list
+                with self._chart_box:
                     yield self._charts
+                yield self._game_number
 
     def start(self) -> None:
-        retitle(self._questions, "Questions")
+        retitle(self._question_list, "Questions")
         self._list_questions()
-        self.set_focus(self._questions)
+        self.set_focus(self._question_list)
         self.set_interval(0.25, self.redraw)
-        self.set_interval(0.5, partial(self.host.act, self._follow_the_file))
-        self._begin(self.run)
+        self.set_interval(0.5, partial(self.host.act, self._replay_if_the_file_was_saved))
+        self._start_run(self.run)
 
     def on_unmount(self) -> None:
-        self.run.trial.stop = True
+        self.action_stop()
 
     # What is shown
 
     @property
-    def _question(self) -> LabQuestion:
-        return self._asked[self._questions.highlighted or 0]
+    def finished(self) -> bool:
+        """Whether no games are being played."""
+        return (self._plain_run or self.run).finished
 
     @property
-    def _shown(self) -> LabRun | None:
-        return self._runs.get(self._question.option)
+    def _question(self) -> PlaytestQuestion:
+        return self._questions[self._question_list.highlighted or 0]
+
+    @property
+    def _shown_run(self) -> LabRun | None:
+        """The run whose results are on screen, or None if the highlighted sweep has not been played."""
+        return self._plain_run or self._runs_by_option.get(self._question.option)
 
     def _list_questions(self) -> None:
-        label, self._asked = self._question.label, questions_for(self.run.trial)
-        self._questions.set_options(styled(fitted(one.label, _SIDE - 4)) for one in self._asked)
-        self._questions.highlighted = next(
-            (at for at, one in enumerate(self._asked) if one.label == label), 0
-        )
+        highlighted, self._questions = self._question.label, questions_for(self.run.experiment)
+        labels = [question.label for question in self._questions]
+        self._question_list.set_options(styled(fitted(label, _SIDE_WIDTH - 4)) for label in labels)
+        self._question_list.highlighted = labels.index(highlighted) if highlighted in labels else 0
 
     def showing(self) -> object:
-        run = self._shown
-        return self._question, self.focused, run, run and (id(run.report), run.learning, run.finished)
+        run = self._shown_run
+        return (
+            self._question,
+            self.focused,
+            run,
+            run and (id(run.report), run.training_progress, run.finished),
+        )
 
     def draw(self) -> None:
-        question, run = self._question, self._shown
-        report = run and run.report
         self._header.title, self._header.middle = self._book.scenario.title, styled("Lab", STRONG)
-        self._header.mode = (
-            ""
-            if run is None
-            else "playing"
-            if not run.finished
-            else "stopped"
-            if run.trial.progress < 1
-            else "done"
-        )
-        self._bar.update(
-            progress=0 if run is None else run.trial.progress if run.learning is None else run.learning
-        )
-        self._status.show([line(text, MUTED) for text in _status_of(run)])
-        self._tell(headlines_for(report, question) if report else [], question, run)
-        width = self.app.size.width - _SIDE - 5
-        self._charts.show(chart_lines(charts_for(report, question), report, width) if report else [])
-        retitle(self._scroll, "Charts", LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :])
+        self._header.mode = _state_of(self._shown_run)
+        if self._plain_run:
+            self._draw_plain_report(self._plain_run)
+        else:
+            self._draw_answer(self._shown_run)
         self.refresh_bindings()
 
-    def _tell(self, told: list[Headline], question: LabQuestion, run: LabRun | None) -> None:
-        hint = "Enter opens a typical game" if self._findings.has_focus and told else ""
-        retitle(self._findings, question.label, hint)
-        if told != self._told or not told:
-            waiting = (
-                f"Enter plays the same games at each value of {question.option}."
-                if run is None
-                else "The tactician is learning this file, which it does only once."
-                if run.learning is not None
-                else "These games have shown nothing of this."
-                if run.finished
-                else "The first games are being played."
-            )
-            self._told, at, offset = told, self._findings.highlighted or 0, self._findings.scroll_y
-            self._findings.set_options(
-                [Paragraphs([one]) for one in map(headline_line, told)]
-                or [Paragraphs([line(waiting, FAINT)])]
-            )
-            self._findings.highlighted = min(at, self._findings.option_count - 1)
-            self._findings.scroll_to(y=offset, animate=False)
+    def _draw_plain_report(self, run: LabRun) -> None:
+        """Draw a simulation's or a comparison's report across the whole screen."""
+        width = self.app.size.width - _BOX_MARGINS
+        self._charts.show(
+            whole_report_lines(run.report, width) if run.report else [line(_excuse_for(run), FAINT)]
+        )
+        progress = "" if run.finished else f"{_progress_of(run):.0%}"
+        retitle(
+            self._chart_box,
+            "Comparison" if run.experiment.plan.preset == "compare" else "Simulation",
+            progress,
+        )
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        if event.option_list is self._questions:
-            self._findings.highlighted = 0
-            self._findings.scroll_home(animate=False, immediate=True)
-            self._scroll.scroll_home(animate=False)
-            self.redraw()
+    def _draw_answer(self, run: LabRun | None) -> None:
+        """Draw the findings and the charts that answer the highlighted question."""
+        question, report = self._question, run.report if run else None
+        self._progress_bar.update(progress=_progress_of(run) if run else 0)
+        self._status.show([line(text, MUTED) for text in _status_of(run)])
+        headlines = (
+            [each for each in report.headlines if question.is_answered_by(each.topic)] if report else []
+        )
+        excuse = (
+            _excuse_for(run) if run else f"Enter plays the same games at each value of {question.option}."
+        )
+        self._list_headlines(headlines, excuse)
+        width = self.app.size.width - _SIDE_WIDTH - _BOX_MARGINS
+        self._charts.show(chart_lines(report, question, width) if report else [])
+        retitle(self._chart_box, "Charts", LEGEND if width > len(LEGEND) else LEGEND[LEGEND.index("▲") :])
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.host.act(self._open_game if event.option_list is self._findings else self._ask)
+    def _list_headlines(self, headlines: list[ReportHeadline], excuse: str) -> None:
+        """Fill the list of findings without moving its cursor, or show why there are none."""
+        widget = self._headline_list
+        retitle(
+            widget,
+            self._question.label,
+            "Enter opens a typical game" if widget.has_focus and headlines else "",
+        )
+        if headlines != self._headlines or not headlines:
+            self._headlines, highlighted, offset = headlines, widget.highlighted or 0, widget.scroll_y
+            lines = [*map(headline_line, headlines)] or [line(excuse, FAINT)]
+            widget.set_options([Paragraphs([each]) for each in lines])
+            widget.highlighted = min(highlighted, widget.option_count - 1)
+            widget.scroll_to(y=offset, animate=False)
+
+    def _show_plain_run(self, run: LabRun | None) -> None:
+        """Give the whole screen to a simulation or a comparison, or with None to the questions."""
+        self._plain_run = run
+        self._side.display = self._headline_list.display = run is None
+        self._game_number.display = bool(run and run.experiment.plan.preset == "simulate")
+        self._chart_box.scroll_home(animate=False)
+        self.set_focus(
+            self._game_number if self._game_number.display else None if run else self._question_list
+        )
+
+    # Moving about
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        run = self._shown
+        run, is_plain = self._shown_run, bool(self._plain_run)
         allowed = {
-            "stop": not self.run.finished,
-            "again": self.run.finished or run is not self.run,
-            "keep": bool(run and run.report),
-            "learn": bool(run and run.trial.is_borrowing),
+            "switch_list": not is_plain,
+            "open_numbered_game": self._game_number.display and self.finished,
+            "scroll_report": is_plain,
+            "stop": not self.finished,
+            "run_again": self.finished or run is not (self._plain_run or self.run),
+            "options": not is_plain,
+            "keep": bool(run and run.report and not is_plain),
+            "learn": bool(run and run.experiment.has_borrowed_weights),
+            "close_plain_report": is_plain and self.finished,
+            "stop_plain_report": is_plain and not self.finished,
+            "back": not is_plain or self.finished,
         }
         return allowed.get(action, super().check_action(action, parameters))
 
-    def action_cross(self) -> None:
-        self.set_focus(self._questions if self._findings.has_focus else self._findings)
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_list is self._question_list:
+            self._headline_list.highlighted = 0
+            self._headline_list.scroll_home(animate=False, immediate=True)
+            self._chart_box.scroll_home(animate=False)
+            self.redraw()
 
-    def action_page(self, way: int) -> None:
-        scroll = self._scroll
-        past_the_end = way > 0 and scroll.scroll_y >= scroll.max_scroll_y
-        scroll.scroll_to(
-            y=0 if past_the_end else scroll.scroll_y + way * (scroll.size.height - 1), animate=False
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.host.act(
+            self._open_typical_game if event.option_list is self._headline_list else self._choose_question
         )
 
-    # What is played
+    def action_switch_list(self) -> None:
+        self.set_focus(self._question_list if self._headline_list.has_focus else self._headline_list)
 
-    def _begin(self, run: LabRun) -> None:
+    def action_page(self, direction: int) -> None:
+        """Scroll the charts by a page. Past the end, a question's charts begin again."""
+        box = self._chart_box
+        begins_again = direction > 0 and box.scroll_y >= box.max_scroll_y and not self._plain_run
+        box.scroll_to(
+            y=0 if begins_again else box.scroll_y + direction * (box.size.height - 1), animate=False
+        )
+
+    def action_scroll_report(self, rows: int) -> None:
+        self._chart_box.scroll_relative(y=rows, animate=False)
+
+    def action_close_plain_report(self) -> None:
+        self._show_plain_run(None)
+
+    def action_back(self) -> None:
+        if self._plain_run:
+            self.action_close_plain_report()
+        else:
+            self.action_close()
+
+    # Starting and stopping runs
+
+    def _start_run(self, run: LabRun) -> None:
+        """Play a run in the background, in place of any that is playing."""
         if run is not self.run:
-            self.run.trial.stop = True
-        self.run = self._runs[run.trial.plan.option] = run
-        self.host.in_background(run.play, lambda trouble: self.refuse(trouble) if trouble else None)
+            self.action_stop()
+        if run.experiment.plan.has_findings:
+            self.run = self._runs_by_option[run.experiment.plan.swept_option] = run
+        else:
+            self._show_plain_run(run)
+        self.host.in_background(run.play, lambda error: self.refuse(error) if error else None)
 
-    def _play(self, plan: Plan, *, borrows: bool = True) -> None:
-        learned = self.run.trial.learned if borrows and self.run.trial.is_borrowing else ()
-        self._begin(LabRun(Trial(self._book, plan, all_cores()), learned=learned))
+    def _play(self, plan: ExperimentPlan, *, keep_borrowed_weights: bool = True) -> None:
+        """Start a new run of a plan, by default with any weights from before the file was edited."""
+        last = self.run.experiment
+        borrows = keep_borrowed_weights and last.has_borrowed_weights and plan.has_findings
+        self._start_run(
+            LabRun(create_experiment(self._book, plan), earlier_weights=last.learned if borrows else ())
+        )
 
-    def _ask(self) -> None:
+    def _choose_question(self) -> None:
+        """Go to the highlighted question's findings, or for a sweep ask which values to play."""
         if not (question := self._question).option:
-            return self.action_cross()
+            self.action_switch_list()
+            return
 
         def sweep(typed: list[str]) -> None:
-            self._play(replace(self._plan, sweep=f"{question.option}={typed[0]}"))
+            self._play(replace(self._plan, preset="sweep", sweep=f"{question.option}={typed[0]}"))
 
-        last = self._shown and self._shown.trial.plan.sweep
-        fields = {"Values, as V1,V2,… or LOW..HIGH": last.partition("=")[2] if last else question.values}
-        return self.host.open_page(TypedFields(question.label, fields, sweep))
+        run = self._shown_run
+        values = run.experiment.plan.sweep.partition("=")[2] if run else question.suggested_values
+        self.host.open_page(TypedFields(question.label, {"Values, as V1,V2,… or LOW..HIGH": values}, sweep))
 
-    def action_again(self) -> None:
-        self._play(self._shown.trial.plan) if self._shown else self._ask()
+    def action_run_again(self) -> None:
+        if run := self._shown_run:
+            self._play(run.experiment.plan)
+        else:
+            self._choose_question()
 
     def action_learn(self) -> None:
-        self._play((self._shown or self.run).trial.plan, borrows=False)
+        self._play((self._shown_run or self.run).experiment.plan, keep_borrowed_weights=False)
 
     def action_stop(self) -> None:
-        self.run.trial.stop = True
+        (self._plain_run or self.run).experiment.stop = True
+
+    action_stop_plain_report = action_stop
 
     def action_options(self) -> None:
-        def change(plan: Plan) -> None:
-            same_lesson = (plan.model, plan.settings) == (self._plan.model, self._plan.settings)
-            self._play(plan, borrows=same_lesson)
-            self._plan, self._runs = plan, {"": self.run}
+        def change_plan(plan: ExperimentPlan) -> None:
+            has_same_rules = (plan.model, plan.settings) == (self._plan.model, self._plan.settings)
+            self._play(plan, keep_borrowed_weights=has_same_rules)
+            self._plan, self._runs_by_option = plan, {"": self.run}
             self._list_questions()
 
-        self.host.open_page(plan_dialog(self._book, self._plan, change))
+        self.host.open_page(study_form(self._book, self._plan, change_plan))
 
-    def action_more(self) -> None:
-        self.action_stop()
-        self.host.open_page(StudyScreen(self._host, self._book))
+    def action_simulate(self) -> None:
+        def simulate(plan: ExperimentPlan, answers: Sequence[str]) -> None:
+            self._play(plan)
+            self._simulation_answers = answers
 
-    def _follow_the_file(self) -> None:
-        if (
-            self.host.page is not self
-            or (stamp := stamps(self._book.sources)) == self._saved
-            or None in stamp
-        ):
-            return None
-        self._saved, last = stamp, self._shown or self.run
+        self.host.open_page(
+            SimulationForm(self._book, self._host.library, self._simulation_answers, simulate)
+        )
+
+    def _replay_if_the_file_was_saved(self) -> None:
+        """If the scenario file has changed, play the shown study or sweep again and mark the changes."""
+        if self.host.page is not self or self._plain_run:
+            return
+        if (file_stamps := stamps(self._book.sources)) == self._file_stamps or None in file_stamps:
+            return
+        self._file_stamps, last = file_stamps, self._shown_run or self.run
         try:
             book = load_scenario(self._path)
             if book.document == self._book.document:
-                return self.tell("")
-            trial = Trial(book, last.trial.plan, all_cores())
+                self.tell("")
+                return
+            experiment = create_experiment(book, last.experiment.plan)
         except GmError as error:
-            return self.refuse(f"These results are of the file as it was. {in_brief(error)}")
-        self._book, self._runs, self._saved = book, {}, stamps(book.sources)
-        before = last.before if last.before and not last.finished else last.report
-        same_model = trial.about["model"] == last.trial.about["model"]
-        self._begin(LabRun(trial, before, last.trial.learned if same_model else ()))
+            self.refuse(f"These results are of the file as it was. {in_brief(error)}")
+            return
+        self._book, self._runs_by_option, self._file_stamps = book, {}, stamps(book.sources)
+        earlier_report = last.earlier_report if last.earlier_report and not last.finished else last.report
+        has_same_model = experiment.described_setup.model == last.experiment.described_setup.model
+        self._start_run(LabRun(experiment, earlier_report, last.experiment.learned if has_same_model else ()))
         self._list_questions()
-        return self.tell(f"{self._path.name} was saved, so the same games are being played again.")
+        self.tell(f"{self._path.name} was saved, so the same games are being played again.")
 
-    # What is taken away
+    # Opening a game, and keeping a report
 
-    def _open_game(self) -> None:
-        run, at = self._shown, self._findings.highlighted or 0
-        if not (run and at < len(self._told) and (name := self._told[at].game)):
+    def _open_typical_game(self) -> None:
+        """Play the highlighted finding's typical game again, and open it to be stepped through."""
+        run, index = self._shown_run, self._headline_list.highlighted or 0
+        if not (run and index < len(self._headlines) and (name := self._headlines[index].game)):
             raise Illegal("No one game shows this.")
 
         def replay() -> Game:
-            runner, number = run.trial.runner_of(name)
-            runner.play(game := runner.begin(runner.game(number)), number)
-            return game
+            simulator, number = run.experiment.find_game(name)
+            return simulator.play_with_history(number)
 
         def show(game: Game) -> None:
             if self.host.page is self:
@@ -282,11 +380,21 @@ class LabScreen(Page):
         self.tell(f"Playing game {name} again…")
         self.host.in_background(replay, show)
 
+    def action_open_numbered_game(self) -> None:
+        """Play the simulation's game with the typed number again, save it, and open the save."""
+        experiment, number = (self._plain_run or self.run).experiment, int(self._game_number.value or 1)
+        if not 1 <= number <= experiment.games_per_arm:
+            raise Invalid(f"The games are numbered from 1 to {experiment.games_per_arm}.")
+        self.tell(f"Playing game {number} again…")
+        [arm] = experiment.arms
+        self.host.in_background(lambda: save_played(arm.simulator_for(number), number)[0], self._host.resume)
+
     def action_keep(self) -> None:
-        if (run := self._shown) and run.report:
-            stem = f"{self._book.scenario.id}-{run.trial.plan.option or 'study'}"
+        """Write the shown report as a web page in the current folder, under a name that is not taken."""
+        if (run := self._shown_run) and run.report:
+            stem = f"{self._book.scenario.id}-{run.experiment.plan.swept_option or 'study'}"
             names = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.html") for number in count(1))
-            path = next(one for one in names if not one.exists())
+            path = next(name for name in names if not name.exists())
             try:
                 write_whole(path, report_page(run.report))
             except OSError as error:
@@ -294,16 +402,35 @@ class LabScreen(Page):
             self.tell(f"Kept as {path.resolve()}")
 
 
+def _state_of(run: LabRun | None) -> str:
+    """Return the header's word for whether a run is playing, stopped or done."""
+    if run is None:
+        return ""
+    return "playing" if not run.finished else "stopped" if run.experiment.progress < 1 else "done"
+
+
+def _progress_of(run: LabRun) -> float:
+    """Return the fraction that is done of a run's training, or after that of its games."""
+    training_progress = run.training_progress
+    return run.experiment.progress if training_progress is None else training_progress
+
+
+def _excuse_for(run: LabRun) -> str:
+    """Return the sentence that says why a run has nothing to show."""
+    if run.training_progress is not None:
+        return "The tactician is learning this file, which it does only once."
+    return "These games have shown nothing of this." if run.finished else "The first games are being played."
+
+
 def _status_of(run: LabRun | None) -> list[str]:
+    """Return the lines under the progress bar: the games so far, the players and model, and the bots."""
     if run is None:
         return ["Not played yet"]
-    trial = run.trial
-    counts = sorted({arm.setups[0].players for arm in trial.arms})
+    experiment, setup, counts = run.experiment, run.experiment.described_setup, run.experiment.player_counts
     players = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+    bots = fitted(", ".join(dict.fromkeys(setup.bots)), _SIDE_WIDTH - 4)
     return [
-        "Learning" if run.learning is not None else counted(trial.done, "game"),
-        f"{players} players, {trial.about['model']}",
-        "As it learned before"
-        if trial.is_borrowing
-        else fitted(", ".join(dict.fromkeys(trial.about["bots"])), _SIDE - 4),
+        "Learning" if run.training_progress is not None else counted(experiment.games_played, "game"),
+        f"{players} players, {setup.model}",
+        "As it learned before" if experiment.has_borrowed_weights else bots,
     ]

@@ -1,95 +1,106 @@
-"""The lab's questions, findings and charts, as they stand on screen."""
+"""The lab's list of questions, and its findings and charts as styled text for the screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from gm_assist.bots.models import odds_used, role_field
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.lab.changes import CHANGED
-from gm_assist.lab.drawing import drawn
-from gm_assist.lab.evidence import FAIR, HIGH, LOW, UNSURE
-from gm_assist.lab.report import MARKS, Chart, Headline, Matrix, Report
-from gm_assist.lab.trial import Trial
-from gm_assist.playtest.course import phases_with_goes
-from gm_assist.playtest.findings import can_happen
+from gm_assist.playtest import rendering
+from gm_assist.playtest.evidence import FAIR, HIGH, LOW, UNSURE
+from gm_assist.playtest.experiment import PlaytestExperiment
+from gm_assist.playtest.outcomes import countable_names, role_names
+from gm_assist.playtest.report import CHANGED_TOPIC, VERDICT_MARKS, PlaytestReport, ReportHeadline
+from gm_assist.playtest.splits import activation_phases
 from gm_assist.tui.text.paragraphs import FAINT, MUTED, NOTHING, STRONG, Line, spaced, styled
 
-_INKS = {
+_STYLES = {
     HIGH: "$player-8",
     LOW: "$player-11",
     FAIR: "$player-4",
     UNSURE: MUTED,
-    "faint": FAINT,
-    "strong": STRONG,
+    rendering.FAINT: FAINT,
+    rendering.STRONG: STRONG,
 }
-_FIRST_CHARTS = ("split", "role", "pair", "card", "seat", "initiative")
+"""The screen's style for each verdict, and for each other kind of emphasis in a report."""
+_LEADING_TOPICS = ("split", "role", "pair", "card", "seat", "initiative")
+"""The topics whose charts are shown first, in order, since they are the likeliest to be uneven."""
 
 
-class LabQuestion(NamedTuple):
-    """Either a part of the study, or a sweep over `values`."""
+class PlaytestQuestion(NamedTuple):
+    """A question about a scenario in the lab's menu, which a part of the study or a sweep answers."""
 
     label: str
     topics: tuple[str, ...] = ()
-    """With none, it is the whole study."""
+    """The topics of the headlines and charts that answer the question. With none, all of them do."""
     option: str = ""
-    values: str = ""
+    """The option that is swept to answer the question. It is empty if the study answers it."""
+    suggested_values: str = ""
+    """The values of that option with which the sweep's form is filled in."""
+
+    def is_answered_by(self, topic: str) -> bool:
+        """Say whether a headline or a chart on this topic is shown for the question."""
+        return not self.topics or topic in (CHANGED_TOPIC, *self.topics)
 
 
-def questions_for(trial: Trial) -> list[LabQuestion]:
-    book = trial.book
-    has_roles = bool(role_field(book))
-    parts = (
+def questions_for(experiment: PlaytestExperiment) -> list[PlaytestQuestion]:
+    """Return the questions that apply to an experiment's scenario and plan."""
+    book = experiment.book
+    has_roles = bool(role_names(book))
+    of_the_study = (
         (True, "Worst first", ()),
-        (trial.plan.by, "Who wins, as split?", ("split",)),
+        (experiment.plan.by, "Who wins, as split?", ("split",)),
         (has_roles, "Are the roles fair?", ("role",)),
         (has_roles and book.scenario.players.min == 2, "Which pairs are fair?", ("pair",)),
         (True, "Are the seats fair?", ("seat",)),
-        (phases_with_goes(book), "Does going first help?", ("initiative",)),
-        (can_happen(book)["cards"], "Which card is best?", ("card",)),
+        (activation_phases(book), "Does going first help?", ("initiative",)),
+        (countable_names(book)["cards"], "Which card is best?", ("card",)),
         (True, "Which actions count?", ("action",)),
         (True, "Skill or luck?", ("skill",)),
         (True, "How do games go?", ("course", "never")),
     )
-    sweeps = [LabQuestion(f"Vary {name}", ("sweep",), name, values) for name, values in _sweeps(book, trial)]
-    return [LabQuestion(label, topics) for applies, label, topics in parts if applies] + sweeps
-
-
-def _sweeps(book: Rulebook, trial: Trial) -> Iterator[tuple[str, str]]:
-    """Each option and odds, with some values around its own."""
-    for name in sorted(book.scenario.options, key=lambda name: bool(book.options[name].choices)):
-        if (option := book.options[name]).choices:
-            yield name, ",".join(option.choices)
-        elif (now := trial.about["options"][name]).lstrip("-").isdecimal():
-            near = (int(now) + max(int(now) // 8, 1) * step for step in range(-2, 3))
-            yield name, ",".join(str(one) for one in near if one in option.every_value())
-    for name in sorted(odds_used(book, trial.about["model"])):
-        percent = trial.about["odds"][name]["percent"]
-        near_odds = dict.fromkeys(f"{min(round(percent * factor, 1), 100):g}%" for factor in (0.5, 1, 1.5))
-        yield f"odds.{name}", ",".join(near_odds)
-
-
-def headlines_for(report: Report, question: LabQuestion) -> list[Headline]:
     return [
-        one for one in report.headlines if not question.topics or one.topic in (CHANGED, *question.topics)
+        *(PlaytestQuestion(label, topics) for applies, label, topics in of_the_study if applies),
+        *(
+            PlaytestQuestion(f"Vary {name}", ("sweep",), name, values)
+            for name, values in _sweepable(experiment)
+        ),
     ]
 
 
-def headline_line(one: Headline) -> Line:
-    body = styled(one.lead, STRONG if one.verdict in (HIGH, LOW) else "") + styled(f" {one.rest}", MUTED)
-    return Line(body, styled(f"{MARKS[one.verdict]} ", _INKS.get(one.verdict, FAINT)))
+def _sweepable(experiment: PlaytestExperiment) -> Iterator[tuple[str, str]]:
+    """Yield each option and each of the odds in use, with some values around its current one."""
+    book, description = experiment.book, experiment.description
+    for name in sorted(book.scenario.options, key=lambda name: bool(book.options[name].choices)):
+        if (option := book.options[name]).choices:
+            yield name, ",".join(option.choices)
+        elif (current := description["options"][name]).lstrip("-").isdecimal():
+            nearby = (int(current) + max(int(current) // 8, 1) * step for step in range(-2, 3))
+            yield name, ",".join(str(value) for value in nearby if value in option.every_value())
+    for name, odds in sorted(description["odds"].items()):
+        if odds["used"]:
+            percents = (f"{min(round(odds['percent'] * factor, 1), 100):g}%" for factor in (0.5, 1, 1.5))
+            yield f"odds.{name}", ",".join(dict.fromkeys(percents))
 
 
-def charts_for(report: Report, question: LabQuestion) -> list[Chart | Matrix]:
-    """Those that are likeliest to be uneven come first."""
-    own = [one for one in report.charts if not question.topics or one.topic in question.topics]
-    return sorted(own, key=lambda one: (*_FIRST_CHARTS, one.topic).index(one.topic))
+def headline_line(headline: ReportHeadline) -> Line:
+    """Return a headline as a paragraph, with the mark of its verdict in the margin."""
+    claim = styled(headline.claim, STRONG if headline.verdict in (HIGH, LOW) else "")
+    mark = styled(f"{VERDICT_MARKS[headline.verdict]} ", _STYLES.get(headline.verdict, FAINT))
+    return Line(claim + styled(f" {headline.details}", MUTED), mark)
 
 
-def chart_lines(charts: Sequence[Chart | Matrix], report: Report, width: int) -> list[Line]:
-    return spaced(
-        (
-            Line(lead=NOTHING.join(styled(text, _INKS.get(ink, "")) for text, ink in row))
-            for row in drawn(one, report.charts, width)
-        )
-        for one in charts
-    )
+def chart_lines(report: PlaytestReport, question: PlaytestQuestion, width: int) -> list[Line]:
+    """Return the charts of a report that answer a question, drawn at this width."""
+    charts = [chart for chart in report.charts if question.is_answered_by(chart.topic)]
+    charts.sort(key=lambda chart: (*_LEADING_TOPICS, chart.topic).index(chart.topic))
+    return spaced(_styled_lines(rendering.chart_lines(chart, report, width)) for chart in charts)
+
+
+def whole_report_lines(report: PlaytestReport, width: int) -> list[Line]:
+    """Return a whole report as the command line prints it, drawn at this width."""
+    return _styled_lines(rendering.report_lines(report, width))
+
+
+def _styled_lines(lines: Iterable[rendering.TextLine]) -> list[Line]:
+    return [
+        Line(lead=NOTHING.join(styled(text, _STYLES.get(emphasis, "")) for text, emphasis in line))
+        for line in lines
+    ]

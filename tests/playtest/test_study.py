@@ -13,12 +13,8 @@ from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Invalid
 from gm_assist.journal.saves import open_saved
-from gm_assist.lab.plan import values_of
-from tests.paths import CHECKOUT
-
-RAFFLE, CONSOLATION = (
-    str(CHECKOUT / "benchmarks" / "planted" / f"{name}.json") for name in ("raffle", "consolation")
-)
+from gm_assist.playtest.plan import sweep_values
+from tests.playtest.planted import CONSOLATION, RAFFLE
 
 
 @pytest.fixture
@@ -105,15 +101,15 @@ def test_a_sweep_tells_whether_those_behind_are_helped(gm):
 
 
 def test_values_are_lists_and_ranges():
-    assert values_of("x=1..3, 10..20:5,Yes,2") == ["1", "2", "3", "10", "15", "20", "yes"]
-    assert values_of("x=10% .. 30% : 10") == ["10", "20", "30"]
+    assert sweep_values("x=1..3, 10..20:5,Yes,2") == ["1", "2", "3", "10", "15", "20", "yes"]
+    assert sweep_values("x=10% .. 30% : 10") == ["10", "20", "30"]
 
 
 @pytest.mark.parametrize("high", [13, 24, 25, 100, 10**9])
 def test_the_step_that_is_suggested_for_a_long_range_fits(high):
     with pytest.raises(Invalid) as refusal:
-        values_of(f"x=1..{high}")
-    assert 6 < len(values_of("x=" + re.search(r"as (\S+), or", str(refusal.value))[1])) <= 12
+        sweep_values(f"x=1..{high}")
+    assert 6 < len(sweep_values("x=" + re.search(r"as (\S+), or", str(refusal.value))[1])) <= 12
 
 
 class Page(HTMLParser):
@@ -197,6 +193,19 @@ def test_a_fix_holds_in_every_game_and_leaves_the_rest_to_chance(ask, tmp_path):
         {"green", "blue", "grey"},
     )
     assert found["measures"]["seat 1 goes first"]["share"]["value"] == 1
+
+
+def test_the_decisions_in_the_fixed_part_of_a_game_are_counted(ask):
+    free, fixed = (
+        ask("simulate", CONSOLATION, "--games=60", *fix)["decisions"] for fix in ([], ["--fix=1.roll.die=3"])
+    )
+    assert 0.8 * free < fixed < 1.2 * free
+
+
+@pytest.mark.parametrize("words", [("study", "--set=odds.marker=10"), ("sweep", "odds.marker=10,20")])
+def test_a_report_says_when_a_setting_picked_the_model(ask, words):
+    found = ask(words[0], "masquerade", words[1], "--players=3", "--games=1")
+    assert (found["model"], "odds.marker" in found["why_this_model"]) == ("odds", True)
 
 
 def test_a_strategy_can_be_fixed_and_the_wins_split_in_a_matrix(ask):

@@ -1,0 +1,204 @@
+"""Has bots play a game to its end. No other module of the playtester uses the scheduler or the bots."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from gm_assist.bots.kinds import DEFAULT, KINDS, SEARCHING, TACTICIANS, check_kind, make_bot
+from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
+from gm_assist.bots.phase_moves import check_bots_can_play, moves_by_phase
+from gm_assist.bots.policies import Bot, Played, play_out, random_bot
+from gm_assist.bots.scheduler import Scheduler
+from gm_assist.bots.table_scheduler import order_searches, scheduler_for
+from gm_assist.bots.tactics.worths import Weights
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.playout import Playout
+from gm_assist.errors import GmError, Invalid
+from gm_assist.playtest.fixes import ForcedCondition
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.text import fold, listing
+
+BOT_NAMES, DEFAULT_BOT = tuple(KINDS), DEFAULT
+_TRIES_FOR_A_STEP = 40
+"""How often one step is replayed to meet the forced conditions, before the game is started again."""
+_TRIES_FOR_A_GAME = 40_000
+"""How many steps are tried in all, before the forced conditions are reported as impossible."""
+
+
+class ImpossibleFixError(Invalid):
+    """The error that no game could be found which meets the conditions given with `--fix`."""
+
+
+def parse_bot_names(typed: Sequence[str]) -> list[str]:
+    """Return the kinds of bot that the values of `--bot` name, or the default kind if there are none."""
+    kinds = [fold(name.strip()) for names in typed for name in names.split(",")] or [DEFAULT_BOT]
+    for kind in kinds:
+        check_kind(kind)
+    return kinds
+
+
+def any_bot_learns(kinds: Sequence[str]) -> bool:
+    """Say whether any of these kinds of bot needs weights that were learned from the scenario."""
+    return any(kind in TACTICIANS for kind in kinds)
+
+
+def any_bot_searches(kinds: Sequence[str]) -> bool:
+    """Say whether any of these kinds of bot searches ahead, which is slow and needs the game's history."""
+    return any(kind in SEARCHING for kind in kinds)
+
+
+@lru_cache(maxsize=8)
+def optional_actions(book: Rulebook, model: str) -> list[str]:
+    """Return the names of the actions that a bot is free to take or to leave during a turn."""
+    phases = [
+        moves for moves in moves_by_phase(book, model == "table").values() if moves.phase.stage == "turn"
+    ]
+    searches = [search for moves in phases for search in (*moves.in_a_go, *moves.in_a_window)]
+    searches += order_searches(book) if model == "table" else ()
+    return sorted({search.move.action for search in searches if search.move.action})
+
+
+class BotHandicap(NamedTuple):
+    """A restriction on one seat's bot for one game, which shows what an action, or skill, is worth."""
+
+    seat: Seat
+    forbidden_action: str | None
+    """The action that the bot may never take. With None, the bot plays at random instead."""
+
+
+class SeatedBots:
+    """The bots in every seat of a simulation, which play each game that they are given to its end."""
+
+    def __init__(
+        self,
+        opening: Game,
+        kinds: Sequence[str],
+        learned: Sequence[Weights],
+        percent_odds: Mapping[str, float],
+    ) -> None:
+        """Seat one kind of bot in each seat. Refuse an `opening` position that bots cannot play from."""
+        check_bots_can_play(opening)
+        self._odds = {name: percent / 100 for name, percent in percent_odds.items()}
+        self._bots_by_run = [_seat_bots(kinds, weights) for weights in learned or [{}]]
+        self._rng = Random(0)
+
+    def play(
+        self, game: Game, number: int, conditions: Sequence[ForcedCondition], handicap: BotHandicap | None
+    ) -> Played:
+        """Play a game to its end, and return its length. Its number picks the training run to play by."""
+        self._rng.seed(game.seed)
+        bots = self._bots_by_run[number % len(self._bots_by_run)]
+        bots = _with_handicap(bots, handicap) if handicap else bots
+        scheduler = scheduler_for(game, self._odds, self._rng)
+        try:
+            if not conditions:
+                return play_out(scheduler, bots)
+            scheduler, decisions = _ForcedGameSearch(bots, conditions).play_forced_part(scheduler)
+            rest = play_out(scheduler, bots)
+            return rest._replace(decisions=decisions + rest.decisions)
+        except ImpossibleFixError:
+            raise
+        except GmError as error:
+            game_fields = game.state.things[GAME]
+            where = f"turn {game_fields['turn']}, {game_fields['phase']}"
+            raise GmError(
+                f"Game {number} stopped in {where}: {error} --save {number} keeps it that far."
+            ) from None
+
+
+def _seat_bots(kinds: Sequence[str], weights: Weights) -> dict[Seat, Bot]:
+    """Return the bot for each seat. Random seats are left out, since `play_out` is quicker for those."""
+    bots = {kind: make_bot(kind, weights) for kind in set(kinds)}
+    return {Seat(seat): bots[kind] for seat, kind in enumerate(kinds, 1) if kind != "random"}
+
+
+def _with_handicap(bots: Mapping[Seat, Bot], handicap: BotHandicap) -> dict[Seat, Bot]:
+    """Return the bots with the handicapped seat's bot replaced."""
+    if handicap.forbidden_action is None:
+        return {seat: bot for seat, bot in bots.items() if seat != handicap.seat}
+    bot = bots.get(handicap.seat, random_bot)
+    allowed_among: dict[tuple[MoveSearch, ...], Sequence[MoveSearch]] = {}
+
+    def restricted_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
+        if (allowed := allowed_among.get(offered := tuple(prompt.searches))) is None:
+            allowed = [search for search in offered if search.move.action != handicap.forbidden_action]
+            allowed_among[offered] = allowed
+        return bot(scheduler, replace(prompt, searches=allowed) if allowed or prompt.may_pass else prompt)
+
+    return {**bots, handicap.seat: restricted_bot}
+
+
+class _TrialStep(NamedTuple):
+    """One step of a game, played on a copy to see whether it keeps to the forced conditions."""
+
+    scheduler: Scheduler
+    game: Playout
+    is_decision: bool
+    """Whether a bot had a choice to make in the step."""
+
+
+class _ForcedGameSearch:
+    """A search for a game that meets the conditions of `--fix`, by replaying each step that breaks one."""
+
+    def __init__(self, bots: Mapping[Seat, Bot], conditions: Sequence[ForcedCondition]) -> None:
+        self._bots, self._conditions, self._tries = bots, conditions, 0
+
+    def play_forced_part(self, scheduler: Scheduler) -> tuple[Scheduler, int]:
+        """Play the scheduler's game for as long as the conditions bear on it.
+
+        Return the scheduler to go on with, and how many decisions the bots made.
+        """
+        while (steps := self._try_from_the_start(scheduler)) is None:
+            if self._tries > _TRIES_FOR_A_GAME:
+                wanted = listing(condition.text for condition in self._conditions)
+                raise ImpossibleFixError(f"No game could be found with {wanted}: the rules may forbid it.")
+        for step in steps:
+            if step.game.moves:
+                scheduler.game.play(*(Command(*move) for move in step.game.moves))
+        onward = steps[-1].scheduler.copy_for(scheduler.game, scheduler.rng, bots_only=False)
+        return onward, sum(step.is_decision for step in steps)
+
+    def _try_from_the_start(self, scheduler: Scheduler) -> list[_TrialStep] | None:
+        """Return steps that meet every condition, or None if this attempt at a game came to a dead end."""
+        steps, enforced, unmet = [], list(self._conditions), list(self._conditions)
+        while enforced and scheduler.game.state.things[GAME]["phase"] != OVER:
+            if (step := self._try_step(scheduler, enforced)) is None or self._tries > _TRIES_FOR_A_GAME:
+                return None
+            steps.append(step)
+            scheduler = step.scheduler
+            unmet = [condition for condition in unmet if not condition.is_met(step.game)]
+            enforced = [condition for condition in enforced if condition.lasts_all_game or condition in unmet]
+        return None if unmet else steps
+
+    def _try_step(self, before: Scheduler, conditions: Sequence[ForcedCondition]) -> _TrialStep | None:
+        """Replay the next step until it breaks no condition, or return None if it always does.
+
+        The seat's own bot has the first try, and random choices have the rest. A condition that lasts all
+        game gives way where no try can keep it.
+        """
+        for attempt in range(_TRIES_FOR_A_STEP):
+            self._tries += 1
+            game = Playout(before.game, before.rng.getrandbits(96))
+            scheduler = before.copy_for(game, before.rng, bots_only=False)
+            step = _TrialStep(scheduler, game, _play_one_step(scheduler, {} if attempt else self._bots))
+            if not (broken := [condition for condition in conditions if condition.is_broken(game)]):
+                return step
+        return step if all(condition.lasts_all_game for condition in broken) else None
+
+
+def _play_one_step(scheduler: Scheduler, bots: Mapping[Seat, Bot]) -> bool:
+    """Play the next step of the scheduler's game, and say whether a bot had a choice to make."""
+    step = scheduler.step()
+    choice = bots.get(step.seat, random_bot)(scheduler, step) if isinstance(step, Prompt) else step
+    if isinstance(choice, Command):
+        scheduler.game.play(choice)
+    elif isinstance(choice, BotChoice):
+        scheduler.carry_out(choice)
+    elif callable(choice):
+        choice(scheduler)
+    return isinstance(step, Prompt) and choice is not NoMove.NOTHING_LEGAL

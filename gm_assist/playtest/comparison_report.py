@@ -1,0 +1,158 @@
+"""The report of `compare`: how a variant differs from its base, in pairs of games with the same seeds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import inf
+from typing import Any
+
+from gm_assist.playtest.experiment import ExperimentArm, PlaytestExperiment
+from gm_assist.playtest.intervals import mean_over_runs
+from gm_assist.playtest.report import (
+    CAVEAT,
+    NUMBER,
+    SHARE,
+    ChartEntry,
+    ChartStyle,
+    EstimateChart,
+    PlaytestReport,
+    ReportTextSection,
+)
+from gm_assist.playtest.runs import ODDS_LEVELS, describe_setup
+from gm_assist.playtest.samples import (
+    CHANGE_PREFIX,
+    NO_WINNER,
+    SHARED_WIN,
+    SUBJECT_SEPARATOR,
+    TOTAL_VP,
+    TURNS,
+    baseline_key,
+    change_key,
+    seat_keys,
+)
+from gm_assist.playtest.simulation_report import estimate_in, setup_paragraphs
+from gm_assist.playtest.tally import MeasureKey, PlaytestTally
+from gm_assist.text import listing
+
+_USUAL = ODDS_LEVELS.index("usual")
+_VERDICTS = ("higher", "lower", "depends on the odds", "cannot tell")
+_VERDICT_RULE = "A change is called only if its interval leaves out 0 at low, usual and high odds."
+_LABELS = {
+    "no_winner": "no winner",
+    "shared_wins": "shared win",
+    "turns": "last turn",
+    "total_vp": "VP in all",
+}
+
+
+def comparison_report(experiment: PlaytestExperiment) -> PlaytestReport:
+    """Return the report on a comparison's games so far."""
+    bases, variants = experiment.arms[::2], experiment.arms[1::2]
+    tallies, players = [arm.tally for arm in variants], bases[0].players
+    measures = _measures_as_json(tallies, players)
+    for measure in measures.values():
+        measure["verdict"] = _verdict_on(measure)
+    base, variant, pairs = _side_as_json(bases), _side_as_json(variants), tallies[0].games
+    data = {"base": base, "variant": variant, "games": pairs, "measures": measures, "caveat": CAVEAT}
+    stopped = " (stopped early)" if experiment.stopped_early else ""
+    title = (
+        f"{pairs:,} pairs of games{stopped} at each level of the odds, {players} players, seed {base['seed']}"
+    )
+    about_base = [*setup_paragraphs(base)]
+    body: list[EstimateChart | ReportTextSection] = [
+        ReportTextSection(f"Base: {base['title']}", about_base),
+        ReportTextSection(
+            f"Variant: {variant['title']}",
+            [text for text in setup_paragraphs(variant) if text not in about_base],
+        ),
+        difference_chart(measures),
+        ReportTextSection("Verdict", [*_verdict_paragraphs(measures)]),
+    ]
+    return PlaytestReport(title, [], body, [f"{_VERDICT_RULE} {CAVEAT}"], data | experiment.common_json())
+
+
+def _side_as_json(arms: Sequence[ExperimentArm]) -> dict[str, Any]:
+    """Return what the base or the variant played, from its arm at each level of odds."""
+    odds_at = {level: dict(arm.setups[0].odds) for level, arm in zip(ODDS_LEVELS, arms, strict=True)}
+    return {**describe_setup(arms[_USUAL].book, arms[_USUAL].setups[0]), "odds_at": odds_at}
+
+
+def _compared_measures(tally: PlaytestTally, players: int) -> dict[str, MeasureKey]:
+    """Return the measures that some pair of games has had, in the report's order, by their JSON keys."""
+
+    def subjects(kind: str) -> list[str]:
+        return tally.subjects(CHANGE_PREFIX + kind)
+
+    groups = {subject.replace(SUBJECT_SEPARATOR, " and "): subject for subject in subjects("any in split")}
+    keys = {
+        **{f"seats.{seat}": key for seat, key in enumerate(seat_keys(players), 1)},
+        **{f"roles.{role}": ("any with role", role) for role in subjects("any with role")},
+        **{f"by.{name}": ("any in split", groups[name]) for name in sorted(groups)},
+        **{"no_winner": NO_WINNER, "shared_wins": SHARED_WIN, "total_vp": TOTAL_VP, "turns": TURNS},
+        **{f"own.{name}": ("own", name) for name in subjects("own")},
+    }
+    return {name: key for name, key in keys.items() if change_key(key) in tally}
+
+
+def _unit_of(name: str) -> str:
+    return NUMBER if name in ("turns", "total_vp") or name.startswith("own.") else SHARE
+
+
+def _measures_as_json(tallies: Sequence[PlaytestTally], players: int) -> dict[str, Any]:
+    """Return each measure's means and difference at each level of odds, from the variant's tallies."""
+
+    def at_level(tally: PlaytestTally, key: MeasureKey, largest_change: float) -> dict[str, Any]:
+        base, change = tally.total(baseline_key(key)), tally.total(change_key(key))
+        return {
+            "pairs": change.games,
+            "base": round(base.amounts / max(change.games, 1), 5),
+            "variant": round((base.amounts + change.amounts) / max(change.games, 1), 5),
+            "difference": mean_over_runs(tally.by_stratum(change_key(key)), -largest_change, largest_change),
+        }
+
+    has_vp = any(tally.total(key).amounts for tally in tallies for key in (TOTAL_VP, baseline_key(TOTAL_VP)))
+    return {
+        name: {
+            level: at_level(tally, key, 1 if _unit_of(name) == SHARE else inf)
+            for level, tally in zip(ODDS_LEVELS, tallies, strict=True)
+        }
+        for name, key in _compared_measures(tallies[_USUAL], players).items()
+        if has_vp or key != TOTAL_VP
+    }
+
+
+def _verdict_on(measure: Mapping[str, Any]) -> str:
+    """Call a measure higher or lower only if its interval is on that side of 0 at every level of odds."""
+    differences = [estimate_in(measure[level]["difference"]) for level in ODDS_LEVELS]
+    signs = {(difference.low > 0) - (difference.high < 0) for difference in differences}
+    if {1, -1} <= signs:
+        return "depends on the odds"
+    return "higher" if signs == {1} else "lower" if signs == {-1} else "cannot tell"
+
+
+def _label_of(name: str) -> str:
+    """Return the words for a measure, such as `seat 1 wins` for the JSON key `seats.1`."""
+    kind, _, subject = name.partition(".")
+    return _LABELS.get(name) or {"own": subject, "seats": f"seat {subject} wins"}.get(kind, f"{subject} wins")
+
+
+def difference_chart(measures: Mapping[str, Any]) -> EstimateChart:
+    """Return the chart of each measure's difference at each level of odds, from a comparison's JSON."""
+    entries = []
+    for name, measure in measures.items():
+        unit, means = _unit_of(name), (measure["usual"]["base"], measure["usual"]["variant"])
+        note = " → ".join(f"{100 * mean:.1f}%" if unit == SHARE else f"{mean:.2f}" for mean in means)
+        for level in ODDS_LEVELS:
+            difference = estimate_in(measure[level]["difference"])
+            entries.append(
+                ChartEntry(_label_of(name), difference, column=f"{level} odds", note=note, unit=unit)
+            )
+    title, columns = (
+        "The variant less the base, with 95% intervals",
+        [f"{level} odds" for level in ODDS_LEVELS],
+    )
+    return EstimateChart(title, ChartStyle.DIFFERENCE_MATRIX, SHARE, entries, columns=columns)
+
+
+def _verdict_paragraphs(measures: Mapping[str, Any]) -> Iterator[str]:
+    for verdict in _VERDICTS:
+        if labels := [_label_of(name) for name, measure in measures.items() if measure["verdict"] == verdict]:
+            yield f"{verdict}: {listing(labels)}."

@@ -1,0 +1,356 @@
+"""Plays the games of a playtesting experiment, in this process or in workers, and tallies what they show."""
+
+import gc
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import takewhile
+from math import ceil
+from typing import Any, NamedTuple
+
+from gm_assist.bots.tactics.worths import Weights
+from gm_assist.catalog.loading import compile_scenario
+from gm_assist.engine.model.wording import with_numbers
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import Invalid
+from gm_assist.playtest.bot_play import any_bot_learns, any_bot_searches
+from gm_assist.playtest.evidence import STRATA
+from gm_assist.playtest.outcomes import GameOutcome
+from gm_assist.playtest.plan import DEFAULT_GAMES_IN_ALL, ExperimentPlan
+from gm_assist.playtest.processes import WorkerPool, all_cores
+from gm_assist.playtest.report import PlaytestReport
+from gm_assist.playtest.runs import ODDS_LEVELS, Runner, SimulationSetup, describe_setup
+from gm_assist.playtest.samples import GameSampling
+from gm_assist.playtest.tally import GameSamples, MeasureKey, PlaytestTally
+from gm_assist.playtest.teaching import TRAINING_RUNS, cached_weights, obtain_weights
+from gm_assist.text import listing, quoted
+
+_GAMES_IN_A_BATCH = 24
+"""How many games a worker is given at once. It is doubled for random bots, whose games are far quicker."""
+_PAIRED_GAMES_IN_A_BATCH = 4
+"""How many game numbers a batch has instead, where it plays each of them in every arm."""
+_GAMES_BETWEEN_LOOKS = 240
+"""How many games an arm plays between two checks of whether it has settled. Each batch size divides it."""
+_FEW_GAMES = 100
+"""So few games of quick bots are over before worker processes could start."""
+
+
+@dataclass(eq=False)
+class ExperimentArm:
+    """One of the conditions that an experiment tries, such as a number of players, with its results."""
+
+    label: str
+    book: Rulebook
+    setups: list[SimulationSetup]
+    """Either one setup for every game, or one for each of the `ODDS_LEVELS`, which the games take in turn."""
+    baseline: "ExperimentArm | None" = None
+    """The arm whose games, with the same seeds, this arm's games are compared with."""
+    training_setup: SimulationSetup | None = None
+    """The setup whose options the tactician is trained with, if they are not this arm's own."""
+    is_current_value: bool = False
+    """In a sweep, whether this arm has the value that the option has anyway."""
+    is_settled: bool = False
+    """Whether more games would change no verdict, so that this arm has stopped playing."""
+    tally: PlaytestTally = field(init=False)
+
+    def __post_init__(self) -> None:
+        training_runs = TRAINING_RUNS if any_bot_learns(self.setups[0].bots) else 1
+        self.tally = PlaytestTally(STRATA if len(self.setups) > 1 else training_runs)
+
+    @property
+    def players(self) -> int:
+        """How many players each of the arm's games has."""
+        return self.setups[0].players
+
+    def simulator_for(self, number: int) -> Runner:
+        """Return what plays the arm's game with this number."""
+        return Runner(self.book, self.setups[number % len(self.setups)])
+
+    def typical_game(self, key: MeasureKey, *, went_well: bool = True) -> str | None:
+        """Return the name, such as `4/37`, of a typical game in which a measure went well or badly."""
+        number = self.tally.typical_game(key, went_well=went_well)
+        return f"{self.label}/{number}" if number else None
+
+
+class ExperimentDesign(NamedTuple):
+    """The arms that an experiment is to play, and the setup that its report describes."""
+
+    arms: list[ExperimentArm]
+    described_setup: SimulationSetup
+
+
+class ExperimentPreset(NamedTuple):
+    """A kind of playtesting experiment, such as a sweep: what it plays, measures and reports."""
+
+    design: Callable[[Rulebook, ExperimentPlan], ExperimentDesign]
+    sampling: GameSampling
+    report: Callable[["PlaytestExperiment"], PlaytestReport]
+    is_settled: Callable[["PlaytestExperiment", ExperimentArm], bool] | None = None
+    """Says whether an arm can stop early. Without it, every arm plays all of its games."""
+
+
+class PlaytestExperiment:
+    """A series of games that bots play to test a scenario, with the results so far. It can be stopped early.
+
+    The results depend on the plan alone, and not on the number of processes that play the games.
+    """
+
+    def __init__(
+        self, preset: ExperimentPreset, book: Rulebook, plan: ExperimentPlan, jobs: int | None = None
+    ) -> None:
+        """Check the plan and prepare the arms. `jobs` is the number of processes, by default one a core."""
+        self._preset, self.book, self.plan, self.jobs = preset, book, plan, jobs or all_cores()
+        self.arms, self.described_setup = preset.design(book, plan)
+        self.games_per_arm = plan.games or DEFAULT_GAMES_IN_ALL // len(self.arms)
+        self.seconds = 0.0
+        """How long the games have taken so far, by the clock."""
+        self.stop = False
+        """Set this, from a signal handler or another thread, to end with the results so far."""
+        self.has_borrowed_weights = False
+        """Whether the tacticians play by what they learned of an earlier version of the scenario file."""
+
+    # The results so far
+
+    @property
+    def games_played(self) -> int:
+        """How many games have been played, in all arms together."""
+        return sum(arm.tally.games for arm in self.arms)
+
+    @property
+    def progress(self) -> float:
+        """The fraction of the games that have been played, or that are no longer needed."""
+        games_left = sum(self.games_per_arm - arm.tally.games for arm in self.arms if not arm.is_settled)
+        return 1 - games_left / (self.games_per_arm * len(self.arms))
+
+    @property
+    def stopped_early(self) -> bool:
+        """Whether the experiment was stopped with games still to play."""
+        return self.stop and self.progress < 1
+
+    @property
+    def player_counts(self) -> list[int]:
+        """The numbers of players that the arms have, in rising order."""
+        return sorted({arm.players for arm in self.arms})
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        """The JSON keys that say what is played, as they are before any training."""
+        return describe_setup(self.book, self.described_setup)
+
+    def common_json(self) -> dict[str, Any]:
+        """Return the JSON keys that say whether the experiment was finished, and how long it took."""
+        return {
+            "interrupted": self.progress < 1,
+            "timing": {"seconds": round(self.seconds, 3), "jobs": self.jobs},
+        }
+
+    def report(self) -> PlaytestReport:
+        """Return the report on the games played so far."""
+        return self._preset.report(self)
+
+    def fill_in_options(self, text: str) -> str:
+        """Return a scenario's text with the options' values written in. A swept option goes by its name."""
+        swept = self.plan.swept_option
+        return with_numbers(text, self.description["options"] | {swept: f"the {swept}"})
+
+    def find_game(self, name: str) -> tuple[Runner, int]:
+        """Return the simulator and the number of a game that a finding names, such as `4/37`."""
+        label, _, number = name.rpartition("/")
+        arm = next((arm for arm in self.arms if arm.label == label), None)
+        if arm and number.isdecimal() and len(number) > 9:
+            raise Invalid(f"There is no game {quoted(name)}: its number is too large.")
+        if arm is None or not (number.isdecimal() and int(number)):
+            names = listing((f"{arm.label}/N" for arm in self.arms), "or")
+            raise Invalid(f"There is no game {quoted(name)}. They are called {names}, with N from 1.")
+        return arm.simulator_for(int(number)), int(number)
+
+    # Training the bots
+
+    @property
+    def learned(self) -> tuple[Weights, ...]:
+        """The weights that the first arm's tacticians play by, or none if there are no trained bots."""
+        return self.arms[0].setups[0].learned
+
+    def _untrained_arms(self) -> list[tuple[Rulebook, SimulationSetup, list[ExperimentArm]]]:
+        """Group the arms whose bots still need weights by the scenario and the setup to train them with."""
+        groups: dict[object, tuple[Rulebook, SimulationSetup, list[ExperimentArm]]] = {}
+        for arm in self.arms:
+            if any_bot_learns(arm.setups[0].bots) and not arm.setups[0].learned:
+                setup = arm.training_setup or arm.setups[0]
+                groups.setdefault((arm.book, *setup.options.items()), (arm.book, setup, []))[2].append(arm)
+        return [*groups.values()]
+
+    def borrow_weights(self, learned: Sequence[Weights]) -> None:
+        """Use the weights of an earlier version of the scenario, unless this version's are cached."""
+        if not all(cached_weights(book, setup) for book, setup, _ in self._untrained_arms()):
+            self.has_borrowed_weights = True
+            _give_weights(self.arms, learned)
+
+    def train(self, *, beside_threads: bool = False) -> Generator[float, None, None]:
+        """Give the tacticians their weights. While any are being learned, yield the fraction done."""
+        groups = self._untrained_arms()
+        for groups_done, (book, setup, arms) in enumerate(groups):
+            if self.stop:
+                return
+            with closing(obtain_weights(book, setup, self.jobs, beside_threads=beside_threads)) as training:
+                for progress in takewhile(lambda _: not self.stop, training):
+                    if progress.runs:
+                        _give_weights(arms, progress.runs)
+                    else:
+                        yield (groups_done + progress.share) / len(groups)
+
+    # Playing the games
+
+    def play(
+        self, on_outcome: Callable[[GameOutcome], object] | None = None, *, beside_threads: bool = False
+    ) -> Generator[int, None, None]:
+        """Play the games, after any training that is still needed. Yield `games_played` after each batch.
+
+        `on_outcome` is called with the outcome of each game, in order. With `beside_threads`, which is for
+        the app, even a few games are played in other processes, so that the screen stays quick.
+        """
+        for _ in self.train(beside_threads=beside_threads):
+            pass
+        if self.stop:
+            return
+        start = time.perf_counter()
+        with closing(self._play_batches(bool(on_outcome), beside_threads)) as batches:
+            for batch in batches:
+                for index, tally in batch.tallies.items():
+                    self._add_to_arm(self.arms[index], tally)
+                if on_outcome:
+                    for outcome in batch.outcomes:
+                        on_outcome(outcome)
+                self.seconds = time.perf_counter() - start
+                yield self.games_played
+                if all(arm.is_settled for arm in self.arms):
+                    return
+
+    def _add_to_arm(self, arm: ExperimentArm, tally: PlaytestTally) -> None:
+        """Add a batch's tally to an arm, unless that has settled since the batch was handed out."""
+        if tally.games and not arm.is_settled:
+            arm.tally.merge(tally)
+            if self._preset.is_settled and arm.tally.games % _GAMES_BETWEEN_LOOKS == 0:
+                arm.is_settled = self._preset.is_settled(self, arm)
+
+    def _play_batches(
+        self, keep_outcomes: bool, beside_threads: bool
+    ) -> Generator["_BatchResult", None, None]:
+        """Yield the result of each batch in the order of the games, until `stop` is set."""
+        arms = [
+            _ArmInstructions(
+                arm.setups, self.arms.index(arm.baseline) if arm.baseline else None, arm.tally.strata
+            )
+            for arm in self.arms
+        ]
+        make_player = partial(_BatchPlayer, arms, self._preset.sampling, keep_outcomes)
+        bots, is_paired = self.described_setup.bots, any(arm.baseline for arm in self.arms)
+        is_slow, usual_size = (
+            any_bot_searches(bots),
+            _PAIRED_GAMES_IN_A_BATCH if is_paired else _GAMES_IN_A_BATCH,
+        )
+        batch_size = 1 if is_slow else usual_size if any_bot_learns(bots) else 2 * usual_size
+        indices = range(len(arms))
+        arm_groups = [tuple(indices)] if is_paired else [(index,) for index in indices]
+        batches = self._batches(arm_groups, batch_size)
+        is_brief = self.games_per_arm * len(arms) <= _FEW_GAMES and not is_slow
+        if not beside_threads and (self.jobs == 1 or is_brief):
+            player = make_player([arm.book for arm in self.arms])
+            for batch in takewhile(lambda _: not self.stop, batches):
+                yield player(batch, lambda: self.stop)
+        else:
+            workers = min(self.jobs, len(arm_groups) * ceil(self.games_per_arm / batch_size))
+            pool = WorkerPool[_GameBatch, _BatchResult](make_player, workers, beside_threads=beside_threads)
+            yield from pool.results(batches, lambda: self.stop)
+
+    def _batches(self, arm_groups: Sequence[tuple[int, ...]], size: int) -> Iterator["_GameBatch"]:
+        """Yield the batches to play, taking the groups of arms in turn and skipping settled arms."""
+        for first in range(1, self.games_per_arm + 1, size):
+            numbers = range(first, min(first + size, self.games_per_arm + 1))
+            yield from (
+                _GameBatch(group, numbers) for group in arm_groups if not self.arms[group[0]].is_settled
+            )
+
+
+def _give_weights(arms: Sequence[ExperimentArm], learned: Sequence[Weights]) -> None:
+    for arm in arms:
+        arm.setups = [replace(setup, learned=tuple(learned)) for setup in arm.setups]
+
+
+# What follows may run in a worker process.
+
+
+class _ArmInstructions(NamedTuple):
+    """What a worker process must know of an experiment's arm in order to play its games."""
+
+    setups: list[SimulationSetup]
+    baseline: int | None
+    """The index of the arm that this arm's games are compared with."""
+    strata: int
+
+
+class _GameBatch(NamedTuple):
+    """A task for a worker process: consecutive game numbers, each to be played in each of some arms."""
+
+    arms: tuple[int, ...]
+    numbers: range
+
+
+class _BatchResult(NamedTuple):
+    """What one batch of games showed: a tally for each arm by its index, and any outcomes asked for."""
+
+    tallies: dict[int, PlaytestTally]
+    outcomes: list[GameOutcome]
+
+
+class _BatchPlayer:
+    """A function that plays and measures batches of an experiment's games."""
+
+    def __init__(
+        self,
+        arms: Sequence[_ArmInstructions],
+        sampling: GameSampling,
+        keep_outcomes: bool,
+        books: Sequence[Rulebook] = (),
+    ) -> None:
+        """Prepare to play the arms. Rulebooks cannot be pickled, so a worker process compiles its own."""
+        self._arms, self._sampling, self._keep_outcomes = arms, sampling, keep_outcomes
+        if not books:
+            documents = {id(arm.setups[0].document): arm.setups[0].document for arm in arms}
+            compiled = {
+                key: compile_scenario(each, "the scenario", trusted=True) for key, each in documents.items()
+            }
+            books = [compiled[id(arm.setups[0].document)] for arm in arms]
+        self._simulators = [
+            [Runner(book, setup) for setup in arm.setups] for book, arm in zip(books, arms, strict=True)
+        ]
+
+    def __call__(self, batch: _GameBatch, should_stop: Callable[[], bool] = bool) -> _BatchResult:
+        result = _BatchResult({index: PlaytestTally(self._arms[index].strata) for index in batch.arms}, [])
+        samples_by_arm: dict[int, dict[int, GameSamples]] = {index: {} for index in batch.arms}
+        gc.disable()  # games are freed by reference counts, and looking for cycles took a fifth of the time
+        try:
+            for number in takewhile(lambda _: not should_stop(), batch.numbers):
+                played = {index: self._play_game(index, number, result) for index in batch.arms}
+                for index, samples in played.items():
+                    if self._sampling.compare_pair and (baseline := self._arms[index].baseline) is not None:
+                        samples.update([*self._sampling.compare_pair(played[baseline], samples)])
+                    samples_by_arm[index][number] = samples
+            for index, tally in result.tallies.items():
+                tally.add(samples_by_arm[index])
+        finally:
+            gc.enable()
+        return result
+
+    def _play_game(self, arm: int, number: int, result: _BatchResult) -> GameSamples:
+        """Play one game and return its samples. Only a game at the usual odds is kept as an example."""
+        simulators, traced = self._simulators[arm], self._sampling.traced
+        finished = simulators[level := number % len(simulators)].simulate(number, traced=traced)
+        samples, outcome = self._sampling.measure(finished), finished.outcome
+        if traced and ODDS_LEVELS[level] == "usual":
+            result.tallies[arm].add_example(number, samples, outcome.ending, outcome.turn)
+        if self._keep_outcomes:
+            result.outcomes.append(outcome)
+        return samples

@@ -1,0 +1,148 @@
+"""The four kinds of experiment, `simulate`, `compare`, `study` and `sweep`, and the arms that each plays."""
+
+from dataclasses import replace
+
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.errors import Invalid
+from gm_assist.playtest import samples
+from gm_assist.playtest.comparison_report import comparison_report
+from gm_assist.playtest.experiment import (
+    ExperimentArm,
+    ExperimentDesign,
+    ExperimentPreset,
+    PlaytestExperiment,
+)
+from gm_assist.playtest.findings import is_settled
+from gm_assist.playtest.plan import ExperimentPlan, sweep_values
+from gm_assist.playtest.runs import ODDS_LEVELS, SimulationSetup, describe_setup, parsed_settings
+from gm_assist.playtest.samples import GameSampling
+from gm_assist.playtest.simulation_report import simulation_report
+from gm_assist.playtest.study_report import study_report
+from gm_assist.playtest.sweep_report import sweep_report
+from gm_assist.text import quoted
+
+_USUAL = ODDS_LEVELS.index("usual")
+
+
+def create_experiment(book: Rulebook, plan: ExperimentPlan, jobs: int | None = None) -> PlaytestExperiment:
+    """Return the experiment that a plan asks for, ready to play. Raise `Invalid` if the plan is wrong."""
+    return PlaytestExperiment(PRESETS[plan.preset], book, plan, jobs)
+
+
+def _design_simulation(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+    """Design a simulation: one arm, at the usual odds."""
+    setup = plan.setup(book)
+    return ExperimentDesign([ExperimentArm(str(setup.players), book, [setup])], setup)
+
+
+def _design_comparison(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+    """Design a comparison: an arm for the base and then one for the variant, at each level of odds in turn.
+
+    Both sides are played by one model, which is the odds model if either side needs that.
+    """
+    variant_book = plan.variant_book or book
+    seats = [book.scenario.players, variant_book.scenario.players]
+    most_players = min(each.max for each in seats)
+    if most_players < max(each.min for each in seats):
+        raise Invalid("The two scenarios have no number of players in common.")
+    plan = replace(plan, players=most_players) if plan.players is None else plan
+    apart = [plan.setup(book), plan.setup(variant_book, *plan.variant_settings)]
+    plan = replace(plan, model="odds" if any(setup.model == "odds" for setup in apart) else "table")
+    reason = apart[0].why_this_model or apart[1].why_this_model
+    arms = []
+    for level in ODDS_LEVELS:
+        base = replace(plan.setup(book, level=level), why_this_model=reason)
+        variant = replace(
+            plan.setup(variant_book, *plan.variant_settings, level=level), why_this_model=reason
+        )
+        base_arm = ExperimentArm(f"base at {level} odds", book, [base])
+        arms += [base_arm, ExperimentArm(f"variant at {level} odds", variant_book, [variant], base_arm)]
+    return ExperimentDesign(arms, arms[2 * _USUAL].setups[0])
+
+
+def _setups_at_each_level(book: Rulebook, plan: ExperimentPlan, *more_settings: str) -> list[SimulationSetup]:
+    return [plan.setup(book, *more_settings, level=level) for level in ODDS_LEVELS]
+
+
+def _design_study(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+    """Design a study: an arm for each number of players, less any that the plan's other flags rule out."""
+    seats, arms, refusals = book.scenario.players, [], []
+    for players in range(seats.min, seats.max + 1) if plan.players is None else [plan.players]:
+        try:
+            arms.append(
+                ExperimentArm(str(players), book, _setups_at_each_level(book, replace(plan, players=players)))
+            )
+        except Invalid as refusal:
+            refusals.append(refusal)
+    if not arms:
+        raise refusals[-1]
+    return ExperimentDesign(arms, arms[-1].setups[_USUAL])
+
+
+def _design_sweep(book: Rulebook, plan: ExperimentPlan) -> ExperimentDesign:
+    """Design a sweep: an arm for each value, compared with the option's current value or else the first."""
+    option = plan.swept_option
+    settings = {value: f"{option}={value}" for value in sweep_values(plan.sweep)}
+    if option == "players" and option not in book.options:
+        raise Invalid('The number of players is no option. "gm-assist study" plays every number of them.')
+    with_every_value = plan.setup(book, *settings.values())
+    plan = replace(plan, model=with_every_value.model)
+    arms = [
+        ExperimentArm(value, book, _setups_at_each_level(book, plan, each))
+        for value, each in settings.items()
+    ]
+    _check_that_values_differ(arms)
+    unswept = replace(plan.setup(book), why_this_model=with_every_value.why_this_model)
+    percent = unswept.odds.get(option.removeprefix("odds."), 0)
+    current_value = describe_setup(book, unswept)["options"].get(option) or f"{percent:g}"
+    current = next((arm for arm in arms if arm.label.removesuffix("%") == current_value), None)
+    baseline = current or arms[0]
+    for arm in arms:
+        arm.is_current_value = arm is current
+        arm.baseline = None if arm is baseline else baseline
+        arm.training_setup = None if plan.relearn else unswept
+    return ExperimentDesign(arms, unswept)
+
+
+def _check_that_values_differ(arms: list[ExperimentArm]) -> None:
+    """Refuse a sweep in which two values are spellings of the same one, as `yes` and `y` are."""
+    meanings = [parsed_settings(arm.book, arm.setups[_USUAL]) for arm in arms]
+    for arm, meaning in zip(arms, meanings, strict=True):
+        if (first := arms[meanings.index(meaning)]) is not arm:
+            raise Invalid(f"{quoted(first.label)} and {quoted(arm.label)} are the same value; leave one out.")
+
+
+_RESULT_SAMPLERS = (samples.sample_result, samples.sample_ending, samples.sample_wins_by_player)
+_SIMULATION_SAMPLERS = (
+    *_RESULT_SAMPLERS,
+    samples.sample_wins_by_game,
+    samples.sample_counts,
+    samples.sample_totals,
+)
+_COMPARISON_SAMPLERS = (samples.sample_result, samples.sample_wins_by_game)
+_SWEEP_SAMPLERS = (*_RESULT_SAMPLERS, samples.sample_initiative, samples.sample_race_for_vp)
+_STUDY_SAMPLERS = (
+    *_SWEEP_SAMPLERS,
+    samples.sample_counts,
+    samples.sample_role_pair,
+    samples.sample_luck,
+    samples.sample_handicap,
+)
+
+PRESETS = {
+    "simulate": ExperimentPreset(_design_simulation, GameSampling(_SIMULATION_SAMPLERS), simulation_report),
+    "compare": ExperimentPreset(
+        _design_comparison,
+        GameSampling(_COMPARISON_SAMPLERS, compare_pair=samples.sample_changes_and_baseline),
+        comparison_report,
+    ),
+    "study": ExperimentPreset(
+        _design_study, GameSampling(_STUDY_SAMPLERS, traced=True), study_report, is_settled
+    ),
+    "sweep": ExperimentPreset(
+        _design_sweep,
+        GameSampling(_SWEEP_SAMPLERS, traced=True, compare_pair=samples.sample_changes),
+        sweep_report,
+    ),
+}
+"""Each kind of experiment, by the name of its command."""
