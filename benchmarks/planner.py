@@ -8,18 +8,20 @@ import time
 from gm_assist.bots import policies as bots
 from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
-from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.playtest.studies import Study
 
 GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 40, "malifaux-encounter": 40}
 
 
 def first_seat(book, names: list[str], games: int) -> str:
-    study = Study([book], [make_setup(book, None, 1, names, [], model="odds")], games, all_cores())
-    for _ in study.run():
+    study = create_experiment(
+        book, ExperimentPlan("", "simulate", games=games, bots=tuple(names), model="odds")
+    )
+    for _ in study.play():
         pass
-    share = study.findings()["shares"]["seats"][0]
+    share = study.report().data["shares"]["seats"][0]
     return f"{share['value']:.1%} ({share['low']:.1%} to {share['high']:.1%}) of {games}"
 
 

@@ -13,10 +13,9 @@ from statistics import median
 from gm_assist.catalog.catalog import Library
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.folders import shipped_folder
-from gm_assist.playtest.intervals import share
-from gm_assist.playtest.processes import all_cores
-from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.playtest.studies import Study
+from gm_assist.playtest.intervals import estimate_share
+from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.presets import create_experiment
 
 SHIPPED = Library(shipped_folder()).books
 EXAMPLES = Path(__file__).parent.parent / "docs" / "examples"
@@ -34,7 +33,7 @@ def cases():
 
 
 def study_of(book, model, bots, games):
-    return Study([book], [make_setup(book, None, 1, bots, [], model=model)], games, all_cores())
+    return create_experiment(book, ExperimentPlan("", "simulate", games=games, bots=tuple(bots), model=model))
 
 
 def percent(found):
@@ -50,10 +49,10 @@ def first_seat(book, model, bots, games):
             held[outcome.roles[0]] += 1
             won[outcome.roles[0]] += 1 in outcome.winners
 
-    for _ in study.run(note):
+    for _ in study.play(note):
         pass
-    return study.findings()["shares"]["seats"][0], {
-        role: share(won[role], held[role]) for role in held if role
+    return study.report().data["shares"]["seats"][0], {
+        role: estimate_share(won[role], held[role]) for role in held if role
     }
 
 
@@ -73,8 +72,8 @@ def wins():
 
 def seconds_a_step(book, model, kind):
     study = study_of(book, model, [kind], 1)
-    list(study.learn())
-    runner, steps, number, start = Runner(book, study.setups[0]), 0, 0, time.process_time()
+    list(study.train())
+    runner, steps, number, start = study.arms[0].simulator_for(1), 0, 0, time.process_time()
     while (spent := time.process_time() - start) < 1:
         number += 1
         steps += runner.play(runner.playout(number), number).steps
@@ -97,9 +96,9 @@ def contest(name, model, pair, games):
     won = Counter()
     for seating in (pair, pair[::-1]):
         study = study_of(SHIPPED[name], model, seating, games // 2)
-        list(study.run())
-        won.update(dict(zip(seating, study.findings()["wins_by_seat"], strict=True)))
-    decided = percent(share(won[pair[0]], won.total())._asdict())
+        list(study.play())
+        won.update(dict(zip(seating, study.report().data["wins_by_seat"], strict=True)))
+    decided = percent(estimate_share(won[pair[0]], won.total())._asdict())
     print(
         f"{name}, {model}: {pair[0]} {won[pair[0]]}, {pair[1]} {won[pair[1]]} of {games}; {decided}",
         flush=True,
@@ -119,8 +118,8 @@ def search():
 
 def spread():
     study = study_of(SHIPPED["masquerade"], "odds", ["tactician"], 8000)
-    list(study.run())
-    for role, found in study.findings()["roles"].items():
+    list(study.play())
+    for role, found in study.report().data["roles"].items():
         print(f"{role}: {percent(found['share'])}, by run {found['share'].get('runs', 'alike')}")
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assist.cli.bot_options import show_learning
 from gm_assist.cli.output import as_text, check_csv_name, open_csv
+from gm_assist.cli.playtesting import show_training
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gm_assist.club.entries import Entry
     from gm_assist.club.standings import Standings
     from gm_assist.club.tables import Listing
-    from gm_assist.lab.real_results import Comparison
+    from gm_assist.playtest.real_results import Comparison
 
 
 @click.command()
@@ -150,13 +150,13 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
 
 
 def _beside_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
-    from gm_assist.lab.real_results import beside_simulated
+    from gm_assist.playtest.real_results import beside_simulated
 
     library, beside = load_library(), {}
     for name, title in found.titles.items():
         games = [game for game in found.games if game.scenario == name]
         try:
-            beside[name] = beside_simulated(library.find(name), games, show_learning)
+            beside[name] = beside_simulated(library.find(name), games, show_training)
         except GmError as error:
             click.echo(printable(f"{title} is not simulated. {error}"), err=True)
     return beside

@@ -9,8 +9,7 @@ import click
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, create, kits, run_tests
 from gm_assist.cli.club import players, standings
-from gm_assist.cli.lab import study, sweep
-from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.playtesting import compare, simulate, study, sweep
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run

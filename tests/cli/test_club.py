@@ -86,7 +86,7 @@ def test_two_spellings_are_merged_and_parted(gm):
 
 
 def test_a_role_that_really_won_stands_beside_its_simulated_share(gm, monkeypatch):
-    monkeypatch.setattr("gm_assist.lab.real_results.GAMES", 40)
+    monkeypatch.setattr("gm_assist.playtest.real_results.GAMES", 40)
     saved(*ARCANIST_WINS)
     [rows] = json.loads(gm("standings", "--simulated", "--json").out)["simulated"].values()
     [row] = (one for one in rows if one["won_by"].lower() == "arcanist")

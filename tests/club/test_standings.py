@@ -11,8 +11,7 @@ from gm_assist.club.players import read_merges
 from gm_assist.club.standings import Standings
 from gm_assist.journal.journal import recover
 from gm_assist.journal.saves import save_new
-from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.playtest.saving import save_played
+from gm_assist.playtest.runs import Runner, make_setup, save_played
 from gm_assist.session.seats import seat_at_the_start
 from tests.club.saves import ARCANIST_WINS, battle, play_on, saved
 from tests.scripted_game import ScriptedGame, library_of, shipped

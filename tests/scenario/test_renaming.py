@@ -7,9 +7,9 @@ import pytest
 
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model import transaction
-from gm_assist.playtest.findings import simulation
+from gm_assist.playtest.plan import ExperimentPlan
+from gm_assist.playtest.presets import create_experiment
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.playtest.tally import Tally, numbers_of
 from gm_assist.reports.replay import script
 from tests.scripted_game import ScriptedGame, library_of
 
@@ -52,15 +52,16 @@ def results(text, monkeypatch, names):
     )
     document = json.loads(text)
     book = compile_scenario(document, "names.json")
-    runner, tally, games = Runner(book, make_setup(book, None, 1, [], [])), Tally(), []
+    runner, games = Runner(book, make_setup(book, None, 1, [], [])), []
     for number in range(1, 4):
-        tally.add(numbers_of(runner.outcome(number)))
         runner.play(game := runner.game(number), number)
         replayed = ScriptedGame(*script(game).splitlines(), library=library_of(document)).game
         games.append(
             [usual(repr((past.step.moves[0].action, past.step.moves[0].args))) for past in replayed.done]
         )
-    found = simulation(book, runner.setup, tally)
+    simulation = create_experiment(book, ExperimentPlan("", "simulate", games=3, bots=("random",)))
+    list(simulation.play())
+    found = simulation.report().data
     monkeypatch.undo()
     return usual(
         json.dumps([found["actions"], found["wins_by_seat"], found["commands"], found["vp_by_seat"]])

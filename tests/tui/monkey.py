@@ -189,7 +189,7 @@ async def sit(seed, steps, visits, app=None):
     app.action_leave = lambda: None
     async with using(app) as user, no_learning():
         for step in range(steps):
-            if type(app.page).__name__ in ("StudyScreen", "LabScreen"):
+            if type(app.page).__name__ == "LabScreen":
                 await user.press("escape")
             await take_a_step(user, rng)
             if step % 5 == 0:

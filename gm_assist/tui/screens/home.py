@@ -184,12 +184,12 @@ class HomeScreen(Page):
         self._host.rematch(game)
 
     def action_playtest(self) -> None:
-        from gm_assist.lab.plan import Plan  # the bots are slow to import
+        from gm_assist.playtest.plan import ExperimentPlan  # the bots are slow to import
         from gm_assist.tui.screens.lab import LabScreen
 
         def open_lab(name: str) -> None:
             path = self._host.library.path_of(name)
-            self.host.open_page(LabScreen(self._host, load_scenario(path), path, Plan(name)))
+            self.host.open_page(LabScreen(self._host, load_scenario(path), path, ExperimentPlan(name)))
 
         self._which("Playtest", open_lab)
 

@@ -23,7 +23,6 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.playtest.training_runs import widened
 from gm_assist.session.seats import seat_at_the_start
 from tests.engine.test_properties import BOOKS
 from tests.scripted_game import ScriptedGame, shipped
@@ -232,24 +231,6 @@ def test_a_new_file_is_learned_once_and_again_when_it_or_its_options_change(gm, 
     )
     assert len(kept("more.json")) == 2
     assert len(kept("masquerade", "--set=host_wins_early=yes")) == 3
-
-
-def test_intervals_cover_the_spread_between_runs_and_say_so():
-    def found(value, reach):
-        return {
-            "roles": {
-                "host": {
-                    "share": {"value": value, "low": round(value - reach, 5), "high": round(value + reach, 5)}
-                }
-            }
-        }
-
-    apart = widened(found(0.2, 0.01), [found(value, 0.02) for value in (0.09, 0.28, 0.15, 0.28)])["roles"][
-        "host"
-    ]["share"]
-    assert apart["low"] < 0.06
-    assert apart["runs"] == [0.09, 0.28]
-    assert widened(found(0.2, 0.01), [found(0.2, 0.02)] * 4) == found(0.2, 0.01)
 
 
 def test_a_bot_draws_from_what_is_left_when_people_have_real_cards():
