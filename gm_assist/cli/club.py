@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assist.cli.bot_options import show_learning
 from gm_assist.cli.output import as_text, check_csv_name, open_csv, print_table
+from gm_assist.cli.playtesting import show_training
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
@@ -18,7 +18,7 @@ from gm_assist.text import as_seen, counted, listing, printable, quoted, suggest
 if TYPE_CHECKING:
     from gm_assist.club.entries import Entry
     from gm_assist.club.standings import Listing, Standings
-    from gm_assist.lab.real_results import Comparison
+    from gm_assist.playtest.real_results import Comparison
 
 
 @click.command()
@@ -151,13 +151,13 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
 
 def _compare_with_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
     """Have bots play each scenario in the standings, and return its real and simulated win rates."""
-    from gm_assist.lab.real_results import beside_simulated
+    from gm_assist.playtest.real_results import beside_simulated
 
     library, beside = load_library(), {}
     for name, title in found.titles.items():
         games = [game for game in found.games if game.scenario == name]
         try:
-            beside[name] = beside_simulated(library.find(name), games, show_learning)
+            beside[name] = beside_simulated(library.find(name), games, show_training)
         except GmError as error:
             click.echo(printable(f"{title} is not simulated. {error}"), err=True)
     return beside

@@ -10,8 +10,7 @@ import click
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, create, kits, run_tests
 from gm_assist.cli.club import players, standings
-from gm_assist.cli.lab import study, sweep
-from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.playtesting import compare, simulate, study, sweep
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.cli.scenarios import list_scenarios, print_scenario, schema, show
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
