@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form
+from gm_assist.engine.model.events import FieldSet
 from gm_assist.engine.model.viewers import TABLE, Viewer
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.run.game import Game
@@ -57,7 +58,8 @@ class DraftStore:
 
     def of(self, game: Game, viewer: Viewer) -> Drafts:
         """Return one viewer's drafts in one game. They are still there when the game is opened again."""
-        return self._by_viewer[repr(game.opening), viewer, _joined_at(game, viewer)]
+        names_and_options = repr([event for event in game.opening.events if isinstance(event, FieldSet)])
+        return self._by_viewer[game.seed, names_and_options, viewer, _joined_at(game, viewer)]
 
 
 def _joined_at(game: Game, viewer: Viewer) -> int:
