@@ -9,11 +9,11 @@ from itertools import permutations
 from pathlib import Path
 from random import Random
 
-from gm_assist.bots.legal_moves import Prompt
-from gm_assist.bots.phase_moves import moves_by_phase
-from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.learning import learn
-from gm_assist.bots.tactics.policy import Policy
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.phase_moves import autoplay_rules
+from gm_assist.bots.self_play import learn
+from gm_assist.bots.tactician import Tactician
+from gm_assist.bots.targets import weigh_move_targets
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.commands.language import parse_command, read_line
 from gm_assist.engine.rules.action import Command
@@ -31,8 +31,11 @@ def after(game, command):
     return other
 
 
-class Tree:
-    """A node is the first seat's chance of a win, a list of equally likely nodes, or a `Turn`."""
+class GameTree:
+    """The whole tree of a small game, with the probability that a tactician gives each of its moves.
+
+    A node is the first seat's chance of a win, a list of equally likely nodes, or a dict for a seat's choice.
+    """
 
     def __init__(self, book, policy):
         self._book, self._policy = book, policy
@@ -43,27 +46,29 @@ class Tree:
     def _node(self, game):
         if (view := View(game, -1)).over:
             return float(1 in view.winners)
-        for action, ways, open_choices, _ in moves_by_phase(self._book)[view.phase].owed:
+        for action, ways, open_choices, _ in autoplay_rules(self._book, False).phases[view.phase].owed:
             for args in open_choices(game.state.things):
                 if not ways:
                     return [self._node(after(game, f"{action.name} {die}")) for die in range(1, 5)]
-                return self._turn(game, Prompt(args["me"], ways, False))
+                return self._turn(game, args["me"], *ways)
         return self._node(after(game, "next"))
 
-    def _turn(self, game, prompt):
-        [search], seat = prompt.searches, prompt.seat
-        fork = self._policy.arguments(Scheduler(game, {}, Random(0)), seat, search)
+    def _turn(self, game, seat, finder):
+        choices = weigh_move_targets(self._policy, AutoplayCursor(game, {}, Random(0)), seat, finder)
         seen = View(game, seat).as_json()
         knows = repr([seat, *(seen[key] for key in seen if key not in ("log", "ledger"))])
         moves = {
-            repr(args): (share / sum(fork.shares), self._node(after(game, Command(search.action.name, args))))
-            for args, share in zip(fork.ways, fork.shares, strict=True)
+            repr(args): (
+                share / sum(choices.shares),
+                self._node(after(game, Command(finder.action.name, args))),
+            )
+            for args, share in zip(choices.options, choices.shares, strict=True)
         }
         return {"seat": seat, "knows": knows, "moves": moves}
 
 
 def best_response(root, seat):
-    """The seat's chance of a win if it knows the other's policy, but sees only its own view."""
+    """Return a seat's chance of a win if it knows the other's policy, but sees only its own view."""
     alike, best = defaultdict(list), {}
 
     def gather(node, reach):
@@ -95,7 +100,8 @@ def best_response(root, seat):
 
 
 def gain(book, weights):
-    root = Tree(book, Policy(weights)).root
+    """Return how much a best response gains against these weights, in chance of winning, over both seats."""
+    root = GameTree(book, Tactician(weights).policy).root
     return (best_response(root, 1) + best_response(root, 2) - 1) / 2
 
 

@@ -12,8 +12,14 @@ import sys
 import time
 from pathlib import Path
 
-from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.tactics.lessons import Lesson, file_name, keep, read_weights, shipped_lessons
+from gm_assist.autoplay.models import model_of
+from gm_assist.bots.learned.weights_cache import (
+    TrainingSetup,
+    read_weights,
+    save_weights,
+    shipped_weights_folder,
+    weights_file_name,
+)
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.folders import shipped_folder
@@ -41,9 +47,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep-weights", action="store_true", help="rename the old weights; teach nothing")
     keeps_weights = parser.parse_args().keep_weights
-    folder, books = shipped_lessons(), Library(shipped_folder()).books.values()
+    folder, books = shipped_weights_folder(), Library(shipped_folder()).books.values()
     lessons = {
-        file_name(book, Lesson(model, {})): (book, Lesson(model, {}))
+        weights_file_name(book, TrainingSetup(model, {})): (book, TrainingSetup(model, {}))
         for model in ("odds", "table")
         for book in books
     }
@@ -56,7 +62,7 @@ def main() -> None:
         else:
             start = time.perf_counter()
             *_, last = teach(book, lesson, all_cores())
-            keep(book, lesson, last.runs, folder)
+            save_weights(book, lesson, last.runs, folder)
             print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
     for stale in (path for path in folder.glob("*.json.gz") if path.name not in lessons):
         stale.unlink()

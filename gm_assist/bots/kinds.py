@@ -1,19 +1,21 @@
-"""The kinds of bot, by name."""
+"""The kinds of bot by name: makes a bot of each kind, and reads which kinds the players ask for."""
 
+from collections.abc import Mapping
 from math import inf
 
-from gm_assist.bots.legal_moves import Decision, Prompt
-from gm_assist.bots.policies import BOTS, Bot, random_bot
-from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.tactics.master import Master
-from gm_assist.bots.tactics.policy import Policy
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.autoplay.choices import Bot, BotSituation, Decision, Prompt
+from gm_assist.autoplay.models import model_of
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.search import master, planner
+from gm_assist.bots.tactician import Tactician
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, YesNoKind
+from gm_assist.engine.run.game import Game
 from gm_assist.errors import Invalid
-from gm_assist.text import quoted, suggestion
+from gm_assist.scenario.field_store import GAME, Seat
+from gm_assist.session.roster import read_roster
+from gm_assist.text import fold, quoted, suggestion
 
-DEFAULT = "tactician"
-TACTICIANS = ("novice", "tactician", "master")
-"""Those that play by what was learned."""
 KINDS = {
     "planner": "searches, with no learning",
     "random": "has no goal",
@@ -21,28 +23,57 @@ KINDS = {
     "tactician": "plays to win",
     "master": "a tactician that also searches",
 }
+"""The name of each kind of bot, with the few words that describe it in a menu."""
+DEFAULT = "tactician"
+TACTICIANS = ("novice", "tactician", "master")
+"""The kinds of bot that play by learned weights."""
 SEARCHING = ("master", "planner")
-"""They redraw a game from its history, and take long over each choice."""
-SECONDS = 0.9
-"""What a live search may take."""
-_CARELESS = 2 / 3
+"""The kinds of bot that search. They are slow, and need a game that keeps its history."""
+_NOVICE_RANDOMNESS = 2 / 3
 """The share of its choices that a novice makes at random."""
 
 
+def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
+    """Return a bot of the named kind. `seconds` limits how long a master thinks about one choice."""
+    if kind == "random":
+        return random_bot
+    if kind in SEARCHING:
+        return master(weights, seconds) if kind == "master" else planner()
+    tactician = Tactician(weights)
+
+    def novice(situation: BotSituation, prompt: Prompt) -> Decision:
+        return (random_bot if situation.rng.random() < _NOVICE_RANDOMNESS else tactician)(situation, prompt)
+
+    return novice if kind == "novice" else tactician
+
+
 def check_kind(kind: str) -> None:
+    """Raise an error that suggests the nearest name, unless there is a kind of bot with this name."""
     if kind not in KINDS:
         raise Invalid(f"There is no bot {quoted(kind)}{suggestion(kind, KINDS)}")
 
 
-def make_bot(kind: str, weights: Weights, *, live: bool = False) -> Bot:
-    """One that is `live` announces its attempts, and keeps nobody waiting."""
-    if kind == "master":
-        return Master(weights, SECONDS if live else inf)
-    if kind not in TACTICIANS:
-        return BOTS[kind]
-    policy = Policy(weights, rolls=not live)
+def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
+    """Raise an error if any of these seats is given an unknown kind of bot, or if bots cannot play the game."""
+    for kind in bots.values():
+        model_of(game.book)
+        check_kind(kind)
 
-    def novice(scheduler: Scheduler, prompt: Prompt) -> Decision:
-        return (random_bot if scheduler.rng.random() < _CARELESS else policy)(scheduler, prompt)
 
-    return novice if kind == "novice" else policy
+def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, str], bool]:
+    """Read the options `bots=` and `solo=`, and return each bot's kind by seat and whether one person plays all.
+
+    `bots` is `all`, or names such as `Bob,Cy:random`. `solo` is a yes or a no.
+    """
+    things, seats = game.state.things, dict[Seat, str]()
+    entries = read_roster(bots or "")
+    if bots is not None and not entries:
+        raise Invalid("The option bots names nobody. Write bots=all, or bots=NAME,NAME.")
+    for entry in entries:
+        name, colon, kind = entry.partition(":")
+        named = things[GAME]["players"] if fold(name) == "all" else [ANY_PLAYER.parse(name, things)]
+        seats |= dict.fromkeys(named, fold(kind.strip()) if colon else DEFAULT)
+    if fold(solo) not in YesNoKind.WORDS:
+        raise Invalid(f"The option solo takes yes or no, not {quoted(solo)}.")
+    check_seating(game, seats)
+    return seats, YesNoKind().parse(solo, things)

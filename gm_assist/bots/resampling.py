@@ -5,8 +5,8 @@ results the viewer still cannot see; a mechanic whose secrets are too tangled fo
 attempt stands if it is legal throughout and every disclosure
 (a guess, a promotion or the lack of one, a win) comes out as the viewer saw it.
 
-Only the moves marked as disclosing are compared. A leak anywhere else is therefore not hidden by a
-redraw, but shown up by it: the secrecy tests rely on that.
+Only the moves marked as disclosing are compared. A leak anywhere else is therefore not hidden by
+resampling, but shown up by it: the secrecy tests rely on that.
 """
 
 from collections import defaultdict
@@ -32,11 +32,17 @@ from gm_assist.errors import GmError, Refusal
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, ThingId
 
 ATTEMPTS = 20_000
+"""How many times the history is replayed with new secrets, by default, before giving up."""
 _LOCAL_TRIES = 30
+"""How often a disclosure that comes out wrong is retried from the last few choices, before starting over."""
 
 
-def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> Game:
-    """The result has a fresh seed, no PINs and nothing to redo, and is not saved."""
+def resample_secrets(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> Game:
+    """Return a copy of a game in which the secrets that a viewer cannot see have been drawn afresh.
+
+    The copy has a new seed, no PINs and nothing to redo, and is not saved. If no other secrets are found that
+    fit what the viewer has seen, an error is raised.
+    """
     unknown = {} if may_see_all(game.state.things, viewer) else _unknown_places(game, viewer)
     moves = {
         (index, number): move
@@ -46,7 +52,7 @@ def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> G
     other = game.afresh(seed)
     other.serial, other.notices, other.looked = game.serial, list(game.notices), dict(game.looked)
     known = _knowledge(game.book, game.state.things, viewer)
-    replays: dict[int, _Replay] = {}
+    replays: dict[int, _HistoryReplayer] = {}
     for attempt in range(attempts):
         dice = Dice(seed, "redraw", attempt)
         plans = [plan(game.state.things, moves, viewer, dice) for plan in game.book.registry.redrawers]
@@ -54,7 +60,9 @@ def redraw(game: Game, viewer: Viewer, seed: int, attempts: int = ATTEMPTS) -> G
             continue
         planned = {place: args for plan in plans for place, args in (plan or {}).items()}
         start = min((index for index, _ in (*unknown, *planned)), default=len(game.done))
-        replay = replays.get(start) or replays.setdefault(start, _Replay(game, viewer, start, unknown))
+        replay = replays.get(start) or replays.setdefault(
+            start, _HistoryReplayer(game, viewer, start, unknown)
+        )
         replayed = replay.attempt(
             planned, dice, _LOCAL_TRIES if attempt % 4 == 3 else 0
         )  # the fault may lie earlier
@@ -73,7 +81,7 @@ def _visible(book: Rulebook, things: FieldStore, viewer: Viewer, thing: ThingId,
 
 
 def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[object]:
-    """What a viewer is told without any event: fields whose audience is worked out, and their briefing."""
+    """Return what a viewer is told without any event: their briefing, and fields whose audience can shift."""
     found: list[object] = [
         note.read(things, viewer, seat)
         for note in book.notes.briefing
@@ -89,7 +97,7 @@ def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[objec
 
 
 def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
-    """For each move with a secret argument, the places where it wrote something that the viewer never saw."""
+    """Return, for each move with a secret argument, the fields where it wrote a value that the viewer never saw."""
     book, unknown = game.book, defaultdict[MoveKey, Places](set)
     standing: dict[tuple[ThingId, str], tuple[MoveKey, FieldValue]] = {}
     for index, past in enumerate(game.done):
@@ -119,7 +127,7 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
 def _came_out(
     book: Rulebook, past: HistoryEntry, viewer: Viewer, thing: ThingId, name: str, value: FieldValue
 ) -> bool:
-    """Whether the viewer knew a value by the time that this command wrote over it: seen, shown or copied."""
+    """Say whether a viewer had seen a field's value, or a public copy of it, when a step wrote over the value."""
     if thing >= len(past.before.things) or _visible(book, past.before.things, viewer, thing, name):
         return True
     fields = book.field_rules.fields[kind_of_thing(past.after.things, thing)]
@@ -133,8 +141,8 @@ def _came_out(
     return False
 
 
-class _Replay:
-    """The history from one command on, a move at a time."""
+class _HistoryReplayer:
+    """Plays a game's history again from one step onwards, a move at a time, with other secret arguments."""
 
     def __init__(self, game: Game, viewer: Viewer, start: int, unknown: dict[MoveKey, Places]) -> None:
         self._book, self._viewer, self._unknown = game.book, viewer, unknown
@@ -147,13 +155,19 @@ class _Replay:
         self._seen: dict[tuple[MoveKey, bool], list[object]] = {}
 
     def attempt(self, planned: RedrawnArgs, dice: Dice, patience: int) -> list[HistoryEntry] | None:
-        """A disclosure that comes out wrong is first tried again from the choices made since the last one."""
+        """Replay the history once, and return its new steps, or None if the viewer could tell the difference.
+
+        A disclosure that comes out wrong is retried up to `patience` times, from the choices made since the
+        disclosure before it.
+        """
         made: list[tuple[Move, State]] = []
         back, tries = None, 0
         while (at := len(made)) < len(self._moves):
             key, past, move = self._moves[at]
             back = at if back is None and key in self._unknown else back
-            if again := self._again(key, past, move, made[-1][1] if made else past.before, planned, dice):
+            if again := self._replay_move(
+                key, past, move, made[-1][1] if made else past.before, planned, dice
+            ):
                 made.append(again)
                 back, tries = (None, 0) if move.discloses else (back, tries)
             elif back is None or (tries := tries + 1) > patience:
@@ -162,14 +176,14 @@ class _Replay:
                 del made[back:]
         replayed, at = list[HistoryEntry](), 0
         for past in self._done:
-            own, at = made[at : at + len(past.step.moves)], at + len(past.step.moves)
-            play = Step(past.step.label, tuple(move for move, _ in own))
+            moves, at = made[at : at + len(past.step.moves)], at + len(past.step.moves)
+            play = Step(past.step.label, tuple(move for move, _ in moves))
             replayed.append(
-                HistoryEntry(past.serial, play, replayed[-1].after if replayed else past.before, own[-1][1])
+                HistoryEntry(past.serial, play, replayed[-1].after if replayed else past.before, moves[-1][1])
             )
         return replayed
 
-    def _again(
+    def _replay_move(
         self,
         key: MoveKey,
         past: HistoryEntry,
@@ -178,6 +192,7 @@ class _Replay:
         planned: RedrawnArgs,
         dice: Dice,
     ) -> tuple[Move, State] | None:
+        """Make one move again, and return it with the new state, or None if it is refused or looks different."""
         tx = begin_transaction(self._book, before, 0, past.serial, self._history[: key[0]])
         try:
             if (args := planned.get(key)) is None:
@@ -191,23 +206,24 @@ class _Replay:
             return None
         if len(tx.moves) != 1:  # a choice was left open that the real game had made
             return None
-        told = move.discloses or tx.moves[0].discloses
-        if told or (self._book.field_rules.shifting and self._book.actions[move.action].has_secret):
-            if (key, told) not in self._seen:
+        discloses = move.discloses or tx.moves[0].discloses
+        if discloses or (self._book.field_rules.shifting and self._book.actions[move.action].has_secret):
+            if (key, discloses) not in self._seen:
                 then = past.before.fork()
                 for earlier in past.step.moves[: key[1] + 1]:
                     earlier.apply(then, past.serial)
-                self._seen[key, told] = _observed(
-                    self._book, then.things, self._viewer, [move] if told else []
+                self._seen[key, discloses] = _observed(
+                    self._book, then.things, self._viewer, [move] if discloses else []
                 )
-            if self._seen[key, told] != _observed(
-                self._book, tx.things, self._viewer, tx.moves if told else []
+            if self._seen[key, discloses] != _observed(
+                self._book, tx.things, self._viewer, tx.moves if discloses else []
             ):
                 return None
         return tx.moves[0], tx.state
 
 
 def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dice: Dice) -> Args:
+    """Return a move's arguments with new values for the secret ones, which wrote to the unknown `places`."""
     action = book.actions[move.action]
     args: Args = {}
     for param in action.params:
@@ -224,6 +240,7 @@ def _other_args(book: Rulebook, tx: Transaction, move: Move, places: Places, dic
 
 
 def _observed(book: Rulebook, things: FieldStore, viewer: Viewer, moves: Sequence[Move]) -> list[object]:
+    """Return all that a viewer learns from some moves, and from the state that they lead to."""
     observed = _knowledge(book, things, viewer)
     for event in (event for move in moves for event in move.events):
         match event:

@@ -12,10 +12,10 @@ from dataclasses import replace
 
 import pytest
 
+from gm_assist.autoplay.models import lay_table
+from gm_assist.autoplay.order_menu import order_briefing, order_menu
+from gm_assist.autoplay.resolvers import AUTOMATIC
 from gm_assist.bots.kinds import KINDS
-from gm_assist.bots.live_bots import LiveBots
-from gm_assist.bots.live_orders import LiveOrders
-from gm_assist.bots.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.records import BotsSeated, PlayedAlone
@@ -28,6 +28,7 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import Refusal
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.scenario.field_store import GAME
+from tests.bots.bot_games import hint_for, live_game
 from tests.random_games import NAMES, fill_in, move_on
 
 WAYS_TO_PLAY = (None, "screen", "miniatures")
@@ -51,7 +52,7 @@ class ChangingGame:
         bots = rng.sample(self.seats, rng.randint(max(len(names) - 2, 1), len(names)))
         self.seat_bots({seat: rng.choice(kinds) for seat in bots})
         self.game.remember(PlayedAlone(True))
-        self.live = LiveBots(self.game)
+        self.live = live_game(self.game)
 
     @property
     def view(self):
@@ -77,7 +78,7 @@ class ChangingGame:
     def finish(self, steps):
         """Gives every seat to a bot, and says whether they go on to the end, or to the next turn but one."""
         self.seat_bots(dict.fromkeys(self.seats, "random") | self.game.settings.bots)
-        self.live.unattended, until = True, self.view.turn + 2
+        self.live.resolver, until = AUTOMATIC, self.view.turn + 2
         for _ in range(steps):
             if self.view.over or self.view.turn >= until or self.changes["dead end"]:
                 return True
@@ -120,10 +121,10 @@ class ChangingGame:
     def let_a_person_move(self):
         view, rng = self.view, self.rng
         if view.people and not view.over and rng.random() < 0.2:
-            self.live.hint(seat := rng.choice(view.people))
+            hint_for(self.game, seat := rng.choice(view.people))
             if not view.is_out(seat):
                 self.live.attempts_of(seat)
-        if (table := self.live.table) and self._answer_at_the_table(LiveOrders(self.live, table)):
+        if TabletopView(view).mode() and self._answer_at_the_table(self.live):
             return
         with suppress(Refusal):
             if view.active in view.people and rng.random() < 0.8:
@@ -131,19 +132,19 @@ class ChangingGame:
             elif view.people:
                 move_on(self.game, rng)
 
-    def _answer_at_the_table(self, orders):
+    def _answer_at_the_table(self, live):
         """Does what the screen would ask of a person, and says whether there was anything."""
         view, rng = self.view, self.rng
         table = TabletopView(view)
         if self.live.has_more():
             return False
-        if offer := orders.offered():
-            assert offer[0] in view.people
-            orders.play_card(rng.choice([None, *(one.card for one in offer[1])]))
-        elif orders.awaits_an_answer():
-            orders.answer(rng.choice([None, orders.in_hand().expected]))
-        elif spent := orders.is_spent():
-            orders.end_activation(spent)
+        if offer := live.cursor.shown_cards:
+            assert offer.seat in view.people
+            live.play_card(rng.choice([None, *(one.card for one in offer.finders)]))
+        elif live.awaits_an_order_result():
+            live.report_order_result(rng.choice([None, order_briefing(live.cursor).expected]))
+        elif spent := live.spent_miniature():
+            live.end_activation(spent)
         elif (
             table.mode() == "screen"
             and table.is_in_activations()
@@ -151,8 +152,8 @@ class ChangingGame:
             and not Menu(self.game, TABLE).owed()
             and (able := table.can_act(view.active))
         ):
-            options = orders.options(miniature := rng.choice(able))
-            orders.give(rng.choice(options).order) if options else orders.end_activation(miniature)
+            options = order_menu(live.cursor, miniature := rng.choice(able))
+            live.give_order(rng.choice(options).order) if options else live.end_activation(miniature)
         else:
             return False
         return True
@@ -221,4 +222,4 @@ class ChangingGame:
         self.game = Game(self.game.book, self.game.opening)
         for record in self.records:
             self.game.restore(record)
-        self.game.keep, self.live = self.records.append, LiveBots(self.game)
+        self.game.keep, self.live = self.records.append, live_game(self.game)

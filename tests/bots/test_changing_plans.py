@@ -5,18 +5,18 @@ from random import Random
 
 import pytest
 
-from gm_assist.bots import policies
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.proxies import proxy_hand
+from gm_assist.autoplay.resolvers import AUTOMATIC
+from gm_assist.bots import search
 from gm_assist.bots.kinds import KINDS, SEARCHING
-from gm_assist.bots.live_bots import LiveBots
-from gm_assist.bots.proxies import proxy_hand
-from gm_assist.bots.table_scheduler import scheduler_for
-from gm_assist.bots.tactics.policy import sight_of
+from gm_assist.bots.learned.observation import observe
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.errors import Illegal
 from gm_assist.session.seats import give_seat, seat_at_the_start
+from tests.bots.bot_games import hint_for, live_game, play_on, with_bots
 from tests.bots.changing_games import WAYS_TO_PLAY, ChangingGame
-from tests.bots.tactics.games import play_on, with_bots
 from tests.paths import CHECKOUT
 from tests.scripted_game import ScriptedGame, library_of, shipped
 
@@ -29,8 +29,8 @@ PLAYING = (
 
 @pytest.fixture(autouse=True)
 def short_plans(monkeypatch):
-    monkeypatch.setattr(policies, "PLANNING_STEPS", 30)
-    monkeypatch.setattr(policies, "_WORLDS", 1)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 30)
+    monkeypatch.setattr(search, "MOST_WORLDS", 1)
 
 
 def play_changing_games(book, way, seeds, kinds, steps):
@@ -59,16 +59,16 @@ def test_so_do_bots_that_search(kind):
 
 
 def cues_about(table, player):
-    return sight_of(scheduler_for(table.game, {}, Random(1)), 1).describe(player)
+    return observe(AutoplayCursor(table.game, {}, Random(1)), 1).describe(player)
 
 
 @pytest.mark.parametrize("resumed", [False, True])
 def test_tacticians_play_a_new_deal_without_one_whom_they_saw_attacked(resumed):
     table, live = with_bots(*PLAYING, "force kill Dee by Bob")
-    live.hint(1)
+    hint_for(table.game, 1)
     table.do("leave Dee redeal=yes")
     assert not any("kill" in cue for cue in cues_about(table, 2))
-    play_on(LiveBots(table.game) if resumed else live)
+    play_on(live_game(table.game) if resumed else live)
     assert table.view()["phase"] == "over"
 
 
@@ -122,12 +122,12 @@ def digging(document=DIGGING):
     """Ann is a person, and the other two are bots."""
     table = ScriptedGame("new digging Ann Bob Cy seed=1", library=library_of(document))
     seat_at_the_start(table.game, {2: "random", 3: "random"}, alone=False)
-    return table, LiveBots(table.game)
+    return table, live_game(table.game)
 
 
 def diggers(table, live):
     """Plays the phase out, with people passing, and counts each bot's digs from here on."""
-    start, live.unattended = len(table.game.moves_made()), True
+    start, live.resolver = len(table.game.moves_made()), AUTOMATIC
     for _ in range(8):
         play_on(live)
         if table.game.state.things[0]["active"] not in (None, *table.game.settings.bots):
@@ -160,7 +160,7 @@ def test_a_bot_that_takes_a_seat_has_only_the_goes_that_the_person_had_left():
 def test_an_undo_past_a_resume_gives_the_bots_their_goes_back():
     table, live = digging()
     diggers(table, live)
-    play_on(live := LiveBots(table.game))
+    play_on(live := live_game(table.game))
     live.step()
     while table.game.done:
         table.game.undo()

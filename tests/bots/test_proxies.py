@@ -2,12 +2,11 @@
 
 import pytest
 
-from gm_assist.bots.live_bots import LiveBots
-from gm_assist.bots.proxies import proxy_hand
-from gm_assist.bots.tactics.lessons import lesson_for
+from gm_assist.autoplay.proxies import proxy_hand
+from gm_assist.bots.learned.weights_cache import training_setup
 from gm_assist.errors import Illegal
 from gm_assist.session.seats import seat_at_the_start
-from tests.bots.tactics.games import log_of, play_on, with_bots
+from tests.bots.bot_games import hint_for, log_of, play_on, with_bots
 from tests.scripted_game import ScriptedGame
 
 REAL = "new alliance-and-betrayal Ann Bob Cy hands=table turns=3 seed=1"
@@ -61,9 +60,9 @@ def test_there_are_no_proxies_where_the_app_holds_the_cards():
 def test_a_hint_names_no_card_of_a_hand_that_the_app_cannot_see():
     table = ScriptedGame(REAL, "next end-of-turn")
     seat_at_the_start(table.game, {2: "tactician", 3: "tactician"}, alone=True)
-    assert LiveBots(table.game).hint(1) == "Hint: there is nothing better to do now than to go on."
+    assert hint_for(table.game, 1) == "Hint: there is nothing better to do now than to go on."
 
 
 def test_real_hands_need_no_learning_of_their_own():
     book = ScriptedGame(REAL).game.book
-    assert lesson_for(book, "table", {"hands": "table", "turns": "3"}).options == {"turns": "3"}
+    assert training_setup(book, "table", {"hands": "table", "turns": "3"}).options == {"turns": "3"}

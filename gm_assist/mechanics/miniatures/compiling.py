@@ -1,7 +1,6 @@
-"""Compiles a playtest model's `table`. Orders are given in the open, so they read only what everyone sees."""
+"""Compiles a scenario's `playtest.table`, whose expressions may read only what every player can see."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.params import OwnPieceParam
@@ -22,24 +21,25 @@ from gm_assist.mechanics.miniatures.schema import (
     TabletopSpec,
 )
 from gm_assist.mechanics.miniatures.store import Profile
-from gm_assist.mechanics.playtest_model.compiling import known_to
+from gm_assist.mechanics.playtest_model.compiling import (
+    MOVE_SCOPE,
+    MoveCompiler,
+    public_expression,
+    require_one_of,
+)
 from gm_assist.mechanics.playtest_model.model import PlaytestModel
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import EVERYONE
-from gm_assist.scenario.expressions.loops import compile_reference, optional_loop
+from gm_assist.scenario.expressions.loops import compile_reference
 from gm_assist.scenario.expressions.scope import Scope
 from gm_assist.scenario.expressions.types import NUMBER, PLAYER, TEXT, YESNO, Type
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import Evaluator, FieldStore, always, never
 from gm_assist.scenario.problems import Mistake
-from gm_assist.text import quoted, suggestion
+from gm_assist.text import quoted
 
 COMMANDS = ("lay-table", "enlist", "deploy", "place", "walk", "try", "fall", "rest", "edge")
-
-
-def _one_of(name: str, known: Mapping[str, object] | Sequence[str], noun: str) -> None:
-    if name not in known:
-        raise Mistake(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
+"""The usual names of the commands that the table model adds to a scenario."""
 
 
 def _profile(spec: MiniatureSpec) -> Profile:
@@ -57,8 +57,24 @@ def _profile(spec: MiniatureSpec) -> Profile:
     )
 
 
+def _with_lists(spec: TableOrderSpec, types: Mapping[str, Type]) -> TableOrderSpec:
+    """Return an order in which a single value that is given for a list argument has become a list of one."""
+    lists = {
+        name: f"[{source}]"
+        for name, source in spec.given.items()
+        if name in types and types[name].item and not source.startswith(("[", "("))
+    }
+    return spec.model_copy(update={"given": spec.given | lists})
+
+
+def _default_label(spec: TableOrderSpec, action: Action | None) -> str:
+    if spec.attack:
+        return "Attack"
+    return action.label if action else "Drop a marker" if spec.drops else "Walk"
+
+
 class TabletopCompiler:
-    """Compiles one scenario's table."""
+    """Compiles a scenario's `playtest.table` into its table model: forces, orders and measures."""
 
     def __init__(self, spec: TabletopSpec, vocabulary: Vocabulary, registry: Registry) -> None:
         self._spec, self._vocabulary, self._registry = spec, vocabulary, registry
@@ -71,8 +87,9 @@ class TabletopCompiler:
         self._piece = self._mustered_piece()
 
     def compiled(self) -> Tabletop:
+        """Check and compile the whole table model, raising a `Mistake` if it cannot work at all."""
         spec, vocabulary, scenario = self._spec, self._vocabulary, self._vocabulary.scenario
-        _one_of(spec.deploy_in, [phase.id for phase in scenario.phases.setup], "a phase of set-up")
+        require_one_of(spec.deploy_in, [phase.id for phase in scenario.phases.setup], "a phase of set-up")
         if not (phases := frozenset(phase.id for phase in scenario.phases.turn if phase.activations)):
             raise Mistake('miniatures act in a phase with "activations", and the turn has none')
         if not any(entry.spec.player for entry in self._battlefield.entries):
@@ -84,18 +101,20 @@ class TabletopCompiler:
         for index, order in enumerate(spec.orders):
             with vocabulary.at(f"playtest.table.orders[{index}]"):
                 orders.append(self._order(index + 1, order))
-        for name, ways in spec.measures.items():
+        for name, alternatives in spec.measures.items():
             with vocabulary.at(f"playtest.table.measures.{name}"):
                 field = vocabulary.field("player", name)
-                measures.append((field, [self._measure(field, way) for way in ways]))
+                measures.append((field, [self._measure(field, measure) for measure in alternatives]))
         faces = self._registry.find(Faces)
         for name in spec.cards:
             with vocabulary.at("playtest.table.cards"):
-                _one_of(name, [face.name for face in faces.faces.values()] if faces else [], "a card's face")
+                require_one_of(
+                    name, [face.name for face in faces.faces.values()] if faces else [], "a card's face"
+                )
         entries, signs = self._map_entries()
 
         def features(things: FieldStore, wording: Wording) -> list[Feature]:
-            return merged(one for entry in entries for one in entry.features(things, TABLE, wording))
+            return merged(feature for entry in entries for feature in entry.features(things, TABLE, wording))
 
         plural = scenario.pieces[self._piece.name].plural if self._piece else None
         names = {name: builtin_action_name(name, scenario) for name in COMMANDS}
@@ -116,25 +135,27 @@ class TabletopCompiler:
         )
 
     def _governed(self) -> frozenset[str]:
+        """Return the actions that come only from orders and rolls in a game on screen."""
         rolled = (move.action for move in self._model.moves if move.odds and not move.bots_only)
         ordered = (name for order in self._spec.orders for name in (order.action, order.dropped))
         results = (builtin_action_name(name, self._vocabulary.scenario) for name in ("try", "fall", "edge"))
         return frozenset(filter(None, (*rolled, *ordered, *results, "done")))
 
     def _public(self, source: str, scope: Scope, kind: Type) -> Evaluator:
-        return known_to(self._vocabulary, source, scope, kind, EVERYONE).run
+        return public_expression(self._vocabulary, source, scope, kind)
 
     def _area(self, text: str, scope: Scope) -> Evaluator:
         return compile_reference(text, self._areas, "area", scope, self._vocabulary).run
 
     def _action(self, name: str) -> Action:
-        _one_of(name, self._registry.actions, "an action")
+        require_one_of(name, self._registry.actions, "an action")
         return self._registry.actions[name]
 
     def _mustered_piece(self) -> Type | None:
+        """Return the type of the scenario's own pieces that stand for miniatures, if it has such pieces."""
         if not self._spec.muster:
             return None
-        _one_of(self._spec.muster, actions := self._vocabulary.scenario.actions, "an action")
+        require_one_of(self._spec.muster, actions := self._vocabulary.scenario.actions, "an action")
         made = [
             step.create.piece for step in actions[self._spec.muster].do if step.create and step.create.owner
         ]
@@ -143,40 +164,44 @@ class TabletopCompiler:
         return self._vocabulary.type_named(made[0])
 
     def _check_kinds(self, kinds: Sequence[str]) -> None:
-        known = self._kind.members or [one.kind for force in self._spec.forces for one in force.miniatures]
+        known = self._kind.members or [
+            entry.kind for force in self._spec.forces for entry in force.miniatures
+        ]
         for kind in kinds:
-            _one_of(kind, known, "a kind of miniature")
+            require_one_of(kind, known, "a kind of miniature")
 
     def _force(self, miniatures: Sequence[MiniatureSpec]) -> tuple[Profile, ...]:
-        if (size := sum(one.count for one in miniatures)) > MOST_MINIATURES:
+        if (size := sum(entry.count for entry in miniatures)) > MOST_MINIATURES:
             raise Mistake(
                 f"a force has at most {MOST_MINIATURES} miniatures, and these counts come to {size}; "
                 f"take out {size - MOST_MINIATURES}"
             )
-        self._check_kinds([one.kind for one in miniatures])
+        self._check_kinds([entry.kind for entry in miniatures])
         return tuple(map(_profile, miniatures))
 
     def _map_entries(self) -> tuple[list[MapEntry], frozenset[str]]:
+        """Return the zones and markers of the map that the model uses, and the letters of those markers."""
         spec, entries = self._spec, list(self._battlefield.entries)
         for index, marker in enumerate(spec.markers):
             with self._vocabulary.at(f"playtest.table.markers[{index}]"):
                 everyone = self._vocabulary.compile.expression("True", PLAYER_SCOPE, YESNO)
                 entries.append(MapEntry(marker, self._areas, self._vocabulary, everyone))
-        ways = [way for own in spec.measures.values() for way in own]
+        measures = [measure for alternatives in spec.measures.values() for measure in alternatives]
         named = [
-            *(one.marker for one in spec.orders),
-            *(one.marker or one.near for one in ways),
-            *(one.marker for one in spec.drifts),
+            *(order.marker for order in spec.orders),
+            *(measure.marker or measure.near for measure in measures),
+            *(drift.marker for drift in spec.drifts),
         ]
         known = {*(entry.spec.marker for entry in entries), *(order.drops for order in spec.orders)}
         for sign in filter(None, named):
-            _one_of(
+            require_one_of(
                 sign, sorted(filter(None, known)), "the letter of a marker that the map has or an order drops"
             )
         signs = frozenset(filter(None, [*named, *(order.drops for order in spec.orders)]))
         return [entry for entry in entries if entry.spec.player or entry.spec.marker in signs], signs
 
     def _order_scope(self, spec: TableOrderSpec) -> Scope:
+        """Check that an order's keys fit together, and return the names that its expressions can read."""
         if sum(map(bool, (spec.at, spec.marker, spec.enemy or spec.attack))) > 1:
             raise Mistake('it goes to one thing; give only one of "at", "marker" and "enemy" or "attack"')
         if (spec.removes or spec.carries) and not spec.marker:
@@ -187,7 +212,7 @@ class TabletopCompiler:
             raise Mistake('an attack is a roll; give it "odds"')
         if spec.fallback and (spec.at or spec.marker or spec.enemy or spec.attack or spec.odds):
             raise Mistake('a "fallback" is done on the spot, with no roll')
-        scope, names = replace(PLAYER_SCOPE, answered=True), dict[str, Type]()
+        scope, names = MOVE_SCOPE, dict[str, Type]()
         if spec.attack or spec.enemy:
             names = {"foe": PLAYER, "kind": self._kind, "cost": NUMBER}
             names |= {"target": self._piece} if self._piece else {}
@@ -198,73 +223,33 @@ class TabletopCompiler:
         return scope
 
     def _order(self, number: int, spec: TableOrderSpec) -> OrderRule:
-        vocabulary, compiler = self._vocabulary, self._vocabulary.compile
+        vocabulary, scope = self._vocabulary, self._order_scope(spec)
         action = self._action(spec.action) if spec.action else None
-        if spec.odds:
-            _one_of(spec.odds, self._model.spec.odds, 'one of the "odds"')
+        params, types = (action.params, action.syntax.types) if action else ((), {})
         if spec.dropped:
             self._action(spec.dropped)
-        if action and any(param.secret and not param.chance for param in action.params):
+        if any(param.secret and not param.chance for param in params):
             raise Mistake("an order is given in the open, and this action has a secret")
         self._check_kinds(spec.kinds)
-        types = dict(action.syntax.types) if action else {}
-        for name in (*spec.given, *spec.otherwise):
-            _one_of(name, types, "an argument that can be given")
-        loop, _, scope = optional_loop(spec.each, self._order_scope(spec), vocabulary)
-        given, worded = {}, frozenset(name for name in spec.given if types[name].name == "text")
-        for name, kind in types.items():
-            if name in worded:
-                given[name] = compiler.template(spec.given[name], scope).run
-            elif name in spec.given:
-                wanted = kind.item if kind.item and not spec.given[name].startswith(("[", "(")) else kind
-                source = f"[{spec.given[name]}]" if wanted is not kind else spec.given[name]
-                given[name] = self._public(source, scope, kind)
-            if name not in scope.names and not any(
-                p.chance and p.name == name for p in (action.params if action else ())
-            ):
-                scope = scope.with_name(name, kind)
-        tests: list[tuple[frozenset[str], Evaluator]] = []
-        for source in compiler.conjuncts(spec.when) if spec.when else ():
-            test = known_to(vocabulary, source, scope, YESNO, EVERYONE)
-            guards = (names for names, _ in tests if test.relies_on or test.may_fail)
-            tests.append((test.names.union(*guards), test.run))
-            scope = scope.knowing(test.proves)
-        area = compile_reference(spec.at, self._areas, "area", scope, vocabulary) if spec.at else None
-        with compiler.only_for_show():
-            say, done = (
-                compiler.template(text, scope).run if text else None for text in (spec.say, spec.done)
-            )
-        own = (p.name for p in (action.params if action else ()) if isinstance(p, OwnPieceParam))
+        compiler = MoveCompiler(_with_lists(spec, types), scope, EVERYONE, vocabulary, self._registry)
+        move = compiler.compile(number, self._model.spec.odds)
+        area = (
+            compile_reference(spec.at, self._areas, "area", compiler.scope, vocabulary) if spec.at else None
+        )
+        own_pieces = (param.name for param in params if isinstance(param, OwnPieceParam))
+        acting_pieces = [name for name in own_pieces if self._piece == types[name].surely()]
+        usual_pursuit = never if spec.attack else always
         return OrderRule(
-            number,
-            spec,
-            spec.label
-            or (
-                "Attack"
-                if spec.attack
-                else action.label
-                if action
-                else "Drop a marker"
-                if spec.drops
-                else "Walk"
-            ),
-            given,
-            worded,
-            loop,
-            tuple(tests),
-            {name: self._public(text, scope, types[name]) for name, text in spec.otherwise.items()},
-            area.run if area else None,
-            area.names if area else (),
-            area.expression.names if area else frozenset(),
-            self._public(spec.ap, PLAYER_SCOPE, NUMBER),
-            self._public(spec.pursue, PLAYER_SCOPE, YESNO)
-            if spec.pursue
-            else never
-            if spec.attack
-            else always,
-            say,
-            done,
-            next((name for name in own if self._piece == types[name].surely() and ACTOR not in given), None),
+            **vars(move),
+            spec=spec,
+            label=spec.label or _default_label(spec, action),
+            area=area.run if area else None,
+            areas=area.names if area else (),
+            area_reads=area.expression.names if area else frozenset(),
+            cost=self._public(spec.ap, PLAYER_SCOPE, NUMBER),
+            pursues=self._public(spec.pursue, PLAYER_SCOPE, YESNO) if spec.pursue else usual_pursuit,
+            done=compiler.public_words(spec.done),
+            piece_argument=acting_pieces[0] if acting_pieces and ACTOR not in move.given else None,
         )
 
     def _measure(self, field: Field, spec: MeasureSpec) -> Measure:
@@ -277,7 +262,8 @@ class TabletopCompiler:
         self._check_kinds(spec.kinds)
         scope = PLAYER_SCOPE
         then, otherwise = (
-            self._public(one, scope, field.type) if one else None for one in (spec.then, spec.otherwise)
+            self._public(source, scope, field.type) if source else None
+            for source in (spec.then, spec.otherwise)
         )
         return Measure(
             spec,

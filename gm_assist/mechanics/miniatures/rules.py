@@ -1,4 +1,4 @@
-"""A scenario's table model, compiled."""
+"""The compiled form of a scenario's table model: its forces, its kinds of order and its measures."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,78 +7,58 @@ from typing import NamedTuple
 
 from gm_assist.engine.model.wording import Wording
 from gm_assist.mechanics.battlefield.geometry import Area, Feature
+from gm_assist.mechanics.battlefield.ground import Ground, ground_of
 from gm_assist.mechanics.miniatures.schema import MeasureSpec, TableOrderSpec, TabletopSpec
 from gm_assist.mechanics.miniatures.store import OWN_FORCE, Profile
+from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.fields import Field
-from gm_assist.scenario.expressions.loops import Loop
 from gm_assist.scenario.field_store import Evaluator, FieldStore, Seat, Thing, always, never
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class OrderRule:
-    """One kind of order."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OrderRule(BotMove):
+    """One kind of order that a miniature can be given, compiled: a move together with its destination."""
 
-    number: int
-    """Its place in the file's list, from 1, by which commands name it."""
     spec: TableOrderSpec
     label: str
-    given: dict[str, Evaluator]
-    worded: frozenset[str]
-    """The given arguments that are text, and so come as phrases."""
-    loop: Loop | None
-    tests: tuple[tuple[frozenset[str], Evaluator], ...]
-    """The parts of its condition, each with the names that it cannot be judged without."""
-    otherwise: dict[str, Evaluator]
-    area: Evaluator | None
-    areas: tuple[str, ...]
-    """All that `area` can give."""
-    area_reads: frozenset[str]
-    cost: Evaluator
-    pursues: Evaluator
-    say: Evaluator | None
-    done: Evaluator | None
-    piece_argument: str | None
-    """The action's argument that names the acting miniature."""
+    area: Evaluator | None = None
+    """The expression for the key of the area to go to, if the destination is an area."""
+    areas: tuple[str, ...] = ()
+    """The keys of all the areas that the order can go to."""
+    area_reads: frozenset[str] = frozenset()
+    """The names of the arguments that the destination area depends on."""
+    cost: Evaluator = never
+    """The expression for the order's cost in action points, apart from walking."""
+    pursues: Evaluator = always
+    """The expression for whether a random bot sets out for a target that is beyond this activation."""
+    done: Evaluator | None = None
+    """The expression that words what a success of the order means."""
+    piece_argument: str | None = None
+    """The name of the action's argument that stands for the acting miniature, if there is one."""
 
-    @property
+    @cached_property
     def needs_an_enemy(self) -> bool:
         return self.spec.attack or self.spec.enemy
 
-    @property
+    @cached_property
     def only_walks(self) -> bool:
         spec = self.spec
         return not (spec.action or spec.attack or spec.drops or spec.removes or spec.carries)
 
     def range_of(self, miniature: Thing) -> float:
+        """Return how near, in inches, a miniature must be to the destination to carry out this order."""
         if (within := self.spec.within) is not None:
             return within
         return float(miniature["reach"]) if self.needs_an_enemy else 1 if self.spec.marker else 0
 
 
-PLAIN_WALK = OrderRule(
-    0,
-    TableOrderSpec.model_construct(),
-    "Walk",
-    {},
-    frozenset(),
-    None,
-    (),
-    {},
-    None,
-    (),
-    frozenset(),
-    never,
-    always,
-    None,
-    None,
-    None,
-)
-"""The order that every table has: to a point that a person picks."""
+PLAIN_WALK = OrderRule(spec=TableOrderSpec.model_construct(), label="Walk")
+"""The order that every table has, whatever its file says: walk to a chosen point."""
 
 
 class Measure(NamedTuple):
-    """One way to count what is on the table."""
+    """A compiled `MeasureSpec`: one way to answer a fact by counting miniatures or markers on the table."""
 
     spec: MeasureSpec
     applies: Evaluator
@@ -92,7 +72,7 @@ class Measure(NamedTuple):
 
 @dataclass(eq=False)
 class Tabletop:
-    """The forces, the orders and the measures."""
+    """A scenario's compiled table model: the stand-in forces, the kinds of order and the measures."""
 
     spec: TabletopSpec
     areas: Mapping[str, Area]
@@ -100,27 +80,32 @@ class Tabletop:
     orders: Sequence[OrderRule]
     measures: Sequence[tuple[Field, Sequence[Measure]]]
     actions: Evaluator
-    """For a miniature of `me` that has no number of its own."""
+    """The expression for the action points of a miniature of `me` whose profile gives no number."""
     features: Callable[[FieldStore, Wording], Sequence[Feature]]
-    """The zones, and the markers that the model uses."""
+    """Lists the deployment zones of a game, and the markers of its map that the model uses."""
     signs: frozenset[str]
-    """The letters of those markers."""
+    """The letters of the markers that orders, measures or drifts refer to."""
     phases: frozenset[str]
-    """Those with activations."""
+    """The ids of the phases in which miniatures activate."""
     one_go_each: frozenset[str]
-    """Those of them in which each player has one go."""
+    """The ids of the activation phases in which each player has just one go."""
     governed: frozenset[str]
-    """The actions that come only from orders and rolls, in a game on screen."""
+    """The actions that a person cannot type in a game on screen, because they come from orders and rolls."""
     plural: str | None
-    """Where a player keeps the pieces that their miniatures are, in a scenario that has such."""
+    """The player field that lists a side's pieces, in a scenario whose miniatures are its own pieces."""
     names: Mapping[str, str]
-    """The name that each of its commands has in this scenario."""
+    """The name in this scenario of each of the table's commands, such as `walk`, by its usual name."""
 
     @cached_property
     def _actions(self) -> Evaluator:
         return as_function(self.actions)
 
+    def ground(self, things: FieldStore) -> Ground:
+        """Return the object that measures distances and paths on one game's battlefield."""
+        return ground_of(self.areas, things)
+
     def force_of(self, things: FieldStore, seat: Seat) -> tuple[Profile, ...]:
+        """Return a player's own force if they gave one, or else the stand-in force that applies to them."""
         if own := OWN_FORCE.of(things[seat]):
             return tuple(Profile._make(profile) for profile in own)
         return next(
@@ -128,10 +113,11 @@ class Tabletop:
         )
 
     def actions_of(self, things: FieldStore, miniature: Thing) -> int:
+        """Return how many action points a miniature has in a whole activation."""
         return int(miniature["actions"] or self._actions(things, {"me": miniature["owner"]}))
 
     def pace_of(self, things: FieldStore, miniature: Thing) -> int:
-        """How far it walks for one action."""
+        """Return how many inches a miniature walks for one action, allowing for any marker that it carries."""
         pace: int = miniature["move"]
         for marker in miniature["carries"]:
             pace = min(pace, self.orders[things[marker]["taken_by"] - 1].spec.carries or pace)

@@ -1,10 +1,11 @@
-"""The key `table` of a playtest model: forces on the battlefield, and the orders that they can be given."""
+"""The keys of a scenario's `playtest.table`: forces of miniatures, their orders, and what is measured."""
 
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from gm_assist.mechanics.battlefield.schema import FeatureSpec, Inches, Sign
+from gm_assist.mechanics.playtest_model.schema import MoveSpec
 from gm_assist.scenario.schema.base import (
     FileModel,
     Id,
@@ -19,183 +20,180 @@ from gm_assist.scenario.schema.base import (
 )
 
 MOST_MINIATURES = 30
-"""In one side's force."""
+"""The largest number of miniatures that one side's force can have."""
 
 
 class MiniatureSpec(FileModel, title="A miniature"):
-    """One entry of a force. A player's own force file is a list of these."""
+    """The profile of a miniature in a force. A player's own force file is a list of these profiles."""
 
     name: Text = Field(min_length=1)
-    """Its name. Several are numbered."""
+    """The miniature's name. With a `count` above 1, the miniatures are numbered, as `Scout-1`."""
     count: int = Field(default=1, ge=1, le=MOST_MINIATURES)
-    """How many alike."""
+    """How many miniatures of this profile the force has."""
     move: int = Field(default=5, ge=1, le=48)
-    """The inches that it walks for one action."""
+    """How many inches the miniature walks for one action."""
     reach: int = Field(default=1, ge=1, le=72)
-    """The inches at which it attacks. Up to 2 is melee."""
+    """The range of the miniature's attack, in inches. Up to 2 is melee."""
     actions: int | None = Field(default=None, ge=1, le=9)
-    """Its actions (AP) in an activation. The default is the model's `actions`."""
+    """How many actions (AP) the miniature has in an activation. The default is the model's `actions`."""
     odds: int | None = Field(default=None, ge=0, le=100)
-    """The percent of its attacks that kill. The default is the attack's own `odds`."""
+    """The percent of the miniature's attacks that kill. The default is the attack's own `odds`."""
     tough: int = Field(default=0, ge=0, le=100)
-    """The percent of such attacks on it that it survives all the same."""
+    """The percent of killing attacks on this miniature that it survives all the same."""
     kind: RuleText = ""
-    """What orders and measures know it as, such as `master`."""
+    """The kind of miniature, such as `master`, by which orders and measures can pick it out."""
     cost: int = Field(default=0, ge=0, le=999)
-    """What it is worth."""
+    """The miniature's cost in points, which a measure can add up."""
     details: RuleText = ""
     """Further words for the `muster` command, such as `focus=2`."""
 
 
 class ForceSpec(FileModel, title="A stand-in force"):
-    """A side that has not given its own miniatures gets the first force that applies."""
+    """A default force. A side that has not given its own miniatures gets the first of these that applies."""
 
     when: Source = Field(default="True", alias="if")
-    """Whether it is for `me`."""
+    """The condition under which the player `me` gets this force."""
     miniatures: list[MiniatureSpec] = Field(min_length=1, max_length=MOST_MINIATURES)
-    """What is in it."""
+    """The profiles of the miniatures in the force."""
 
 
-class TableOrderSpec(FileModel, title="An order"):
-    """The miniature walks straight to within range, and then acts. It has at most one of `at`, `marker` and
-    `enemy`; with only `at`, it just walks. Besides `me`, its expressions can read `foe`, `kind`, `cost` and
+class TableOrderSpec(MoveSpec, title="An order"):
+    """One kind of order for a miniature, which is a move with a destination: it walks into range, then acts.
+
+    An order has at most one of `at`, `marker` and `enemy`; with only `at`, the miniature just walks. If the
+    action names one of its player's miniatures, that is the one with the order. Orders are given in the open,
+    so they read only what everyone sees. Besides `me`, their expressions can read `foe`, `kind`, `cost` and
     `target` (the piece) of an enemy, and `whose` and `number` (from the west) of a marker.
     """
 
-    action: Id | None = None
-    """The action that it takes. If that names one of its player's miniatures, it is this one."""
-    given: dict[Name, Source] = Field(default={}, alias="with")
-    """Arguments, each with an expression. The rest are chosen."""
-    when: Source | None = Field(default=None, alias="if")
-    """When it may be given."""
-    each: RuleText | None = Field(default=None, alias="for")
-    """A loop, of whose rounds one is chosen."""
     at: RuleText | None = None
-    """An area to go to."""
+    """The area that the miniature goes to."""
     marker: Sign | None = None
-    """The letter of a marker to go to."""
+    """The letter of the markers that the miniature can go to."""
     enemy: bool = False
-    """It goes to an enemy miniature."""
+    """Whether the order's destination is an enemy miniature."""
     attack: bool = False
-    """It goes to an enemy miniature, which is killed if the roll succeeds."""
+    """Whether the order is an attack: it goes to an enemy miniature, which is killed if the roll succeeds."""
     kinds: Members = []
-    """The kinds of enemy that will do. The default is any."""
+    """The kinds of enemy miniature that the order can be aimed at. The default is any."""
     within: Inches | None = None
-    """Its range. The default is the miniature's reach for an attack, 1" of a marker, and inside an area."""
+    """The order's range. The default is the miniature's reach for an attack, 1" of a marker, and inside an
+    area.
+    """
     outside_zone: bool = False
-    """It cannot be done in its side's deployment zones."""
+    """Whether the order is forbidden inside the miniature's own deployment zones."""
     ap: Source = "1"
-    """The actions that it costs, apart from walking."""
+    """How many actions (AP) the order costs, apart from walking."""
     once: bool = False
-    """It can be done once in an activation."""
-    odds: Name | None = None
-    """The name of its chance. Without one it always succeeds."""
-    otherwise: dict[Name, Source] = Field(default={}, alias="else")
-    """The arguments with which the action is taken if the roll fails."""
+    """Whether a miniature can carry out the order only once in an activation."""
     drops: Sign | None = None
-    """It puts down a marker with this letter."""
+    """The letter of a marker that the miniature puts down."""
     apart: Inches = 0
-    """That marker keeps this far from its side's others."""
+    """How far a dropped marker must be from its side's other markers with the same letter."""
     removes: bool = False
-    """The marker is taken off the table."""
+    """Whether the marker that the order goes to is taken off the table."""
     carries: int | None = Field(default=None, ge=1, le=48)
-    """The miniature picks up the marker, and then walks at most this far for an action."""
+    """The miniature picks up the marker, and then walks at most this many inches for an action."""
     dropped: Id | None = None
-    """The action that is taken, with the same arguments, if that carrier is killed."""
+    """The action that is taken, with the order's own arguments, if the marker's carrier is killed."""
     carrying: bool = False
-    """It is only for a miniature that carries a marker."""
+    """Whether the order is only for a miniature that carries a marker."""
     fallback: bool = False
-    """A miniature that cannot carry out another order this activation does this with its last action."""
+    """Whether a miniature that falls short of another order does this one with its last action."""
     pursue: Source | None = None
-    """Whether a `random` bot sets out for it from further than one activation away. The default is no for an
-    attack, and otherwise yes.
+    """Whether a `random` bot sets out for a target that is more than one activation away. The default is no for
+    an attack, and otherwise yes.
     """
     most: int | None = Field(default=None, ge=1)
     """A `random` bot sends at most so many miniatures to one area, and then leaves them there."""
     label: Text = ""
-    """Its name in a menu. The default is the action's."""
-    say: Text = ""
-    """What the miniature is told to do when it gets there, such as `control it`."""
-    done: Text = ""
-    """What success means, such as `{machine} is controlled`."""
+    """The order's name in a menu. The default is the action's label."""
 
 
 class MeasureSpec(FileModel, title="A measure"):
-    """It counts miniatures or markers. A number is that count, and a yes/no is whether there are any."""
+    """A way to answer a player's fact by counting miniatures or markers on the table.
+
+    A fact that is a number gets the count, and a yes/no gets whether there are any.
+    """
 
     when: Source = Field(default="True", alias="if")
-    """It finds none unless this holds."""
+    """The condition under which the measure counts anything. Otherwise its count is 0."""
     marker: Sign | None = None
-    """It counts markers with this letter, and not miniatures."""
+    """The letter of the markers to count. Without it, miniatures are counted."""
     whose: Source = "me"
-    """Whose are counted. A marker that is nobody's is everybody's."""
+    """The player whose miniatures or markers are counted. A marker that is nobody's is everybody's."""
     kinds: Members = []
     """The kinds of miniature that count. The default is any."""
     count: Literal["standing", "lost", "all", "wiped"] = "standing"
-    """Which of them. `wiped` is 1 if there were some and none is left."""
+    """Which miniatures count: those standing, those lost, or all. `wiped` is 1 if all of them are lost."""
     worth: bool = False
-    """It adds up their `cost`."""
+    """Whether the measure adds up the miniatures' `cost`, in place of counting them."""
     at: RuleText | None = None
-    """Only those in this area, or `within` so far of it."""
+    """An area. Only miniatures or markers that are in it, or `within` so far of it, are counted."""
     near: Sign | None = None
-    """Only those `within` so far of a marker with this letter."""
+    """A marker's letter. Only miniatures or markers `within` so far of such a marker are counted."""
     near_whose: Source = "me"
-    """Whose marker that is."""
+    """The player who owns the marker that `near` names."""
     within: Inches = 0
-    """The distance for `at` or `near`."""
+    """The distance in inches that goes with `at` or `near`."""
     away_from: dict[Text, Inches] = {}
-    """Only those so many inches or more from each of these areas."""
+    """Areas, each with a distance. Only miniatures or markers at least that far from each are counted."""
     held_by: Literal["me", "nobody"] | None = None
-    """Only markers that are carried by one of `me`'s miniatures, or by none."""
+    """Counts only the markers that one of `me`'s miniatures carries, or only those that nobody carries."""
     then: Source | None = None
-    """The answer if there are any. With a list of measures, the first that finds any counts."""
+    """The fact's value if the count is above 0. In a list of measures, the first that finds any decides."""
     otherwise: Source | None = Field(default=None, alias="else")
-    """The answer if no measure does."""
+    """The fact's value if none of its measures finds anything."""
 
 
 class DriftSpec(FileModel, title="A marker that moves by itself"):
-    """It goes straight, and stops at any miniature."""
+    """A marker that moves by itself in a straight line as a phase begins, and stops at any miniature."""
 
     marker: Sign
-    """Its letter."""
+    """The letter of the markers that move."""
     phases: Ids = Field(alias="in")
-    """It moves as these phases begin."""
+    """The phases at whose start the marker moves."""
     to: RuleText = "centre"
-    """The area to whose middle it goes."""
+    """The area towards whose middle the marker moves."""
     inches: Inches
-    """How far."""
+    """How many inches the marker moves each time."""
     when: Source = Field(default="True", alias="if")
-    """Whether it moves, with its owner as `me`."""
+    """The condition under which the marker moves, with its owner as `me`."""
 
 
 class ReactionSpec(FileModel, title="A card on the table"):
-    """When a card's face is offered, and what it does to the order in hand."""
+    """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
-    """Its holder attacks or is attacked; an enemy walks, walks into melee with them, or walks out of it; or
-    they have just lost a miniature to an attack.
+    """When the card is offered: its holder attacks or is attacked; an enemy walks, walks into melee with them,
+    or walks out of it; or they have just lost a miniature to an attack.
     """
     melee: bool | None = None
-    """It is only for melee attacks, or only for ranged ones."""
+    """True if the card is only for melee attacks, and false if it is only for ranged attacks."""
     odds: int = Field(default=100, ge=0, le=1000)
-    """The attack's chance becomes this percent of what it was. After `loses`, it is that of the holder's
-    attacks on that player, for the turn.
+    """The attack's chance becomes this percent of what it was. After `loses`, that goes for the holder's
+    attacks on the killer's side, for the rest of the turn.
     """
     move: int = Field(default=100, ge=0, le=100)
-    """The walk becomes this percent of what it was."""
+    """The miniature walks this percent of its usual distance."""
     does: Literal["cancel", "reverse", "redirect"] | None = None
-    """The activation ends; the target attacks instead; or the attack goes to another player's miniature."""
+    """A special effect: the activation ends; the target attacks instead; or the attack goes to another player's
+    miniature.
+    """
 
 
 class TabletopSpec(FileModel, title="The table model"):
-    """Miniatures are points on the battlefield. They deploy in the zones of the map that are `of` them."""
+    """The table model, in which miniatures are points on the battlefield and act by orders.
+
+    Each side deploys in the zones of the map that are `of` its player.
+    """
 
     deploy_in: Id
-    """The phase of set-up at whose end they deploy."""
+    """The phase of set-up at whose end the miniatures are deployed."""
     forces: Annotated[
         list[ForceSpec], BeforeValidator(as_list, json_schema_input_type=ForceSpec | list[ForceSpec])
     ] = Field(min_length=1)
-    """The stand-in forces."""
+    """The stand-in forces, for sides that have not given their own miniatures."""
     orders: list[TableOrderSpec] = Field(min_length=1, max_length=60)
     """What a miniature can be told to do in a phase with activations."""
     measures: dict[
@@ -205,7 +203,7 @@ class TabletopSpec(FileModel, title="The table model"):
             BeforeValidator(as_list, json_schema_input_type=MeasureSpec | list[MeasureSpec]),
         ],
     ] = {}
-    """The facts that come from positions."""
+    """The facts that are worked out from positions, each with its measure or a list of measures."""
     kinds: Name | None = None
     """The set that a miniature's `kind` is a member of."""
     muster: Id | None = None
@@ -213,13 +211,13 @@ class TabletopSpec(FileModel, title="The table model"):
     markers: list[FeatureSpec] = []
     """Further markers for each player, as `me`, such as stand-ins for terrain."""
     drifts: list[DriftSpec] = []
-    """Markers that move by themselves."""
+    """The markers that move by themselves as a phase begins."""
     cards: dict[Text, ReactionSpec] = {}
-    """Faces of cards, by name, that act on orders."""
+    """The faces of cards that can be played on orders, by name, each with its effect."""
 
 
 class TabletopKey(MechanicKeys):
-    """The key `table` of a playtest model."""
+    """Adds the key `table`, for forces with positions, to a scenario's `playtest` block."""
 
     table: TabletopSpec | None = None
     """Forces with positions. With it, the default model is `table`; without, there is only `odds`."""

@@ -1,9 +1,58 @@
-"""A scenario's model of the table: what bots may attempt, and how likely it is to come off."""
+"""The `playtest` block of a scenario: what bots may attempt, and how likely each attempt is to succeed.
 
+This mechanic also adds the command `why`, with which a bot writes its reasons into the log.
+"""
+
+from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.syntax import Syntax
 from gm_assist.engine.compile.mechanic import Mechanic
-from gm_assist.mechanics.playtest_model.compiling import add_playtest_model
+from gm_assist.engine.model.transaction import Transaction
+from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
+from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.mechanics.playtest_model.compiling import compile_playtest_model
+from gm_assist.mechanics.playtest_model.schema import PlaytestKey
+from gm_assist.scenario.expressions.vocabulary import Vocabulary
+from gm_assist.scenario.field_store import Args, always, never
 
-PLAYTEST_MODEL = Mechanic(
-    "playtest",
-    add_playtest_model,
-)
+AIM = "{player}'s aim: {text}."
+"""The log line that tells every player why a bot makes its next move."""
+
+
+def _register(vocabulary: Vocabulary, registry: Registry) -> None:
+    if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is not None:
+        compile_playtest_model(spec, vocabulary, registry)
+        registry.add_action(_why_action(vocabulary))
+
+
+def _why_action(vocabulary: Vocabulary) -> Action:
+    return Action(
+        builtin_action_name("why", vocabulary.scenario),
+        "Give a reason",
+        _log_reasons,
+        vocabulary.phases_named(None),
+        "",
+        Syntax.from_usage(
+            "ME [told=TOLD] [real=REAL]",
+            SingleParam(ACTOR, ANY_PLAYER, "Whose?"),
+            SingleParam("told", ValueKind(), "What is the table told?", optional=True),
+            SingleParam("real", ValueKind(), "What is the real reason?", optional=True),
+        ),
+        presentation=Presentation(
+            "A bot's reason for its next move. The real one is a secret.", offered=never
+        ),
+        secrecy=Secrecy(private=always),
+        reporting=Reporting(in_findings=False),
+    )
+
+
+def _log_reasons(tx: Transaction, args: Args) -> None:
+    if args["told"]:
+        tx.say(AIM, args[ACTOR], args["told"])
+    if args["real"]:
+        tx.say("{player}'s real reason: {text}.", args[ACTOR], args["real"], audience=(args[ACTOR],))
+
+
+PLAYTEST_MODEL = Mechanic("playtest", _register)

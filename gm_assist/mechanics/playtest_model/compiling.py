@@ -1,14 +1,14 @@
-"""Compiles a scenario's `playtest` block. What a bot reads is checked as a player's own screen is."""
+"""Compiles a scenario's `playtest` block, and checks that a bot reads no secret that its player could not."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.compile.verbs import chosen_place
 from gm_assist.engine.rules.registry import Registry
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, PlaytestModel
-from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, PlaytestKey, PlaytestSpec
-from gm_assist.mechanics.playtest_model.why import why_action
+from gm_assist.mechanics.playtest_model.model import BotMove, FactChange, MoveCondition, PlaytestModel
+from gm_assist.mechanics.playtest_model.schema import BotMoveSpec, MoveSpec, PlaytestSpec
 from gm_assist.scenario.expressions.compiler import Expression
 from gm_assist.scenario.expressions.leaks import EVERYONE, secrets_behind
 from gm_assist.scenario.expressions.loops import optional_loop
@@ -19,32 +19,23 @@ from gm_assist.scenario.field_store import Evaluator
 from gm_assist.scenario.problems import Mistake
 from gm_assist.text import quoted, suggestion
 
+MOVE_SCOPE = replace(PLAYER_SCOPE, answered=True)
+"""The names that every move's expressions can read: the player `me`, whose facts count as answered."""
 
-def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
-    if (spec := PlaytestKey.of(vocabulary.scenario).playtest) is None:
-        return
-    moves, facts = [], {}
+
+def compile_playtest_model(spec: PlaytestSpec, vocabulary: Vocabulary, registry: Registry) -> None:
+    """Compile a `playtest` block, and give the registry the resulting `PlaytestModel`."""
+    moves = []
     for index, move in enumerate(spec.moves):
         with vocabulary.at(f"playtest.moves[{index}]"):
-            moves.append(replace(_move(move, spec, vocabulary, registry), number=index + 1))
-    for name, source in spec.facts.items():
-        with vocabulary.at(f"playtest.facts.{name}"):
-            for one in vocabulary.families.get(("player", name), (None, [name]))[1]:
-                field = vocabulary.field("player", one)
-                if not (field.spec and field.spec.ask):
-                    raise Mistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
-                facts[one] = (
-                    None
-                    if source == "random"
-                    else known_to(vocabulary, source, PLAYER_SCOPE, field.type, EVERYONE).run
-                )
-    registry.add_action(why_action(vocabulary))
+            moves.append(_compile_bot_move(move, index + 1, spec, vocabulary, registry))
+    facts = _compile_facts(spec, vocabulary)
     with vocabulary.at("playtest"):
         if spec.roles and not vocabulary.field("player", spec.roles).type.members:
             raise Mistake(f'{quoted(spec.roles)} cannot be a role; its type must be a set from "values"')
         goes, actions = (
-            known_to(vocabulary, one, PLAYER_SCOPE, NUMBER, EVERYONE).run
-            for one in (spec.activations, spec.actions)
+            public_expression(vocabulary, source, PLAYER_SCOPE, NUMBER)
+            for source in (spec.activations, spec.actions)
         )
         faces = registry.find(Faces)
         for name in spec.unmodelled:
@@ -56,130 +47,200 @@ def add_playtest_model(vocabulary: Vocabulary, registry: Registry) -> None:
             name: vocabulary.compile.expression(test, Scope(), YESNO).run
             for name, test in spec.left_out.items()
         }
-        registry.provide(
-            PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out, _measures(spec, vocabulary))
+        measures = _compile_measures(spec, vocabulary)
+        registry.provide(PlaytestModel(spec, tuple(moves), facts, goes, actions, left_out, measures))
+
+
+def require_one_of(name: str, known: Collection[str], noun: str) -> None:
+    """Raise a `Mistake` that suggests the nearest known name, unless `name` is among the known names."""
+    if name not in known:
+        raise Mistake(f"{quoted(name)} is not {noun}{suggestion(name, known)}")
+
+
+def public_expression(vocabulary: Vocabulary, source: str, scope: Scope, kind: Type) -> Evaluator:
+    """Compile an expression, and report a problem if it reads anything that not every player can see."""
+    expression = vocabulary.compile.expression(source, scope, kind)
+    _report_secrets(vocabulary, expression, scope, EVERYONE)
+    return expression.run
+
+
+def _report_secrets(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> None:
+    """Report each secret in an expression that is hidden from the reader, who is `ACTOR` or `EVERYONE`."""
+    for secret in secrets_behind(vocabulary, scope, expression):
+        if reader == EVERYONE or secret.knower != reader:
+            allowed = "everyone sees" if reader == EVERYONE else "the bot sees"
+            vocabulary.problems.caution(
+                f"this depends on the secret {quoted(secret.spelled)}; read only what {allowed}",
+                expression.source,
+            )
+
+
+class MoveCompiler:
+    """Compiles the keys that a bot's move and a miniature's order share, which are those of `MoveSpec`.
+
+    Call `compile` first. After that, `scope` holds the loop variable and the action's arguments, and the
+    other methods compile the keys that only a move or only an order has.
+    """
+
+    def __init__(
+        self, spec: MoveSpec, scope: Scope, reader: str, vocabulary: Vocabulary, registry: Registry
+    ) -> None:
+        """Look up the move's action. `reader` says whose knowledge it may use: `ACTOR` or `EVERYONE`."""
+        if spec.action:
+            require_one_of(spec.action, registry.actions, "an action")
+        self._spec, self._reader, self._vocabulary, self.scope = spec, reader, vocabulary, scope
+        self.action = registry.actions[spec.action] if spec.action else None
+        self.argument_types = dict(self.action.syntax.types) if self.action else {}
+        self.evaluated: list[Expression] = []
+        """The expressions, other than conditions, that are worked out when the move is listed or made."""
+
+    def compile(self, number: int, odds: Collection[str]) -> BotMove:
+        """Return the move with its shared keys filled in. `odds` holds the names of the model's chances."""
+        spec, types = self._spec, self.argument_types
+        if spec.odds:
+            require_one_of(spec.odds, odds, 'one of the "odds"')
+        for name in (*spec.given, *spec.otherwise):
+            require_one_of(name, types, "an argument that can be given")
+        loop, items, self.scope = optional_loop(spec.each, self.scope, self._vocabulary)
+        for expression in items:
+            self._check(expression, self._reader)
+        text_arguments = frozenset(name for name in spec.given if types[name].name == "text")
+        given = self._compile_arguments(text_arguments)
+        conditions = self._compile_conditions()
+        return BotMove(
+            action=spec.action,
+            number=number,
+            given=given,
+            text_arguments=text_arguments,
+            loop=loop,
+            conditions=conditions,
+            odds=spec.odds,
+            otherwise={name: self.expression(source, types[name]) for name, source in spec.otherwise.items()},
+            say=self.public_words(spec.say),
         )
 
+    def expression(self, source: str, kind: Type, reader: str | None = None) -> Evaluator:
+        """Compile one of the move's expressions, for the move's own reader unless another is named."""
+        expression = self._vocabulary.compile.expression(source, self.scope, kind)
+        return self._check(expression, self._reader if reader is None else reader)
 
-def _measures(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Expression]:
-    found = {}
-    for name, source in spec.measures.items():
-        with vocabulary.at(f"playtest.measures.{name}"), vocabulary.compile.only_for_show():
-            if (one := vocabulary.compile.expression(source, Scope())).type.surely() not in (NUMBER, YESNO):
-                raise Mistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
-            found[name] = one
-    return found
+    def public_words(self, text: str | None) -> Evaluator | None:
+        """Compile a text with expressions in braces, which every player is shown. Return None for no text."""
+        if not text:
+            return None
+        with self._vocabulary.compile.only_for_show():
+            return self._check(self._vocabulary.compile.template(text, self.scope), EVERYONE)
+
+    def _check(self, expression: Expression, reader: str) -> Evaluator:
+        _report_secrets(self._vocabulary, expression, self.scope, reader)
+        self.evaluated.append(expression)
+        return expression.run
+
+    def _compile_arguments(self, text_arguments: frozenset[str]) -> dict[str, Evaluator]:
+        """Compile the `with` in the action's order of arguments, so that each can read the earlier ones."""
+        sources, given = self._spec.given, {}
+        left_to_chance = {param.name for param in self.action.params if param.chance} if self.action else ()
+        for name, kind in self.argument_types.items():
+            if name in text_arguments:
+                template = self._vocabulary.compile.template(sources[name], self.scope)
+                given[name] = self._check(template, self._reader)
+            elif name in sources:
+                given[name] = self.expression(sources[name], kind)
+            if name not in self.scope.names and name not in left_to_chance:
+                self.scope = self.scope.with_name(name, kind)
+        return given
+
+    def _compile_conditions(self) -> tuple[MoveCondition, ...]:
+        """Compile the `if` as separate parts. A part that could fail by itself waits for those before it."""
+        vocabulary, conditions = self._vocabulary, list[MoveCondition]()
+        for source in vocabulary.compile.conjuncts(self._spec.when) if self._spec.when else ():
+            test = vocabulary.compile.expression(source, self.scope, YESNO)
+            _report_secrets(vocabulary, test, self.scope, self._reader)
+            guards = conditions if test.relies_on or test.may_fail else []
+            names = test.names.union(*(guard.names for guard in guards))
+            is_secret = bool(secrets_behind(vocabulary, self.scope, test))
+            is_secret |= any(guard.reads_a_secret for guard in guards)
+            conditions.append(MoveCondition(names, test.run, is_secret))
+            self.scope = self.scope.knowing(test.proves)
+        return tuple(conditions)
 
 
-def _checked(vocabulary: Vocabulary, expression: Expression, scope: Scope, reader: str) -> Expression:
-    for secret in secrets_behind(vocabulary, scope, expression):
-        if not reader or secret.knower != reader:
-            problem = f"this depends on the secret {quoted(secret.spelled)}; read only what "
-            vocabulary.problems.caution(
-                problem + ("the bot sees" if reader else "everyone sees"), expression.source
-            )
-    return expression
-
-
-def known_to(
-    vocabulary: Vocabulary, source: str, scope: Scope, kind: Type, reader: str = ACTOR
-) -> Expression:
-    return _checked(vocabulary, vocabulary.compile.expression(source, scope, kind), scope, reader)
-
-
-def _move(spec: BotMoveSpec, model: PlaytestSpec, vocabulary: Vocabulary, registry: Registry) -> BotMove:
+def _compile_bot_move(
+    spec: BotMoveSpec, number: int, model: PlaytestSpec, vocabulary: Vocabulary, registry: Registry
+) -> BotMove:
     if bool(spec.action) == bool(spec.sets):
         raise Mistake('it is not clear what the move does; give it either an "action" or "sets"')
-    if spec.action and spec.action not in registry.actions:
-        raise Mistake(f"{quoted(spec.action)} is not an action{suggestion(spec.action, registry.actions)}")
-    if spec.odds and spec.odds not in model.odds:
-        raise Mistake(f'{quoted(spec.odds)} is not one of the "odds"{suggestion(spec.odds, model.odds)}')
-    action = registry.actions[spec.action] if spec.action else None
+    compiler = MoveCompiler(spec, MOVE_SCOPE, ACTOR, vocabulary, registry)
+    action = compiler.action
     if spec.odds and action and action.has_secret and not all(p.chance for p in action.params if p.secret):
         raise Mistake('an attempt is made in the open, and this action has a secret; take out "odds"')
-    types = {name: kind for name, kind in (action.syntax.types if action else {}).items() if name != ACTOR}
-    for name in (*spec.given, *spec.otherwise):
-        if name not in (known := action.syntax.types if action else {}):
-            raise Mistake(f"{quoted(name)} is not an argument that can be given{suggestion(name, known)}")
-    loop, items, scope = optional_loop(spec.each, replace(PLAYER_SCOPE, answered=True), vocabulary)
-    used = list(items)
-    for expression in items:
-        _checked(vocabulary, expression, scope, ACTOR)
-    given: dict[str, Evaluator] = {}
-    worded = {name for name in spec.given if name in types and types[name].name == "text"}
-    for name, kind in types.items():
-        if name in spec.given:
-            source, compiler = spec.given[name], vocabulary.compile
-            value = (
-                compiler.template(source, scope)
-                if name in worded
-                else compiler.expression(source, scope, kind)
-            )
-            given[name] = _checked(vocabulary, value, scope, ACTOR).run
-            used.append(value)
-        if not (action and any(param.chance for param in action.params if param.name == name)):
-            scope = scope.with_name(name, kind)
-    if ACTOR in spec.given:
+    if ACTOR in spec.given and ACTOR in compiler.argument_types:
         raise Mistake('"me" is always the bot; take it out of "with"')
-    tests: list[tuple[frozenset[str], Evaluator]] = []
-    secret_tests: set[Evaluator] = set()
-    for source in vocabulary.compile.conjuncts(spec.when) if spec.when else ():
-        test = known_to(vocabulary, source, scope, YESNO)
-        guards = (names for names, _ in tests if test.relies_on or test.may_fail)
-        tests.append((test.names.union(*guards), test.run))
-        if secrets_behind(vocabulary, scope, test) or (secret_tests and (test.relies_on or test.may_fail)):
-            secret_tests.add(test.run)
-        scope = scope.knowing(test.proves)
+    move = compiler.compile(number, model.odds)
+    if move.loop and move.loop[0] in compiler.argument_types:
+        raise Mistake(f"the name {quoted(move.loop[0])} cannot be used here; choose another")
     activations = [phase.id for phase in vocabulary.scenario.phases.turn if phase.activations]
     phases = (
         vocabulary.phases_named(spec.phases or activations) if spec.phases or not action else action.phases
     )
     if not phases:
         raise Mistake('the move has no phase; give it an "in"')
-    otherwise = {
-        name: known_to(vocabulary, text, scope, types[name])
-        for name, text in spec.otherwise.items()
-        if name in types
-    }
-    changes = [_change(place, source, scope, vocabulary, used) for place, source in spec.sets.items()]
-    with vocabulary.compile.only_for_show():
-        say = (
-            _checked(vocabulary, vocabulary.compile.template(spec.say, scope), scope, EVERYONE)
-            if spec.say
-            else None
-        )
-    used += [*otherwise.values(), *([say] if say else [])]
-    unguarded = secret_tests and any(one.relies_on or one.may_fail for one in used)
-    return BotMove(
-        spec.action,
-        phases,
-        given,
-        frozenset(worded),
-        tuple(changes),
-        loop,
-        tuple(tests),
-        spec.odds,
-        {name: value.run for name, value in otherwise.items()} or None,
-        say.run if say else None,
-        spec.must,
-        spec.reply,
-        known_to(vocabulary, spec.prefers, scope, YESNO).run if spec.prefers else None,
-        frozenset(secret_tests),
-        not (unguarded or secrets_behind(vocabulary, scope, *used)),
-        spec.model,
-        spec.bots_only,
-        bool(loop and scope.names[loop[0]].name in ("player", *vocabulary.scenario.pieces)),
+    changes = tuple(_compile_change(place, value, compiler, vocabulary) for place, value in spec.sets.items())
+    # Without its secret conditions, an expression that they guarded could fail.
+    needs_secret_guard = any(test.reads_a_secret for test in move.conditions) and any(
+        expression.relies_on or expression.may_fail for expression in compiler.evaluated
+    )
+    is_public = not (needs_secret_guard or secrets_behind(vocabulary, compiler.scope, *compiler.evaluated))
+    looped_type = compiler.scope.names[move.loop[0]].name if move.loop else None
+    return replace(
+        move,
+        phases=phases,
+        changes=changes,
+        loops_over_things=looped_type in ("player", *vocabulary.scenario.pieces),
+        otherwise={name: value for name, value in move.otherwise.items() if name != ACTOR},
         outcomes=(spec.done, spec.failed),
+        must=spec.must,
+        reply=spec.reply,
+        prefers=compiler.expression(spec.prefers, YESNO) if spec.prefers else None,
+        model=spec.model,
+        bots_only=spec.bots_only,
+        can_be_listed_publicly=is_public,
     )
 
 
-def _change(
-    place: str, source: str, scope: Scope, vocabulary: Vocabulary, used: list[Expression]
-) -> FactChange:
-    """Adds its expressions to `used`."""
-    target = chosen_place(place, scope, vocabulary)
+def _compile_change(place: str, source: str, compiler: MoveCompiler, vocabulary: Vocabulary) -> FactChange:
+    """Compile one entry of a move's `sets`, such as `"me.near": "me.near + 1"`."""
+    target = chosen_place(place, compiler.scope, vocabulary)
     if not all(field.spec and field.spec.ask for field in target.fields):
         raise Mistake(f'{quoted(place)} is not a fact; name a field with an "ask", or use an "action"')
-    value = known_to(vocabulary, source, scope, target.type, EVERYONE)
-    used += filter(None, (value, target.place.holder, target.place.chooser))
-    return FactChange(target.place.holder.run, target.field, value.run)
+    compiler.evaluated += filter(None, (target.place.holder, target.place.chooser))
+    return FactChange(
+        target.place.holder.run, target.field, compiler.expression(source, target.type, EVERYONE)
+    )
+
+
+def _compile_facts(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Evaluator | None]:
+    facts: dict[str, Evaluator | None] = {}
+    for name, source in spec.facts.items():
+        with vocabulary.at(f"playtest.facts.{name}"):
+            for member in vocabulary.families.get(("player", name), (None, [name]))[1]:
+                field = vocabulary.field("player", member)
+                if not (field.spec and field.spec.ask):
+                    raise Mistake(f'{quoted(name)} is not a fact; name a field with an "ask"')
+                facts[member] = (
+                    None
+                    if source == "random"
+                    else public_expression(vocabulary, source, PLAYER_SCOPE, field.type)
+                )
+    return facts
+
+
+def _compile_measures(spec: PlaytestSpec, vocabulary: Vocabulary) -> dict[str, Expression]:
+    measures = {}
+    for name, source in spec.measures.items():
+        with vocabulary.at(f"playtest.measures.{name}"), vocabulary.compile.only_for_show():
+            measure = vocabulary.compile.expression(source, Scope())
+            if measure.type.surely() not in (NUMBER, YESNO):
+                raise Mistake(f"{quoted(source)} cannot be measured; give a number or a yes/no")
+            measures[name] = measure
+    return measures

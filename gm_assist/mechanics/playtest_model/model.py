@@ -1,6 +1,6 @@
-"""A scenario's model of the table, compiled: what a bot may attempt, and how likely it is to come off."""
+"""The compiled form of a scenario's `playtest` block: the moves that bots may make, and the model's facts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gm_assist.mechanics.playtest_model.schema import PlaytestSpec
@@ -10,59 +10,76 @@ from gm_assist.scenario.field_store import Evaluator
 
 
 class FactChange(NamedTuple):
-    """What a move does to one player's fact."""
+    """One entry of a move's `sets`: expressions for a player, for one of their facts, and for its new value."""
 
     player: Evaluator
     fact: Evaluator
     value: Evaluator
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class BotMove:
-    """Something that a bot may do: an action, or a change to the facts."""
+class MoveCondition(NamedTuple):
+    """One of the `and`-ed parts of a move's `if`, which a search can test as soon as it knows the `names`."""
 
-    action: str | None
-    phases: frozenset[str]
-    given: dict[str, Evaluator]
-    worded: frozenset[str] = frozenset()
-    """The given arguments that are text, and so come as phrases."""
+    names: frozenset[str]
+    holds: Evaluator
+    reads_a_secret: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BotMove:
+    """A kind of move that a bot may make: an action of the scenario, or a change to players' facts.
+
+    Attributes without a docstring mean what the keys of the same name mean in `BotMoveSpec`.
+    """
+
+    action: str | None = None
+    phases: frozenset[str] = frozenset()
+    number: int = 0
+    """The move's place in the file's list, from 1. A move that the file does not list has 0."""
+    given: dict[str, Evaluator] = field(default_factory=dict)
+    """The expression for each argument that the file fixes under `with`. A bot chooses the other arguments."""
+    text_arguments: frozenset[str] = frozenset()
+    """The names of the given arguments that are text. Their expressions give phrases, still to be worded."""
     changes: tuple[FactChange, ...] = ()
     loop: Loop | None = None
-    tests: tuple[tuple[frozenset[str], Evaluator], ...] = ()
-    """The parts of its condition, each with the names that it cannot be judged without."""
+    loops_over_things: bool = False
+    """True if the move's `for` runs over players or pieces, and not over plain values."""
+    conditions: tuple[MoveCondition, ...] = ()
     odds: str | None = None
-    otherwise: dict[str, Evaluator] | None = None
+    otherwise: dict[str, Evaluator] = field(default_factory=dict)
+    """The arguments with which the action is taken if the roll fails. If there are none, nothing happens."""
     say: Evaluator | None = None
+    outcomes: tuple[str, str] = ("", "")
+    """The file's words for a success and for a failure, each empty if the file has none."""
     must: bool = False
     reply: bool = False
     prefers: Evaluator | None = None
-    secret_tests: frozenset[Evaluator] = frozenset()
-    """Those of the tests that read a secret."""
-    is_open: bool = True
-    """Nothing else about it depends on a secret, so a public menu can list it without those tests."""
     model: str | None = None
-    """The one model that it is for, if it is not for both."""
     bots_only: bool = False
-    loops_over_things: bool = False
-    """Its loop is of players or pieces."""
-    number: int = 0
-    """Its place in the file's list, from 1."""
-    outcomes: tuple[str, str] = ("", "")
-    """The words for success and failure, where the file has any."""
+    can_be_listed_publicly: bool = True
+    """True if only its conditions read secrets, so a public menu can list the move without those conditions."""
 
     def without_secrets(self) -> "BotMove":
-        return replace(self, tests=tuple(test for test in self.tests if test[1] not in self.secret_tests))
+        """Return this move without the conditions that read a secret."""
+        return replace(self, conditions=tuple(test for test in self.conditions if not test.reads_a_secret))
 
 
 class PlaytestModel(NamedTuple):
-    """The whole model: its moves, its answers to the facts, and how often a bot acts."""
+    """A scenario's compiled `playtest` block: what bots may do, how often, and how facts are answered."""
 
     spec: PlaytestSpec
     moves: tuple[BotMove, ...]
     facts: dict[str, Evaluator | None]
-    """None is at random."""
+    """The expression for each fact's first value, by the fact's name. None means a random value."""
     activations: Evaluator
+    """The expression for how many goes the player `me` has in a phase with activations."""
     actions: Evaluator
+    """The expression for how many moves the player `me` has in each go."""
     left_out: dict[str, Evaluator]
-    """The kinds of game that it cannot decide, each with its condition."""
+    """The kinds of game that the model cannot decide, by name, each with the condition that detects it."""
     measures: dict[str, Expression]
+    """The designer's own statistics, by name, each worked out at the end of a game."""
+
+    def chances(self) -> dict[str, float]:
+        """Return the file's own odds by name, as probabilities from 0 to 1."""
+        return {name: odds.percent / 100 for name, odds in self.spec.odds.items()}

@@ -1,4 +1,4 @@
-"""Asks how a bot's attempt came out."""
+"""The dialog that asks how a bot's attempt went."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 
-from gm_assist.bots.live_bots import Attempt
+from gm_assist.autoplay.audience import AnnouncedAttempt
 from gm_assist.engine.views.view import View
 from gm_assist.tui.page import Dialog, back
 from gm_assist.tui.text.paint import Painter
@@ -16,11 +16,16 @@ from gm_assist.tui.widgets.panel import Panel
 
 
 class AttemptDialog(Dialog):
-    """`resolve` is given True, False, or None to have it rolled."""
+    """A dialog that asks whether a bot's attempt succeeded on the real table, or whether the app is to roll it.
+
+    The answer is passed to `resolve`, as True, False, or None for a roll.
+    """
 
     BINDINGS: ClassVar = [back("Later")]
 
-    def __init__(self, attempt: Attempt, resolve: Callable[[Attempt, bool | None], None], view: View) -> None:
+    def __init__(
+        self, attempt: AnnouncedAttempt, resolve: Callable[[AnnouncedAttempt, bool | None], None], view: View
+    ) -> None:
         super().__init__("A bot's attempt")
         self._attempt, self._resolve, self._view = attempt, resolve, view
         self._text, self._menu = Panel(classes="spaced"), KeyMenu()
@@ -33,7 +38,7 @@ class AttemptDialog(Dialog):
         lately = [Line(paint(entry.text, FAINT, quiet=True)) for entry in self._view.log.recent(2)]
         words = ", ".join(filter(None, (self._attempt.words, self._attempt.reason)))
         self._text.show(spaced([lately, [Line(paint(f"{words}.", STRONG))]]))
-        done, failed = self._attempt.choice.search.move.outcomes
+        done, failed = self._attempt.choice.finder.move.outcomes
         items = [
             MenuItem("enter", styled(f"Roll it from the model: {self._attempt.percent:g}%"), None),
             MenuItem("y", styled(f"Resolved on the table: {done or 'it came off'}"), True),

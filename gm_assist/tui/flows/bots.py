@@ -1,48 +1,61 @@
-"""Bots at the table: letting them move, and resolving what they attempt."""
+"""Drives the bots from the screen: lets them move a step at a time, asks how attempts went, and trains them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from gm_assist.bots.legal_moves import Decision
-from gm_assist.bots.live_bots import Attempt, LiveBots
-from gm_assist.bots.live_orders import LiveOrders
+from gm_assist.autoplay.audience import AnnouncedAttempt
+from gm_assist.autoplay.choices import Decision
+from gm_assist.autoplay.live import LiveGame
+from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver, NoWaitingResolver
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
+from gm_assist.bots.pool import BotPool
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.model.viewers import TABLE
+from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
 from gm_assist.mechanics.miniatures.activation import HOLDS
 from gm_assist.mechanics.miniatures.view import TabletopView
+from gm_assist.playtest.processes import all_cores
+from gm_assist.playtest.teaching import teach
+from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.dialogs.attempt import AttemptDialog
 from gm_assist.tui.dialogs.pick import Pick
+from gm_assist.tui.flows.bot_set_up import muster_offer, set_up_offers
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.host import GameHost
-from gm_assist.tui.flows.learning import Learning
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.flows.ways_to_play import muster_offer, set_up_offers
 
 PACE = 0.5
-"""Seconds between moves while a game is watched."""
+"""The seconds between two moves of the bots while people watch them."""
+_AT_ONCE = 0.01
+"""The seconds between two steps of the bots otherwise, in which the screen is drawn and keys are read."""
 
 
 @dataclass
-class _Run:
-    """One spell of bots' moves, until they need people or are stopped."""
+class _BotRun:
+    """One spell of bots' moves, which lasts until they need a person or are stopped."""
 
-    watching: bool = False
-    then: Callable[[], object] | None = None
-    """Set while they are finishing a phase in a hurry: what follows."""
+    resolver: AttemptResolver | None = None
+    """The resolver that stands in for the game's usual one during this spell, if any."""
+    is_watched: bool = False
+    afterwards: Callable[[], object] | None = None
+    """What to do once the bots have finished the phase, if they were told to finish it."""
 
 
 class BotRunner:
-    """The bots take one step at a time and think in a worker, so the screen keeps up and a key stops them."""
+    """Runs a live game's bots for the screen. They think in a worker, so that a key can always stop them."""
 
     def __init__(self, host: GameHost, game: Game) -> None:
-        self._host, self.game, self.live = host, game, LiveBots(game)
-        self._run: _Run | None = None
+        self._host, self.game, self._pool = host, game, BotPool(game)
+        self.live = LiveGame(game, self._pool)
+        self._run: _BotRun | None = None
         self.thinking = False
-        self.learning = Learning(host, game.book, self.live.minds)
+        self.learning = BackgroundTraining(host, game.book, self._pool)
 
     @property
     def running(self) -> bool:
@@ -50,47 +63,51 @@ class BotRunner:
 
     @property
     def watching(self) -> bool:
-        return self._run is not None and self._run.watching
+        return self._run is not None and self._run.is_watched
+
+    def start(self) -> None:
+        """Let the bots move until a person is needed. In a game of bots alone, that is one step."""
+        self._begin(_BotRun())
+
+    def watch(self) -> None:
+        """Let the bots move at a pace that people can follow, with every attempt and order rolled by the app."""
+        self._begin(_BotRun(AUTOMATIC, is_watched=True))
+
+    def wind_up(self, afterwards: Callable[[], object]) -> None:
+        """Have the bots finish the phase with only what it needs, and then call `afterwards`."""
+        self.live.skip_to_the_end_of_the_phase()
+        self._begin(_BotRun(NoWaitingResolver(), afterwards=afterwards))
 
     def stop(self) -> None:
-        self._run, self.live.unattended = None, False
-        if table := self.live.table:
-            table.hurried = False
-
-    def orders(self) -> LiveOrders | None:
-        """In a game that has a table."""
-        return LiveOrders(self.live, table) if (table := self.live.table) else None
+        self._set_run(None)
 
     def go_on(self) -> None:
-        """After a person's move at a table: a spent activation ends, and the bots follow at once."""
-        if (orders := self.orders()) is None or self.running:
+        """Follow a person's move on a modelled table: end a spent activation, and let the bots move at once."""
+        if self.running or not self._table().mode():
             return
-        if spent := orders.is_spent():
-            orders.end_activation(spent)
-        view = View(self.game, TABLE)
-        if view.people and TabletopView(view).is_deployed() and self.live.has_more():
-            self._run = run = _Run()
-            self._host.later(0.01, partial(self._step, run))
+        if spent := self.live.spent_miniature():
+            self.live.end_activation(spent)
+        if self._table().is_deployed():
+            self._follow_a_person()
 
     def go_back(self) -> None:
-        """After an undo at a table: on back past what no person chose, but never past a secret."""
+        """After an undo on a table, undo further to a person's last choice, but never past a secret."""
         while self.game.done and not self.game.done[-1].step.discloses and self._is_between_choices():
             self.game.undo()
 
     def go_forward(self) -> None:
+        """After a redo on a table, redo further to a person's next choice."""
         while self.game.undone and self._is_between_choices():
             self.game.redo()
 
-    def _is_between_choices(self) -> bool:
-        view, orders = View(self.game, TABLE), self.orders()
-        table = TabletopView(view)
-        if not (orders and view.people and table.is_in_activations()):
-            return False
-        if table.mode() == "screen":
-            return bool(orders.is_spent()) or self.live.has_more()
-        return bool(self.game.undone) and self.game.undone[-1].step.moves[0].action == table.command("rest")
+    def hint(self, seat: Seat) -> str:
+        """Say what a tactician would do in a person's seat, knowing only what that person knows."""
+        words = self._pool.hint(self.live.prompt_for(seat))
+        self.learning.follow()
+        return words
 
     def natural_step(self) -> Offer | None:
+        """Return what Enter does as far as the bots are concerned, or None if they have nothing to do."""
         if self.running:
             return Offer("enter", "The bots are playing. Esc stops them.", self.stop)
         if attempt := self.live.attempt:
@@ -99,113 +116,165 @@ class BotRunner:
         return Offer("enter", label, self.start) if self.thinking or self.live.has_more() else None
 
     def have_finished(self) -> bool:
-        """Whether, at a table, there are bots and none has a miniature left to activate."""
-        view = View(self.game, TABLE)
-        table = TabletopView(view)
-        return bool(view.bots) and table.is_in_activations() and not table.has_activations_left()
+        """Say whether this is a table's activation phase with bots in it, and no activation is left."""
+        table = self._table()
+        return (
+            bool(View(self.game, TABLE).bots)
+            and table.is_in_activations()
+            and not table.has_activations_left()
+        )
 
     def muster(self, flow: GameFlow) -> Offer | None:
         return muster_offer(flow)
 
     def offers(self, flow: GameFlow) -> list[Offer]:
+        """Return the menu entries that come with bots: setting up the table, watching, and a rolled attempt."""
         view, offers = flow.view, set_up_offers(flow)
-        if (
-            not self.running
-            and self.live.has_more()
-            and not (self.live.table and view.people and self.live.rolls_everything)
-        ):
-            offers.append(Offer("W", "Watch, with every attempt rolled", partial(self.start, watching=True)))
-        people = [seat for seat in view.people if not view.is_out(seat)]
-        seats = [seat for seat in people if view.active in (seat, None)]
-        if attempts := [one for seat in seats for one in self.live.attempts_of(seat)]:
-            key, label, action = (
-                "A",
-                "Attempt something, with no miniatures",
-                attempts[0].choice.search.action,
-            )
-            if action and TabletopView(view).governs(action):
+        bots_follow_unasked = view.people and TabletopView(view).mode() == "screen"
+        if not self.running and not bots_follow_unasked and self.live.has_more():
+            offers.append(Offer("W", "Watch, with every attempt rolled", self.watch))
+        seats = [seat for seat in view.people if not view.is_out(seat) and view.active in (seat, None)]
+        if attempts := [attempt for seat in seats for attempt in self.live.attempts_of(seat)]:
+            key, label = "A", "Attempt something, with no miniatures"
+            if (action := attempts[0].choice.finder.action) and TabletopView(view).governs(action):
                 key, label = action.presentation.key or key, f"{action.label}, rolled by the app"
             offers.append(Offer(key, label, partial(self._pick_attempt, attempts)))
         return offers
 
-    def start(self, *, watching: bool = False) -> None:
-        self._begin(_Run(watching))
+    def _table(self) -> TabletopView:
+        return TabletopView(View(self.game, TABLE))
 
-    def wind_up(self, then: Callable[[], object]) -> None:
-        self.live.skip_to_the_end_of_the_phase()
-        self._begin(_Run(then=then))
+    def _is_between_choices(self) -> bool:
+        """Say whether a table's game stands at a point where no person has anything to choose."""
+        table = self._table()
+        if not (table.mode() and View(self.game, TABLE).people and table.is_in_activations()):
+            return False
+        if table.mode() == "screen":
+            return bool(self.live.spent_miniature()) or self.live.has_more()
+        return bool(self.game.undone) and self.game.undone[-1].step.moves[0].action == table.command("rest")
 
-    def _begin(self, run: _Run) -> None:
-        self._run, self._host.fresh_after = run, self.game.serial
-        self.live.unattended = run.watching
+    def _set_run(self, run: _BotRun | None) -> None:
+        self._run, self.live.resolver = run, run.resolver if run else None
+
+    def _begin(self, run: _BotRun) -> None:
+        self._set_run(run)
+        self._host.fresh_after = self.game.serial
         self._step(run)
 
-    def _step(self, run: _Run) -> None:
+    def _follow_a_person(self) -> None:
+        if View(self.game, TABLE).people and self.live.has_more():
+            self._set_run(run := _BotRun())
+            self._host.later(_AT_ONCE, partial(self._step, run))
+
+    @contextmanager
+    def _stopping_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.stop()
+            raise
+
+    def _step(self, run: _BotRun) -> None:
         if run is not self._run:
             return
         if self.thinking:  # it is the thought of a run that was stopped
             self._host.later(0.05, partial(self._step, run))
             return
-        before, self._run = View(self.game, TABLE), None  # an error leaves them stopped
-        serial, think = self.game.serial, self.live.begin_step()
-        self._run = run
-        self.learning.follow()
-        if think is None:
-            self._after_a_step(run, before, serial)
-        else:
-            self.thinking = True
-            self._host.in_background(partial(self._think, think), partial(self._decided, run, before, serial))
+        with self._stopping_on_error():
+            before, serial, think = View(self.game, TABLE), self.game.serial, self.live.begin_step()
+            self.learning.follow()
+            if think is None:
+                self._after_a_step(run, before, serial)
+            else:
+                self.thinking = True
+                self._host.in_background(partial(_think, think), partial(self._decided, run, before, serial))
 
-    def _think(self, think: Callable[[], Decision]) -> Decision | GmError:
-        try:
-            return think()
-        except GmError as error:
-            return error
-
-    def _decided(self, run: _Run, before: View, serial: int, decision: Decision | GmError) -> None:
+    def _decided(self, run: _BotRun, before: View, serial: int, decision: Decision | GmError) -> None:
         self.thinking = False
-        going_on, self._run = self._run, None
-        if isinstance(decision, GmError):
-            raise decision
-        if self._host.journal and self._host.journal.game is self.game:
-            self.live.end_step(decision)
-        self._run = going_on
-        if run is going_on:
-            self._after_a_step(run, before, serial)
+        with self._stopping_on_error():
+            if isinstance(decision, GmError):
+                raise decision
+            if self._host.journal and self._host.journal.game is self.game:
+                self.live.end_step(decision)
+            if run is self._run:
+                self._after_a_step(run, before, serial)
 
-    def _after_a_step(self, run: _Run, before: View, serial: int) -> None:
-        self._run, game = None, self.game
-        if (attempt := self.live.attempt) and not (run.watching or run.then or self.live.rolls_everything):
-            self._host.open_page(AttemptDialog(attempt, self._resolve_and_go_on, View(game, TABLE)))
-            return
-        if attempt:
-            self.live.resolve(attempt, None)
-        now, moved = View(game, TABLE), game.serial > serial
-        if run.then and ((now.turn, now.phase) != (before.turn, before.phase) or not self.live.has_more()):
-            self._host.afterwards(run.then)
-        elif self.live.has_more() and (run.watching or run.then or now.people or not moved):
-            self._run = run
-            if run.watching and moved:
+    def _after_a_step(self, run: _BotRun, before: View, serial: int) -> None:
+        """Ask how an attempt went, or line up the bots' next step, or end the run."""
+        now, moved = View(self.game, TABLE), self.game.serial > serial
+        if attempt := self.live.attempt:
+            self.stop()
+            self._host.open_page(AttemptDialog(attempt, self._resolve_and_go_on, now))
+        elif run.afterwards and (
+            (now.turn, now.phase) != (before.turn, before.phase) or not self.live.has_more()
+        ):
+            self.stop()
+            self._host.afterwards(run.afterwards)
+        elif self.live.has_more() and (run.is_watched or run.afterwards or now.people or not moved):
+            if run.is_watched and moved:
                 self._host.fresh_after = serial
-            self._host.later(PACE if run.watching and moved else 0.01, partial(self._step, run))
-        elif TabletopView(now).mode() == "miniatures":
-            lines = now.log.since(self._host.fresh_after)
-            self._host.page.tell(" ".join(line.text for line in lines if line.phrase[0] == HOLDS))
-        self.live.unattended = self.watching
+            self._host.later(PACE if run.is_watched and moved else _AT_ONCE, partial(self._step, run))
+        else:
+            self.stop()
+            if TabletopView(now).mode() == "miniatures":
+                lines = now.log.since(self._host.fresh_after)
+                self._host.page.tell(" ".join(line.text for line in lines if line.phrase[0] == HOLDS))
 
-    def _resolve(self, attempt: Attempt, success: bool | None) -> None:
+    def _resolve(self, attempt: AnnouncedAttempt, success: bool | None = None) -> None:
         self._host.fresh_after = self.game.serial
         self.live.resolve(attempt, success)
 
-    def _resolve_and_go_on(self, attempt: Attempt, success: bool | None) -> None:
+    def _resolve_and_go_on(self, attempt: AnnouncedAttempt, success: bool | None) -> None:
         self._resolve(attempt, success)
-        if View(self.game, TABLE).people and self.live.has_more():
-            self._run = run = _Run()
-            self._host.later(0.01, partial(self._step, run))
+        self._follow_a_person()
 
-    def _pick_attempt(self, attempts: list[Attempt]) -> None:
-        choices = tuple(Choice(one, f"{one.words} ({one.percent:g}%)") for one in attempts)
+    def _pick_attempt(self, attempts: list[AnnouncedAttempt]) -> None:
+        choices = tuple(Choice(attempt, f"{attempt.words} ({attempt.percent:g}%)") for attempt in attempts)
         question = Question("It is rolled from the scenario's model.", "pick", choices)
-        self._host.open_page(
-            Pick("Attempt", question, lambda one: self._resolve(one, None), View(self.game, TABLE))
-        )
+        self._host.open_page(Pick("Attempt", question, self._resolve, View(self.game, TABLE)))
+
+
+def _think(think: Callable[[], Decision]) -> Decision | GmError:
+    """Run a bot's thinking in a worker, and return any error so that the screen's own thread can raise it."""
+    try:
+        return think()
+    except GmError as error:
+        return error
+
+
+class BackgroundTraining:
+    """Has the tactician learn a scenario in the background, while people play against what it knows so far."""
+
+    def __init__(self, host: GameHost, book: Rulebook, pool: BotPool) -> None:
+        self._host, self._book, self._pool = host, book, pool
+        self._training: TrainingSetup | None = None
+        self.share: float | None = None
+        """The share of the learning that is done, from 0 to 1, or None while nothing is being learned."""
+
+    def follow(self) -> None:
+        """Begin to learn whatever the bots have no weights for, unless that is under way already."""
+        if (training := self._pool.untrained_for) and training != self._training:
+            self._training, self.share = training, 0
+            self._host.in_background(partial(self._learn, training), partial(self._learned, training))
+
+    def stop(self) -> None:
+        self._training = None
+
+    def _learn(self, training: TrainingSetup) -> list[Weights]:
+        """Learn and save the weights for a setup, in a thread. Return none if the learning is stopped."""
+        try:
+            with closing(teach(self._book, training, all_cores(), beside_threads=True)) as teaching:
+                for progress in teaching:
+                    if self._training != training:
+                        return []
+                    self.share = progress.share
+        except GmError as error:
+            self.share = None
+            raise GmError(f"The bots have stopped learning, and play on as they are. {error}") from None
+        save_weights(self._book, training, progress.runs)
+        return progress.runs
+
+    def _learned(self, training: TrainingSetup, runs: list[Weights]) -> None:
+        if runs:
+            self.share = None
+            self._pool.use_weights(training, runs)

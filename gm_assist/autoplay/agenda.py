@@ -1,0 +1,271 @@
+"""Lists what is still to happen in one phase: the goes, the moves, the owed choices and the facts to answer.
+
+The agenda only keeps the list. `AutoplayCursor.steps` takes tasks off it and says what each one leads to.
+"""
+
+import copy
+from collections import Counter
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import Literal, NamedTuple, TypeAlias
+
+from gm_assist.autoplay.choices import MovePrompt
+from gm_assist.autoplay.fact_answers import FactsToAnswer
+from gm_assist.autoplay.legal_moves import LegalMoveFinder
+from gm_assist.autoplay.phase_moves import AutoplayRules, PhaseMoves
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.events import FieldSet
+from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.turns import activation_order, still_to_go
+from gm_assist.scenario.field_store import GAME, FieldStore, Seat, Thing
+
+_MOST_GOES = _MOST_ACTIONS = 50
+
+Task: TypeAlias = (
+    tuple[Literal["move"], Seat, MovePrompt]  # one action of a bot's go
+    | tuple[Literal["last move"], Seat, MovePrompt]  # a bot's one chance to act outside any go
+    | tuple[Literal["must"], Seat, LegalMoveFinder]  # a compulsory move
+    | tuple[Literal["next go"], Seat | None, None]  # line up the go that follows this seat's
+    | tuple[Literal["pass play"], Seat | None, None]  # end this seat's go, if it is still the active one
+    | tuple[Literal["facts"], Seat, FactsToAnswer]
+    | tuple[Literal["owed"], None, bool]  # settle the open choices; with True, only those that are all chance
+    | tuple[Literal["muster"], Seat, None]  # enter a bot's force as the scenario's own pieces
+    | tuple[Literal["command"], Seat, Command]
+    | tuple[Literal["leave"], None, None]  # go on to the next phase
+)
+"""One thing to do, as its kind, its seat and a detail. Tasks are plain tuples, since a game has hundreds."""
+LEAVE: Task = ("leave", None, None)
+OWED: Task = ("owed", None, False)
+_FIRST_GO: Task = ("next go", None, None)
+
+
+class PhaseProgress(NamedTuple):
+    """What a game's history shows that the players have done so far in this phase. A pass leaves no trace."""
+
+    goes_finished: Counter[Seat | None]
+    active: Seat | None
+    attempts_in_this_go: int
+    seats_that_moved: set[Seat]
+
+
+class PhaseAgenda:
+    """The tasks that are still to be done in one phase of automatic play, and the goes that seats have left."""
+
+    def __init__(
+        self, rules: AutoplayRules, moves: PhaseMoves, game: Game, people: Collection[Seat], is_followed: bool
+    ) -> None:
+        """List a phase's tasks. `is_followed` says that people follow the game, and may have resumed it."""
+        things = game.state.things
+        self._rules, self.moves, self.turn = rules, moves, things[GAME]["turn"]
+        self.shows_active_player = is_followed or rules.reads_active_player
+        """True if play is passed on after every go. A simulation saves that command if no rule would notice."""
+        self.tasks = self._all_tasks(things, people)
+        """The tasks as a stack: the last in the list is the next to be done."""
+        self.goes_left: dict[Seat, int] = {}
+        """How many more goes each seat has. It is empty until the phase's first go is lined up."""
+        self._planned_for = things[GAME]["living"], people
+        self._resumed: PhaseProgress | None = None
+        """What had been done before this agenda was made, until the next go has taken account of that."""
+        if is_followed and game.done:
+            self._resumed = progress_in_this_phase(game)
+            self.tasks = self._not_yet_done(self.tasks, self._resumed, people)
+
+    def copy(self) -> "PhaseAgenda":
+        other = copy.copy(self)
+        other.tasks, other.goes_left = [*self.tasks], {**self.goes_left}
+        return other
+
+    def line_up_next_go(self, things: FieldStore, last: Seat | None, people: Collection[Seat]) -> bool:
+        """Add the tasks of the next bot's go in the odds model, if any. Return False if a person goes first."""
+        goes_left, active, order = self.goes_left, things[GAME]["active"], activation_order(things)
+        if not goes_left:
+            for seat in order:
+                goes_left[seat] = self._goes_of(things, seat)
+                if self._resumed:
+                    goes_left[seat] -= self._resumed.goes_finished[seat]
+        if not self.shows_active_player and last in order:
+            start = order.index(last) + 1
+        else:
+            start = order.index(active) if active else 0
+        for seat in (order + order)[start:]:
+            if goes_left.get(seat, 0) > 0 and seat not in people:
+                break
+        else:
+            return True
+        if self.shows_active_player and active and active != seat:
+            return self._wait_for_or_skip(things, active, people)
+        goes_left[seat] -= 1
+        actions = self._rules.actions_of(things, {ACTOR: seat}) if self.moves.in_a_go else 0
+        if resumed := self._resumed:
+            actions -= resumed.attempts_in_this_go if seat == resumed.active else 0
+            self._resumed = None
+        passes_play = self.shows_active_player or self._rules.resets_after_a_go
+        self.tasks += _tasks_of_go(self.moves, seat, actions, passes_play, active)
+        return True
+
+    def skip_to_the_end(self) -> None:
+        """Drop every task but those that the phase cannot end without."""
+        has_goes = self.moves.phase.activations
+        self.tasks = [
+            task
+            for task in self.tasks
+            if task[0] in ("facts", "muster", "command", "leave")
+            or task == OWED
+            or (task[0] == "must" and not has_goes)
+        ]
+
+    def review(self, game: Game, people: Collection[Seat]) -> None:
+        """Bring the tasks into line with a game that people have changed, or whose seats have changed hands."""
+        of_game = game.state.things[GAME]
+        if self._planned_for != (of_game["living"], people):
+            self._follow_the_seats(game, people)
+        if self.tasks[:1] == [LEAVE]:  # a question or a choice that was settled may be open again
+            closing = [*self._closing_facts(of_game, people, before_any_move=False), OWED]
+            self.tasks[1:1] = [task for task in closing if task not in self.tasks]
+
+    def _all_tasks(self, things: FieldStore, people: Collection[Seat]) -> list[Task]:
+        """Return a whole phase's tasks as a stack, so this reads from the phase's end back to its start."""
+        moves, of_game, tasks = self.moves, things[GAME], [LEAVE]
+        has_goes = moves.phase.activations
+        if moves.asks:
+            tasks += self._closing_facts(of_game, people, before_any_move=moves.phase.stage == "setup")
+        if moves.owed:
+            tasks.append(OWED)
+        if moves.at_the_end or moves.compulsory:
+            tasks += _tasks_outside_goes(moves, activation_order(things))
+        if has_goes:
+            tasks.append(_FIRST_GO)
+        if moves.owed and (has_goes or moves.at_the_end or moves.compulsory):
+            tasks.append(("owed", None, True))
+        if moves.starts_the_turn and self._rules.modelled_facts:
+            tasks += self._opening_facts(of_game)
+        if not of_game["turn"] and (table := self._rules.table) and table.spec.muster:
+            tasks += [("muster", seat, None) for seat in reversed(of_game["living"])]
+        return tasks
+
+    def _opening_facts(self, of_game: Thing) -> list[Task]:
+        rules = self._rules
+        if of_game["turn"] > 1:
+            groups = [FactsToAnswer(rules.renewed_facts, True), FactsToAnswer(rules.late_facts, False)]
+        else:
+            groups = [FactsToAnswer(rules.modelled_facts, True)]
+        return [("facts", seat, asked) for asked in groups if asked.facts for seat in of_game["living"]]
+
+    def _closing_facts(
+        self, of_game: Thing, people: Collection[Seat], *, before_any_move: bool
+    ) -> list[Task]:
+        asked = FactsToAnswer(self.moves.asks, before_any_move)
+        return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
+
+    def _goes_of(self, things: FieldStore, seat: Seat) -> int:
+        goes: int = self._rules.goes_of(things, {ACTOR: seat})
+        return min(goes, 1 if self.moves.phase.activations == "once" else _MOST_GOES)
+
+    def _wait_for_or_skip(self, things: FieldStore, active: Seat, people: Collection[Seat]) -> bool:
+        """Deal with an active seat that is a person's or has no go left. Return False to wait for the person."""
+        if active in people:
+            self.tasks.append(("next go", active, None))
+            return False
+        # In a phase of one go each, play is not passed on from the last seat, so any skipped go is lost.
+        if self.moves.phase.activations != "once" or still_to_go(things):
+            self.tasks += [("next go", active, None), ("pass play", active, None)]
+        return True
+
+    def _not_yet_done(
+        self, tasks: list[Task], progress: PhaseProgress, people: Collection[Seat]
+    ) -> list[Task]:
+        """Return a whole phase's tasks without what the history shows to have been done already."""
+        if not self.moves.phase.activations:
+            moved = progress.seats_that_moved.difference(people)
+            return [task for task in tasks if task[0] not in ("last move", "must") or task[1] not in moved]
+        if progress.goes_finished or progress.attempts_in_this_go:  # a move may have put a fact at its start
+            return [
+                ("facts", task[1], task[2]._replace(before_any_move=False)) if task[0] == "facts" else task
+                for task in tasks
+            ]
+        return tasks
+
+    def _follow_the_seats(self, game: Game, people: Collection[Seat]) -> None:
+        """Drop the tasks of seats that are no longer a bot's, and add those of seats that have become one."""
+        things, (were_living, were_people) = game.state.things, self._planned_for
+        of_game = things[GAME]
+        living, _ = self._planned_for = of_game["living"], people
+        taken_over = set(people).difference(were_people)
+        self.tasks = [
+            task
+            for task in self.tasks
+            if task[1] is None
+            or task[0] == "next go"
+            or (task[1] in of_game["players"] and not (task[1] in taken_over and self._is_for_a_bot(task)))
+        ]
+        newcomers = [seat for seat in living if seat not in were_living]
+        if new_bots := {seat for seat in living if seat not in people and seat in (*newcomers, *were_people)}:
+            progress = progress_in_this_phase(game)
+            tasks = self._not_yet_done(self._all_tasks(things, people), progress, people)
+            added: list[Task] = [task for task in tasks if task[1] in new_bots and task not in self.tasks]
+            if self.moves.phase.activations and not any(task[0] == "next go" for task in self.tasks):
+                added.append(_FIRST_GO)
+            self.tasks[1:1] = added
+            for seat in new_bots if self.goes_left else ():
+                self.goes_left[seat] = self._goes_of(things, seat) - progress.goes_finished[seat]
+        if of_game["turn"]:
+            asked = FactsToAnswer(self._rules.modelled_facts, before_any_move=False)
+            self.tasks += [("facts", seat, asked) for seat in newcomers]
+
+    def _is_for_a_bot(self, task: Task) -> bool:
+        """Say whether a task is dropped when a person takes its seat. Other tasks check that as they run."""
+        return task[0] in ("move", "pass play") or (task[0] == "facts" and task[2].facts is self.moves.asks)
+
+
+@lru_cache(maxsize=1024)
+def _tasks_of_go(
+    moves: PhaseMoves, seat: Seat, actions: int, passes_play: bool, active: Seat | None
+) -> tuple[Task, ...]:
+    """Return the stack of tasks for a bot's go: its actions, its compulsory moves, and then the next go."""
+    tasks: list[Task] = [("next go", seat, None)]
+    if passes_play:
+        tasks.append(("pass play", active, None))
+    tasks += [("must", seat, finder) for finder in reversed(moves.compulsory)]
+    for action in reversed(range(min(actions, _MOST_ACTIONS))):
+        tasks.append(("move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True, repeats=action > 0)))
+    return tuple(tasks)
+
+
+@lru_cache(maxsize=4096)
+def _tasks_outside_goes(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ...]:
+    """Return the stack of tasks for every seat's compulsory moves, if there are no goes, and its last move."""
+    tasks: list[Task] = []
+    if moves.at_the_end:
+        tasks += [("last move", seat, MovePrompt(seat, moves.at_the_end, True)) for seat in reversed(order)]
+    if not moves.phase.activations:
+        tasks += [("must", seat, finder) for seat in reversed(order) for finder in reversed(moves.compulsory)]
+    return tuple(tasks)
+
+
+def begins_a_phase(past: HistoryEntry) -> bool:
+    """Say whether a step entered a phase. It may be the same phase again, as after a repeat or a new deal."""
+    return any(
+        isinstance(event, FieldSet) and (event.thing, event.field) == (GAME, "phase")
+        for move in past.step.moves
+        for event in move.events
+    )
+
+
+def steps_of_this_phase(game: Game) -> Sequence[HistoryEntry]:
+    """Return the steps since the present phase was entered, the latest first."""
+    return [*takewhile(lambda past: not begins_a_phase(past), reversed(game.done))]
+
+
+def progress_in_this_phase(game: Game) -> PhaseProgress:
+    """Read from a game's history what each seat has done since the present phase was entered."""
+    steps = steps_of_this_phase(game)
+    goes = Counter(
+        past.before.things[GAME]["active"] for past in steps if past.step.moves[-1].action == "done"
+    )
+    this_go = takewhile(lambda past: past.step.moves[-1].action != "done", steps)
+    movers = {seat for past in steps for move in past.step.moves if (seat := move.args.get(ACTOR))}
+    attempts = sum(past.step.label == ATTEMPT for past in this_go)
+    return PhaseProgress(goes, game.state.things[GAME]["active"], attempts, movers)

@@ -1,0 +1,113 @@
+"""The interface between a running game and its bots: a `Bot` is given a `Prompt`, and returns a `Decision`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from random import Random
+from typing import NamedTuple, Protocol, TypeAlias
+
+from gm_assist.autoplay.legal_moves import Cache, ChoiceFinder, LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.orders import LegalOrderFinder, OrderId
+from gm_assist.autoplay.phase_moves import AutoplayRules
+from gm_assist.autoplay.reactions import CardOffer
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.run.game import Game
+from gm_assist.scenario.field_store import PieceId, Seat
+
+
+@dataclass(slots=True)
+class Prompt:
+    """A request that a player make a choice. Each finder lists the legal choices of one kind."""
+
+    seat: Seat
+    finders: Sequence[ChoiceFinder]
+    may_pass: bool = False
+
+
+@dataclass(slots=True)
+class MovePrompt(Prompt):
+    """A request that a player make a move, or pass if that is allowed."""
+
+    finders: Sequence[LegalMoveFinder]
+    repeats: bool = False
+    """True if the player has been offered these same moves already, for an earlier action of this go."""
+
+
+@dataclass(slots=True)
+class CardPrompt(MovePrompt):
+    """A request that a player play one of their reaction cards on a miniature's order, or pass."""
+
+    finders: Sequence[CardOffer]
+
+
+@dataclass(slots=True)
+class OrderPrompt(Prompt):
+    """A request that a player give an order to one of their miniatures, or have it hold its position."""
+
+    finders: Sequence[LegalOrderFinder]
+    ruled_out: frozenset[OrderId] = frozenset()
+    """The orders that a person has called impossible on the real table, which must not be given again."""
+
+
+@dataclass(slots=True)
+class DeploymentPrompt(Prompt):
+    """An invitation to a player to move their miniatures within their zones, once the app has deployed them."""
+
+
+class HoldPosition(NamedTuple):
+    """The decision that a miniature does nothing more in its activation."""
+
+    miniature: PieceId
+
+
+class Redeployment(NamedTuple):
+    """The decision to move a player's miniatures to other places in their deployment zones."""
+
+    seat: Seat
+    commands: tuple[Command, ...]
+
+
+class NoMove(Enum):
+    """The reason that a bot made no move: it chose to pass, or it had nothing legal to do."""
+
+    PASSED = auto()
+    NOTHING_LEGAL = auto()
+
+
+Decision: TypeAlias = MoveChoice | HoldPosition | Redeployment | NoMove
+"""A bot's answer to a prompt. An order for a miniature is a kind of `MoveChoice`."""
+
+
+class RolloutResult(NamedTuple):
+    """An imagined game that a search has played forward, with the number of steps that this took."""
+
+    game: Game
+    steps: int
+
+
+class BotSituation(Protocol):
+    """What a bot is given, besides a prompt, to make a choice by. The bot must not change the game."""
+
+    game: Game
+    """The whole game, secrets included. A bot may read only what its own player can see."""
+    rules: AutoplayRules
+    odds: Mapping[str, float]
+    """The probability of success, from 0 to 1, for each of the model's named odds."""
+    rng: Random
+    state_cache: Cache
+    """A place for results that hold until the game next changes. It is emptied then."""
+    phase_cache: Cache
+    """A place for results that hold for the rest of the phase. It is also emptied when a person steps in."""
+
+    def roll_out(
+        self, world: Game, seed: int, first: Decision, bot: "Bot", until_turn: int | None
+    ) -> RolloutResult:
+        """Play a copy of `world` on from this point, with one bot in every seat, and return the result.
+
+        The `first` decision is carried out first; if its failure would change nothing, it succeeds. Play stops
+        at the start of `until_turn`, or else at the game's end.
+        """
+
+
+Bot: TypeAlias = Callable[[BotSituation, Prompt], Decision]
+"""A player run by the computer: a function that answers a prompt with a decision."""

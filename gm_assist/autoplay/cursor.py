@@ -1,0 +1,406 @@
+"""The cursor of automatic play, which says whose choice is next and carries out what is chosen.
+
+A simulation, a search's rollout and a live game all run on this one class. They differ only in what they pass
+in: a resolver, which settles attempts, and for a live game the people who follow it.
+"""
+
+import copy
+from collections.abc import Collection, Iterator, Mapping
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from gm_assist.autoplay.activation import ActivationPause, MiniatureActivation, OrderOutcome, compulsory_move
+from gm_assist.autoplay.agenda import LEAVE, OWED, PhaseAgenda
+from gm_assist.autoplay.audience import AnnouncedAttempt, LiveAudience, announce, is_announced
+from gm_assist.autoplay.choices import (
+    Bot,
+    CardPrompt,
+    Decision,
+    DeploymentPrompt,
+    HoldPosition,
+    MovePrompt,
+    NoMove,
+    Prompt,
+    Redeployment,
+    RolloutResult,
+)
+from gm_assist.autoplay.fact_answers import answer_facts, facts_answered_in_this_deal
+from gm_assist.autoplay.forces import has_to_muster, muster_commands
+from gm_assist.autoplay.legal_moves import Cache, MoveChoice
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import PhaseMoves, autoplay_rules, orders_of
+from gm_assist.autoplay.proxies import as_proxy
+from gm_assist.autoplay.reactions import CardOffer
+from gm_assist.autoplay.resolvers import AUTOMATIC, AttemptResolver
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.private_fields import NEWS
+from gm_assist.engine.rules.action import NEXT, Command
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.playout import Playout
+from gm_assist.engine.run.turns import activation_order, still_to_go
+from gm_assist.errors import RuleFault
+from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE, READY, acting, can_act
+from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
+
+MOST_STEPS = 20_000
+"""The number of steps after which a simulated game that has not ended is reported as stuck."""
+_PASS_PLAY = Command("done", {})
+
+AutomaticStep: TypeAlias = Command | MoveChoice | OrderOutcome
+"""A step that nobody has to choose: the app's own command, a compulsory move, or the result of an order."""
+
+
+class GameLength(NamedTuple):
+    """How long an automatic game was: its steps, and how many of them were a choice that a bot really had."""
+
+    steps: int
+    decisions: int
+
+
+class AutoplayCursor:
+    """The place that automatic play has reached in a game: it says whose choice is next, and carries it out.
+
+    The cursor holds nothing secret but the cards that players are about to be offered. It can be copied, to
+    go back to the same place after an undo, or to play on from there in an imagined game.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        odds: Mapping[str, float],
+        rng: Random,
+        resolver: AttemptResolver = AUTOMATIC,
+        audience: LiveAudience | None = None,
+    ) -> None:
+        """Start from wherever the game stands. `odds` gives each of the model's chances, from 0 to 1.
+
+        With an audience, the cursor leaves people's choices to them, and the end of each phase too.
+        """
+        self.game, self.odds, self.rng, self.resolver, self.audience = game, odds, rng, resolver, audience
+        self.rules = autoplay_rules(game.book, bool(MODE.of(game.state.things[GAME])))
+        self.state_cache: Cache = {}
+        self.phase_cache: Cache = {}
+        self.activation: MiniatureActivation | None = None
+        self.attempt: AnnouncedAttempt | None = None
+        """A bot's attempt that waits for a person to say how it went. Until then there is no next step."""
+        self._agenda: PhaseAgenda | None = None
+        self._facts_answered = facts_answered_in_this_deal(game) if audience else set()
+        self._news_answered: dict[Seat, int] = {}
+        """How much secret news each bot had been given when it was last asked to reply."""
+        self._asked_at: dict[tuple[str | None, Seat], int] = {}
+        """The game's serial number when each bot was last asked for an owed action, or under None to deploy."""
+        self._nothing_urgent_at = -1
+        """The game's serial number when no owed choice or reply was last found to be due."""
+        self._no_reply_due_at: object = None
+        """The game's news stamp and its living players when no reply was last found to be due."""
+
+    @property
+    def people(self) -> Collection[Seat]:
+        return self.audience.people if self.audience else ()
+
+    def copy(self, game: Game, rng: Random) -> "AutoplayCursor":
+        """Return a cursor at the same place in the given game, which can go on without affecting this one."""
+        other = copy.copy(self)
+        other.game, other.rng, other.state_cache, other.phase_cache = game, rng, {}, {}
+        other._agenda, other.activation = self._agenda and self._agenda.copy(), copy.copy(self.activation)
+        other._facts_answered = {*self._facts_answered}
+        other._news_answered, other._asked_at = {**self._news_answered}, {**self._asked_at}
+        other._nothing_urgent_at, other._no_reply_due_at = -1, None
+        return other
+
+    # Whose choice is next
+
+    def next_step(self) -> Prompt | AutomaticStep | None:
+        """Move on to the next step and return it. Return None if the game is over or waits for a person."""
+        return None if self.attempt else next(self._steps(), None)
+
+    def agenda(self) -> PhaseAgenda | None:
+        """Return the agenda of the phase that the game is in, made afresh for a new phase. None once it is over."""
+        of_game, agenda = self.game.state.things[GAME], self._agenda
+        if agenda and agenda.turn == of_game["turn"] and agenda.moves.phase.id == of_game["phase"]:
+            return agenda
+        if (moves := self.rules.phases.get(of_game["phase"])) is None:
+            return None
+        self.activation, self.phase_cache = None, {}
+        self._agenda = PhaseAgenda(self.rules, moves, self.game, self.people, self.audience is not None)
+        return self._agenda
+
+    def _steps(self) -> Iterator[Prompt | AutomaticStep]:
+        """Yield one step after another. Each must be dealt with before the next is asked for.
+
+        The place is kept in the cursor and not in this generator, so the generator can be dropped at any time.
+        """
+        game, people = self.game, self.people
+        while agenda := self.agenda():
+            things, moves, serial = game.state.things, agenda.moves, game.serial
+            if self._nothing_urgent_at != serial:
+                self.state_cache.clear()
+                if (moves.owed or moves.replies) and (urgent := self._urgent_step(agenda, things)):
+                    yield urgent
+                    continue
+                self._nothing_urgent_at = serial
+            tasks: list[Any] = agenda.tasks  # the types of a task's parts depend on its kind
+            while game.serial == serial:
+                if self.activation:
+                    step = self.activation.next_step(self, self.resolver, self.audience)
+                    if not isinstance(step, ActivationPause):
+                        yield step
+                        continue
+                    if step is ActivationPause.WAITING:
+                        return
+                    self.activation = None
+                kind, seat, detail = tasks.pop()
+                if kind == "move" or kind == "last move":
+                    if not (things[seat]["out"] or seat in people):
+                        yield detail
+                elif kind == "next go":
+                    if self.rules.table:
+                        goes_on = self._line_up_activation(agenda, things)
+                    else:
+                        goes_on = agenda.line_up_next_go(things, seat, people)
+                    if not goes_on:
+                        return
+                elif kind == "must":
+                    is_for_real_dice = (
+                        detail.odds and agenda.goes_left and not self.resolver.rolls_compulsory_moves
+                    )
+                    if not is_for_real_dice and (move := compulsory_move(self, detail, seat, people)):
+                        yield move
+                elif kind == "leave":
+                    if people:
+                        tasks += [LEAVE, OWED]
+                        return
+                    yield self._leave_the_phase(agenda, things)
+                    break
+                elif kind == "owed":
+                    if owed := self._owed_step(moves, things, chance_only=detail):
+                        tasks.append((kind, seat, detail))
+                        if people and detail:  # people roll the dice that the phase begins with
+                            return
+                        yield owed
+                elif kind == "pass play":
+                    if things[GAME]["active"] == seat and self._needs_passing_on(agenda, things):
+                        yield _PASS_PLAY
+                elif kind == "facts":
+                    answered, for_a_bot = self._facts_answered, seat not in people
+                    if answers := answer_facts(game, seat, detail, self.rng, answered, for_a_bot=for_a_bot):
+                        yield answers
+                elif kind == "command":
+                    yield detail
+                elif kind == "muster" and seat not in people and has_to_muster(game.book, things, seat):
+                    tasks += [
+                        ("command", seat, one) for one in muster_commands(game.book, things, seat)[::-1]
+                    ]
+
+    def _urgent_step(self, agenda: PhaseAgenda, things: FieldStore) -> Prompt | Command | None:
+        """Return what must come before the next task: a choice that a go has opened, or a bot's reply to news."""
+        moves = agenda.moves
+        if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, chance_only=False)):
+            return owed
+        living = things[GAME]["living"]
+        if moves.replies and (now := (self.game.news_stamp(), living)) != self._no_reply_due_at:
+            for seat in living:
+                news = things[seat].get(NEWS.key, 0)
+                if news != self._news_answered.get(seat, 0) and seat not in self.people:
+                    self._news_answered[seat] = news
+                    return MovePrompt(seat, moves.replies)
+            self._no_reply_due_at = now
+        return None
+
+    def _owed_step(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Prompt | Command | None:
+        """Return the step that settles the first open choice which is the app's or a bot's, or None."""
+        people = self.people
+        for action, finders, open_choices, check in moves.owed:
+            if finders and chance_only:
+                continue
+            for args in open_choices(things):
+                if check(things, args):
+                    continue
+                if not finders:
+                    if chance_only or not people:
+                        return Command(action.name, args)
+                elif people and (pile := self.rules.piles_by_entry.get(action.name)):
+                    # With real cards, a bot draws from what is left once the people have entered theirs.
+                    if (waiting := pile.waiting(things)) and set(waiting).isdisjoint(people):
+                        return Command(action.name, {**args, "card": self.rng.choice(pile.left(things))})
+                elif args or not people or things[GAME]["order"]:
+                    seat = args.get(ACTOR) or next(iter(activation_order(things)), Seat(1))
+                    # A bot that was asked in this same state has found no legal way.
+                    if seat not in people and self._asked_at.get((action.name, seat)) != self.game.serial:
+                        self._asked_at[action.name, seat] = self.game.serial
+                        return MovePrompt(seat, finders)
+        table = self.rules.table
+        if table and not chance_only and moves.phase.id == table.spec.deploy_in and DEPLOYED.of(things[GAME]):
+            for seat in things[GAME]["living"]:
+                if seat not in people and (None, seat) not in self._asked_at:
+                    self._asked_at[None, seat] = self.game.serial
+                    return DeploymentPrompt(seat, ())
+        return None
+
+    def _line_up_activation(self, agenda: PhaseAgenda, things: FieldStore) -> bool:
+        """Begin the active player's next activation on a table, if any. Return False if that is a person's."""
+        of_game, people, is_acting = things[GAME], self.people, acting(things)
+        # With real miniatures, the model does not know how many activations a person has left.
+        unknown = people if people and MODE.of(of_game) != "screen" else ()
+        if (active := of_game["active"]) is None:
+            return True
+        ready = READY.of(things[active])
+        if not (
+            is_acting or any(READY.of(things[seat]) for seat in of_game["living"] if seat not in unknown)
+        ):
+            return True
+        agenda.goes_left = {active: 1}
+        agenda.tasks.append(("next go", active, None))
+        if not (is_acting or ready or active in unknown):
+            agenda.tasks.append(("command", active, _PASS_PLAY))
+        elif active not in people:
+            self.activation = MiniatureActivation(
+                orders_of(self.game.book), active, len(ready), True, compulsory=agenda.moves.compulsory
+            )
+        elif self.resolver.waits_for_people or active in unknown:
+            return False
+        else:
+            self.end_activation(can_act(things, active)[0])
+        return True
+
+    def _needs_passing_on(self, agenda: PhaseAgenda, things: FieldStore) -> bool:
+        """Say whether a go that has ended needs the command that passes play to the next player."""
+        if agenda.shows_active_player:
+            is_one_round = agenda.moves.phase.activations == "once"
+            return not (is_one_round and things[GAME]["active"] and not still_to_go(things))
+        if (resets := self.state_cache.get("has fields to reset")) is None:
+            resets = self.state_cache["has fields to reset"] = self.rules.has_fields_to_reset(things)
+        return bool(resets)
+
+    def _leave_the_phase(self, agenda: PhaseAgenda, things: FieldStore) -> Command:
+        """Return the command to go on. A game with no last turn is first told to end after the model's last."""
+        book = self.game.book
+        is_late = agenda.turn >= self.rules.model.spec.turns and agenda.moves.phase.stage == "turn"
+        if is_late and book.schedule.last_turn(things) is None:
+            agenda.tasks.append(LEAVE)
+            return Command(builtin_action_name("last-turn", book.scenario), {})
+        self._agenda = None  # the next phase may be this same one again
+        return NEXT
+
+    # Carrying steps out
+
+    def carry_out(self, step: Decision | AutomaticStep) -> None:
+        """Carry out a bot's decision, or a step that `next_step` gave and that nobody has to choose."""
+        activation = self.activation
+        if isinstance(step, MiniatureOrder):
+            self._activation_of(step.seat).declare(self, step)
+        elif isinstance(step, MoveChoice):
+            if activation and isinstance(step.finder, CardOffer):
+                activation.play_card(self.game, step.finder.card._replace(preface=step.preface))
+            else:
+                self._make_move(step)
+        elif isinstance(step, Command):  # the model's answers to facts can be random
+            self.game.play(step, by_chance=self.audience is not None and step.action == "set")
+        elif isinstance(step, Redeployment):
+            self.game.play(*step.commands, by_chance=self.audience is not None)
+        elif activation and isinstance(step, OrderOutcome):
+            activation.carry_out(self, step, self.people)
+        elif activation and isinstance(step, HoldPosition):
+            activation.holding = step.miniature
+
+    def settle_attempt(self, success: bool | None = None) -> None:
+        """Finish the attempt that waits. With None the resolver is asked, and may leave it waiting."""
+        attempt = self.attempt
+        assert attempt is not None
+        if success is None:
+            success = self.resolver.resolve_attempt(self, attempt.percent / 100)
+        if success is not None:
+            self.attempt = None
+            attempt.play(self.game, success=success, by_chance=True)
+
+    def end_activation(self, miniature: PieceId) -> None:
+        """Line up the end of the activation of a person's miniature, with any rolls that the app makes then."""
+        activation = self._activation_of(self.game.state.things[miniature]["owner"])
+        activation.holding = miniature
+        activation.compulsory = self.rules.phases[self.game.state.things[GAME]["phase"]].compulsory
+
+    def _activation_of(self, seat: Seat) -> MiniatureActivation:
+        """Return the activation in which a seat gives an order, beginning a new one if the seat is a person's."""
+        if self.activation is None or seat in self.people:
+            self.agenda()
+            self.activation = MiniatureActivation(orders_of(self.game.book), seat)
+        return self.activation
+
+    def _make_move(self, choice: MoveChoice) -> None:
+        game, odds = self.game, choice.finder.odds
+        if self.audience is None:
+            success = odds is None or self.resolver.resolve_attempt(self, self.odds[odds])
+            if success or choice.finder.move.otherwise:
+                game.play(*choice.commands(game.state.things, success=bool(success)))
+        elif is_announced(game, choice):
+            self.attempt = announce(game, choice, by_a_bot=True)
+            self.settle_attempt()
+        else:
+            success = odds is None or AUTOMATIC.resolve_attempt(self, self.odds[odds])
+            if commands := choice.commands(game.state.things, success=success):
+                # To people, a bot's choice is the app's chance, so undoing it leaves a line in the log.
+                game.play(*choice.preface, *(as_proxy(game, one) for one in commands), by_chance=True)
+
+    # Playing on without people
+
+    def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> GameLength:
+        """Play the game to its end, or to the start of a turn, with a bot for each seat."""
+        game, steps, decisions = self.game, 0, 0
+        step: Prompt | AutomaticStep | Decision
+        for steps, step in enumerate(islice(self._steps(), MOST_STEPS), 1):
+            if isinstance(step, Prompt):
+                step = bots[step.seat](self, step)
+                decisions += step is not NoMove.NOTHING_LEGAL
+            self.carry_out(step)
+            if until_turn and game.state.things[GAME]["turn"] >= until_turn:
+                break
+        if steps == MOST_STEPS:
+            raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
+        return GameLength(steps, decisions)
+
+    def roll_out(
+        self, world: Game, seed: int, first: Decision, bot: Bot, until_turn: int | None
+    ) -> RolloutResult:
+        """Play a copy of `world` on from this point, as `BotSituation.roll_out` describes."""
+        game = Playout(world, seed)
+        cursor = self.copy(game, Random(seed))
+        cursor.resolver, cursor.audience, cursor.attempt = AUTOMATIC, None, None
+        if cursor.activation:  # the cards that others are about to be offered would tell of their hands
+            cursor.activation.card_prompts, cursor.activation.shown_cards = (), None
+        if isinstance(first, MoveChoice) and first.finder.odds and not first.finder.move.otherwise:
+            game.play(*first.commands(game.state.things, success=True))
+        else:
+            cursor.carry_out(first)
+        bots = dict.fromkeys(game.state.things[GAME]["players"], bot)
+        return RolloutResult(game, 1 + cursor.play_out(bots, until_turn).steps)
+
+    # Keeping up with what people do to a live game
+
+    def review(self) -> None:
+        """Bring the cursor into line with a game that people have changed, or whose audience has changed."""
+        self.state_cache, self.phase_cache = {}, {}
+        self._nothing_urgent_at, self._no_reply_due_at = -1, None
+        if self._agenda:
+            self._agenda.review(self.game, self.people)
+        if self.activation:
+            self.activation.review(self.game, self.people)
+
+    def forget_the_phase(self) -> None:
+        """Drop all that was left to do, because a phase has been entered. It may be the same phase again."""
+        self._agenda = self.activation = self.attempt = None
+
+    def skip_to_the_end_of_the_phase(self) -> None:
+        """Drop every optional move that is left in the phase. On screen, no miniature loses its activation."""
+        self.attempt = None
+        if agenda := self.agenda():
+            is_on_screen = MODE.of(self.game.state.things[GAME]) == "screen"
+            if not (is_on_screen and (table := self.rules.table) and agenda.moves.phase.id in table.phases):
+                self.activation = None
+                agenda.skip_to_the_end()
+
+    @property
+    def shown_cards(self) -> CardPrompt | None:
+        """The reaction cards that a person is being offered, while play waits for their answer."""
+        return self.activation.shown_cards if self.activation else None

@@ -1,0 +1,383 @@
+"""Runs the bots of a game that people are playing or watching, a step at a time, whatever people do meanwhile."""
+
+import copy
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from random import Random
+from typing import Protocol
+
+from gm_assist.autoplay.activation import MiniatureActivation, OrderOutcome
+from gm_assist.autoplay.agenda import begins_a_phase, steps_of_this_phase
+from gm_assist.autoplay.audience import AnnouncedAttempt, LiveAudience, announce
+from gm_assist.autoplay.choices import (
+    Bot,
+    BotSituation,
+    CardPrompt,
+    Decision,
+    MovePrompt,
+    OrderPrompt,
+    Prompt,
+    Redeployment,
+)
+from gm_assist.autoplay.cursor import AutomaticStep, AutoplayCursor
+from gm_assist.autoplay.legal_moves import LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.models import model_of
+from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, ReactionCard
+from gm_assist.autoplay.orders import MiniatureOrder
+from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
+from gm_assist.autoplay.proxies import has_real_hands, proxy_hand, with_hand
+from gm_assist.autoplay.resolvers import AUTOMATIC, AskAPersonResolver, AttemptResolver
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.model.records import ATTEMPT, HistoryEntry
+from gm_assist.engine.model.state import State
+from gm_assist.engine.rules.action import Command
+from gm_assist.engine.rules.check import refusal_reason
+from gm_assist.engine.rules.rulebook import builtin_action_name
+from gm_assist.engine.run.game import Game
+from gm_assist.errors import Illegal
+from gm_assist.mechanics.miniatures.store import MODE, acting, can_act
+from gm_assist.scenario.field_store import GAME, PieceId, Seat
+
+_MOST_ATTEMPTS_LISTED = 30
+"""How many sets of arguments are listed for each kind of move, in a person's menu of attempts."""
+
+
+class SeatedBots(Protocol):
+    """What a live game needs from its bots: the bot that answers each prompt, and a bot's reasons for a move."""
+
+    def bot_for(self, prompt: Prompt) -> Bot:
+        """Return the bot that is to answer a prompt. It may then be called in another thread."""
+
+    def reasons_for(
+        self, situation: BotSituation, decision: MoveChoice | Redeployment
+    ) -> tuple[Command, ...]:
+        """Return the commands that log a bot's reasons for a decision, which may be none."""
+
+
+class LiveGame:
+    """A game that people play or watch, in which bots take some of the seats and move one step at a time.
+
+    People can change the game between any two calls: they undo, correct, change the seats or deal again. So
+    everything here reads the cursor through `cursor`, which first brings it into line with the game.
+    """
+
+    def __init__(self, game: Game, bots: SeatedBots) -> None:
+        self.game, self._bots = game, bots
+        self.resolver: AttemptResolver | None = None
+        """A resolver that stands in for the usual one of this way to play, as while people only watch."""
+        self._cursor = self._new_cursor()
+        self._before_the_choice: AutoplayCursor | None = None
+        """The cursor as it was before the bot's present thought or attempt, in case that has to be dropped."""
+        self._checkpoints: dict[int, tuple[State, AutoplayCursor]] = {}
+        """By number of steps: the state that the game reached, and the cursor then, for undo and redo."""
+        self._seen_state: State | None = None
+        self._seen_steps = 0
+        self._seen_bots: Mapping[Seat, str] = {}
+        self._attempted_by: dict[int, Seat] = {}
+        """Whose attempt each step was, by the step's serial number."""
+        self._last_attempt_was_rolled = False
+
+    @property
+    def cursor(self) -> AutoplayCursor:
+        """The game's cursor, brought up to date with whatever people have done since it was last read."""
+        self._catch_up()
+        self._cursor.resolver = self.resolver or self._usual_resolver()
+        return self._cursor
+
+    # The bots' steps
+
+    def has_more(self) -> bool:
+        """Say whether the app or a bot still has a step to take. It does not tell whether a bot has a move."""
+        cursor = self.cursor
+        if cursor.attempt:
+            return True
+        if not (cursor.rules.table or self.game.settings.bots):
+            return False
+        ahead = self._copy(cursor)
+        return bool(ahead.next_step() or (ahead.shown_cards and not cursor.shown_cards))
+
+    def step(self) -> None:
+        """Take one step of the app's or a bot's. A move with odds may be left waiting as the `attempt`."""
+        if think := self.begin_step():
+            self.end_step(think())
+
+    def begin_step(self) -> Callable[[], Decision] | None:
+        """Take one step, unless a bot has to think. Then return its thinking, whose result `end_step` takes.
+
+        The thinking works on copies, so it can run in another thread.
+        """
+        cursor = self.cursor
+        if cursor.attempt:
+            cursor.settle_attempt()
+        else:
+            self._before_the_choice = self._copy(cursor)
+            step = cursor.next_step()
+            if isinstance(step, CardPrompt):  # it is answered at once: a pause would tell of the bot's hand
+                cursor.carry_out(self._with_reasons(self._bots.bot_for(step)(cursor, step)))
+            elif isinstance(step, Prompt):
+                return partial(self._bots.bot_for(step), self._situation_for_thinking(step.seat), step)
+            elif step:
+                cursor.carry_out(step)
+        self._close_the_choice()
+        return None
+
+    def end_step(self, decision: Decision) -> None:
+        """Carry out a bot's decision. If the game has changed meanwhile, the bot is asked again later."""
+        cursor = self.cursor
+        if self._before_the_choice:
+            cursor.carry_out(self._with_reasons(decision))
+            self._close_the_choice()
+
+    def skip_to_the_end_of_the_phase(self) -> None:
+        """Have the bots make only the choices that the phase cannot end without, and any activations on screen."""
+        self.cursor.skip_to_the_end_of_the_phase()
+        self._before_the_choice = None
+
+    def _close_the_choice(self) -> None:
+        """Take note of a step that has been made. Only an attempt that waits can still be taken back."""
+        if self._cursor.attempt is None:
+            self._before_the_choice = None
+        self._catch_up()
+
+    def _situation_for_thinking(self, seat: Seat) -> BotSituation:
+        """Return copies of the game and the cursor for a bot to think with, holding any proxy cards."""
+        game = copy.copy(self.game)
+        game.done = list(self.game.done)
+        if has_real_hands(game):
+            game = with_hand(game, seat, proxy_hand(game, seat))
+        situation = self._cursor.copy(game, Random(self._cursor.rng.getrandbits(64)))
+        situation.phase_cache = self._cursor.phase_cache  # any change to the game replaces the cursor's
+        return situation
+
+    def _with_reasons(self, decision: Decision) -> Decision:
+        if isinstance(decision, Redeployment):
+            reasons = self._bots.reasons_for(self._copy(self._cursor), decision)
+            return decision._replace(commands=reasons + decision.commands)
+        if isinstance(decision, MoveChoice) and not decision.finder.move.must:
+            decision.preface = self._bots.reasons_for(self._copy(self._cursor), decision)
+        return decision
+
+    # Attempts
+
+    @property
+    def attempt(self) -> AnnouncedAttempt | None:
+        """What a bot has announced that it tries, while that waits for a person to say how it went."""
+        return self.cursor.attempt
+
+    def resolve(self, attempt: AnnouncedAttempt, success: bool | None) -> None:
+        """Finish a bot's attempt or a person's own. With None for `success`, the app rolls for it."""
+        cursor = self.cursor
+        if attempt.by_a_bot and attempt is not cursor.attempt:
+            raise Illegal("The game has changed, and the bot no longer attempts that.")
+        self._last_attempt_was_rolled = success is None
+        if success is None:
+            success = AUTOMATIC.resolve_attempt(cursor, attempt.percent / 100)
+        if attempt.by_a_bot:
+            cursor.settle_attempt(success)
+            self._close_the_choice()
+        else:
+            attempt.play(self.game, success=success, by_chance=self._last_attempt_was_rolled)
+        self._attempted_by[self.game.serial] = attempt.choice.seat
+
+    def attempts_of(self, seat: Seat) -> list[AnnouncedAttempt]:
+        """List the moves with odds that a person can have the app roll. No secret shapes this public list."""
+        game, things, rules = self.game, self.game.state.things, self.cursor.rules
+        moves = rules.phases.get(things[GAME]["phase"])
+        if moves is None or (self._mode == "screen" and self._has_attempted(seat)):
+            return []
+        attempts, random = {}, Random(0).random
+        for finder in dict.fromkeys(
+            (*moves.in_a_go, *moves.at_the_end, *(() if rules.table else moves.compulsory))
+        ):
+            checks_secrets = finder.action and finder.action.secrecy.checks_secrets
+            if finder.odds and finder.move.can_be_listed_publicly and not checks_secrets:
+                public = LegalMoveFinder(finder.move.without_secrets(), game.book)
+                for args in public.find(things, seat, _MOST_ATTEMPTS_LISTED, random):
+                    attempt = announce(game, MoveChoice(public, args), by_a_bot=False)
+                    attempts[attempt.words] = attempt
+        return [attempts[words] for words in sorted(attempts)]
+
+    def _has_attempted(self, seat: Seat) -> bool:
+        """Say whether a person has had the one attempt outside their go that a phase on screen allows."""
+        attempts = (past for past in steps_of_this_phase(self.game) if past.step.label == ATTEMPT)
+        return any(self._attempted_by.get(past.serial, seat) == seat for past in attempts)
+
+    # People at a modelled table
+
+    @property
+    def declared_order(self) -> DeclaredOrder | None:
+        """The order that has been given to a miniature and not yet resolved, if there is one."""
+        return activation.declared if (activation := self.cursor.activation) else None
+
+    def awaits_an_order_result(self) -> bool:
+        """Say whether play waits for a person to say how the declared order went on the real table."""
+        return bool(self.declared_order) and not (self.cursor.shown_cards or self.has_more())
+
+    def spent_miniature(self) -> PieceId | None:
+        """Return the person's miniature that is activating, if it has no action points and nothing pending."""
+        things, cursor = self.game.state.things, self.cursor
+        if not (now := acting(things)) or now[1] or self.declared_order or cursor.shown_cards:
+            return None
+        return now[0] if things[now[0]]["owner"] in cursor.people else None
+
+    def give_order(self, order: MiniatureOrder) -> None:
+        """Declare a person's order. Bots play their cards on it at once, so that no pause tells who holds one."""
+        self.cursor.carry_out(order)
+        self._finish_the_order()
+
+    def end_activation(self, miniature: PieceId) -> None:
+        """End the activation of a person's miniature, with any rolls that the app makes then."""
+        self.cursor.end_activation(miniature)
+        while (now := self.cursor.activation) and now.is_ending(miniature, self.game.state.things):
+            if not self.has_more():
+                break
+            self.step()
+
+    def report_order_result(self, result: OrderResult | None) -> None:
+        """Carry out the declared order as a person says that it went. With None, it is measured and rolled."""
+        cursor, declared = self.cursor, self.declared_order
+        assert declared is not None
+        cursor.carry_out(OrderOutcome(result or AUTOMATIC.resolve_order(cursor, declared), result is None))
+        self._catch_up()
+
+    def rule_out_order(self) -> None:
+        """Withdraw the declared order as impossible on the real table, so that its player gives another."""
+        if (declared := self.declared_order) and declared.cards:
+            raise Illegal("A card has been played on it, so say how it went.")
+        self._activation.withdraw_order(impossible=True)
+
+    def play_card(self, card: ReactionCard | None, *, not_this_turn: bool = False) -> None:
+        """Answer the offer of reaction cards to a person, with a card or with None, perhaps for the whole turn."""
+        if not_this_turn and (shown := self.cursor.shown_cards):
+            turn, audience = self.game.state.things[GAME]["turn"], self._audience
+            muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
+            self._cursor.audience = audience._replace(muted_cards=audience.muted_cards | muted)
+        self._activation.play_card(self.game, card)
+        self._finish_the_order()
+
+    def _finish_the_order(self) -> None:
+        while (now := self.cursor.activation) and (now.declared or now.card_prompts) and self.has_more():
+            self.step()
+
+    @property
+    def _activation(self) -> MiniatureActivation:
+        if (activation := self.cursor.activation) is None:
+            raise Illegal("The game has changed, and that order is no longer in hand.")
+        return activation
+
+    # Hints
+
+    def prompt_for(self, seat: Seat) -> tuple[BotSituation, Prompt] | None:
+        """Return the choice that a person has now, as a bot in their seat would be given it, or else None.
+
+        Real cards, which the app cannot see, are left out of the situation.
+        """
+        game = with_hand(self.game, seat, ()) if has_real_hands(self.game) else self.game
+        situation, things = self.cursor.copy(game, Random(0)), game.state.things
+        if (agenda := situation.agenda()) is None or things[seat]["out"]:
+            return None
+        moves = agenda.moves
+        # A choice may be open in a phase before the one that it is due in.
+        due_later = (
+            owed for other in autoplay_rules(game.book, False).phases.values() for owed in other.owed
+        )
+        for action, finders, open_choices, check in (*moves.owed, *due_later):
+            if (
+                moves.phase.id in action.phases
+                and finders
+                and any(args.get(ACTOR) == seat and not check(things, args) for args in open_choices(things))
+            ):
+                return situation, MovePrompt(seat, finders)
+        if things[GAME]["active"] != seat:
+            return situation, MovePrompt(seat, moves.at_the_end, may_pass=True)
+        if situation.rules.table and can_act(things, seat):
+            return situation, OrderPrompt(seat, orders_of(game.book).finders)
+        return situation, MovePrompt(seat, moves.in_a_go, may_pass=True)
+
+    # Keeping up with the game
+
+    @property
+    def _mode(self) -> str | None:
+        return MODE.of(self.game.state.things[GAME])
+
+    @property
+    def _audience(self) -> LiveAudience:
+        return self._cursor.audience or LiveAudience()
+
+    def _usual_resolver(self) -> AttemptResolver:
+        if self._mode == "miniatures":
+            return AskAPersonResolver()
+        if self._mode == "screen" or self.game.settings.all_rolled:
+            return AUTOMATIC
+        # Someone who has the app roll the attempts has no miniatures to roll the compulsory moves with either.
+        return AskAPersonResolver(rolls_compulsory_moves=self._last_attempt_was_rolled)
+
+    def _new_cursor(self) -> AutoplayCursor:
+        """Return a cursor that knows only what the game itself shows, as after a resume."""
+        return AutoplayCursor(
+            self.game, model_of(self.game.book).chances(), Random(), audience=LiveAudience()
+        )
+
+    def _copy(self, cursor: AutoplayCursor) -> AutoplayCursor:
+        return cursor.copy(self.game, Random(0))
+
+    def _catch_up(self) -> None:
+        """Bring the cursor into line with the game as it now is, and keep a checkpoint of each new state."""
+        game, steps = self.game, len(self.game.done)
+        has_moved = game.state is not self._seen_state
+        if has_moved or game.settings.bots != self._seen_bots:
+            self._find_the_place()
+            people = frozenset(game.state.things[GAME]["players"]).difference(game.settings.bots)
+            self._cursor.audience = self._audience._replace(people=people)
+            self._cursor.review()
+            self._seen_state, self._seen_steps, self._seen_bots = game.state, steps, game.settings.bots
+            if has_moved:
+                self._checkpoints[steps] = game.state, self._before_the_choice or self._copy(self._cursor)
+            self._cursor.rng.seed(f"{game.seed}/{steps}")
+
+    def _find_the_place(self) -> None:
+        """Pick the cursor to go on with: the present one, one that was kept earlier, or a new one."""
+        game, steps = self.game, self._steps_since_last_seen()
+        state, kept = self._checkpoints.get(len(game.done), (None, None))
+        if game.state is not self._seen_state and kept and state is game.state:  # an undo or a redo
+            self._go_back_to(kept)
+        elif steps is None or any(map(_starts_afresh, steps)):
+            self._go_back_to(self._new_cursor())
+        elif any(map(begins_a_phase, steps)):
+            self._before_the_choice = None
+            self._cursor.forget_the_phase()
+        elif self._before_the_choice and not self._attempt_still_stands(steps):
+            self._go_back_to(self._before_the_choice)
+
+    def _steps_since_last_seen(self) -> Sequence[HistoryEntry] | None:
+        """Return the steps that lead from the state last seen to the present one, or None after an undo."""
+        steps = self.game.done[self._seen_steps :]
+        return steps if (steps[0].before if steps else self.game.state) is self._seen_state else None
+
+    def _go_back_to(self, cursor: AutoplayCursor) -> None:
+        self._cursor, self._before_the_choice = self._copy(cursor), None
+
+    def _attempt_still_stands(self, steps: Sequence[HistoryEntry]) -> bool:
+        """Say whether a bot's attempt is waiting, and can still be made after these steps of other people's."""
+        game, things, attempt = self.game, self.game.state.things, self._cursor.attempt
+        if (
+            not attempt
+            or attempt.choice.seat not in game.settings.bots
+            or any(map(_changes_who_is_in, steps))
+        ):
+            return False
+        correcting = builtin_action_name("correct", game.book.scenario)
+        if any(move.action == correcting for past in steps for move in past.step.moves):
+            return False  # whatever was corrected, so that what the bot does next tells nothing of a secret
+        commands = attempt.commands(game, success=True)
+        return not any(refusal_reason(game.book.actions[one.action], things, one.args) for one in commands)
+
+
+def _starts_afresh(past: HistoryEntry) -> bool:
+    """Say whether a step began a new deal, or changed the way to play."""
+    before, after = (MODE.of(state.things[GAME]) for state in (past.before, past.after))
+    return before != after or any(move.starts_again for move in past.step.moves)
+
+
+def _changes_who_is_in(past: HistoryEntry) -> bool:
+    return set(past.before.things[GAME]["living"]) != set(past.after.things[GAME]["living"])

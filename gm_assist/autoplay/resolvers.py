@@ -1,0 +1,72 @@
+"""Decides how an attempt or an order turns out: by rolling it, by measuring it, or by asking a person.
+
+A cursor is given one resolver. A simulation's always answers. A live game swaps its resolver when people
+start or stop watching the bots, or tell them to finish the phase.
+"""
+
+from abc import ABC, abstractmethod
+
+from gm_assist.autoplay.choices import BotSituation
+from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult
+
+
+class AttemptResolver(ABC):
+    """The base class of the objects that decide whether a bot's attempt or a miniature's order succeeds."""
+
+    rolls_compulsory_moves = True
+    """True if the app rolls the `must` moves of a go. Otherwise they are left to the dice on a real table."""
+    waits_for_people = True
+    """True if play stops for people's miniatures and reaction cards. Otherwise they hold and play no card."""
+
+    @abstractmethod
+    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool | None:
+        """Say whether an attempt with this probability succeeds, or return None to wait for a person."""
+
+    @abstractmethod
+    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult | None:
+        """Return how an order goes, or None to wait for a person."""
+
+
+class DiceResolver(AttemptResolver):
+    """Resolves every attempt and order by rolling against its chance, without looking at positions."""
+
+    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool:
+        return situation.rng.random() < chance
+
+    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult:
+        if not declared.order.finder.spec.odds:
+            return "done"
+        chance = declared.chance(situation.game.state.things, situation.odds, situation.rules.usual_odds)
+        return "done" if situation.rng.random() < chance else "failed"
+
+
+class MeasuringResolver(DiceResolver):
+    """Resolves an order by measuring on the map whether the miniature gets into range, and then rolling."""
+
+    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult:
+        if declared.falls_short(situation.game.state.things):
+            return "short"
+        return super().resolve_order(situation, declared)
+
+
+class NoWaitingResolver(MeasuringResolver):
+    """Measures and rolls everything and waits for no person, so that the bots can finish a phase at once."""
+
+    waits_for_people = False
+
+
+class AskAPersonResolver(AttemptResolver):
+    """Leaves every attempt and order open, until a person says how it went on the real table."""
+
+    def __init__(self, *, rolls_compulsory_moves: bool = False) -> None:
+        self.rolls_compulsory_moves = rolls_compulsory_moves
+
+    def resolve_attempt(self, situation: BotSituation, chance: float) -> None:
+        return None
+
+    def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> None:
+        return None
+
+
+AUTOMATIC = MeasuringResolver()
+"""The resolver of a game that the app settles by itself, with or without a table."""

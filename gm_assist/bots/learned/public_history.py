@@ -1,0 +1,132 @@
+"""Keeps track of what every player has been seen to do, from which the tactician infers secret roles."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from gm_assist.bots.learned.features import CueByValue, features_of
+from gm_assist.engine.arguments.param import ACTOR
+from gm_assist.engine.commands.seat_actions import REDEAL
+from gm_assist.engine.model.records import HistoryEntry
+from gm_assist.engine.rules.action import Action
+from gm_assist.engine.rules.rulebook import Rulebook, builtin_action_name
+from gm_assist.engine.run.game import Game
+from gm_assist.mechanics.ballots import BallotKey
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.scenario.field_store import Args, FieldStore, Seat
+
+
+class _PublicActionShape(NamedTuple):
+    """The names of the arguments of a public action that say who took it, against whom, and in what manner."""
+
+    doer: str | None
+    targets: tuple[str, ...]
+    manner: tuple[str, ...]
+    sealed: bool
+    """True for a ballot, which everyone is shown only as its phase ends."""
+
+
+def _shape_of(book: Rulebook, action: Action) -> _PublicActionShape | None:
+    """Return an action's shape, or None if the action could be hidden from anyone or is only for setting up."""
+    spec = book.scenario.actions[action.name]
+    ballot = BallotKey.of(spec).ballot
+    in_play = any(phase.id in action.phases for phase in book.schedule.stages["turn"])
+    if not in_play or (
+        (ballot.shown != "names") if ballot else (action.has_secret or spec.private != "False")
+    ):
+        return None
+    types = {name: kind.item or kind for name, kind in action.syntax.types.items()}
+    players = [name for name, kind in types.items() if kind.name == "player"]
+    doer = ACTOR if ACTOR in players else players[-1] if len(players) > 1 else None
+    manner = tuple(name for name, kind in types.items() if kind.members)
+    return _PublicActionShape(doer, tuple(name for name in players if name != doer), manner, bool(ballot))
+
+
+@lru_cache(maxsize=8)
+def _shapes(book: Rulebook) -> dict[str, _PublicActionShape]:
+    shapes = ((name, _shape_of(book, book.actions[name])) for name in book.scenario.actions)
+    return {name: shape for name, shape in shapes if shape and (shape.doer or shape.targets)}
+
+
+@lru_cache(maxsize=1024)
+def _did(deed: str) -> CueByValue:
+    return CueByValue(f"did {deed} to")
+
+
+class PublicHistory:
+    """A record of the public actions in one game's present deal: what each player did, and what was done to them."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._shapes, table = _shapes(book), book.registry.find(Tabletop)
+        self._trying = table.names["try"] if table else None
+        self._dealing_again = {
+            builtin_action_name(name, book.scenario) for name in ("join", "seats", "leave")
+        }
+        self._correcting, role = builtin_action_name("correct", book.scenario), features_of(book).role
+        self._role = role and role.name
+        self.did = defaultdict[Seat, list[tuple[CueByValue, Seat | None]]](list)
+        """For each player, their actions in order: each action's family of cues, and the player it was aimed at."""
+        self.suffered = defaultdict[Seat, dict[str, None]](dict)
+        """For each player, the cues for the actions that were aimed at them, as an ordered set."""
+        self._sealed: dict[tuple[str, Seat], Args] = {}
+        self._moves_read = 0
+        self._last_step: tuple[int, HistoryEntry] | None = None
+        """The last step that has been read, with its place in the game's history. It shows up an undo."""
+
+    def _forget(self) -> None:
+        self.did.clear()
+        self.suffered.clear()
+        self._sealed.clear()
+
+    def catch_up(self, game: Game) -> None:
+        """Bring the record up to date with the game, through any undo, correction or new deal."""
+        moves, things, done = game.moves_made(), game.state.things, game.done
+        if (last := self._last_step) and not (last[0] < len(done) and done[last[0]] is last[1]):  # an undo
+            self._forget()
+            self._moves_read = 0
+        self._last_step = (len(done) - 1, done[-1]) if done else None
+        for action, args in moves[self._moves_read :]:
+            if action == "next":
+                for (ballot, _), choice in self._sealed.items():
+                    self._note(ballot, choice)
+                self._sealed.clear()
+            elif action in self._dealing_again and args[REDEAL]:
+                self._forget()
+            elif action == self._correcting:  # a guess at a role that was then corrected proves nothing
+                for player in (thing for thing, field, _ in args["changes"] if field == self._role):
+                    self.suffered.pop(player, None)
+            elif action == self._trying:
+                self._note_an_order(things, args)
+            elif (shape := self._shapes.get(action)) and shape.sealed:
+                self._sealed[action, args[ACTOR]] = args
+            elif shape:
+                self._note(action, args)
+        self._moves_read = len(moves)
+
+    def name_of(self, action: str, args: Args) -> str:
+        """Return an action's name followed by each member of a set that it names, as in "guess outcast"."""
+        for name in shape.manner if (shape := self._shapes.get(action)) else ():
+            action += f" {args.get(name)}"
+        return action
+
+    def _note(self, action: str, args: Args) -> None:
+        shape = self._shapes[action]
+        deed = self.name_of(action, args)
+        targets = [*_players_in(args, shape.targets)]
+        for target in targets:
+            self.suffered[target][f"suffered {deed}"] = None
+        if shape.doer and args[shape.doer]:
+            self.did[args[shape.doer]] += [(_did(action), target) for target in targets] or [
+                (_did(deed), None)
+            ]
+
+    def _note_an_order(self, things: FieldStore, args: Args) -> None:
+        """Record a miniature's order, whether or not it succeeded, since a failure also shows what was meant."""
+        target = things[args["aim"]]["owner"] if isinstance(args["aim"], int) else None
+        self.did[things[args["miniature"]]["owner"]].append((_did(f"order {args['order']}"), target))
+
+
+def _players_in(args: Args, names: tuple[str, ...]) -> Iterator[Seat]:
+    for value in (args[name] for name in names):
+        yield from value if isinstance(value, tuple) else filter(None, [value])

@@ -1,0 +1,79 @@
+"""Says how well each player is doing: their result, their projected VP, and their lead over the others."""
+
+from gm_assist.engine.model.state import with_values
+from gm_assist.engine.model.viewers import Viewer
+from gm_assist.engine.run.game import Game
+from gm_assist.engine.run.judging import begin_transaction
+from gm_assist.mechanics.miniatures.measuring import measure_facts
+from gm_assist.mechanics.miniatures.rules import Tabletop
+from gm_assist.mechanics.miniatures.store import DEPLOYED, MODE
+from gm_assist.scenario.expressions.fields import OVER
+from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, ThingId
+
+
+def result_of(game: Game, seat: Seat) -> float:
+    """Return 1 if a player has won a finished game, and 0 if they lost. A draw is half of a fair share of 1."""
+    of_game = game.state.things[GAME]
+    return float(seat in of_game["winners"]) if of_game["winners"] else 0.5 / len(of_game["players"])
+
+
+def measured_now(game: Game) -> FieldStore:
+    """Return a game's fields as they would be if its facts were measured on the table right now."""
+    book, things = game.book, game.state.things
+    if DEPLOYED.of(things[GAME]) and (table := book.registry.find(Tabletop)) and table.measures:
+        trial = begin_transaction(book, game.state, 0, 0)
+        trial.for_people = False
+        measure_facts(table, book.facts.recordable, trial)
+        return trial.things
+    return things
+
+
+def as_last_measured(game: Game) -> FieldStore:
+    """Return a game's fields with each measured fact as it was when the rules last asked for that fact.
+
+    For people, the table is measured again after every activation. A tactician learned without that, so this
+    lets it read a live game just as it read its simulated ones.
+    """
+    things, phases = game.state.things, game.book.schedule.phases
+    table = game.book.registry.find(Tabletop) if game.done and MODE.of(things[GAME]) == "screen" else None
+    if table is None or not table.measures:
+        return things
+    values: dict[tuple[ThingId, str], FieldValue] = {}
+    earlier = [things, *(past.before.things for past in reversed(game.done))]
+    for field, _ in table.measures:
+        then = things
+        for before in earlier:
+            phase = phases.get(before[GAME]["phase"])
+            is_reset = field.spec and field.spec.resets and before[GAME]["turn"] != things[GAME]["turn"]
+            if is_reset or phase is None or not DEPLOYED.of(before[GAME]):
+                break
+            then = before
+            if phase.asks or phase.scoring:
+                break
+        seats = (seat for seat in things[GAME]["players"] if seat in then[GAME]["players"])
+        values |= {(seat, field.name): then[seat][field.name] for seat in seats}
+    return with_values(things, values)
+
+
+def projected_vp(game: Game, viewer: Viewer, things: FieldStore | None = None) -> dict[Seat, int]:
+    """Return each player's VP plus what a turn's scoring and the final scoring would add, as a viewer sees it.
+
+    `things` is the result of `measured_now`, for a caller that has it already.
+    """
+    book, of_game = game.book, game.state.things[GAME]
+    points = {seat: game.state.things[seat]["vp"] for seat in of_game["players"]}
+    if not (book.schedule.is_scored and of_game["turn"]) or of_game["phase"] == OVER:
+        return points
+    things = things or measured_now(game)
+    for phase in (*book.schedule.stages["turn"], *book.schedule.stages["closing"]):
+        for seat in points if phase.scoring else ():
+            awards = phase.scoring.preview(things, seat, viewer)[0] if phase.scoring else []
+            points[seat] += sum([award.points for award in awards])
+    return points
+
+
+def lead_in(points: dict[Seat, int], game: Game, seat: Seat) -> float:
+    """Return the lead of a player's team in points, over the midpoint of the others' best and their mean."""
+    team = game.book.field_rules.team_of(game.state.things, seat)
+    others = [score for other, score in points.items() if other not in team] or [0]
+    return sum(points[member] for member in team) / len(team) - (max(others) + sum(others) / len(others)) / 2

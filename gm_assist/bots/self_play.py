@@ -1,0 +1,176 @@
+"""Learns the tactician's weights by self-play, with a natural policy gradient.
+
+Each round plays some games, and fits the advantage of each choice (how much better than expected it turned
+out) to the cues that set it apart from the other options. Each round plays one step ahead of the weights, and
+a sure choice pays a small penalty, which keeps play mixed where a game calls for bluffing. A weight counts as
+far as its steps add up to more than luck. The result is the mean of the weights over the later rounds.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from gm_assist.autoplay.choices import BotSituation, Decision, NoMove, OrderPrompt, Prompt
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.legal_moves import MoveChoice
+from gm_assist.autoplay.models import model_of, open_for_bots
+from gm_assist.autoplay.resolvers import MeasuringResolver
+from gm_assist.bots.learned.fitting import (
+    RecordedDecision,
+    RecordedDraw,
+    SeatTrajectory,
+    WeightFitter,
+    padded,
+)
+from gm_assist.bots.learned.observation import SeatObservation, observe
+from gm_assist.bots.learned.scores import lead_in, measured_now, projected_vp, result_of
+from gm_assist.bots.learned.survey import ScoringSurvey
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.tactician import ChoiceTrace, Tactician
+from gm_assist.engine.model.viewers import REFEREE
+from gm_assist.engine.rules.rulebook import Rulebook
+from gm_assist.engine.run.playout import Playout
+from gm_assist.errors import GmError, Invalid
+from gm_assist.scenario.field_store import GAME, Seat
+
+MOST_GAMES, MOST_STEPS = 5000, 800_000
+"""The most games and the most steps in one run of learning, which stops at whichever comes first.
+
+A table that is played for VP gets a third of the steps, since the survey soon knows what orders are worth.
+"""
+ROUNDS = 60
+"""How many times the weights are updated in one run of learning."""
+
+
+def learn(
+    book: Rulebook,
+    model: str,
+    options: Mapping[str, str],
+    seed: int,
+    progress: Callable[[float], object] = float,
+) -> Weights:
+    """Do one run of self-play and return the learned weights. The same seed gives the same weights.
+
+    `progress` is called after each round, with the share of the work that is done.
+    """
+    seats, rng, fitter, survey = book.scenario.players, Random(seed), WeightFitter(), ScoringSurvey(book)
+    openings = []
+    for players in range(seats.min, seats.max + 1):
+        with suppress(Invalid):  # the options may rule a number of players out
+            openings.append(open_for_bots(book, players, options, model))
+    if not openings:
+        return {}
+    odds, later_weights = model_of(book).chances(), np.zeros(0)
+    most_steps = MOST_STEPS // 3 if model == "table" and book.schedule.is_scored else MOST_STEPS
+    for number in range(ROUNDS):
+        tactician = Tactician(fitter.named(fitter.weights + fitter.step, survey.means()), is_learning=True)
+        trajectories, games, steps = list[SeatTrajectory](), 0, 0
+        while games < MOST_GAMES // ROUNDS and steps < most_steps // ROUNDS:
+            # Half of the games have a full table, which is the hardest to learn and what is usually asked.
+            game = Playout(rng.choice(openings) if games % 2 else openings[-1], rng.getrandbits(96))
+            games += 1
+            survey.follow(game)
+            bot = RecordingBot(tactician)
+            try:
+                cursor = AutoplayCursor(game, odds, rng, _RecordingResolver(bot))
+                steps += cursor.play_out(dict.fromkeys(game.state.things[GAME]["players"], bot)).steps
+            except GmError:  # a simulation of the file will report it
+                steps += MOST_STEPS // ROUNDS // 4
+                continue
+            points = projected_vp(game, REFEREE)
+            trajectories += [
+                SeatTrajectory(decisions, result_of(game, seat), lead_in(points, game, seat))
+                for seat, decisions in sorted(bot.decisions.items())
+            ]
+        fitter.update(trajectories)
+        if number >= ROUNDS // 2:
+            later_weights = padded(later_weights, len(fitter.weights)) + fitter.weights
+        progress((number + 1) / ROUNDS)
+    return fitter.named(later_weights / (ROUNDS - ROUNDS // 2), survey.means())
+
+
+class RecordingBot:
+    """A bot for every seat of one self-play game, which plays as a tactician and records what it chose."""
+
+    def __init__(self, tactician: Tactician) -> None:
+        self._tactician = tactician
+        self.decisions: dict[Seat, list[RecordedDecision]] = {}
+        self._attempt: tuple[BotSituation, Prompt, ChoiceTrace] | None = None
+        """The attempt that has been chosen, and is recorded once it is known whether the attempt succeeds."""
+
+    def __call__(self, situation: BotSituation, prompt: Prompt) -> Decision:
+        trace: ChoiceTrace = []
+        decision = self._tactician(situation, prompt, trace)
+        if not trace or decision is NoMove.NOTHING_LEGAL:
+            return decision
+        if not (prompt.may_pass and any(finder.odds for finder in prompt.finders)):
+            if not (isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored):
+                self._rule_out_illegal_kinds(situation, prompt, trace)
+            self._record(situation, prompt.seat, _draws(trace))
+        elif isinstance(decision, MoveChoice) and decision.finder.chance_of_any_effect(situation.odds) < 1:
+            self._attempt = situation, prompt, trace
+        else:
+            self._record_among_attempts(situation, prompt, trace, isinstance(decision, MoveChoice))
+        return decision
+
+    def note_roll(self, success: bool) -> None:
+        """Take note of how the dice fell, before the result is played. It matters only for a chosen attempt."""
+        if self._attempt:
+            attempt, self._attempt = self._attempt, None
+            self._record_among_attempts(*attempt, success)
+
+    def _record_among_attempts(
+        self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace, had_an_effect: bool
+    ) -> None:
+        """Record a choice among moves that can fail. A failure is recorded as a pass, and passes only sometimes.
+
+        What is fitted is then the worth of a success, and the scales turn that into the worth of an attempt.
+        """
+        usual_chance = max(
+            fmean(situation.odds[finder.odds] for finder in prompt.finders if finder.odds), 0.01
+        )
+        if not (had_an_effect or situation.rng.random() < usual_chance):
+            return
+        self._rule_out_illegal_kinds(situation, prompt, trace)
+        kinds, drawn = trace[0]
+        chances = [finder.chance_of_any_effect(situation.odds) for finder in kinds.options[:-1]]
+        shares = [share * chance for share, chance in zip(kinds.shares, chances, strict=False)]
+        shares.append(usual_chance * (sum(kinds.shares) - sum(shares)))
+        scales = [*(usual_chance / max(chance, 0.01) for chance in chances), 1]
+        first = RecordedDraw(kinds.descriptions, shares, drawn if had_an_effect else len(chances), scales)
+        self._record(situation, prompt.seat, [first, *_draws(trace[1:] if had_an_effect else [])])
+
+    def _rule_out_illegal_kinds(self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace) -> None:
+        for _ in self._tactician.legal_kinds(situation, prompt, trace[0][0]):
+            pass
+
+    def _record(self, situation: BotSituation, seat: Seat, draws: list[RecordedDraw]) -> None:
+        if draws := [draw for draw in draws if draw.shares[draw.drawn] < sum(draw.shares)]:
+            observation, game, cache = observe(situation, seat), situation.game, situation.state_cache
+            if "projected VP" not in cache:
+                cache["projected VP"] = (things := measured_now(game)), projected_vp(game, REFEREE, things)
+            things, points = cache["projected VP"]
+            if things is not observation.things:
+                observation = SeatObservation(observation.features, things, seat, None)
+            decision = RecordedDecision(
+                observation.role, observation.situation, lead_in(points, game, seat), draws
+            )
+            self.decisions.setdefault(seat, []).append(decision)
+
+
+class _RecordingResolver(MeasuringResolver):
+    """Measures and rolls as in any simulation, and tells a `RecordingBot` how each attempt's dice fell."""
+
+    def __init__(self, bot: RecordingBot) -> None:
+        self._bot = bot
+
+    def resolve_attempt(self, situation: BotSituation, chance: float) -> bool:
+        self._bot.note_roll(success := super().resolve_attempt(situation, chance))
+        return success
+
+
+def _draws(trace: ChoiceTrace) -> list[RecordedDraw]:
+    return [RecordedDraw(options.descriptions, options.shares, drawn) for options, drawn in trace]

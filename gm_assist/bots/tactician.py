@@ -1,0 +1,169 @@
+"""The tactician: the bot that chooses by weights that it has learned, and by what it can work out.
+
+It draws the kind of move first, and then the move's target. On a table that is played for VP it weighs whole
+orders instead, mostly by `positional`, and learning only adjusts their worth.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+from gm_assist.autoplay.choices import (
+    BotSituation,
+    Decision,
+    DeploymentPrompt,
+    HoldPosition,
+    NoMove,
+    OrderPrompt,
+    Prompt,
+    Redeployment,
+)
+from gm_assist.autoplay.legal_moves import ChoiceFinder, LazyMoveChoice, LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder
+from gm_assist.bots.learned.descriptions import describe_miniature, describe_plan, order_priors
+from gm_assist.bots.learned.policy import ChoiceDistribution, LearnedPolicy, without_the_hopeless
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.positional.deployment import redeployment
+from gm_assist.bots.positional.plans import ActivationPlanner, next_to_activate
+from gm_assist.bots.positional.turn_values import TurnValues
+from gm_assist.bots.targets import (
+    decision_without_a_target,
+    pick_target,
+    weigh_move_targets,
+    weigh_order_targets,
+)
+from gm_assist.scenario.field_store import Args, PieceId, Seat
+
+_FEW_KINDS = 4
+"""With fewer kinds of move than this, each is checked for a legal move before any is weighed."""
+_PLAN_SHARPNESS = 32
+"""What a plan adds to its score if it is worth the most that is at stake in the activation."""
+
+ChoiceTrace: TypeAlias = list[tuple[ChoiceDistribution[Any], int]]
+"""The distributions that a tactician drew from in making one decision, each with the index that it drew."""
+
+
+class Tactician:
+    """The default bot, which chooses at random by learned weights. With no weights, it goes by its priors."""
+
+    def __init__(self, weights: Weights, sharpness: float = 1, *, is_learning: bool = False) -> None:
+        """Make a tactician. A `sharpness` below 1 makes it more careless; see `LearnedPolicy` for both."""
+        self.policy, self._sharpness = LearnedPolicy(weights, sharpness, is_learning=is_learning), sharpness
+
+    def __call__(self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace | None = None) -> Decision:
+        """Decide on a move. If a `trace` is given, each draw that led to the decision is added to it."""
+        if not prompt.finders:
+            return (
+                _deployment(situation, prompt.seat)
+                if isinstance(prompt, DeploymentPrompt)
+                else NoMove.NOTHING_LEGAL
+            )
+        if isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored:
+            return self._plan_an_activation(situation, prompt, trace)
+        kinds, random = self._weigh_kinds(situation, prompt), situation.rng.random
+        while any(kinds.shares):
+            finder = kinds.options[drawn := kinds.draw(random)]
+            if finder is None:
+                if trace is not None:
+                    trace.append((kinds, drawn))
+                had_a_move = any(self.legal_kinds(situation, prompt, kinds))
+                return NoMove.PASSED if had_a_move else NoMove.NOTHING_LEGAL
+            if trace is None and isinstance(finder, LegalMoveFinder) and _can_wait_for_the_roll(finder):
+                if finder.find_one(situation.game.state.things, prompt.seat, random, situation.state_cache):
+                    return LazyMoveChoice(
+                        finder, partial(self._draw_arguments, situation, prompt.seat, finder)
+                    )
+            elif (targets := self._weigh_targets(situation, prompt, finder)).options:
+                option = targets.options[target := targets.draw(random)]
+                if trace is not None:
+                    trace += (kinds, drawn), (targets, target)
+                return option if isinstance(option, MiniatureOrder) else MoveChoice(finder, option)
+            kinds.shares[drawn] = 0
+        return decision_without_a_target(situation, prompt)
+
+    def legal_kinds(
+        self, situation: BotSituation, prompt: Prompt, kinds: ChoiceDistribution[ChoiceFinder | None]
+    ) -> Iterator[ChoiceFinder]:
+        """Yield the kinds of move that have a legal move, and set the share of each other kind to 0."""
+        for index, finder in enumerate(kinds.options):
+            if finder and kinds.shares[index]:
+                if pick_target(situation, prompt, finder):
+                    yield finder
+                else:
+                    kinds.shares[index] = 0
+
+    def _weigh_kinds(
+        self, situation: BotSituation, prompt: Prompt
+    ) -> ChoiceDistribution[ChoiceFinder | None]:
+        """Return the kinds of move, with None for a pass. It is cached, so kinds found illegal stay ruled out."""
+        key = id(prompt.finders), prompt.seat, prompt.may_pass
+        if (cached := situation.state_cache.get(key)) is None:
+            finders = prompt.finders
+            if len(finders) < _FEW_KINDS:  # these are often all closed, and then nothing needs to be observed
+                finders = [finder for finder in finders if pick_target(situation, prompt, finder)]
+            options = (*finders, None) if prompt.may_pass else tuple(finders)
+            weighed = self.policy.weigh_kinds(situation, prompt.seat, options)
+            cached = situation.state_cache[key] = (
+                weighed,
+                prompt.finders,
+            )  # which keeps its id from being reused
+        kinds: ChoiceDistribution[ChoiceFinder | None] = cached[0]
+        return kinds
+
+    def _weigh_targets(
+        self, situation: BotSituation, prompt: Prompt, finder: ChoiceFinder
+    ) -> ChoiceDistribution[Any]:
+        if isinstance(finder, LegalMoveFinder):
+            return weigh_move_targets(self.policy, situation, prompt.seat, finder)
+        assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt)
+        return weigh_order_targets(self.policy, situation, prompt, finder)
+
+    def _draw_arguments(self, situation: BotSituation, seat: Seat, finder: LegalMoveFinder) -> Args:
+        targets = weigh_move_targets(self.policy, situation, seat, finder)
+        return targets.options[targets.draw(situation.rng.random)]
+
+    def _plan_an_activation(
+        self, situation: BotSituation, prompt: OrderPrompt, trace: ChoiceTrace | None
+    ) -> Decision:
+        values: TurnValues | None = situation.phase_cache.get((self, prompt.seat))
+        if values is None:
+            estimates = self.policy.vp_estimates(self.policy.observe(situation, prompt.seat))
+            values = situation.phase_cache[self, prompt.seat] = TurnValues(situation, prompt, estimates)
+        miniature = next_to_activate(situation.game.state.things, values, situation.rng.random)
+        orders = self._weigh_plans(situation, prompt, values, miniature)
+        drawn = orders.draw(situation.rng.random)
+        if trace is not None:
+            trace.append((orders, drawn))
+        return orders.options[drawn] or HoldPosition(miniature)
+
+    def _weigh_plans(
+        self, situation: BotSituation, prompt: OrderPrompt, values: TurnValues, miniature: PieceId
+    ) -> ChoiceDistribution[MiniatureOrder | None]:
+        """Return the orders that are worth considering for a miniature. None stands for holding its position."""
+        planner = ActivationPlanner(situation.game.state.things, values, prompt, miniature)
+        if len(plans := planner.shortlist(situation.rng.random)) > 1:
+            observation = self.policy.observe(situation, prompt.seat)
+            score_per_vp = self._sharpness * (_PLAN_SHARPNESS / planner.most_at_stake())
+            shares = order_priors(observation, [plan.order for plan in plans])
+            priors = [score_per_vp * plan.worth + share for plan, share in zip(plans, shares, strict=True)]
+            plans, priors = without_the_hopeless(plans, priors)
+        orders = [plan.order for plan in plans]
+        if len(plans) == 1:
+            return ChoiceDistribution(orders)
+        left = planner.actions_left
+        actor = describe_miniature(observation, miniature, left)
+        descriptions = [describe_plan(observation, plan.purpose, plan.order, actor, left) for plan in plans]
+        return self.policy.weights_for(observation.role).distribution(orders, descriptions, priors)
+
+
+def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
+    """Say whether a move needs its arguments only if it succeeds. A card does not, since all may be gifts."""
+    return bool(finder.odds) and not finder.move.otherwise and finder.move.action != "play"
+
+
+def _deployment(situation: BotSituation, seat: Seat) -> Decision:
+    """Move a side's miniatures forward in their zones. With no VP to race for, they stay where they are."""
+    game, table = situation.game, situation.rules.table
+    if table and game.book.schedule.is_scored and (commands := redeployment(table, game.state.things, seat)):
+        return Redeployment(seat, tuple(commands))
+    return NoMove.NOTHING_LEGAL

@@ -1,1 +1,0 @@
-"""The Now panel and the map's cursor, in a game whose table is modelled."""
