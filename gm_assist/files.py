@@ -1,4 +1,7 @@
-"""Writes a file whole or not at all. Every file but a saved game, which only grows, is written here."""
+"""Reads and writes users' files safely: decodes their text, and replaces a file whole or not at all.
+
+Every file is written here except a saved game, which is only ever appended to.
+"""
 
 import os
 import stat
@@ -6,17 +9,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
+
+from gm_assist.errors import GmError
 
 if sys.platform != "win32":
     import fcntl
 
+_LOCK_WAIT_SECONDS = 5
 _OWNER_ONLY, _USUAL_PERMISSIONS = 0o600, 0o666
 
 
 @contextmanager
 def open_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """Open a draft that takes the place of `path` if the block ends without an error.
+    """Open a temporary file for writing, which replaces `path` if the block ends without an error.
 
     Until then, and after any failure, `path` is as it was. A file that is replaced keeps its permissions, and
     a link to it stays a link. A new `private` file can be read by its owner alone. A device, a pipe or this
@@ -51,13 +57,29 @@ def open_whole(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, content: str | bytes, *, private: bool = False) -> None:
-    """Make `path` hold all of `content`, or leave it as it was. Text is written as UTF-8."""
+    """Replace a file with `content`, or leave the file as it was if that fails. Text is written as UTF-8."""
     with open_whole(path, private=private) as file:
         file.write(content.encode(errors="backslashreplace") if isinstance(content, str) else content)
 
 
+@contextmanager
+def locked_for_change(path: Path) -> Iterator[None]:
+    """Stop every other gm-assist from changing a file while the block reads it and writes it back.
+
+    The file's folder is made if it is missing. Disk trouble raises `OSError`.
+    """
+    from filelock import FileLock, Timeout  # slow to import
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(f"{path}.lock", timeout=_LOCK_WAIT_SECONDS):
+            yield
+    except Timeout:
+        raise GmError(f"Another gm-assist is changing {path}. Try again.") from None
+
+
 def _is_a_standard_stream(file: os.stat_result) -> bool:
-    """Tell whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
+    """Say whether standard output or standard error goes to this file, as with `/dev/stdout >> log`."""
     for descriptor in (1, 2):
         with suppress(OSError):  # it may be closed
             if os.path.samestat(file, os.fstat(descriptor)):
@@ -66,7 +88,7 @@ def _is_a_standard_stream(file: os.stat_result) -> bool:
 
 
 def _copy_permissions(old: os.stat_result, draft: Path) -> None:
-    """Give a draft the owner, group and permissions of the file that it replaces, as far as is allowed."""
+    """Give a temporary file the owner, group and permissions of the file that it will replace, if allowed."""
     if sys.platform != "win32":
         with suppress(OSError):  # only an administrator can give a file away
             os.chown(draft, -1, old.st_gid)
@@ -92,3 +114,35 @@ def sync_folder(folder: Path) -> None:
             sync_file(descriptor)
         finally:
             os.close(descriptor)
+
+
+NOT_TEXT = "it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8"
+READ_AS_WINDOWS = (
+    "it is not valid UTF-8, so it is read as Windows-1252; if accents look wrong, save it as UTF-8"
+)
+
+
+class DecodedText(NamedTuple):
+    """The decoded text of a user's file, with every line ending in a plain newline."""
+
+    text: str
+    as_windows: bool
+    """Whether the file had to be read as Windows-1252, which is a guess that the user should be told of."""
+
+
+def decode(data: bytes) -> DecodedText | None:
+    """Decode the bytes of a user's file as UTF-8, UTF-16 or Windows-1252. Return None if they are
+    not text.
+    """
+    import logging
+
+    from bs4 import UnicodeDammit  # slow to import, and a game on a shipped scenario starts without it
+
+    logging.getLogger("bs4").setLevel(logging.ERROR)  # the caller says what is wrong, and with which file
+    reading = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = reading.unicode_markup
+    if text is None or (text and reading.contains_replacement_characters) or "\0" in text:
+        return None
+    return DecodedText(
+        text.replace("\r\n", "\n").replace("\r", "\n"), reading.original_encoding == "windows-1252"
+    )

@@ -19,7 +19,7 @@ from gm_assist.autoplay.choices import (
     Prompt,
     Redeployment,
 )
-from gm_assist.autoplay.cursor import AutomaticStep, AutoplayCursor
+from gm_assist.autoplay.cursor import AutoplayCursor
 from gm_assist.autoplay.legal_moves import LegalMoveFinder, MoveChoice
 from gm_assist.autoplay.models import model_of
 from gm_assist.autoplay.order_results import DeclaredOrder, OrderResult, ReactionCard

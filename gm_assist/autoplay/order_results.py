@@ -7,10 +7,9 @@ from gm_assist.autoplay.orders import LegalOrderFinder, MiniatureOrder, names_of
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Command
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
 from gm_assist.mechanics.miniatures.schema import ReactionSpec
 from gm_assist.mechanics.miniatures.store import EDGE, STANDING
-from gm_assist.mechanics.miniatures.walking import walks_for
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat
 
 OrderResult: TypeAlias = Literal["done", "failed", "short"]

@@ -16,10 +16,9 @@ from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.errors import Unanswered
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import ROUNDING_ALLOWANCE
-from gm_assist.mechanics.miniatures.activation import left_to, spot_fault
+from gm_assist.mechanics.miniatures.activation import left_to, spot_fault, walks_for
 from gm_assist.mechanics.miniatures.rules import OrderRule, Tabletop
 from gm_assist.mechanics.miniatures.store import MARKERS, STANDING, markers_lettered
-from gm_assist.mechanics.miniatures.walking import walks_for
 from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.expressions.loops import loop_arguments
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, PieceId, Seat, Thing

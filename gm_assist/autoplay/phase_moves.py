@@ -13,11 +13,10 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, compiled_owing
 from gm_assist.engine.rules.facts import Fact
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import Phase
+from gm_assist.engine.rules.rulebook import Phase, Rulebook
 from gm_assist.engine.run.field_updates import would_reset
 from gm_assist.mechanics.cards.faces import Faces
-from gm_assist.mechanics.deal.dealing import piles_of
+from gm_assist.mechanics.deal import piles_of
 from gm_assist.mechanics.miniatures.rules import PLAIN_WALK, Tabletop
 from gm_assist.mechanics.playtest_model.model import BotMove
 from gm_assist.scenario.codegen import as_function

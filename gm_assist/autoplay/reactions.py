@@ -8,8 +8,7 @@ from gm_assist.autoplay.legal_moves import Cache, LegalMoveFinder, RandomSource
 from gm_assist.autoplay.order_results import DeclaredOrder, ReactionCard, redirected_attack
 from gm_assist.autoplay.proxies import as_proxy, proxy_hand
 from gm_assist.engine.arguments.kinds import PlayerKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.check import compiled_check
 from gm_assist.engine.rules.rulebook import Rulebook

@@ -21,8 +21,7 @@ from gm_assist.bots.learned.public_history import PublicHistory
 from gm_assist.bots.learned.scores import measured_now, projected_vp
 from gm_assist.bots.positional.scoring_areas import area_of_measure
 from gm_assist.engine.model.state import kind_of_thing
-from gm_assist.engine.model.viewers import TABLE, Viewer
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import TABLE, Viewer, may_see
 from gm_assist.engine.rules.scoring import ScoreGroup
 from gm_assist.engine.run.game import Game
 from gm_assist.errors import Refusal

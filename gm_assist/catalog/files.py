@@ -1,4 +1,4 @@
-"""Reads a scenario's file, and finds the others that it may build on."""
+"""Reads scenario files from disk, and finds the scenarios and kits that their `extend` and `use` name."""
 
 import errno
 import json
@@ -12,30 +12,30 @@ from pathlib import Path
 from gm_assist.errors import GmError, ScenarioError
 from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
 from gm_assist.scenario.building.assembly import USE
-from gm_assist.scenario.building.nodes import Origin, SourceFile
+from gm_assist.scenario.building.nodes import SourceFile, SourceLocation
 from gm_assist.scenario.limits import LARGEST_FILE
-from gm_assist.scenario.loading.json_text import ScenarioText
+from gm_assist.scenario.loading.json_text import ScenarioText, without_comments
 from gm_assist.text import listing, quoted, suggestion
 
 SUFFIXES = (".json", ".jsonc")
 SCHEMA_SUFFIX = ".schema.json"
 SHIPPED = "shipped:"
-"""Before a name in `extend`, this means the package's scenario, whatever the user's files are called."""
+"""The prefix in `extend` that means a shipped scenario, even if a user's file has the same name."""
 _NO_PATHS = "; a path cannot be given, so put that file there and give only its name"
 
 
 def real_path(path: Path) -> Path:
-    """Follow a path's links as far as they lead. `Path.resolve` would raise for a link to itself."""
+    """Follow a path's links as far as they lead. Unlike `Path.resolve`, this allows a link to itself."""
     return Path(os.path.realpath(path))
 
 
-def once_each(paths: Iterable[Path]) -> list[Path]:
-    """Keep one path for each file or folder: its own if that is among them, and otherwise the first link."""
+def without_duplicates(paths: Iterable[Path]) -> list[Path]:
+    """Remove paths that lead to the same file or folder, preferring the real path to a link."""
     paths, chosen = list(paths), dict[Path, Path]()
     for path in sorted(paths, key=os.path.islink):
         chosen.setdefault(real_path(path), path)
-    kept = set(chosen.values())
-    return [path for path in dict.fromkeys(paths) if path in kept]
+    representatives = set(chosen.values())
+    return [path for path in dict.fromkeys(paths) if path in representatives]
 
 
 def scenario_files(folder: Path) -> list[Path]:
@@ -48,7 +48,9 @@ def scenario_files(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> ScenarioText:
-    """Read a JSON file of the user's. A pipe is refused without being opened, since that could hang."""
+    """Read and parse a JSON file of the user's. A pipe is refused without being opened, since that could
+    hang.
+    """
     try:
         if not stat.S_ISREG(mode := path.stat().st_mode):
             kind = "a folder" if stat.S_ISDIR(mode) else "a pipe or a device"
@@ -62,7 +64,7 @@ def read_text(path: Path) -> ScenarioText:
 
 
 def _reason(path: Path, error: OSError) -> str:
-    """Say why a file or a folder could not be opened. The system's own words hide that it is a link."""
+    """Say why a file or a folder could not be opened, and mention it if the cause is a broken link."""
     if os.path.islink(path):  # noqa: PTH114 - pathlib's raises for a name that is too long
         if error.errno == errno.ELOOP:
             return "it is a link that leads back to itself; delete it"
@@ -72,23 +74,27 @@ def _reason(path: Path, error: OSError) -> str:
 
 
 def source_of(text: ScenarioText) -> SourceFile:
+    """Wrap a parsed JSON file as the `SourceFile` that a scenario is assembled from."""
     return SourceFile(text.source, text.document, text.line_of)
 
 
 def read_source(path: Path) -> SourceFile:
-    """The package's own files are plain JSON, which is quicker to read. Their lines are found only for a
-    fault.
+    """Read a scenario or a kit, for another file to build on.
+
+    A shipped file is known to be well formed, so Python's quicker parser reads it. Its line numbers are
+    found only if a fault has to be reported.
     """
     if path.parent in (shipped_folder(), kits_in(shipped_folder())):
         with suppress(OSError, ValueError, RecursionError):
-            text = cache(lambda: read_text(path))
-            return SourceFile(str(path), json.loads(path.read_bytes()), lambda at: text().line_of(at))
-    if (own := read_text(path)).twins:
-        raise own.error([])
-    return source_of(own)
+            document = json.loads(without_comments(path.read_text(encoding="utf-8")))
+            with_lines = cache(lambda: read_text(path))
+            return SourceFile(str(path), document, lambda place: with_lines().line_of(place))
+    if (text := read_text(path)).twins:
+        raise text.error([])
+    return source_of(text)
 
 
-def find_source(key: str, name: str, at: Origin) -> SourceFile:
+def find_source(key: str, name: str, at: SourceLocation) -> SourceFile:
     """Read the scenario that `extend` names, or the kit that `use` names.
 
     It is looked for in the asking file's own folder, then in the user's, and then in the package. A scenario
@@ -110,16 +116,16 @@ def find_base(name: str, asking: Path) -> Path:
     for path in _files_in(searched):
         if wanted in (path.stem, path.name) and real_path(path) != itself:
             return _within_its_folder(path, name)
-    others = [path for path in once_each(_files_in(searched)) if real_path(path) != itself]
+    others = [path for path in without_duplicates(_files_in(searched)) if real_path(path) != itself]
     names = sorted({path.stem for path in others})
     if name.startswith(SHIPPED):
         raise GmError(f"no scenario called {quoted(wanted)} is shipped{suggestion(wanted, names)}")
-    if len(owners := [path for path in others if _id_of(path) == name]) > 1:
+    if len(owners := [path for path in others if stated_id(path) == name]) > 1:
         files = listing(map(str, sorted(owners)))
         raise GmError(f"{files} have the same id, {quoted(name)}; change one's id, or give a file's name")
     if owners:
         return _within_its_folder(owners[0], name)
-    if name == _id_of(asking) or any(name in (one.stem, one.name) for one in _files_in(folders)):
+    if name == stated_id(asking) or any(name in (file.stem, file.name) for file in _files_in(folders)):
         raise GmError(
             f"{quoted(name)} is this very file, and a file cannot extend itself; "
             'name the scenario that it changes, or take "extend" out'
@@ -131,7 +137,7 @@ def find_base(name: str, asking: Path) -> Path:
 
 
 def is_shipped_id(name: str) -> bool:
-    """Tell whether one of the package's scenarios has this id. Each of their files is named after its id."""
+    """Say whether a shipped scenario has this id. Each shipped file is named after its id."""
     return any(name == path.stem for path in scenario_files(shipped_folder()))
 
 
@@ -141,7 +147,7 @@ def _find_kit(name: str, own_folder: Path) -> Path:
         if name in (path.stem, path.name):
             return _within_its_folder(path, name)
         known.append(path.stem)
-    if path_beside := next((one for one in _files_in(folders) if name in (one.stem, one.name)), None):
+    if path_beside := next((file for file in _files_in(folders) if name in (file.stem, file.name)), None):
         advice = "" if is_shipped_id(name) else f"if {path_beside} is a kit, move it into kits/ beside it; "
         hint = f'; {advice}to build on a scenario, name it in "extend"'
     else:
@@ -164,33 +170,40 @@ def _is_a_path(name: str) -> bool:
 
 
 def _within_its_folder(path: Path, name: str) -> Path:
-    """Give the path back, unless it is a link by which a stranger's scenario could reach any file."""
+    """Return a path, but refuse a link out of its folder, by which a stranger's scenario could read
+    any file.
+    """
     if shipped_folder() not in path.parents and real_path(path).parent != real_path(path.parent):
         raise GmError(f"{quoted(name)} is a link that leads out of its folder; put the file itself there")
     return path
 
 
-def _id_of(path: Path) -> object:
-    """Give the id that a file states, or None if it has none or cannot be read."""
+def stated_id(path: Path) -> str | None:
+    """Return the id that a scenario file states, or None if it states none or cannot be read."""
+    if path.parent == shipped_folder():
+        return path.stem
     try:
         status = path.stat()
     except OSError:
         return None
-    return _id_when(path, status.st_ino, status.st_mtime_ns, status.st_size)
+    return _id_of_version(path, status.st_ino, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=1024)
-def _id_when(path: Path, *version: int) -> object:
-    """Read a file's id once for each version of it, since every file of a folder may ask about the rest."""
+def _id_of_version(path: Path, *version: int) -> str | None:
+    """Read a file's id once for each version of the file, since every other file may ask for it."""
     try:
-        document = read_source(path).document
+        document = read_text(path).document
     except GmError:
         return None
-    return document.get("id") if isinstance(document, dict) else None
+    found = document.get("id") if isinstance(document, dict) else None
+    return found if isinstance(found, str) else None
 
 
 def stamps(paths: list[str]) -> list[int | None]:
-    """They change whenever one of the files is saved."""
+    """Return each file's modification time, or None for a missing file, to detect when any of them
+    is saved.
+    """
     found: list[int | None] = []
     for path in map(Path, paths):
         try:

@@ -1,52 +1,52 @@
-"""An entry for every saved game, cached in a file so that only the saves that have changed are replayed.
+"""Indexes the saved games, with a cache file so that only the saves that have changed are replayed.
 
-The engine is imported only if one has: that takes longer than reading a thousand entries.
+The engine is imported only if a save has changed, since that takes longer than reading a thousand entries.
 """
 
 import json
 import time
 import zlib
-from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gm_assist import __version__
-from gm_assist.club.entries import Entry, Player
+from gm_assist.club.entries import Entry, PlayerResult
 from gm_assist.errors import SaveError
 from gm_assist.files import write_whole
 from gm_assist.folders import games_folder, home
 
 _LAYOUT = 2
-"""Raise it whenever an entry's fields or their meanings change."""
+"""The version of the cache file's layout. Raise it whenever an entry's fields or their meanings change."""
 _STEP = 0.5
-"""Seconds of replaying between two reports of progress."""
+"""The seconds that are spent replaying saves between two reports of progress."""
 
-_Stamp = list[int]
-_Known = dict[str, tuple[_Stamp, Entry]]
+_FileStamp = list[int]
+"""A file's size, times and inode, which change whenever the file does."""
+_StampedEntries = dict[str, tuple[_FileStamp, Entry]]
 
 
 class Index(NamedTuple):
-    """The entries so far, the latest date first."""
+    """The index of saved games as far as it has been built, with the latest game's entry first."""
 
     entries: list[Entry]
     unread: int = 0
-    """How many saves are still to be read."""
-
-
-def read_index() -> list[Entry]:
-    return deque(index_in_steps(), maxlen=1)[0].entries
+    """How many saves have still to be read before the index is complete."""
 
 
 def index_in_steps() -> Iterator[Index]:
-    """Nothing is read until a step is asked for. A caller may stop at any, and the work so far is kept."""
+    """Yield the index of saved games as it is built, ending with the complete index.
+
+    Nothing is read until the first step is asked for. A caller may stop at any step, and the work so far is
+    cached.
+    """
     return _steps(games_folder(), home() / "saves.index")
 
 
 def _steps(folder: Path, cache: Path) -> Iterator[Index]:
     stamps, cached = _stamps(folder), _load(cache)
-    known = {name: kept for name, kept in cached.items() if kept[0] == stamps.get(name)}
+    known = {name: stamped for name, stamped in cached.items() if stamped[0] == stamps.get(name)}
     if not len(known) == len(cached) == len(stamps):
         touched = {entry.game for name, (_, entry) in cached.items() if name not in known}
         for _ in _catch_up(folder, stamps, known, touched):
@@ -56,34 +56,40 @@ def _steps(folder: Path, cache: Path) -> Iterator[Index]:
     yield Index(_in_order(known))
 
 
-def _catch_up(folder: Path, stamps: dict[str, _Stamp], known: _Known, touched: set[str]) -> Iterator[None]:
-    """Adds to `known`, and pauses now and then. When one version of a game changes, all are read again."""
-    from gm_assist.club.reading import entry_of
-    from gm_assist.journal.saves import summarise
-    from gm_assist.journal.versions import glance, grouped, ranked
+def _catch_up(
+    folder: Path, stamps: dict[str, _FileStamp], known: _StampedEntries, touched: set[str]
+) -> Iterator[None]:
+    """Add an entry to `known` for each new or changed save, yielding now and then to report progress.
 
-    saves = [glance(folder / name) for name in stamps if name not in known]
+    When one file of a game changes, all of that game's files are read again.
+    """
+    from gm_assist.club.reading import entry_of
+    from gm_assist.journal.saves import group_by_game, identify_save, rank_versions, summarise
+
+    saves = [identify_save(folder / name) for name in stamps if name not in known]
     touched = touched | {save.game for save in saves}
     for name in [name for name, (_, entry) in known.items() if entry.game in touched]:
         del known[name]
-        saves.append(glance(folder / name))
+        saves.append(identify_save(folder / name))
     pause = time.monotonic() + _STEP
-    for versions in grouped(sorted(saves, key=lambda save: save.played, reverse=True)):
+    for versions in group_by_game(sorted(saves, key=lambda save: save.played, reverse=True)):
         if time.monotonic() >= pause:
             yield
             pause = time.monotonic() + _STEP
-        for place, save in enumerate(ranked(versions)):
+        for place, save in enumerate(rank_versions(versions)):
             known[save.path.name] = stamps[save.path.name], entry_of(save, summarise(save), latest=not place)
 
 
-def _in_order(known: _Known) -> list[Entry]:
+def _in_order(known: _StampedEntries) -> list[Entry]:
     return sorted(
-        (entry for _, entry in known.values()), key=lambda one: (one.played, one.file), reverse=True
+        (entry for _, entry in known.values()), key=lambda entry: (entry.played, entry.file), reverse=True
     )
 
 
-def _stamps(folder: Path) -> dict[str, _Stamp]:
-    """Taken before any file is read, so that one which changes meanwhile is read again next time."""
+def _stamps(folder: Path) -> dict[str, _FileStamp]:
+    """Return the stamp of each save by its name. Take them before reading, so that a later change
+    is noticed.
+    """
     try:
         paths = [path for path in folder.iterdir() if path.suffix == ".jsonl"]
     except FileNotFoundError:
@@ -100,25 +106,31 @@ def _stamps(folder: Path) -> dict[str, _Stamp]:
 
 
 def _heading(body: bytes) -> bytes:
+    """Return the first line of the cache file, which holds the release, the layout and a checksum of the
+    rest.
+    """
     return f"gm-assist {__version__} index {_LAYOUT} {zlib.crc32(body):08x}".encode()
 
 
-def _load(cache: Path) -> _Known:
-    """Nothing, if it is missing, damaged or another release's."""
+def _load(cache: Path) -> _StampedEntries:
+    """Read the cached entries, or return none if the cache is missing, damaged or from another release."""
     try:
         heading, _, body = cache.read_bytes().partition(b"\n")
         rows = json.loads(body) if heading == _heading(body) else []
         entries = (
-            (stamp, Entry._make([*row, tuple(map(Player._make, seats))])) for stamp, (*row, seats) in rows
+            (stamp, Entry._make([*row, tuple(map(PlayerResult._make, seats))]))
+            for stamp, (*row, seats) in rows
         )
         return {entry.file: (stamp, entry) for stamp, entry in entries}
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _store(cache: Path, known: _Known) -> None:
-    """A save that could not be opened is left out, to be tried again."""
+def _store(cache: Path, known: _StampedEntries) -> None:
+    """Write the entries to the cache, leaving out any save that could not be opened so that it is tried
+    again.
+    """
 
-    body = json.dumps([kept for kept in known.values() if kept[1].players]).encode()
+    body = json.dumps([stamped for stamped in known.values() if stamped[1].players]).encode()
     with suppress(OSError):  # it is only a cache
         write_whole(cache, b"%s\n%s" % (_heading(body), body), private=True)

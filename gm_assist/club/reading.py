@@ -1,14 +1,13 @@
-"""Makes a save's entry from the table's view of its game, so that no secret can get into one."""
+"""Makes the index's entry for a saved game from its public view, so that no secret can get into the index."""
 
 from datetime import datetime
 
-from gm_assist.club.entries import Entry, Player
+from gm_assist.club.entries import Entry, PlayerResult
 from gm_assist.engine.views.outcome import placings, who_drew
 from gm_assist.engine.views.view import View
 from gm_assist.errors import RuleFault
 from gm_assist.journal.restoring import time_of_ending
-from gm_assist.journal.saves import Summary
-from gm_assist.journal.versions import Version
+from gm_assist.journal.saves import Summary, Version
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.field_store import Seat
@@ -26,6 +25,7 @@ def date_of(summary: Summary) -> datetime:
 
 
 def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
+    """Make the index's entry for one save file. If the game cannot be restored, the entry has no players."""
     entry = Entry(save.path.name, save.played, save.game, latest)
     if (view := summary.view) is None:
         return entry
@@ -51,6 +51,7 @@ def entry_of(save: Version, summary: Summary, *, latest: bool = True) -> Entry:
 
 
 def _standing(view: View) -> str:
+    """Describe a game's result if it is over, and otherwise its turn and its score."""
     if view.over:
         return " ".join(filter(None, [view.outcome.result(), who_drew(view)]))
     scored = view.scores.has_vp() and view.turn
@@ -58,14 +59,14 @@ def _standing(view: View) -> str:
     return f"{view.progress.stage()}: {points}" if points else view.progress.stage()
 
 
-def _players(view: View) -> tuple[Player, ...]:
+def _players(view: View) -> tuple[PlayerResult, ...]:
     vp = {seat: view.value(seat, "vp") for seat in view.seats if view.scores.has_vp()}
     team = {seat: seats for seats in view.scores.teams().values() for seat in seats}
     # "simulate --save" seats no bots, so that a person can play on. Its names are all that mark it.
     simulated = all(view.name(seat) == f"P{seat}" for seat in view.seats)
     placed = placings(view)
     return tuple(
-        Player(
+        PlayerResult(
             seat,
             view.name(seat),
             simulated or seat in view.bots,
@@ -81,7 +82,7 @@ def _players(view: View) -> tuple[Player, ...]:
 
 
 def _role_field(view: View) -> Field | None:
-    """The one by which a playtest reports wins."""
+    """Return the player's field that holds their role, which is the one that playtests report wins by."""
     model = PlaytestKey.of(view.book.scenario).playtest
     return view.book.field_rules.fields["player"].get((model and model.roles) or "role")
 

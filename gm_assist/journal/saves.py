@@ -1,12 +1,19 @@
-"""The folder of saved games. Its file names and its list tell only what the table knows."""
+"""Lists, finds, creates and deletes the files in the folder of saved games.
+
+Saves are ordered and matched by their contents, since sync tools and backups copy files and change their
+dates. File names and lists show only what is public in each game.
+"""
 
 import os
 import stat
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.run.game import Game
@@ -14,12 +21,125 @@ from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, SaveError
 from gm_assist.folders import games_folder
 from gm_assist.journal.disk import delete_unless_open, is_open, unused_path
+from gm_assist.journal.format import time_of
 from gm_assist.journal.journal import Journal
-from gm_assist.journal.restoring import read_journal
-from gm_assist.journal.versions import Version, by_game, files_in, versions_beside
+from gm_assist.journal.restoring import RestoredSave, read_journal
+from gm_assist.text import counted
+
+_HEAD, _TAIL = 65_536, 20_000
+
+
+class Version(NamedTuple):
+    """One save file of a game. A game can have several, such as copies that a sync tool made."""
+
+    path: Path
+    played: float
+    """When the game in this file was last played, in seconds since 1970."""
+    game: str
+    """An id that is the same for every save file of one game, and different for any other game."""
+    relation: str | None = None
+    """How this file compares with the game's other files, in words, or None if the game has no others."""
+
+
+def versions_by_game(paths: Iterable[Path]) -> list[list[Version]]:
+    """Group save files by game, with the most recently played game first and each game's latest
+    file first.
+    """
+    games = map(rank_versions, group_by_game(map(identify_save, paths)))
+    return sorted(games, key=lambda versions: (versions[0].played, versions[0].path.stem), reverse=True)
+
+
+def group_by_game(saves: Iterable[Version]) -> list[list[Version]]:
+    """Group save files by the game that they hold, keeping their order."""
+    games = defaultdict[str, list[Version]](list)
+    for save in saves:
+        games[save.game].append(save)
+    return list(games.values())
+
+
+def files_in(folder: Path, suffix: str) -> list[Path]:
+    """List a folder's ordinary files that have this suffix. An entry that cannot be examined is left out."""
+    return [*filter(os.path.isfile, (file for file in folder.iterdir() if file.suffix == suffix))]
+
+
+def versions_beside(path: Path) -> list[Version]:
+    """List the files in a save's folder that hold the same game, itself included, the latest first."""
+    try:
+        near = files_in(path.parent, path.suffix)
+    except OSError:
+        return []
+    game = identify_save(path).game
+    return rank_versions([save for save in map(identify_save, near) if save.game == game])
+
+
+def identify_save(path: Path) -> Version:
+    """Identify a save's game and when it was last played, by reading only the two ends of the file."""
+    unreadable = Version(path, 0, str(path))
+    try:
+        if not path.is_file():
+            return unreadable
+        with path.open("rb", buffering=_HEAD) as file:
+            first, status = file.readline(10_000_000).strip(), os.fstat(file.fileno())
+            file.seek(max(status.st_size - _TAIL, 0))
+            tail = file.read()
+    except OSError:
+        return unreadable
+    played = time_of(tail) or next(filter(None, map(time_of, reversed([first, *tail.splitlines()]))), None)
+    game = f"{len(first)}-{zlib.crc32(first):08x}"
+    return Version(path, played or status.st_mtime, game) if first else unreadable
+
+
+def rank_versions(versions: list[Version]) -> list[Version]:
+    """Sort the save files of one game with the latest first, and describe how each compares with
+    the others.
+    """
+    if len(versions) < 2:
+        return versions
+    readings: dict[Version, RestoredSave] = {}
+    for version in versions:
+        try:
+            readings[version] = read_journal(version.path)
+        except GmError:
+            return versions
+
+    def rank(version: Version) -> tuple[float, int, bool, float, int]:
+        """Return a sort key that is highest for the latest file. Of two copies, the older or shorter-named
+        wins.
+        """
+        reading = readings[version]
+        return (
+            reading.played or 0,
+            reading.game.serial,
+            not reading.rest,
+            -version.played,
+            -len(version.path.name),
+        )
+
+    latest, *others = sorted(versions, key=rank, reverse=True)
+    return [
+        latest._replace(relation=f"the latest of {len(versions)} versions of this game"),
+        *(other._replace(relation=_relation(readings[other], readings[latest])) for other in others),
+    ]
+
+
+def _relation(other: RestoredSave, latest: RestoredSave) -> str:
+    """Describe how one save of a game compares with the latest: a copy, an older version or a different
+    branch.
+    """
+    if latest.sound.splitlines()[: len(lines := other.sound.splitlines())] != lines:
+        return "another version of this game, which went a different way"
+    behind = latest.game.serial - other.game.serial
+    return (
+        f"an older version of this game, {counted(behind, 'step')} behind"
+        if behind
+        else "a copy of this game"
+    )
 
 
 def save_new(game: Game) -> Journal:
+    """Start saving a new game in the folder of saved games, under a name made of its scenario and
+    the time.
+    """
     folder = games_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,13 +157,15 @@ def saved_games() -> list[Version]:
     Folders, pipes and links that lead nowhere hold no game, and are left out.
     """
     try:
-        return [one for versions in by_game(files_in(games_folder(), ".jsonl")) for one in versions]
+        return [
+            save for versions in versions_by_game(files_in(games_folder(), ".jsonl")) for save in versions
+        ]
     except OSError:
         return []
 
 
 def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
-    """Those of `saved_games` whose game is not open anywhere, in that version or in another."""
+    """Yield the saves whose game is not open in any gm-assist, through that file or another version."""
     for _, group in groupby(saves, lambda save: save.game):
         versions = list(group)
         if not any(is_open(save.path) for save in versions):
@@ -51,7 +173,7 @@ def not_in_play(saves: Iterable[Version]) -> Iterator[Version]:
 
 
 def delete_save(path: Path) -> None:
-    """Refuses one that is open."""
+    """Delete a saved game's file. A save that is open is refused."""
     try:
         delete_unless_open(path)
     except OSError as error:
@@ -93,7 +215,7 @@ def _check_can_hold_a_game(path: Path) -> None:
 
 
 def open_saved(path: Path) -> Journal:
-    """Opens it, with a notice if other files hold the same game."""
+    """Open a saved game to go on with it, and queue a notice if other files hold the same game."""
     journal = Journal.open(path)
     if notice := versions_notice(path):
         journal.tell(notice)
@@ -101,32 +223,35 @@ def open_saved(path: Path) -> Journal:
 
 
 def versions_notice(path: Path) -> str | None:
+    """Return a notice of how a save compares with other files of the same game, or None if there are none."""
     versions = versions_beside(path)
-    own = next((version for version in versions if version.path.name == path.name), None)
-    if own is None or own.relation is None:
+    this_version = next((version for version in versions if version.path.name == path.name), None)
+    if this_version is None or this_version.relation is None:
         return None
-    if own is versions[0]:
-        return f"{path.name} is {own.relation}; {versions[1].path.name} is {versions[1].relation}."
-    return f"{path.name} is {own.relation}. The latest is {versions[0].path.name}."
+    if this_version is versions[0]:
+        return f"{path.name} is {this_version.relation}; {versions[1].path.name} is {versions[1].relation}."
+    return f"{path.name} is {this_version.relation}. The latest is {versions[0].path.name}."
 
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """What a list of saved games shows of one."""
+    """One saved game as a list of saves needs it: its file, its date, the restored game and any damage."""
 
     path: Path
     played: datetime
     game: Game | None
-    """None if the file cannot be opened at all."""
+    """The restored game, or None if the file cannot be opened at all."""
     damaged: bool
     relation: str | None
 
     @property
     def view(self) -> View | None:
+        """The public view of the saved game, or None if the file cannot be opened."""
         return View(self.game, TABLE) if self.game else None
 
 
 def summarise(save: Version) -> Summary:
+    """Restore a save's game for a list of saved games. A file that cannot be opened is marked as damaged."""
     played = datetime.fromtimestamp(save.played)
     try:
         reading = read_journal(save.path)

@@ -1,4 +1,4 @@
-"""A secret choice that several players make at once, and that is shown by name, as a tally or never."""
+"""Ballots: secret choices that several players make at once, later shown by name, as a tally or never."""
 
 import ast
 from collections import Counter
@@ -12,7 +12,8 @@ from typing import Literal, TypeAlias
 import pydantic
 
 from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action
@@ -26,7 +27,7 @@ from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import DEALT, GAME, Args, Evaluator, FieldStore, FieldValue, Seat
 from gm_assist.scenario.outline import each_player
 from gm_assist.scenario.problems import Mistake
-from gm_assist.scenario.schema.actions import ActionSpec
+from gm_assist.scenario.schema.actions import ActionSpec, StepSpec
 from gm_assist.scenario.schema.base import (
     FileModel,
     MechanicKeys,
@@ -34,38 +35,44 @@ from gm_assist.scenario.schema.base import (
     Source,
 )
 from gm_assist.scenario.schema.scenario import Scenario
-from gm_assist.scenario.schema.steps import StepSpec
 from gm_assist.text import counted, listing, quoted
 
-HAS_CHOSEN = "{text}: {player} has chosen."
 VoteCount: TypeAlias = Callable[[FieldStore, FieldValue], int]
-"""Gives the number of votes that one choice has."""
+"""A function that returns the number of votes which one choice has received."""
 
 
 class BallotSpec(FileModel, title="A ballot"):
-    """Each player seals a choice behind the curtain, and can change it until the phase ends. The action's
-    `do` runs each time, so count the choices in the phase's `leave`. They stay until the phase is next
-    entered.
+    """A ballot is a choice that each player makes in secret, such as a vote. A player can change their choice
+    until the phase ends. The action's `do` steps run every time that somebody chooses, so count the choices
+    in the phase's `leave` steps. The choices are cleared the next time that the phase begins.
     """
 
     fields: Names = pydantic.Field(alias="field", min_length=1)
-    """The hidden player field that holds the choice; or several, one for each argument in order. Its type
-    has a `?`, or for an argument such as `NAMES...` is a list.
+    """The hidden player field that stores each player's choice. Its type must end in `?`, such as `player?`,
+    or be a list if the player names several things. If the action asks for several values, list one field for
+    each, in the same order.
     """
     who: Source = "True"
-    """Which players, as `me`, take part."""
+    """The condition for a player, `me`, to take part. Without it, everyone still in the game does."""
     shown: Literal["names", "tally", "never"]
-    """What the table is told as the phase ends: `names`, only a `tally`, or `never` anything."""
+    """What everyone is told when the phase ends. `names` says who chose what, `tally` gives only the totals,
+    and `never` says nothing.
+    """
 
 
 class BallotKey(MechanicKeys):
-    """The key `ballot` of an action."""
+    """The part of the file format that lets an action have a `ballot` key."""
 
     ballot: BallotSpec | None = None
-    """Makes it a secret choice that players make at once. It has `me`, and an argument for each field."""
+    """Turns this action into a choice that all the players make in secret, such as a vote. The action needs
+    the argument `me`, and one more argument for each field of the ballot.
+    """
 
 
 def prepare_ballot(spec: ActionSpec) -> ActionSpec:
+    """Fill in the keys that a ballot implies for its action: it is private, awaited, and has secret
+    arguments.
+    """
     if (ballot := BallotKey.of(spec).ballot) is None:
         return spec
     if len(spec.args) != len(ballot.fields) + 1 or ACTOR not in spec.args or spec.owed:
@@ -84,18 +91,21 @@ def prepare_ballot(spec: ActionSpec) -> ActionSpec:
 
 
 def add_ballots(vocabulary: Vocabulary, registry: Registry) -> None:
+    """Extend each action that has a ballot, so that it seals choices and its phase opens them at the end."""
     for name, spec in vocabulary.scenario.actions.items():
         if (ballot_spec := BallotKey.of(spec).ballot) and name in registry.actions:
             with vocabulary.at(f"actions.{name}.ballot"):
                 declared, fields = (
                     registry.actions[name],
-                    [vocabulary.stored("player", one) for one in ballot_spec.fields],
+                    [vocabulary.stored("player", field_name) for field_name in ballot_spec.fields],
                 )
-                if len(declared.params) != len(fields) + 1 or any(one.chance for one in declared.params):
+                if len(declared.params) != len(fields) + 1 or any(param.chance for param in declared.params):
                     raise Mistake("the choice will not do; make it one argument that the player gives")
                 for field, param in zip(fields, declared.params[1:], strict=True):
                     _check_field(field, declared.syntax.types[param.name], param.name)
-                ballot = _Ballot(ballot_spec, fields, declared, _election(fields[0], declared, vocabulary))
+                ballot = _Ballot(
+                    ballot_spec, fields, declared, _find_vote_count(fields[0], declared, vocabulary)
+                )
                 registry.actions[name] = ballot.action()
                 for phase in declared.phases:
                     registry.on_entering.setdefault(phase, []).append(ballot.open)
@@ -114,11 +124,11 @@ def _check_field(field: Field, choice: Type, argument: str) -> None:
     require_type(choice, field.type, argument)
 
 
-def _election(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
-    """Find how the file itself counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
+def _find_vote_count(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount | None:
+    """Find how the scenario counts a ballot's votes, as in `sum(WEIGHT for q in living if q.vote == p)`.
 
-    The table is shown those totals, so that a double vote is in them. A count that reads another secret
-    cannot be shown.
+    The players are shown those totals, so that a double vote is included. A count that reads another secret
+    cannot be shown, and is ignored.
     """
     for source in _expressions_after(ballot, vocabulary.scenario):
         with suppress(Mistake):
@@ -131,7 +141,7 @@ def _election(field: Field, ballot: Action, vocabulary: Vocabulary) -> VoteCount
 
 
 def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
-    """Yield the expressions that may count a ballot: of its phases' last steps, and of derived fields."""
+    """Yield the expressions that may count a ballot: those of its phases' last steps, and derived fields."""
 
     def of_steps(steps: Iterable[StepSpec]) -> Iterator[str]:
         for step in steps:
@@ -146,14 +156,16 @@ def _expressions_after(ballot: Action, scenario: Scenario) -> Iterator[str]:
 
 
 def _counts_in(source: str, field: str) -> Iterator[tuple[str, str]]:
-    """Yield each `sum` or `len` over the players whose field equals a name, with that name: the candidate."""
+    """Yield each `sum` or `len` over the players whose field equals some name, together with that name."""
     for node in ast.walk(parse(source)):
         match node:
             case ast.Call(
                 ast.Name("len" | "sum"), [ast.GeneratorExp(_, [voters]) | ast.ListComp(_, [voters])]
             ):
                 choice = f"{ast.unparse(voters.target)}.{field}"
-                tests = (one for test in voters.ifs for one in ast.walk(test) if isinstance(one, ast.Compare))
+                tests = (
+                    part for test in voters.ifs for part in ast.walk(test) if isinstance(part, ast.Compare)
+                )
                 for test in tests:
                     sides = {ast.unparse(side) for side in (test.left, *test.comparators)}
                     if choice in sides and isinstance(test.ops[0], ast.Eq | ast.In):
@@ -169,12 +181,16 @@ def _count_for(count: Evaluator, name: str, things: FieldStore, choice: FieldVal
 
 
 class _Ballot:
+    """The effects of one secret ballot: clearing old choices, sealing each new one, and announcing the
+    result.
+    """
+
     def __init__(
         self, spec: BallotSpec, fields: Sequence[Field], declared: Action, count: VoteCount | None
     ) -> None:
         self._count = count
         self._shown, self._fields, self._declared = spec.shown, fields, declared
-        self._cast = DEALT.key(fields[0].name)
+        self._cast_key = DEALT.key(fields[0].name)
         self._slots = " / ".join(map(_slot, fields))
 
     def action(self) -> Action:
@@ -182,20 +198,20 @@ class _Ballot:
         assert takes_part is not None
 
         def owed(things: FieldStore, args: Args) -> bool:
-            return not things[args[ACTOR]].get(self._cast) and takes_part(things, args)
+            return not things[args[ACTOR]].get(self._cast_key) and takes_part(things, args)
 
         return replace(self._declared, effect=self._seal, choice=self._declared.choice._replace(owed=owed))
 
     def open(self, tx: Transaction, args: Args) -> None:
         for seat in tx.things[GAME]["players"]:
-            if tx.things[seat].get(self._cast):
+            if tx.things[seat].get(self._cast_key):
                 for field in self._fields:
                     tx.set(seat, field.name, field.starting(tx.things, seat))
                     clear_marks(tx, seat, field.name)
 
     def close(self, tx: Transaction, args: Args) -> None:
         things, label = tx.things, self._declared.label
-        voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast)]
+        voters = [seat for seat in things[GAME]["players"] if things[seat].get(self._cast_key)]
         if self._shown == "never" or not voters:
             return
         tx.discloses = True
@@ -221,7 +237,7 @@ class _Ballot:
             clear_marks(tx, me, field.name)
             store_within_limits(tx, me, field, choice)
             tx.set(me, DEALT.key(field.name), True)
-        tx.say(HAS_CHOSEN, self._declared.label, me)
+        tx.say("{text}: {player} has chosen.", self._declared.label, me, kind=LineKind.CHOICE_SEALED)
         tx.say(f"{{player}} chose {self._slots}.", me, *choices, audience=(me,))
         self._declared.effect(tx, args)
 
@@ -250,7 +266,7 @@ def _tell_by_choice(
     for choice in sorted(totals, key=lambda choice: (choice is None, -totals[choice])):
         values += [totals[choice], choice, tuple(seat for seat in voters if chosen[seat] == choice)]
     each = f"{{number}} for {_slot(field)} ({{player}})"
-    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values)
+    tx.say("{text}: " + "; ".join([each] * len(totals)) + ".", label, *values, kind=LineKind.VOTES_BY_CHOICE)
     for seat, choice in chosen.items():
         if count and choice is not None:
             weight = totals[choice] - count(with_values(tx.things, {(seat, field.name): None}), choice)
@@ -263,10 +279,15 @@ def _tell_tally(
 ) -> None:
     """Log the totals alone. They are sorted, so that their order does not tell who chose what."""
     choices = (tx.things[seat][field.name] for seat in voters)
-    items = (one for choice in choices for one in ((choice or [None]) if field.type.item else [choice]))
+    items = (item for choice in choices for item in ((choice or [None]) if field.type.item else [choice]))
     tally = sorted(_totals(tx.things, items, count).items(), key=lambda entry: (-entry[1], str(entry[0])))
     values = [value for choice, total in tally for value in (total, choice)]
-    tx.say("{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".", label, *values)
+    tx.say(
+        "{text}: " + ", ".join([f"{{number}} for {_slot(field)}"] * len(tally)) + ".",
+        label,
+        *values,
+        kind=LineKind.VOTE_TALLY,
+    )
 
 
 def _describe(spec: FileModel) -> Iterator[str]:

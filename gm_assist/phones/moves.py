@@ -15,7 +15,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.menus import Menu, MenuEntry
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal, Invalid
-from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.cards.faces import HandView
 from gm_assist.mechanics.just_deal import JustDealKey
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.phones.page_wording import for_a_phone

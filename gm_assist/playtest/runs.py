@@ -25,7 +25,7 @@ from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.playout import Playout
 from gm_assist.errors import GmError, Invalid
 from gm_assist.mechanics.playtest_model.schema import OddsSpec
-from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.mechanics.variants import variants_in
 from gm_assist.playtest.course import Course
 from gm_assist.playtest.fixes import Unfixable, parse_fix, play_fixed_part
 from gm_assist.playtest.traits import INITIATIVE, traits_named

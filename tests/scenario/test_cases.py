@@ -9,7 +9,7 @@ import pytest
 from gm_assist.authoring.expectations import check_script
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.playtest.runs import Runner, make_setup
-from gm_assist.reports.replay import script
+from gm_assist.reports.writing import script
 from gm_assist.script import ScriptSession
 from tests.paths import TESTS
 from tests.scripted_game import ScriptedGame, library_of, shipped

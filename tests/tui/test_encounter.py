@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.mechanics.variants.variant import variants_in
+from gm_assist.mechanics.variants import variants_in
 from tests.scripted_game import shipped
 from tests.tui.driver import ALLIED, GATHERING, PLACING, PLAYING, app_for, using
 

@@ -6,8 +6,7 @@ import pytest
 
 from gm_assist.bots import policies as bots
 from gm_assist.engine.model.viewers import REFEREE
-from gm_assist.engine.views.notes import NotesView
-from gm_assist.engine.views.view import View
+from gm_assist.engine.views.view import NotesView, View
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
 from tests.tui.monkey import MODES, check_secrecy, sit
 

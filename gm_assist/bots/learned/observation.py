@@ -16,7 +16,7 @@ from gm_assist.bots.learned.features import (
 from gm_assist.bots.learned.public_history import PublicHistory
 from gm_assist.bots.learned.scores import as_last_measured
 from gm_assist.engine.model.state import kind_of_thing
-from gm_assist.engine.model.visibility import may_see
+from gm_assist.engine.model.viewers import may_see
 from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, Seat, ThingId
 

@@ -13,9 +13,8 @@ from gm_assist.bots.positional.scoring_areas import EDGE_ROOM, area_of_order
 from gm_assist.bots.positional.turn_values import OBJECTIVE_WORTH, TurnValues
 from gm_assist.bots.targets import best_enemies, nearest_objectives, pick_attack
 from gm_assist.mechanics.battlefield.geometry import Point
-from gm_assist.mechanics.miniatures.activation import left_to
+from gm_assist.mechanics.miniatures.activation import left_to, walks_for
 from gm_assist.mechanics.miniatures.store import STANDING, can_act
-from gm_assist.mechanics.miniatures.walking import walks_for
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _TIE_IN_VP = 0.005

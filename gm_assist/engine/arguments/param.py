@@ -1,24 +1,51 @@
-"""What every argument of an action can do: be parsed, spelled, checked, asked for and drawn."""
+"""The parameters of actions: the base class, and those for one value, a list of values and a roll of dice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, combinations, islice
 from typing import NamedTuple, TypeAlias
 
-from gm_assist.engine.arguments.questions import Interview
-from gm_assist.engine.arguments.words import Word
+from gm_assist.engine.arguments.kinds import (
+    DigitArgumentType,
+    NumberKind,
+    OptionalArgumentType,
+    PieceKind,
+    PlayerKind,
+    ValueKind,
+)
+from gm_assist.engine.arguments.questions import BY_THE_APP, BY_THE_APP_CHOICE, Choice, Interview, Question
+from gm_assist.engine.arguments.words import Word, spell_word
 from gm_assist.engine.model.dice import Dice
+from gm_assist.engine.model.private_fields import CHANCE_BY
 from gm_assist.engine.model.wording import Wording
-from gm_assist.errors import Illegal
-from gm_assist.scenario.field_store import Args, Evaluator, FieldStore, FieldValue, Predicate, ThingId
+from gm_assist.errors import Illegal, Invalid
+from gm_assist.scenario.codegen import AnyOf, Constant, FunctionWriter, Snippet
+from gm_assist.scenario.field_store import (
+    GAME,
+    Args,
+    Evaluator,
+    FieldStore,
+    FieldValue,
+    Predicate,
+    Seat,
+    ThingId,
+    always,
+)
+from gm_assist.scenario.limits import LONGEST_LIST, MOST_PLAYERS
 
 ACTOR = "me"
-"""The argument that says whose move it is."""
+"""The name of the argument that says which player is taking the action."""
 
 Places: TypeAlias = set[tuple[ThingId, str]]
+"""A set of fields, each given as the id of a thing and the field's name."""
+_MOST_GROUPS = 60
+"""The most combinations of each size that are tried for an argument that takes several values."""
 
 
 class ParamContext(NamedTuple):
-    """Where a command stands when its next argument is wanted."""
+    """What a parameter needs to ask for or draw its value: the game, the earlier arguments and a check."""
 
     things: FieldStore
     args: Args
@@ -27,103 +54,421 @@ class ParamContext(NamedTuple):
     forced: bool
     wording: Wording
 
+    def allowing_anything(self) -> "ParamContext":
+        """Return a copy that refuses no value, for asking about a part that cannot be judged by itself."""
+        return self._replace(allows=lambda value: True, refusal=lambda value: None)
+
 
 class Param(ABC):
-    """One argument of an action."""
+    """The base class of an action's parameters. Each can parse, spell, check, ask for and draw
+    its argument.
+    """
 
     name: str
     prompt = ""
     many = False
-    """It takes any number of words."""
+    """True if the argument can consist of any number of words."""
     optional = False
     chance = False
-    """Left out, it is drawn by the app."""
+    """True if the argument is a random result, which the app draws when the command leaves it out."""
     secret = False
     none_open = "There is nothing left to choose."
+    """The message to show when every possible value of the argument is refused."""
     names_players = False
-    """Its words can be players, so `#2` is a seat and not a comment."""
+    """True if the argument's words can name players, so that `#2` is a seat and not a comment."""
     is_text = False
-    """It is free text, in which quotes and `#` are just characters."""
+    """True if the argument is free text, in which quotes and `#` are ordinary characters."""
 
     def reader_of(self, words: Sequence[Word], things: FieldStore, args: Args) -> "Param | None":
-        """The argument that takes the word after these words of its own."""
+        """Return the parameter that would read the next word, given the words that this one has so far."""
         return self
 
     def hidden(self, things: FieldStore) -> bool:
-        """Whether, in this game, it may be entered only behind the curtain."""
+        """Say whether the argument is a secret in this game, and so may be entered only in private."""
         return self.secret
 
     def by_the_app(self, things: FieldStore) -> bool:
-        """Whether, in this game, it is chance that the app usually supplies."""
+        """Say whether the argument is a random result that the app usually supplies in this game."""
         return False
 
     def absent(self, things: FieldStore, args: Args) -> FieldValue:
-        """Its value when it is optional and left out."""
+        """Return the value that an optional argument takes when it is left out."""
         return None
 
     @abstractmethod
-    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue: ...
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        """Convert the words that were typed for this argument into its value."""
 
     @abstractmethod
-    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]: ...
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        """Return the words that would be typed to give this value."""
 
     def in_words(self, value: FieldValue, things: FieldStore, args: Args) -> str:
-        """For a form to read back."""
+        """Return a value as text, for reading a command back to the user."""
         return " ".join(self.spell(value, things, args))
 
     @abstractmethod
     def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
-        """Why the value is impossible. `force` does not overrule this."""
+        """Return the reason why a value is impossible, or None. Forcing the command does not
+        overrule this.
+        """
 
     @abstractmethod
-    def interview(self, at: ParamContext) -> Interview: ...
+    def interview(self, at: ParamContext) -> Interview:
+        """Yield the questions that a form asks for this argument, and return the value that was chosen."""
 
     @abstractmethod
     def hints(self, things: FieldStore, key: str | None) -> list[str]:
-        """Words for completion: those that can follow `key=`, or else start a word."""
+        """Return words for tab completion: the values that can follow `key=`, or with no key, whole words."""
 
     def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        """The values worth listing, if they can be listed."""
+        """Return the values that a menu can offer for this argument, or nothing if they cannot be listed."""
         return ()
 
     def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
-        """What a bot chooses from: the options, or else something made up."""
+        """Return the values that a bot chooses among: the listed options, or made-up values if there are
+        none.
+        """
         return self.options(things, args)
 
     def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
-        """Further lists of values, to try in turn while none of the options will do."""
+        """Yield further lists of values, such as pairs and then triples, to try if no listed option is
+        allowed.
+        """
         return iter(())
 
     @property
     def can_widen(self) -> bool:
-        """Whether `wider` ever gives anything."""
+        """True if this parameter has further values to try, such as groups, beyond its listed options."""
         return self.many and type(self).wider is not Param.wider
 
     def faultless(self) -> Predicate:
-        """Whether `fault` finds nothing in the value that the arguments hold for this one."""
+        """Return a test of whether the value given for this argument is possible, for a compiled check."""
         return lambda things, args: not self.fault(args[self.name], things, args)
 
     def sampler(self) -> tuple[Evaluator, Predicate | None]:
-        """For a bot's search: what lists the samples, and a test that each must then pass."""
+        """Return what a bot's search needs: a function that lists values, and a test that each must pass."""
         return self.samples, self.faultless()
 
     def only_sample(self) -> Evaluator | None:
-        """What gives the one sample, if there is always just one."""
+        """Return an expression for the argument's value if a bot always has just one choice, or else None."""
         return None
 
-    def setting(self, things: FieldStore, args: Args) -> str:
-        """What a secret draw is made from and for.
+    def draw_salt(self, things: FieldStore, args: Args) -> str:
+        """Describe what a secret draw is made from and who gets it, as text that salts the random numbers.
 
-        It salts the dice. Otherwise an undone deal, repeated for other players, would give them the very
-        cards that someone has already seen.
+        Without it, an undone deal that was repeated for other players would give them the very cards that
+        someone had already seen.
         """
         return ""
 
     def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
-        if allowed := [value for value in self.options(at.things, at.args) if at.allows(value)]:
+        """Choose a value for the argument at random, among those that the rules allow."""
+        return self._pick_allowed(self.options(at.things, at.args), at, dice)
+
+    def _pick_allowed(self, values: Sequence[FieldValue], at: ParamContext, dice: Dice) -> FieldValue:
+        if allowed := [value for value in values if at.allows(value)]:
             return dice.pick(allowed)
         raise Illegal(f"There is no {self.name} to choose from.")
 
     def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
-        """Another value, for a viewer who has never seen what the old one wrote to the `unknown` places."""
+        """Choose a replacement for a secret value, when imagining a game that looks the same to one viewer.
+
+        `unknown` holds the fields that the old value was written to and that the viewer has never seen.
+        """
         return self.draw(at, dice)
+
+
+@dataclass(eq=False)
+class SingleParam(Param):
+    """A parameter that takes one value, such as a player or a number. Most arguments in files are these."""
+
+    name: str
+    kind: ValueKind
+    prompt: str = ""
+    many: bool = False
+    optional: bool = False
+    chance: bool = False
+    secret: bool = False
+    offer: Evaluator | None = None
+    otherwise: Evaluator | None = None
+    """The expression that gives the argument's value when the command leaves it out."""
+    ask_if: Evaluator | None = None
+    likely: Evaluator | None = None
+
+    def __post_init__(self) -> None:
+        self.names_players, self.is_text = self.kind.names_players, self.kind.style == "text"
+
+    def kind_for(self, args: Args) -> ValueKind:
+        """Return the argument's type, which in a subclass can depend on the earlier arguments."""
+        return self.kind
+
+    def absent(self, things: FieldStore, args: Args) -> FieldValue:
+        return self.otherwise(things, args) if self.otherwise else None
+
+    def listed(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        """Return every value of the argument's type that can be listed, before the file's `offer` filters
+        them.
+        """
+        return self.kind_for(args).options(things)
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        return self.kind_for(args).parse(" ".join(word.whole for word in words), things)
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        return (
+            [] if value is None and self.optional else [spell_word(self.kind_for(args).word(value, things))]
+        )
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        if (value is None and self.optional) or not (fault := self.kind_for(args).fault(value, things)):
+            return None
+        return f"For {self.name.upper()}, {fault}" if isinstance(self.kind, NumberKind) else fault
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        if self.ask_if and not self.ask_if(things, args):
+            return [self.absent(things, args)]
+        if not (options := self.listed(things, args)):
+            return [self.absent(things, args)] if self.optional else []
+        if self.offer:
+            return self._offered(things, args, options)
+        return options
+
+    @cached_property
+    def _offered(self) -> Callable[[FieldStore, Args, Sequence[FieldValue]], list[FieldValue]]:
+        writer = FunctionWriter("T, A, options")
+        writer.line("offered = []")
+        with writer.block("for option in options"), writer.binding({self.name: "option"}):
+            writer.unless(self.offer or always, "continue")
+            writer.line("offered.append(option)")
+        writer.line("return offered")
+        return writer.function()
+
+    def samples(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        if self.kind.style == "pick" or self.optional or self.ask_if:
+            return self.options(things, args)
+        kind = self.kind
+        return (
+            range(max(kind.least, 0), min(kind.most, max(kind.least, 0) + 10) + 1)
+            if isinstance(kind, NumberKind)
+            else [self.name]
+        )
+
+    def only_sample(self) -> Evaluator | None:
+        left_out = self.optional and self.kind.style != "pick" and not self.ask_if
+        return (self.otherwise or Constant(None)) if left_out else None
+
+    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
+        if self.kind.style != "pick" or self.ask_if:
+            return super().sampler()
+        return self.possible(), self.offer
+
+    def possible(self) -> Evaluator:
+        """Return a compiled expression that lists the argument's possible values."""
+        return self._inline_code(lambda kind: kind.possible_code()) or self.listed
+
+    def faultless(self) -> Predicate:
+        """Return a compiled test of whether the value is possible. Override it whenever `fault` is
+        overridden.
+        """
+        value = f"A[{self.name!r}]"
+        compiled = self._inline_code(lambda kind: kind.faultless_code(value))
+        if compiled and isinstance(self.kind, OptionalArgumentType):  # its code allows for None
+            return compiled
+        fits = compiled or Snippet(f"not {{}}({value}, T)", Constant(self.kind.fault))
+        return AnyOf([Snippet(f"{value} is None"), fits]) if self.optional else fits
+
+    def _inline_code(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+        code = code_of(self.kind)
+        return Snippet(code) if code else None
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        """Choose a random replacement for a secret value. Text and numbers that cannot be listed
+        are made up.
+        """
+        if self.kind.style == "pick":
+            return self.draw(at, dice)
+        return self._pick_allowed(self.samples(at.things, at.args), at, dice)
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        possible = (value for value in self.kind.options(things) if not self.kind.fault(value, things))
+        return [spell_word(self.kind.word(value, things)) for value in possible]
+
+    def interview(self, at: ParamContext) -> Interview:
+        if self.ask_if and not self.ask_if(at.things, at.args):
+            return self.absent(at.things, at.args)
+        if self.kind.style == "pick":
+            choices = [self.choice(value, value, at) for value in self.options(at.things, at.args)]
+            if self.chance:
+                choices.append(BY_THE_APP_CHOICE)
+            likely = self.likely and self.likely(at.things, at.args)
+            return (yield Question(self.prompt, "pick", tuple(choices), likely=likely))
+        text = yield Question(self.prompt, self.kind.style, optional=self.optional)
+        if text.strip():
+            return self.kind.parse(text, at.things)
+        if self.optional:
+            return self.absent(at.things, at.args)
+        raise Invalid("Type an answer first.")
+
+    def choice(self, value: FieldValue, tried_as: FieldValue, at: ParamContext) -> Choice:
+        """Make a form's entry for one value. It is marked as closed if the command would refuse
+        `tried_as`.
+        """
+        refusal = at.refusal(tried_as)
+        kind = self.kind.kind if isinstance(self.kind, OptionalArgumentType) else self.kind
+        return Choice(
+            value,
+            self.kind_for(at.args).label(value, at.things),
+            str(refusal) if refusal else None,
+            bool(refusal and refusal.forceable),
+            value if isinstance(kind, PlayerKind) else None,
+            str(value) if isinstance(kind, DigitArgumentType) and value is not None else None,
+            value if isinstance(kind, PieceKind) else None,
+        )
+
+
+class OwnPieceParam(SingleParam):
+    """A parameter that takes one of the acting player's own pieces, or none if its type allows that."""
+
+    def __post_init__(self) -> None:
+        self._kinds: dict[Seat, ValueKind] = {}
+
+    def kind_for(self, args: Args) -> ValueKind:
+        if (seat := args[ACTOR]) not in self._kinds:
+            self._kinds[seat] = _limited_to_owner(self.kind, seat)
+        return self._kinds[seat]
+
+    def _inline_code(self, code_of: Callable[[ValueKind], str | None]) -> Evaluator | None:
+        code = code_of(_limited_to_owner(self.kind, GAME, f"A[{ACTOR!r}]"))
+        return Snippet(code) if code else None
+
+
+def _limited_to_owner(kind: ValueKind, owner: ThingId, owner_code: str = "") -> ValueKind:
+    if isinstance(kind, OptionalArgumentType):
+        return OptionalArgumentType(
+            _limited_to_owner(kind.kind, owner, owner_code), kind.none_word, kind.none_label
+        )
+    assert isinstance(kind, PieceKind)
+    return kind.of(owner, owner_code)
+
+
+class ListParam(Param):
+    """A parameter that takes one or more values of a type that can be listed, such as several players."""
+
+    many = True
+
+    def __init__(self, each: SingleParam, *, repeats: bool) -> None:
+        self.each, self.repeats, self.names_players = each, repeats, each.names_players
+        self.name, self.prompt, self.optional, self.secret = (
+            each.name,
+            each.prompt,
+            each.optional,
+            each.secret,
+        )
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        return tuple(self.each.parse([word], things, args) for word in words)
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        return [word for item in value for word in self.each.spell(item, things, args)]
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        if not (value or self.optional) or len(value) > LONGEST_LIST:
+            return f"Choose at least one, and at most {LONGEST_LIST}."
+        for item in value:
+            if fault := self.each.kind.fault(item, things):
+                return fault
+            if not self.repeats and value.count(item) > 1:
+                return f"{self.each.kind.label(item, things)} is named twice."
+        return None
+
+    def absent(self, things: FieldStore, args: Args) -> FieldValue:
+        return ()
+
+    def options(self, things: FieldStore, args: Args) -> Sequence[FieldValue]:
+        return [(value,) for value in self.each.options(things, args)]
+
+    def sampler(self) -> tuple[Evaluator, Evaluator | None]:
+        possible, offer, name = self.each.possible(), self.each.offer, self.name
+        return (
+            Snippet("{}({})", Constant(zip), possible),  # each value, in a tuple of its own
+            offer and (lambda things, args: all(offer(things, {**args, name: item}) for item in args[name])),
+        )
+
+    def redraw(self, old: FieldValue, unknown: Places, at: ParamContext, dice: Dice) -> FieldValue:
+        """Choose a random replacement for a secret list. Its length is chosen afresh too, since that is
+        secret.
+        """
+        groups = [*self.options(at.things, at.args), *chain.from_iterable(self.wider(at.things, at.args))]
+        return self._pick_allowed([*groups, *[()] * self.optional], at, dice)
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        return self.each.hints(things, key)
+
+    def interview(self, at: ParamContext) -> Interview:
+        choices = tuple(
+            self.each.choice(value, (value,), at) for value in self.each.options(at.things, at.args)
+        )
+        groups = (group for sized in self.wider(at.things, at.args) for group in sized)
+        if all(choice.closed for choice in choices) and any(map(at.allows, groups)):
+            choices = tuple(
+                choice._replace(closed=None) for choice in choices
+            )  # only the whole can be judged
+        return tuple((yield Question(self.prompt, "several", choices, self.repeats, self.optional)))
+
+    def wider(self, things: FieldStore, args: Args) -> Iterator[list[FieldValue]]:
+        """Yield the pairs of possible values, then the triples and so on, for rules that need a group."""
+        items = [item for item in self.each.options(things, args) if not self.each.fault(item, things, args)]
+        for size in range(2, min(len(items), MOST_PLAYERS) + 1):
+            yield list(islice(combinations(items, size), _MOST_GROUPS))
+
+
+class DiceRollParam(Param):
+    """A parameter that takes the result of one die, or of a number of dice that an expression gives."""
+
+    chance = True
+
+    def __init__(self, name: str, sides: int, count: Evaluator | None, *, secret: bool) -> None:
+        self.secret = secret
+        self.name, self.many, self._count = name, count is not None, count
+        self._die = NumberKind(1, sides)
+
+    def by_the_app(self, things: FieldStore) -> bool:
+        return CHANCE_BY.of(things[GAME]) == "app"
+
+    def parse(self, words: Sequence[Word], things: FieldStore, args: Args) -> FieldValue:
+        rolls = tuple(self._die.parse(word.whole, things) for word in words)
+        return rolls if self.many else rolls[0]
+
+    def spell(self, value: FieldValue, things: FieldStore, args: Args) -> list[str]:
+        return [str(roll) for roll in (value if self.many else [value])]
+
+    def fault(self, value: FieldValue, things: FieldStore, args: Args) -> str | None:
+        rolls = value if self.many else [value]
+        if len(rolls) != (wanted := self._number_of_dice(things, args)):
+            return f"This takes {_count_of_dice(wanted)}, not {len(rolls)}."
+        wrong = next((roll for roll in rolls if self._die.fault(roll, things)), None)
+        return None if wrong is None else f"A die shows 1 to {self._die.most}, not {wrong}."
+
+    def draw(self, at: ParamContext, dice: Dice) -> FieldValue:
+        rolls = tuple(dice.picks(range(1, self._die.most + 1), self._number_of_dice(at.things, at.args)))
+        return rolls if self.many else rolls[0]
+
+    def hints(self, things: FieldStore, key: str | None) -> list[str]:
+        return []
+
+    def interview(self, at: ParamContext) -> Interview:
+        dice = _count_of_dice(self._number_of_dice(at.things, at.args))
+        prompt = f"Roll {dice} and type them. With nothing, the app rolls."
+        text = (yield Question(prompt, "number", optional=True)).replace(",", " ")
+        if not text.strip():
+            return BY_THE_APP
+        typed = list("".join(text.split())) if self._die.most < 10 else text.split()
+        return self.parse([Word(word) for word in (typed if self.many else [text])], at.things, at.args)
+
+    def _number_of_dice(self, things: FieldStore, args: Args) -> int:
+        return max(0, min(self._count(things, args), LONGEST_LIST)) if self._count else 1
+
+
+def _count_of_dice(count: int) -> str:
+    return "1 die" if count == 1 else f"{count} dice"

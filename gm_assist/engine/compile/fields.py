@@ -1,33 +1,50 @@
-"""Compiles what a scenario says of its fields: their caps, their resets and when they are listed."""
+"""Compiles a scenario's fields: their caps, their resets, the facts that are asked for, and their types."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from gm_assist.engine.arguments.kinds import OptionalKind
-from gm_assist.engine.compile.arguments import value_kind
-from gm_assist.engine.model.field_rules import Cap, FieldRules, Reset, SecretTriggers
+from gm_assist.engine.arguments.kinds import (
+    MemberKind,
+    NumberKind,
+    OptionalArgumentType,
+    PieceKind,
+    PlayerKind,
+    ValueKind,
+    YesNoKind,
+)
+from gm_assist.engine.model.field_rules import (
+    FieldResetRule,
+    FieldRules,
+    SecretTriggerFields,
+    VictoryPointCap,
+)
 from gm_assist.engine.model.wording import Wording
-from gm_assist.engine.rules.facts import AnswerRule, Fact, Facts
-from gm_assist.engine.rules.goals import Victory
-from gm_assist.engine.rules.notes import ScreenNotes
+from gm_assist.engine.rules.facts import AnswerConsistencyRule, Fact, Facts
+from gm_assist.engine.rules.notes import ScenarioScreenNotes
 from gm_assist.engine.rules.registry import Registry
+from gm_assist.engine.rules.scoring import VictoryRules
 from gm_assist.scenario.expressions.fields import Field
 from gm_assist.scenario.expressions.leaks import check_leak, compile_public
 from gm_assist.scenario.expressions.scope import FieldRead, Scope
-from gm_assist.scenario.expressions.types import NUMBER, YESNO
+from gm_assist.scenario.expressions.types import NUMBER, YESNO, Type
 from gm_assist.scenario.expressions.vocabulary import PLAYER_SCOPE, Vocabulary
 from gm_assist.scenario.field_store import GAME, MARKS, Predicate, always
 from gm_assist.scenario.problems import Mistake, child_path
-from gm_assist.scenario.schema.steps import StepSpec
+from gm_assist.scenario.schema.actions import StepSpec
 
 
 def compile_field_rules(
-    vocabulary: Vocabulary, registry: Registry, victory: Victory, notes: ScreenNotes, reset_cost: int
+    vocabulary: Vocabulary,
+    registry: Registry,
+    victory: VictoryRules,
+    notes: ScenarioScreenNotes,
+    reset_cost: int,
 ) -> FieldRules:
+    """Gather a scenario's fields, and compile the rules that apply whenever they are written."""
     fields = vocabulary.fields
-    own = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
-    stored = [(owner, field) for owner, field in own if not field.derived]
+    declared = [(owner, field) for owner, named in fields.items() for field in named.values() if field.spec]
+    stored = [(owner, field) for owner, field in declared if not field.derived]
     stored.sort(key=lambda entry: entry[1].start is not None)  # a start may read other fields
     return FieldRules(
         scenario=vocabulary.scenario,
@@ -35,18 +52,18 @@ def compile_field_rules(
         stored=stored,
         wording=Wording(vocabulary.scenario, registry.labellers),
         caps=_caps(vocabulary),
-        resets={span: _resets(own, span) for span in ("activation", "phase", "round", "turn")},
+        resets={span: _resets(declared, span) for span in ("activation", "phase", "round", "turn")},
         reset_cost=reset_cost,
         watched=frozenset({"out", "won", *vocabulary.keys_behind(victory.reads)}),
         secret_triggers=compile_secret_triggers(vocabulary, victory, notes),
         fallible=vocabulary.fallible,
         shifting=[
             (owner, field)
-            for owner, field in own
+            for owner, field in declared
             if not isinstance(field.seen, str) or (field.spec and field.spec.discloses)
         ],
         member_in_play=_members_in_play(vocabulary),
-        has_secrets=any(field.seen != "all" for _, field in own),
+        has_secrets=any(field.seen != "all" for _, field in declared),
     )
 
 
@@ -61,12 +78,12 @@ def _members_in_play(vocabulary: Vocabulary) -> dict[tuple[str, str], Predicate]
     return in_play
 
 
-def _caps(vocabulary: Vocabulary) -> list[Cap]:
+def _caps(vocabulary: Vocabulary) -> list[VictoryPointCap]:
     caps = []
     for name, spec in vocabulary.scenario.categories.items():
         with vocabulary.at(f"categories.{name}.cap"):
             caps.append(
-                Cap(
+                VictoryPointCap(
                     name,
                     spec.label,
                     compile_public(vocabulary, spec.cap, PLAYER_SCOPE, NUMBER.maybe(), "the cap"),
@@ -75,7 +92,7 @@ def _caps(vocabulary: Vocabulary) -> list[Cap]:
     return caps
 
 
-def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
+def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[FieldResetRule]:
     resets = []
     uses = Counter(field.name for _, field in fields if field.spec and field.spec.resets)
     for owner, field in fields:
@@ -85,13 +102,17 @@ def _resets(fields: Sequence[tuple[str, Field]], span: str) -> list[Reset]:
             # Writes are noted by name alone, and a secret is written anew each time.
             stays_reset = steady and field.seen == "all" and uses[field.name] == 1
             resets.append(
-                Reset(owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset)
+                FieldResetRule(
+                    owner, field, steady, start, marks, frozenset({field.name, *marks}), stays_reset
+                )
             )
     return resets
 
 
-def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: ScreenNotes) -> SecretTriggers:
-    """Collect what is read by each standing rule, immediate goal, field or briefing that reads a secret."""
+def compile_secret_triggers(
+    vocabulary: Vocabulary, victory: VictoryRules, notes: ScenarioScreenNotes
+) -> SecretTriggerFields:
+    """Find the fields that are read together with a secret by any rule, goal, field or briefing."""
     hidden = {
         name for fields in vocabulary.fields.values() for name, field in fields.items() if field.seen != "all"
     }
@@ -110,7 +131,7 @@ def compile_secret_triggers(vocabulary: Vocabulary, victory: Victory, notes: Scr
     written_by_rules = {
         name for rule in vocabulary.scenario.rules for name in fields_written(rule, vocabulary)
     }
-    return SecretTriggers(
+    return SecretTriggerFields(
         always=beside_secrets([*victory.reads_by_rule, *published, *briefings]).union(
             *map(vocabulary.keys_behind, audiences)
         ),
@@ -131,12 +152,13 @@ def fields_written(step: StepSpec, vocabulary: Vocabulary) -> Iterator[str]:
 
 
 def compile_facts(vocabulary: Vocabulary) -> Facts:
+    """Compile the player fields that the app asks about, with the rules that the answers must satisfy."""
     facts, amendable = {}, {}
     for name, field in vocabulary.fields["player"].items():
         if (spec := field.spec) and (question := spec.ask or spec.amend):
             with vocabulary.at(vocabulary.path_of("player", name)):
                 kind = value_kind(field.type, vocabulary, field.least, field.most)
-                kind = OptionalKind(kind, "none", "not answered") if field.type.optional else kind
+                kind = OptionalArgumentType(kind, "none", "not answered") if field.type.optional else kind
                 wanted = compile_public(vocabulary, spec.ask_if, PLAYER_SCOPE, YESNO, "who is asked")
                 vocabulary.touched.add(("player", name))
                 amendable[name] = Fact(field, kind, question, spec.key, wanted)
@@ -145,7 +167,8 @@ def compile_facts(vocabulary: Vocabulary) -> Facts:
     return Facts(facts, amendable, compile_answer_rules(vocabulary, amendable))
 
 
-def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerRule]:
+def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[AnswerConsistencyRule]:
+    """Compile a scenario's `answers_must`, noting which facts each condition reads."""
     rules, scope, known = [], replace(PLAYER_SCOPE, answered=True), frozenset(facts)
     for words, source in vocabulary.scenario.answers_must.items():
         with vocabulary.at(child_path("answers_must", words)):
@@ -159,5 +182,38 @@ def compile_answer_rules(vocabulary: Vocabulary, facts: Iterable[str]) -> list[A
             )
             if not read and test.reads:
                 raise Mistake('this condition reads no fact; name a field with an "ask"')
-            rules.append(AnswerRule(read, test.run, message.run))
+            rules.append(AnswerConsistencyRule(read, test.run, message.run))
     return rules
+
+
+def value_kind(
+    kind: Type,
+    vocabulary: Vocabulary,
+    least: int,
+    most: int,
+    *,
+    even_out: bool = True,
+    every_member: bool = False,
+) -> ValueKind:
+    """Return the argument type that parses and lists single values of a scenario's type.
+
+    It does not accept None. With `every_member`, menus also list members of a set that are not in play.
+    """
+    if piece := vocabulary.pieces.get(kind.name):
+        return PieceKind(kind.name, vocabulary.noun(kind.name), piece.plural)
+    if kind.members:
+        members = vocabulary.scenario.values[kind.name]
+        in_play = {
+            key: vocabulary.compile.expression(value.when, Scope(), YESNO).run
+            for key, value in members.items()
+            if value.when and not every_member
+        }
+        return MemberKind(
+            kind.name.replace("_", " "), {key: value.name or key for key, value in members.items()}, in_play
+        )
+    return {
+        "player": PlayerKind(even_out=even_out),
+        "number": NumberKind(least, most),
+        "yesno": YesNoKind(),
+        "text": ValueKind(),
+    }[kind.name]

@@ -1,4 +1,4 @@
-"""Carries out one command: checks it, draws its chance, runs its effect, and judges the game."""
+"""Carries out one command: checks it, draws its random results, runs its effect, and judges the game."""
 
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.transaction import TOO_MUCH_WORK, Transaction
@@ -13,10 +13,9 @@ from gm_assist.engine.rules.check import (
     param_context,
     refusal_reason,
 )
-from gm_assist.engine.rules.rulebook import Rulebook
-from gm_assist.engine.rules.schedule import MOST_TURNS, Phase
+from gm_assist.engine.rules.rulebook import MOST_TURNS, Phase, Rulebook
 from gm_assist.engine.run.judging import name_winners
-from gm_assist.engine.run.phases import apply_rules_and_goals, current_phase, leave_phase
+from gm_assist.engine.run.turns import apply_rules_and_goals, current_phase, leave_phase
 from gm_assist.errors import Illegal, Invalid, RuleFault, SecretFault, Unanswered
 from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, Args, FieldStore
@@ -24,11 +23,12 @@ from gm_assist.scenario.limits import COSTLIEST_COMMAND
 from gm_assist.text import listing
 
 MOST_MOVES = 10_000
-_EVENT = 100
-"""What an event costs to apply and to keep, in steps."""
+_EVENT_COST = 100
+"""The work of applying and storing one event, in evaluation steps."""
 
 
 def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
+    """Check a command and carry it out within a transaction, or raise a refusal."""
     name, args, forced = command
     action, things, moves_before = book.actions[name], tx.things, tx.move_count
     if moves_before >= MOST_MOVES:
@@ -53,23 +53,25 @@ def perform(book: Rulebook, tx: Transaction, command: Command) -> None:
     if changes_the_result:
         name_winners(book, tx)
     if tx.changes or tx.move_count == moves_before:  # else its work was all done by the moves within it
-        if tx.ending or not tx.state.at_rest:
+        if tx.ending or not tx.state.rules_are_settled:
             apply_rules_and_goals(book, tx)
         tx.close_move(name, args, forced)
-        tx.work += _EVENT * tx.changes
+        tx.work += _EVENT_COST * tx.changes
         tx.move_count += 1
         tx.changes, tx.discloses = 0, False
 
 
 def _draw_chance(book: Rulebook, tx: Transaction, action: Action, args: Args, forced: bool) -> None:
-    """Adds to `args` the chance that the command left to the app."""
+    """Add to `args` the random results that the command left for the app to draw."""
     for param in action.params:
         if param.name in args:
             continue
         if not param.chance:
             raise Invalid(f'"{action.name}" needs its {param.name}.')
         at = param_context(action, param, tx.things, args, forced, book.field_rules.wording)
-        args[param.name] = param.draw(at, tx.dice(dice_purpose(action, args), param.setting(tx.things, args)))
+        args[param.name] = param.draw(
+            at, tx.dice(dice_purpose(action, args), param.draw_salt(tx.things, args))
+        )
         if action.checks_arguments:  # what is drawn is possible, but may still be refused
             _raise_any_refusal(book, tx, action, args, forced)
 
@@ -80,10 +82,12 @@ def _raise_any_refusal(book: Rulebook, tx: Transaction, action: Action, args: Ar
 
 
 def dice_purpose(action: Action, args: Args) -> str:
+    """Return the name of the random stream for an action. Each player has a stream of their own."""
     return f"{action.name}/{args[ACTOR]}" if action.has_actor else action.name
 
 
 def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
+    """Carry out `next`: leave the current phase, or keep leaving phases until the named one is reached."""
     forced, target = tx.forced, args["phase"]
     if target is None:
         phase = book.schedule.phases[tx.things[GAME]["phase"]]
@@ -99,6 +103,7 @@ def next_phase(book: Rulebook, tx: Transaction, args: Args) -> None:
 
 
 def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: bool) -> None:
+    """Check that a phase can end, take any awaited actions that have defaults, and leave the phase."""
     for rule in phase.needs:
         if (test := rule.under_force if forced else rule.holds) and not test(tx.things, {}):
             message = book.field_rules.wording.phrase(rule.message(tx.things, {}), tx.things)
@@ -116,7 +121,9 @@ def _settle_and_leave(book: Rulebook, tx: Transaction, phase: Phase, forced: boo
         owed = [(action, args) for action in due for args in open_choices(action, tx.things)]
         steps = []
         for action in dict.fromkeys(action for action, _ in owed):
-            names = listing(tx.things[args[ACTOR]]["name"] for one, args in owed if one is action and args)
+            names = listing(
+                tx.things[args[ACTOR]]["name"] for owed_action, args in owed if owed_action is action and args
+            )
             steps.append(f"{action.label} ({names})" if names else action.label)
         raise Illegal(f"Still to be done: {'; '.join(steps)}.", forceable=True)
     leave_phase(book, tx, phase)
@@ -130,7 +137,9 @@ def _any_owed(actions: list[Action], things: FieldStore) -> bool:
 
 
 def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
-    """The table asked for this, so it must not be told why a player's secret move failed."""
+    """Take an awaited action by default. If a private action fails, the reason is kept from the other
+    players.
+    """
     private = book.actions[command.action].secrecy.private(tx.things, {})
     try:
         perform(book, tx, command)
@@ -141,6 +150,7 @@ def _settle(book: Rulebook, tx: Transaction, command: Command) -> None:
 
 
 def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
+    """List the facts that a phase still needs, each as text such as "markers for Ann and Bob"."""
     missing = []
     for fact in phase.asks:
         name, seats = fact.field.name, []
@@ -153,7 +163,9 @@ def unanswered_facts(phase: Phase, things: FieldStore) -> list[str]:
 
 
 def _next_default(book: Rulebook, tx: Transaction, phase: Phase) -> Command | None:
-    """The next open choice that has a default."""
+    """Return a command for the first awaited action that has a default, or None if there is no
+    such action.
+    """
     things = tx.things
     for action in book.due[phase.id]:
         if action.choice.default is None:
@@ -166,7 +178,7 @@ def _next_default(book: Rulebook, tx: Transaction, phase: Phase) -> Command | No
             tx.spend(len(ways) * (action.cost.check + 100))
             if ways:
                 # How many ways there are can be a secret, and an undo tells whether chance was used.
-                by_chance = len(ways) > 1 or any(p.secret and not p.chance for p in action.params)
+                by_chance = len(ways) > 1 or any(param.secret and not param.chance for param in action.params)
                 way = tx.dice(dice_purpose(action, args)).pick(ways) if by_chance else ways[0]
                 return Command(action.name, way)
     return None

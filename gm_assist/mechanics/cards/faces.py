@@ -1,4 +1,7 @@
-"""The faces of the cards. Which one a card shows depends on its holder, and each is an action."""
+"""The faces of cards, which are the effects that they have when played, and the view of a player's hand.
+
+Which face a card shows can depend on who holds it. Each face is compiled as an action.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,11 +10,13 @@ from typing import NamedTuple, TypeAlias
 
 from gm_assist.engine.arguments.param import ACTOR, Param
 from gm_assist.engine.compile.actions import compile_action
+from gm_assist.engine.model.state import with_values
 from gm_assist.engine.model.wording import Wording
 from gm_assist.engine.rules.action import Action
 from gm_assist.engine.rules.check import compiled_check, most_tries, refusal_reason, unavailable_reason
+from gm_assist.engine.views.viewpoint import ViewSection
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.cards.deck import Deck
+from gm_assist.mechanics.cards.deck import OFFERED_TO, CardDeck, standing_offer
 from gm_assist.mechanics.cards.schema import CardsSpec, FaceSpec
 from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.scenario.codegen import FunctionWriter, Inlinable
@@ -21,11 +26,14 @@ from gm_assist.scenario.field_store import GAME, Args, FieldStore, FieldValue, P
 from gm_assist.scenario.limits import LARGEST
 from gm_assist.scenario.problems import Mistake
 from gm_assist.scenario.schema.actions import ActionSpec, ArgumentSpec
-from gm_assist.text import listing, quoted, suggestion
+from gm_assist.text import counted, listing, quoted, suggestion
+
+Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
+"""The arguments of a card's face other than `me`, as pairs of name and value."""
 
 
 class HeldCard(NamedTuple):
-    """A card in a hand, with the face that it shows there."""
+    """A card in a player's hand, with the name and text of the effect that it has for that player."""
 
     card: str
     label: str
@@ -33,13 +41,13 @@ class HeldCard(NamedTuple):
     name: str
     text: str
     closed: str | None
-    """Why it cannot be played now."""
+    """The reason why the card cannot be played now, or None if it can."""
     forceable: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Face:
-    """What one rank does on one side, such as a Coup or a Ruse."""
+    """The effect that one rank of card has on one of its sides, compiled as an action."""
 
     side: str
     text: str
@@ -51,9 +59,9 @@ class Face:
 
 
 class Faces:
-    """Every face of a deck."""
+    """All the effects of a deck's cards, and the rule for which of them a card has in a given hand."""
 
-    def __init__(self, deck: Deck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
+    def __init__(self, deck: CardDeck, spec: CardsSpec, vocabulary: Vocabulary) -> None:
         self.deck = deck
         scope = PLAYER_SCOPE.with_name("suit", deck.suit_type)
         self._sides = {
@@ -98,13 +106,15 @@ class Faces:
 
     @cached_property
     def of(self) -> Callable[[FieldStore, Args], Face]:
-        """Gives the face that the `card` shows in the hand of `me`."""
+        """A compiled function that returns the face which the argument `card` shows in the hand of `me`."""
         writer = FunctionWriter("T, A")
         writer.line(f"return {self.write_face(writer)}")
         return writer.function()
 
     def write_face(self, writer: FunctionWriter) -> str:
-        """Writes `of` into a larger function. The side is the first that holds, or else the last."""
+        """Generate code that finds a card's face: on the first side whose condition holds, or
+        else the last.
+        """
         card, by_card = writer.assign(writer.with_locals("A['card']")), writer.variable()
         given = {ACTOR: writer.with_locals(f"A[{ACTOR!r}]"), "suit": f"{card}[-1]"}
         *others, (last, last_test) = self._sides.items()
@@ -149,8 +159,8 @@ class Faces:
         return held
 
 
-class FaceAllows(Inlinable):
-    """Whether the card's face can be played now, with whatever details have been given."""
+class CardPlayableTest(Inlinable):
+    """A compiled test of whether a card's effect can be played now, with the arguments given so far."""
 
     def __init__(self, faces: Faces) -> None:
         self._faces = faces
@@ -162,26 +172,26 @@ class FaceAllows(Inlinable):
         )
         result = writer.assign(f"T[0]['phase'] in {face}.phases")
         with writer.block(f"if {result} and ({face}.needs or {details})"):
-            own = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
-            writer.line(f"if {details}: {own}.update({details})")
-            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {own})")
+            face_arguments = writer.assign(writer.with_locals(f"{{{ACTOR!r}: A[{ACTOR!r}]}}"))
+            writer.line(f"if {details}: {face_arguments}.update({details})")
+            writer.line(f"{result} = not {writer.constant(compiled_check)}({face})(T, {face_arguments})")
         return result
 
 
 def face_args(args: Args) -> Args:
-    own = {ACTOR: args[ACTOR]}
+    """Turn the arguments of `play` into the arguments of the played card's own action."""
+    for_face = {ACTOR: args[ACTOR]}
     for name, value in args.get("details", ()):
-        own[name] = value
-    return own
-
-
-Details: TypeAlias = tuple[tuple[str, FieldValue], ...]
-"""A face's arguments other than `me`, as pairs of name and value."""
+        for_face[name] = value
+    return for_face
 
 
 @lru_cache(maxsize=256)
 def details_lister(face: Action) -> Callable[[FieldStore, Seat], list[Details]] | None:
-    """It finds what `legal_completions` makes up, in the same order. A face that takes a list has none."""
+    """Compile a function that lists the legal arguments for a card's face, faster than the usual search.
+
+    It gives what `legal_completions` would, in the same order. Return None for a face that takes a list.
+    """
     if any(param.can_widen for param in face.params):
         return None
     writer = FunctionWriter("T, me")
@@ -206,3 +216,47 @@ def _write_loops(writer: FunctionWriter, face: Action, params: Sequence[Param]) 
             if param.name in rule.names and rule.names <= writer.bound.keys():
                 writer.unless(rule.holds, "continue")
         return _write_loops(writer, face, params[1:])
+
+
+class TradeOffer(NamedTuple):
+    """A trade of cards that has been offered to the viewer and awaits their answer."""
+
+    by: Seat
+    terms: str
+    """The whole offer in a few words, such as "2♥ for any 1 card"."""
+    price: str
+    """The cards that the offering player wants in return, in words."""
+    cards: list[HeldCard]
+    """The cards on offer, with the faces that they would show in the viewer's hand."""
+
+
+class HandView(ViewSection):
+    """The section of a view that gives a player's hand of cards and the trades offered to them."""
+
+    def hand(self, seat: Seat) -> list[HeldCard] | None:
+        """Return a player's cards, or None if the app holds no hands or this hand is hidden from
+        the viewer.
+        """
+        faces = self.book.registry.find(Faces)
+        if faces is None or self._view.value(seat, "hand") is None:
+            return None
+        return faces.hand(self._things, seat, self.book.field_rules.wording)
+
+    def offers(self) -> list[TradeOffer]:
+        """List the trades that other players have offered to the viewer."""
+        found = []
+        for seat in (seat for seat in self._view.seats if OFFERED_TO.of(self._things[seat]) == self.viewer):
+            cards, wanted = standing_offer(self._things, seat)
+            price = f"any {counted(wanted, 'card')}" if isinstance(wanted, int) else self._cards(wanted)
+            found.append(TradeOffer(seat, f"{self._cards(cards)} for {price}", price, self._if_held(cards)))
+        return found
+
+    def _if_held(self, cards: tuple[str, ...]) -> list[HeldCard]:
+        faces, seat = self.book.registry.find(Faces), Seat(self.viewer)
+        assert faces is not None
+        return faces.hand(
+            with_values(self._things, {(seat, "hand"): cards}), seat, self.book.field_rules.wording
+        )
+
+    def _cards(self, cards: tuple[str, ...]) -> str:
+        return listing(self._say(("{card}", (card,))) for card in cards)

@@ -4,10 +4,10 @@ This mechanic also adds the command `why`, with which a bot writes its reasons i
 """
 
 from gm_assist.engine.arguments.kinds import ANY_PLAYER, ValueKind
-from gm_assist.engine.arguments.param import ACTOR
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.arguments.syntax import Syntax
-from gm_assist.engine.compile.mechanic import Mechanic
+from gm_assist.engine.compile.rulebook import Mechanic
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.transaction import Transaction
 from gm_assist.engine.rules.action import Action, Presentation, Reporting, Secrecy
 from gm_assist.engine.rules.registry import Registry
@@ -16,9 +16,6 @@ from gm_assist.mechanics.playtest_model.compiling import compile_playtest_model
 from gm_assist.mechanics.playtest_model.schema import PlaytestKey
 from gm_assist.scenario.expressions.vocabulary import Vocabulary
 from gm_assist.scenario.field_store import Args, always, never
-
-AIM = "{player}'s aim: {text}."
-"""The log line that tells every player why a bot makes its next move."""
 
 
 def _register(vocabulary: Vocabulary, registry: Registry) -> None:
@@ -50,9 +47,15 @@ def _why_action(vocabulary: Vocabulary) -> Action:
 
 def _log_reasons(tx: Transaction, args: Args) -> None:
     if args["told"]:
-        tx.say(AIM, args[ACTOR], args["told"])
+        tx.say("{player}'s aim: {text}.", args[ACTOR], args["told"], kind=LineKind.BOT_AIM)
     if args["real"]:
-        tx.say("{player}'s real reason: {text}.", args[ACTOR], args["real"], audience=(args[ACTOR],))
+        tx.say(
+            "{player}'s real reason: {text}.",
+            args[ACTOR],
+            args["real"],
+            audience=(args[ACTOR],),
+            kind=LineKind.ROUTINE,
+        )
 
 
 PLAYTEST_MODEL = Mechanic("playtest", _register)

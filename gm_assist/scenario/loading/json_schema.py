@@ -1,4 +1,4 @@
-"""The JSON Schema of a scenario file. Its descriptions are the docstrings of the models."""
+"""Makes the JSON Schema of a scenario file, whose descriptions are the docstrings of the models."""
 
 import ast
 import inspect
@@ -11,13 +11,13 @@ from gm_assist.scenario.loading.json_text import laid_out
 from gm_assist.scenario.schema.base import FileModel, keys_of, models_under
 
 
-def meanings(model: type[FileModel]) -> dict[str, str]:
+def key_descriptions(model: type[FileModel]) -> dict[str, str]:
     """Return the docstring under each of a model's keys, by the key's name in a file.
 
     Pydantic can read these itself, but only as each class is defined, which would slow every start.
     """
     docstrings = {}
-    for declaring in (one for one in model.__mro__ if issubclass(one, FileModel)):
+    for declaring in (base for base in model.__mro__ if issubclass(base, FileModel)):
         [definition] = ast.parse(textwrap.dedent(inspect.getsource(declaring))).body
         assert isinstance(definition, ast.ClassDef)
         for statements in pairwise(definition.body):
@@ -34,7 +34,9 @@ def heading(model: type[FileModel]) -> str:
 
 def description(model: type[FileModel]) -> str:
     """Return what the manual says of a model: the docstring of the class that gave it its heading."""
-    titled = [one for one in model.__mro__ if issubclass(one, FileModel) and heading(one) == heading(model)]
+    titled = [
+        base for base in model.__mro__ if issubclass(base, FileModel) and heading(base) == heading(model)
+    ]
     return " ".join((titled[-1].__doc__ or "").split())
 
 
@@ -42,28 +44,32 @@ def json_schema(file_model: type[FileModel]) -> dict[str, Any]:
     """Return the JSON Schema of a whole scenario, once its kits are filled in."""
     schema = file_model.model_json_schema()
     for model in models_under(file_model):
-        own, words = schema["$defs"].get(model.__name__, schema), meanings(model)
-        own["description"] = description(model)
-        for key, entry in own["properties"].items():
+        definition, words = schema["$defs"].get(model.__name__, schema), key_descriptions(model)
+        definition["description"] = description(model)
+        for key, entry in definition["properties"].items():
             entry.pop("title", None)
             entry["description"] = words[key]
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {**dialect, "allowComments": True, "allowTrailingCommas": True, **schema}
 
 
-def _partial(schema: Any) -> Any:
-    """The same, for a file that states only what differs: nothing is required, and null takes a key away."""
+def _loosened(schema: Any) -> Any:
+    """Loosen a JSON Schema for a file that states only what differs: no key is required, and any
+    may be null.
+    """
     if isinstance(schema, list):
-        return [_partial(one) for one in schema]
+        return [_loosened(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     found = {
-        key: _partial(one) for key, one in schema.items() if key not in ("required", "minItems", "properties")
+        key: _loosened(part)
+        for key, part in schema.items()
+        if key not in ("required", "minItems", "properties")
     }
     if "$ref" in schema:
         found["$ref"] = schema["$ref"].replace("$defs/", "$defs/Partial")
     if "properties" in schema:
-        found["properties"] = {key: _or_null(_partial(one)) for key, one in schema["properties"].items()}
+        found["properties"] = {key: _or_null(_loosened(part)) for key, part in schema["properties"].items()}
     if isinstance(found.get("additionalProperties"), dict):
         found["additionalProperties"] = _or_null(found["additionalProperties"])
     if "$ref" in json.dumps(schema.get("items")):
@@ -73,25 +79,29 @@ def _partial(schema: Any) -> Any:
 
 
 def _or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """Return a schema that also allows null, with its description kept at the top level."""
     words = {"description": schema.pop("description")} if "description" in schema else {}
     return {**words, "anyOf": [schema, {"type": "null"}]}
 
 
 def editor_schema(file_model: type[FileModel]) -> dict[str, Any]:
-    """A file with `extend` or `use` may leave out what those bring."""
+    """Return the JSON Schema for text editors, in which a file with `extend` or `use` may leave keys out."""
     schema = json_schema(file_model)
     parts = schema.pop("$defs")
     whole = {key: schema.pop(key) for key in ("properties", "required", "additionalProperties")}
     whole["properties"]["use"] = {"description": whole["properties"]["use"]["description"]}
     return {
         **schema,
-        "properties": {key: {"description": one["description"]} for key, one in whole["properties"].items()},
+        "properties": {
+            key: {"description": entry["description"]} for key, entry in whole["properties"].items()
+        },
         "if": {"anyOf": [{"required": ["extend"]}, {"required": ["use"]}]},
-        "then": _partial(whole) | {"required": ["format", "id"]},
+        "then": _loosened(whole) | {"required": ["format", "id"]},
         "else": whole,
-        "$defs": parts | {f"Partial{name}": _partial(part) for name, part in parts.items()},
+        "$defs": parts | {f"Partial{name}": _loosened(part) for name, part in parts.items()},
     }
 
 
 def schema_text(file_model: type[FileModel]) -> str:
+    """Return the text of the JSON Schema file that is written beside a new scenario."""
     return laid_out(editor_schema(file_model)) + "\n"

@@ -13,14 +13,14 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.errors import Illegal
 from gm_assist.mechanics.battlefield.geometry import Point
 from gm_assist.mechanics.battlefield.ground import Ground
+from gm_assist.mechanics.miniatures.activation import walks_for
 from gm_assist.mechanics.miniatures.view import TabletopView, Token
-from gm_assist.mechanics.miniatures.walking import walks_for
+from gm_assist.reports.map_shapes import Highlight
 from gm_assist.scenario.field_store import PieceId, Seat
 from gm_assist.tui.dialogs.pick import Pick
 from gm_assist.tui.flows.bots import BotRunner
 from gm_assist.tui.flows.game_flow import GameFlow
 from gm_assist.tui.flows.offers import Offer
-from gm_assist.tui.text.map_tokens import Highlight
 from gm_assist.tui.text.paint import Painter
 from gm_assist.tui.text.paragraphs import MUTED, STRONG, Line
 

@@ -13,12 +13,12 @@ from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.bots.learned.weights_cache import TrainingSetup, save_weights
 from gm_assist.bots.pool import BotPool
 from gm_assist.engine.arguments.questions import Choice, Question
+from gm_assist.engine.model.line_kinds import LineKind
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError
-from gm_assist.mechanics.miniatures.activation import HOLDS
 from gm_assist.mechanics.miniatures.view import TabletopView
 from gm_assist.playtest.processes import all_cores
 from gm_assist.playtest.teaching import teach
@@ -218,7 +218,7 @@ class BotRunner:
             self.stop()
             if TabletopView(now).mode() == "miniatures":
                 lines = now.log.since(self._host.fresh_after)
-                self._host.page.tell(" ".join(line.text for line in lines if line.phrase[0] == HOLDS))
+                self._host.page.tell(" ".join(line.text for line in lines if line.kind == LineKind.HOLD))
 
     def _resolve(self, attempt: AnnouncedAttempt, success: bool | None = None) -> None:
         self._host.fresh_after = self.game.serial

@@ -7,8 +7,7 @@ from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.records import Step
-from gm_assist.engine.model.viewers import REFEREE, TABLE, Viewer, seat_of
-from gm_assist.engine.model.visibility import NO_REFEREE
+from gm_assist.engine.model.viewers import NO_REFEREE, REFEREE, TABLE, Viewer, seat_of
 from gm_assist.engine.rules.action import NEXT, Action, Command
 from gm_assist.engine.run.game import Game, touched_a_secret
 from gm_assist.engine.views.menus import Menu, MenuEntry

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from gm_assist.engine.arguments.kinds import PieceKind
-from gm_assist.engine.arguments.params import SingleParam
+from gm_assist.engine.arguments.param import SingleParam
 from gm_assist.engine.arguments.questions import Choice, Question
 from gm_assist.engine.rules.action import Action, Command
 from gm_assist.engine.views.menus import PieceMove, acting_piece

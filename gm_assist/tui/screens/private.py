@@ -17,8 +17,7 @@ from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.log import LOG_LINES
 from gm_assist.engine.views.view import View
 from gm_assist.errors import Illegal
-from gm_assist.mechanics.cards.faces import HeldCard
-from gm_assist.mechanics.cards.view import HandView
+from gm_assist.mechanics.cards.faces import HandView, HeldCard
 from gm_assist.scenario.field_store import FieldValue, Seat
 from gm_assist.session.drafts import FormDrafts
 from gm_assist.session.privacy import has_pin

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gm_assist.engine.run.payouts import CAP_RULE
+from gm_assist.engine.run.judging import CAP_RULE
 from gm_assist.engine.views.view import View
-from gm_assist.mechanics.variants.variant import Tier, Variant, VariantsView
+from gm_assist.mechanics.variants import Tier, Variant, VariantsView
 from gm_assist.reports.player_rules import worth
 from gm_assist.scenario.field_store import Seat
 from gm_assist.tui.text.paint import Painter

@@ -1,0 +1,61 @@
+"""Lists the available kits and describes their parameters, for `gm-assist kits` and the manual."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from gm_assist.catalog.files import read_source, scenario_files
+from gm_assist.folders import kits_in, scenarios_folder, shipped_folder
+from gm_assist.scenario.building.kits import declared_parameters
+from gm_assist.scenario.building.nodes import LocatedJsonValue, SourceLocation
+from gm_assist.text import listing
+
+
+class KitParameter(NamedTuple):
+    """The description of one parameter of a kit. A name like `NAME.*.KEY` is a key of each entry of
+    `NAME`.
+    """
+
+    name: str
+    default: str | None
+    """The parameter's default as JSON text, or None if every scenario must give the parameter."""
+    text: str
+
+
+def kit_files(*, own: bool) -> dict[str, Path]:
+    """Return each shipped kit's file by name, and with `own` the user's kits too."""
+    folders = (kits_in(folder) for folder in (shipped_folder(), *([scenarios_folder()] if own else [])))
+    return {path.stem: path for folder in folders if folder.is_dir() for path in scenario_files(folder)}
+
+
+def described(path: Path) -> tuple[str, list[KitParameter]]:
+    """Read a kit's file, and return its description and the descriptions of its parameters."""
+    file = read_source(path)
+    keys = (
+        LocatedJsonValue(file.document, SourceLocation(file)).entries()
+        if isinstance(file.document, dict)
+        else {}
+    )
+    use = keys["use"].value if "use" in keys and isinstance(keys["use"].value, str | list | dict) else []
+    brings = (
+        f" It brings {listing(f'`{kit}`' for kit in ([use] if isinstance(use, str) else use))}."
+        if use
+        else ""
+    )
+    return f"{keys['about'].value if 'about' in keys else ''}{brings}".strip(), [
+        *_parameters(declared_parameters(keys.get("parameters")))
+    ]
+
+
+def _parameters(
+    declared: Mapping[str, Mapping[str, LocatedJsonValue]], within: str = ""
+) -> Iterator[KitParameter]:
+    for name, keys in declared.items():
+        given = {key: json.dumps(node.value, ensure_ascii=False) for key, node in keys.items()}
+        words = [str(keys["text"].value)] if "text" in keys else []
+        words += [f"One of `{given['choices']}`."] if "choices" in keys else []
+        words += [f"For example: `{given['example']}`"] if "example" in keys else []
+        default = given.get("default")
+        yield KitParameter(within + name, "its key" if default == '"$key"' else default, " ".join(words))
+        yield from _parameters(declared_parameters(keys.get("each")), f"{name}.*.")
