@@ -110,7 +110,7 @@ class DeclaredOrder(NamedTuple):
             walks = actions_left - finder.cost(things, seat)
             if walks > 0 and finder.rule.number not in done_once:
                 spot = self._stop_short(things, walks)
-                if not spot_fault(finder.rule, things, seat, spot) and (
+                if not spot_fault(finder.table.ground(things), finder.rule, things, seat, spot) and (
                     args := finder.arguments_on_the_spot(things, order.miniature)
                 ):
                     return MiniatureOrder(finder, order.miniature, args, None, spot, 0)

@@ -324,7 +324,8 @@ class LegalOrderFinder(ChoiceFinder):
                     ground.path_to_area(start, self.table.areas[area], within) if area else (start, 0.0)
                 )
                 if has_forbidden_spots and (
-                    spot_fault(rule, things, seat, goal if inches else start) or (inches and self.spec.apart)
+                    spot_fault(ground, rule, things, seat, goal if inches else start)
+                    or (inches and self.spec.apart)
                 ):
                     if not (area and (spot := self._free_spot(things, figure, area))):
                         continue
@@ -340,7 +341,7 @@ class LegalOrderFinder(ChoiceFinder):
         for x, y in sorted(spots, key=lambda spot: ground.path_length(figure["at"], spot)):
             corners = ((x - room, y - room), (x + room, y - room), (x - room, y + room), (x + room, y + room))
             if ground.depth_inside((x, y), ground.edges) > 0 and not any(
-                spot_fault(self.rule, things, seat, corner) for corner in corners
+                spot_fault(ground, self.rule, things, seat, corner) for corner in corners
             ):
                 return x, y
         return None

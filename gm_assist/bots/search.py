@@ -94,7 +94,8 @@ class RolloutSearch:
             return candidates[0].decision
         worlds, unmade = list[Game](), _possible_worlds(situation.game, prompt.seat, situation.rng)
         values: list[list[float]] = [[] for _ in candidates]
-        field, heats = [*range(len(candidates))], max((len(candidates) - 1).bit_length() - 1, 1)
+        field: list[int] = [*range(len(candidates))]
+        heats = max((len(candidates) - 1).bit_length() - 1, 1)
         rounds, steps, longest_round = 0, 0, 0.0
         for heat in range(1, heats + 1):
             while (

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from gm_assist.bots import policies
+from gm_assist.bots import search
 from gm_assist.bots.demo import open_demo
 from gm_assist.journal.saves import open_saved, save_new
 from gm_assist.tui.app import GmApp
@@ -24,7 +24,7 @@ BETRAYING = (
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(policies, "PLANNING_STEPS", 100)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 100)
 
 
 async def press(user, *keys):

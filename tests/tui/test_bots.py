@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from gm_assist.bots import policies as bots
+from gm_assist.bots import search
 from gm_assist.session.privacy import set_pin
 from gm_assist.session.seats import give_seat, seat_at_the_start
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
@@ -13,7 +13,7 @@ from tests.tui.test_secrecy import costumes_in
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(bots, "PLANNING_STEPS", 100)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 100)
     monkeypatch.setattr("gm_assist.tui.flows.bots.PACE", 0.001)
 
 
