@@ -46,11 +46,11 @@ class GameTree:
     def _node(self, game):
         if (view := View(game, -1)).over:
             return float(1 in view.winners)
-        for action, ways, open_choices, _ in autoplay_rules(self._book, False).phases[view.phase].owed:
-            for args in open_choices(game.state.things):
-                if not ways:
-                    return [self._node(after(game, f"{action.name} {die}")) for die in range(1, 5)]
-                return self._turn(game, args["me"], *ways)
+        for owed in autoplay_rules(self._book, False).phases[view.phase].owed:
+            for args in owed.open_choices(game.state.things):
+                if not owed.finders:
+                    return [self._node(after(game, f"{owed.action.name} {die}")) for die in range(1, 5)]
+                return self._turn(game, args["me"], *owed.finders)
         return self._node(after(game, "next"))
 
     def _turn(self, game, seat, finder):

@@ -88,7 +88,7 @@ class MiniatureActivation:
                 return self._order_prompt(situation)
         while self.compulsory and resolver.rolls_compulsory_moves:
             finder, self.compulsory = self.compulsory[0], self.compulsory[1:]
-            if move := compulsory_move(situation, finder, self.seat, people):
+            if move := compulsory_move(situation, finder, self.seat, people, True):
                 return move
         self.has_ended = True
         return self._ending(things) or ActivationPause.OVER
@@ -155,7 +155,9 @@ class MiniatureActivation:
                 and (self.declared or not things[offer.card.opponent]["out"])
             ]
             prompts.append(CardPrompt(prompt.seat, offers, True))
-        if self.shown_cards and (prompts[0] != self.card_prompts[0] or prompts[0].seat not in people):
+        if self.shown_cards and (
+            prompts[0].finders != self.card_prompts[0].finders or prompts[0].seat not in people
+        ):
             self.shown_cards = None  # so the offer is made afresh
         self.card_prompts = tuple(prompts)
 
@@ -219,21 +221,26 @@ class MiniatureActivation:
 
 
 def compulsory_move(
-    situation: BotSituation, finder: LegalMoveFinder, seat: Seat, people: Collection[Seat]
+    situation: BotSituation, finder: LegalMoveFinder, seat: Seat, people: Collection[Seat], in_a_go: bool
 ) -> MoveChoice | None:
-    """Return a compulsory move for a player, or None if they cannot make it or the app leaves it to them.
+    """Return a compulsory move for a player, or None if it does not happen or the app leaves it to them.
 
     The app makes a person's compulsory move only on screen, and only if it is a roll that involves no choice.
+    Nobody is asked about a roll in a go, so that is rolled first, which usually saves looking for arguments.
     """
-    things = situation.game.state.things
+    things, odds = situation.game.state.things, finder.odds
     if things[seat]["out"]:
         return None
-    if seat in people and not (
-        MODE.of(things[GAME]) == "screen" and finder.odds and not finder.move.bots_only
-    ):
+    if seat in people and not (MODE.of(things[GAME]) == "screen" and odds and not finder.move.bots_only):
         return None
-    args = finder.find_one(things, seat, situation.rng.random, situation.state_cache)
-    return MoveChoice(finder, args) if args else None
+    is_rolled_first = in_a_go and odds is not None and not finder.move.otherwise
+    if is_rolled_first and odds and not AUTOMATIC.resolve_attempt(situation, situation.odds[odds]):
+        return None
+    if not (args := finder.find_one(things, seat, situation.random, situation.state_cache)):
+        return None
+    move = MoveChoice(finder, args)
+    move.has_succeeded = is_rolled_first
+    return move
 
 
 def _can_be_played(game: Game, card: ReactionCard) -> bool:

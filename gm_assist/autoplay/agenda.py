@@ -5,7 +5,7 @@ The agenda only keeps the list. `AutoplayCursor.steps` takes tasks off it and sa
 
 import copy
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple, TypeAlias
@@ -59,7 +59,8 @@ class PhaseAgenda:
     ) -> None:
         """List a phase's tasks. `is_followed` says that people follow the game, and may have resumed it."""
         things = game.state.things
-        self._rules, self.moves, self.turn = rules, moves, things[GAME]["turn"]
+        self._rules, self.moves = rules, moves
+        self.turn, self.phase = things[GAME]["turn"], things[GAME]["phase"]
         self.shows_active_player = is_followed or rules.reads_active_player
         """True if play is passed on after every go. A simulation saves that command if no rule would notice."""
         self.tasks = self._all_tasks(things, people)
@@ -80,17 +81,15 @@ class PhaseAgenda:
 
     def line_up_next_go(self, things: FieldStore, last: Seat | None, people: Collection[Seat]) -> bool:
         """Add the tasks of the next bot's go in the odds model, if any. Return False if a person goes first."""
-        goes_left, active, order = self.goes_left, things[GAME]["active"], activation_order(things)
+        rules, goes_left, order = self._rules, self.goes_left, activation_order(things)
+        active = things[GAME]["active"]
         if not goes_left:
-            for seat in order:
-                goes_left[seat] = self._goes_of(things, seat)
-                if self._resumed:
-                    goes_left[seat] -= self._resumed.goes_finished[seat]
-        if not self.shows_active_player and last in order:
-            start = order.index(last) + 1
+            self._count_goes(things, order)
+        if last in order and not self.shows_active_player:
+            place = order.index(last) + 1
         else:
-            start = order.index(active) if active else 0
-        for seat in (order + order)[start:]:
+            place = order.index(active) if active else 0
+        for seat in (order + order)[place:]:
             if goes_left.get(seat, 0) > 0 and seat not in people:
                 break
         else:
@@ -98,12 +97,19 @@ class PhaseAgenda:
         if self.shows_active_player and active and active != seat:
             return self._wait_for_or_skip(things, active, people)
         goes_left[seat] -= 1
-        actions = self._rules.actions_of(things, {ACTOR: seat}) if self.moves.in_a_go else 0
-        if resumed := self._resumed:
-            actions -= resumed.attempts_in_this_go if seat == resumed.active else 0
-            self._resumed = None
-        passes_play = self.shows_active_player or self._rules.resets_after_a_go
-        self.tasks += _tasks_of_go(self.moves, seat, actions, passes_play, active)
+        self.tasks.append(("next go", seat, None))
+        if self.shows_active_player or rules.resets_after_a_go:
+            self.tasks.append(("pass play", active, None))
+        for finder in self.moves.compulsory[::-1]:
+            self.tasks.append(("must", seat, finder))
+        if self.moves.in_a_go:
+            actions = rules.actions_of(things, {ACTOR: seat})
+            if self._resumed and seat == self._resumed.active:
+                actions -= self._resumed.attempts_in_this_go
+            self.tasks += _one_action(self.moves, seat) * (
+                actions if actions < _MOST_ACTIONS else _MOST_ACTIONS
+            )
+        self._resumed = None
         return True
 
     def skip_to_the_end(self) -> None:
@@ -129,17 +135,11 @@ class PhaseAgenda:
     def _all_tasks(self, things: FieldStore, people: Collection[Seat]) -> list[Task]:
         """Return a whole phase's tasks as a stack, so this reads from the phase's end back to its start."""
         moves, of_game, tasks = self.moves, things[GAME], [LEAVE]
-        has_goes = moves.phase.activations
         if moves.asks:
             tasks += self._closing_facts(of_game, people, before_any_move=moves.phase.stage == "setup")
-        if moves.owed:
-            tasks.append(OWED)
-        if moves.at_the_end or moves.compulsory:
-            tasks += _tasks_outside_goes(moves, activation_order(things))
-        if has_goes:
-            tasks.append(_FIRST_GO)
-        if moves.owed and (has_goes or moves.at_the_end or moves.compulsory):
-            tasks.append(("owed", None, True))
+        tasks += _tasks_of_play(
+            moves, activation_order(things) if moves.at_the_end or moves.compulsory else ()
+        )
         if moves.starts_the_turn and self._rules.modelled_facts:
             tasks += self._opening_facts(of_game)
         if not of_game["turn"] and (table := self._rules.table) and table.spec.muster:
@@ -160,9 +160,17 @@ class PhaseAgenda:
         asked = FactsToAnswer(self.moves.asks, before_any_move)
         return [("facts", seat, asked) for seat in of_game["players"] if seat not in people]
 
-    def _goes_of(self, things: FieldStore, seat: Seat) -> int:
-        goes: int = self._rules.goes_of(things, {ACTOR: seat})
-        return min(goes, 1 if self.moves.phase.activations == "once" else _MOST_GOES)
+    def _count_goes(
+        self, things: FieldStore, seats: Iterable[Seat], progress: PhaseProgress | None = None
+    ) -> None:
+        """Work out how many goes some seats have left, from the model and from any that they have finished."""
+        goes_of, progress = self._rules.goes_of, progress or self._resumed
+        most = 1 if self.moves.phase.activations == "once" else _MOST_GOES
+        for seat in seats:
+            goes = goes_of(things, {ACTOR: seat})
+            self.goes_left[seat] = (goes if goes < most else most) - (
+                progress.goes_finished[seat] if progress else 0
+            )
 
     def _wait_for_or_skip(self, things: FieldStore, active: Seat, people: Collection[Seat]) -> bool:
         """Deal with an active seat that is a person's or has no go left. Return False to wait for the person."""
@@ -209,8 +217,8 @@ class PhaseAgenda:
             if self.moves.phase.activations and not any(task[0] == "next go" for task in self.tasks):
                 added.append(_FIRST_GO)
             self.tasks[1:1] = added
-            for seat in new_bots if self.goes_left else ():
-                self.goes_left[seat] = self._goes_of(things, seat) - progress.goes_finished[seat]
+            if self.goes_left:
+                self._count_goes(things, new_bots, progress)
         if of_game["turn"]:
             asked = FactsToAnswer(self._rules.modelled_facts, before_any_move=False)
             self.tasks += [("facts", seat, asked) for seat in newcomers]
@@ -221,28 +229,25 @@ class PhaseAgenda:
 
 
 @lru_cache(maxsize=1024)
-def _tasks_of_go(
-    moves: PhaseMoves, seat: Seat, actions: int, passes_play: bool, active: Seat | None
-) -> tuple[Task, ...]:
-    """Return the stack of tasks for a bot's go: its actions, its compulsory moves, and then the next go."""
-    tasks: list[Task] = [("next go", seat, None)]
-    if passes_play:
-        tasks.append(("pass play", active, None))
-    tasks += [("must", seat, finder) for finder in reversed(moves.compulsory)]
-    for action in reversed(range(min(actions, _MOST_ACTIONS))):
-        tasks.append(("move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True, repeats=action > 0)))
-    return tuple(tasks)
+def _one_action(moves: PhaseMoves, seat: Seat) -> tuple[Task]:
+    """Return the task for one action of a bot's go. It is cached, so that the prompt is always the same object."""
+    return (("move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True)),)
 
 
 @lru_cache(maxsize=4096)
-def _tasks_outside_goes(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ...]:
-    """Return the stack of tasks for every seat's compulsory moves, if there are no goes, and its last move."""
-    tasks: list[Task] = []
+def _tasks_of_play(moves: PhaseMoves, order: tuple[Seat, ...]) -> tuple[Task, ...]:
+    """Return the stack of a phase's tasks between its opening facts and its closing facts."""
+    before_owed: list[Task] = []
+    if moves.phase.activations:
+        before_owed.append(_FIRST_GO)
+    else:
+        before_owed += [("must", seat, finder) for seat in order for finder in moves.compulsory]
     if moves.at_the_end:
-        tasks += [("last move", seat, MovePrompt(seat, moves.at_the_end, True)) for seat in reversed(order)]
-    if not moves.phase.activations:
-        tasks += [("must", seat, finder) for seat in reversed(order) for finder in reversed(moves.compulsory)]
-    return tuple(tasks)
+        before_owed += [("last move", seat, MovePrompt(seat, moves.at_the_end, True)) for seat in order]
+    if not moves.owed:
+        return (*reversed(before_owed),)
+    opening_chance: list[Task] = [("owed", None, True)] if before_owed else []
+    return (OWED, *reversed(before_owed), *opening_chance)
 
 
 def begins_a_phase(past: HistoryEntry) -> bool:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple, Protocol, TypeAlias
 
-from gm_assist.autoplay.legal_moves import Cache, ChoiceFinder, LegalMoveFinder, MoveChoice
+from gm_assist.autoplay.legal_moves import Cache, ChoiceFinder, LegalMoveFinder, MoveChoice, RandomSource
 from gm_assist.autoplay.orders import LegalOrderFinder, OrderId
 from gm_assist.autoplay.phase_moves import AutoplayRules
 from gm_assist.autoplay.reactions import CardOffer
@@ -15,32 +15,33 @@ from gm_assist.engine.run.game import Game
 from gm_assist.scenario.field_store import PieceId, Seat
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Prompt:
-    """A request that a player make a choice. Each finder lists the legal choices of one kind."""
+    """A request that a player make a choice. Each finder lists the legal choices of one kind.
+
+    A prompt that is put again is usually the same object, so a bot can use it as a key in a cache.
+    """
 
     seat: Seat
     finders: Sequence[ChoiceFinder]
     may_pass: bool = False
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class MovePrompt(Prompt):
     """A request that a player make a move, or pass if that is allowed."""
 
     finders: Sequence[LegalMoveFinder]
-    repeats: bool = False
-    """True if the player has been offered these same moves already, for an earlier action of this go."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class CardPrompt(MovePrompt):
     """A request that a player play one of their reaction cards on a miniature's order, or pass."""
 
     finders: Sequence[CardOffer]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class OrderPrompt(Prompt):
     """A request that a player give an order to one of their miniatures, or have it hold its position."""
 
@@ -49,7 +50,7 @@ class OrderPrompt(Prompt):
     """The orders that a person has called impossible on the real table, which must not be given again."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class DeploymentPrompt(Prompt):
     """An invitation to a player to move their miniatures within their zones, once the app has deployed them."""
 
@@ -94,6 +95,8 @@ class BotSituation(Protocol):
     odds: Mapping[str, float]
     """The probability of success, from 0 to 1, for each of the model's named odds."""
     rng: Random
+    random: RandomSource
+    """The method `rng.random`, kept ready because bots call it for nearly every choice."""
     state_cache: Cache
     """A place for results that hold until the game next changes. It is emptied then."""
     phase_cache: Cache

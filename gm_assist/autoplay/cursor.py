@@ -27,7 +27,7 @@ from gm_assist.autoplay.choices import (
 )
 from gm_assist.autoplay.fact_answers import answer_facts, facts_answered_in_this_deal
 from gm_assist.autoplay.forces import has_to_muster, muster_commands
-from gm_assist.autoplay.legal_moves import Cache, MoveChoice
+from gm_assist.autoplay.legal_moves import Cache, MoveChoice, RandomSource
 from gm_assist.autoplay.orders import MiniatureOrder
 from gm_assist.autoplay.phase_moves import PhaseMoves, autoplay_rules, orders_of
 from gm_assist.autoplay.proxies import as_proxy
@@ -78,7 +78,9 @@ class AutoplayCursor:
 
         With an audience, the cursor leaves people's choices to them, and the end of each phase too.
         """
-        self.game, self.odds, self.rng, self.resolver, self.audience = game, odds, rng, resolver, audience
+        self.game, self.odds, self.rng, self.resolver = game, odds, rng, resolver
+        self.random: RandomSource = rng.random
+        self.set_audience(audience)
         self.rules = autoplay_rules(game.book, bool(MODE.of(game.state.things[GAME])))
         self.state_cache: Cache = {}
         self.phase_cache: Cache = {}
@@ -93,21 +95,23 @@ class AutoplayCursor:
         """The game's serial number when each bot was last asked for an owed action, or under None to deploy."""
         self._nothing_urgent_at = -1
         """The game's serial number when no owed choice or reply was last found to be due."""
-        self._no_reply_due_at: object = None
-        """The game's news stamp and its living players when no reply was last found to be due."""
+        self._no_reply_due_at = -1
+        """The game's news stamp when no reply was last found to be due."""
 
-    @property
-    def people(self) -> Collection[Seat]:
-        return self.audience.people if self.audience else ()
+    def set_audience(self, audience: LiveAudience | None) -> None:
+        self.audience = audience
+        self.people: Collection[Seat] = audience.people if audience else ()
+        """The seats that people play, whose choices the cursor leaves to them."""
 
     def copy(self, game: Game, rng: Random) -> "AutoplayCursor":
         """Return a cursor at the same place in the given game, which can go on without affecting this one."""
         other = copy.copy(self)
-        other.game, other.rng, other.state_cache, other.phase_cache = game, rng, {}, {}
+        other.game, other.rng, other.random = game, rng, rng.random
+        other.state_cache, other.phase_cache = {}, {}
         other._agenda, other.activation = self._agenda and self._agenda.copy(), copy.copy(self.activation)
         other._facts_answered = {*self._facts_answered}
         other._news_answered, other._asked_at = {**self._news_answered}, {**self._asked_at}
-        other._nothing_urgent_at, other._no_reply_due_at = -1, None
+        other._nothing_urgent_at, other._no_reply_due_at = -1, -1
         return other
 
     # Whose choice is next
@@ -119,9 +123,11 @@ class AutoplayCursor:
     def agenda(self) -> PhaseAgenda | None:
         """Return the agenda of the phase that the game is in, made afresh for a new phase. None once it is over."""
         of_game, agenda = self.game.state.things[GAME], self._agenda
-        if agenda and agenda.turn == of_game["turn"] and agenda.moves.phase.id == of_game["phase"]:
-            return agenda
-        if (moves := self.rules.phases.get(of_game["phase"])) is None:
+        is_current = agenda and (agenda.turn, agenda.phase) == (of_game["turn"], of_game["phase"])
+        return agenda if is_current else self._begin_phase()
+
+    def _begin_phase(self) -> PhaseAgenda | None:
+        if (moves := self.rules.phases.get(self.game.state.things[GAME]["phase"])) is None:
             return None
         self.activation, self.phase_cache = None, {}
         self._agenda = PhaseAgenda(self.rules, moves, self.game, self.people, self.audience is not None)
@@ -132,12 +138,18 @@ class AutoplayCursor:
 
         The place is kept in the cursor and not in this generator, so the generator can be dropped at any time.
         """
-        game, people = self.game, self.people
-        while agenda := self.agenda():
-            things, moves, serial = game.state.things, agenda.moves, game.serial
+        game, people, table = self.game, self.people, self.rules.table
+        while True:
+            things, serial, agenda = game.state.things, game.serial, self._agenda
+            if agenda is None or agenda.phase != things[GAME]["phase"] or agenda.turn != things[GAME]["turn"]:
+                if (agenda := self._begin_phase()) is None:
+                    return
+            moves = agenda.moves
             if self._nothing_urgent_at != serial:
                 self.state_cache.clear()
-                if (moves.owed or moves.replies) and (urgent := self._urgent_step(agenda, things)):
+                if (moves.replies or (moves.owed and agenda.goes_left)) and (
+                    urgent := self._urgent_step(agenda, things)
+                ):
                     yield urgent
                     continue
                 self._nothing_urgent_at = serial
@@ -156,26 +168,30 @@ class AutoplayCursor:
                     if not (things[seat]["out"] or seat in people):
                         yield detail
                 elif kind == "next go":
-                    if self.rules.table:
-                        goes_on = self._line_up_activation(agenda, things)
-                    else:
-                        goes_on = agenda.line_up_next_go(things, seat, people)
-                    if not goes_on:
+                    if not (
+                        self._line_up_activation(agenda, things)
+                        if table
+                        else agenda.line_up_next_go(things, seat, people)
+                    ):
                         return
                 elif kind == "must":
-                    is_for_real_dice = (
-                        detail.odds and agenda.goes_left and not self.resolver.rolls_compulsory_moves
-                    )
-                    if not is_for_real_dice and (move := compulsory_move(self, detail, seat, people)):
+                    in_a_go = bool(agenda.goes_left)
+                    if in_a_go and detail.odds and not self.resolver.rolls_compulsory_moves:
+                        continue
+                    if move := compulsory_move(self, detail, seat, people, in_a_go):
                         yield move
                 elif kind == "leave":
                     if people:
                         tasks += [LEAVE, OWED]
                         return
-                    yield self._leave_the_phase(agenda, things)
+                    if agenda.turn >= self.rules.last_turn and (last_call := self._call_time(agenda, things)):
+                        yield last_call
+                    else:
+                        self._agenda = None  # the next phase may be this same one again
+                        yield NEXT
                     break
                 elif kind == "owed":
-                    if owed := self._owed_step(moves, things, chance_only=detail):
+                    if owed := self._owed_step(moves, things, detail):
                         tasks.append((kind, seat, detail))
                         if people and detail:  # people roll the dice that the phase begins with
                             return
@@ -197,11 +213,10 @@ class AutoplayCursor:
     def _urgent_step(self, agenda: PhaseAgenda, things: FieldStore) -> Prompt | Command | None:
         """Return what must come before the next task: a choice that a go has opened, or a bot's reply to news."""
         moves = agenda.moves
-        if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, chance_only=False)):
+        if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, False)):
             return owed
-        living = things[GAME]["living"]
-        if moves.replies and (now := (self.game.news_stamp(), living)) != self._no_reply_due_at:
-            for seat in living:
+        if moves.replies and (now := self.game.news_stamp()) != self._no_reply_due_at:
+            for seat in things[GAME]["living"]:
                 news = things[seat].get(NEWS.key, 0)
                 if news != self._news_answered.get(seat, 0) and seat not in self.people:
                     self._news_answered[seat] = news
@@ -212,11 +227,12 @@ class AutoplayCursor:
     def _owed_step(self, moves: PhaseMoves, things: FieldStore, chance_only: bool) -> Prompt | Command | None:
         """Return the step that settles the first open choice which is the app's or a bot's, or None."""
         people = self.people
-        for action, finders, open_choices, check in moves.owed:
+        for owed in moves.owed:
+            action, finders = owed.action, owed.finders
             if finders and chance_only:
                 continue
-            for args in open_choices(things):
-                if check(things, args):
+            for args in owed.open_choices(things):
+                if owed.check(things, args):
                     continue
                 if not finders:
                     if chance_only or not people:
@@ -274,32 +290,39 @@ class AutoplayCursor:
             resets = self.state_cache["has fields to reset"] = self.rules.has_fields_to_reset(things)
         return bool(resets)
 
-    def _leave_the_phase(self, agenda: PhaseAgenda, things: FieldStore) -> Command:
-        """Return the command to go on. A game with no last turn is first told to end after the model's last."""
+    def _call_time(self, agenda: PhaseAgenda, things: FieldStore) -> Command | None:
+        """Return the command that makes this turn the last, if the game has no last turn of its own."""
         book = self.game.book
-        is_late = agenda.turn >= self.rules.model.spec.turns and agenda.moves.phase.stage == "turn"
-        if is_late and book.schedule.last_turn(things) is None:
-            agenda.tasks.append(LEAVE)
-            return Command(builtin_action_name("last-turn", book.scenario), {})
-        self._agenda = None  # the next phase may be this same one again
-        return NEXT
+        if agenda.moves.phase.stage != "turn" or book.schedule.last_turn(things) is not None:
+            return None
+        agenda.tasks.append(LEAVE)
+        return Command(builtin_action_name("last-turn", book.scenario), {})
 
     # Carrying steps out
 
     def carry_out(self, step: Decision | AutomaticStep) -> None:
         """Carry out a bot's decision, or a step that `next_step` gave and that nobody has to choose."""
-        activation = self.activation
-        if isinstance(step, MiniatureOrder):
-            self._activation_of(step.seat).declare(self, step)
-        elif isinstance(step, MoveChoice):
-            if activation and isinstance(step.finder, CardOffer):
-                activation.play_card(self.game, step.finder.card._replace(preface=step.preface))
-            else:
-                self._make_move(step)
+        game, activation = self.game, self.activation
+        if isinstance(step, MoveChoice):
+            finder = step.finder
+            if activation and isinstance(finder, CardOffer):
+                activation.play_card(game, finder.card._replace(preface=step.preface))
+            elif type(step) is MiniatureOrder:
+                self._activation_of(step.seat).declare(self, step)
+            elif self.audience:
+                self._make_in_public(step)
+            elif (
+                (odds := finder.odds) is None
+                or step.has_succeeded
+                or self.resolver.resolve_attempt(self, self.odds[odds])
+            ):
+                game.play(*finder.commands(game.state.things, step.args))
+            elif finder.move.otherwise:
+                game.play(*step.commands(game.state.things, success=False))
         elif isinstance(step, Command):  # the model's answers to facts can be random
-            self.game.play(step, by_chance=self.audience is not None and step.action == "set")
+            game.play(step, by_chance=self.audience is not None and step.action == "set")
         elif isinstance(step, Redeployment):
-            self.game.play(*step.commands, by_chance=self.audience is not None)
+            game.play(*step.commands, by_chance=self.audience is not None)
         elif activation and isinstance(step, OrderOutcome):
             activation.carry_out(self, step, self.people)
         elif activation and isinstance(step, HoldPosition):
@@ -328,17 +351,14 @@ class AutoplayCursor:
             self.activation = MiniatureActivation(orders_of(self.game.book), seat)
         return self.activation
 
-    def _make_move(self, choice: MoveChoice) -> None:
+    def _make_in_public(self, choice: MoveChoice) -> None:
+        """Make a bot's move in a live game: announce it as an attempt, or else roll for it at once."""
         game, odds = self.game, choice.finder.odds
-        if self.audience is None:
-            success = odds is None or self.resolver.resolve_attempt(self, self.odds[odds])
-            if success or choice.finder.move.otherwise:
-                game.play(*choice.commands(game.state.things, success=bool(success)))
-        elif is_announced(game, choice):
+        if is_announced(game, choice):
             self.attempt = announce(game, choice, by_a_bot=True)
             self.settle_attempt()
         else:
-            success = odds is None or AUTOMATIC.resolve_attempt(self, self.odds[odds])
+            success = odds is None or choice.has_succeeded or AUTOMATIC.resolve_attempt(self, self.odds[odds])
             if commands := choice.commands(game.state.things, success=success):
                 # To people, a bot's choice is the app's chance, so undoing it leaves a line in the log.
                 game.play(*choice.preface, *(as_proxy(game, one) for one in commands), by_chance=True)
@@ -347,15 +367,19 @@ class AutoplayCursor:
 
     def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> GameLength:
         """Play the game to its end, or to the start of a turn, with a bot for each seat."""
-        game, steps, decisions = self.game, 0, 0
-        step: Prompt | AutomaticStep | Decision
+        game, steps, decisions, passed, no_move = self.game, 0, 0, NoMove.PASSED, NoMove.NOTHING_LEGAL
         for steps, step in enumerate(islice(self._steps(), MOST_STEPS), 1):
             if isinstance(step, Prompt):
-                step = bots[step.seat](self, step)
-                decisions += step is not NoMove.NOTHING_LEGAL
-            self.carry_out(step)
-            if until_turn and game.state.things[GAME]["turn"] >= until_turn:
-                break
+                if (decision := bots[step.seat](self, step)) is not no_move:
+                    decisions += 1
+                    if decision is not passed:
+                        self.carry_out(decision)
+            elif type(step) is Command:
+                game.play(step)
+                if until_turn and game.state.things[GAME]["turn"] >= until_turn:
+                    break
+            else:
+                self.carry_out(step)
         if steps == MOST_STEPS:
             raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
         return GameLength(steps, decisions)
@@ -366,7 +390,8 @@ class AutoplayCursor:
         """Play a copy of `world` on from this point, as `BotSituation.roll_out` describes."""
         game = Playout(world, seed)
         cursor = self.copy(game, Random(seed))
-        cursor.resolver, cursor.audience, cursor.attempt = AUTOMATIC, None, None
+        cursor.resolver, cursor.attempt = AUTOMATIC, None
+        cursor.set_audience(None)
         if cursor.activation:  # the cards that others are about to be offered would tell of their hands
             cursor.activation.card_prompts, cursor.activation.shown_cards = (), None
         if isinstance(first, MoveChoice) and first.finder.odds and not first.finder.move.otherwise:
@@ -381,7 +406,7 @@ class AutoplayCursor:
     def review(self) -> None:
         """Bring the cursor into line with a game that people have changed, or whose audience has changed."""
         self.state_cache, self.phase_cache = {}, {}
-        self._nothing_urgent_at, self._no_reply_due_at = -1, None
+        self._nothing_urgent_at, self._no_reply_due_at = -1, -1
         if self._agenda:
             self._agenda.review(self.game, self.people)
         if self.activation:

@@ -74,6 +74,8 @@ class MoveChoice:
 
     preface: tuple[Command, ...] = ()
     """The commands that go just before the move, in the same step. They log a bot's reasons."""
+    has_succeeded = False
+    """True if the move's odds were rolled, with success, before its arguments were looked for."""
 
     def __init__(self, finder: ChoiceFinder, args: Args) -> None:
         self.finder, self.args = finder, args

@@ -251,7 +251,7 @@ class LiveGame:
         if not_this_turn and (shown := self.cursor.shown_cards):
             turn, audience = self.game.state.things[GAME]["turn"], self._audience
             muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
-            self._cursor.audience = audience._replace(muted_cards=audience.muted_cards | muted)
+            self._cursor.set_audience(audience._replace(muted_cards=audience.muted_cards | muted))
         self._activation.play_card(self.game, card)
         self._finish_the_order()
 
@@ -281,13 +281,11 @@ class LiveGame:
         due_later = (
             owed for other in autoplay_rules(game.book, False).phases.values() for owed in other.owed
         )
-        for action, finders, open_choices, check in (*moves.owed, *due_later):
-            if (
-                moves.phase.id in action.phases
-                and finders
-                and any(args.get(ACTOR) == seat and not check(things, args) for args in open_choices(things))
-            ):
-                return situation, MovePrompt(seat, finders)
+        for owed in (*moves.owed, *due_later):
+            if owed.finders and moves.phase.id in owed.action.phases:
+                choices = owed.open_choices(things)
+                if any(args.get(ACTOR) == seat and not owed.check(things, args) for args in choices):
+                    return situation, MovePrompt(seat, owed.finders)
         if things[GAME]["active"] != seat:
             return situation, MovePrompt(seat, moves.at_the_end, may_pass=True)
         if situation.rules.table and can_act(things, seat):
@@ -328,7 +326,7 @@ class LiveGame:
         if has_moved or game.settings.bots != self._seen_bots:
             self._find_the_place()
             people = frozenset(game.state.things[GAME]["players"]).difference(game.settings.bots)
-            self._cursor.audience = self._audience._replace(people=people)
+            self._cursor.set_audience(self._audience._replace(people=people))
             self._cursor.review()
             self._seen_state, self._seen_steps, self._seen_bots = game.state, steps, game.settings.bots
             if has_moved:

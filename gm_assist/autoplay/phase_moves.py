@@ -23,7 +23,8 @@ from gm_assist.scenario.codegen import as_function
 from gm_assist.scenario.field_store import Args, Evaluator, FieldStore
 
 
-class OwedAction(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class OwedAction:
     """An action that a phase can wait for, such as a vote, with the moves by which a bot can take it."""
 
     action: Action
@@ -79,6 +80,8 @@ class AutoplayRules:
     def __init__(self, book: Rulebook, on_the_table: bool) -> None:
         self._book, self.model = book, model_of(book)
         self.table = tabletop_of(book) if on_the_table else None
+        self.last_turn = self.model.spec.turns
+        """The turn after which automatic play calls time, in a game that has no last turn of its own."""
         self.usual_odds = self.model.chances()
         self.goes_of, self.actions_of = as_function(self.model.activations), as_function(self.model.actions)
         self.reads_active_player = any(

@@ -31,13 +31,13 @@ class DiceResolver(AttemptResolver):
     """Resolves every attempt and order by rolling against its chance, without looking at positions."""
 
     def resolve_attempt(self, situation: BotSituation, chance: float) -> bool:
-        return situation.rng.random() < chance
+        return situation.random() < chance
 
     def resolve_order(self, situation: BotSituation, declared: DeclaredOrder) -> OrderResult:
         if not declared.order.finder.spec.odds:
             return "done"
         chance = declared.chance(situation.game.state.things, situation.odds, situation.rules.usual_odds)
-        return "done" if situation.rng.random() < chance else "failed"
+        return "done" if situation.random() < chance else "failed"
 
 
 class MeasuringResolver(DiceResolver):

@@ -42,7 +42,7 @@ def make_bot(kind: str, weights: Weights, seconds: float = inf) -> Bot:
     tactician = Tactician(weights)
 
     def novice(situation: BotSituation, prompt: Prompt) -> Decision:
-        return (random_bot if situation.rng.random() < _NOVICE_RANDOMNESS else tactician)(situation, prompt)
+        return (random_bot if situation.random() < _NOVICE_RANDOMNESS else tactician)(situation, prompt)
 
     return novice if kind == "novice" else tactician
 

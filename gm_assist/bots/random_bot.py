@@ -2,34 +2,33 @@
 
 from math import floor
 
-from gm_assist.autoplay.choices import BotSituation, Decision, MovePrompt, NoMove, Prompt
-from gm_assist.autoplay.legal_moves import ChoiceFinder
+from gm_assist.autoplay.choices import BotSituation, Decision, NoMove, Prompt
+from gm_assist.autoplay.legal_moves import MoveChoice
 from gm_assist.bots.targets import decision_without_a_target, pick_target
 
-_OPEN_KINDS = "kinds of move not ruled out"
-"""The cache key under which a go's later actions find the kinds of move that may still be legal."""
+_PASSED = NoMove.PASSED  # a member of an enum is slow to look up
 
 
 def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
-    """Choose at random: each kind of legal move is as likely as another, and as passing."""
-    random, cache = situation.rng.random, situation.state_cache
-    kinds: list[ChoiceFinder] | None = (
-        cache.get(_OPEN_KINDS) if isinstance(prompt, MovePrompt) and prompt.repeats else None
-    )
-    if kinds is None:
-        kinds = [*prompt.finders]
-        if prompt.may_pass:  # otherwise it is something urgent, in the middle of a go
-            cache[_OPEN_KINDS] = kinds
+    """Choose at random: each kind of legal move is as likely as another, and as passing.
+
+    Most attempts fail and leave the game as it was, so what has been found out is kept until the game changes:
+    a kind with no legal move is dropped, and any other is replaced by the move that was picked for it.
+    """
+    random = situation.random
+    if (kinds := situation.state_cache.get(prompt)) is None:
+        kinds = situation.state_cache[prompt] = [*prompt.finders]
     can_pass, has_passed = prompt.may_pass, False
-    while count := len(kinds):
-        at = floor(random() * (count + can_pass))
+    while kinds:
+        count = len(kinds)
+        at = floor(random() * (count + 1 if can_pass else count))
         if at == count:
-            can_pass, has_passed = (
-                False,
-                True,
-            )  # which counts as a decision only if there was any move to make
-        elif choice := pick_target(situation, prompt, kinds[at]):
-            return NoMove.PASSED if has_passed else choice
+            can_pass, has_passed = False, True  # a pass is a decision only if there was any move to make
+        elif isinstance(choice := kinds[at], MoveChoice) or (
+            choice := pick_target(situation, prompt, choice)
+        ):
+            kinds[at] = choice
+            return _PASSED if has_passed else choice
         else:
             del kinds[at]
     return decision_without_a_target(situation, prompt)

@@ -132,7 +132,7 @@ class RecordingBot:
         usual_chance = max(
             fmean(situation.odds[finder.odds] for finder in prompt.finders if finder.odds), 0.01
         )
-        if not (had_an_effect or situation.rng.random() < usual_chance):
+        if not (had_an_effect or situation.random() < usual_chance):
             return
         self._rule_out_illegal_kinds(situation, prompt, trace)
         kinds, drawn = trace[0]

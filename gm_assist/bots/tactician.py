@@ -60,7 +60,7 @@ class Tactician:
             )
         if isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored:
             return self._plan_an_activation(situation, prompt, trace)
-        kinds, random = self._weigh_kinds(situation, prompt), situation.rng.random
+        kinds, random = self._weigh_kinds(situation, prompt), situation.random
         while any(kinds.shares):
             finder = kinds.options[drawn := kinds.draw(random)]
             if finder is None:
@@ -96,18 +96,15 @@ class Tactician:
         self, situation: BotSituation, prompt: Prompt
     ) -> ChoiceDistribution[ChoiceFinder | None]:
         """Return the kinds of move, with None for a pass. It is cached, so kinds found illegal stay ruled out."""
-        key = id(prompt.finders), prompt.seat, prompt.may_pass
-        if (cached := situation.state_cache.get(key)) is None:
+        kinds: ChoiceDistribution[ChoiceFinder | None] | None = situation.state_cache.get((self, prompt))
+        if kinds is None:
             finders = prompt.finders
             if len(finders) < _FEW_KINDS:  # these are often all closed, and then nothing needs to be observed
                 finders = [finder for finder in finders if pick_target(situation, prompt, finder)]
             options = (*finders, None) if prompt.may_pass else tuple(finders)
-            weighed = self.policy.weigh_kinds(situation, prompt.seat, options)
-            cached = situation.state_cache[key] = (
-                weighed,
-                prompt.finders,
-            )  # which keeps its id from being reused
-        kinds: ChoiceDistribution[ChoiceFinder | None] = cached[0]
+            kinds = situation.state_cache[self, prompt] = self.policy.weigh_kinds(
+                situation, prompt.seat, options
+            )
         return kinds
 
     def _weigh_targets(
@@ -120,7 +117,7 @@ class Tactician:
 
     def _draw_arguments(self, situation: BotSituation, seat: Seat, finder: LegalMoveFinder) -> Args:
         targets = weigh_move_targets(self.policy, situation, seat, finder)
-        return targets.options[targets.draw(situation.rng.random)]
+        return targets.options[targets.draw(situation.random)]
 
     def _plan_an_activation(
         self, situation: BotSituation, prompt: OrderPrompt, trace: ChoiceTrace | None
@@ -129,9 +126,9 @@ class Tactician:
         if values is None:
             estimates = self.policy.vp_estimates(self.policy.observe(situation, prompt.seat))
             values = situation.phase_cache[self, prompt.seat] = TurnValues(situation, prompt, estimates)
-        miniature = next_to_activate(situation.game.state.things, values, situation.rng.random)
+        miniature = next_to_activate(situation.game.state.things, values, situation.random)
         orders = self._weigh_plans(situation, prompt, values, miniature)
-        drawn = orders.draw(situation.rng.random)
+        drawn = orders.draw(situation.random)
         if trace is not None:
             trace.append((orders, drawn))
         return orders.options[drawn] or HoldPosition(miniature)
@@ -141,7 +138,7 @@ class Tactician:
     ) -> ChoiceDistribution[MiniatureOrder | None]:
         """Return the orders that are worth considering for a miniature. None stands for holding its position."""
         planner = ActivationPlanner(situation.game.state.things, values, prompt, miniature)
-        if len(plans := planner.shortlist(situation.rng.random)) > 1:
+        if len(plans := planner.shortlist(situation.random)) > 1:
             observation = self.policy.observe(situation, prompt.seat)
             score_per_vp = self._sharpness * (_PLAN_SHARPNESS / planner.most_at_stake())
             shares = order_priors(observation, [plan.order for plan in plans])

@@ -45,6 +45,7 @@ _IN_RANGE_BONUS, _FAR_OFF_SHARE, _SHARE_PER_INCH = 1.3, 0.5, 0.93
 """Factors on an enemy's worth: if it is in range now, if it is beyond a charge, and for each further inch."""
 _TIE_IN_VP = 0.005
 """Attacks whose worths in VP are this close are taken in a random order."""
+_NOTHING_LEGAL = NoMove.NOTHING_LEGAL  # a member of an enum is slow to look up
 _Item = TypeVar("_Item")
 
 
@@ -58,18 +59,16 @@ def pick_target(situation: BotSituation, prompt: Prompt, finder: ChoiceFinder) -
     """
     things = situation.game.state.things
     if isinstance(finder, LegalMoveFinder):
-        args = finder.find_one(things, prompt.seat, situation.rng.random, situation.state_cache)
+        args = finder.find_one(things, prompt.seat, situation.random, situation.state_cache)
         return MoveChoice(finder, args) if args else None
     assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt)
     activating = _miniature_in_hand(situation, finder, prompt.seat)
-    return next(
-        _orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.rng.random), None
-    )
+    return next(_orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.random), None)
 
 
 def shortlist_targets(situation: BotSituation, prompt: Prompt, most: int) -> list[MoveChoice]:
     """Return up to `most` moves or orders that a random bot might make, spread over kinds and miniatures."""
-    things, random, kinds = situation.game.state.things, situation.rng.random, list[Sequence[MoveChoice]]()
+    things, random, kinds = situation.game.state.things, situation.random, list[Sequence[MoveChoice]]()
     for finder in prompt.finders:
         if isinstance(finder, LegalMoveFinder):
             kinds.append(
@@ -89,7 +88,7 @@ def decision_without_a_target(situation: BotSituation, prompt: Prompt) -> Decisi
     """Return the decision of a bot that found no move: the miniature that it had in hand, if any, holds."""
     in_hand = situation.state_cache.get(_ActivatingMiniature) if isinstance(prompt, OrderPrompt) else None
     if in_hand is None or acting(situation.game.state.things):
-        return NoMove.NOTHING_LEGAL
+        return _NOTHING_LEGAL
     return HoldPosition(in_hand.id)
 
 
@@ -107,7 +106,7 @@ def _miniature_in_hand(situation: BotSituation, finder: LegalOrderFinder, seat: 
     if in_hand is None:
         things = situation.game.state.things
         able = can_act(things, seat)
-        miniature = able[int(situation.rng.random() * len(able))]
+        miniature = able[int(situation.random() * len(able))]
         in_hand = _ActivatingMiniature(miniature, *left_to(finder.table, things, miniature))
         situation.state_cache[_ActivatingMiniature] = in_hand
     return in_hand
@@ -175,7 +174,7 @@ def weigh_move_targets(
     """Return the legal arguments for one kind of move, each with the probability that a tactician picks it."""
     found: ChoiceDistribution[Args] | None = situation.state_cache.get((finder, seat))
     if found is None:
-        options = finder.find(situation.game.state.things, seat, _MOST_ARGUMENT_SETS, situation.rng.random)
+        options = finder.find(situation.game.state.things, seat, _MOST_ARGUMENT_SETS, situation.random)
         if options and finder.move.action == "play":
             options = policy.without_gifts(situation, seat, options)
         if len(options) < 2:
@@ -196,7 +195,7 @@ def weigh_order_targets(
     """Return one kind of order at its nearest few targets, each with the probability that a tactician picks it."""
     things, activating = situation.game.state.things, _miniature_in_hand(situation, finder, prompt.seat)
     orders, priors = list[MiniatureOrder](), list[float]()
-    nearest = _orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.rng.random)
+    nearest = _orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.random)
     for variants in _by_target(things, nearest, _MOST_ORDER_TARGETS):
         in_reach, inches = variants[0].can_be_finished(things), variants[0].walk_length
         orders += variants

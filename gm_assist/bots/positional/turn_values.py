@@ -129,7 +129,7 @@ class TurnValues:
         )
         self.ground = self.table.ground(things)
         self._game, self._estimates, self._odds = game, estimates, situation.odds
-        last_turn = game.book.schedule.last_turn(things) or situation.rules.model.spec.turns
+        last_turn = game.book.schedule.last_turn(things) or situation.rules.last_turn
         self.turns_left: int = max(last_turn - things[GAME]["turn"], 0)
         """How many turns there are after this one."""
         self.scorings = [phase.scoring for phase in game.book.schedule.stages["turn"] if phase.scoring]
