@@ -1,8 +1,7 @@
-"""The commands that look across saved games: the standings, and the club's players."""
+"""The commands that look across the saved games: `standings` and `players`."""
 
 import csv
 import json
-import shutil
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gm_assist.cli.bot_options import show_learning
-from gm_assist.cli.output import as_text, check_csv_name, open_csv
+from gm_assist.cli.output import as_text, check_csv_name, open_csv, print_table
+from gm_assist.cli.playtesting import show_training
 from gm_assist.cli.scenario_options import load_library, with_scenarios
 from gm_assist.errors import GmError
 from gm_assist.text import as_seen, counted, listing, printable, quoted, suggestion
@@ -19,7 +18,7 @@ from gm_assist.text import as_seen, counted, listing, printable, quoted, suggest
 if TYPE_CHECKING:
     from gm_assist.club.entries import Entry
     from gm_assist.club.standings import Listing, Standings
-    from gm_assist.lab.real_results import Comparison
+    from gm_assist.playtest.real_results import Comparison
 
 
 @click.command()
@@ -61,7 +60,7 @@ def standings(
 
     if rows:
         check_csv_name(rows)
-    merges, entries = read_merges(), _entries()
+    merges, entries = read_merges(), _read_index()
     if scenario is not None:
         _check_scenario(scenario, entries)
     found = Standings(entries, merges, scenario, since.date() if since else None)
@@ -70,14 +69,17 @@ def standings(
     if found.damaged:
         names = listing([*found.damaged[:5], "others"] if len(found.damaged) > 5 else found.damaged)
         click.echo(printable(f"Left out, as damaged or not readable: {names}."), err=True)
-    beside = _beside_simulated(found) if simulated else {}
+    beside = _compare_with_simulated(found) if simulated else {}
     if as_json:
-        more = {name: [_as_data(one) for one in own] for name, own in beside.items()}
+        more = {
+            name: [_comparison_as_json(comparison) for comparison in comparisons]
+            for name, comparisons in beside.items()
+        }
         data = found.as_json(with_games=with_games) | ({"simulated": more} if simulated else {})
         click.echo(json.dumps(data, indent=1))
     else:
         _print_standings(found, with_games=with_games)
-        _print_beside(found, beside)
+        _print_comparisons(found, beside)
 
 
 @click.command()
@@ -95,10 +97,10 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     if merge and unmerge is not None:
         raise click.UsageError("Give --merge or --unmerge, not both.")
     if merge:
-        return click.echo(printable(merge_names(_entries(), *merge)))
+        return click.echo(printable(merge_names(_read_index(), *merge)))
     if unmerge is not None:
         return click.echo(printable(unmerge_name(unmerge)))
-    roster = Roster(_entries(), read_merges())
+    roster = Roster(_read_index(), read_merges())
     merged = roster.merged()
     if not (names := sorted({*roster.names(), *merged.values()}, key=as_seen)):
         click.echo("There are no players yet: no game has been saved.", err=True)
@@ -108,7 +110,8 @@ def players(merge: tuple[str, str] | None, unmerge: str | None) -> None:
     return None
 
 
-def _entries() -> "list[Entry]":
+def _read_index() -> "list[Entry]":
+    """Return the index entry of every saved game, first reading any saves that are not yet indexed."""
     from gm_assist.club.index import index_in_steps
 
     steps = index_in_steps()
@@ -120,7 +123,10 @@ def _entries() -> "list[Entry]":
 
 
 def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
-    """A save holds its own scenario, so the file need not be there any more."""
+    """Refuse a scenario id that is in neither the saves nor the library.
+
+    A save outlasts its scenario's file.
+    """
     if scenario not in (played := {entry.scenario for entry in entries if entry.players}):
         known = sorted({*played, *load_library().books})
         if scenario not in known:
@@ -130,13 +136,8 @@ def _check_scenario(scenario: str, entries: "list[Entry]") -> None:
 def _write_csv(found: "Standings", path: Path, *, of_games: bool) -> None:
     from gm_assist.club.standings import spreadsheet_rows
 
-    try:
-        with open_csv(path) as file:
-            csv.writer(file).writerows(
-                map(as_text, row) for row in spreadsheet_rows(found, of_games=of_games)
-            )
-    except OSError as error:
-        raise GmError(f"{path} cannot be written: {error.strerror}.") from None
+    with open_csv(path) as file:
+        csv.writer(file).writerows(map(as_text, row) for row in spreadsheet_rows(found, of_games=of_games))
 
 
 def _print_standings(found: "Standings", *, with_games: bool) -> None:
@@ -145,27 +146,31 @@ def _print_standings(found: "Standings", *, with_games: bool) -> None:
     click.echo(printable(f"{heading(found)}."))
     for table in (by_player(found), by_role(found), *([by_game(found)] if with_games else [])):
         if table.rows:
-            click.echo("\n".join(["", *_lines(table), *filter(None, [table.note])]))
+            _print_listing(table)
 
 
-def _beside_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
-    from gm_assist.lab.real_results import beside_simulated
+def _compare_with_simulated(found: "Standings") -> "dict[str, list[Comparison]]":
+    """Have bots play each scenario in the standings, and return its real and simulated win rates."""
+    from gm_assist.playtest.real_results import beside_simulated
 
     library, beside = load_library(), {}
     for name, title in found.titles.items():
         games = [game for game in found.games if game.scenario == name]
         try:
-            beside[name] = beside_simulated(library.find(name), games, show_learning)
+            beside[name] = beside_simulated(library.find(name), games, show_training)
         except GmError as error:
             click.echo(printable(f"{title} is not simulated. {error}"), err=True)
     return beside
 
 
-def _as_data(one: "Comparison") -> dict[str, object]:
-    return one._asdict() | {"real": one.real._asdict(), "simulated": one.simulated._asdict()}
+def _comparison_as_json(comparison: "Comparison") -> dict[str, object]:
+    return comparison._asdict() | {
+        "real": comparison.real._asdict(),
+        "simulated": comparison.simulated._asdict(),
+    }
 
 
-def _print_beside(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
+def _print_comparisons(found: "Standings", beside: "dict[str, list[Comparison]]") -> None:
     from gm_assist.club.standings import Listing, Row
 
     for name, comparisons in beside.items():
@@ -178,27 +183,15 @@ def _print_beside(found: "Standings", beside: "dict[str, list[Comparison]]") -> 
             for won_by, wins, *shares in comparisons
         ]
         table = Listing((f"{found.titles[name]}, won by", "Games", "Real", "Simulated"), rows)
-        click.echo("\n".join(["", *_lines(table)]))
+        _print_listing(table)
     if beside:
         click.echo("Each is a share of all games, with its 95% interval. The bots play the default options.")
 
 
-def _lines(table: "Listing") -> list[str]:
-    """At a terminal the last column wraps."""
-    from textwrap import wrap
-
-    from rich.cells import cell_len
-
-    rows = [[printable(str(cell)) for cell in row] for row in (table.columns, *table.rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    margin, lines = sum(widths[:-1]) + 2 * len(widths[:-1]), []
-    room = shutil.get_terminal_size().columns - margin if sys.stdout.isatty() else 0
-    for row in rows:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        *cells, last = (
-            gap + cell if table.is_numeric(column) else cell + gap
-            for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
-        )
-        first, *rest = (room >= 16 and wrap(last, room)) or [last]
-        lines += ["  ".join([*cells, first]).rstrip(), *(" " * margin + more for more in rest)]
-    return lines
+def _print_listing(table: "Listing") -> None:
+    """Print a table of the standings after a blank line, with its note under it."""
+    click.echo()
+    numbers = [column for column in range(len(table.columns)) if table.is_numeric(column)]
+    print_table([table.columns, *table.rows], right_aligned=numbers)
+    if table.note:
+        click.echo(table.note)

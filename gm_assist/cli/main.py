@@ -1,7 +1,8 @@
-"""The program's entry, and the last word on any error."""
+"""The program's entry point, which gathers the commands and turns any error into a one-line message."""
 
 import gc
 import io
+import os
 import sys
 
 import click
@@ -9,12 +10,11 @@ import click
 from gm_assist import __version__
 from gm_assist.cli.authoring import check, copy, create, kits, run_tests
 from gm_assist.cli.club import players, standings
-from gm_assist.cli.lab import study, sweep
-from gm_assist.cli.playtesting import compare, simulate
+from gm_assist.cli.playtesting import compare, simulate, study, sweep
 from gm_assist.cli.scenario_options import load_library, with_scenarios
+from gm_assist.cli.scenarios import list_scenarios, print_scenario, schema, show
 from gm_assist.cli.screens import deal, demo, need_terminal, open_app, play, resume
 from gm_assist.cli.scripts import report, run
-from gm_assist.cli.showing import list_scenarios, print_scenario, schema, show
 from gm_assist.crash import crash_message
 from gm_assist.errors import GmError
 from gm_assist.text import printable
@@ -69,7 +69,10 @@ for _command in (
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # starting makes many objects and little rubbish, and was a fifth collecting
+    """Run the command line. An error ends it with a message, and never with a traceback."""
+    gc.set_threshold(100_000)  # start-up makes many objects and little garbage
+    # Otherwise pydantic searches every installed package for plugins, which is slow.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe or a file keeps every name, whatever the locale. A legacy console spells them out.

@@ -80,3 +80,12 @@ def test_a_long_text_or_expression_can_be_a_list_of_lines(tmp_path):
     scenario = load_scenario(path).scenario
     assert (scenario.summary, scenario.turns) == ("A long summary.", "1 + 2")
     assert scenario.reference[0].text == ["One paragraph.", "Another, in two lines."]
+
+
+def test_a_house_rule_that_takes_a_rule_away_need_not_know_the_names_of_its_parts(tmp_path):
+    rich = {"is": "me.coins > 3", "internal": True}
+    named = {"is_rich": rich, "can_spend": {"is": "me.is_rich and not me.out", "internal": True}}
+    fields = {"seen": "all", "player": {"coins": {"type": "count"}, **named}}
+    write(tmp_path, "base", phases=PHASES, fields=fields, actions=spending({"Too poor.": "me.can_spend"}))
+    path = write(tmp_path, extend="base", fields={"player": {"coins": None}}, actions={"spend": None})
+    assert audiences(path) == {}

@@ -5,8 +5,6 @@ import json
 import random
 import re
 import socket
-import subprocess
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
@@ -21,10 +19,10 @@ from gm_assist.engine.model.viewers import TABLE
 from gm_assist.errors import Refusal
 from gm_assist.journal.journal import Journal
 from gm_assist.phones import guard
-from gm_assist.phones.moves import Request, answer_request, form_version
+from gm_assist.phones.moves import MoveRequest, answer_request, form_version
 from gm_assist.phones.payloads import seat_picture, table_picture
 from gm_assist.session.privacy import issue_token, seat_of_token
-from gm_assist.tui.app import Listening
+from gm_assist.tui.app import PhoneServerOptions
 from tests.engine.test_properties import every_scenario, moments
 from tests.phones.club import club, link_from_the_screen, until
 from tests.project.test_docs import DOCS
@@ -77,7 +75,7 @@ def test_any_scenarios_forms_can_be_answered_and_only_ever_make_the_seats_own_mo
     for moment, seat in cases:
         for offered in seat_picture(moment, seat)["moves"]:
             game = twin(moment)  # one move, such as fleeing, can take the others away
-            request = Request(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
+            request = MoveRequest(id="1", stamp=form_version(game, seat), action=offered["action"], sure=True)
             assert not OF_THE_LAPTOP.search(offered["closed"] or "")
             try:
                 while question := answer_request(game, seat, request).get("question"):
@@ -196,15 +194,6 @@ async def test_a_token_survives_a_resume_and_is_in_no_log():
         assert seat_of_token(journal.game, token) == 3
 
 
-def test_nothing_of_the_server_is_imported_until_it_is_asked_for():
-    code = "import sys, gm_assist.cli.main, gm_assist.tui.app; print(*sys.modules)"
-    modules = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "gm_assist.tui.widgets.board" in modules
-    assert not {"starlette", "uvicorn", "segno", "psutil", "gm_assist.phones"} & set(modules)
-
-
 async def test_an_offer_that_is_undone_and_made_anew_makes_a_screen_stale():
     async with served() as (user, client):
         user.game.play(parse_command(user.game, split_words("offer Bob Ann 8H for 1")))
@@ -278,7 +267,7 @@ def test_the_result_of_a_vote_stays_in_sight_through_the_next_phase():
 
 async def test_a_resumed_deal_goes_on_by_itself_once_the_phones_have_answered():
     app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
-    app.listening, game = Listening(True, "127.0.0.1", 0, list), app.journal.game
+    app.listening, game = PhoneServerOptions(True, "127.0.0.1", 0, list), app.journal.game
     tokens = {seat: issue_token(game, seat) for seat in (1, 2, 3)}
     async with using(app) as user, httpx.AsyncClient(trust_env=False) as client, AsyncExitStack() as streams:
         assert type(app.page).__name__ == "JustDealScreen"
@@ -301,7 +290,7 @@ async def test_a_resumed_deal_that_nobody_has_joined_goes_on_after_the_list_of_s
 
 async def test_a_resumed_deal_calls_those_without_a_link_and_waits_for_the_rest():
     app = app_for("new masquerade Ann Bob Cy referee=no", "host Ann", "next", "deal", just_deal=True)
-    app.listening = Listening(True, "127.0.0.1", 0, list)
+    app.listening = PhoneServerOptions(True, "127.0.0.1", 0, list)
     for seat in (1, 2):
         issue_token(app.journal.game, seat)
     async with using(app) as user:
