@@ -1,21 +1,25 @@
-"""How often one planner wins among random bots, beside a random bot in its seat; and how long it thinks.
+"""Measures how often one planner bot wins among random bots, and how long it thinks about a choice.
 
 Run with `python benchmarks/planner.py`.
 """
 
 import time
+from random import Random
 
-from gm_assist.bots import policies as bots
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.models import model_of, open_for_bots
+from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.search import planner
 from gm_assist.catalog.catalog import Library
 from gm_assist.folders import shipped_folder
 from gm_assist.playtest.plan import ExperimentPlan
 from gm_assist.playtest.presets import create_experiment
-from gm_assist.playtest.runs import Runner, make_setup
 
 GAMES = {"masquerade": 200, "alliance-and-betrayal": 20, "alchemical-machines": 40, "malifaux-encounter": 40}
 
 
 def first_seat(book, names: list[str], games: int) -> str:
+    """Play games with the named bots by the odds, and return the first seat's share of wins in words."""
     study = create_experiment(
         book, ExperimentPlan("", "simulate", games=games, bots=tuple(names), model="odds")
     )
@@ -26,17 +30,18 @@ def first_seat(book, names: list[str], games: int) -> str:
 
 
 def slowest_choice(book) -> float:
-    times = []
+    """Play one game with a planner in the first seat, and return the seconds of its slowest choice."""
+    times, search, players = [], planner(), book.scenario.players.max
 
-    def timed(table, prompt):
+    def timed(situation, prompt):
         start = time.perf_counter()
-        decision = bots.planner(table, prompt)
+        decision = search(situation, prompt)
         times.append(time.perf_counter() - start)
         return decision
 
-    bots.BOTS["planner"] = timed
-    Runner(book, make_setup(book, None, 1, ["planner", "random"], [], model="odds")).outcome(1)
-    bots.BOTS["planner"] = bots.planner
+    game = open_for_bots(book, players, {}, "odds").afresh(1)
+    bots = dict.fromkeys(range(1, players + 1), random_bot) | {1: timed}
+    AutoplayCursor(game, model_of(book).chances(), Random(1)).play_out(bots)
     return max(times)
 
 

@@ -1,4 +1,4 @@
-"""How much a best response gains against the tactician, in three games whose solutions are known.
+"""Measures how much a best response gains against the tactician, in three games whose solutions are known.
 
 Run with `python -m benchmarks.solved_games`. Each game's whole tree is walked through the engine, so the
 figures are exact for the weights that were learned. A gain is in chance of winning, as a mean of both seats.

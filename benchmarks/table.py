@@ -1,4 +1,5 @@
-"""How fast random bots play the table model, beside the first release's model, which had no positions.
+"""Measures how fast random bots play the table model, beside the first release's model, which had no
+positions.
 
 Run with `python benchmarks/table.py` in a git checkout.
 """

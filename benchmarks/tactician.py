@@ -1,4 +1,4 @@
-"""How strong the tactician is, what it costs, and how far its runs of learning disagree.
+"""Measures how strong the tactician is, what it costs, and how far its runs of learning disagree.
 
 Run with `python benchmarks/tactician.py [wins] [cost] [levels] [search] [spread]`. The default is all.
 """
@@ -41,7 +41,7 @@ def percent(found):
 
 
 def first_seat(book, model, bots, games):
-    """Its share of the wins; and by role, its wins and its games."""
+    """Play games with the named bots, and return the first seat's share of wins, overall and by role."""
     study, won, held = study_of(book, model, bots, games), Counter(), Counter()
 
     def note(outcome):

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import pytest
 
-from gm_assist.bots import kinds
-from gm_assist.bots.tactics import learning
+from gm_assist.bots import pool, self_play
 from gm_assist.cli.main import main
 
 gc.set_threshold(100_000)  # as the program does
@@ -23,14 +22,14 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def little_learning(monkeypatch):
     """A tactician that meets a new file in a test learns it from a few games."""
-    monkeypatch.setattr(learning, "ROUNDS", 2)
-    monkeypatch.setattr(learning, "MOST_GAMES", 4)
+    monkeypatch.setattr(self_play, "ROUNDS", 2)
+    monkeypatch.setattr(self_play, "MOST_GAMES", 4)
 
 
 @pytest.fixture(autouse=True)
 def short_searches(monkeypatch):
     """A bot that searches in front of people would take all of its time over each choice."""
-    monkeypatch.setattr(kinds, "SECONDS", 0.02)
+    monkeypatch.setattr(pool, "SEARCH_SECONDS", 0.02)
 
 
 class Result(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from gm_assist.bots.models import lay_table
+from gm_assist.autoplay.models import lay_table
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.arguments.questions import Question
 from gm_assist.engine.commands.forms import Form

@@ -42,10 +42,12 @@ class ActivationPause(Enum):
 
 @dataclass(slots=True)
 class MiniatureActivation:
-    """The progress of one miniature's activation. No attribute is changed in place, so a shallow copy will do.
+    """The progress of one miniature's activation.
 
-    A bot's activation runs from its first order to its end. A person's lasts only while there is something for
-    the app to do: an order that they have declared, or the end that they have asked for.
+    No attribute is changed in place, so a shallow copy will do.
+
+    A bot's activation runs from its first order to its end. A person's lasts only while there is something
+    for the app to do: an order that they have declared, or the end that they have asked for.
     """
 
     orders: TableOrders
@@ -69,7 +71,9 @@ class MiniatureActivation:
     def next_step(
         self, situation: BotSituation, resolver: AttemptResolver, audience: LiveAudience | None
     ) -> CardPrompt | OrderOutcome | OrderPrompt | MoveChoice | Command | ActivationPause:
-        """Return what happens next: cards are offered, the order resolved, another asked for, or it all ends."""
+        """Return what happens next: cards are offered, the order resolved, another asked for, or
+        it all ends.
+        """
         things, people = situation.game.state.things, audience.people if audience else ()
         while self.card_prompts:
             if step := self._offer_cards(situation.game, resolver, audience):
@@ -137,7 +141,10 @@ class MiniatureActivation:
                 self.card_prompts = (CardPrompt(victim, offers, True),)
 
     def withdraw_order(self, *, impossible: bool = False) -> None:
-        """Drop the declared order, so that its player gives another. An impossible order is not given again."""
+        """Drop the declared order, so that its player gives another.
+
+        An impossible order is not given again.
+        """
         if self.declared and impossible:
             self.ruled_out |= {self.declared.order.id}
         self.declared, self.card_prompts, self.shown_cards, self.wants_an_order = None, (), None, True

@@ -52,7 +52,9 @@ class PhaseProgress(NamedTuple):
 
 
 class PhaseAgenda:
-    """The tasks that are still to be done in one phase of automatic play, and the goes that seats have left."""
+    """The tasks that are still to be done in one phase of automatic play, and the goes that
+    seats have left.
+    """
 
     def __init__(
         self, rules: AutoplayRules, moves: PhaseMoves, game: Game, people: Collection[Seat], is_followed: bool
@@ -62,7 +64,10 @@ class PhaseAgenda:
         self._rules, self.moves = rules, moves
         self.turn, self.phase = things[GAME]["turn"], things[GAME]["phase"]
         self.shows_active_player = is_followed or rules.reads_active_player
-        """True if play is passed on after every go. A simulation saves that command if no rule would notice."""
+        """True if play is passed on after every go.
+
+        A simulation saves that command if no rule would notice.
+        """
         self.tasks = self._all_tasks(things, people)
         """The tasks as a stack: the last in the list is the next to be done."""
         self.goes_left: dict[Seat, int] = {}
@@ -80,7 +85,10 @@ class PhaseAgenda:
         return other
 
     def line_up_next_go(self, things: FieldStore, last: Seat | None, people: Collection[Seat]) -> bool:
-        """Add the tasks of the next bot's go in the odds model, if any. Return False if a person goes first."""
+        """Add the tasks of the next bot's go in the odds model, if any.
+
+        Return False if a person goes first.
+        """
         rules, goes_left, order = self._rules, self.goes_left, activation_order(things)
         active = things[GAME]["active"]
         if not goes_left:
@@ -124,7 +132,9 @@ class PhaseAgenda:
         ]
 
     def review(self, game: Game, people: Collection[Seat]) -> None:
-        """Bring the tasks into line with a game that people have changed, or whose seats have changed hands."""
+        """Bring the tasks into line with a game that people have changed, or whose seats have
+        changed hands.
+        """
         of_game = game.state.things[GAME]
         if self._planned_for != (of_game["living"], people):
             self._follow_the_seats(game, people)
@@ -163,7 +173,9 @@ class PhaseAgenda:
     def _count_goes(
         self, things: FieldStore, seats: Iterable[Seat], progress: PhaseProgress | None = None
     ) -> None:
-        """Work out how many goes some seats have left, from the model and from any that they have finished."""
+        """Work out how many goes some seats have left, from the model and from any that they
+        have finished.
+        """
         goes_of, progress = self._rules.goes_of, progress or self._resumed
         most = 1 if self.moves.phase.activations == "once" else _MOST_GOES
         for seat in seats:
@@ -173,7 +185,10 @@ class PhaseAgenda:
             )
 
     def _wait_for_or_skip(self, things: FieldStore, active: Seat, people: Collection[Seat]) -> bool:
-        """Deal with an active seat that is a person's or has no go left. Return False to wait for the person."""
+        """Deal with an active seat that is a person's or has no go left.
+
+        Return False to wait for the person.
+        """
         if active in people:
             self.tasks.append(("next go", active, None))
             return False
@@ -230,7 +245,10 @@ class PhaseAgenda:
 
 @lru_cache(maxsize=1024)
 def _one_action(moves: PhaseMoves, seat: Seat) -> tuple[Task]:
-    """Return the task for one action of a bot's go. It is cached, so that the prompt is always the same object."""
+    """Return the task for one action of a bot's go.
+
+    It is cached, so that the prompt is always the same object.
+    """
     return (("move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True)),)
 
 

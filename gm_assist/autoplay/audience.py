@@ -14,7 +14,9 @@ from gm_assist.scenario.field_store import GAME, Seat
 
 
 class LiveAudience(NamedTuple):
-    """The people at a live game with bots: which seats they play, and which cards they do not want offered."""
+    """The people at a live game with bots: which seats they play, and which cards they do not
+    want offered.
+    """
 
     people: frozenset[Seat] = frozenset()
     """The seats that people play. There are none if they only watch."""
@@ -40,7 +42,9 @@ class AnnouncedAttempt(NamedTuple):
         return [as_proxy(game, command) for command in commands] if self.by_a_bot else commands
 
     def play(self, game: Game, *, success: bool, by_chance: bool) -> None:
-        """Carry out the attempt as one step, with a note in the log that says what was tried and how it went."""
+        """Carry out the attempt as one step, with a note in the log that says what was tried and
+        how it went.
+        """
         done, failed = self.choice.finder.move.outcomes
         outcome = (done or "it comes off") if success else (failed or "it fails")
         note = Command("note", {"text": f"{self.words[:400]}: {outcome[:80]}."})

@@ -1,4 +1,6 @@
-"""The interface between a running game and its bots: a `Bot` is given a `Prompt`, and returns a `Decision`."""
+"""The interface between a running game and its bots: a `Bot` is given a `Prompt`, and returns a
+`Decision`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -52,7 +54,9 @@ class OrderPrompt(Prompt):
 
 @dataclass(slots=True, eq=False)
 class DeploymentPrompt(Prompt):
-    """An invitation to a player to move their miniatures within their zones, once the app has deployed them."""
+    """An invitation to a player to move their miniatures within their zones, once the app has
+    deployed them.
+    """
 
 
 class HoldPosition(NamedTuple):
@@ -107,8 +111,8 @@ class BotSituation(Protocol):
     ) -> RolloutResult:
         """Play a copy of `world` on from this point, with one bot in every seat, and return the result.
 
-        The `first` decision is carried out first; if its failure would change nothing, it succeeds. Play stops
-        at the start of `until_turn`, or else at the game's end.
+        The `first` decision is carried out first; if its failure would change nothing, it succeeds. Play
+        stops at the start of `until_turn`, or else at the game's end.
         """
 
 

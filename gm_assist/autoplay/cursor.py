@@ -6,7 +6,6 @@ in: a resolver, which settles attempts, and for a live game the people who follo
 
 import copy
 from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
@@ -92,7 +91,9 @@ class AutoplayCursor:
         self._news_answered: dict[Seat, int] = {}
         """How much secret news each bot had been given when it was last asked to reply."""
         self._asked_at: dict[tuple[str | None, Seat], int] = {}
-        """The game's serial number when each bot was last asked for an owed action, or under None to deploy."""
+        """The game's serial number when each bot was last asked for an owed action, or under
+        None to deploy.
+        """
         self._nothing_urgent_at = -1
         """The game's serial number when no owed choice or reply was last found to be due."""
         self._no_reply_due_at = -1
@@ -121,7 +122,10 @@ class AutoplayCursor:
         return None if self.attempt else next(self._steps(), None)
 
     def agenda(self) -> PhaseAgenda | None:
-        """Return the agenda of the phase that the game is in, made afresh for a new phase. None once it is over."""
+        """Return the agenda of the phase that the game is in, made afresh for a new phase.
+
+        None once it is over.
+        """
         of_game, agenda = self.game.state.things[GAME], self._agenda
         is_current = agenda and (agenda.turn, agenda.phase) == (of_game["turn"], of_game["phase"])
         return agenda if is_current else self._begin_phase()
@@ -136,14 +140,16 @@ class AutoplayCursor:
     def _steps(self) -> Iterator[Prompt | AutomaticStep]:
         """Yield one step after another. Each must be dealt with before the next is asked for.
 
-        The place is kept in the cursor and not in this generator, so the generator can be dropped at any time.
+        The place is kept in the cursor and not in this generator, so the generator can be dropped at any
+        time.
         """
         game, people, table = self.game, self.people, self.rules.table
         while True:
             things, serial, agenda = game.state.things, game.serial, self._agenda
-            if agenda is None or agenda.phase != things[GAME]["phase"] or agenda.turn != things[GAME]["turn"]:
-                if (agenda := self._begin_phase()) is None:
-                    return
+            if not (agenda and agenda.phase == things[GAME]["phase"] and agenda.turn == things[GAME]["turn"]):
+                agenda = self._begin_phase()
+            if agenda is None:
+                return
             moves = agenda.moves
             if self._nothing_urgent_at != serial:
                 self.state_cache.clear()
@@ -211,7 +217,9 @@ class AutoplayCursor:
                     ]
 
     def _urgent_step(self, agenda: PhaseAgenda, things: FieldStore) -> Prompt | Command | None:
-        """Return what must come before the next task: a choice that a go has opened, or a bot's reply to news."""
+        """Return what must come before the next task: a choice that a go has opened, or a bot's
+        reply to news.
+        """
         moves = agenda.moves
         if moves.owed and agenda.goes_left and (owed := self._owed_step(moves, things, False)):
             return owed
@@ -256,7 +264,10 @@ class AutoplayCursor:
         return None
 
     def _line_up_activation(self, agenda: PhaseAgenda, things: FieldStore) -> bool:
-        """Begin the active player's next activation on a table, if any. Return False if that is a person's."""
+        """Begin the active player's next activation on a table, if any.
+
+        Return False if that is a person's.
+        """
         of_game, people, is_acting = things[GAME], self.people, acting(things)
         # With real miniatures, the model does not know how many activations a person has left.
         unknown = people if people and MODE.of(of_game) != "screen" else ()
@@ -339,13 +350,17 @@ class AutoplayCursor:
             attempt.play(self.game, success=success, by_chance=True)
 
     def end_activation(self, miniature: PieceId) -> None:
-        """Line up the end of the activation of a person's miniature, with any rolls that the app makes then."""
+        """Line up the end of the activation of a person's miniature, with any rolls that the app
+        makes then.
+        """
         activation = self._activation_of(self.game.state.things[miniature]["owner"])
         activation.holding = miniature
         activation.compulsory = self.rules.phases[self.game.state.things[GAME]["phase"]].compulsory
 
     def _activation_of(self, seat: Seat) -> MiniatureActivation:
-        """Return the activation in which a seat gives an order, beginning a new one if the seat is a person's."""
+        """Return the activation in which a seat gives an order, beginning a new one if the seat
+        is a person's.
+        """
         if self.activation is None or seat in self.people:
             self.agenda()
             self.activation = MiniatureActivation(orders_of(self.game.book), seat)
@@ -368,7 +383,9 @@ class AutoplayCursor:
     def play_out(self, bots: Mapping[Seat, Bot], until_turn: int | None = None) -> GameLength:
         """Play the game to its end, or to the start of a turn, with a bot for each seat."""
         game, steps, decisions, passed, no_move = self.game, 0, 0, NoMove.PASSED, NoMove.NOTHING_LEGAL
-        for steps, step in enumerate(islice(self._steps(), MOST_STEPS), 1):
+        for step in self._steps():
+            if (steps := steps + 1) == MOST_STEPS:
+                raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
             if isinstance(step, Prompt):
                 if (decision := bots[step.seat](self, step)) is not no_move:
                     decisions += 1
@@ -380,8 +397,6 @@ class AutoplayCursor:
                     break
             else:
                 self.carry_out(step)
-        if steps == MOST_STEPS:
-            raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
         return GameLength(steps, decisions)
 
     def roll_out(
@@ -417,7 +432,10 @@ class AutoplayCursor:
         self._agenda = self.activation = self.attempt = None
 
     def skip_to_the_end_of_the_phase(self) -> None:
-        """Drop every optional move that is left in the phase. On screen, no miniature loses its activation."""
+        """Drop every optional move that is left in the phase.
+
+        On screen, no miniature loses its activation.
+        """
         self.attempt = None
         if agenda := self.agenda():
             is_on_screen = MODE.of(self.game.state.things[GAME]) == "screen"

@@ -34,7 +34,8 @@ _MOST_TRIES = 2000
 class FinderWriter:
     """Writes the source code of the function that finds a move's legal arguments.
 
-    The function has a loop for each argument, and makes each test as soon as the names that it reads have values.
+    The function has a loop for each argument, and makes each test as soon as the names that it reads have
+    values.
     """
 
     def __init__(self, move: BotMove, book: Rulebook, *, just_one: bool) -> None:
@@ -115,7 +116,10 @@ class FinderWriter:
         return self._writer.assign(f"{values}.pop({self._writer.constant(floor)}(random() * len({values})))")
 
     def _write_tests(self, go_back: str, *first: Predicate) -> None:
-        """Write the tests whose names all have values by now. A test that has been written already is skipped."""
+        """Write the tests whose names all have values by now.
+
+        A test that has been written already is skipped.
+        """
         known = self._writer.bound.keys()
         ready = [test for names, test in self._waiting if names <= known]
         self._waiting = [(names, test) for names, test in self._waiting if not names <= known]
@@ -151,7 +155,9 @@ class FinderWriter:
 
 
 class _CachedExpression(Inlinable):
-    """An expression whose value the generated code keeps in the cache, where other moves' searches find it."""
+    """An expression whose value the generated code keeps in the cache, where other moves'
+    searches find it.
+    """
 
     def __init__(self, evaluator: Evaluator, key: object, *, by_seat: bool) -> None:
         self._evaluator, self._key, self._by_seat = evaluator, key, by_seat

@@ -28,7 +28,8 @@ _EXAMPLE = '[{"name": "Scout", "count": 3, "move": 6}]'
 
 
 def table_commands(game: Game, way: str | None, model: str | None, forces: Sequence[str]) -> list[Command]:
-    """Return the commands that lay a new game's table and enlist its forces, or none if it is to have no table.
+    """Return the commands that lay a new game's table and enlist its forces, or none if it is to have no
+    table.
 
     The arguments are the command line's `table=`, `--model` and `--force`. Any of them can ask for a table.
     """
@@ -136,7 +137,9 @@ def _check_together(entries: Sequence[_ForceFileEntry], files: Sequence[Path]) -
 
 
 def has_to_muster(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
-    """Say whether a player should now enter their miniatures as pieces, in a scenario that has such pieces."""
+    """Say whether a player should now enter their miniatures as pieces, in a scenario that has
+    such pieces.
+    """
     table = book.registry.find(Tabletop)
     if not (table and table.spec.muster and table.plural):
         return False
@@ -145,7 +148,9 @@ def has_to_muster(book: Rulebook, things: FieldStore, seat: Seat) -> bool:
 
 
 def muster_commands(book: Rulebook, things: FieldStore, seat: Seat) -> list[Command]:
-    """Return the commands that enter each miniature of a player's force as one of the scenario's own pieces."""
+    """Return the commands that enter each miniature of a player's force as one of the scenario's
+    own pieces.
+    """
     table, commands = tabletop_of(book), []
     action = book.actions[table.spec.muster or ""]
     takes_a_count = any(slot.key == "count" for slot in action.syntax.slots)

@@ -24,14 +24,18 @@ class ChoiceFinder:
     def __init__(self, move: BotMove, book: Rulebook) -> None:
         self.move, self.book = move, book
         self.odds = move.odds
-        """The name of the chance that is rolled as soon as the choice is made, or None if nothing is rolled."""
+        """The name of the chance that is rolled as soon as the choice is made, or None if
+        nothing is rolled.
+        """
         self.action: Action | None = book.actions[move.action] if move.action else None
         params = self.action.params if self.action else ()
         self.argument_names = tuple(param.name for param in params if not param.chance)
         """The names of the action's arguments that a choice must give. The app draws the others by chance."""
 
     def chance_of_any_effect(self, odds: Mapping[str, float]) -> float:
-        """Return the probability that the move changes anything, which is 1 unless a failure is like a pass."""
+        """Return the probability that the move changes anything, which is 1 unless a failure is
+        like a pass.
+        """
         return odds[self.odds] if self.odds and not self.move.otherwise else 1
 
     @cached_property
@@ -57,7 +61,9 @@ class LegalMoveFinder(ChoiceFinder):
 
     @cached_property
     def find(self) -> Callable[[FieldStore, Seat, int, RandomSource], list[Args]]:
-        """The function `find(things, seat, most, random)`, which lists up to `most` legal sets of arguments."""
+        """The function `find(things, seat, most, random)`, which lists up to `most` legal sets
+        of arguments.
+        """
         return FinderWriter(self.move, self.book, just_one=False).function()
 
     @cached_property

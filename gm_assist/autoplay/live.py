@@ -1,4 +1,6 @@
-"""Runs the bots of a game that people are playing or watching, a step at a time, whatever people do meanwhile."""
+"""Runs the bots of a game that people are playing or watching, a step at a time, whatever
+people do meanwhile.
+"""
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
@@ -42,8 +44,10 @@ _MOST_ATTEMPTS_LISTED = 30
 """How many sets of arguments are listed for each kind of move, in a person's menu of attempts."""
 
 
-class SeatedBots(Protocol):
-    """What a live game needs from its bots: the bot that answers each prompt, and a bot's reasons for a move."""
+class LiveBotProvider(Protocol):
+    """What a live game needs from its bots: the bot that answers each prompt, and a bot's
+    reasons for a move.
+    """
 
     def bot_for(self, prompt: Prompt) -> Bot:
         """Return the bot that is to answer a prompt. It may then be called in another thread."""
@@ -61,13 +65,15 @@ class LiveGame:
     everything here reads the cursor through `cursor`, which first brings it into line with the game.
     """
 
-    def __init__(self, game: Game, bots: SeatedBots) -> None:
+    def __init__(self, game: Game, bots: LiveBotProvider) -> None:
         self.game, self._bots = game, bots
         self.resolver: AttemptResolver | None = None
         """A resolver that stands in for the usual one of this way to play, as while people only watch."""
         self._cursor = self._new_cursor()
         self._before_the_choice: AutoplayCursor | None = None
-        """The cursor as it was before the bot's present thought or attempt, in case that has to be dropped."""
+        """The cursor as it was before the bot's present thought or attempt, in case that has to
+        be dropped.
+        """
         self._checkpoints: dict[int, tuple[State, AutoplayCursor]] = {}
         """By number of steps: the state that the game reached, and the cursor then, for undo and redo."""
         self._seen_state: State | None = None
@@ -87,7 +93,10 @@ class LiveGame:
     # The bots' steps
 
     def has_more(self) -> bool:
-        """Say whether the app or a bot still has a step to take. It does not tell whether a bot has a move."""
+        """Say whether the app or a bot still has a step to take.
+
+        It does not tell whether a bot has a move.
+        """
         cursor = self.cursor
         if cursor.attempt:
             return True
@@ -129,7 +138,9 @@ class LiveGame:
             self._close_the_choice()
 
     def skip_to_the_end_of_the_phase(self) -> None:
-        """Have the bots make only the choices that the phase cannot end without, and any activations on screen."""
+        """Have the bots make only the choices that the phase cannot end without, and any
+        activations on screen.
+        """
         self.cursor.skip_to_the_end_of_the_phase()
         self._before_the_choice = None
 
@@ -214,14 +225,19 @@ class LiveGame:
         return bool(self.declared_order) and not (self.cursor.shown_cards or self.has_more())
 
     def spent_miniature(self) -> PieceId | None:
-        """Return the person's miniature that is activating, if it has no action points and nothing pending."""
+        """Return the person's miniature that is activating, if it has no action points and
+        nothing pending.
+        """
         things, cursor = self.game.state.things, self.cursor
         if not (now := acting(things)) or now[1] or self.declared_order or cursor.shown_cards:
             return None
         return now[0] if things[now[0]]["owner"] in cursor.people else None
 
     def give_order(self, order: MiniatureOrder) -> None:
-        """Declare a person's order. Bots play their cards on it at once, so that no pause tells who holds one."""
+        """Declare a person's order.
+
+        Bots play their cards on it at once, so that no pause tells who holds one.
+        """
         self.cursor.carry_out(order)
         self._finish_the_order()
 
@@ -234,7 +250,10 @@ class LiveGame:
             self.step()
 
     def report_order_result(self, result: OrderResult | None) -> None:
-        """Carry out the declared order as a person says that it went. With None, it is measured and rolled."""
+        """Carry out the declared order as a person says that it went.
+
+        With None, it is measured and rolled.
+        """
         cursor, declared = self.cursor, self.declared_order
         assert declared is not None
         cursor.carry_out(OrderOutcome(result or AUTOMATIC.resolve_order(cursor, declared), result is None))
@@ -247,7 +266,9 @@ class LiveGame:
         self._activation.withdraw_order(impossible=True)
 
     def play_card(self, card: ReactionCard | None, *, not_this_turn: bool = False) -> None:
-        """Answer the offer of reaction cards to a person, with a card or with None, perhaps for the whole turn."""
+        """Answer the offer of reaction cards to a person, with a card or with None, perhaps for
+        the whole turn.
+        """
         if not_this_turn and (shown := self.cursor.shown_cards):
             turn, audience = self.game.state.things[GAME]["turn"], self._audience
             muted = {(turn, shown.seat, offer.face.name) for offer in shown.finders}
@@ -307,7 +328,7 @@ class LiveGame:
             return AskAPersonResolver()
         if self._mode == "screen" or self.game.settings.all_rolled:
             return AUTOMATIC
-        # Someone who has the app roll the attempts has no miniatures to roll the compulsory moves with either.
+        # Someone who has the app roll the attempts has no dice out for the compulsory moves either.
         return AskAPersonResolver(rolls_compulsory_moves=self._last_attempt_was_rolled)
 
     def _new_cursor(self) -> AutoplayCursor:
@@ -356,7 +377,9 @@ class LiveGame:
         self._cursor, self._before_the_choice = self._copy(cursor), None
 
     def _attempt_still_stands(self, steps: Sequence[HistoryEntry]) -> bool:
-        """Say whether a bot's attempt is waiting, and can still be made after these steps of other people's."""
+        """Say whether a bot's attempt is waiting, and can still be made after these steps of
+        other people's.
+        """
         game, things, attempt = self.game, self.game.state.things, self._cursor.attempt
         if (
             not attempt

@@ -81,7 +81,9 @@ def open_for_bots(book: Rulebook, players: int, options: Mapping[str, str], mode
 
 
 def role_field(book: Rulebook) -> str | None:
-    """Return the name of the player field by which wins are reported, or None if the scenario has no roles."""
+    """Return the name of the player field by which wins are reported, or None if the scenario
+    has no roles.
+    """
     name = model_of(book).spec.roles or "role"
     field = book.field_rules.fields["player"].get(name)
     return name if field and field.type.members else None

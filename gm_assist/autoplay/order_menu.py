@@ -131,7 +131,9 @@ class OrderWording:
 
 
 def order_menu(cursor: AutoplayCursor, miniature: PieceId) -> list[OrderMenuEntry]:
-    """List the orders that a miniature can finish in this activation, and then places that it can head for."""
+    """List the orders that a miniature can finish in this activation, and then places that it
+    can head for.
+    """
     things, groups = cursor.game.state.things, dict[object, list[MiniatureOrder]]()
     for finder in orders_of(cursor.game.book).finders:
         for order in finder.legal_orders(things, miniature):

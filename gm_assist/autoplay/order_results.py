@@ -31,13 +31,17 @@ class ReactionCard(NamedTuple):
 
 
 class DeclaredOrder(NamedTuple):
-    """An order that has been given to a miniature and not yet resolved, with the cards played on it so far."""
+    """An order that has been given to a miniature and not yet resolved, with the cards played on
+    it so far.
+    """
 
     order: MiniatureOrder
     cards: tuple[ReactionCard, ...] = ()
 
     def card_that(self, does: str) -> ReactionCard | None:
-        """Return the first card played whose effect is `cancel`, `reverse` or `redirect`, as asked, or None."""
+        """Return the first card played whose effect is `cancel`, `reverse` or `redirect`, as
+        asked, or None.
+        """
         for card in self.cards:
             if card.effect.does == does:
                 return card
@@ -103,7 +107,9 @@ class DeclaredOrder(NamedTuple):
         return min(chance, max(without_cards, _BEST_CHANCE_WITH_CARDS))
 
     def fallback(self, things: FieldStore, fallbacks: Sequence[LegalOrderFinder]) -> MiniatureOrder | None:
-        """Return what the miniature does with its last action points if it falls short, or None for nothing."""
+        """Return what the miniature does with its last action points if it falls short, or None
+        for nothing.
+        """
         order, seat = self.order, things[self.order.miniature]["owner"]
         actions_left, done_once = left_to(order.finder.table, things, order.miniature)
         for finder in fallbacks if order.walk_length else ():
@@ -180,7 +186,9 @@ class DeclaredOrder(NamedTuple):
 def redirected_attack(
     things: FieldStore, attack: MiniatureOrder, origin: Point, holder: Seat
 ) -> MiniatureOrder | None:
-    """Return an attack turned on the nearest miniature in range that is neither its side's nor the holder's."""
+    """Return an attack turned on the nearest miniature in range that is neither its side's nor
+    the holder's.
+    """
     attacker, finder = things[attack.miniature], attack.finder
     distance, reach = finder.table.ground(things).distance, finder.rule.range_of(attacker)
     sides = (seat for seat in things[GAME]["living"] if seat not in (attacker["owner"], holder))
@@ -211,7 +219,9 @@ def _acting(things: FieldStore, order: MiniatureOrder, result: OrderResult) -> l
 
 
 def _scenario_actions(things: FieldStore, order: MiniatureOrder) -> list[Command]:
-    """Return the scenario's own actions for a success: for markers that a victim drops, then for the order."""
+    """Return the scenario's own actions for a success: for markers that a victim drops, then for
+    the order.
+    """
     finder, commands = order.finder, []
     if finder.spec.attack and (victim := order.target_token):
         commands = _dropping_markers(things, finder, victim)

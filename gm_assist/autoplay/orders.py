@@ -78,7 +78,9 @@ class MiniatureOrder(MoveChoice):
         return None if isinstance(self.target, str) else self.target
 
     def cost_in_actions(self, things: FieldStore, pace: float | None = None) -> int:
-        """Return the action points that the walk and the action take, at the miniature's own pace or another."""
+        """Return the action points that the walk and the action take, at the miniature's own
+        pace or another.
+        """
         finder, figure = self.finder, things[self.miniature]
         walks = walks_for(self.walk_length, pace or finder.table.pace_of(things, figure))
         return walks + finder.cost(things, figure["owner"])
@@ -138,7 +140,9 @@ class LegalOrderFinder(ChoiceFinder):
             return False
 
     def is_open_to(self, figure: Thing, actions_left: int, done_once: Sequence[int]) -> bool:
-        """Say whether a miniature may still be given this kind of order, with what is left of its activation."""
+        """Say whether a miniature may still be given this kind of order, with what is left of
+        its activation.
+        """
         if not actions_left or self.rule.number in done_once:
             return False
         return not self.spec.carrying or bool(figure["carries"])
@@ -146,7 +150,8 @@ class LegalOrderFinder(ChoiceFinder):
     def destinations(
         self, things: FieldStore, miniature: PieceId, longest_walk: float = inf
     ) -> list[tuple[float, Destination]]:
-        """List the places that a miniature could be sent to by a walk of limited length, each with its distance.
+        """List the places that a miniature could be sent to by a walk of limited length, each with its
+        distance.
 
         The list is unsorted, and a place may still turn out to have no legal order.
         """
@@ -217,7 +222,9 @@ class LegalOrderFinder(ChoiceFinder):
         return None
 
     def order_at(self, things: FieldStore, miniature: PieceId, token: PieceId) -> MiniatureOrder | None:
-        """Return this order aimed at a token of any kind, if its conditions and its action's rules allow it."""
+        """Return this order aimed at a token of any kind, if its conditions and its action's
+        rules allow it.
+        """
         return next(self._orders_at_token(things, miniature, token, None), None)
 
     def arguments_on_the_spot(self, things: FieldStore, miniature: PieceId) -> Args | None:
@@ -239,7 +246,9 @@ class LegalOrderFinder(ChoiceFinder):
         return {ACTOR: figure["owner"], piece: figure["piece"]} if piece else {ACTOR: figure["owner"]}
 
     def _allows(self, things: FieldStore, args: Args, conditions_only: bool = False) -> bool:
-        """Say whether nothing forbids the order yet: its own conditions, and usually its action's check too."""
+        """Say whether nothing forbids the order yet: its own conditions, and usually its
+        action's check too.
+        """
         known = args.keys()
         for names, holds in self._conditions:
             if names <= known and not holds(things, args):
@@ -357,7 +366,10 @@ def walk_to(
 
 
 def names_of_target(target: Thing, seat: Seat) -> Args:
-    """Return what an order's expressions can read of its target. A marker with no owner counts as the seat's."""
+    """Return what an order's expressions can read of its target.
+
+    A marker with no owner counts as the seat's.
+    """
     if "sign" in target:
         return {"whose": target["owner"] or seat, "number": target["number"]}
     return {"foe": target["owner"], "kind": target["kind"], "cost": target["cost"], "target": target["piece"]}

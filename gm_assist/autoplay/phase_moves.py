@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from gm_assist.autoplay.legal_moves import LegalMoveFinder
 from gm_assist.autoplay.models import model_of, moves_of_model, tabletop_of
@@ -50,7 +49,9 @@ class PhaseMoves:
     """The moves that a bot makes only straight after it is shown something new, such as an offer."""
     owed: tuple[OwedAction, ...]
     starts_the_turn: bool
-    """True for the one phase of each turn at whose start the model gives players' facts their first values."""
+    """True for the one phase of each turn at whose start the model gives players' facts their
+    first values.
+    """
     asks: tuple[Fact, ...]
     """The facts that the phase asks for before it ends, apart from those that are measured on the table."""
 

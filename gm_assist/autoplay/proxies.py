@@ -55,7 +55,9 @@ def with_hand(game: Game, seat: Seat, hand: Sequence[str]) -> Game:
 
 
 def as_proxy(game: Game, command: Command) -> Command:
-    """Return a command as a bot sends it: with real hands `play` becomes `proxy`, and nothing else changes."""
+    """Return a command as a bot sends it: with real hands `play` becomes `proxy`, and nothing
+    else changes.
+    """
     if command.action == "play" and has_real_hands(game):
         return command._replace(action=builtin_action_name("proxy", game.book.scenario))
     return command

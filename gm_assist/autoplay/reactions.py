@@ -73,7 +73,9 @@ class ReactionFinder:
         self._table, self._faces = table, faces
 
     def offers_on(self, game: Game, declared: DeclaredOrder, phase_cache: Cache) -> list[list[CardOffer]]:
-        """List each player's offers for an order: the other players' in their seating, and the mover's last."""
+        """List each player's offers for an order: the other players' in their seating, and the
+        mover's last.
+        """
         things, order, offers = game.state.things, declared.order, []
         mover = things[order.miniature]["owner"]
         for seat in things[GAME]["living"]:
@@ -123,7 +125,10 @@ class ReactionFinder:
         return when != "enemy-charges" or (is_melee and order.walk_length > 0)
 
     def _offers(self, game: Game, seat: Seat, opponent: Seat, held: list[_HeldReaction]) -> list[CardOffer]:
-        """Return an offer for each held card that the rules allow. A face that names a player gets the opponent."""
+        """Return an offer for each held card that the rules allow.
+
+        A face that names a player gets the opponent.
+        """
         things, offers = game.state.things, []
         action = game.book.actions[as_proxy(game, Command("play", {})).action]
         for card, face, effect in held:

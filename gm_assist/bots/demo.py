@@ -71,7 +71,10 @@ def _play_to_a_good_moment(game: Game) -> bool:
 
 
 def _has_a_choice(live: LiveGame, view: View) -> bool:
-    """Say whether the first seat has a real choice. On a table, that takes two kinds of order within reach."""
+    """Say whether the first seat has a real choice.
+
+    On a table, that takes two kinds of order within reach.
+    """
     if not (table := TabletopView(view)).mode():
         return True
     entries = order_menu(live.cursor, table.can_act(Seat(1))[0])

@@ -54,14 +54,17 @@ def check_kind(kind: str) -> None:
 
 
 def check_seating(game: Game, bots: Mapping[Seat, str]) -> None:
-    """Raise an error if any of these seats is given an unknown kind of bot, or if bots cannot play the game."""
+    """Raise an error if any of these seats is given an unknown kind of bot, or if bots cannot
+    play the game.
+    """
     for kind in bots.values():
         model_of(game.book)
         check_kind(kind)
 
 
 def seating_from(game: Game, bots: str | None, solo: str) -> tuple[dict[Seat, str], bool]:
-    """Read the options `bots=` and `solo=`, and return each bot's kind by seat and whether one person plays all.
+    """Read the options `bots=` and `solo=`, and return each bot's kind by seat and whether one person plays
+    all.
 
     `bots` is `all`, or names such as `Bob,Cy:random`. `solo` is a yes or a no.
     """

@@ -102,7 +102,10 @@ class BotPool:
         return f"Hint: {words}, {reason}." if reason else f"Hint: {words}."
 
     def use_weights(self, training: TrainingSetup, runs: list[Weights]) -> None:
-        """Play by newly learned weights, if they still fit the game. The seed picks a run, so opponents vary."""
+        """Play by newly learned weights, if they still fit the game.
+
+        The seed picks a run, so opponents vary.
+        """
         if training == self._training:
             self._weights, self._bots, self.untrained_for = runs[self._game.seed % RUNS], {}, None
 
@@ -121,7 +124,10 @@ class BotPool:
 
 
 def _at_an_even_pace(bot: Bot, situation: BotSituation, prompt: Prompt) -> Decision:
-    """Ask a bot, and then wait out the time for a search. A quick answer could tell of its role or its hand."""
+    """Ask a bot, and then wait out the time for a search.
+
+    A quick answer could tell of its role or its hand.
+    """
     end, decision = time.monotonic() + SEARCH_SECONDS, bot(situation, prompt)
     time.sleep(max(end - time.monotonic(), 0))
     return decision

@@ -12,8 +12,9 @@ _PASSED = NoMove.PASSED  # a member of an enum is slow to look up
 def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
     """Choose at random: each kind of legal move is as likely as another, and as passing.
 
-    Most attempts fail and leave the game as it was, so what has been found out is kept until the game changes:
-    a kind with no legal move is dropped, and any other is replaced by the move that was picked for it.
+    Most attempts fail and leave the game as it was, so what has been found out is kept until the game
+    changes: a kind with no legal move is dropped, and any other is replaced by the move that was picked for
+    it.
     """
     random = situation.random
     if (kinds := situation.state_cache.get(prompt)) is None:

@@ -117,7 +117,9 @@ def _leads(things: FieldStore, seat: Seat) -> bool:
 
 
 def _goals_of(game: Game, seat: Seat) -> Iterator[ScoreGroup]:
-    """Yield the groups of score lines that apply to a player, are public, and have a name, as a Strategy has."""
+    """Yield the groups of score lines that apply to a player, are public, and have a name, as a
+    Strategy has.
+    """
     stages, things = game.book.schedule.stages, game.state.things
     for phase in (*stages["turn"], *stages["closing"]):
         for group in phase.scoring.groups if phase.scoring else ():
@@ -190,7 +192,9 @@ def _for_a_target(game: Game, choice: MoveChoice, target: Seat) -> str:
 
 
 def _for_a_walk(game: Game, order: MiniatureOrder) -> str | None:
-    """Give a reason for a walk to a point: a scoring area that it enters or nears, or else the nearest enemy."""
+    """Give a reason for a walk to a point: a scoring area that it enters or nears, or else the
+    nearest enemy.
+    """
     things, table, figure = game.state.things, order.finder.table, game.state.things[order.miniature]
     seat, start, end, me, ground = (
         order.seat,
@@ -232,7 +236,9 @@ def _for_a_walk(game: Game, order: MiniatureOrder) -> str | None:
 
 
 def private_reason(situation: BotSituation, policy: LearnedPolicy, choice: MoveChoice) -> str | None:
-    """Return a reason that draws on the bot's secrets, or None if it has nothing to add to its public reason."""
+    """Return a reason that draws on the bot's secrets, or None if it has nothing to add to its
+    public reason.
+    """
     seat, game, action = choice.seat, situation.game, choice.finder.action
     observation, things = observe(situation, seat), game.state.things
     if observation.features.has_cards and action and action.name in ("offer", "accept", "decline"):
@@ -268,7 +274,9 @@ def _for_its_role(observation: SeatObservation, policy: LearnedPolicy, choice: M
 def _weightiest_cue(
     observation: SeatObservation, policy: LearnedPolicy, choice: MoveChoice, target: Seat
 ) -> str | None:
-    """Word the fact about the targeted player that weighed most for the move, if any can be put into words."""
+    """Word the fact about the targeted player that weighed most for the move, if any can be put
+    into words.
+    """
     if isinstance(choice, MiniatureOrder):
         actions_left = left_to(choice.finder.table, observation.things, choice.miniature)[0]
         description = describe_target(observation, choice, actions_left)
@@ -289,7 +297,8 @@ def _value_of_a_trade(
     things, values = observation.things, policy.card_values(situation, observation)
 
     def priced(cards: tuple[str, ...]) -> str:
-        return f"{listing(values.face(things, card) for card in cards)} (about {values.of(things, cards):.1f} VP)"
+        faces = listing(values.face(things, card) for card in cards)
+        return f"{faces} (about {values.of(things, cards):.1f} VP)"
 
     if choice.finder.move.action == "offer":
         return f"it can spare {priced(choice.args['cards'])}"

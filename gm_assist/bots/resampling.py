@@ -96,7 +96,9 @@ def _knowledge(book: Rulebook, things: FieldStore, viewer: Viewer) -> list[objec
 
 
 def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
-    """Return, for each move with a secret argument, the fields where it wrote a value that the viewer never saw."""
+    """Return, for each move with a secret argument, the fields where it wrote a value that the
+    viewer never saw.
+    """
     book, unknown = game.book, defaultdict[MoveKey, Places](set)
     standing: dict[tuple[ThingId, str], tuple[MoveKey, FieldValue]] = {}
     for index, past in enumerate(game.done):
@@ -126,7 +128,9 @@ def _unknown_places(game: Game, viewer: Viewer) -> dict[MoveKey, Places]:
 def _came_out(
     book: Rulebook, past: HistoryEntry, viewer: Viewer, thing: ThingId, name: str, value: FieldValue
 ) -> bool:
-    """Say whether a viewer had seen a field's value, or a public copy of it, when a step wrote over the value."""
+    """Say whether a viewer had seen a field's value, or a public copy of it, when a step wrote
+    over the value.
+    """
     if thing >= len(past.before.things) or _visible(book, past.before.things, viewer, thing, name):
         return True
     fields = book.field_rules.fields[kind_of_thing(past.after.things, thing)]
@@ -191,7 +195,9 @@ class _HistoryReplayer:
         planned: RedrawnArgs,
         dice: Dice,
     ) -> tuple[Move, State] | None:
-        """Make one move again, and return it with the new state, or None if it is refused or looks different."""
+        """Make one move again, and return it with the new state, or None if it is refused or
+        looks different.
+        """
         tx = begin_transaction(self._book, before, 0, past.serial, self._history[: key[0]])
         try:
             if (args := planned.get(key)) is None:

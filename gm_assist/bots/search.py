@@ -230,7 +230,9 @@ def _possible_worlds(game: Game, seat: Seat, rng: Random) -> Iterator[Game]:
 
 
 def _value_of(game: Game, seat: Seat) -> float:
-    """Return what the end of a rollout is worth to a player: 1 for a win, and more or less by the lead in VP."""
+    """Return what the end of a rollout is worth to a player: 1 for a win, and more or less by
+    the lead in VP.
+    """
     things = game.state.things
     if things[GAME]["phase"] == OVER:
         result = result_of(game, seat)

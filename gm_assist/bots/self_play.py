@@ -117,7 +117,10 @@ class RecordingBot:
         return decision
 
     def note_roll(self, success: bool) -> None:
-        """Take note of how the dice fell, before the result is played. It matters only for a chosen attempt."""
+        """Take note of how the dice fell, before the result is played.
+
+        It matters only for a chosen attempt.
+        """
         if self._attempt:
             attempt, self._attempt = self._attempt, None
             self._record_among_attempts(*attempt, success)
@@ -125,7 +128,9 @@ class RecordingBot:
     def _record_among_attempts(
         self, situation: BotSituation, prompt: Prompt, trace: ChoiceTrace, had_an_effect: bool
     ) -> None:
-        """Record a choice among moves that can fail. A failure is recorded as a pass, and passes only sometimes.
+        """Record a choice among moves that can fail.
+
+        A failure is recorded as a pass, and passes only sometimes.
 
         What is fitted is then the worth of a success, and the scales turn that into the worth of an attempt.
         """

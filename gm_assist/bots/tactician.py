@@ -95,7 +95,10 @@ class Tactician:
     def _weigh_kinds(
         self, situation: BotSituation, prompt: Prompt
     ) -> ChoiceDistribution[ChoiceFinder | None]:
-        """Return the kinds of move, with None for a pass. It is cached, so kinds found illegal stay ruled out."""
+        """Return the kinds of move, with None for a pass.
+
+        It is cached, so kinds found illegal stay ruled out.
+        """
         kinds: ChoiceDistribution[ChoiceFinder | None] | None = situation.state_cache.get((self, prompt))
         if kinds is None:
             finders = prompt.finders
@@ -136,7 +139,10 @@ class Tactician:
     def _weigh_plans(
         self, situation: BotSituation, prompt: OrderPrompt, values: TurnValues, miniature: PieceId
     ) -> ChoiceDistribution[MiniatureOrder | None]:
-        """Return the orders that are worth considering for a miniature. None stands for holding its position."""
+        """Return the orders that are worth considering for a miniature.
+
+        None stands for holding its position.
+        """
         planner = ActivationPlanner(situation.game.state.things, values, prompt, miniature)
         if len(plans := planner.shortlist(situation.random)) > 1:
             observation = self.policy.observe(situation, prompt.seat)

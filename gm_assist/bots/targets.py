@@ -30,13 +30,17 @@ from gm_assist.scenario.field_store import Args, FieldStore, PieceId, Seat, Thin
 _DISTANCE_NOISE = 0.5
 """A bot that goes for the nearest target misjudges each distance, by up to this share of the distance."""
 _MOST_ARGUMENT_SETS = 24
-"""How many sets of arguments a tactician weighs, at most, for one kind of move or for one target of an order."""
+"""How many sets of arguments a tactician weighs, at most, for one kind of move or for one target
+of an order.
+"""
 _MOST_ORDER_TARGETS = 4
 """How many of the nearest targets a tactician weighs for one kind of order, on a table without VP."""
 _IN_REACH_SCORE = 1.5
 """What a target adds to an order's score, before any learning, by being within reach in this activation."""
 _INCHES_PER_SCORE = 8
-"""The inches of walking that take 1 off an order's score before any learning, making it e times less likely."""
+"""The inches of walking that take 1 off an order's score before any learning, making it e times
+less likely.
+"""
 _MOST_OBJECTIVE_TARGETS = 2
 """How many of the nearest targets a tactician considers for each kind of objective, on a table with VP."""
 _MOST_ENEMIES = 4
@@ -119,7 +123,9 @@ def _orders_nearest_first(
     ruled_out: frozenset[OrderId],
     random: RandomSource,
 ) -> Iterator[MiniatureOrder]:
-    """Yield a miniature's orders of one kind, the nearest target first, within the file's `pursue` and `most`."""
+    """Yield a miniature's orders of one kind, the nearest target first, within the file's
+    `pursue` and `most`.
+    """
     miniature, actions_left, done_once = activating
     figure = things[miniature]
     if not finder.is_open_to(figure, actions_left, done_once):
@@ -145,7 +151,10 @@ def _without_crowded_areas(
     places: list[tuple[float, Destination]],
     most: int,
 ) -> list[tuple[float, Destination]]:
-    """Drop the areas that hold `most` of the side already. A miniature that is needed where it is gets none."""
+    """Drop the areas that hold `most` of the side already.
+
+    A miniature that is needed where it is gets none.
+    """
     is_at_area, within = finder.table.ground(things).is_at_area, finder.rule.range_of(figure)
     friends, open_places = [things[friend]["at"] for friend in STANDING.of(things[figure["owner"]])], []
     for inches, place in places:
@@ -171,7 +180,9 @@ def _take_in_turn(groups: Sequence[Sequence[_Item]], most: int) -> list[_Item]:
 def weigh_move_targets(
     policy: LearnedPolicy, situation: BotSituation, seat: Seat, finder: LegalMoveFinder
 ) -> ChoiceDistribution[Args]:
-    """Return the legal arguments for one kind of move, each with the probability that a tactician picks it."""
+    """Return the legal arguments for one kind of move, each with the probability that a
+    tactician picks it.
+    """
     found: ChoiceDistribution[Args] | None = situation.state_cache.get((finder, seat))
     if found is None:
         options = finder.find(situation.game.state.things, seat, _MOST_ARGUMENT_SETS, situation.random)
@@ -192,7 +203,9 @@ def weigh_move_targets(
 def weigh_order_targets(
     policy: LearnedPolicy, situation: BotSituation, prompt: OrderPrompt, finder: LegalOrderFinder
 ) -> ChoiceDistribution[MiniatureOrder]:
-    """Return one kind of order at its nearest few targets, each with the probability that a tactician picks it."""
+    """Return one kind of order at its nearest few targets, each with the probability that a
+    tactician picks it.
+    """
     things, activating = situation.game.state.things, _miniature_in_hand(situation, finder, prompt.seat)
     orders, priors = list[MiniatureOrder](), list[float]()
     nearest = _orders_nearest_first(things, finder, activating, prompt.ruled_out, situation.random)
@@ -211,7 +224,10 @@ def weigh_order_targets(
 def _by_target(
     things: FieldStore, orders: Iterable[MiniatureOrder], most: int
 ) -> Iterator[list[MiniatureOrder]]:
-    """Yield the variants of an order at each of its first few targets. One will do for a target out of reach."""
+    """Yield the variants of an order at each of its first few targets.
+
+    One will do for a target out of reach.
+    """
     for _, at_one_target in islice(groupby(orders, key=attrgetter("target")), most):
         variants = [first := next(at_one_target)]
         if first.finder.has_free_arguments and first.can_be_finished(things):
@@ -255,7 +271,9 @@ def best_enemies(
 def nearest_objectives(
     things: FieldStore, finder: LegalOrderFinder, miniature: PieceId, ruled_out: frozenset[OrderId]
 ) -> list[MiniatureOrder]:
-    """Return one kind of order other than an attack at its nearest targets, as if the miniature were fresh."""
+    """Return one kind of order other than an attack at its nearest targets, as if the miniature
+    were fresh.
+    """
     orders = finder.legal_orders(things, miniature, finder.table.actions_of(things, things[miniature]))
     if ruled_out:
         orders = (order for order in orders if order.id not in ruled_out)

@@ -146,8 +146,8 @@ def play(scenario: str, players: tuple[str, ...], model: str | None, forces: tup
     bots=NAME,NAME gives seats to bots, and solo=yes lets one person play the rest with no curtain.
     table=screen or table=miniatures gives the miniatures positions.
     """
-    from gm_assist.bots.forces import table_commands
-    from gm_assist.bots.seating import seating_from
+    from gm_assist.autoplay.forces import table_commands
+    from gm_assist.bots.kinds import seating_from
     from gm_assist.journal.saves import save_new
     from gm_assist.session.seats import seat_at_the_start
 

@@ -1,4 +1,4 @@
-"""Has bots play a game to its end. No other module of the playtester uses the scheduler or the bots."""
+"""Has bots play a game to its end. No other module of the playtester uses the cursor or the bots."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,13 +6,14 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
+from gm_assist.autoplay.choices import Bot, BotSituation, Decision, NoMove, Prompt
+from gm_assist.autoplay.cursor import AutoplayCursor, GameLength
+from gm_assist.autoplay.legal_moves import ChoiceFinder
+from gm_assist.autoplay.models import check_bots_can_play
+from gm_assist.autoplay.phase_moves import autoplay_rules, orders_of
 from gm_assist.bots.kinds import DEFAULT, KINDS, SEARCHING, TACTICIANS, check_kind, make_bot
-from gm_assist.bots.legal_moves import BotChoice, Decision, MoveSearch, NoMove, Prompt
-from gm_assist.bots.phase_moves import check_bots_can_play, moves_by_phase
-from gm_assist.bots.policies import Bot, Played, play_out, random_bot
-from gm_assist.bots.scheduler import Scheduler
-from gm_assist.bots.table_scheduler import order_searches, scheduler_for
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.engine.run.game import Game
@@ -55,12 +56,11 @@ def any_bot_searches(kinds: Sequence[str]) -> bool:
 @lru_cache(maxsize=8)
 def optional_actions(book: Rulebook, model: str) -> list[str]:
     """Return the names of the actions that a bot is free to take or to leave during a turn."""
-    phases = [
-        moves for moves in moves_by_phase(book, model == "table").values() if moves.phase.stage == "turn"
-    ]
-    searches = [search for moves in phases for search in (*moves.in_a_go, *moves.in_a_window)]
-    searches += order_searches(book) if model == "table" else ()
-    return sorted({search.move.action for search in searches if search.move.action})
+    phases = autoplay_rules(book, model == "table").phases.values()
+    finders: list[ChoiceFinder] = [*orders_of(book).finders] if model == "table" else []
+    for moves in phases:
+        finders += (*moves.in_a_go, *moves.at_the_end) if moves.phase.stage == "turn" else ()
+    return sorted({finder.move.action for finder in finders if finder.move.action})
 
 
 class BotHandicap(NamedTuple):
@@ -89,17 +89,17 @@ class SeatedBots:
 
     def play(
         self, game: Game, number: int, conditions: Sequence[ForcedCondition], handicap: BotHandicap | None
-    ) -> Played:
+    ) -> GameLength:
         """Play a game to its end, and return its length. Its number picks the training run to play by."""
         self._rng.seed(game.seed)
         bots = self._bots_by_run[number % len(self._bots_by_run)]
         bots = _with_handicap(bots, handicap) if handicap else bots
-        scheduler = scheduler_for(game, self._odds, self._rng)
+        cursor = AutoplayCursor(game, self._odds, self._rng)
         try:
             if not conditions:
-                return play_out(scheduler, bots)
-            scheduler, decisions = _ForcedGameSearch(bots, conditions).play_forced_part(scheduler)
-            rest = play_out(scheduler, bots)
+                return cursor.play_out(bots)
+            cursor, decisions = _ForcedGameSearch(bots, conditions).play_forced_part(cursor)
+            rest = cursor.play_out(bots)
             return rest._replace(decisions=decisions + rest.decisions)
         except ImpossibleFixError:
             raise
@@ -112,23 +112,23 @@ class SeatedBots:
 
 
 def _seat_bots(kinds: Sequence[str], weights: Weights) -> dict[Seat, Bot]:
-    """Return the bot for each seat. Random seats are left out, since `play_out` is quicker for those."""
+    """Return the bot for each seat, given each seat's kind of bot."""
     bots = {kind: make_bot(kind, weights) for kind in set(kinds)}
-    return {Seat(seat): bots[kind] for seat, kind in enumerate(kinds, 1) if kind != "random"}
+    return {Seat(seat): bots[kind] for seat, kind in enumerate(kinds, 1)}
 
 
 def _with_handicap(bots: Mapping[Seat, Bot], handicap: BotHandicap) -> dict[Seat, Bot]:
     """Return the bots with the handicapped seat's bot replaced."""
     if handicap.forbidden_action is None:
-        return {seat: bot for seat, bot in bots.items() if seat != handicap.seat}
-    bot = bots.get(handicap.seat, random_bot)
-    allowed_among: dict[tuple[MoveSearch, ...], Sequence[MoveSearch]] = {}
+        return {**bots, handicap.seat: random_bot}
+    bot = bots[handicap.seat]
+    allowed_among: dict[tuple[ChoiceFinder, ...], Sequence[ChoiceFinder]] = {}
 
-    def restricted_bot(scheduler: Scheduler, prompt: Prompt) -> Decision:
-        if (allowed := allowed_among.get(offered := tuple(prompt.searches))) is None:
-            allowed = [search for search in offered if search.move.action != handicap.forbidden_action]
+    def restricted_bot(situation: BotSituation, prompt: Prompt) -> Decision:
+        if (allowed := allowed_among.get(offered := tuple(prompt.finders))) is None:
+            allowed = [finder for finder in offered if finder.move.action != handicap.forbidden_action]
             allowed_among[offered] = allowed
-        return bot(scheduler, replace(prompt, searches=allowed) if allowed or prompt.may_pass else prompt)
+        return bot(situation, replace(prompt, finders=allowed) if allowed or prompt.may_pass else prompt)
 
     return {**bots, handicap.seat: restricted_bot}
 
@@ -136,7 +136,7 @@ def _with_handicap(bots: Mapping[Seat, Bot], handicap: BotHandicap) -> dict[Seat
 class _TrialStep(NamedTuple):
     """One step of a game, played on a copy to see whether it keeps to the forced conditions."""
 
-    scheduler: Scheduler
+    cursor: AutoplayCursor
     game: Playout
     is_decision: bool
     """Whether a bot had a choice to make in the step."""
@@ -148,34 +148,34 @@ class _ForcedGameSearch:
     def __init__(self, bots: Mapping[Seat, Bot], conditions: Sequence[ForcedCondition]) -> None:
         self._bots, self._conditions, self._tries = bots, conditions, 0
 
-    def play_forced_part(self, scheduler: Scheduler) -> tuple[Scheduler, int]:
-        """Play the scheduler's game for as long as the conditions bear on it.
+    def play_forced_part(self, cursor: AutoplayCursor) -> tuple[AutoplayCursor, int]:
+        """Play the cursor's game for as long as the conditions bear on it.
 
-        Return the scheduler to go on with, and how many decisions the bots made.
+        Return the cursor to go on with, and how many decisions the bots made.
         """
-        while (steps := self._try_from_the_start(scheduler)) is None:
+        while (steps := self._try_from_the_start(cursor)) is None:
             if self._tries > _TRIES_FOR_A_GAME:
                 wanted = listing(condition.text for condition in self._conditions)
                 raise ImpossibleFixError(f"No game could be found with {wanted}: the rules may forbid it.")
         for step in steps:
             if step.game.moves:
-                scheduler.game.play(*(Command(*move) for move in step.game.moves))
-        onward = steps[-1].scheduler.copy_for(scheduler.game, scheduler.rng, bots_only=False)
+                cursor.game.play(*(Command(*move) for move in step.game.moves))
+        onward = steps[-1].cursor.copy(cursor.game, cursor.rng)
         return onward, sum(step.is_decision for step in steps)
 
-    def _try_from_the_start(self, scheduler: Scheduler) -> list[_TrialStep] | None:
+    def _try_from_the_start(self, cursor: AutoplayCursor) -> list[_TrialStep] | None:
         """Return steps that meet every condition, or None if this attempt at a game came to a dead end."""
         steps, enforced, unmet = [], list(self._conditions), list(self._conditions)
-        while enforced and scheduler.game.state.things[GAME]["phase"] != OVER:
-            if (step := self._try_step(scheduler, enforced)) is None or self._tries > _TRIES_FOR_A_GAME:
+        while enforced and cursor.game.state.things[GAME]["phase"] != OVER:
+            if (step := self._try_step(cursor, enforced)) is None or self._tries > _TRIES_FOR_A_GAME:
                 return None
             steps.append(step)
-            scheduler = step.scheduler
+            cursor = step.cursor
             unmet = [condition for condition in unmet if not condition.is_met(step.game)]
             enforced = [condition for condition in enforced if condition.lasts_all_game or condition in unmet]
         return None if unmet else steps
 
-    def _try_step(self, before: Scheduler, conditions: Sequence[ForcedCondition]) -> _TrialStep | None:
+    def _try_step(self, before: AutoplayCursor, conditions: Sequence[ForcedCondition]) -> _TrialStep | None:
         """Replay the next step until it breaks no condition, or return None if it always does.
 
         The seat's own bot has the first try, and random choices have the rest. A condition that lasts all
@@ -184,21 +184,18 @@ class _ForcedGameSearch:
         for attempt in range(_TRIES_FOR_A_STEP):
             self._tries += 1
             game = Playout(before.game, before.rng.getrandbits(96))
-            scheduler = before.copy_for(game, before.rng, bots_only=False)
-            step = _TrialStep(scheduler, game, _play_one_step(scheduler, {} if attempt else self._bots))
+            cursor = before.copy(game, before.rng)
+            step = _TrialStep(cursor, game, _play_one_step(cursor, {} if attempt else self._bots))
             if not (broken := [condition for condition in conditions if condition.is_broken(game)]):
                 return step
         return step if all(condition.lasts_all_game for condition in broken) else None
 
 
-def _play_one_step(scheduler: Scheduler, bots: Mapping[Seat, Bot]) -> bool:
-    """Play the next step of the scheduler's game, and say whether a bot had a choice to make."""
-    step = scheduler.step()
-    choice = bots.get(step.seat, random_bot)(scheduler, step) if isinstance(step, Prompt) else step
-    if isinstance(choice, Command):
-        scheduler.game.play(choice)
-    elif isinstance(choice, BotChoice):
-        scheduler.carry_out(choice)
-    elif callable(choice):
-        choice(scheduler)
-    return isinstance(step, Prompt) and choice is not NoMove.NOTHING_LEGAL
+def _play_one_step(cursor: AutoplayCursor, bots: Mapping[Seat, Bot]) -> bool:
+    """Play the next step of the cursor's game, and say whether a bot had a choice to make."""
+    if not isinstance(step := cursor.next_step(), Prompt):
+        if step:
+            cursor.carry_out(step)
+        return False
+    cursor.carry_out(decision := bots.get(step.seat, random_bot)(cursor, step))
+    return decision is not NoMove.NOTHING_LEGAL

@@ -10,7 +10,7 @@ from itertools import takewhile
 from math import ceil
 from typing import Any, NamedTuple
 
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.model.wording import with_numbers
 from gm_assist.engine.rules.rulebook import Rulebook

@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from gm_assist.bots.models import role_field
-from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.tactics.standing import points_of
+from gm_assist.autoplay.models import model_of, role_field
+from gm_assist.bots.learned.scores import projected_vp
 from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.engine.model.private_fields import ENDING, VERDICT
 from gm_assist.engine.model.viewers import REFEREE
@@ -127,7 +126,7 @@ class GameTrace:
         if game_fields["turn"] > self._turn and game.book.schedule.is_scored:
             self._turn = game_fields["turn"]
             vp = {seat: things[seat]["vp"] for seat in game_fields["players"]}
-            self.vp_after_turns.append(vp if self._scores_each_turn else points_of(game, REFEREE))
+            self.vp_after_turns.append(vp if self._scores_each_turn else projected_vp(game, REFEREE))
 
 
 @lru_cache(maxsize=8)

@@ -7,11 +7,17 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gm_assist.bots.forces import force_commands
-from gm_assist.bots.models import choose_model, odds_used, open_first, tabletop_of
-from gm_assist.bots.phase_moves import model_of, unmodelled_faces
-from gm_assist.bots.policies import Played
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.autoplay.cursor import GameLength
+from gm_assist.autoplay.forces import force_commands
+from gm_assist.autoplay.models import (
+    choose_model,
+    model_of,
+    odds_used,
+    open_for_bots,
+    tabletop_of,
+    unmodelled_faces,
+)
+from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.rules.action import Command
 from gm_assist.engine.rules.rulebook import Rulebook
@@ -96,7 +102,7 @@ def make_setup(
         odds=odds,
         model=model,
         why_this_model=why_this_model,
-        forces=tuple(force_commands(book, open_first(book, players, options, model).state.things, forces)),
+        forces=tuple(force_commands(book, open_for_bots(book, players, options, model).state.things, forces)),
         fixes=tuple(fixes),
         by=tuple(by),
     )
@@ -173,7 +179,7 @@ def describe_setup(book: Rulebook, setup: SimulationSetup) -> dict[str, Any]:
 
 def parsed_settings(book: Rulebook, setup: SimulationSetup) -> object:
     """Return a setup's options and odds as a game reads them, so that `y` and `yes` compare as equal."""
-    return View(open_first(book, setup.players, setup.options, "odds"), TABLE).options(), setup.odds
+    return View(open_for_bots(book, setup.players, setup.options, "odds"), TABLE).options(), setup.odds
 
 
 class FinishedSimulatedGame(NamedTuple):
@@ -190,7 +196,7 @@ class Runner:
 
     def __init__(self, book: Rulebook, setup: SimulationSetup) -> None:
         self.book, self.setup = book, setup
-        self._opening = open_first(book, setup.players, setup.options, setup.model)
+        self._opening = open_for_bots(book, setup.players, setup.options, setup.model)
         if setup.forces:
             self._opening.play(*setup.forces)
         self._bots = SeatedBots(self._opening, setup.bots, setup.learned, setup.odds)
@@ -221,7 +227,7 @@ class Runner:
         """Return a numbered game that is ready to play. It keeps its history only if the bots need that."""
         return self.begin(self.game(number)) if self._needs_history else self.playout(number)
 
-    def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> Played:
+    def play(self, game: Game, number: int, handicap: BotHandicap | None = None) -> GameLength:
         """Have the bots play a numbered game to its end, and return how many steps and decisions it took."""
         return self._bots.play(game, number, self._conditions, handicap)
 

@@ -6,8 +6,14 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from gm_assist.bots.tactics.lessons import RUNS, Lesson, keep, lesson_for, recall
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.bots.learned.vp_estimates import Weights
+from gm_assist.bots.learned.weights_cache import (
+    RUNS,
+    TrainingSetup,
+    load_weights,
+    save_weights,
+    training_setup,
+)
 from gm_assist.catalog.loading import compile_scenario
 from gm_assist.engine.rules.rulebook import Rulebook
 from gm_assist.playtest.processes import WorkerPool, report_progress
@@ -27,7 +33,7 @@ class TrainingProgress(NamedTuple):
 
 
 def teach(
-    book: Rulebook, lesson: Lesson, jobs: int, *, beside_threads: bool = False
+    book: Rulebook, lesson: TrainingSetup, jobs: int, *, beside_threads: bool = False
 ) -> Generator[TrainingProgress, None, None]:
     """Train the tactician. Yield the progress several times a second, and last of all with the weights.
 
@@ -45,9 +51,9 @@ def teach(
     yield TrainingProgress(1, runs)
 
 
-def _make_learner(document: object, lesson: Lesson, *, low_priority: bool) -> Callable[[int], Weights]:
+def _make_learner(document: object, lesson: TrainingSetup, *, low_priority: bool) -> Callable[[int], Weights]:
     """Prepare a worker process, and return the function that carries out one training run from its seed."""
-    from gm_assist.bots.tactics.learning import learn  # NumPy is slow to import
+    from gm_assist.bots.self_play import learn  # NumPy is slow to import
 
     if low_priority and hasattr(os, "nice"):
         os.nice(10)
@@ -57,7 +63,7 @@ def _make_learner(document: object, lesson: Lesson, *, low_priority: bool) -> Ca
 
 def cached_weights(book: Rulebook, setup: SimulationSetup) -> list[Weights] | None:
     """Return the weights that were learned earlier for a setup's model and options, or None."""
-    return recall(book, lesson_for(book, setup.model, setup.options))
+    return load_weights(book, training_setup(book, setup.model, setup.options))
 
 
 def obtain_weights(
@@ -67,9 +73,9 @@ def obtain_weights(
     if runs := cached_weights(book, setup):
         yield TrainingProgress(1, runs)
         return
-    lesson = lesson_for(book, setup.model, setup.options)
+    lesson = training_setup(book, setup.model, setup.options)
     with closing(teach(book, lesson, jobs, beside_threads=beside_threads)) as training:
         for progress in training:
             if progress.runs:
-                keep(book, lesson, progress.runs)
+                save_weights(book, lesson, progress.runs)
             yield progress

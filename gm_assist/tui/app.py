@@ -118,9 +118,7 @@ class GmApp(PageStackApp):
         """Return a sentence that says what a bot would do in this seat."""
         if (bots := self.bots()) is None:
             raise Illegal("Hints are for a game with bots, or one that is played alone.")
-        words = bots.live.hint(seat)
-        bots.learning.follow()
-        return words
+        return bots.hint(seat)
 
     def key_memory(self, viewer: Viewer) -> MenuKeyMemory:
         """Return the record of the keys that this viewer's menus have given to their choices."""

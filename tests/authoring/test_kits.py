@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 from gm_assist.authoring.kit_guide import kit_files
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.menus import Menu
 from gm_assist.engine.views.view import View
@@ -118,7 +118,7 @@ def test_secret_objectives_are_shown_and_scored_one_at_a_time(tmp_path):
 
 def test_the_table_cannot_tell_which_objectives_were_chosen(tmp_path):
     game = played(write(tmp_path, **FILES["secret-objectives"]), CHOSEN, "Ann Bob").game
-    others = [redraw(game, 2, seed) for seed in range(8)]
+    others = [resample_secrets(game, 2, seed) for seed in range(8)]
     assert len({one.state.things[1]["missions"] for one in others}) > 1
     assert all(View(one, 2).as_json() == View(game, 2).as_json() for one in others)
 

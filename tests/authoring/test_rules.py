@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.loading import load_scenario
 from gm_assist.engine.views.view import View
 from gm_assist.errors import GmError, ScenarioError
@@ -61,7 +61,7 @@ def test_a_ballot_has_several_values(tmp_path, shown, told):
 
 def test_how_many_a_ballot_names_is_a_secret_too(tmp_path):
     game = played(write(tmp_path, **ballot("never")), PLANS).game
-    assert len({len(redraw(game, 2, seed).state.things[1]["friends"]) for seed in range(12)}) > 1
+    assert len({len(resample_secrets(game, 2, seed).state.things[1]["friends"]) for seed in range(12)}) > 1
 
 
 DECKS = {"use": {"cards": {"cards": {"a": "A.", "b": "B.", "c": "C."}, "own_decks": True, "draw": 2}}}
@@ -74,7 +74,7 @@ def test_each_player_has_a_deck_that_is_reshuffled_alone(tmp_path):
         #= players.Ann.deck_count 1; #= players.Bob.deck_count 0; view Bob
         #= players.Bob.hand ["1S", "2S", "3S"]"""
     game = played(write(tmp_path, **DECKS), script, "Ann Bob").game
-    others = [redraw(game, 2, seed) for seed in range(8)]
+    others = [resample_secrets(game, 2, seed) for seed in range(8)]
     assert {one.state.things[1]["hand"] for one in others} == {("1S", "3S"), ("2S", "3S")}
     assert all(View(one, 2).as_json() == View(game, 2).as_json() for one in others)
 

@@ -7,7 +7,7 @@ from math import prod
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.model.records import Settings
 from gm_assist.engine.model.viewers import TABLE
@@ -46,7 +46,7 @@ def redraws(book, seeds):
     for seed in seeds:
         for game in moments(book, seed):
             for viewer in viewers(game):
-                yield game, redraw(game, viewer, seed + 1000), viewer
+                yield game, resample_secrets(game, viewer, seed + 1000), viewer
 
 
 def check_secrecy(book, seeds):
@@ -147,7 +147,7 @@ def test_a_redraw_has_other_secrets_and_a_fresh_seed_and_can_be_played_to_the_en
 @every_scenario
 def test_a_redraw_owes_nothing_to_the_real_secrets(book):
     for game, other, viewer in redraws(book, range(15 if book in shipped().books.values() else 4)):
-        assert secrets_in(redraw(other, viewer, 7)) == secrets_in(redraw(game, viewer, 7))
+        assert secrets_in(resample_secrets(other, viewer, 7)) == secrets_in(resample_secrets(game, viewer, 7))
 
 
 @every_scenario

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.field_rules import SecretTriggerFields
@@ -124,7 +124,7 @@ def count_telling_commands(book, seeds):
     for seed in seeds:
         rng, games = random.Random(seed), history(book, seed)
         for game in rng.sample(games, min(3, len(games))):
-            other = redraw(game, viewer := rng.choice(viewers(game)), seed + 1000)
+            other = resample_secrets(game, viewer := rng.choice(viewers(game)), seed + 1000)
             for command in commands_to_try(game, viewer, rng):
                 with suppress(Refusal):
                     shown, notice = outcome_of(game, viewer, command)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.reports.rule_search import RuleSearch
 from tests.engine.test_properties import every_scenario
@@ -60,7 +60,7 @@ def test_it_gives_the_ruling_that_the_table_chose_and_only_roles_that_may_be_in_
 @every_scenario
 def test_no_answer_varies_with_a_secret(book):
     game = history(book, 0)[-1]
-    real, other = RuleSearch(game), RuleSearch(redraw(game, TABLE, 1))
+    real, other = RuleSearch(game), RuleSearch(resample_secrets(game, TABLE, 1))
     queries = ["the", "win", "play", *(key for members in book.scenario.values.values() for key in members)]
     assert real.titles() == other.titles()
     assert [real.find(query) for query in queries] == [other.find(query) for query in queries]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gm_assist.bots.phase_moves import unmodelled_faces
+from gm_assist.autoplay.models import unmodelled_faces
 from gm_assist.engine.model.viewers import TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal

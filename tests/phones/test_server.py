@@ -10,7 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import httpx
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.catalog.catalog import Library
 from gm_assist.engine.arguments.words import split_words
 from gm_assist.engine.commands.language import parse_command
@@ -61,7 +61,7 @@ def test_no_picture_changes_when_what_its_viewer_cannot_know_is_redrawn(book):
         game for seed in range(6 if book.field_rules.has_secrets else 1) for game in moments(book, seed)
     ):
         for viewer in viewers(game):
-            other = redraw(game, viewer, game.seed)  # the stamp's key is the seed
+            other = resample_secrets(game, viewer, game.seed)  # the stamp's key is the seed
             assert table_picture(other, None, ()) == table_picture(game, None, ())
             assert viewer == TABLE or seat_picture(other, viewer) == seat_picture(game, viewer)
 

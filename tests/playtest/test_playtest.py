@@ -7,12 +7,13 @@ from random import Random
 
 import pytest
 
-from gm_assist.bots import policies as bots
-from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.resampling import redraw
-from gm_assist.bots.scheduler import Scheduler
+from gm_assist.autoplay.choices import Prompt
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.bots import search
+from gm_assist.bots.kinds import make_bot
+from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Command
 from gm_assist.engine.views.view import View
 from gm_assist.journal.journal import Journal
 from gm_assist.journal.saves import saved_games
@@ -139,27 +140,27 @@ def test_compare_calls_a_real_change_and_cannot_tell_a_scenario_from_itself():
 def test_a_bots_choice_does_not_change_when_the_secrets_that_it_cannot_see_are_redrawn(
     scenario, name, monkeypatch
 ):
-    monkeypatch.setattr(bots, "PLANNING_STEPS", 150)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 150)
     book, differed = BOOKS[scenario], 0
     game = Runner(book, make_setup(book, None, 1, [], [])).game(2)
-    table = Scheduler(game, dict.fromkeys(PlaytestKey.of(book.scenario).playtest.odds, 0.1), Random(1))
+    table = AutoplayCursor(game, dict.fromkeys(PlaytestKey.of(book.scenario).playtest.odds, 0.1), Random(1))
     for count in range(230):
-        if isinstance(step := table.step(), Prompt):
+        if isinstance(step := table.next_step(), Prompt):
             if count % 7 == 0:
-                other = redraw(game, step.seat, count)
+                other = resample_secrets(game, step.seat, count)
                 differed += secrets_in(other) != secrets_in(game)
                 here, there = (
-                    bots.BOTS[name](table.copy_for(one, Random(count)), step) for one in (game, other)
+                    make_bot(name, {})(table.copy(one, Random(count)), step) for one in (game, other)
                 )
-                assert here == there
-            step = bots.random_bot(table, step)
-        if isinstance(step, Command | BotChoice):
-            game.play(step) if isinstance(step, Command) else table.carry_out(step)
+                assert getattr(here, "__dict__", here) == getattr(there, "__dict__", there)
+            step = random_bot(table, step)
+        if step:
+            table.carry_out(step)
     assert differed > 1
 
 
 def test_the_planner_beats_a_random_bot_and_repeats(monkeypatch):
-    monkeypatch.setattr(bots, "PLANNING_STEPS", 200)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 200)
     moves = [
         {"action": "act", "odds": "easy", "with": {"n": 1}},
         {"action": "act", "odds": "hard", "with": {"n": 2}},

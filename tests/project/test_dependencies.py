@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from gm_assist.bots.tactics.learning import learn
+from gm_assist.bots.self_play import learn
 from gm_assist.errors import GmError
 from gm_assist.folders import home, shipped_folder
 from gm_assist.journal.journal import Journal

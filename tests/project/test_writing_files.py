@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from gm_assist.authoring import checking
-from gm_assist.bots.tactics import lessons
+from gm_assist.bots.learned import weights_cache
 from gm_assist.cli.output import open_csv
 from gm_assist.errors import GmError
 from gm_assist.files import open_whole, write_whole
@@ -109,7 +109,7 @@ def test_nor_do_the_files_that_are_kept_in_passing(gm, club, home, full_disk):
     book, game = shipped().find("masquerade"), ScriptedGame("new masquerade Ann Bob Cy").game
     writers = [
         lambda: themes.remember_theme(themes.remembered_theme()),
-        lambda: lessons.keep(book, lessons.Lesson("odds", {}), [{}]),
+        lambda: weights_cache.save_weights(book, weights_cache.TrainingSetup("odds", {}), [{}]),
         lambda: checking._save_script(Path("mine.json"), book, 1, ["Ann Bob Cy"]),
         lambda: gm("standings"),
     ]

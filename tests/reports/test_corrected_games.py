@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.commands.forms import Form
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.rules.action import Command
@@ -254,7 +254,10 @@ def check_against_the_ledger(game):
 def test_the_figures_of_random_corrected_games_agree_with_the_ledger(book):
     for seed in range(6):
         game = corrected_game(book, seed)
-        found, with_other_secrets = check_against_the_ledger(game), story(redraw(game, TABLE, 1), TABLE)
+        found, with_other_secrets = (
+            check_against_the_ledger(game),
+            story(resample_secrets(game, TABLE, 1), TABLE),
+        )
         assert found["corrections"]
         for part in ("chapters", "corrections", "secrets", "ranking", "draw"):
             assert found[part] == with_other_secrets[part]

@@ -5,7 +5,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.reports.writing import report
@@ -30,7 +30,7 @@ def test_the_script_replays_to_the_same_end_and_the_tables_report_owes_nothing_t
     library = library_of(book.document, trusted=True)
     for game in (history(book, seed)[-1] for seed in range(12)):
         for form in ("md", "text", "json"):
-            assert report(redraw(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)
+            assert report(resample_secrets(game, TABLE, 1), TABLE, form) == report(game, TABLE, form)
         if (view := View(game, TABLE)).over or view.refereed:
             lines = (line for line in report(game, REFEREE, "gm").splitlines() if line and line[0] != "#")
             assert ScriptedGame(*lines, library=library).view("referee") | {"log": 0} == View(

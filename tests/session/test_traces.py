@@ -7,13 +7,13 @@ from contextlib import closing
 import click
 import pytest
 
-from gm_assist.bots.live_bots import LiveBots
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.journal.restoring import read_journal
 from gm_assist.journal.saves import saved_path
 from gm_assist.session.privacy import set_pin
 from gm_assist.session.seats import give_seat, seat_at_the_start
+from tests.bots.bot_games import live_game
 from tests.scripted_game import ScriptedGame, library_of
 
 DEALT = ["new masquerade Ann Bob Cy Dee seed=1", "host Ann", "next", "deal Bob=arcanist Cy=guild Dee=outcast"]
@@ -97,7 +97,7 @@ def test_the_list_of_attempts_is_the_same_whatever_the_secrets(move, listed):
     games = (
         ScriptedGame("new spies Ann Bob", *lines, library=library).game for lines in ([], ["turn Ann Bob"])
     )
-    plain, spy = ([one.words for one in LiveBots(game).attempts_of(1)] for game in games)
+    plain, spy = ([one.words for one in live_game(game).attempts_of(1)] for game in games)
     assert plain == spy
     assert len(plain) == listed
 
@@ -196,7 +196,7 @@ def test_undoing_real_cards_or_a_plain_move_leaves_none():
 def test_undoing_a_bots_choice_or_its_roll_leaves_a_line():
     game = ScriptedGame("new alchemical-machines Ann Bob seed=1").game
     seat_at_the_start(game, {1: "random", 2: "random"}, alone=False)
-    company, labels = LiveBots(game), set()
+    company, labels = live_game(game), set()
     while len(game.done) < 40:
         company.step()
         if company.attempt:

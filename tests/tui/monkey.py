@@ -14,13 +14,13 @@ from unittest import mock
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
-from gm_assist.bots import policies as bots
-from gm_assist.bots.legal_moves import BotChoice, Prompt
-from gm_assist.bots.models import lay_table
-from gm_assist.bots.resampling import redraw
-from gm_assist.bots.table_scheduler import scheduler_for
+from gm_assist.autoplay.choices import Prompt
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.models import lay_table
+from gm_assist.bots import search
+from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import TABLE
-from gm_assist.engine.rules.action import Command
 from gm_assist.engine.run.game import Game
 from gm_assist.engine.run.opening import open_game
 from gm_assist.engine.views.view import View
@@ -30,8 +30,8 @@ from gm_assist.mechanics.playing_cards import card_label
 from gm_assist.session.just_deal import begin_just_deal, can_be_dealt
 from gm_assist.session.seats import seat_at_the_start
 from gm_assist.tui.app import GmApp, PhoneServerOptions
+from gm_assist.tui.flows.bots import BackgroundTraining
 from gm_assist.tui.flows.lab_run import LabRun
-from gm_assist.tui.flows.learning import Learning
 from gm_assist.tui.game.screen import GameScreen
 from gm_assist.tui.widgets.header import HeaderBar
 from gm_assist.tui.widgets.key_menu import KeyMenu
@@ -102,14 +102,10 @@ def app_of(seed):
 
 def at_the_first_activation(game, mode):
     game.play(lay_table(game.book, mode))
-    scheduler = scheduler_for(game, defaultdict(float), random.Random(1))
+    cursor = AutoplayCursor(game, defaultdict(float), random.Random(1))
     while View(game, TABLE).phase != "activation":
-        step = scheduler.step()
-        step = bots.random_bot(scheduler, step) if isinstance(step, Prompt) else step
-        if isinstance(step, Command):
-            game.play(step)
-        elif isinstance(step, BotChoice):
-            scheduler.carry_out(step)
+        step = cursor.next_step()
+        cursor.carry_out(random_bot(cursor, step) if isinstance(step, Prompt) else step)
 
 
 def shown_by(page):
@@ -138,7 +134,7 @@ def check_secrecy(app, thorough):
             assert label in told or label not in screen, screen
     if thorough and game.book.field_rules.has_secrets and isinstance(table := app.pages[0], GameScreen):
         try:
-            other = redraw(game, TABLE, 1, 100)
+            other = resample_secrets(game, TABLE, 1, 100)
         except GmError:
             return
         other.settings, other.undone, other.phones = game.settings, game.undone, game.phones
@@ -179,7 +175,10 @@ async def take_a_step(user, rng):
 
 @asynccontextmanager
 async def no_learning():
-    with mock.patch.object(Learning, "follow"), mock.patch.object(LabRun, "play", return_value=None):
+    with (
+        mock.patch.object(BackgroundTraining, "follow"),
+        mock.patch.object(LabRun, "play", return_value=None),
+    ):
         yield
 
 
@@ -200,7 +199,7 @@ async def sit(seed, steps, visits, app=None):
 
 
 async def main(steps, first):
-    visits, bots.PLANNING_STEPS = Counter(), 100
+    visits, search.PLANNER_STEPS = Counter(), 100
     for seed in range(first, first + steps // STEPS_IN_A_SITTING):
         with tempfile.TemporaryDirectory() as os.environ["GM_ASSIST_HOME"]:
             try:

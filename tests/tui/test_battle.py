@@ -1,7 +1,5 @@
 """Playing alone at a modelled table: on screen, and by orders to real miniatures."""
 
-import asyncio
-
 import pytest
 
 from gm_assist.bots import search
@@ -12,8 +10,8 @@ from tests.mechanics.test_tabletop import ACTIVATING
 from tests.scripted_game import shipped
 from tests.table_checker import check
 from tests.table_games import table_game, words_and_views
+from tests.tui.bot_driver import press, with_bots
 from tests.tui.driver import app_for, using
-from tests.tui.test_bots import with_bots
 
 REAL = tuple(line.replace("lay-table screen", "lay-table miniatures") for line in ACTIVATING)
 BETRAYING = (
@@ -25,13 +23,6 @@ BETRAYING = (
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(search, "PLANNER_STEPS", 100)
-
-
-async def press(user, *keys):
-    for key in keys:
-        await user.press(key)
-        while (bots := user.app.bots()) and bots.running:
-            await asyncio.sleep(0.005)
 
 
 def at(user, label):
@@ -75,11 +66,11 @@ async def test_a_whole_game(new, way):
 
 async def test_the_way_to_play_is_asked_at_the_start_of_a_game_with_bots():
     async with using(app_for()) as user:
-        await user.press("1")
+        await press(user, "1")
         await user.type("Ann")
-        await user.press("enter", "ctrl+b", "ctrl+s")
+        await press(user, "enter", "ctrl+b", "ctrl+s")
         assert "How will you play?" in await user.sees()
-        await user.press("2")
+        await press(user, "2")
         assert user.view()["table"]["mode"] == "miniatures"
 
 

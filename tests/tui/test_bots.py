@@ -1,12 +1,11 @@
 """Playing with bots and alone, and playtesting from the app."""
 
-import asyncio
-
 import pytest
 
 from gm_assist.bots import search
 from gm_assist.session.privacy import set_pin
-from gm_assist.session.seats import give_seat, seat_at_the_start
+from gm_assist.session.seats import give_seat
+from tests.tui.bot_driver import press, with_bots
 from tests.tui.driver import DRAWN, FIVE, PLAYING, app_for, using
 from tests.tui.test_secrecy import costumes_in
 
@@ -15,19 +14,6 @@ from tests.tui.test_secrecy import costumes_in
 def quick(monkeypatch):
     monkeypatch.setattr(search, "PLANNER_STEPS", 100)
     monkeypatch.setattr("gm_assist.tui.flows.bots.PACE", 0.001)
-
-
-def with_bots(lines, *seats, kind="random", alone=False):
-    app = app_for(*lines)
-    seat_at_the_start(app.journal.game, dict.fromkeys(seats, kind), alone=alone)
-    return app
-
-
-async def press(user, *keys):
-    for key in keys:
-        await user.press(key)
-        while user.app.bots() and user.app.bots().running:
-            await asyncio.sleep(0.01)
 
 
 async def test_one_person_plays_bots_to_the_end_and_is_shown_no_bots_costume():
@@ -114,7 +100,7 @@ async def test_one_person_switches_seats_with_one_key_only_if_that_was_chosen_at
 
 async def test_the_new_game_screen_seats_bots():
     async with using(app_for()) as user:
-        await user.press("n")
+        await press(user, "n")
         await user.click("The Masquerade")
         await user.press(*"Ann", "enter", "ctrl+b", "enter", "ctrl+b", "ctrl+b", *["enter"] * 8)
         assert (user.game.settings.bots, user.game.settings.alone) == ({2: "tactician", 3: "random"}, True)
@@ -125,11 +111,10 @@ async def test_the_new_game_screen_seats_bots():
 )
 async def test_a_simulation_and_a_comparison_run_from_the_home_screen(variant, words):
     async with using(app_for(), size=(100, 60)) as user:
-        await user.press("p")
+        await press(user, "p")
         await user.click("The Masquerade")
-        await user.press("m", "backspace", "backspace", "up", *variant, "enter")
-        while not user.app.page.finished:
-            await asyncio.sleep(0.05)
+        await press(user, "m", "backspace", "backspace", "up", *variant, "enter")
+        assert user.app.page.finished
         assert words in await user.sees()
-        await user.press("7", "enter")
+        await press(user, "7", "enter")
         assert ("Game over" in await user.sees()) == (not variant)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from gm_assist.bots import policies as bots
+from gm_assist.bots import search
 from gm_assist.engine.model.viewers import REFEREE
 from gm_assist.engine.views.view import NotesView, View
 from tests.tui.driver import ALLIED, PLAYING, app_for, using
@@ -13,7 +13,7 @@ from tests.tui.monkey import MODES, check_secrecy, sit
 
 @pytest.mark.parametrize("seed", range(4 * len(MODES)))
 async def test_random_keys_clicks_and_resizes_crash_nothing_and_show_no_secret(seed, monkeypatch):
-    monkeypatch.setattr(bots, "PLANNING_STEPS", 50)
+    monkeypatch.setattr(search, "PLANNER_STEPS", 50)
     visits = Counter()
     await sit(seed, 40, visits)
     assert len(visits) > 1

@@ -39,7 +39,9 @@ _CARD_ARGUMENTS = {"other": "thing", "card": "cards", "cards": "traded", "detail
 
 
 def heading_of(finder: ChoiceFinder) -> str:
-    """Return the heading under which the weights for one kind of move are kept, such as `kill#1` or `order 2`."""
+    """Return the heading under which the weights for one kind of move are kept, such as `kill#1`
+    or `order 2`.
+    """
     if isinstance(finder, LegalOrderFinder):
         return f"order {finder.rule.number}"
     if isinstance(finder, CardOffer):
@@ -48,7 +50,10 @@ def heading_of(finder: ChoiceFinder) -> str:
 
 
 def describe_kind(observation: SeatObservation, finder: ChoiceFinder) -> Description:
-    """Describe a kind of move by the situation. A reply to a trade gets no cues, since card values judge that."""
+    """Describe a kind of move by the situation.
+
+    A reply to a trade gets no cues, since card values judge that.
+    """
     is_a_trade = finder.move.reply and cards_on_offer(observation.things, observation.seat)[0]
     return [] if is_a_trade else [(heading_of(finder), observation.situation)]
 
@@ -76,7 +81,8 @@ def _argument_categories(book: Rulebook, name: str) -> dict[str, str]:
 class ArgumentDescriber:
     """Describes the possible arguments of one kind of move as cues, making each shared part only once.
 
-    A plain value is described by the situation. A player or a piece is described alone, and beside each value.
+    A plain value is described by the situation. A player or a piece is described alone, and beside each
+    value.
     """
 
     def __init__(self, observation: SeatObservation, finder: ChoiceFinder) -> None:
@@ -163,7 +169,10 @@ def _card_label(observation: SeatObservation, card: str) -> str:
 
 
 def _describe_fact(observation: SeatObservation, player: ThingId, name: str) -> Cues:
-    """Return cues for a player's numeric fact and their lead in it. Facts are public, so anyone's can be read."""
+    """Return cues for a player's numeric fact and their lead in it.
+
+    Facts are public, so anyone's can be read.
+    """
     things = observation.things
     if not isinstance(now := things[player][name], int):
         return []
@@ -183,7 +192,10 @@ def describe_miniature(observation: SeatObservation, miniature: PieceId, actions
 def describe_plan(
     observation: SeatObservation, purpose: str, order: MiniatureOrder | None, actor: Cues, actions_left: int
 ) -> Description:
-    """Describe a plan for a miniature whose own cues are `actor`. A hold or a plain walk goes by its purpose."""
+    """Describe a plan for a miniature whose own cues are `actor`.
+
+    A hold or a plain walk goes by its purpose.
+    """
     if not (order and order.finder.rule.number):
         return [(purpose, observation.situation), (f"{purpose} by", actor)]
     heading, target = heading_of(order.finder), describe_target(observation, order, actions_left)
@@ -191,7 +203,9 @@ def describe_plan(
 
 
 def describe_target(observation: SeatObservation, order: MiniatureOrder, actions_left: int) -> Description:
-    """Describe what tells an order from others of its kind: the walk, the target's owner and the arguments."""
+    """Describe what tells an order from others of its kind: the walk, the target's owner and the
+    arguments.
+    """
     things, finder, heading = observation.things, order.finder, heading_of(order.finder)
     walks = walks_for(order.walk_length, finder.table.pace_of(things, things[order.miniature]))
     arrives = walks + finder.cost(things, observation.seat) <= actions_left
@@ -226,7 +240,9 @@ def order_priors(observation: SeatObservation, orders: Sequence[MiniatureOrder |
 
 
 def guess_priors(observation: SeatObservation, finder: ChoiceFinder, options: Sequence[Args]) -> list[float]:
-    """Return a prior score for each guess at a player's secret role, or nothing if the move is no such guess."""
+    """Return a prior score for each guess at a player's secret role, or nothing if the move is
+    no such guess.
+    """
     features, action = observation.features, finder.action
     role = features.role
     if not (

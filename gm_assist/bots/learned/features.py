@@ -44,7 +44,9 @@ class CueByValue(dict[FieldValue, str]):
 
 
 class _FieldCueReader:
-    """Reads the fields of the game, of a player or of one kind of piece as cues, each with a label in front."""
+    """Reads the fields of the game, of a player or of one kind of piece as cues, each with a
+    label in front.
+    """
 
     def __init__(
         self,
@@ -140,7 +142,9 @@ class ScenarioFeatures:
             for kind, spec in book.scenario.pieces.items()
             for name in (self.piece_members[kind] if spec.names else ())
         ]
-        """The kind, the plural and the field's name, for each such field of the pieces that every game has."""
+        """The kind, the plural and the field's name, for each such field of the pieces that
+        every game has.
+        """
         hidden = (field for field in of_players if field.type.members and field.seen != "all")
         name = role_field(book)
         self.role = rules.fields["player"][name] if name else None if self.has_cards else next(hidden, None)
@@ -156,7 +160,9 @@ class ScenarioFeatures:
         """The pile of cards that the roles are dealt from, if there is one."""
 
     def roles_seen(self, things: FieldStore, seat: Seat) -> dict[Seat, str | None]:
-        """Return every player's role as one player knows it, with None for a role that is hidden from them."""
+        """Return every player's role as one player knows it, with None for a role that is hidden
+        from them.
+        """
         if (field := self.role) is None:
             return {}
         return {

@@ -18,7 +18,10 @@ _LEARNING_RATE = 3
 _RIDGE, _RIDGE_PER_EVIDENCE = 5, 0.15
 """The penalty that holds a weight's step back: a constant, and a share of all the evidence on it so far."""
 _RIDGE_FOR_NUMBERS = 5
-"""The factor on the penalty for a cue that holds a number. There are many such cues, and most mean nothing."""
+"""The factor on the penalty for a cue that holds a number.
+
+There are many such cues, and most mean nothing.
+"""
 _MIXING_BONUS = 0.04
 """What keeping a whole game's choices unpredictable is worth, where a win is worth 1."""
 _SMALLEST_WEIGHT = 0.04
@@ -44,7 +47,9 @@ class RecordedDraw(NamedTuple):
 
 
 class RecordedDecision(NamedTuple):
-    """One decision that a player made in self-play: their situation, and the draws that made up the decision."""
+    """One decision that a player made in self-play: their situation, and the draws that made up
+    the decision.
+    """
 
     role: str
     situation: Cues
@@ -84,7 +89,9 @@ class WeightFitter:
         return named
 
     def update(self, trajectories: list[SeatTrajectory]) -> None:
-        """Take one step of natural policy gradient: regress each draw's advantage on its log-probability's slope."""
+        """Take one step of natural policy gradient: regress each draw's advantage on
+        its log-probability's slope.
+        """
         if not trajectories:
             return
         advantages = self._critic.advantages(trajectories)
@@ -120,10 +127,12 @@ class WeightFitter:
         self.step *= credible
 
     def _credible_shares(self) -> Vector:
-        """Return how much of each weight's sum of steps, from 0 to 1, is more than a random walk would come to.
+        """Return how much of each weight's sum of steps, from 0 to 1, is more than a random walk would come
+        to.
 
-        This is James and Stein's shrinkage, by family of cue. A field that does nothing under any heading needs
-        more evidence. A bias is believed whole, since the right mixture of moves may be near where it began.
+        This is James and Stein's shrinkage, by family of cue. A field that does nothing under any heading
+        needs more evidence. A bias is believed whole, since the right mixture of moves may be near where it
+        began.
         """
         columns, sums, squares = self._columns, self._sum_of_steps, self._sum_of_squares
         families, fields = np.array(columns.families, dtype=int), np.array(columns.fields, dtype=int)
@@ -176,9 +185,13 @@ class _CueColumns:
         self.ridge_factors: list[float] = []
         self.is_bias: list[bool] = []
         self.families: list[int] = []
-        """For each column, the number of its family: the cues under one heading that are values of one field."""
+        """For each column, the number of its family: the cues under one heading that are values
+        of one field.
+        """
         self.fields: list[int] = []
-        """For each column, the number of the field that its cue reads, which is the same under every heading."""
+        """For each column, the number of the field that its cue reads, which is the same under
+        every heading.
+        """
         self._field_numbers: dict[str, int] = {}
         self._family_numbers: dict[tuple[str, str, str], int] = {}
         self._by_cue: dict[tuple[str, str], dict[str, int]] = {}
@@ -217,7 +230,9 @@ class _SparseRows:
         return len(self._ends) - 2
 
     def matrix(self, width: int, values: list[float] | None = None) -> Any:
-        """Return the matrix, whose entries are the values in the order that they were added, or else all 1."""
+        """Return the matrix, whose entries are the values in the order that they were added, or
+        else all 1.
+        """
         data = np.ones(len(self._columns)) if values is None else np.array(values)
         return csr_array(
             (data, np.array(self._columns, dtype=np.int32), self._ends), shape=(len(self._ends) - 1, width)

@@ -33,7 +33,9 @@ _histories = WeakKeyDictionary[Game, PublicHistory]()
 
 
 class SeatObservation:
-    """What one player can see of one state of a game, described as the cues that the tactician has weights for."""
+    """What one player can see of one state of a game, described as the cues that the tactician
+    has weights for.
+    """
 
     def __init__(
         self, features: ScenarioFeatures, things: FieldStore, seat: Seat, history: PublicHistory | None
@@ -63,7 +65,9 @@ class SeatObservation:
 
     @cached_property
     def situation(self) -> Cues:
-        """The cues for the game as a whole: the phase, the game's fields, the observer's own, and their leads."""
+        """The cues for the game as a whole: the phase, the game's fields, the observer's own,
+        and their leads.
+        """
         features, things, seat, rivals = self.features, self.things, self.seat, self.rivals
         mine, of_game = things[seat], things[GAME]
         cues = [
@@ -105,7 +109,9 @@ class SeatObservation:
         return cues
 
     def describe_value(self, value: FieldValue) -> Cues:
-        """Return the cues for a member of a set, from who else has it: the observer, or a piece of every game."""
+        """Return the cues for a member of a set, from who else has it: the observer, or a piece
+        of every game.
+        """
         things, features = self.things, self.features
         cues = [
             f"is my {field.name}"
@@ -133,7 +139,9 @@ class SeatObservation:
         ]
 
     def score_of_guess(self, role: str, player: Seat, action: str, args: Args) -> float:
-        """Return the log-odds, by counting the unseen cards, that a player has a role. It is 0 if that is known.
+        """Return the log-odds, by counting the unseen cards, that a player has a role.
+
+        It is 0 if that is known.
 
         If the same guess has been made before and the role is still unknown, the guess is taken to be wrong.
         """
@@ -152,7 +160,9 @@ class SeatObservation:
 
     @cached_property
     def _unseen_roles(self) -> dict[str, int]:
-        """How many cards of each role the observer has not seen, whether they are dealt or left in the pile."""
+        """How many cards of each role the observer has not seen, whether they are dealt or left
+        in the pile.
+        """
         cards = self.features.role_pile.cards(self.things) if self.features.role_pile else {}
         return {card: count - self._known_roles.count(card) for card, count in cards.items()}
 
@@ -209,7 +219,9 @@ class SeatObservation:
 
 
 def observe(situation: BotSituation, seat: Seat, families: CueFamilies = None) -> SeatObservation:
-    """Return what a player can see of the game as it stands, limited to some families of cue if those are given."""
+    """Return what a player can see of the game as it stands, limited to some families of cue if
+    those are given.
+    """
     observation: SeatObservation | None = situation.state_cache.get((families, seat))
     if observation is None:
         game, history = situation.game, None

@@ -117,7 +117,10 @@ class LearnedPolicy:
     """A tactician's learned weights, with the methods that weigh kinds of move and value cards by them."""
 
     def __init__(self, weights: Weights, sharpness: float, *, is_learning: bool) -> None:
-        """Multiply every weight by `sharpness`. Unless it `is_learning`, it reads only cues that have a weight."""
+        """Multiply every weight by `sharpness`.
+
+        Unless it `is_learning`, it reads only cues that have a weight.
+        """
         cues = (cue for by_heading in weights.values() for by_cue in by_heading.values() for cue in by_cue)
         self._families = None if is_learning else frozenset(map(family_of, cues))
         self._weights, self._sharpness = weights, sharpness
@@ -132,7 +135,9 @@ class LearnedPolicy:
         return self._by_role[role]
 
     def vp_estimates(self, observation: SeatObservation) -> VpEstimates:
-        """Return what orders, cards and facts have been found to be worth in VP, as the observer weighs them."""
+        """Return what orders, cards and facts have been found to be worth in VP, as the observer
+        weighs them.
+        """
         return VpEstimates(
             self._weights, observation.things, observation.seat, observation.rivals, observation.role_of
         )
@@ -170,7 +175,9 @@ class LearnedPolicy:
         finder: ChoiceFinder,
         options: Sequence[Args],
     ) -> list[float]:
-        """Return a prior score for each set of arguments of a trade or a guess, or nothing for any other move."""
+        """Return a prior score for each set of arguments of a trade or a guess, or nothing for
+        any other move.
+        """
         if finder.move.action in ("offer", "accept") and observation.features.has_cards:
             values = self.card_values(situation, observation)
             return [-_SCORE_PER_VP_TRADED * values.cost_of(observation.things, args) for args in options]

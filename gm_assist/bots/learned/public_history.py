@@ -18,7 +18,9 @@ from gm_assist.scenario.field_store import Args, FieldStore, Seat
 
 
 class _PublicActionShape(NamedTuple):
-    """The names of the arguments of a public action that say who took it, against whom, and in what manner."""
+    """The names of the arguments of a public action that say who took it, against whom, and in
+    what manner.
+    """
 
     doer: str | None
     targets: tuple[str, ...]
@@ -28,7 +30,9 @@ class _PublicActionShape(NamedTuple):
 
 
 def _shape_of(book: Rulebook, action: Action) -> _PublicActionShape | None:
-    """Return an action's shape, or None if the action could be hidden from anyone or is only for setting up."""
+    """Return an action's shape, or None if the action could be hidden from anyone or is only for
+    setting up.
+    """
     spec = book.scenario.actions[action.name]
     ballot = BallotKey.of(spec).ballot
     in_play = any(phase.id in action.phases for phase in book.schedule.stages["turn"])
@@ -55,7 +59,9 @@ def _did(deed: str) -> CueByValue:
 
 
 class PublicHistory:
-    """A record of the public actions in one game's present deal: what each player did, and what was done to them."""
+    """A record of the public actions in one game's present deal: what each player did, and what was
+    done to them.
+    """
 
     def __init__(self, book: Rulebook) -> None:
         self._shapes, table = _shapes(book), book.registry.find(Tabletop)
@@ -66,7 +72,9 @@ class PublicHistory:
         self._correcting, role = builtin_action_name("correct", book.scenario), features_of(book).role
         self._role = role and role.name
         self.did = defaultdict[Seat, list[tuple[CueByValue, Seat | None]]](list)
-        """For each player, their actions in order: each action's family of cues, and the player it was aimed at."""
+        """For each player, their actions in order: each action's family of cues, and the player it
+        was aimed at.
+        """
         self.suffered = defaultdict[Seat, dict[str, None]](dict)
         """For each player, the cues for the actions that were aimed at them, as an ordered set."""
         self._sealed: dict[tuple[str, Seat], Args] = {}
@@ -122,7 +130,9 @@ class PublicHistory:
             ]
 
     def _note_an_order(self, things: FieldStore, args: Args) -> None:
-        """Record a miniature's order, whether or not it succeeded, since a failure also shows what was meant."""
+        """Record a miniature's order, whether or not it succeeded, since a failure also shows
+        what was meant.
+        """
         target = things[args["aim"]]["owner"] if isinstance(args["aim"], int) else None
         self.did[things[args["miniature"]]["owner"]].append((_did(f"order {args['order']}"), target))
 

@@ -12,7 +12,10 @@ from gm_assist.scenario.field_store import GAME, FieldStore, FieldValue, Seat, T
 
 
 def result_of(game: Game, seat: Seat) -> float:
-    """Return 1 if a player has won a finished game, and 0 if they lost. A draw is half of a fair share of 1."""
+    """Return 1 if a player has won a finished game, and 0 if they lost.
+
+    A draw is half of a fair share of 1.
+    """
     of_game = game.state.things[GAME]
     return float(seat in of_game["winners"]) if of_game["winners"] else 0.5 / len(of_game["players"])
 
@@ -56,7 +59,8 @@ def as_last_measured(game: Game) -> FieldStore:
 
 
 def projected_vp(game: Game, viewer: Viewer, things: FieldStore | None = None) -> dict[Seat, int]:
-    """Return each player's VP plus what a turn's scoring and the final scoring would add, as a viewer sees it.
+    """Return each player's VP plus what a turn's scoring and the final scoring would add, as a viewer sees
+    it.
 
     `things` is the result of `measured_now`, for a caller that has it already.
     """

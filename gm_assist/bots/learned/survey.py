@@ -84,7 +84,9 @@ class ScoringSurvey:
         return None
 
     def _vary_the_measures(self, things: FieldStore, scoring: Scoring) -> None:
-        """Note what every player would be paid for each count of each measured fact, compared with a count of 0."""
+        """Note what every player would be paid for each count of each measured fact, compared with a
+        count of 0.
+        """
         living = things[GAME]["living"]
         for field, measures in self._table.measures if self._table else ():
             if ("player", field.name) not in scoring.fields or not (unit := amount_per_miniature(measures)):

@@ -36,7 +36,9 @@ _STRONG_REACTION = 0.3
 
 
 def vp_heading(subject: str, *, own: bool) -> str:
-    """Return the heading for the VP that a subject pays to the player who has it (`own`), or to each other."""
+    """Return the heading for the VP that a subject pays to the player who has it (`own`), or to
+    each other.
+    """
     return f"VP for {'own' if own else 'other'} {subject}"
 
 
@@ -51,7 +53,9 @@ def card_subject(book: Rulebook, face: str) -> str:
 
 
 def amount_per_miniature(measures: Sequence[Measure]) -> int:
-    """Return about what one miniature adds to a measured fact, or 0 if the fact does not count miniatures so."""
+    """Return about what one miniature adds to a measured fact, or 0 if the fact does not count
+    miniatures so.
+    """
     spec = measures[0].spec
     if spec.marker or spec.then or spec.count == "all":
         return 0
@@ -59,7 +63,9 @@ def amount_per_miniature(measures: Sequence[Measure]) -> int:
 
 
 class VpEstimates:
-    """What orders, cards and facts are worth to one player: their own VP, less their rivals', the leader's most."""
+    """What orders, cards and facts are worth to one player: their own VP, less their rivals',
+    the leader's most.
+    """
 
     def __init__(
         self,
@@ -73,7 +79,9 @@ class VpEstimates:
         fears = {rival: exp((things[rival]["vp"] - best) / _LEADER_FOCUS) for rival in rivals}
         total = sum(fears.values())
         self.shares = dict.fromkeys(things[GAME]["living"], 1.0)
-        """What one VP for each living player is worth: 1 on the estimating player's team, and below 0 otherwise."""
+        """What one VP for each living player is worth: 1 on the estimating player's team, and
+        below 0 otherwise.
+        """
         self.shares |= {rival: -(1 / len(rivals) + fear / total) / 2 for rival, fear in fears.items()}
         self._cache: dict[tuple[str, Seat], float] = {}
         self._players = [
@@ -108,7 +116,9 @@ class VpEstimates:
 
 
 class CardValues:
-    """What cards and trades are worth in VP to one player, by the face that each card would show in their hand."""
+    """What cards and trades are worth in VP to one player, by the face that each card would show
+    in their hand.
+    """
 
     def __init__(self, book: Rulebook, things: FieldStore, seat: Seat, estimates: VpEstimates) -> None:
         faces, table = book.registry.find(Faces), book.registry.find(Tabletop)
@@ -132,12 +142,16 @@ class CardValues:
         return self._gifts[card]
 
     def cost_of(self, things: FieldStore, trade: Args) -> float:
-        """Return the worth of the cards that an offer or an acceptance gives, plus the risk of asking for more."""
+        """Return the worth of the cards that an offer or an acceptance gives, plus the risk of
+        asking for more.
+        """
         extra_cards = max(how_many(trade.get("back", 0)) - len(trade["cards"]), 0)
         return self.of(things, trade["cards"]) + _COST_OF_ASKING * extra_cards
 
     def gain_by_accepting(self, things: FieldStore) -> float:
-        """Return what the player gains by accepting the offer that waits for them, giving their worst cards."""
+        """Return what the player gains by accepting the offer that waits for them, giving their
+        worst cards.
+        """
         offered, wanted = cards_on_offer(things, self._seat)
         if isinstance(wanted, int):
             hand = sorted(self.of(things, [card]) for card in things[self._seat]["hand"] or ())

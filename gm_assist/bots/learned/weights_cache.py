@@ -20,12 +20,19 @@ from gm_assist.files import write_whole
 from gm_assist.folders import home, shipped_folder
 
 RUNS = 4
-"""How many separate runs of learning are kept, so that results can show how much is owed to learning's luck."""
+"""How many separate runs of learning are kept, so that results can show how much is owed to
+learning's luck.
+"""
 _METHOD = 4
-"""The version of the cues and of the learning. Raise it when either changes, and teach the shipped files again."""
+"""The version of the cues and of the learning.
+
+Raise it when either changes, and teach the shipped files again.
+"""
 _KEY_LENGTH = 16
 _LARGEST_WEIGHT = 1e15
-"""The largest weight that a file may hold: far above any that is learned, and too low for a sum to overflow."""
+"""The largest weight that a file may hold: far above any that is learned, and too low for a sum
+to overflow.
+"""
 
 
 class TrainingSetup(NamedTuple):
@@ -37,7 +44,9 @@ class TrainingSetup(NamedTuple):
 
 
 def training_setup(book: Rulebook, model: str, options: Mapping[str, str]) -> TrainingSetup:
-    """Return the setup whose weights suit a game, leaving out the options that make no difference to learning."""
+    """Return the setup whose weights suit a game, leaving out the options that make no
+    difference to learning.
+    """
     declared = ((name, word) for name, word in sorted(options.items()) if name in book.scenario.options)
     changed = ((name, word) for name, word in declared if word != book.options[name].default)
     return TrainingSetup(
@@ -47,7 +56,9 @@ def training_setup(book: Rulebook, model: str, options: Mapping[str, str]) -> Tr
 
 @lru_cache(maxsize=64)
 def _makes_cards_real(book: Rulebook, name: str, word: str) -> bool:
-    """Say whether an option's value gives the players real cards, which changes nothing that is to be learned."""
+    """Say whether an option's value gives the players real cards, which changes nothing that is
+    to be learned.
+    """
     with suppress(Invalid):
         things = open_for_bots(book, book.scenario.players.max, {name: word}, "odds").state.things
         return any(holds(things, {}) for holds in book.registry.real_secrets)

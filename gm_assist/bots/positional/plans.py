@@ -1,4 +1,6 @@
-"""Decides which miniature a tactician activates, and lists the orders worth considering, each with its worth."""
+"""Decides which miniature a tactician activates, and lists the orders worth considering, each
+with its worth.
+"""
 
 from collections.abc import Iterator
 from math import inf
@@ -18,7 +20,10 @@ from gm_assist.mechanics.miniatures.store import STANDING, can_act
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _TIE_IN_VP = 0.005
-"""Walks whose worths in VP are this close are taken at random. Each action spent walking also costs this much."""
+"""Walks whose worths in VP are this close are taken at random.
+
+Each action spent walking also costs this much.
+"""
 _MISLEADING_ORDER_COST = 0.1
 """The cost in VP of calling a walk towards a scoring area an attack, so that orders say what they are for."""
 _SHORTEST_WALK = 1
@@ -30,7 +35,9 @@ _HOLD, _TAKE_AN_AREA, _KEEP_AWAY, _CLOSE_IN = "hold", "take a post", "keep away"
 
 
 class ActivationPlan(NamedTuple):
-    """An order that a tactician considers for a miniature, with what the rest of its activation is then worth."""
+    """An order that a tactician considers for a miniature, with what the rest of its activation
+    is then worth.
+    """
 
     purpose: str
     """What a hold or a plain walk is for. It is empty for one of the file's own orders."""
@@ -40,7 +47,8 @@ class ActivationPlan(NamedTuple):
 
 
 def next_to_activate(things: FieldStore, values: TurnValues, random: RandomSource) -> PieceId:
-    """Pick a miniature to activate: first one that must get away, then one in a race, then one that can attack.
+    """Pick a miniature to activate: first one that must get away, then one in a race, then one that can
+    attack.
 
     The rest wait to see what comes near.
     """
@@ -63,7 +71,9 @@ def next_to_activate(things: FieldStore, values: TurnValues, random: RandomSourc
 
 
 class ActivationPlanner:
-    """Lists the orders that are worth considering for one miniature as the game stands, and values each in VP."""
+    """Lists the orders that are worth considering for one miniature as the game stands, and values
+    each in VP.
+    """
 
     def __init__(
         self, things: FieldStore, values: TurnValues, prompt: OrderPrompt, miniature: PieceId
@@ -94,7 +104,9 @@ class ActivationPlanner:
             )
 
     def shortlist(self, random: RandomSource) -> list[ActivationPlan]:
-        """Return the best way to fight, walk or hold, which needs no learning, and then every objective order."""
+        """Return the best way to fight, walk or hold, which needs no learning, and then
+        every objective order.
+        """
         if free := self._free_attack():
             return [free]
         things, miniature, inches_left = self._things, self._miniature, self.actions_left * self._pace
@@ -110,11 +122,15 @@ class ActivationPlanner:
         return [best, *self._objective_plans(scorer)]
 
     def most_at_stake(self) -> float:
-        """Return the most VP that hang on one order of this miniature's, which sets the scale for its scores."""
+        """Return the most VP that hang on one order of this miniature's, which sets the scale
+        for its scores.
+        """
         return max([OBJECTIVE_WORTH, *(objective.worth for objective in self._objectives)])
 
     def _free_attack(self) -> ActivationPlan | None:
-        """Return the miniature's one attack, if its best enemy is in range and it can still walk where it must."""
+        """Return the miniature's one attack, if its best enemy is in range and it can still walk
+        where it must.
+        """
         is_free = self.actions_left > 1 and self._attacks and self._attacks[0].spec.once
         if self._objectives or not (is_free and self._enemies):
             return None
@@ -130,7 +146,8 @@ class ActivationPlanner:
     def _walks(self, scorer: PositionScorer, best_ending: list[float]) -> list[ActivationPlan]:
         """Return the best walk for each purpose.
 
-        This also raises `best_ending`, the worth of the best place to end in by the action points spent walking.
+        This also raises `best_ending`, the worth of the best place to end in by the action points spent
+        walking.
         """
         start, pace, left, ground, plans = self._start, self._pace, self.actions_left, self._ground, []
         plain_walk = self._values.plain_walk
@@ -171,7 +188,9 @@ class ActivationPlanner:
             yield _CLOSE_IN, [ground.walk_towards(start, place, inches)]
 
     def _attacks_from(self, point: Point, actions: int) -> float:
-        """Return the worth of the attacks that the miniature could make from a point with some action points."""
+        """Return the worth of the attacks that the miniature could make from a point with some
+        action points.
+        """
         if not (actions and self._attacks):
             return 0
         distance, (_, _, reach, _, attacks) = self._ground.distance, self._profile
@@ -181,7 +200,9 @@ class ActivationPlanner:
     def _valued_attacks(
         self, scorer: PositionScorer, best_ending: list[float]
     ) -> Iterator[tuple[float, LegalOrderFinder, PieceId]]:
-        """Yield each kind of attack on each of the best enemies, with its worth together with where it ends."""
+        """Yield each kind of attack on each of the best enemies, with its worth together with
+        where it ends.
+        """
         things, start, left, pace, ground = (
             self._things,
             self._start,
@@ -225,7 +246,9 @@ class ActivationPlanner:
                 yield ActivationPlan("", order, scorer.worth(end, [objective]))
 
     def _find_areas(self) -> list[WantedArea]:
-        """List the scoring areas where the miniature would add something, and any place to carry a marker to."""
+        """List the scoring areas where the miniature would add something, and any place to carry
+        a marker to.
+        """
         things, miniature, values = self._things, self._miniature, self._values
         areas = [
             (valued.area, worth, valued.scores_each_turn)
@@ -239,7 +262,9 @@ class ActivationPlanner:
         return areas
 
     def _find_objectives(self) -> list[ObjectiveOrder]:
-        """List the miniature's nearest objective orders, even those that it lacks the action points for now."""
+        """List the miniature's nearest objective orders, even those that it lacks the action
+        points for now.
+        """
         things, values, figure, objectives = self._things, self._values, self._things[self._miniature], []
         for finder in self._prompt.finders:
             if finder.spec.attack or finder.rule.only_walks:
@@ -254,7 +279,9 @@ class ActivationPlanner:
         return self._shared_with_friends(objectives)
 
     def _shared_with_friends(self, objectives: list[ObjectiveOrder]) -> list[ObjectiveOrder]:
-        """Mark down the objectives that friends are nearer to, so that a whole side does not go for one marker."""
+        """Mark down the objectives that friends are nearer to, so that a whole side does not go
+        for one marker.
+        """
         shares = {objective.order.goal: 1.0 for objective in objectives if objective.worth_heading_for}
         if not shares:
             return objectives

@@ -13,7 +13,9 @@ from gm_assist.mechanics.miniatures.store import READY, STANDING
 from gm_assist.scenario.field_store import FieldStore, PieceId
 
 _ATTACKS_EXPECTED, _OBJECTIVES_EXPECTED = 0.33, 0.7
-"""The share of the worst that enemies could do which is expected: by their attacks, and by objective orders."""
+"""The share of the worst that enemies could do which is expected: by their attacks, and by
+objective orders.
+"""
 _NEXT_TURN_INCHES = 8
 """The further inches from which an enemy could come close enough for an objective order in the next turn."""
 _BLOCKING_COST = 0.6
@@ -23,11 +25,15 @@ _NEXT_ATTACK_SHARE = 0.7
 _DISCOUNT_IF_SCORED_EACH_TURN, _DISCOUNT_OTHERWISE = 0.6, 0.75
 """The factor on an objective's worth for each activation that it is put off."""
 _DELAY_COST, _LAST_CHANCE_COST = 0.03, 0.25
-"""The share of a scoring area's worth that is lost for each activation's walk, and for having no time to spare."""
+"""The share of a scoring area's worth that is lost for each activation's walk, and for having no
+time to spare.
+"""
 _ENEMY_FIRST_CHANCE = 0.6
 """The probability that an enemy activates in the next turn before the miniature has moved again."""
 _ODDS_AGAINST_PER_RIVAL, _ODDS_STEEPNESS = 3.5, 10
-"""The odds against an enemy picking this miniature over an equally near target; and their power of distance."""
+"""The odds against an enemy picking this miniature over an equally near target; and their power
+of distance.
+"""
 _FAR_AWAY = 99
 """The distance in inches that stands for an enemy's having no other target."""
 
@@ -36,7 +42,9 @@ WantedArea: TypeAlias = tuple[ScoringArea, float, bool]
 
 
 class ObjectiveOrder(NamedTuple):
-    """An order that does something other than attack or walk, such as arming a marker, with its worth in VP."""
+    """An order that does something other than attack or walk, such as arming a marker, with its
+    worth in VP.
+    """
 
     order: MiniatureOrder
     worth: float
@@ -131,7 +139,9 @@ class PositionScorer:
         return best
 
     def _worth_of_areas(self, point: Point) -> float:
-        """Add up the scoring areas that a point is in, and the best one to go on to, less any left for that."""
+        """Add up the scoring areas that a point is in, and the best one to go on to, less any
+        left for that.
+        """
         turns, held, best, inside, outside = self._turns_left, 0.0, 0.0, [], []
         for wanted in self._areas:
             if wanted[0].contains(point):
@@ -157,7 +167,9 @@ class PositionScorer:
 def _threats_to(
     things: FieldStore, values: TurnValues, miniature: PieceId, inches_left: float
 ) -> list[_EnemyThreat]:
-    """List the enemies that could harm a miniature anywhere that it can walk to, and its side's drift paths."""
+    """List the enemies that could harm a miniature anywhere that it can walk to, and its side's
+    drift paths.
+    """
     start, profiles, ground, threats = things[miniature]["at"], values.profiles, values.ground, []
     loss = _ATTACKS_EXPECTED * profiles[miniature].frailty * values.worth_of_life(things, miniature)
     next_turn, distance = _ENEMY_FIRST_CHANCE * (values.turns_left > 0), ground.distance

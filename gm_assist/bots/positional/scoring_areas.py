@@ -15,7 +15,9 @@ EDGE_ROOM = 0.1
 
 
 class ScoringArea:
-    """A part of the table where a miniature counts towards a score: in or near one area, and away from others."""
+    """A part of the table where a miniature counts towards a score: in or near one area, and
+    away from others.
+    """
 
     __slots__ = ("_centre", "_ground", "area", "away_from", "kinds", "within")
 
@@ -62,7 +64,9 @@ class ScoringArea:
         return not self.kinds or kind in self.kinds
 
     def entry(self, point: Point) -> Point:
-        """Return the place inside the scoring area that is nearest, or about nearest, to a point outside it."""
+        """Return the place inside the scoring area that is nearest, or about nearest, to a point
+        outside it.
+        """
         ground, within = self._ground, self.within
         if self._centre:
             return ground.point_along(self._centre, point, within - EDGE_ROOM)

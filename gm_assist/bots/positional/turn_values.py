@@ -23,7 +23,10 @@ from gm_assist.scenario.expressions.fields import OVER
 from gm_assist.scenario.field_store import GAME, FieldStore, PieceId, Seat, Thing
 
 OBJECTIVE_WORTH = 2.7
-"""The worth in VP of an objective order, besides the VP that it makes due at once. Most pay only at the end."""
+"""The worth in VP of an objective order, besides the VP that it makes due at once.
+
+Most pay only at the end.
+"""
 _TIMES_PAID = 4
 """How many times an objective order's VP are expected to be paid, in a scenario that scores every turn."""
 _WIN_WORTH = 10
@@ -31,17 +34,23 @@ _WIN_WORTH = 10
 _WALK_WORTH = 0.5
 """The worth in VP of standing where one of the file's orders would send a miniature, if no measure pays."""
 _LIFE_WORTH, _KILL_WORTH = 0.3, 0.6
-"""A miniature's worth in VP: the first while there are turns to come, and the second for each expected kill."""
+"""A miniature's worth in VP: the first while there are turns to come, and the second for each
+expected kill.
+"""
 _ENEMY_OBJECTIVE_SHARE = 0.2
 """The share of an objective order that an enemy standing next to the objective is expected to achieve."""
 _AREA_WEIGHT = 1.8
 """The factor by which a scoring area counts for more than its mean VP, since it decides the close games."""
 _ENEMY_IN_AREA, _FRIEND_IN_AREA = 0.7, 0.4
-"""The share of a scoring area's worth that is added to the life of an enemy, or of a friend, inside the area."""
+"""The share of a scoring area's worth that is added to the life of an enemy, or of a friend,
+inside the area.
+"""
 _NOT_YET_IN_AREA = 0.68
 """The fraction of that added worth that a miniature has while it is still walking to the scoring area."""
 _BYSTANDER_POWER = 0.5
-"""Among several rivals a fight mostly helps those who keep out, so lives scale by this power of their number."""
+"""Among several rivals a fight mostly helps those who keep out, so lives scale by this power of
+their number.
+"""
 _HELPING_SHARE, _SPARE_SHARE = 0.9, 0.72
 """The share of a step up in VP that goes to each miniature on the way to the step, and to each spare one."""
 
@@ -68,7 +77,9 @@ class EnemyObjectiveThreat(NamedTuple):
     harm: float
 
     def danger_circles(self, things: FieldStore, miniature: PieceId) -> list[tuple[Point, float]]:
-        """Return each enemy's place, with the distance from which it could do this to a miniature in one go."""
+        """Return each enemy's place, with the distance from which it could do this to a
+        miniature in one go.
+        """
         finder, circles = self.finder, []
         if not finder.spec.kinds or things[miniature]["kind"] in finder.spec.kinds:
             cost = finder.cost(things, self.rival)
@@ -146,7 +157,9 @@ class TurnValues:
         self.profiles: dict[PieceId, CombatProfile] = profiles
         self.areas: dict[Seat, list[ValuedScoringArea]] = {side: [] for side in sides}
         self._head_counts: dict[Seat, list[tuple[MeasureSpec, float]]] = {side: [] for side in sides}
-        """By side, the measures that count its miniatures wherever they are, with the worth of each one counted."""
+        """By side, the measures that count its miniatures wherever they are, with the worth of
+        each one counted.
+        """
         self._read_the_measures(things)
         if not self.areas[self.seat]:
             walks = self._walking_destinations(things, finders)
@@ -222,7 +235,9 @@ class TurnValues:
         return worth
 
     def _worth_of_the_last_kill(self, enemy: PieceId) -> float:
-        """Return the worth of killing a side's last miniature if that ends a game with no secrets, or else 0."""
+        """Return the worth of killing a side's last miniature if that ends a game with no
+        secrets, or else 0.
+        """
         game, things = self._game, self._game.state.things
         if game.book.field_rules.has_secrets or not (
             self.attack and (force := STANDING.of(things[self.seat]))
@@ -238,7 +253,9 @@ class TurnValues:
         )
 
     def _read_the_measures(self, things: FieldStore) -> None:
-        """Turn each measured fact that has been found to pay into a scoring area, or else into a head count."""
+        """Turn each measured fact that has been found to pay into a scoring area, or else into a
+        head count.
+        """
         for field, measures in self.table.measures:
             if not (amount := amount_per_miniature(measures)):  # another version's weights may still name it
                 continue
@@ -272,7 +289,10 @@ class TurnValues:
         ]
 
     def _read_the_rivals_orders(self, things: FieldStore, finders: Sequence[LegalOrderFinder]) -> None:
-        """Note the rivals' objectives at markers and at miniatures. An area is left out, as anyone may go there."""
+        """Note the rivals' objectives at markers and at miniatures.
+
+        An area is left out, as anyone may go there.
+        """
         objectives = [
             finder
             for finder in finders
@@ -286,7 +306,9 @@ class TurnValues:
                     self.threats += [EnemyObjectiveThreat(finder, rival, harm)] if finder.spec.enemy else []
 
     def _drift_paths(self, things: FieldStore) -> list[tuple[Point, float]]:
-        """Return the circles that the player's own markers will drift through, unless a miniature is in the way."""
+        """Return the circles that the player's own markers will drift through, unless a miniature is
+        in the way.
+        """
         circles = []
         for drift in self.table.spec.drifts:
             goal, half = self.table.areas.get(drift.to), drift.inches / 2
@@ -325,7 +347,8 @@ def _combat_profile(
 def _gains(curve: Sequence[float], turns_left: int) -> list[float]:
     """Return what each further miniature adds to an area, given the area's worth at each count of miniatures.
 
-    A miniature also gets credit for a step up in VP that it only helps towards, and for one that it makes safe.
+    A miniature also gets credit for a step up in VP that it only helps towards, and for one that it makes
+    safe.
     """
     gains, spare = (
         [high - low for low, high in pairwise(curve)],

@@ -117,7 +117,9 @@ class Tabletop:
         return int(miniature["actions"] or self._actions(things, {"me": miniature["owner"]}))
 
     def pace_of(self, things: FieldStore, miniature: Thing) -> int:
-        """Return how many inches a miniature walks for one action, allowing for any marker that it carries."""
+        """Return how many inches a miniature walks for one action, allowing for any marker that
+        it carries.
+        """
         pace: int = miniature["move"]
         for marker in miniature["carries"]:
             pace = min(pace, self.orders[things[marker]["taken_by"] - 1].spec.carries or pace)

@@ -101,8 +101,8 @@ class TableOrderSpec(MoveSpec, title="An order"):
     fallback: bool = False
     """Whether a miniature that falls short of another order does this one with its last action."""
     pursue: Source | None = None
-    """Whether a `random` bot sets out for a target that is more than one activation away. The default is no for
-    an attack, and otherwise yes.
+    """Whether a `random` bot sets out for a target that is more than one activation away. The default is no
+    for an attack, and otherwise yes.
     """
     most: int | None = Field(default=None, ge=1)
     """A `random` bot sends at most so many miniatures to one area, and then leaves them there."""
@@ -165,8 +165,8 @@ class ReactionSpec(FileModel, title="A card on the table"):
     """Says when a card can be played in reaction to a miniature's order, and how it changes that order."""
 
     when: Literal["attacks", "attacked", "enemy-walks", "enemy-charges", "enemy-retreats", "loses"]
-    """When the card is offered: its holder attacks or is attacked; an enemy walks, walks into melee with them,
-    or walks out of it; or they have just lost a miniature to an attack.
+    """When the card is offered: its holder attacks or is attacked; an enemy walks, walks into melee with
+    them, or walks out of it; or they have just lost a miniature to an attack.
     """
     melee: bool | None = None
     """True if the card is only for melee attacks, and false if it is only for ranged attacks."""
@@ -177,8 +177,8 @@ class ReactionSpec(FileModel, title="A card on the table"):
     move: int = Field(default=100, ge=0, le=100)
     """The miniature walks this percent of its usual distance."""
     does: Literal["cancel", "reverse", "redirect"] | None = None
-    """A special effect: the activation ends; the target attacks instead; or the attack goes to another player's
-    miniature.
+    """A special effect: the activation ends; the target attacks instead; or the attack goes
+    to another player's miniature.
     """
 
 

@@ -10,7 +10,9 @@ from gm_assist.scenario.field_store import Evaluator
 
 
 class FactChange(NamedTuple):
-    """One entry of a move's `sets`: expressions for a player, for one of their facts, and for its new value."""
+    """One entry of a move's `sets`: expressions for a player, for one of their facts, and for
+    its new value.
+    """
 
     player: Evaluator
     fact: Evaluator
@@ -37,7 +39,10 @@ class BotMove:
     number: int = 0
     """The move's place in the file's list, from 1. A move that the file does not list has 0."""
     given: dict[str, Evaluator] = field(default_factory=dict)
-    """The expression for each argument that the file fixes under `with`. A bot chooses the other arguments."""
+    """The expression for each argument that the file fixes under `with`.
+
+    A bot chooses the other arguments.
+    """
     text_arguments: frozenset[str] = frozenset()
     """The names of the given arguments that are text. Their expressions give phrases, still to be worded."""
     changes: tuple[FactChange, ...] = ()
@@ -57,7 +62,9 @@ class BotMove:
     model: str | None = None
     bots_only: bool = False
     can_be_listed_publicly: bool = True
-    """True if only its conditions read secrets, so a public menu can list the move without those conditions."""
+    """True if only its conditions read secrets, so a public menu can list the move without those
+    conditions.
+    """
 
     def without_secrets(self) -> "BotMove":
         """Return this move without the conditions that read a secret."""

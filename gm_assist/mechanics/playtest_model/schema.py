@@ -48,8 +48,8 @@ class MoveSpec(FileModel):
     otherwise: dict[Name, Source] = Field(default={}, alias="else")
     """The arguments with which the action is taken if the roll fails. By default, a failure does nothing."""
     say: Text | None = None
-    """The words that announce this. A move's are a whole sentence, such as `{me} attacks {victim}`. An order's
-    say what to do on arrival, such as `control it`.
+    """The words that announce this. A move's are a whole sentence, such as `{me} attacks {victim}`. An
+    order's say what to do on arrival, such as `control it`.
     """
     done: Text = ""
     """What a success means, as an answer that a person can pick, such as `the check is passed`. An order's
@@ -65,9 +65,13 @@ class BotMoveSpec(MoveSpec, title="A bot's move"):
     """
 
     sets: dict[RuleText, Source] = {}
-    """The facts that the move changes in place of taking an action, such as `me.near`, with their new values."""
+    """The facts that the move changes in place of taking an action, such as `me.near`, with
+    their new values.
+    """
     phases: Ids | None = Field(default=None, alias="in")
-    """The phases in which the move can be made. The default is the action's, or else those with activations."""
+    """The phases in which the move can be made. The default is the action's, or else those with
+    activations.
+    """
     failed: Text = ""
     """What a failure means, as an answer that a person can pick, such as `the check is failed`."""
     must: bool = False
@@ -75,7 +79,9 @@ class BotMoveSpec(MoveSpec, title="A bot's move"):
     reply: bool = False
     """Whether the move is made only straight after the bot is shown something new, such as an offer."""
     prefers: Source | None = None
-    """A tie-break for the planner bot: of choices that look about as good, it takes one for which this holds."""
+    """A tie-break for the planner bot: of choices that look about as good, it takes one for
+    which this holds.
+    """
     model: Literal["odds", "table"] | None = None
     """The only model in which the move is used. In the table model, orders replace the attempts of a go."""
     bots_only: bool = False
@@ -83,7 +89,9 @@ class BotMoveSpec(MoveSpec, title="A bot's move"):
 
 
 class PlaytestSpec(FileModel, title="The playtest model"):
-    """The model that bots play by. They make every choice that is owed, and this says what else they may do."""
+    """The model that bots play by. They make every choice that is owed, and this says what else
+    they may do.
+    """
 
     odds: dict[Name, OddsSpec] = {}
     """The named chances that moves and orders are rolled against. `--set` can change them."""
@@ -100,7 +108,9 @@ class PlaytestSpec(FileModel, title="The playtest model"):
     turns: int = Field(default=30, ge=1, le=200)
     """The turn after which a simulated game is ended, in a scenario that has no last turn of its own."""
     look_ahead: int | None = Field(default=None, ge=1, le=200)
-    """How many turns the planner bot looks ahead, counting the present turn. The default is to the game's end."""
+    """How many turns the planner bot looks ahead, counting the present turn. The default is to
+    the game's end.
+    """
     left_out: dict[Text, Source] = {}
     """Kinds of game that the model cannot decide, each a name with its condition, judged at the end. They
     count as neither wins nor draws.

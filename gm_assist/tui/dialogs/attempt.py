@@ -16,7 +16,8 @@ from gm_assist.tui.widgets.panel import Panel
 
 
 class AttemptDialog(Dialog):
-    """A dialog that asks whether a bot's attempt succeeded on the real table, or whether the app is to roll it.
+    """A dialog that asks whether a bot's attempt succeeded on the real table, or whether the app is to roll
+    it.
 
     The answer is passed to `resolve`, as True, False, or None for a roll.
     """

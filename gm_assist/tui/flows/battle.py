@@ -31,7 +31,9 @@ _RESULT_KEYS: dict[OrderResult, str] = {"done": "y", "failed": "f", "short": "s"
 
 
 class BattleQuestion(NamedTuple):
-    """What the Now panel shows in place of its usual text and menu, while the table asks a person something."""
+    """What the Now panel shows in place of its usual text and menu, while the table asks a
+    person something.
+    """
 
     lines: Sequence[Line]
     offers: Sequence[Offer]
@@ -79,7 +81,9 @@ class BattleControls:
         return self._ask_for_an_order(most_orders)
 
     def offers(self) -> list[Offer]:
-        """Return the table's entries for the usual menu: to declare an order, and to move a token on the map."""
+        """Return the table's entries for the usual menu: to declare an order, and to move a
+        token on the map.
+        """
         if self._bots.running or not self._movable():
             return []
         # With real miniatures, a person declares an order only so that the bots can react to it.
@@ -235,7 +239,10 @@ class BattleControls:
         return BattleQuestion(lines, offers, highlight, has_cursor=True, is_a_go=True)
 
     def _enter_key(self, miniature: Token) -> Offer:
-        """Return what Enter does in a person's go. It never gives up action points unless they have pointed."""
+        """Return what Enter does in a person's go.
+
+        It never gives up action points unless they have pointed.
+        """
         actions, pace, _, _ = self._table.figures(miniature.id)
         if not actions:
             return Offer("enter", "End its activation", self._move(self._live.end_activation, miniature.id))
@@ -248,7 +255,10 @@ class BattleControls:
         )
 
     def _click_in_a_go(self, miniature: Token, point: Point, token: Token | None) -> None:
-        """Select one's own miniature, or list the orders that go to a target, or point. A second click walks."""
+        """Select one's own miniature, or list the orders that go to a target, or point.
+
+        A second click walks.
+        """
         walk, distance = self._walk_to(miniature, point), self._ground.distance
         going_there = [
             entry

@@ -1,4 +1,6 @@
-"""Drives the bots from the screen: lets them move a step at a time, asks how attempts went, and trains them."""
+"""Drives the bots from the screen: lets them move a step at a time, asks how attempts went, and
+trains them.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -70,7 +72,9 @@ class BotRunner:
         self._begin(_BotRun())
 
     def watch(self) -> None:
-        """Let the bots move at a pace that people can follow, with every attempt and order rolled by the app."""
+        """Let the bots move at a pace that people can follow, with every attempt and order
+        rolled by the app.
+        """
         self._begin(_BotRun(AUTOMATIC, is_watched=True))
 
     def wind_up(self, afterwards: Callable[[], object]) -> None:
@@ -82,7 +86,9 @@ class BotRunner:
         self._set_run(None)
 
     def go_on(self) -> None:
-        """Follow a person's move on a modelled table: end a spent activation, and let the bots move at once."""
+        """Follow a person's move on a modelled table: end a spent activation, and let the bots
+        move at once.
+        """
         if self.running or not self._table().mode():
             return
         if spent := self.live.spent_miniature():
@@ -128,7 +134,9 @@ class BotRunner:
         return muster_offer(flow)
 
     def offers(self, flow: GameFlow) -> list[Offer]:
-        """Return the menu entries that come with bots: setting up the table, watching, and a rolled attempt."""
+        """Return the menu entries that come with bots: setting up the table, watching, and a
+        rolled attempt.
+        """
         view, offers = flow.view, set_up_offers(flow)
         bots_follow_unasked = view.people and TabletopView(view).mode() == "screen"
         if not self.running and not bots_follow_unasked and self.live.has_more():
@@ -243,7 +251,9 @@ def _think(think: Callable[[], Decision]) -> Decision | GmError:
 
 
 class BackgroundTraining:
-    """Has the tactician learn a scenario in the background, while people play against what it knows so far."""
+    """Has the tactician learn a scenario in the background, while people play against what it
+    knows so far.
+    """
 
     def __init__(self, host: GameHost, book: Rulebook, pool: BotPool) -> None:
         self._host, self._book, self._pool = host, book, pool

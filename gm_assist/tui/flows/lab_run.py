@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from gm_assist.bots.tactics.worths import Weights
+from gm_assist.bots.learned.vp_estimates import Weights
 from gm_assist.errors import GmError
 from gm_assist.playtest.experiment import PlaytestExperiment
 from gm_assist.playtest.report import PlaytestReport, with_changes_marked

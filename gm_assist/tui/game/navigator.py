@@ -85,7 +85,7 @@ class GameScreenNavigator:
         elif isinstance(page, JustDealScreen):
             page.deal.go_on()
         elif is_new and isinstance(page, TableScreen) and self._bots():
-            from gm_assist.tui.flows.ways_to_play import ask_the_way
+            from gm_assist.tui.flows.bot_set_up import ask_the_way
 
             self._host.afterwards(partial(ask_the_way, page.flow))  # a rematch may yet bring its table back
         elif is_demo:

@@ -285,7 +285,7 @@ class FullGameScreen(GameScreen):
             self.host.open_page(MapScreen(view, plan))
 
     def action_seats(self) -> None:
-        from gm_assist.tui.flows.seats import show_seats
+        from gm_assist.tui.flows.bot_set_up import show_seats
 
         show_seats(self.flow.host, self.flow.game)
 

@@ -28,8 +28,7 @@ from gm_assist.tui.text.paragraphs import STRONG, Line, Paragraphs, styled
 from gm_assist.tui.widgets.map_panel import MapPanel
 
 if TYPE_CHECKING:  # the bots are slow to import
-    from gm_assist.tui.flows.battle.asking import Asking
-    from gm_assist.tui.flows.battle.desk import OrderDesk
+    from gm_assist.tui.flows.battle import BattleControls, BattleQuestion
     from gm_assist.tui.flows.bots import BotRunner
 
 _ROWS_WITHOUT_ORDERS = 12
@@ -62,8 +61,8 @@ class TableScreen(FullGameScreen):
         self._bots, self._log_rows = bots, 0
         self._log_lines: list[Line] = []
         self._message_lines: list[Line] = []
-        self._desk: OrderDesk | None = None
-        self._asking: Asking | None = None
+        self._desk: BattleControls | None = None
+        self._asking: BattleQuestion | None = None
         self.board = GameDashboard(self.now, self.prompt, self.moves, self.recent)
 
     def body(self) -> ComposeResult:
@@ -78,14 +77,14 @@ class TableScreen(FullGameScreen):
             (desk := self._order_desk()) and desk.showing(),
         )
 
-    def _order_desk(self) -> "OrderDesk | None":
+    def _order_desk(self) -> "BattleControls | None":
         """Return the object that takes miniatures' orders, on the public screen of a game with positions."""
         if self.secret or not (TabletopView(self.flow.view).mode() and (bots := self._bots())):
             return None
         if self._desk is None:
-            from gm_assist.tui.flows.battle.desk import OrderDesk
+            from gm_assist.tui.flows.battle import BattleControls
 
-            self._desk = OrderDesk(self.flow, bots)
+            self._desk = BattleControls(self.flow, bots)
         return self._desk
 
     def draw(self) -> None:

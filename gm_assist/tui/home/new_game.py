@@ -263,8 +263,8 @@ class NewGameScreen(Page):
 
     def action_bot(self) -> None:
         """Give the seat at the cursor to the next kind of bot, or back to a person after the last kind."""
+        from gm_assist.autoplay.models import model_of
         from gm_assist.bots.kinds import DEFAULT, KINDS
-        from gm_assist.bots.phase_moves import model_of  # the bots are slow to import
 
         model_of(self._book)
         kinds = [*dict.fromkeys((None, DEFAULT, "random", *KINDS))]
@@ -275,7 +275,7 @@ class NewGameScreen(Page):
         self._keep_draft()
 
     def action_start(self) -> None:
-        from gm_assist.bots.seating import check_seating
+        from gm_assist.bots.kinds import check_seating
 
         self._end_the_list()
         filled = [place for place, name in enumerate(self._names) if name.value.strip()]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gm_assist.bots.resampling import redraw
+from gm_assist.bots.resampling import resample_secrets
 from gm_assist.engine.model.viewers import REFEREE, TABLE
 from gm_assist.engine.views.view import View
 from gm_assist.reports.story import story
@@ -25,7 +25,7 @@ def test_a_card_goes_to_the_right_hand_and_only_those_two_are_told_which():
     assert (hand(table, "Ann"), hand(table, "Bob")) == (["10S"], ["2H", "8H", "KS"])
     assert table.view("Cy")["log"][-1] == "Correction: a card goes from Ann's hand to Bob's hand."
     assert "2♥" in table.view("Bob")["log"][-1]
-    assert shown_to(redraw(table.game, 3, 1), 3) == shown_to(table.game, 3)
+    assert shown_to(resample_secrets(table.game, 3, 1), 3) == shown_to(table.game, 3)
     assert hand(table.do("undo"), "Ann") == ["10S", "2H"]
 
 

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from gm_assist.bots.phase_moves import model_of
-from gm_assist.bots.policies import play_out
-from gm_assist.bots.scheduler import Scheduler
+from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.models import model_of
+from gm_assist.bots.random_bot import random_bot
 from gm_assist.engine.arguments.param import ACTOR, SingleParam
 from gm_assist.engine.model.dice import Dice
 from gm_assist.engine.model.private_fields import (
@@ -75,7 +75,9 @@ def test_a_playout_comes_to_the_same_state_as_a_recorded_game_and_leaves_its_sou
     for seed in range(3):
         recorded, playout = first.afresh(seed), Playout(first, seed)
         for game in (recorded, playout):
-            play_out(Scheduler(game, odds, Random(seed)), {})
+            AutoplayCursor(game, odds, Random(seed)).play_out(
+                dict.fromkeys(first.state.things[GAME]["players"], random_bot)
+            )
         assert what_rules_read(playout) == what_rules_read(recorded)
         assert playout.moves == recorded.moves_made()
     assert state_of(first) == before
