@@ -32,6 +32,7 @@ from gm_assist.bots.targets import (
     weigh_move_targets,
     weigh_order_targets,
 )
+from gm_assist.engine.arguments.param import ACTOR
 from gm_assist.scenario.field_store import Args, PieceId, Seat
 
 _FEW_KINDS = 4
@@ -60,7 +61,7 @@ class Tactician:
             )
         if isinstance(prompt, OrderPrompt) and situation.game.book.schedule.is_scored:
             return self._plan_an_activation(situation, prompt, trace)
-        kinds, random = self._weigh_kinds(situation, prompt), situation.random
+        kinds, seat, random = self._weigh_kinds(situation, prompt), prompt.seat, situation.random
         while any(kinds.shares):
             finder = kinds.options[drawn := kinds.draw(random)]
             if finder is None:
@@ -69,10 +70,8 @@ class Tactician:
                 had_a_move = any(self.legal_kinds(situation, prompt, kinds))
                 return NoMove.PASSED if had_a_move else NoMove.NOTHING_LEGAL
             if trace is None and isinstance(finder, LegalMoveFinder) and _can_wait_for_the_roll(finder):
-                if finder.find_one(situation.game.state.things, prompt.seat, random, situation.state_cache):
-                    return LazyMoveChoice(
-                        finder, partial(self._draw_arguments, situation, prompt.seat, finder)
-                    )
+                if legal := finder.find_one(situation.game.state.things, seat, random, situation.state_cache):
+                    return LazyMoveChoice(finder, partial(self._draw_arguments, situation, finder, legal))
             elif (targets := self._weigh_targets(situation, prompt, finder)).options:
                 option = targets.options[target := targets.draw(random)]
                 if trace is not None:
@@ -118,9 +117,14 @@ class Tactician:
         assert isinstance(finder, LegalOrderFinder) and isinstance(prompt, OrderPrompt)
         return weigh_order_targets(self.policy, situation, prompt, finder)
 
-    def _draw_arguments(self, situation: BotSituation, seat: Seat, finder: LegalMoveFinder) -> Args:
-        targets = weigh_move_targets(self.policy, situation, seat, finder)
-        return targets.options[targets.draw(situation.random)]
+    def _draw_arguments(self, situation: BotSituation, finder: LegalMoveFinder, legal: Args) -> Args:
+        """Draw a move's arguments, given one set that is known to be legal.
+
+        A search gives up at a fact that is unanswered, so a second one may find nothing. Then that set is
+        used.
+        """
+        targets = weigh_move_targets(self.policy, situation, legal[ACTOR], finder)
+        return targets.options[targets.draw(situation.random)] if targets.options else legal
 
     def _plan_an_activation(
         self, situation: BotSituation, prompt: OrderPrompt, trace: ChoiceTrace | None

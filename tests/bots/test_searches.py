@@ -5,13 +5,16 @@ from random import Random
 
 import pytest
 
+from gm_assist.autoplay.choices import MovePrompt
 from gm_assist.autoplay.cursor import AutoplayCursor
+from gm_assist.autoplay.legal_moves import MoveChoice
 from gm_assist.autoplay.models import model_of
 from gm_assist.bots.random_bot import random_bot
+from gm_assist.bots.tactician import Tactician
 from gm_assist.engine.rules.check import first_failed_requirement
 from gm_assist.playtest.runs import Runner, make_setup
 from tests.bots.bot_games import prompts_of
-from tests.scripted_game import shipped
+from tests.scripted_game import ScriptedGame, library_of, shipped
 
 each_shipped = pytest.mark.parametrize("book", shipped().books.values(), ids=list(shipped().books))
 
@@ -41,3 +44,28 @@ def test_a_game_played_out_at_once_is_the_game_played_step_by_step(book):
     at_once.play_out(dict.fromkeys(at_once.game.state.things[0]["players"], random_bot))
     assert list(prompts_of(by_steps))
     assert [past.step for past in at_once.game.done] == [past.step for past in by_steps.game.done]
+
+
+CHASING = {
+    "format": 1,
+    "id": "chasing",
+    "title": "Chasing",
+    "players": {"min": 3, "max": 3},
+    "fields": {"player": {"near": {"type": "count?", "ask": "How many are near?", "seen": "all"}}},
+    "phases": {"turn": [{"id": "chase", "activations": True}]},
+    "actions": {"chase": {"label": "Chase", "in": "chase", "args": {"me": "player", "other": "player"}}},
+    "playtest": {
+        "odds": {"luck": {"text": "luck", "percent": 50}},
+        "moves": [{"action": "chase", "if": "other != me and other.near > 0", "odds": "luck"}],
+    },
+}
+
+
+def test_a_tacticians_attempt_has_a_target_even_if_another_players_fact_is_unanswered():
+    game = ScriptedGame("new chasing Ann Bob Cy", "set Bob near=1", library=library_of(CHASING)).game
+    targets = []
+    for seed in range(40):
+        cursor = AutoplayCursor(game, {"luck": 0.5}, Random(seed))
+        decision = Tactician({})(cursor, MovePrompt(1, cursor.agenda().moves.in_a_go))
+        targets += [decision.args["other"]] if isinstance(decision, MoveChoice) else []
+    assert set(targets) == {2}
