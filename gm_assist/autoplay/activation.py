@@ -240,13 +240,13 @@ def compulsory_move(
         return None
     if seat in people and not (MODE.of(things[GAME]) == "screen" and odds and not finder.move.bots_only):
         return None
-    is_rolled_first = in_a_go and odds is not None and not finder.move.otherwise
-    if is_rolled_first and odds and not AUTOMATIC.resolve_attempt(situation, situation.odds[odds]):
+    rolled_first = finder.odds_of_any_effect if in_a_go else None
+    if rolled_first and not AUTOMATIC.resolve_attempt(situation, situation.odds[rolled_first]):
         return None
     if not (args := finder.find_one(things, seat, situation.random, situation.state_cache)):
         return None
     move = MoveChoice(finder, args)
-    move.has_succeeded = is_rolled_first
+    move.has_succeeded = rolled_first is not None
     return move
 
 

@@ -105,19 +105,12 @@ class PhaseAgenda:
         if self.shows_active_player and active and active != seat:
             return self._wait_for_or_skip(things, active, people)
         goes_left[seat] -= 1
-        self.tasks.append(("next go", seat, None))
-        if self.shows_active_player or rules.resets_after_a_go:
-            self.tasks.append(("pass play", active, None))
-        for finder in self.moves.compulsory[::-1]:
-            self.tasks.append(("must", seat, finder))
-        if self.moves.in_a_go:
-            actions = rules.actions_of(things, {ACTOR: seat})
-            if self._resumed and seat == self._resumed.active:
-                actions -= self._resumed.attempts_in_this_go
-            self.tasks += _one_action(self.moves, seat) * (
-                actions if actions < _MOST_ACTIONS else _MOST_ACTIONS
-            )
-        self._resumed = None
+        actions = rules.actions_of(things, {ACTOR: seat}) if self.moves.in_a_go else 0
+        if self._resumed:
+            actions -= self._resumed.attempts_in_this_go if seat == self._resumed.active else 0
+            self._resumed = None
+        passes_play = self.shows_active_player or rules.resets_after_a_go
+        self.tasks += _tasks_of_go(self.moves, seat, actions, passes_play, active)
         return True
 
     def skip_to_the_end(self) -> None:
@@ -244,12 +237,21 @@ class PhaseAgenda:
 
 
 @lru_cache(maxsize=1024)
-def _one_action(moves: PhaseMoves, seat: Seat) -> tuple[Task]:
-    """Return the task for one action of a bot's go.
+def _tasks_of_go(
+    moves: PhaseMoves, seat: Seat, actions: int, passes_play: bool, active: Seat | None
+) -> tuple[Task, ...]:
+    """Return the stack of tasks for a bot's go: its actions, its compulsory moves, and then the next go."""
+    tasks: list[Task] = [("next go", seat, None)]
+    if passes_play:
+        tasks.append(("pass play", active, None))
+    tasks += [("must", seat, finder) for finder in reversed(moves.compulsory)]
+    return (*tasks, *[_one_action(moves, seat)] * min(actions, _MOST_ACTIONS))
 
-    It is cached, so that the prompt is always the same object.
-    """
-    return (("move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True)),)
+
+@lru_cache(maxsize=1024)
+def _one_action(moves: PhaseMoves, seat: Seat) -> Task:
+    """Return the task for one action of a bot's go, cached so that its prompt is always the same object."""
+    return "move", seat, MovePrompt(seat, moves.in_a_go, may_pass=True)
 
 
 @lru_cache(maxsize=4096)

@@ -387,10 +387,15 @@ class AutoplayCursor:
             if (steps := steps + 1) == MOST_STEPS:
                 raise RuleFault(f"The game is stuck: {MOST_STEPS:,} steps did not end it.")
             if isinstance(step, Prompt):
-                if (decision := bots[step.seat](self, step)) is not no_move:
-                    decisions += 1
-                    if decision is not passed:
-                        self.carry_out(decision)
+                if (decision := bots[step.seat](self, step)) is no_move:
+                    continue
+                decisions += 1
+                if type(decision) is MoveChoice and (odds := decision.finder.odds_of_any_effect):
+                    if not self.resolver.resolve_attempt(self, self.odds[odds]):
+                        continue  # which is the most common case by far, and so is dealt with here
+                    decision.has_succeeded = True
+                if decision is not passed:
+                    self.carry_out(decision)
             elif type(step) is Command:
                 game.play(step)
                 if until_turn and game.state.things[GAME]["turn"] >= until_turn:
@@ -409,7 +414,7 @@ class AutoplayCursor:
         cursor.set_audience(None)
         if cursor.activation:  # the cards that others are about to be offered would tell of their hands
             cursor.activation.card_prompts, cursor.activation.shown_cards = (), None
-        if isinstance(first, MoveChoice) and first.finder.odds and not first.finder.move.otherwise:
+        if isinstance(first, MoveChoice) and first.finder.odds_of_any_effect:
             game.play(*first.commands(game.state.things, success=True))
         else:
             cursor.carry_out(first)

@@ -27,6 +27,8 @@ class ChoiceFinder:
         """The name of the chance that is rolled as soon as the choice is made, or None if
         nothing is rolled.
         """
+        self.odds_of_any_effect = None if move.otherwise else move.odds
+        """The same name if a failed roll changes nothing, just as a pass does, and otherwise None."""
         self.action: Action | None = book.actions[move.action] if move.action else None
         params = self.action.params if self.action else ()
         self.argument_names = tuple(param.name for param in params if not param.chance)
@@ -36,7 +38,7 @@ class ChoiceFinder:
         """Return the probability that the move changes anything, which is 1 unless a failure is
         like a pass.
         """
-        return odds[self.odds] if self.odds and not self.move.otherwise else 1
+        return odds[self.odds_of_any_effect] if self.odds_of_any_effect else 1
 
     @cached_property
     def commands(self) -> Callable[[FieldStore, Args], list[Command]]:
@@ -81,7 +83,7 @@ class MoveChoice:
     preface: tuple[Command, ...] = ()
     """The commands that go just before the move, in the same step. They log a bot's reasons."""
     has_succeeded = False
-    """True if the move's odds were rolled, with success, before its arguments were looked for."""
+    """True if the move's odds have been rolled already, with success, so that it is not rolled again."""
 
     def __init__(self, finder: ChoiceFinder, args: Args) -> None:
         self.finder, self.args = finder, args

@@ -95,7 +95,7 @@ class LegalOrderFinder(ChoiceFinder):
 
     def __init__(self, rule: OrderRule, table: Tabletop, book: Rulebook) -> None:
         super().__init__(rule, book)
-        self.odds = None  # an order is rolled later, once cards have been played on it
+        self.odds = self.odds_of_any_effect = None  # an order is rolled later, after any cards
         self.rule, self.table, self.spec = rule, table, rule.spec
         params = [one for one in self.action.params if not one.chance] if self.action else []
         self._params = [param for param in params if param.name != ACTOR]

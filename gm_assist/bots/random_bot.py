@@ -2,11 +2,11 @@
 
 from math import floor
 
-from gm_assist.autoplay.choices import BotSituation, Decision, NoMove, Prompt
+from gm_assist.autoplay.choices import BotSituation, Decision, MovePrompt, NoMove, Prompt
 from gm_assist.autoplay.legal_moves import MoveChoice
 from gm_assist.bots.targets import decision_without_a_target, pick_target
 
-_PASSED = NoMove.PASSED  # a member of an enum is slow to look up
+_PASSED, _NOTHING_LEGAL = NoMove.PASSED, NoMove.NOTHING_LEGAL  # a member of an enum is slow to look up
 
 
 def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
@@ -19,9 +19,8 @@ def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
     random = situation.random
     if (kinds := situation.state_cache.get(prompt)) is None:
         kinds = situation.state_cache[prompt] = [*prompt.finders]
-    can_pass, has_passed = prompt.may_pass, False
-    while kinds:
-        count = len(kinds)
+    count, can_pass, has_passed = len(kinds), prompt.may_pass, False
+    while count:
         at = floor(random() * (count + 1 if can_pass else count))
         if at == count:
             can_pass, has_passed = False, True  # a pass is a decision only if there was any move to make
@@ -32,4 +31,5 @@ def random_bot(situation: BotSituation, prompt: Prompt) -> Decision:
             return _PASSED if has_passed else choice
         else:
             del kinds[at]
-    return decision_without_a_target(situation, prompt)
+            count -= 1
+    return _NOTHING_LEGAL if type(prompt) is MovePrompt else decision_without_a_target(situation, prompt)

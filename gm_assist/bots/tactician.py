@@ -165,7 +165,7 @@ class Tactician:
 
 def _can_wait_for_the_roll(finder: LegalMoveFinder) -> bool:
     """Say whether a move needs its arguments only if it succeeds. A card does not, since all may be gifts."""
-    return bool(finder.odds) and not finder.move.otherwise and finder.move.action != "play"
+    return bool(finder.odds_of_any_effect) and finder.move.action != "play"
 
 
 def _deployment(situation: BotSituation, seat: Seat) -> Decision:

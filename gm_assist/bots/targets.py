@@ -49,7 +49,6 @@ _IN_RANGE_BONUS, _FAR_OFF_SHARE, _SHARE_PER_INCH = 1.3, 0.5, 0.93
 """Factors on an enemy's worth: if it is in range now, if it is beyond a charge, and for each further inch."""
 _TIE_IN_VP = 0.005
 """Attacks whose worths in VP are this close are taken in a random order."""
-_NOTHING_LEGAL = NoMove.NOTHING_LEGAL  # a member of an enum is slow to look up
 _Item = TypeVar("_Item")
 
 
@@ -92,7 +91,7 @@ def decision_without_a_target(situation: BotSituation, prompt: Prompt) -> Decisi
     """Return the decision of a bot that found no move: the miniature that it had in hand, if any, holds."""
     in_hand = situation.state_cache.get(_ActivatingMiniature) if isinstance(prompt, OrderPrompt) else None
     if in_hand is None or acting(situation.game.state.things):
-        return _NOTHING_LEGAL
+        return NoMove.NOTHING_LEGAL
     return HoldPosition(in_hand.id)
 
 
